@@ -1,0 +1,1 @@
+"""The icon, the font and the style sheet; installed as `nbexplorer.assets`."""

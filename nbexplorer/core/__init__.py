@@ -1,0 +1,1 @@
+"""Internal. All the maths: no Qt, no files."""

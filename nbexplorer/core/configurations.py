@@ -1,0 +1,65 @@
+"""Configurations as integer codes: one array per variable, one position per configuration."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from nbexplorer.core import limits
+from nbexplorer.core.ratios import Array
+
+CODE = np.int16
+ABSENT = -1  # a missing cell that the models skip
+
+
+def every(sizes: Sequence[int], remedy: str = "") -> list[Array]:
+    """All configurations, the last variable changing fastest."""
+    total = math.prod(sizes)
+    limits.check(total, limits.CONFIGURATIONS, "configurations to list at once", remedy)
+    columns, run = [], total
+    for size in sizes:
+        run //= size
+        columns.append(np.tile(np.repeat(np.arange(size, dtype=CODE), run), total // (run * size)))
+    return columns
+
+
+def group(columns: Sequence[Array], sizes: Sequence[int]) -> tuple[Array, Array]:
+    """Number the distinct configurations in order of appearance: (each row's number, each number's first row)."""
+    keys, span = np.zeros(len(columns[0]), dtype=np.int64), 1
+    for column, size in zip(columns, sizes, strict=True):
+        if span * (size + 1) >= 2**62:  # renumber before the packed key overflows
+            keys, uniques = pd.factorize(keys)
+            span = len(uniques)
+        keys *= size + 1  # one more, for ABSENT
+        keys += column
+        span *= size + 1
+    numbers, uniques = pd.factorize(keys)
+    first = np.empty(len(uniques), dtype=np.intp)
+    first[numbers[::-1]] = np.arange(len(numbers))[::-1]
+    return numbers, first
+
+
+def join(*parts: Sequence[Array]) -> list[Array]:
+    """Several lists of configurations, one after another."""
+    return [np.concatenate(columns) for columns in zip(*parts, strict=True)]
+
+
+def take(columns: Sequence[Array], rows: Array | slice) -> list[Array]:
+    return [column[rows] for column in columns]
+
+
+def add_up(numbers: Array, weights: Array, size: int) -> Array:
+    """The total weight of each number. Unlike `bincount`, exact for integers of any size."""
+    totals = np.zeros(size, dtype=weights.dtype)
+    np.add.at(totals, numbers, weights)
+    return totals
+
+
+def among(column: Array, allowed: frozenset[int], size: int) -> Array:
+    """Which codes of the column are allowed. ABSENT never is."""
+    if len(allowed) == 1:
+        return np.asarray(column == next(iter(allowed)))
+    lookup = np.zeros(size + 1, dtype=bool)
+    lookup[list(allowed)] = True
+    return np.asarray(lookup[column])

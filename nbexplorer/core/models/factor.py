@@ -1,0 +1,39 @@
+"""One probability table of a factored model."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from nbexplorer.core.ratios import Array
+from nbexplorer.core.table import CountTable
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    """P(variable | parent) = (c + α) / (c(parent) + αm), with a row for each value of the parent, or just one."""
+
+    table: CountTable
+    variable: int
+    parent: int | None
+    alpha: Fraction
+
+    @cached_property
+    def numerators(self) -> Array:
+        """c + α, scaled to integers."""
+        units = self.table.tally(self.variable, self.parent).astype(object)
+        return units * self.alpha.denominator + self.alpha.numerator * self.table.scale
+
+    @cached_property
+    def denominators(self) -> Array:
+        """c(parent) + αm, on the same scale. A row with nothing to learn from has 0."""
+        return self.mass(frozenset(range(self.table.sizes[self.variable])))
+
+    def mass(self, codes: frozenset[int]) -> Array:
+        """The numerator of P(variable in codes | parent), for each row."""
+        numerators: Array = self.numerators[:, list(codes)].sum(axis=1)
+        return numerators
+
+    def count(self, row: int, codes: frozenset[int] | None = None) -> Fraction:
+        """The observations behind these cells of a row, or behind the whole row."""
+        units = self.table.tally(self.variable, self.parent)[row]
+        return Fraction(int((units if codes is None else units[list(codes)]).sum()), self.table.scale)

@@ -1,0 +1,127 @@
+"""The joint model: one probability per configuration, stored only for the rows that are listed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from nbexplorer.core import configurations
+from nbexplorer.core.errors import UndefinedError
+from nbexplorer.core.models.base import NO_DATA, Model, Restriction, box_text, draw
+from nbexplorer.core.models.factored import Independent
+from nbexplorer.core.ratios import Array, Ratios
+from nbexplorer.core.table import Box, CountTable
+
+
+class Joint(Model):
+    """P(x) = (c + β) / (N + βM), over the rows that have no gap."""
+
+    key = "joint"
+    title = "Joint"
+    assumption = "no assumption"
+    remedy = "Smooth the joint (β above 0) or take back an observation."
+
+    def __init__(self, table: CountTable, beta: Fraction) -> None:
+        super().__init__(table)
+        self.beta = beta
+
+    @property
+    def free_parameters(self) -> int:
+        return self.table.configuration_count - 1
+
+    @property
+    def pseudo_total(self) -> Fraction:
+        """βM."""
+        return self.beta * self.table.configuration_count
+
+    @property
+    def denominator(self) -> Fraction:
+        """N + βM."""
+        return self.table.complete.total + self.pseudo_total
+
+    @cached_property
+    def uniform(self) -> Model:
+        """How the pseudo-counts are spread: evenly, which is what smoothing makes of no data."""
+        return Independent(self.table.take(slice(0)), Fraction(1))
+
+    def parents(self, variable: int) -> Sequence[int]:
+        return range(variable)
+
+    def restrict(self, boxes: Sequence[Box]) -> "Rows":
+        if not self.denominator:
+            gaps = "Every observation has a missing value. Smooth the joint (β above 0)."
+            raise UndefinedError(gaps if self.table.total else NO_DATA)
+        return Rows(self, boxes)
+
+    def why_zero(self, box: Box) -> str:
+        return f"no observation has {box_text(self.table, box)}"
+
+
+class Rows(Restriction):
+    """The listed rows within an event, plus the event's share of the pseudo-counts."""
+
+    def __init__(self, joint: Joint, boxes: Sequence[Box]) -> None:
+        self._joint = joint
+        self._boxes = boxes
+        self._table = table = joint.table.complete
+        self._rows = slice(None) if boxes == [{}] else np.flatnonzero(table.matching(boxes))
+        self._units = table.units[self._rows]
+
+    @cached_property
+    def count(self) -> Fraction:
+        """The observations within the event."""
+        return Fraction(int(self._units.sum()), self._table.scale)
+
+    @cached_property
+    def total(self) -> Fraction:
+        pseudo_count = self._joint.pseudo_total * self._uniform.total if self._joint.beta else 0
+        return (self.count + pseudo_count) / self._joint.denominator
+
+    def counts(self, variables: Sequence[int], columns: Sequence[Array]) -> Ratios:
+        """The observations within the event that have each configuration."""
+        listed = [self._table.columns[variable][self._rows] for variable in variables]
+        sizes = [self._table.sizes[variable] for variable in variables]
+        if len(variables) == 1:
+            units = configurations.add_up(listed[0], self._units, sizes[0])[columns[0]]
+        else:
+            numbers, first = configurations.group(configurations.join(listed, columns), sizes)
+            rows = len(self._units)
+            units = configurations.add_up(numbers[:rows], self._units, len(first))[numbers[rows:]]
+        return Ratios(units.astype(object), self._table.scale)
+
+    def probabilities(self, variables: Sequence[int], columns: Sequence[Array]) -> Ratios:
+        counts = self.counts(variables, columns)
+        if self._joint.beta:
+            counts += self._uniform.probabilities(variables, columns) * self._joint.pseudo_total
+        return counts / self._joint.denominator
+
+    def candidates(self, variables: Sequence[int], count: int, ties: int) -> list[Array]:
+        seen = self._table.select(variables).take(self._rows).merged()
+        if self._joint.beta and len(self._boxes) > 1:  # pseudo-counts differ between configurations
+            seen = replace(seen, units=self.probabilities(variables, seen.columns).numerators)
+        most = count + ties
+        if len(seen) > most:
+            seen = seen.take(seen.units >= np.partition(seen.units, -most)[-most])
+        ranks = [variable.ranks[column] for variable, column in zip(seen.variables, seen.columns, strict=True)]
+        best = np.lexsort([*reversed(ranks), -seen.units])[:most]
+        if not self._joint.beta and np.count_nonzero(seen.units) >= count:
+            return configurations.take(seen.columns, best)
+        # An unlisted configuration has pseudo-counts alone, so it can rank only if it does so by those.
+        unlisted = self._uniform.candidates(variables, count, ties)
+        return configurations.join(configurations.take(seen.columns, best), unlisted)
+
+    def sample(self, size: int, random: np.random.Generator) -> list[Array]:
+        listed = int(random.binomial(size, float(self.count / self._joint.denominator / self.total)))
+        parts = [configurations.take(self._table.columns, slice(0))]
+        if listed:
+            rows = np.arange(len(self._table))[self._rows]
+            parts.append(configurations.take(self._table.columns, rows[draw(self._units, listed, random)]))
+        if listed < size:
+            parts.append(self._uniform.sample(size - listed, random))
+        return configurations.take(configurations.join(*parts), random.permutation(size))
+
+    @cached_property
+    def _uniform(self) -> Restriction:
+        return self._joint.uniform.restrict(self._boxes)

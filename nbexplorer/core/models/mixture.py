@@ -1,0 +1,138 @@
+"""Inference in a factored model. Within an event it is a sum of products: one for each box and class."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from nbexplorer.core import configurations, limits, progress
+from nbexplorer.core.configurations import CODE
+from nbexplorer.core.errors import UndefinedError
+from nbexplorer.core.models.base import Restriction, draw
+from nbexplorer.core.models.factor import Factor
+from nbexplorer.core.models.search import best_first
+from nbexplorer.core.ratios import Array, Ratios
+from nbexplorer.core.table import Box, CountTable
+
+_BLOCK = 100_000  # products held at once
+
+
+class Mixture(Restriction):
+    def __init__(
+        self, table: CountTable, factors: Sequence[Factor], class_column: int | None, boxes: Sequence[Box]
+    ) -> None:
+        self._table = table
+        self._factors = factors
+        self._class_column = class_column
+        self._boxes = boxes
+        self._prior = np.ones(1, dtype=object) if class_column is None else factors[class_column].numerators[0]
+        self._classes = np.arange(len(self._prior))
+        self._masses: dict[tuple[int, frozenset[int]], Array] = {}
+        self._denominators: dict[int, Array] = {}
+        if not self._prior.any():
+            raise UndefinedError("The class is missing in every observation. Choose another class.")
+        self._scores = [self._score(box) for box in boxes]
+
+    @cached_property
+    def total(self) -> Fraction:
+        return self._weights(()).sum()
+
+    def probabilities(self, variables: Sequence[int], columns: Sequence[Array]) -> Ratios:
+        asked = dict(zip(variables, columns, strict=True))
+        features = [variable for variable in variables if variable != self._class_column]
+        weights = self._weights(features)
+        summed_out = 1 if self._class_column in asked else len(self._classes)
+        result = np.zeros(len(columns[0]), dtype=object)
+        for box, scores in zip(self._boxes, weights.numerators.reshape(-1, len(self._classes)), strict=True):
+            inside = np.flatnonzero(self._table.matching([box], asked))
+            for rows in np.array_split(inside, 1 + len(inside) * summed_out // _BLOCK):
+                progress.report()
+                # An asked class picks one term per configuration; otherwise all are added.
+                classes = (
+                    asked[self._class_column][None, rows] if self._class_column in asked else self._classes[:, None]
+                )
+                terms = scores[classes]
+                for feature in features:
+                    terms = terms * self._factors[feature].numerators[classes, asked[feature][rows]]
+                result[rows] += terms.sum(axis=0)
+        return Ratios(result, weights.denominator)
+
+    def candidates(self, variables: Sequence[int], count: int, ties: int) -> list[Array]:
+        features = [variable for variable in variables if variable != self._class_column]
+        weights = self._weights(features).numerators
+        cells = len(weights) * sum(self._table.sizes[feature] for feature in features)
+        limits.check(cells, 2 * limits.NAIVE_BAYES_CELLS, "terms in the search", "Simplify the event.")
+        steps = [self._within_boxes(f)[:, self._table.variables[f].alphabetical] for f in features]
+        terms = np.arange(len(weights))
+        if self._class_column is not None and self._class_column in variables:
+            order = [self._class_column, *features]
+            by_rank = self._table.variables[self._class_column].alphabetical
+            roots = {(rank,): terms[code :: len(self._classes)] for rank, code in enumerate(by_rank)}
+            paths = best_first(roots, weights, steps, count, ties)
+        else:
+            order, paths = features, best_first({(): terms}, weights, steps, count, ties)
+        ranks = dict(zip(order, np.array(paths).T, strict=True))
+        return [self._table.variables[variable].alphabetical[ranks[variable]].astype(CODE) for variable in variables]
+
+    def sample(self, size: int, random: np.random.Generator) -> list[Array]:
+        terms = draw(self._weights(()).numerators, size, random)
+        by_term = np.argsort(terms, kind="stable")
+        drawn, starts = np.unique(terms[by_term], return_index=True)
+        columns = []
+        for variable in progress.track(range(len(self._factors))):
+            column = (terms % len(self._classes)).astype(CODE)
+            if variable != self._class_column:
+                self._denominator(variable)
+                numerators = self._within_boxes(variable)
+                for term, rows in zip(drawn, np.split(by_term, starts[1:]), strict=False):
+                    column[rows] = draw(numerators[term], len(rows), random)
+            columns.append(column)
+        return columns
+
+    def _score(self, box: Box) -> tuple[Array, Array]:
+        """Numerators and denominators of P(class, box). Variables outside the box sum to 1 and drop out."""
+        progress.report()
+        above, below = self._prior, np.full(len(self._prior), self._prior.sum(), dtype=object)
+        for variable, codes in box.items():
+            if variable == self._class_column:
+                above = above * configurations.among(self._classes, codes, len(self._classes))
+            else:
+                above, below = above * self._mass(variable, codes), below * self._denominator(variable)
+        return above, below
+
+    def _weights(self, features: Sequence[int]) -> Ratios:
+        """For each box and class, what to multiply by one numerator of each feature to get a probability."""
+        aboves, belows = [np.zeros(0, dtype=object)], [np.zeros(0, dtype=object)]
+        for box, (above, below) in zip(self._boxes, self._scores, strict=True):
+            for feature in features:
+                if feature in box:
+                    above = above // np.maximum(self._mass(feature, box[feature]), 1)
+                else:
+                    below = below * self._denominator(feature)
+            aboves.append(above)
+            belows.append(below)
+        return Ratios.over(np.concatenate(aboves), np.concatenate(belows))
+
+    def _within_boxes(self, feature: int) -> Array:
+        """The feature's numerators for each box and class, 0 where the box excludes the value."""
+        numerators = self._factors[feature].numerators
+        codes = {feature: np.arange(self._table.sizes[feature])}
+        return np.concatenate([numerators[:0], *(numerators * self._table.matching([b], codes) for b in self._boxes)])
+
+    def _mass(self, variable: int, codes: frozenset[int]) -> Array:
+        if (variable, codes) not in self._masses:
+            self._masses[variable, codes] = self._factors[variable].mass(codes)
+        return self._masses[variable, codes]
+
+    def _denominator(self, variable: int) -> Array:
+        """A class of prior 0 has an empty row, which never matters; any other empty row is 0/0."""
+        if variable not in self._denominators:
+            denominators = self._factors[variable].denominators
+            if self._prior[denominators == 0].any():
+                scope = "" if self._class_column is None else " of one class"
+                raise UndefinedError(
+                    f"“{self._table.names[variable]}” is missing in every observation{scope}. Smooth it (α above 0)."
+                )
+            self._denominators[variable] = np.maximum(denominators, 1)
+        return self._denominators[variable]

@@ -1,0 +1,33 @@
+"""How long work says where it is, and how it is stopped."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+T = TypeVar("T")
+Listener = Callable[[float | None], None]
+
+_listener: ContextVar[Listener] = ContextVar("listener", default=lambda _share: None)
+
+
+def report(share: float | None = None) -> None:
+    """Tell the listener the share of the work done, if known. The listener may raise to stop the work."""
+    _listener.get()(share)
+
+
+def track(items: Sequence[T]) -> Iterator[T]:
+    """Iterate, reporting the share done before each item."""
+    for done, item in enumerate(items):
+        report(done / len(items))
+        yield item
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    """Send this thread's reports to `listener`."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)

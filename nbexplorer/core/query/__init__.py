@@ -1,0 +1,1 @@
+"""The query language: syntax, parsing, answering, and editing by clicks."""

@@ -1,0 +1,128 @@
+"""Answering a query with any model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from nbexplorer.core import configurations, limits
+from nbexplorer.core.errors import QueryError, UndefinedError
+from nbexplorer.core.models import Models
+from nbexplorer.core.models.base import Model, Restriction
+from nbexplorer.core.models.joint import Joint
+from nbexplorer.core.query.boxes import boxes_of, column_of
+from nbexplorer.core.query.syntax import Events, Query
+from nbexplorer.core.ratios import Array, Ratios
+from nbexplorer.core.table import Box, CountTable, Variable
+
+
+@dataclass(frozen=True)
+class Probability:
+    value: Fraction
+    counts: tuple[Fraction, Fraction] | None = None  # "5 of 5", where the answer is a plain share of observations
+
+
+@dataclass(frozen=True, eq=False)
+class Distribution:
+    """Configurations of the asked variables with their probabilities: all of them, or the best first."""
+
+    variables: tuple[Variable, ...]
+    columns: Sequence[Array]
+    probabilities: Ratios
+    more_ties: bool = False
+
+    def __len__(self) -> int:
+        return len(self.probabilities)
+
+    def values(self, row: int) -> tuple[str, ...]:
+        return tuple(v.values[column[row]] for v, column in zip(self.variables, self.columns, strict=True))
+
+    def best(self) -> list[int]:
+        """The rows that share the highest probability."""
+        numerators = self.probabilities.numerators
+        return [int(row) for row in np.flatnonzero(numerators == numerators.max())]
+
+
+@dataclass(frozen=True)
+class Undefined:
+    reason: str
+
+
+Answer = Probability | Distribution | Undefined
+
+
+def condition(model: Model, given: Sequence[Box]) -> Restriction:
+    """The model within the evidence, whose probability is then safe to divide by."""
+    evidence = model.restrict(given)
+    if not given:
+        raise UndefinedError("No configuration satisfies the evidence. Take back an observation.")
+    if not evidence.total:
+        why = model.why_zero(given[0]) if len(given) == 1 else "each way to satisfy it needs a count that is 0"
+        raise UndefinedError(f"The evidence has probability 0: {why}. {model.remedy}")
+    return evidence
+
+
+def answers(models: Models, query: Query) -> list[Answer]:
+    """One answer per model."""
+    if query.is_blank:
+        raise QueryError("Nothing is asked yet.")
+    table = models.table
+    asked = [column_of(name, table) for name in query.asked]
+    given = boxes_of(query.given, table)
+    both = boxes_of(query.given + query.event, table) if query.event else given
+    return [_answer(model, asked, both, given, query.top) for model in models]
+
+
+def beliefs(models: Models, variables: Sequence[int], given: Events) -> list[list[Ratios] | Undefined]:
+    """For each model, P(variable | given) of each of the variables."""
+    boxes = boxes_of(given, models.table)
+    results: list[list[Ratios] | Undefined] = []
+    for model in models:
+        try:
+            evidence = condition(model, boxes)
+            codes = ((variable, np.arange(models.table.sizes[variable])) for variable in variables)
+            results.append([evidence.probabilities([variable], [each]) / evidence.total for variable, each in codes])
+        except UndefinedError as error:
+            results.append(Undefined(str(error)))
+    return results
+
+
+def sample(model: Model, size: int, seed: int, given: Events = ()) -> CountTable:
+    """Observations drawn from P(· | given), one per row."""
+    table = model.table
+    limits.check(size, limits.ROWS, "samples")
+    limits.check(size * len(table.variables), limits.SAMPLE_CELLS, "cells in the sample", "Draw fewer.")
+    columns = condition(model, boxes_of(given, table)).sample(size, np.random.default_rng(seed))
+    return CountTable(table.variables, tuple(columns), np.ones(size, dtype=np.int64))
+
+
+def _answer(model: Model, asked: Sequence[int], both: Sequence[Box], given: Sequence[Box], top: int | None) -> Answer:
+    try:
+        evidence = condition(model, given)
+        within = evidence if both is given else model.restrict(both)
+        if not asked:
+            n = model.denominator if isinstance(model, Joint) and not model.beta else None
+            return Probability(within.total / evidence.total, (within.total * n, evidence.total * n) if n else None)
+        variables = tuple(model.table.variables[column] for column in asked)
+        if top is None:
+            columns = configurations.every([len(v) for v in variables], "Ask for fewer variables, or for the top few.")
+            return Distribution(variables, columns, within.probabilities(asked, columns) / evidence.total)
+        candidates = within.candidates(asked, top, limits.TIES + 1)
+        _, distinct = configurations.group(candidates, [len(v) for v in variables])
+        columns = configurations.take(candidates, distinct)
+        return _best(Distribution(variables, columns, within.probabilities(asked, columns) / evidence.total), top)
+    except UndefinedError as error:
+        return Undefined(str(error))
+
+
+def _best(candidates: Distribution, top: int) -> Distribution:
+    """The `top` most probable and their ties, in alphabetical order among equals. Zeros only fill up the list."""
+    weights = candidates.probabilities.numerators
+    ranks = [v.ranks[column] for v, column in zip(candidates.variables, candidates.columns, strict=True)]
+    order = np.lexsort([*reversed(ranks), -weights])
+    last = weights[order[:top][-1]]
+    reach = int(np.count_nonzero(weights >= last)) if last else top
+    rows = order[: min(reach, top + limits.TIES)]
+    columns = configurations.take(candidates.columns, rows)
+    return Distribution(candidates.variables, columns, candidates.probabilities.take(rows), reach > top + limits.TIES)

@@ -1,0 +1,83 @@
+"""From events to disjoint boxes, which is all that a model has to understand."""
+
+import operator
+from collections.abc import Sequence
+
+from nbexplorer.core import limits, progress
+from nbexplorer.core.errors import QueryError
+from nbexplorer.core.numbers import parse_number
+from nbexplorer.core.query.syntax import And, Condition, Event, Events, Not
+from nbexplorer.core.table import Box, CountTable, Variable
+
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+def allowed_codes(condition: Condition, variable: Variable) -> frozenset[int]:
+    """The values that satisfy the condition."""
+    if condition.is_comparison:
+        bound = parse_number(condition.values[0])
+        if variable.numbers is None:
+            word = next(value for value in variable.values if parse_number(value) is None)
+            raise QueryError(f"“{condition.relation}” needs values that are all numbers; {variable.name} has “{word}”.")
+        if bound is None:
+            raise QueryError(f"“{condition.relation}” needs a number, not “{condition.values[0]}”.")
+        holds = _COMPARISONS[condition.relation]
+        return frozenset(code for code, number in enumerate(variable.numbers) if holds(number, bound))
+    for value in condition.values:
+        if value not in variable.codes:
+            raise QueryError(f"{variable.name} has no value “{value}”.")
+    codes = frozenset(variable.codes[value] for value in condition.values)
+    return codes if condition.relation == "in" else frozenset(range(len(variable))) - codes
+
+
+def boxes_of(events: Events, table: CountTable) -> list[Box]:
+    """Disjoint boxes whose union is where all the events hold."""
+    splitter = _Splitter(table)
+    boxes: list[Box] = [{}]
+    # Plain conditions first: they never add a box, and they cut down what the others must split.
+    for event in sorted(events, key=lambda event: not isinstance(event, Condition)):
+        boxes, _ = splitter.split(event, boxes)
+    return boxes
+
+
+def column_of(name: str, table: CountTable) -> int:
+    """The column of a query's variable, which an edit may have removed since."""
+    if name not in table.index:
+        raise QueryError(f"There is no variable “{name}”.")
+    return table.index[name]
+
+
+class _Splitter:
+    def __init__(self, table: CountTable) -> None:
+        self._table = table
+
+    def split(self, event: Event, boxes: Sequence[Box]) -> tuple[list[Box], list[Box]]:
+        """The parts of the boxes where the event holds, and where it doesn't."""
+        progress.report()
+        if isinstance(event, Condition):
+            return self._split_by(event, boxes)
+        if isinstance(event, Not):
+            inside, outside = self.split(event.part, boxes)
+            return outside, inside
+        # Each part of an "and" settles some boxes as false, each part of an "or" as true. The rest go on.
+        undecided: list[Box] = list(boxes)
+        decided: list[Box] = []
+        for part in event.parts:
+            inside, outside = self.split(part, undecided)
+            undecided, settled = (inside, outside) if isinstance(event, And) else (outside, inside)
+            decided += settled
+            limits.check(len(decided) + len(undecided), limits.CASES, "separate cases in this event", "Simplify it.")
+        return (undecided, decided) if isinstance(event, And) else (decided, undecided)
+
+    def _split_by(self, condition: Condition, boxes: Sequence[Box]) -> tuple[list[Box], list[Box]]:
+        column = column_of(condition.variable, self._table)
+        allowed = allowed_codes(condition, self._table.variables[column])
+        everything = frozenset(range(self._table.sizes[column]))
+        inside: list[Box] = []
+        outside: list[Box] = []
+        for box in boxes:
+            codes = box.get(column, everything)
+            for side, part in ((inside, codes & allowed), (outside, codes - allowed)):
+                if part:
+                    side.append({**box, column: part})
+        return inside, outside

@@ -1,0 +1,143 @@
+"""Queries as data, and their text. They hold names, not codes, so they outlive edits to the table."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+_BARE = re.compile(r"[\w.+-]+")
+KEYWORDS = ("and", "or", "not", "in")
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`variable relation values`, where the relation is "in", "not in", "<", "<=", ">" or ">="."""
+
+    variable: str
+    relation: str
+    values: tuple[str, ...]
+
+    def __str__(self) -> str:
+        name, values = quoted(self.variable), ", ".join(map(quoted, self.values))
+        if self.is_comparison:
+            return f"{name} {self.relation} {values}"
+        if len(self.values) == 1:
+            return f"{name}={values}" if self.relation == "in" else f"{name} != {values}"
+        return f"{name} {self.relation} {{{values}}}"
+
+    @property
+    def is_comparison(self) -> bool:
+        return self.relation not in ("in", "not in")
+
+
+@dataclass(frozen=True)
+class Not:
+    part: "Event"
+
+    def __str__(self) -> str:
+        return f"not {self.part}" if isinstance(self.part, Condition) else f"not ({self.part})"
+
+
+@dataclass(frozen=True)
+class And:
+    parts: tuple["Event", ...]
+
+    def __str__(self) -> str:
+        return " and ".join(f"({part})" if isinstance(part, Or) else str(part) for part in self.parts)
+
+
+@dataclass(frozen=True)
+class Or:
+    parts: tuple["Event", ...]
+
+    def __str__(self) -> str:
+        return " or ".join(map(str, self.parts))
+
+
+Event = Condition | Not | And | Or
+Events = tuple[Event, ...]  # all of them hold
+
+
+@dataclass(frozen=True)
+class Query:
+    """P(asked, event | given), for each configuration of the asked variables or for the `top` best."""
+
+    asked: tuple[str, ...] = ()
+    event: Events = ()
+    given: Events = ()
+    top: int | None = None
+
+    def __str__(self) -> str:
+        left = ", ".join([*map(quoted, self.asked), *_terms(self.event, alone=not self.asked)])
+        right = f" | {events_text(self.given)}" if self.given else ""
+        prefix = "" if self.top is None else "argmax " if self.top == 1 else f"top {self.top} "
+        return f"{prefix}P({left}{right})"
+
+    @property
+    def is_blank(self) -> bool:
+        """Nothing is asked yet."""
+        return not self.asked and (not self.event or self.top is not None)
+
+    @property
+    def variables(self) -> list[str]:
+        return list(dict.fromkeys([*self.asked, *variables_in(self.event + self.given)]))
+
+    def rewritten(self, change: Callable[[Condition], Condition | None]) -> "Query":
+        """With each condition changed, or dropped where `change` gives None."""
+        return replace(self, event=_rewrite_all(self.event, change), given=_rewrite_all(self.given, change))
+
+
+def quoted(label: str) -> str:
+    """The label as a query must spell it."""
+    if _BARE.fullmatch(label) and label.casefold() not in KEYWORDS:
+        return label
+    return '"' + label.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def events_text(events: Events) -> str:
+    return ", ".join(_terms(events, alone=True))
+
+
+def conditions_in(events: Iterable[Event]) -> Iterator[Condition]:
+    for event in events:
+        if isinstance(event, Condition):
+            yield event
+        else:
+            yield from conditions_in([event.part] if isinstance(event, Not) else event.parts)
+
+
+def variables_in(events: Iterable[Event]) -> list[str]:
+    return list(dict.fromkeys(condition.variable for condition in conditions_in(events)))
+
+
+def negation(event: Event) -> Event:
+    return event.part if isinstance(event, Not) else Not(event)
+
+
+def flattened(kind: type[And] | type[Or], events: Iterable[Event]) -> Events:
+    """The events, with any that is itself of this kind replaced by its parts."""
+    return tuple(part for event in events for part in (event.parts if isinstance(event, kind) else [event]))
+
+
+def combined(kind: type[And] | type[Or], events: Iterable[Event]) -> Event:
+    parts = flattened(kind, events)
+    return parts[0] if len(parts) == 1 else kind(parts)
+
+
+def _terms(events: Events, alone: bool) -> list[str]:
+    """Brackets aren't needed around an "or" between commas, but spare the reader a doubt."""
+    bare = alone and len(events) == 1
+    return [f"({event})" if isinstance(event, Or) and not bare else str(event) for event in events]
+
+
+def _rewrite_all(events: Events, change: Callable[[Condition], Condition | None]) -> Events:
+    return flattened(And, filter(None, (_rewrite(event, change) for event in events)))
+
+
+def _rewrite(event: Event, change: Callable[[Condition], Condition | None]) -> Event | None:
+    if isinstance(event, Condition):
+        return change(event)
+    if isinstance(event, Not):
+        part = _rewrite(event.part, change)
+        return None if part is None else negation(part)
+    parts = list(filter(None, (_rewrite(part, change) for part in event.parts)))
+    return combined(type(event), parts) if parts else None

@@ -1,0 +1,201 @@
+"""The count table."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from nbexplorer.core import configurations, labels, limits
+from nbexplorer.core.configurations import ABSENT, CODE
+from nbexplorer.core.errors import InputError
+from nbexplorer.core.numbers import parse_number
+from nbexplorer.core.ratios import Array
+
+# The allowed codes of some variables, by column. A variable that is not mentioned may take any value.
+Box = Mapping[int, frozenset[int]]
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    values: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        if not self.values:
+            raise InputError(f"“{self.name}” needs at least one value.")
+        limits.check(len(self.values), limits.VALUES, f"values of “{self.name}”")
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @cached_property
+    def codes(self) -> dict[str, int]:
+        return {value: code for code, value in enumerate(self.values)}
+
+    @cached_property
+    def numbers(self) -> tuple[Fraction, ...] | None:
+        """The values as numbers, if they all are."""
+        numbers = tuple(number for value in self.values if (number := parse_number(value)) is not None)
+        return numbers if len(numbers) == len(self) else None
+
+    @cached_property
+    def alphabetical(self) -> Array:
+        """The codes in an order that depends on the values alone, for sorting and for listing ties."""
+        numbers = self.numbers or (0,) * len(self)
+        return np.array(sorted(range(len(self)), key=lambda c: (numbers[c], self.values[c].casefold(), self.values[c])))
+
+    @cached_property
+    def ranks(self) -> Array:
+        """Each code's place in alphabetical order."""
+        return np.argsort(self.alphabetical)
+
+    def labels(self, codes: Array) -> Array:
+        """The values with these codes; "" for ABSENT."""
+        return np.asarray(np.array([*self.values, ""], dtype=object)[codes])
+
+
+@dataclass(frozen=True, eq=False)
+class CountTable:
+    """Rows of value codes, each with a count. Rows may repeat, and a configuration not listed has count 0.
+
+    Row i's count is exactly `units[i] / scale`, so sums don't depend on the order of rows. Edits make a new
+    table that shares the columns they leave alone.
+    """
+
+    variables: tuple[Variable, ...]
+    columns: tuple[Array, ...]
+    units: Array
+    scale: int = 1
+    _tallies: dict[tuple[int, int | None], Array] = field(default_factory=dict, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if not self.variables:
+            raise InputError("A table needs at least one variable.")
+        limits.check(len(self.variables), limits.VARIABLES, "variables")
+        limits.check(len(self.units), limits.ROWS, "distinct rows")
+        object.__setattr__(self, "columns", tuple(np.asarray(column, dtype=CODE) for column in self.columns))
+        object.__setattr__(self, "units", _summable(self.units))
+        for array in (*self.columns, self.units):
+            array.flags.writeable = False
+
+    @classmethod
+    def from_counts(cls, variables: Iterable[Variable], columns: Iterable[Array], counts: Sequence[Fraction]) -> Self:
+        return cls(tuple(variables), tuple(columns), *to_units(counts))
+
+    def __len__(self) -> int:
+        return len(self.units)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(variable.name for variable in self.variables)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """Each variable's column, by name."""
+        return {name: column for column, name in enumerate(self.names)}
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        return tuple(len(variable) for variable in self.variables)
+
+    @cached_property
+    def configuration_count(self) -> int:
+        """M, the product of the variables' sizes."""
+        return math.prod(self.sizes)
+
+    @cached_property
+    def total(self) -> Fraction:
+        """N, the sum of the counts."""
+        return Fraction(int(self.units.sum()), self.scale)
+
+    @cached_property
+    def complete(self) -> "CountTable":
+        """The rows that have no ABSENT cell."""
+        gaps = [column == ABSENT for column in self.columns if column.min(initial=0) == ABSENT]
+        return self.take(~np.logical_or.reduce(gaps)) if gaps else self
+
+    def find(self, name: str) -> int:
+        """The column of the variable that a user's `name` means."""
+        found = name if name in self.index else labels.match(name, self.names)
+        if found is None:
+            raise InputError(f"There is no variable “{name}”. {labels.suggestion(name, self.names)}")
+        return self.index[found]
+
+    def count(self, row: int) -> Fraction:
+        return Fraction(int(self.units[row]), self.scale)
+
+    def value(self, row: int, column: int) -> str:
+        code = int(self.columns[column][row])
+        return "" if code == ABSENT else self.variables[column].values[code]
+
+    def matching(self, boxes: Iterable[Box], columns: Mapping[int, Array] | None = None) -> Array:
+        """Which rows lie in any of the boxes. Given other `columns` of codes, which of those configurations do."""
+        columns = dict(enumerate(self.columns)) if columns is None else columns
+        rows = len(next(iter(columns.values())))
+        anywhere = np.zeros(rows, dtype=bool)
+        for box in boxes:
+            inside = np.ones(rows, dtype=bool)
+            for variable in box.keys() & columns.keys():
+                inside &= configurations.among(columns[variable], box[variable], self.sizes[variable])
+            anywhere |= inside
+        return anywhere
+
+    def tally(self, variable: int, by: int | None = None) -> Array:
+        """Units per value of `variable`: one row, or a row for each value of `by`. Counted once per table."""
+        if (variable, by) not in self._tallies:
+            # Shifted by one, so that ABSENT lands in a first row and column, which are dropped.
+            width, height = self.sizes[variable] + 1, 1 if by is None else self.sizes[by] + 1
+            cells = self.columns[variable].astype(np.intp) + 1
+            if by is not None:
+                cells += (self.columns[by].astype(np.intp) + 1) * width
+            totals = configurations.add_up(cells, self.units, width * height).reshape(height, width)
+            self._tallies[variable, by] = totals[:, 1:] if by is None else totals[1:, 1:]
+        return self._tallies[variable, by]
+
+    def take(self, rows: Array | slice) -> "CountTable":
+        return replace(self, columns=tuple(configurations.take(self.columns, rows)), units=self.units[rows])
+
+    def select(self, variables: Sequence[int]) -> "CountTable":
+        """The same rows with only these variables, in this order."""
+        return replace(
+            self,
+            variables=tuple(self.variables[variable] for variable in variables),
+            columns=tuple(self.columns[variable] for variable in variables),
+        )
+
+    def merged(self) -> "CountTable":
+        """Repeated configurations added up, in order of first appearance."""
+        numbers, first = configurations.group(self.columns, self.sizes)
+        if len(first) == len(self):
+            return self
+        return replace(self.take(first), units=configurations.add_up(numbers, self.units, len(first)))
+
+    def same_as(self, other: "CountTable") -> bool:
+        """The same variables, rows and counts, in the same order."""
+        return (
+            self.variables == other.variables
+            and all(a is b or np.array_equal(a, b) for a, b in zip(self.columns, other.columns, strict=True))
+            and (
+                np.array_equal(self.units, other.units)
+                if self.scale == other.scale
+                else np.array_equal(self.units.astype(object) * other.scale, other.units.astype(object) * self.scale)
+            )
+        )
+
+
+def to_units(counts: Sequence[Fraction], scale: int = 1) -> tuple[Array, int]:
+    """The counts as integers over their least common denominator that is a multiple of `scale`."""
+    for denominator in {count.denominator for count in counts}:
+        scale = math.lcm(scale, denominator)
+        limits.check(scale.bit_length(), 4_000, "bits in the counts' common denominator", "Write them as decimals.")
+    return np.array([count.numerator * (scale // count.denominator) for count in counts], dtype=object), scale
+
+
+def _summable(units: Array) -> Array:
+    """64-bit integers where no sum of them can overflow, or else Python's."""
+    fits = int(units.max(initial=0)) * len(units) < 2**63
+    return np.asarray(units, dtype=np.int64 if fits else object)

@@ -1,0 +1,1 @@
+"""Internal. Files in and out: no Qt."""

@@ -1,0 +1,1 @@
+"""The sample tables; installed as `nbexplorer.sample_datasets`."""
