@@ -2,8 +2,11 @@
 
 from nbexplorer.io.reading.flags import add_reading_flags, reading_options
 from nbexplorer.io.reading.options import Pasted, ReadOptions, Role, Source
-from nbexplorer.io.reading.reader import SUFFIXES, count_heading, read, sheet_names
+from nbexplorer.io.reading.reader import count_heading, read
+from nbexplorer.io.reading.records import encode, read_records
 from nbexplorer.io.reading.results import Column, Notice, ReadError, Reading
+from nbexplorer.io.reading.sources import SUFFIXES
+from nbexplorer.io.reading.workbook import sheet_names
 
 __all__ = [
     "SUFFIXES",
@@ -17,7 +20,9 @@ __all__ = [
     "Source",
     "add_reading_flags",
     "count_heading",
+    "encode",
     "read",
+    "read_records",
     "reading_options",
     "sheet_names",
 ]

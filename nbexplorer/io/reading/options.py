@@ -50,3 +50,6 @@ class ReadOptions:
         object.__setattr__(self, "roles", tuple((name, Role(role)) for name, role in self.roles))
         object.__setattr__(self, "missing", tuple(self.missing))
         object.__setattr__(self, "crosstab", tuple(self.crosstab) if self.crosstab else None)
+
+
+GUESS = ReadOptions()

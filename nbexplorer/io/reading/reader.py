@@ -1,35 +1,116 @@
 """From a source to a count table."""
 
-from io import StringIO
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import chain
 
-import pandas as pd
+import numpy as np
 
-from nbexplorer.core.numbers import parse_count
-from nbexplorer.core.table import CountTable, Variable
-from nbexplorer.io.reading.options import Pasted, ReadOptions, Role, Source
-from nbexplorer.io.reading.results import Column, Reading
+from nbexplorer.core import labels, limits
+from nbexplorer.core.configurations import ABSENT
+from nbexplorer.core.errors import InputError
+from nbexplorer.core.numbers import exact_text
+from nbexplorer.core.ratios import Array
+from nbexplorer.core.table import CountTable, to_units
+from nbexplorer.io.reading import crosstab, values, words
+from nbexplorer.io.reading.counts import count_mark, find_count, parse_counts
+from nbexplorer.io.reading.grid import Grid
+from nbexplorer.io.reading.numerals import decimal_mark
+from nbexplorer.io.reading.options import GUESS, ReadOptions, Role, Source
+from nbexplorer.io.reading.results import Column, ReadError, Reading
+from nbexplorer.io.reading.roles import decide, settle_early
+from nbexplorer.io.reading.rows import Cells, Rows
+from nbexplorer.io.reading.sources import open_grid
+from nbexplorer.io.reading.tally import tally
+from nbexplorer.io.reading.totals import amounts, without_totals
 
-SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".xlsx")
+_NO_ROWS = "The table has a header but no rows."
 
 
-def read(source: Source, options: ReadOptions = ReadOptions(), *, preview: int | None = None) -> Reading:
-    if not isinstance(source, pd.DataFrame):
-        source = pd.read_csv(
-            StringIO(source.text) if isinstance(source, Pasted) else source, dtype=str, na_filter=False
-        )
-    frame = source.astype(str).drop(columns=["rownames", "Unnamed: 0"], errors="ignore")
-    *names, count = frame.columns
-    coded = [pd.factorize(frame[name]) for name in names]
-    variables = [Variable(name, tuple(values)) for name, (_, values) in zip(names, coded, strict=True)]
-    table = CountTable.from_counts(variables, [codes for codes, _ in coded], [parse_count(c) for c in frame[count]])
-    columns = (*(Column(name, Role.VARIABLE) for name in names), Column(count, Role.COUNT))
-    return Reading(table.merged(), (), columns, options, True, False)
-
-
-def sheet_names(path: Path) -> list[str]:
-    return []
+def read(source: Source, options: ReadOptions = GUESS, *, preview: int | None = None) -> Reading:
+    """The source as a count table, with a notice for each guess. A `preview` reads only that many rows."""
+    with open_grid(source, options, preview=preview) as grid:
+        reading = _interpret(grid)
+    return replace(reading, table=reading.table.merged())
 
 
 def count_heading(table: CountTable) -> str:
-    return "Count"
+    """The heading under which the table's counts read back unchanged: "Count", unless the reader would guess."""
+    if any(column.min(initial=0) == ABSENT for column in table.columns) or set("".join(table.names)) & set(";|"):
+        return words.AS_TYPED
+    units, codes = np.unique(table.units, return_inverse=True)
+    columns = [Cells(column, variable.values) for variable, column in zip(table.variables, table.columns, strict=True)]
+    columns.append(Cells(codes, [exact_text(Fraction(int(unit), table.scale)) for unit in units]))
+    grid = Grid(GUESS, headings=[*table.names, "Count"])
+    grid.chunks = [Rows.on(np.arange(len(table)), columns)] if len(table) else []
+    try:
+        # Every change that the reader makes comes with a notice.
+        return words.AS_TYPED if _interpret(grid).notices or len(set(grid.headings)) < len(columns) else "Count"
+    except InputError:
+        return words.AS_TYPED if len(table) else "Count"
+
+
+def _interpret(grid: Grid) -> Reading:
+    chunks = iter(grid.chunks)
+    if (first := next(chunks, None)) is None:
+        raise ReadError(_NO_ROWS, "--no-header")
+    if grid.options.crosstab:
+        return _from_crosstab(grid, grid.options.crosstab, tally(grid, chain([first], chunks), {}))
+    count = find_count(grid, first)
+    settled = settle_early(grid, first, count)
+    rows = tally(grid, chain([first], chunks), {at: role for at, (role, _) in settled.items()})
+    rows = without_totals(grid, rows, [] if count is None else [count])
+    if not len(rows):
+        raise ReadError(_NO_ROWS, "--keep-totals")
+    units, scale, weights = rows.repeats, 1, rows.repeats
+    if count is not None:
+        units, scale = _units(rows, count, parse_counts(grid, rows, count, count_mark(grid, rows, [count])))
+        weights = amounts(grid, rows.columns[count]) * rows.repeats
+
+    roles = decide(grid, rows, count, settled)
+    variables, columns = {}, []
+    for at, role in roles.items():
+        name, edges = grid.names[at], tuple[float, ...]()
+        if role is Role.BINNED:
+            variables[name], edges = values.binned(grid, name, rows.columns[at], rows, weights)
+        elif role is Role.VARIABLE:
+            variables[name] = values.categorical(grid, name, rows.columns[at], rows)
+        columns.append(Column(name, role, edges))
+    table = _table(grid, variables, units, scale, routine=count is None)
+    return _reading(grid, table, columns, [rows.columns[at] for at in roles if roles[at] in (Role.COUNT, Role.BINNED)])
+
+
+def _from_crosstab(grid: Grid, names: tuple[str, str], folded: Rows) -> Reading:
+    rows, counts, roles = crosstab.unfold(grid, folded)
+    named = zip(crosstab.variable_names(names), rows.columns, strict=False)
+    variables = {name: values.categorical(grid, name, cells, rows) for name, cells in named}
+    table = _table(grid, variables, *_units(rows, -1, counts), routine=False)
+    columns = [Column(grid.names[at], role) for at, role in roles.items()]
+    return _reading(grid, table, columns, [folded.columns[at] for at in roles if roles[at] is Role.COUNT])
+
+
+def _units(rows: Rows, at: int, counts: Sequence[Fraction]) -> tuple[Array, int]:
+    units, scale = to_units(counts)
+    if units.max() * int(rows.repeats.max()) < 2**63:
+        units = units.astype(np.int64)
+    return units[rows.columns[at].codes] * rows.repeats, scale
+
+
+def _table(grid: Grid, columns: dict[str, Cells], units: Array, scale: int, routine: bool) -> CountTable:
+    limits.check(max(map(len, columns)), limits.LABEL_LENGTH, "characters in a column's name")
+    skip_blanks = grid.options.ignore_missing or grid.as_typed
+    if not skip_blanks and (gappy := [f"“{name}”" for name, cells in columns.items() if "" in cells.texts]):
+        text = f"The blank cells of {labels.listing(gappy)} count as a value, “{words.BLANK}”."
+        grid.note(text, "--ignore-missing", routine)
+    variables, codes = zip(*(values.to_variable(*column, skip_blanks) for column in columns.items()), strict=True)
+    return CountTable(variables, codes, units, scale)
+
+
+def _reading(grid: Grid, table: CountTable, columns: list[Column], numeric: list[Cells]) -> Reading:
+    options = grid.options
+    marks = {decimal_mark(cells.texts, options)[0] for cells in numeric if set("".join(cells.texts)) & set(".,")}
+    if len(marks) == 1:
+        options = replace(options, decimal=marks.pop())
+    counted = any(column.role is Role.COUNT for column in columns)
+    return Reading(table, tuple(grid.notices), tuple(columns), options, counted, grid.partial)

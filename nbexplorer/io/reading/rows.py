@@ -1,0 +1,79 @@
+"""Rows of text, stored so that work is done once per distinct text and not once per cell."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from nbexplorer.core.ratios import Array
+
+
+@dataclass(frozen=True)
+class Cells:
+    """One column: row i holds `texts[codes[i]]`."""
+
+    codes: Array
+    texts: Sequence[str]
+    declared: bool = False  # a categorical, whose texts are all values, used or not
+    measures: Array | None = None  # each row's number, where there are too many to keep as text
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> Self:
+        index = {text: code for code, text in enumerate(dict.fromkeys(texts))}
+        return cls(np.fromiter(map(index.__getitem__, texts), np.int32, len(texts)), list(index))
+
+    def __getitem__(self, row: int) -> str:
+        return self.texts[int(self.codes[row])]
+
+    def map(self, change: Callable[[str], str]) -> "Cells":
+        """Each text changed, and those that become equal merged."""
+        new = Cells.of([change(text) for text in self.texts])
+        return replace(
+            self, codes=self.codes if len(new.texts) == len(self.texts) else new.codes[self.codes], texts=new.texts
+        )
+
+    def ordered(self, texts: Sequence[str]) -> "Cells":
+        """The same cells with their texts in this order."""
+        index = {text: code for code, text in enumerate(texts)}
+        return Cells(np.array([index.get(text, 0) for text in self.texts], np.int16).take(self.codes), texts)
+
+    def where(self, test: Callable[[str], object]) -> Array:
+        """Which rows pass the test."""
+        passed = np.array([bool(test(text)) for text in self.texts], dtype=bool)
+        return np.asarray(passed[self.codes]) if passed.any() else np.zeros(len(self.codes), dtype=bool)
+
+    def take(self, rows: Array | slice) -> "Cells":
+        """These rows, without the texts that only the others use."""
+        if self.declared:
+            lost = np.setdiff1d(self.codes, self.codes[rows])
+            used = np.setdiff1d(np.arange(len(self.texts)), lost)
+            codes = np.searchsorted(used, self.codes[rows])
+        else:
+            codes, used = pd.factorize(self.codes[rows])
+        measures = None if self.measures is None else self.measures[rows]
+        return Cells(codes, [self.texts[code] for code in used], self.declared, measures)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Row i stands for `repeats[i]` equal rows of the source, the first of them on `lines[i]`."""
+
+    columns: Sequence[Cells]
+    lines: Array
+    repeats: Array
+
+    @classmethod
+    def on(cls, lines: Array, columns: Sequence[Cells]) -> Self:
+        return cls(columns, lines, np.ones(len(lines), dtype=np.int64))
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def take(self, rows: Array | slice) -> "Rows":
+        return Rows([cells.take(rows) for cells in self.columns], self.lines[rows], self.repeats[rows])
+
+    def line_of(self, cells: Cells, text: str) -> int:
+        """The first line on which the column holds this text."""
+        return int(self.lines[np.argmax(cells.where(text.__eq__))])

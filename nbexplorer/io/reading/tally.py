@@ -1,0 +1,81 @@
+"""Gathering chunks so that memory follows the number of distinct rows."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from nbexplorer.core import configurations, limits
+from nbexplorer.core.ratios import Array
+from nbexplorer.io.reading.grid import Grid
+from nbexplorer.io.reading.numerals import decimal_mark, floats
+from nbexplorer.io.reading.options import Role
+from nbexplorer.io.reading.roles import check_values
+from nbexplorer.io.reading.rows import Cells, Rows
+
+MERGE_EVERY = 1_000_000
+
+
+@dataclass
+class _Column:
+    """One column's cells so far. With a `role` settled in advance, only what that role needs is kept."""
+
+    grid: Grid
+    name: str
+    role: Role | None
+    index: dict[str, int] = field(default_factory=dict)
+    codes: list[Array] = field(default_factory=list)
+    measures: list[Array] = field(default_factory=list)
+    mark: str | None = None
+    declared: bool = False
+
+    def add(self, cells: Cells) -> None:
+        if self.role is Role.LEFT_OUT:  # the last cell stays, since it may say "Total"
+            cells = Cells((np.arange(len(cells.codes)) == len(cells.codes) - 1).astype(np.int8), ["…", cells[-1]])
+        elif self.role is Role.BINNED:
+            cells = self._measured(cells)
+        codes = [self.index.setdefault(self.grid.clean(text), len(self.index)) for text in cells.texts]
+        if self.role is Role.VARIABLE:
+            check_values(self.name, len(self.index) // 4)  # with room for spellings that will be merged
+        self.codes.append(np.array(codes, dtype=np.int16 if len(self.index) < 2**15 else np.int32).take(cells.codes))
+        self.declared = cells.declared
+
+    def _measured(self, cells: Cells) -> Cells:
+        """Keep the numbers as floats, and return the cells with one text standing for all of them."""
+        self.mark = self.mark or decimal_mark(cells.texts, self.grid.options)[0]
+        numbers = floats(cells.texts, self.mark)
+        for token in self.grid.options.missing:
+            numbers[numbers == floats([token], self.mark)[0]] = np.nan
+        self.measures.append(numbers[cells.codes])
+        others = np.isnan(numbers)
+        texts = [cells.texts[code] for code in np.flatnonzero(others).tolist()]
+        return Cells((np.cumsum(others) * others)[cells.codes], ["…", *texts])
+
+    def cells(self) -> Cells:
+        measures = np.concatenate(self.measures) if self.measures else None
+        return Cells(np.concatenate(self.codes), list(self.index), self.declared, measures)
+
+
+def tally(grid: Grid, chunks: Iterable[Rows], settled: Mapping[int, Role]) -> Rows:
+    """All the rows, cleaned. Equal rows are merged whenever many have piled up."""
+    columns = [_Column(grid, name, settled.get(at)) for at, name in enumerate(grid.names)]
+    lines: list[Array] = []
+    repeats: list[Array] = []
+    due = MERGE_EVERY
+    for chunk in chunks:
+        for column, cells in zip(columns, chunk.columns, strict=True):
+            column.add(cells)
+        lines.append(chunk.lines)
+        repeats.append(chunk.repeats)
+        if sum(map(len, lines)) > due:
+            if Role.BINNED not in settled.values():  # rows with measurements are distinct anyway
+                codes = [np.concatenate(column.codes) for column in columns]
+                numbers, first = configurations.group(codes, [len(column.index) for column in columns])
+                for column, merged in zip(columns, configurations.take(codes, first), strict=True):
+                    column.codes = [merged]
+                lines = [np.concatenate(lines)[first]]
+                repeats = [configurations.add_up(numbers, np.concatenate(repeats), len(first))]
+            distinct = sum(map(len, lines))
+            limits.check(distinct, limits.ROWS, "distinct rows", "Leave some columns out.")
+            due = min(2 * distinct, limits.ROWS) + MERGE_EVERY
+    return Rows([column.cells() for column in columns], np.concatenate(lines), np.concatenate(repeats))

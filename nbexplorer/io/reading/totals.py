@@ -1,0 +1,88 @@
+"""Rows that are not data: totals, and a header that repeats."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nbexplorer.core import labels
+from nbexplorer.core.ratios import Array
+from nbexplorer.io.reading import words
+from nbexplorer.io.reading.grid import Grid
+from nbexplorer.io.reading.numerals import decimal_mark, floats, is_number
+from nbexplorer.io.reading.rows import Cells, Rows
+
+
+def amounts(grid: Grid, cells: Cells) -> Array:
+    """Each row's number, roughly; 0 where there is none."""
+    numbers = floats(cells.texts, decimal_mark(cells.texts, grid.options)[0])
+    return np.asarray(np.nan_to_num(numbers).clip(0, 1e290)[cells.codes])
+
+
+def adds_up(total: float, parts: float) -> bool:
+    """Published totals are often off by a rounding."""
+    return bool(total > 0 and abs(total - parts) <= 0.01 * total)
+
+
+def without_totals(grid: Grid, rows: Rows, counts: Sequence[int]) -> Rows:
+    """The rows that are data. `counts` are the columns of counts: none, one, or those of a cross-tab."""
+    if grid.options.keep_totals or grid.as_typed:
+        return rows
+    named = [(heading, cells) for heading, cells in zip(grid.headings, rows.columns, strict=True) if heading]
+    if len(named) > 1 and all(heading in cells.texts for heading, cells in named):
+        again = np.logical_and.reduce([cells.where(heading.__eq__) for heading, cells in named])
+        rows = _drop(grid, rows, again, "the repeated header")
+    others = [
+        cells for at, cells in enumerate(rows.columns) if at not in counts and (grid.headings[at] or any(cells.texts))
+    ]
+    if not len(rows) or not others:
+        return rows
+    if not counts:
+        return _drop(grid, rows, _closing_total(rows, others), "the total")
+    weights = sum(amounts(grid, rows.columns[at]) for at in counts) * rows.repeats
+    rows = _drop(grid, rows, _totals(others, weights), "the total")
+    for at, cells in enumerate(rows.columns):
+        if at not in counts and (kept := next(filter(words.TOTAL.match, cells.texts), None)):
+            place = f"{grid.unit} {rows.line_of(cells, kept)}"
+            grid.note(
+                f"Kept “{kept}” on {place} as a value, since its count is not the sum of the others.", "--keep-totals"
+            )
+    return rows
+
+
+def _closing_total(rows: Rows, columns: Sequence[Cells]) -> Array:
+    """Among records, only a last row that holds the word, numbers and nothing else."""
+    totals = np.zeros(len(rows), dtype=bool)
+    labelled = [
+        cells for cells in columns if not (words.GAP.match(cells[-1]) or is_number(cells[-1]) or cells[-1] == "…")
+    ]
+    if len(columns) > 1 and len(labelled) == 1 and words.TOTAL.match(labelled[0][-1]):
+        totals[-1] = rows.repeats[labelled[0].codes == labelled[0].codes[-1]].sum() == 1
+    return totals
+
+
+def _totals(columns: Sequence[Cells], weights: Array) -> Array:
+    """Rows that say "Total" and little else, and those whose counts repeat the rest of the table."""
+    totals = np.zeros(len(weights), dtype=bool)
+    marks = [cells.where(words.MARGIN.match) for cells in columns if any(map(words.MARGIN.match, cells.texts))]
+    if marks:
+        marked = np.sum(marks, axis=0)
+        worded = np.any([cells.where(words.TOTAL.match) for cells in columns], axis=0)
+        blanks = np.sum([cells.where(lambda text: text in ("", "-")) for cells in columns], axis=0)
+        numbers = np.sum([cells.where(lambda text: is_number(text.rstrip("% "))) for cells in columns], axis=0)
+        bare = (marked + blanks + numbers == len(columns)) & (marked + blanks > 1)
+        totals |= bare & worded
+        for mark in marks:
+            for candidates in (mark & bare & ~totals, mark & (marked == 1) & ~totals):
+                if adds_up(weights[candidates].sum(), weights[marked == 0].sum()):
+                    totals |= candidates | (mark & (marked > 1))
+    if not any(cells[-1] for cells in columns if not is_number(cells[-1].rstrip("% "))) and not columns[0][-1]:
+        totals[-1] |= adds_up(weights[-1], weights[:-1][~totals[:-1]].sum())  # a sum with no label
+    return totals
+
+
+def _drop(grid: Grid, rows: Rows, dropped: Array, what: str) -> Rows:
+    if not dropped.any():
+        return rows
+    lines = [str(line) for line in rows.lines[dropped].tolist()]
+    grid.note(f"Left out {what} on {grid.unit}{'s' * (len(lines) > 1)} {labels.listing(lines)}.", "--keep-totals")
+    return rows.take(~dropped)

@@ -1,0 +1,30 @@
+"""The headings and cells that mean something to the reader."""
+
+import re
+
+AS_TYPED = "Count (as typed)"
+BLANK = "(blank)"
+
+
+def _any(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:{pattern})\Z", re.IGNORECASE)
+
+
+COUNT = _any(r"counts?|freq\.?|count ?\((\*|1|as typed)?\)|count_star\(\)")
+LIKELY_COUNT = _any(r"n|f|frequency|frequencies|cnt|anzahl|häufigkeit|effectifs?|frecuencia")
+POSSIBLE_COUNT = _any(
+    r"(number|num|no\.?|count|sum|#)[ _.]?of.+|(n|num|count|freq|frequency)[ _.(].+|.+[ _.](count|freq|frequency)"
+    r"|(count|sum)\(.*\)|number|num|total|cases|size|tally|observed|occurrences"
+)
+SHARE = _any(
+    r"p|pr|p ?\(.*\)|"
+    r"(.*[ _.(])?(prob(ability)?|prop(ortion)?|per ?cent(age)?|pct|share|fraction)([ _.)].*)?|.*%.*|rel.*freq.*"
+)
+ROW_NAMES = _any(r"|row[ _.]?names?|unnamed: 0|\.\.\.1")
+IDENTIFIER = _any(
+    r"index|row|obs|#|no\.?|nr\.?|(.*[ _.-])?id|(?-i:.*[a-z]I[Dd])|(row|case|serial|s)[ _.]*(no\.?|number)"
+)
+TOTAL = _any(r"((grand|sub)[ -]?)?totals?( ?[:(].*)?|.+ total|sum:?|summe|gesamt|insgesamt|gesamtergebnis")
+MARGIN = _any(rf"{TOTAL.pattern}|totals? .+|all|\(all\)|overall")
+NOTE = _any(r"((source|note)s?\b|```|[#*]|\(\d+ rows?\)|(\S+ +){4}).*")
+GAP = _any(r"|na|n/a|n\.a\.|nan|null|none|[?.–—-]|#n/a|#div/0!|#value!")  # among numbers only
