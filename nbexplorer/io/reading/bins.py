@@ -26,7 +26,7 @@ def choose_edges(numbers: Array, weights: Array, count: int) -> tuple[float, ...
         at = np.searchsorted(cumulative, shares * cumulative[-1], side="right").clip(1, None).clip(0, len(values) - 1)
         low, ideal, high = values[at].tolist()
         roundings = (float(f"{ideal:.{digits}g}") for digits in range(1, 18))
-        edges.add(next(edge for edge in roundings if low <= edge <= high))
+        edges.add(next(edge for edge in (0.0, *roundings) if low <= edge <= high))
     return tuple(sorted(edges))
 
 

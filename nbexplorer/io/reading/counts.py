@@ -46,12 +46,11 @@ def find_count(grid: Grid, rows: Rows) -> int | None:
                 return at
             doubted = at if doubted is None and pattern is not words.SHARE else doubted
 
-    last = numeric[-1] if numeric else None
-    if doubted is None and last is not None and len(numeric) == 1 and last > min(columns):
-        distinct, _ = _spread([cells for at, cells in columns.items() if at != last], len(rows))
-        doubted = (
-            last if distinct == 1 and max(len(c.texts) for c in columns.values()) <= max(50, len(rows) / 2) else None
-        )
+    if doubted is None and len(numeric) == 1 and numeric[0] > min(columns):
+        # One column of numbers beside labels that never repeat is how a count table looks.
+        others = [cells for at, cells in columns.items() if at != numeric[0]]
+        few = max(len(cells.texts) for cells in others) <= max(30, len(rows) / 2)
+        doubted = numeric[0] if few and _spread(others, len(rows))[0] == 1 else None
     text = "Counted each row as one observation"
     if crosstab:
         grid.note(f"{text}, but this looks like a cross-tab, which can be unfolded.", "--crosstab ROWS COLUMNS")
@@ -100,18 +99,18 @@ def _holds_counts(grid: Grid, columns: dict[int, Cells], at: int, crosstab: bool
     distinct, density = _spread(list(others.values()), size)
     repeats = np.ones(size, dtype=np.int64)
     # Measurements and identifiers make every row distinct, and mark a file of records.
-    recordlike = len(others) > 1 and any(
-        guess_role(grid, o, c, repeats)[0] is not Role.VARIABLE for o, c in others.items()
-    )
+    roles = (guess_role(grid, other, cells, repeats)[0] for other, cells in others.items())
+    recordlike = density < 0.9 and any(role is not Role.VARIABLE for role in roles)
+    last = at > max(others)
     if words.LIKELY_COUNT.match(heading):
         letters = [grid.headings[other].lower() for other in others if len(grid.headings[other]) == 1]
-        in_series = len(heading) == 1 and (chr(ord(heading.lower()) - 1) in letters or (crosstab and bool(letters)))
-        holds, sure = not in_series and not (recordlike and density < 0.01 and at < max(others)), distinct > 0.5
-        if holds and sure and not (recordlike and density < 0.01):
+        in_series = len(heading) == 1 and letters and (crosstab or chr(ord(heading.lower()) - 1) in letters)
+        holds, sure = not in_series and (last or not recordlike), False
+        if holds and distinct > 0.5 and not recordlike:
             return True
     else:
-        holds = not crosstab and distinct >= 0.7 and (density >= 0.25 or (at > max(others) and not recordlike))
-        holds &= not any(words.IDENTIFIER.match(grid.headings[other]) for other in others)
+        identified = any(words.IDENTIFIER.match(grid.headings[other]) for other in others)
+        holds = not (crosstab or identified) and distinct >= 0.7 and (density >= 0.25 or (last and not recordlike))
         sure = distinct == 1 and density >= 0.25 and heading.lower().startswith("number of")
     if holds:
         grid.note(f"Took “{grid.names[at]}” for the counts.", "--records", routine=sure and not recordlike)

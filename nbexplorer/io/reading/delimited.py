@@ -7,25 +7,26 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
-import pandas as pd
 
 from nbexplorer.core import limits, progress
 from nbexplorer.io.reading import words
+from nbexplorer.io.reading.blocks import parse_regular
 from nbexplorer.io.reading.grid import SAMPLE, Grid, Line, is_blank
 from nbexplorer.io.reading.options import Pasted, ReadOptions
 from nbexplorer.io.reading.results import ReadError
-from nbexplorer.io.reading.rows import Cells, Rows
+from nbexplorer.io.reading.rows import Rows
 
-BLOCK = 2**23  # characters read at a time
+BLOCK = 2**24  # characters read at a time
 SMALL = 2**17  # below this, pandas takes longer to set up than the csv module takes to finish
+_TAIL = 2_000
 _LONGEST_LINE = 2**23
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
-_DECLARED = re.compile(rf'"?sep=([^\w"])"?\W*\n|.*([,;|\t])"?{re.escape(words.AS_TYPED)}"?(?:\n|\Z)')
+_DECLARED = re.compile(rf'"?sep=([^\w"])"?\W*\n|.*([,;|\t])"?{re.escape(words.AS_TYPED)}[ (\d)"]*\n')
 
 
 @contextmanager
@@ -72,7 +73,7 @@ class _Text:
         sample = list(islice(self._parse(lines, skipped), SAMPLE))
         top = grid.take_header(sample)
         done = sample[top][0] - 1 if top < len(sample) else skipped + len(lines)
-        grid.chunks = self._chunks("".join(lines[done - skipped :]), done, preview)
+        grid.chunks = self._chunks("".join(lines[done - skipped :]), done, SMALL if preview else BLOCK)
         return grid
 
     def _dialect(self, separator: str | None) -> dict[str, Any]:
@@ -123,60 +124,31 @@ class _Text:
                 fault = "a quotation mark is never closed, or a cell is far too long"
                 raise ReadError(f"On line {done + start + 1}, {fault}.") from None
 
-    def _chunks(self, start: str, done: int, preview: int | None) -> Iterator[Rows]:
-        seen, crowded = 0, set[int]()
-        text = start + self._read(SMALL if preview else BLOCK)
+    def _chunks(self, text: str, done: int, size: int) -> Iterator[Rows]:
+        grid, seen = self.grid, 0
+        text += self._read(size)
         while text:
             progress.report(min(1, seen / self.size) if self.size else None)
-            rows = self._regular(text, done, crowded) if len(text) > 3 * SMALL else None
-            if rows is not None:
-                done, following = done + len(rows), self._read(SMALL if preview else BLOCK)
-                crowded = {at for at, cells in enumerate(rows.columns) if 20 * len(cells.texts) > len(rows)}
+            # The last lines wait for the next round, since the end of a file is where blank rows and footnotes are.
+            cut = text.rfind("\n", 0, -_TAIL) + 1
+            dialect = self._dialect(grid.options.separator)
+            if cut > 3 * SMALL and (columns := parse_regular(text[:cut], dialect, len(grid.headings))):
+                count = len(columns[0].codes)
+                yield Rows.on(np.arange(count) + done + 1, columns)
+                done, seen, text = done + count, seen + cut, text[cut:] + self._read(size)
             else:
                 lines = io.StringIO(text).readlines()
-                parsed = list(self._parse(lines, done))
-                done, following = done + len(lines), self._read(SMALL if preview else BLOCK)
-                rows = self.grid.chunk(parsed, last=not following)
-            yield rows
-            seen, text = seen + len(text), following
+                rows = list(self._parse(lines, done))
+                self._check_quotes(rows)
+                done, seen, text = done + len(lines), seen + len(text), self._read(size)
+                yield grid.chunk(rows, last=not text)
 
-    def _regular(self, text: str, done: int, crowded: set[int]) -> Rows | None:
-        """The text parsed at C speed, if each line is one full row. pandas would pad short rows unannounced."""
+    def _check_quotes(self, rows: list[Line]) -> None:
+        """Two stray quotation marks make one cell of all the rows between them."""
         separator, width = self.grid.options.separator or ",", len(self.grid.headings)
-        if "\0" in text or not separator.isascii():
-            return None
-        data = text.encode(errors="replace")
-        # A categorical sorts its texts, which is slow where there are many.
-        kinds: dict[Any, Any] = {at: object if at in crowded else "category" for at in range(width)}
-        try:
-            frame = pd.read_csv(
-                io.BytesIO(data),
-                header=None,
-                dtype=kinds,
-                na_filter=False,
-                low_memory=False,
-                **self._dialect(separator),
-            )
-        except ValueError:
-            return None
-        columns = [_cells(frame[at]) for at in frame.columns]
-        octets = np.frombuffer(data, np.uint8)
-        separators = np.count_nonzero(octets == ord(separator))
-        for cells in columns if '"' in text else ():
-            if separator in "".join(cells.texts):
-                separators -= np.array([cell.count(separator) for cell in cells.texts])[cells.codes].sum()
-        lines = np.count_nonzero(octets[:-1] == ord("\n")) + 1
-        if frame.shape != (lines, width) or separators != lines * (width - 1):
-            return None
-        if all(not all(map(str.strip, cells.texts)) for cells in columns) and not np.all(
-            np.logical_or.reduce([cells.where(str.strip) for cells in columns])
-        ):
-            return None
-        return Rows.on(np.arange(done + 1, done + 1 + lines), columns)
-
-
-def _cells(column: "pd.Series[Any]") -> Cells:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return Cells(column.cat.codes.to_numpy(), column.cat.categories.tolist())
-    codes, texts = pd.factorize(column.to_numpy())
-    return Cells(codes, texts.tolist())
+        for (line, cells), (following, _) in pairwise([*rows, (-1, [])]):
+            parts = [] if following == line + 1 else separator.join(cells).split("\n")
+            if min(len(parts), width) > 1 and all(part.count(separator) == width - 1 for part in parts):
+                text = f"A quotation mark on line {line} joins {len(parts)} lines into one row."
+                self.grid.note(f"{text} If it is part of the text, put the cell in quotes and double the mark.", "")
+                return

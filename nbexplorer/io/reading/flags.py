@@ -23,7 +23,7 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     add("--missing", action="append", default=[], metavar="TOKEN", help="read this value as a blank (repeatable)")
     add("--ignore-missing", action="store_true", help="skip blank cells, instead of making them a value")
     add("--keep-case", action="store_true", help="keep values apart that differ only in letter case")
-    add("--keep-totals", action="store_true", help="keep rows that look like totals")
+    add("--keep-totals", action="store_true", help="keep rows that look like totals, units or footnotes")
     add("--variable", action="append", default=[], metavar="NAME", help="keep this column as it is (repeatable)")
     add("--leave-out", action="append", default=[], metavar="NAME", help="leave this column out (repeatable)")
     add(

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -43,7 +44,7 @@ class Grid:
 
     @cached_property
     def as_typed(self) -> bool:
-        return self.headings[self.named_width - 1] == words.AS_TYPED
+        return self.headings[self.named_width - 1].startswith(words.AS_TYPED)  # numbered if a variable has the name
 
     def clean(self, text: str) -> str:
         return formulas.unescape(labels.clean(text)) if self.escaped else labels.clean(text)
@@ -138,13 +139,20 @@ def _top(rows: Sequence[Line], header: bool) -> int:
     used = sorted(column for column, times in Counter(c for row in body for c in row).items() if 2 * times > len(body))
     if not header:
         return next((at for at, row in enumerate(filled) if len(row) >= min(2, len(used))), 0)
-    spanning = [at for at, row in enumerate(filled) if row.issuperset(used[1:])]  # the corner may be blank
+    comments = {at for at, ((_, a), (_, b)) in enumerate(pairwise(rows)) if a[0][:2] == "# " and len(a) != len(b)}
+    # The corner cell may be blank.
+    spanning = [at for at, row in enumerate(filled) if row.issuperset(used[1:]) and at not in comments]
     for at in spanning:  # details such as "Exported, 1 May" span a table of two columns
         set_apart = at and rows[at][0] > rows[at - 1][0] + 1 and max(map(len, filled[:at])) <= 2
         if set_apart and _names_counts(rows[at][1]) and not any(_names_counts(cells) for _, cells in rows[:at]):
             return at
     top = spanning[0] if spanning else 0
-    if top and 2 * len(filled[top - 1]) > len(used) and _looks_like_data(rows[top][1], [r for _, r in rows[top + 1 :]]):
+    if (
+        top
+        and top - 1 not in comments
+        and 2 * len(filled[top - 1]) > len(used)
+        and _looks_like_data(rows[top][1], [r for _, r in rows[top + 1 :]])
+    ):
         return top - 1  # a header with a gap in it
     return top
 

@@ -40,7 +40,7 @@ class ReadOptions:
     missing: tuple[str, ...] = ()
     ignore_missing: bool = False
     keep_case: bool = False
-    keep_totals: bool = False
+    keep_totals: bool = False  # and other rows that look like no data: units, repeated headers, footnotes
     roles: tuple[tuple[str, Role], ...] = ()
     bins: tuple[tuple[str, int | tuple[float, ...]], ...] = ()  # a number of bins, or their inner edges
 

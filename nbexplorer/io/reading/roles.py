@@ -92,7 +92,10 @@ def decide(grid: Grid, rows: Rows, count: int | None, settled: dict[int, Guess])
     for why, names in left_out.items():
         if why:
             override = flag("--variable", names[0] if len(names) == 1 else "NAME")
-            grid.note(f"Left out {labels.listing([f'“{n}”' for n in names])}: {why}.", override, why == _ROW_NUMBERS)
+            # Beside counts, a column named "Row" or "Case" could well be a variable.
+            sure = count is None or all(words.ROW_NAMES.match(grid.headings[grid.find(name)]) for name in names)
+            listed = labels.listing([f"“{name}”" for name in names])
+            grid.note(f"Left out {listed}: {why}.", override, routine=why == _ROW_NUMBERS and sure)
     return {at: role for at, (role, _) in guesses.items()}
 
 

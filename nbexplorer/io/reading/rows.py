@@ -25,24 +25,24 @@ class Cells:
         return cls(np.fromiter(map(index.__getitem__, texts), np.int32, len(texts)), list(index))
 
     def __getitem__(self, row: int) -> str:
+        if self.measures is not None and not np.isnan(self.measures[row]):
+            return str(self.measures[row])
         return self.texts[int(self.codes[row])]
 
     def map(self, change: Callable[[str], str]) -> "Cells":
         """Each text changed, and those that become equal merged."""
         new = Cells.of([change(text) for text in self.texts])
-        return replace(
-            self, codes=self.codes if len(new.texts) == len(self.texts) else new.codes[self.codes], texts=new.texts
-        )
+        return replace(self, codes=self.recoded(new.codes), texts=new.texts)
 
-    def ordered(self, texts: Sequence[str]) -> "Cells":
-        """The same cells with their texts in this order."""
-        index = {text: code for code, text in enumerate(texts)}
-        return Cells(np.array([index.get(text, 0) for text in self.texts], np.int16).take(self.codes), texts)
+    def recoded(self, lookup: Array) -> Array:
+        """Each row's entry in `lookup`, which has one for each text."""
+        same = np.array_equal(lookup, np.arange(len(lookup)))
+        return self.codes.astype(lookup.dtype, copy=False) if same else lookup.take(self.codes)
 
     def where(self, test: Callable[[str], object]) -> Array:
         """Which rows pass the test."""
         passed = np.array([bool(test(text)) for text in self.texts], dtype=bool)
-        return np.asarray(passed[self.codes]) if passed.any() else np.zeros(len(self.codes), dtype=bool)
+        return passed.take(self.codes) if passed.any() else np.zeros(len(self.codes), dtype=bool)
 
     def take(self, rows: Array | slice) -> "Cells":
         """These rows, without the texts that only the others use."""

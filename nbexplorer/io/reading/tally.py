@@ -7,13 +7,14 @@ import numpy as np
 
 from nbexplorer.core import configurations, limits
 from nbexplorer.core.ratios import Array
+from nbexplorer.io.reading import words
 from nbexplorer.io.reading.grid import Grid
 from nbexplorer.io.reading.numerals import decimal_mark, floats
 from nbexplorer.io.reading.options import Role
 from nbexplorer.io.reading.roles import check_values
 from nbexplorer.io.reading.rows import Cells, Rows
 
-MERGE_EVERY = 1_000_000
+MERGE_EVERY = 1_200_000
 
 
 @dataclass
@@ -31,13 +32,15 @@ class _Column:
 
     def add(self, cells: Cells) -> None:
         if self.role is Role.LEFT_OUT:  # the last cell stays, since it may say "Total"
-            cells = Cells((np.arange(len(cells.codes)) == len(cells.codes) - 1).astype(np.int8), ["…", cells[-1]])
+            cells = Cells(
+                (np.arange(len(cells.codes)) == len(cells.codes) - 1).astype(np.int8), [words.UNKEPT, cells[-1]]
+            )
         elif self.role is Role.BINNED:
             cells = self._measured(cells)
         codes = [self.index.setdefault(self.grid.clean(text), len(self.index)) for text in cells.texts]
         if self.role is Role.VARIABLE:
             check_values(self.name, len(self.index) // 4)  # with room for spellings that will be merged
-        self.codes.append(np.array(codes, dtype=np.int16 if len(self.index) < 2**15 else np.int32).take(cells.codes))
+        self.codes.append(cells.recoded(np.array(codes, dtype=np.int16 if len(self.index) < 2**15 else np.int32)))
         self.declared = cells.declared
 
     def _measured(self, cells: Cells) -> Cells:
@@ -49,7 +52,7 @@ class _Column:
         self.measures.append(numbers[cells.codes])
         others = np.isnan(numbers)
         texts = [cells.texts[code] for code in np.flatnonzero(others).tolist()]
-        return Cells((np.cumsum(others) * others)[cells.codes], ["…", *texts])
+        return Cells((np.cumsum(others) * others)[cells.codes], [words.UNKEPT, *texts])
 
     def cells(self) -> Cells:
         measures = np.concatenate(self.measures) if self.measures else None

@@ -1,10 +1,11 @@
-"""Rows that are not data: totals, and a header that repeats."""
+"""Rows that are not data: totals, units, and a header that repeats."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from nbexplorer.core import labels
+from nbexplorer.core.numbers import parse_number
 from nbexplorer.core.ratios import Array
 from nbexplorer.io.reading import words
 from nbexplorer.io.reading.grid import Grid
@@ -15,7 +16,9 @@ from nbexplorer.io.reading.rows import Cells, Rows
 def amounts(grid: Grid, cells: Cells) -> Array:
     """Each row's number, roughly; 0 where there is none."""
     numbers = floats(cells.texts, decimal_mark(cells.texts, grid.options)[0])
-    return np.asarray(np.nan_to_num(numbers).clip(0, 1e290)[cells.codes])
+    for at in np.flatnonzero(np.isnan(numbers)).tolist():
+        numbers[at] = max(0, min(parse_number(cells.texts[at]) or 0, 10**290))  # such as 1/3
+    return np.asarray(numbers.clip(0, 1e290)[cells.codes])
 
 
 def adds_up(total: float, parts: float) -> bool:
@@ -37,7 +40,8 @@ def without_totals(grid: Grid, rows: Rows, counts: Sequence[int]) -> Rows:
     if not len(rows) or not others:
         return rows
     if not counts:
-        return _drop(grid, rows, _closing_total(rows, others), "the total")
+        rows = _drop(grid, rows, _closing_total(rows, others), "the total")
+        return _drop(grid, rows, _subheadings(rows), "the units or descriptions")
     weights = sum(amounts(grid, rows.columns[at]) for at in counts) * rows.repeats
     rows = _drop(grid, rows, _totals(others, weights), "the total")
     for at, cells in enumerate(rows.columns):
@@ -49,15 +53,33 @@ def without_totals(grid: Grid, rows: Rows, counts: Sequence[int]) -> Rows:
     return rows
 
 
+def _is_text(cell: str) -> bool:
+    return not (words.GAP.match(cell) or is_number(cell) or cell == words.UNKEPT)
+
+
+def _occurs_once(rows: Rows, cells: Cells, row: int) -> bool:
+    return bool(rows.repeats[cells.codes == cells.codes[row]].sum() == 1)
+
+
 def _closing_total(rows: Rows, columns: Sequence[Cells]) -> Array:
     """Among records, only a last row that holds the word, numbers and nothing else."""
     totals = np.zeros(len(rows), dtype=bool)
-    labelled = [
-        cells for cells in columns if not (words.GAP.match(cells[-1]) or is_number(cells[-1]) or cells[-1] == "…")
-    ]
+    labelled = [cells for cells in columns if _is_text(cells[-1])]
     if len(columns) > 1 and len(labelled) == 1 and words.TOTAL.match(labelled[0][-1]):
-        totals[-1] = rows.repeats[labelled[0].codes == labelled[0].codes[-1]].sum() == 1
+        totals[-1] = _occurs_once(rows, labelled[0], -1)
     return totals
+
+
+def _subheadings(rows: Rows) -> Array:
+    """Up to two first rows that are unlike the rest in every column, such as a survey's questions."""
+    found = np.zeros(len(rows), dtype=bool)
+    for row in range(2 if len(rows) > 10 and len(rows.columns) > 1 else 0):
+        labelled = [cells for cells in rows.columns if _is_text(cells[row])]
+        if any(is_number(c[row]) for c in rows.columns) or not all(_occurs_once(rows, c, row) for c in labelled):
+            break
+        over_numbers = any(all(is_number(cells[below]) for below in range(2, 10)) for cells in labelled)
+        found[: row + 1] |= over_numbers or sum(3 * len(cells.texts) < len(rows) for cells in labelled) > 2
+    return found
 
 
 def _totals(columns: Sequence[Cells], weights: Array) -> Array:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -20,7 +21,7 @@ from nbexplorer.io.reading.results import ReadError, flag
 from nbexplorer.io.reading.roles import check_values
 from nbexplorer.io.reading.rows import Cells, Rows
 
-_WHOLE = re.compile(r"(-?\d+)\.0+")
+_IDLE_ENDING = re.compile(r"(?<=\d)\.0+$|(?<=\w)\.$")
 
 
 def categorical(grid: Grid, name: str, cells: Cells, rows: Rows) -> Cells:
@@ -34,7 +35,9 @@ def categorical(grid: Grid, name: str, cells: Cells, rows: Rows) -> Cells:
     limits.check(max(map(len, cells.texts)), limits.LABEL_LENGTH, f"characters in a value of “{name}”")
     if cells.declared:
         return cells
-    return cells.ordered(_in_order([cells.texts[code] for code in _by_appearance(cells)]))
+    texts = _in_order([cells.texts[code] for code in _by_appearance(cells)])
+    index = {text: code for code, text in enumerate(texts)}
+    return Cells(cells.recoded(np.array([index.get(text, 0) for text in cells.texts], dtype=CODE)), texts)
 
 
 def binned(grid: Grid, name: str, cells: Cells, rows: Rows, weights: Array) -> tuple[Cells, tuple[float, ...]]:
@@ -76,7 +79,7 @@ def to_variable(name: str, cells: Cells, skip_blanks: bool) -> tuple[Variable, A
     values = [text for text in cells.texts if text not in ("", words.BLANK)]
     variable = Variable(name, (*values, words.BLANK) if blank or not values else tuple(values))
     lookup = variable.codes | {"": ABSENT if skip_blanks else len(values)}
-    return variable, np.array([lookup[text] for text in cells.texts], dtype=CODE).take(cells.codes)
+    return variable, cells.recoded(np.array([lookup[text] for text in cells.texts], dtype=CODE))
 
 
 def _by_appearance(cells: Cells) -> Array:
@@ -110,11 +113,10 @@ def _with_decimal_points(grid: Grid, name: str, cells: Cells) -> Cells:
 
 
 def _one_spelling(grid: Grid, name: str, cells: Cells, repeats: Array) -> Cells:
-    """Merge "Yes" with "yes", and "2" with "2.0", under the spelling that most rows use."""
+    """Merge "Yes" with "yes" and "Yes.", and "2" with "2.0", under the spelling that most rows use."""
     spellings = defaultdict(list)
     for code, text in enumerate(cells.texts):
-        whole = _WHOLE.fullmatch(text)
-        spellings[whole[1] if whole else text.casefold()].append(code)
+        spellings[_IDLE_ENDING.sub("", unicodedata.normalize("NFKC", text)).casefold()].append(code)
     if len(spellings) == len(cells.texts):
         return cells
     uses = np.bincount(cells.codes, repeats, len(cells.texts))
@@ -123,5 +125,5 @@ def _one_spelling(grid: Grid, name: str, cells: Cells, repeats: Array) -> Cells:
         best, *rare = (cells.texts[code] for code in sorted(codes, key=lambda code: (-uses[code], cells.texts[code])))
         usual |= dict.fromkeys(rare, best)
     merges = labels.listing([f"“{rare}” with “{best}”" for rare, best in usual.items()], most=4)
-    grid.note(f"Merged values of “{name}” that differ only in letter case or a final “.0”: {merges}.", "--keep-case")
+    grid.note(f"Merged values of “{name}” that differ only in letter case or the like: {merges}.", "--keep-case")
     return cells.map(lambda text: usual.get(text, text))

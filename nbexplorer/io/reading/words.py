@@ -4,6 +4,7 @@ import re
 
 AS_TYPED = "Count (as typed)"
 BLANK = "(blank)"
+UNKEPT = "…"  # stands for the texts of a column that has too many to keep
 
 
 def _any(pattern: str) -> re.Pattern[str]:

@@ -77,7 +77,7 @@ def open_workbook(path: Path, options: ReadOptions) -> Grid:
 def _as_input_error(path: Path) -> Iterator[None]:
     try:
         yield
-    except (InputError, KeyboardInterrupt):
+    except (InputError, KeyboardInterrupt, GeneratorExit):
         raise
     except BaseException as error:  # a panic in calamine is not an Exception
         raise ReadError(f"“{path.name}” is damaged, has a password or is not a workbook: {error}") from None
@@ -106,17 +106,7 @@ def _check_ranges(path: Path) -> None:
 
 
 def _unpacked(path: Path) -> Iterator[tuple[str, bytes]]:
-    blocks = _blocks(path)
-    while True:
-        with _as_input_error(path):  # around each step only, so that cancelling is not taken for damage
-            block = next(blocks, None)
-        if block is None:
-            return
-        yield block
-
-
-def _blocks(path: Path) -> Iterator[tuple[str, bytes]]:
-    with zipfile.ZipFile(path) as archive:
+    with _as_input_error(path), zipfile.ZipFile(path) as archive:
         for member in archive.infolist():
             with archive.open(member) as stream:
                 overlap = b""

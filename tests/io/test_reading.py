@@ -1,0 +1,260 @@
+"""Layouts, roles and values, read from small texts."""
+
+import argparse
+import json
+from dataclasses import asdict
+from fractions import Fraction
+
+import pytest
+
+from nbexplorer.core.configurations import ABSENT
+from nbexplorer.core.errors import InputError
+from nbexplorer.io.reading import Pasted, ReadError, ReadOptions, Role, add_reading_flags, read, reading_options
+
+CLEAN = "Sky,Wind,Count\nsun,low,1200\nsun,high,3.5\nrain,low,0\nrain,high,7\n"
+ROWS = {("sun", "low"): 1200, ("sun", "high"): Fraction(7, 2), ("rain", "low"): 0, ("rain", "high"): 7}
+
+
+def pasted(text, **options):
+    return read(Pasted(text), ReadOptions(**options))
+
+
+def counts(reading):
+    table = reading.table
+    return {tuple(table.value(r, c) for c in range(len(table.names))): table.count(r) for r in range(len(table))}
+
+
+def told(reading):
+    return "\n".join(map(str, reading.notices))
+
+
+def records(header, rows):
+    return "\n".join([header, *(",".join(map(str, row)) for row in rows)])
+
+
+def test_a_clean_count_table_has_no_notices():
+    reading = pasted(CLEAN)
+    assert counts(reading) == ROWS
+    assert reading.is_count_table
+    assert not reading.notices
+
+
+GERMAN = "Sky;Wind;Count\nsun;low;{}\nsun;high;3,5\nrain;low;0\nrain;high;7\n"
+SAME = {
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "spaces": CLEAN.replace(",", "   "),
+    "spaces around": CLEAN.replace(",", " , "),
+    "old Mac lines": CLEAN.replace("\n", "\r"),
+    "double spacing": CLEAN.replace("\n", "\r\r\n"),
+    "trailing separators": CLEAN.replace("\n", ",,\n") + ",,,,\n",
+    "separators after the data only": CLEAN.replace("\n", ",\n").replace("Count,", "Count"),
+    "offset": ",,,\n," + CLEAN.replace("\n", "\n,"),
+    "title": "Weather, as observed\n\n" + CLEAN,
+    "padded title": "Weather,,\nExported,2020-01-01,\n" + CLEAN,
+    "comment": "# Rain, wind, sun, and so on\n" + CLEAN,
+    "group names": "Weather,,Days\n" + CLEAN,
+    "sep line": "sep=;\n" + GERMAN.format("1200"),
+    "thousands points": GERMAN.format("1.200"),
+    "thousands spaces": GERMAN.format("1\u00a0200,0"),
+    "thousands commas": CLEAN.replace("1200", '"1,200"'),
+    "total": CLEAN + "Total,,1210.5\n",
+    "wrong total": CLEAN + "Grand Total,,99\n",
+    "unlabelled total": CLEAN + ",,1210.5\n",
+    "margins": CLEAN + "sun,All,1203.5\nrain,All,7\nAll,low,1200\nAll,high,10.5\nAll,All,1210.5\n",
+    "subtotals": CLEAN + "sun Total,,1203.5\nrain Total,,7\nTotal,,1210.5\n",
+    "footnote": CLEAN + "\nSource: my window\n",
+    "code fence": f"```csv\n{CLEAN}```\n",
+    "repeated header": CLEAN.replace("rain,low", "Sky,Wind,Count\nrain,low"),
+    "repeated row": CLEAN.replace("1200", "1000") + "sun,low,200\n",
+    "letter case": CLEAN + "SUN,low,0\nsun,low,0\n",
+    "Markdown": "|Sky|Wind|Count|\n|---|:---|---:|\n" + "".join(f"|{a}|{b}|{n}|\n" for (a, b), n in ROWS.items()),
+    "write.csv": records('"","Sky","Wind","Freq"', [(i, *key, n) for i, (key, n) in enumerate(ROWS.items(), 1)]),
+    "write.table": '"Sky" "Wind" "Freq"\n'
+    + "".join(f'"{i}" {a} {b} {n}\n' for i, ((a, b), n) in enumerate(ROWS.items())),
+    "count first": records("n,Sky,Wind", [(n, *key) for key, n in ROWS.items()]),
+    "number of": CLEAN.replace("Count", "Number of days"),
+    "percentages": records("Sky,Wind,Count,%", [(*key, n, f"{float(n) / 1210.5:.1%}") for key, n in ROWS.items()]),
+}
+
+
+@pytest.mark.parametrize("text", SAME.values(), ids=SAME)
+def test_other_ways_to_save_the_same_table(text):
+    reading = pasted(text)
+    assert (reading.table.names, counts(reading)) == (("Sky", "Wind"), ROWS)
+    assert read(Pasted(text), reading.options).table.same_as(reading.table)
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("", ["empty"]),
+        ("A,Count\n", ["no rows"]),
+        ("A,Count\n\nx,1\ny,-2\n", ["line 4", "Count", "-2"]),
+        ('A,Count\n"x\ny",1\nz,many\n', ["line 4", "Count", "many"]),
+        ("A,Count\nx,1\ny,\n", ["line 3", "Count", "blank"]),
+        ("A,B\nx,y\nx\ny,y\n", ["line 3", "“B”"]),
+        ("A,B\nx,y\ny,y\nx", ["line 4", "“B”"]),
+        ("A,Count\nx,1,5\ny,2,5\n", ["line 2", "“5”"]),
+        ('A,B\nx,y\nx,"y\ny,y\n', ["line 3", "quotation mark"]),
+        ("A;Count\nx;1,5\ny;2,5\nz;0.25\n", ["line 4", "0.25", "--decimal"]),
+    ],
+)
+def test_errors_name_the_place(text, parts):
+    with pytest.raises(ReadError) as error:
+        pasted(text)
+    assert all(part in str(error.value) for part in parts), error.value
+    assert "--" not in error.value.text
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"count": "Cuont"},
+        {"separator": "ab"},
+        {"skip": -1},
+        {"skip": 99},
+        {"bins": [("Sky", 3)]},
+        {"crosstab": ("A", "A")},
+        {"roles": [("Sky", "left out"), ("Wind", "left out")]},
+    ],
+)
+def test_unusable_options(options):
+    with pytest.raises(InputError):
+        pasted(CLEAN, **options)
+
+
+@pytest.mark.parametrize(
+    ("separator", "written", "value"), [("\t", "1,234", 1234), (";", "1.234", 1234), ("\t", "1.234", "1.234")]
+)
+def test_an_ambiguous_count_is_pointed_out(separator, written, value):
+    text = f"A{separator}Count\nx{separator}5\ny{separator}{written}\n"
+    reading = pasted(text)
+    assert counts(reading)["y",] == Fraction(value)
+    assert any(not n.routine and "line 3" in n.text and "--decimal" in n.flag for n in reading.notices)
+    assert counts(pasted(text, decimal=written[1]))["y",] == Fraction("1.234")
+
+
+def test_counts_are_exact():
+    assert pasted("A,Count\nx,0.1\ny,0.2\nz,1/3\nw,1e30\n").table.total == Fraction(19, 30) + 10**30
+
+
+def test_values_are_as_typed_and_in_order():
+    table = pasted("A,B,Count\nNA,10,1\n,9,1\nnull,-1,1\nTRUE,9,1\n007,9,1\n'=x,9,1\ne\u0301,9,1\né,9,1\n").table
+    assert table.variables[0].values == ("NA", "null", "TRUE", "007", "=x", "é", "(blank)")
+    assert table.variables[1].values == ("-1", "9", "10")
+
+
+def test_missing_cells_can_be_skipped():
+    table = pasted("A,B\nx,?\ny,u\n,u\n", missing=["?"], ignore_missing=True).table
+    assert [column.tolist() for column in table.columns] == [[0, 1, ABSENT], [ABSENT, 0, 0]]
+
+
+def test_a_count_table_keeps_its_variables():
+    reading = pasted(records("Face,Count", [(face, 1) for face in range(1, 1001)]))
+    assert reading.table.sizes == (1000,)
+    assert not reading.notices
+
+
+def test_total_can_be_a_value():
+    assert pasted("Eclipse,Count\nPartial,5\nTotal,3\n").table.total == 8
+    assert pasted("Eclipse,Count\nPartial,5\nTotal,5\n").table.total == 5
+    assert pasted("Eclipse,Count\nPartial,5\nTotal,5\n", keep_totals=True).table.total == 10
+    assert pasted("Eclipse,Seen\nTotal,1\nPartial,0\nTotal,0\n").table.total == 3
+
+
+def test_as_typed_makes_no_guesses():
+    reading = pasted("id,n,Count (as typed)\n1,Aa,1\n2,aa,1\n3,Total,2\n4,,0\n")
+    assert counts(reading) == {("1", "Aa"): 1, ("2", "aa"): 1, ("3", "Total"): 2, ("4", ""): 0}
+    assert not reading.notices
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        records("Sex,Number of children", [("mf"[i % 2], i % 3) for i in range(30)]),
+        records("ID,Sex,Number of children", [(i + 100, "mf"[i % 2], i % 3) for i in range(8)]),
+        records("D,E,F", [(i % 2, i % 3, i % 2) for i in range(6)]),
+        records("N,Rain,Crop", [(i * 7 % 90, i * 1.5, "ab"[i % 2]) for i in range(200)]),
+        "Sex,Ship,Passengers\nm,a,10\nm,b,20\nf,a,30\nf,b,40\n",
+    ],
+)
+def test_a_numeric_variable_is_not_taken_for_counts(text):
+    reading = pasted(text)
+    assert not reading.is_count_table
+    assert "may hold counts" in told(reading)
+
+
+def test_probabilities_can_be_the_counts():
+    assert pasted("A,B,P\nx,x,0.1\nx,y,0.2\ny,x,0.3\ny,y,0.4\n").table.total == 1
+
+
+PEOPLE = records(
+    "Row,Name,Age,Zip,Pet", [(i, f"P{i}", i if i % 25 else "NA", f"0{i % 30}", "ab"[i % 2]) for i in range(100)]
+)
+
+
+def test_roles_of_records():
+    reading = pasted(PEOPLE + "\nTotal,,4800,,")
+    assert [column.role for column in reading.columns] == ["left out", "left out", "binned", "variable", "variable"]
+    assert reading.table.variables[0].values == ("<26", "26 to <50", "50 to <76", "≥76", "(blank)")
+    assert reading.table.total == 100
+
+
+def test_roles_and_bins_can_be_set():
+    reading = pasted(PEOPLE, roles=[("name", Role.VARIABLE), ("Zip", Role.LEFT_OUT)], bins=[("Age", (65, 18))])
+    assert reading.table.names == ("Name", "Age", "Pet")
+    assert reading.columns[2].edges == (18, 65)
+    assert reading.table.tally(1).tolist() == [[17, 45, 34, 4]]
+
+
+def test_text_among_measurements_is_reported():
+    reading = pasted(PEOPLE + "\n100,Q,about 5,01,a")
+    assert "about 5" in reading.table.variables[0].values
+    assert "line 102" in told(reading)
+
+
+def test_a_missing_header_is_pointed_out():
+    text = "a,1\nb,2\na,2\n"
+    assert "--no-header" in told(pasted(text))
+    assert counts(pasted(text, header=False)) == {("a", "1"): 1, ("b", "2"): 1, ("a", "2"): 1}
+
+
+def test_stray_quotation_marks_are_pointed_out():
+    assert "line 2 joins 3 lines" in told(pasted('A\tB\nx\t"oh\ny\tno\ny\tyes"\nx\tno\n'))
+
+
+def test_a_crosstab():
+    text = "Sky by wind\n,low,high,Total\nsun,1200,3.5,1203.5\nrain,,7,7\nTotal,1200,10.5,1210.5\n"
+    assert counts(pasted(text, crosstab=("Sky", "Wind"))) == ROWS
+    assert "--crosstab" in told(pasted(text.replace(".5", "")))
+
+
+def test_every_option_has_a_flag_and_survives_json():
+    parser = argparse.ArgumentParser()
+    add_reading_flags(parser)
+    assert reading_options(parser.parse_args([])) == ReadOptions()
+    line = "--crosstab A B --no-header --skip 0 --separator tab --decimal , --encoding cp1252 --sheet 2 --missing ?"
+    line += (
+        " --ignore-missing --keep-case --keep-totals --variable A --leave-out B --bins C=3 --bins D=-1,2 --bins E=5,"
+    )
+    options = reading_options(parser.parse_args(line.split()))
+    assert options.bins == (("C", 3), ("D", (-1, 2)), ("E", (5,)))
+    assert {name for name, value in asdict(options).items() if value == getattr(ReadOptions, name)} == {
+        "count",
+        "records",
+    }
+    assert {ReadOptions(**json.loads(json.dumps(asdict(options))))} == {options}
+
+
+def test_rows_of_units_or_questions_are_left_out():
+    assert pasted(PEOPLE.replace("\n", "\n-,-,years,,\n", 1)).table.total == 100
+    survey = records("Q1,Q2,Q3", [("Rain?", "Wind?", "Sun?"), ("{1}", "{2}", "{3}"), *["yny", "nny"] * 10])
+    assert pasted(survey).table.sizes == (2, 1, 1)
+    assert pasted(survey, keep_totals=True).table.total == 22
+
+
+def test_spellings_merge_under_the_commonest():
+    text = "A,B\nyes,2.0\nYes,2\nYes,2\nYES.,1.10\nno,1.1\n"
+    assert [variable.values for variable in pasted(text).table.variables] == [("Yes", "no"), ("1.10", "1.1", "2")]
+    assert pasted(text, keep_case=True).table.sizes == (4, 4)
