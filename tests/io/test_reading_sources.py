@@ -148,6 +148,12 @@ def test_a_ragged_row_in_a_large_file(odd_row):
         read(large(odd_row))
 
 
+@pytest.mark.usefixtures("small_blocks")
+def test_line_numbers_hold_in_a_large_file():
+    lines = np.concatenate([chunk.index for chunk in read_records(large("\n,,\n"))])
+    assert lines.tolist() == [*range(2, 12_002), *range(12_004, 20_004)]
+
+
 def test_identifiers_and_measurements_in_a_large_file(request):
     lines = [f"{i},n{i},{i * 37 % 9_973 / 10 if i % 50 else -999},{i % 2}\n" for i in range(9_000)]
     source, options = Pasted("id,Name,Mass,Kind\n" + "".join(lines) + "Total,,1,4500\n"), ReadOptions(missing=("-999",))

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nbexplorer.io.reading.rows import Cells
+from nbexplorer.io.reading.rows import Cells, Rows
 
 # A last row of these stops pandas from reading the categories 007 and TRUE as a number and a truth value.
 _END = "\U0010ffff"
 
 
-def parse_regular(text: str, dialect: dict[str, Any], width: int) -> list[Cells] | None:
-    """The text's columns, if every line is one full row. pandas would pad a short one unannounced."""
+def parse_regular(text: str, dialect: dict[str, Any], width: int, done: int) -> Rows | None:
+    """The rows that follow line `done`, if each is one full line. pandas would pad a short one unannounced."""
     separator = dialect["delimiter"]
     if "\0" in text or _END in text or not separator.isascii():
         return None
@@ -27,18 +27,20 @@ def parse_regular(text: str, dialect: dict[str, Any], width: int) -> list[Cells]
     except ValueError:
         return None
     octets = np.frombuffer(data, np.uint8)
-    lines, separators = (np.count_nonzero(octets == ord(mark)) for mark in ("\n", separator))
-    if not lines or frame.shape != (lines + 1, width):
+    lines = np.flatnonzero(np.diff(np.flatnonzero(octets == ord("\n")), prepend=-1) > 1)  # those that are not empty
+    separators = np.count_nonzero(octets == ord(separator))
+    if frame.shape != (len(lines) + 1, width):
         return None
     columns = [_cells(column) for _, column in frame.items()]
     for cells in columns if '"' in text else ():
         if separator in "".join(cells.texts):
             separators -= np.array([cell.count(separator) for cell in cells.texts])[cells.codes].sum()
-    if separators != (lines + 1) * (width - 1):
+    if separators != len(frame) * (width - 1):
         return None
-    if not any(all(map(str.strip, cells.texts)) for cells in columns):  # there may be a row of bare separators
-        return columns if np.any([cells.where(str.strip) for cells in columns], axis=0).all() else None
-    return columns
+    rows = Rows.on(lines + done + 1, columns)
+    if not any(all(map(str.strip, cells.texts)) for cells in columns):  # there may be rows of bare separators
+        return rows.take(np.any([cells.where(str.strip) for cells in columns], axis=0))
+    return rows
 
 
 def _cells(column: "pd.Series[Any]") -> Cells:

@@ -11,8 +11,6 @@ from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any, TextIO
 
-import numpy as np
-
 from nbexplorer.core import limits, progress
 from nbexplorer.io.reading import words
 from nbexplorer.io.reading.blocks import parse_regular
@@ -23,6 +21,7 @@ from nbexplorer.io.reading.rows import Rows
 
 BLOCK = 2**24  # characters read at a time
 SMALL = 2**17  # below this, pandas takes longer to set up than the csv module takes to finish
+_BATCH = 5_000  # rows held as Python lists at a time
 _TAIL = 2_000
 _LONGEST_LINE = 2**23
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
@@ -132,23 +131,27 @@ class _Text:
             # The last lines wait for the next round, since the end of a file is where blank rows and footnotes are.
             cut = text.rfind("\n", 0, -_TAIL) + 1
             dialect = self._dialect(grid.options.separator)
-            if cut > 3 * SMALL and (columns := parse_regular(text[:cut], dialect, len(grid.headings))):
-                count = len(columns[0].codes)
-                yield Rows.on(np.arange(count) + done + 1, columns)
-                done, seen, text = done + count, seen + cut, text[cut:] + self._read(size)
-            else:
-                lines = io.StringIO(text).readlines()
-                rows = list(self._parse(lines, done))
-                self._check_quotes(rows)
-                done, seen, text = done + len(lines), seen + len(text), self._read(size)
-                yield grid.chunk(rows, last=not text)
+            if cut > 3 * SMALL and (rows := parse_regular(text[:cut], dialect, len(grid.headings), done)):
+                yield rows
+                done, seen, text = done + text.count("\n", 0, cut), seen + cut, text[cut:] + self._read(size)
+                continue
+            lines = io.StringIO(text).readlines()
+            parsed = self._parse(lines, done)
+            batch = list(islice(parsed, _BATCH))
+            while following := list(islice(parsed, _BATCH)):
+                progress.report(min(1, seen / self.size) if self.size else None)
+                yield self._chunk(batch, last=False)
+                batch = following
+            done, seen, text = done + len(lines), seen + len(text), self._read(size)
+            yield self._chunk(batch, last=not text)
 
-    def _check_quotes(self, rows: list[Line]) -> None:
-        """Two stray quotation marks make one cell of all the rows between them."""
+    def _chunk(self, rows: list[Line], last: bool) -> Rows:
+        # Two stray quotation marks make one cell of all the rows between them.
         separator, width = self.grid.options.separator or ",", len(self.grid.headings)
         for (line, cells), (following, _) in pairwise([*rows, (-1, [])]):
             parts = [] if following == line + 1 else separator.join(cells).split("\n")
             if min(len(parts), width) > 1 and all(part.count(separator) == width - 1 for part in parts):
                 text = f"A quotation mark on line {line} joins {len(parts)} lines into one row."
                 self.grid.note(f"{text} If it is part of the text, put the cell in quotes and double the mark.", "")
-                return
+                break
+        return self.grid.chunk(rows, last)
