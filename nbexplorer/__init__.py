@@ -1,0 +1,10 @@
+"""Joint, independent and Naive Bayes models of count tables.
+
+The names in `__all__` are the public API, described in docs/api.md. Every submodule is internal.
+"""
+
+from nbexplorer.api import Fit, ReadingNotice, fit, load_sample, read_counts
+from nbexplorer.core.errors import InputError
+
+__version__ = "0.1.0"
+__all__ = ["Fit", "InputError", "ReadingNotice", "fit", "load_sample", "read_counts"]

@@ -83,6 +83,12 @@ def fraction_text(p: Fraction) -> str | None:
     return str(p) if max(abs(p.numerator), p.denominator) < _READABLE else None
 
 
+def probability_in_full(p: Fraction) -> str:
+    """“1325/1654 = 0.801088270859”."""
+    fraction = fraction_text(p) if p.denominator > 1 else None
+    return f"{fraction} = {probability_text(p, 12)}" if fraction else probability_text(p, 12)
+
+
 def full_precision(numerator: int, denominator: int) -> float | Decimal:
     """The nearest float, or a 17-digit Decimal for a ratio too small for floats."""
     nearest = numerator / denominator

@@ -1,6 +1,10 @@
-"""Keeping users' text from running as a formula when a spreadsheet opens or pastes it."""
+"""Cells as spreadsheets exchange them. Users' text must never run as a formula there."""
 
+import csv
+import io
 import re
+
+from nbexplorer.core.errors import InputError
 
 _FORMULA = re.compile(r"'*(?:[=@]|[+-](?!\d*\.?\d+(?:[eE][+-]?\d+)?$).)")
 
@@ -13,3 +17,17 @@ def escape(text: str) -> str:
 def unescape(text: str) -> str:
     """The inverse of `escape`."""
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def split_block(text: str) -> list[list[str]]:
+    """The cells of a block that a spreadsheet put on the clipboard, without its blank rows."""
+    try:
+        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter="\t"))
+    except csv.Error as error:
+        raise InputError(f"The clipboard holds no block of cells: {error}.") from None
+    return [list(map(unescape, cells)) for cells in rows if any(cell.strip() for cell in cells)]
+
+
+def split_list(text: str) -> list[str]:
+    """Typed items between commas; one that has a comma goes in quotes."""
+    return [item for item in next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True)) if item.strip()]

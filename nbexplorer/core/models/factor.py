@@ -21,7 +21,8 @@ class Factor:
     def numerators(self) -> Array:
         """c + α, scaled to integers."""
         units = self.table.tally(self.variable, self.parent).astype(object)
-        return units * self.alpha.denominator + self.alpha.numerator * self.table.scale
+        numerators: Array = units * self.alpha.denominator + self.alpha.numerator * self.table.scale
+        return numerators
 
     @cached_property
     def denominators(self) -> Array:

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 
-import numpy as np
-
 from nbexplorer.core import labels, limits
 from nbexplorer.core.errors import UndefinedError
 from nbexplorer.core.models.base import NO_DATA, Model, Restriction, box_text

@@ -53,6 +53,10 @@ class Joint(Model):
         if not self.denominator:
             gaps = "Every observation has a missing value. Smooth the joint (β above 0)."
             raise UndefinedError(gaps if self.table.total else NO_DATA)
+        return self.rows(boxes)
+
+    def rows(self, boxes: Sequence[Box]) -> "Rows":
+        """The rows within the boxes, which can be counted even where probabilities are undefined."""
         return Rows(self, boxes)
 
     def why_zero(self, box: Box) -> str:
@@ -99,6 +103,7 @@ class Rows(Restriction):
 
     def candidates(self, variables: Sequence[int], count: int, ties: int) -> list[Array]:
         seen = self._table.select(variables).take(self._rows).merged()
+        seen = seen.take(seen.units > 0)
         if self._joint.beta and len(self._boxes) > 1:  # pseudo-counts differ between configurations
             seen = replace(seen, units=self.probabilities(variables, seen.columns).numerators)
         most = count + ties
@@ -106,7 +111,7 @@ class Rows(Restriction):
             seen = seen.take(seen.units >= np.partition(seen.units, -most)[-most])
         ranks = [variable.ranks[column] for variable, column in zip(seen.variables, seen.columns, strict=True)]
         best = np.lexsort([*reversed(ranks), -seen.units])[:most]
-        if not self._joint.beta and np.count_nonzero(seen.units) >= count:
+        if not self._joint.beta and len(seen) >= count:
             return configurations.take(seen.columns, best)
         # An unlisted configuration has pseudo-counts alone, so it can rank only if it does so by those.
         unlisted = self._uniform.candidates(variables, count, ties)

@@ -11,7 +11,7 @@ from nbexplorer.core.configurations import CODE
 from nbexplorer.core.errors import UndefinedError
 from nbexplorer.core.models.base import Restriction, draw
 from nbexplorer.core.models.factor import Factor
-from nbexplorer.core.models.search import best_first
+from nbexplorer.core.models.search import Path, best_first
 from nbexplorer.core.ratios import Array, Ratios
 from nbexplorer.core.table import Box, CountTable
 
@@ -68,7 +68,7 @@ class Mixture(Restriction):
         if self._class_column is not None and self._class_column in variables:
             order = [self._class_column, *features]
             by_rank = self._table.variables[self._class_column].alphabetical
-            roots = {(rank,): terms[code :: len(self._classes)] for rank, code in enumerate(by_rank)}
+            roots: dict[Path, Array] = {(rank,): terms[code :: len(self._classes)] for rank, code in enumerate(by_rank)}
             paths = best_first(roots, weights, steps, count, ties)
         else:
             order, paths = features, best_first({(): terms}, weights, steps, count, ties)

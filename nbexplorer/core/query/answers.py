@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from nbexplorer.core import configurations, limits
-from nbexplorer.core.errors import QueryError, UndefinedError
+from nbexplorer.core import configurations, limits, progress
+from nbexplorer.core.errors import InputError, QueryError, UndefinedError
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.base import Model, Restriction
 from nbexplorer.core.models.joint import Joint
@@ -66,12 +66,23 @@ def condition(model: Model, given: Sequence[Box]) -> Restriction:
 def answers(models: Models, query: Query) -> list[Answer]:
     """One answer per model."""
     if query.is_blank:
-        raise QueryError("Nothing is asked yet.")
+        raise QueryError("Nothing is asked yet. Choose Ask on a card, or type a query.")
     table = models.table
     asked = [column_of(name, table) for name in query.asked]
     given = boxes_of(query.given, table)
     both = boxes_of(query.given + query.event, table) if query.event else given
     return [_answer(model, asked, both, given, query.top) for model in models]
+
+
+def answer_each(models: Models, queries: Sequence[Query]) -> list[tuple[Query, list[Answer] | str]]:
+    """Each query with its answers or, if an edit has broken it, with the reason."""
+    results: list[tuple[Query, list[Answer] | str]] = []
+    for query in progress.track(queries):
+        try:
+            results.append((query, answers(models, query)))
+        except InputError as error:
+            results.append((query, str(error)))
+    return results
 
 
 def beliefs(models: Models, variables: Sequence[int], given: Events) -> list[list[Ratios] | Undefined]:

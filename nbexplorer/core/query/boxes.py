@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from nbexplorer.core import limits, progress
 from nbexplorer.core.errors import QueryError
 from nbexplorer.core.numbers import parse_number
-from nbexplorer.core.query.syntax import And, Condition, Event, Events, Not
+from nbexplorer.core.query.syntax import And, Condition, Event, Events, Not, Query, conditions_in
 from nbexplorer.core.table import Box, CountTable, Variable
 
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -45,6 +45,13 @@ def column_of(name: str, table: CountTable) -> int:
     if name not in table.index:
         raise QueryError(f"There is no variable “{name}”.")
     return table.index[name]
+
+
+def check_names(query: Query, table: CountTable) -> None:
+    for name in query.asked:
+        column_of(name, table)
+    for condition in conditions_in(query.event + query.given):
+        allowed_codes(condition, table.variables[column_of(condition.variable, table)])
 
 
 class _Splitter:

@@ -1,0 +1,5 @@
+import sys
+
+from nbexplorer.cli import main
+
+sys.exit(main())

@@ -1,0 +1,168 @@
+"""Internal. The functions behind the public API; import them from `nbexplorer`."""
+
+import os
+import warnings
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+import pandas as pd
+
+from nbexplorer.core import labels, models
+from nbexplorer.core.errors import InputError
+from nbexplorer.core.numbers import parse_count
+from nbexplorer.core.query import answers
+from nbexplorer.core.query.parser import parse, parse_events
+from nbexplorer.core.sheet import Sheet, value_columns
+from nbexplorer.core.table import CountTable
+from nbexplorer.io import export
+from nbexplorer.io.catalog import TABLES
+from nbexplorer.io.reading import ReadOptions, Role, read
+from nbexplorer.io.samples import samples
+
+T = TypeVar("T")
+Data = pd.DataFrame | str | os.PathLike[str]
+ModelName = Literal["joint", "independent", "naive_bayes"]
+
+
+class ReadingNotice(UserWarning):
+    """Something was guessed or changed while a table was read."""
+
+
+def read_counts(
+    source: Data,
+    *,
+    count: str | None = None,
+    records: bool = False,
+    crosstab: tuple[str, str] | None = None,
+    header: bool = True,
+    skip: int | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    missing: Sequence[str] = (),
+    ignore_missing: bool = False,
+    keep_case: bool = False,
+    keep_totals: bool = False,
+    variables: Sequence[str] = (),
+    leave_out: Sequence[str] = (),
+    bins: Mapping[str, int | Sequence[float]] | None = None,
+) -> pd.DataFrame:
+    """A file or DataFrame as a count table: a categorical column for each variable, then the counts.
+
+    The arguments override the reader's guesses, like the command line's flags of the same names.
+    """
+    roles = [(name, Role.VARIABLE) for name in _listed(variables)] + [
+        (name, Role.LEFT_OUT) for name in _listed(leave_out)
+    ]
+    options = ReadOptions(
+        count=count,
+        records=records,
+        crosstab=crosstab,
+        header=header,
+        skip=skip,
+        separator=separator,
+        decimal=decimal,
+        encoding=encoding,
+        sheet=sheet,
+        missing=_listed(missing),
+        ignore_missing=ignore_missing,
+        keep_case=keep_case,
+        keep_totals=keep_totals,
+        roles=tuple(roles),
+        bins=tuple((name, n if isinstance(n, int) else tuple(n)) for name, n in (bins or {}).items()),
+    )
+    return _counts_frame(_read(source, options))
+
+
+def load_sample(name: str) -> pd.DataFrame:
+    """A sample count table: spam, tennis, titanic, berkeley, hair_eye, die, coins or xor."""
+    return _counts_frame(_choose(name, samples(), "sample").study().table)
+
+
+def fit(
+    data: Data,
+    *,
+    class_variable: str | None = None,
+    alpha: float | Fraction = 0,
+    joint_alpha: float | Fraction = 0,
+    smooth_prior: bool = False,
+    ignore_missing: bool = False,
+) -> "Fit":
+    """Learn all three models from a count table, or from one row per observation.
+
+    `alpha` smooths the independent and Naive Bayes models, and `joint_alpha` the joint. The class defaults to the
+    last variable. With `ignore_missing`, blank cells are skipped instead of being a value.
+    """
+    pseudo_counts = (parse_count(str(number), "pseudo-count") for number in (alpha, joint_alpha))
+    settings = models.Settings(class_variable, next(pseudo_counts), next(pseudo_counts), smooth_prior)
+    return Fit(models.fit(_read(data, ReadOptions(ignore_missing=ignore_missing)), settings))
+
+
+class Fit:
+    """The three models of one table. Get one from `fit`."""
+
+    def __init__(self, learned: models.Models) -> None:
+        self._models = learned
+
+    def __repr__(self) -> str:
+        table = self._models.table
+        return f"<Fit of {labels.listing(table.names)}; class {table.names[self._models.naive_bayes.class_column]}>"
+
+    def query(self, text: str) -> pd.DataFrame:
+        """The answers, indexed by model.
+
+        The columns are any variables asked without a value, then `probability`, the exact `fraction`, and
+        `undefined`, which holds the reason where a model has no answer.
+        """
+        query = parse(text, self._models.table)
+        index: list[str] = []
+        rows: list[list[Any]] = []
+        for model, answer in zip(self._models, answers.answers(self._models, query), strict=True):
+            if isinstance(answer, answers.Distribution):
+                rows += [[*answer.values(row), float(p), p, None] for row, p in enumerate(answer.probabilities)]
+            elif isinstance(answer, answers.Probability):
+                rows.append([float(answer.value), answer.value, None])
+            else:
+                rows.append([*[None] * len(query.asked), None, None, answer.reason])
+            index += [model.key] * (len(rows) - len(index))
+        headings = labels.distinct(["probability", "fraction", "undefined", *query.asked])
+        frame = pd.DataFrame(rows, pd.Index(index, name="model"), headings[3:] + headings[:3])
+        return frame.astype({"probability": "Float64"})
+
+    def table(self, name: str) -> pd.DataFrame:
+        """One of the tables that `nbexplorer export` writes, with its JSON keys as the columns."""
+        return export.to_frame(_choose(name, TABLES, "table")(self._models))
+
+    def sample(self, size: int, *, model: ModelName = "naive_bayes", given: str = "", seed: int = 0) -> pd.DataFrame:
+        """Observations drawn from a model, one per row. `given` is evidence, such as "Free=Y, Caps=N"."""
+        if size < 0 or seed < 0:
+            raise InputError("The size and the seed can't be negative.")
+        evidence = parse_events(given, self._models.table) if given else ()
+        drawn = answers.sample(_choose(model, self._models._asdict(), "model"), size, seed, evidence)
+        return export.to_frame(Sheet("Sample", value_columns(drawn.variables, drawn.columns)))
+
+
+def _read(source: Data, options: ReadOptions) -> CountTable:
+    reading = read(source if isinstance(source, pd.DataFrame) else Path(source), options)
+    for notice in reading.notices:
+        warnings.warn(notice.text, ReadingNotice, stacklevel=3)
+    return reading.table
+
+
+def _counts_frame(table: CountTable) -> pd.DataFrame:
+    sheet = export.counts_sheet(table)
+    return export.to_frame(sheet).set_axis([column.heading for column in sheet.columns], axis="columns")
+
+
+def _listed(names: Sequence[str]) -> tuple[str, ...]:
+    """A lone string is one name, not a sequence of letters."""
+    return (names,) if isinstance(names, str) else tuple(names)
+
+
+def _choose(name: str, choices: Mapping[str, T], what: str) -> T:
+    if name not in choices:
+        raise InputError(f"There is no {what} “{name}”. {labels.suggestion(name, list(choices))}")
+    return choices[name]

@@ -1,0 +1,153 @@
+"""Internal. The `nbexplorer` command: parse arguments, call the core, print."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from fractions import Fraction
+from pathlib import Path
+
+from nbexplorer import __version__
+from nbexplorer.core.errors import InputError, QueryError
+from nbexplorer.core.models import Models, Settings, fit
+from nbexplorer.core.numbers import parse_count
+from nbexplorer.core.query.answers import answers
+from nbexplorer.core.query.parser import parse
+from nbexplorer.core.query.syntax import Query
+from nbexplorer.core.sheet import Sheet
+from nbexplorer.core.table import CountTable
+from nbexplorer.io import export, printing
+from nbexplorer.io.catalog import TABLES
+from nbexplorer.io.reading import add_reading_flags, read, reading_options
+
+_OVERVIEW = """commands:
+  nbexplorer query FILE QUERY...   answer queries with all three models
+  nbexplorer export FILE TABLE     write the counts, the distribution or another table
+
+Add --help to a command for its options."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    commands = {"query": _query, "export": _export}
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        if not arguments or arguments[0] not in commands:
+            return _window(arguments)
+        commands[arguments[0]](arguments[1:])
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"nbexplorer: {error}", file=sys.stderr)
+        return 1
+    except OSError as error:  # standard output is closed, as by `| head`, or its disk is full
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            print(f"nbexplorer: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _window(arguments: list[str]) -> int:
+    parser = _parser("", "Explore joint, independent and Naive Bayes models of a count table in a window.", _OVERVIEW)
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table to open")
+    parser.add_argument("--version", action="version", version=f"nbexplorer {__version__}")
+    path = parser.parse_args(arguments).file
+    if path is not None and not path.is_file():
+        raise InputError(f"There is no file {path}. See nbexplorer --help.")
+
+    from nbexplorer.gui.launch import launch  # the only route to Qt
+
+    return launch(path)
+
+
+def _query(arguments: list[str]) -> None:
+    parser = _table_parser("query", "Answer queries with the joint, independent and Naive Bayes models.")
+    parser.add_argument("queries", nargs="+", metavar="QUERY", help='such as "P(Spam=Y | Free=Y)" or "argmax P(Spam)"')
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    args = parser.parse_intermixed_args(arguments)
+    models = _models(args)
+    queries = [_parsed(text, models.table) for text in args.queries]
+    results = [answers(models, query) for query in queries]
+    if args.json:
+        records = [
+            {"query": text, **dict(zip(Models._fields, map(printing.answer_record, three), strict=True))}
+            for text, three in zip(args.queries, results, strict=True)
+        ]
+        print(printing.json_text(records))
+    else:
+        print("\n\n".join(map(printing.answers_text, queries, results)))
+
+
+def _export(arguments: list[str]) -> None:
+    parser = _table_parser("export", "Write a table at full precision.")
+    parser.add_argument("table", choices=TABLES, metavar="TABLE", help=", ".join(TABLES))
+    _add_output_flags(parser)
+    args = parser.parse_intermixed_args(arguments)
+    _output(TABLES[args.table](_models(args)), args)
+
+
+def _parser(command: str, description: str, epilog: str | None = None) -> argparse.ArgumentParser:
+    return argparse.ArgumentParser(
+        f"nbexplorer {command}".strip(),
+        description=description,
+        epilog=epilog,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,  # a flag added later must not break an abbreviation
+    )
+
+
+def _table_parser(command: str, description: str) -> argparse.ArgumentParser:
+    parser = _parser(command, description)
+    parser.add_argument("file", type=Path, metavar="FILE", help="a count table, or one row per observation")
+    add = parser.add_argument_group("models").add_argument
+    add("--class", dest="class_variable", metavar="NAME", help="the class (default: the last variable)")
+    add("--alpha", type=_pseudo_count, metavar="A", help="smoothing of the independent and Naive Bayes models")
+    add("--joint-alpha", type=_pseudo_count, metavar="B", help="smoothing of the joint")
+    add("--smooth-prior", action="store_true", help="smooth the class prior too")
+    add_reading_flags(parser)
+    return parser
+
+
+def _add_output_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help=f"a file: {', '.join(export.FORMATS)}")
+    parser.add_argument("--json", action="store_true", help="JSON instead of CSV")
+
+
+def _pseudo_count(text: str) -> Fraction:
+    try:
+        return parse_count(text, "pseudo-count")
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _models(args: argparse.Namespace) -> Models:
+    reading = read(args.file, reading_options(args))
+    for notice in reading.notices:
+        print(f"notice: {notice}", file=sys.stderr)
+    zero = Fraction(0)
+    return fit(
+        reading.table, Settings(args.class_variable, args.alpha or zero, args.joint_alpha or zero, args.smooth_prior)
+    )
+
+
+def _parsed(text: str, table: CountTable) -> Query:
+    try:
+        return parse(text, table)
+    except QueryError as error:
+        first = max(0, error.start - 60)
+        excerpt = text[first : error.start + 60].replace("\n", " ").replace("\t", " ")
+        marks = " " * (error.start - first) + "^" * min(60, max(1, error.end - error.start))
+        raise InputError(f"{error}\n  {excerpt}\n  {marks}") from None
+
+
+def _output(sheet: Sheet, args: argparse.Namespace) -> None:
+    if args.output is None:
+        export.write(sheet, ".json" if args.json else ".csv", sys.stdout)
+    elif args.output.exists() and args.output.samefile(args.file):
+        raise InputError(f"{args.output} is the file being read. Choose another name for the output.")
+    else:
+        export.save(sheet, args.output, ".json" if args.json else None)

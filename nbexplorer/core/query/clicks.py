@@ -1,0 +1,139 @@
+"""What clicking on the variables' cards does to the query, and how the cards reflect it."""
+
+from dataclasses import replace
+from enum import Enum, StrEnum, auto
+
+from nbexplorer.core.query.boxes import boxes_of
+from nbexplorer.core.query.syntax import Condition, Events, Query, variables_in
+from nbexplorer.core.study import Study, Task
+from nbexplorer.core.table import CountTable
+
+
+class Role(StrEnum):
+    ASK = "Ask"
+    GIVEN = "Given"
+    IGNORE = "Ignore"
+
+
+class Mark(Enum):
+    """The part that one value plays in the query."""
+
+    NONE = auto()
+    ASKED = auto()
+    OBSERVED = auto()
+    EXCLUDED = auto()  # by another value being observed
+    RULED_OUT = auto()
+
+
+def role_of(query: Query, name: str) -> Role:
+    if name in query.asked or name in variables_in(query.event):
+        return Role.ASK
+    return Role.GIVEN if name in variables_in(query.given) else Role.IGNORE
+
+
+def marks(study: Study, column: int) -> list[Mark]:
+    table, name = study.table, study.table.names[column]
+    given, event = _own(study.query.given, name), _own(study.query.event, name)
+    possible, asked = _allowed(given, table, column), _allowed(event, table, column)
+
+    def mark(code: int) -> Mark:
+        if code not in possible:
+            return Mark.EXCLUDED if _picked(given) else Mark.RULED_OUT
+        if event:
+            return Mark.ASKED if code in asked else Mark.NONE if _picked(event) else Mark.RULED_OUT
+        return Mark.OBSERVED if _picked(given) else Mark.NONE
+
+    return [mark(code) for code in range(table.sizes[column])]
+
+
+def click(study: Study, column: int, code: int, rule_out: bool = False) -> Study:
+    """Pick a value or rule it out; doing so again takes it back. An asked variable's value is asked, not observed."""
+    query, name = study.query, study.table.names[column]
+    role = role_of(query, name)
+    asks = study.task is Task.EVALUATE or (study.task is Task.CONDITION and role is Role.ASK)
+    events = query.event if asks else query.given
+    toggled = _toggled(_own(events, name), study.table, column, code, rule_out)
+    events = _in_table_order(tuple(e for e in events if e not in _own(events, name)) + toggled, study.table)
+    asked = tuple(other for other in query.asked if other != name)
+    if not asks:
+        still_open = rule_out or not toggled
+        return replace(study, query=replace(query, asked=query.asked if still_open else asked, given=events))
+    if not toggled and (study.task is Task.CONDITION or not (asked or events)):
+        asked = _names_in_order({*asked, name}, study.table)
+    return replace(study, query=replace(query, asked=asked, event=events))
+
+
+def set_role(study: Study, column: int, role: Role) -> Study:
+    """A value that is picked moves with its variable."""
+    query, table, name = study.query, study.table, study.table.names[column]
+    if role is role_of(query, name):
+        return study
+    own = _own(query.event, name) or _own(query.given, name)
+    asked = tuple(other for other in query.asked if other != name)
+    event, given = (tuple(e for e in side if name not in variables_in([e])) for side in (query.event, query.given))
+    if role is Role.GIVEN:
+        given += own or (Condition(name, "in", table.variables[column].values[:1]),)
+    elif role is Role.ASK and own and study.task is not Task.COMPLETE:
+        event += own
+    elif role is Role.ASK:
+        asked = _names_in_order({*asked, name}, table)
+    task = Task.CONDITION if given and study.task is Task.EVALUATE else study.task
+    query = Query(asked, _in_table_order(event, table), _in_table_order(given, table), query.top)
+    return replace(study, task=task, query=query)
+
+
+def set_task(study: Study, task: Task) -> Study:
+    """Turn the query into the nearest one of another kind, keeping the values that are picked."""
+    query, table = study.query, study.table
+    if task is study.task:
+        return study
+    asked, event, given = query.asked, query.event, query.given
+    if task is Task.EVALUATE:
+        event, given = _in_table_order(event + given, table), ()
+    elif study.task is Task.EVALUATE:
+        # What was evaluated becomes the evidence, except for the target.
+        asked = asked or (study.class_name,)
+        given = tuple(e for e in event if not set(variables_in([e])) & set(asked))
+        event = tuple(e for e in event if e not in given)
+        asked = tuple(name for name in asked if name not in variables_in(event))
+    if task is Task.COMPLETE:
+        asked, event = _names_in_order({*asked, *variables_in(event)}, table), ()
+    return replace(study, task=task, query=Query(asked, event, given, 1 if task is Task.COMPLETE else None))
+
+
+def clear(study: Study) -> Study:
+    """Take back every value, and ask about the class."""
+    return replace(study, query=Query((study.class_name,), top=study.query.top))
+
+
+def _own(events: Events, name: str) -> Events:
+    """The events that are about this variable alone."""
+    return tuple(event for event in events if variables_in([event]) == [name])
+
+
+def _allowed(own: Events, table: CountTable, column: int) -> frozenset[int]:
+    everything = frozenset(range(table.sizes[column]))
+    return frozenset().union(*(box.get(column, everything) for box in boxes_of(own, table)))
+
+
+def _picked(own: Events) -> tuple[str, ...]:
+    """The values, if the events name those that hold rather than rule others out."""
+    return own[0].values if len(own) == 1 and isinstance(own[0], Condition) and own[0].relation == "in" else ()
+
+
+def _toggled(own: Events, table: CountTable, column: int, code: int, rule_out: bool) -> Events:
+    variable = table.variables[column]
+    value = variable.values[code]
+    ruled_out = set() if len(_picked(own)) == 1 else set(range(len(variable))) - _allowed(own, table, column)
+    if not rule_out and (_picked(own) or code not in ruled_out):
+        return () if _picked(own) == (value,) else (Condition(variable.name, "in", (value,)),)
+    values = tuple(variable.values[other] for other in sorted(ruled_out ^ {code}))
+    return (Condition(variable.name, "not in", values),) if values else ()
+
+
+def _in_table_order(events: Events, table: CountTable) -> Events:
+    return tuple(sorted(events, key=lambda event: table.index[variables_in([event])[0]]))
+
+
+def _names_in_order(names: set[str], table: CountTable) -> tuple[str, ...]:
+    return tuple(sorted(names, key=table.index.__getitem__))

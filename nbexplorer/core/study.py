@@ -1,0 +1,99 @@
+"""Everything that the window shows about one table, as one immutable value."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import lru_cache
+from typing import Self
+
+from nbexplorer.core import edits
+from nbexplorer.core.models import Models, Settings, fit
+from nbexplorer.core.models.factored import NaiveBayes
+from nbexplorer.core.query.boxes import check_names
+from nbexplorer.core.query.syntax import Condition, Query
+from nbexplorer.core.table import CountTable
+
+# The same objects until the table or the settings change, so that views can tell that nothing did.
+_fit = lru_cache(maxsize=1)(fit)
+
+
+class Task(StrEnum):
+    EVALUATE = "Evaluate"
+    CONDITION = "Condition"
+    COMPLETE = "Complete"
+
+
+@dataclass(frozen=True)
+class Study:
+    table: CountTable
+    settings: Settings = field(default_factory=Settings)
+    model: str = NaiveBayes.key
+    task: Task = Task.CONDITION  # not implied by the query: Condition may have no evidence yet
+    query: Query = field(default_factory=Query)
+    kept: tuple[Query, ...] = ()
+
+    @classmethod
+    def of(cls, table: CountTable, class_variable: str | None = None) -> Self:
+        """A first look at a table: the distribution of its class."""
+        name = table.names[-1 if class_variable is None else table.find(class_variable)]
+        return cls(table, Settings(name), query=Query(asked=(name,)))
+
+    @property
+    def models(self) -> Models:
+        return _fit(self.table, self.settings)
+
+    @property
+    def class_name(self) -> str:
+        return self.settings.class_variable or self.table.names[-1]
+
+    def asking(self, query: Query) -> Self:
+        """Raises QueryError for a kept query that names something which is gone."""
+        check_names(query, self.table)
+        task = Task.COMPLETE if query.top else Task.CONDITION if query.given else Task.EVALUATE
+        return replace(self, query=query, task=task)
+
+    def with_table(self, table: CountTable) -> Self:
+        """After an edit. The query loses what is gone; kept queries stay as written and report what they lack."""
+
+        def surviving(condition: Condition) -> Condition | None:
+            if condition.variable not in table.index:
+                return None
+            variable = table.variables[table.index[condition.variable]]
+            if condition.is_comparison:
+                return condition if variable.numbers else None
+            values = tuple(value for value in condition.values if value in variable.codes)
+            return replace(condition, values=values) if values else None
+
+        if table.same_as(self.table):
+            return self
+        class_name = self.class_name if self.class_name in table.index else table.names[-1]
+        query = replace(self.query.rewritten(surviving), asked=tuple(n for n in self.query.asked if n in table.index))
+        if query.is_blank and not self.query.is_blank:
+            were_asked = replace(self.query, given=()).variables
+            query = replace(query, asked=tuple(name for name in were_asked if name in table.index) or (class_name,))
+        return replace(self, table=table, settings=replace(self.settings, class_variable=class_name), query=query)
+
+    def with_variable_renamed(self, column: int, name: str) -> Self:
+        table = edits.rename_variable(self.table, column, name)
+        names = {self.table.names[column]: table.names[column]}
+
+        def renamed(query: Query) -> Query:
+            query = query.rewritten(lambda c: replace(c, variable=names.get(c.variable, c.variable)))
+            return replace(query, asked=tuple(names.get(asked, asked) for asked in query.asked))
+
+        settings = replace(self.settings, class_variable=names.get(self.class_name, self.class_name))
+        kept = tuple(map(renamed, self.kept))
+        return replace(self, settings=settings, query=renamed(self.query), kept=kept).with_table(table)
+
+    def with_value_renamed(self, column: int, old: str, new: str) -> Self:
+        table = edits.rename_value(self.table, column, old, new)
+        new = table.variables[column].values[self.table.variables[column].codes[old]]
+        return self._with_values_replaced(column, {old: new}).with_table(table)
+
+    def _with_values_replaced(self, column: int, values: dict[str, str]) -> Self:
+        def renamed(condition: Condition) -> Condition:
+            if condition.variable != self.table.names[column] or condition.is_comparison:
+                return condition
+            return replace(condition, values=tuple(dict.fromkeys(values.get(v, v) for v in condition.values)))
+
+        kept = tuple(query.rewritten(renamed) for query in self.kept)
+        return replace(self, query=self.query.rewritten(renamed), kept=kept)

@@ -1,0 +1,34 @@
+"""Writing a file so that it is either the new one, whole, or still the old one."""
+
+import errno
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from nbexplorer.core.errors import InputError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Write beside `path`, and take its place only once everything is on disk."""
+    target = Path(os.path.realpath(path))  # a link stays a link
+    draft = target.parent / f".{uuid.uuid4().hex}.part"
+    try:
+        if target.exists() and not os.access(target, os.W_OK):  # a rename would not notice
+            raise PermissionError(errno.EACCES, "The file is read-only")
+        with draft.open("xb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.is_file():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"Can't write {path}: {error.strerror or error}. Nothing was changed.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()

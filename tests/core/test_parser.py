@@ -1,0 +1,124 @@
+import contextlib
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nbexplorer.core import labels
+from nbexplorer.core.errors import InputError, LimitError, QueryError
+from nbexplorer.core.query.completion import suggestions
+from nbexplorer.core.query.parser import parse
+from nbexplorer.core.query.syntax import Condition, Query
+from tests.tables import ask, cases, queries, random_table, sample, table_of
+
+SPAM = sample("spam")
+
+
+@pytest.mark.parametrize(
+    ("typed", "canonical"),
+    [
+        ("p( spam = y|FREE==y and caps≠n )", "P(Spam=Y | Free=Y, Caps != N)"),
+        ("ARGMAX P(Caps,Spam|'Free'=“Y”)", "argmax P(Caps, Spam | Free=Y)"),
+        ("top 3 P(Caps | not not Free=Y)", "top 3 P(Caps | Free=Y)"),
+        ("P(Free=Y or Caps=Y and not Spam=Y)", "P(Free=Y or Caps=Y and not Spam=Y)"),
+        ("P(Free=Y or Caps=Y, Spam not in {Y,N})", "P((Free=Y or Caps=Y), Spam not in {Y, N})"),
+        ("P(not (Free=Y, Caps=Y))", "P(not (Free=Y and Caps=Y))"),
+    ],
+)
+def test_spellings(typed, canonical):
+    assert str(parse(typed, SPAM)) == canonical
+
+
+@pytest.mark.parametrize(
+    ("text", "marked", "says"),
+    [
+        ("P(Spma=Y)", "Spma", "Did you mean “Spam”?"),
+        ("P(Spam=maybe)", "maybe", "Choose from Y or N"),
+        ("P(Spam > 3)", "> 3", "all numbers"),
+        ("P(Spam=Y | Free)", ")", "“=”"),
+        ("P(Spam=Y", "", "“)”"),
+        ('P(Spam="Y)', '"', "never closed"),
+        ("Spam=Y", "Spam", "looks like"),
+        ("P(Spam, spam)", "spam", "twice"),
+        ("top 0 P(Spam)", "0", "whole number"),
+        ("argmax P(Spam=Y)", "", "without a value"),
+        ("P(Is Spam=Y)", "Spam", "quotes"),
+    ],
+)
+def test_mistakes_are_located(text, marked, says):
+    with pytest.raises(QueryError) as caught:
+        parse(text, SPAM)
+    assert says in str(caught.value)
+    assert text[caught.value.start : caught.value.end] == marked
+
+
+def test_keywords_can_be_names_and_values():
+    table = table_of(["top", "P", "Index"], [(("OR", "in", "not"), 1), (("and", "x", "notable"), 3)])
+    assert ask(table, "P(top=or, P=in or Index=notable)")[0].value == Fraction(1, 4)
+
+
+def test_case_matters_only_where_it_must():
+    table = table_of("G", [(("AA",), 1), (("Aa",), 2), (("b",), 1)])
+    assert ask(table, "P(g=Aa or g=B)")[0].value == Fraction(3, 4)
+    with pytest.raises(QueryError, match="case matters"):
+        parse("P(G=aa)", table)
+
+
+def test_comparisons_are_numeric():
+    table = table_of("D", [((value,), 1) for value in ("-1", "2", "9.5", "10")])
+    assert ask(table, "P(D > 2)")[0].value == Fraction(1, 2)
+
+
+def test_limits():
+    assert parse("P(" + "(" * 50 + "Spam=Y" + ")" * 50 + ")", SPAM) == parse("P(Spam=Y)", SPAM)
+    assert parse("P(" + "not " * 20_000 + "Spam=Y)", SPAM) == parse("P(Spam=Y)", SPAM)
+    with pytest.raises(LimitError, match="brackets"):
+        parse("P(" + "(" * 51 + "Spam=Y" + ")" * 51 + ")", SPAM)
+    with pytest.raises(LimitError, match="characters"):
+        parse("P(Spam=Y)" + " " * 100_000, SPAM)
+    clauses = ", ".join(f"F{i}=v0 or F{i + 1}=v0" for i in range(0, 40, 2))
+    with pytest.raises(LimitError, match="cases"):
+        ask(random_table(41, 10), f"P({clauses})")
+
+
+@given(st.data())
+def test_a_printed_query_parses_to_itself(data):
+    case = data.draw(cases())
+    table = case.models.table
+    query = parse(data.draw(queries(case))[0], table)
+    assert parse(str(query), table) == query
+
+
+LABELS = st.text().map(labels.clean).filter(bool) | st.sampled_from(["not", "in", 'a"b\\', "<38", "it's"])
+
+
+@given(LABELS, LABELS)
+def test_any_label_can_be_spelled(name, value):
+    query = Query(event=(Condition(name, "in", (value,)),))
+    assert parse(str(query), table_of([name], [((value,), 1)])) == query
+
+
+PIECES = ["P(", ")", "(", "Spam", "Free", "=", "Y", "|", ",", " or ", "not ", " in ", "{", "}", "<", '"', "top ", "2"]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=2)).map("".join))
+def test_any_text_gives_answers_or_our_own_error(text):
+    assert 0 <= suggestions(text, SPAM)[0] <= len(text)
+    with contextlib.suppress(InputError):
+        assert len(ask(SPAM, text)) == 3
+
+
+@pytest.mark.parametrize(
+    ("before", "expected"),
+    [
+        ("P(s", (2, ["Sex", "Survived"])),
+        ("P(Sex=", (6, ["Male", "Female"])),
+        ("P(Sex=Male | class in {1st, c", (28, ["Crew"])),
+        ("P(Sex=Male or not a", (18, ["Age"])),
+        ("P(Sex=Male", (6, [])),
+        ("arg", (0, [])),
+    ],
+)
+def test_suggestions(before, expected):
+    assert suggestions(before, sample("titanic")) == expected
