@@ -1,0 +1,79 @@
+"""The count table as Qt's item views want it."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
+from PySide6.QtGui import QColor
+
+from nbexplorer.core.numbers import count_text, exact_text
+from nbexplorer.core.table import CountTable
+from nbexplorer.gui import painting, theme, widgets
+from nbexplorer.gui.tables import ROOT, Index
+
+_Role = Qt.ItemDataRole
+
+
+class GridModel(QAbstractTableModel):
+    """Shows a table, and passes on what is typed without changing anything itself."""
+
+    typed = Signal(int, int, str)
+    sort_asked = Signal(int, bool)
+
+    def __init__(self, table: CountTable) -> None:
+        super().__init__()
+        self.table = table
+        self._class_name = ""
+
+    def show(self, table: CountTable, class_name: str) -> None:
+        reshaped = (len(table), len(table.variables)) != (len(self.table), len(self.table.variables))
+        if reshaped:
+            self.beginResetModel()
+        self.table, self._class_name = table, class_name
+        if reshaped:
+            self.endResetModel()
+        else:
+            self.dataChanged.emit(self.index(0, 0), self.index(len(table) - 1, len(table.variables)))
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(table.variables))
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.table)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.table.variables) + 1
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        table, row, is_count = self.table, index.row(), index.column() == len(self.table.variables)
+        if role in (_Role.DisplayRole, _Role.EditRole):
+            if is_count:
+                return (count_text if role == _Role.DisplayRole else exact_text)(table.count(row))
+            return table.value(row, index.column())
+        if role == _Role.ToolTipRole and len(text := self.data(index, _Role.EditRole)) > 12:
+            return widgets.tooltip(text)
+        if role == _Role.ForegroundRole and is_count and not table.units[row]:
+            return QColor(theme.colours().error)
+        return None
+
+    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
+        if value != self.data(index, _Role.EditRole):
+            self.typed.emit(index.row(), index.column(), value)
+        return True
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if orientation is Qt.Orientation.Vertical:
+            return None
+        name = self.table.names[section] if section < len(self.table.names) else None
+        if role == _Role.DisplayRole:
+            return "Count" if name is None else f"{name} ★" if name == self._class_name else name
+        if role == _Role.ToolTipRole:
+            about = f"{name} is the class. " if name == self._class_name else ""
+            return widgets.tooltip(f"{about}Click to sort; right-click for more.")
+        if role == _Role.TextAlignmentRole:
+            return int(painting.RIGHT if name is None else painting.LEFT)
+        return None
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        if column >= 0:
+            self.sort_asked.emit(column, order is Qt.SortOrder.DescendingOrder)

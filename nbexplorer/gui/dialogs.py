@@ -1,0 +1,89 @@
+"""Message boxes, file choosers and the frame of a small form."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
+
+from nbexplorer.core.errors import InputError
+from nbexplorer.gui import widgets
+
+Button = QMessageBox.StandardButton
+
+
+def ask(parent: QWidget | None, title: str, text: str, buttons: Button = Button.Ok, details: str = "") -> Button:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDetailedText(details)
+    if buttons & Button.Save:
+        box.setDefaultButton(Button.Save)
+    return Button(run(box))
+
+
+def run(dialog: QDialog) -> int:
+    try:
+        return dialog.exec()
+    finally:
+        dialog.deleteLater()
+
+
+def choose_to_open(parent: QWidget, title: str, endings: list[str]) -> Path | None:
+    kinds = f"Tables ({' '.join(f'*{ending}' for ending in endings)});;All files (*)"
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(_folder()), kinds)
+    return _remembered(name)
+
+
+def choose_to_save(parent: QWidget, title: str, stem: str, formats: Mapping[str, str]) -> Path | None:
+    """`formats` maps endings to names. The result has one of those endings."""
+    kinds = {f"{name} (*{ending})": ending for ending, name in formats.items()}
+    plain = "".join(letter if letter.isalnum() or letter in "-_ " else " " for letter in stem)
+    suggested = _folder() / (" ".join(plain.split())[:80] or "table")
+    name, kind = QFileDialog.getSaveFileName(parent, title, str(suggested), ";;".join(kinds))
+    path = _remembered(name)
+    if path is None or path.suffix.lower() in formats:
+        return path
+    path = path.with_name(path.name + kinds.get(kind, next(iter(formats))))
+    # The dialog checked the name without its ending.
+    if path.exists() and ask(parent, title, f"Replace {path.name}?", Button.Yes | Button.No) != Button.Yes:
+        return None
+    return path
+
+
+def _folder() -> Path:
+    return Path(str(QSettings().value("folder", Path.home())))
+
+
+def _remembered(name: str) -> Path | None:
+    if not name:
+        return None
+    QSettings().setValue("folder", str(Path(name).parent))
+    return Path(name)
+
+
+class Form(QDialog):
+    """Its button calls `submit`. If that raises InputError, the form stays open and says why."""
+
+    def __init__(
+        self, parent: QWidget, title: str, verb: str, submit: Callable[[], object], *items: widgets.Item
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(420)
+        self._submit = submit
+        self.problem = widgets.label(role="error", wrap=True)
+        self.problem.hide()
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.submit_button = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.submit_button.setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.setLayout(widgets.column(*items, self.problem, buttons, spacing=10, margins=(18, 16, 18, 14)))
+
+    def accept(self) -> None:
+        try:
+            self._submit()
+        except InputError as error:
+            widgets.show_text(self.problem, str(error))
+        else:
+            super().accept()

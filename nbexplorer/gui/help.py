@@ -1,0 +1,28 @@
+"""The Help and About boxes."""
+
+from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
+
+from nbexplorer import __version__
+from nbexplorer.gui import dialogs, theme, widgets
+
+
+def show_help(parent: QWidget) -> None:
+    """Not modal, so that its examples can be tried while it is open."""
+    dialog = parent.findChild(QDialog, "help")
+    if dialog is None:
+        dialog = QDialog(parent)
+        dialog.setObjectName("help")
+        dialog.setWindowTitle("nbexplorer help")
+        text = QTextBrowser()
+        text.setAccessibleName("Help")
+        text.document().setDocumentMargin(18)
+        text.setMarkdown((theme.ASSETS / "help.md").read_text("utf-8"))
+        dialog.setLayout(widgets.column(text))
+        dialog.resize(680, 620)
+    dialog.show()
+    dialog.raise_()
+
+
+def show_about(parent: QWidget) -> None:
+    text = f"nbexplorer {__version__}\n\nAn explorer for joint, independent and Naive Bayes models of count tables."
+    dialogs.ask(parent, "About nbexplorer", f"{text}\n\nBuilt with Qt for Python and pyqtgraph. Set in Inter.")

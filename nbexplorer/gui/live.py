@@ -1,0 +1,62 @@
+"""Keeping a widget in step with the study."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QWidget
+
+from nbexplorer.core.errors import InputError
+from nbexplorer.core.study import Study
+from nbexplorer.gui.document import Document
+
+T = TypeVar("T")
+WORKING = "Working…"
+
+
+class Live(QObject):
+    """`request` names a core function and its arguments. When those change, and the widget is visible, the worker
+    calls it and `draw` gets the result. Where there is none to draw, `blank` gets the reason.
+    """
+
+    def __init__(
+        self,
+        widget: QWidget,
+        document: Document,
+        request: Callable[[Study], partial[T]],
+        draw: Callable[[T], object],
+        blank: Callable[[str], object],
+        slow: bool = False,
+    ) -> None:
+        super().__init__(widget)
+        self._widget, self._document, self._slow = widget, document, slow
+        self._request, self._draw, self._blank = request, draw, blank
+        self._asked: tuple[Any, ...] | None = None
+        document.changed.connect(self.refresh)
+        widget.installEventFilter(self)
+
+    def refresh(self) -> None:
+        if not self._widget.isVisible():
+            return
+        work = self._request(self._document.study)
+        asked = (work.func, work.args, work.keywords)
+        if asked != self._asked:
+            self._asked = asked
+            if not self._document.worker.start(self, WORKING, work, self._draw, self._fail, self._slow):
+                self._blank(WORKING)  # numbers from an earlier state must not pass for the answer
+
+    def redraw(self) -> None:
+        self._asked = None
+        self.refresh()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.Show:
+            self.refresh()
+        elif event.type() is QEvent.Type.Hide and not event.spontaneous() and self._document.worker.drop(self):
+            self._asked = None
+        return False
+
+    def _fail(self, error: InputError) -> None:
+        self._asked = None
+        self._blank(str(error))

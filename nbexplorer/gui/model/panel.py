@@ -1,0 +1,149 @@
+"""The Model panel."""
+
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, QPoint, QRectF, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QRadioButton, QSizePolicy, QSlider
+
+from nbexplorer.core.errors import InputError
+from nbexplorer.core.models import KINDS
+from nbexplorer.core.models.base import Model
+from nbexplorer.core.numbers import exact_text, parse_count, size_text
+from nbexplorer.gui import painting, theme, widgets
+from nbexplorer.gui.document import Document
+from nbexplorer.gui.model.graph import Graph
+
+STOPS = [Fraction(hundredths, 100) for hundredths in (0, 1, 2, 5, 10, 20, 30, 50, 75, 100, 150, 200, 300, 500)]
+STOPS += map(Fraction, (10, 20, 50, 100))
+
+
+class ModelPanel(widgets.Panel):
+    def __init__(self, document: Document) -> None:
+        super().__init__("Model")
+        self._document = document
+        self.buttons = {kind.key: ModelButton(kind) for kind in KINDS}
+        self.graph = Graph(document.study)
+        self.class_choice = widgets.Choice("Class")
+        self.smooth_prior = QCheckBox("Smooth the prior too")
+        self.smooth_prior.setToolTip(widgets.tooltip("Off, α = 1 agrees with scikit-learn; on, with Weka."))
+        self.alpha = Smoothing(self, "Smoothing α", "Added to each count of the independent and Naive Bayes models.")
+        self.beta = Smoothing(self, "Joint's β", "Added to the count of each configuration in the joint.")
+        self.problem = widgets.label(role="error", wrap=True)
+        self.problem.hide()
+
+        form = QGridLayout()
+        form.setHorizontalSpacing(8)
+        form.setVerticalSpacing(4)
+        form.setContentsMargins(6, 4, 6, 0)
+        form.addWidget(widgets.label("Class"), 0, 0)
+        form.addWidget(self.class_choice, 0, 1, 1, 2)
+        for line, smoothing in enumerate((self.alpha, self.beta), start=1):
+            for place, widget in enumerate((smoothing.label, smoothing.slider, smoothing.number)):
+                form.addWidget(widget, line, place)
+            smoothing.refused.connect(partial(widgets.show_text, self.problem))
+        form.addWidget(self.problem, 3, 0, 1, 3)
+        form.addWidget(self.smooth_prior, 4, 0, 1, 3)
+        title = widgets.row(widgets.label("Model", "title"), margins=(6, 0, 6, 3))
+        graph = widgets.row(self.graph, margins=(0, 6, 0, 2))
+        self.setLayout(widgets.column(title, *self.buttons.values(), graph, form, spacing=0, margins=(6, 9, 6, 9)))
+        self.setFocusProxy(self.class_choice)
+
+        for key, button in self.buttons.items():
+            button.clicked.connect(partial(self._choose, key))
+        self.class_choice.textActivated.connect(lambda name: self._set("choose class", class_variable=name))
+        self.smooth_prior.clicked.connect(lambda on: self._set("smooth the prior", smooth_prior=on))
+        self.alpha.changed.connect(lambda alpha, merge: self._set("change α", merge, alpha=alpha))
+        self.beta.changed.connect(lambda beta, merge: self._set("change β", merge, joint_alpha=beta))
+        document.changed.connect(self._refresh)
+
+    def _choose(self, key: str) -> None:
+        self._document.apply("choose model", replace(self._document.study, model=key))
+
+    def _set(self, action: str, merge: bool = False, **settings: Any) -> None:
+        study = self._document.study
+        self._document.apply(action, replace(study, settings=replace(study.settings, **settings)), merge)
+
+    def _refresh(self) -> None:
+        study = self._document.study
+        for model in study.models:
+            self.buttons[model.key].show_parameters(model.free_parameters)
+        self.buttons[study.model].setChecked(True)
+        self.graph.show_study(study)
+        self.class_choice.offer(study.table.names, study.class_name)
+        self.smooth_prior.setChecked(study.settings.smooth_prior)
+        self.alpha.show_value(study.settings.alpha)
+        self.beta.show_value(study.settings.joint_alpha)
+        self.problem.hide()
+
+
+class Smoothing(QObject):
+    """A pseudo-count, as a slider over the usual values and a field for any other."""
+
+    changed = Signal(object, bool)  # the value, and whether it comes from the slider
+    refused = Signal(str)
+
+    def __init__(self, parent: QObject, name: str, tip: str) -> None:
+        super().__init__(parent)
+        self._value = Fraction(0)
+        self.label = widgets.label(name)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(len(STOPS) - 1)
+        self.slider.setPageStep(3)
+        self.slider.setAccessibleName(name)
+        self.number = widgets.Field(f"{name}, as a number")
+        self.number.setFixedWidth(58)
+        self.number.setAlignment(painting.CENTRE)
+        for widget in (self.label, self.slider, self.number):
+            widget.setToolTip(widgets.tooltip(tip))
+        self.slider.valueChanged.connect(lambda stop: self.changed.emit(STOPS[stop], True))
+        self.number.editingFinished.connect(self._typed)
+
+    def show_value(self, value: Fraction) -> None:
+        self._value = value
+        self.number.setText(exact_text(value))
+        self.number.setCursorPosition(0)
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(min(range(len(STOPS)), key=lambda stop: abs(STOPS[stop] - value)))
+
+    def _typed(self) -> None:
+        try:
+            self.changed.emit(parse_count(self.number.text(), "pseudo-count"), False)
+        except InputError as error:
+            self.refused.emit(str(error))
+        self.show_value(self._value)
+
+
+class ModelButton(QRadioButton):
+    def __init__(self, kind: type[Model]) -> None:
+        super().__init__(kind.title)
+        self._kind = kind
+        self.parameters = ""
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def show_parameters(self, count: int) -> None:
+        self.parameters = f"{size_text(count)} parameter{'' if count == 1 else 's'}"
+        self.setAccessibleDescription(f"{self._kind.assumption}; {self.parameters}")
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(250, 39)
+
+    def hitButton(self, position: QPoint) -> bool:
+        return self.rect().contains(position)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, colour = theme.colours(), theme.model_colour(self._kind.key)
+        fill = theme.wash(colour) if self.isChecked() else colours.raised if self.underMouse() else None
+        with painting.smooth(self) as painter:
+            painting.box(painter, QRectF(self.rect()), 6, fill, colours.accent if self.hasFocus() else None)
+            painting.box(painter, QRectF(9, 12, 15, 15), 7.5, colour if self.isChecked() else None, colour, 2)
+            first, second = (QRectF(33, top, self.width() - 41, 16) for top in (3, 20))
+            painting.text(painter, first, self.text(), theme.font(bold=True))
+            painting.text(painter, first, self.parameters, theme.font(12), colours.muted, painting.RIGHT)
+            painting.text(painter, second, self._kind.assumption, theme.font(12), colours.muted)

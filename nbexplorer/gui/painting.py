@@ -1,0 +1,46 @@
+"""The few strokes that custom-painted widgets share. Text drawn here is always plain."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintDevice, QPainter, QPen
+
+from nbexplorer.gui import theme
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+Colour = QColor | str
+
+
+def smooth(device: QPaintDevice) -> QPainter:
+    painter = QPainter(device)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    return painter
+
+
+def width(words: str, font: QFont) -> float:
+    return QFontMetricsF(font).horizontalAdvance(words)
+
+
+def text(
+    painter: QPainter,
+    rect: QRectF,
+    words: str,
+    font: QFont | None = None,
+    colour: Colour | None = None,
+    align: Qt.AlignmentFlag = LEFT,
+) -> None:
+    """One line, elided to fit."""
+    font = font or theme.font()
+    painter.setFont(font)
+    painter.setPen(QColor(colour or theme.colours().text))
+    fitted = QFontMetricsF(font).elidedText(words, Qt.TextElideMode.ElideRight, rect.width() + 1)
+    painter.drawText(rect, int(align) | Qt.TextFlag.TextDontClip, fitted)
+
+
+def box(
+    painter: QPainter, rect: QRectF, radius: float, fill: Colour | None, outline: Colour | None = None, line: float = 1
+) -> None:
+    painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else QColor(fill))
+    painter.setPen(QPen(Qt.PenStyle.NoPen) if outline is None else QPen(QColor(outline), line))
+    inset = 0 if outline is None else line / 2
+    painter.drawRoundedRect(rect.adjusted(inset, inset, -inset, -inset), radius, radius)

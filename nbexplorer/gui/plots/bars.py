@@ -1,0 +1,104 @@
+"""Grouped bars of the three estimated distributions."""
+
+import math
+from itertools import groupby
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from nbexplorer.core.compare import Comparison
+from nbexplorer.core.models import KINDS
+from nbexplorer.core.numbers import probability_text
+from nbexplorer.core.ratios import Ratios
+from nbexplorer.core.sheet import UNDEFINED
+from nbexplorer.gui import painting, theme
+from nbexplorer.gui.plots.nested_labels import NestedLabels
+from nbexplorer.gui.plots.plot import Plot, linear_ticks, log_ticks
+
+_BAR = 0.26
+_MATCHES = "matches the evidence"
+
+
+class ComparisonPlot(Plot):
+    def __init__(self) -> None:
+        super().__init__("The three models' probabilities")
+        self.bars = [pg.BarGraphItem(x=[0], height=[0], width=_BAR) for _ in KINDS]
+        for bars in self.bars:
+            self.addItem(bars)
+        self.zeros: list[tuple[float, str]] = []  # where a bar is missing because it is exactly 0, and whose it is
+
+    def show_comparison(self, comparison: Comparison, log: bool) -> None:
+        self.comparison, self._log = comparison, log
+        self.redraw()
+
+    def draw(self) -> None:
+        comparison, groups = self.comparison, np.arange(len(self.comparison))
+        defined = {k.key: e for k, e in zip(KINDS, comparison.estimates, strict=True) if isinstance(e, Ratios)}
+        logs = {key: estimate.log10() for key, estimate in defined.items()}
+        finite = [log for each in logs.values() for log in each if math.isfinite(log)] or [0.0]
+        log = self._log or max(finite) < -300  # too small for floats
+        if log:
+            low, high = math.floor(min(finite) - 0.3), math.ceil(max(finite))
+            top, ticks = high + (high - low) * 0.07, log_ticks(low, high)
+        else:
+            low, top = 0, 10 ** max(finite) * 1.12
+            ticks = linear_ticks(0, min(top, 1))
+        self.zeros = []
+        for place, (kind, bars) in enumerate(zip(KINDS, self.bars, strict=True)):
+            bars.setVisible(kind.key in defined)
+            if kind.key in defined:
+                x, is_zero = groups + (place - 1) * _BAR, np.isinf(logs[kind.key])
+                heights = np.maximum(logs[kind.key] - low, 0) if log else 10 ** logs[kind.key]
+                heights = np.where(is_zero, 0, np.maximum(heights, (top - low) / 250))  # tiny must not look like 0
+                bars.setOpts(
+                    x=x,
+                    y0=low,
+                    height=heights,
+                    width=_BAR * 0.92,
+                    brush=theme.model_colour(kind.key),
+                    pen=pg.mkPen(None),
+                )
+                self.zeros += [(float(at), kind.key) for at in x[is_zero]]
+
+        self.title = comparison.title + (", log scale" if log else "")
+        self.legend = [(k.title + f" ({UNDEFINED})" * (k.key not in defined), theme.model_colour(k.key)) for k in KINDS]
+        self._labels = NestedLabels(comparison.variables, comparison.columns, self.width() - 14, self.height() * 0.4)
+        self.frame((-0.5, len(groups) - 0.5), (low, top), [], ticks, self._labels.left, self._labels.height)
+        self.spots = [(QRectF(group - 0.5, low, 1, top - low), self._describe(group)) for group in groups.tolist()]
+
+    def paint_behind(self, painter: QPainter) -> None:
+        for band in self._bands():
+            painting.box(painter, band, 5, theme.wash(theme.colours().muted, 0.09))
+
+    def paint_over(self, painter: QPainter) -> None:
+        area, font = self.area, theme.font(11)
+        self._labels.paint(painter, area)
+        small = theme.font(11 if area.width() / len(self.comparison) > 30 else 9, bold=True)
+        for x, key in self.zeros:
+            cell = QRectF(self.point(x, 0).x() - 8, area.bottom() - 15, 16, 14)
+            painting.text(painter, cell, "0", small, theme.model_colour(key, text=True), painting.CENTRE)
+        if band := max(self._bands(), key=QRectF.width, default=None):
+            width = painting.width(_MATCHES, font)
+            left = max(area.left(), min(band.center().x() - width / 2, area.right() - width))
+            painting.text(painter, QRectF(left, area.top() + 1, width, 14), _MATCHES, font, theme.colours().muted)
+
+    def _bands(self) -> list[QRectF]:
+        area, bands, first = self.area, [], 0
+        step = area.width() / len(self.comparison)
+        for matches, run in groupby(self.comparison.matches):
+            length = len(list(run))
+            if matches:
+                bands.append(
+                    QRectF(area.left() + first * step, area.top(), length * step, area.height() + self._labels.height)
+                )
+            first += length
+        return bands
+
+    def _describe(self, group: int) -> str:
+        numbers = (
+            f"{kind.title}: {probability_text(estimate[group], 6) if isinstance(estimate, Ratios) else UNDEFINED}"
+            for kind, estimate in zip(KINDS, self.comparison.estimates, strict=True)
+        )
+        return "\n".join([self.comparison.name(group), *numbers])

@@ -1,0 +1,233 @@
+"""What all plots share: the theme, a legend, plain-text annotation, hovering, and export."""
+
+import math
+
+import pyqtgraph as pg
+from PySide6.QtCore import QBuffer, QEvent, QLineF, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QToolTip
+
+from nbexplorer.gui import painting, theme, widgets
+
+Ticks = list[tuple[float, str]]
+HEADROOM = 26  # for the title and the legend
+
+
+def linear_ticks(low: float, high: float, most: int = 6) -> Ticks:
+    rough = (high - low) / most
+    unit = 10 ** math.floor(math.log10(rough))
+    step = next(multiple * unit for multiple in (1, 2, 5, 10) if multiple * unit >= rough)
+    values = [index * step for index in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
+    places = max(0, -math.floor(math.log10(step) + 1e-9))
+    return [(value, (f"{value:,.{places}f}" if places < 6 else f"{value:.2g}").replace("-", "−")) for value in values]
+
+
+def log_ticks(low: float, high: float, most: int = 7) -> Ticks:
+    """For an axis of base-10 logarithms."""
+    step = max(1, math.ceil((high - low) / most))
+    powers = range(math.ceil(low / step) * step, math.floor(high) + 1, step)
+    return [(power, f"{10.0**power:,.{max(0, -power)}f}" if -5 < power < 7 else f"1e{power}") for power in powers]
+
+
+class Plot(pg.PlotWidget):
+    """pyqtgraph's labels, titles and legends are HTML, so all text but the numeric ticks is painted here instead.
+
+    Subclasses set their items in `draw`, paint in scene coordinates in `paint_behind` and `paint_over`, and list in
+    `spots` what can be pointed at.
+    """
+
+    def __init__(self, name: str) -> None:
+        super().__init__(enableMenu=False)
+        self.setAccessibleName(name)
+        self.setAcceptDrops(False)
+        self.setMinimumSize(120, 120)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.title = ""
+        self.legend: list[tuple[str, QColor]] = []
+        self.spots: list[tuple[QRectF, str]] = []  # an area in data coordinates, and what to say about it
+        self.spot: int | None = None
+        self.message = " "  # shown instead of the plot
+        self._grid: Ticks = []
+        self._box = self.plotItem.getViewBox()
+        self._box.setMouseEnabled(False, False)
+        self._box.disableAutoRange()
+        self.plotItem.hideButtons()
+        for side in ("left", "bottom"):
+            axis = self.plotItem.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(tickLength=0, tickTextOffset=6, tickFont=theme.font(11), hideOverlappingLabels=False)
+            axis.setPen(pg.mkPen(None))
+            axis.setTickPen(pg.mkPen(None))
+        self.plotItem.hide()
+
+    def draw(self) -> None:
+        """Set the items, frame and spots from the data. Called again when the theme or the size changes."""
+
+    def paint_behind(self, painter: QPainter) -> None: ...
+
+    def paint_over(self, painter: QPainter) -> None: ...
+
+    def chose(self, spot: int) -> None:
+        """A spot was clicked, or Enter was pressed on it."""
+
+    def show_message(self, message: str) -> None:
+        self.message, self.spots, self.spot = message, [], None
+        self.plotItem.hide()
+        self.viewport().update()
+
+    def redraw(self) -> None:
+        self.message, self.spot = "", None
+        for side in ("left", "bottom"):
+            self.plotItem.getAxis(side).setTextPen(theme.colours().muted)
+        self.plotItem.show()
+        self.draw()
+        self.viewport().update()
+
+    def frame(
+        self,
+        x: tuple[float, float],
+        y: tuple[float, float],
+        x_ticks: Ticks,
+        y_ticks: Ticks,
+        left: float = 0,
+        bottom: float = 0,
+        top: float = HEADROOM,
+        right: float = 10,
+    ) -> None:
+        """The ranges, the ticks, and the least room to leave on each side for annotation."""
+        self._grid = y_ticks
+        widest = max((painting.width(text, theme.font(11)) for _, text in y_ticks), default=0)
+        self.plotItem.getAxis("left").setTicks([y_ticks])
+        self.plotItem.getAxis("left").setWidth(max(left, widest + 14))
+        self.plotItem.getAxis("bottom").setTicks([x_ticks])
+        self.plotItem.getAxis("bottom").setHeight(max(bottom, 22 if x_ticks else 1))
+        self.plotItem.layout.setContentsMargins(2, top, right, 2)
+        self.plotItem.layout.activate()
+        self._box.setRange(xRange=x, yRange=y, padding=0)
+
+    @property
+    def area(self) -> QRectF:
+        """Where the data is drawn."""
+        return QRectF(self._box.mapRectToScene(self._box.rect()))
+
+    def point(self, x: float, y: float) -> QPointF:
+        return QPointF(self._box.mapViewToScene(QPointF(x, y)))
+
+    def region(self, rect: QRectF) -> QRectF:
+        return QRectF(self.point(rect.left(), rect.top()), self.point(rect.right(), rect.bottom())).normalized()
+
+    def to_image(self, scale: int = 2) -> QImage:
+        image = QImage(self.viewport().size() * scale, QImage.Format.Format_ARGB32)
+        self._paint_onto(painting.smooth(image), QRectF(image.rect()))
+        return image
+
+    def to_bytes(self, ending: str) -> bytes:
+        """As ".png" or ".svg". pyqtgraph's own SVG exporter fails with this Qt."""
+        buffer = QBuffer()
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        if ending == ".svg":
+            generator = QSvgGenerator()
+            generator.setOutputDevice(buffer)
+            generator.setTitle(self.title)
+            generator.setResolution(96)
+            generator.setSize(self.viewport().size())
+            generator.setViewBox(self.viewport().rect())
+            self._paint_onto(painting.smooth(generator), QRectF(self.viewport().rect()))
+        else:
+            self.to_image().save(buffer, "PNG")  # type: ignore[call-overload]
+        return bytes(buffer.data().data())
+
+    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
+        painter.fillRect(rect, QColor(theme.colours().surface))
+        if self.message:
+            return
+        painter.save()
+        self.paint_behind(painter)
+        painter.setPen(theme.wash(theme.colours().border, 0.7))
+        for value, _ in self._grid:
+            y = round(self.point(0, value).y()) + 0.5
+            painter.drawLine(QLineF(self.area.left(), y, self.area.right(), y))
+        painter.restore()
+
+    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
+        colours, whole = theme.colours(), QRectF(self.viewport().rect())
+        painter.save()
+        if self.message:
+            painter.setFont(theme.font())
+            painter.setPen(QColor(colours.muted))
+            painter.drawText(
+                whole.adjusted(30, 0, -30, 0), int(painting.CENTRE) | Qt.TextFlag.TextWordWrap, self.message
+            )
+        else:
+            self._paint_heading(painter, whole.width())
+            self.paint_over(painter)
+            if self.spot is not None and self.spot < len(self.spots):
+                painting.box(painter, self.region(self.spots[self.spot][0]), 3, None, colours.outline)
+        painter.restore()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at = self.mapToScene(event.position().toPoint())
+        self._point_at(next((i for i, (rect, _) in enumerate(self.spots) if self.region(rect).contains(at)), None))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+        if self.spot is not None:
+            self.chose(self.spot)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}.get(
+            Qt.Key(event.key())
+        )
+        if step and self.spots:
+            self._point_at(0 if self.spot is None else (self.spot + step) % len(self.spots))
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and self.spot is not None:
+            self.chose(self.spot)
+        else:
+            event.ignore()
+
+    def event(self, event: QEvent) -> bool:
+        handled = bool(super().event(event))
+        if "_box" in vars(self):  # events arrive during pyqtgraph's constructor too
+            if event.type() in (QEvent.Type.Leave, QEvent.Type.FocusOut):
+                self._point_at(None)
+            elif event.type() is QEvent.Type.FocusIn and self.spots:
+                self._point_at(0)
+            elif event.type() is QEvent.Type.PaletteChange and not self.message:
+                self.redraw()
+        return handled
+
+    def resizeEvent(self, event: QEvent | None) -> None:
+        super().resizeEvent(event)
+        if "_box" in vars(self) and event is not None and not self.message:
+            self.redraw()
+
+    def _point_at(self, spot: int | None) -> None:
+        if spot == self.spot:
+            return
+        self.spot = spot
+        self.viewport().update()
+        if spot is None:
+            QToolTip.hideText()
+        else:
+            rect, text = self.spots[spot]
+            corner = self.mapFromScene(self.region(rect).topRight())
+            self.setAccessibleDescription(text)
+            QToolTip.showText(self.mapToGlobal(corner), widgets.tooltip(text), self, QRect(), 60_000)
+
+    def _paint_heading(self, painter: QPainter, right: float) -> None:
+        font, right = theme.font(12), right - 10
+        for name, colour in reversed(self.legend):
+            width = painting.width(name, font)
+            painting.text(painter, QRectF(right - width, 2, width, 18), name, font)
+            painting.box(painter, QRectF(right - width - 16, 5.5, 11, 11), 2.5, colour)
+            right -= width + 30
+        painting.text(painter, QRectF(6, 2, right - 6, 18), self.title, font, theme.colours().muted)
+
+    def _paint_onto(self, painter: QPainter, target: QRectF) -> None:
+        spot, self.spot = self.spot, None
+        with painter:
+            self.render(painter, target, self.viewport().rect())
+        self.spot = spot

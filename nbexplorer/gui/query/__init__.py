@@ -1,0 +1,1 @@
+"""The query: its line, cards, answers and kept list."""

@@ -1,0 +1,132 @@
+"""The typed query, with completion and mistakes marked in place."""
+
+from PySide6.QtCore import QEvent, QMimeData, QSignalBlocker, QStringListModel, Qt, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QTextEdit
+
+from nbexplorer.core.errors import InputError, QueryError
+from nbexplorer.core.query.completion import suggestions
+from nbexplorer.core.query.parser import parse
+from nbexplorer.core.study import Study
+from nbexplorer.gui import theme, widgets
+from nbexplorer.gui.document import Document
+
+
+class QueryLine(QPlainTextEdit):
+    """Two lines tall whatever it holds, so that the cards never move under the pointer."""
+
+    problem_changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(tabChangesFocus=True, undoRedoEnabled=False, placeholderText="P(A=x | B=y)")
+        self.setObjectName("query")
+        self.setAccessibleName("Query")
+        self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 16)
+        self.problem = ""
+        self._document = document
+        self._typing = False
+        self._names = QStringListModel(self)
+        self.completer = QCompleter(self._names, self)
+        self.completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+        self.completer.setWidget(self)
+        self.completer.activated.connect(self._complete)
+        self.textChanged.connect(self._typed)
+        document.changed.connect(self._follow)
+
+    def event(self, event: QEvent) -> bool:
+        return False if widgets.is_undo_key(event) else super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        popup = self.completer.popup()
+        assert popup
+        accepts = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if popup.isVisible() and (accepts or event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Escape)):
+            event.ignore()  # the completer's
+        elif accepts or event.key() == Qt.Key.Key_Escape:
+            if not (accepts and self.problem):
+                self._follow()
+        else:
+            super().keyPressEvent(event)
+            if event.text():
+                self._suggest()
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        self.insertPlainText(" ".join(source.text().splitlines()))
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        return source.hasText() and not source.hasUrls()  # a dropped file is for the window
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if not self.toPlainText().strip() and event.reason() is not Qt.FocusReason.PopupFocusReason:
+            self._follow()
+
+    def _before_cursor(self) -> str:
+        cursor = self.textCursor()
+        cursor.movePosition(QTextCursor.MoveOperation.Start, QTextCursor.MoveMode.KeepAnchor)
+        return cursor.selectedText()
+
+    def _suggest(self) -> None:
+        popup = self.completer.popup()
+        assert popup
+        _, names = suggestions(self._before_cursor(), self._document.study.table)
+        if not names:
+            popup.hide()
+            return
+        self._names.setStringList(names)
+        area = self.cursorRect()
+        area.setWidth(min(300, popup.sizeHintForColumn(0) + 32))
+        self.completer.complete(area)
+        popup.setCurrentIndex(self.completer.completionModel().index(0, 0))
+
+    def _complete(self, name: str) -> None:
+        start, _ = suggestions(self._before_cursor(), self._document.study.table)
+        cursor = self.textCursor()
+        cursor.setPosition(self._position(start), QTextCursor.MoveMode.KeepAnchor)
+        cursor.insertText(name)
+        self.setTextCursor(cursor)
+
+    def _typed(self) -> None:
+        study: Study = self._document.study
+        try:
+            query = parse(self.toPlainText(), study.table)
+        except InputError as error:
+            self._mark(error)
+            return
+        self._typing = True
+        if query != study.query:
+            self._document.apply("type query", study.asking(query), merge=True)
+        self._typing = False
+        self._mark(None)
+
+    def _follow(self) -> None:
+        """Show the study's query, unless it has just come from here."""
+        if self._typing:
+            return
+        text = str(self._document.study.query)
+        if text != self.toPlainText():
+            with QSignalBlocker(self):
+                self.setPlainText(text)
+                self.moveCursor(QTextCursor.MoveOperation.End if self.hasFocus() else QTextCursor.MoveOperation.Start)
+        self._mark(None)
+
+    def _mark(self, error: InputError | None) -> None:
+        marks = []
+        if isinstance(error, QueryError) and error.end > error.start:
+            mark = QTextEdit.ExtraSelection()
+            cursor, style = self.textCursor(), QTextCharFormat()
+            cursor.setPosition(self._position(error.start))
+            cursor.setPosition(self._position(error.end), QTextCursor.MoveMode.KeepAnchor)
+            style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
+            style.setForeground(QColor(theme.colours().error))
+            mark.cursor, mark.format = cursor, style
+            marks.append(mark)
+        self.setExtraSelections(marks)
+        widgets.set_flag(self, "invalid", error is not None)
+        if (problem := "" if error is None else str(error)) != self.problem:
+            self.problem = problem
+            self.problem_changed.emit()
+
+    def _position(self, characters: int) -> int:
+        """Qt counts UTF-16 units, so an emoji is two."""
+        return len(self.toPlainText()[:characters].encode("utf-16-le", "surrogatepass")) // 2

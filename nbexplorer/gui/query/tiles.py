@@ -1,0 +1,54 @@
+"""The three answers, side by side."""
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy
+
+from nbexplorer.core.models.base import Model
+from nbexplorer.core.query.reports import Summary
+from nbexplorer.core.sheet import UNDEFINED
+from nbexplorer.gui import painting, theme, widgets
+
+HEIGHT = 74
+
+
+class Tile(QAbstractButton):
+    """One model's answer. Clicking it chooses the model."""
+
+    def __init__(self, kind: type[Model]) -> None:
+        super().__init__()
+        self._kind = kind
+        self._chosen = False
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.show_summary(Summary("", "", ""))
+
+    def show_summary(self, summary: Summary) -> None:
+        self.summary = summary
+        self.setAccessibleName(f"{self._kind.title}: {summary.headline}")
+        self.setAccessibleDescription(summary.in_full)
+        self.setToolTip(widgets.tooltip(summary.in_full))
+        self.update()
+
+    def show_chosen(self, chosen: bool) -> None:
+        self._chosen = chosen
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(90, HEIGHT)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, colour, width = theme.colours(), theme.model_colour(self._kind.key), self.width() - 15
+        headline, detail = self.summary.headline, self.summary.detail
+        size = next((s for s in range(22, 12, -1) if painting.width(headline, theme.font(s, bold=True)) <= width), 12)
+        small = next((s for s in (11, 10, 9) if painting.width(detail, theme.font(s)) <= width), None)
+        if small is None and "/" in detail:  # part of a fraction would mislead; the tooltip has it all
+            detail = ""
+        with painting.smooth(self) as painter:
+            fill = theme.wash(colour) if self._chosen else colours.raised
+            painting.box(painter, QRectF(self.rect()), 6, fill, colours.accent if self.hasFocus() else None)
+            painting.box(painter, QRectF(0, 0, self.width(), 3), 1, colour)
+            painting.text(painter, QRectF(9, 9, width, 16), self._kind.title, theme.font(12), colours.muted)
+            ink = colours.error if headline == UNDEFINED else colours.text
+            painting.text(painter, QRectF(9, 26, width, 26), headline, theme.font(size, bold=True), ink)
+            painting.text(painter, QRectF(9, 53, width, 15), detail, theme.font(small or 9), colours.muted)

@@ -1,0 +1,69 @@
+"""The two places where the window speaks: the status bar, and the banner over the views."""
+
+from time import monotonic
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
+
+from nbexplorer.gui import widgets
+from nbexplorer.gui.document import Document
+
+_SHOW_AFTER = 0.25  # seconds: shorter work needs no progress bar
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, document: Document) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._worker = document.worker
+        self.message = widgets.Line("muted")
+        self._task = widgets.label(role="muted")
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName("Progress")
+        self._bar.setFixedWidth(160)
+        self.cancel = widgets.button("Cancel", self._worker.cancel, "link")
+        self.progress = widgets.holding(widgets.row(self._task, self._bar, self.cancel, spacing=10))
+        self.progress.hide()
+        self.addWidget(widgets.holding(widgets.row(self.message, self.progress, margins=(12, 0, 8, 0))), 1)
+        self.setFixedHeight(25)
+        self._timer = QTimer(self, singleShot=True, interval=12_000)
+        self._timer.timeout.connect(self.message.clear)
+        document.said.connect(self._say)
+        document.changed.connect(self.message.clear)
+        self._worker.progressed.connect(self._show_progress)
+
+    def _say(self, text: str) -> None:
+        self.message.setText(text)
+        self._timer.start()
+
+    def _show_progress(self) -> None:
+        job = next((job for job in self._worker.jobs if monotonic() - job.started > _SHOW_AFTER), None)
+        self.progress.setVisible(job is not None)
+        if job:
+            self._task.setText(job.title)
+            self._bar.setMaximum(0 if job.share is None else 100)
+            self._bar.setValue(round(100 * (job.share or 0)))
+
+
+class Banner(QFrame):
+    """What a sample shows, or what was guessed when a file was read."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self._document = document
+        self.text = widgets.label(role="muted", wrap=True)
+        close = widgets.button("×", self.hide, "link")
+        close.setAccessibleName("Dismiss the note")
+        layout = widgets.row(self.text, close, margins=(12, 6, 6, 6))
+        layout.setStretchFactor(self.text, 1)
+        self.setLayout(layout)
+        document.opened.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        lines = self._document.note.splitlines()
+        shown = (
+            lines if len(lines) <= 3 else [*lines[:2], f"… and {len(lines) - 2} more notices; point here to read them."]
+        )
+        self.text.setText("\n".join(shown))
+        self.setToolTip(widgets.tooltip(self._document.note) if len(lines) > 3 else "")
+        self.setVisible(bool(lines))

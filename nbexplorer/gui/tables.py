@@ -1,0 +1,192 @@
+"""How tables look and copy, and the read-only view of a sheet."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    QSize,
+    Qt,
+)
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from nbexplorer.core.models import TITLES
+from nbexplorer.core.ratios import Array
+from nbexplorer.core.sheet import Kind, Sheet
+from nbexplorer.gui import painting, theme, widgets
+from nbexplorer.io import export
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+ROW_HEIGHT = 26
+_PADDING = 10
+_Role = Qt.ItemDataRole
+
+
+class CellPainter(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        colours, rect = theme.colours(), QRectF(option.rect)
+        selected = option.state & QStyle.StateFlag.State_Selected
+        if fill := QColor(colours.selection) if selected else index.data(_Role.BackgroundRole):
+            painter.fillRect(rect, fill)
+        painter.fillRect(QRectF(rect.left(), rect.bottom() - 1, rect.width(), 1), theme.wash(colours.border, 0.55))
+        align = Qt.AlignmentFlag(
+            index.model().headerData(index.column(), Qt.Orientation.Horizontal, _Role.TextAlignmentRole)
+        )
+        font = theme.font(tabular=align == painting.RIGHT)
+        inner = rect.adjusted(_PADDING, 0, -_PADDING, 0)
+        painting.text(painter, inner, index.data() or "", font, index.data(_Role.ForegroundRole), align)
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painting.box(painter, rect.adjusted(0, 0, -1, -1), 0, None, colours.accent)
+
+
+class Table(QTableView):
+    """Stays quick with a million rows: nothing here visits every row or every selected cell."""
+
+    def __init__(self, name: str, model: QAbstractTableModel) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        model.setParent(self)
+        self.setModel(model)
+        self.setItemDelegate(CellPainter(self))
+        self.setShowGrid(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        # A header that shares the view's selection asks every row whether it is selected, at each repaint.
+        header.setSelectionModel(QItemSelectionModel(model, header))
+        self._widths: list[float] = []
+
+    def fit_columns(self, samples: Sequence[Sequence[str]]) -> None:
+        """Size each column for its heading and some of its texts, and share out any room that is left."""
+        headings = (self.model().headerData(column, Qt.Orientation.Horizontal) for column in range(len(samples)))
+        self._widths = [
+            2 * _PADDING
+            + 2
+            + min(
+                320,
+                max(
+                    painting.width(heading, theme.font(12, bold=True)),
+                    *(painting.width(text, theme.font(tabular=True)) for text in ["", *sorted(texts, key=len)[-3:]]),
+                ),
+            )
+            for heading, texts in zip(headings, samples, strict=True)
+        ]
+        self._spread()
+
+    @property
+    def natural_width(self) -> int:
+        return round(sum(self._widths))
+
+    def selected(self) -> tuple[Array, list[int]]:
+        """The rows and the columns that the selection touches."""
+        rows = np.zeros(self.model().rowCount(), dtype=bool)
+        columns: set[int] = set()
+        selection = self.selectionModel().selection()
+        for part in map(selection.at, range(selection.count())):
+            rows[part.top() : part.bottom() + 1] = True
+            columns.update(range(part.left(), part.right() + 1))
+        return np.flatnonzero(rows), sorted(columns)
+
+    def copy_from(self, sheet: Sheet) -> None:
+        """Copy the selection as Excel does. The headings come too when everything is selected."""
+        rows, columns = self.selected()
+        if len(rows):
+            text = export.as_text(sheet.part(rows, columns), ".tsv")
+            everything = (len(rows), len(columns)) == (len(sheet), len(sheet.columns))
+            QGuiApplication.clipboard().setText(text if everything else text.partition("\n")[2])
+
+    def copy(self) -> None:
+        raise NotImplementedError
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._spread()
+
+    def _spread(self) -> None:
+        spare = max(0, self.viewport().width() - sum(self._widths)) / max(1, len(self._widths))
+        edges = np.floor(np.cumsum([0, *(width + spare for width in self._widths)]) + 1e-6)
+        for column, width in enumerate(np.diff(edges)):
+            self.setColumnWidth(column, int(width))
+
+
+class SheetModel(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.sheet: Sheet | None = None
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if self.sheet is None or parent.isValid() else len(self.sheet)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if self.sheet is None or parent.isValid() else len(self.sheet.columns)
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        assert self.sheet is not None
+        column = self.sheet.columns[index.column()]
+        if role == _Role.DisplayRole:
+            return column.text(index.row())
+        if role == _Role.ToolTipRole:
+            return widgets.tooltip(column.in_full(index.row()))
+        if role == _Role.ForegroundRole and column.kind is not Kind.TEXT:
+            cell = column.cells[index.row()]
+            if column.kind is Kind.PROBABILITY and cell == 0:
+                return QColor(theme.colours().error)
+            if isinstance(cell, str) or cell == 0:
+                return QColor(theme.colours().muted)
+            return theme.model_colour(column.key, text=True) if column.key in TITLES else None
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if orientation is Qt.Orientation.Vertical or self.sheet is None or section >= len(self.sheet.columns):
+            return None
+        column = self.sheet.columns[section]
+        if role == _Role.TextAlignmentRole:
+            return int(painting.LEFT if column.kind is Kind.TEXT else painting.RIGHT)
+        return column.heading if role == _Role.DisplayRole else None
+
+
+class SheetView(Table):
+    def __init__(self, name: str) -> None:
+        self._model = SheetModel()
+        super().__init__(name, self._model)
+        self.setTabKeyNavigation(False)
+
+    @property
+    def sheet(self) -> Sheet | None:
+        return self._model.sheet
+
+    def show_sheet(self, sheet: Sheet | None) -> None:
+        scrolled = self.verticalScrollBar().value()
+        self._model.beginResetModel()
+        self._model.sheet = sheet
+        self._model.endResetModel()
+        rows = range(0, len(sheet), 1 + len(sheet) // 40) if sheet is not None else range(0)
+        self.fit_columns([] if sheet is None else [[column.text(row) for row in rows] for column in sheet.columns])
+        self.verticalScrollBar().setValue(scrolled)
+        self.updateGeometry()
+
+    def copy(self) -> None:
+        if self.sheet is not None:
+            self.copy_from(self.sheet)
+
+    def sizeHint(self) -> QSize:
+        bar = self.horizontalScrollBar().sizeHint().height() * (self.natural_width > self.width())
+        rows = ROW_HEIGHT * min(self._model.rowCount(), 20)
+        return QSize(self.natural_width, self.horizontalHeader().sizeHint().height() + rows + bar)

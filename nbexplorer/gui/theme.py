@@ -1,0 +1,145 @@
+"""Colours and type, light and dark."""
+
+from dataclasses import asdict, dataclass
+from functools import cache
+from importlib import resources
+from pathlib import Path
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+from nbexplorer.core.models import Models
+
+ASSETS = Path(str(resources.files("nbexplorer.assets")))
+SCHEMES = ("System", "Light", "Dark")
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    surface: str
+    raised: str
+    sunken: str
+    thumb: str
+    border: str
+    outline: str
+    text: str
+    muted: str
+    faint: str
+    accent: str
+    accent_fill: str
+    selection: str
+    highlight: str
+    error: str
+    error_wash: str
+    models: tuple[str, str, str]  # Okabe and Ito's blue, orange and green, which colour-blind eyes tell apart
+    model_texts: tuple[str, str, str]  # the same hues, with enough contrast for small text
+
+
+LIGHT = Colours(
+    window="#eef0f4",
+    surface="#ffffff",
+    raised="#f7f8fa",
+    sunken="#eef0f4",
+    thumb="#ffffff",
+    border="#dde1e8",
+    outline="#b9c1ce",
+    text="#1c2330",
+    muted="#5c677d",
+    faint="#98a1b2",
+    accent="#0b57b8",
+    accent_fill="#0b57b8",
+    selection="#dfeafb",
+    highlight="#fff0bd",
+    error="#b8400a",
+    error_wash="#fff3ec",
+    models=("#0072b2", "#e69f00", "#009e73"),
+    model_texts=("#0072b2", "#9c6a00", "#007f5c"),
+)
+DARK = Colours(
+    window="#12151b",
+    surface="#1c212a",
+    raised="#232934",
+    sunken="#14181f",
+    thumb="#323a49",
+    border="#303846",
+    outline="#4b566a",
+    text="#e7eaf0",
+    muted="#9ba6ba",
+    faint="#667188",
+    accent="#7db4ff",
+    accent_fill="#2f6fd0",
+    selection="#27406a",
+    highlight="#54461a",
+    error="#ff9b6b",
+    error_wash="#3a231a",
+    models=("#3d9fe0", "#e69f00", "#14b386"),
+    model_texts=("#63b7ef", "#f0b332", "#35cfa3"),
+)
+
+_current = LIGHT
+
+
+def colours() -> Colours:
+    return _current
+
+
+def model_colour(key: str, text: bool = False) -> QColor:
+    return QColor((_current.model_texts if text else _current.models)[Models._fields.index(key)])
+
+
+def wash(colour: QColor | str, strength: float = 0.12) -> QColor:
+    """The colour, thinned with the surface's."""
+    tint, base = QColor(colour), QColor(_current.surface)
+    channels = zip((tint.red(), tint.green(), tint.blue()), (base.red(), base.green(), base.blue()), strict=True)
+    red, green, blue = (round(t * strength + b * (1 - strength)) for t, b in channels)
+    return QColor(red, green, blue)
+
+
+@cache
+def font(size: int = 13, bold: bool = False, tabular: bool = False) -> QFont:
+    result = QFont("Inter")
+    result.setPixelSize(size)
+    result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    result.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    result.setFeature(QFont.Tag("calt"), 0)  # Inter would turn a user's <= or -> into one symbol
+    result.setFeature(QFont.Tag("tnum"), tabular)
+    return result
+
+
+def install(app: QApplication) -> None:
+    for path in ASSETS.glob("*.otf"):
+        QFontDatabase.addApplicationFont(str(path))
+    app.setStyle("Fusion")
+    app.setFont(font())
+    app.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
+
+
+def apply(scheme: str) -> None:
+    """Switch to one of SCHEMES. Widgets hear of it through a PaletteChange event."""
+    global _current
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    system_is_dark = app.styleHints().colorScheme() is Qt.ColorScheme.Dark
+    chosen = DARK if scheme == "Dark" or (scheme == "System" and system_is_dark) else LIGHT
+    if chosen is _current and app.styleSheet():
+        return
+    _current, role = chosen, QPalette.ColorRole
+    palette = QPalette(QColor(chosen.surface), QColor(chosen.surface))
+    for colour, roles in (
+        (chosen.surface, [role.Base, role.ToolTipBase]),
+        (chosen.raised, [role.AlternateBase]),
+        (chosen.text, [role.WindowText, role.Text, role.ButtonText, role.HighlightedText, role.ToolTipText]),
+        (chosen.faint, [role.PlaceholderText]),
+        (chosen.selection, [role.Highlight]),
+        (chosen.accent, [role.Link, role.Accent]),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(chosen.faint))
+    app.setPalette(palette)
+    template = Template((ASSETS / "style.qss").read_text("utf-8"))
+    app.setStyleSheet(template.substitute(asdict(chosen), assets=ASSETS.as_posix()))

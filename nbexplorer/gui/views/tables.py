@@ -1,0 +1,49 @@
+"""The Tables view."""
+
+from functools import partial
+
+from nbexplorer.core import tables
+from nbexplorer.core.sheet import Sheet
+from nbexplorer.core.study import Study
+from nbexplorer.gui import widgets
+from nbexplorer.gui.document import Document
+from nbexplorer.gui.exporting import TableExport
+from nbexplorer.gui.live import Live
+from nbexplorer.gui.tables import SheetView
+from nbexplorer.gui.views.view import View
+
+_OWN, _FULL = "Probability tables", "Full distribution"
+_MOST_ROWS = 5_000  # an export has them all
+
+
+class TablesView(View):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, "Tables")
+        self.which = widgets.Segments("Table", (_OWN, _FULL))
+        self._heading = widgets.label(role="muted")
+        self.table = SheetView("Probability tables")
+        self.lay_out([self.which, None, self._heading], self.table)
+        live = Live(self, document, self._request, self._draw, self._blank)
+        self.which.chosen.connect(live.refresh)
+
+    def _request(self, study: Study) -> partial[Sheet]:
+        models = study.models
+        if self.which.current == _OWN:
+            self._whole = partial(tables.parameters, [models.named(study.model)])
+        elif study.table.configuration_count > _MOST_ROWS:
+            self._whole = partial(tables.observed, models)
+        else:
+            self._whole = partial(tables.distribution, models)
+            return self._whole
+        return partial(self._whole, most=_MOST_ROWS)
+
+    def _draw(self, sheet: Sheet) -> None:
+        self.table.show_sheet(sheet)
+        self._heading.setText(sheet.title)
+        self.reading.setText(sheet.note)
+        self.exports = [TableExport(sheet.title, self._whole)]
+
+    def _blank(self, reason: str) -> None:
+        self.table.show_sheet(None)
+        self.reading.setText(reason)
+        self.exports = []

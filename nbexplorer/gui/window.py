@@ -1,0 +1,138 @@
+"""The main window: it lays out the panels, which meet only in the document."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QMimeData, QSettings, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
+
+from nbexplorer.gui import menus, theme, widgets
+from nbexplorer.gui.counts.panel import CountsPanel
+from nbexplorer.gui.document import Document
+from nbexplorer.gui.exporting import Exporter
+from nbexplorer.gui.files import Files
+from nbexplorer.gui.model.panel import ModelPanel
+from nbexplorer.gui.query.panel import QueryPanel
+from nbexplorer.gui.status import Banner, StatusBar
+from nbexplorer.gui.views.panel import ViewsPanel
+from nbexplorer.io.samples import samples
+
+_GAP = 8
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.scheme = str(QSettings().value("scheme", theme.SCHEMES[0]))
+        theme.apply(self.scheme)
+        first = samples()["spam"]
+        self.document = document = Document(self, first.study())
+        self.files = Files(self, document)
+        self.exporter = Exporter(self, document)
+        self.counts = CountsPanel(document)
+        self.model = ModelPanel(document)
+        self.banner = Banner(document)
+        self.views = ViewsPanel(document, self.exporter)
+        self.query = QueryPanel(document)
+        self.status = StatusBar(document)
+        self._panels: list[QWidget] = [self.counts, self.model, self.views, self.query]
+
+        self._left = _splitter("left", Qt.Orientation.Vertical, {self.counts: 1, self.model: 0})
+        middle = widgets.column(self.banner, self.views, spacing=_GAP)
+        middle.setStretchFactor(self.views, 1)
+        parts = {self._left: 0, widgets.holding(middle): 1, self.query: 0}
+        self._across = _splitter("across", Qt.Orientation.Horizontal, parts)
+        self.setCentralWidget(widgets.holding(widgets.row(self._across, margins=(_GAP, _GAP, _GAP, 0))))
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
+        menus.build(self)
+
+        document.changed.connect(self._show_title)
+        document.saved.connect(self._show_title)
+        document.opened.connect(self._make_room)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        self._restore_layout()
+        self.files.open_sample(first)
+        self.query.line.setFocus()
+
+    def set_scheme(self, scheme: str) -> None:
+        self.scheme = scheme
+        QSettings().setValue("scheme", scheme)
+        theme.apply(scheme)
+
+    def focus_panel(self, step: int) -> None:
+        focused = QApplication.focusWidget()
+        at = next((i for i, panel in enumerate(self._panels) if focused and panel.isAncestorOf(focused)), -1)
+        self._panels[(at + step) % len(self._panels)].setFocus(Qt.FocusReason.TabFocusReason)
+
+    def reset_layout(self) -> None:
+        self._across.setSizes([296, self.width() - 296 - 350 - 4 * _GAP, 350])
+        model = self.model.sizeHint().height()
+        self._left.setSizes([self.height() - model - 80, model])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.may_discard():
+            event.ignore()
+            return
+        settings = QSettings()
+        settings.setValue("geometry", self.saveGeometry())
+        settings.setValue("view", self.views.tabs.currentIndex())
+        for splitter in self.findChildren(QSplitter):
+            settings.setValue(f"splitter/{splitter.objectName()}", splitter.saveState())
+        self.document.worker.shut_down()
+        event.accept()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+            QTimer.singleShot(0, self, lambda: self.files.open(path))  # let the drag end before any question
+
+    def _follow_system(self) -> None:
+        theme.apply(self.scheme)
+
+    def _show_title(self) -> None:
+        self.setWindowTitle(f"{self.document.title}[*] – nbexplorer")
+        self.setWindowModified(self.document.is_modified)
+
+    def _make_room(self) -> None:
+        """Widen the left column a little, if that shows all of a new table's columns."""
+        QTimer.singleShot(0, self, self._fit_counts)
+
+    def _fit_counts(self) -> None:
+        left, middle, right = self._across.sizes()
+        extra = self.counts.grid.natural_width + 14 - left
+        if 0 < extra <= middle - self.views.minimumSizeHint().width() and left + extra <= self.width() * 0.32:
+            self._across.setSizes([left + extra, middle - extra, right])
+
+    def _restore_layout(self) -> None:
+        settings = QSettings()
+
+        def stored(key: str) -> QByteArray:
+            value = settings.value(key)
+            return value if isinstance(value, QByteArray) else QByteArray()
+
+        if not self.restoreGeometry(stored("geometry")):
+            room = self.screen().availableSize()
+            self.resize(min(1440, room.width()), min(880, room.height() - 30))
+        self.reset_layout()
+        for splitter in self.findChildren(QSplitter):
+            splitter.restoreState(stored(f"splitter/{splitter.objectName()}"))
+        view = str(settings.value("view", 0))
+        self.views.tabs.setCurrentIndex(int(view) if view.isdecimal() else 0)
+
+
+def _splitter(name: str, orientation: Qt.Orientation, stretches: dict[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=_GAP)
+    splitter.setObjectName(name)
+    for index, (widget, stretch) in enumerate(stretches.items()):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(index, stretch)
+    return splitter
+
+
+def _dropped_file(data: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)

@@ -1,0 +1,121 @@
+"""Work off the GUI thread. It gets no Qt objects, and the result of an outdated request is dropped."""
+
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from time import monotonic
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from nbexplorer.core import progress
+from nbexplorer.core.errors import InputError
+
+T = TypeVar("T")
+_PATIENCE = 0.02  # seconds: work that ends this soon is drawn in the same frame, with no flicker
+
+
+class Cancelled(InputError):
+    def __init__(self) -> None:
+        super().__init__("Cancelled.")
+
+
+@dataclass(eq=False)
+class Job:
+    title: str
+    lane: ThreadPoolExecutor
+    done: Callable[[Any], object]
+    failed: Callable[[InputError], object]
+    started: float
+    future: Future[Any] | None = None
+    share: float | None = None
+    stopped: bool = False
+
+    def run(self, work: Callable[[], T]) -> T:
+        with progress.listening(self._hear):
+            progress.report()
+            return work()
+
+    def _hear(self, share: float | None) -> None:
+        if self.stopped:
+            raise CancelledError
+        if share is not None:
+            self.share = share
+
+
+class Worker(QObject):
+    """Two lanes, so that a click is answered while a cross-validation or a file is under way."""
+
+    progressed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._lanes = {slow: ThreadPoolExecutor(1, "nbexplorer") for slow in (False, True)}
+        self._jobs: dict[object, Job] = {}
+        self._timer = QTimer(self, interval=10)
+        self._timer.timeout.connect(self._collect)
+
+    @property
+    def jobs(self) -> list[Job]:
+        return list(self._jobs.values())
+
+    def start(
+        self,
+        owner: object,
+        title: str,
+        work: Callable[[], T],
+        done: Callable[[T], object],
+        failed: Callable[[InputError], object],
+        slow: bool = False,
+    ) -> bool:
+        """Replace the owner's earlier job, if any. Returns whether the new one has already been delivered."""
+        self.drop(owner)
+        lane = self._lanes[slow]
+        queued = any(job.lane is lane for job in self.jobs)
+        job = self._jobs[owner] = Job(title, lane, done, failed, monotonic())
+        job.future = lane.submit(job.run, work)
+        if wait([job.future], 0 if queued else _PATIENCE).done:
+            self._deliver(owner)
+            return True
+        self._timer.start()
+        return False
+
+    def drop(self, owner: object) -> bool:
+        """Stop the owner's job silently. Returns whether there was one."""
+        if job := self._jobs.pop(owner, None):
+            job.stopped = True
+        return job is not None
+
+    def cancel(self) -> None:
+        """Ask every job to stop. One that is too far along, such as a save, still reports its result."""
+        for job in self.jobs:
+            job.stopped = True
+
+    def shut_down(self) -> None:
+        for owner in list(self._jobs):
+            self.drop(owner)
+        for lane in self._lanes.values():
+            lane.shutdown(cancel_futures=True)
+
+    def _collect(self) -> None:
+        for owner, job in list(self._jobs.items()):
+            if self._jobs.get(owner) is job and job.future and job.future.done():
+                self._deliver(owner)
+        if not self._jobs:
+            self._timer.stop()
+        self.progressed.emit()
+
+    def _deliver(self, owner: object) -> None:
+        job = self._jobs.pop(owner)
+        assert job.future
+        try:
+            result = job.future.result()
+        except CancelledError:
+            job.failed(Cancelled())
+        except InputError as error:
+            job.failed(error)
+        except Exception:
+            job.failed(InputError("This could not be worked out."))
+            raise
+        else:
+            job.done(result)
