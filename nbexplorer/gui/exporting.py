@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
@@ -11,8 +12,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.sheet import Sheet
 from nbexplorer.gui import dialogs, widgets
-from nbexplorer.gui.document import Document
 from nbexplorer.gui.plots.plot import Plot
+from nbexplorer.gui.store import Store
 from nbexplorer.gui.worker import Cancelled
 from nbexplorer.io import export
 from nbexplorer.io.files import replacing
@@ -41,7 +42,7 @@ Export = TableExport | PlotExport
 
 
 class Exporter:
-    def __init__(self, parent: QWidget, document: Document) -> None:
+    def __init__(self, parent: QWidget, document: Store[Any]) -> None:
         self._parent, self._document = parent, document
 
     def fill(self, menu: QMenu, exports: Sequence[Export]) -> None:

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
@@ -22,9 +22,18 @@ from nbexplorer.io.samples import Sample
 _RECENT = 10
 
 
-class Files:
+class Files(QObject):
+    saved = Signal()
+
     def __init__(self, parent: QWidget, document: Document) -> None:
+        super().__init__(parent)
         self._parent, self._document = parent, document
+        self.path: Path | None = None  # where Save writes
+        self._saved = document.study
+
+    @property
+    def is_modified(self) -> bool:
+        return not self._document.study.table.same_as(self._saved.table)
 
     def new(self) -> None:
         tables: list[CountTable] = []
@@ -47,7 +56,7 @@ class Files:
         self._read(Pasted(QGuiApplication.clipboard().text()))
 
     def save(self) -> bool:
-        return self._write(self._document.path) if self._document.path else self.save_as()
+        return self._write(self.path) if self.path else self.save_as()
 
     def save_as(self) -> bool:
         path = dialogs.choose_to_save(self._parent, "Save", Path(self._document.title).stem, {".csv": "Counts as CSV"})
@@ -55,7 +64,7 @@ class Files:
 
     def may_discard(self) -> bool:
         _commit_typing()
-        if not self._document.is_modified:
+        if not self.is_modified:
             return True
         question = f"Save the changes to “{self._document.title}”?"
         choice = dialogs.ask(self._parent, "Unsaved changes", question, Button.Save | Button.Discard | Button.Cancel)
@@ -69,7 +78,8 @@ class Files:
 
     def _show(self, study: Study, title: str, note: str, path: Path | None = None) -> None:
         self._document.worker.drop(self)  # a file still being read must not replace this later
-        self._document.open(study, title, note, path)
+        self._saved, self.path = study, path
+        self._document.open(study, title, note)
 
     def _read(self, source: Path | Pasted) -> None:
         name = source.name if isinstance(source, Path) else "Pasted table"
@@ -100,7 +110,8 @@ class Files:
         except InputError as error:
             dialogs.ask(self._parent, "Not saved", str(error))
             return False
-        self._document.mark_saved(study, path)
+        self._saved, self.path, self._document.title = study, path, path.name
+        self.saved.emit()
         self._document.said.emit(f"Saved {path}")
         _remember(path)
         return True

@@ -1,8 +1,9 @@
 """The Help and About boxes."""
 
+from importlib.metadata import version
+
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
-from nbexplorer import __version__
 from nbexplorer.gui import dialogs, theme, widgets
 
 
@@ -24,5 +25,5 @@ def show_help(parent: QWidget) -> None:
 
 
 def show_about(parent: QWidget) -> None:
-    text = f"nbexplorer {__version__}\n\nAn explorer for joint, independent and Naive Bayes models of count tables."
+    text = f"nbexplorer {version('nbexplorer')}\n\nAn explorer for discrete probability models."
     dialogs.ask(parent, "About nbexplorer", f"{text}\n\nBuilt with Qt for Python and pyqtgraph. Set in Inter.")

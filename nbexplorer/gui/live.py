@@ -8,9 +8,9 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
 from nbexplorer.core.errors import InputError
-from nbexplorer.core.study import Study
-from nbexplorer.gui.document import Document
+from nbexplorer.gui.store import Store
 
+S = TypeVar("S")
 T = TypeVar("T")
 WORKING = "Working…"
 
@@ -23,8 +23,8 @@ class Live(QObject):
     def __init__(
         self,
         widget: QWidget,
-        document: Document,
-        request: Callable[[Study], partial[T]],
+        document: Store[S],
+        request: Callable[[S], partial[T]],
         draw: Callable[[T], object],
         blank: Callable[[str], object],
         slow: bool = False,

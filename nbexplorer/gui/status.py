@@ -1,18 +1,19 @@
 """The two places where the window speaks: the status bar, and the banner over the views."""
 
 from time import monotonic
+from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
 
 from nbexplorer.gui import widgets
-from nbexplorer.gui.document import Document
+from nbexplorer.gui.store import Store
 
 _SHOW_AFTER = 0.25  # seconds: shorter work needs no progress bar
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Store[Any]) -> None:
         super().__init__(sizeGripEnabled=False)
         self._worker = document.worker
         self.message = widgets.Line("muted")
@@ -47,7 +48,7 @@ class StatusBar(QStatusBar):
 class Banner(QFrame):
     """What a sample shows, or what was guessed when a file was read."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Store[Any]) -> None:
         super().__init__()
         self.setObjectName("banner")
         self._document = document

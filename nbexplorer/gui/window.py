@@ -14,7 +14,10 @@ from nbexplorer.gui.files import Files
 from nbexplorer.gui.model.panel import ModelPanel
 from nbexplorer.gui.query.panel import QueryPanel
 from nbexplorer.gui.status import Banner, StatusBar
+from nbexplorer.gui.views.compare import CompareView
 from nbexplorer.gui.views.panel import ViewsPanel
+from nbexplorer.gui.views.tables import TablesView
+from nbexplorer.gui.worker import Worker
 from nbexplorer.io.samples import samples
 
 _GAP = 8
@@ -26,13 +29,15 @@ class Window(QMainWindow):
         self.scheme = str(QSettings().value("scheme", theme.SCHEMES[0]))
         theme.apply(self.scheme)
         first = samples()["spam"]
-        self.document = document = Document(self, first.study())
+        self.document = document = Document(self, Worker(self), first.study())
         self.files = Files(self, document)
         self.exporter = Exporter(self, document)
         self.counts = CountsPanel(document)
         self.model = ModelPanel(document)
         self.banner = Banner(document)
-        self.views = ViewsPanel(document, self.exporter)
+        self.compare = CompareView(document)
+        self.tables = TablesView(document)
+        self.views = ViewsPanel([self.compare, self.tables], self.exporter)
         self.query = QueryPanel(document)
         self.status = StatusBar(document)
         self._panels: list[QWidget] = [self.counts, self.model, self.views, self.query]
@@ -48,7 +53,7 @@ class Window(QMainWindow):
         menus.build(self)
 
         document.changed.connect(self._show_title)
-        document.saved.connect(self._show_title)
+        self.files.saved.connect(self._show_title)
         document.opened.connect(self._make_room)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self._restore_layout()
@@ -96,7 +101,7 @@ class Window(QMainWindow):
 
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.document.title}[*] – nbexplorer")
-        self.setWindowModified(self.document.is_modified)
+        self.setWindowModified(self.files.is_modified)
 
     def _make_room(self) -> None:
         """Widen the left column a little, if that shows all of a new table's columns."""

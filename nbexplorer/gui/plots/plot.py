@@ -55,6 +55,7 @@ class Plot(pg.PlotWidget):
         self._box.setMouseEnabled(False, False)
         self._box.disableAutoRange()
         self.plotItem.hideButtons()
+        self.plotItem.ctrlMenu.setParent(self, Qt.WindowType.Popup)  # never shown, but pyqtgraph leaves it an orphan
         for side in ("left", "bottom"):
             axis = self.plotItem.getAxis(side)
             axis.enableAutoSIPrefix(False)

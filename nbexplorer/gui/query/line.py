@@ -2,12 +2,11 @@
 
 from PySide6.QtCore import QEvent, QMimeData, QSignalBlocker, QStringListModel, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QTextEdit
+from PySide6.QtWidgets import QCompleter, QListView, QPlainTextEdit, QTextEdit
 
 from nbexplorer.core.errors import InputError, QueryError
 from nbexplorer.core.query.completion import suggestions
 from nbexplorer.core.query.parser import parse
-from nbexplorer.core.study import Study
 from nbexplorer.gui import theme, widgets
 from nbexplorer.gui.document import Document
 
@@ -29,6 +28,9 @@ class QueryLine(QPlainTextEdit):
         self.completer = QCompleter(self._names, self)
         self.completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self.completer.setWidget(self)
+        self._popup = QListView()
+        self._popup.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.completer.setPopup(self._popup)
         self.completer.activated.connect(self._complete)
         self.textChanged.connect(self._typed)
         document.changed.connect(self._follow)
@@ -37,10 +39,8 @@ class QueryLine(QPlainTextEdit):
         return False if widgets.is_undo_key(event) else super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        popup = self.completer.popup()
-        assert popup
         accepts = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if popup.isVisible() and (accepts or event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Escape)):
+        if self._popup.isVisible() and (accepts or event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Escape)):
             event.ignore()  # the completer's
         elif accepts or event.key() == Qt.Key.Key_Escape:
             if not (accepts and self.problem):
@@ -49,6 +49,9 @@ class QueryLine(QPlainTextEdit):
             super().keyPressEvent(event)
             if event.text():
                 self._suggest()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return not self._popup.isVisible() and super().focusNextPrevChild(forward)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         self.insertPlainText(" ".join(source.text().splitlines()))
@@ -67,17 +70,15 @@ class QueryLine(QPlainTextEdit):
         return cursor.selectedText()
 
     def _suggest(self) -> None:
-        popup = self.completer.popup()
-        assert popup
         _, names = suggestions(self._before_cursor(), self._document.study.table)
         if not names:
-            popup.hide()
+            self._popup.hide()
             return
         self._names.setStringList(names)
         area = self.cursorRect()
-        area.setWidth(min(300, popup.sizeHintForColumn(0) + 32))
+        area.setWidth(min(300, self._popup.sizeHintForColumn(0) + 32))
         self.completer.complete(area)
-        popup.setCurrentIndex(self.completer.completionModel().index(0, 0))
+        self._popup.setCurrentIndex(self.completer.completionModel().index(0, 0))
 
     def _complete(self, name: str) -> None:
         start, _ = suggestions(self._before_cursor(), self._document.study.table)
@@ -87,7 +88,7 @@ class QueryLine(QPlainTextEdit):
         self.setTextCursor(cursor)
 
     def _typed(self) -> None:
-        study: Study = self._document.study
+        study = self._document.study
         try:
             query = parse(self.toPlainText(), study.table)
         except InputError as error:

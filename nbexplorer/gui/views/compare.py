@@ -18,7 +18,7 @@ _ALL_AT_FIRST = 6  # more variables than this have no room for their labels
 
 class CompareView(View):
     def __init__(self, document: Document) -> None:
-        super().__init__(document, "Compare")
+        super().__init__("Compare")
         self._chosen: list[str] = []  # none: follow the table and the query
         self._names = document.study.table.names
         self.plot = ComparisonPlot()

@@ -1,22 +1,19 @@
 """The tabs, with the button that exports what the current one shows."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from nbexplorer.gui import widgets
-from nbexplorer.gui.document import Document
 from nbexplorer.gui.exporting import Exporter
-from nbexplorer.gui.views.compare import CompareView
-from nbexplorer.gui.views.tables import TablesView
 from nbexplorer.gui.views.view import View
 
 
 class ViewsPanel(widgets.Panel):
-    def __init__(self, document: Document, exporter: Exporter) -> None:
+    def __init__(self, views: Sequence[View], exporter: Exporter) -> None:
         super().__init__("Views")
-        self.compare = CompareView(document)
-        self.tables = TablesView(document)
-        self.views: list[View] = [self.compare, self.tables]
+        self.views = views
         self.tabs = QTabBar(expanding=False)
         self.tabs.setAccessibleName("Views")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -18,7 +18,7 @@ _MOST_ROWS = 5_000  # an export has them all
 
 class TablesView(View):
     def __init__(self, document: Document) -> None:
-        super().__init__(document, "Tables")
+        super().__init__("Tables")
         self.which = widgets.Segments("Table", (_OWN, _FULL))
         self._heading = widgets.label(role="muted")
         self.table = SheetView("Probability tables")

@@ -3,16 +3,15 @@
 from PySide6.QtWidgets import QWidget
 
 from nbexplorer.gui import widgets
-from nbexplorer.gui.document import Document
 from nbexplorer.gui.exporting import Export
 
 
 class View(QWidget):
     """A tab: controls on top, a body, and a line that reads the result for the data at hand."""
 
-    def __init__(self, document: Document, title: str) -> None:
+    def __init__(self, title: str) -> None:
         super().__init__()
-        self.document, self.title = document, title
+        self.title = title
         self.setAccessibleName(title)
         self.reading = widgets.label(role="muted", wrap=True)
         self.exports: list[Export] = []  # of what is on screen now

@@ -1,0 +1,44 @@
+import pytest
+from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtWidgets import QApplication
+
+from nbexplorer.gui import application
+from nbexplorer.gui.window import Window
+from tests.gui.user import User
+
+
+@pytest.fixture(scope="session")
+def app(qapp):
+    application.prepare(qapp)
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    return qapp
+
+
+@pytest.fixture
+def open_window(app, qtbot, tmp_path, monkeypatch):
+    """Opens windows that share fresh settings, and afterwards checks that they leave no widget behind."""
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    before, users = set(QApplication.allWidgets()), []
+
+    def open_one():
+        window = Window()
+        window.resize(1280, 720)
+        with qtbot.waitActive(window):
+            window.show()
+            window.activateWindow()
+        users.append(User(window, qtbot, monkeypatch))
+        users[-1].wait()
+        return users[-1]
+
+    yield open_one
+    for user in users:
+        user.window.document.worker.shut_down()
+        user.window.deleteLater()
+    app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    left = [widget for widget in set(QApplication.allWidgets()) - before if not widget.inherits("QTipLabel")]
+    assert not left
+
+
+@pytest.fixture
+def user(open_window):
+    return open_window()

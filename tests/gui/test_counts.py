@@ -1,0 +1,112 @@
+"""Editing the count table."""
+
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication
+
+from tests.gui.user import SHIFT, named
+
+
+def test_typing_follows_through_and_undoes(user):
+    user.cell(3, 3)
+    user.type("5\n10\t")
+    assert user.rows[3:5] == ["Y N N 5", "N Y Y 10"]
+    assert (user.grid.currentIndex().row(), user.grid.currentIndex().column()) == (5, 0)
+    assert (user.window.counts.total.text(), user.answers[0]) == ("95", "0.5")
+    assert user.window.isWindowModified()
+    user.press("Ctrl+Z", "Ctrl+Z")
+    assert (user.answers[0], user.window.isWindowModified()) == ("1", False)
+    user.press("Ctrl+Shift+Z")
+    assert user.answers[0] == "0.5"
+
+
+@pytest.mark.parametrize(("text", "reason"), [("-3", "negative"), ("<b>x", "not a number"), ("1,5", "point")])
+def test_a_bad_count_is_refused_in_place(user, text, reason):
+    user.cell(0, 3)
+    user.type(f"{text}\n")
+    assert user.grid.refusal.isVisible()
+    assert reason in user.grid.refusal.text()
+    assert (user.rows[0], user.grid.currentIndex().row(), user.window.document.history.count()) == ("Y Y Y 20", 0, 0)
+
+
+def test_a_corrected_typo_leaves_no_value_behind(user):
+    user.cell(0, 0)
+    user.type("maybe\n")
+    assert len(user.card("Free").rows) == 3
+    user.cell(0, 0)
+    user.type("y\n")
+    assert (user.rows[0], len(user.card("Free").rows)) == ("Y Y Y 20", 2)
+
+
+def test_blocks_go_to_and_from_a_spreadsheet(user):
+    user.cell(0, 2)
+    user.cell(1, 3, SHIFT)
+    user.press("Ctrl+C")
+    assert QApplication.clipboard().text() == "Y\t20\nN\t1\n"
+    QApplication.clipboard().setText("Free\tCaps\tSpam\tCount\r\nN\tN\tN\t1,000\r\nY\tY\t'=1+1\t0.5\r\n")
+    user.cell(7, 0)
+    user.press("Ctrl+V")
+    assert user.rows[7:] == ["N N N 1,000", "Y Y =1+1 0.5"]
+    user.press("Ctrl+Z")
+    assert user.rows[7:] == ["N N N 49"]
+    QApplication.clipboard().setText("7\nx\n")
+    user.cell(0, 3)
+    user.press("Ctrl+V")
+    assert (user.rows[0], user.grid.currentIndex().row()) == ("Y Y Y 20", 1)
+
+
+def test_delete_sort_and_list_missing(user):
+    user.cell(0, 3)
+    user.press("Del", "Down", "Shift+Space", "Del")
+    assert user.rows[:2] == ["Y Y Y 0", "Y N Y 5"]
+    user.menu("Table", "List Missing Combinations")
+    assert user.rows[7:] == ["Y Y N 0"]
+    header = user.grid.horizontalHeader()
+    at = QPoint(header.sectionViewportPosition(3) + 20, 10)
+    user.click(header.viewport(), at=at)
+    assert [row.split()[-1] for row in user.rows] == ["0", "0", "0", "2", "3", "5", "20", "49"]
+    user.click(header.viewport(), at=at)
+    assert user.rows[0] == "N N N 49"
+    user.click(named(user.window, "+ Row"))
+    assert len(user.rows) == 9
+
+
+def test_queries_survive_renames_and_removals(user):
+    user.cell(0, 0)
+    user.in_dialog(lambda _: user.type("R&D <b>\n"))
+    user.menu("Table", "Rename Variable")
+    user.in_dialog(lambda _: user.type("50%_a\n"))
+    user.menu("Table", "Rename Value")
+    assert (user.line, user.answers) == ('P(Spam=Y | "R&D <b>"="50%_a", Caps=N)', ["1", "0.47", "0.8011"])
+    assert user.window.query.kept.answers(0) == ["0", "0.077168", "0.009245"]
+    user.in_dialog("Remove")
+    user.menu("Table", "Remove Variable")
+    assert (user.line, user.rows[0]) == ("P(Spam=Y | Caps=N)", "Y Y 40")
+    assert user.window.query.kept.answers(0) == ["There is no variable “R&D <b>”."]
+
+
+def test_adding_variables_and_values(user):
+    def add_value(dialog):
+        user.type("Y\n")
+        assert "already" in dialog.problem.text()
+        user.press("Ctrl+A")
+        user.type("?\n")
+
+    user.in_dialog(add_value)
+    user.menu("Table", "Add Value")
+    user.in_dialog(lambda _: user.type("Link\tno, yes\n"))
+    user.menu("Table", "Add Variable")
+    assert (len(user.rows), user.rows[0], user.window.counts.total.text()) == (24, "Y Y no Y 20", "100")
+    user.cell(8, 0)
+    user.in_dialog("Remove")
+    user.menu("Table", "Remove Value")
+    assert len(user.rows) == 16
+
+
+def test_new_lays_out_the_grid(user):
+    user.in_dialog(lambda _: user.type("Sky\tsun, rain, fog\t\t\t\t\tPlay\ty, n\n"))
+    user.menu("File", "New")
+    assert (len(user.rows), user.rows[0], user.answers) == (24, "sun yes yes y 0", ["undefined"] * 3)
+    user.cell(0, 4)
+    user.type("3\n1\n")
+    assert user.value("Play", "y").value.beliefs == (0.75,) * 3

@@ -1,0 +1,71 @@
+"""The Compare and Tables views, and exporting from them."""
+
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QToolTip
+
+from tests.gui.user import named, shown
+from tests.tables import random_table, table_of
+
+
+def heights(plot):
+    return [list(bars.opts["height"]) for bars in plot.bars]
+
+
+def test_bars_hover_zeros_and_evidence(user):
+    view = user.window.compare
+    assert heights(view.plot)[0] == pytest.approx([0.2, 0.01, 0.05, 0, 0.2, 0.03, 0.02, 0.49])
+    assert [key for _, key in view.plot.zeros] == ["joint"]
+    QTest.mouseMove(view.plot.viewport(), view.plot.point(3, 0.2).toPoint())
+    assert "Independent: 0.077168" in QToolTip.text()
+    user.click(view.given)
+    assert heights(view.plot)[2] == pytest.approx([1325 / 1654, 329 / 1654])
+    user.click(view.log)
+    assert view.plot.title == "P(Free, Caps, Spam | Free=Y, Caps=N), log scale"
+
+
+def test_choosing_variables(user):
+    view = user.window.compare
+    view.variables.menu().popup(view.variables.pos())
+    view.variables.items.setCurrentRow(0)
+    for key in ("Space", "Down", "Space"):
+        QTest.keySequence(view.variables.items, key)
+    view.variables.menu().hide()
+    user.wait()
+    assert heights(view.plot) == [pytest.approx([0.47, 0.53])] * 3
+
+
+def test_too_many_configurations_are_ranked_and_say_so(user):
+    user.show(random_table(variables=5, rows=300))
+    view = user.window.compare
+    assert "12 most probable of 512" in view.reading.text()
+    view.order.setFocus()
+    user.press("Down")
+    gaps = [max(group) - min(group) for group in zip(*view.plot.comparison.estimates, strict=True)]
+    assert "most disputed" in view.reading.text()
+    assert gaps == sorted(gaps, reverse=True)
+
+
+def test_tables_keep_counts_and_pseudo_counts_apart(user):
+    user.window.model.alpha.slider.setValue(9)
+    user.tab("Tables")
+    assert ["Free", "Y", "Spam=Y", "25", "1", "47", "2", "0.5306"] in shown(user.window.tables.table)
+    user.click(named(user.window, "Table: Full distribution"))
+    assert shown(user.window.tables.table)[3][:5] == ["Y", "N", "N", "0", "0"]
+    user.menu("Export", "Full distribution", "Copy as Markdown")
+    assert "| Y | Y | Y | 20 | 0.2 |" in QApplication.clipboard().text()
+
+
+def test_plots_export_with_users_text_as_text(user, tmp_path):
+    user.show(table_of(["<b>", "R&D"], [(("50%_a", "=1+1"), 1), (("<i>x", "y"), 2)]))
+    for ending in ("SVG", "PNG"):
+        user.will_choose(tmp_path / "plot")
+        user.menu("Export", "Comparison Plot", f"Save as {ending}")
+    texts = {node.text for node in ElementTree.parse(tmp_path / "plot.svg").iter("{http://www.w3.org/2000/svg}text")}
+    assert {"<b>", "R&D", "50%_a", "=1+1", "<i>x", "Naive Bayes"} <= texts
+    image = QImage(str(tmp_path / "plot.png"))
+    across = {image.pixelColor(x, image.height() * 2 // 3).name() for x in range(image.width())}
+    assert {"#0072b2", "#e69f00", "#009e73"} <= across

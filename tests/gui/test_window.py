@@ -1,0 +1,95 @@
+"""The window as a whole: its look, its memory, its reach by keyboard, and its last resort."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
+
+from nbexplorer.gui.launch import LINUX_PACKAGES
+from nbexplorer.io.samples import samples
+
+
+@pytest.mark.parametrize("sample", samples().values(), ids=samples())
+def test_every_view_of_every_sample_fits_1280_by_720(user, sample):
+    user.menu("Samples", sample.title)
+    for view in user.window.views.views:
+        user.tab(view.title)
+        assert not user.window.grab().isNull()
+        assert user.window.minimumSizeHint().width() <= 1280
+        assert user.window.minimumSizeHint().height() <= 680
+        assert view.reading.text()
+
+
+def test_dark_reaches_the_plot_and_the_layout_is_remembered(open_window):
+    first = open_window()
+    first.menu("View", "Appearance", "Dark")
+    assert first.window.compare.plot.to_image().pixelColor(2, 2).lightness() < 60
+    assert first.window.compare.plot.bars[0].opts["brush"].name() == "#3d9fe0"
+    first.press("Ctrl+2")
+    first.press("Ctrl+Q")
+    assert not first.window.isVisible()
+    second = open_window()
+    assert (second.window.views.current.title, second.window.scheme) == ("Tables", "Dark")
+
+
+def test_every_control_has_a_name_and_f6_visits_every_panel(user):
+    controls = [
+        w for w in user.window.findChildren(QWidget) if w.isVisible() and w.focusPolicy() & Qt.FocusPolicy.TabFocus
+    ]
+    controls = [w for w in controls if not w.focusProxy()]
+    unnamed = [w for w in controls if not (w.accessibleName() or (isinstance(w, QAbstractButton) and w.text()))]
+    assert len(controls) > 30
+    assert not unnamed
+    visited = []
+    for _ in range(4):
+        user.press("F6")
+        visited.append(QApplication.focusWidget().accessibleName())
+    assert visited == ["Count table", "Class", "Views", "Query"]
+
+
+def test_an_unexpected_exception_shows_a_message_and_keeps_the_data(tmp_path):
+    script = """
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+from nbexplorer.gui import application
+from nbexplorer.gui.window import Window
+app = QApplication([])
+application.prepare(app)
+window = Window()
+application.guard(window)
+window.show()
+def look():
+    if box := app.activeModalWidget():
+        print(box.text(), window.counts.total.text())
+        box.accept()
+        window.close()
+timer = QTimer(interval=20, timeout=look)
+timer.start()
+QTimer.singleShot(0, lambda: 1 / 0)
+app.exec()
+"""
+    env = {**os.environ, "XDG_CONFIG_HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=env, timeout=120)
+    assert done.returncode == 0
+    assert "division by zero" in done.stdout
+    assert done.stdout.endswith("100\n")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_without_a_display_it_says_what_to_do():
+    env = {
+        k: v
+        for k, v in os.environ.items()
+        if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM", "XDG_SESSION_TYPE")
+    }
+    done = subprocess.run([sys.executable, "-m", "nbexplorer"], capture_output=True, text=True, env=env, timeout=120)
+    assert done.returncode == 1
+    assert "no display" in done.stderr
+
+
+def test_the_readme_names_the_same_system_packages():
+    assert f"sudo apt install {LINUX_PACKAGES}\n" in (Path(__file__).parents[2] / "README.md").read_text("utf-8")

@@ -1,0 +1,143 @@
+"""Works the window with real clicks and keys, and reads what it shows."""
+
+import time
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMessageBox, QWidget
+
+from nbexplorer.core.study import Study
+
+LEFT, NONE, SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
+
+
+def named(parent, name):
+    """The visible widget with this accessible name, or the button with this text."""
+    widgets = [widget for widget in parent.findChildren(QWidget) if widget.isVisible()]
+    found = [w for w in widgets if w.accessibleName() == name]
+    return (found or [w for w in widgets if isinstance(w, QAbstractButton) and w.text().replace("&", "") == name])[0]
+
+
+def shown(table):
+    """An item view's cells, as text."""
+    model = table.model()
+    return [[model.index(r, c).data() for c in range(model.columnCount())] for r in range(model.rowCount())]
+
+
+class User:
+    def __init__(self, window, qtbot, monkeypatch):
+        self.window, self._qtbot, self._monkeypatch = window, qtbot, monkeypatch
+        self.grid = window.counts.grid
+        self.messages = []
+
+    def wait(self):
+        deadline = time.monotonic() + 60
+        QApplication.processEvents()
+        while self.window.document.worker.jobs:
+            assert time.monotonic() < deadline
+            time.sleep(0.002)  # unlike qWait, this lets the worker run
+            QApplication.processEvents()
+
+    def click(self, widget, modifier=NONE, at=None):
+        QTest.mouseClick(widget, LEFT, modifier, at or widget.rect().center())
+        self.wait()
+
+    def type(self, text):
+        """A tab or a line end in the text presses Tab or Enter."""
+        for character in text:
+            key = {"\n": Qt.Key.Key_Return, "\t": Qt.Key.Key_Tab}.get(character)
+            QTest.keyClick(self._focus(), key) if key else QTest.keyClicks(self._focus(), character)
+            QApplication.processEvents()
+        self.wait()
+
+    def press(self, *keys):
+        for each in keys:
+            combination = QKeySequence(each)[0]
+            QTest.keyClick(self._focus(), combination.key(), combination.keyboardModifiers())
+            self.wait()
+
+    def menu(self, *path):
+        holder = self.window.menuBar()
+        for text in path:
+            action = next(a for a in holder.actions() if a.text().replace("&", "").rstrip("…") == text)
+            if holder := action.menu():
+                holder.aboutToShow.emit()
+        action.trigger()
+        self.wait()
+        self._activate(self.window)
+
+    def tab(self, title):
+        tabs = self.window.views.tabs
+        self.click(tabs, at=tabs.tabRect(next(i for i in range(tabs.count()) if tabs.tabText(i) == title)).center())
+
+    def cell(self, row, column, modifier=NONE):
+        index = self.grid.model().index(row, column)
+        self.grid.scrollTo(index)
+        self.grid.setFocus()
+        self.click(self.grid.viewport(), modifier, self.grid.visualRect(index).center())
+
+    def card(self, name):
+        return next(view for view in self.window.query.cards.views if view.name.text() == name)
+
+    def value(self, name, label):
+        return next(row for row in self.card(name).rows if row.value.label == label)
+
+    def ask(self, text):
+        self.press("Ctrl+L")
+        self.window.query.line.insertPlainText(text)
+        self.wait()
+
+    def in_dialog(self, *steps):
+        """Run each step on the next modal dialog to open. A step that is a string presses that button."""
+        steps = list(steps)
+
+        def look():
+            dialog = QApplication.activeModalWidget()
+            if dialog is None:
+                return QTimer.singleShot(5, self.window, look)
+            step = steps.pop(0)
+            try:
+                self._activate(dialog)
+                if isinstance(dialog, QMessageBox):
+                    self.messages.append(dialog.text())
+                QTest.mouseClick(named(dialog, step), LEFT) if isinstance(step, str) else step(dialog)
+            except BaseException:
+                dialog.reject()
+                raise
+            return QTimer.singleShot(5, self.window, look) if steps else None
+
+        QTimer.singleShot(0, self.window, look)
+
+    def will_choose(self, path):
+        """The system's file dialog can't be clicked from here."""
+        for method in ("getOpenFileName", "getSaveFileName"):
+            self._monkeypatch.setattr(QFileDialog, method, lambda *_: (str(path), ""))
+
+    def open(self, path):
+        self.will_choose(path)
+        self.menu("File", "Open")
+
+    def show(self, table):
+        self.window.document.open(Study.of(table), "Test")
+        self.wait()
+
+    @property
+    def answers(self):
+        return [tile.summary.headline for tile in self.window.query.tiles]
+
+    @property
+    def line(self):
+        return self.window.query.line.toPlainText()
+
+    @property
+    def rows(self):
+        return [" ".join(cells) for cells in shown(self.grid)]
+
+    def _focus(self):
+        return QApplication.activePopupWidget() or QApplication.focusWidget() or self.window
+
+    def _activate(self, window):
+        if window.isVisible() and not window.isActiveWindow():
+            window.activateWindow()
+            self._qtbot.waitUntil(window.isActiveWindow)
