@@ -11,12 +11,14 @@ import pandas as pd
 
 from nbexplorer.core import labels, models
 from nbexplorer.core.errors import InputError
+from nbexplorer.core.explain.solve import solve
+from nbexplorer.core.insight.simulation import draw_sample
 from nbexplorer.core.numbers import parse_count
 from nbexplorer.core.query import answers
 from nbexplorer.core.query.parser import parse, parse_events
 from nbexplorer.core.sheet import Sheet, value_columns
 from nbexplorer.core.table import CountTable
-from nbexplorer.io import export
+from nbexplorer.io import export, solutions
 from nbexplorer.io.catalog import TABLES
 from nbexplorer.io.reading import ReadOptions, Role, read
 from nbexplorer.io.samples import samples
@@ -132,6 +134,12 @@ class Fit:
         frame = pd.DataFrame(rows, pd.Index(index, name="model"), headings[3:] + headings[:3])
         return frame.astype({"probability": "Float64"})
 
+    def explain(self, text: str, *, model: ModelName = "naive_bayes") -> str:
+        """The worked solution of a query, as plain text."""
+        return solutions.as_text(
+            solve(_choose(model, self._models._asdict(), "model"), parse(text, self._models.table))
+        )
+
     def table(self, name: str) -> pd.DataFrame:
         """One of the tables that `nbexplorer export` writes, with its JSON keys as the columns."""
         return export.to_frame(_choose(name, TABLES, "table")(self._models))
@@ -141,7 +149,7 @@ class Fit:
         if size < 0 or seed < 0:
             raise InputError("The size and the seed can't be negative.")
         evidence = parse_events(given, self._models.table) if given else ()
-        drawn = answers.sample(_choose(model, self._models._asdict(), "model"), size, seed, evidence)
+        drawn = draw_sample(_choose(model, self._models._asdict(), "model"), size, seed, evidence)
         return export.to_frame(Sheet("Sample", value_columns(drawn.variables, drawn.columns)))
 
 

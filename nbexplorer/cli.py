@@ -10,6 +10,7 @@ from pathlib import Path
 
 from nbexplorer import __version__
 from nbexplorer.core.errors import InputError, QueryError
+from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models import Models, Settings, fit
 from nbexplorer.core.numbers import parse_count
 from nbexplorer.core.query.answers import answers
@@ -17,7 +18,7 @@ from nbexplorer.core.query.parser import parse
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.sheet import Sheet
 from nbexplorer.core.table import CountTable
-from nbexplorer.io import export, printing
+from nbexplorer.io import export, printing, solutions
 from nbexplorer.io.catalog import TABLES
 from nbexplorer.io.reading import add_reading_flags, read, reading_options
 
@@ -67,19 +68,20 @@ def _window(arguments: list[str]) -> int:
 def _query(arguments: list[str]) -> None:
     parser = _table_parser("query", "Answer queries with the joint, independent and Naive Bayes models.")
     parser.add_argument("queries", nargs="+", metavar="QUERY", help='such as "P(Spam=Y | Free=Y)" or "argmax P(Spam)"')
+    parser.add_argument("--explain", action="store_true", help="print each model's worked solution")
     parser.add_argument("--json", action="store_true", help="print JSON")
     args = parser.parse_intermixed_args(arguments)
     models = _models(args)
     queries = [_parsed(text, models.table) for text in args.queries]
-    results = [answers(models, query) for query in queries]
-    if args.json:
-        records = [
-            {"query": text, **dict(zip(Models._fields, map(printing.answer_record, three), strict=True))}
-            for text, three in zip(args.queries, results, strict=True)
-        ]
-        print(printing.json_text(records))
-    else:
-        print("\n\n".join(map(printing.answers_text, queries, results)))
+    records, texts = [], []
+    for text, query in zip(args.queries, queries, strict=True):
+        three = answers(models, query)
+        working = [solutions.as_text(solve(model, query)) for model in models] if args.explain else []
+        if args.json:
+            records.append({"query": text, **printing.answer_records(three, working)})
+        else:
+            texts += [printing.answers_text(query, three), *map(str.rstrip, working)]
+    print(printing.json_text(records) if args.json else "\n\n".join(texts))
 
 
 def _export(arguments: list[str]) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from nbexplorer.core import configurations, labels
 from nbexplorer.core.errors import UndefinedError
-from nbexplorer.core.models import KINDS, Models
+from nbexplorer.core.models import KINDS, TITLES, Models
 from nbexplorer.core.models.base import Restriction
 from nbexplorer.core.numbers import probability_text, size_text
 from nbexplorer.core.query.answers import Undefined, condition
@@ -18,12 +18,14 @@ from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.syntax import Events, events_text, variables_in
 from nbexplorer.core.ratios import Array, Ratios
 from nbexplorer.core.sheet import UNDEFINED, Column, Kind, Sheet, value_columns
+from nbexplorer.core.study import Study
 from nbexplorer.core.table import Variable
 
 SHOW_ALL = 36  # configurations that a plot can hold
 SHOW_BEST = 12  # fewer, because their labels don't nest
 _RANK_ALL = 5_000
 _SHORTLIST = 50
+_LABELLED = 6
 
 
 class Order(StrEnum):
@@ -36,9 +38,10 @@ class Comparison:
     title: str
     variables: Sequence[Variable]
     columns: Sequence[Array]
-    estimates: Sequence[Ratios | Undefined]  # one for each model
+    estimates: Sequence[Ratios | Undefined]  # one for each series
     matches: Array  # which configurations satisfy the evidence, where that is worth pointing out
     selection: str  # how they were picked; "" if they are all there
+    series: Sequence[tuple[str, str]] = tuple(TITLES.items())  # keys and titles
 
     def __len__(self) -> int:
         return len(self.matches)
@@ -49,9 +52,9 @@ class Comparison:
 
     def sheet(self) -> Sheet:
         columns = value_columns(self.variables, self.columns)
-        for kind, estimate in zip(KINDS, self.estimates, strict=True):
+        for (key, title), estimate in zip(self.series, self.estimates, strict=True):
             cells = [UNDEFINED] * len(self) if isinstance(estimate, Undefined) else estimate
-            columns.append(Column(kind.title, cells, Kind.PROBABILITY, kind.key))
+            columns.append(Column(title, cells, Kind.PROBABILITY, key))
         return Sheet(self.title, columns, self.selection)
 
     def reading(self) -> str:
@@ -70,6 +73,13 @@ class Comparison:
                 else "The models agree exactly here."
             )
         return " ".join(filter(None, parts))
+
+
+def worth_plotting(study: Study) -> list[str]:
+    """All the variables or, where their labels would not fit, the class and those in the query."""
+    names = study.table.names
+    wanted = list(dict.fromkeys([study.class_name, *study.query.variables]))[:_LABELLED]
+    return [name for name in names if len(names) <= _LABELLED or name in wanted]
 
 
 def compare(models: Models, names: Sequence[str], evidence: Events, given: bool, order: Order) -> Comparison:
@@ -106,7 +116,7 @@ def compare(models: Models, names: Sequence[str], evidence: Events, given: bool,
         selection += f", among each model's {_SHORTLIST} most probable." if shortlisted else "."
 
     pointed_out = bool(evidence) and not given and set(variables_in(evidence)) <= set(names)
-    asked = ", ".join(names) if len(names) <= 6 else f"{len(names):,} variables"
+    asked = ", ".join(names) if len(names) <= _LABELLED else f"{len(names):,} variables"
     return Comparison(
         f"P({asked} | {events_text(evidence)})" if given and evidence else f"P({asked})",
         [table.variables[column] for column in chosen],

@@ -14,7 +14,10 @@ TOP = 1_000
 TIES = 100
 SEARCH_STEPS = 400_000
 NAIVE_BAYES_CELLS = 20_000_000
+HEAT_MAP = 24
+PAIRED_VARIABLES = 200
 SAMPLE_CELLS = 200_000_000
+PREDICTION_CELLS = 50_000_000
 
 
 def check(size: int, limit: int, what: str, remedy: str = "") -> None:

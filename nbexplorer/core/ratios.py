@@ -15,6 +15,12 @@ from nbexplorer.core.numbers import full_precision
 Array = NDArray[Any]
 
 
+def ln(integers: Array) -> Array:
+    """Natural logarithms of integers of any size; −∞ for 0."""
+    logs = [math.log(integer) if integer else -math.inf for integer in integers.flat]
+    return np.array(logs, dtype=float).reshape(integers.shape)
+
+
 @dataclass(frozen=True, eq=False)
 class Ratios:
     """Python integers over one denominator: as exact as Fractions, without a gcd for each operation."""
@@ -64,8 +70,7 @@ class Ratios:
         return np.asarray(self.numerators / self.denominator, dtype=float)
 
     def log10(self) -> Array:
-        below = math.log10(self.denominator)
-        return np.array([math.log10(above) - below if above else -math.inf for above in self.numerators])
+        return (ln(self.numerators) - math.log(self.denominator)) / math.log(10)
 
     def decimals(self) -> list[float | Decimal]:
         """For export, at full precision."""

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from fractions import Fraction
 from typing import Any, Protocol
 
+from nbexplorer.core.models import TITLES
 from nbexplorer.core.numbers import count_text, probability_in_full, probability_text, size_text
 from nbexplorer.core.ratios import Array, Ratios
 from nbexplorer.core.table import Variable
@@ -19,6 +20,8 @@ class Kind(Enum):
     COUNT = auto()  # exact: an int or a Fraction
     PROBABILITY = auto()  # a Fraction or a float
     NUMBER = auto()  # a float
+    AMOUNT = auto()  # a float that is usually whole, such as cases with ties shared out
+    PERCENT = auto()  # a float out of 100
 
 
 class Cells(Protocol):
@@ -58,7 +61,11 @@ class Column:
         """The cell as the screen shows it."""
         cell = self.cells[row]
         if isinstance(cell, str):
-            return cell
+            return TITLES.get(cell, cell) if self.key == "model" else cell
+        if self.kind is Kind.PERCENT:
+            return f"{cell:.1f}%"
+        if self.kind is Kind.AMOUNT:
+            return f"{cell:,.2f}".rstrip("0").rstrip(".")
         if self.kind is Kind.COUNT:
             return size_text(cell) if isinstance(cell, int) else count_text(cell)
         return probability_text(Fraction(cell)) if self.kind is Kind.PROBABILITY else number_text(cell)

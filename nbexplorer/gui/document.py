@@ -2,12 +2,21 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Signal
+
+from nbexplorer.core.ratios import Array
 from nbexplorer.core.study import Study
 from nbexplorer.core.table import CountTable
 from nbexplorer.gui.store import Store
 
 
 class Document(Store[Study]):
+    pointed = Signal(object)  # which rows of the table to light up, or None
+
+    def point_at(self, rows: Array | None, about: str) -> None:
+        self.pointed.emit(rows)
+        self.said.emit(about)
+
     def edit(self, action: str, change: Callable[[CountTable], CountTable]) -> None:
         """Edit the table; an InputError leaves it as it was."""
         self.apply(action, self.study.with_table(change(self.study.table)))

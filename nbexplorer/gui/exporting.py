@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
@@ -18,6 +18,7 @@ from nbexplorer.gui.worker import Cancelled
 from nbexplorer.io import export
 from nbexplorer.io.files import replacing
 
+T = TypeVar("T")
 _TABLE_FORMATS = {ending: export.FORMATS[ending] for ending in (".csv", ".xlsx", ".md", ".tex")}
 _PLOT_FORMATS = {".png": "PNG", ".svg": "SVG"}
 
@@ -82,6 +83,9 @@ class Exporter:
 
         self._document.worker.start(path, f"Writing {path.name}…", work, done, self._fail, slow=True)
 
+    def prepare(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
+        self._document.worker.start(work, "Preparing the export…", work, then, self._fail, slow=True)
+
     def write_bytes(self, path: Path, data: bytes) -> None:
         def work() -> None:
             with replacing(path) as stream:
@@ -94,8 +98,7 @@ class Exporter:
         self._document.said.emit("Copied.")
 
     def _copy_table(self, table: TableExport, ending: str) -> None:
-        worker = self._document.worker
-        worker.start(self, "Copying…", lambda: export.as_text(table.make(), ending), self.copy_text, self._fail, True)
+        self.prepare(lambda: export.as_text(table.make(), ending), self.copy_text)
 
     def _copy_image(self, plot: Plot) -> None:
         QGuiApplication.clipboard().setImage(plot.to_image())

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton
 
+from nbexplorer.core.insight.handout import handout
 from nbexplorer.core.query import reports
 from nbexplorer.core.query.answers import answer_each, answers
 from nbexplorer.gui import help, theme, widgets
 from nbexplorer.gui.exporting import TableExport
+from nbexplorer.gui.handout import to_pdf
 from nbexplorer.gui.widgets import action
 from nbexplorer.io.catalog import TABLES
 from nbexplorer.io.samples import samples
@@ -113,6 +115,20 @@ def _fill_export_menu(window: "Window", menu: QMenu) -> None:
     if study.kept:
         exports.append(TableExport("Kept Queries", lambda: reports.kept_sheet(answer_each(models, study.kept))))
     window.exporter.fill(menu, exports)
+    if window.solution.isVisible():
+        window.solution.fill_menu(menu.addMenu("Worked Solution"))
+    menu.addSeparator()
+    action(menu, "&Handout as PDF…", partial(_export_handout, window))
+
+
+def _export_handout(window: "Window") -> None:
+    document, exporter = window.document, window.exporter
+    if path := exporter.choose("Handout", {".pdf": "PDF"}):
+        contents = partial(
+            handout, document.study, document.title, document.note, window.compare.request(document.study)
+        )
+        log = window.compare.log.isChecked()
+        exporter.prepare(contents, lambda ready: exporter.write_bytes(path, to_pdf(ready, log)))
 
 
 def _edit_focused(window: "Window", method: str) -> None:

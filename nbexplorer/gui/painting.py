@@ -37,6 +37,22 @@ def text(
     painter.drawText(rect, int(align) | Qt.TextFlag.TextDontClip, fitted)
 
 
+def upright_text(painter: QPainter, rect: QRectF, words: str, font: QFont) -> None:
+    """Reading upwards, and ending at the top of the rectangle."""
+    painter.save()
+    painter.translate(rect.center())
+    painter.rotate(-90)
+    text(
+        painter,
+        QRectF(-rect.height() / 2 + 2, -rect.width() / 2, rect.height() - 5, rect.width()),
+        words,
+        font,
+        None,
+        RIGHT,
+    )
+    painter.restore()
+
+
 def box(
     painter: QPainter, rect: QRectF, radius: float, fill: Colour | None, outline: Colour | None = None, line: float = 1
 ) -> None:
@@ -44,3 +60,17 @@ def box(
     painter.setPen(QPen(Qt.PenStyle.NoPen) if outline is None else QPen(QColor(outline), line))
     inset = 0 if outline is None else line / 2
     painter.drawRoundedRect(rect.adjusted(inset, inset, -inset, -inset), radius, radius)
+
+
+def wrapped(words: str, font: QFont, room: float) -> list[str]:
+    """Lines that fit the room, broken at spaces."""
+    if width(words, font) <= room:
+        return [words]
+    lines = [""]
+    for word in words.split(" "):
+        longer = f"{lines[-1]} {word}" if lines[-1] else word
+        if lines[-1] and width(longer, font) > room:
+            lines.append(word)
+        else:
+            lines[-1] = longer
+    return lines

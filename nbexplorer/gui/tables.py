@@ -1,6 +1,7 @@
 """How tables look and copy, and the read-only view of a sheet."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,11 +26,14 @@ from nbexplorer.io import export
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 ROW_HEIGHT = 26
-_PADDING = 10
 _Role = Qt.ItemDataRole
 
 
 class CellPainter(QStyledItemDelegate):
+    def __init__(self, table: "Table") -> None:
+        super().__init__(table)
+        self._size, self._padding = table.text_size, table.padding
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, rect = theme.colours(), QRectF(option.rect)
         selected = option.state & QStyle.StateFlag.State_Selected
@@ -39,8 +43,8 @@ class CellPainter(QStyledItemDelegate):
         align = Qt.AlignmentFlag(
             index.model().headerData(index.column(), Qt.Orientation.Horizontal, _Role.TextAlignmentRole)
         )
-        font = theme.font(tabular=align == painting.RIGHT)
-        inner = rect.adjusted(_PADDING, 0, -_PADDING, 0)
+        font = theme.font(self._size, tabular=align == painting.RIGHT)
+        inner = rect.adjusted(self._padding, 0, -self._padding, 0)
         painting.text(painter, inner, index.data() or "", font, index.data(_Role.ForegroundRole), align)
         if option.state & QStyle.StateFlag.State_HasFocus:
             painting.box(painter, rect.adjusted(0, 0, -1, -1), 0, None, colours.accent)
@@ -49,17 +53,21 @@ class CellPainter(QStyledItemDelegate):
 class Table(QTableView):
     """Stays quick with a million rows: nothing here visits every row or every selected cell."""
 
-    def __init__(self, name: str, model: QAbstractTableModel) -> None:
+    def __init__(self, name: str, model: QAbstractTableModel, compact: bool = False) -> None:
         super().__init__()
+        self.text_size, self.padding, self.row_height = (12, 5, 22) if compact else (13, 10, ROW_HEIGHT)
+        self.horizontalHeader().setProperty("compact", compact)
         self.setAccessibleName(name)
         model.setParent(self)
         self.setModel(model)
         self.setItemDelegate(CellPainter(self))
         self.setShowGrid(False)
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        self.verticalHeader().setDefaultSectionSize(self.row_height)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
@@ -71,13 +79,16 @@ class Table(QTableView):
         """Size each column for its heading and some of its texts, and share out any room that is left."""
         headings = (self.model().headerData(column, Qt.Orientation.Horizontal) for column in range(len(samples)))
         self._widths = [
-            2 * _PADDING
+            2 * self.padding
             + 2
             + min(
                 320,
                 max(
                     painting.width(heading, theme.font(12, bold=True)),
-                    *(painting.width(text, theme.font(tabular=True)) for text in ["", *sorted(texts, key=len)[-3:]]),
+                    *(
+                        painting.width(text, theme.font(self.text_size, tabular=True))
+                        for text in ["", *sorted(texts, key=len)[-3:]]
+                    ),
                 ),
             )
             for heading, texts in zip(headings, samples, strict=True)
@@ -118,6 +129,7 @@ class Table(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._spread()
+        self.updateGeometry()  # a scroll bar may have come or gone
 
     def _spread(self) -> None:
         spare = max(0, self.viewport().width() - sum(self._widths)) / max(1, len(self._widths))
@@ -144,9 +156,11 @@ class SheetModel(QAbstractTableModel):
             return column.text(index.row())
         if role == _Role.ToolTipRole:
             return widgets.tooltip(column.in_full(index.row()))
+        if role == _Role.ForegroundRole and column.key == "model" and column.cells[index.row()] in TITLES:
+            return theme.model_colour(column.cells[index.row()], text=True)
         if role == _Role.ForegroundRole and column.kind is not Kind.TEXT:
             cell = column.cells[index.row()]
-            if column.kind is Kind.PROBABILITY and cell == 0:
+            if column.key in (*TITLES, "probability") and cell == 0:
                 return QColor(theme.colours().error)
             if isinstance(cell, str) or cell == 0:
                 return QColor(theme.colours().muted)
@@ -163,9 +177,9 @@ class SheetModel(QAbstractTableModel):
 
 
 class SheetView(Table):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, compact: bool = False) -> None:
         self._model = SheetModel()
-        super().__init__(name, self._model)
+        super().__init__(name, self._model, compact)
         self.setTabKeyNavigation(False)
 
     @property
@@ -182,11 +196,17 @@ class SheetView(Table):
         self.verticalScrollBar().setValue(scrolled)
         self.updateGeometry()
 
+    def dim(self) -> None:
+        """Keep the table's shape while its numbers are out of date, but not the numbers."""
+        if (sheet := self.sheet) is not None:
+            columns = [c if c.kind is Kind.TEXT else replace(c, cells=["…"] * len(sheet)) for c in sheet.columns]
+            self.show_sheet(replace(sheet, columns=columns))
+
     def copy(self) -> None:
         if self.sheet is not None:
             self.copy_from(self.sheet)
 
     def sizeHint(self) -> QSize:
         bar = self.horizontalScrollBar().sizeHint().height() * (self.natural_width > self.width())
-        rows = ROW_HEIGHT * min(self._model.rowCount(), 20)
+        rows = self.row_height * min(self._model.rowCount(), 20)
         return QSize(self.natural_width, self.horizontalHeader().sizeHint().height() + rows + bar)

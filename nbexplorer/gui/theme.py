@@ -1,5 +1,7 @@
 """Colours and type, light and dark."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cache
 from importlib import resources
@@ -36,6 +38,7 @@ class Colours:
     error_wash: str
     models: tuple[str, str, str]  # Okabe and Ito's blue, orange and green, which colour-blind eyes tell apart
     model_texts: tuple[str, str, str]  # the same hues, with enough contrast for small text
+    others: tuple[str, ...]  # for series that are not models
 
 
 LIGHT = Colours(
@@ -57,6 +60,7 @@ LIGHT = Colours(
     error_wash="#fff3ec",
     models=("#0072b2", "#e69f00", "#009e73"),
     model_texts=("#0072b2", "#9c6a00", "#007f5c"),
+    others=("#332288", "#cc79a7", "#d55e00", "#56b4e9"),
 )
 DARK = Colours(
     window="#12151b",
@@ -77,6 +81,7 @@ DARK = Colours(
     error_wash="#3a231a",
     models=("#3d9fe0", "#e69f00", "#14b386"),
     model_texts=("#63b7ef", "#f0b332", "#35cfa3"),
+    others=("#e7eaf0", "#cc79a7", "#f0e442", "#9d8cff"),
 )
 
 _current = LIGHT
@@ -88,6 +93,24 @@ def colours() -> Colours:
 
 def model_colour(key: str, text: bool = False) -> QColor:
     return QColor((_current.model_texts if text else _current.models)[Models._fields.index(key)])
+
+
+def series_colour(key: str | int) -> QColor:
+    """A model's colour for its key; for a number, one that no model has; for anything else, grey."""
+    if isinstance(key, int):
+        return QColor(_current.others[key % len(_current.others)])
+    return model_colour(key) if key in Models._fields else QColor(_current.muted)
+
+
+@contextmanager
+def on_paper() -> Iterator[None]:
+    """Paint in the light colours for a while, whatever the window wears."""
+    global _current
+    before, _current = _current, LIGHT
+    try:
+        yield
+    finally:
+        _current = before
 
 
 def wash(colour: QColor | str, strength: float = 0.12) -> QColor:

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSpinBox,
     QVBoxLayout,
     QWidget,
 )
@@ -68,6 +69,14 @@ def toggle(text: str, toggled: Callable[[], object], tip: str = "") -> QPushButt
     return result
 
 
+def spin(name: str, low: int, high: int, value: int, changed: Callable[[], object]) -> QSpinBox:
+    result = QSpinBox(minimum=low, maximum=high, value=value, prefix=f"{name} ")
+    result.setAccessibleName(name)
+    result.setKeyboardTracking(False)
+    result.valueChanged.connect(lambda: changed())
+    return result
+
+
 def menu_button(text: str, fill: Callable[[QMenu], object], role: str = "menu") -> QPushButton:
     result = button(text, role=role)
     result.setMenu(live_menu(QMenu(result), fill))
@@ -111,6 +120,15 @@ def holding(layout: QLayout) -> QWidget:
     result = QWidget()
     result.setLayout(layout)
     return result
+
+
+def evenly(*parts: QWidget, weights: Sequence[int] = (1, 1)) -> QWidget:
+    """Side by side, sharing the width by weight whatever they hold."""
+    layout = row(*parts, spacing=12)
+    for part, weight in zip(parts, weights, strict=True):
+        part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        layout.setStretchFactor(part, weight)
+    return holding(layout)
 
 
 def scrolling(contents: QWidget) -> QScrollArea:

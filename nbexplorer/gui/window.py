@@ -13,10 +13,15 @@ from nbexplorer.gui.exporting import Exporter
 from nbexplorer.gui.files import Files
 from nbexplorer.gui.model.panel import ModelPanel
 from nbexplorer.gui.query.panel import QueryPanel
+from nbexplorer.gui.solution.counts import QuerySolution
 from nbexplorer.gui.status import Banner, StatusBar
 from nbexplorer.gui.views.compare import CompareView
+from nbexplorer.gui.views.evidence import EvidenceView
+from nbexplorer.gui.views.fit import FitView
 from nbexplorer.gui.views.panel import ViewsPanel
+from nbexplorer.gui.views.simulate import SimulateView
 from nbexplorer.gui.views.tables import TablesView
+from nbexplorer.gui.views.validate import ValidateView
 from nbexplorer.gui.worker import Worker
 from nbexplorer.io.samples import samples
 
@@ -37,14 +42,21 @@ class Window(QMainWindow):
         self.banner = Banner(document)
         self.compare = CompareView(document)
         self.tables = TablesView(document)
-        self.views = ViewsPanel([self.compare, self.tables], self.exporter)
+        self.fit = FitView(document)
+        self.evidence = EvidenceView(document)
+        self.simulate = SimulateView(document)
+        self.validate = ValidateView(document)
+        views = [self.compare, self.tables, self.fit, self.evidence, self.simulate, self.validate]
+        self.views = ViewsPanel(views, self.exporter)
+        self.solution = QuerySolution(document, self.exporter)
         self.query = QueryPanel(document)
         self.status = StatusBar(document)
-        self._panels: list[QWidget] = [self.counts, self.model, self.views, self.query]
+        self._panels: list[QWidget] = [self.counts, self.model, self.views, self.solution, self.query]
 
         self._left = _splitter("left", Qt.Orientation.Vertical, {self.counts: 1, self.model: 0})
-        middle = widgets.column(self.banner, self.views, spacing=_GAP)
-        middle.setStretchFactor(self.views, 1)
+        self._middle = _splitter("middle", Qt.Orientation.Vertical, {self.views: 3, self.solution: 2})
+        middle = widgets.column(self.banner, self._middle, spacing=_GAP)
+        middle.setStretchFactor(self._middle, 1)
         parts = {self._left: 0, widgets.holding(middle): 1, self.query: 0}
         self._across = _splitter("across", Qt.Orientation.Horizontal, parts)
         self.setCentralWidget(widgets.holding(widgets.row(self._across, margins=(_GAP, _GAP, _GAP, 0))))
@@ -52,6 +64,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         menus.build(self)
 
+        self.views.tabs.currentChanged.connect(self._turn_to_view)
         document.changed.connect(self._show_title)
         self.files.saved.connect(self._show_title)
         document.opened.connect(self._make_room)
@@ -67,11 +80,13 @@ class Window(QMainWindow):
 
     def focus_panel(self, step: int) -> None:
         focused = QApplication.focusWidget()
-        at = next((i for i, panel in enumerate(self._panels) if focused and panel.isAncestorOf(focused)), -1)
-        self._panels[(at + step) % len(self._panels)].setFocus(Qt.FocusReason.TabFocusReason)
+        panels = [panel for panel in self._panels if panel.isVisible()]
+        at = next((i for i, panel in enumerate(panels) if focused and panel.isAncestorOf(focused)), -1)
+        panels[(at + step) % len(panels)].setFocus(Qt.FocusReason.TabFocusReason)
 
     def reset_layout(self) -> None:
-        self._across.setSizes([296, self.width() - 296 - 350 - 4 * _GAP, 350])
+        self._across.setSizes([296, self.width() - 296 - 334 - 4 * _GAP, 334])
+        self._middle.setSizes([self.height() * 3 // 5, self.height() * 2 // 5 - 30])
         model = self.model.sizeHint().height()
         self._left.setSizes([self.height() - model - 80, model])
 
@@ -95,6 +110,10 @@ class Window(QMainWindow):
         if path := _dropped_file(event.mimeData()):
             event.acceptProposedAction()
             QTimer.singleShot(0, self, lambda: self.files.open(path))  # let the drag end before any question
+
+    def _turn_to_view(self) -> None:
+        self.solution.setVisible(self.views.current.has_solution)
+        self.document.point_at(None, "")
 
     def _follow_system(self) -> None:
         theme.apply(self.scheme)

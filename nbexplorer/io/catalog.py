@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 
-from nbexplorer.core import tables
+from nbexplorer.core import limits, tables
+from nbexplorer.core.insight import goodness
+from nbexplorer.core.insight.dependence import dependence
+from nbexplorer.core.insight.validation import cross_validate
 from nbexplorer.core.models import Models
 from nbexplorer.core.sheet import Sheet
 from nbexplorer.io.export import counts_sheet
@@ -12,4 +15,9 @@ TABLES: dict[str, Callable[[Models], Sheet]] = {
     "distribution": tables.distribution,
     "observed": tables.observed,
     "parameters": tables.parameters,
+    "fit": lambda models: goodness.sheet(goodness.goodness(models)),
+    "dependence": lambda models: dependence(
+        models.table, models.naive_bayes.class_column, limits.PAIRED_VARIABLES
+    ).sheet(),
+    "validation": lambda models: cross_validate(models.table, models.settings).sheet(),
 }

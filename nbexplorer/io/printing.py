@@ -34,7 +34,15 @@ def answers_text(query: Query, answers: Sequence[Answer]) -> str:
     return "\n".join(lines)
 
 
-def answer_record(answer: Answer) -> dict[str, Any]:
+def answer_records(answers: Sequence[Answer], solutions: Sequence[str]) -> dict[str, Any]:
+    """By model, with the worked solutions if there are any."""
+    records = {kind.key: _answer_record(answer) for kind, answer in zip(KINDS, answers, strict=True)}
+    for record, solution in zip(records.values(), solutions, strict=False):
+        record["explanation"] = solution
+    return records
+
+
+def _answer_record(answer: Answer) -> dict[str, Any]:
     if isinstance(answer, Distribution):
         names = [variable.name for variable in answer.variables]
         rows = [

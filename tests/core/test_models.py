@@ -13,6 +13,7 @@ from sklearn.naive_bayes import CategoricalNB
 
 from nbexplorer.core import limits
 from nbexplorer.core.errors import LimitError, UndefinedError
+from nbexplorer.core.insight.simulation import draw_sample
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.numbers import probability_text
 from nbexplorer.core.query import answers
@@ -154,9 +155,9 @@ def test_samples_follow_the_model_and_the_seed(index):
     table = sample("spam")
     model = fit(table, Settings(alpha=Fraction(1), joint_alpha=Fraction(5)))[index]
     evidence = parse_events("Free=Y or Caps=Y", table)
-    drawn = answers.sample(model, 20_000, seed=1, given=evidence)
-    assert drawn.same_as(answers.sample(model, 20_000, seed=1, given=evidence))
-    assert not drawn.same_as(answers.sample(model, 20_000, seed=2, given=evidence))
+    drawn = draw_sample(model, 20_000, seed=1, given=evidence)
+    assert drawn.same_as(draw_sample(model, 20_000, seed=1, given=evidence))
+    assert not drawn.same_as(draw_sample(model, 20_000, seed=2, given=evidence))
 
     distribution = reference.distributions(["YN"] * 3, rows_of(table), 2, alpha=1, beta=5)[index]
     expected = reference.conditional(distribution, range(3), lambda x: True, lambda x: "Y" in x[:2])
@@ -171,4 +172,4 @@ def test_samples_follow_the_model_and_the_seed(index):
 def test_sampling_from_impossible_evidence_is_refused():
     table = sample("titanic")
     with pytest.raises(UndefinedError):
-        answers.sample(fit(table, Settings()).joint, 1, 0, parse_events("Class=Crew, Age=Child", table))
+        draw_sample(fit(table, Settings()).joint, 1, 0, parse_events("Class=Crew, Age=Child", table))

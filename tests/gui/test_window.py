@@ -45,10 +45,10 @@ def test_every_control_has_a_name_and_f6_visits_every_panel(user):
     assert len(controls) > 30
     assert not unnamed
     visited = []
-    for _ in range(4):
+    for _ in range(5):
         user.press("F6")
         visited.append(QApplication.focusWidget().accessibleName())
-    assert visited == ["Count table", "Class", "Views", "Query"]
+    assert visited == ["Count table", "Class", "Views", "Worked solution", "Query"]
 
 
 def test_an_unexpected_exception_shows_a_message_and_keeps_the_data(tmp_path):

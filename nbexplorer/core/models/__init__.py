@@ -30,6 +30,12 @@ class Models(NamedTuple):
     def table(self) -> CountTable:
         return self.joint.table
 
+    @property
+    def settings(self) -> Settings:
+        column = self.naive_bayes.class_column
+        smooth_prior = bool(self.naive_bayes.factors[column].alpha)
+        return Settings(self.table.names[column], self.independent.factors[0].alpha, self.joint.beta, smooth_prior)
+
     def named(self, key: str) -> Model:
         return self[self._fields.index(key)]
 

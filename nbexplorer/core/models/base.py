@@ -58,6 +58,13 @@ class Model(ABC):
         """The model within the union of disjoint boxes. Raises UndefinedError if there is nothing to learn from."""
 
     @abstractmethod
+    def log_scores(self, target: int, columns: Sequence[Array]) -> Array:
+        """ln P(target = t, a row's other values), up to a constant per row: rows down, values t across.
+
+        In floats, for classifying many rows. ABSENT cells are summed out. For Naive Bayes, the target is its class.
+        """
+
+    @abstractmethod
     def why_zero(self, box: Box) -> str:
         """Which counts give the box probability 0."""
 

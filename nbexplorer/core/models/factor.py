@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from nbexplorer.core.ratios import Array
+import numpy as np
+
+from nbexplorer.core.ratios import Array, ln
 from nbexplorer.core.table import CountTable
 
 
@@ -28,6 +30,12 @@ class Factor:
     def denominators(self) -> Array:
         """c(parent) + αm, on the same scale. A row with nothing to learn from has 0."""
         return self.mass(frozenset(range(self.table.sizes[self.variable])))
+
+    @cached_property
+    def logs(self) -> Array:
+        """The natural logarithms, NaN for 0/0, with a last column of zeros for ABSENT to index."""
+        with np.errstate(invalid="ignore"):
+            return np.pad(ln(self.numerators) - ln(self.denominators)[:, None], ((0, 0), (0, 1)))
 
     def mass(self, codes: frozenset[int]) -> Array:
         """The numerator of P(variable in codes | parent), for each row."""

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 
+import numpy as np
+
 from nbexplorer.core import labels, limits
 from nbexplorer.core.errors import UndefinedError
 from nbexplorer.core.models.base import NO_DATA, Model, Restriction, box_text
 from nbexplorer.core.models.factor import Factor
 from nbexplorer.core.models.mixture import Mixture
+from nbexplorer.core.ratios import Array
 from nbexplorer.core.table import Box, CountTable
 
 
@@ -49,6 +52,16 @@ class Factored(Model):
                 f"With “{self.table.names[self.class_column]}” as the class there would be more than "
                 f"{limits.NAIVE_BAYES_CELLS:,} parameters, the limit. Choose a class with fewer values."
             )
+
+    def log_scores(self, target: int, columns: Sequence[Array]) -> Array:
+        self.check_size()
+        prior = self.factors[target].logs[0, :-1]
+        scores = np.tile(prior, (len(columns[0]), 1))
+        for factor, column in zip(self.factors, columns, strict=True):
+            if factor.variable != target:
+                scores += factor.logs.T[column]
+        scores[:, np.isneginf(prior)] = -np.inf  # a class that never occurs has no tables
+        return scores
 
     def why_zero(self, box: Box) -> str:
         classes = [0] if self.class_column is None else range(self.table.sizes[self.class_column])

@@ -1,5 +1,6 @@
 """The joint model: one probability per configuration, stored only for the rows that are listed."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -7,11 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
-from nbexplorer.core import configurations
+from nbexplorer.core import configurations, progress
+from nbexplorer.core.configurations import ABSENT
 from nbexplorer.core.errors import UndefinedError
 from nbexplorer.core.models.base import NO_DATA, Model, Restriction, box_text, draw
 from nbexplorer.core.models.factored import Independent
-from nbexplorer.core.ratios import Array, Ratios
+from nbexplorer.core.ratios import Array, Ratios, ln
 from nbexplorer.core.table import Box, CountTable
 
 
@@ -58,6 +60,29 @@ class Joint(Model):
     def rows(self, boxes: Sequence[Box]) -> "Rows":
         """The rows within the boxes, which can be counted even where probabilities are undefined."""
         return Rows(self, boxes)
+
+    def log_scores(self, target: int, columns: Sequence[Array]) -> Array:
+        table, classes = self.table.complete, self.table.sizes[target]
+        features = [column for column in range(len(columns)) if column != target]
+        gaps = [np.zeros(len(columns[0]), dtype=bool), *(columns[feature] == ABSENT for feature in features)]
+        patterns, examples = configurations.group(gaps, [2] * len(gaps))
+        scores = np.empty((len(patterns), classes))
+        for pattern, example in enumerate(examples):  # rows with the same gaps share one marginal table
+            progress.report()
+            rows, known = np.flatnonzero(patterns == pattern), [f for f in features if columns[f][example] != ABSENT]
+            keys = configurations.join([columns[f][rows] for f in known], [table.columns[f] for f in known])
+            numbers = np.zeros(len(rows) + len(table), dtype=np.intp)
+            if known:
+                numbers, _ = configurations.group(keys, [table.sizes[f] for f in known])
+            asked, listed = numbers[: len(rows)], numbers[len(rows) :]
+            wanted = listed <= asked.max()  # the rows asked about came first, so they have the lowest numbers
+            cells = listed[wanted] * classes + table.columns[target][wanted]
+            units = configurations.add_up(cells, table.units[wanted], (asked.max() + 1) * classes)
+            pseudo = self.beta * table.scale * math.prod(table.sizes[f] for f in set(features) - set(known))
+            distinct, codes = np.unique(units, return_inverse=True)
+            logs = ln(distinct.astype(object) * pseudo.denominator + pseudo.numerator)
+            scores[rows] = logs[codes].reshape(-1, classes)[asked]
+        return scores
 
     def why_zero(self, box: Box) -> str:
         return f"no observation has {box_text(self.table, box)}"

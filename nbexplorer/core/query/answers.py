@@ -65,13 +65,22 @@ def condition(model: Model, given: Sequence[Box]) -> Restriction:
 
 def answers(models: Models, query: Query) -> list[Answer]:
     """One answer per model."""
+    parts = _resolved(query, models.table)
+    return [_answer(model, *parts, query.top) for model in models]
+
+
+def answer(model: Model, query: Query) -> Answer:
+    return _answer(model, *_resolved(query, model.table), query.top)
+
+
+def _resolved(query: Query, table: CountTable) -> tuple[list[int], list[Box], list[Box]]:
+    """The asked columns, the boxes where the event and the evidence both hold, and the evidence's."""
     if query.is_blank:
         raise QueryError("Nothing is asked yet. Choose Ask on a card, or type a query.")
-    table = models.table
     asked = [column_of(name, table) for name in query.asked]
     given = boxes_of(query.given, table)
     both = boxes_of(query.given + query.event, table) if query.event else given
-    return [_answer(model, asked, both, given, query.top) for model in models]
+    return asked, both, given
 
 
 def answer_each(models: Models, queries: Sequence[Query]) -> list[tuple[Query, list[Answer] | str]]:
@@ -97,15 +106,6 @@ def beliefs(models: Models, variables: Sequence[int], given: Events) -> list[lis
         except UndefinedError as error:
             results.append(Undefined(str(error)))
     return results
-
-
-def sample(model: Model, size: int, seed: int, given: Events = ()) -> CountTable:
-    """Observations drawn from P(· | given), one per row."""
-    table = model.table
-    limits.check(size, limits.ROWS, "samples")
-    limits.check(size * len(table.variables), limits.SAMPLE_CELLS, "cells in the sample", "Draw fewer.")
-    columns = condition(model, boxes_of(given, table)).sample(size, np.random.default_rng(seed))
-    return CountTable(table.variables, tuple(columns), np.ones(size, dtype=np.int64))
 
 
 def _answer(model: Model, asked: Sequence[int], both: Sequence[Box], given: Sequence[Box], top: int | None) -> Answer:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from nbexplorer.core.dependence import by_relevance
+from nbexplorer.core.insight.dependence import by_relevance
 from nbexplorer.core.query.answers import Undefined, beliefs
 from nbexplorer.core.query.clicks import Mark, Role, marks, role_of
 from nbexplorer.core.study import Study

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyleOptionView
 from nbexplorer.core import edits, tables
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.numbers import count_text
+from nbexplorer.core.ratios import Array
 from nbexplorer.core.table import CountTable
 from nbexplorer.gui import painting, theme, widgets
 from nbexplorer.gui.counts.grid_model import GridModel
@@ -42,6 +43,7 @@ class Grid(Table):
 
         self._model.typed.connect(self._type)
         self._model.sort_asked.connect(self.sort_by)
+        document.pointed.connect(self._light)
         document.opened.connect(self._rewind)
         document.changed.connect(self._refresh)
 
@@ -163,6 +165,14 @@ class Grid(Table):
         self.refusal.raise_()
         self._refusal_timer.start()
         self._document.said.emit(str(error))
+
+    def _light(self, rows: Array | None) -> None:
+        """Highlight rows, and scroll to the first if none is in sight."""
+        self._model.lit = rows if rows is not None and len(rows) == self._model.rowCount() else None
+        top, visible = max(0, self.rowAt(0)), self.viewport().height() // self.row_height
+        if rows is not None and rows.any() and not rows[top : top + visible].any():
+            self.verticalScrollBar().setValue(int(rows.argmax()))
+        self.viewport().update()
 
     def _rewind(self) -> None:
         self.reset()

@@ -6,6 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtGui import QColor
 
 from nbexplorer.core.numbers import count_text, exact_text
+from nbexplorer.core.ratios import Array
 from nbexplorer.core.table import CountTable
 from nbexplorer.gui import painting, theme, widgets
 from nbexplorer.gui.tables import ROOT, Index
@@ -23,12 +24,13 @@ class GridModel(QAbstractTableModel):
         super().__init__()
         self.table = table
         self._class_name = ""
+        self.lit: Array | None = None  # which rows to highlight
 
     def show(self, table: CountTable, class_name: str) -> None:
         reshaped = (len(table), len(table.variables)) != (len(self.table), len(self.table.variables))
         if reshaped:
             self.beginResetModel()
-        self.table, self._class_name = table, class_name
+        self.table, self._class_name, self.lit = table, class_name, None
         if reshaped:
             self.endResetModel()
         else:
@@ -52,6 +54,8 @@ class GridModel(QAbstractTableModel):
             return table.value(row, index.column())
         if role == _Role.ToolTipRole and len(text := self.data(index, _Role.EditRole)) > 12:
             return widgets.tooltip(text)
+        if role == _Role.BackgroundRole and self.lit is not None and self.lit[row]:
+            return QColor(theme.colours().highlight)
         if role == _Role.ForegroundRole and is_count and not table.units[row]:
             return QColor(theme.colours().error)
         return None

@@ -1,7 +1,7 @@
-"""Grouped bars of the three estimated distributions."""
+"""Grouped bars of distributions over the same configurations."""
 
 import math
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 import numpy as np
 import pyqtgraph as pg
@@ -17,14 +17,14 @@ from nbexplorer.gui import painting, theme
 from nbexplorer.gui.plots.nested_labels import NestedLabels
 from nbexplorer.gui.plots.plot import Plot, linear_ticks, log_ticks
 
-_BAR = 0.26
+_GROUP = 0.78  # of the room that a configuration has
 _MATCHES = "matches the evidence"
 
 
 class ComparisonPlot(Plot):
     def __init__(self) -> None:
-        super().__init__("The three models' probabilities")
-        self.bars = [pg.BarGraphItem(x=[0], height=[0], width=_BAR) for _ in KINDS]
+        super().__init__("Bar chart of probabilities")
+        self.bars = [pg.BarGraphItem(x=[0], height=[0], width=1) for _ in KINDS]
         for bars in self.bars:
             self.addItem(bars)
         self.zeros: list[tuple[float, str]] = []  # where a bar is missing because it is exactly 0, and whose it is
@@ -35,7 +35,9 @@ class ComparisonPlot(Plot):
 
     def draw(self) -> None:
         comparison, groups = self.comparison, np.arange(len(self.comparison))
-        defined = {k.key: e for k, e in zip(KINDS, comparison.estimates, strict=True) if isinstance(e, Ratios)}
+        defined = {
+            k: e for (k, _), e in zip(comparison.series, comparison.estimates, strict=True) if isinstance(e, Ratios)
+        }
         logs = {key: estimate.log10() for key, estimate in defined.items()}
         finite = [log for each in logs.values() for log in each if math.isfinite(log)] or [0.0]
         log = self._log or max(finite) < -300  # too small for floats
@@ -46,24 +48,28 @@ class ComparisonPlot(Plot):
             low, top = 0, 10 ** max(finite) * 1.12
             ticks = linear_ticks(0, min(top, 1))
         self.zeros = []
-        for place, (kind, bars) in enumerate(zip(KINDS, self.bars, strict=True)):
-            bars.setVisible(kind.key in defined)
-            if kind.key in defined:
-                x, is_zero = groups + (place - 1) * _BAR, np.isinf(logs[kind.key])
-                heights = np.maximum(logs[kind.key] - low, 0) if log else 10 ** logs[kind.key]
+        keys, width = [key for key, _ in comparison.series], _GROUP / len(comparison.series)
+        for place, (bars, key) in enumerate(zip_longest(self.bars, keys)):
+            bars.setVisible(key in defined)
+            if key in defined:
+                x, is_zero = groups + (place - (len(keys) - 1) / 2) * width, np.isinf(logs[key])
+                heights = np.maximum(logs[key] - low, 0) if log else 10 ** logs[key]
                 heights = np.where(is_zero, 0, np.maximum(heights, (top - low) / 250))  # tiny must not look like 0
                 bars.setOpts(
                     x=x,
                     y0=low,
                     height=heights,
-                    width=_BAR * 0.92,
-                    brush=theme.model_colour(kind.key),
+                    width=width * 0.92,
+                    brush=theme.series_colour(key),
                     pen=pg.mkPen(None),
                 )
-                self.zeros += [(float(at), kind.key) for at in x[is_zero]]
+                self.zeros += [(float(at), key) for at in x[is_zero]]
 
         self.title = comparison.title + (", log scale" if log else "")
-        self.legend = [(k.title + f" ({UNDEFINED})" * (k.key not in defined), theme.model_colour(k.key)) for k in KINDS]
+        self.legend = [
+            (title + f" ({UNDEFINED})" * (key not in defined), theme.series_colour(key))
+            for key, title in comparison.series
+        ]
         self._labels = NestedLabels(comparison.variables, comparison.columns, self.width() - 14, self.height() * 0.4)
         self.frame((-0.5, len(groups) - 0.5), (low, top), [], ticks, self._labels.left, self._labels.height)
         self.spots = [(QRectF(group - 0.5, low, 1, top - low), self._describe(group)) for group in groups.tolist()]
@@ -78,7 +84,7 @@ class ComparisonPlot(Plot):
         small = theme.font(11 if area.width() / len(self.comparison) > 30 else 9, bold=True)
         for x, key in self.zeros:
             cell = QRectF(self.point(x, 0).x() - 8, area.bottom() - 15, 16, 14)
-            painting.text(painter, cell, "0", small, theme.model_colour(key, text=True), painting.CENTRE)
+            painting.text(painter, cell, "0", small, theme.series_colour(key), painting.CENTRE)
         if band := max(self._bands(), key=QRectF.width, default=None):
             width = painting.width(_MATCHES, font)
             left = max(area.left(), min(band.center().x() - width / 2, area.right() - width))
@@ -98,7 +104,7 @@ class ComparisonPlot(Plot):
 
     def _describe(self, group: int) -> str:
         numbers = (
-            f"{kind.title}: {probability_text(estimate[group], 6) if isinstance(estimate, Ratios) else UNDEFINED}"
-            for kind, estimate in zip(KINDS, self.comparison.estimates, strict=True)
+            f"{title}: {probability_text(estimate[group], 6) if isinstance(estimate, Ratios) else UNDEFINED}"
+            for (_, title), estimate in zip(self.comparison.series, self.comparison.estimates, strict=True)
         )
         return "\n".join([self.comparison.name(group), *numbers])

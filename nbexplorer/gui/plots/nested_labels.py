@@ -67,10 +67,5 @@ class NestedLabels:
                 if line.height == _LINE:
                     painting.text(painter, cell.adjusted(1, 1, -1, 0), text, font, None, painting.CENTRE)
                 else:
-                    painter.save()
-                    painter.translate(cell.center())
-                    painter.rotate(-90)
-                    turned = QRectF(-cell.height() / 2 + 2, -cell.width() / 2, cell.height() - 5, cell.width())
-                    painting.text(painter, turned, text, font, None, painting.RIGHT)
-                    painter.restore()
+                    painting.upright_text(painter, cell, text, font)
             top += line.height

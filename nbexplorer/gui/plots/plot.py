@@ -3,7 +3,7 @@
 import math
 
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QEvent, QLineF, QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QBuffer, QEvent, QLineF, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QToolTip
@@ -41,9 +41,10 @@ class Plot(pg.PlotWidget):
         super().__init__(enableMenu=False)
         self.setAccessibleName(name)
         self.setAcceptDrops(False)
-        self.setMinimumSize(120, 120)
+        self.setMinimumSize(120, 110)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # the background holds the grid, which changes
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.title = ""
         self.legend: list[tuple[str, QColor]] = []
@@ -63,6 +64,9 @@ class Plot(pg.PlotWidget):
             axis.setPen(pg.mkPen(None))
             axis.setTickPen(pg.mkPen(None))
         self.plotItem.hide()
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, 120)
 
     def draw(self) -> None:
         """Set the items, frame and spots from the data. Called again when the theme or the size changes."""
@@ -95,7 +99,6 @@ class Plot(pg.PlotWidget):
         y_ticks: Ticks,
         left: float = 0,
         bottom: float = 0,
-        top: float = HEADROOM,
         right: float = 10,
     ) -> None:
         """The ranges, the ticks, and the least room to leave on each side for annotation."""
@@ -105,7 +108,7 @@ class Plot(pg.PlotWidget):
         self.plotItem.getAxis("left").setWidth(max(left, widest + 14))
         self.plotItem.getAxis("bottom").setTicks([x_ticks])
         self.plotItem.getAxis("bottom").setHeight(max(bottom, 22 if x_ticks else 1))
-        self.plotItem.layout.setContentsMargins(2, top, right, 2)
+        self.plotItem.layout.setContentsMargins(2, HEADROOM + 17 * self._legend_drops(), right, 2)
         self.plotItem.layout.activate()
         self._box.setRange(xRange=x, yRange=y, padding=0)
 
@@ -122,7 +125,8 @@ class Plot(pg.PlotWidget):
 
     def to_image(self, scale: int = 2) -> QImage:
         image = QImage(self.viewport().size() * scale, QImage.Format.Format_ARGB32)
-        self._paint_onto(painting.smooth(image), QRectF(image.rect()))
+        with painting.smooth(image) as painter:
+            self.paint_onto(painter, QRectF(image.rect()))
         return image
 
     def to_bytes(self, ending: str) -> bytes:
@@ -136,7 +140,8 @@ class Plot(pg.PlotWidget):
             generator.setResolution(96)
             generator.setSize(self.viewport().size())
             generator.setViewBox(self.viewport().rect())
-            self._paint_onto(painting.smooth(generator), QRectF(self.viewport().rect()))
+            with painting.smooth(generator) as painter:
+                self.paint_onto(painter, QRectF(self.viewport().rect()))
         else:
             self.to_image().save(buffer, "PNG")  # type: ignore[call-overload]
         return bytes(buffer.data().data())
@@ -218,17 +223,30 @@ class Plot(pg.PlotWidget):
             self.setAccessibleDescription(text)
             QToolTip.showText(self.mapToGlobal(corner), widgets.tooltip(text), self, QRect(), 60_000)
 
-    def _paint_heading(self, painter: QPainter, right: float) -> None:
-        font, right = theme.font(12), right - 10
-        for name, colour in reversed(self.legend):
-            width = painting.width(name, font)
-            painting.text(painter, QRectF(right - width, 2, width, 18), name, font)
-            painting.box(painter, QRectF(right - width - 16, 5.5, 11, 11), 2.5, colour)
-            right -= width + 30
-        painting.text(painter, QRectF(6, 2, right - 6, 18), self.title, font, theme.colours().muted)
+    def _legend_drops(self) -> bool:
+        """Whether the legend needs a line of its own, under the title."""
+        legend = sum(painting.width(name, theme.font(12)) + 28 for name, _ in self.legend)
+        return bool(self.legend) and legend + min(220, painting.width(self.title, theme.font(12))) + 6 > self.width()
 
-    def _paint_onto(self, painter: QPainter, target: QRectF) -> None:
+    def _paint_heading(self, painter: QPainter, right: float) -> None:
+        drops = self._legend_drops()
+        font, top, edge = theme.font(11 if drops else 12), 2 + 17 * drops, right - 8
+        widths = [painting.width(name, font) for name, _ in self.legend]
+        squeeze = min(1, max(0.1, edge - 24 * len(widths)) / max(1, sum(widths)))
+        for (name, colour), width in zip(reversed(self.legend), reversed(widths), strict=True):
+            edge -= width * squeeze
+            painting.text(painter, QRectF(edge, top, width * squeeze, 18), name, font)
+            painting.box(painter, QRectF(edge - 14, top + 4, 10, 10), 2.5, colour)
+            edge -= 24 if drops else 28
+        room = (right if drops else edge + 8) - 6
+        painting.text(painter, QRectF(6, 2, room, 18), self.title, theme.font(12), theme.colours().muted)
+
+    def paint_onto(self, painter: QPainter, target: QRectF) -> None:
         spot, self.spot = self.spot, None
-        with painter:
-            self.render(painter, target, self.viewport().rect())
+        self.render(painter, target, self.viewport().rect())
         self.spot = spot
+
+    def lay_out_unseen(self, width: int, height: int) -> None:
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.resize(width, height)
+        self.show()

@@ -2,26 +2,27 @@
 
 from functools import partial
 
-from nbexplorer.core.compare import Comparison, Order, compare
+from nbexplorer.core.compare import Comparison, Order, compare, worth_plotting
 from nbexplorer.core.query.answers import Undefined
 from nbexplorer.core.study import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.document import Document
 from nbexplorer.gui.exporting import PlotExport, TableExport
-from nbexplorer.gui.live import WORKING, Live
+from nbexplorer.gui.live import Live
 from nbexplorer.gui.plots.bars import ComparisonPlot
 from nbexplorer.gui.views.chooser import Chooser
 from nbexplorer.gui.views.view import View
 
-_ALL_AT_FIRST = 6  # more variables than this have no room for their labels
-
 
 class CompareView(View):
+    has_solution = True
+
     def __init__(self, document: Document) -> None:
         super().__init__("Compare")
         self._chosen: list[str] = []  # none: follow the table and the query
         self._names = document.study.table.names
         self.plot = ComparisonPlot()
+        self._blank = self.blank("bars", self.plot)
         self.live = Live(self, document, self.request, self._draw, self._blank)
         self.variables = Chooser("Variables to plot")
         self.given = widgets.toggle("Given the evidence", self.live.refresh)
@@ -39,11 +40,7 @@ class CompareView(View):
             renamed = {old: new for old, new in zip(self._names, names, strict=True) if old not in study.table.index}
             self._chosen[:] = [renamed.get(name, name) for name in self._chosen]
         self._names = names
-        wanted = set(self._chosen) & set(names)
-        if not wanted:
-            relevant = list(dict.fromkeys([study.class_name, *study.query.variables]))[:_ALL_AT_FIRST]
-            wanted = set(names if len(names) <= _ALL_AT_FIRST else relevant)
-        chosen = [name for name in names if name in wanted]
+        chosen = [name for name in names if name in self._chosen] or worth_plotting(study)
         self.variables.offer(names, chosen)
         self.given.setEnabled(bool(evidence))
         given = self.given.isChecked() and bool(evidence)
@@ -58,13 +55,7 @@ class CompareView(View):
         if len(reasons) == len(comparison.estimates):
             self._blank(reasons[-1])
             return
-        self.reading.setText(comparison.reading())
         self.order.setVisible(bool(comparison.selection))
         self.plot.show_comparison(comparison, self.log.isChecked())
-        self.exports = [PlotExport("Comparison Plot", self.plot), TableExport("Comparison Table", comparison.sheet)]
-
-    def _blank(self, reason: str) -> None:
-        self.exports = []
-        self.plot.show_message(reason)
-        if reason != WORKING:
-            self.reading.clear()
+        exports = PlotExport("Comparison Plot", self.plot), TableExport("Comparison Table", comparison.sheet)
+        self.offer("bars", comparison.reading(), *exports)

@@ -17,6 +17,8 @@ _MOST_ROWS = 5_000  # an export has them all
 
 
 class TablesView(View):
+    has_solution = True
+
     def __init__(self, document: Document) -> None:
         super().__init__("Tables")
         self.which = widgets.Segments("Table", (_OWN, _FULL))
@@ -40,10 +42,8 @@ class TablesView(View):
     def _draw(self, sheet: Sheet) -> None:
         self.table.show_sheet(sheet)
         self._heading.setText(sheet.title)
-        self.reading.setText(sheet.note)
-        self.exports = [TableExport(sheet.title, self._whole)]
+        self.offer("table", sheet.note, TableExport(sheet.title, self._whole))
 
     def _blank(self, reason: str) -> None:
         self.table.show_sheet(None)
-        self.reading.setText(reason)
-        self.exports = []
+        self.offer("table", reason)

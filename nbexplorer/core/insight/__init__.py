@@ -1,0 +1,1 @@
+"""Where each model is wrong: fit, dependence, evidence, simulation and validation."""

@@ -1,0 +1,102 @@
+"""How much one variable says about another in the data."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from nbexplorer.core import limits, progress
+from nbexplorer.core.ratios import Array
+from nbexplorer.core.sheet import Kind, Sheet, from_rows, number_text
+from nbexplorer.core.table import CountTable
+
+_NOTHING = 1e-12  # bits: rounding error
+
+
+def shares(units: Array) -> Array:
+    """Exact counts as floats that add up to 1, or are all 0."""
+    return np.asarray(units / max(units.sum(), 1), dtype=float)
+
+
+def mutual_information(p: Array) -> float:
+    """I(row; column) of a two-way distribution, in bits."""
+    rows, columns = np.nonzero(p)
+    logs = np.log2(p[rows, columns]) - np.log2(p.sum(axis=1)[rows]) - np.log2(p.sum(axis=0)[columns])
+    return _bits(math.fsum(p[rows, columns] * logs))
+
+
+def by_relevance(table: CountTable, class_column: int) -> list[int]:
+    """The class, then the other variables by how much they say about it."""
+    features = [column for column in range(len(table.variables)) if column != class_column]
+    if table.sizes[class_column] * sum(table.sizes[column] for column in features) > limits.NAIVE_BAYES_CELLS:
+        return [class_column, *features]
+    bits = {
+        column: mutual_information(shares(table.tally(column, class_column))) for column in progress.track(features)
+    }
+    return [class_column, *sorted(features, key=lambda column: -bits[column])]
+
+
+@dataclass(frozen=True, eq=False)
+class Dependence:
+    """Mutual information in bits between pairs of variables. The class comes last."""
+
+    names: Sequence[str]
+    overall: Array
+    within_class: Array  # NaN for pairs that include the class
+    left_out: int  # variables with no room
+
+    def strongest(self, within_class: bool) -> tuple[int, int] | None:
+        bits = np.triu(np.nan_to_num(self.within_class if within_class else self.overall), 1)
+        a, b = np.unravel_index(np.argmax(bits), bits.shape)
+        return (int(a), int(b)) if bits[a, b] > _NOTHING else None
+
+    def reading(self) -> str:
+        which = f" (Among the {len(self.names)} variables that say most about the class.)" if self.left_out else ""
+        if (pair := self.strongest(within_class=True)) is None:
+            return f"No pair of features is related within the class.{which}"
+        a, b = (self.names[index] for index in pair)
+        bits = number_text(self.within_class[pair])
+        return f"What Naive Bayes misses most: {a} and {b} are related within {self.names[-1]} ({bits} bits).{which}"
+
+    def sheet(self) -> Sheet:
+        layout = [
+            ("First", "first", Kind.TEXT),
+            ("Second", "second", Kind.TEXT),
+            ("Overall, bits", "overall_bits", Kind.NUMBER),
+            ("Within the class, bits", "within_class_bits", Kind.NUMBER),
+        ]
+        rows = [
+            [
+                self.names[a],
+                self.names[b],
+                float(self.overall[a, b]),
+                "" if b == len(self.names) - 1 else float(self.within_class[a, b]),
+            ]
+            for a, b in combinations(range(len(self.names)), 2)
+        ]
+        return from_rows("Dependence", layout, rows)
+
+
+def dependence(table: CountTable, class_column: int, most: int = limits.HEAT_MAP) -> Dependence:
+    columns = [*sorted(by_relevance(table, class_column)[1:most]), class_column]
+    overall, within = np.full((2, len(columns), len(columns)), np.nan)
+    for a, b in progress.track(list(combinations(range(len(columns)), 2))):
+        # I(A; B | C) = H(A, C) + H(B, C) − H(A, B, C) − H(C), over the rows where all three are present.
+        pair = table.select([columns[a], columns[b]]).complete.merged()
+        overall[a, b] = overall[b, a] = _bits(_entropy(pair, 0) + _entropy(pair, 1) - _entropy(pair, 0, 1))
+        if columns[b] != class_column:
+            trio = table.select([columns[a], columns[b], class_column]).complete.merged()
+            bits = _entropy(trio, 0, 2) + _entropy(trio, 1, 2) - _entropy(trio, 0, 1, 2) - _entropy(trio, 2)
+            within[a, b] = within[b, a] = _bits(bits)
+    return Dependence([table.names[column] for column in columns], overall, within, len(table.variables) - len(columns))
+
+
+def _entropy(table: CountTable, *variables: int) -> float:
+    p = shares(table.select(variables).merged().units)
+    return -math.fsum(p[p > 0] * np.log2(p[p > 0]))
+
+
+def _bits(difference: float) -> float:
+    return difference if difference > _NOTHING else 0.0

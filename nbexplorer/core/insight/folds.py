@@ -1,0 +1,69 @@
+"""Dealing a table's observations into folds, without ever listing them one by one."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbexplorer.core import configurations, limits
+from nbexplorer.core.configurations import ABSENT
+from nbexplorer.core.ratios import Array
+from nbexplorer.core.table import CountTable
+
+_URN = 10**9  # numpy draws without replacement from fewer than this
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """Stacks of equal observations. A count of 2.5 is a stack of two, and a stack of one that weighs a half."""
+
+    table: CountTable  # distinct rows, in an order that depends on their values alone
+    rows: Array  # each stack's row
+    heights: Array
+    units: Array  # the weight of one observation in each stack
+
+    @classmethod
+    def of(cls, table: CountTable, class_column: int) -> "Observations":
+        """Those that have a class."""
+        table = table.take((table.columns[class_column] != ABSENT) & (table.units > 0)).merged()
+        by_name = sorted(range(len(table.variables)), key=table.names.__getitem__)
+        ranks = [np.append(table.variables[c].ranks, ABSENT).astype(np.int16)[table.columns[c]] for c in by_name]
+        table = table.take(np.lexsort(ranks))
+        limits.check(int(table.total), 10**18, "observations to validate on")
+        units = table.units if table.scale == 1 else table.units.astype(object)
+        whole, part = units // table.scale, units % table.scale
+        full, partial = np.flatnonzero(whole), np.flatnonzero(part)
+        return cls(
+            table,
+            np.concatenate([full, partial]),
+            np.concatenate([whole[full].astype(np.int64), np.ones(len(partial), dtype=np.int64)]),
+            np.concatenate([np.full(len(full), table.scale, dtype=units.dtype), part[partial]]),
+        )
+
+    def counts(self, heights: Array) -> CountTable:
+        """The table of these many observations from each stack."""
+        units = configurations.add_up(self.rows, heights.astype(self.units.dtype) * self.units, len(self.table))
+        return replace(self.table, units=units)
+
+    def deal(self, class_column: int, folds: int, random: np.random.Generator) -> Array:
+        """For each fold, its observations from each stack. Each class is spread as evenly as it can be."""
+        dealt = np.zeros((folds, len(self.rows)), dtype=np.int64)
+        classes, next_fold = self.table.columns[class_column][self.rows], 0
+        for code in self.table.variables[class_column].alphabetical:
+            stacks = np.flatnonzero(classes == code)
+            left = self.heights[stacks]
+            share, extra = divmod(int(left.sum()), folds)
+            for turn in range(folds):
+                taken = pick(left, share + (turn < extra), random) if turn < folds - 1 else left
+                dealt[(next_fold + turn) % folds, stacks], left = taken, left - taken
+            next_fold += extra  # so that the odd ones out don't all land in the first folds
+        return dealt
+
+
+def pick(heights: Array, size: int, random: np.random.Generator) -> Array:
+    """`size` observations from the stacks, without replacement; from a billion or more, about that many."""
+    total = int(heights.sum())
+    if size >= total or not size:
+        return heights * bool(size)
+    if total >= _URN:
+        return random.binomial(heights, size / total)
+    return random.multivariate_hypergeometric(heights, size)

@@ -1,0 +1,152 @@
+"""How well each model fits the counts. Only the configurations that occur are visited."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from nbexplorer.core import configurations, progress
+from nbexplorer.core.errors import UndefinedError
+from nbexplorer.core.models import Models
+from nbexplorer.core.models.base import NO_DATA, Model, Restriction
+from nbexplorer.core.ratios import Array, ln
+from nbexplorer.core.sheet import UNDEFINED, Kind, Sheet, from_rows, number_text
+from nbexplorer.core.table import CountTable
+
+_BLOCK = 20_000
+_CHECK_EVERY_CELL = 5_000
+_LAYOUT = [
+    ("Model", "model", Kind.TEXT),
+    ("Parameters", "parameters", Kind.COUNT),
+    ("Log-likelihood", "log_likelihood", Kind.NUMBER),
+    ("KL, bits", "kl_bits", Kind.NUMBER),
+    ("G²", "g_squared", Kind.NUMBER),
+    ("X²", "pearson", Kind.NUMBER),
+    ("df", "df", Kind.COUNT),
+    ("p", "p_value", Kind.PROBABILITY),
+    ("BIC", "bic", Kind.NUMBER),
+    ("Warning", "warning", Kind.TEXT),
+]
+_SHORT = {"parameters": "Params", "log_likelihood": "Log-lik."}
+SMALL_COUNTS = "expected counts are too small for p"
+
+
+@dataclass(frozen=True)
+class Goodness:
+    model: Model
+    n: float
+    log_likelihood: float
+    g_squared: float
+    pearson: float
+    small_counts: bool  # by Cochran's rule: one expected count under 1, or a fifth of them under 5
+
+    @property
+    def df(self) -> int:
+        return self.model.table.configuration_count - 1 - self.model.free_parameters
+
+    @property
+    def kl_bits(self) -> float:
+        return self.g_squared / (2 * self.n * math.log(2))
+
+    @property
+    def bic(self) -> float:
+        return -2 * self.log_likelihood + (
+            _quotient(self.model.free_parameters, 1) * math.log(self.n) if self.n != 1 else 0
+        )
+
+    @property
+    def p_value(self) -> float | None:
+        """Of G², against the joint. A model with as many parameters has no test."""
+        from scipy.special import chdtrc
+
+        return float(chdtrc(float(min(self.df, 10**300)), self.g_squared)) if self.df else None
+
+
+def goodness(models: Models) -> list[Goodness]:
+    seen = models.table.complete.merged()
+    seen = seen.take(seen.units > 0)
+    if not len(seen):
+        raise UndefinedError("Fit needs observations that have no missing value." if models.table.total else NO_DATA)
+    return [_goodness(model, seen) for model in models]
+
+
+def sheet(results: Sequence[Goodness], brief: bool = False) -> Sheet:
+    """In `brief`, for the screen, headings are shorter and the warning is a star on p."""
+
+    def row(each: Goodness) -> list[object]:
+        p = each.p_value
+        return [
+            each.model.key,
+            each.model.free_parameters,
+            *(each.log_likelihood, each.kl_bits, each.g_squared, each.pearson, each.df),
+            "" if p is None else p if p > 1e-300 else "<1e-300",
+            UNDEFINED if math.isnan(each.bic) else each.bic,
+            SMALL_COUNTS if each.small_counts and each.df else "",
+        ]
+
+    rows = [row(each) for each in results]
+    if not brief:
+        return from_rows("Fit", _LAYOUT, rows)
+    for cells in rows:
+        p = cells[7] if isinstance(cells[7], str) else f"{cells[7]:.2g}"
+        cells[7] = f"{p}*" if cells[-1] else p
+    return from_rows("Fit", [(_SHORT.get(key, heading), key, kind) for heading, key, kind in _LAYOUT[:-1]], rows)
+
+
+def reading(results: Sequence[Goodness]) -> str:
+    _, independent, naive_bayes = results
+    best = min(results, key=lambda each: (each.bic, each.model.free_parameters))
+    sentences = [f"BIC prefers {best.model.title}."]
+    if independent.kl_bits > 1e-9:
+        share = 1 - naive_bayes.g_squared / independent.g_squared
+        sentences.append(
+            f"Naive Bayes captures {max(0, share):.0%} of the {number_text(independent.kl_bits)} bits of dependence."
+        )
+    if any(each.small_counts and each.df for each in results):
+        sentences.append("* Expected counts are too small to trust this p.")
+    return " ".join(sentences)
+
+
+def _goodness(model: Model, seen: CountTable) -> Goodness:
+    whole, variables = model.restrict([{}]), range(len(seen.variables))
+    n = int(seen.units.sum())
+    likelihoods, deviances, squares, expected = [], [], [], []
+    unseen = Fraction(1)
+    for start in progress.track(range(0, len(seen), _BLOCK)):
+        rows = seen.take(slice(start, start + _BLOCK))
+        p, units = whole.probabilities(variables, rows.columns), rows.units.astype(object)
+        # Observed and expected counts as integers on one scale, so that a perfect fit gives exactly 0.
+        o, e, scale = units * p.denominator, p.numerators * n, p.denominator * seen.scale
+        counts, log_e = np.asarray(units / seen.scale, dtype=float), ln(e)
+        likelihoods.append(counts * (log_e - math.log(n * p.denominator)))
+        deviances.append(counts * (ln(o) - log_e))
+        squares.append([_quotient((a - b) ** 2, b * scale) for a, b in zip(o, e, strict=True)])
+        expected.append(np.asarray(e / scale, dtype=float))
+        unseen -= p.sum()
+    # A configuration that never occurs adds (0 − e)² / e, which is e.
+    pearson = float(np.sort(np.concatenate(squares)).sum()) + float(unseen * seen.total)
+    return Goodness(
+        model,
+        float(seen.total),
+        math.fsum(np.concatenate(likelihoods)),
+        max(0.0, 2 * math.fsum(np.concatenate(deviances))),
+        pearson,
+        _small_counts(whole, seen, np.concatenate(expected)),
+    )
+
+
+def _small_counts(whole: Restriction, seen: CountTable, expected: Array) -> bool:
+    """In a large table, a configuration that never occurs is taken to expect under 5."""
+    if seen.configuration_count <= _CHECK_EVERY_CELL:
+        every = whole.probabilities(range(len(seen.variables)), configurations.every(seen.sizes))
+        expected = (every * seen.total).floats()
+    return bool(expected.min() < 1 or 5 * int(np.count_nonzero(expected >= 5)) < 4 * seen.configuration_count)
+
+
+def _quotient(numerator: int, denominator: int) -> float:
+    try:
+        return numerator / denominator
+    except (OverflowError, ZeroDivisionError):
+        return math.inf

@@ -1,0 +1,88 @@
+"""Classification metrics over weighted cases, some of which may have no prediction."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nbexplorer.core.ratios import Array
+
+_TIE = 1e-9  # in log probability: closer than this is rounding, not a preference
+
+
+def log_posteriors(scores: Array) -> Array:
+    """Each row of log scores, normalised; all NaN where the evidence is impossible."""
+    with np.errstate(invalid="ignore"):
+        shifted = scores - scores.max(axis=1, keepdims=True)
+        return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True)))
+
+
+def winners(logs: Array) -> Array:
+    """Which classes are the most probable in each row: several in a tie, none where undefined."""
+    return np.asarray(logs >= logs.max(axis=1, keepdims=True) - _TIE)
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    actual: Array  # each case's class
+    weights: Array
+    logs: Array  # log posteriors: cases down, classes across
+
+    @cached_property
+    def defined(self) -> Array:
+        return np.asarray(~np.isnan(self.logs[:, 0]))
+
+    @cached_property
+    def votes(self) -> Array:
+        """The share of each case that goes to each class, and last to "undefined". A tie is shared equally."""
+        best = np.column_stack([winners(self.logs), ~self.defined])
+        return np.asarray(best / best.sum(axis=1, keepdims=True))
+
+    @cached_property
+    def confusion(self) -> Array:
+        """Actual classes down; predicted classes, then "undefined", across."""
+        matrix = np.zeros((self.logs.shape[1], self.logs.shape[1] + 1))
+        np.add.at(matrix, self.actual, self.votes * self.weights[:, None])
+        return matrix
+
+    @property
+    def accuracy(self) -> float:
+        """Of all cases: an undefined one is not right."""
+        return float(np.trace(self.confusion) / self.confusion.sum())
+
+    @property
+    def undefined(self) -> float:
+        return float(self.confusion[:, -1].sum() / self.confusion.sum())
+
+    @property
+    def log_loss(self) -> float:
+        """In nats, over the defined cases. Nothing is clipped, so a confident miss makes it infinite."""
+        losses = -self.logs[np.arange(len(self.actual)), self.actual][self.defined]
+        return float(np.average(losses, weights=self.weights[self.defined])) if len(losses) else math.nan
+
+    def roc(self, positive: int) -> tuple[Array, Array]:
+        """False and true positive rates of one class against the rest; empty if either side has no defined case."""
+        logs = self.logs[self.defined]
+        # Log odds keep apart the cases whose probabilities all round to 1.
+        others = np.logaddexp.reduce(np.delete(logs, positive, axis=1), axis=1)
+        _, level = np.unique((others - logs[:, positive]).round(9), return_inverse=True)
+        hits, weights = self.actual[self.defined] == positive, self.weights[self.defined]
+        if hits.all() or not hits.any():
+            return np.zeros(0), np.zeros(0)
+        false, true = (np.concatenate([[0], np.bincount(level, weights * side).cumsum()]) for side in (~hits, hits))
+        return false / false[-1], true / true[-1]
+
+    def auc(self, positive: int) -> float:
+        false, true = self.roc(positive)
+        return float(np.trapezoid(true, false)) if len(false) else math.nan
+
+    def calibration(self, positive: int) -> tuple[Array, Array, Array]:
+        """For each tenth of predicted probability that has cases: its mean, how often it came true, and its weight."""
+        p, weights = np.exp(self.logs[self.defined, positive]), self.weights[self.defined]
+        tenth = np.searchsorted(np.arange(1, 10) / 10, p.round(12))
+        mass = np.bincount(tenth, weights, 10)
+        predicted, observed = (
+            np.bincount(tenth, weights * each, 10) for each in (p, self.actual[self.defined] == positive)
+        )
+        return predicted[mass > 0] / mass[mass > 0], observed[mass > 0] / mass[mass > 0], mass[mass > 0]

@@ -1,0 +1,108 @@
+"""Two variables against each other: their cross-tab, and how it departs from independence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+
+import numpy as np
+
+from nbexplorer.core.errors import InputError, UndefinedError
+from nbexplorer.core.insight.dependence import shares
+from nbexplorer.core.ratios import Array, Ratios
+from nbexplorer.core.sheet import UNDEFINED, Column, Kind, Sheet
+from nbexplorer.core.table import CountTable, Variable
+
+_MOST_VALUES = 40
+
+
+class Shown(StrEnum):
+    COUNTS = "Counts"
+    ROWS = "Row percentages"
+    COLUMNS = "Column percentages"
+    PRODUCT = "P(A, B) and P(A)·P(B)"
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    first: Variable
+    second: Variable
+    units: Array  # Python integers: the first variable's values down, the second's across
+    scale: int
+    within: str  # the class that the rows were restricted to, such as "Sex=Male"
+
+    @property
+    def title(self) -> str:
+        return f"{self.first.name} and {self.second.name}" + (f", where {self.within}" if self.within else "")
+
+    @property
+    def shares(self) -> Array:
+        return shares(self.units)
+
+    @property
+    def expected(self) -> Array:
+        """The counts that independence would give."""
+        return np.outer(self.shares.sum(axis=1), self.shares.sum(axis=0) * (self.units.sum() / self.scale))
+
+    @property
+    def residuals(self) -> Array:
+        """Pearson's: (observed − expected) / √expected, and 0 where nothing is expected."""
+        expected, observed = self.expected, np.asarray(self.units / self.scale, dtype=float)
+        residuals = np.divide(observed - expected, np.sqrt(expected), out=np.zeros_like(expected), where=expected > 0)
+        return np.asarray(residuals.round(10))
+
+    def sheet(self, shown: Shown) -> Sheet:
+        total, rows, columns = self.units.sum(), self.units.sum(axis=1), self.units.sum(axis=0)
+        if shown is Shown.PRODUCT:
+            return Sheet(
+                self.title,
+                [
+                    Column(self.first.name, np.repeat(self.first.values, len(self.second)).tolist()),
+                    Column(self.second.name, self.second.values * len(self.first)),
+                    Column("P(A, B)", Ratios(self.units.ravel(), total), Kind.PROBABILITY, "joint"),
+                    Column(
+                        "P(A)·P(B)", Ratios(np.outer(rows, columns).ravel(), total**2), Kind.PROBABILITY, "independent"
+                    ),
+                ],
+            )
+
+        def cells(column: int) -> Sequence[object]:
+            if shown is Shown.COUNTS:
+                return [Fraction(units, self.scale) for units in self.units[:, column]]
+            wholes = rows if shown is Shown.ROWS else [columns[column]] * len(rows)
+            return [
+                100 * part / whole if whole else UNDEFINED
+                for part, whole in zip(self.units[:, column], wholes, strict=True)
+            ]
+
+        kind = Kind.COUNT if shown is Shown.COUNTS else Kind.PERCENT
+        body = [Column(value, cells(column), kind) for column, value in enumerate(self.second.values)]
+        return Sheet(self.title, [Column(f"{self.first.name} \\ {self.second.name}", self.first.values), *body])
+
+
+def pair(table: CountTable, first: str, second: str, within: tuple[str, str] | None = None) -> Pair:
+    """Over all rows, or `within` one value of a third variable."""
+    if not {first, second} <= table.index.keys():
+        raise InputError("Click a pair in the heat map.")
+    if within:
+        column = table.index[within[0]]
+        table = table.take(table.columns[column] == table.variables[column].codes[within[1]])
+    (a, row_of), (b, column_of) = (_lumped(table, table.index[name]) for name in (first, second))
+    two = CountTable((a, b), (row_of, column_of), table.units, table.scale)
+    units = two.tally(1, by=0).astype(object)
+    if not units.any():
+        raise UndefinedError("There are no observations here.")
+    return Pair(a, b, units, table.scale, "=".join(within) if within else "")
+
+
+def _lumped(table: CountTable, column: int) -> tuple[Variable, Array]:
+    """The variable and its codes, with its rarest values made one where it has too many to show."""
+    variable, codes = table.variables[column], table.columns[column]
+    if len(variable) <= _MOST_VALUES:
+        return variable, codes
+    common = np.sort(np.argsort(-table.tally(column)[0], kind="stable")[: _MOST_VALUES - 1])
+    recode = np.full(len(variable) + 1, len(common))
+    recode[common], recode[-1] = np.arange(len(common)), -1
+    return Variable(variable.name, (*variable.labels(common), f"({len(variable) - len(common):,} others)")), recode[
+        codes
+    ]

@@ -1,0 +1,187 @@
+"""Cross-validation and learning curves of the three models as classifiers."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbexplorer.core import configurations, limits, progress
+from nbexplorer.core.errors import InputError
+from nbexplorer.core.insight.folds import Observations, pick
+from nbexplorer.core.insight.metrics import Predictions, log_posteriors
+from nbexplorer.core.models import KINDS, Settings, fit
+from nbexplorer.core.ratios import Array
+from nbexplorer.core.sheet import UNDEFINED, Column, Kind, Sheet, from_rows, value_columns
+from nbexplorer.core.table import CountTable, Variable
+
+FOLDS = 10
+_SIZES = 9
+_CURVE_CASES = 20_000  # held-out observations per fold that a learning curve is scored on
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    table: CountTable  # distinct rows
+    target: Variable
+    folds: int
+    rows: Array  # each held-out case's row
+    predictions: Sequence[Predictions]  # for each model
+
+    def sheet(self) -> Sheet:
+        layout = [
+            ("Model", "model", Kind.TEXT),
+            ("Accuracy", "accuracy", Kind.PROBABILITY),
+            ("Log loss", "log_loss", Kind.NUMBER),
+            ("Undefined", "undefined", Kind.PROBABILITY),
+        ]
+        rows = [
+            [kind.key, each.accuracy, UNDEFINED if math.isnan(each.log_loss) else each.log_loss, each.undefined]
+            for kind, each in zip(KINDS, self.predictions, strict=True)
+        ]
+        return from_rows("Cross-validation", layout, rows)
+
+    def confusion(self) -> Sheet:
+        """A row for each model and actual class."""
+        matrix, values = np.concatenate([each.confusion for each in self.predictions]), self.target.values
+        headings = [*(f"Said {value}" for value in values), "Undefined"]
+        return Sheet(
+            "Confusion matrices",
+            [
+                Column("Model", [kind.key for kind in KINDS for _ in values], key="model"),
+                Column(f"Actual {self.target.name}", values * len(KINDS), key="actual"),
+                *(
+                    Column(heading, cells.tolist(), Kind.AMOUNT)
+                    for heading, cells in zip(headings, matrix.T, strict=True)
+                ),
+            ],
+        )
+
+    def roc_sheet(self, positive: int) -> Sheet:
+        rates = [("False positive rate", "false_positive_rate"), ("True positive rate", "true_positive_rate")]
+        return self._points("ROC", rates, [each.roc(positive) for each in self.predictions])
+
+    def calibration_sheet(self, positive: int) -> Sheet:
+        headings = [("Predicted", "predicted"), ("Came true", "observed"), ("Cases", "cases")]
+        return self._points("Calibration", headings, [each.calibration(positive) for each in self.predictions])
+
+    def _points(self, title: str, headings: Sequence[tuple[str, str]], curves: Sequence[Sequence[Array]]) -> Sheet:
+        rows = [
+            [k.key, *point] for k, curve in zip(KINDS, curves, strict=True) for point in np.transpose(curve).tolist()
+        ]
+        return from_rows(title, [("Model", "model", Kind.TEXT), *((*each, Kind.NUMBER) for each in headings)], rows)
+
+    def cases(self, model: int, actual: int, said: int) -> tuple[CountTable, Sheet]:
+        """The rows behind one cell of a confusion matrix, the most frequent first."""
+        each = self.predictions[model]
+        weights = np.bincount(self.rows, each.votes[:, said] * each.weights * (each.actual == actual), len(self.table))
+        rows = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
+        table = self.table.take(rows)
+        columns = [
+            Column("Cases", weights[rows].tolist(), Kind.AMOUNT, "cases"),
+            *value_columns(table.variables, table.columns),
+        ]
+        verdict = f"said {self.target.values[said]}" if said < len(self.target) else "was undefined"
+        return table, Sheet(
+            f"{self.target.name}={self.target.values[actual]}, where {KINDS[model].title} {verdict}", columns
+        )
+
+    def reading(self) -> str:
+        joint, _, naive_bayes = self.predictions
+        gaps = f", and left {joint.undefined:.1%} undefined, which count as wrong" if joint.undefined else ""
+        parts = (
+            " The fractional part of a count is one lighter observation."
+            if (self.table.units % self.table.scale).any()
+            else ""
+        )
+        return (
+            f"In {self.folds} folds, Naive Bayes got {naive_bayes.accuracy:.1%} of held-out cases right; "
+            f"the joint got {joint.accuracy:.1%}{gaps}.{parts}"
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class LearningCurve:
+    sizes: Array  # training observations
+    accuracies: Array  # models down, sizes across
+
+    def sheet(self) -> Sheet:
+        curves = [
+            Column(k.title, a.tolist(), Kind.PROBABILITY, k.key) for k, a in zip(KINDS, self.accuracies, strict=True)
+        ]
+        return Sheet("Learning curves", [Column("Training size", self.sizes.tolist(), Kind.COUNT, "size"), *curves])
+
+    def reading(self) -> str:
+        joint, _, naive_bayes = self.accuracies
+        behind = np.flatnonzero(joint < naive_bayes - 0.005)
+        if not len(behind):
+            return "The joint keeps up with Naive Bayes at every training size."
+        if behind[-1] == len(self.sizes) - 1:
+            return f"With all {self.sizes[-1]:,} observations the joint still trails: the data is too sparse for it."
+        return f"The joint trails Naive Bayes at first, and catches up by {self.sizes[behind[-1] + 1]:,} observations."
+
+
+def cross_validate(table: CountTable, settings: Settings, folds: int = FOLDS, seed: int = 0) -> Validation:
+    splits = _Splits(table, settings, folds, seed)
+    rows, by_fold = zip(
+        *(splits.predict(splits.all - held, held) for held in progress.track(splits.held_out)), strict=True
+    )
+    predictions = [
+        Predictions(
+            *(np.concatenate([getattr(each, field) for each in own]) for field in ("actual", "weights", "logs"))
+        )
+        for own in zip(*by_fold, strict=True)
+    ]
+    distinct = splits.observations.table
+    return Validation(
+        distinct, distinct.variables[splits.target], len(splits.held_out), np.concatenate(rows), predictions
+    )
+
+
+def learning_curve(table: CountTable, settings: Settings, folds: int = FOLDS, seed: int = 0) -> LearningCurve:
+    """Each fold is scored by models learned from random parts of the other folds."""
+    splits = _Splits(table, settings, folds, seed)
+    most = min(int((splits.all - held).sum()) for held in splits.held_out)
+    sizes = np.unique(np.geomspace(min(2, most), most, _SIZES).round().astype(np.int64))
+    right, total = np.zeros((len(KINDS), len(sizes))), 0.0
+    for held in progress.track(splits.held_out):
+        scored = pick(held, _CURVE_CASES, splits.random)
+        for place, size in enumerate(sizes.tolist()):
+            progress.report()
+            _, predictions = splits.predict(pick(splits.all - held, size, splits.random), scored)
+            right[:, place] += [each.accuracy * each.weights.sum() for each in predictions]
+        total += predictions[0].weights.sum()
+    return LearningCurve(sizes, right / total)
+
+
+def matching_rows(table: CountTable, rows: CountTable) -> Array:
+    """Which of the table's rows have one of these distinct configurations."""
+    numbers, _ = configurations.group(configurations.join(rows.columns, table.columns), table.sizes)
+    return np.asarray(numbers[len(rows) :] < len(rows))
+
+
+class _Splits:
+    def __init__(self, table: CountTable, settings: Settings, folds: int, seed: int) -> None:
+        self._settings = settings
+        self.target = fit(table, settings).naive_bayes.class_column
+        self.observations = Observations.of(table, self.target)
+        self.all, self.random = self.observations.heights, np.random.default_rng(seed)
+        if table.sizes[self.target] < 2 or self.all.sum() < 2:
+            raise InputError("Cross-validation needs a class with two values, and at least two observations.")
+        folds = min(folds, int(self.all.sum()))
+        cases = int(np.minimum(self.all, folds).sum())
+        cells = max(cases * table.sizes[self.target], table.sizes[self.target] ** 2, folds * len(self.all))
+        limits.check(
+            cells, limits.PREDICTION_CELLS, "predictions to make", "Use fewer folds, or a class with fewer values."
+        )
+        self.held_out = list(self.observations.deal(self.target, folds, self.random))
+
+    def predict(self, training: Array, held: Array) -> tuple[Array, list[Predictions]]:
+        """The rows that are held out, and each model's predictions for them."""
+        learned, tested = self.observations.counts(training), self.observations.counts(held)
+        rows = np.flatnonzero(tested.units)
+        tested = tested.take(rows)
+        weights = np.asarray(tested.units / tested.scale, dtype=float)
+        models = fit(learned.take(learned.units > 0), self._settings)
+        logs = (log_posteriors(model.log_scores(self.target, tested.columns)) for model in models)
+        return rows, [Predictions(tested.columns[self.target], weights, each) for each in logs]

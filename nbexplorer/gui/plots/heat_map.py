@@ -1,0 +1,80 @@
+"""Dependence between pairs of variables, each triangle in the colour of the model that misses it."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Signal
+from PySide6.QtGui import QPainter
+
+from nbexplorer.core.insight.dependence import Dependence
+from nbexplorer.core.models.factored import Independent, NaiveBayes
+from nbexplorer.core.sheet import number_text
+from nbexplorer.gui import painting, theme
+from nbexplorer.gui.plots.plot import Plot
+
+Cell = tuple[int, int]  # row and column: overall below the diagonal, within the class above it
+
+
+class HeatMap(Plot):
+    cell_chosen = Signal(int, int)
+
+    def __init__(self) -> None:
+        super().__init__("Heat map of dependence")
+
+    def show_dependence(self, dependence: Dependence, chosen: Cell) -> None:
+        self.dependence, self.chosen = dependence, chosen
+        self.redraw()
+
+    def chose(self, spot: int) -> None:
+        self.cell_chosen.emit(*self.cells[spot])
+
+    def draw(self) -> None:
+        names, size = self.dependence.names, len(self.dependence.names)
+        self._bits = np.where(np.tri(size, dtype=bool), self.dependence.overall, self.dependence.within_class)
+        self.cells: list[Cell] = [(int(row), int(column)) for row, column in np.argwhere(~np.isnan(self._bits))]
+        self.title = "Shared bits"
+        self.legend = [("Overall", theme.model_colour(Independent.key))]
+        self.legend += [("Within class", theme.model_colour(NaiveBayes.key))] * (size > 2)
+        self._font = theme.font(11 if self.height() / size > 18 else 9)
+        widest = max(painting.width(name, self._font) for name in names)
+        left = min(self.width() * 0.33, widest + 12)
+        self._upright = widest > (self.width() - left - 10) / size - 2
+        self.frame(
+            (0, size), (-size, 0), [], [], left=left, bottom=min(left, self.height() * 0.22) if self._upright else 20
+        )
+        self.spots = [
+            (
+                QRectF(column, -row - 1, 1, 1),
+                f"{names[min(row, column)]} and {names[max(row, column)]}{f', within {names[-1]}' * (row < column)}\n"
+                f"Mutual information: {number_text(self._bits[row, column])} bits",
+            )
+            for row, column in self.cells
+        ]
+
+    def paint_behind(self, painter: QPainter) -> None:
+        colours, most = theme.colours(), np.nanmax(self._bits) or 1
+        for cell, (rect, _) in zip(self.cells, self.spots, strict=True):
+            square, bits = self.region(rect), self._bits[cell]
+            gap = 1 if square.width() > 20 else 0.3
+            square.adjust(gap, gap, -gap, -gap)
+            colour = theme.model_colour(NaiveBayes.key if cell[0] < cell[1] else Independent.key)
+            chosen = colours.text if cell == self.chosen else None
+            painting.box(painter, square, 3 * gap, theme.wash(colour, 0.07 + 0.73 * bits / most), chosen, 1.5)
+            if square.width() > 34 and square.height() > 14:
+                painting.text(painter, square, f"{bits:.3f}" if bits else "0", theme.font(11), None, painting.CENTRE)
+
+    def paint_over(self, painter: QPainter) -> None:
+        area = self.area
+        for at, name in enumerate(self.dependence.names):
+            square = self.region(QRectF(at, -at - 1, 1, 1))
+            painting.text(
+                painter,
+                QRectF(2, square.top(), area.left() - 8, square.height()),
+                name,
+                self._font,
+                None,
+                painting.RIGHT,
+            )
+            below = QRectF(square.left(), area.bottom() + 1, square.width(), self.height() - area.bottom() - 2)
+            if self._upright:
+                painting.upright_text(painter, below, name, self._font)
+            else:
+                painting.text(painter, below, name, self._font, None, painting.CENTRE)

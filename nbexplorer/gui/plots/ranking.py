@@ -1,0 +1,54 @@
+"""Named quantities as horizontal bars."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from nbexplorer.core.sheet import number_text
+from nbexplorer.gui import painting, theme
+from nbexplorer.gui.plots.plot import HEADROOM, Plot
+
+_ROW = 20
+
+
+class RankingPlot(Plot):
+    """As many as there is room for, from the top."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._bars = pg.BarGraphItem(x0=[0], y=[0], height=0.6, width=[0])
+        self.addItem(self._bars)
+
+    def show_ranking(self, title: str, ranking: Sequence[tuple[str, float]], colour: str | int) -> None:
+        self.title, self._ranking, self._colour = title, ranking, colour
+        self.redraw()
+
+    def draw(self) -> None:
+        self._shown = self._ranking[: max(1, (self.height() - HEADROOM) // _ROW)]
+        rows, sizes = -np.arange(len(self._shown)), [size for _, size in self._shown]
+        self._bars.setOpts(
+            x0=np.zeros(len(rows)), y=rows, width=sizes, brush=theme.series_colour(self._colour), pen=pg.mkPen(None)
+        )
+        left = min(self.width() * 0.4, max(painting.width(name, theme.font(12)) for name, _ in self._shown) + 14)
+        depth, longest = max(len(rows), (self.height() - HEADROOM) / (1.5 * _ROW)), max(sizes) or 1
+        self.frame((0, longest), (0.5 - depth, 0.5), [], [], left=left, right=62)
+        self.spots = [
+            (QRectF(0, -row - 0.5, longest, 1), f"{name}: {size:.6g}") for row, (name, size) in enumerate(self._shown)
+        ]
+
+    def paint_over(self, painter: QPainter) -> None:
+        for row, (name, size) in enumerate(self._shown):
+            end = self.point(size, -row)
+            painting.text(
+                painter, QRectF(4, end.y() - 8, self.area.left() - 11, 16), name, theme.font(12), None, painting.RIGHT
+            )
+            painting.text(
+                painter,
+                QRectF(end.x() + 4, end.y() - 8, 60, 16),
+                number_text(size),
+                theme.font(11),
+                theme.colours().muted,
+            )

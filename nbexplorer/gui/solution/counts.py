@@ -1,0 +1,31 @@
+"""The worked solution of the current query, tied to the rows of the count table."""
+
+from functools import partial
+
+from nbexplorer.core.explain.solution import Counted, parts
+from nbexplorer.core.explain.solve import solve
+from nbexplorer.gui.document import Document
+from nbexplorer.gui.exporting import Exporter
+from nbexplorer.gui.live import Live
+from nbexplorer.gui.solution.panel import SolutionPanel
+
+
+class QuerySolution(SolutionPanel):
+    def __init__(self, document: Document, exporter: Exporter) -> None:
+        super().__init__(exporter)
+        self._document = document
+        Live(
+            self,
+            document,
+            lambda s: partial(solve, s.models.named(s.model), s.query),
+            self.show_solution,
+            self.show_message,
+        )
+        self.view.pointed.connect(self._light_rows)
+
+    def _light_rows(self, counted: Counted | None) -> None:
+        if counted is None:
+            self._document.point_at(None, "")
+        else:
+            fraction = "/".join(f"({text})" if " " in text else text for text in parts(counted))
+            self._document.point_at(counted.rows(self._document.study.table), f"{fraction}: {counted.about}")

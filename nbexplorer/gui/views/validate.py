@@ -1,0 +1,179 @@
+"""The Validate view."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
+
+from nbexplorer.core.insight import validation
+from nbexplorer.core.insight.validation import LearningCurve, Validation
+from nbexplorer.core.models import KINDS
+from nbexplorer.gui import widgets
+from nbexplorer.gui.document import Document
+from nbexplorer.gui.exporting import PlotExport, TableExport
+from nbexplorer.gui.live import Live
+from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
+from nbexplorer.gui.plots.plot import log_ticks
+from nbexplorer.gui.tables import SheetView
+from nbexplorer.gui.views.view import View
+
+PAGES = ("Confusion", "ROC and calibration", "Learning curves")
+_DIAGONAL = Curve("", "", np.array([0.0, 1.0]), np.array([0.0, 1.0]), dashed=True)
+_FIRST_NUMBER = 2  # the confusion table's columns of model and actual class come before it
+
+
+class ValidateView(View):
+    def __init__(self, document: Document) -> None:
+        super().__init__("Validate")
+        self._document = document
+        self._found: Validation | None = None
+        self.folds = widgets.spin("Folds", 2, 100, validation.FOLDS, self._refresh)
+        self.seed = widgets.spin("Seed", 0, 999_999, 0, self._refresh)
+        self.scores = SheetView("Held-out scores", compact=True)
+        self.scores.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.pages = widgets.Segments("Show", PAGES)
+        self.positive = widgets.Choice("The class taken as positive", characters=10)
+        self.confusion = SheetView("Confusion matrices", compact=True)
+        self.cases_title = widgets.Line("section")
+        self.cases = SheetView("The rows behind the chosen number", compact=True)
+        self.roc, self.calibration, self.learning = map(LinePlot, ("ROC curves", "Calibration", "Learning curves"))
+
+        confusion = widgets.column(self.confusion, self.cases_title, self.cases)
+        confusion.setStretchFactor(self.cases, 1)
+        self.confusion.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
+        self.cases.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.cases.setMinimumHeight(80)
+        self._stack = QStackedWidget()
+        for page in (widgets.holding(confusion), widgets.evenly(self.roc, self.calibration), self.learning):
+            self._stack.addWidget(page)
+        body = widgets.column(widgets.row(self.pages, None, self.positive), self._stack)
+        self.lay_out([self.scores, widgets.column(self.folds, self.seed, None)], widgets.holding(body))
+
+        self._lives = [
+            Live(
+                self,
+                document,
+                lambda s: partial(validation.cross_validate, s.table, s.settings, *self._plan()),
+                self._draw,
+                self._blank,
+                True,
+            ),
+            Live(
+                self.learning,
+                document,
+                lambda s: partial(validation.learning_curve, s.table, s.settings, *self._plan()),
+                self._draw_learning,
+                self.blank("learning", self.learning),
+                slow=True,
+            ),
+        ]
+        self.pages.chosen.connect(self._turn_to)
+        self.positive.activated.connect(self._draw_curves)
+        self.confusion.selectionModel().currentChanged.connect(self._show_cases)
+        self._turn_to(PAGES[0])
+
+    def _plan(self) -> tuple[int, int]:
+        return self.folds.value(), self.seed.value()
+
+    def _refresh(self) -> None:
+        for live in self._lives:
+            live.refresh()
+
+    def _turn_to(self, page: str) -> None:
+        self._stack.setCurrentIndex(PAGES.index(page))
+        self.positive.setVisible(page == PAGES[1])
+        self.offer("learning", "")
+        self._lives[1].redraw()
+        self._draw_curves()
+
+    def _draw(self, found: Validation) -> None:
+        self._found = found
+        self.scores.show_sheet(found.sheet())
+        self.confusion.show_sheet(found.confusion())
+        self._show_cases(QModelIndex())
+        self.positive.offer([f"{found.target.name}={value}" for value in found.target.values])
+        self.offer(
+            "scores",
+            found.reading(),
+            TableExport("Held-out Scores", found.sheet),
+            TableExport("Confusion Matrices", found.confusion),
+        )
+        self._draw_curves()
+
+    def _blank(self, reason: str) -> None:
+        self._found = None
+        self.scores.dim()
+        self.confusion.show_sheet(None)
+        self.cases.show_sheet(None)
+        self.cases_title.setText("")
+        self.roc.show_message(reason)
+        self.calibration.show_message(" ")
+        self.offer("scores", reason)
+        self.offer("curves", "")
+
+    def _show_cases(self, cell: QModelIndex) -> None:
+        if self._found is None or cell.column() < _FIRST_NUMBER:
+            self.cases_title.setText("Click a number to see the rows behind it")
+            self.cases.show_sheet(None)
+            self.offer("cases", "")
+            return
+        rows, sheet = self._found.cases(*divmod(cell.row(), len(self._found.target)), cell.column() - _FIRST_NUMBER)
+        self.cases_title.setText(sheet.title)
+        self.cases.show_sheet(sheet)
+        self.offer("cases", "", TableExport.of("Rows Behind the Number", sheet))
+        self._document.point_at(
+            validation.matching_rows(self._document.study.table, rows), f"Highlighted: {sheet.title}"
+        )
+
+    def _draw_curves(self) -> None:
+        if self._found is None or self.pages.current != PAGES[1]:
+            self.offer("curves", "")
+            return
+        found, positive = self._found, self.positive.currentIndex()
+        rocs, calibrations = [], []
+        for kind, each in zip(KINDS, found.predictions, strict=True):
+            auc = each.auc(positive)
+            rocs.append(
+                Curve(f"{kind.title} {'(no cases)' if np.isnan(auc) else f'{auc:.3f}'}", kind.key, *each.roc(positive))
+            )
+            calibrations.append(Curve(kind.title, kind.key, *each.calibration(positive)[:2], dotted=True))
+        self.roc.show_chart(
+            Chart(
+                "True positive rate; area under the curve:",
+                "False positive rate",
+                [*rocs, _DIAGONAL],
+                (0, 1),
+                y_range=(0, 1),
+            )
+        )
+        self.calibration.show_chart(
+            Chart("How often it came true", "Predicted probability", [*calibrations, _DIAGONAL], (0, 1), y_range=(0, 1))
+        )
+        self.offer(
+            "curves",
+            "",
+            PlotExport("ROC Plot", self.roc),
+            TableExport("ROC Table", partial(found.roc_sheet, positive)),
+            PlotExport("Calibration Plot", self.calibration),
+            TableExport("Calibration Table", partial(found.calibration_sheet, positive)),
+        )
+
+    def _draw_learning(self, found: LearningCurve) -> None:
+        x = np.log10(found.sizes)
+        curves = [
+            Curve(kind.title, kind.key, x, y, dotted=True) for kind, y in zip(KINDS, found.accuracies, strict=True)
+        ]
+        spots = [
+            (x[at], "\n".join([f"Learned from {size:,}", *(f"{curve.name}: {curve.y[at]:.1%}" for curve in curves)]))
+            for at, size in enumerate(found.sizes)
+        ]
+        self.learning.show_chart(
+            Chart("Held-out accuracy", "Training observations", curves, (x[0], x[-1]), log_ticks, spots=spots)
+        )
+        self.offer(
+            "learning",
+            found.reading(),
+            PlotExport("Learning Curves", self.learning),
+            TableExport("Learning Table", found.sheet),
+        )
