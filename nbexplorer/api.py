@@ -1,8 +1,9 @@
 """Internal. The functions behind the public API; import them from `nbexplorer`."""
 
+import math
 import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -18,9 +19,9 @@ from nbexplorer.core.query import answers
 from nbexplorer.core.query.parser import parse, parse_events
 from nbexplorer.core.sheet import Sheet, value_columns
 from nbexplorer.core.table import CountTable
-from nbexplorer.io import export, solutions
+from nbexplorer.io import export, project, scoring, solutions
 from nbexplorer.io.catalog import TABLES
-from nbexplorer.io.reading import ReadOptions, Role, read
+from nbexplorer.io.reading import ReadOptions, Role, Source, read
 from nbexplorer.io.samples import samples
 
 T = TypeVar("T")
@@ -74,7 +75,7 @@ def read_counts(
         keep_case=keep_case,
         keep_totals=keep_totals,
         roles=tuple(roles),
-        bins=tuple((name, n if isinstance(n, int) else tuple(n)) for name, n in (bins or {}).items()),
+        bins=tuple((name, tuple(n) if isinstance(n, Iterable) else int(n)) for name, n in (bins or {}).items()),
     )
     return _counts_frame(_read(source, options))
 
@@ -99,15 +100,18 @@ def fit(
     last variable. With `ignore_missing`, blank cells are skipped instead of being a value.
     """
     pseudo_counts = (parse_count(str(number), "pseudo-count") for number in (alpha, joint_alpha))
-    settings = models.Settings(class_variable, next(pseudo_counts), next(pseudo_counts), smooth_prior)
-    return Fit(models.fit(_read(data, ReadOptions(ignore_missing=ignore_missing)), settings))
+    settings = models.Settings(
+        None if class_variable is None else str(class_variable), next(pseudo_counts), next(pseudo_counts), smooth_prior
+    )
+    options = ReadOptions(ignore_missing=ignore_missing)
+    return Fit(models.fit(_read(data, options), settings), options)
 
 
 class Fit:
     """The three models of one table. Get one from `fit`."""
 
-    def __init__(self, learned: models.Models) -> None:
-        self._models = learned
+    def __init__(self, learned: models.Models, options: ReadOptions) -> None:
+        self._models, self._options = learned, options
 
     def __repr__(self) -> str:
         table = self._models.table
@@ -116,23 +120,23 @@ class Fit:
     def query(self, text: str) -> pd.DataFrame:
         """The answers, indexed by model.
 
-        The columns are any variables asked without a value, then `probability`, the exact `fraction`, and
-        `undefined`, which holds the reason where a model has no answer.
+        The columns are any variables asked without a value, then `probability`, its `log10` (which never
+        underflows), the exact `fraction`, and `undefined`, which holds the reason where a model has no answer.
         """
         query = parse(text, self._models.table)
         index: list[str] = []
         rows: list[list[Any]] = []
         for model, answer in zip(self._models, answers.answers(self._models, query), strict=True):
             if isinstance(answer, answers.Distribution):
-                rows += [[*answer.values(row), float(p), p, None] for row, p in enumerate(answer.probabilities)]
+                rows += [[*answer.values(row), *_numbers(p), None] for row, p in enumerate(answer.probabilities)]
             elif isinstance(answer, answers.Probability):
-                rows.append([float(answer.value), answer.value, None])
+                rows.append([*_numbers(answer.value), None])
             else:
-                rows.append([*[None] * len(query.asked), None, None, answer.reason])
+                rows.append([*[None] * len(query.asked), None, None, None, answer.reason])
             index += [model.key] * (len(rows) - len(index))
-        headings = labels.distinct(["probability", "fraction", "undefined", *query.asked])
-        frame = pd.DataFrame(rows, pd.Index(index, name="model"), headings[3:] + headings[:3])
-        return frame.astype({"probability": "Float64"})
+        headings = labels.distinct(["probability", "log10", "fraction", "undefined", *query.asked])
+        frame = pd.DataFrame(rows, pd.Index(index, name="model"), headings[4:] + headings[:4])
+        return frame.astype({"probability": "Float64", "log10": "Float64"})
 
     def explain(self, text: str, *, model: ModelName = "naive_bayes") -> str:
         """The worked solution of a query, as plain text."""
@@ -142,7 +146,16 @@ class Fit:
 
     def table(self, name: str) -> pd.DataFrame:
         """One of the tables that `nbexplorer export` writes, with its JSON keys as the columns."""
+        if name == "counts":  # headed so that it reads back unchanged
+            return _counts_frame(self._models.table)
         return export.to_frame(_choose(name, TABLES, "table")(self._models))
+
+    def score(self, records: Data) -> pd.DataFrame:
+        """New records with each model's prediction and probabilities. Unseen values are skipped, with a warning."""
+        sheet, notices = scoring.score(self._models, _source(records), self._options)
+        for notice in notices:
+            warnings.warn(notice, ReadingNotice, stacklevel=2)
+        return export.to_frame(sheet)
 
     def sample(self, size: int, *, model: ModelName = "naive_bayes", given: str = "", seed: int = 0) -> pd.DataFrame:
         """Observations drawn from a model, one per row. `given` is evidence, such as "Free=Y, Caps=N"."""
@@ -154,15 +167,26 @@ class Fit:
 
 
 def _read(source: Data, options: ReadOptions) -> CountTable:
-    reading = read(source if isinstance(source, pd.DataFrame) else Path(source), options)
+    origin = _source(source)
+    if isinstance(origin, Path) and origin.suffix.lower() == project.SUFFIX:
+        return project.load(origin).study.table
+    reading = read(origin, options)
     for notice in reading.notices:
         warnings.warn(notice.text, ReadingNotice, stacklevel=3)
     return reading.table
 
 
+def _source(data: Data) -> Source:
+    return Path(data) if isinstance(data, str | os.PathLike) else data
+
+
 def _counts_frame(table: CountTable) -> pd.DataFrame:
     sheet = export.counts_sheet(table)
     return export.to_frame(sheet).set_axis([column.heading for column in sheet.columns], axis="columns")
+
+
+def _numbers(p: Fraction) -> tuple[float, float, Fraction]:
+    return float(p), math.log10(p.numerator) - math.log10(p.denominator) if p else -math.inf, p
 
 
 def _listed(names: Sequence[str]) -> tuple[str, ...]:

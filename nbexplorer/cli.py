@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import fields, replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -18,20 +19,21 @@ from nbexplorer.core.query.parser import parse
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.sheet import Sheet
 from nbexplorer.core.table import CountTable
-from nbexplorer.io import export, printing, solutions
+from nbexplorer.io import export, printing, project, scoring, solutions
 from nbexplorer.io.catalog import TABLES
 from nbexplorer.io.reading import add_reading_flags, read, reading_options
 
 _OVERVIEW = """commands:
   nbexplorer query FILE QUERY...   answer queries with all three models
   nbexplorer export FILE TABLE     write the counts, the distribution or another table
+  nbexplorer score FILE RECORDS    predict the class of new records
 
 Add --help to a command for its options."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
-    commands = {"query": _query, "export": _export}
+    commands = {"query": _query, "export": _export, "score": _score}
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
@@ -54,7 +56,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _window(arguments: list[str]) -> int:
     parser = _parser("", "Explore joint, independent and Naive Bayes models of a count table in a window.", _OVERVIEW)
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table to open")
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table or project to open")
     parser.add_argument("--version", action="version", version=f"nbexplorer {__version__}")
     path = parser.parse_args(arguments).file
     if path is not None and not path.is_file():
@@ -92,6 +94,16 @@ def _export(arguments: list[str]) -> None:
     _output(TABLES[args.table](_models(args)), args)
 
 
+def _score(arguments: list[str]) -> None:
+    parser = _table_parser("score", "Write new records with each model's prediction and probabilities.")
+    parser.add_argument("new", type=Path, metavar="RECORDS", help="a file with one record per row")
+    _add_output_flags(parser)
+    args = parser.parse_intermixed_args(arguments)
+    sheet, notices = scoring.score(_models(args), args.new, scoring.spelling(reading_options(args)))
+    _notify(notices)
+    _output(sheet, args)
+
+
 def _parser(command: str, description: str, epilog: str | None = None) -> argparse.ArgumentParser:
     return argparse.ArgumentParser(
         f"nbexplorer {command}".strip(),
@@ -104,12 +116,12 @@ def _parser(command: str, description: str, epilog: str | None = None) -> argpar
 
 def _table_parser(command: str, description: str) -> argparse.ArgumentParser:
     parser = _parser(command, description)
-    parser.add_argument("file", type=Path, metavar="FILE", help="a count table, or one row per observation")
+    parser.add_argument("file", type=Path, metavar="FILE", help="a count table, one row per observation, or a project")
     add = parser.add_argument_group("models").add_argument
     add("--class", dest="class_variable", metavar="NAME", help="the class (default: the last variable)")
     add("--alpha", type=_pseudo_count, metavar="A", help="smoothing of the independent and Naive Bayes models")
     add("--joint-alpha", type=_pseudo_count, metavar="B", help="smoothing of the joint")
-    add("--smooth-prior", action="store_true", help="smooth the class prior too")
+    add("--smooth-prior", action="store_true", default=None, help="smooth the class prior too")
     add_reading_flags(parser)
     return parser
 
@@ -127,13 +139,21 @@ def _pseudo_count(text: str) -> Fraction:
 
 
 def _models(args: argparse.Namespace) -> Models:
-    reading = read(args.file, reading_options(args))
-    for notice in reading.notices:
+    """A project brings its own settings, which the flags override."""
+    if args.file.suffix.lower() == project.SUFFIX:
+        study = project.load(args.file).study
+        table, settings = study.table, study.settings
+    else:
+        reading = read(args.file, reading_options(args))
+        _notify(reading.notices)
+        table, settings = reading.table, Settings()
+    flags = {field.name: value for field in fields(Settings) if (value := getattr(args, field.name)) is not None}
+    return fit(table, replace(settings, **flags))
+
+
+def _notify(notices: Sequence[object]) -> None:
+    for notice in notices:
         print(f"notice: {notice}", file=sys.stderr)
-    zero = Fraction(0)
-    return fit(
-        reading.table, Settings(args.class_variable, args.alpha or zero, args.joint_alpha or zero, args.smooth_prior)
-    )
 
 
 def _parsed(text: str, table: CountTable) -> Query:
@@ -151,5 +171,7 @@ def _output(sheet: Sheet, args: argparse.Namespace) -> None:
         export.write(sheet, ".json" if args.json else ".csv", sys.stdout)
     elif args.output.exists() and args.output.samefile(args.file):
         raise InputError(f"{args.output} is the file being read. Choose another name for the output.")
+    elif args.json and args.output.suffix.lower() != ".json":
+        raise InputError("With --json, the output's name must end in .json.")
     else:
-        export.save(sheet, args.output, ".json" if args.json else None)
+        export.save(sheet, args.output)

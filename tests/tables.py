@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.query.answers import answers
 from nbexplorer.core.query.parser import parse
-from nbexplorer.core.table import CountTable, Variable
+from nbexplorer.core.table import CountTable, Variable, to_units
 from nbexplorer.io.samples import samples
 from tests import reference
 
@@ -20,7 +20,7 @@ def table_of(names, rows, values=None):
     values = values or [tuple(dict.fromkeys(x[i] for x, _ in rows)) for i in range(len(names))]
     variables = [Variable(name, tuple(own)) for name, own in zip(names, values, strict=True)]
     columns = [[variable.codes[x[i]] for x, _ in rows] for i, variable in enumerate(variables)]
-    return CountTable.from_counts(variables, columns, [Fraction(count) for _, count in rows])
+    return CountTable(tuple(variables), tuple(columns), *to_units([Fraction(count) for _, count in rows]))
 
 
 def rows_of(table):

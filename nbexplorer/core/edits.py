@@ -4,6 +4,7 @@ A value exists while some row lists it, as in a file: correcting a typo leaves n
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -63,8 +64,9 @@ def paste(table: CountTable, rows: Sequence[int], columns: Sequence[int], block:
     first, headings = columns[0], [name.casefold() for name in (*table.names, "Count")]
     if len(block) > 1:
         named = [labels.clean(cell).casefold() for cell in block[0]]
-        compared = max(1, min(len(named), len(table.names) - first))  # a count column goes by many names
-        block = block[1:] if named[:compared] == headings[first : first + compared] else block
+        names = headings[first : min(first + len(named), len(table.names))]
+        is_heading = named[: len(names)] == names if names else named[0].isalpha()  # counts go by many names
+        block = block[1:] if is_heading else block
     if not block:
         raise InputError("The clipboard holds no cells.")
     width = len(block[0])
@@ -108,7 +110,8 @@ def list_every_value(table: CountTable) -> CountTable:
 
 def sort_rows(table: CountTable, column: int, descending: bool) -> CountTable:
     """A stable sort, so that sorting by one column after another nests them."""
-    keys = table.units if column == len(table.variables) else table.variables[column].ranks[table.columns[column]]
+    is_count = column == len(table.variables)
+    keys = table.units if is_count else table.variables[column].ranks.astype(CODE)[table.columns[column]]
     return table.take(np.argsort(-keys if descending else keys, kind="stable"))
 
 
@@ -153,6 +156,22 @@ def remove_value(table: CountTable, column: int, value: str) -> CountTable:
     return list_every_value(_recoded(rest, column, [other for other in variable.values if other != value]))
 
 
+def merge_values(table: CountTable, column: int, values: Sequence[str], name: str) -> CountTable:
+    """Make the values one, in the place of the first, and add up the rows that become alike."""
+    variable = table.variables[column]
+    if len(values) < 2:
+        raise InputError("Choose at least two values to merge.")
+    name = labels.checked(name, "value", variable.codes.keys() - set(values))
+    renamed = [name if value in values else value for value in variable.values]
+    merged = Variable(variable.name, tuple(dict.fromkeys(renamed)))
+    codes = np.array([*(merged.codes[value] for value in renamed), ABSENT], dtype=CODE)
+    return _with_variable(table, column, merged, codes[table.columns[column]]).merged()
+
+
+def reorder_values(table: CountTable, column: int, values: Sequence[str]) -> CountTable:
+    return _recoded(table, column, values)
+
+
 def _set_counts(table: CountTable, rows: Sequence[int], texts: Sequence[str]) -> CountTable:
     counts: list[Fraction] = []
     for row, text in zip(rows, texts, strict=True):
@@ -171,12 +190,15 @@ def _set_values(table: CountTable, rows: Sequence[int], column: int, texts: Sequ
     values = list(table.variables[column].values)
     codes = dict(table.variables[column].codes)
     typed = table.columns[column].copy()
+    spellings = Counter(text.casefold() for text in set(map(labels.clean, set(texts))))
     for row, text in zip(rows, texts, strict=True):
         if text not in codes:
             try:
                 if not labels.clean(text):
                     raise InputError(BLANK_VALUE)
-                value = labels.match(text, values) or labels.checked(text, "value")
+                # A block that has both AA and Aa means them to differ.
+                alike = labels.match(text, values) if spellings[labels.clean(text).casefold()] == 1 else None
+                value = alike or labels.checked(text, "value")
                 limits.check(len(values) + (value not in codes), limits.VALUES, "values")
             except InputError as error:
                 raise CellError(str(error), row, column) from None

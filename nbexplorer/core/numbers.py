@@ -1,7 +1,6 @@
 """Exact numbers from text, and back."""
 
 import re
-import sys
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
@@ -11,6 +10,7 @@ from nbexplorer.core.errors import InputError
 _NUMBER = re.compile(r"[+-]?(\d{1,400}/0*[1-9]\d{0,400}|(\d{1,400}\.?\d{0,800}|\.\d{1,800})([eE][+-]?\d{1,3})?)", re.A)
 _GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _SMALLEST, _LARGEST = Fraction(1, 10**330), 10**300
+_FLOAT_BITS = 1_020
 _READABLE = 10**12
 
 
@@ -66,7 +66,7 @@ def probability_text(p: Fraction, digits: int = 4) -> str:
     rounded = _rounded(p, digits)
     if rounded == 1:
         rounded = _rounded(p, 1 - _rounded(abs(1 - p), 1).adjusted())
-        return f"{rounded:f}" if 1 - p > Fraction(1, 10**6) else f"1 − {_rounded(1 - p, 2):e}"
+        return f"{rounded:f}" if 1 - p > Fraction(1, 10**8) else f"1 − {_rounded(1 - p, 2):e}"
     return f"{rounded:f}" if rounded.adjusted() >= -4 else f"{_rounded(p, digits - 1):e}"
 
 
@@ -76,6 +76,12 @@ def belief_text(p: Fraction) -> str:
     if p in (0, 1) or 0 < thousandths < 1000:
         return f"{thousandths / 1000:.3f}"
     return ">0.999" if thousandths else f"{_rounded(p, 2):e}"
+
+
+def percent_text(share: float) -> str:
+    """One decimal, or more where that would pass for none or all."""
+    places = next((places for places in range(1, 7) if 0 < round(100 * share, places) < 100), 0)
+    return f"{share:.{places}%}"
 
 
 def fraction_text(p: Fraction) -> str | None:
@@ -90,8 +96,7 @@ def probability_in_full(p: Fraction) -> str:
 
 
 def full_precision(numerator: int, denominator: int) -> float | Decimal:
-    """The nearest float, or a 17-digit Decimal for a ratio too small for floats."""
-    nearest = numerator / denominator
-    if numerator and nearest < sys.float_info.min:
-        return _rounded(Fraction(numerator, denominator), 17)
-    return nearest
+    """The nearest float, or a 17-digit Decimal for a ratio too small or large for floats."""
+    if not numerator or abs(numerator.bit_length() - denominator.bit_length()) < _FLOAT_BITS:
+        return numerator / denominator
+    return _rounded(Fraction(numerator, denominator), 17)

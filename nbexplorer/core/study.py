@@ -1,11 +1,12 @@
 """Everything that the window shows about one table, as one immutable value."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import lru_cache
 from typing import Self
 
-from nbexplorer.core import edits
+from nbexplorer.core import edits, labels
 from nbexplorer.core.models import Models, Settings, fit
 from nbexplorer.core.models.factored import NaiveBayes
 from nbexplorer.core.query.boxes import check_names
@@ -65,6 +66,8 @@ class Study:
 
         if table.same_as(self.table):
             return self
+        if retyped := _retyped(self.table, table):
+            self = self._with_values_replaced(*retyped)
         class_name = self.class_name if self.class_name in table.index else table.names[-1]
         query = replace(self.query.rewritten(surviving), asked=tuple(n for n in self.query.asked if n in table.index))
         if query.is_blank and not self.query.is_blank:
@@ -89,6 +92,10 @@ class Study:
         new = table.variables[column].values[self.table.variables[column].codes[old]]
         return self._with_values_replaced(column, {old: new}).with_table(table)
 
+    def with_values_merged(self, column: int, values: Sequence[str], name: str) -> Self:
+        table = edits.merge_values(self.table, column, values, name)
+        return self._with_values_replaced(column, dict.fromkeys(values, labels.clean(name))).with_table(table)
+
     def _with_values_replaced(self, column: int, values: dict[str, str]) -> Self:
         def renamed(condition: Condition) -> Condition:
             if condition.variable != self.table.names[column] or condition.is_comparison:
@@ -97,3 +104,32 @@ class Study:
 
         kept = tuple(query.rewritten(renamed) for query in self.kept)
         return replace(self, query=self.query.rewritten(renamed), kept=kept)
+
+
+def _retyped(before: CountTable, after: CountTable) -> tuple[int, dict[str, str]] | None:
+    """Typing a new value over the last cells of an old one is a rename."""
+    if before.names != after.names or len(before) != len(after):
+        return None
+    for column, (old, new) in enumerate(zip(before.variables, after.variables, strict=True)):
+        gone, come = (set(a.values) - set(b.values) if a is not b else set() for a, b in ((old, new), (new, old)))
+        if len(gone) == len(come) == 1:
+            was, now = gone.pop(), come.pop()
+            if ((before.columns[column] == old.codes[was]) == (after.columns[column] == new.codes[now])).all():
+                return column, {was: now}
+    return None
+
+
+def remarks(before: Study, after: Study) -> str:
+    """What an edit did that is easy to miss."""
+    old = dict(zip(before.table.names, before.table.variables, strict=True))
+    fresh = [
+        f"{variable.name}={value}"
+        for variable in after.table.variables
+        if old.get(variable.name, variable) is not variable
+        for value in variable.values
+        if value not in old[variable.name].codes
+    ]
+    sentences = [f"New value{'s' * (len(fresh) > 1)}: {labels.listing(fresh)}."] if fresh else []
+    if after.query != before.query:
+        sentences.append(f"The query was {before.query}, and has changed to match the table.")
+    return " ".join(sentences)

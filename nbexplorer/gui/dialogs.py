@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QProgressBar, QWidget
 
 from nbexplorer.core.errors import InputError
 from nbexplorer.gui import widgets
+from nbexplorer.gui.worker import Worker
 
+T = TypeVar("T")
 Button = QMessageBox.StandardButton
 
 
@@ -16,8 +19,10 @@ def ask(parent: QWidget | None, title: str, text: str, buttons: Button = Button.
     box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setDetailedText(details)
-    if buttons & Button.Save:
-        box.setDefaultButton(Button.Save)
+    box.setDefaultButton(Button.Save if buttons & Button.Save else buttons & Button.Open)
+    for button, name in ((Button.Save, "&Save"), (Button.Discard, "&Discard"), (Button.Open, "&Open")):
+        if buttons & button:
+            box.button(button).setText(name)
     return Button(run(box))
 
 
@@ -26,6 +31,45 @@ def run(dialog: QDialog) -> int:
         return dialog.exec()
     finally:
         dialog.deleteLater()
+
+
+def wait_for(parent: QWidget, worker: Worker, title: str, work: Callable[[], T]) -> T:
+    """The result of work that the next step needs. The window keeps painting, and long work can be cancelled."""
+    results: list[T] = []
+    errors: list[InputError] = []
+    if not worker.start(work, title, work, results.append, errors.append, urgent=True):
+        dialog = _Waiting(parent, worker, work, title)
+        while not (results or errors):
+            dialog.exec()
+        dialog.deleteLater()
+    if errors:
+        raise errors[0]
+    return results[0]
+
+
+class _Waiting(QDialog):
+    def __init__(self, parent: QWidget, worker: Worker, owner: object, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("nbexplorer")
+        self._worker, self._owner = worker, owner
+        self._bar = QProgressBar(textVisible=False, maximum=0)
+        self._bar.setMinimumWidth(300)
+        cancel = widgets.row(None, widgets.button("Cancel", self.reject))
+        self.setLayout(
+            widgets.column(widgets.label(title, wrap=True), self._bar, cancel, spacing=12, margins=(18, 16, 18, 14))
+        )
+        worker.progressed.connect(self._follow)
+
+    def reject(self) -> None:
+        if job := self._worker.job_of(self._owner):
+            job.stopped = True
+
+    def _follow(self) -> None:
+        if (job := self._worker.job_of(self._owner)) is None:
+            self.accept()
+        elif job.share is not None:
+            self._bar.setMaximum(100)
+            self._bar.setValue(round(100 * job.share))
 
 
 def choose_to_open(parent: QWidget, title: str, endings: list[str]) -> Path | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 
 from nbexplorer.core.ratios import Array
-from nbexplorer.core.study import Study
+from nbexplorer.core.study import Study, remarks
 from nbexplorer.core.table import CountTable
 from nbexplorer.gui.store import Store
 
@@ -19,4 +19,6 @@ class Document(Store[Study]):
 
     def edit(self, action: str, change: Callable[[CountTable], CountTable]) -> None:
         """Edit the table; an InputError leaves it as it was."""
-        self.apply(action, self.study.with_table(change(self.study.table)))
+        before = self.study
+        self.apply(action, before.with_table(change(before.table)))
+        self.said.emit(remarks(before, self.study))

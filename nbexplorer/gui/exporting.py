@@ -81,10 +81,16 @@ class Exporter:
         def done(_result: object) -> None:
             self._document.said.emit(f"Exported {path}")
 
-        self._document.worker.start(path, f"Writing {path.name}…", work, done, self._fail, slow=True)
+        self.prepare(work, done, f"Writing {path.name}…")
 
-    def prepare(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
-        self._document.worker.start(work, "Preparing the export…", work, then, self._fail, slow=True)
+    def prepare(self, work: Callable[[], T], then: Callable[[T], object], title: str = "Preparing the export…") -> None:
+        """The window waits, so that quitting can't drop an export half done."""
+        try:
+            result = dialogs.wait_for(self._parent, self._document.worker, title, work)
+        except InputError as error:
+            self._fail(error)
+        else:
+            then(result)
 
     def write_bytes(self, path: Path, data: bytes) -> None:
         def work() -> None:

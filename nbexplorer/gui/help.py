@@ -2,6 +2,7 @@
 
 from importlib.metadata import version
 
+from PySide6.QtGui import QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from nbexplorer.gui import dialogs, theme, widgets
@@ -18,7 +19,13 @@ def show_help(parent: QWidget) -> None:
         text.setAccessibleName("Help")
         text.document().setDocumentMargin(18)
         text.setMarkdown((theme.ASSETS / "help.md").read_text("utf-8"))
-        dialog.setLayout(widgets.column(text))
+        cursor, spacing = QTextCursor(text.document()), QTextBlockFormat()
+        cursor.select(QTextCursor.SelectionType.Document)
+        spacing.setTopMargin(6)
+        spacing.setBottomMargin(6)
+        cursor.mergeBlockFormat(spacing)
+        close = widgets.row(None, widgets.button("Close", dialog.close), margins=(12, 0, 12, 10))
+        dialog.setLayout(widgets.column(text, close))
         dialog.resize(680, 620)
     dialog.show()
     dialog.raise_()

@@ -44,8 +44,13 @@ def launch(path: Path | None) -> int:
     application.guard(window)
     signal.signal(signal.SIGINT, lambda *_: window.close())
     window.show()
-    if path:
-        QtCore.QTimer.singleShot(0, window, lambda: window.files.open(path))
+
+    def begin() -> None:
+        window.files.offer_recovery()
+        if path:
+            window.files.open(path)
+
+    QtCore.QTimer.singleShot(0, window, begin)
     return app.exec()
 
 

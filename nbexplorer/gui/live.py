@@ -1,5 +1,6 @@
 """Keeping a widget in step with the study."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
@@ -52,7 +53,10 @@ class Live(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() is QEvent.Type.Show:
-            self.refresh()
+            try:
+                self.refresh()
+            except Exception as error:  # PySide can crash on an exception that leaves an event filter
+                sys.excepthook(type(error), error, error.__traceback__)
         elif event.type() is QEvent.Type.Hide and not event.spontaneous() and self._document.worker.drop(self):
             self._asked = None
         return False

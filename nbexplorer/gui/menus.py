@@ -8,12 +8,14 @@ from PySide6.QtWidgets import QApplication, QMenu, QToolButton
 
 from nbexplorer.core.insight.handout import handout
 from nbexplorer.core.query import reports
-from nbexplorer.core.query.answers import answer_each, answers
+from nbexplorer.core.query.answers import answer_each
 from nbexplorer.gui import help, theme, widgets
 from nbexplorer.gui.exporting import TableExport
+from nbexplorer.gui.files.scoring import score_file
 from nbexplorer.gui.handout import to_pdf
 from nbexplorer.gui.widgets import action
 from nbexplorer.io.catalog import TABLES
+from nbexplorer.io.reading import ReadOptions
 from nbexplorer.io.samples import samples
 
 if TYPE_CHECKING:
@@ -35,9 +37,14 @@ def build(window: "Window") -> None:
     new = action(menu, "&New…", files.new, _Key.New)
     open_ = action(menu, "&Open…", files.choose_and_open, _Key.Open)
     widgets.live_menu(menu.addMenu("Open &Recent"), files.fill_recent)
+    again = action(menu, "&Import Settings…", files.import_again)
+    again.setEnabled(False)
+    window.document.opened.connect(lambda: again.setEnabled(files.origin is not None))
     menu.addSeparator()
     save = action(menu, "&Save", files.save, _Key.Save)
     action(menu, "Save &As…", files.save_as, "Ctrl+Shift+S")
+    menu.addSeparator()
+    action(menu, "Score a &File…", partial(_score, window))
     menu.addSeparator()
     action(menu, "&Quit", window.close, "Ctrl+Q")
 
@@ -55,7 +62,7 @@ def build(window: "Window") -> None:
         ("&Paste", "paste", _Key.Paste),
         ("Select &All", "selectAll", _Key.SelectAll),
     ):
-        action(menu, text, partial(_edit_focused, window, method), key)
+        action(menu, text, partial(_edit_focused, window, method), key, commits=False)
     menu.addSeparator()
     action(menu, "Paste as &New Table", files.paste_as_new, "Ctrl+Shift+V")
 
@@ -111,7 +118,7 @@ def _fill_export_menu(window: "Window", menu: QMenu) -> None:
         if name.casefold() not in shown
     ]
     if not query.is_blank:
-        exports.append(TableExport("Answer", lambda: reports.side_by_side(query, answers(models, query))))
+        exports.append(TableExport("Answer", lambda: reports.report(models, query, study.model).sheet))
     if study.kept:
         exports.append(TableExport("Kept Queries", lambda: reports.kept_sheet(answer_each(models, study.kept))))
     window.exporter.fill(menu, exports)
@@ -119,6 +126,11 @@ def _fill_export_menu(window: "Window", menu: QMenu) -> None:
         window.solution.fill_menu(menu.addMenu("Worked Solution"))
     menu.addSeparator()
     action(menu, "&Handout as PDF…", partial(_export_handout, window))
+
+
+def _score(window: "Window") -> None:
+    origin = window.files.origin
+    score_file(window, window.document, window.exporter, origin.options if origin else ReadOptions())
 
 
 def _export_handout(window: "Window") -> None:

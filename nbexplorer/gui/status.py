@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
 from nbexplorer.gui import widgets
 from nbexplorer.gui.store import Store
 
+_BANNER_LENGTH = 240
 _SHOW_AFTER = 0.25  # seconds: shorter work needs no progress bar
 
 
@@ -55,16 +56,18 @@ class Banner(QFrame):
         self.text = widgets.label(role="muted", wrap=True)
         close = widgets.button("×", self.hide, "link")
         close.setAccessibleName("Dismiss the note")
-        layout = widgets.row(self.text, close, margins=(12, 6, 6, 6))
+        self.link = widgets.button("Import settings…", role="link")
+        self.link.hide()
+        layout = widgets.row(self.text, self.link, close, margins=(12, 6, 6, 6))
         layout.setStretchFactor(self.text, 1)
         self.setLayout(layout)
-        document.opened.connect(self._refresh)
+        document.annotated.connect(self._refresh)
 
     def _refresh(self) -> None:
         lines = self._document.note.splitlines()
-        shown = (
-            lines if len(lines) <= 3 else [*lines[:2], f"… and {len(lines) - 2} more notices; point here to read them."]
-        )
-        self.text.setText("\n".join(shown))
-        self.setToolTip(widgets.tooltip(self._document.note) if len(lines) > 3 else "")
+        shown = " ".join(lines)
+        if len(lines) > 1 and len(shown) > _BANNER_LENGTH:
+            shown = f"{lines[0]} (And {len(lines) - 1} more; point here to read them.)"
+        self.text.setText(shown if len(shown) <= _BANNER_LENGTH else f"{shown[:_BANNER_LENGTH]}…")
+        self.setToolTip(widgets.tooltip(self._document.note) if self.text.text() != " ".join(lines) else "")
         self.setVisible(bool(lines))

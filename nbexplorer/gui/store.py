@@ -16,6 +16,7 @@ _UNDO_STEPS = 500
 class Store(QObject, Generic[S]):
     changed = Signal()
     opened = Signal()  # other data altogether; `changed` follows
+    annotated = Signal()
     said = Signal(str)  # for the status bar
 
     def __init__(self, parent: QObject, worker: Worker, study: S) -> None:
@@ -29,9 +30,14 @@ class Store(QObject, Generic[S]):
 
     def open(self, study: S, title: str, note: str = "") -> None:
         self.history.clear()
-        self.study, self.title, self.note = study, title, note
+        self.study, self.title = study, title
+        self.annotate(note)
         self.opened.emit()
         self.changed.emit()
+
+    def annotate(self, note: str) -> None:
+        self.note = note
+        self.annotated.emit()
 
     def apply(self, action: str, study: S, merge: bool = False) -> None:
         """Make `study` current. With `merge`, a run of the same action, such as typing, undoes as one step."""

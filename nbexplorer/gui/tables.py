@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -25,14 +26,14 @@ from nbexplorer.io import export
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
-ROW_HEIGHT = 26
+_TIGHT = 5
 _Role = Qt.ItemDataRole
 
 
 class CellPainter(QStyledItemDelegate):
     def __init__(self, table: "Table") -> None:
         super().__init__(table)
-        self._size, self._padding = table.text_size, table.padding
+        self._table = table
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, rect = theme.colours(), QRectF(option.rect)
@@ -43,8 +44,8 @@ class CellPainter(QStyledItemDelegate):
         align = Qt.AlignmentFlag(
             index.model().headerData(index.column(), Qt.Orientation.Horizontal, _Role.TextAlignmentRole)
         )
-        font = theme.font(self._size, tabular=align == painting.RIGHT)
-        inner = rect.adjusted(self._padding, 0, -self._padding, 0)
+        font = theme.font(self._table.text_size, tabular=align == painting.RIGHT)
+        inner = rect.adjusted(self._table.padding, 0, -self._table.padding, 0)
         painting.text(painter, inner, index.data() or "", font, index.data(_Role.ForegroundRole), align)
         if option.state & QStyle.StateFlag.State_HasFocus:
             painting.box(painter, rect.adjusted(0, 0, -1, -1), 0, None, colours.accent)
@@ -55,7 +56,8 @@ class Table(QTableView):
 
     def __init__(self, name: str, model: QAbstractTableModel, compact: bool = False) -> None:
         super().__init__()
-        self.text_size, self.padding, self.row_height = (12, 5, 22) if compact else (13, 10, ROW_HEIGHT)
+        self.text_size, self._padding, self.row_height = (12, _TIGHT, 22) if compact else (13, 10, 25)
+        self.padding = self._padding
         self.horizontalHeader().setProperty("compact", compact)
         self.setAccessibleName(name)
         model.setParent(self)
@@ -74,30 +76,24 @@ class Table(QTableView):
         # A header that shares the view's selection asks every row whether it is selected, at each repaint.
         header.setSelectionModel(QItemSelectionModel(model, header))
         self._widths: list[float] = []
+        self._least: list[float] = []
 
     def fit_columns(self, samples: Sequence[Sequence[str]]) -> None:
-        """Size each column for its heading and some of its texts, and share out any room that is left."""
-        headings = (self.model().headerData(column, Qt.Orientation.Horizontal) for column in range(len(samples)))
-        self._widths = [
-            2 * self.padding
-            + 2
-            + min(
-                320,
-                max(
-                    painting.width(heading, theme.font(12, bold=True)),
-                    *(
-                        painting.width(text, theme.font(self.text_size, tabular=True))
-                        for text in ["", *sorted(texts, key=len)[-3:]]
-                    ),
-                ),
-            )
-            for heading, texts in zip(headings, samples, strict=True)
-        ]
+        """Size each column for its heading and some of its texts."""
+        self._widths, self._least = [], []
+        for column, texts in enumerate(samples):
+            header = partial(self.model().headerData, column, Qt.Orientation.Horizontal)
+            font = theme.font(self.text_size, tabular=True)
+            cells = max(painting.width(text, font) for text in ["", *sorted(texts, key=len)[-3:]]) + 2
+            whole = max(cells, painting.width(header(), theme.font(12, bold=True)) + 2)
+            self._widths.append(min(whole, 320))
+            is_number = header(_Role.TextAlignmentRole) == int(painting.RIGHT)
+            self._least.append(whole if is_number else min(whole, max(28, min(cells, 58))))
         self._spread()
 
     @property
     def natural_width(self) -> int:
-        return round(sum(self._widths))
+        return round(sum(self._widths) + 2 * self._padding * len(self._widths))
 
     def selected(self) -> tuple[Array, list[int]]:
         """The rows and the columns that the selection touches."""
@@ -132,8 +128,14 @@ class Table(QTableView):
         self.updateGeometry()  # a scroll bar may have come or gone
 
     def _spread(self) -> None:
-        spare = max(0, self.viewport().width() - sum(self._widths)) / max(1, len(self._widths))
-        edges = np.floor(np.cumsum([0, *(width + spare for width in self._widths)]) + 1e-6)
+        """Share out spare room. Short of it, tighten the padding, then shorten texts, and only then scroll."""
+        room, count = self.viewport().width(), max(1, len(self._widths))
+        self.padding = self._padding if self.natural_width <= room else _TIGHT
+        widgets.set_flag(self.horizontalHeader(), "tight", self.padding == _TIGHT)
+        widths, least = np.array(self._widths) + 2 * self.padding, np.array(self._least) + 2 * self.padding
+        if least.sum() <= room < widths.sum():
+            widths = least + (widths - least) * (room - least.sum()) / (widths - least).sum()
+        edges = np.floor(np.cumsum([0, *(widths + max(0, room - widths.sum()) / count)]) + 1e-6)
         for column, width in enumerate(np.diff(edges)):
             self.setColumnWidth(column, int(width))
 
@@ -173,6 +175,8 @@ class SheetModel(QAbstractTableModel):
         column = self.sheet.columns[section]
         if role == _Role.TextAlignmentRole:
             return int(painting.LEFT if column.kind is Kind.TEXT else painting.RIGHT)
+        if role == _Role.ToolTipRole:
+            return widgets.tooltip(column.heading)
         return column.heading if role == _Role.DisplayRole else None
 
 
@@ -207,6 +211,6 @@ class SheetView(Table):
             self.copy_from(self.sheet)
 
     def sizeHint(self) -> QSize:
-        bar = self.horizontalScrollBar().sizeHint().height() * (self.natural_width > self.width())
+        bar = self.horizontalScrollBar().sizeHint().height() * (self.horizontalScrollBar().maximum() > 0)
         rows = self.row_height * min(self._model.rowCount(), 20)
         return QSize(self.natural_width, self.horizontalHeader().sizeHint().height() + rows + bar)

@@ -7,8 +7,10 @@ from typing import TypeVar
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QButtonGroup,
+    QCheckBox,
     QComboBox,
     QFrame,
     QHBoxLayout,
@@ -69,10 +71,17 @@ def toggle(text: str, toggled: Callable[[], object], tip: str = "") -> QPushButt
     return result
 
 
+def check(text: str, checked: bool) -> QCheckBox:
+    result = QCheckBox(text)
+    result.setChecked(checked)
+    return result
+
+
 def spin(name: str, low: int, high: int, value: int, changed: Callable[[], object]) -> QSpinBox:
     result = QSpinBox(minimum=low, maximum=high, value=value, prefix=f"{name} ")
     result.setAccessibleName(name)
     result.setKeyboardTracking(False)
+    result.setFixedWidth(100)
     result.valueChanged.connect(lambda: changed())
     return result
 
@@ -96,16 +105,31 @@ def live_menu(menu: QMenu, fill: Callable[[QMenu], object]) -> QMenu:
     return menu
 
 
-def action(parent: QWidget, text: str, triggered: Callable[[], object], *shortcuts: Shortcut) -> QAction:
-    """An action, added to its parent."""
+def action(
+    parent: QWidget, text: str, triggered: Callable[[], object], *shortcuts: Shortcut, commits: bool = True
+) -> QAction:
+    """An action, added to its parent. Unless it works on the text being typed, it `commits` that first."""
     result = QAction(text, parent)
     keys = (
         QKeySequence.keyBindings(s) if isinstance(s, QKeySequence.StandardKey) else [QKeySequence(s)] for s in shortcuts
     )
     result.setShortcuts(list({key.toString(): key for some in keys for key in some}.values()))
+    if commits:
+        result.triggered.connect(commit_typing)
     result.triggered.connect(lambda: triggered())
     parent.addAction(result)
     return result
+
+
+def commit_typing() -> None:
+    """A cell or field commits what is typed in it when it loses the focus."""
+    field = QApplication.focusWidget()
+    if isinstance(field, QLineEdit) and field.isModified():
+        field.clearFocus()
+        heir: QWidget | None = field
+        while heir and not heir.isVisible():  # a cell's editor has closed by now
+            heir = heir.parentWidget()
+        (heir or field).setFocus()
 
 
 def row(*items: Item, spacing: int = 6, margins: Margins = (0, 0, 0, 0)) -> QHBoxLayout:

@@ -10,7 +10,7 @@ from nbexplorer.gui import menus, theme, widgets
 from nbexplorer.gui.counts.panel import CountsPanel
 from nbexplorer.gui.document import Document
 from nbexplorer.gui.exporting import Exporter
-from nbexplorer.gui.files import Files
+from nbexplorer.gui.files.commands import Files
 from nbexplorer.gui.model.panel import ModelPanel
 from nbexplorer.gui.query.panel import QueryPanel
 from nbexplorer.gui.solution.counts import QuerySolution
@@ -26,6 +26,7 @@ from nbexplorer.gui.worker import Worker
 from nbexplorer.io.samples import samples
 
 _GAP = 8
+_LEFT, _MIDDLE, _RIGHT = 296, 580, 334  # widths
 
 
 class Window(QMainWindow):
@@ -59,7 +60,10 @@ class Window(QMainWindow):
         middle.setStretchFactor(self._middle, 1)
         parts = {self._left: 0, widgets.holding(middle): 1, self.query: 0}
         self._across = _splitter("across", Qt.Orientation.Horizontal, parts)
-        self.setCentralWidget(widgets.holding(widgets.row(self._across, margins=(_GAP, _GAP, _GAP, 0))))
+        body = widgets.holding(widgets.row(self._across, margins=(_GAP, _GAP, _GAP, 0)))
+        self.setCentralWidget(body)
+        # Buttons take no focus from a click. This does, which commits whatever was being typed.
+        body.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         menus.build(self)
@@ -68,6 +72,8 @@ class Window(QMainWindow):
         document.changed.connect(self._show_title)
         self.files.saved.connect(self._show_title)
         document.opened.connect(self._make_room)
+        self._across.splitterMoved.connect(self._keep_widths)
+        self.banner.link.clicked.connect(self.files.import_again)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self._restore_layout()
         self.files.open_sample(first)
@@ -85,10 +91,18 @@ class Window(QMainWindow):
         panels[(at + step) % len(panels)].setFocus(Qt.FocusReason.TabFocusReason)
 
     def reset_layout(self) -> None:
-        self._across.setSizes([296, self.width() - 296 - 334 - 4 * _GAP, 334])
+        QSettings().remove("own widths")
+        self._make_room()
+        self._reset_heights()
+
+    def _reset_heights(self) -> None:
         self._middle.setSizes([self.height() * 3 // 5, self.height() * 2 // 5 - 30])
         model = self.model.sizeHint().height()
         self._left.setSizes([self.height() - model - 80, model])
+
+    def shut_down(self) -> None:
+        self.document.worker.shut_down()
+        self.files.recovery.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.files.may_discard():
@@ -99,7 +113,7 @@ class Window(QMainWindow):
         settings.setValue("view", self.views.tabs.currentIndex())
         for splitter in self.findChildren(QSplitter):
             settings.setValue(f"splitter/{splitter.objectName()}", splitter.saveState())
-        self.document.worker.shut_down()
+        self.shut_down()
         event.accept()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -121,16 +135,18 @@ class Window(QMainWindow):
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.document.title}[*] – nbexplorer")
         self.setWindowModified(self.files.is_modified)
+        self.banner.link.setVisible(self.files.origin is not None)
+
+    def _keep_widths(self) -> None:
+        QSettings().setValue("own widths", "yes")
 
     def _make_room(self) -> None:
-        """Widen the left column a little, if that shows all of a new table's columns."""
-        QTimer.singleShot(0, self, self._fit_counts)
-
-    def _fit_counts(self) -> None:
-        left, middle, right = self._across.sizes()
-        extra = self.counts.grid.natural_width + 14 - left
-        if 0 < extra <= middle - self.views.minimumSizeHint().width() and left + extra <= self.width() * 0.32:
-            self._across.setSizes([left + extra, middle - extra, right])
+        """Fit the left column to a new table, as far as the views can spare, unless the user has set the widths."""
+        if not QSettings().value("own widths"):
+            both = self.width() - _RIGHT - 4 * _GAP
+            most = both - max(_MIDDLE, self.views.minimumSizeHint().width())
+            left = max(_LEFT, min(self.counts.grid.natural_width + 14, most, self.width() // 3))
+            self._across.setSizes([left, both - left, _RIGHT])
 
     def _restore_layout(self) -> None:
         settings = QSettings()
@@ -142,7 +158,7 @@ class Window(QMainWindow):
         if not self.restoreGeometry(stored("geometry")):
             room = self.screen().availableSize()
             self.resize(min(1440, room.width()), min(880, room.height() - 30))
-        self.reset_layout()
+        self._reset_heights()
         for splitter in self.findChildren(QSplitter):
             splitter.restoreState(stored(f"splitter/{splitter.objectName()}"))
         view = str(settings.value("view", 0))

@@ -12,6 +12,7 @@ from nbexplorer.core import progress
 from nbexplorer.core.errors import InputError
 
 T = TypeVar("T")
+_TICK = 8  # milliseconds
 _PATIENCE = 0.02  # seconds: work that ends this soon is drawn in the same frame, with no flicker
 
 
@@ -44,16 +45,15 @@ class Job:
 
 
 class Worker(QObject):
-    """Two lanes, so that a click is answered while a cross-validation or a file is under way."""
+    """Separate lanes, so that neither a click nor a save waits for a cross-validation."""
 
     progressed = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._lanes = {slow: ThreadPoolExecutor(1, "nbexplorer") for slow in (False, True)}
+        self._lanes = {lane: ThreadPoolExecutor(1, "nbexplorer") for lane in ("quick", "slow", "urgent")}
         self._jobs: dict[object, Job] = {}
-        self._timer = QTimer(self, interval=10)
-        self._timer.timeout.connect(self._collect)
+        self._booked = False
 
     @property
     def jobs(self) -> list[Job]:
@@ -67,18 +67,22 @@ class Worker(QObject):
         done: Callable[[T], object],
         failed: Callable[[InputError], object],
         slow: bool = False,
+        urgent: bool = False,
     ) -> bool:
         """Replace the owner's earlier job, if any. Returns whether the new one has already been delivered."""
         self.drop(owner)
-        lane = self._lanes[slow]
+        lane = self._lanes["urgent" if urgent else "slow" if slow else "quick"]
         queued = any(job.lane is lane for job in self.jobs)
         job = self._jobs[owner] = Job(title, lane, done, failed, monotonic())
         job.future = lane.submit(job.run, work)
         if wait([job.future], 0 if queued else _PATIENCE).done:
             self._deliver(owner)
             return True
-        self._timer.start()
+        self._book()
         return False
+
+    def job_of(self, owner: object) -> Job | None:
+        return self._jobs.get(owner)
 
     def drop(self, owner: object) -> bool:
         """Stop the owner's job silently. Returns whether there was one."""
@@ -98,12 +102,22 @@ class Worker(QObject):
             lane.shutdown(cancel_futures=True)
 
     def _collect(self) -> None:
-        for owner, job in list(self._jobs.items()):
-            if self._jobs.get(owner) is job and job.future and job.future.done():
-                self._deliver(owner)
-        if not self._jobs:
-            self._timer.stop()
-        self.progressed.emit()
+        """One delivery a tick, the next tick already booked: a delivery may open a dialog that needs the worker."""
+        self._booked = False
+        if self._jobs:
+            self._book()
+        try:
+            for owner, job in self._jobs.items():
+                if job.future and job.future.done():
+                    self._deliver(owner)
+                    break
+        finally:
+            self.progressed.emit()
+
+    def _book(self) -> None:
+        if not self._booked:
+            self._booked = True
+            QTimer.singleShot(_TICK, self, self._collect)
 
     def _deliver(self, owner: object) -> None:
         job = self._jobs.pop(owner)

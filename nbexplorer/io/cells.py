@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Sequence
 
 from nbexplorer.core.errors import InputError
 
@@ -20,14 +21,21 @@ def unescape(text: str) -> str:
 
 
 def split_block(text: str) -> list[list[str]]:
-    """The cells of a block that a spreadsheet put on the clipboard, without its blank rows."""
+    """The cells of a block that a spreadsheet put on the clipboard, without blank rows at its end."""
     try:
         rows = list(csv.reader(io.StringIO(text, newline=""), delimiter="\t"))
     except csv.Error as error:
         raise InputError(f"The clipboard holds no block of cells: {error}.") from None
-    return [list(map(unescape, cells)) for cells in rows if any(cell.strip() for cell in cells)]
+    while rows and not "".join(rows[-1]).strip():
+        rows.pop()
+    return [list(map(unescape, cells or [""])) for cells in rows]
 
 
 def split_list(text: str) -> list[str]:
     """Typed items between commas; one that has a comma goes in quotes."""
     return [item for item in next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True)) if item.strip()]
+
+
+def join_list(items: Sequence[str]) -> str:
+    """The inverse of `split_list`."""
+    return ", ".join('"' + item.replace('"', '""') + '"' if set(item) & set(',"') else item for item in items)

@@ -39,9 +39,9 @@ def counts_sheet(table: CountTable) -> Sheet:
     return tables.listed_counts(edits.list_every_value(table), count_heading(table))
 
 
-def save(sheet: Sheet, path: Path, ending: str | None = None) -> None:
-    """Write the format that an ending names, by default the path's own."""
-    ending = ending or path.suffix.lower()
+def save(sheet: Sheet, path: Path) -> None:
+    """Write the format that the path's ending names."""
+    ending = path.suffix.lower()
     if ending not in FORMATS:
         raise InputError(f"Can't tell the format of {path.name}. End it in {labels.listing(list(FORMATS), 'or')}.")
     with replacing(path) as stream:
@@ -68,13 +68,15 @@ def write(sheet: Sheet, ending: str, out: TextIO) -> None:
     if ending == ".json":
         out.write(json_text(_records(sheet)) + "\n")
     elif ending == ".md":
+        out.write(f"**{markup.markdown(sheet.title)}**\n\n")
         for index, row in enumerate(_text_rows(sheet, markup.markdown)):
             out.write(f"| {' | '.join(row)} |\n")
             if index == 0:
                 out.write(f"|{'|'.join('--:' if is_right else ':--' for is_right in right)}|\n")
     elif ending == ".tex":
+        out.write(f"\\noindent\\textbf{{{markup.latex(sheet.title)}}}\\par\\smallskip\\noindent\n")
         out.write(f"\\begin{{tabular}}{{{''.join('r' if is_right else 'l' for is_right in right)}}}\n\\hline\n")
-        for index, row in enumerate(_text_rows(sheet, markup.latex)):
+        for index, row in enumerate(_text_rows(sheet, markup.latex, markup.latex_number)):
             out.write(" & ".join(row) + " \\\\\n" + "\\hline\n" * (index == 0))
         out.write("\\hline\n\\end{tabular}\n")
     else:
@@ -88,7 +90,9 @@ def _records(sheet: Sheet) -> list[dict[str, Any]]:
 
     def plain(cell: Any) -> Any:
         if isinstance(cell, Fraction):
-            return float(cell) if "/" in (text := exact_text(cell)) else Decimal(text)
+            return (
+                full_precision(cell.numerator, cell.denominator) if "/" in (text := exact_text(cell)) else Decimal(text)
+            )
         return cell
 
     keys = _keys(sheet)
@@ -104,13 +108,16 @@ def to_frame(sheet: Sheet) -> pd.DataFrame:
         if column.kind is Kind.TEXT:
             return list(column.cells)
         numbers = (math.nan if isinstance(cell, str) else cell for cell in _values(column))
-        return [number if isinstance(number, int) else float(number) for number in numbers]
+        return [number if isinstance(number, int) or abs(number) > 1e300 else float(number) for number in numbers]
 
     return pd.DataFrame(dict(zip(_keys(sheet), map(series, sheet.columns), strict=True)))
 
 
 def _keys(sheet: Sheet) -> list[str]:
-    return labels.distinct(column.key or column.heading for column in sheet.columns)
+    """Programs rely on our keys, so a user's variable of the same name gives way."""
+    ours = [column.key for column in sheet.columns if column.key]
+    theirs = iter(labels.distinct([*ours, *(c.heading for c in sheet.columns if not c.key)])[len(ours) :])
+    return [column.key or next(theirs) for column in sheet.columns]
 
 
 def _values(column: Column) -> Iterable[Any]:
@@ -132,11 +139,13 @@ def _rows(sheet: Sheet, columns: Iterable[Iterable[Any]]) -> Iterator[tuple[Any,
         yield row
 
 
-def _text_rows(sheet: Sheet, protect: Callable[[str], str]) -> Iterator[Iterable[str]]:
+def _text_rows(
+    sheet: Sheet, protect: Callable[[str], str], style: Callable[[str], str] = str
+) -> Iterator[Iterable[str]]:
     def texts(column: Column) -> Iterable[str]:
         if isinstance(column.cells, Labels):  # each value is escaped once, not once per row
             return map({v: protect(v) for v in ("", *column.cells.variable.values)}.__getitem__, column.cells)
-        return (protect(cell) if isinstance(cell, str) else _number_text(cell) for cell in _values(column))
+        return (protect(cell) if isinstance(cell, str) else style(_number_text(cell)) for cell in _values(column))
 
     yield map(protect, labels.distinct(column.heading for column in sheet.columns))
     yield from _rows(sheet, map(texts, sheet.columns))

@@ -34,5 +34,13 @@ def latex(text: str) -> str:
     return re.sub(r"([-'])(?=\1)", r"\1{}", text.translate(str.maketrans(_LATEX)))  # -- and '' are ligatures
 
 
+def latex_number(text: str) -> str:
+    """Minus signs, powers of ten and infinity as mathematics."""
+    digits, _, power = text.replace("inf", r"\infty").partition("e")
+    if power:
+        return f"${digits} \\times 10^{{{int(power)}}}$"
+    return f"${digits}$" if digits[0] in "-\\" else digits
+
+
 def markdown(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", text)

@@ -1,5 +1,6 @@
 """A worked solution as plain text, Markdown or LaTeX."""
 
+import re
 from collections.abc import Callable
 
 from nbexplorer.core.explain.solution import Equation, Sign, Solution, Symbol, Token, is_zero, parts
@@ -58,6 +59,6 @@ def _latex(token: Token, mark_zeros: bool) -> str:
     if isinstance(token, Symbol):
         return markup.latex(token.text)
     texts = ["".join(f"{_LATEX_SIGNS[c]} " if c in _LATEX_SIGNS else c for c in text) for text in parts(token)]
-    texts = [text.replace("e", r"\mathrm{e}") for text in texts]
+    texts = [re.sub(r"e\+?(-?\d+)", r" \\times 10^{\1}", text) for text in texts]
     formula = f"$\\displaystyle\\frac{{{texts[0]}}}{{{texts[1]}}}$" if len(texts) > 1 else f"${texts[0].strip()}$"
     return f"\\fbox{{{formula}}}" if mark_zeros and is_zero(token) else formula

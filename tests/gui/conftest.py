@@ -3,6 +3,7 @@ from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
 from nbexplorer.gui import application
+from nbexplorer.gui.files import recovery
 from nbexplorer.gui.window import Window
 from tests.gui.user import User
 
@@ -18,6 +19,7 @@ def app(qapp):
 def open_window(app, qtbot, tmp_path, monkeypatch):
     """Opens windows that share fresh settings, and afterwards checks that they leave no widget behind."""
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    monkeypatch.setattr(recovery, "folder", lambda: tmp_path / "recovery")
     before, users = set(QApplication.allWidgets()), []
 
     def open_one():
@@ -32,7 +34,7 @@ def open_window(app, qtbot, tmp_path, monkeypatch):
 
     yield open_one
     for user in users:
-        user.window.document.worker.shut_down()
+        user.window.shut_down()
         user.window.deleteLater()
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     left = [widget for widget in set(QApplication.allWidgets()) - before if not widget.inherits("QTipLabel")]

@@ -79,8 +79,8 @@ def test_queries_survive_renames_and_removals(user):
     user.menu("Table", "Rename Value")
     assert (user.line, user.answers) == ('P(Spam=Y | "R&D <b>"="50%_a", Caps=N)', ["1", "0.47", "0.8011"])
     assert user.window.query.kept.answers(0) == ["0", "0.077168", "0.009245"]
-    user.in_dialog("Remove")
-    user.menu("Table", "Remove Variable")
+    user.in_dialog("Leave out")
+    user.menu("Table", "Leave Out Variable")
     assert (user.line, user.rows[0]) == ("P(Spam=Y | Caps=N)", "Y Y 40")
     assert user.window.query.kept.answers(0) == ["There is no variable “R&D <b>”."]
 
@@ -110,3 +110,55 @@ def test_new_lays_out_the_grid(user):
     user.cell(0, 4)
     user.type("3\n1\n")
     assert user.value("Play", "y").value.beliefs == (0.75,) * 3
+
+
+def test_what_is_being_typed_survives_the_next_click(user):
+    user.cell(0, 3)
+    user.type("77")
+    user.click(user.value("Caps", "Y"))
+    assert (user.rows[0], user.answers[0]) == ("Y Y Y 77", "0.9872")
+    user.cell(1, 3)
+    user.type("6")
+    user.press("Ctrl+Shift+R")
+    assert (user.rows[1], len(user.rows)) == ("Y Y N 6", 9)
+
+
+def test_a_blank_in_a_pasted_column_shifts_nothing(user):
+    QApplication.clipboard().setText("11\r\n\r\n33\r\n")
+    user.cell(0, 3)
+    user.press("Ctrl+V")
+    assert (user.rows[0], user.grid.refusal.text()) == ("Y Y Y 20", "The count is blank.")
+
+
+def test_retyping_a_values_only_cell_is_a_rename(user):
+    user.menu("Samples", "A die")
+    user.cell(5, 0)
+    user.type("7\n")
+    assert user.line == "P(D in {2, 4, 7} | D >= 4)"
+    user.cell(0, 0)
+    user.type("one\n")
+    assert "has changed" in user.window.status.message.text()
+
+
+def test_merging_and_reordering_values(user):
+    def merge(dialog):
+        values = named(dialog, "Values")
+        for row in (0, 1):
+            user.click(values.viewport(), at=values.visualItemRect(values.item(row)).center())
+        user.click(dialog.submit_button)
+
+    def reorder(dialog):
+        named(dialog, "Values").setCurrentRow(2)
+        user.click(named(dialog, "Move up"))
+        user.click(dialog.submit_button)
+
+    user.menu("Samples", "Titanic")
+    user.in_dialog(merge)
+    user.menu("Table", "Merge Values")
+    assert (len(user.rows), user.rows[1]) == (24, "1st/2nd Male Child Yes 16")
+    assert 'Class="1st/2nd"' in user.line
+    user.in_dialog(reorder)
+    user.menu("Table", "Reorder Values")
+    assert [row.value.label for row in user.card("Class").rows] == ["1st/2nd", "Crew", "3rd"]
+    user.press("Ctrl+Z", "Ctrl+Z")
+    assert len(user.rows) == 32

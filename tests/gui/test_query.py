@@ -5,6 +5,7 @@ from fractions import Fraction
 from PySide6.QtCore import QPoint
 
 from tests.gui.user import SHIFT, named, shown
+from tests.tables import random_table
 
 
 def test_the_spam_example(user):
@@ -94,6 +95,7 @@ def test_smoothing_class_and_model(user):
     user.click(panel.smooth_prior, at=QPoint(8, 8))
     assert user.answers[2] == "0.6996"
     user.press("Ctrl+Z", "Ctrl+Z")
+    user.click(panel.buttons["joint"])
     panel.beta.number.setFocus()
     user.press("Ctrl+A")
     user.type("0.5\n")
@@ -114,3 +116,22 @@ def test_cards_work_by_keyboard(user):
     assert user.line == "P(Spam=Y | Free=N, Caps=N)"
     user.press("Shift+Space")
     assert user.line == "P(Spam=Y | Free != N, Caps=N)"
+
+
+def test_undo_while_a_mistake_is_shown(user):
+    user.ask("top 3 P(Free, Caps)")
+    user.press("Ctrl+K")
+    user.ask("top 2 P(Spam)")
+    user.type("x")
+    user.press("Ctrl+Z")
+    assert (user.line, user.answers) == ("top 3 P(Free, Caps)", ["N, N"] * 3)
+
+
+def test_many_variables_and_values_are_found_by_search(user):
+    user.show(random_table(variables=200, rows=3000, values=1000))
+    cards = user.window.query.cards
+    assert (len(cards.views), len(cards.views[1].rows)) == (24, 12)
+    user.window.query.search.setFocus()
+    user.type("v777")
+    user.click(cards.views[0].rows[0])
+    assert user.line.endswith("=v777)")

@@ -24,7 +24,7 @@ def test_bars_hover_zeros_and_evidence(user):
     user.click(view.given)
     assert heights(view.plot)[2] == pytest.approx([1325 / 1654, 329 / 1654])
     user.click(view.log)
-    assert view.plot.title == "P(Free, Caps, Spam | Free=Y, Caps=N), log scale"
+    assert view.plot.title == "Log scale: P(Free, Caps, Spam | Free=Y, Caps=N)"
 
 
 def test_choosing_variables(user):
@@ -52,10 +52,10 @@ def test_too_many_configurations_are_ranked_and_say_so(user):
 def test_tables_keep_counts_and_pseudo_counts_apart(user):
     user.window.model.alpha.slider.setValue(9)
     user.tab("Tables")
-    assert ["Free", "Y", "Spam=Y", "25", "1", "47", "2", "0.5306"] in shown(user.window.tables.table)
+    assert ["P(Free=Y | Spam=Y)", "25", "1", "47", "2", "0.5306"] in shown(user.window.tables.table)
     user.click(named(user.window, "Table: Full distribution"))
     assert shown(user.window.tables.table)[3][:5] == ["Y", "N", "N", "0", "0"]
-    user.menu("Export", "Full distribution", "Copy as Markdown")
+    user.menu("Export", "Full Distribution", "Copy as Markdown")
     assert "| Y | Y | Y | 20 | 0.2 |" in QApplication.clipboard().text()
 
 
@@ -69,3 +69,14 @@ def test_plots_export_with_users_text_as_text(user, tmp_path):
     image = QImage(str(tmp_path / "plot.png"))
     across = {image.pixelColor(x, image.height() * 2 // 3).name() for x in range(image.width())}
     assert {"#0072b2", "#e69f00", "#009e73"} <= across
+
+
+def test_the_band_goes_with_the_evidence(user):
+    plot = user.window.compare.plot
+
+    def behind_the_bars():
+        return plot.grab().toImage().pixelColor(plot.point(2.45, 0.25).toPoint()).name()
+
+    assert behind_the_bars() != "#ffffff"
+    user.click(named(user.window, "Clear"))
+    assert behind_the_bars() == "#ffffff"

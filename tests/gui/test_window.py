@@ -27,7 +27,7 @@ def test_every_view_of_every_sample_fits_1280_by_720(user, sample):
 def test_dark_reaches_the_plot_and_the_layout_is_remembered(open_window):
     first = open_window()
     first.menu("View", "Appearance", "Dark")
-    assert first.window.compare.plot.to_image().pixelColor(2, 2).lightness() < 60
+    assert first.window.compare.plot.grab().toImage().pixelColor(2, 2).lightness() < 60
     assert first.window.compare.plot.bars[0].opts["brush"].name() == "#3d9fe0"
     first.press("Ctrl+2")
     first.press("Ctrl+Q")
@@ -48,7 +48,7 @@ def test_every_control_has_a_name_and_f6_visits_every_panel(user):
     for _ in range(5):
         user.press("F6")
         visited.append(QApplication.focusWidget().accessibleName())
-    assert visited == ["Count table", "Class", "Views", "Worked solution", "Query"]
+    assert visited == ["Count table", "Naive Bayes", "Views", "Worked solution", "Query"]
 
 
 def test_an_unexpected_exception_shows_a_message_and_keeps_the_data(tmp_path):

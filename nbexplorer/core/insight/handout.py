@@ -9,7 +9,7 @@ from nbexplorer.core.explain.solution import Solution
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.numbers import count_text
 from nbexplorer.core.query.answers import answer_each
-from nbexplorer.core.query.reports import summary
+from nbexplorer.core.query.reports import summaries
 from nbexplorer.core.sheet import Sheet
 from nbexplorer.core.study import Study
 
@@ -52,7 +52,9 @@ def handout(study: Study, title: str, note: str, comparison: Callable[[], Compar
             is_long = sum(len(each) for step in solution.steps for each in step.equations) > _MOST_TOKENS
             queries.append(
                 Worked(
-                    str(query), [summary(query, a).in_full for a in result], solution.folded() if is_long else solution
+                    str(query),
+                    [each.in_full for each in summaries(query, result)],
+                    solution.folded() if is_long else solution,
                 )
             )
 

@@ -11,6 +11,7 @@ from nbexplorer.core.errors import InputError
 from nbexplorer.core.insight.folds import Observations, pick
 from nbexplorer.core.insight.metrics import Predictions, log_posteriors
 from nbexplorer.core.models import KINDS, Settings, fit
+from nbexplorer.core.numbers import percent_text
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.sheet import UNDEFINED, Column, Kind, Sheet, from_rows, value_columns
 from nbexplorer.core.table import CountTable, Variable
@@ -44,7 +45,7 @@ class Validation:
     def confusion(self) -> Sheet:
         """A row for each model and actual class."""
         matrix, values = np.concatenate([each.confusion for each in self.predictions]), self.target.values
-        headings = [*(f"Said {value}" for value in values), "Undefined"]
+        headings = [*(f"Predicted {value}" for value in values), "Undefined"]
         return Sheet(
             "Confusion matrices",
             [
@@ -56,6 +57,11 @@ class Validation:
                 ),
             ],
         )
+
+    def areas(self, positive: int) -> str:
+        areas = [(kind.title, each.auc(positive)) for kind, each in zip(KINDS, self.predictions, strict=True)]
+        listed = ", ".join(f"{title} {UNDEFINED if math.isnan(area) else f'{area:.3f}'}" for title, area in areas)
+        return f"Area under the ROC curve: {listed}."
 
     def roc_sheet(self, positive: int) -> Sheet:
         rates = [("False positive rate", "false_positive_rate"), ("True positive rate", "true_positive_rate")]
@@ -81,22 +87,22 @@ class Validation:
             Column("Cases", weights[rows].tolist(), Kind.AMOUNT, "cases"),
             *value_columns(table.variables, table.columns),
         ]
-        verdict = f"said {self.target.values[said]}" if said < len(self.target) else "was undefined"
+        verdict = f"predicted {self.target.values[said]}" if said < len(self.target) else "was undefined"
         return table, Sheet(
             f"{self.target.name}={self.target.values[actual]}, where {KINDS[model].title} {verdict}", columns
         )
 
     def reading(self) -> str:
         joint, _, naive_bayes = self.predictions
-        gaps = f", and left {joint.undefined:.1%} undefined, which count as wrong" if joint.undefined else ""
+        gaps = f", and left {percent_text(joint.undefined)} undefined, which count as wrong" if joint.undefined else ""
         parts = (
             " The fractional part of a count is one lighter observation."
             if (self.table.units % self.table.scale).any()
             else ""
         )
         return (
-            f"In {self.folds} folds, Naive Bayes got {naive_bayes.accuracy:.1%} of held-out cases right; "
-            f"the joint got {joint.accuracy:.1%}{gaps}.{parts}"
+            f"In {self.folds} folds, Naive Bayes got {percent_text(naive_bayes.accuracy)} of held-out cases right; "
+            f"the joint got {percent_text(joint.accuracy)}{gaps}.{parts}"
         )
 
 

@@ -63,14 +63,14 @@ def condition(model: Model, given: Sequence[Box]) -> Restriction:
     return evidence
 
 
-def answers(models: Models, query: Query) -> list[Answer]:
-    """One answer per model."""
+def answers(models: Models, query: Query, rows: Sequence[Array] | None = None) -> list[Answer]:
+    """One answer per model. Given `rows`, just those configurations of the asked variables are listed."""
     parts = _resolved(query, models.table)
-    return [_answer(model, *parts, query.top) for model in models]
+    return [_answer(model, *parts, query.top, rows) for model in models]
 
 
 def answer(model: Model, query: Query) -> Answer:
-    return _answer(model, *_resolved(query, model.table), query.top)
+    return _answer(model, *_resolved(query, model.table), query.top, None)
 
 
 def _resolved(query: Query, table: CountTable) -> tuple[list[int], list[Box], list[Box]]:
@@ -108,7 +108,14 @@ def beliefs(models: Models, variables: Sequence[int], given: Events) -> list[lis
     return results
 
 
-def _answer(model: Model, asked: Sequence[int], both: Sequence[Box], given: Sequence[Box], top: int | None) -> Answer:
+def _answer(
+    model: Model,
+    asked: Sequence[int],
+    both: Sequence[Box],
+    given: Sequence[Box],
+    top: int | None,
+    rows: Sequence[Array] | None,
+) -> Answer:
     try:
         evidence = condition(model, given)
         within = evidence if both is given else model.restrict(both)
@@ -116,8 +123,10 @@ def _answer(model: Model, asked: Sequence[int], both: Sequence[Box], given: Sequ
             n = model.denominator if isinstance(model, Joint) and not model.beta else None
             return Probability(within.total / evidence.total, (within.total * n, evidence.total * n) if n else None)
         variables = tuple(model.table.variables[column] for column in asked)
-        if top is None:
-            columns = configurations.every([len(v) for v in variables], "Ask for fewer variables, or for the top few.")
+        if rows or top is None:
+            columns = rows or configurations.every(
+                [len(v) for v in variables], "Ask for fewer variables, or for the top few."
+            )
             return Distribution(variables, columns, within.probabilities(asked, columns) / evidence.total)
         candidates = within.candidates(asked, top, limits.TIES + 1)
         _, distinct = configurations.group(candidates, [len(v) for v in variables])

@@ -39,12 +39,12 @@ def cards(study: Study, search: str = "") -> list[Card]:
         named = needle in variable.name.casefold()
         if codes := [code for code, value in enumerate(variable.values) if named or needle in value.casefold()]:
             found[column] = codes
-    columns = list(found)
+    columns, class_column = list(found), table.index[study.class_name]
     if len(columns) > MOST_CARDS:
-        class_column = table.index[study.class_name]
         ranked = [class_column, *(table.index[name] for name in study.query.variables)]
         ranked += by_relevance(table, class_column)
-        columns = sorted([column for column in dict.fromkeys(ranked) if column in found][:MOST_CARDS])
+        columns = [column for column in dict.fromkeys(ranked) if column in found][:MOST_CARDS]
+    columns.sort(key=lambda column: (column != class_column, column))  # the class's bars stay in sight
 
     by_model = beliefs(study.models, columns, study.query.given)
     result = []

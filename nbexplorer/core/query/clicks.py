@@ -57,6 +57,8 @@ def click(study: Study, column: int, code: int, rule_out: bool = False) -> Study
     asked = tuple(other for other in query.asked if other != name)
     if not asks:
         still_open = rule_out or not toggled
+        if query.top and not asked:  # a completion needs something to complete
+            asked = tuple(other for other in study.table.names if other not in variables_in(events))[:1]
         return replace(study, query=replace(query, asked=query.asked if still_open else asked, given=events))
     if not toggled and (study.task is Task.CONDITION or not (asked or events)):
         asked = _names_in_order({*asked, name}, study.table)

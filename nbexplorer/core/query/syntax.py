@@ -70,7 +70,7 @@ class Query:
         left = ", ".join([*map(quoted, self.asked), *_terms(self.event, alone=not self.asked)])
         right = f" | {events_text(self.given)}" if self.given else ""
         prefix = "" if self.top is None else "argmax " if self.top == 1 else f"top {self.top} "
-        return f"{prefix}P({left}{right})"
+        return f"{prefix}P({left or '?'}{right})"
 
     @property
     def is_blank(self) -> bool:

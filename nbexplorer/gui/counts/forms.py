@@ -1,71 +1,16 @@
-"""The forms that make a table and change its variables and values."""
+"""The forms that change a table's variables and values."""
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QFormLayout, QGridLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QListWidget, QWidget
 
 from nbexplorer.core import edits
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.numbers import size_text
-from nbexplorer.core.table import CountTable, Variable
+from nbexplorer.core.table import CountTable
 from nbexplorer.gui import dialogs, widgets
+from nbexplorer.gui.counts.new_table import VALUES_HINT
 from nbexplorer.gui.document import Document
 from nbexplorer.gui.widgets import Choice, Field
 from nbexplorer.io.cells import split_list
-
-_VALUES_HINT = "Separate values with commas; put one that has a comma in quotes."
-
-
-def new_table(parent: QWidget, accept: Callable[[CountTable], object]) -> None:
-    lines: list[tuple[Field, Field]] = []
-    grid = QGridLayout()
-    grid.setSpacing(6)
-    grid.setContentsMargins(0, 0, 0, 0)
-    grid.setColumnStretch(0, 1)
-    grid.setColumnStretch(1, 2)
-    grid.addWidget(widgets.label("Variable", "section"), 0, 0)
-    grid.addWidget(widgets.label("Values", "section"), 0, 1)
-    size = widgets.label(role="muted", wrap=True)
-
-    def add_line(name: str = "", values: str = "") -> None:
-        line = Field(f"Variable {len(lines) + 1}", "Name"), Field(f"Values of variable {len(lines) + 1}", "yes, no")
-        previous = lines[-1][1] if lines else None
-        lines.append(line)
-        for place, (field, text) in enumerate(zip(line, (name, values), strict=True)):
-            field.setText(text)
-            field.textEdited.connect(edited)
-            grid.addWidget(field, len(lines), place)
-            if previous:
-                QWidget.setTabOrder(previous, field)
-            previous = field
-
-    def table() -> CountTable:
-        variables: list[Variable] = []
-        for name, values in lines:
-            if name.text().strip() or values.text().strip():
-                taken = [variable.name for variable in variables]
-                variables.append(edits.new_variable(name.text(), split_list(values.text()), taken))
-        return edits.new_table(variables)
-
-    def edited() -> None:
-        if any(field.text() for field in lines[-1]):  # there is always a free line
-            add_line()
-        try:
-            made = table()
-            size.setText(f"{size_text(made.configuration_count)} configurations. The last variable is the class.")
-        except InputError:
-            size.setText("The last variable is the class.")
-
-    for name in ("A", "B", "Class"):
-        add_line(name, "yes, no")
-    edited()
-    area = widgets.scrolling(widgets.holding(widgets.column(grid, None)))
-    area.setMinimumHeight(200)
-    hint = widgets.label(_VALUES_HINT, "muted", wrap=True)
-    form = dialogs.Form(parent, "New table", "Create", lambda: accept(table()), hint, area, size)
-    lines[0][0].setFocus()
-    lines[0][0].selectAll()
-    dialogs.run(form)
 
 
 class VariableForms:
@@ -84,7 +29,7 @@ class VariableForms:
                 table, edits.new_variable(name.text(), split_list(values.text()), table.names), position
             )
 
-        hint = f"{_VALUES_HINT} The counts so far go to the first value."
+        hint = f"{VALUES_HINT} The counts so far go to the first value."
         self._run("Add variable", lambda: self._document.edit("add variable", add), hint, name, values)
 
     def rename_variable(self, column: int, _value: str) -> None:
@@ -101,9 +46,13 @@ class VariableForms:
         variable = self._variable(column)
 
         def remove() -> None:
-            self._document.edit("remove variable", lambda table: edits.remove_variable(table, variable.currentIndex()))
+            self._document.edit(
+                "leave out variable", lambda table: edits.remove_variable(table, variable.currentIndex())
+            )
 
-        self._run("Remove variable", remove, "Its counts are added up over its values, so the total stays.", variable)
+        self._run(
+            "Leave out variable", remove, "Its counts are added up over its values, so the total stays.", variable
+        )
 
     def add_value(self, column: int, _value: str) -> None:
         variable, name = self._variable(column), Field("New value")
@@ -133,6 +82,59 @@ class VariableForms:
         hint = "The rows that have this value go too, with their counts."
         self._run("Remove value", lambda: self._document.edit("remove value", remove), hint, variable, old)
 
+    def merge_values(self, column: int, _value: str) -> None:
+        variable, values = self._variable_and_list(column)
+        values.setSelectionMode(QListWidget.SelectionMode.MultiSelection)
+        name = Field("New name")
+
+        def chosen() -> list[str]:
+            return [item.text() for item in sorted(values.selectedItems(), key=values.row)]
+
+        def merge() -> None:
+            study = self._document.study.with_values_merged(variable.currentIndex(), chosen(), name.text())
+            self._document.apply("merge values", study)
+
+        def suggest_name() -> None:
+            if not name.isModified():
+                name.setText("/".join(chosen())[:100])
+
+        values.itemSelectionChanged.connect(suggest_name)
+        self._run("Merge values", merge, "Click two or more values. Their counts are added up.", variable, values, name)
+
+    def reorder_values(self, column: int, _value: str) -> None:
+        variable, values = self._variable_and_list(column)
+        values.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+
+        def move(step: int) -> None:
+            row = values.currentRow()
+            if row >= 0 and 0 <= row + step < values.count():
+                values.insertItem(row + step, values.takeItem(row))
+                values.setCurrentRow(row + step)
+
+        def reorder(table: CountTable) -> CountTable:
+            order = [values.item(row).text() for row in range(values.count())]
+            return edits.reorder_values(table, variable.currentIndex(), order)
+
+        moves = widgets.button("Move up", lambda: move(-1)), widgets.button("Move down", lambda: move(1))
+        buttons = widgets.holding(
+            widgets.row(*moves, widgets.button("Sort", lambda: self._list_values(variable, values, True)), None)
+        )
+        hint = "Drag the values, or use the buttons. Cards, plots and tables follow this order."
+        self._run(
+            "Reorder values", lambda: self._document.edit("reorder values", reorder), hint, variable, values, buttons
+        )
+
+    def _variable_and_list(self, column: int) -> tuple[Choice, QListWidget]:
+        variable, values = self._variable(column), QListWidget()
+        values.setAccessibleName("Values")
+        _follow(variable, lambda: self._list_values(variable, values, False))
+        return variable, values
+
+    def _list_values(self, choice: Choice, values: QListWidget, alphabetical: bool) -> None:
+        variable = self._document.study.table.variables[choice.currentIndex()]
+        values.clear()
+        values.addItems(list(variable.labels(variable.alphabetical) if alphabetical else variable.values))
+
     def _variable(self, column: int) -> Choice:
         choice = Choice("Variable", self._document.study.table.names)
         choice.setCurrentIndex(column)
@@ -149,7 +151,7 @@ class VariableForms:
         for field in fields:
             layout.addRow(field.accessibleName(), field)
         form = dialogs.Form(
-            self._parent, title, title.split()[0], submit, layout, widgets.label(hint, "muted", wrap=True)
+            self._parent, title, title.rsplit(maxsplit=1)[0], submit, layout, widgets.label(hint, "muted", wrap=True)
         )
         if typed := [field for field in fields if isinstance(field, Field)]:
             typed[0].setFocus()

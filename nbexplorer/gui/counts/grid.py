@@ -61,8 +61,15 @@ class Grid(Table):
         index = self._model.index(min(row, last_row), min(column, last_column))
         self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
+    def point_out_repeats(self, row: int) -> None:
+        table = self._model.table
+        alike = table.matching([{at: frozenset({int(column[row])}) for at, column in enumerate(table.columns)}])
+        if alike.sum() > 1:
+            self._document.point_at(alike, "The highlighted rows have the same values, so their counts add up.")
+
     def sort_by(self, column: int, descending: bool) -> None:
         self._sorting = True
+        self._model.arrows = {column: "↓" if descending else "↑"}
         self.change("sort", lambda table: edits.sort_rows(table, column, descending))
         self._sorting = False
 
@@ -149,7 +156,9 @@ class Grid(Table):
         self.go_to(max(0, self.currentIndex().row() + rows), self.currentIndex().column())
 
     def _type(self, row: int, column: int, text: str) -> None:
-        self.change("edit cell", lambda table: edits.set_cells(table, [row], {column: [text]}))
+        changed = self.change("edit cell", lambda table: edits.set_cells(table, [row], {column: [text]}))
+        if changed and column < len(self._model.table.variables):
+            self.point_out_repeats(row)
 
     def _refuse(self, error: InputError) -> None:
         if isinstance(error, edits.CellError):
@@ -176,7 +185,11 @@ class Grid(Table):
 
     def _rewind(self) -> None:
         self.reset()
+        self._refresh()
         self.scrollToTop()
+        if not self._model.table.total:  # a new table, waiting for its counts
+            self.setFocus()
+            self.go_to(0, self._model.columnCount())
 
     def _refresh(self) -> None:
         study = self._document.study
@@ -189,6 +202,7 @@ class Grid(Table):
         if row >= 0 and not self.currentIndex().isValid():
             self.go_to(row, column)
         if not self._sorting:
+            self._model.arrows = {}
             with QSignalBlocker(self.horizontalHeader()):
                 self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         counts = [count_text(table.count(row)) for row in range(min(len(table), 40))]

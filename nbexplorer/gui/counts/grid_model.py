@@ -24,6 +24,7 @@ class GridModel(QAbstractTableModel):
         super().__init__()
         self.table = table
         self._class_name = ""
+        self.arrows: dict[int, str] = {}  # on the column that the rows were just sorted by
         self.lit: Array | None = None  # which rows to highlight
 
     def show(self, table: CountTable, class_name: str) -> None:
@@ -70,9 +71,10 @@ class GridModel(QAbstractTableModel):
             return None
         name = self.table.names[section] if section < len(self.table.names) else None
         if role == _Role.DisplayRole:
-            return "Count" if name is None else f"{name} ★" if name == self._class_name else name
+            arrow = self.arrows.get(section, "")
+            return f"{arrow}Count" if name is None else f"{arrow}{name} ★" if name == self._class_name else arrow + name
         if role == _Role.ToolTipRole:
-            about = f"{name} is the class. " if name == self._class_name else ""
+            about = f"{name} is the class.\n" if name == self._class_name else f"{name or 'Count'}\n"
             return widgets.tooltip(f"{about}Click to sort; right-click for more.")
         if role == _Role.TextAlignmentRole:
             return int(painting.RIGHT if name is None else painting.LEFT)

@@ -30,11 +30,13 @@ class CountsPanel(widgets.Panel):
         menu.addSeparator()
         add_variable = widgets.action(menu, "Add &Variable…", forms.add_variable)
         widgets.action(menu, "Re&name Variable…", self._at_cursor(forms.rename_variable))
-        widgets.action(menu, "Remove Varia&ble…", self._at_cursor(forms.remove_variable))
+        widgets.action(menu, "Leave Out Varia&ble…", self._at_cursor(forms.remove_variable))
         widgets.action(menu, "Use as &Class", self._at_cursor(self._use_as_class))
         menu.addSeparator()
         add_value = widgets.action(menu, "&Add Value…", self._at_cursor(forms.add_value))
         widgets.action(menu, "Rename Val&ue…", self._at_cursor(forms.rename_value))
+        widgets.action(menu, "Mer&ge Values…", self._at_cursor(forms.merge_values))
+        widgets.action(menu, "R&eorder Values…", self._at_cursor(forms.reorder_values))
         widgets.action(menu, "Rem&ove Value…", self._at_cursor(forms.remove_value))
         menu.addSeparator()
         widgets.action(menu, "&Sort Ascending", lambda: self._sort(descending=False))
@@ -74,7 +76,9 @@ class CountsPanel(widgets.Panel):
     def _add_row(self) -> None:
         if self.grid.change("add row", edits.add_row):
             self.grid.setFocus()
-            self.grid.go_to(len(self._document.study.table), 0)
+            last = len(self._document.study.table) - 1
+            self.grid.go_to(last, 0)
+            self.grid.point_out_repeats(last)
 
     def _list_missing(self) -> None:
         before = len(self._document.study.table)

@@ -5,13 +5,14 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, QPoint, QRectF, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QObject, QPoint, QRectF, QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QRadioButton, QSizePolicy, QSlider
 
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.models import KINDS
 from nbexplorer.core.models.base import Model
+from nbexplorer.core.models.joint import Joint
 from nbexplorer.core.numbers import exact_text, parse_count, size_text
 from nbexplorer.gui import painting, theme, widgets
 from nbexplorer.gui.document import Document
@@ -27,11 +28,11 @@ class ModelPanel(widgets.Panel):
         self._document = document
         self.buttons = {kind.key: ModelButton(kind) for kind in KINDS}
         self.graph = Graph(document.study)
-        self.class_choice = widgets.Choice("Class")
-        self.smooth_prior = QCheckBox("Smooth the prior too")
+        self.class_choice = widgets.Choice("Class", characters=4)
+        self.smooth_prior = QCheckBox("Smooth the prior")
         self.smooth_prior.setToolTip(widgets.tooltip("Off, α = 1 agrees with scikit-learn; on, with Weka."))
         self.alpha = Smoothing(self, "Smoothing α", "Added to each count of the independent and Naive Bayes models.")
-        self.beta = Smoothing(self, "Joint's β", "Added to the count of each configuration in the joint.")
+        self.beta = Smoothing(self, "Smoothing β", "Added to the count of each configuration in the joint.")
         self.problem = widgets.label(role="error", wrap=True)
         self.problem.hide()
 
@@ -39,18 +40,17 @@ class ModelPanel(widgets.Panel):
         form.setHorizontalSpacing(8)
         form.setVerticalSpacing(4)
         form.setContentsMargins(6, 4, 6, 0)
-        form.addWidget(widgets.label("Class"), 0, 0)
-        form.addWidget(self.class_choice, 0, 1, 1, 2)
+        choices = widgets.row(widgets.label("Class"), self.class_choice, self.smooth_prior, spacing=8)
+        choices.setStretchFactor(self.class_choice, 1)
+        form.addLayout(choices, 0, 0, 1, 3)
         for line, smoothing in enumerate((self.alpha, self.beta), start=1):
             for place, widget in enumerate((smoothing.label, smoothing.slider, smoothing.number)):
                 form.addWidget(widget, line, place)
-            smoothing.refused.connect(partial(widgets.show_text, self.problem))
+            smoothing.refused.connect(self._refuse)
         form.addWidget(self.problem, 3, 0, 1, 3)
-        form.addWidget(self.smooth_prior, 4, 0, 1, 3)
         title = widgets.row(widgets.label("Model", "title"), margins=(6, 0, 6, 3))
         graph = widgets.row(self.graph, margins=(0, 6, 0, 2))
         self.setLayout(widgets.column(title, *self.buttons.values(), graph, form, spacing=0, margins=(6, 9, 6, 9)))
-        self.setFocusProxy(self.class_choice)
 
         for key, button in self.buttons.items():
             button.clicked.connect(partial(self._choose, key))
@@ -72,12 +72,20 @@ class ModelPanel(widgets.Panel):
         for model in study.models:
             self.buttons[model.key].show_parameters(model.free_parameters)
         self.buttons[study.model].setChecked(True)
+        self.setFocusProxy(self.buttons[study.model])
         self.graph.show_study(study)
         self.class_choice.offer(study.table.names, study.class_name)
         self.smooth_prior.setChecked(study.settings.smooth_prior)
         self.alpha.show_value(study.settings.alpha)
         self.beta.show_value(study.settings.joint_alpha)
+        # The other model's smoothing takes room only while it is in effect.
+        self.alpha.set_visible(study.model != Joint.key or bool(study.settings.alpha))
+        self.beta.set_visible(study.model == Joint.key or bool(study.settings.joint_alpha))
         self.problem.hide()
+
+    def _refuse(self, reason: str) -> None:
+        widgets.show_text(self.problem, reason)
+        QTimer.singleShot(6_000, self, self.problem.hide)
 
 
 class Smoothing(QObject):
@@ -109,6 +117,10 @@ class Smoothing(QObject):
         with QSignalBlocker(self.slider):
             self.slider.setValue(min(range(len(STOPS)), key=lambda stop: abs(STOPS[stop] - value)))
 
+    def set_visible(self, visible: bool) -> None:
+        for widget in (self.label, self.slider, self.number):
+            widget.setVisible(visible or self.slider.hasFocus() or self.slider.isSliderDown())
+
     def _typed(self) -> None:
         try:
             self.changed.emit(parse_count(self.number.text(), "pseudo-count"), False)
@@ -121,6 +133,7 @@ class ModelButton(QRadioButton):
     def __init__(self, kind: type[Model]) -> None:
         super().__init__(kind.title)
         self._kind = kind
+        self.setAccessibleName(kind.title)
         self.parameters = ""
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

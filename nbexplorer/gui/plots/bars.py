@@ -40,7 +40,7 @@ class ComparisonPlot(Plot):
         }
         logs = {key: estimate.log10() for key, estimate in defined.items()}
         finite = [log for each in logs.values() for log in each if math.isfinite(log)] or [0.0]
-        log = self._log or max(finite) < -300  # too small for floats
+        log = self._log or float(max(finite)) < -300  # too small for floats
         if log:
             low, high = math.floor(min(finite) - 0.3), math.ceil(max(finite))
             top, ticks = high + (high - low) * 0.07, log_ticks(low, high)
@@ -65,7 +65,7 @@ class ComparisonPlot(Plot):
                 )
                 self.zeros += [(float(at), key) for at in x[is_zero]]
 
-        self.title = comparison.title + (", log scale" if log else "")
+        self.title = "Log scale: " * log + comparison.title
         self.legend = [
             (title + f" ({UNDEFINED})" * (key not in defined), theme.series_colour(key))
             for key, title in comparison.series

@@ -56,7 +56,7 @@ class LinePlot(Plot):
             # Each curve is thinner than the last, so that equal ones all show.
             width = 1 if curve.dashed else max(1.5, 3.2 - 0.8 * place) if len(chart.curves) < 8 else 1.5
             pen = pg.mkPen(colour, width=width, style=Qt.PenStyle.DashLine if curve.dashed else Qt.PenStyle.SolidLine)
-            symbol = "o" if curve.dotted or len(curve.x) == 1 else None
+            symbol = "o" if (curve.dotted or len(curve.x) == 1) and np.isfinite(curve.y).any() else None
             item.setData(
                 curve.x, curve.y, pen=pen, symbol=symbol, symbolSize=width + 4.5, symbolBrush=colour, symbolPen=None
             )

@@ -62,7 +62,7 @@ class Plot(pg.PlotWidget):
             axis.enableAutoSIPrefix(False)
             axis.setStyle(tickLength=0, tickTextOffset=6, tickFont=theme.font(11), hideOverlappingLabels=False)
             axis.setPen(pg.mkPen(None))
-            axis.setTickPen(pg.mkPen(None))
+            axis.setTickPen(pg.mkPen(0, 0, 0, 0))
         self.plotItem.hide()
 
     def sizeHint(self) -> QSize:
@@ -205,6 +205,9 @@ class Plot(pg.PlotWidget):
                 self.redraw()
         return handled
 
+    def viewportEvent(self, event: QEvent) -> bool:
+        return event.type() is QEvent.Type.ToolTip or bool(super().viewportEvent(event))  # or the scene hides ours
+
     def resizeEvent(self, event: QEvent | None) -> None:
         super().resizeEvent(event)
         if "_box" in vars(self) and event is not None and not self.message:
@@ -226,7 +229,7 @@ class Plot(pg.PlotWidget):
     def _legend_drops(self) -> bool:
         """Whether the legend needs a line of its own, under the title."""
         legend = sum(painting.width(name, theme.font(12)) + 28 for name, _ in self.legend)
-        return bool(self.legend) and legend + min(220, painting.width(self.title, theme.font(12))) + 6 > self.width()
+        return bool(self.legend) and legend + painting.width(self.title, theme.font(12)) + 6 > self.width()
 
     def _paint_heading(self, painter: QPainter, right: float) -> None:
         drops = self._legend_drops()
@@ -239,12 +242,15 @@ class Plot(pg.PlotWidget):
             painting.box(painter, QRectF(edge - 14, top + 4, 10, 10), 2.5, colour)
             edge -= 24 if drops else 28
         room = (right if drops else edge + 8) - 6
-        painting.text(painter, QRectF(6, 2, room, 18), self.title, theme.font(12), theme.colours().muted)
+        size = next((size for size in (12, 11) if painting.width(self.title, theme.font(size)) <= room), 10)
+        painting.text(painter, QRectF(6, 2, room, 18), self.title, theme.font(size), theme.colours().muted)
 
     def paint_onto(self, painter: QPainter, target: QRectF) -> None:
-        spot, self.spot = self.spot, None
-        self.render(painter, target, self.viewport().rect())
-        self.spot = spot
+        """In the light colours: what is exported ends up on paper."""
+        with theme.on_paper():
+            self.redraw()
+            self.render(painter, target, self.viewport().rect())
+        self.redraw()
 
     def lay_out_unseen(self, width: int, height: int) -> None:
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)

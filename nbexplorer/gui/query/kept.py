@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemD
 
 from nbexplorer.core.models import KINDS
 from nbexplorer.core.query.answers import Answer, answer_each
-from nbexplorer.core.query.reports import summary
+from nbexplorer.core.query.reports import summaries
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.gui import painting, theme, widgets
 from nbexplorer.gui.document import Document
@@ -83,9 +83,9 @@ class KeptList(QListWidget):
             if isinstance(result, str):
                 headlines = details = [result]
             else:
-                summaries = [summary(query, answer) for answer in result]
-                headlines = [each.headline for each in summaries]
-                details = [f"{kind.title}: {each.in_full}" for kind, each in zip(KINDS, summaries, strict=True)]
+                briefs = summaries(query, result)
+                headlines = [each.alone for each in briefs]
+                details = [f"{kind.title}: {each.in_full}" for kind, each in zip(KINDS, briefs, strict=True)]
             item, in_full = self.item(row), "\n".join([str(query)[:500], *details])
             item.setText(str(query))
             item.setData(_ANSWERS, headlines)

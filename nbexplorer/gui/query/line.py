@@ -22,6 +22,7 @@ class QueryLine(QPlainTextEdit):
         self.setAccessibleName("Query")
         self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 16)
         self.problem = ""
+        self.is_unfinished = False  # the mistake is at the very end, where more typing may mend it
         self._document = document
         self._typing = False
         self._names = QStringListModel(self)
@@ -108,7 +109,8 @@ class QueryLine(QPlainTextEdit):
         if text != self.toPlainText():
             with QSignalBlocker(self):
                 self.setPlainText(text)
-                self.moveCursor(QTextCursor.MoveOperation.End if self.hasFocus() else QTextCursor.MoveOperation.Start)
+                self.moveCursor(QTextCursor.MoveOperation.End)
+                self.verticalScrollBar().setValue(0)
         self._mark(None)
 
     def _mark(self, error: InputError | None) -> None:
@@ -123,9 +125,10 @@ class QueryLine(QPlainTextEdit):
             mark.cursor, mark.format = cursor, style
             marks.append(mark)
         self.setExtraSelections(marks)
-        widgets.set_flag(self, "invalid", error is not None)
-        if (problem := "" if error is None else str(error)) != self.problem:
-            self.problem = problem
+        self.is_unfinished = isinstance(error, QueryError) and error.end >= len(self.toPlainText().rstrip())
+        widgets.set_flag(self, "invalid", error is not None and not self.is_unfinished)
+        if error or self.problem:
+            self.problem = "" if error is None else str(error)
             self.problem_changed.emit()
 
     def _position(self, characters: int) -> int:

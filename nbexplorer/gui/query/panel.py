@@ -1,17 +1,17 @@
 """The Query panel."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QSizePolicy, QSpinBox, QStackedWidget
 
 from nbexplorer.core import limits
-from nbexplorer.core.models import KINDS, Models
-from nbexplorer.core.query import clicks, reports
-from nbexplorer.core.query.answers import Answer, Distribution, Undefined, answers
+from nbexplorer.core.models import KINDS
+from nbexplorer.core.query import clicks
 from nbexplorer.core.query.cards import MOST_VALUES
+from nbexplorer.core.query.reports import Report, Summary, report
 from nbexplorer.core.study import Task
 from nbexplorer.gui import widgets
 from nbexplorer.gui.document import Document
@@ -20,7 +20,7 @@ from nbexplorer.gui.query import tiles
 from nbexplorer.gui.query.cards import Cards
 from nbexplorer.gui.query.kept import KeptList
 from nbexplorer.gui.query.line import QueryLine
-from nbexplorer.gui.tables import ROW_HEIGHT, SheetView
+from nbexplorer.gui.tables import SheetView
 
 _HINTS = {
     Task.EVALUATE: "Click a value to put it in the event",
@@ -34,7 +34,7 @@ class QueryPanel(widgets.Panel):
     def __init__(self, document: Document) -> None:
         super().__init__("Query")
         self._document = document
-        self._answers: Sequence[Answer] | str = WORKING  # or why there are none
+        self._report: Report | str = WORKING  # or why there is none
         self.tasks = widgets.Segments("Task", Task)
         self.line = QueryLine(document)
         self.tiles = [tiles.Tile(kind) for kind in KINDS]
@@ -49,16 +49,18 @@ class QueryPanel(widgets.Panel):
         self.top.setAccessibleName("Number of completions")
         self.search = widgets.Field("Search the cards", "Find a variable or value")
         self.cards = Cards(document, self.search)
-        self.reasons = widgets.label(role="error", wrap=True)
-        self.listing = SheetView("The whole answer")
+        self.reasons = widgets.label(role="note", wrap=True)
+        self.listing = SheetView("The whole answer", compact=True)
         self.listing.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.listing.setMaximumHeight(6 * ROW_HEIGHT)
+        self.listing.setMaximumHeight(6 * self.listing.row_height)
         self.kept = KeptList(document)
         self.keep = widgets.button("Keep this one", self.kept.keep, "link")
 
         self.menu = menu = QMenu("&Query", self)
+        self._task_actions, group = {}, QActionGroup(menu)
         for task in Task:
-            widgets.action(menu, task.value, partial(self._set_task, task))
+            self._task_actions[task] = group.addAction(widgets.action(menu, task.value, partial(self._set_task, task)))
+            self._task_actions[task].setCheckable(True)
         menu.addSeparator()
         widgets.action(menu, "&Type a Query", self._start_typing, "Ctrl+L")
         widgets.action(menu, "&Keep This Query", self.keep.click, "Ctrl+K")
@@ -88,7 +90,13 @@ class QueryPanel(widgets.Panel):
         self.line.problem_changed.connect(self._show_answers)
         for kind, tile in zip(KINDS, self.tiles, strict=True):
             tile.clicked.connect(partial(self._choose_model, kind.key))
-        Live(self, document, lambda study: partial(answers, study.models, study.query), self._receive, self._receive)
+        Live(
+            self,
+            document,
+            lambda study: partial(report, study.models, study.query, study.model),
+            self._receive,
+            self._receive,
+        )
         document.opened.connect(self.search.clear)
         document.changed.connect(self._refresh)
 
@@ -109,13 +117,14 @@ class QueryPanel(widgets.Panel):
         self.line.setFocus()
         self.line.selectAll()
 
-    def _receive(self, result: Sequence[Answer] | str) -> None:
-        self._answers = result
+    def _receive(self, result: Report | str) -> None:
+        self._report = result
         self._show_answers()
 
     def _refresh(self) -> None:
         study = self._document.study
         self.tasks.choose(study.task)
+        self._task_actions[study.task].setChecked(True)
         self._hint.setText(_HINTS[study.task])
         self.top.setVisible(study.task is Task.COMPLETE)
         with QSignalBlocker(self.top):
@@ -125,28 +134,23 @@ class QueryPanel(widgets.Panel):
         self._show_answers()
 
     def _show_answers(self) -> None:
-        study, result = self._document.study, self.line.problem or self._answers
-        query, found = study.query, () if isinstance(result, str) else result
+        study, result = self._document.study, self.line.problem or self._report
+        found = result if isinstance(result, Report) else None
         problem = result if isinstance(result, str) and result != WORKING else ""
         self.message.setText(problem)
         self.message.setToolTip(widgets.tooltip(problem))
+        widgets.set_flag(self.message, "calm", self.line.is_unfinished or study.query.is_blank)
         self._top_slot.setCurrentIndex(bool(problem))
-        self.keep.setEnabled(not problem and query not in study.kept)
-        for index, (kind, tile) in enumerate(zip(KINDS, self.tiles, strict=True)):
-            tile.show_summary(reports.summary(query, found[index]) if found else reports.Summary("…", "", WORKING))
-            tile.show_chosen(kind.key == study.model)
+        self.keep.setEnabled(not problem and study.query not in study.kept)
+        summaries = found.summaries if found else [Summary("…", "", WORKING)] * len(KINDS)
+        size = min(tile.fitting_size(summary) for tile, summary in zip(self.tiles, summaries, strict=True))
+        for kind, tile, summary in zip(KINDS, self.tiles, summaries, strict=True):
+            tile.show_summary(summary, size, chosen=kind.key == study.model)
+        widgets.show_text(self.reasons, found.notes if found else "")
 
-        notes: dict[str, list[str]] = {}
-        for kind, answer in zip(KINDS, found, strict=False):
-            if isinstance(answer, Undefined):
-                notes.setdefault(answer.reason, []).append(kind.title)
-            elif isinstance(answer, Distribution) and answer.more_ties:
-                notes.setdefault(reports.MORE_TIES, []).append(kind.title)
-        widgets.show_text(self.reasons, "\n".join(f"{', '.join(titles)}: {note}" for note, titles in notes.items()))
-
-        # A tile has room for the best row, and a card for one variable's distribution. The rest is listed.
-        rows = max((len(answer) for answer in found if isinstance(answer, Distribution)), default=0)
-        on_a_card = query.top is None and len(query.asked) == 1 and not query.event and rows <= MOST_VALUES
+        # A tile has room for one row, and a card for one variable's distribution. The rest is listed.
+        query, rows = study.query, len(found.sheet) if found else 0
+        on_a_card = query.top in (None, 1) and len(query.asked) == 1 and not query.event and rows <= MOST_VALUES
         self.listing.setVisible(rows > 1 and not on_a_card)
-        if rows > 1 and not on_a_card:
-            self.listing.show_sheet(reports.side_by_side(query, found, Models._fields.index(study.model)))
+        if found and self.listing.isVisible():
+            self.listing.show_sheet(found.sheet)

@@ -10,6 +10,7 @@ from nbexplorer.core.sheet import UNDEFINED
 from nbexplorer.gui import painting, theme, widgets
 
 HEIGHT = 74
+_SIZES = range(22, 13, -1)
 
 
 class Tile(QAbstractButton):
@@ -18,20 +19,19 @@ class Tile(QAbstractButton):
     def __init__(self, kind: type[Model]) -> None:
         super().__init__()
         self._kind = kind
-        self._chosen = False
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.show_summary(Summary("", "", ""))
+        self.show_summary(Summary("", "", ""), _SIZES[0], chosen=False)
 
-    def show_summary(self, summary: Summary) -> None:
-        self.summary = summary
+    def fitting_size(self, summary: Summary) -> int:
+        room = (self.width() if self.isVisible() else 98) - 15
+        return next((size for size in _SIZES if painting.width(summary.headline, theme.font(size, True)) <= room), 13)
+
+    def show_summary(self, summary: Summary, size: int, chosen: bool) -> None:
+        self.summary, self._size, self._chosen = summary, size, chosen
         self.setAccessibleName(f"{self._kind.title}: {summary.headline}")
         self.setAccessibleDescription(summary.in_full)
         self.setToolTip(widgets.tooltip(summary.in_full))
-        self.update()
-
-    def show_chosen(self, chosen: bool) -> None:
-        self._chosen = chosen
         self.update()
 
     def sizeHint(self) -> QSize:
@@ -40,7 +40,6 @@ class Tile(QAbstractButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, colour, width = theme.colours(), theme.model_colour(self._kind.key), self.width() - 15
         headline, detail = self.summary.headline, self.summary.detail
-        size = next((s for s in range(22, 12, -1) if painting.width(headline, theme.font(s, bold=True)) <= width), 12)
         small = next((s for s in (11, 10, 9) if painting.width(detail, theme.font(s)) <= width), None)
         if small is None and "/" in detail:  # part of a fraction would mislead; the tooltip has it all
             detail = ""
@@ -50,5 +49,5 @@ class Tile(QAbstractButton):
             painting.box(painter, QRectF(0, 0, self.width(), 3), 1, colour)
             painting.text(painter, QRectF(9, 9, width, 16), self._kind.title, theme.font(12), colours.muted)
             ink = colours.error if headline == UNDEFINED else colours.text
-            painting.text(painter, QRectF(9, 26, width, 26), headline, theme.font(size, bold=True), ink)
+            painting.text(painter, QRectF(9, 26, width, 26), headline, theme.font(self._size, bold=True), ink)
             painting.text(painter, QRectF(9, 53, width, 15), detail, theme.font(small or 9), colours.muted)

@@ -32,7 +32,12 @@ class CompareView(View):
         self.lay_out([self.variables, self.given, self.log, None, self.order], self.plot)
         self.variables.changed.connect(self._choose)
         self.order.activated.connect(self.live.refresh)
-        document.opened.connect(self._chosen.clear)
+        document.opened.connect(self._reset)
+
+    def _reset(self) -> None:
+        self._chosen.clear()
+        self.given.setChecked(False)
+        self.log.setChecked(False)
 
     def request(self, study: Study) -> partial[Comparison]:
         names, evidence = study.table.names, study.query.given
@@ -43,7 +48,7 @@ class CompareView(View):
         chosen = [name for name in names if name in self._chosen] or worth_plotting(study)
         self.variables.offer(names, chosen)
         self.given.setEnabled(bool(evidence))
-        given = self.given.isChecked() and bool(evidence)
+        self.given.setChecked(given := self.given.isChecked() and bool(evidence))
         return partial(compare, study.models, chosen, evidence, given, Order(self.order.currentText()))
 
     def _choose(self, names: list[str]) -> None:

@@ -61,6 +61,7 @@ class SimulateView(View):
 
     def _request(self, study: Study) -> partial[Simulation]:
         self.given.setEnabled(bool(study.query.given))
+        self.given.setChecked(self.given.isChecked() and self.given.isEnabled())
         given = study.query.given if self.given.isChecked() else ()
         return partial(simulate, study.models, study.model, worth_plotting(study), given, self._size, self.seed.value())
 
@@ -92,7 +93,10 @@ class SimulateView(View):
             (0, top),
             spots,
         )
-        self.tracks.show_chart(chart) if curves else self.tracks.show_message("This model rules out every bar above.")
+        if curves:
+            self.tracks.show_chart(chart)
+        else:
+            self.tracks.show_message("This model rules out every bar above.")
         self.offer(
             "simulation",
             found.reading(),

@@ -31,7 +31,7 @@ class TablesView(View):
     def _request(self, study: Study) -> partial[Sheet]:
         models = study.models
         if self.which.current == _OWN:
-            self._whole = partial(tables.parameters, [models.named(study.model)])
+            self._whole = partial(tables.probability_tables, models.named(study.model))
         elif study.table.configuration_count > _MOST_ROWS:
             self._whole = partial(tables.observed, models)
         else:
@@ -42,7 +42,7 @@ class TablesView(View):
     def _draw(self, sheet: Sheet) -> None:
         self.table.show_sheet(sheet)
         self._heading.setText(sheet.title)
-        self.offer("table", sheet.note, TableExport(sheet.title, self._whole))
+        self.offer("table", sheet.note, TableExport(sheet.title.title(), self._whole))
 
     def _blank(self, reason: str) -> None:
         self.table.show_sheet(None)

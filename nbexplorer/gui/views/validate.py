@@ -31,7 +31,7 @@ class ValidateView(View):
         self.folds = widgets.spin("Folds", 2, 100, validation.FOLDS, self._refresh)
         self.seed = widgets.spin("Seed", 0, 999_999, 0, self._refresh)
         self.scores = SheetView("Held-out scores", compact=True)
-        self.scores.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.scores.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.pages = widgets.Segments("Show", PAGES)
         self.positive = widgets.Choice("The class taken as positive", characters=10)
         self.confusion = SheetView("Confusion matrices", compact=True)
@@ -48,7 +48,7 @@ class ValidateView(View):
         for page in (widgets.holding(confusion), widgets.evenly(self.roc, self.calibration), self.learning):
             self._stack.addWidget(page)
         body = widgets.column(widgets.row(self.pages, None, self.positive), self._stack)
-        self.lay_out([self.scores, widgets.column(self.folds, self.seed, None)], widgets.holding(body))
+        self.lay_out([self.scores, widgets.holding(widgets.column(self.folds, self.seed, None))], widgets.holding(body))
 
         self._lives = [
             Live(
@@ -131,28 +131,17 @@ class ValidateView(View):
             self.offer("curves", "")
             return
         found, positive = self._found, self.positive.currentIndex()
-        rocs, calibrations = [], []
-        for kind, each in zip(KINDS, found.predictions, strict=True):
-            auc = each.auc(positive)
-            rocs.append(
-                Curve(f"{kind.title} {'(no cases)' if np.isnan(auc) else f'{auc:.3f}'}", kind.key, *each.roc(positive))
-            )
-            calibrations.append(Curve(kind.title, kind.key, *each.calibration(positive)[:2], dotted=True))
-        self.roc.show_chart(
-            Chart(
-                "True positive rate; area under the curve:",
-                "False positive rate",
-                [*rocs, _DIAGONAL],
-                (0, 1),
-                y_range=(0, 1),
-            )
-        )
-        self.calibration.show_chart(
-            Chart("How often it came true", "Predicted probability", [*calibrations, _DIAGONAL], (0, 1), y_range=(0, 1))
-        )
+        each = list(zip(KINDS, found.predictions, strict=True))
+        rocs = [Curve(kind.title, kind.key, *own.roc(positive)) for kind, own in each]
+        points = [Curve(kind.title, kind.key, *own.calibration(positive)[:2], dotted=True) for kind, own in each]
+        for plot, title, x_label, curves in (
+            (self.roc, "True positive rate", "False positive rate", rocs),
+            (self.calibration, "How often it came true", "Predicted probability", points),
+        ):
+            plot.show_chart(Chart(title, x_label, [*curves, _DIAGONAL], (0, 1), y_range=(0, 1)))
         self.offer(
             "curves",
-            "",
+            found.areas(positive),
             PlotExport("ROC Plot", self.roc),
             TableExport("ROC Table", partial(found.roc_sheet, positive)),
             PlotExport("Calibration Plot", self.calibration),

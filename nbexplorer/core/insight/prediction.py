@@ -1,0 +1,60 @@
+"""Each model's verdict on new records."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+
+from nbexplorer.core import configurations, limits, progress
+from nbexplorer.core.insight.metrics import log_posteriors, winners
+from nbexplorer.core.models import Models
+from nbexplorer.core.ratios import Array
+from nbexplorer.core.sheet import UNDEFINED, Column, Kind
+
+_SMALLEST_LOG = -700  # of a float
+
+
+@dataclass(frozen=True, eq=False)
+class Exponentials:
+    """Probabilities, from their logarithms as they are asked for."""
+
+    logs: Array
+
+    def __len__(self) -> int:
+        return len(self.logs)
+
+    def __getitem__(self, row: int, /) -> float | Decimal | str:
+        return _probability(float(self.logs[row]))
+
+    def __iter__(self) -> Iterator[float | Decimal | str]:
+        return map(_probability, self.logs.tolist())
+
+
+def predictions(models: Models, codes: Sequence[Array]) -> list[Column]:
+    """For each model, the most probable class and each class's probability. ABSENT cells are summed out."""
+    target = models.naive_bayes.class_column
+    variable = models.table.variables[target]
+    limits.check(
+        len(codes[0]) * len(variable), limits.PREDICTION_CELLS, "probabilities", "Score fewer records at once."
+    )
+    columns = []
+    for model in progress.track(models):
+        logs = log_posteriors(model.log_scores(target, codes))
+        best = winners(logs)
+        numbers, examples = configurations.group(list(best.T), [2] * len(variable))
+        verdicts = [" or ".join(variable.labels(np.flatnonzero(best[row]))) or UNDEFINED for row in examples]
+        columns.append(Column(model.title, np.array(verdicts, dtype=object)[numbers], key=model.key))
+        columns += [
+            Column(f"{model.title} P({value})", Exponentials(logs[:, code]), Kind.PROBABILITY, f"{model.key}:{value}")
+            for code, value in enumerate(variable.values)
+        ]
+    return columns
+
+
+def _probability(log: float) -> float | Decimal | str:
+    """Fifteen digits: going through logarithms blurs the rest."""
+    if math.isnan(log):
+        return UNDEFINED
+    return Decimal(f"{Decimal(log).exp():.11e}") if -math.inf < log < _SMALLEST_LOG else float(f"{math.exp(log):.15g}")

@@ -1,0 +1,86 @@
+"""A copy of unsaved work, kept on disk so that it outlives a crash or a kill."""
+
+import uuid
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer, Signal
+
+from nbexplorer.io import project
+from nbexplorer.io.project import Project
+
+_DELAY = 700  # milliseconds from a change to its copy
+
+
+def folder() -> Path:
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)) / "recovery"
+
+
+class Recovery(QObject):
+    """Each window has its own copy and holds a lock beside it. A copy whose lock is free was left by a dead one."""
+
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject, unsaved: Callable[[], Project | None]) -> None:
+        super().__init__(parent)
+        self._unsaved = unsaved
+        self.path = folder() / f"{uuid.uuid4().hex}{project.SUFFIX}"
+        self._lock = _lock_of(self.path)
+        self._writer = ThreadPoolExecutor(1, "recovery")  # its own, so that no long job delays a copy
+        self._latest: Future[None] | None = None
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY)
+        self._timer.timeout.connect(self._update)
+
+    def note_change(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def orphans(self) -> Iterator[Path]:
+        """Copies that no running window owns, the newest first. Each is locked while the caller deals with it."""
+        for path in sorted(folder().glob(f"*{project.SUFFIX}"), key=lambda each: -each.stat().st_mtime):
+            lock = _lock_of(path)
+            if path != self.path and lock.tryLock(0):
+                try:
+                    yield path
+                finally:
+                    lock.unlock()
+
+    def adopt(self, orphan: Path) -> None:
+        """Make it this window's copy, so that the work is never without one."""
+        self._lock.tryLock(0)
+        self._writer.submit(orphan.replace, self.path).result()
+
+    def close(self) -> None:
+        """The work has been saved, or knowingly discarded."""
+        self._timer.stop()
+        self._timer.blockSignals(True)
+        self._writer.shutdown(cancel_futures=True)
+        if self._lock.isLocked():
+            self.path.unlink(missing_ok=True)
+            self._lock.unlock()
+
+    def _update(self) -> None:
+        if self._latest and not self._latest.done():
+            self._timer.start()
+            return
+        if self._latest and (error := self._latest.exception()):
+            self.failed.emit(f"No recovery copy is being kept, so save often. {error}")
+        work = self._unsaved()
+        if work and not self._lock.isLocked():
+            try:
+                folder().mkdir(parents=True, exist_ok=True)
+            except OSError as problem:
+                self.failed.emit(f"No recovery copy is being kept, so save often. {problem}")
+                return
+            self._lock.tryLock(0)
+        if work:
+            self._latest = self._writer.submit(project.save, work, self.path)
+        elif self._lock.isLocked():
+            self._latest = self._writer.submit(self.path.unlink, missing_ok=True)
+
+
+def _lock_of(path: Path) -> QLockFile:
+    lock = QLockFile(str(path.with_suffix(".lock")))
+    lock.setStaleLockTime(0)  # stale only when its process is gone, however old it is
+    return lock

@@ -1,0 +1,53 @@
+"""Scoring a file: its records, with each model's prediction and probabilities."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from nbexplorer.core import labels
+from nbexplorer.core.configurations import ABSENT, CODE
+from nbexplorer.core.errors import InputError
+from nbexplorer.core.insight.prediction import predictions
+from nbexplorer.core.models import Models
+from nbexplorer.core.sheet import Column, Sheet
+from nbexplorer.io.reading import Notice, ReadOptions, Source, encode, read_records
+
+
+def spelling(options: ReadOptions) -> ReadOptions:
+    """Of the settings that a table was read with, those that new records share. Their layout is guessed anew."""
+    shared = ("header", "encoding", "missing", "ignore_missing")
+    return replace(ReadOptions(), **{name: getattr(options, name) for name in shared})
+
+
+def score(models: Models, source: Source, options: ReadOptions) -> tuple[Sheet, list[str]]:
+    """The scored records, and notices on what was guessed or skipped."""
+    guesses: list[Notice] = []
+    chunks = list(read_records(source, options, notices=guesses))
+    if not chunks:
+        raise InputError("There are no records to score.")
+    records, table, notices = pd.concat(chunks), models.table, [notice.text for notice in guesses]
+    headings = [str(heading) for heading in records.columns]
+    features = [name for column, name in enumerate(table.names) if column != models.naive_bayes.class_column]
+    found = {name: heading for name in features if (heading := labels.match(name, headings)) is not None}
+    if features and not found:
+        raise InputError(f"The records have none of the table's columns: {labels.listing(features, 'or')}.")
+    if lacking := [name for name in features if name not in found]:
+        notices.append(f"The records have no column for {labels.listing(lacking)}, so the models do without.")
+
+    codes = [np.full(len(records), ABSENT, dtype=CODE)] * len(table.variables)
+    skipped = np.full(len(records), "", dtype=object)
+    for name, heading in found.items():
+        column, texts = table.index[name], records[heading]
+        codes[column], unseen = encode(texts, table.variables[column], options)
+        if unseen:
+            rows = texts.isin(list(unseen)).to_numpy()
+            skipped[rows] += (
+                np.where(skipped[rows] == "", "", "; ").astype(object) + f"{name}=" + texts.to_numpy()[rows]
+            )
+            values = labels.listing([f"“{value}”" for value, _ in unseen.most_common()], most=5)
+            notices.append(f"Skipped {name} in {labels.counted(unseen.total(), 'record')}: the table has no {values}.")
+    columns = [Column(heading, records[heading].to_numpy()) for heading in headings]
+    return Sheet(
+        "Scored records", [*columns, *predictions(models, codes), Column("Skipped", skipped, key="skipped")]
+    ), notices

@@ -1,0 +1,122 @@
+"""Worked solutions are read as a student would read them: from the printed text."""
+
+import re
+from fractions import Fraction
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from nbexplorer.core.explain.solution import Counted, Gap, Number, Sign, Symbol, is_zero, parts
+from nbexplorer.core.explain.solve import solve
+from nbexplorer.core.models import Settings, fit
+from nbexplorer.core.query.answers import Undefined, answer
+from nbexplorer.core.query.parser import parse
+from nbexplorer.io import solutions
+from tests import reference
+from tests.tables import cases, queries, random_table, sample, table_of
+
+SMALL_COUNTS = st.sampled_from([0, 1, 1, 2, 3, Fraction(1, 2)]).map(Fraction)
+
+
+def sides(equation):
+    result = [[]]
+    for token in equation:
+        if token is Sign.EQUALS or token is Sign.ABOUT:
+            result.append([])
+        else:
+            result[-1].append(token)
+    return result
+
+
+def evaluate(side, model):
+    """The value of a side as it is printed. A P(…) is asked as a query; other words have no value."""
+
+    def term(token):
+        if isinstance(token, Sign):
+            return {"·": "*", "−": "-", "÷": "/", "+": "+"}[token.value]
+        if isinstance(token, Symbol):
+            return repr(answer(model, parse(token.text, model.table)).value)
+        if isinstance(token, Number):
+            return repr(token.value)
+        above, below = (re.sub(r"[\d.]+", r"Fraction('\g<0>')", text).replace("·", "*") for text in parts(token))
+        return f"(({above}) / ({below}))"
+
+    words = [token.text for token in side if isinstance(token, Symbol)]
+    if all(text.startswith("P(") and "more" not in text and "evidence" not in text for text in words):
+        return eval(" ".join(map(term, side)), {"Fraction": Fraction})
+    return None
+
+
+@settings(max_examples=150)
+@given(st.data(), st.sampled_from(["", "", "argmax ", "top 2 "]))
+def test_every_step_holds_and_the_last_gives_the_answer(data, ranking):
+    case = data.draw(cases(SMALL_COUNTS))
+    text, asked, event, evidence = data.draw(queries(case))
+    ranking = ranking if asked else ""
+    for model, distribution in zip(case.models, case.expected, strict=True):
+        query = parse(ranking + text, model.table)
+        solution, expected = solve(model, query), reference.conditional(distribution, asked, event, evidence)
+        assert solution.undefined == (expected is None) == isinstance(answer(model, query), Undefined)
+        results = []
+        for equation in (each for step in solution.steps for each in step.equations):
+            values = {evaluate(side, model) for side in sides(equation)} - {None}
+            assert len(values) == 1, solutions.inline(equation)
+            results += values
+            for token in equation:
+                if isinstance(token, Counted):
+                    assert (
+                        Fraction(int(model.table.units[token.rows(model.table)].sum()), model.table.scale)
+                        == token.count
+                    )
+        if expected and not asked:
+            assert results[-1] == expected[()]
+        elif ranking and expected:
+            assert results[-len(solution.steps[-1].equations)] == max(expected.values())
+        elif expected and len(expected) <= 64:
+            assert set(expected.values()) <= set(results)
+
+
+def worked(table, text, model=2, **settings):
+    return solve(fit(table, Settings(**settings))[model], parse(text, table))
+
+
+def test_the_spam_example():
+    assert solutions.as_text(worked(sample("spam"), "P(Spam=Y | Free=Y, Caps=N)")).splitlines()[2:] == [
+        "   P(Spam=Y) · P(Free=Y | Spam=Y) · P(Caps=N | Spam=Y) = 47/100 · 25/47 · 7/47 = 7/188",
+        "   P(Spam=N) · P(Free=Y | Spam=N) · P(Caps=N | Spam=N) = 53/100 · 1/53 · 49/53 = 49/5300",
+        "2. Add the scores (total probability)",
+        "   P(Free=Y, Caps=N) = 7/188 + 49/5300 = 5789/124550 ≈ 0.04648",
+        "3. Divide (Bayes' rule)",
+        "   P(Spam=Y | Free=Y, Caps=N) = (7/188) ÷ (5789/124550) = 1325/1654 ≈ 0.8011",
+    ]
+
+
+def test_rules_are_named_and_smoothing_is_visible():
+    text = solutions.as_text(worked(sample("spam"), "P(Free=Y or not Caps=Y)", alpha=Fraction(1)))
+    for words in ("chain rule", "Naive Bayes assumption", "(union)", "(complement)", "(25 + 1)/(47 + 1·2)"):
+        assert words in text
+
+
+def test_folding_keeps_the_zero_that_makes_an_answer_undefined():
+    names = [f"F{i}" for i in range(30)]
+    table = table_of([*names, "C"], [("a" * 30 + "p", 1), ("a" * 29 + "bp", 0)])
+    evidence = ", ".join(f"{name}=a" for name in names[:-1])
+    (equation,) = worked(table, f"P(C=p | {evidence}, F29=b)").folded().steps[0].equations
+    assert sum(map(is_zero, equation)) == 1
+    assert [token.text for token in equation if isinstance(token, Gap)] == ["28 more", "24 more"]
+
+
+def test_a_sum_over_many_classes_is_lumped_and_still_exact():
+    table = random_table(variables=3, rows=2000, values=80)
+    model = fit(table, Settings("F0")).naive_bayes
+    query = parse("P(F1=v3)", table)
+    last = solve(model, query).steps[-1].equations[-1]
+    assert evaluate(sides(last)[1], model) == answer(model, query).value
+
+
+def test_users_text_stays_text():
+    solution = worked(table_of(["R&D", "C"], [(("50%_a", "<b>"), 1)]), 'P(C="<b>" | "R&D"="50%_a")')
+    latex, markdown = solutions.as_latex(solution), solutions.as_markdown(solution)
+    assert not re.search(r"(?<!\\)[&%_<>]", latex)
+    assert not re.search(r"(?<!\\)[&_<>]", markdown)
+    assert r"50\%\_a" in latex

@@ -1,0 +1,114 @@
+"""Fit, dependence, evidence and simulation, against SciPy, scikit-learn, R and brute force."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from sklearn.metrics import mutual_info_score
+
+from nbexplorer.core.insight import evidence
+from nbexplorer.core.insight.dependence import dependence
+from nbexplorer.core.insight.goodness import goodness
+from nbexplorer.core.insight.pairs import pair
+from nbexplorer.core.insight.simulation import draw_sample, simulate
+from nbexplorer.core.models import Settings, fit
+from nbexplorer.core.query.parser import parse, parse_events
+from tests.tables import ask, cases, random_table, rows_of, sample, table_of
+
+COUNTS = st.sampled_from([0, 1, 2, 7, 40, Fraction(5, 2)]).map(Fraction)
+
+
+@given(cases(COUNTS).filter(lambda case: any(count for _, count in case.rows)))
+def test_fit_statistics_equal_scipys_over_every_cell(case):
+    for result, distribution in zip(goodness(case.models), case.expected, strict=True):
+        p = np.array([float(each) for each in distribution.values() if each])
+        observed = np.array(
+            [float(sum(c for row, c in case.rows if row == x)) for x in distribution if distribution[x]]
+        )
+        expected = p * observed.sum()
+        assert result.pearson == pytest.approx(((observed - expected) ** 2 / expected).sum(), abs=1e-9)
+        assert result.kl_bits == pytest.approx(stats.entropy(observed, p, base=2), abs=1e-9)
+        assert result.g_squared == pytest.approx(2 * observed.sum() * stats.entropy(observed, p), abs=1e-9)
+        assert result.log_likelihood == pytest.approx(observed @ np.log(p), abs=1e-9)
+        assert result.p_value == (pytest.approx(stats.chi2.sf(result.g_squared, result.df)) if result.df else None)
+
+
+def test_fit_of_hair_and_eye_as_rs_loglin_gives_it():
+    _, independent, naive_bayes = goodness(fit(sample("hair_eye"), Settings()))
+    assert (independent.g_squared, independent.pearson, independent.df) == pytest.approx((166.3001395, 164.9247174, 24))
+    assert (naive_bayes.g_squared, naive_bayes.pearson, naive_bayes.df) == pytest.approx((156.6778899, 147.9440226, 18))
+    assert naive_bayes.bic == pytest.approx(-2 * naive_bayes.log_likelihood + 13 * math.log(592))
+
+
+def test_a_perfect_fit_is_exactly_zero_and_small_counts_are_flagged():
+    assert {
+        (each.g_squared, each.pearson, each.small_counts) for each in goodness(fit(sample("coins"), Settings()))
+    } == {(0, 0, False)}
+    assert goodness(fit(sample("tennis"), Settings()))[2].small_counts
+    assert not goodness(fit(sample("xor"), Settings()))[2].small_counts
+
+
+def test_dependence_equals_scikit_learns_mutual_information():
+    table = sample("titanic")
+    a, b, _, label = (np.repeat(column, table.units) for column in table.columns)
+    found = dependence(table, 3)
+    within = sum((label == c).mean() * mutual_info_score(a[label == c], b[label == c]) for c in (0, 1))
+    assert found.overall[0, 1] == pytest.approx(mutual_info_score(a, b) / math.log(2))
+    assert found.within_class[0, 1] == pytest.approx(within / math.log(2))
+
+
+def test_xor_is_related_only_within_the_class():
+    found = dependence(sample("xor"), 2)
+    assert (found.overall[0, 1], found.within_class[0, 1]) == (0, 1)
+
+
+def test_residuals_add_up_to_pearsons_statistic():
+    found = pair(sample("hair_eye"), "Hair", "Eye", ("Sex", "Female"))
+    assert found.units[3, 1] == 64
+    assert (found.residuals**2).sum() == pytest.approx(stats.chi2_contingency(found.units.astype(int)).statistic)
+
+
+def test_the_waterfall_ends_at_the_posterior_for_any_number_of_classes():
+    table = sample("titanic")
+    model = fit(table, Settings("Class")).naive_bayes
+    found = evidence.waterfall(model, "Class", "3rd", parse_events("Sex=Female, Survived=No", table))
+    posterior = ask(table, "P(Class=3rd | Sex=Female, Survived=No)", class_variable="Class")[2].value
+    assert found.stages[0].log_odds + sum(found.steps) == pytest.approx(math.log2(posterior / (1 - posterior)))
+
+
+def test_infinite_and_undefined_steps():
+    table = sample("tennis")
+    given = parse_events("Outlook=overcast, Wind=weak, Play=no", table)
+    found = evidence.waterfall(fit(table, Settings()).naive_bayes, "Play", "no", given)
+    assert found.steps[:2] == [-math.inf, 0]
+    assert found.stages[-1].belief is None
+
+
+def test_the_most_telling_variable_is_the_textbooks_first_split():
+    found = evidence.prospects(fit(sample("tennis"), Settings()).joint, "Play", ())
+    gains = [("Outlook", 0.247), ("Humidity", 0.152), ("Wind", 0.048), ("Temperature", 0.029)]
+    assert [(name, round(bits, 3)) for name, bits in found.bits] == gains
+
+
+def test_the_smoothing_curve_passes_through_the_known_answers():
+    table = sample("spam")
+    curve = evidence.smoothing_curve(table, Settings(), "naive_bayes", parse("P(Spam | Free=Y, Caps=N)", table))
+    at_one = curve.pseudo_counts.index(1)
+    assert (curve.answers[2][0], curve.answers[0][at_one]) == (Fraction(1325, 1654), Fraction(6, 7))
+
+
+def test_a_larger_sample_continues_a_smaller_one():
+    model = fit(random_table(variables=23, rows=300), Settings()).naive_bayes
+    assert rows_of(draw_sample(model, 1500, seed=3))[:101] == rows_of(draw_sample(model, 101, seed=3))
+
+
+def test_frequencies_converge_and_a_sample_keeps_unseen_values():
+    models = fit(table_of("AB", [("xp", 1), ("yq", 3), ("zq", 0)]), Settings())
+    small, large = (simulate(models, "joint", "AB", (), size, 0) for size in (10, 100_000))
+    assert large.widest_gap < 0.005 < small.widest_gap
+    assert large.tracks[0].frequencies[-1] == float(max(large.bars.estimates[0]))
+    assert [row for row, count in rows_of(large.counts()) if not count] == [("z", "p")]

@@ -1,0 +1,240 @@
+"""Opening, importing, saving, scoring and recovering."""
+
+import os
+import subprocess
+import sys
+import time
+
+import pytest
+import xlsxwriter
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from nbexplorer.gui.files import importer
+from nbexplorer.io import export
+from tests.gui.user import LEFT, NONE, named, shown
+
+WEATHER = "Sky,Play,Count\nsun,y,3\nsun,n,1\nrain,n,4\n"
+
+
+@pytest.fixture
+def weather(tmp_path):
+    path = tmp_path / "weather.csv"
+    path.write_text(WEATHER)
+    return path
+
+
+def edit(user, text="9\n"):
+    user.cell(0, user.grid.model().columnCount() - 1)
+    user.type(text)
+
+
+def test_a_clean_file_opens_without_questions_and_saves_in_place(user, weather):
+    user.open(weather)
+    assert (user.rows[0], user.line, user.window.banner.isVisible()) == ("sun y 3", "P(Play)", False)
+    edit(user, "9")  # still being typed
+    user.press("Ctrl+S")
+    assert weather.read_text("utf-8-sig") == WEATHER.replace("3", "9")
+    assert not user.window.isWindowModified()
+    user.menu("Samples", "XOR")
+    user.menu("File", "Open Recent", f"weather.csv  –  {weather.parent}"[:79])
+    assert user.rows[0] == "sun y 9"
+
+
+def test_a_dropped_file_opens(user, weather):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(weather))])
+    for kind in (QDragEnterEvent, QDropEvent):
+        QApplication.sendEvent(user.window, kind(QPointF(9, 9), Qt.DropAction.CopyAction, data, LEFT, NONE))
+    user.wait()
+    assert user.rows[0] == "sun y 3"
+
+
+@pytest.mark.parametrize("change", [edit, lambda user: user.press("Ctrl+K")], ids=["a count", "a kept query"])
+def test_nothing_unsaved_is_dropped_without_asking(user, change):
+    change(user)
+    user.in_dialog("Cancel")
+    user.press("Ctrl+Q")
+    assert user.window.isVisible()
+    user.will_choose("")
+    user.in_dialog("Save")  # and then no file is chosen
+    user.menu("Samples", "XOR")
+    assert len(user.rows[0].split()) == 4
+    assert user.window.document.title == "Spam"
+    user.in_dialog("Discard")
+    user.menu("Samples", "XOR")
+    assert user.window.document.title == "XOR"
+
+
+def test_a_failed_save_leaves_the_old_file_whole(user, weather, monkeypatch):
+    def fill_the_disk(sheet, ending, out):
+        out.write("Sky,Pl")
+        raise OSError(28, "No space left on device")
+
+    user.open(weather)
+    edit(user)
+    monkeypatch.setattr(export, "write", fill_the_disk)
+    user.in_dialog("OK")
+    user.menu("File", "Save")
+    assert "No space left" in user.messages[0]
+    assert (weather.read_text(), user.window.isWindowModified()) == (WEATHER, True)
+    assert not list(weather.parent.glob("*.part"))
+
+
+def test_a_target_that_cannot_be_written(user, tmp_path):
+    edit(user)
+    user.will_choose(tmp_path / "no such folder" / "work.nbx")
+    user.in_dialog("OK")
+    user.menu("File", "Save")
+    assert "Can't write" in user.messages[0]
+    assert user.window.isWindowModified()
+
+
+def test_a_project_holds_the_settings_and_queries(open_window, tmp_path):
+    first = open_window()
+    first.window.model.alpha.slider.setValue(9)
+    first.press("Ctrl+K")
+    first.will_choose(tmp_path / "homework")
+    first.menu("File", "Save")
+    second = open_window()
+    second.open(tmp_path / "homework.nbx")
+    assert (second.answers, second.window.query.kept.count()) == (["1", "0.4706", "0.6991"], 3)
+    (tmp_path / "homework.nbx").write_bytes(b"PK")
+    second.in_dialog("OK")
+    second.open(tmp_path / "homework.nbx")
+    assert "damaged" in second.messages[0]
+
+
+def test_records_are_never_overwritten_by_their_counts(user, tmp_path):
+    records = tmp_path / "records.csv"
+    records.write_text("Sky,Play\nsun,y\nsun,y\nrain,n\n")
+    user.open(records)
+    user.will_choose(tmp_path / "counts.csv")
+    user.menu("File", "Save")
+    assert records.read_text().count("\n") == 4
+    assert "sun,y,2" in (tmp_path / "counts.csv").read_text()
+
+
+def test_the_import_dialog_previews_each_setting_and_reopens(user, tmp_path):
+    path = tmp_path / "survey.txt"
+    lines = [f"{'Zürich' if age % 2 else '?'};{age};{'yes' if age > 40 else 'no'}" for age in range(20, 60)]
+    path.write_bytes("\n".join(["City;Age;Owner", *lines]).encode("cp1252"))
+
+    def choose(dialog):
+        user.wait()
+        assert not dialog.submit_button.isEnabled()
+        assert "UTF-8" in dialog.notices.toPlainText()
+        dialog.encoding.setFocus()
+        user.press("Down")
+        assert shown(dialog.columns.list) == [["City", "Variable"], ["Age", "4 bins"], ["Owner", "Variable"]]
+        dialog.columns.list.selectRow(1)
+        dialog.columns.edges.setFocus()
+        user.press("Ctrl+A")
+        user.type("41")
+        dialog.missing.setFocus()
+        user.type("?")
+        assert shown(dialog.preview)[0] == ["(blank)", "<41", "no", "11"]
+        user.click(dialog.submit_button)
+
+    def leave_out_the_city(dialog):
+        user.wait()
+        assert (dialog.encoding.currentIndex(), dialog.missing.text()) == (1, "?")
+        user.click(named(dialog, "Role: Left out"))
+        user.click(dialog.submit_button)
+
+    user.in_dialog(choose)
+    user.open(path)
+    assert user.rows[:2] == ["(blank) <41 no 11", "Zürich <41 no 10"]
+    user.in_dialog(leave_out_the_city)
+    user.menu("File", "Import Settings")
+    assert user.rows == ["<41 no 21", "≥41 yes 19"]
+    user.press("Ctrl+Z")
+    assert len(user.rows) == 4
+
+
+def test_a_cross_tab_on_another_sheet(user, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        for rows in ([["A", "Count"], ["x", 1]], [["", "low", "high"], ["sun", 5, 2], ["rain", 1, 7]]):
+            page = book.add_worksheet()
+            for number, cells in enumerate(rows):
+                page.write_row(number, 0, cells)
+
+    def choose(dialog):
+        user.wait()
+        for choice in (dialog.sheet, dialog.layout_choice):
+            choice.setFocus()
+            user.press("End")
+        user.click(dialog.submit_button)
+
+    user.in_dialog(choose)
+    user.open(tmp_path / "book.xlsx")
+    assert sorted(user.rows) == ["rain high 7", "rain low 1", "sun high 2", "sun low 5"]
+
+
+def test_a_fault_past_the_preview_is_reported(user, tmp_path, monkeypatch):
+    monkeypatch.setattr(importer, "PREVIEW_ROWS", 2)
+    (tmp_path / "late.csv").write_text(WEATHER + "fog,n,-2\n")
+
+    def read_it(dialog):
+        user.wait()
+        assert "-2" in dialog.notices.toPlainText()
+        dialog.reject()
+
+    user.in_dialog(read_it)
+    user.open(tmp_path / "late.csv")
+    assert user.window.document.title == "Spam"
+
+
+def test_paste_as_new_table_is_unsaved_work(user):
+    QApplication.clipboard().setText(WEATHER.replace(",", "\t"))
+    user.menu("Edit", "Paste as New Table")
+    assert (user.rows[0], user.window.isWindowModified()) == ("sun y 3", True)
+
+
+def test_scoring_a_file(user, tmp_path):
+    (tmp_path / "new.csv").write_text("Id,Free,Caps\n1,Y,N\n2,Y,maybe\n")
+
+    def save(dialog):
+        assert shown(named(dialog, "Scored records"))[0][-4:] == ["Y", "0.8011", "0.1989", ""]
+        user.will_choose(tmp_path / "scored.csv")
+        dialog.submit_button.click()
+
+    user.will_choose(tmp_path / "new.csv")
+    user.in_dialog(save)
+    user.menu("File", "Score a File")
+    assert (tmp_path / "scored.csv").read_text().splitlines()[2].endswith("Caps=maybe")
+
+
+def test_work_is_offered_back_after_a_kill(open_window, tmp_path):
+    script = f"""
+from pathlib import Path
+from PySide6.QtWidgets import QApplication
+from nbexplorer.gui import application
+from nbexplorer.gui.files import recovery
+from nbexplorer.gui.window import Window
+recovery.folder = lambda: Path({str(tmp_path / "recovery")!r})
+app = QApplication([])
+application.prepare(app)
+window = Window()
+window.counts.grid.model().setData(window.counts.grid.model().index(0, 3), "77")
+app.exec()
+"""
+    user = open_window()
+    with subprocess.Popen(
+        [sys.executable, "-c", script], env={**os.environ, "XDG_CONFIG_HOME": str(tmp_path)}
+    ) as victim:
+        try:
+            deadline = time.monotonic() + 90
+            while not list(tmp_path.glob("recovery/*.nbx")):
+                assert time.monotonic() < deadline
+                time.sleep(0.05)
+            assert not list(user.window.files.recovery.orphans())  # its window is still alive
+        finally:
+            victim.kill()
+    user.in_dialog("Open")
+    user.window.files.offer_recovery()
+    assert (user.rows[0], user.window.isWindowModified()) == ("Y Y Y 77", True)
+    user.in_dialog("Discard")
+    user.window.close()
+    assert not list(tmp_path.glob("recovery/*"))

@@ -1,0 +1,133 @@
+"""The worked solution, and the Fit, Evidence, Simulate and Validate views."""
+
+import math
+import re
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from nbexplorer.core import progress
+from nbexplorer.core.insight import validation
+from tests.gui.user import named, shown
+from tests.tables import random_table
+
+
+def lit(user):
+    rows = user.grid.model().lit
+    return [] if rows is None else np.flatnonzero(rows).tolist()
+
+
+def test_pointing_at_a_factor_lights_its_rows(user):
+    view = user.window.solution.view
+    QTest.mouseMove(view.viewport(), view.centre_of(view.targets[1]).toPoint())
+    assert lit(user) == [0, 2]
+    assert user.window.status.message.text() == "25/47: 25 observations with Free=Y, out of 47 with Spam=Y"
+    view.setFocus()
+    user.press("Right")
+    assert lit(user) == [2, 6]
+    user.press("Tab")
+    assert lit(user) == []
+
+
+def test_an_undefined_answer_points_at_its_zero(user):
+    user.menu("Samples", "Play tennis")
+    user.ask("P(Wind | Outlook=overcast, Play=no)")
+    assert [piece.texts for piece in user.window.solution.view.targets if piece.is_culprit] == [("0", "5")]
+
+
+def test_long_solutions_fold_and_copy_whole(user):
+    table = random_table(variables=23, rows=500)
+    user.show(table)
+    user.ask(f"P(Class=p | {', '.join(f'{name}=v0' for name in table.names[:-1])})")
+    panel = user.window.solution
+    assert len(panel.view.targets) < 20
+    user.menu("Export", "Worked Solution", "Copy as LaTeX")
+    assert QApplication.clipboard().text().count(r"\frac") >= 46
+    user.click(panel.unfold)
+    assert len(panel.view.targets) == 46
+
+
+def test_fit_makes_plain_that_hair_and_eye_break_naive_bayes(user):
+    user.menu("Samples", "Hair and eye colour")
+    user.tab("Fit")
+    view = user.window.fit
+    assert shown(view.statistics)[2][4:7] == ["156.7", "147.9", "18"]
+    assert "misses most: Hair and Eye" in view.reading.text()
+    assert shown(view.cross_tab)[0] == ["Black", "32", "11", "10", "3"]
+    user.click(view.heat_map.viewport(), at=view.heat_map.point(0.5, -2.5).toPoint())
+    assert view.heading.text() == "Hair and Sex"
+    view.shown.setFocus()
+    user.press("Down")
+    assert shown(view.cross_tab)[0] == ["Black", "51.9%", "48.1%"]
+    user.press("End")
+    assert shown(view.cross_tab)[0] == ["Black", "Male", "0.09459", "0.08598"]
+
+
+def test_evidence_follows_the_query(user):
+    user.tab("Evidence")
+    view = user.window.evidence
+    assert view.waterfall.waterfall.steps == pytest.approx([math.log2(25 / 47 * 53), math.log2(7 / 47 * 53 / 49)])
+    user.click(user.value("Caps", "N"))
+    assert "Caps would tell most next" in view.reading.text()
+    user.click(user.window.model.buttons["joint"])
+    user.click(user.value("Caps", "N"))
+    assert view.waterfall.waterfall.steps[-1] == math.inf
+
+
+def test_a_sample_can_become_the_table_and_be_undone(user):
+    user.tab("Simulate")
+    view = user.window.simulate
+    user.click(view.given)
+    for text in ("Draw 1", "100"):
+        user.click(named(view, text))
+    assert view.reading.text().startswith("101 samples")
+    user.click(view.use)
+    assert user.window.counts.total.text() == "101"
+    assert all(row.startswith("Y N") or row.endswith(" 0") for row in user.rows)
+    user.press("Ctrl+Z")
+    assert user.window.counts.total.text() == "100"
+
+
+def test_a_confusion_count_leads_to_its_rows(user):
+    user.tab("Validate")
+    view = user.window.validate
+    assert shown(view.confusion)[5] == ["Naive Bayes", "N", "4", "49", "0"]
+    user.click(view.confusion.viewport(), at=view.confusion.visualRect(view.confusion.model().index(5, 2)).center())
+    assert (shown(view.cases), lit(user)) == ([["3", "N", "Y", "N"], ["1", "Y", "Y", "N"]], [1, 5])
+    for page, name in (("ROC and calibration", "ROC Plot"), ("Learning curves", "Learning Curves")):
+        user.click(named(view, f"Show: {page}"))
+        assert name in [each.name for each in view.exports]
+
+
+def test_long_work_shows_progress_leaves_clicks_answered_and_cancels(user, qtbot, monkeypatch):
+    def endless(*_):
+        while True:
+            progress.report(0.5)
+            threading.Event().wait(0.005)
+
+    monkeypatch.setattr(validation, "cross_validate", endless)
+    user.window.views.tabs.setCurrentIndex(5)
+    qtbot.waitUntil(user.window.status.progress.isVisible)
+    user.value("Caps", "N").click()
+    qtbot.waitUntil(lambda: user.answers[0] == "0.9615")
+    user.click(user.window.status.cancel)
+    assert "Cancelled" in user.window.validate.reading.text()
+
+
+def test_every_view_works_on_23_variables(user):
+    user.show(random_table(variables=23, rows=8124))
+    for view in user.window.views.views:
+        user.tab(view.title)
+        assert view.exports or view.title == "Simulate"
+        assert not user.window.grab().isNull()
+
+
+def test_the_handout(user, tmp_path):
+    user.will_choose(tmp_path / "handout")
+    user.menu("Export", "Handout as PDF")
+    pdf = (tmp_path / "handout.pdf").read_bytes()
+    assert pdf.startswith(b"%PDF")
+    assert len(re.findall(rb"/Type /Page\b", pdf)) == 2

@@ -1,0 +1,82 @@
+import re
+import stat
+import zipfile
+from fractions import Fraction
+
+import pytest
+from python_calamine import CalamineWorkbook
+
+from nbexplorer.core import limits, tables
+from nbexplorer.core.errors import InputError, LimitError
+from nbexplorer.core.models import Settings, fit
+from nbexplorer.io import export, files
+from nbexplorer.io.reading import read
+from tests.tables import random_table, rows_of, sample, table_of
+
+AWKWARD = table_of(
+    ["<b>", "R&D"], [(("50%_a", "=1+1"), Fraction(1, 10)), (("a|b\\", "-x"), Fraction(1, 3)), (("-1", "[x]"), 10**20)]
+)
+
+
+@pytest.mark.parametrize("ending", [".csv", ".tsv", ".xlsx"])
+def test_exported_counts_read_back_as_the_same_table(tmp_path, ending):
+    export.save(export.counts_sheet(AWKWARD), path := tmp_path / f"counts{ending}")
+    table = read(path).table
+    assert (table.names, rows_of(table)) == (AWKWARD.names, rows_of(AWKWARD))
+
+
+def test_no_text_becomes_a_formula(tmp_path):
+    sheet = export.counts_sheet(AWKWARD)
+    assert export.as_text(sheet, ".csv").splitlines()[1:] == ["50%_a,'=1+1,0.1", "a|b\\,'-x,1/3", f"-1,[x],{10**20}"]
+    export.save(sheet, path := tmp_path / "counts.xlsx")
+    with zipfile.ZipFile(path) as book:
+        assert b"<f>" not in book.read("xl/worksheets/sheet1.xml")
+    assert CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()[1] == ["50%_a", "=1+1", 0.1]
+
+
+def test_latex_and_markdown_escape_what_they_must():
+    sheet = export.counts_sheet(AWKWARD)
+    latex, markdown = export.as_text(sheet, ".tex"), export.as_text(sheet, ".md")
+    assert r"\textless{}b\textgreater{} & R\&D" in latex
+    assert r"50\%\_a & =1+1 & 0.1 \\" in latex
+    assert r"a\textbar{}b\textbackslash{} &" in latex
+    assert {len(re.findall(r"(?<!\\)\|", line)) for line in markdown.splitlines()[2:]} == {4}
+    assert r"| \<b\> | R\&D |" in markdown
+
+
+def test_full_precision_even_past_the_range_of_floats():
+    rows = export.as_text(tables.distribution(fit(sample("spam"), Settings())), ".csv").splitlines()
+    assert rows[4] == f"Y,N,N,0,0,0.077168,{49 / 5300!r}"
+    wide = table_of([f"F{i}" for i in range(1200)], [("a" * 1200, 1), ("b" * 1200, 1)])
+    models = fit(wide, Settings(joint_alpha=Fraction(1, 7)))
+    assert "5.8077137562175032e-362" in export.as_text(tables.observed(models), ".csv")
+    assert "e+360" in export.as_text(tables.parameters([models.joint]), ".json")
+
+
+def test_too_long_a_table_is_refused_and_not_cut(monkeypatch):
+    monkeypatch.setattr(limits, "CONFIGURATIONS", 20)
+    models = fit(random_table(variables=9, rows=100), Settings())
+    for table in (tables.parameters, tables.observed, tables.distribution):
+        with pytest.raises(LimitError):
+            table(models)
+
+
+def test_a_write_that_fails_part_way_changes_nothing(tmp_path):
+    (path := tmp_path / "old.csv").write_text("old")
+
+    def write():
+        with files.replacing(path) as stream:
+            stream.write(b"new")
+            raise OSError(28, "No space left on device")
+
+    with pytest.raises(InputError, match="No space"):
+        write()
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+def test_saving_keeps_a_link_and_the_files_permissions(tmp_path):
+    (real := tmp_path / "real.csv").write_text("old")
+    real.chmod(0o640)
+    (link := tmp_path / "link.csv").symlink_to(real)
+    export.save(export.counts_sheet(sample("die")), link)
+    assert (link.is_symlink(), stat.S_IMODE(real.stat().st_mode), read(real).table.total) == (True, 0o640, 6)

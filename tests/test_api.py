@@ -1,0 +1,64 @@
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import nbexplorer
+from nbexplorer.io.samples import samples
+
+
+@pytest.mark.parametrize(
+    ("name", "total"),
+    {
+        "spam": 100,
+        "tennis": 14,
+        "titanic": 2201,
+        "berkeley": 4526,
+        "hair_eye": 592,
+        "die": 6,
+        "coins": 80,
+        "xor": 100,
+    }.items(),
+)
+def test_samples_have_their_published_totals(name, total):
+    counts = nbexplorer.load_sample(name)
+    assert counts["Count"].sum() == total
+    assert counts.columns[-2] == samples()[name].class_variable
+
+
+def test_answers_are_a_frame_indexed_by_model():
+    titanic = nbexplorer.fit(nbexplorer.load_sample("titanic"))
+    answers = titanic.query("P(Survived | Class=Crew, Age=Child)")
+    assert list(answers.columns) == ["Survived", "probability", "log10", "fraction", "undefined"]
+    assert answers.loc["independent", "fraction"].tolist() == [Fraction(1490, 2201), Fraction(711, 2201)]
+    assert answers.loc["joint", "probability"] is pd.NA
+    assert "no observation" in answers.loc["joint", "undefined"]
+
+
+def test_records_are_tallied_with_a_warning_and_can_be_scored():
+    records = pd.DataFrame({"Age": [20, 30, 50, 60], 1: ["n", "n", "y", "y"]})
+    with pytest.warns(nbexplorer.ReadingNotice):
+        counts = nbexplorer.read_counts(records, bins={"Age": np.int64(2)})
+    model = nbexplorer.fit(counts, class_variable=1, alpha=0.1)
+    assert model.score(pd.DataFrame({"Age": [99]}))["naive_bayes:y"][0] == pytest.approx(2.1 / 2.2)
+
+
+def test_our_own_frames_read_back_unchanged():
+    genotypes = pd.DataFrame({"joint": ["AA", "Aa", "aa"], "Count": [1, 2.5, 3]})
+    model = nbexplorer.fit(nbexplorer.fit(nbexplorer.read_counts(genotypes, keep_case=True)).table("counts"))
+    assert model.table("distribution")["joint"].tolist() == pytest.approx([1 / 6.5, 2.5 / 6.5, 3 / 6.5])
+
+
+def test_samples_are_seeded_and_respect_the_evidence():
+    model = nbexplorer.fit(nbexplorer.load_sample("spam"))
+    drawn = model.sample(50, model="independent", given="Free=Y", seed=4)
+    assert drawn.equals(model.sample(50, model="independent", given="Free=Y", seed=4))
+    assert (len(drawn), set(drawn["Free"])) == (50, {"Y"})
+
+
+def test_bad_input_raises_our_own_error():
+    with pytest.raises(nbexplorer.InputError, match="Did you mean “titanic”"):
+        nbexplorer.load_sample("titanik")
+    with pytest.raises(nbexplorer.InputError, match="negative"):
+        nbexplorer.fit(nbexplorer.load_sample("die"), alpha=-1)

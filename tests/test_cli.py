@@ -1,0 +1,109 @@
+import json
+import subprocess
+import sys
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from nbexplorer.cli import main
+from nbexplorer.core.models import Settings
+from nbexplorer.io import project
+from nbexplorer.io.catalog import TABLES
+from nbexplorer.io.samples import samples
+
+SPAM = str(Path(__file__).parents[1] / "sample_datasets" / "spam.csv")
+QUERY = "P(Spam=Y | Free=Y, Caps=N)"
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments):
+        try:
+            code = main(list(map(str, arguments)))
+        except SystemExit as stop:
+            code = stop.code
+        return code, *capsys.readouterr()
+
+    return run
+
+
+def test_json_answers(run):
+    _, out, err = run("query", SPAM, QUERY, "--json", "argmax P(Free, Caps | Spam=Y)", "P(Spam=Y | Free=Y, Free=N)")
+    conditional, completion, impossible = json.loads(out)
+    assert (conditional["naive_bayes"], err) == ({"probability": 1325 / 1654, "fraction": "1325/1654"}, "")
+    assert [row["values"] for row in completion["joint"]["rows"]] == [
+        {"Free": "N", "Caps": "Y"},
+        {"Free": "Y", "Caps": "Y"},
+    ]
+    assert list(impossible["independent"]) == ["undefined"]
+
+
+def test_text_answers_and_explanations(run):
+    assert run("query", SPAM, QUERY)[1].splitlines()[3] == "  Naive Bayes  0.801088    1325/1654"
+    assert "47/100 · (25 + 1)/(47 + 1·2)" in run("query", SPAM, QUERY, "--explain", "--alpha", "1")[1]
+
+
+def test_a_tiny_probability_is_not_zero(run, tmp_path):
+    names = [f"F{i}" for i in range(1200)]
+    (path := tmp_path / "wide.csv").write_text(f"{','.join(names)},Count\n{'a,' * 1200}1\n{'b,' * 1200}1\n")
+    out = run("query", path, f"P({', '.join(f'{name}=a' for name in names)})", "--json")[1]
+    assert json.loads(out, parse_float=Decimal)[0]["independent"]["probability"] == Decimal("5.8077137562175032e-362")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "says"),
+    [
+        (["query", SPAM, "P(Spma=Y)"], 1, "P(Spma=Y)\n    ^^^^"),
+        (["query", SPAM, QUERY, "--class", "Colour"], 1, "no variable “Colour”"),
+        (["query", "no such.csv", QUERY], 1, "no such.csv"),
+        (["export", SPAM, "counts", "-o", "out.doc"], 1, ".xlsx"),
+        (["export", SPAM, "counts", "-o", SPAM], 1, "being read"),
+        (["query", SPAM, QUERY, "--alpha", "-1"], 2, "negative"),
+        (["export", SPAM, "nonsense"], 2, "distribution"),
+        (["query", SPAM], 2, "QUERY"),
+    ],
+)
+def test_errors(run, arguments, code, says):
+    exit_code, out, err = run(*arguments)
+    assert (exit_code, out) == (code, "")
+    assert says in err
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_every_table_exports(run, table, tmp_path):
+    rows = json.loads(run("export", SPAM, table, "--json")[1])
+    assert len(run("export", SPAM, table)[1].splitlines()) == len(rows) + 1 > 1
+    for ending in (".xlsx", ".md", ".tex"):
+        assert run("export", SPAM, table, "-o", tmp_path / f"out{ending}")[0] == 0
+        assert (tmp_path / f"out{ending}").stat().st_size > 100
+
+
+def test_a_project_brings_its_settings_and_flags_override_them(run, tmp_path):
+    study = replace(samples()["spam"].study(), settings=Settings("Spam", Fraction(1)))
+    project.save(project.Project(study), path := tmp_path / "work.nbx")
+    assert "0.699149" in run("query", path, QUERY)[1]
+    assert "0.801088" in run("query", path, QUERY, "--alpha", "0")[1]
+
+
+def test_scoring_skips_and_reports_unseen_values(run, tmp_path):
+    (path := tmp_path / "new.csv").write_text("Id;caps;Free\n007;n;Y\n=1+1;?;Y\n3;;\n")
+    _, out, err = run("score", SPAM, path, "--json")
+    rows = json.loads(out)
+    assert [row["naive_bayes:Y"] for row in rows] == pytest.approx([1325 / 1654, 25 / 26, 0.47])
+    assert [(row["Id"], row["joint"], row["skipped"]) for row in rows] == [
+        ("007", "Y", ""),
+        ("=1+1", "Y", "Caps=?"),
+        ("3", "N", ""),
+    ]
+    assert "Skipped Caps in 1 record" in err
+    path.write_text("Colour,Size\nred,big\n")
+    assert run("score", SPAM, path)[0] == 1
+
+
+def test_neither_the_commands_nor_the_api_load_qt():
+    command = f"nbexplorer.cli.main(['export', {SPAM!r}, 'fit'])"
+    script = f"import sys, nbexplorer.cli; sys.exit({command} or 'PySide6' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120).returncode == 0
