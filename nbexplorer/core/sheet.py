@@ -114,5 +114,7 @@ def number_text(number: float) -> str:
     if math.isinf(number):
         text = "∞" if number > 0 else "-∞"
     else:
-        text = f"{number:,.1f}" if 1000 <= abs(number) < 1e9 else f"{number + 0.0:.4g}"
+        size = abs(number)
+        pattern = ".4g" if size < 1e3 else ",.1f" if size < 1e4 else ",.0f" if size < 1e8 else ".1e"
+        text = f"{number + 0.0:{pattern}}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
     return text.replace("-", "−", 1) if number < 0 else text

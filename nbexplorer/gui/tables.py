@@ -88,7 +88,7 @@ class Table(QTableView):
             whole = max(cells, painting.width(header(), theme.font(12, bold=True)) + 2)
             self._widths.append(min(whole, 320))
             is_number = header(_Role.TextAlignmentRole) == int(painting.RIGHT)
-            self._least.append(whole if is_number else min(whole, max(28, min(cells, 58))))
+            self._least.append(whole if is_number else min(whole, max(28, min(cells, 58), whole * (whole < 48))))
         self._spread()
 
     @property

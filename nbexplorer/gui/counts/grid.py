@@ -41,6 +41,12 @@ class Grid(Table):
         self._refusal_timer = QTimer(self, singleShot=True, interval=8_000)
         self._refusal_timer.timeout.connect(self.refusal.hide)
 
+        # Where the Count column can scroll out of sight, the row headings repeat it.
+        margin = self.verticalHeader()
+        margin.setSelectionModel(QItemSelectionModel(self._model, margin))
+        margin.setDefaultAlignment(painting.RIGHT)
+        self.horizontalScrollBar().rangeChanged.connect(self._show_margin)
+
         self._model.typed.connect(self._type)
         self._model.sort_asked.connect(self.sort_by)
         document.pointed.connect(self._light)
@@ -183,6 +189,10 @@ class Grid(Table):
             self.verticalScrollBar().setValue(int(rows.argmax()))
         self.viewport().update()
 
+    def _show_margin(self) -> None:
+        margin = self.verticalHeader()
+        margin.setVisible(self.horizontalScrollBar().maximum() > margin.width() * margin.isVisible())
+
     def _rewind(self) -> None:
         self.reset()
         self._refresh()
@@ -199,6 +209,7 @@ class Grid(Table):
         row, column = self.currentIndex().row(), self.currentIndex().column()
         self.refusal.hide()
         self._model.show(table, study.class_name)
+        self.verticalHeader().viewport().update()
         if row >= 0 and not self.currentIndex().isValid():
             self.go_to(row, column)
         if not self._sorting:

@@ -68,7 +68,8 @@ class GridModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if orientation is Qt.Orientation.Vertical:
-            return None
+            shown = role == _Role.DisplayRole and section < len(self.table)
+            return f"{count_text(self.table.count(section))} ×" if shown else None
         name = self.table.names[section] if section < len(self.table.names) else None
         if role == _Role.DisplayRole:
             arrow = self.arrows.get(section, "")

@@ -60,9 +60,10 @@ class Plot(pg.PlotWidget):
         for side in ("left", "bottom"):
             axis = self.plotItem.getAxis(side)
             axis.enableAutoSIPrefix(False)
-            axis.setStyle(tickLength=0, tickTextOffset=6, tickFont=theme.font(11), hideOverlappingLabels=False)
+            axis.setStyle(
+                tickLength=0, tickAlpha=0, tickTextOffset=6, tickFont=theme.font(11), hideOverlappingLabels=False
+            )
             axis.setPen(pg.mkPen(None))
-            axis.setTickPen(pg.mkPen(0, 0, 0, 0))
         self.plotItem.hide()
 
     def sizeHint(self) -> QSize:

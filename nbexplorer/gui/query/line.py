@@ -20,7 +20,8 @@ class QueryLine(QPlainTextEdit):
         super().__init__(tabChangesFocus=True, undoRedoEnabled=False, placeholderText="P(A=x | B=y)")
         self.setObjectName("query")
         self.setAccessibleName("Query")
-        self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 16)
+        self.document().setDocumentMargin(0)
+        self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 15)
         self.problem = ""
         self.is_unfinished = False  # the mistake is at the very end, where more typing may mend it
         self._document = document

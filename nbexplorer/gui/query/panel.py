@@ -27,6 +27,7 @@ _HINTS = {
     Task.CONDITION: "Click to observe, Shift-click to rule out",
     Task.COMPLETE: "Click a value to observe it",
 }
+_SHORT: dict[str | None, str] = {"independent": "Indep.", "naive_bayes": "N. Bayes"}
 _FEW_VARIABLES = 6
 
 
@@ -153,4 +154,5 @@ class QueryPanel(widgets.Panel):
         on_a_card = query.top in (None, 1) and len(query.asked) == 1 and not query.event and rows <= MOST_VALUES
         self.listing.setVisible(rows > 1 and not on_a_card)
         if found and self.listing.isVisible():
-            self.listing.show_sheet(found.sheet)
+            columns = [replace(c, heading=_SHORT.get(c.key, c.heading)) for c in found.sheet.columns]
+            self.listing.show_sheet(replace(found.sheet, columns=columns))

@@ -49,5 +49,10 @@ class Tile(QAbstractButton):
             painting.box(painter, QRectF(0, 0, self.width(), 3), 1, colour)
             painting.text(painter, QRectF(9, 9, width, 16), self._kind.title, theme.font(12), colours.muted)
             ink = colours.error if headline == UNDEFINED else colours.text
-            painting.text(painter, QRectF(9, 26, width, 26), headline, theme.font(self._size, bold=True), ink)
+            font = theme.font(self._size, bold=True)
+            if painting.width(headline, font) > width:  # two short lines; the tooltip has any more
+                font = theme.font(11, bold=True)
+            first, *rest = painting.wrapped(headline, font, width)
+            painting.text(painter, QRectF(9, 26, width, 14 if rest else 26), first, font, ink)
+            painting.text(painter, QRectF(9, 39, width, 14), " ".join(rest), font, ink)
             painting.text(painter, QRectF(9, 53, width, 15), detail, theme.font(small or 9), colours.muted)
