@@ -64,6 +64,10 @@ SAME = {
     "margins": CLEAN + "sun,All,1203.5\nrain,All,7\nAll,low,1200\nAll,high,10.5\nAll,All,1210.5\n",
     "subtotals": CLEAN + "sun Total,,1203.5\nrain Total,,7\nTotal,,1210.5\n",
     "footnote": CLEAN + "\nSource: my window\n",
+    "padded footnote": CLEAN + "Source: my window,,\n",
+    "pivot table": CLEAN.replace("sun,high", ",high").replace("rain,high", ",high")
+    + "(blank),(blank),\nGrand Total,,1210.5\n",
+    "units": CLEAN.replace("Count\n", "Count\n,,-\n"),
     "code fence": f"```csv\n{CLEAN}```\n",
     "repeated header": CLEAN.replace("rain,low", "Sky,Wind,Count\nrain,low"),
     "repeated row": CLEAN.replace("1200", "1000") + "sun,low,200\n",
@@ -93,6 +97,10 @@ def test_other_ways_to_save_the_same_table(text):
         ("A,Count\n\nx,1\ny,-2\n", ["line 4", "Count", "-2"]),
         ('A,Count\n"x\ny",1\nz,many\n', ["line 4", "Count", "many"]),
         ("A,Count\nx,1\ny,\n", ["line 3", "Count", "blank"]),
+        ("A,Count\n#1,1\n#2,\n", ["line 3", "Count", "blank"]),
+        ("A,Count\nSource B,1\nSource A,\n", ["line 3", "Count", "blank"]),
+        ("A,Count\nyes,1\ndid not answer the question,\n", ["line 3", "Count", "blank"]),
+        ("A,B,Count,\nx,y,1,200\nx,z,850,\n", ["ragged", "line 2", "“200”"]),
         ("A,B\nx,y\nx\ny,y\n", ["line 3", "“B”"]),
         ("A,B\nx,y\ny,y\nx", ["line 4", "“B”"]),
         ("A,Count\nx,1,5\ny,2,5\n", ["line 2", "“5”"]),
@@ -125,7 +133,8 @@ def test_unusable_options(options):
 
 
 @pytest.mark.parametrize(
-    ("separator", "written", "value"), [("\t", "1,234", 1234), (";", "1.234", 1234), ("\t", "1.234", "1.234")]
+    ("separator", "written", "value"),
+    [("\t", "1,234", 1234), (";", "1.234", 1234), ("\t", "1.234", "1.234"), (",", "1.234", "1.234")],
 )
 def test_an_ambiguous_count_is_pointed_out(separator, written, value):
     text = f"A{separator}Count\nx{separator}5\ny{separator}{written}\n"
@@ -221,7 +230,7 @@ def test_a_missing_header_is_pointed_out():
 
 
 def test_stray_quotation_marks_are_pointed_out():
-    assert "line 2 joins 3 lines" in told(pasted('A\tB\nx\t"oh\ny\tno\ny\tyes"\nx\tno\n'))
+    assert "line 2, column “B”, joins 3 lines" in told(pasted('A\tB\nx\t"oh\ny\tno\ny\tyes"\nx\tno\n'))
 
 
 def test_a_crosstab():
@@ -258,3 +267,107 @@ def test_spellings_merge_under_the_commonest():
     text = "A,B\nyes,2.0\nYes,2\nYes,2\nYES.,1.10\nno,1.1\n"
     assert [variable.values for variable in pasted(text).table.variables] == [("Yes", "no"), ("1.10", "1.1", "2")]
     assert pasted(text, keep_case=True).table.sizes == (4, 4)
+
+
+def lines(text):
+    return pasted(text.replace(" / ", "\n"))
+
+
+def warned(reading):
+    return "\n".join(notice.text for notice in reading.notices if not notice.routine)
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("N,P,K,Crop / 90,42,43,rice / 85,58,41,rice / 60,55,44,maize / 74,35,40,maize", "N"),
+        ("Crop,P,K,N / rice,42,43,90 / rice,58,41,85 / maize,55,44,60 / maize,35,40,74", "N"),
+        ("Cloudy,Rain,F / 0,0,1 / 1,1,0 / 1,0,1 / 1,1,1", "F"),
+        ("x,y,f / 0,0,0 / 0,1,1 / 1,0,1 / 1,1,0", "f"),
+        ("Sex,Frequency" + " / m,1 / f,2 / m,3" * 5, "Frequency"),
+        ("Number of children,Families / 0,10 / 1,20 / 2,30 / 3,5", "Families"),
+        ("Name,Sex,Number of children / Al,m,2 / Bo,f,0 / Cy,m,1 / Di,f,3", "Number of children"),
+        ("Who,Sex,Number of children / Al,m,2 / Bo,f,0 / Cy,m,1 / Di,f,3", "Number of children"),
+        ("Face,Rolls / 1,10 / 2,12 / 3,9 / 4,11 / 5,8 / 6,10", "Rolls"),
+        ("Dose,Died,Mice / 1,0,18 / 1,1,2 / 2,0,11 / 2,1,9", "Mice"),
+        ("Free,Spam,Emails / 1,1,20 / 1,0,1 / 0,1,5 / 0,0,74", "Emails"),
+        ("Emails,Free,Spam / 20,1,1 / 1,1,0 / 5,0,1 / 74,0,0", "Emails"),
+    ],
+)
+def test_a_doubtful_column_stays_a_variable_and_is_pointed_out(text, column):
+    reading = lines(text)
+    assert not reading.is_count_table
+    assert f"“{column}” may hold counts" in warned(reading)
+
+
+@pytest.mark.parametrize("heading", ["n", "f", "N", "F"])
+@pytest.mark.parametrize("at", range(3))
+@pytest.mark.parametrize("labels", ["01", "ny"])
+def test_a_letter_names_the_counts_in_any_position(heading, at, labels):
+    rows = [["x", "y"], *([a, b] for a in labels for b in labels)]
+    for row, count in zip(rows, [heading, "1", "0", "2", "3"], strict=True):
+        row.insert(at, count)
+    reading = pasted("\n".join(map(",".join, rows)))
+    assert (reading.table.names, reading.table.total, reading.notices) == (("x", "y"), 6, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "total"),
+    [
+        ("Count,Frequency / 0,57 / 1,203 / 2,383 / 3,525", "Frequency", 1168),
+        ("Count,Sick,n / 0,y,5 / 0,n,40 / 1,y,12 / 1,n,9", "n", 66),
+        ("Count,Sick,n / low,y,5 / low,n,40 / high,y,12 / high,n,9", "n", 66),
+        ("Sky,Count,n / sun,1,50 / rain,2,70", "Count", 3),
+        ("Number of families,Number of children / 10,0 / 20,1 / 30,2 / 5,3", "Number of families", 65),
+        ("Number of children,Number of families / 0,10 / 1,20 / 2,30 / 3,5", "Number of families", 65),
+        (records("Day,Heat,count", [(i % 7, i / 3, 2) for i in range(50)]), "count", 100),
+    ],
+)
+def test_a_close_choice_of_counts_is_pointed_out(text, column, total):
+    reading = lines(text)
+    assert reading.table.total == total
+    assert f"Took “{column}” for the counts" in warned(reading)
+
+
+def test_repeated_configurations_get_a_routine_notice():
+    (notice,) = lines("A,Count / x,1 / y,2 / x,3").notices
+    assert notice.routine
+    assert "Added up" in notice.text
+
+
+def test_our_own_blank_label_is_missing():
+    text = "A,B,Count\nx,u,1\n(blank),v,2\n"
+    assert pasted(text).table.variables[0].values == ("x", "(blank)")
+    table = pasted(text, ignore_missing=True).table
+    assert (table.variables[0].values, table.columns[0].tolist()) == (("x",), [0, ABSENT])
+
+
+def test_real_blanks_are_not_filled_down():
+    assert lines("A,B,Count / x,u,1 / x,v,2 / ,u,3 / ,v,4").table.variables[0].values == ("x", "(blank)")
+
+
+def test_records_with_cells_after_the_last_heading_are_pointed_out():
+    assert "line 2" in warned(lines("A,B, / x,y,oops / x,z,"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Play Tennis / not today / yes please", "City / Paris, TX / Rome, NY / Paris, TX", "City / Paris, TX / a / b / c"],
+)
+def test_one_column_stays_whole(text):
+    name, *values = text.split(" / ")
+    reading = lines(text)
+    assert (reading.table.names, reading.table.total) == ((name,), len(values))
+    assert set(reading.table.variables[0].values) == set(values)
+    assert "--separator" in told(reading)
+
+
+@pytest.mark.parametrize("text", ["Sky Count / sun 3 / rain 4", "Weather / Sky, Count / sun, 3 / rain, 4"])
+def test_two_columns_are_still_split(text):
+    assert counts(lines(text)) == {("sun",): 3, ("rain",): 4}
+
+
+def test_a_form_with_timestamps_and_prices():
+    assert lines("Timestamp,Smokes / 3/1/2024 10:10,y / 3/1/2024 10:12,n").table.names == ("Smokes",)
+    prices = pasted(records("Price,Shop", [(f"${i}.50", "ab"[i % 2]) for i in range(40)]))
+    assert prices.columns[0].role is Role.BINNED

@@ -110,3 +110,8 @@ def test_exported_counts_read_back_the_same(folder, table, ending):
 def test_the_heading_is_plain_unless_the_reader_would_guess(values, heading):
     table = CountTable((Variable("V", tuple(values.split())),), (np.arange(3),), np.array([1, 2, 3]))
     assert count_heading(table) == heading
+
+
+def test_repeated_configurations_keep_the_plain_heading():
+    table = CountTable((Variable("V", ("a", "b")),), (np.array([0, 1, 0]),), np.array([1, 2, 3]))
+    assert count_heading(table) == "Count"

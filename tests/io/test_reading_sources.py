@@ -154,6 +154,21 @@ def test_line_numbers_hold_in_a_large_file():
     assert lines.tolist() == [*range(2, 12_002), *range(12_004, 20_004)]
 
 
+@pytest.mark.usefixtures("small_blocks")
+def test_cells_of_several_lines_stay_on_the_fast_path(monkeypatch):
+    parse, parsed = delimited._parse_regular, []
+    monkeypatch.setattr(delimited, "_parse_regular", lambda *block: parsed.append(parse(*block)) or parsed[-1])
+    chunks = read_records(Pasted("A,B\n" + 'x,"one\n\ntwo, three"\n' * 9_000))
+    assert np.concatenate([chunk.index for chunk in chunks]).tolist() == list(range(2, 27_002, 3))
+    assert parsed
+    assert all(parsed)
+
+
+@pytest.mark.usefixtures("small_blocks")
+def test_stray_quotation_marks_in_a_large_file():
+    assert any("line 12002" in notice.text for notice in read(large('7,"x,y\n7,x",y\n')).notices)
+
+
 def test_identifiers_and_measurements_in_a_large_file(request):
     lines = [f"{i},n{i},{i * 37 % 9_973 / 10 if i % 50 else -999},{i % 2}\n" for i in range(9_000)]
     source, options = Pasted("id,Name,Mass,Kind\n" + "".join(lines) + "Total,,1,4500\n"), ReadOptions(missing=("-999",))

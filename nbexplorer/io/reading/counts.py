@@ -1,120 +1,161 @@
 """Finding the column of counts, and reading it exactly."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
-from nbexplorer.core import configurations
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.numbers import parse_count
+from nbexplorer.core.ratios import Array
 from nbexplorer.io.reading import words
 from nbexplorer.io.reading.grid import Grid
 from nbexplorer.io.reading.numerals import decimal_mark, is_number, plain
 from nbexplorer.io.reading.options import Role
 from nbexplorer.io.reading.results import ReadError, flag
-from nbexplorer.io.reading.roles import chosen_roles, guess_role
+from nbexplorer.io.reading.roles import MANY, guess_role
 from nbexplorer.io.reading.rows import Cells, Rows
-
-_SAMPLE = 2_000
+from nbexplorer.io.reading.totals import amounts
 
 
 def find_count(grid: Grid, rows: Rows) -> int | None:
     """The column of counts, judged by the first rows. None means one row per observation."""
-    chosen = chosen_roles(grid)
-    named = [at for at, role in chosen.items() if role is Role.COUNT]
+    named = [at for at, role in grid.chosen.items() if role is Role.COUNT]
     if len(named) > 1:
         raise ReadError("Only one column can hold the counts.", "--count NAME")
     if named or grid.options.records:
         return next(iter(named), None)
     if grid.as_typed:
         return grid.named_width - 1
-    free = [at for at in range(len(grid.names)) if at not in chosen and len(grid.names) > 1]
-    if sure := [at for at in free if words.COUNT.match(grid.headings[at])]:
-        return sure[-1]
+    free = [at for at in range(len(grid.names)) if at not in grid.chosen and len(grid.names) > 1]
+    patterns = (words.COUNT, words.LIKELY_COUNT, words.POSSIBLE_COUNT, words.SHARE)
+    by_name = [at for pattern in patterns for at in reversed(free) if pattern.match(grid.headings[at])]
+    sample = _Sample(grid, rows)
+    if by_name and words.COUNT.match(grid.headings[by_name[0]]):
+        count = next((at for at in by_name if sample.outbids(at, by_name[0])), by_name[0])
+        if count != by_name[0] or sample.has_measurements(count):
+            grid.note(f"Took “{grid.names[count]}” for the counts.", "--count NAME or --records")
+        return count
+    by_name = [at for at in by_name if at in sample.numbers]
+    for at in by_name:
+        if sample.holds_counts(at):
+            if not sample.is_plain(at) or not words.LIKELY_COUNT.match(grid.headings[at]):
+                routine = sample.is_plain(at) and grid.headings[at].lower().startswith("number of")
+                grid.note(f"Took “{grid.names[at]}” for the counts.", "--count NAME or --records", routine)
+            return at
 
-    rows = rows.take(slice(_SAMPLE))
-    columns = {at: tidy for at, cells in enumerate(rows.columns) if any((tidy := cells.map(grid.clean)).texts)}
-    columns = {at: cells for at, cells in columns.items() if chosen.get(at) is not Role.LEFT_OUT}
-    numeric = [at for at in free if at in columns and _mostly_numbers(columns[at])]
-    crosstab = _looks_like_crosstab(grid, columns, numeric)
-    doubted = None
-    for pattern in (words.LIKELY_COUNT, words.POSSIBLE_COUNT, words.SHARE):
-        for at in (at for at in reversed(numeric) if pattern.match(grid.headings[at])):
-            if _holds_counts(grid, columns, at, crosstab):
-                return at
-            doubted = at if doubted is None and pattern is not words.SHARE else doubted
-
-    if doubted is None and len(numeric) == 1 and numeric[0] > min(columns):
-        # One column of numbers beside labels that never repeat is how a count table looks.
-        others = [cells for at, cells in columns.items() if at != numeric[0]]
-        few = max(len(cells.texts) for cells in others) <= max(30, len(rows) / 2)
-        doubted = numeric[0] if few and _spread(others, len(rows))[0] == 1 else None
     text = "Counted each row as one observation"
-    if crosstab:
+    doubted = [*sample.shaped_like_counts(), *(at for at in by_name if not words.SHARE.match(grid.headings[at]))]
+    if sample.is_crosstab:
         grid.note(f"{text}, but this looks like a cross-tab, which can be unfolded.", "--crosstab ROWS COLUMNS")
-    elif doubted is not None:
-        grid.note(f"{text}, but “{grid.names[doubted]}” may hold counts.", flag("--count", grid.names[doubted]))
-    else:
+    if doubted and (not sample.is_crosstab or min(sample.columns) in sample.numbers):
+        grid.note(f"{text}, but “{grid.names[doubted[0]]}” may hold counts.", flag("--count", grid.names[doubted[0]]))
+    elif not sample.is_crosstab:
         grid.note(f"{text}, since no column is named as a count.", "--count NAME", routine=True)
     return None
 
 
-def _mostly_numbers(cells: Cells) -> bool:
-    return bool(2 * cells.where(lambda text: is_number(text.rstrip("% "))).sum() >= cells.where(bool).sum())
+class _Sample:
+    """The first rows, less the columns that are empty, left out or row names."""
 
+    def __init__(self, grid: Grid, rows: Rows) -> None:
+        self.grid, self.headings, self.rows = grid, grid.headings, rows
+        self.columns: dict[int, Cells] = {}
+        self.numbers: dict[int, Array] = {}  # the distinct numbers of each numeric column
+        for at, cells in enumerate(rows.columns):
+            numeric = 2 * cells.where(lambda text: is_number(text.rstrip("% "))).sum() >= cells.where(bool).sum()
+            row_names = numeric and words.ROW_NAMES.match(grid.headings[at]) and len(rows.columns) > 2
+            if any(cells.texts) and grid.chosen.get(at) is not Role.LEFT_OUT and not row_names:
+                self.columns[at] = cells
+                if numeric:
+                    self.numbers[at] = np.unique(amounts(grid, cells))
 
-def _looks_like_crosstab(grid: Grid, columns: dict[int, Cells], numeric: list[int]) -> bool:
-    """Distinct labels down the side, and whole numbers in every other column."""
-    side, *body = [at for at in columns if not words.SHARE.match(grid.headings[at])] or [0]
-    if len(body) < 2 or len(columns[side].texts) < len(columns[side].codes) or not set(body) <= set(numeric):
-        return False
-    whole = all(not text or (plain(text, ".") or "").isdecimal() for at in body for text in columns[at].texts)
-    return (
-        whole
-        and not words.IDENTIFIER.match(grid.headings[side])
-        and (side not in numeric or len(columns[side].texts) <= 12)
-    )
+    def outbids(self, at: int, count: int) -> bool:
+        """Whether a later column counts the values of one named "Count", as in `Count,Frequency`."""
+        fits = at > count and self._tallies(at) and not (self._tallies(count) or self._is_share(at))
+        return fits and self._spread([other for other in self._beside(at) if other != count])[0] < 1
 
+    def has_measurements(self, count: int) -> bool:
+        fractional = [at for at in self._beside(count) if at in self.numbers and not self._is_whole(at)]
+        return any(len(self.numbers[at]) > MANY for at in fractional) and self._are_records(self._beside(count))
 
-def _spread(variables: Sequence[Cells], rows: int) -> tuple[float, float]:
-    """The distinct configurations as a share of the rows, and as a share of all that are possible."""
-    sizes = [len(cells.texts) for cells in variables]
-    distinct = len(configurations.group([cells.codes for cells in variables], sizes)[1])
-    return distinct / rows, distinct / math.prod(sizes)
+    def holds_counts(self, at: int) -> bool:
+        """Whether a column such as "n" or "Number of children" counts the rows, rather than describing them."""
+        heading, others = self.headings[at].lower(), self._beside(at)
+        if not others:
+            return False
+        (distinct, density), last = self._spread(others), at > max(others)
+        if self._is_binary(at) and (distinct < 1 or any(map(self._is_binary, others))):
+            return False
+        if words.LIKELY_COUNT.match(heading):
+            letters = [self.headings[other].lower() for other in others if len(self.headings[other]) == 1]
+            in_body = self.is_crosstab and at > min(others)
+            if len(heading) == 1 and letters and (in_body or chr(ord(heading) - 1) in letters):
+                return False  # M,F or D,E,F
+            trusted = last and not (letters and self.headings[at].isupper())  # unlike the N of P,K,N
+            return self._spread([*others, at])[0] > 0.5 and (trusted or not self._are_records(others))
+        rivals = [other for other in others if other > at or words.ANY_COUNT.match(self.headings[other])]
+        if not self._tallies(at) and any(map(self._tallies, rivals)):
+            return False  # `Number of children,Families`
+        keys = [other for other in others if len(others) > 1 and len(self.columns[other].texts) == len(self.rows) > 2]
+        if self.is_crosstab or keys or any(words.PERSON.match(self.headings[other]) for other in others):
+            return False
+        return distinct >= 0.7 and (density >= 0.25 or last) and not self._are_records(others)
 
+    def is_plain(self, at: int) -> bool:
+        """Whether the table is just what a count table with these counts would be."""
+        others = self._beside(at)
+        rivals = [other for other in others if other in self.numbers and words.ANY_COUNT.match(self.headings[other])]
+        return self._spread(others)[0] == 1 and not (rivals or self._is_binary(at) or self._are_records(others))
 
-def _holds_counts(grid: Grid, columns: dict[int, Cells], at: int, crosstab: bool) -> bool:
-    """Whether a column such as "n" or "Number of children" counts the rows, rather than describing them."""
-    heading, size = grid.headings[at], len(columns[at].codes)
-    others = {
-        other: cells
-        for other, cells in columns.items()
-        if other != at and not words.SHARE.match(grid.headings[other])
-        if not (words.ROW_NAMES.match(grid.headings[other]) and len(columns) > 2 and _mostly_numbers(cells))
-    }
-    if not others:
-        return False
-    distinct, density = _spread(list(others.values()), size)
-    repeats = np.ones(size, dtype=np.int64)
-    # Measurements and identifiers make every row distinct, and mark a file of records.
-    roles = (guess_role(grid, other, cells, repeats)[0] for other, cells in others.items())
-    recordlike = density < 0.9 and any(role is not Role.VARIABLE for role in roles)
-    last = at > max(others)
-    if words.LIKELY_COUNT.match(heading):
-        letters = [grid.headings[other].lower() for other in others if len(grid.headings[other]) == 1]
-        in_series = len(heading) == 1 and letters and (crosstab or chr(ord(heading.lower()) - 1) in letters)
-        holds, sure = not in_series and (last or not recordlike), False
-        if holds and distinct > 0.5 and not recordlike:
-            return True
-    else:
-        identified = any(words.IDENTIFIER.match(grid.headings[other]) for other in others)
-        holds = not (crosstab or identified) and distinct >= 0.7 and (density >= 0.25 or (last and not recordlike))
-        sure = distinct == 1 and density >= 0.25 and heading.lower().startswith("number of")
-    if holds:
-        grid.note(f"Took “{grid.names[at]}” for the counts.", "--records", routine=sure and not recordlike)
-    return holds
+    def shaped_like_counts(self) -> Iterator[int]:
+        """Columns of numbers beside labels that hardly ever repeat, whatever their headings."""
+        numeric = [at for at in self.numbers if not words.IDENTIFIER.match(self.headings[at])]
+        tallies = [at for at in numeric if self._tallies(at)]
+        for at in [*tallies[-1:], *tallies[:1], *numeric[-1:]]:
+            distinct, density = self._spread(others := self._beside(at))
+            labelled = others and distinct >= 0.9 and (len(others) == 1 or not self._are_records(others))
+            if labelled and not self._is_binary(at) and (density >= 0.25 or [at] in (numeric, tallies)):
+                yield at
+
+    @cached_property
+    def is_crosstab(self) -> bool:
+        """Distinct labels down the side, and whole numbers in every other column."""
+        side, *body = [at for at in self.columns if not self._is_share(at)] or [0]
+        if len(body) < 2 or self._spread([side])[0] < 1 or words.IDENTIFIER.match(self.headings[side]):
+            return False
+        return all(map(self._is_whole, body)) and (side not in self.numbers or len(self.rows) <= 12)
+
+    def _beside(self, count: int) -> list[int]:
+        return [at for at in self.columns if at != count and not self._is_share(at)]
+
+    def _is_share(self, at: int) -> bool:
+        return not self._is_whole(at) if self.headings[at] in ("P", "p") else bool(words.SHARE.match(self.headings[at]))
+
+    def _is_whole(self, at: int) -> bool:
+        return at in self.numbers and not (self.numbers[at] % 1).any()
+
+    def _is_binary(self, at: int) -> bool:
+        return at in self.numbers and self.numbers[at].tolist() == [0, 1]
+
+    def _tallies(self, at: int) -> bool:
+        """Whether the column holds whole numbers that are scattered, as counts are and as 0, 1, 2, 4 are not."""
+        return self._is_whole(at) and bool(np.ptp(self.numbers[at]) >= 2 * len(self.numbers[at]))
+
+    def _are_records(self, others: Sequence[int]) -> bool:
+        """Whether it is measurements or identifiers that tell the rows apart, and not a crossing of variables."""
+        if self._spread(others)[1] >= 0.9:
+            return False
+        unique = [at for at in others if len(self.columns[at].texts) > max(2, 0.75 * len(self.rows))]
+        roles = (guess_role(self.grid, at, self.rows)[0] for at in others)
+        return any(map(self._tallies, unique)) or any(role is not Role.VARIABLE for role in roles)
+
+    def _spread(self, columns: Sequence[int]) -> tuple[float, float]:
+        """The distinct configurations as a share of the rows, and as a share of all that are possible."""
+        distinct = self.rows.distinct(columns)
+        return distinct / len(self.rows), distinct / math.prod(len(self.columns[at].texts) for at in columns)
 
 
 def count_mark(grid: Grid, rows: Rows, columns: Sequence[int]) -> str:
@@ -122,29 +163,24 @@ def count_mark(grid: Grid, rows: Rows, columns: Sequence[int]) -> str:
     texts = [text for at in columns for text in rows.columns[at].texts]
     mark, doubt = decimal_mark(texts, grid.options)
     example = doubt or next((text for text in texts if plain(text, mark) not in (None, text)), None)
-    if example and not grid.options.decimal:
+    if example and not grid.options.decimal and not (grid.as_typed and plain(example, mark) == example):
         at = next(at for at in columns if example in rows.columns[at].texts)
-        place = f"{grid.unit} {rows.line_of(rows.columns[at], example)}, column “{grid.names[at]}”"
-        routine = not doubt or grid.options.separator == ","
-        other = flag("--decimal", "," if mark == "." else ".")
-        grid.note(
-            f"Read “{example}” ({place}) as {plain(example, mark)}, and the other counts likewise.", other, routine
-        )
+        text = f"Read counts such as “{example}” ({grid.place(rows, at, example)}) with “{mark}” as the decimal mark."
+        routine = not doubt or (grid.options.separator == "," and "," in doubt)
+        grid.note(text, flag("--decimal", "," if mark == "." else "."), routine)
     return mark
 
 
 def parse_counts(grid: Grid, rows: Rows, at: int, mark: str) -> list[Fraction]:
     """The exact count that each of the column's texts stands for."""
-    cells, counts = rows.columns[at], []
-    shares = words.SHARE.match(grid.headings[at])
-    for text in cells.texts:
+    counts, shares = [], words.SHARE.match(grid.headings[at])
+    for text in rows.columns[at].texts:
         number = plain(text.rstrip("% ") if shares else text, mark)
+        if number is None and is_number(text):
+            fault = f"“{text[:60]}” is not a number where the decimal mark is “{mark}”."
+            raise ReadError(f"On {grid.place(rows, at, text)}: {fault}", "--decimal MARK")
         try:
-            if number is None and is_number(text):
-                raise InputError(f"“{text[:60]}” is not a number where the decimal mark is “{mark}”.")
             counts.append(parse_count(number or text))
         except InputError as error:
-            place = f"On {grid.unit} {rows.line_of(cells, text)}, column “{grid.names[at]}”"
-            advice = "--decimal MARK" if number is None and is_number(text) else "--count NAME, --records"
-            raise ReadError(f"{place}: {error}", advice) from None
+            raise ReadError(f"On {grid.place(rows, at, text)}: {error}", "--count NAME, --records") from None
     return counts

@@ -4,22 +4,20 @@ from fractions import Fraction
 
 import numpy as np
 
-from nbexplorer.core import labels, limits
+from nbexplorer.core import limits
 from nbexplorer.io.reading import words
 from nbexplorer.io.reading.counts import count_mark, parse_counts
 from nbexplorer.io.reading.grid import Grid
 from nbexplorer.io.reading.options import Role
 from nbexplorer.io.reading.results import ReadError
-from nbexplorer.io.reading.roles import chosen_roles
 from nbexplorer.io.reading.rows import Cells, Rows
 from nbexplorer.io.reading.totals import adds_up, amounts, without_totals
 
 
 def unfold(grid: Grid, rows: Rows) -> tuple[Rows, list[Fraction], dict[int, Role]]:
     """A row for each cell: its two labels and a code into the counts. Also those counts, and each column's role."""
-    chosen = chosen_roles(grid)
     present = [at for at, cells in enumerate(rows.columns) if grid.headings[at] or any(cells.texts)]
-    kept = [at for at in present if chosen.get(at) is not Role.LEFT_OUT]
+    kept = [at for at in present if grid.chosen.get(at) is not Role.LEFT_OUT]
     if len(kept) < 2:
         raise ReadError("A cross-tab needs a column of labels and columns of counts.", "--separator S")
     side, *body = kept
@@ -47,8 +45,3 @@ def unfold(grid: Grid, rows: Rows) -> tuple[Rows, list[Fraction], dict[int, Role
     columns = [rows.columns[side].take(down), headings.take(across), Cells(np.column_stack(codes).ravel(), ())]
     roles = dict.fromkeys(present, Role.LEFT_OUT) | {side: Role.VARIABLE} | dict.fromkeys(body, Role.COUNT)
     return Rows(columns, rows.lines[down], rows.repeats[down]), counts, roles
-
-
-def variable_names(names: tuple[str, str]) -> list[str]:
-    first = labels.checked(names[0], "variable")
-    return [first, labels.checked(names[1], "variable", taken=[first])]

@@ -7,23 +7,27 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
+import numpy as np
+import pandas as pd
+
 from nbexplorer.core import limits, progress
 from nbexplorer.io.reading import words
-from nbexplorer.io.reading.blocks import parse_regular
 from nbexplorer.io.reading.grid import SAMPLE, Grid, Line, is_blank
+from nbexplorer.io.reading.numerals import is_number
 from nbexplorer.io.reading.options import Pasted, ReadOptions
-from nbexplorer.io.reading.results import ReadError
-from nbexplorer.io.reading.rows import Rows
+from nbexplorer.io.reading.results import ReadError, flag
+from nbexplorer.io.reading.rows import Cells, Rows
 
-BLOCK = 2**24  # characters read at a time
+BLOCK = 2**24  # the most characters read at a time
 SMALL = 2**17  # below this, pandas takes longer to set up than the csv module takes to finish
-_BATCH = 5_000  # rows held as Python lists at a time
 _TAIL = 2_000
 _LONGEST_LINE = 2**23
+# A last row of these stops pandas from reading the categories 007 and TRUE as a number and a truth value.
+_END = "\U0010ffff"
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 _DECLARED = re.compile(rf'"?sep=([^\w"])"?\W*\n|.*([,;|\t])"?{re.escape(words.AS_TYPED)}[ (\d)"]*\n')
 
@@ -64,15 +68,13 @@ class _Text:
             if declared[1]:  # Excel's "sep=;" line
                 head = head[declared.end() - 1 :]
         lines = io.StringIO(head).readlines()
-        if not separator:
-            separator = self._guess_separator(lines[:SAMPLE])
-            if separator != ",":
-                grid.note(f"Cells are separated by {_SEPARATORS[separator]}.", "--separator S", separator != " ")
-        grid.options = replace(grid.options, separator=separator)
+        grid.options = replace(grid.options, separator=separator or self._guess_separator(lines[:SAMPLE]))
         sample = list(islice(self._parse(lines, skipped), SAMPLE))
         top = grid.take_header(sample)
         done = sample[top][0] - 1 if top < len(sample) else skipped + len(lines)
-        grid.chunks = self._chunks("".join(lines[done - skipped :]), done, SMALL if preview else BLOCK)
+        block = min(BLOCK, max(BLOCK // 8, 20_000 * len(head) // len(lines)))  # pandas is quicker with small ones
+        chunks = self._chunks("".join(lines[done - skipped :]), done, SMALL if preview else block)
+        grid.chunks = map(self._note_stray_quotes, chunks)
         return grid
 
     def _dialect(self, separator: str | None) -> dict[str, Any]:
@@ -94,7 +96,14 @@ class _Text:
                     likely = widths[0] > 1 or 4 * rows > len(widths)
                 if likely:
                     scores[separator] = (rows, width)
-        return max(scores, key=scores.__getitem__, default=",")
+        best = max(scores, key=scores.__getitem__, default=",")
+        if _is_one_column("".join(lines).strip(), best, scores.get(best, (0, 0))[1]):
+            text = f"Read each line as one value, not as cells separated by {_SEPARATORS[best]}."
+            self.grid.note(text, flag("--separator", best), routine=not scores)
+            return "\t"
+        if best != ",":
+            self.grid.note(f"Cells are separated by {_SEPARATORS[best]}.", "--separator S", routine=best != " ")
+        return best
 
     def _lines(self) -> Iterator[str]:
         while line := self.stream.readline(_LONGEST_LINE + 1):
@@ -130,28 +139,77 @@ class _Text:
             progress.report(min(1, seen / self.size) if self.size else None)
             # The last lines wait for the next round, since the end of a file is where blank rows and footnotes are.
             cut = text.rfind("\n", 0, -_TAIL) + 1
+            if '"' in text and text.count('"', 0, cut) % 2:  # inside a cell of several lines
+                cut = text.rfind("\n", 0, text.rfind('"', 0, cut)) + 1
             dialect = self._dialect(grid.options.separator)
-            if cut > 3 * SMALL and (rows := parse_regular(text[:cut], dialect, len(grid.headings), done)):
+            if cut > 3 * SMALL and (rows := _parse_regular(text[:cut], dialect, len(grid.headings), done)):
                 yield rows
                 done, seen, text = done + text.count("\n", 0, cut), seen + cut, text[cut:] + self._read(size)
                 continue
             lines = io.StringIO(text).readlines()
-            parsed = self._parse(lines, done)
-            batch = list(islice(parsed, _BATCH))
-            while following := list(islice(parsed, _BATCH)):
-                progress.report(min(1, seen / self.size) if self.size else None)
-                yield self._chunk(batch, last=False)
-                batch = following
+            parsed = list(self._parse(lines, done))
             done, seen, text = done + len(lines), seen + len(text), self._read(size)
-            yield self._chunk(batch, last=not text)
+            yield grid.chunk(parsed, last=not text)
 
-    def _chunk(self, rows: list[Line], last: bool) -> Rows:
-        # Two stray quotation marks make one cell of all the rows between them.
-        separator, width = self.grid.options.separator or ",", len(self.grid.headings)
-        for (line, cells), (following, _) in pairwise([*rows, (-1, [])]):
-            parts = [] if following == line + 1 else separator.join(cells).split("\n")
-            if min(len(parts), width) > 1 and all(part.count(separator) == width - 1 for part in parts):
-                text = f"A quotation mark on line {line} joins {len(parts)} lines into one row."
-                self.grid.note(f"{text} If it is part of the text, put the cell in quotes and double the mark.", "")
-                break
-        return self.grid.chunk(rows, last)
+    def _note_stray_quotes(self, rows: Rows) -> Rows:
+        """Two stray quotation marks make one cell of all the rows between them."""
+        separator, last = self.grid.options.separator or ",", len(rows.columns) - 1
+        for at, cells in enumerate(rows.columns):
+            for cell in cells.texts if last and "\n" in "".join(cells.texts) else ():
+                parts = (separator * at + cell + separator * (last - at)).split("\n")
+                if len(parts) > 1 and all(part.count(separator) == last for part in parts):
+                    text = f"A quotation mark on {self.grid.place(rows, at, cell)}, joins {len(parts)} lines into one."
+                    self.grid.note(f"{text} If it is part of the text, put the cell in quotes and double the mark.", "")
+                    return rows
+        return rows
+
+
+def _is_one_column(text: str, separator: str, width: int) -> bool:
+    """Whether the separator is mere punctuation, as in "not today", or in "Paris, TX" under the heading "City"."""
+    heading, _, body = text.partition("\n")
+    first = body.partition("\n")[0]
+    if width > 2 or '"' in text or any(map(words.ANY_COUNT.match, [*heading.split()[1:], *first.split(", ")])):
+        return False
+    if separator == " ":
+        return "  " not in text and not all(map(is_number, first.split()))
+    return separator == "," and bool(first) and "," not in heading and 0 < body.count(",") == body.count(", ")
+
+
+def _parse_regular(text: str, dialect: dict[str, Any], width: int, done: int) -> Rows | None:
+    """The rows after line `done`, at C speed, if none is ragged. pandas would pad a short one unannounced."""
+    separator = dialect["delimiter"]
+    if "\0" in text or _END in text or not separator.isascii():
+        return None
+    data = text.encode(errors="replace") + separator.join(_END * width).encode()
+    # A categorical sorts its texts, which is slow where there are many.
+    sample = [line.split(separator) for line in text[:50_000].split("\n")[:-1][:100]]
+    kinds: Any = dict.fromkeys(range(width), "category")
+    kinds |= {at: object for at, cells in enumerate(zip(*sample, strict=False)) if 2 * len(set(cells)) > len(cells)}
+    try:
+        frame = pd.read_csv(
+            io.BytesIO(data), header=None, dtype=kinds, na_filter=False, skip_blank_lines=False, **dialect
+        )
+    except ValueError:
+        return None
+    columns = [_cells(column) for _, column in frame.items()]
+    breaks, quoted = np.zeros(len(frame) - 1, dtype=np.int64), 0  # the line breaks and separators inside cells
+    for cells in columns if '"' in text else ():
+        if separator in (joined := "".join(cells.texts)) or "\n" in joined:
+            breaks += np.array([cell.count("\n") for cell in cells.texts])[cells.codes]
+            quoted += np.array([cell.count(separator) for cell in cells.texts])[cells.codes].sum()
+    lines, octets = np.cumsum(breaks + 1) - breaks, np.frombuffer(data, np.uint8)
+    empty = np.diff(np.flatnonzero(octets == ord("\n")), prepend=-1) == 1
+    separators = (len(frame) - empty[lines - 1].sum()) * (width - 1) + quoted
+    if len(columns) != width or separators != np.count_nonzero(octets == ord(separator)):
+        return None
+    rows = Rows.on(lines + done, columns)
+    if not any(all(map(str.strip, cells.texts)) for cells in columns):  # there may be blank rows
+        return rows.take(np.any([cells.where(str.strip) for cells in columns], axis=0))
+    return rows
+
+
+def _cells(column: "pd.Series[Any]") -> Cells:
+    """The column without its last row, whose text is also the last in any order."""
+    values = column.array
+    codes, texts = (values.codes, values.categories) if isinstance(values, pd.Categorical) else pd.factorize(column)
+    return Cells(codes[:-1], texts.tolist()[:-1])

@@ -1,6 +1,7 @@
 """The reading options on the command line."""
 
 import argparse
+from dataclasses import fields
 
 from nbexplorer.io.reading.options import ReadOptions, Role
 
@@ -14,7 +15,7 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     layout("--records", action="store_true", help="each row is one observation")
     layout("--crosstab", nargs=2, metavar=("ROWS", "COLUMNS"), help="unfold a two-way table into these two variables")
     add = group.add_argument
-    add("--no-header", action="store_true", help="the first row is data; name the columns V1, V2, ...")
+    add("--no-header", dest="header", action="store_false", help="the first row is data; name the columns V1, V2, ...")
     add("--skip", type=int, metavar="N", help="the number of title lines above the table")
     add("--separator", type=lambda s: _SEPARATORS.get(s, s), metavar="S", help="one character, or tab or space")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
@@ -26,34 +27,14 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     add("--keep-totals", action="store_true", help="keep rows that look like totals, units or footnotes")
     add("--variable", action="append", default=[], metavar="NAME", help="keep this column as it is (repeatable)")
     add("--leave-out", action="append", default=[], metavar="NAME", help="leave this column out (repeatable)")
-    add(
-        "--bins",
-        action="append",
-        default=[],
-        type=_bins,
-        metavar="NAME=BINS",
-        help="bin a column: Age=4 for four bins, Age=18,30,65 for these edges, Age=18, for one (repeatable)",
-    )
+    bins = "bin a column: Age=4 for four bins, Age=18,30,65 for these edges, Age=18, for one (repeatable)"
+    add("--bins", action="append", default=[], type=_bins, metavar="NAME=BINS", help=bins)
 
 
 def reading_options(args: argparse.Namespace) -> ReadOptions:
-    return ReadOptions(
-        count=args.count,
-        records=args.records,
-        crosstab=args.crosstab,
-        header=not args.no_header,
-        skip=args.skip,
-        separator=args.separator,
-        decimal=args.decimal,
-        encoding=args.encoding,
-        sheet=args.sheet,
-        missing=args.missing,
-        ignore_missing=args.ignore_missing,
-        keep_case=args.keep_case,
-        keep_totals=args.keep_totals,
-        roles=(*((name, Role.VARIABLE) for name in args.variable), *((name, Role.LEFT_OUT) for name in args.leave_out)),
-        bins=args.bins,
-    )
+    named_alike = {field.name: getattr(args, field.name) for field in fields(ReadOptions) if field.name != "roles"}
+    roles = (*((name, Role.VARIABLE) for name in args.variable), *((name, Role.LEFT_OUT) for name in args.leave_out))
+    return ReadOptions(**named_alike, roles=roles)
 
 
 def _bins(text: str) -> tuple[str, int | tuple[float, ...]]:

@@ -13,7 +13,7 @@ from nbexplorer.core import labels, limits
 from nbexplorer.io import cells as formulas
 from nbexplorer.io.reading import words
 from nbexplorer.io.reading.numerals import is_number
-from nbexplorer.io.reading.options import ReadOptions
+from nbexplorer.io.reading.options import ReadOptions, Role
 from nbexplorer.io.reading.results import Notice, ReadError
 from nbexplorer.io.reading.rows import Cells, Rows
 
@@ -46,11 +46,23 @@ class Grid:
     def as_typed(self) -> bool:
         return self.headings[self.named_width - 1].startswith(words.AS_TYPED)  # numbered if a variable has the name
 
+    @cached_property
+    def chosen(self) -> dict[int, Role]:
+        """The roles that the user set, by column."""
+        counted = [] if self.options.count is None else [(self.options.count, Role.COUNT)]
+        settings = [*((name, Role.BINNED) for name, _ in self.options.bins), *self.options.roles, *counted]
+        return {self.find(name): role for name, role in settings}
+
     def clean(self, text: str) -> str:
         return formulas.unescape(labels.clean(text)) if self.escaped else labels.clean(text)
 
     def note(self, text: str, flag: str, routine: bool = False) -> None:
         self.notices.append(Notice(text, flag, routine))
+
+    def place(self, rows: Rows, at: int, text: str) -> str:
+        """Where a column first holds this text."""
+        line = rows.lines[np.argmax(rows.columns[at].where(text.__eq__))]
+        return f"{self.unit} {line}, column “{self.names[at][:60]}”"
 
     def find(self, name: str) -> int:
         """The column that a user's `name` means."""
@@ -116,7 +128,9 @@ class Grid:
         set_apart = False
         for at, (line, cells) in enumerate(rows[start:], start):
             text = self.clean("".join(cells))
-            if words.NOTE.match(text) or (set_apart and " " in text):
+            # In a table of two columns, a long label may just have lost its count.
+            sentence = text.count(" ") > 3 and (len(cells) == 1 or self.named_width > 2)
+            if words.NOTE.match(text) or sentence or (set_apart and " " in text):
                 self.note(f"Left out the note from {self.unit} {line} on: “{text[:60]}”.", "--keep-totals")
                 return rows[:at]
             set_apart = not text
@@ -147,14 +161,8 @@ def _top(rows: Sequence[Line], header: bool) -> int:
         if set_apart and _names_counts(rows[at][1]) and not any(_names_counts(cells) for _, cells in rows[:at]):
             return at
     top = spanning[0] if spanning else 0
-    if (
-        top
-        and top - 1 not in comments
-        and 2 * len(filled[top - 1]) > len(used)
-        and _looks_like_data(rows[top][1], [r for _, r in rows[top + 1 :]])
-    ):
-        return top - 1  # a header with a gap in it
-    return top
+    gappy_header = top and top - 1 not in comments and 2 * len(filled[top - 1]) > len(used)
+    return top - 1 if gappy_header and _looks_like_data(rows[top][1], [r for _, r in rows[top + 1 :]]) else top
 
 
 def _names_counts(cells: Sequence[str]) -> bool:

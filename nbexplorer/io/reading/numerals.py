@@ -42,8 +42,8 @@ def decimal_mark(texts: Sequence[str], options: ReadOptions) -> tuple[str, str |
     if lead:
         return "." if lead > 0 else ",", None
     doubt = next(filter(_AMBIGUOUS.fullmatch, marked), None)
-    if doubt and "." in doubt and options.separator in (",", None):
-        doubt = None
+    if options.separator is None and not any("," in text or text.endswith("0") for text in marked):
+        doubt = None  # the numbers of a sheet or a DataFrame
     # Semicolons are what spreadsheets separate with where the comma is the decimal mark.
     return "," if options.separator == ";" else ".", doubt
 
@@ -60,7 +60,7 @@ def _float(text: str, mark: str) -> float:
             return float(text)  # ten times as fast as the pattern
         except ValueError:
             pass
-    return float(plain(text.strip(), mark) or math.nan)
+    return float(plain(text.strip().strip("$€£ "), mark) or math.nan)
 
 
 def float_text(number: float) -> str:

@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from nbexplorer.core import labels
+from nbexplorer.io.reading.words import BLANK
+
 
 @dataclass(frozen=True)
 class Pasted:
@@ -50,6 +53,11 @@ class ReadOptions:
         object.__setattr__(self, "roles", tuple((name, Role(role)) for name, role in self.roles))
         object.__setattr__(self, "missing", tuple(self.missing))
         object.__setattr__(self, "crosstab", tuple(self.crosstab) if self.crosstab else None)
+
+    @property
+    def blanks(self) -> set[str]:
+        """The texts that are read as a blank cell."""
+        return {"", *map(labels.clean, self.missing), BLANK if self.ignore_missing else ""}
 
 
 GUESS = ReadOptions()

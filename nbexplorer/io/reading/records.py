@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from nbexplorer.core import labels
 from nbexplorer.core.configurations import ABSENT, CODE
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.table import Variable
@@ -19,11 +18,7 @@ from nbexplorer.io.reading.sources import open_grid
 
 
 def read_records(
-    source: Source,
-    options: ReadOptions = GUESS,
-    *,
-    quotes: bool = True,
-    notices: list[Notice] | None = None,
+    source: Source, options: ReadOptions = GUESS, *, quotes: bool = True, notices: list[Notice] | None = None
 ) -> Iterator[pd.DataFrame]:
     """The data rows in order, in chunks of cleaned text indexed by line. Guesses are added to `notices` at the end."""
     with open_grid(source, options, quotes=quotes) as grid:
@@ -38,20 +33,14 @@ def read_records(
             notices += grid.notices
 
 
-def encode(
-    column: "pd.Series[str]",
-    variable: Variable,
-    options: ReadOptions = GUESS,
-) -> tuple[Array, Counter[str]]:
+def encode(column: "pd.Series[str]", variable: Variable, options: ReadOptions = GUESS) -> tuple[Array, Counter[str]]:
     """The variable's code for each text, and the rows with each unseen one. Those are ABSENT, as is an unseen blank."""
     cells = Cells.of(column.tolist())
     folded = defaultdict(list)
     for code, value in enumerate(variable.values):
         folded[value.casefold()].append(code)
     lookup = {text: codes[0] for text, codes in folded.items() if len(codes) == 1}
-    codes = np.array(
-        [variable.codes.get(text, lookup.get(text.casefold(), ABSENT)) for text in cells.texts], dtype=CODE
-    )
+    codes = np.array([variable.codes.get(text, lookup.get(text.casefold(), ABSENT)) for text in cells.texts], CODE)
 
     # Numbers go by size: into a bin, or to the value that is the same number.
     numbers = floats(cells.texts, decimal_mark(cells.texts, options)[0])
@@ -62,8 +51,8 @@ def encode(
     for at in np.flatnonzero(codes == ABSENT):
         codes[at] = same.get(numbers[at], ABSENT)
 
-    missing = {"", *map(labels.clean, options.missing)}
-    blank = np.array([text in missing or bool(ranges and words.GAP.match(text)) for text in cells.texts], dtype=bool)
+    blanks = options.blanks
+    blank = np.array([text in blanks or bool(ranges and words.GAP.match(text)) for text in cells.texts], dtype=bool)
     codes[blank] = ABSENT if options.ignore_missing else variable.codes.get(words.BLANK, ABSENT)
     rows = np.bincount(cells.codes, minlength=len(cells.texts))
     unseen = np.flatnonzero((codes == ABSENT) & ~blank).tolist()

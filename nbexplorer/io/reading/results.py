@@ -25,8 +25,7 @@ class ReadError(InputError):
 
     def __init__(self, text: str, flag: str = "") -> None:
         super().__init__(f"{text} (See {flag})" if flag else text)
-        self.text = text
-        self.flag = flag
+        self.text, self.flag = text, flag
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from nbexplorer.core import configurations
 from nbexplorer.core.ratios import Array
 
 
@@ -74,6 +75,7 @@ class Rows:
     def take(self, rows: Array | slice) -> "Rows":
         return Rows([cells.take(rows) for cells in self.columns], self.lines[rows], self.repeats[rows])
 
-    def line_of(self, cells: Cells, text: str) -> int:
-        """The first line on which the column holds this text."""
-        return int(self.lines[np.argmax(cells.where(text.__eq__))])
+    def distinct(self, columns: Sequence[int]) -> int:
+        """How many configurations of these columns occur."""
+        codes, sizes = [self.columns[at].codes for at in columns], [len(self.columns[at].texts) for at in columns]
+        return len(configurations.group(codes, sizes)[1]) if columns else 1

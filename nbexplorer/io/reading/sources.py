@@ -13,20 +13,7 @@ from nbexplorer.io.reading.rows import Rows
 from nbexplorer.io.reading.workbook import WORKBOOKS, open_workbook
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", *WORKBOOKS)
-_UNSUPPORTED = (
-    ".ods",
-    ".xlsb",
-    ".numbers",
-    ".parquet",
-    ".zip",
-    ".gz",
-    ".pdf",
-    ".docx",
-    ".sav",
-    ".dta",
-    ".json",
-    ".arff",
-)
+_UNSUPPORTED = (".ods", ".xlsb", ".numbers", ".parquet", ".zip", ".gz", ".pdf", ".sav", ".dta", ".json", ".arff")
 
 
 @contextmanager

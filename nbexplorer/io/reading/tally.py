@@ -32,9 +32,7 @@ class _Column:
 
     def add(self, cells: Cells) -> None:
         if self.role is Role.LEFT_OUT:  # the last cell stays, since it may say "Total"
-            cells = Cells(
-                (np.arange(len(cells.codes)) == len(cells.codes) - 1).astype(np.int8), [words.UNKEPT, cells[-1]]
-            )
+            cells = Cells(np.append(np.zeros_like(cells.codes[1:]), 1), [words.UNKEPT, cells[-1]])
         elif self.role is Role.BINNED:
             cells = self._measured(cells)
         codes = [self.index.setdefault(self.grid.clean(text), len(self.index)) for text in cells.texts]

@@ -1,6 +1,7 @@
-"""Rows that are not data: totals, units, and a header that repeats."""
+"""Undoing the layout of a report: totals, units, a header that repeats, and labels that don't."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -34,9 +35,7 @@ def without_totals(grid: Grid, rows: Rows, counts: Sequence[int]) -> Rows:
     if len(named) > 1 and all(heading in cells.texts for heading, cells in named):
         again = np.logical_and.reduce([cells.where(heading.__eq__) for heading, cells in named])
         rows = _drop(grid, rows, again, "the repeated header")
-    others = [
-        cells for at, cells in enumerate(rows.columns) if at not in counts and (grid.headings[at] or any(cells.texts))
-    ]
+    others = [c for at, c in enumerate(rows.columns) if at not in counts and (grid.headings[at] or any(c.texts))]
     if not len(rows) or not others:
         return rows
     if not counts:
@@ -44,13 +43,27 @@ def without_totals(grid: Grid, rows: Rows, counts: Sequence[int]) -> Rows:
         return _drop(grid, rows, _subheadings(rows), "the units or descriptions")
     weights = sum(amounts(grid, rows.columns[at]) for at in counts) * rows.repeats
     rows = _drop(grid, rows, _totals(others, weights), "the total")
+    unused = np.all([cells.where((words.BLANK, "", "-").__contains__) for cells in rows.columns], axis=0)
+    rows = _drop(grid, rows, unused, "the empty row")
     for at, cells in enumerate(rows.columns):
         if at not in counts and (kept := next(filter(words.TOTAL.match, cells.texts), None)):
-            place = f"{grid.unit} {rows.line_of(cells, kept)}"
-            grid.note(
-                f"Kept “{kept}” on {place} as a value, since its count is not the sum of the others.", "--keep-totals"
-            )
+            text = f"Kept “{kept}” ({grid.place(rows, at, kept)}) as a value, since it is not the sum of the others."
+            grid.note(text, "--keep-totals")
     return rows
+
+
+def filled_down(grid: Grid, rows: Rows, count: int) -> Rows:
+    """A pivot table writes an outer label only on the first of its rows, so the others seem to repeat."""
+    columns, variables = list(rows.columns), [at for at in range(grid.named_width) if at != count]
+    outer = [at for at in variables[:-1] if "" in columns[at].texts and columns[at][0] and at not in grid.chosen]
+    for at in outer:
+        columns[at] = columns[at].take(np.maximum.accumulate(np.arange(len(rows)) * columns[at].where(bool)))
+    filled = replace(rows, columns=columns)
+    if grid.as_typed or not outer or not rows.distinct(variables) < filled.distinct(variables) == len(rows):
+        return rows
+    names = labels.listing([f"“{grid.names[at]}”" for at in outer])
+    grid.note(f"Filled the blank cells of {names} with the label above.", "--variable NAME")
+    return filled
 
 
 def _is_text(cell: str) -> bool:

@@ -26,8 +26,8 @@ _IDLE_ENDING = re.compile(r"(?<=\d)\.0+$|(?<=\w)\.$")
 
 def categorical(grid: Grid, name: str, cells: Cells, rows: Rows) -> Cells:
     """The column with one text per value, in order; "" is the blank."""
-    missing = set(map(labels.clean, grid.options.missing))
-    cells = cells.map(lambda text: "" if text in missing else text)
+    blanks = grid.options.blanks
+    cells = cells.map(lambda text: "" if text in blanks else text)
     if not grid.as_typed:
         cells = _with_decimal_points(grid, name, cells)
         cells = cells if grid.options.keep_case else _one_spelling(grid, name, cells, rows.repeats)
@@ -35,21 +35,21 @@ def categorical(grid: Grid, name: str, cells: Cells, rows: Rows) -> Cells:
     limits.check(max(map(len, cells.texts)), limits.LABEL_LENGTH, f"characters in a value of “{name}”")
     if cells.declared:
         return cells
-    texts = _in_order([cells.texts[code] for code in _by_appearance(cells)])
+    texts = _in_order([cells.texts[code] for code in pd.unique(cells.codes)])
     index = {text: code for code, text in enumerate(texts)}
     return Cells(cells.recoded(np.array([index.get(text, 0) for text in cells.texts], dtype=CODE)), texts)
 
 
-def binned(grid: Grid, name: str, cells: Cells, rows: Rows, weights: Array) -> tuple[Cells, tuple[float, ...]]:
+def binned(grid: Grid, rows: Rows, at: int, weights: Array) -> tuple[Cells, tuple[float, ...]]:
     """The column with bins in place of its numbers, and the bins' inner edges."""
-    missing = set(map(labels.clean, grid.options.missing))
-    cells = cells.map(lambda text: "" if text in missing or words.GAP.match(text) else text)
+    name, blanks = grid.names[at], grid.options.blanks
+    cells = rows.columns[at].map(lambda text: "" if text in blanks or words.GAP.match(text) else text)
     mark, doubt = decimal_mark(cells.texts, grid.options)
     numbers = floats(cells.texts, mark)[cells.codes] if cells.measures is None else cells.measures
     known = ~np.isnan(numbers)
     if not known.any():
         raise ReadError(f"Column “{name}” can't be binned: it holds no numbers.", flag("--variable", name))
-    wanted = next((bins for column, bins in grid.options.bins if grid.names[grid.find(column)] == name), None)
+    wanted = next((bins for column, bins in grid.options.bins if grid.find(column) == at), None)
     if isinstance(wanted, tuple) and wanted and all(map(math.isfinite, wanted)):
         edges = tuple(sorted(set(wanted)))
     elif wanted is None or (isinstance(wanted, int) and 2 <= wanted <= limits.VALUES):
@@ -59,12 +59,11 @@ def binned(grid: Grid, name: str, cells: Cells, rows: Rows, weights: Array) -> t
     else:
         raise ReadError(f"“{name}” needs from 2 to {limits.VALUES:,} bins, or finite edges.", "--bins NAME=BINS")
     if doubt and (mark == ",") != ("," in doubt):
-        place = f"{grid.unit} {rows.line_of(cells, doubt)}, column “{name}”"
-        grid.note(f"Read “{doubt}” ({place}) as {plain(doubt, mark)}.", "--decimal MARK")
+        grid.note(f"Read “{doubt}” ({grid.place(rows, at, doubt)}) as {plain(doubt, mark)}.", "--decimal MARK")
     rest = cells.take(~known)
     if strays := [text for text in rest.texts if text]:
-        place = f"“{strays[0][:60]}” on {grid.unit} {rows.line_of(cells, strays[0])}"
-        text = f"Kept {labels.counted(len(strays), 'value')} of “{name}” outside the bins, such as {place}."
+        example = f"“{strays[0][:60]}” ({grid.place(rows, at, strays[0])})"
+        text = f"Kept {labels.counted(len(strays), 'value')} outside the bins, such as {example}."
         grid.note(text, flag("--missing", strays[0][:60]))
     codes = np.searchsorted(edges, numbers, side="right")
     codes[~known] = rest.codes + len(edges) + 1
@@ -82,12 +81,6 @@ def to_variable(name: str, cells: Cells, skip_blanks: bool) -> tuple[Variable, A
     return variable, cells.recoded(np.array([lookup[text] for text in cells.texts], dtype=CODE))
 
 
-def _by_appearance(cells: Cells) -> Array:
-    """The codes in use, in order of first appearance. The first rows usually show them all."""
-    early = pd.unique(cells.codes[:1_000])
-    return np.asarray(early if len(early) == len(cells.texts) else pd.unique(cells.codes))
-
-
 def _in_order(texts: Sequence[str]) -> list[str]:
     """Numbers and bins in numeric order; anything else as it came."""
     present = [text for text in texts if text not in ("", words.BLANK)]
@@ -100,11 +93,9 @@ def _in_order(texts: Sequence[str]) -> list[str]:
 def _with_decimal_points(grid: Grid, name: str, cells: Cells) -> Cells:
     """Numeric values written with a decimal comma, as queries write them."""
     commas = [text for text in cells.texts if "," in text]
-    if not commas or (grid.options.separator == "," and not grid.options.decimal):
-        return cells
-    if decimal_mark(cells.texts, grid.options)[0] != "," or not all(
-        plain(t, ",") or words.GAP.match(t) for t in cells.texts
-    ):
+    possible = commas and (grid.options.separator != "," or grid.options.decimal)
+    numeric = possible and all(plain(text, ",") or words.GAP.match(text) for text in cells.texts)
+    if not numeric or decimal_mark(cells.texts, grid.options)[0] != ",":
         return cells
     if not grid.options.decimal:
         text = f"Read the value “{commas[0]}” of “{name}” as {plain(commas[0], ',')}, and the others likewise."

@@ -17,6 +17,7 @@ POSSIBLE_COUNT = _any(
     r"(number|num|no\.?|count|sum|#)[ _.]?of.+|(n|num|count|freq|frequency)[ _.(].+|.+[ _.](count|freq|frequency)"
     r"|(count|sum)\(.*\)|number|num|total|cases|size|tally|observed|occurrences"
 )
+ANY_COUNT = _any(f"{COUNT.pattern}|{LIKELY_COUNT.pattern}|{POSSIBLE_COUNT.pattern}")
 SHARE = _any(
     r"p|pr|p ?\(.*\)|"
     r"(.*[ _.(])?(prob(ability)?|prop(ortion)?|per ?cent(age)?|pct|share|fraction)([ _.)].*)?|.*%.*|rel.*freq.*"
@@ -25,7 +26,9 @@ ROW_NAMES = _any(r"|row[ _.]?names?|unnamed: 0|\.\.\.1")
 IDENTIFIER = _any(
     r"index|row|obs|#|no\.?|nr\.?|(.*[ _.-])?id|(?-i:.*[a-z]I[Dd])|(row|case|serial|s)[ _.]*(no\.?|number)"
 )
+PERSON = _any(rf"{IDENTIFIER.pattern}|name|person|respondent|student|patient|subject")
+FORM_FIELD = _any(r"timestamp|e-?mail address")  # what a form adds to each response
 TOTAL = _any(r"((grand|sub)[ -]?)?totals?( ?[:(].*)?|.+ total|sum:?|summe|gesamt|insgesamt|gesamtergebnis")
 MARGIN = _any(rf"{TOTAL.pattern}|totals? .+|all|\(all\)|overall")
-NOTE = _any(r"((source|note)s?\b|```|[#*]|\(\d+ rows?\)|(\S+ +){4}).*")
-GAP = _any(r"|na|n/a|n\.a\.|nan|null|none|[?.–—-]|#n/a|#div/0!|#value!")  # among numbers only
+NOTE = _any(r"((source|note)s? ?:|notes$|```|# |\*.* |\(\d+ rows?\)).*")
+GAP = _any(r"|na|n/a|n\.a\.|nan|null|none|[?.–—-]|#n/a|#div/0!|#value!|\(blank\)")  # among numbers only

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from nbexplorer.core import labels, limits, progress
 from nbexplorer.core.errors import InputError
@@ -17,9 +18,6 @@ from nbexplorer.io.reading.grid import SAMPLE, Grid, Line
 from nbexplorer.io.reading.options import ReadOptions
 from nbexplorer.io.reading.results import ReadError
 from nbexplorer.io.reading.rows import Rows
-
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls")
 UNPACKED_BYTES = 1_000_000_000
@@ -33,8 +31,6 @@ def sheet_names(path: Path) -> list[str]:
     """A workbook's sheets, visible ones first; none for any other file."""
     if path.suffix.lower() not in WORKBOOKS:
         return []
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
-
     with _as_input_error(path):
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
@@ -46,8 +42,6 @@ def sheet_names(path: Path) -> list[str]:
 
 
 def open_workbook(path: Path, options: ReadOptions) -> Grid:
-    from python_calamine import CalamineWorkbook
-
     path.stat()  # a missing file is not a damaged one
     names = sheet_names(path)
     wanted = names if options.sheet is None else [_find_sheet(options.sheet, names)]
@@ -98,10 +92,8 @@ def _check_ranges(path: Path) -> None:
         if found := _FILLED_CELL.findall(block):
             letters, numbers = map(set, zip(*found, strict=True))
             columns = (sum((c - 64) * 26**at for at, c in enumerate(reversed(word.upper()))) for word in letters)
-            width, height = extents[member] = (
-                max(extents[member][0], *columns),
-                max(extents[member][1], *map(int, numbers)),
-            )
+            width, height = extents[member]
+            width, height = extents[member] = max(width, *columns), max(height, *map(int, numbers))
             limits.check(width * height, SPANNED_CELLS, "cells in the range that a sheet spans", _REMEDY)
 
 
@@ -109,13 +101,12 @@ def _unpacked(path: Path) -> Iterator[tuple[str, bytes]]:
     with _as_input_error(path), zipfile.ZipFile(path) as archive:
         for member in archive.infolist():
             with archive.open(member) as stream:
-                overlap = b""
-                while block := stream.read(2**22):
-                    yield member.filename, overlap + block
-                    overlap = block[-256:]
+                block = b""
+                while more := stream.read(2**22):
+                    yield member.filename, (block := block[-256:] + more)
 
 
-def _lines(sheet: "CalamineSheet", options: ReadOptions) -> Iterator[Line]:
+def _lines(sheet: CalamineSheet, options: ReadOptions) -> Iterator[Line]:
     """The sheet's rows as text. A cell merged over several rows counts in each of them."""
     if sheet.start is None:
         return
