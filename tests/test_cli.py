@@ -107,3 +107,19 @@ def test_neither_the_commands_nor_the_api_load_qt():
     command = f"nbexplorer.cli.main(['export', {SPAM!r}, 'fit'])"
     script = f"import sys, nbexplorer.cli; sys.exit({command} or 'PySide6' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120).returncode == 0
+
+
+def test_scoring_remembers_renames_and_merges(run, tmp_path):
+    study = samples()["titanic"].study().with_values_merged(0, ["1st", "2nd"], "upper")
+    study = study.with_value_renamed(0, "upper", "cabin").with_variable_renamed(0, "Deck")
+    project.save(project.Project(study), tmp_path / "work.nbx")
+    (tmp_path / "new.csv").write_text("Class,Sex,Age\n2nd,Male,Child\n")
+    (row,) = json.loads(run("score", tmp_path / "work.nbx", tmp_path / "new.csv", "--json")[1])
+    assert (row["skipped"], row["joint:Yes"]) == ("", 1)
+
+
+def test_records_without_a_header_may_lack_the_class(run, tmp_path):
+    (tmp_path / "old.csv").write_text("p,a,x\np,a,x\nq,x,a\nq,x,a\n")
+    (tmp_path / "new.csv").write_text("a,x\nx,a\n")
+    out = run("score", tmp_path / "old.csv", tmp_path / "new.csv", "--no-header", "--class", "V1", "--json")[1]
+    assert [row["joint"] for row in json.loads(out)] == ["p", "q"]

@@ -129,8 +129,11 @@ def remove_variable(table: CountTable, column: int) -> CountTable:
 
 
 def rename_variable(table: CountTable, column: int, name: str) -> CountTable:
-    name = labels.checked(name, "variable", set(table.names) - {table.names[column]})
-    return _with_variable(table, column, replace(table.variables[column], name=name))
+    variable = table.variables[column]
+    name = labels.checked(name, "variable", set(table.names) - {variable.name})
+    return _with_variable(
+        table, column, replace(variable, name=name, former_name=variable.former_name or variable.name)
+    )
 
 
 def add_value(table: CountTable, column: int, value: str) -> CountTable:
@@ -142,9 +145,7 @@ def add_value(table: CountTable, column: int, value: str) -> CountTable:
 def rename_value(table: CountTable, column: int, old: str, new: str) -> CountTable:
     variable = table.variables[column]
     new = labels.checked(new, "value", variable.codes.keys() - {old})
-    return _with_variable(
-        table, column, replace(variable, values=tuple(new if v == old else v for v in variable.values))
-    )
+    return _with_variable(table, column, _renamed(variable, [old], new))
 
 
 def remove_value(table: CountTable, column: int, value: str) -> CountTable:
@@ -162,9 +163,8 @@ def merge_values(table: CountTable, column: int, values: Sequence[str], name: st
     if len(values) < 2:
         raise InputError("Choose at least two values to merge.")
     name = labels.checked(name, "value", variable.codes.keys() - set(values))
-    renamed = [name if value in values else value for value in variable.values]
-    merged = Variable(variable.name, tuple(dict.fromkeys(renamed)))
-    codes = np.array([*(merged.codes[value] for value in renamed), ABSENT], dtype=CODE)
+    merged = _renamed(variable, values, name)
+    codes = np.array([*(merged.codes[name if v in values else v] for v in variable.values), ABSENT], dtype=CODE)
     return _with_variable(table, column, merged, codes[table.columns[column]]).merged()
 
 
@@ -207,7 +207,16 @@ def _set_values(table: CountTable, rows: Sequence[int], column: int, texts: Sequ
                 values.append(value)
             codes[text] = codes[value]
         typed[row] = codes[text]
-    return _with_variable(table, column, Variable(table.names[column], tuple(values)), typed)
+    return _with_variable(table, column, replace(table.variables[column], values=tuple(values)), typed)
+
+
+def _renamed(variable: Variable, old: Sequence[str], new: str) -> Variable:
+    former = {**{value: value for value in old}, **dict(variable.former_values)}
+    return replace(
+        variable,
+        values=tuple(dict.fromkeys(new if value in old else value for value in variable.values)),
+        former_values=tuple((was, new if now in old else now) for was, now in former.items()),
+    )
 
 
 def _with_variable(table: CountTable, column: int, variable: Variable, codes: Array | None = None) -> CountTable:
@@ -218,7 +227,7 @@ def _with_variable(table: CountTable, column: int, variable: Variable, codes: Ar
 
 def _recoded(table: CountTable, column: int, values: Sequence[str]) -> CountTable:
     """With these values in this order; no row may have any other."""
-    variable = Variable(table.names[column], tuple(values))
+    variable = replace(table.variables[column], values=tuple(values))
     new_codes = [variable.codes.get(value, ABSENT) for value in table.variables[column].values]
     return _with_variable(table, column, variable, np.array([*new_codes, ABSENT], dtype=CODE)[table.columns[column]])
 

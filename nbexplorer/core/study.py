@@ -52,6 +52,13 @@ class Study:
         task = Task.COMPLETE if query.top else Task.CONDITION if query.given else Task.EVALUATE
         return replace(self, query=query, task=task)
 
+    def with_class(self, name: str) -> Self:
+        """A query that only asks about the class goes on asking about the class."""
+        query = self.query
+        if query.asked == (self.class_name,) and not query.event and name not in query.variables:
+            query = replace(query, asked=(name,))
+        return replace(self, settings=replace(self.settings, class_variable=name), query=query)
+
     def with_table(self, table: CountTable) -> Self:
         """After an edit. The query loses what is gone; kept queries stay as written and report what they lack."""
 

@@ -23,6 +23,9 @@ Box = Mapping[int, frozenset[int]]
 class Variable:
     name: str
     values: tuple[str, ...]
+    # New records still use the spellings from before a rename or a merge.
+    former_name: str = field(default="", compare=False)
+    former_values: tuple[tuple[str, str], ...] = field(default=(), compare=False)  # (as it was, as it is)
 
     def __post_init__(self) -> None:
         if not self.values:
@@ -176,8 +179,9 @@ class CountTable:
 
     def same_as(self, other: "CountTable") -> bool:
         """The same variables, rows and counts, in the same order."""
-        return (
+        return self is other or (
             self.variables == other.variables
+            and self.total == other.total
             and all(a is b or np.array_equal(a, b) for a, b in zip(self.columns, other.columns, strict=True))
             and (
                 np.array_equal(self.units, other.units)

@@ -1,17 +1,19 @@
 """Message boxes, file choosers and the frame of a small form."""
 
+import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QProgressBar, QWidget
+from PySide6.QtCore import QEventLoop, QSettings, Qt
+from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QProgressBar, QWidget
 
 from nbexplorer.core.errors import InputError
 from nbexplorer.gui import widgets
 from nbexplorer.gui.worker import Worker
 
 T = TypeVar("T")
+_PATIENCE = 0.5  # seconds
 Button = QMessageBox.StandardButton
 
 
@@ -38,6 +40,10 @@ def wait_for(parent: QWidget, worker: Worker, title: str, work: Callable[[], T])
     results: list[T] = []
     errors: list[InputError] = []
     if not worker.start(work, title, work, results.append, errors.append, urgent=True):
+        patience = time.monotonic() + _PATIENCE
+        while not (results or errors) and time.monotonic() < patience:  # a dialog would only flash
+            time.sleep(0.004)
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
         dialog = _Waiting(parent, worker, work, title)
         while not (results or errors):
             dialog.exec()

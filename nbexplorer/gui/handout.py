@@ -1,11 +1,12 @@
 """One PDF with the table, the settings, the comparison plot, and the queries with their worked solutions."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPageLayout, QPageSize, QPainter, QPdfWriter
 
-from nbexplorer.core.insight.handout import Handout, Worked
+from nbexplorer.core.insight.handout import Exercise, Handout
 from nbexplorer.core.models import KINDS
 from nbexplorer.core.sheet import Kind, Sheet
 from nbexplorer.gui import painting, theme
@@ -40,8 +41,8 @@ def to_pdf(handout: Handout, log: bool) -> bytes:
         plot.paint_onto(painter, QRectF(0, pages.take(_PLOT_HEIGHT), pages.width, _PLOT_HEIGHT))
         plot.deleteLater()
         pages.prose(handout.comparison.reading(), theme.font(12), theme.colours().muted)
-        for worked in handout.queries:
-            pages.query(worked)
+        for exercise in handout.exercises:
+            pages.exercise(exercise)
     return bytes(buffer.data().data())
 
 
@@ -51,12 +52,14 @@ class _Pages:
     def __init__(self, writer: QPdfWriter, painter: QPainter) -> None:
         self._writer, self._painter = writer, painter
         self.width = writer.width()
-        self._y = 0.0
+        self._y, self._page = 0.0, 0
+        self._number_page()
 
     def take(self, height: float, keep_with: float = 0) -> float:
         """Room for something, on a page that also has room for what must follow it. Returns its top."""
-        if self._y + height + keep_with > self._writer.height():
+        if self._y + height + keep_with > self._writer.height() - 24:
             self._writer.newPage()
+            self._number_page()
             self._y = 0
         self._y += height
         return self._y - height
@@ -87,23 +90,26 @@ class _Pages:
                 self._table_row(band, row)
             self.take(8)
 
-    def query(self, worked: Worked) -> None:
-        self.heading(worked.question, 130)
-        for kind, answer in zip(KINDS, worked.answers, strict=False):
-            self.prose(f"{kind.title}: {answer}", theme.font(12), theme.model_colour(kind.key, text=True))
-        if isinstance(worked.solution, str):
-            self.prose(worked.solution, theme.font(12), theme.colours().error)
-            return
-        self.take(6, 80)
-        self.prose(f"Worked with the {worked.solution.model} model", theme.font(12, bold=True))
-        rows = typeset.lay_out(worked.solution, self.width)
-        for row, above in zip(rows, [None, *rows], strict=False):
-            gap = row.top - above.top - above.height if above else 2
-            top = self.take(gap + row.height, 56 * row.is_heading) + gap
-            self._painter.save()
-            self._painter.translate(0, top - row.top)
-            typeset.paint(self._painter, row)
-            self._painter.restore()
+    def exercise(self, exercise: Exercise) -> None:
+        self.heading(exercise.question, 130)
+        self.prose(exercise.problem, theme.font(12), theme.colours().error)
+        for kind, (answer, solution) in zip(KINDS, exercise.answers, strict=False):
+            self.take(6, 100)
+            self.prose(f"{kind.title}: {answer}", theme.font(13, bold=True), theme.model_colour(kind.key, text=True))
+            rows = typeset.lay_out(solution, self.width)
+            for at, row in enumerate(rows):
+                gap = row.top - rows[at - 1].top - rows[at - 1].height if at else 2
+                attached = takewhile(lambda later: later.is_attached, rows[at + 1 : at + 6])
+                top = self.take(gap + row.height, sum(later.height + 2 for later in attached)) + gap
+                self._painter.save()
+                self._painter.translate(0, top - row.top)
+                typeset.paint(self._painter, row)
+                self._painter.restore()
+
+    def _number_page(self) -> None:
+        self._page += 1
+        foot = QRectF(0, self._writer.height() - 14, self.width, 14)
+        painting.text(self._painter, foot, str(self._page), theme.font(10), theme.colours().muted, painting.CENTRE)
 
     def _table_row(self, band: Sequence[tuple[list[str], float, Qt.AlignmentFlag]], row: int) -> None:
         top, left = self.take(_ROW), 0.0

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from nbexplorer.core.errors import InputError
 from nbexplorer.gui.store import Store
+from nbexplorer.gui.worker import Cancelled
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -63,4 +64,6 @@ class Live(QObject):
 
     def _fail(self, error: InputError) -> None:
         self._asked = None
-        self._blank(str(error))
+        self._blank(
+            str(error) + " Any change, or coming back to this view, starts it again." * isinstance(error, Cancelled)
+        )

@@ -44,6 +44,13 @@ class Store(QObject, Generic[S]):
         if study != self.study:
             self.history.push(_Change(self, action, study, merge))
 
+    def apply_with(self, action: str, study: S, do: Callable[[], None], undo: Callable[[], None]) -> None:
+        """One step that also changes something outside the study."""
+        self.history.beginMacro(action)
+        self.history.push(_Alongside(do, undo))
+        self.apply(action, study)
+        self.history.endMacro()
+
     def attempt(self, work: Callable[[], object]) -> None:
         try:
             work()
@@ -77,3 +84,15 @@ class _Change(QUndoCommand):
 
     def undo(self) -> None:
         self._store._show(self._before)
+
+
+class _Alongside(QUndoCommand):
+    def __init__(self, do: Callable[[], None], undo: Callable[[], None]) -> None:
+        super().__init__()
+        self._do, self._undo = do, undo
+
+    def redo(self) -> None:
+        self._do()
+
+    def undo(self) -> None:
+        self._undo()

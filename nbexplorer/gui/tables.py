@@ -1,9 +1,10 @@
 """How tables look and copy, and the read-only view of a sheet."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from PySide6.QtCore import (
@@ -21,12 +22,15 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 from nbexplorer.core.models import TITLES
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.sheet import Kind, Sheet
-from nbexplorer.gui import painting, theme, widgets
+from nbexplorer.gui import dialogs, painting, theme, widgets
+from nbexplorer.gui.worker import Cancelled, Worker
 from nbexplorer.io import export
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
+T = TypeVar("T")
 _TIGHT = 5
+_LARGE = 100_000  # cells
 _Role = Qt.ItemDataRole
 
 
@@ -75,6 +79,7 @@ class Table(QTableView):
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
         # A header that shares the view's selection asks every row whether it is selected, at each repaint.
         header.setSelectionModel(QItemSelectionModel(model, header))
+        self.horizontalScrollBar().rangeChanged.connect(lambda: self.updateGeometry())  # the bar needs room
         self._widths: list[float] = []
         self._least: list[float] = []
 
@@ -105,13 +110,20 @@ class Table(QTableView):
             columns.update(range(part.left(), part.right() + 1))
         return np.flatnonzero(rows), sorted(columns)
 
-    def copy_from(self, sheet: Sheet) -> None:
+    def copy_from(self, sheet: Callable[[], Sheet]) -> None:
         """Copy the selection as Excel does. The headings come too when everything is selected."""
         rows, columns = self.selected()
+        everything = (len(rows), len(columns)) == (self.model().rowCount(), self.model().columnCount())
         if len(rows):
-            text = export.as_text(sheet.part(rows, columns), ".tsv")
-            everything = (len(rows), len(columns)) == (len(sheet), len(sheet.columns))
-            QGuiApplication.clipboard().setText(text if everything else text.partition("\n")[2])
+            with suppress(Cancelled):
+                text = self.wait_for("Copying…", lambda: export.as_text(sheet().part(rows, columns), ".tsv"))
+                QGuiApplication.clipboard().setText(text if everything else text.partition("\n")[2])
+
+    def wait_for(self, title: str, work: Callable[[], T]) -> T:
+        """Work on a large table goes to the window's worker."""
+        worker = self.window().findChild(Worker)
+        is_large = self.model().rowCount() * self.model().columnCount() > _LARGE
+        return dialogs.wait_for(self, worker, title, work) if worker and is_large else work()
 
     def copy(self) -> None:
         raise NotImplementedError
@@ -125,7 +137,6 @@ class Table(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._spread()
-        self.updateGeometry()  # a scroll bar may have come or gone
 
     def _spread(self) -> None:
         """Share out spare room. Short of it, tighten the padding, then shorten texts, and only then scroll."""
@@ -207,8 +218,8 @@ class SheetView(Table):
             self.show_sheet(replace(sheet, columns=columns))
 
     def copy(self) -> None:
-        if self.sheet is not None:
-            self.copy_from(self.sheet)
+        if (sheet := self.sheet) is not None:
+            self.copy_from(lambda: sheet)
 
     def sizeHint(self) -> QSize:
         bar = self.horizontalScrollBar().sizeHint().height() * (self.horizontalScrollBar().maximum() > 0)

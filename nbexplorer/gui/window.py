@@ -27,6 +27,7 @@ from nbexplorer.io.samples import samples
 
 _GAP = 8
 _LEFT, _MIDDLE, _RIGHT = 296, 580, 334  # widths
+_SOLUTION = 262  # high enough for the spam example
 
 
 class Window(QMainWindow):
@@ -75,8 +76,9 @@ class Window(QMainWindow):
         self._across.splitterMoved.connect(self._keep_widths)
         self.banner.link.clicked.connect(self.files.import_again)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
-        self._restore_layout()
         self.files.open_sample(first)
+        self._restore_layout()
+        self._make_room()
         self.query.line.setFocus()
 
     def set_scheme(self, scheme: str) -> None:
@@ -96,7 +98,7 @@ class Window(QMainWindow):
         self._reset_heights()
 
     def _reset_heights(self) -> None:
-        self._middle.setSizes([self.height() * 3 // 5, self.height() * 2 // 5 - 30])
+        self._middle.setSizes([self.height() - 150 - _SOLUTION, _SOLUTION])
         model = self.model.sizeHint().height()
         self._left.setSizes([self.height() - model - 80, model])
 

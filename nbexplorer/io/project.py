@@ -103,7 +103,7 @@ def _record(project: Project) -> dict[str, Any]:
         "version": VERSION,
         "title": project.title,
         "note": project.note,
-        "variables": [{"name": variable.name, "values": variable.values} for variable in study.table.variables],
+        "variables": [asdict(variable) for variable in study.table.variables],
         "rows": len(study.table),
         "scale": str(study.table.scale),
         "class": study.class_name,
@@ -121,10 +121,17 @@ def _record(project: Project) -> dict[str, Any]:
     }
 
 
+def _variable(record: dict[str, Any]) -> Variable:
+    former = tuple((typed(was, str), typed(now, str)) for was, now in record.get("former_values", ()))
+    return Variable(
+        record["name"], tuple(typed(record["values"], list)), typed(record.get("former_name", ""), str), former
+    )
+
+
 def _table(record: dict[str, Any], archive: zipfile.ZipFile) -> CountTable:
     limits.check(rows := typed(record["rows"], int), limits.ROWS, "distinct rows")
     limits.check(len(typed(record["variables"], list)), limits.VARIABLES, "variables")
-    variables = [Variable(each["name"], tuple(typed(each["values"], list))) for each in record["variables"]]
+    variables = list(map(_variable, record["variables"]))
     for names in ([variable.name for variable in variables], *(variable.values for variable in variables)):
         if len({labels.checked(name, "name") for name in names}) < len(names):
             raise ValueError("a name is repeated")

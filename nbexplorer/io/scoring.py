@@ -1,5 +1,6 @@
 """Scoring a file: its records, with each model's prediction and probabilities."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,9 @@ from nbexplorer.core.configurations import ABSENT, CODE
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.insight.prediction import predictions
 from nbexplorer.core.models import Models
+from nbexplorer.core.ratios import Array
 from nbexplorer.core.sheet import Column, Sheet
+from nbexplorer.core.table import Variable
 from nbexplorer.io.reading import Notice, ReadOptions, Source, encode, read_records
 
 
@@ -27,9 +30,16 @@ def score(models: Models, source: Source, options: ReadOptions) -> tuple[Sheet, 
     if not chunks:
         raise InputError("There are no records to score.")
     records, table, notices = pd.concat(chunks), models.table, [notice.text for notice in guesses]
+    target = table.names[models.naive_bayes.class_column]
+    features = [name for name in table.names if name != target]
+    if not options.header and list(records.columns) == list(table.names[:-1]) and target != table.names[-1]:
+        records.columns = pd.Index(features)
+        notices.append(f"The records are one column short, so they are taken to lack the class, {target}.")
     headings = [str(heading) for heading in records.columns]
-    features = [name for column, name in enumerate(table.names) if column != models.naive_bayes.class_column]
-    found = {name: heading for name in features if (heading := labels.match(name, headings)) is not None}
+    spellings = {
+        v.name: labels.match(v.name, headings) or labels.match(v.former_name, headings) for v in table.variables
+    }
+    found = {name: heading for name in features if (heading := spellings[name])}
     if features and not found:
         raise InputError(f"The records have none of the table's columns: {labels.listing(features, 'or')}.")
     if lacking := [name for name in features if name not in found]:
@@ -39,7 +49,7 @@ def score(models: Models, source: Source, options: ReadOptions) -> tuple[Sheet, 
     skipped = np.full(len(records), "", dtype=object)
     for name, heading in found.items():
         column, texts = table.index[name], records[heading]
-        codes[column], unseen = encode(texts, table.variables[column], options)
+        codes[column], unseen = _encode(texts, table.variables[column], options)
         if unseen:
             rows = texts.isin(list(unseen)).to_numpy()
             skipped[rows] += (
@@ -51,3 +61,11 @@ def score(models: Models, source: Source, options: ReadOptions) -> tuple[Sheet, 
     return Sheet(
         "Scored records", [*columns, *predictions(models, codes), Column("Skipped", skipped, key="skipped")]
     ), notices
+
+
+def _encode(texts: "pd.Series[str]", variable: Variable, options: ReadOptions) -> tuple[Array, Counter[str]]:
+    """A value from before a rename or a merge gets the code of what it became."""
+    former = {was: now for was, now in variable.former_values if now in variable.codes and was not in variable.codes}
+    codes, unseen = encode(texts, Variable(variable.name, (*variable.values, *former)), options)
+    current = [*range(len(variable)), *(variable.codes[now] for now in former.values()), ABSENT]
+    return np.array(current, dtype=CODE)[codes], unseen

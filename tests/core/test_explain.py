@@ -120,3 +120,8 @@ def test_users_text_stays_text():
     assert not re.search(r"(?<!\\)[&%_<>]", latex)
     assert not re.search(r"(?<!\\)[&_<>]", markdown)
     assert r"50\%\_a" in latex
+
+
+def test_a_rounded_number_is_never_said_to_be_equal():
+    last = worked(sample("titanic"), "P(Survived=Yes | Class=2nd, Sex=Male, Age=Child)").steps[-1].equations[0]
+    assert "≈ (822814/370883907) ÷ 0.00464257 ≈" in solutions.inline(last)

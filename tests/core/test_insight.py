@@ -10,13 +10,16 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn.metrics import mutual_info_score
 
+from nbexplorer.core.errors import UndefinedError
+from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.insight import evidence
 from nbexplorer.core.insight.dependence import dependence
-from nbexplorer.core.insight.goodness import goodness
+from nbexplorer.core.insight.goodness import goodness, reading
 from nbexplorer.core.insight.pairs import pair
 from nbexplorer.core.insight.simulation import draw_sample, simulate
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.query.parser import parse, parse_events
+from nbexplorer.core.table import CountTable, Variable
 from tests.tables import ask, cases, random_table, rows_of, sample, table_of
 
 COUNTS = st.sampled_from([0, 1, 2, 7, 40, Fraction(5, 2)]).map(Fraction)
@@ -34,7 +37,11 @@ def test_fit_statistics_equal_scipys_over_every_cell(case):
         assert result.kl_bits == pytest.approx(stats.entropy(observed, p, base=2), abs=1e-9)
         assert result.g_squared == pytest.approx(2 * observed.sum() * stats.entropy(observed, p), abs=1e-9)
         assert result.log_likelihood == pytest.approx(observed @ np.log(p), abs=1e-9)
-        assert result.p_value == (pytest.approx(stats.chi2.sf(result.g_squared, result.df)) if result.df else None)
+        assert result.p_value == (
+            pytest.approx(stats.chi2.sf(result.g_squared, result.df))
+            if result.df and not result.model.is_smoothed
+            else None
+        )
 
 
 def test_fit_of_hair_and_eye_as_rs_loglin_gives_it():
@@ -112,3 +119,27 @@ def test_frequencies_converge_and_a_sample_keeps_unseen_values():
     assert large.widest_gap < 0.005 < small.widest_gap
     assert large.tracks[0].frequencies[-1] == float(max(large.bars.estimates[0]))
     assert [row for row, count in rows_of(large.counts()) if not count] == [("z", "p")]
+
+
+GAPPY = CountTable(
+    (Variable("A", ("x", "y")), Variable("B", ("x", "y", "z"))),
+    ([0, 0, 1, 1, -1, -1], [0, 1, 0, 1, 0, 2]),
+    np.array([25, 25, 25, 25, 200, 1]),
+)
+
+
+def test_skipped_blanks_make_no_false_dependence():
+    results = goodness(fit(GAPPY, Settings()))
+    assert results[1].g_squared == 0
+    assert "201 observations with a blank" in reading(results)
+
+
+def test_a_class_with_only_blanks_is_undefined_and_no_crash():
+    models = fit(GAPPY, Settings())
+    with pytest.raises(UndefinedError, match="missing"):
+        simulate(models, "naive_bayes", "AB", (), 0, 0)
+    assert solve(models.naive_bayes, parse("P(B=x | A=x, not A=x)", GAPPY)).undefined
+
+
+def test_bic_reports_a_tie():
+    assert "BIC ties Joint, Independent and Naive Bayes" in reading(goodness(fit(sample("die"), Settings())))

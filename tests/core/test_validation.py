@@ -11,7 +11,7 @@ from sklearn.naive_bayes import CategoricalNB
 
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.insight.folds import Observations
-from nbexplorer.core.insight.metrics import Predictions, log_posteriors
+from nbexplorer.core.insight.metrics import Predictions, area_under, log_posteriors
 from nbexplorer.core.insight.validation import cross_validate, learning_curve
 from nbexplorer.core.models import Settings
 from tests import reference
@@ -26,7 +26,7 @@ def test_metrics_equal_scikit_learns():
     assert ours.accuracy == pytest.approx(metrics.accuracy_score(actual, p.argmax(axis=1), **weighted))
     assert ours.log_loss == pytest.approx(metrics.log_loss(actual, p, **weighted))
     assert ours.confusion[:, :3] == pytest.approx(metrics.confusion_matrix(actual, p.argmax(axis=1), **weighted))
-    assert ours.auc(1) == pytest.approx(metrics.roc_auc_score(actual == 1, p[:, 1], **weighted))
+    assert area_under(*ours.roc(1)) == pytest.approx(metrics.roc_auc_score(actual == 1, p[:, 1], **weighted))
     false, true, _ = metrics.roc_curve(actual == 1, p[:, 1], drop_intermediate=False, **weighted)
     assert np.array(ours.roc(1)) == pytest.approx(np.array([false, true]))
     observed, predicted = calibration_curve(np.repeat(actual == 1, weights), np.repeat(p[:, 1], weights), n_bins=10)
@@ -100,3 +100,15 @@ def test_the_joint_loses_with_little_data_and_catches_up():
 def test_one_class_is_refused():
     with pytest.raises(InputError, match="two values"):
         cross_validate(table_of("AC", [("xp", 5)]), Settings())
+
+
+@pytest.mark.parametrize("name", ["tennis", "spam"])
+def test_a_model_that_ignores_the_features_has_the_area_of_chance(name):
+    assert cross_validate(sample(name), Settings()).curves(0).areas[1] == 0.5
+
+
+def test_long_decimals_work_and_proportions_are_refused():
+    table = table_of("AC", [("xp", 3 + Fraction(1, 10**20)), ("yq", 4)])
+    assert "lighter" in cross_validate(table, Settings()).reading()
+    with pytest.raises(InputError, match="fractions"):
+        cross_validate(table_of("AC", [("xp", Fraction(2, 5)), ("yq", Fraction(3, 5))]), Settings())

@@ -238,3 +238,53 @@ app.exec()
     user.in_dialog("Discard")
     user.window.close()
     assert not list(tmp_path.glob("recovery/*"))
+
+
+def test_saving_on_the_way_to_reopening_the_same_file_keeps_the_edit(user, weather):
+    user.open(weather)
+    edit(user)
+    user.in_dialog("Save")
+    user.open(weather)
+    assert (user.rows[0], user.window.isWindowModified()) == ("sun y 9", False)
+
+
+def test_importing_less_of_a_file_never_overwrites_it(user, weather, tmp_path):
+    def leave_out(dialog):
+        user.wait()
+        user.click(named(dialog, "Role: Left out"))
+        user.click(dialog.submit_button)
+
+    user.open(weather)
+    edit(user)
+    user.in_dialog(leave_out, "OK")
+    user.menu("File", "Import Settings")
+    assert "replaces the table" in user.messages[0]
+    user.will_choose(tmp_path / "less.csv")
+    user.menu("File", "Save")
+    assert weather.read_text() == WEATHER
+    user.press("Ctrl+Z")
+    assert (user.rows[0], user.window.files.origin.options.roles) == ("sun y 9", ())
+
+
+def test_a_csv_file_does_not_save_the_kept_queries(user, tmp_path):
+    user.press("Ctrl+K")
+    user.will_choose(tmp_path / "counts.csv")
+    user.in_dialog("Save")
+    user.press("Ctrl+Q")
+    assert user.window.isVisible()
+    assert "kept queries are not saved" in user.window.status.message.text()
+
+
+def test_a_file_changed_elsewhere_is_not_replaced_unasked(user, weather):
+    user.open(weather)
+    weather.write_text(WEATHER + "fog,n,1\n")
+    user.will_choose("")
+    user.in_dialog("No")
+    user.menu("File", "Save")
+    assert "fog" in weather.read_text()
+
+
+def test_a_recovery_copy_that_fails_is_reported(user, qtbot, tmp_path):
+    (tmp_path / "recovery").write_text("a file in the way")
+    edit(user)
+    qtbot.waitUntil(lambda: "No recovery copy" in user.window.status.message.text())

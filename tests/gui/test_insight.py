@@ -56,9 +56,9 @@ def test_fit_makes_plain_that_hair_and_eye_break_naive_bayes(user):
     view = user.window.fit
     assert shown(view.statistics)[2][4:7] == ["156.7", "147.9", "18"]
     assert "misses most: Hair and Eye" in view.reading.text()
-    assert shown(view.cross_tab)[0] == ["Black", "32", "11", "10", "3"]
+    assert shown(view.cross_tab)[0] == ["Black", "36", "9", "5", "2"]
     user.click(view.heat_map.viewport(), at=view.heat_map.point(0.5, -2.5).toPoint())
-    assert view.heading.text() == "Hair and Sex"
+    assert view.mosaic.pair.title == "Hair and Sex"
     view.shown.setFocus()
     user.press("Down")
     assert shown(view.cross_tab)[0] == ["Black", "51.9%", "48.1%"]
@@ -96,7 +96,7 @@ def test_a_confusion_count_leads_to_its_rows(user):
     view = user.window.validate
     assert shown(view.confusion)[5] == ["Naive Bayes", "N", "4", "49", "0"]
     user.click(view.confusion.viewport(), at=view.confusion.visualRect(view.confusion.model().index(5, 2)).center())
-    assert (shown(view.cases), lit(user)) == ([["3", "N", "Y", "N"], ["1", "Y", "Y", "N"]], [1, 5])
+    assert (shown(view.cases), lit(user)) == ([["N", "Y", "N", "3"], ["Y", "Y", "N", "1"]], [1, 5])
     for page, name in (("ROC and calibration", "ROC Plot"), ("Learning curves", "Learning Curves")):
         user.click(named(view, f"Show: {page}"))
         assert name in [each.name for each in view.exports]
@@ -130,4 +130,4 @@ def test_the_handout(user, tmp_path):
     user.menu("Export", "Handout as PDF")
     pdf = (tmp_path / "handout.pdf").read_bytes()
     assert pdf.startswith(b"%PDF")
-    assert len(re.findall(rb"/Type /Page\b", pdf)) == 2
+    assert len(re.findall(rb"/Type /Page\b", pdf)) == 3

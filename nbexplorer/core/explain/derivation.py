@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import groupby
 
 from nbexplorer.core import progress
 from nbexplorer.core.explain.estimates import box_events, factor_estimate, joint_estimate
@@ -82,7 +83,8 @@ class Derivation:
             groups.setdefault((line.depth, line.rule), []).append(
                 equation(name, *line.sides, result=line.value, decimal=decimal)
             )
-        return [Step(rule, tuple(equations)) for (_, rule), equations in groups.items()]
+        runs = groupby(groups.items(), key=lambda group: group[0][1])
+        return [Step(rule, tuple(each for _, equations in run for each in equations)) for rule, run in runs]
 
     def symbol(self, events: Events, given: Events = ()) -> Symbol:
         return Symbol(f"P({self._text(events)} | {self._text(given)})" if given else f"P({self._text(events)})")
@@ -96,7 +98,9 @@ class Derivation:
         return self._known[key]
 
     def _work_out(self, events: Events) -> Worked:
-        compounds = [event for event in events if not isinstance(event, Condition)]
+        # Beside anything else, "not A=x" is just the other values of A.
+        plain = len(events) > 1 or bool(self._evidence)
+        compounds = [e for e in events if not isinstance(e.part if plain and isinstance(e, Not) else e, Condition)]
         name = self.symbol(events)
         if not compounds or len(list(conditions_in(compounds))) > _TEXTBOOK_CONDITIONS:
             boxes = boxes_of(events, self._table)
@@ -107,6 +111,7 @@ class Derivation:
         rest = tuple(event for event in events if event is not first)
         if isinstance(first, Not):
             return self._combine(_COMPLEMENT, name, [rest], (first.part, *rest))
+        assert isinstance(first, Or)
         one, others = first.parts[0], combined(Or, first.parts[1:])
         return self._combine(_UNION, name, [(one, *rest), (others, *rest)], (one, others, *rest))
 

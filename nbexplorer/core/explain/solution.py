@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
+from itertools import pairwise
 
 from nbexplorer.core.numbers import count_text, fraction_text, parse_number, probability_text, size_text
 from nbexplorer.core.ratios import Array
@@ -98,11 +99,14 @@ def joined(sign: Sign, terms: Iterable[Term]) -> list[Token]:
 
 def equation(*sides: Sequence[Token], result: Fraction, decimal: bool = False) -> Equation:
     """The sides and their result, equal to each other. With `decimal`, the result is given in decimals too."""
-    tokens = [token for side in sides if side for token in (Sign.EQUALS, *side)][1:]
-    exact = fraction_text(result) is not None
     last = sides[-1]
     if not (len(last) == 1 and isinstance(last[0], Number | Counted) and parts(last[0]) == parts(Number(result))):
-        tokens += [Sign.EQUALS if exact else Sign.ABOUT, Number(result)]
+        sides = (*sides, [Number(result)])
+    tokens: list[Token] = []
+    for before, side in pairwise([[], *filter(None, sides)]):
+        rounded = any(isinstance(token, Number) and not fraction_text(token.value) for token in (*before, *side))
+        tokens += [Sign.ABOUT if rounded else Sign.EQUALS, *side] if before else side
+    exact = fraction_text(result) is not None
     if decimal and exact and result.denominator > 1:
         text = probability_text(result)
         tokens += [Sign.EQUALS if parse_number(text) == result else Sign.ABOUT, Symbol(text)]

@@ -20,6 +20,15 @@ _MOST_ROWS = 64
 
 def solve(model: Model, query: Query) -> Solution:
     result = answer(model, query)
+    try:
+        return _solve(model, query, result)
+    except ZeroDivisionError:  # with skipped blanks, a step can need a 0/0 that the answer does without
+        return Solution(
+            str(query), model.title, (Step("No working", (), "A step needs a table with no observations."),)
+        )
+
+
+def _solve(model: Model, query: Query, result: Answer) -> Solution:
     derivation = Derivation(model, query.given)
     if isinstance(result, Undefined):
         return Solution(str(query), model.title, _why_undefined(model, query, derivation, result), undefined=True)
@@ -84,7 +93,8 @@ def _verdict(query: Query, result: Distribution) -> Step:
 def _why_undefined(model: Model, query: Query, derivation: Derivation, result: Undefined) -> tuple[Step, ...]:
     """Work out the evidence down to its zero, if the model has anything to work with."""
     try:
-        impossible = not model.restrict(boxes_of(query.given, model.table)).total
+        boxes = boxes_of(query.given, model.table)
+        impossible = bool(boxes) and not model.restrict(boxes).total
     except UndefinedError:
         impossible = False
     if not impossible:

@@ -8,6 +8,8 @@ from itertools import combinations
 import numpy as np
 
 from nbexplorer.core import limits, progress
+from nbexplorer.core.errors import UndefinedError
+from nbexplorer.core.models.base import NO_DATA
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.sheet import Kind, Sheet, from_rows, number_text
 from nbexplorer.core.table import CountTable
@@ -54,6 +56,8 @@ class Dependence:
 
     def reading(self) -> str:
         which = f" (Among the {len(self.names)} variables that say most about the class.)" if self.left_out else ""
+        if len(self.names) < 3:
+            return "With one feature, Naive Bayes assumes nothing."
         if (pair := self.strongest(within_class=True)) is None:
             return f"No pair of features is related within the class.{which}"
         a, b = (self.names[index] for index in pair)
@@ -80,14 +84,17 @@ class Dependence:
 
 
 def dependence(table: CountTable, class_column: int, most: int = limits.HEAT_MAP) -> Dependence:
+    if not table.total:
+        raise UndefinedError(NO_DATA)
     columns = [*sorted(by_relevance(table, class_column)[1:most]), class_column]
     overall, within = np.full((2, len(columns), len(columns)), np.nan)
     for a, b in progress.track(list(combinations(range(len(columns)), 2))):
         # I(A; B | C) = H(A, C) + H(B, C) − H(A, B, C) − H(C), over the rows where all three are present.
-        pair = table.select([columns[a], columns[b]]).complete.merged()
+        merged = table.select([columns[a], columns[b], class_column]).merged()
+        pair = merged.select([0, 1]).complete
         overall[a, b] = overall[b, a] = _bits(_entropy(pair, 0) + _entropy(pair, 1) - _entropy(pair, 0, 1))
         if columns[b] != class_column:
-            trio = table.select([columns[a], columns[b], class_column]).complete.merged()
+            trio = merged.complete
             bits = _entropy(trio, 0, 2) + _entropy(trio, 1, 2) - _entropy(trio, 0, 1, 2) - _entropy(trio, 2)
             within[a, b] = within[b, a] = _bits(bits)
     return Dependence([table.names[column] for column in columns], overall, within, len(table.variables) - len(columns))

@@ -47,6 +47,7 @@ class Stage:
 @dataclass(frozen=True)
 class Waterfall:
     target: str
+    value: str
     stages: Sequence[Stage]  # the prior first
 
     @property
@@ -68,7 +69,7 @@ class Waterfall:
         start, end = (probability_text(each.belief or Fraction(0)) for each in (prior, later[-1]))
         if not size:
             return f"In this model the evidence leaves {self.target} at {start}."
-        effect = "settles it, because a count is 0" if math.isinf(size) else f"weighs most ({number_text(size)} bits)"
+        effect = "settles it" if math.isinf(size) else f"weighs most ({number_text(size)} bits)"
         return f"{self.target} goes from {start} to {end}; {stage.label} {effect}."
 
     def sheet(self) -> Sheet:
@@ -106,6 +107,13 @@ class SmoothingCurve:
     pseudo_counts: Sequence[Fraction]
     answers: Sequence[Sequence[Fraction | None]]  # for each model
 
+    def reading(self) -> str:
+        curve = self.answers[-1]
+        start, end = (
+            UNDEFINED if p is None else probability_text(p) for p in (curve[0], curve[self.pseudo_counts.index(1)])
+        )
+        return f"α = 1 takes Naive Bayes from {start} to {end}." if start != end else ""
+
     def sheet(self) -> Sheet:
         curves = [
             Column(kind.title, [UNDEFINED if p is None else p for p in curve], Kind.PROBABILITY, kind.key)
@@ -122,8 +130,15 @@ def target_of(study: Study) -> tuple[str, str | None]:
     return name, next(named, None)
 
 
-def waterfall(model: Model, name: str, value: str, given: Events) -> Waterfall:
-    """From the prior of one value against all others to its posterior, an observation at a time."""
+def waterfall(model: Model, name: str, value: str | None, given: Events) -> Waterfall:
+    """From the prior of one value, by default the most probable, to its posterior, an observation at a time."""
+    if value is None:
+        best = answer(model, Query((name,), given=given, top=1))
+        value = (
+            best.values(0)[0]
+            if isinstance(best, Distribution)
+            else model.table.variables[model.table.index[name]].values[0]
+        )
     target = Condition(name, "in", (value,))
     ends = list(range(len(given) + 1)) if len(given) <= _MOST_STEPS else [*range(_MOST_STEPS), len(given)]
     stages = []
@@ -133,7 +148,7 @@ def waterfall(model: Model, name: str, value: str, given: Events) -> Waterfall:
             raise UndefinedError(result.reason)
         label = "Prior" if not end else events_text(given[start:end]) if end - start == 1 else f"{end - start:,} more"
         stages.append(Stage(label, result.value if isinstance(result, Probability) else None))
-    return Waterfall(str(target), stages)
+    return Waterfall(str(target), value, stages)
 
 
 def prospects(model: Model, name: str, given: Events) -> Prospects:

@@ -39,6 +39,11 @@ class Observations:
             np.concatenate([np.full(len(full), table.scale, dtype=units.dtype), part[partial]]),
         )
 
+    @property
+    def fractional_share(self) -> float:
+        """Of all the weight, that in observations lighter than 1."""
+        return int(self.units[self.units != self.table.scale].sum()) / int(self.table.units.sum())
+
     def counts(self, heights: Array) -> CountTable:
         """The table of these many observations from each stack."""
         units = configurations.add_up(self.rows, heights.astype(self.units.dtype) * self.units, len(self.table))

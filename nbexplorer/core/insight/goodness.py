@@ -7,10 +7,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from nbexplorer.core import configurations, progress
+from nbexplorer.core import configurations, labels, progress
 from nbexplorer.core.errors import UndefinedError
-from nbexplorer.core.models import Models
+from nbexplorer.core.models import Models, fit
 from nbexplorer.core.models.base import NO_DATA, Model, Restriction
+from nbexplorer.core.numbers import count_text
 from nbexplorer.core.ratios import Array, ln
 from nbexplorer.core.sheet import UNDEFINED, Kind, Sheet, from_rows, number_text
 from nbexplorer.core.table import CountTable
@@ -41,6 +42,7 @@ class Goodness:
     g_squared: float
     pearson: float
     small_counts: bool  # by Cochran's rule: one expected count under 1, or a fifth of them under 5
+    left_out: Fraction  # observations with a skipped blank
 
     @property
     def df(self) -> int:
@@ -52,64 +54,79 @@ class Goodness:
 
     @property
     def bic(self) -> float:
-        return -2 * self.log_likelihood + (
-            _quotient(self.model.free_parameters, 1) * math.log(self.n) if self.n != 1 else 0
-        )
+        """NaN unless N is over 1, where its penalty would vanish or turn into a reward."""
+        penalty = _quotient(self.model.free_parameters, 1) * math.log(self.n) if self.n > 1 else math.nan
+        return penalty - 2 * self.log_likelihood
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.small_counts and self.p_value is not None
 
     @property
     def p_value(self) -> float | None:
-        """Of G², against the joint. A model with as many parameters has no test."""
+        """Of G², against the joint. A model with as many parameters has no test, nor has a smoothed one."""
         from scipy.special import chdtrc
 
-        return float(chdtrc(float(min(self.df, 10**300)), self.g_squared)) if self.df else None
+        return (
+            float(chdtrc(float(min(self.df, 10**300)), self.g_squared))
+            if self.df and not self.model.is_smoothed
+            else None
+        )
 
 
 def goodness(models: Models) -> list[Goodness]:
-    seen = models.table.complete.merged()
+    """Where blanks are skipped, the models are learned again from the complete rows, on which they are tested."""
+    complete = models.table.complete
+    seen = complete.merged()
     seen = seen.take(seen.units > 0)
-    if not len(seen):
+    if not float(seen.total):
         raise UndefinedError("Fit needs observations that have no missing value." if models.table.total else NO_DATA)
-    return [_goodness(model, seen) for model in models]
+    tested = models if complete is models.table else fit(complete, models.settings)
+    return [_goodness(model, seen, models.table.total - complete.total) for model in tested]
 
 
 def sheet(results: Sequence[Goodness], brief: bool = False) -> Sheet:
     """In `brief`, for the screen, headings are shorter and the warning is a star on p."""
 
     def row(each: Goodness) -> list[object]:
-        p = each.p_value
-        return [
-            each.model.key,
-            each.model.free_parameters,
-            *(each.log_likelihood, each.kl_bits, each.g_squared, each.pearson, each.df),
-            "" if p is None else p if p > 1e-300 else "<1e-300",
-            UNDEFINED if math.isnan(each.bic) else each.bic,
-            SMALL_COUNTS if each.small_counts and each.df else "",
-        ]
+        p: float | str = "" if each.p_value is None else each.p_value if each.p_value > 1e-300 else "<1e-300"
+        if brief:
+            p = (p if isinstance(p, str) else f"{p:.2g}") + "*" * each.is_doubtful
+        statistics = each.log_likelihood, each.kl_bits, each.g_squared, each.pearson, each.df, p
+        bic = UNDEFINED if math.isnan(each.bic) else each.bic
+        return [each.model.key, each.model.free_parameters, *statistics, bic, SMALL_COUNTS * each.is_doubtful]
 
-    rows = [row(each) for each in results]
-    if not brief:
-        return from_rows("Fit", _LAYOUT, rows)
-    for cells in rows:
-        p = cells[7] if isinstance(cells[7], str) else f"{cells[7]:.2g}"
-        cells[7] = f"{p}*" if cells[-1] else p
-    return from_rows("Fit", [(_SHORT.get(key, heading), key, kind) for heading, key, kind in _LAYOUT[:-1]], rows)
+    layout = [(_SHORT.get(key, heading), key, kind) for heading, key, kind in _LAYOUT[:-1]] if brief else _LAYOUT
+    return from_rows("Fit", layout, [row(each) for each in results])
 
 
 def reading(results: Sequence[Goodness]) -> str:
     _, independent, naive_bayes = results
-    best = min(results, key=lambda each: (each.bic, each.model.free_parameters))
-    sentences = [f"BIC prefers {best.model.title}."]
-    if independent.kl_bits > 1e-9:
-        share = 1 - naive_bayes.g_squared / independent.g_squared
+    table, sentences = independent.model.table, []
+    best = [each.model.title for each in results if math.isclose(each.bic, min(other.bic for other in results))]
+    if best:
+        sentences.append(f"BIC prefers {best[0]}." if len(best) == 1 else f"BIC ties {labels.listing(best)}.")
+    if independent.model.is_smoothed:
+        sentences.append("A smoothed model gets no p: set α to 0 to test its assumption.")
+    elif independent.kl_bits > 1e-9:
+        share = max(0, 1 - naive_bayes.g_squared / independent.g_squared)
         sentences.append(
-            f"Naive Bayes captures {max(0, share):.0%} of the {number_text(independent.kl_bits)} bits of dependence."
+            f"Naive Bayes captures {share:.0%} of the {number_text(independent.kl_bits)} bits of dependence."
         )
-    if any(each.small_counts and each.df for each in results):
+    if independent.left_out:
+        sentences.append(f"{count_text(independent.left_out)} observations with a blank are left out.")
+    if empty := [
+        f"{v.name}={value}"
+        for c, v in enumerate(table.variables)
+        for value in v.labels(np.flatnonzero(table.tally(c)[0] == 0))
+    ]:
+        sentences.append(f"With no observations, {labels.listing(empty, most=3)} still adds to df and BIC.")
+    if any(each.is_doubtful for each in results):
         sentences.append("* Expected counts are too small to trust this p.")
     return " ".join(sentences)
 
 
-def _goodness(model: Model, seen: CountTable) -> Goodness:
+def _goodness(model: Model, seen: CountTable, left_out: Fraction) -> Goodness:
     whole, variables = model.restrict([{}]), range(len(seen.variables))
     n = int(seen.units.sum())
     likelihoods, deviances, squares, expected = [], [], [], []
@@ -134,6 +151,7 @@ def _goodness(model: Model, seen: CountTable) -> Goodness:
         max(0.0, 2 * math.fsum(np.concatenate(deviances))),
         pearson,
         _small_counts(whole, seen, np.concatenate(expected)),
+        left_out,
     )
 
 

@@ -7,9 +7,11 @@ from nbexplorer.core import tables
 from nbexplorer.core.compare import Comparison
 from nbexplorer.core.explain.solution import Solution
 from nbexplorer.core.explain.solve import solve
+from nbexplorer.core.models import Models
 from nbexplorer.core.numbers import count_text
-from nbexplorer.core.query.answers import answer_each
+from nbexplorer.core.query.answers import Answer, answer_each
 from nbexplorer.core.query.reports import summaries
+from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.sheet import Sheet
 from nbexplorer.core.study import Study
 
@@ -18,10 +20,10 @@ _MOST_TOKENS = 2_000  # a longer solution is printed folded
 
 
 @dataclass(frozen=True)
-class Worked:
+class Exercise:
     question: str
-    answers: Sequence[str]  # for each model
-    solution: Solution | str  # or why there is none
+    answers: Sequence[tuple[str, Solution]]  # for each model, in brief and worked
+    problem: str = ""  # why there are none
 
 
 @dataclass(frozen=True)
@@ -31,33 +33,29 @@ class Handout:
     settings: str
     counts: Sheet
     comparison: Comparison
-    queries: Sequence[Worked]
+    exercises: Sequence[Exercise]
 
 
 def handout(study: Study, title: str, note: str, comparison: Callable[[], Comparison]) -> Handout:
-    """The current query comes first, then the kept ones, each worked with the chosen model."""
-    table, settings, model = study.table, study.settings, study.models.named(study.model)
+    """The current query comes first, then the kept ones, each worked with all three models."""
+    table, settings = study.table, study.settings
     shown = table.take(slice(max(1, _MOST_CELLS // (len(table.variables) + 1))))
     rows = f" The first {len(shown):,} of {len(table):,} rows are shown." if len(shown) < len(table) else ""
     counts = replace(tables.listed_counts(shown), note=f"Total: {count_text(table.total)}.{rows}")
 
-    queries = []
-    for query, result in answer_each(
-        study.models, [q for q in dict.fromkeys([study.query, *study.kept]) if not q.is_blank]
-    ):
-        if isinstance(result, str):
-            queries.append(Worked(str(query), [], result))
-        else:
-            solution = solve(model, query)
-            is_long = sum(len(each) for step in solution.steps for each in step.equations) > _MOST_TOKENS
-            queries.append(
-                Worked(
-                    str(query),
-                    [each.in_full for each in summaries(query, result)],
-                    solution.folded() if is_long else solution,
-                )
-            )
-
+    queries = [query for query in dict.fromkeys([study.query, *study.kept]) if not query.is_blank]
+    exercises = [_exercise(study.models, *each) for each in answer_each(study.models, queries)]
     smoothing = f"α = {count_text(settings.alpha)}{', on the prior too' * settings.smooth_prior}"
     chosen = f"Class: {study.class_name}. Smoothing: {smoothing}; the joint's β = {count_text(settings.joint_alpha)}."
-    return Handout(title, note, chosen, counts, comparison(), queries)
+    return Handout(title, note, chosen, counts, comparison(), exercises)
+
+
+def _exercise(models: Models, query: Query, result: Sequence[Answer] | str) -> Exercise:
+    if isinstance(result, str):
+        return Exercise(str(query), [], result)
+    answers = []
+    for model, summary in zip(models, summaries(query, result), strict=True):
+        solution = solve(model, query)
+        is_long = sum(len(each) for step in solution.steps for each in step.equations) > _MOST_TOKENS
+        answers.append((summary.alone, solution.folded() if is_long else solution))
+    return Exercise(str(query), answers)

@@ -1,6 +1,7 @@
 """Classification metrics over weighted cases, some of which may have no prediction."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,6 +22,20 @@ def log_posteriors(scores: Array) -> Array:
 def winners(logs: Array) -> Array:
     """Which classes are the most probable in each row: several in a tie, none where undefined."""
     return np.asarray(logs >= logs.max(axis=1, keepdims=True) - _TIE)
+
+
+def area_under(false: Array, true: Array) -> float:
+    return float(np.trapezoid(true, false)) if len(false) else math.nan
+
+
+def mean_roc(curves: Sequence[tuple[Array, Array]]) -> tuple[Array, Array, float]:
+    """The mean true positive rate at each false positive rate, and the mean area, of the curves that exist."""
+    curves = [curve for curve in curves if len(curve[0])]
+    if not curves:
+        return np.zeros(0), np.zeros(0), math.nan
+    rates = np.linspace(0, 1, 201)
+    mean = np.mean([np.interp(rates, *curve) for curve in curves], axis=0)
+    return np.append(0, rates), np.append(0, mean), float(np.mean([area_under(*curve) for curve in curves]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,11 +70,18 @@ class Predictions:
     def undefined(self) -> float:
         return float(self.confusion[:, -1].sum() / self.confusion.sum())
 
-    @property
+    @cached_property
     def log_loss(self) -> float:
         """In nats, over the defined cases. Nothing is clipped, so a confident miss makes it infinite."""
         losses = -self.logs[np.arange(len(self.actual)), self.actual][self.defined]
         return float(np.average(losses, weights=self.weights[self.defined])) if len(losses) else math.nan
+
+    def take(self, cases: Array) -> "Predictions":
+        return Predictions(self.actual[cases], self.weights[cases], self.logs[cases])
+
+    def prepare(self) -> None:
+        """Work out now, on this thread, what every view will ask for."""
+        _ = self.confusion, self.log_loss
 
     def roc(self, positive: int) -> tuple[Array, Array]:
         """False and true positive rates of one class against the rest; empty if either side has no defined case."""
@@ -72,10 +94,6 @@ class Predictions:
             return np.zeros(0), np.zeros(0)
         false, true = (np.concatenate([[0], np.bincount(level, weights * side).cumsum()]) for side in (~hits, hits))
         return false / false[-1], true / true[-1]
-
-    def auc(self, positive: int) -> float:
-        false, true = self.roc(positive)
-        return float(np.trapezoid(true, false)) if len(false) else math.nan
 
     def calibration(self, positive: int) -> tuple[Array, Array, Array]:
         """For each tenth of predicted probability that has cases: its mean, how often it came true, and its weight."""

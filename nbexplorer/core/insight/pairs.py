@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from nbexplorer.core.errors import InputError, UndefinedError
-from nbexplorer.core.insight.dependence import shares
+from nbexplorer.core.insight.dependence import mutual_information, shares
 from nbexplorer.core.ratios import Array, Ratios
 from nbexplorer.core.sheet import UNDEFINED, Column, Kind, Sheet
 from nbexplorer.core.table import CountTable, Variable
@@ -80,19 +80,36 @@ class Pair:
         return Sheet(self.title, [Column(f"{self.first.name} \\ {self.second.name}", self.first.values), *body])
 
 
-def pair(table: CountTable, first: str, second: str, within: tuple[str, str] | None = None) -> Pair:
-    """Over all rows, or `within` one value of a third variable."""
-    if not {first, second} <= table.index.keys():
-        raise InputError("Click a pair in the heat map.")
+def pair(table: CountTable, first: str, second: str, within: tuple[str, str | None] | None = None) -> Pair:
+    """Over all rows, or `within` one value of a third variable: by default, that where the two are most related."""
+    if first == second or (within and within[0] in (first, second)):
+        raise InputError("Choose two different variables.")
+    scope = ""
     if within:
-        column = table.index[within[0]]
-        table = table.take(table.columns[column] == table.variables[column].codes[within[1]])
+        table = table.select([table.index[name] for name in (first, second, within[0])]).merged()
+        classes = table.variables[2]
+        code = _most_related(table) if within[1] is None else classes.codes[within[1]]
+        table, scope = table.take(table.columns[2] == code), f"{classes.name}={classes.values[code]}"
     (a, row_of), (b, column_of) = (_lumped(table, table.index[name]) for name in (first, second))
     two = CountTable((a, b), (row_of, column_of), table.units, table.scale)
     units = two.tally(1, by=0).astype(object)
     if not units.any():
         raise UndefinedError("There are no observations here.")
-    return Pair(a, b, units, table.scale, "=".join(within) if within else "")
+    return Pair(a, b, units, table.scale, scope)
+
+
+def _most_related(trio: CountTable) -> int:
+    """The value of the third variable that adds most to the first two's conditional mutual information."""
+    weights = shares(trio.tally(2)[0])
+
+    def contribution(code: int) -> float:
+        part = trio.take(trio.columns[2] == code)
+        (a, rows), (b, columns) = _lumped(part, 0), _lumped(part, 1)
+        return float(
+            weights[code] * mutual_information(shares(CountTable((a, b), (rows, columns), part.units).tally(1, 0)))
+        )
+
+    return max(map(int, np.argsort(-weights, kind="stable")[:_MOST_VALUES]), key=contribution)
 
 
 def _lumped(table: CountTable, column: int) -> tuple[Variable, Array]:

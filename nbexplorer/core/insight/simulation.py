@@ -7,9 +7,10 @@ import numpy as np
 
 from nbexplorer.core import configurations, edits, labels, limits, progress
 from nbexplorer.core.compare import Comparison, Order, compare
+from nbexplorer.core.errors import UndefinedError
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.base import Model
-from nbexplorer.core.query.answers import condition
+from nbexplorer.core.query.answers import Undefined, condition
 from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.syntax import Events
 from nbexplorer.core.ratios import Array, Ratios
@@ -78,7 +79,8 @@ def simulate(models: Models, key: str, names: Sequence[str], given: Events, size
     drawn = draw_sample(model, size, seed, given)
     bars = compare(models, names, given, True, Order.PROBABLE)
     probabilities = bars.estimates[models.index(model)]
-    assert isinstance(probabilities, Ratios)  # or there would be no sample
+    if isinstance(probabilities, Undefined):
+        raise UndefinedError(probabilities.reason)
 
     # The plotted configurations come first, so each one's number is its place among the bars.
     shown = drawn.select([drawn.index[name] for name in names])

@@ -49,6 +49,10 @@ class Model(ABC):
     @abstractmethod
     def free_parameters(self) -> int: ...
 
+    @property
+    @abstractmethod
+    def is_smoothed(self) -> bool: ...
+
     @abstractmethod
     def parents(self, variable: int) -> Sequence[int]:
         """The variables that have an arrow to this one in the model's graph."""

@@ -35,6 +35,10 @@ class Factored(Model):
         sizes = self.table.sizes
         return sum((sizes[f.variable] - 1) * (1 if f.parent is None else sizes[f.parent]) for f in self.factors)
 
+    @property
+    def is_smoothed(self) -> bool:
+        return any(factor.alpha for factor in self.factors)
+
     def parents(self, variable: int) -> Sequence[int]:
         parent = self.factors[variable].parent
         return () if parent is None else (parent,)

@@ -48,6 +48,10 @@ class Joint(Model):
         """How the pseudo-counts are spread: evenly, which is what smoothing makes of no data."""
         return Independent(self.table.take(slice(0)), Fraction(1))
 
+    @property
+    def is_smoothed(self) -> bool:
+        return bool(self.beta)
+
     def parents(self, variable: int) -> Sequence[int]:
         return range(variable)
 

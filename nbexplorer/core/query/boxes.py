@@ -18,7 +18,8 @@ def allowed_codes(condition: Condition, variable: Variable) -> frozenset[int]:
         bound = parse_number(condition.values[0])
         if variable.numbers is None:
             word = next(value for value in variable.values if parse_number(value) is None)
-            raise QueryError(f"“{condition.relation}” needs values that are all numbers; {variable.name} has “{word}”.")
+            example = Condition(variable.name, "in", (word,))
+            raise QueryError(f"“{condition.relation}” needs values that are all numbers. Name them, as in {example}.")
         if bound is None:
             raise QueryError(f"“{condition.relation}” needs a number, not “{condition.values[0]}”.")
         holds = _COMPARISONS[condition.relation]

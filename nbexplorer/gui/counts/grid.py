@@ -1,6 +1,7 @@
 """The count table's spreadsheet: typing, keys, the clipboard, and refusals shown in place."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QItemSelectionModel, QPoint, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent
@@ -76,12 +77,14 @@ class Grid(Table):
     def sort_by(self, column: int, descending: bool) -> None:
         self._sorting = True
         self._model.arrows = {column: "↓" if descending else "↑"}
-        self.change("sort", lambda table: edits.sort_rows(table, column, descending))
+        self.change(
+            "sort", lambda table: self.wait_for("Sorting…", partial(edits.sort_rows, table, column, descending))
+        )
         self._sorting = False
 
     def copy(self) -> None:
         table = self._model.table
-        self.copy_from(tables.listed_counts(table, count_heading(table)))
+        self.copy_from(lambda: tables.listed_counts(table, count_heading(table)))
 
     def cut(self) -> None:
         self.copy()
@@ -182,11 +185,13 @@ class Grid(Table):
         self._document.said.emit(str(error))
 
     def _light(self, rows: Array | None) -> None:
-        """Highlight rows, and scroll to the first if none is in sight."""
+        """Highlight rows, and bring the one with the highest count into sight."""
         self._model.lit = rows if rows is not None and len(rows) == self._model.rowCount() else None
         top, visible = max(0, self.rowAt(0)), self.viewport().height() // self.row_height
-        if rows is not None and rows.any() and not rows[top : top + visible].any():
-            self.verticalScrollBar().setValue(int(rows.argmax()))
+        if (lit := self._model.lit) is not None and lit.any():
+            heaviest = int(((self._model.table.units + 1) * lit).argmax())
+            if not top <= heaviest < top + visible:
+                self.scrollTo(self._model.index(heaviest, max(0, self.columnAt(0))))
         self.viewport().update()
 
     def _show_margin(self) -> None:

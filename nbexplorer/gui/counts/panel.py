@@ -1,7 +1,6 @@
 """The Counts panel: the grid, its total and the commands that change its shape."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu
@@ -92,8 +91,7 @@ class CountsPanel(widgets.Panel):
 
     def _use_as_class(self, column: int, _value: str) -> None:
         study = self._document.study
-        settings = replace(study.settings, class_variable=study.table.names[column])
-        self._document.apply("choose class", replace(study, settings=settings))
+        self._document.apply("choose class", study.with_class(study.table.names[column]))
 
     def _sort(self, descending: bool) -> None:
         order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder

@@ -19,6 +19,7 @@ from nbexplorer.gui.document import Document
 from nbexplorer.gui.files import recent
 from nbexplorer.gui.files.importer import Importer, name_of
 from nbexplorer.gui.files.recovery import Recovery
+from nbexplorer.gui.files.saved import Saved, is_project
 from nbexplorer.gui.worker import Cancelled
 from nbexplorer.io import export, project
 from nbexplorer.io.project import Origin, Project
@@ -34,9 +35,9 @@ class Files(QObject):
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent)
         self._parent, self._document = parent, document
-        self.path: Path | None = None  # where Save writes
         self.origin: Origin | None = None
-        self._saved: Study | None = document.study  # as it was opened or saved; None if it is nowhere else
+        self._saved = Saved(document.study)
+        self._imported: CountTable | None = None  # as it was read from the origin
         self._importer = Importer(parent, document.worker)
         self.recovery = Recovery(self, lambda: self._project() if self.is_modified else None)
         self.recovery.failed.connect(document.said)
@@ -45,15 +46,7 @@ class Files(QObject):
 
     @property
     def is_modified(self) -> bool:
-        return not self._saved or not self._document.study.table.same_as(self._saved.table) or self._needs_project
-
-    @property
-    def _needs_project(self) -> bool:
-        """Whether something has changed that a CSV file can't hold. Trying out settings is work only in a project."""
-        study, saved = self._document.study, self._saved
-        if saved is None:
-            return bool(study.kept)
-        return study.kept != saved.kept or (_is_project(self.path) and study.settings != saved.settings)
+        return self._saved.differs_from(self._document.study)
 
     def new(self) -> None:
         tables: list[CountTable] = []
@@ -74,7 +67,7 @@ class Files(QObject):
 
     def open(self, path: Path) -> None:
         path = path.absolute()
-        if not _is_project(path):
+        if not is_project(path):
             self._importer.start(Origin(path, ReadOptions()), self._receive)
             return
         try:
@@ -92,23 +85,24 @@ class Files(QObject):
 
     def import_again(self) -> None:
         """Reopen the import settings. The new table is an edit, so the queries stay and it can be undone."""
-
-        def receive(reading: Reading, origin: Origin) -> None:
-            self.origin = origin
-            self._document.edit("import again", lambda _: reading.table)
-            self._document.annotate(_notices(reading))
-
         origin = self.origin
         if origin and isinstance(origin.source, Path) and not origin.source.is_file():
-            found = dialogs.choose_to_open(self._parent, f"Find {origin.source.name}", list(SUFFIXES))
+            name = origin.source.name
+            found = next((path for path in recent.paths() if path.name == name and path.is_file()), None)
+            found = found or dialogs.choose_to_open(self._parent, f"Find {name}", list(SUFFIXES))
             origin = replace(origin, source=found) if found else None
         if origin:
-            self._importer.ask(origin, receive)
+            self._importer.ask(origin, self._receive_again)
 
     def save(self) -> bool:
-        if self.path and (_is_project(self.path) or not self._needs_project):
-            return self._write(self.path)
-        return self.save_as()
+        path = self._saved.path
+        if not path or (not is_project(path) and self._saved.needs_project(self._document.study)):
+            return self.save_as()
+        if self._saved.was_changed_elsewhere:
+            question = f"Another program has changed {path.name} since it was opened. Replace it?"
+            if dialogs.ask(self._parent, "Save", question, Button.Yes | Button.No) != Button.Yes:
+                return self.save_as()
+        return self._write(path)
 
     def save_as(self) -> bool:
         path = dialogs.choose_to_save(self._parent, "Save", Path(self._document.title).stem, _FORMATS)
@@ -120,7 +114,7 @@ class Files(QObject):
             return True
         question = f"Save the changes to “{self._document.title}”?"
         choice = dialogs.ask(self._parent, "Unsaved changes", question, Button.Save | Button.Discard | Button.Cancel)
-        return self.save() if choice == Button.Save else choice == Button.Discard
+        return self.save() and not self.is_modified if choice == Button.Save else choice == Button.Discard
 
     def offer_recovery(self) -> None:
         """Offer back what a killed window left. Closing the question keeps it for the next start."""
@@ -136,7 +130,10 @@ class Files(QObject):
                 )
                 continue
             when = datetime.fromtimestamp(path.stat().st_mtime).strftime("%H:%M on %d %B")
-            question = f"nbexplorer ended with unsaved changes to “{found.title}”, last copied at {when}. Open them?"
+            question = (
+                f"nbexplorer ended with unsaved changes to “{found.title}”, made at {when}. Open them?\n\n"
+                "Cancel keeps them, and asks again at the next start."
+            )
             choice = dialogs.ask(self._parent, "Unsaved work", question, Button.Open | Button.Discard | Button.Cancel)
             if choice == Button.Discard:
                 path.unlink()
@@ -155,10 +152,15 @@ class Files(QObject):
         return Project(document.study, document.title, document.note, self.origin)
 
     def _replace(self, opened: Project, path: Path | None = None, is_saved: bool = True) -> bool:
+        before = self._saved
         if not self.may_discard():
             return False
+        source = path or (opened.origin and opened.origin.source)
+        if self._saved is not before and self._saved.path == source:  # just saved over: what was read is out of date
+            return False
         self._importer.stop()  # a file still being read must not replace this later
-        self._saved, self.path, self.origin = opened.study if is_saved else None, path, opened.origin
+        self._saved = Saved.at(path, opened.study) if is_saved else Saved()
+        self.origin, self._imported = opened.origin, None
         self._document.open(opened.study, opened.title, opened.note)
         return True
 
@@ -167,14 +169,38 @@ class Files(QObject):
         # Save must not overwrite a file that holds more than, or other than, the counts.
         is_plain = file and file.suffix.lower() == ".csv" and not reading.notices and origin.options == ReadOptions()
         opened = Project(Study.of(reading.table), name_of(origin), _notices(reading), origin)
-        if self._replace(opened, file if is_plain else None, is_saved=file is not None) and file:
-            recent.remember(file)
+        if reading.notices and len(reading.table.variables) > 1:
+            opened = replace(
+                opened, note=f"The class is {reading.table.names[-1]}; change it under Model.\n{opened.note}"
+            )
+        if self._replace(opened, file if is_plain else None, is_saved=file is not None):
+            self._imported = reading.table
+            if file:
+                recent.remember(file)
+
+    def _receive_again(self, reading: Reading, origin: Origin) -> None:
+        document = self._document
+        if not (self._imported and document.study.table.same_as(self._imported)):
+            question = "Importing again replaces the table, with any edits made to it. Undo brings them back."
+            if dialogs.ask(self._parent, "Import", question, Button.Ok | Button.Cancel) != Button.Ok:
+                return
+        if self._saved.path == origin.source:  # the file now holds more than the table does
+            self._saved = Saved(self._saved.study)
+
+        def adopt(origin: Origin | None, note: str, table: CountTable | None) -> None:
+            self.origin, self._imported = origin, table
+            document.annotate(note)
+
+        do, undo = (origin, _notices(reading), reading.table), (self.origin, document.note, self._imported)
+        document.apply_with(
+            "import again", document.study.with_table(reading.table), lambda: adopt(*do), lambda: adopt(*undo)
+        )
 
     def _write(self, path: Path) -> bool:
         work = self._project()
 
         def write() -> None:
-            if _is_project(path):
+            if is_project(path):
                 project.save(work, path)
             else:
                 export.save(export.counts_sheet(work.study.table), path)
@@ -184,9 +210,10 @@ class Files(QObject):
         except InputError as error:
             self._report("Not saved", error)
             return False
-        self._saved, self.path, self._document.title = work.study, path, path.name
+        self._saved, self._document.title = self._saved.after_writing(path, work.study), path.name
         self.saved.emit()
-        self._document.said.emit(f"Saved {path}" if _is_project(path) else f"Saved the counts alone, as {path}")
+        rest = " The kept queries are not saved: only a project holds them." * self.is_modified
+        self._document.said.emit(f"Saved {path}." + rest)
         recent.remember(path)
         return True
 
@@ -195,9 +222,5 @@ class Files(QObject):
             dialogs.ask(self._parent, title, str(error))
 
 
-def _is_project(path: Path | None) -> bool:
-    return path is not None and path.suffix.lower() == project.SUFFIX
-
-
 def _notices(reading: Reading) -> str:
-    return "\n".join(notice.text for notice in reading.notices)
+    return "\n".join(notice.text for notice in sorted(reading.notices, key=lambda notice: notice.routine))

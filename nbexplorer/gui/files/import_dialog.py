@@ -66,7 +66,8 @@ class ImportDialog(dialogs.Form):
         self.skip = widgets.spin("Title lines", -1, 9_999, -1 if options.skip is None else options.skip, self._changed)
         self.skip.setPrefix("")
         self.skip.setSpecialValueText(_GUESS)
-        self.missing = Field("Read as blank", "?, NA, -99")
+        self.missing = Field("Read as blank", "nothing else")
+        self.missing.setToolTip(widgets.tooltip("Values that mean “missing”, such as ?, NA or -99"))
         self.missing.setText(join_list(options.missing))
         self.header = widgets.check("The first row has the names", options.header)
         self.ignore_missing = widgets.check("Skip blanks instead of counting them", options.ignore_missing)
@@ -80,6 +81,10 @@ class ImportDialog(dialogs.Form):
         self.notices.setObjectName("notices")
         self.notices.setAccessibleName("Notices")
         self.notices.setFixedHeight(130)
+        self._fixes = {  # by the flag that a notice names
+            "--crosstab": widgets.button("Unfold the cross-tab", self._unfold),
+            "--no-header": widgets.button("Read the first row as data", self.header.click),
+        }
 
         self._form = form = QFormLayout(horizontalSpacing=10, verticalSpacing=6)
         choices = (self.layout_choice, self.sheet, self.separator, self.encoding, self.decimal)
@@ -90,7 +95,7 @@ class ImportDialog(dialogs.Form):
             box.clicked.connect(self._changed)
         settings = widgets.holding(widgets.column(widgets.label("File", "section"), form, None))
         settings.setFixedWidth(290)
-        result = widgets.column(self.summary, self.preview, self.notices)
+        result = widgets.column(widgets.row(self.summary, *self._fixes.values()), self.preview, self.notices)
         result.setStretchFactor(self.preview, 1)
         body = widgets.row(settings, self.columns, result, spacing=18)
         body.setStretchFactor(result, 1)
@@ -105,11 +110,20 @@ class ImportDialog(dialogs.Form):
         self.columns.changed.connect(self._changed)
         self.finished.connect(self._stop)
         self._sheets: Sequence[str] | None = None
+        for fix in self._fixes.values():
+            fix.setProperty("role", "suggested")
+            fix.hide()
         self._late_error = error  # from reading the whole file, where the preview may not reach
         self._changed()
 
     def _stop(self) -> None:
         self._worker.drop(self)
+
+    def _unfold(self) -> None:
+        self.layout_choice.setCurrentIndex(2)
+        self._changed()
+        self.crosstab[0].setFocus()
+        self.crosstab[0].selectAll()
 
     def _changed(self) -> None:
         layout, before = self.layout_choice.currentIndex(), self.options
@@ -140,7 +154,7 @@ class ImportDialog(dialogs.Form):
         work: Callable[[], tuple[Reading | str, Sequence[str]]] = partial(
             _preview, self._source, self.options, self._sheets
         )
-        self._worker.start(self, "Previewing…", work, lambda result: self._show(*result), self._fail, slow=True)
+        self._worker.start(self, "Previewing…", work, lambda result: self._show(*result), self._fail, urgent=True)
 
     def _fail(self, error: InputError) -> None:
         self._show(reason(error), self._sheets or ())
@@ -156,7 +170,10 @@ class ImportDialog(dialogs.Form):
         problem = result if isinstance(result, str) else self._late_error
         self.submit_button.setEnabled(not problem)
         widgets.set_flag(self.notices, "invalid", bool(problem))
-        notices = [f"• {notice.text}" for notice in reading.notices] if reading else []
+        guesses = sorted(reading.notices, key=lambda notice: notice.routine) if reading else []
+        notices = [f"• {notice.text}" for notice in guesses]
+        for flag, fix in self._fixes.items():
+            fix.setVisible(any(notice.flag.startswith(flag) for notice in guesses))
         self.notices.setPlainText(problem or "\n".join(notices) or "Nothing was guessed or changed.")
         self.preview.show_sheet(tables.listed_counts(reading.table) if reading else None)
         self.summary.setText(_summary(reading) if reading else "Can't be read with these settings")

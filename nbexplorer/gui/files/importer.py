@@ -35,7 +35,7 @@ class Importer:
     def _read(self, origin: Origin, receive: Receiver, preview: int | None, confirmed: bool) -> None:
         work = partial(read, origin.source, origin.options, preview=preview)
         done, failed = partial(self._finish, origin, receive, confirmed), partial(self._fail, origin, receive)
-        self._worker.start(self, f"Reading {name_of(origin)}…", work, done, failed, slow=True)
+        self._worker.start(self, f"Reading {name_of(origin)}…", work, done, failed, urgent=True)
 
     def _finish(self, origin: Origin, receive: Receiver, confirmed: bool, reading: Reading) -> None:
         if not confirmed and not all(notice.routine for notice in reading.notices):

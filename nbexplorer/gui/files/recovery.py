@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer, Signal
@@ -64,20 +65,21 @@ class Recovery(QObject):
         if self._latest and not self._latest.done():
             self._timer.start()
             return
-        if self._latest and (error := self._latest.exception()):
-            self.failed.emit(f"No recovery copy is being kept, so save often. {error}")
         work = self._unsaved()
-        if work and not self._lock.isLocked():
-            try:
-                folder().mkdir(parents=True, exist_ok=True)
-            except OSError as problem:
-                self.failed.emit(f"No recovery copy is being kept, so save often. {problem}")
-                return
-            self._lock.tryLock(0)
         if work:
+            with suppress(OSError):  # the write will report it
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._lock.tryLock(0)
             self._latest = self._writer.submit(project.save, work, self.path)
+            self._watch(self._latest)
         elif self._lock.isLocked():
             self._latest = self._writer.submit(self.path.unlink, missing_ok=True)
+
+    def _watch(self, copy: Future[None]) -> None:
+        if not copy.done():
+            QTimer.singleShot(100, self, lambda: self._watch(copy))
+        elif not copy.cancelled() and (error := copy.exception()):
+            self.failed.emit(f"No recovery copy is being kept, so save often. {error}")
 
 
 def _lock_of(path: Path) -> QLockFile:

@@ -55,4 +55,6 @@ def _score(parent: QWidget, document: Document, exporter: Exporter, path: Path, 
         elif not isinstance(error, Cancelled):
             dialogs.ask(parent, f"Can't score {path.name}", reason(error))
 
-    document.worker.start(path, f"Scoring {path.name}…", lambda: scoring.score(models, path, options), show, fail, True)
+    document.worker.start(
+        path, f"Scoring {path.name}…", lambda: scoring.score(models, path, options), show, fail, urgent=True
+    )

@@ -54,7 +54,9 @@ class ModelPanel(widgets.Panel):
 
         for key, button in self.buttons.items():
             button.clicked.connect(partial(self._choose, key))
-        self.class_choice.textActivated.connect(lambda name: self._set("choose class", class_variable=name))
+        self.class_choice.textActivated.connect(
+            lambda name: document.apply("choose class", document.study.with_class(name))
+        )
         self.smooth_prior.clicked.connect(lambda on: self._set("smooth the prior", smooth_prior=on))
         self.alpha.changed.connect(lambda alpha, merge: self._set("change α", merge, alpha=alpha))
         self.beta.changed.connect(lambda beta, merge: self._set("change β", merge, joint_alpha=beta))

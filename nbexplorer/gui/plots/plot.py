@@ -25,6 +25,9 @@ def linear_ticks(low: float, high: float, most: int = 6) -> Ticks:
 
 def log_ticks(low: float, high: float, most: int = 7) -> Ticks:
     """For an axis of base-10 logarithms."""
+    if 0 < high - low < most / 3 and -4 < low < high < 6:
+        marks = (digit * 10.0**power for power in range(math.floor(low), math.ceil(high)) for digit in (1, 2, 5))
+        return [(math.log10(mark), f"{mark:,g}") for mark in marks if low <= math.log10(mark) <= high]
     step = max(1, math.ceil((high - low) / most))
     powers = range(math.ceil(low / step) * step, math.floor(high) + 1, step)
     return [(power, f"{10.0**power:,.{max(0, -power)}f}" if -5 < power < 7 else f"1e{power}") for power in powers]

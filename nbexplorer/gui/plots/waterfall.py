@@ -59,7 +59,7 @@ class WaterfallPlot(Plot):
         )
 
         self.title = f"Log odds of {self.waterfall.target}, in bits"
-        self.legend = [("For", QColor(colours.accent)), ("Against", QColor(colours.error))]
+        self.legend = [("For", QColor(colours.accent)), ("Against", QColor(colours.error)), ("Belief", self._inks[0])]
         room = self.height() - HEADROOM - 24
         self._font = theme.font(12 if room / len(ends) >= 15 else 9)
         left = min(self.width() * 0.35, max(painting.width(row[0], self._font) for row in self._rows) + 16)
@@ -103,4 +103,4 @@ class WaterfallPlot(Plot):
         if belief is None:
             return "", UNDEFINED
         bits = number_text(size) if math.isinf(size) or not size else f"{size:.2f}".replace("-", "−")
-        return "+" * (size > 0) + bits, f"p {probability_text(belief, 3)}"
+        return "+" * (size > 0) + bits, f"→ {probability_text(belief, 3)}"

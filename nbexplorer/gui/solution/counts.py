@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from nbexplorer.core.explain.solution import Counted, parts
+from nbexplorer.core.explain.solution import Counted
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.gui.document import Document
 from nbexplorer.gui.exporting import Exporter
 from nbexplorer.gui.live import Live
 from nbexplorer.gui.solution.panel import SolutionPanel
+from nbexplorer.io.solutions import inline
 
 
 class QuerySolution(SolutionPanel):
@@ -27,5 +28,4 @@ class QuerySolution(SolutionPanel):
         if counted is None:
             self._document.point_at(None, "")
         else:
-            fraction = "/".join(f"({text})" if " " in text else text for text in parts(counted))
-            self._document.point_at(counted.rows(self._document.study.table), f"{fraction}: {counted.about}")
+            self._document.point_at(counted.rows(self._document.study.table), f"{inline((counted,))}: {counted.about}")

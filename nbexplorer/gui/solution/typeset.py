@@ -28,28 +28,28 @@ class Row:
     top: float
     height: float
     pieces: Sequence[Piece]
-    is_heading: bool = False
+    is_attached: bool = False  # no page may end just above it
 
 
 def lay_out(solution: Solution, width: float) -> list[Row]:
     rows: list[Row] = []
     top = 0.0
 
-    def add_prose(text: str, left: float, is_heading: bool) -> None:
+    def add_prose(text: str, left: float) -> None:
         nonlocal top
         for line in painting.wrapped(text, theme.font(12), width - left):
             piece = Piece(Symbol(line), (line,), QRectF(left, top, width - left, 17), is_prose=True)
-            rows.append(Row(top, 17, [piece], is_heading))
+            rows.append(Row(top, 17, [piece]))
             top += 17
 
     for number, step in enumerate(solution.steps, start=1):
         if step.rule:
             marker = Piece(Symbol(""), (str(number),), QRectF(0, top, _INDENT, 17), is_prose=True)
             first = len(rows)
-            add_prose(step.rule, _INDENT, True)
+            add_prose(step.rule, _INDENT)
             rows[first] = replace(rows[first], pieces=[marker, *rows[first].pieces])
         for equation in step.equations:
-            for line in _broken(equation, width):
+            for part, line in enumerate(_broken(equation, width)):
                 height = _STACKED_ROW if any(len(texts) > 1 for _, texts, _, _ in line) else _PLAIN_ROW
                 pieces = [
                     Piece(
@@ -60,11 +60,11 @@ def lay_out(solution: Solution, width: float) -> list[Row]:
                     )
                     for token, texts, x, w in line
                 ]
-                rows.append(Row(top, height, pieces))
+                rows.append(Row(top, height, pieces, is_attached=part > 0 or equation is step.equations[0]))
                 top += height
             top += 2
         if step.note:
-            add_prose(step.note, _INDENT, False)
+            add_prose(step.note, _INDENT)
         top += 5
     return rows
 

@@ -25,9 +25,11 @@ from nbexplorer.gui.views.view import View
 
 class EvidenceView(View):
     def __init__(self, document: Document) -> None:
-        super().__init__("Evidence")
+        super().__init__("Evidence", "waterfall", "prospects", "curve")
         self._document = document
         self._asked: tuple[str, str | None] | None = None
+        self._values: tuple[str, ...] = ()
+        self._value: str | None = None  # None: the most probable
         self.target = widgets.Choice("The value whose odds are shown", characters=14)
         self._model = widgets.label(role="muted")
         self.waterfall = WaterfallPlot()
@@ -42,18 +44,24 @@ class EvidenceView(View):
         )
         Live(self, document, self._request_prospects, self._draw_prospects, self.blank("prospects", self.prospects))
         Live(self, document, self._request_curve, self._draw_curve, self.blank("curve", self.curve))
+        self.target.activated.connect(self._pick)
         self.target.activated.connect(live.refresh)
+
+    def _pick(self, index: int) -> None:
+        self._value = self._values[index]
 
     def _request_waterfall(self, study: Study) -> partial[Waterfall]:
         name, value = asked = evidence.target_of(study)
-        values = study.table.variables[study.table.index[name]].values
-        self.target.offer([f"{name}={each}" for each in values], f"{name}={value}" if asked != self._asked else None)
-        self._asked = asked
+        self._values = study.table.variables[study.table.index[name]].values
+        if asked != self._asked or self._value not in self._values:
+            self._asked, self._value = asked, value
+        self.target.offer([f"{name}={each}" for each in self._values])
         self._model.setText(f"by the {TITLES[study.model]} model")
         model = study.models.named(study.model)
-        return partial(evidence.waterfall, model, name, values[self.target.currentIndex()], study.query.given)
+        return partial(evidence.waterfall, model, name, self._value, study.query.given)
 
     def _draw_waterfall(self, found: Waterfall) -> None:
+        self.target.setCurrentIndex(self._values.index(found.value))
         self._body.setStretch(0, min(22, max(10, 4 + len(found.stages))))
         self.waterfall.show_waterfall(found, self._document.study.model)
         self.offer(
@@ -116,4 +124,9 @@ class EvidenceView(View):
         self.curve.show_chart(
             Chart(found.question, "Smoothing, α or β (the dots are now)", curves, (x[0], x[-1]), ticks, spots=spots)
         )
-        self.offer("curve", "", PlotExport("Smoothing Curve", self.curve), TableExport("Smoothing Table", found.sheet))
+        self.offer(
+            "curve",
+            found.reading(),
+            PlotExport("Smoothing Curve", self.curve),
+            TableExport("Smoothing Table", found.sheet),
+        )

@@ -21,22 +21,23 @@ from nbexplorer.gui.views.view import View
 
 class FitView(View):
     def __init__(self, document: Document) -> None:
-        super().__init__("Fit")
+        super().__init__("Fit", "dependence", "statistics")
         self._document = document
-        self._chosen: tuple[str, str, bool] | None = None  # two variables, and whether within the class
+        self._found: Dependence | None = None
+        self._is_own = False  # whether the user chose the pair
+        self._scope: str | None = None  # "": all rows; None: the class value where the pair is most related
         self.statistics = SheetView("Fit statistics", compact=True)
         self.statistics.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.heat_map = HeatMap()
         self.mosaic = Mosaic()
         self.cross_tab = SheetView("Cross-tab", compact=True)
         self.cross_tab.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.heading = widgets.Line("strong")
-        self.within = widgets.Choice("Within which class", characters=9)
-        self.shown = widgets.Choice("What the cross-tab shows", list(Shown))
+        self.first, self.second = (widgets.Choice(name, characters=4) for name in ("First variable", "Second variable"))
+        self.within = widgets.Choice("Which rows", characters=4)
+        self.shown = widgets.Choice("What the cross-tab shows", list(Shown), characters=4)
 
-        detail = widgets.column(
-            widgets.row(self.heading, self.within), self.mosaic, self.shown, self.cross_tab, spacing=4
-        )
+        choices = widgets.row(self.first, self.second), widgets.row(self.within, self.shown)
+        detail = widgets.column(choices[0], self.mosaic, choices[1], self.cross_tab, spacing=4)
         detail.setStretchFactor(self.mosaic, 1)
         detail.setStretchFactor(self.cross_tab, 1)
         self._detail = widgets.holding(detail)
@@ -54,12 +55,14 @@ class FitView(View):
         Live(self, document, self._request_dependence, self._draw_dependence, self._no_dependence, slow=True)
         self._pair = Live(self._detail, document, self._request_pair, self._draw_pair, self._no_pair)
         self.heat_map.cell_chosen.connect(self._choose)
-        self.within.activated.connect(self._pair.refresh)
+        self.first.activated.connect(self._pick_pair)
+        self.second.activated.connect(self._pick_pair)
+        self.within.activated.connect(self._pick_scope)
         self.shown.activated.connect(self._pair.redraw)
         document.opened.connect(self._forget)
 
     def _forget(self) -> None:
-        self._chosen = None
+        self._is_own = False
 
     def _draw_statistics(self, results: Sequence[goodness.Goodness]) -> None:
         self.statistics.show_sheet(goodness.sheet(results, brief=True))
@@ -79,13 +82,13 @@ class FitView(View):
         self.offer(
             "dependence", found.reading(), PlotExport("Heat Map", self.heat_map), TableExport("Dependence", found.sheet)
         )
-        self.heat_map.dependence = found
-        if self._chosen and set(self._chosen[:2]) <= set(found.names[: -1 if self._chosen[2] else None]):
-            a, b = sorted(map(found.names.index, self._chosen[:2]))
-            self._choose(*((a, b) if self._chosen[2] else (b, a)))
+        self._found = found
+        if self._is_own:
+            self._show_pair()
         else:
             a, b = found.strongest(within_class=False) or (0, 1)
             self._choose(*(found.strongest(within_class=True) or (b, a)))
+            self._is_own = False
 
     def _no_dependence(self, reason: str) -> None:
         self.heat_map.show_message(reason)
@@ -94,25 +97,48 @@ class FitView(View):
         self.offer("pair", "")
 
     def _choose(self, row: int, column: int) -> None:
-        found = self.heat_map.dependence
-        self._chosen = (found.names[min(row, column)], found.names[max(row, column)], row < column)
-        self.heat_map.show_dependence(found, (row, column))
+        assert self._found
+        names = self._document.study.table.names
+        self.first.offer(names, self._found.names[min(row, column)])
+        self.second.offer(names, self._found.names[max(row, column)])
+        self._scope, self._is_own = None if row < column else "", True
+        self._show_pair()
+
+    def _pick_pair(self) -> None:
+        self._is_own = True
+        self._show_pair()
+
+    def _pick_scope(self) -> None:
+        self._scope = self.within.currentText() if self.within.currentIndex() else ""
+        self._pick_pair()
+
+    def _show_pair(self) -> None:
+        """Any pair can be chosen; the heat map marks it if it has room for both."""
+        assert self._found
         self._detail.show()
         self._pair.refresh()
+        names, chosen = self._found.names, {self.first.currentText(), self.second.currentText()}
+        a, b = sorted(map(names.index, chosen)) if len(chosen & set(names)) == 2 else (-1, -1)
+        self.heat_map.show_dependence(
+            self._found, (a, b) if self.within.currentIndex() or self._scope is None else (b, a)
+        )
 
     def _request_pair(self, study: Study) -> partial[Pair]:
         table = study.table
-        first, second, within = self._chosen or ("", "", False)
-        values = table.variables[table.index[study.class_name]].values
-        self.within.offer([f"{study.class_name}={value}" for value in values])
-        self.within.setVisible(within)
-        self.heading.setText(f"{first} and {second}")
+        self.first.offer(table.names)
+        self.second.offer(table.names)
+        first, second = self.first.currentText(), self.second.currentText()
+        values = () if study.class_name in (first, second) else table.variables[table.index[study.class_name]].values
+        scopes = {f"{study.class_name}={value}": value for value in values}
+        self.within.offer(["All rows", *scopes], self._scope or "")
+        is_within = scopes and (self._scope is None or self._scope in scopes)
         return partial(
-            pair, table, first, second, (study.class_name, values[self.within.currentIndex()]) if within else None
+            pair, table, first, second, (study.class_name, scopes.get(self._scope or "")) if is_within else None
         )
 
     def _draw_pair(self, found: Pair) -> None:
         sheet = found.sheet(Shown(self.shown.currentText()))
+        self.within.setCurrentIndex(max(0, self.within.findText(found.within)))
         self.mosaic.show_pair(found)
         self.cross_tab.show_sheet(sheet)
         self.offer("pair", "", PlotExport("Mosaic", self.mosaic), TableExport.of("Cross-tab", sheet))

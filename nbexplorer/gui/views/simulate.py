@@ -85,7 +85,7 @@ class SimulateView(View):
         ]
         top = min(1, 2.2 * found.tracks[0].probability) if found.tracks else 1
         chart = Chart(
-            "Frequency so far",
+            f"Frequency so far of {', '.join(variable.name for variable in found.bars.variables)}",
             "Samples drawn (dashed: the probability)",
             curves,
             (0, ends[1]),

@@ -7,12 +7,12 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from nbexplorer.core.insight import validation
-from nbexplorer.core.insight.validation import LearningCurve, Validation
+from nbexplorer.core.insight.validation import Curves, LearningCurve, Validation
 from nbexplorer.core.models import KINDS
 from nbexplorer.gui import widgets
 from nbexplorer.gui.document import Document
 from nbexplorer.gui.exporting import PlotExport, TableExport
-from nbexplorer.gui.live import Live
+from nbexplorer.gui.live import WORKING, Live
 from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
 from nbexplorer.gui.plots.plot import log_ticks
 from nbexplorer.gui.tables import SheetView
@@ -25,7 +25,7 @@ _FIRST_NUMBER = 2  # the confusion table's columns of model and actual class com
 
 class ValidateView(View):
     def __init__(self, document: Document) -> None:
-        super().__init__("Validate")
+        super().__init__("Validate", "learning", "curves", "scores")
         self._document = document
         self._found: Validation | None = None
         self.folds = widgets.spin("Folds", 2, 100, validation.FOLDS, self._refresh)
@@ -107,16 +107,16 @@ class ValidateView(View):
         self.confusion.show_sheet(None)
         self.cases.show_sheet(None)
         self.cases_title.setText("")
-        self.roc.show_message(reason)
-        self.calibration.show_message(" ")
+        self._document.worker.drop(self)
+        self._no_curves(reason)
         self.offer("scores", reason)
-        self.offer("curves", "")
 
     def _show_cases(self, cell: QModelIndex) -> None:
         if self._found is None or cell.column() < _FIRST_NUMBER:
             self.cases_title.setText("Click a number to see the rows behind it")
             self.cases.show_sheet(None)
             self.offer("cases", "")
+            self._document.pointed.emit(None)
             return
         rows, sheet = self._found.cases(*divmod(cell.row(), len(self._found.target)), cell.column() - _FIRST_NUMBER)
         self.cases_title.setText(sheet.title)
@@ -128,12 +128,25 @@ class ValidateView(View):
 
     def _draw_curves(self) -> None:
         if self._found is None or self.pages.current != PAGES[1]:
+            self._document.worker.drop(self)
             self.offer("curves", "")
             return
-        found, positive = self._found, self.positive.currentIndex()
-        each = list(zip(KINDS, found.predictions, strict=True))
-        rocs = [Curve(kind.title, kind.key, *own.roc(positive)) for kind, own in each]
-        points = [Curve(kind.title, kind.key, *own.calibration(positive)[:2], dotted=True) for kind, own in each]
+        work = partial(self._found.curves, self.positive.currentIndex())
+        if not self._document.worker.start(
+            self, WORKING, work, self._show_curves, lambda error: self._no_curves(str(error))
+        ):
+            self._no_curves(WORKING)
+
+    def _no_curves(self, reason: str) -> None:
+        self.roc.show_message(reason)
+        self.calibration.show_message(" ")
+        self.offer("curves", "")
+
+    def _show_curves(self, found: Curves) -> None:
+        rocs = [Curve(k.title, k.key, x, y) for k, (x, y) in zip(KINDS, found.rocs, strict=True)]
+        points = [
+            Curve(k.title, k.key, x, y, dotted=True) for k, (x, y, _) in zip(KINDS, found.calibrations, strict=True)
+        ]
         for plot, title, x_label, curves in (
             (self.roc, "True positive rate", "False positive rate", rocs),
             (self.calibration, "How often it came true", "Predicted probability", points),
@@ -141,11 +154,11 @@ class ValidateView(View):
             plot.show_chart(Chart(title, x_label, [*curves, _DIAGONAL], (0, 1), y_range=(0, 1)))
         self.offer(
             "curves",
-            found.areas(positive),
+            found.reading(),
             PlotExport("ROC Plot", self.roc),
-            TableExport("ROC Table", partial(found.roc_sheet, positive)),
+            TableExport("ROC Table", found.roc_sheet),
             PlotExport("Calibration Plot", self.calibration),
-            TableExport("Calibration Table", partial(found.calibration_sheet, positive)),
+            TableExport("Calibration Table", found.calibration_sheet),
         )
 
     def _draw_learning(self, found: LearningCurve) -> None:

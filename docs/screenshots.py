@@ -1,0 +1,90 @@
+"""Redraw the images in docs/images from the real window: python docs/screenshots.py"""
+
+import tempfile
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QPushButton, QWidget
+
+from nbexplorer.core.query.parser import parse
+from nbexplorer.gui import application
+from nbexplorer.gui.files.import_dialog import ImportDialog
+from nbexplorer.gui.window import Window
+from nbexplorer.io.reading import Pasted, ReadOptions
+from nbexplorer.io.samples import samples
+
+IMAGES = Path(__file__).with_name("images")
+SURVEY = "Bicycle survey\n\nId;Age;Commute;Cycles\n" + "".join(
+    f"{n};{18 + n * 7 % 50};{('short', 'Short', 'long', '')[n % 4]};{('yes', 'no')[n * 7 % 50 > 24]}\n"
+    for n in range(1, 121)
+)
+
+
+def settle(window: Window) -> None:
+    for _ in range(5):
+        QTest.qWait(20)
+        while window.document.worker.jobs:
+            time.sleep(0.01)
+            QApplication.processEvents()
+
+
+def main(scratch: str) -> None:
+    app = QApplication([])
+    application.prepare(app)
+    # Leave the user's own settings and recovery copies alone.
+    QStandardPaths.setTestModeEnabled(True)
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, scratch)
+    window = Window()
+    window.set_scheme("Light")
+    window.resize(1440, 860)
+    window.show()
+    window.reset_layout()
+
+    def save(name: str, widget: QWidget) -> None:
+        settle(window)
+        widget.grab().save(str(IMAGES / f"{name}.png"))
+
+    def show(sample: str, view: QWidget) -> None:
+        window.files.open_sample(samples()[sample])
+        window.views.tabs.setCurrentIndex(window.views.views.index(view))
+        settle(window)
+
+    settle(window)
+    solution = window.solution.view
+    QTest.mouseMove(solution.viewport(), solution.centre_of(solution.targets[1]).toPoint())
+    save("spam", window)
+
+    window.set_scheme("Dark")
+    show("titanic", window.compare)
+    save("titanic-dark", window)
+    window.set_scheme("Light")
+    window.resize(1440, 720)
+
+    show("hair_eye", window.fit)
+    save("fit", window.views)
+    show("tennis", window.evidence)
+    study = window.document.study
+    window.document.apply("ask", study.asking(parse("P(Play=no | Humidity=high, Outlook=overcast)", study.table)))
+    save("evidence", window.views)
+    show("spam", window.simulate)
+    next(each for each in window.simulate.findChildren(QPushButton) if each.text() == "1,000,000").click()
+    save("simulate", window.views)
+    show("titanic", window.validate)
+    window.validate.pages.buttons["Learning curves"].click()
+    save("validate", window.views)
+
+    dialog = ImportDialog(window, window.document.worker, Pasted(SURVEY), ReadOptions(), "")
+    dialog.resize(1100, 440)
+    dialog.show()
+    settle(window)
+    dialog.columns.list.selectRow(1)
+    save("import", dialog)
+    window.shut_down()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(folder)

@@ -1,0 +1,140 @@
+"""A seeded stream of whatever a user might do. NBEXPLORER_ACTIONS=3000 makes it a long one."""
+
+import os
+import random
+
+import pytest
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QMenu, QPushButton, QWidget
+
+from nbexplorer.core.errors import InputError
+from nbexplorer.core.models import fit
+from nbexplorer.core.query.reports import report
+from nbexplorer.io.samples import samples
+from tests.gui.user import LEFT, NONE, SHIFT
+from tests.tables import random_table, rows_of, table_of
+
+ACTIONS = int(os.environ.get("NBEXPLORER_ACTIONS", "150"))
+TEXTS = ["0", "3", "0.5", "-1", "x", "Y", "<b>", "a, b", ""]
+KEYS = [
+    "Ctrl+Z",
+    "Ctrl+Z",
+    "Ctrl+Shift+Z",
+    "Ctrl+K",
+    "F6",
+    "Tab",
+    "Right",
+    "Down",
+    "Del",
+    "Esc",
+    "Ctrl+C",
+    "Ctrl+V",
+    "Ctrl+A",
+]
+
+
+class Monkey:
+    def __init__(self, user, folder, seed):
+        self.user, self.window, self.random = user, user.window, random.Random(seed)
+        self.files = [folder / name for name in ("gaps.csv", "bad.csv", "work.nbx")]
+        self.files[0].write_text("A;B;C\nx;;p\ny;1;q\ny;2;\n")
+        self.files[1].write_text("A,Count\nx,-1\n")
+        self.timer = QTimer(self.window, interval=3)
+        self.timer.timeout.connect(self.answer_dialog)
+        self.timer.start()
+
+    def act(self):
+        acts = [self.click] * 8 + [self.key] * 4 + [self.edit, self.command, self.choose, self.turn] * 2 + [self.open]
+        self.random.choice(acts)()
+        QApplication.processEvents()  # the worker is not waited for
+
+    def some(self, kind, parent=None):
+        found = [w for w in (parent or self.window).findChildren(kind) if w.isVisible() and w.isEnabled()]
+        return self.random.choice(found) if found else None
+
+    def answer_dialog(self):
+        if popup := QApplication.activePopupWidget():
+            popup.close()
+        if dialog := QApplication.activeModalWidget():
+            if (field := self.some(QLineEdit, dialog)) and self.random.random() < 0.5:
+                QTest.keyClicks(field, self.random.choice(TEXTS))
+            if button := self.some(QPushButton, dialog):
+                button.click()
+
+    def click(self):
+        views = [*self.window.findChildren(QWidget, "qt_scrollarea_viewport")]
+        target = self.random.choice([self.some(QAbstractButton)] * 3 + [w for w in views if w.isVisible()][-1:])
+        if getattr(target, "text", str)() != "1,000,000":
+            at = QPoint(self.random.randrange(max(1, target.width())), self.random.randrange(max(1, target.height())))
+            QTest.mouseClick(target, LEFT, self.random.choice([NONE, NONE, SHIFT]), at)
+
+    def key(self):
+        QTest.keySequence(QApplication.focusWidget() or self.window, self.random.choice(KEYS))
+
+    def edit(self):
+        model = self.user.grid.model()
+        if model.rowCount():
+            self.user.grid.go_to(self.random.randrange(model.rowCount()), self.random.randrange(model.columnCount()))
+            model.setData(self.user.grid.currentIndex(), self.random.choice(TEXTS))
+
+    def command(self):
+        menu = self.random.choice([self.window.counts.menu, self.window.query.menu])
+        action = self.random.choice(menu.actions())
+        if "Missing" not in action.text() or self.window.document.study.table.configuration_count < 5_000:
+            action.trigger()
+
+    def choose(self):
+        QTest.keyClick(self.some(QComboBox) or self.window, self.random.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
+        if self.random.random() < 0.3:
+            self.random.choice([self.window.model.alpha, self.window.model.beta]).slider.setValue(
+                self.random.choice([0, 9])
+            )
+
+    def turn(self):
+        self.window.views.tabs.setCurrentIndex(self.random.randrange(self.window.views.tabs.count()))
+        self.window.document.worker.cancel() if self.random.random() < 0.2 else self.window.grab()
+
+    def open(self):
+        self.user.will_choose(self.files[2])
+        self.random.choice(
+            [
+                lambda: self.window.files.open_sample(self.random.choice(list(samples().values()))),
+                lambda: self.window.files.open(self.random.choice(self.files)),
+                lambda: self.window.files.open_table(random_table(variables=9, rows=3000), "Random"),
+                self.window.files.save_as,
+            ]
+        )()
+
+    def check(self):
+        """What is on screen equals a computation from scratch, on a table rebuilt from its rows."""
+        self.user.wait()
+        study, panel = self.window.document.study, self.window.query
+        values = [variable.values for variable in study.table.variables]
+        fresh = table_of(study.table.names, rows_of(study.table), values)
+        if panel.message.isVisible() and (panel.line.problem or "Cancelled" in panel.message.text()):
+            return False
+        try:
+            expected = report(fit(fresh, study.settings), study.query, study.model).summaries
+        except InputError as error:
+            expected = str(error)
+        assert expected == (panel.message.text() if panel.message.isVisible() else [t.summary for t in panel.tiles])
+        return True
+
+
+def count_widgets(user):
+    user.window.document.open(samples()["spam"].study(), "Spam")
+    user.wait()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    return sum(not isinstance(widget, QMenu) for widget in user.window.findChildren(QWidget))
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_random_use_raises_nothing_leaks_nothing_and_shows_the_truth(user, tmp_path, seed):
+    before, monkey, checks = count_widgets(user), Monkey(user, tmp_path, seed), 0
+    for number in range(ACTIONS):
+        monkey.act()
+        checks += number % 10 == 9 and monkey.check()
+    assert checks > ACTIONS // 20
+    assert count_widgets(user) <= before + 10  # a menu or a list may have made its scroll bars
+    user.window.views.tabs.setCurrentIndex(5)  # and the fixture closes the window during this work
