@@ -17,7 +17,7 @@ from PySide6.QtCore import (
     Qt,
 )
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from nbexplorer.core.models import TITLES
 from nbexplorer.core.ratios import Array
@@ -210,6 +210,11 @@ class SheetView(Table):
         self.fit_columns([] if sheet is None else [[column.text(row) for row in rows] for column in sheet.columns])
         self.verticalScrollBar().setValue(scrolled)
         self.updateGeometry()
+
+    def show_every_row(self) -> None:
+        """For a few rows, which get just the height that they need."""
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def dim(self) -> None:
         """Keep the table's shape while its numbers are out of date, but not the numbers."""

@@ -27,7 +27,7 @@ from nbexplorer.io.samples import samples
 
 _GAP = 8
 _LEFT, _MIDDLE, _RIGHT = 296, 580, 334  # widths
-_SOLUTION = 262  # high enough for the spam example
+_SOLUTION = 266  # high enough for the spam example
 
 
 class Window(QMainWindow):
@@ -98,7 +98,7 @@ class Window(QMainWindow):
         self._reset_heights()
 
     def _reset_heights(self) -> None:
-        self._middle.setSizes([self.height() - 150 - _SOLUTION, _SOLUTION])
+        self._middle.setSizes([self.height() - 130 - _SOLUTION, _SOLUTION])
         model = self.model.sizeHint().height()
         self._left.setSizes([self.height() - model - 80, model])
 

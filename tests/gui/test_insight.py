@@ -57,6 +57,7 @@ def test_fit_makes_plain_that_hair_and_eye_break_naive_bayes(user):
     assert shown(view.statistics)[2][4:7] == ["156.7", "147.9", "18"]
     assert "misses most: Hair and Eye" in view.reading.text()
     assert shown(view.cross_tab)[0] == ["Black", "36", "9", "5", "2"]
+    assert view.within.currentText() == "Sex=Female"
     user.click(view.heat_map.viewport(), at=view.heat_map.point(0.5, -2.5).toPoint())
     assert view.mosaic.pair.title == "Hair and Sex"
     view.shown.setFocus()

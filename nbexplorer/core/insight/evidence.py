@@ -126,8 +126,8 @@ def target_of(study: Study) -> tuple[str, str | None]:
     """The variable that the query is about, the class for preference, and its value if the query names one."""
     asked = replace(study.query, given=()).variables
     name = study.class_name if study.class_name in asked or not asked else asked[0]
-    named = (c.values[0] for c in conditions_in(study.query.event) if c.variable == name and c.relation == "in")
-    return name, next(named, None)
+    named = next((c.values for c in conditions_in(study.query.event) if (c.variable, c.relation) == (name, "in")), ())
+    return name, named[0] if len(named) == 1 else None
 
 
 def waterfall(model: Model, name: str, value: str | None, given: Events) -> Waterfall:

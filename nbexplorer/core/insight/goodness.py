@@ -30,7 +30,7 @@ _LAYOUT = [
     ("BIC", "bic", Kind.NUMBER),
     ("Warning", "warning", Kind.TEXT),
 ]
-_SHORT = {"parameters": "Params", "log_likelihood": "Log-lik."}
+_SHORT = {"parameters": "Params", "log_likelihood": "Log-lik.", "kl_bits": "KL"}
 SMALL_COUNTS = "expected counts are too small for p"
 
 

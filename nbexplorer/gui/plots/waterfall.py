@@ -37,7 +37,7 @@ class WaterfallPlot(Plot):
         self._rows += [(stage.label, start, end, size, stage.belief) for stage, start, end, size in steps]
         self._rows += [("Posterior", 0.0, levels[-1], levels[-1], stages[-1].belief)] * (len(stages) > 1)
 
-        finite = [0, *filter(math.isfinite, levels)]
+        finite = [0, *filter(math.isfinite, levels)] if any(levels) else [-1, 1]
         span = max(max(finite) - min(finite), 1)
         low = min(finite) - span * (0.6 if -math.inf in levels else 0.06)
         high = max(finite) + span * (0.6 if math.inf in levels else 0.06)

@@ -27,7 +27,7 @@ class FitView(View):
         self._is_own = False  # whether the user chose the pair
         self._scope: str | None = None  # "": all rows; None: the class value where the pair is most related
         self.statistics = SheetView("Fit statistics", compact=True)
-        self.statistics.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.statistics.show_every_row()
         self.heat_map = HeatMap()
         self.mosaic = Mosaic()
         self.cross_tab = SheetView("Cross-tab", compact=True)
@@ -130,7 +130,7 @@ class FitView(View):
         first, second = self.first.currentText(), self.second.currentText()
         values = () if study.class_name in (first, second) else table.variables[table.index[study.class_name]].values
         scopes = {f"{study.class_name}={value}": value for value in values}
-        self.within.offer(["All rows", *scopes], self._scope or "")
+        self.within.offer(["All rows", *scopes], self._scope)
         is_within = scopes and (self._scope is None or self._scope in scopes)
         return partial(
             pair, table, first, second, (study.class_name, scopes.get(self._scope or "")) if is_within else None

@@ -83,7 +83,7 @@ class SimulateView(View):
             (x[at], "\n".join([f"After {size:,}", *(f"{t.name}: {t.frequencies[at]:.4g}" for t in found.tracks)]))
             for at, size in enumerate(found.sizes)
         ]
-        top = min(1, 2.2 * found.tracks[0].probability) if found.tracks else 1
+        top = max((max(track.probability, *track.frequencies) for track in found.tracks), default=1)
         chart = Chart(
             f"Frequency so far of {', '.join(variable.name for variable in found.bars.variables)}",
             "Samples drawn (dashed: the probability)",

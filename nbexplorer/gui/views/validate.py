@@ -31,7 +31,7 @@ class ValidateView(View):
         self.folds = widgets.spin("Folds", 2, 100, validation.FOLDS, self._refresh)
         self.seed = widgets.spin("Seed", 0, 999_999, 0, self._refresh)
         self.scores = SheetView("Held-out scores", compact=True)
-        self.scores.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.scores.show_every_row()
         self.pages = widgets.Segments("Show", PAGES)
         self.positive = widgets.Choice("The class taken as positive", characters=10)
         self.confusion = SheetView("Confusion matrices", compact=True)
@@ -171,7 +171,15 @@ class ValidateView(View):
             for at, size in enumerate(found.sizes)
         ]
         self.learning.show_chart(
-            Chart("Held-out accuracy", "Training observations", curves, (x[0], x[-1]), log_ticks, spots=spots)
+            Chart(
+                "Held-out accuracy",
+                "Training observations",
+                curves,
+                (x[0], x[-1]),
+                log_ticks,
+                None if np.ptp(found.accuracies) else (0, 1),
+                spots,
+            )
         )
         self.offer(
             "learning",
