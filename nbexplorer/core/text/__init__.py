@@ -1,0 +1,1 @@
+"""Classifying documents: their words, two Naive Bayes models, and a linear classifier."""

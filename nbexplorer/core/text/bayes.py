@@ -1,0 +1,146 @@
+"""Multinomial and Bernoulli Naive Bayes. Arrays have words down and classes across."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from nbexplorer.core.ratios import Array
+from nbexplorer.core.text.dataset import Matrix, present
+from nbexplorer.core.text.settings import BERNOULLI, MULTINOMIAL
+
+
+def _log_ratio(count: Array, total: Array) -> Array:
+    """−∞ wherever the count is 0, even out of 0."""
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.log(count) - np.log(np.where(total > 0, total, 1)))
+
+
+@dataclass(frozen=True, eq=False)
+class NaiveBayes(ABC):
+    """P(word | class) = (count + α) / (total + α · outcomes)."""
+
+    key: ClassVar[str]
+    gives_probabilities: ClassVar[bool] = True
+    documents: Array  # in each class
+    counts: Array  # of `inputs`
+    alpha: Fraction
+
+    @staticmethod
+    @abstractmethod
+    def inputs(x: Matrix) -> Matrix:
+        """What the model sees of documents."""
+
+    @property
+    @abstractmethod
+    def totals(self) -> Array: ...
+
+    @property
+    @abstractmethod
+    def outcomes(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def weights(self) -> Array:
+        """What one more of each input adds to each class's score."""
+
+    @abstractmethod
+    def log_likelihoods(self, x: Matrix) -> Array: ...
+
+    @abstractmethod
+    def draw(self, label: int, random: np.random.Generator) -> Array:
+        """The words of a random document of a class."""
+
+    @cached_property
+    def log_estimates(self) -> Array:
+        return self._smoothed(self.counts)
+
+    def scores(self, x: Matrix) -> Array:
+        """log P(class) + log P(document | class)."""
+        return np.asarray(_log_ratio(self.documents, self.documents.sum()) + self.log_likelihoods(x))
+
+    def _smoothed(self, counts: Array) -> Array:
+        return _log_ratio(counts + float(self.alpha), self.totals + float(self.alpha) * self.outcomes)
+
+
+class Multinomial(NaiveBayes):
+    """A document is a series of throws of its class's die, which has a face for each word."""
+
+    key = MULTINOMIAL
+
+    @staticmethod
+    def inputs(x: Matrix) -> Matrix:
+        return x
+
+    @cached_property
+    def totals(self) -> Array:
+        return np.asarray(self.counts.sum(axis=0))
+
+    @property
+    def outcomes(self) -> int:
+        return len(self.counts)
+
+    @property
+    def weights(self) -> Array:
+        return self.log_estimates
+
+    def log_likelihoods(self, x: Matrix) -> Array:
+        return np.asarray(x @ self.log_estimates)
+
+    def draw(self, label: int, random: np.random.Generator) -> Array:
+        """The model says nothing about length, so that is drawn around the class's mean."""
+        p = np.exp(self.log_estimates[:, label])
+        length = max(1, random.poisson(self.totals[label] / self.documents[label]))
+        return random.choice(len(p), length, p=p / p.sum()) if p.any() else np.zeros(0, dtype=int)
+
+
+class Bernoulli(NaiveBayes):
+    """A document is one toss of a coin for each word, so a word that is absent is evidence too."""
+
+    key = BERNOULLI
+
+    @staticmethod
+    def inputs(x: Matrix) -> Matrix:
+        return present(x)
+
+    @property
+    def totals(self) -> Array:
+        return self.documents
+
+    @property
+    def outcomes(self) -> int:
+        return 2
+
+    @cached_property
+    def log_absences(self) -> Array:
+        return self._smoothed(self.documents - self.counts)
+
+    @cached_property
+    def weights(self) -> Array:
+        return np.asarray(self.log_estimates - self.log_absences)
+
+    def log_likelihoods(self, x: Matrix) -> Array:
+        """Start from a document with no word, and correct for those it has."""
+        x, (empty, corrections, required) = present(x), self._from_empty
+        logs = np.asarray(empty + x @ corrections)
+        if required is not None:
+            logs[x @ required < required.sum(axis=0)] = -np.inf
+        return logs
+
+    def draw(self, label: int, random: np.random.Generator) -> Array:
+        return random.permutation(
+            np.flatnonzero(random.random(len(self.counts)) < np.exp(self.log_estimates[:, label]))
+        )
+
+    @cached_property
+    def _from_empty(self) -> tuple[Array, Array, Array | None]:
+        # With α = 0 a class can require a word. Its −∞ could not be subtracted again, so it is counted apart.
+        required = np.isinf(self.log_absences)
+        absences = np.where(required, 0, self.log_absences)
+        return absences.sum(axis=0), self.log_estimates - absences, required.astype(float) if required.any() else None
+
+
+MODELS: dict[str, type[NaiveBayes]] = {MULTINOMIAL: Multinomial, BERNOULLI: Bernoulli}

@@ -1,0 +1,50 @@
+"""A model together with the vocabulary and classes that it was learned on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbexplorer.core.limits import check
+from nbexplorer.core.ratios import Array
+from nbexplorer.core.text import limits
+from nbexplorer.core.text.bayes import MODELS, NaiveBayes
+from nbexplorer.core.text.corpus import Corpus
+from nbexplorer.core.text.dataset import Dataset, Matrix, dataset, tally
+from nbexplorer.core.text.descent import train
+from nbexplorer.core.text.linear import Linear
+from nbexplorer.core.text.settings import Learner, Training, WordOptions
+
+Model = NaiveBayes | Linear
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    data: Dataset
+    model: Model
+
+    def scores(self, x: Matrix) -> Array:
+        check(x.shape[0] * len(self.data.classes), limits.SCORES, "documents times classes")
+        return self.model.scores(x)
+
+    def pulls(self, label: int) -> Array:
+        """For each word, its weight for a class less its greatest weight for another. For Naive Bayes, log odds."""
+        weights = self.model.weights
+        return difference(weights[:, label], np.delete(weights, label, axis=1).max(axis=1))
+
+
+def difference(weights: Array, rivals: Array) -> Array:
+    """Two infinite weights of one sign pull neither way."""
+    return np.asarray(np.subtract(weights, rivals, out=np.zeros_like(weights), where=weights != rivals))
+
+
+def learn(x: Matrix, y: Array, classes: int, learner: Learner) -> Model:
+    if isinstance(learner, Training):
+        return train(x, y, classes, learner)
+    kind = MODELS[learner.key]
+    return kind(np.bincount(y, minlength=classes), tally(kind.inputs(x), y, classes), learner.alpha)
+
+
+def fit(corpus: Corpus, options: WordOptions, learner: Learner) -> Classifier:
+    data = dataset(corpus, options)
+    data.check()
+    return Classifier(data, learn(data.x, data.y, len(data.classes), learner))

@@ -1,0 +1,99 @@
+"""Labelled documents, and the edits that can be made to them."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nbexplorer.core.errors import InputError
+from nbexplorer.core.labels import clean, counted
+from nbexplorer.core.limits import LABEL_LENGTH, check
+from nbexplorer.core.ratios import Array
+from nbexplorer.core.sheet import Column, Sheet
+from nbexplorer.core.text import limits
+
+LABEL, TEXT = 0, 1
+UNLABELLED = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """A document whose label is "" is kept, but nothing learns from it. An edit that changes nothing returns self."""
+
+    labels: tuple[str, ...] = ()
+    texts: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        check(len(self.texts), limits.DOCUMENTS, "documents")
+        check(sum(map(len, self.texts)), limits.CHARACTERS, "characters in a corpus")
+        check(len(self.classes), limits.CLASSES, "classes", "Is the label column the right one?")
+        check(max(map(len, self.classes), default=0), LABEL_LENGTH, "characters in a label")
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        return tuple(sorted(set(self.labels) - {""}, key=lambda label: (label.casefold(), label)))
+
+    def targets(self, classes: Sequence[str]) -> Array:
+        """Each document's place among these classes, or UNLABELLED."""
+        codes = {label: code for code, label in enumerate(classes)}
+        return np.array([codes.get(label, UNLABELLED) for label in self.labels], dtype=np.intp)
+
+    def remarks(self) -> list[str]:
+        """What is odd about the documents, though it stops nothing."""
+        remarks = []
+        for cells, fault in (
+            (self.labels, "without a label: kept, but not learned from"),
+            (self.texts, "without text: a labelled one still counts in its class's prior"),
+        ):
+            if blanks := cells.count(""):
+                remarks.append(f"{counted(blanks, 'document')} {fault}. The first is number {cells.index('') + 1:,}.")
+        return remarks
+
+    def check_classes(self) -> None:
+        if not self.classes:
+            raise InputError("There are no labelled documents yet. Add some, or open a corpus.")
+        if len(self.classes) == 1:
+            raise InputError(f"There is only one class, “{self.classes[0]}”. Add a document with another label.")
+
+    def sheet(self) -> Sheet:
+        return Sheet("Corpus", [Column("Label", self.labels, key="label"), Column("Text", self.texts, key="text")])
+
+    def with_cells(self, cells: Mapping[tuple[int, int], str]) -> "Corpus":
+        """Set cells by (row, LABEL or TEXT). Rows past the end are added."""
+        extra = [""] * (max((row for row, _ in cells), default=0) + bool(cells) - len(self))
+        columns = [[*self.labels, *extra], [*self.texts, *extra]]
+        for (row, column), text in cells.items():
+            columns[column][row] = clean(text) if column == LABEL else text.strip()
+        return self._with(*columns)
+
+    def pasted(self, rows: Sequence[int], column: int, block: Sequence[Sequence[str]]) -> "Corpus":
+        """A block goes in from the first of the rows on; a single cell fills them all."""
+        if any(any(cells[2 - column :]) for cells in block):
+            raise InputError("The clipboard has more columns than fit here. A document has a label, then a text.")
+        if len(block) == 1 and len(block[0]) == 1:
+            return self.with_cells({(row, column): block[0][0] for row in rows})
+        return self.with_cells(
+            {
+                (row, at): text
+                for row, cells in enumerate(block, rows[0])
+                for at, text in enumerate(cells[: 2 - column], column)
+            }
+        )
+
+    def without(self, rows: Collection[int]) -> "Corpus":
+        return self._taking(sorted(set(range(len(self))).difference(rows)))
+
+    def sorted_by(self, column: int) -> "Corpus":
+        cells = (self.labels, self.texts)[column]
+        return self._taking(sorted(range(len(self)), key=lambda row: cells[row].casefold()))
+
+    def _taking(self, rows: Sequence[int]) -> "Corpus":
+        return self._with([self.labels[row] for row in rows], [self.texts[row] for row in rows])
+
+    def _with(self, labels: Sequence[str], texts: Sequence[str]) -> "Corpus":
+        labels, texts = tuple(labels), tuple(texts)
+        return self if (labels, texts) == (self.labels, self.texts) else Corpus(labels, texts)

@@ -1,0 +1,164 @@
+"""Experiments on one split of the documents: training step by step, and the effect of regularization."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbexplorer.core import labels, progress
+from nbexplorer.core.errors import InputError
+from nbexplorer.core.ratios import Array
+from nbexplorer.core.sheet import Column, Kind, Sheet, from_rows, number_text
+from nbexplorer.core.text.classifier import Model, learn
+from nbexplorer.core.text.corpus import Corpus
+from nbexplorer.core.text.dataset import Matrix, dataset
+from nbexplorer.core.text.descent import Descent, Move
+from nbexplorer.core.text.settings import Counting, Training, Trial, WordOptions
+from nbexplorer.core.text.validation import deal, mislabel, predictions
+
+_PARTS = 5
+_FEWEST = 10  # documents: a corpus small enough to work by hand is trained on whole
+_FRAMES = 80  # in a whole run
+_LISTED = 500  # of a step's documents, and of its weights
+_STRENGTHS = [10 ** (half / 2) for half in range(-12, -1)]
+
+
+class Split:
+    """A fifth of the documents held out with their true labels. The rest give the vocabulary, and may be mislabelled."""
+
+    def __init__(self, corpus: Corpus, options: WordOptions, trial: Trial) -> None:
+        data = dataset(corpus, options)
+        data.check()
+        held = (deal(data.y, _PARTS, trial.seed) == _PARTS - 1) & (len(data.y) >= _FEWEST)
+        x = data.x[np.flatnonzero(~held)]
+        known = np.flatnonzero(x.sum(axis=0) >= options.min_count)
+        self.classes, self.words = data.classes, [data.words[column] for column in known.tolist()]
+        self.texts, self.true_y = [corpus.texts[row] for row in data.rows[~held].tolist()], data.y[~held]
+        self.x, self.y = x[:, known], mislabel(self.true_y, len(data.classes), trial)
+        self.held_x, self.held_y = data.x[np.flatnonzero(held)][:, known], data.y[held]
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """A run so far."""
+
+    losses: Sheet  # epoch, training loss, held-out loss
+    epochs: int
+    step_title: str
+    batch: Sheet | None
+    moved: Sheet | None
+    reading: str
+    finished: bool
+
+
+class Run:
+    """Training that can be watched. It changes as it goes, so only one thread may use it at a time."""
+
+    def __init__(self, corpus: Corpus, options: WordOptions, training: Training, trial: Trial) -> None:
+        self._split = split = Split(corpus, options, trial)
+        self._descent = Descent(split.x, split.y, len(split.classes), training)
+        self._losses: list[tuple[float, float, float]] = []
+        self.stride = math.ceil(self._descent.planned_steps / _FRAMES)
+        self.first = self.advance(0)
+
+    def advance(self, steps: int) -> Frame:
+        split, descent, move = self._split, self._descent, None
+        for _ in range(steps):
+            if not descent.ending:
+                progress.report(descent.steps / descent.planned_steps)
+                move = descent.step()
+        model = descent.model()
+        loss = model.loss(split.x, split.y)
+        held_out = model.loss(split.held_x, split.held_y) if len(split.held_y) else math.nan
+        self._losses.append((descent.steps / descent.epoch_steps, loss, held_out))
+        layout = [(name, name.lower(), Kind.NUMBER) for name in ("Epoch", "Training", "Held out")]
+        losses = from_rows("Mean loss", layout[: 3 if len(split.held_y) else 2], self._losses)
+        if not descent.steps:
+            return Frame(losses, model.training.epochs, "", None, None, self._plan(), False)
+        reading = f"Training loss {number_text(loss)}, or {number_text(loss + model.penalty)} with the penalty"
+        if len(split.held_y):
+            right = _accuracy(model, split.held_x, split.held_y)
+            reading += f"; held-out loss {number_text(held_out)}, with {right:.1%} right"
+        reading += f". {(model.weights == 0).sum():,} of {model.weights.size:,} weights are exactly 0."
+        reading = descent.ending if descent.diverged else f"{descent.ending} {reading}".strip()
+        step = ("", None, None) if move is None else (self._title(move), self._batch(move), self._moved(move))
+        return Frame(losses, model.training.epochs, *step, reading, bool(descent.ending))
+
+    def _plan(self) -> str:
+        split, size = self._split, self._descent.batch_size
+        method = "Full-batch gradient descent" if size == len(split.y) else "Online SGD" if size == 1 else ""
+        held = f"{len(split.held_y):,} more are held out" if len(split.held_y) else "too few to hold any out"
+        documents = labels.counted(len(split.y), "document")
+        return f"{method or f'Minibatches of {size:,}'} on {documents}; {held}. All weights start at 0."
+
+    def _title(self, move: Move) -> str:
+        step = f"Step {self._descent.steps:,} of {self._descent.planned_steps:,}"
+        batch = f"{labels.counted(len(move.documents), 'document')}, mean loss {number_text(move.losses.mean())}"
+        return f"{step}: {batch}, learning rate {number_text(move.rate)}"
+
+    def _batch(self, move: Move) -> Sheet:
+        split, rows = self._split, []
+        for at in np.argsort(-move.losses, kind="stable")[:_LISTED]:
+            document = move.documents[at]
+            label = split.classes[split.y[document]] + " (wrong)" * bool(split.y[document] != split.true_y[document])
+            rows.append((float(move.losses[at]), label, split.texts[document]))
+        layout = [("Loss", "loss", Kind.NUMBER), ("Label", "label", Kind.TEXT), ("Text", "text", Kind.TEXT)]
+        return from_rows("Documents of the step", layout, rows)
+
+    def _moved(self, move: Move) -> Sheet:
+        """Those that moved furthest first."""
+        sizes = np.abs(move.after - move.before).ravel()
+        order = np.argsort(-sizes, kind="stable")[: min(_LISTED, np.count_nonzero(sizes))]
+        words, classes = np.divmod(order, len(self._split.classes))
+        names = [self._split.words[move.words[at]] if at < len(move.words) else "(bias)" for at in words]
+        columns = [
+            Column("Word", names),
+            Column("Class", [self._split.classes[label] for label in classes]),
+            Column("Before", move.before[words, classes].tolist(), Kind.NUMBER),
+            Column("After", move.after[words, classes].tolist(), Kind.NUMBER),
+        ]
+        return Sheet("Weights that moved", columns)
+
+
+@dataclass(frozen=True, eq=False)
+class Overfitting:
+    """Percentages right, over strengths of the penalty."""
+
+    penalty: str
+    sheet: Sheet  # λ, training, held out
+    baselines: dict[str, float]  # Naive Bayes, held out
+    reading: str
+
+
+def overfitting(
+    corpus: Corpus, options: WordOptions, training: Training, others: Sequence[Counting], trial: Trial
+) -> Overfitting:
+    split = Split(corpus, options, trial)
+    if not len(split.held_y):
+        raise InputError(f"This needs at least {_FEWEST} labelled documents. Add some, or open a larger sample.")
+    penalty, classes, rows = "l1" if training.penalty == "l1" else "l2", len(split.classes), []
+    for strength in progress.track(_STRENGTHS):
+        model = learn(split.x, split.y, classes, replace(training, penalty=penalty, strength=strength))
+        right = _accuracy(model, split.x, split.y), _accuracy(model, split.held_x, split.held_y)
+        rows.append((strength, 100 * right[0], 100 * right[1]))
+    baselines = {
+        other.key: 100 * _accuracy(learn(split.x, split.y, classes, other), split.held_x, split.held_y)
+        for other in others
+    }
+    weakest, best = rows[0], max(rows, key=lambda row: row[2])
+    reading = f"With almost no penalty it fits {weakest[1]:.1f}% of its training labels, and gets {weakest[2]:.1f}% of"
+    reading += " held-out documents right. " + (
+        "No stronger penalty does better." if best is weakest else f"λ = {best[0]:.1g} raises that to {best[2]:.1f}%."
+    )
+    reading += "" if trial.mislabelled else " Mislabel some documents to give it something to overfit."
+    layout = [
+        ("λ", "strength", Kind.NUMBER),
+        ("Training", "training", Kind.PERCENT),
+        ("Held out", "held", Kind.PERCENT),
+    ]
+    return Overfitting(penalty.upper(), from_rows("Overfitting", layout, rows), baselines, reading)
+
+
+def _accuracy(model: Model, x: Matrix, y: Array) -> float:
+    return predictions(model.scores(x), y).accuracy

@@ -1,0 +1,76 @@
+"""The linear classifier, its losses and their gradients."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from nbexplorer.core.insight.metrics import log_posteriors
+from nbexplorer.core.ratios import Array
+from nbexplorer.core.text.dataset import Matrix, matrix
+from nbexplorer.core.text.settings import LINEAR, Training
+
+
+def hinge(scores: Array, y: Array) -> tuple[Array, Array]:
+    """max(0, 1 + the best wrong score − the true score) for each document, and its derivative by each score."""
+    rows, wrong = np.arange(len(y)), scores.copy()
+    wrong[rows, y] = -np.inf
+    rivals = wrong.argmax(axis=1)
+    losses = np.maximum(0, 1 + scores[rows, rivals] - scores[rows, y])
+    slopes = np.zeros_like(scores)
+    slopes[rows, rivals] = losses > 0
+    slopes[rows, y] -= losses > 0
+    return losses, slopes
+
+
+def logistic(scores: Array, y: Array) -> tuple[Array, Array]:
+    """−log softmax(scores)[true class] for each document, and its derivative by each score."""
+    rows, logs = np.arange(len(y)), log_posteriors(scores)
+    slopes = np.exp(logs)
+    slopes[rows, y] -= 1
+    return -logs[rows, y], slopes
+
+
+LOSS = {"hinge": hinge, "logistic": logistic}
+
+
+def gradient(x: Matrix, y: Array, weights: Array, bias: Array, loss: str) -> tuple[Array, Array, Array]:
+    """Each document's loss, and the gradient of their mean by the weights and by the bias."""
+    losses, slopes = LOSS[loss](x @ weights + bias, y)
+    slopes /= len(y)
+    return losses, x.T @ slopes, slopes.sum(axis=0)
+
+
+def unit_length(x: Matrix) -> Matrix:
+    rows = np.repeat(np.arange(x.shape[0]), np.diff(x.indptr))
+    return matrix(x.data / np.sqrt(np.bincount(rows, x.data**2))[rows], x.indices, x.indptr, x.shape[1])
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    key: ClassVar[str] = LINEAR
+    weights: Array  # words down, classes across
+    bias: Array
+    training: Training
+
+    @property
+    def gives_probabilities(self) -> bool:
+        return self.training.loss == "logistic"
+
+    @property
+    def penalty(self) -> float:
+        """λ Σ|w| or ½ λ Σw². The bias goes free."""
+        if self.training.penalty == "none":
+            return 0.0
+        size = np.abs(self.weights).sum() if self.training.penalty == "l1" else (self.weights**2).sum() / 2
+        return self.training.strength * float(size)
+
+    def inputs(self, x: Matrix) -> Matrix:
+        return unit_length(x) if self.training.unit_length else x
+
+    def scores(self, x: Matrix) -> Array:
+        return np.asarray(self.inputs(x) @ self.weights + self.bias)
+
+    def loss(self, x: Matrix, y: Array) -> float:
+        """The mean over the documents. Training minimises this plus the penalty."""
+        return float(LOSS[self.training.loss](self.scores(x), y)[0].mean())

@@ -1,0 +1,101 @@
+"""What can be set. Each setting is checked here, whether it comes from a control, a flag, a call or a file."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from fractions import Fraction
+from numbers import Integral, Real
+from typing import Any, ClassVar
+
+from nbexplorer.core import labels
+from nbexplorer.core.errors import InputError
+
+MULTINOMIAL, BERNOULLI, LINEAR = "multinomial", "bernoulli", "linear"
+TITLES = {MULTINOMIAL: "Multinomial", BERNOULLI: "Bernoulli", LINEAR: "Linear"}
+LOSSES = ("hinge", "logistic")
+PENALTIES = ("none", "l1", "l2")
+LARGEST = 999_999
+
+
+def check_range(what: str, value: Any, low: float, high: float, whole: bool = False) -> None:
+    number: type = Integral if whole else Real
+    if isinstance(value, bool) or not (isinstance(value, number) and low <= value <= high):  # type: ignore[operator]
+        raise InputError(f"The {what} must be a {'whole ' * whole}number from {low:,g} to {high:,g}.")
+
+
+def check_choice(what: str, value: object, choices: Collection[str]) -> None:
+    if not (isinstance(value, str) and value in choices):
+        raise InputError(f"There is no {what} “{value}”. {labels.suggestion(str(value), list(choices))}")
+
+
+@dataclass(frozen=True)
+class WordOptions:
+    """How documents become counts of words. A run of up to `ngrams` words is a word too."""
+
+    lowercase: bool = True
+    ngrams: int = 1
+    min_count: int = 1
+    presence: bool = False  # a word counts once in a document, however often it is there
+
+    def __post_init__(self) -> None:
+        check_range("length of n-grams", self.ngrams, 1, 3, whole=True)
+        check_range("minimum count", self.min_count, 1, LARGEST, whole=True)
+
+
+@dataclass(frozen=True)
+class Counting:
+    """How a Naive Bayes model learns."""
+
+    key: str = MULTINOMIAL
+    alpha: Fraction = Fraction(1)
+
+
+@dataclass(frozen=True)
+class Training:
+    """How the linear classifier learns."""
+
+    key: ClassVar[str] = LINEAR
+    loss: str = "hinge"
+    penalty: str = "l2"
+    strength: float = 1e-4  # λ
+    learning_rate: float = 4.0  # of the first step; it falls evenly to 0
+    batch_size: int = 32  # 1 is online SGD, and 0 the full batch
+    epochs: int = 20
+    stop_loss: float = 0.0
+    unit_length: bool = True  # so that one learning rate suits short and long documents
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_choice("loss", self.loss, LOSSES)
+        check_choice("penalty", self.penalty, PENALTIES)
+        check_range("strength λ", self.strength, 0, LARGEST)
+        check_range("learning rate", self.learning_rate, 1e-9, LARGEST)
+        check_range("batch size", self.batch_size, 0, LARGEST, whole=True)
+        check_range("number of epochs", self.epochs, 1, 10_000, whole=True)
+        check_range("stopping loss", self.stop_loss, 0, LARGEST)
+        check_range("seed", self.seed, 0, LARGEST, whole=True)
+
+
+Learner = Counting | Training
+
+
+@dataclass(frozen=True)
+class Trial:
+    """How documents are held out, and what percentage of the others get a wrong label."""
+
+    folds: int = 5
+    mislabelled: int = 0
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_range("number of folds", self.folds, 2, 100, whole=True)
+        check_range("percentage mislabelled", self.mislabelled, 0, 50, whole=True)
+        check_range("seed", self.seed, 0, LARGEST, whole=True)
+
+
+@dataclass(frozen=True)
+class Features:
+    """The variables of a count table to be made from the documents."""
+
+    words: tuple[str, ...] = ()
+    caps: bool = False
+    positive: str = ""  # a class to set against the rest, as Y and N

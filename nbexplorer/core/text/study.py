@@ -1,0 +1,44 @@
+"""Everything that the window shows about one corpus, as one immutable value."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from nbexplorer.core.limits import check
+from nbexplorer.core.text import limits
+from nbexplorer.core.text.corpus import Corpus
+from nbexplorer.core.text.settings import (
+    LINEAR,
+    MULTINOMIAL,
+    TITLES,
+    Counting,
+    Features,
+    Learner,
+    Training,
+    Trial,
+    WordOptions,
+    check_choice,
+)
+
+
+@dataclass(frozen=True)
+class TextStudy:
+    corpus: Corpus = field(default_factory=Corpus)
+    words: WordOptions = field(default_factory=WordOptions)
+    model: str = MULTINOMIAL
+    alpha: Fraction = Fraction(1)
+    training: Training = field(default_factory=Training)
+    trial: Trial = field(default_factory=Trial)
+    features: Features = field(default_factory=Features)
+    message: str = ""
+
+    def __post_init__(self) -> None:
+        check_choice("model", self.model, TITLES)
+        check(len(self.message), limits.MESSAGE, "characters in a message")
+
+    @property
+    def generative(self) -> str:
+        """The chosen model if that is Naive Bayes, or else the one that stands in for it."""
+        return MULTINOMIAL if self.model == LINEAR else self.model
+
+    def learner(self, key: str) -> Learner:
+        return self.training if key == LINEAR else Counting(key, self.alpha)

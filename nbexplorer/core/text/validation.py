@@ -1,0 +1,125 @@
+"""Cross-validation. Documents are tokenized once, but each fold's vocabulary comes from its training documents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbexplorer.core import labels, progress
+from nbexplorer.core.insight.metrics import Predictions, log_posteriors
+from nbexplorer.core.ratios import Array
+from nbexplorer.core.sheet import UNDEFINED, Column, Kind, Sheet, from_rows
+from nbexplorer.core.text.bayes import MODELS
+from nbexplorer.core.text.classifier import Classifier, Model
+from nbexplorer.core.text.corpus import UNLABELLED, Corpus
+from nbexplorer.core.text.dataset import dataset, tally
+from nbexplorer.core.text.descent import train
+from nbexplorer.core.text.settings import TITLES, Counting, Learner, Trial, WordOptions
+
+
+def deal(y: Array, folds: int, seed: int) -> Array:
+    """Each document's fold. Each class is spread as evenly as it can be."""
+    shuffled = np.random.default_rng([seed, 0]).permutation(len(y))
+    dealt = np.empty(len(y), dtype=np.intp)
+    dealt[np.lexsort((shuffled, y))] = np.arange(len(y)) % folds
+    return dealt
+
+
+def mislabel(y: Array, classes: int, trial: Trial) -> Array:
+    """The labels, with a share of them changed to another class at random."""
+    random, noisy = np.random.default_rng([trial.seed, 1]), y.copy()
+    chosen = random.permutation(len(y))[: round(len(y) * trial.mislabelled / 100)]
+    noisy[chosen] = (y[chosen] + random.integers(1, classes, len(chosen))) % classes
+    return noisy
+
+
+def predictions(scores: Array, y: Array) -> Predictions:
+    return Predictions(y, np.ones(len(y)), log_posteriors(scores))
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    key: str
+    classes: tuple[str, ...]
+    corpus: Corpus
+    rows: Array  # those of the corpus that were judged
+    held_out: Predictions
+
+    def rates(self, label: int | None) -> list[float]:
+        """Precision, recall and F1 for a class, or their means over the classes. Where nothing is counted, 0."""
+        confusion = self.held_out.confusion
+        hits, predicted, actual = confusion.diagonal(), confusion[:, :-1].sum(axis=0), confusion.sum(axis=1)
+        rates = [hits / np.where(total > 0, total, 1) for total in (predicted, actual, (predicted + actual) / 2)]
+        return [float(rate.mean() if label is None else rate[label]) for rate in rates]
+
+    def cases(self, actual: int, predicted: int) -> tuple[Array, Sheet]:
+        """The documents behind a cell of the confusion matrix: which rows of the corpus they are, and as a sheet."""
+        corpus, names = self.corpus, (*self.classes, UNDEFINED)
+        rows = self.rows[(self.held_out.actual == actual) & (self.held_out.votes[:, predicted] > 0)]
+        title = f"{labels.counted(len(rows), 'document')} labelled {names[actual]}, predicted {names[predicted]}"
+        columns = [Column("Number", [str(row + 1) for row in rows]), Column("Text", [corpus.texts[r] for r in rows])]
+        return np.isin(np.arange(len(corpus)), rows), Sheet(f"{TITLES[self.key]}: {title}", columns)
+
+
+def cross_validate(corpus: Corpus, options: WordOptions, learner: Learner, trial: Trial) -> Validation:
+    """With fewer documents than folds, each is held out in turn."""
+    data = dataset(corpus, options)
+    data.check()
+    x, classes, folds = data.x, len(data.classes), min(trial.folds, len(data.y))
+    y, dealt = mislabel(data.y, classes, trial), deal(data.y, folds, trial.seed)
+    totals, scores = x.sum(axis=0), np.zeros((len(y), classes))
+    if isinstance(learner, Counting):
+        kind = MODELS[learner.key]
+        counts = tally(kind.inputs(x), y, classes)
+    for fold in progress.track(range(folds)):
+        held, rest = np.flatnonzero(dealt == fold), np.flatnonzero(dealt != fold)
+        test = x[held]
+        known = np.flatnonzero(totals - test.sum(axis=0) >= options.min_count)
+        model: Model
+        if isinstance(learner, Counting):
+            left = counts - tally(kind.inputs(test), y[held], classes)
+            model = kind(np.bincount(y[rest], minlength=classes), left[known], learner.alpha)
+        else:
+            model = train(x[rest][:, known], y[rest], classes, learner)
+        scores[held] = model.scores(test[:, known])
+    return Validation(learner.key, data.classes, corpus, data.rows, predictions(scores, data.y))
+
+
+def evaluate(classifier: Classifier, test: Corpus) -> Validation | None:
+    """Over the test documents that are labelled with one of the classifier's classes, if there are any."""
+    targets = test.targets(classifier.data.classes)
+    rows = np.flatnonzero(targets != UNLABELLED)
+    if not len(rows):
+        return None
+    scores = classifier.scores(classifier.data.vectorize([test.texts[row] for row in rows.tolist()]))
+    return Validation(classifier.model.key, classifier.data.classes, test, rows, predictions(scores, targets[rows]))
+
+
+def scores_sheet(found: Sequence[Validation], label: int | None = None) -> Sheet:
+    layout = [("Classifier", "classifier", Kind.TEXT)]
+    layout += [(name, name.lower(), Kind.PERCENT) for name in ("Accuracy", "Precision", "Recall", "F1")]
+    rows = [[TITLES[v.key], *(100 * rate for rate in (v.held_out.accuracy, *v.rates(label)))] for v in found]
+    return from_rows("Held-out scores", layout, rows)
+
+
+def confusion_sheet(found: Sequence[Validation]) -> Sheet:
+    """The matrices, one under another. A tie is shared between its classes."""
+    classes = found[0].classes
+    names = (*classes, UNDEFINED) if any(v.held_out.undefined for v in found) else classes
+    stacked = np.vstack([v.held_out.confusion for v in found])
+    columns = [
+        Column("Classifier", [TITLES[v.key] for v in found for _ in classes], key="classifier"),
+        Column("Labelled", classes * len(found)),
+        *(Column(f"Predicted {name}", stacked[:, at].tolist(), Kind.AMOUNT) for at, name in enumerate(names)),
+    ]
+    return Sheet("Confusion matrices", columns)
+
+
+def reading(found: Sequence[Validation]) -> str:
+    best = max(found, key=lambda v: v.held_out.accuracy)
+    leaders = [TITLES[v.key] for v in found if v.held_out.accuracy == best.held_out.accuracy]
+    sizes = np.bincount(best.held_out.actual)
+    return (
+        f"Best on held-out documents: {labels.listing(leaders)}, with {best.held_out.accuracy:.1%} right."
+        f" Always answering {best.classes[sizes.argmax()]} gets {sizes.max() / sizes.sum():.1%}."
+    )

@@ -1,0 +1,1 @@
+"""Reading corpora, and the Text workspace's part of a project file."""

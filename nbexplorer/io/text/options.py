@@ -1,0 +1,28 @@
+"""The settings that override the corpus reader's guesses, and what it gives back."""
+
+from dataclasses import dataclass
+
+from nbexplorer.core.text.corpus import Corpus
+from nbexplorer.io.reading import Notice
+
+
+@dataclass(frozen=True)
+class CorpusOptions:
+    """Each None means "guess"."""
+
+    label: str | None = None  # a column, by name or number
+    text: str | None = None
+    header: bool | None = None
+    skip: int | None = None  # lines above the table
+    separator: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    keep_case: bool = False  # of labels
+
+
+@dataclass(frozen=True)
+class CorpusReading:
+    corpus: Corpus
+    notices: tuple[Notice, ...]
+    options: CorpusOptions  # with the guesses filled in
+    columns: tuple[str, ...] = ()  # the names to choose from; a folder has none

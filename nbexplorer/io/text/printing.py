@@ -1,0 +1,41 @@
+"""Verdicts and scores as the command line prints them: for people, and as JSON."""
+
+from typing import Any
+
+from nbexplorer.core.sheet import Kind, Sheet
+from nbexplorer.core.text.verdicts import Verdict, probability
+
+_CLASSES_SHOWN = 10
+
+
+def verdict_text(verdict: Verdict) -> str:
+    classes, shown = verdict.classifier.data.classes, verdict.ranking[:_CLASSES_SHOWN] if verdict.best else []
+    width = max((len(classes[label]) for label in shown), default=0)
+    lines = [f"{classes[label]:<{width}}  {verdict.number(label)}" for label in shown]
+    text = " ".join(verdict.text.split())
+    heading = f"{verdict.headline}: {text if len(text) <= 200 else text[:199] + '…'}"
+    return "\n  ".join([heading, *lines, *filter(None, [verdict.note])])
+
+
+def verdict_record(verdict: Verdict) -> dict[str, Any]:
+    """In a tie the label is the first of those tied."""
+    classes = verdict.classifier.data.classes
+    if not verdict.best:
+        return {"text": verdict.text, "label": None, "undefined": verdict.note}
+    record: dict[str, Any] = {"text": verdict.text, "label": verdict.best[0]}
+    if verdict.classifier.model.gives_probabilities:
+        record["probabilities"] = dict(zip(classes, map(probability, verdict.logs.tolist()), strict=True))
+    else:
+        record["scores"] = dict(zip(classes, verdict.scores.tolist(), strict=True))
+    extras = {"tied": verdict.best if len(verdict.best) > 1 else None, "note": verdict.note}
+    return record | {key: value for key, value in extras.items() if value}
+
+
+def sheet_text(sheet: Sheet) -> str:
+    """In aligned columns."""
+    columns = []
+    for column in sheet.columns:
+        texts = [column.heading, *map(column.text, range(len(sheet)))]
+        pad = str.ljust if column.kind is Kind.TEXT else str.rjust
+        columns.append([pad(text, max(map(len, texts))) for text in texts])
+    return "\n".join(map("  ".join, zip(*columns, strict=True)))
