@@ -27,7 +27,7 @@ class Corpus:
     def __post_init__(self) -> None:
         check(len(self.texts), limits.DOCUMENTS, "documents")
         check(sum(map(len, self.texts)), limits.CHARACTERS, "characters in a corpus")
-        check(len(self.classes), limits.CLASSES, "classes", "Is the label column the right one?")
+        check(len(self.classes), limits.CLASSES, "classes")
         check(max(map(len, self.classes), default=0), LABEL_LENGTH, "characters in a label")
 
     def __len__(self) -> int:

@@ -25,7 +25,7 @@ _STRENGTHS = [10 ** (half / 2) for half in range(-12, -1)]
 
 
 class Split:
-    """A fifth of the documents held out with their true labels. The rest give the vocabulary, and may be mislabelled."""
+    """A fifth of the documents held out, truly labelled. The rest give the vocabulary, and may be mislabelled."""
 
     def __init__(self, corpus: Corpus, options: WordOptions, trial: Trial) -> None:
         data = dataset(corpus, options)
@@ -40,14 +40,19 @@ class Split:
 
 
 @dataclass(frozen=True, eq=False)
+class LastStep:
+    title: str = ""
+    batch: Sheet | None = None
+    moved: Sheet | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Frame:
     """A run so far."""
 
     losses: Sheet  # epoch, training loss, held-out loss
     epochs: int
-    step_title: str
-    batch: Sheet | None
-    moved: Sheet | None
+    step: LastStep
     reading: str
     finished: bool
 
@@ -75,15 +80,15 @@ class Run:
         layout = [(name, name.lower(), Kind.NUMBER) for name in ("Epoch", "Training", "Held out")]
         losses = from_rows("Mean loss", layout[: 3 if len(split.held_y) else 2], self._losses)
         if not descent.steps:
-            return Frame(losses, model.training.epochs, "", None, None, self._plan(), False)
+            return Frame(losses, model.training.epochs, LastStep(), self._plan(), False)
         reading = f"Training loss {number_text(loss)}, or {number_text(loss + model.penalty)} with the penalty"
         if len(split.held_y):
             right = _accuracy(model, split.held_x, split.held_y)
             reading += f"; held-out loss {number_text(held_out)}, with {right:.1%} right"
         reading += f". {(model.weights == 0).sum():,} of {model.weights.size:,} weights are exactly 0."
         reading = descent.ending if descent.diverged else f"{descent.ending} {reading}".strip()
-        step = ("", None, None) if move is None else (self._title(move), self._batch(move), self._moved(move))
-        return Frame(losses, model.training.epochs, *step, reading, bool(descent.ending))
+        step = LastStep(self._title(move), self._batch(move), self._moved(move)) if move else LastStep()
+        return Frame(losses, model.training.epochs, step, reading, bool(descent.ending))
 
     def _plan(self) -> str:
         split, size = self._split, self._descent.batch_size
@@ -104,7 +109,7 @@ class Run:
             label = split.classes[split.y[document]] + " (wrong)" * bool(split.y[document] != split.true_y[document])
             rows.append((float(move.losses[at]), label, split.texts[document]))
         layout = [("Loss", "loss", Kind.NUMBER), ("Label", "label", Kind.TEXT), ("Text", "text", Kind.TEXT)]
-        return from_rows("Documents of the step", layout, rows)
+        return from_rows("Documents of the Step", layout, rows)
 
     def _moved(self, move: Move) -> Sheet:
         """Those that moved furthest first."""
@@ -118,7 +123,7 @@ class Run:
             Column("Before", move.before[words, classes].tolist(), Kind.NUMBER),
             Column("After", move.after[words, classes].tolist(), Kind.NUMBER),
         ]
-        return Sheet("Weights that moved", columns)
+        return Sheet("Weights That Moved", columns)
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,7 +154,7 @@ def overfitting(
     weakest, best = rows[0], max(rows, key=lambda row: row[2])
     reading = f"With almost no penalty it fits {weakest[1]:.1f}% of its training labels, and gets {weakest[2]:.1f}% of"
     reading += " held-out documents right. " + (
-        "No stronger penalty does better." if best is weakest else f"λ = {best[0]:.1g} raises that to {best[2]:.1f}%."
+        "No stronger penalty does better." if best is weakest else f"λ={best[0]:.1g} raises that to {best[2]:.1f}%."
     )
     reading += "" if trial.mislabelled else " Mislabel some documents to give it something to overfit."
     layout = [

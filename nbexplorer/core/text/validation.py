@@ -57,7 +57,10 @@ class Validation:
         corpus, names = self.corpus, (*self.classes, UNDEFINED)
         rows = self.rows[(self.held_out.actual == actual) & (self.held_out.votes[:, predicted] > 0)]
         title = f"{labels.counted(len(rows), 'document')} labelled {names[actual]}, predicted {names[predicted]}"
-        columns = [Column("Number", [str(row + 1) for row in rows]), Column("Text", [corpus.texts[r] for r in rows])]
+        columns = [
+            Column("Number", [str(row + 1) for row in rows]),
+            Column("Text", [corpus.texts[r] for r in rows], key="text"),
+        ]
         return np.isin(np.arange(len(corpus)), rows), Sheet(f"{TITLES[self.key]}: {title}", columns)
 
 
@@ -67,7 +70,7 @@ def cross_validate(corpus: Corpus, options: WordOptions, learner: Learner, trial
     data.check()
     x, classes, folds = data.x, len(data.classes), min(trial.folds, len(data.y))
     y, dealt = mislabel(data.y, classes, trial), deal(data.y, folds, trial.seed)
-    totals, scores = x.sum(axis=0), np.zeros((len(y), classes))
+    totals, scores = data.counts.sum(axis=1), np.zeros((len(y), classes))
     if isinstance(learner, Counting):
         kind = MODELS[learner.key]
         counts = tally(kind.inputs(x), y, classes)

@@ -1,6 +1,6 @@
 """What classifiers have learned, word by word."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from nbexplorer.core.text.settings import TITLES, WordOptions
 
 _RANKED = 40
 _PLOTTED = 2_000
-_DRAWN = 12
+_DRAWN = 8
 
 
 def vocabulary_size(corpus: Corpus, options: WordOptions) -> int:
@@ -50,13 +50,14 @@ def telling_words(classifier: Classifier, label: int, search: str) -> Telling:
     name, counts = data.classes[label], _counts(classifier)
     order = np.lexsort((-counts[:, label], -pulls))
     top = order[np.isfinite(pulls[order]) & (pulls[order] > 0)][:_RANKED]
-    measure = "Weight gap" if isinstance(model, Linear) else "Log odds"
-    reading = f"“{data.words[order[0]]}” pulls hardest towards {name}, from {_rival(data, label)}."
+    is_linear = isinstance(model, Linear)
+    measure = "Weight gap" if is_linear else "Log odds"
+    reading = f"“{data.words[order[0]]}” pulls hardest towards {name}, away from {_rival(data, label)}."
     if pulls[order[0]] <= 0:
         reading = f"No word pulls towards {name}."
     if infinite := int(np.isposinf(pulls).sum()):
         reading += f" With α = 0 the pull of {labels.counted(infinite, 'word')} is infinite, and not plotted."
-    if isinstance(model, Linear):
+    if is_linear:
         reading += f" {(~model.weights.any(axis=1)).sum():,} of {len(data.words):,} words weigh exactly 0."
     if wanted := labels.clean(search).casefold():
         order = order[np.array([wanted in word.casefold() for word in data.words])[order]]
@@ -65,10 +66,10 @@ def telling_words(classifier: Classifier, label: int, search: str) -> Telling:
     own = counts[order, label].astype(int)
     columns = [
         Column("Word", _words(data, order), key="word"),
-        Column(f"In {name}", own.tolist(), Kind.COUNT),
+        Column("In class", own.tolist(), Kind.COUNT),
         Column("In others", (counts[order].sum(axis=1).astype(int) - own).tolist(), Kind.COUNT),
-        _parameters(classifier, order, label),
-        Column(measure, pulls[order].tolist(), Kind.NUMBER),
+        replace(_parameters(classifier, order, label), heading="Weight" if is_linear else "Probability"),
+        Column("Gap" if is_linear else measure, pulls[order].tolist(), Kind.NUMBER),
     ]
     ranking = list(zip(_words(data, top), pulls[top].tolist(), strict=True))
     return Telling(model.key, f"{measure} for {name}", ranking, Sheet("Words", columns), reading)
@@ -126,7 +127,9 @@ def generate(classifier: Classifier, label: int, seed: int) -> Sheet:
         f"{TITLES[model.key]} Naive Bayes draws each word apart from the others, so these have the words of"
         f" {data.classes[label]} but no grammar. A linear classifier has no model of documents to draw from."
     )
-    return Sheet("Random documents", [Column(f"Random documents of class {data.classes[label]}", texts)], note)
+    return Sheet(
+        "Random documents", [Column(f"Random documents of class {data.classes[label]}", texts, key="text")], note
+    )
 
 
 def _words(data: Dataset, columns: Array) -> list[str]:

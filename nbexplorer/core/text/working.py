@@ -56,7 +56,7 @@ def solve(classifier: Classifier, text: str) -> Solution:
     note = f"Skipped as unknown: {labels.listing(unknown)}." if unknown else ""
     note = note if verdict.has_known_word or not verdict.best else verdict.note
     if isinstance(model, Linear):
-        return Solution("The class of the message", "linear", _linear_steps(verdict, model, words, note))
+        return Solution("The class of the message", TITLES[model.key], _linear_steps(verdict, model, words, note))
     steps, has_zero = _bayes_steps(verdict, model, words, note)
     return Solution("P(class | message)", f"{TITLES[model.key]} Naive Bayes", steps, has_zero)
 
@@ -141,8 +141,8 @@ def _linear_steps(verdict: Verdict, model: Linear, words: list[int], note: str) 
             weight = model.weights[word, label]
             product = f"{number_text(abs(weight))} × {number_text(inputs[word])} ({data.words[word]})"
             terms += [Sign.MINUS if weight < 0 else Sign.PLUS, Symbol(product)]
-        total = [Sign.ABOUT, Symbol(number_text(verdict.scores[label]))] if words else []
-        return (Symbol(f"score({data.classes[label]})"), Sign.EQUALS, *terms, *total)  # type: ignore[return-value]
+        total: list[Token] = [Sign.ABOUT, Symbol(number_text(verdict.scores[label]))] if words else []
+        return (Symbol(f"score({data.classes[label]})"), Sign.EQUALS, *terms, *total)
 
     rule = "Score each class: its bias, plus weight × count for each word"
     if model.training.unit_length and words:

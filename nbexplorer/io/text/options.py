@@ -26,3 +26,8 @@ class CorpusReading:
     notices: tuple[Notice, ...]
     options: CorpusOptions  # with the guesses filled in
     columns: tuple[str, ...] = ()  # the names to choose from; a folder has none
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether a guess that the user can override was more than routine."""
+        return any(notice.flag and not notice.routine for notice in self.notices)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from nbexplorer.core import labels
+from nbexplorer.core.text import limits
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.io.reading import Notice, ReadError
 from nbexplorer.io.reading.grid import Line
@@ -51,6 +52,9 @@ def read_corpus(
         options = replace(options, label=label, text=columns[layout.text], header=layout.header)
     if not texts:
         raise ReadError("There are no documents here, only a header.", "--no-header")
+    if len(set(names)) > limits.CLASSES + 1:
+        found = f"Too many classes: the limit is {limits.CLASSES:,}. Is “{options.label}” the column of labels?"
+        raise ReadError(found, "--label COLUMN")
     corpus = Corpus(_merged(names, options.keep_case, classes or (), notices), tuple(texts))
     return CorpusReading(corpus, tuple(notices), options, tuple(columns))
 
@@ -74,7 +78,7 @@ def _note_layout(layout: Layout, line: int, options: CorpusOptions, notices: lis
     if options.header is None and layout.header:
         notices.append(Notice(f"Took line {line} for the column names.", "--no-header", routine=True))
     elif options.header is None:
-        notices.append(Notice(f"Took line {line} for a document, not for column names.", "--header", routine=True))
+        notices.append(Notice("Found no header.", "--header", routine=True))
     if options.label is None or options.text is None:
         label = "There are no labels" if layout.label is None else f"The labels are in “{layout.names[layout.label]}”"
         rivals = [f"“{name}”" for name in layout.rivals if options.label is None and layout.label is not None]

@@ -95,9 +95,10 @@ def _split(text: str, separator: str) -> Iterator[Line]:
     """Between tabs a quotation mark is an ordinary character."""
     if len(separator) != 1 or separator in '"\r\n\0':
         raise ReadError("The separator must be one character, and not a quotation mark.", "--separator S")
-    quoting = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
     lines, start = text.count("\n") + 1, 1
-    reader = csv.reader(chain(io.StringIO(text), [_END]), delimiter=separator, quoting=quoting)
+    reader = csv.reader(
+        chain(io.StringIO(text), [_END]), delimiter=separator, quotechar=None if separator == "\t" else '"'
+    )
     usual = csv.field_size_limit(limits.CHARACTERS)
     try:
         for cells in reader:
@@ -129,3 +130,12 @@ def _guess_separator(text: str) -> str:
         return split.total() / max(1, len(widths)), max(split.values(), default=0)
 
     return max(SEPARATORS.values(), key=merit)
+
+
+def split_clipboard(text: str) -> list[list[str]]:
+    """A spreadsheet quotes a cell properly or not at all, so any other quotation mark is part of a sentence."""
+    try:
+        rows = list(csv.reader(io.StringIO(text, newline=None), delimiter="\t", strict=True))
+    except csv.Error:
+        rows = [line.split("\t") for line in text.split("\n")]
+    return [list(map(unescape, cells)) for cells in rows if not is_blank(cells)]

@@ -1,0 +1,87 @@
+"""The three classifiers of the current study: learned once, on the worker, and shared by every panel."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NoReturn, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from nbexplorer.core.errors import InputError
+from nbexplorer.core.text.classifier import Classifier, fit
+from nbexplorer.core.text.corpus import Corpus
+from nbexplorer.core.text.settings import LINEAR, TITLES, Learner, WordOptions
+from nbexplorer.core.text.study import TextStudy
+from nbexplorer.core.text.verdicts import judge
+from nbexplorer.gui.live import WORKING, Live
+from nbexplorer.gui.store import Store
+
+T = TypeVar("T")
+
+
+def or_reason(work: Callable[..., T], *arguments: Any) -> T | str:
+    """As a result, a refusal stands until the arguments change. As an error, it would be tried again at each key."""
+    try:
+        return work(*arguments)
+    except InputError as error:
+        return str(error)
+
+
+class Classifiers(QObject):
+    """Learning does not depend on the message, so typing neither waits for it nor restarts it."""
+
+    changed = Signal()
+
+    def __init__(self, widget: QWidget, store: Store[TextStudy]) -> None:
+        super().__init__(widget)
+        self._store = store
+        self._learned: dict[str, Classifier | str] = dict.fromkeys(TITLES, WORKING)
+        for key in TITLES:
+            keep = partial(self._keep, key)
+            Live(widget, store, partial(self._request, key), keep, keep, slow=key == LINEAR)
+
+    def __getitem__(self, key: str) -> Classifier:
+        """Raises InputError, with the reason, while there is none."""
+        learned, study = self._learned[key], self._store.study
+        if isinstance(learned, str):
+            raise InputError(learned)
+        if (learned.data.corpus, learned.data.options) != (study.corpus, study.words):
+            raise InputError(WORKING)
+        return learned
+
+    def follow(
+        self,
+        widget: QWidget,
+        request: Callable[[TextStudy], partial[T]],
+        draw: Callable[[T], object],
+        blank: Callable[[str], object],
+    ) -> Live:
+        """A Live whose request may look up classifiers here."""
+
+        def ask(study: TextStudy) -> partial[Any]:
+            try:
+                return request(study)
+            except InputError as error:
+                return partial(_refuse, str(error))
+
+        live = Live(widget, self._store, ask, draw, blank)
+        self.changed.connect(live.refresh)
+        return live
+
+    def _request(self, key: str, study: TextStudy) -> partial[Classifier | str]:
+        return partial(or_reason, _ready, study.corpus, study.words, study.learner(key))
+
+    def _keep(self, key: str, learned: Classifier | str) -> None:
+        self._learned[key] = learned
+        self.changed.emit()
+
+
+def _ready(corpus: Corpus, options: WordOptions, learner: Learner) -> Classifier:
+    """A first message builds the look-up tables, which the first key would otherwise wait for."""
+    classifier = fit(corpus, options, learner)
+    judge(classifier, [""])[0].pulls()
+    return classifier
+
+
+def _refuse(reason: str) -> NoReturn:
+    raise InputError(reason)

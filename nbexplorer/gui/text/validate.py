@@ -1,0 +1,147 @@
+"""The Validate view: the three classifiers on documents that they have not seen."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
+
+from nbexplorer.core.text import validation
+from nbexplorer.core.text.bayes import MODELS
+from nbexplorer.core.text.holdout import Overfitting, overfitting
+from nbexplorer.core.text.settings import LARGEST, TITLES, Counting
+from nbexplorer.core.text.study import TextStudy
+from nbexplorer.core.text.validation import Validation
+from nbexplorer.gui import widgets
+from nbexplorer.gui.exporting import PlotExport, TableExport
+from nbexplorer.gui.live import WORKING, Live
+from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
+from nbexplorer.gui.plots.plot import log_ticks
+from nbexplorer.gui.store import Store
+from nbexplorer.gui.text.classifiers import or_reason
+from nbexplorer.gui.text.colours import SERIES
+from nbexplorer.gui.text.controls import ClassChoice, Controls, mislabel_control
+from nbexplorer.gui.text.sheets import TextSheet
+from nbexplorer.gui.text.train import curves
+from nbexplorer.gui.views.view import View
+
+PAGES = ("Confusion", "Overfitting")
+_FIRST_NUMBER = 2  # the confusion table's columns of classifier and label come before it
+
+
+class ValidateView(View):
+    pointed = Signal(object)  # which rows of the corpus to light up, or None
+
+    def __init__(self, store: Store[TextStudy]) -> None:
+        super().__init__("Validate")
+        self._results: dict[str, Validation | str] = dict.fromkeys(TITLES, WORKING)
+        trial = Controls(self, store, "trial")
+        folds = trial.spin("folds", "Folds", 2, 100, "Each fold is held out in turn.", named=True)
+        seed = trial.spin("seed", "Seed", 0, LARGEST, "For dealing the folds, and for mislabelling.", named=True)
+        self.scores = TextSheet("Held-out scores")
+        self.pages = widgets.Segments("Show", PAGES)
+        self.positive = ClassChoice("The class for precision, recall and F1", store, "Mean of classes")
+        self.confusion = TextSheet("Confusion matrices")
+        self.cases_title = widgets.Line("section")
+        self.cases = TextSheet("The documents behind the chosen number")
+        self.plot = LinePlot("Accuracy by the strength of the penalty")
+
+        self.scores.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.confusion.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
+        self.cases.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.cases.setMinimumHeight(110)
+        confusion = widgets.column(self.confusion, self.cases_title, self.cases)
+        confusion.setStretchFactor(self.cases, 1)
+        self._stack = QStackedWidget()
+        self._stack.setMinimumHeight(60)  # it has the whole height when shown, and must not crowd the worked solution
+        for page in (widgets.holding(confusion), self.plot):
+            self._stack.addWidget(page)
+        scoring = widgets.row(widgets.label("Precision, recall and F1 for", "muted"), self.positive)
+        body = widgets.column(widgets.row(self.pages, None, scoring), self._stack)
+        mislabel = mislabel_control(trial)
+        for box in (folds, seed):
+            box.setFixedWidth(mislabel.maximumWidth())
+        plan = widgets.column(folds, seed, mislabel, None, spacing=4)
+        self.lay_out([self.scores, plan], widgets.holding(body))
+
+        for key in TITLES:
+            keep = partial(self._keep, key)
+            Live(self, store, partial(self._request, key), keep, keep, slow=True)
+        blank = self.blank("overfitting", self.plot)
+        self._overfitting = Live(self.plot, store, self._request_overfitting, self._draw_overfitting, blank, slow=True)
+        self.pages.chosen.connect(self._turn_to)
+        self.positive.activated.connect(self._draw)
+        self.confusion.selectionModel().currentChanged.connect(self._show_cases)
+
+    @property
+    def _found(self) -> list[Validation]:
+        return [result for result in self._results.values() if isinstance(result, Validation)]
+
+    def _request(self, key: str, s: TextStudy) -> partial[Validation | str]:
+        return partial(or_reason, validation.cross_validate, s.corpus, s.words, s.learner(key), s.trial)
+
+    def _request_overfitting(self, s: TextStudy) -> partial[Overfitting]:
+        return partial(overfitting, s.corpus, s.words, s.training, [Counting(key, s.alpha) for key in MODELS], s.trial)
+
+    def _keep(self, key: str, result: Validation | str) -> None:
+        if isinstance(result, Validation):  # those of an earlier corpus are about to be replaced
+            self._results.update({old.key: WORKING for old in self._found if old.corpus is not result.corpus})
+        self._results[key] = result
+        self._draw()
+
+    def _turn_to(self, page: str) -> None:
+        self._stack.setCurrentIndex(PAGES.index(page))
+        self.offer("overfitting", "")
+        self._overfitting.redraw()
+        self._draw()
+
+    def _draw(self) -> None:
+        found, label = self._found, self.positive.label
+        reasons = " ".join(dict.fromkeys(result for result in self._results.values() if isinstance(result, str)))
+        self._show_cases(QModelIndex())
+        if not found or label >= len(found[0].classes):
+            self.scores.dim()
+            self.confusion.show_sheet(None)
+            self.cases.show_message(reasons)
+            self.offer("scores", "")
+            return
+        scores = validation.scores_sheet(found, None if label < 0 else label)
+        confusion = validation.confusion_sheet(found)
+        self.scores.show_sheet(scores)
+        self.confusion.show_sheet(confusion)
+        reading = reasons or (validation.reading(found) if self.pages.current == PAGES[0] else "")
+        self.offer(
+            "scores",
+            reading,
+            TableExport.of("Held-out Scores", scores),
+            TableExport.of("Confusion Matrices", confusion),
+        )
+
+    def _show_cases(self, cell: QModelIndex) -> None:
+        found = self._found
+        if not found or cell.column() < _FIRST_NUMBER:
+            self.cases_title.setText("Click a number to see the documents behind it" if found else "")
+            self.cases.show_sheet(None)
+            self.offer("cases", "")
+            self.pointed.emit(None)
+            return
+        which, actual = divmod(cell.row(), len(found[0].classes))
+        rows, sheet = found[which].cases(actual, cell.column() - _FIRST_NUMBER)
+        self.cases_title.setText(sheet.title)
+        self.cases.show_sheet(sheet)
+        self.offer("cases", "", TableExport.of("Documents Behind the Number", sheet))
+        self.pointed.emit(rows)
+
+    def _draw_overfitting(self, found: Overfitting) -> None:
+        sheet = found.sheet
+        x = np.log10(np.array(sheet.columns[0].cells))
+        lines = curves(sheet, x, dotted=True)
+        for key, accuracy in found.baselines.items():
+            lines.append(Curve(TITLES[key], SERIES[key], x, np.full(len(x), accuracy), dashed=True))
+        spots = [(x[at], "\n".join(f"{c.heading}: {c.text(at)}" for c in sheet.columns)) for at in range(len(x))]
+        across = f"Strength λ of the linear classifier's {found.penalty} penalty"
+        self.plot.show_chart(
+            Chart("Percent right; dashed are held out", across, lines, (x[0], x[-1]), log_ticks, spots=spots)
+        )
+        exports = PlotExport("Overfitting Plot", self.plot), TableExport.of("Overfitting Table", sheet)
+        self.offer("overfitting", found.reading, *exports)

@@ -1,0 +1,288 @@
+"""Journeys through the Text workspace, with real clicks and keys."""
+
+import pandas as pd
+import pytest
+from PySide6.QtCore import QEvent, QSettings, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMainWindow, QWidget
+
+from nbexplorer.gui import theme, widgets
+from nbexplorer.gui.exporting import Exporter, TableExport
+from nbexplorer.gui.status import StatusBar
+from nbexplorer.gui.store import Store
+from nbexplorer.gui.text.workspace import TextWorkspace, first_study
+from nbexplorer.gui.worker import Worker
+from nbexplorer.io import export
+from nbexplorer.io.samples import samples
+from tests.gui.user import User, named, shown
+
+VIEWS = ("Words", "Train", "Validate", "Compare", "Generate", "To counts")
+
+
+class Frame(QMainWindow):
+    """The least that the workspace needs around it."""
+
+    def __init__(self):
+        super().__init__()
+        self.document = store = Store(self, Worker(self), first_study())
+        self.allows_discarding = True
+        self.text = TextWorkspace(store, Exporter(self, store), lambda: self.allows_discarding)
+        self.views, self.status = self.text.views, StatusBar(store)
+        self.setCentralWidget(self.text)
+        self.setStatusBar(self.status)
+        self.menuBar().addMenu(self.text.menu)
+        self.text.fill_samples(self.menuBar().addMenu("Samples"))
+        widgets.live_menu(self.menuBar().addMenu("Export"), self.text.fill_export_menu)
+        widgets.action(self.menuBar().addMenu("File"), "Open", self.text.choose_and_open)
+        widgets.action(self, "Undo", store.history.undo, QKeySequence.StandardKey.Undo)
+
+
+class Reader(User):
+    def __init__(self, window, qtbot, monkeypatch):
+        self.window, self._qtbot, self._monkeypatch = window, qtbot, monkeypatch
+        self.text, self.grid, self.messages = window.text, window.text.grid, []
+
+    def write(self, message):
+        self.text.message.setFocus()
+        self.press("Ctrl+A")
+        self.type(message)
+
+    def fill(self, name, text):
+        named(self.window, name).setFocus()
+        self.press("Ctrl+A")
+        self.type(f"{text}\n")
+
+    def click_cell(self, table, row, column):
+        self.click(table.viewport(), at=table.visualRect(table.model().index(row, column)).center())
+
+    def run(self):
+        self.click(self.text.train.play)
+        self._qtbot.waitUntil(lambda: not self.text.train.running, timeout=60_000)
+
+    @property
+    def answers(self):
+        return [f"{tile.summary.headline} {tile.summary.detail}".strip() for tile in self.text.message.tiles.values()]
+
+    @property
+    def reading(self):
+        return self.text.views.current.reading.text()
+
+    @property
+    def lit(self):
+        model = self.grid.model()
+        return [r for r in range(model.rowCount()) if model.index(r, 0).data(Qt.ItemDataRole.BackgroundRole)]
+
+
+@pytest.fixture
+def user(app, qtbot, tmp_path, monkeypatch):
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    theme.apply("Light")
+    before, window = set(QApplication.allWidgets()), Frame()
+    window.resize(1280, 720)
+    with qtbot.waitActive(window):
+        window.show()
+        window.activateWindow()
+    user = Reader(window, qtbot, monkeypatch)
+    user.wait()
+    yield user
+    window.document.worker.shut_down()
+    window.deleteLater()
+    app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not [widget for widget in set(QApplication.allWidgets()) - before if not widget.inherits("QTipLabel")]
+
+
+@pytest.fixture
+def notes(user):
+    user.menu("Samples", "Five notes, by hand")
+    return user
+
+
+def test_the_answers_follow_each_key_and_typing_undoes_as_one_step(notes):
+    notes.write("cas")
+    assert notes.answers[0] == "ham 0.6"
+    assert "the prior" in notes.text.message.note.text()
+    notes.type("h zebra lunch")
+    assert notes.answers[0] == "ham 0.5243"
+    assert " score " in notes.answers[2]
+    said = notes.text.message.editor.accessibleDescription()
+    assert "“cash” pulls towards spam" in said
+    assert "“zebra” is not in the vocabulary" in said
+    assert len({mark.format.background().color().name() for mark in notes.text.message.editor.extraSelections()}) == 3
+    notes.press("Ctrl+Z")
+    assert notes.text.message.editor.toPlainText() == "win lunch now"
+
+
+def test_a_fraction_lights_its_documents_and_a_zero_is_pointed_at(notes):
+    view = notes.text.solution.view
+    notes.click(view.viewport(), at=view.centre_of(view.targets[2]).toPoint())
+    assert notes.lit == [2, 3]
+    assert notes.window.status.message.text() == "“lunch” is 2 of the 8 words in documents labelled ham"
+    notes.fill("Smoothing α, as a number", "0")
+    assert notes.answers[0] == "ham 1"
+    assert "P(“lunch” | spam) = 0 rules out spam" in view.accessibleDescription()
+    notes.write("cash lunch")
+    assert notes.answers[0] == "undefined"
+
+
+def test_word_options_change_the_vocabulary_and_the_table_can_be_searched(notes):
+    size = notes.text.vocabulary.total.text
+    assert size() == "6 words"
+    notes.click(named(notes.window, "N-grams up to: 2"))
+    assert size() == "14 words"
+    notes.fill("Minimum count", "2")
+    assert size() == "7 words"
+    notes.fill("Search the words", "WIN")
+    assert [row[:3] for row in shown(notes.text.words.table)] == [["win", "3", "1"], ["win cash", "2", "0"]]
+
+
+def test_a_corpus_is_typed_from_nothing(user):
+    user.text.new()
+    user.wait()
+    assert "no labelled documents" in user.text.message.note.text()
+    user.type("<b>\tR&D 50%_a\t")
+    assert "only one class, “<b>”" in user.text.message.note.text()
+    assert "1 document without a label" in user.text.corpus.problem.text()
+    user.type("=1+1\tlunch\n")
+    assert user.rows == ["<b> R&D 50%_a", "=1+1 lunch"]
+    user.write("lunch")
+    assert user.answers[0].startswith("=1+1")
+    for title in VIEWS:
+        user.tab(title)
+
+
+def test_cut_paste_delete_and_undo(notes):
+    before = notes.rows
+    notes.cell(0, 0)
+    notes.press("Shift+Space", "Ctrl+X", "Escape", "Ctrl+V")
+    assert notes.rows == [*before[1:], before[0]]
+    QApplication.clipboard().setText("a\tb\tc")
+    notes.press("Ctrl+V")
+    assert "more columns" in notes.text.corpus.problem.text()
+    notes.cell(1, 0)
+    notes.press("Delete")
+    assert notes.rows[1] == "no label lunch now"
+    notes.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    assert notes.rows == before
+
+
+def test_one_step_can_be_checked_by_hand(notes):
+    notes.tab("Train")
+    train = notes.text.train
+    assert notes.reading.startswith("Online SGD on 5 documents")
+    notes.click(train.step)
+    ((loss, label, text),) = shown(train.batch)
+    moved = {(word, name): (before, after) for word, name, before, after in shown(train.moved)}
+    assert loss == "1"
+    assert {word for word, _ in moved} == {*text.split(), "(bias)"}
+    assert moved[text.split()[-1], label] == ("0", "1")
+    notes.run()
+    assert notes.reading.startswith("Finished the last epoch. Training loss 0")
+    notes.click(train.reset)
+    assert (train.step.isEnabled(), shown(train.moved)) == (True, [])
+
+
+def test_a_run_pauses_and_divergence_is_reported(user, qtbot):
+    user.tab("Train")
+    train = user.text.train
+    user.click(train.play)
+    qtbot.waitUntil(lambda: train.step_title.text().startswith("Step"))
+    user.click(named(user.window, "Pause"))
+    assert (train.running, train.step.isEnabled()) == (False, True)
+    assert [curve.name for curve in train.plot.chart.curves] == ["Training", "Held out"]
+    user.fill("Learning rate", "-3")
+    assert "negative" in user.text.learning.problem.text()
+    user.fill("Learning rate", "99999")
+    user.run()
+    assert "diverged" in user.reading
+    assert user.answers[2] == "–"
+
+
+def test_validation_leads_to_the_misclassified_documents(user):
+    user.tab("Validate")
+    view = user.text.validate
+    clean = shown(view.scores)
+    assert [row[0] for row in clean] == ["Multinomial", "Bernoulli", "Linear"]
+    user.click_cell(view.confusion, 3, 2)
+    assert view.cases_title.text().endswith("labelled spam, predicted ham")
+    assert [f"spam {text}" for _, text in shown(view.cases)] == [user.rows[row] for row in user.lit] != []
+    user.fill("Mislabel", "40")
+    assert shown(view.scores)[2][1] < clean[2][1]
+    user.click(named(view, "Show: Overfitting"))
+    assert "almost no penalty" in user.reading
+
+
+def test_a_generated_document_can_be_classified(user):
+    user.tab("Generate")
+    table = user.text.generate.table
+    first = shown(table)
+    user.click(named(user.window, "Draw again"))
+    user.click_cell(table, 1, 0)
+    assert [user.text.message.editor.toPlainText()] == shown(table)[1] != first[1]
+
+
+def test_the_subject_lines_are_sent_to_counts(user, qtbot):
+    user.tab("To counts")
+    with qtbot.waitSignal(user.text.counts_made) as made:
+        user.click(named(user.window, "Send to Counts"))
+    assert made.args[0].same_as(samples()["spam"].study().table)
+    user.fill("Words to look for", "now, the team")
+    assert "Now, The team and Caps" in user.reading
+
+
+def test_files_open_and_the_dialog_mends_what_it_can(notes, tmp_path):
+    (path := tmp_path / "a.tsv").write_text("x\tone two\ny\tthree four\nx\tfive six\n")
+    notes.window.allows_discarding = False
+    notes.open(path)
+    assert len(notes.rows) == 5
+    notes.window.allows_discarding = True
+    notes.open(path)
+    assert notes.rows[0] == "x one two"
+
+    def choose(dialog):
+        assert "not UTF-8" in dialog.problem.text()
+        assert not dialog.submit_button.isEnabled()
+        QTest.keyClick(dialog.encoding, Qt.Key.Key_Down)
+        notes.wait()
+        QTest.keyClick(dialog.label, Qt.Key.Key_Down)
+        notes.wait()
+
+    path.write_bytes("label\tlanguage\ttext\nx\tfr\tun café\ny\ten\ta tea\n".encode("cp1252"))
+    notes.in_dialog(choose, "Open")
+    notes.open(path)
+    assert notes.rows == ["fr un café", "en a tea"]
+    notes.in_dialog("OK")
+    notes.open(tmp_path / "gone.csv")
+    assert "Can't read" in notes.messages[-1]
+    assert len(notes.rows) == 2
+
+
+def test_a_folder_opens_and_a_file_is_classified(user, tmp_path, monkeypatch):
+    for name in ("cats", "dogs"):
+        (tmp_path / "pets" / name).mkdir(parents=True)
+        (tmp_path / "pets" / name / "1.txt").write_text(f"about\n{name}")
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "pets"))
+    user.menu("Corpus", "Open Folder")
+    assert user.rows == ["cats about cats", "dogs about dogs"]
+    (tmp_path / "new.txt").write_text("dogs bark\ncats purr\n")
+    user.will_choose(tmp_path / "out.csv")
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "new.txt"), ""))
+    user.menu("Corpus", "Classify a File")
+    assert pd.read_csv(tmp_path / "out.csv")["Label"].tolist() == ["dogs", "cats"]
+
+
+@pytest.mark.parametrize("scheme", ["Light", "Dark"])
+def test_every_view_fits_reads_exports_and_names_its_controls(user, scheme):
+    theme.apply(scheme)
+    for title in VIEWS:
+        user.tab(title)
+        assert user.reading
+        assert user.text.views.current.exports
+        for each in user.text.views.current.exports:
+            assert export.as_text(each.make(), ".csv") if isinstance(each, TableExport) else each.plot.to_bytes(".svg")
+        assert (user.window.width(), user.window.height()) == (1280, 720)
+        for widget in user.text.findChildren(QWidget):
+            if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
+                assert widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text()), widget
+    user.menu("Export", "Answer", "Copy as CSV")
+    assert QApplication.clipboard().text().startswith("Text,Label,P(ham),P(spam)")

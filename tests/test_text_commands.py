@@ -1,0 +1,86 @@
+"""`nbexplorer classify` and the Python API for text."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from nbexplorer import InputError, ReadingNotice, cli_text
+from nbexplorer.api_text import fit_text, read_corpus
+
+SAMPLES = Path(__file__).parents[1] / "sample_datasets"
+NOTES, LINES = SAMPLES / "five_notes.csv", SAMPLES / "subject_lines.csv"
+P_SPAM = (1 / 540) / (1 / 540 + 3 / 5 * 2 / 14 * 3 / 14 * 2 / 14)  # of "win lunch now"
+
+
+@pytest.fixture
+def classify(capsys):
+    def classify(*arguments):
+        cli_text.run(list(map(str, arguments)))
+        printed = capsys.readouterr().out
+        return json.loads(printed) if "--json" in arguments else printed
+
+    return classify
+
+
+def test_classify_prints_probabilities_and_the_working(classify):
+    result = classify(NOTES, "win lunch now", "--json")
+    assert (result["documents"], result["vocabulary"], result["predictions"][0]["label"]) == (5, 6, "ham")
+    assert result["predictions"][0]["probabilities"]["spam"] == pytest.approx(P_SPAM)
+    printed = classify(NOTES, "zebra", "--explain")
+    assert "ham: zebra\n  ham   0.6\n  spam  0.4\n  No word is in the vocabulary" in printed
+    assert "Bayes' rule" in printed
+
+
+def test_hinge_gives_scores_and_an_undefined_answer_is_an_answer(classify):
+    assert set(classify(NOTES, "cash", "--model", "linear", "--json")["predictions"][0]) == {"text", "label", "scores"}
+    assert "probabilities" in classify(NOTES, "x", "--model=linear", "--loss=logistic", "--json")["predictions"][0]
+    assert "Raise α" in classify(NOTES, "cash lunch", "--alpha", "0", "--json")["predictions"][0]["undefined"]
+
+
+def test_a_file_is_scored_with_or_without_labels(classify, tmp_path):
+    (labelled := tmp_path / "test.tsv").write_text("spam\tcash\nspam\tlunch\nham\tteam\nham\ttoday\n")
+    assert classify(NOTES, "--test", labelled, "--json")["accuracy"] == 0.75
+    (plain := tmp_path / "new.txt").write_text("cash, cash\nteam lunch\n")
+    assert "accuracy" not in classify(NOTES, "--test", plain, "-o", tmp_path / "out.csv", "--json")
+    assert pd.read_csv(tmp_path / "out.csv")["Label"].tolist() == ["spam", "ham"]
+    assert fit_text(NOTES).predict(plain)["text"].tolist() == ["cash, cash", "team lunch"]
+    with pytest.raises(InputError, match="being read"):
+        classify(NOTES, "--test", plain, "-o", plain)
+
+
+@pytest.mark.parametrize("model", ["multinomial", "bernoulli", "linear"])
+def test_the_command_and_the_api_cross_validate_alike(classify, model):
+    accuracy = classify(LINES, "--model", model, "--folds", 4, "--json")["accuracy"]
+    assert fit_text(LINES, model=model).cross_validate(4).loc[model, "accuracy"] == accuracy > 0.7
+
+
+@pytest.mark.parametrize("flags", ["--folds 1", "--folds 0", "--ngrams 4", "--alpha -1", "--learning-rate nan", "-o x"])
+def test_a_wrong_call_exits_2(classify, flags):
+    with pytest.raises(SystemExit, match="2"):
+        classify(NOTES, *flags.split())
+
+
+def test_the_api_takes_and_gives_data_frames():
+    frame = read_corpus(NOTES).rename(columns={"label": "kind", "text": "note"})
+    fitted = fit_text(frame, label="kind", text="note")
+    new = pd.DataFrame({"id": [1, 2], "note": ["win lunch now", None]}, index=["a", "b"])
+    assert fitted.predict(new)["P(spam)"].to_dict() == pytest.approx({"a": P_SPAM, "b": 0.4})
+    assert fitted.predict("cash")["label"].tolist() == ["spam"]
+    assert fitted.predict([]).empty
+    assert fitted.words().set_index("word").loc["win", ["count(spam)", "P(word | spam)"]].tolist() == pytest.approx(
+        [3, 1 / 3]
+    )
+    assert "1/540" in fitted.explain("win lunch now")
+    with pytest.warns(ReadingNotice, match="without a label"):
+        fit_text(frame.assign(kind=frame["kind"].shift()))
+    with pytest.raises(InputError, match="Did you mean “bernoulli”"):
+        fit_text(frame, model="bernouli")
+
+
+def test_importing_brings_neither_qt_nor_scipy():
+    code = "import sys, nbexplorer.api_text, nbexplorer.cli_text; assert not {'PySide6', 'scipy'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
