@@ -51,6 +51,7 @@ def notices(reading):
         lines('{n},"{1}",{0}\n', ",Review,Sentiment\n"),
         lines('{n},2024-01-0{n} 10:00,{0},"{1}"\n', "id,when,kind,words\n"),
         lines('{},"{}",,\n', "My messages,,,\n,,,\nv1,v2,,\n"),
+        lines("{n}\t{1}\t{0}\n", "text\tlabel\n"),
         lines(' {} ,"{}"\n', "sep=,\nlabel,text\n"),
     ],
 )
@@ -111,6 +112,12 @@ def test_a_file_past_the_limit_is_refused(read, monkeypatch):
     monkeypatch.setattr(limits, "DOCUMENTS", 3)
     with pytest.raises(InputError, match="Too many documents: the limit is 3"):
         read(lines("{}\t{}\n"))
+
+
+def test_a_class_of_one_among_many_is_remarked_on(read):
+    assert read(lines("{}\t{}\n") * 5 + "hamm\tend\0").corpus.remarks() == [
+        "Only one document is labelled “hamm”. Is that a slip?"
+    ]
 
 
 def test_stray_quotation_marks_get_a_notice(read):

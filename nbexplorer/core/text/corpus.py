@@ -1,5 +1,6 @@
 """Labelled documents, and the edits that can be made to them."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from nbexplorer.core.errors import InputError
-from nbexplorer.core.labels import clean, counted
+from nbexplorer.core.labels import clean, counted, listing
 from nbexplorer.core.limits import LABEL_LENGTH, check
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.sheet import Column, Sheet
@@ -15,6 +16,7 @@ from nbexplorer.core.text import limits
 
 LABEL, TEXT = 0, 1
 UNLABELLED = -1
+_CROWDED = 5  # documents to a class, on average: then a class of one stands out
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,9 @@ class Corpus:
         ):
             if blanks := cells.count(""):
                 remarks.append(f"{counted(blanks, 'document')} {fault}. The first is number {cells.index('') + 1:,}.")
+        sizes = Counter(self.labels)
+        if len(self) >= _CROWDED * len(self.classes) and (lone := [f"“{c}”" for c in self.classes if sizes[c] == 1]):
+            remarks.append(f"Only one document is labelled {listing(lone, 'or', 4)}. Is that a slip?")
         return remarks
 
     def check_classes(self) -> None:

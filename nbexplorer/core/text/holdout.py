@@ -15,7 +15,7 @@ from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.dataset import Matrix, dataset
 from nbexplorer.core.text.descent import Descent, Move
 from nbexplorer.core.text.settings import Counting, Training, Trial, WordOptions
-from nbexplorer.core.text.validation import deal, mislabel, predictions
+from nbexplorer.core.text.validation import deal, mislabel, portion, predictions
 
 _PARTS = 5
 _FEWEST = 10  # documents: a corpus small enough to work by hand is trained on whole
@@ -81,7 +81,8 @@ class Run:
         losses = from_rows("Mean loss", layout[: 3 if len(split.held_y) else 2], self._losses)
         if not descent.steps:
             return Frame(losses, model.training.epochs, LastStep(), self._plan(), False)
-        reading = f"Training loss {number_text(loss)}, or {number_text(loss + model.penalty)} with the penalty"
+        reading = f"Training loss {number_text(loss)}"
+        reading += f", or {number_text(loss + model.penalty)} with the penalty" if model.penalty else ""
         if len(split.held_y):
             right = _accuracy(model, split.held_x, split.held_y)
             reading += f"; held-out loss {number_text(held_out)}, with {right:.1%} right"
@@ -143,8 +144,9 @@ def overfitting(
     if not len(split.held_y):
         raise InputError(f"This needs at least {_FEWEST} labelled documents. Add some, or open a larger sample.")
     penalty, classes, rows = "l1" if training.penalty == "l1" else "l2", len(split.classes), []
-    for strength in progress.track(_STRENGTHS):
-        model = learn(split.x, split.y, classes, replace(training, penalty=penalty, strength=strength))
+    for done, strength in enumerate(_STRENGTHS):
+        with portion(done, len(_STRENGTHS)):
+            model = learn(split.x, split.y, classes, replace(training, penalty=penalty, strength=strength))
         right = _accuracy(model, split.x, split.y), _accuracy(model, split.held_x, split.held_y)
         rows.append((strength, 100 * right[0], 100 * right[1]))
     baselines = {

@@ -1,6 +1,8 @@
 """Cross-validation. Documents are tokenized once, but each fold's vocabulary comes from its training documents."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from contextvars import copy_context
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,6 +33,12 @@ def mislabel(y: Array, classes: int, trial: Trial) -> Array:
     chosen = random.permutation(len(y))[: round(len(y) * trial.mislabelled / 100)]
     noisy[chosen] = (y[chosen] + random.integers(1, classes, len(chosen))) % classes
     return noisy
+
+
+def portion(done: int, parts: int) -> AbstractContextManager[None]:
+    """Have one of several trainings report its progress as a part of them all."""
+    outside = copy_context()
+    return progress.listening(lambda share: outside.run(progress.report, (done + (share or 0)) / parts))
 
 
 def predictions(scores: Array, y: Array) -> Predictions:
@@ -83,7 +91,8 @@ def cross_validate(corpus: Corpus, options: WordOptions, learner: Learner, trial
             left = counts - tally(kind.inputs(test), y[held], classes)
             model = kind(np.bincount(y[rest], minlength=classes), left[known], learner.alpha)
         else:
-            model = train(x[rest][:, known], y[rest], classes, learner)
+            with portion(fold, folds):
+                model = train(x[rest][:, known], y[rest], classes, learner)
         scores[held] = model.scores(test[:, known])
     return Validation(learner.key, data.classes, corpus, data.rows, predictions(scores, data.y))
 

@@ -106,7 +106,7 @@ class MessageEditor(QPlainTextEdit):
 
     def tint(self, verdict: Verdict | None) -> None:
         self._verdict, self._marks, selections = verdict, [], []
-        if verdict and verdict.text == self.toPlainText():
+        if verdict and len(verdict.text) == len(self.toPlainText()):
             # Qt counts a character beyond U+FFFF, such as an emoji, as two.
             places = [0, *accumulate(1 + (character > "\uffff") for character in verdict.text)]
             for pull in verdict.pulls()[:_TINTED]:

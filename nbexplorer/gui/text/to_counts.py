@@ -36,21 +36,23 @@ class ToCountsView(View):
             widgets.row(caps, None, widgets.label("Class"), self.target),
         )
         self.lay_out([choices], self.table, self.send)
-        self.words.textEdited.connect(
-            lambda text: self._features.set("words", "Features", tuple(text.split(",")), True)
-        )
+        self.words.textEdited.connect(lambda: self._features.set("words", "Features", self._typed, merge=True))
         self.target.activated.connect(self._choose_target)
         store.changed.connect(self._refresh)
         self._refresh()
         Live(self, store, lambda study: partial(count_table, study.corpus, study.features), self._draw, self._blank)
+
+    @property
+    def _typed(self) -> tuple[str, ...]:
+        return tuple(filter(None, map(str.strip, self.words.text().split(","))))
 
     def _choose_target(self, index: int) -> None:
         self._features.set("positive", "Class variable", ("", *self._store.study.corpus.classes)[index])
 
     def _refresh(self) -> None:
         features, classes = self._store.study.features, self._store.study.corpus.classes
-        if self.words.text() != ",".join(features.words):
-            self.words.setText(",".join(features.words))
+        if self._typed != features.words:
+            self.words.setText(", ".join(features.words))
         options = ["Each label as it is", *(f"{name} or not" for name in classes)]
         self.target.offer(options, f"{features.positive} or not")
 

@@ -34,6 +34,8 @@ def find_layout(rows: Sequence[Line], options: CorpusOptions, classes: Collectio
     """Given the `classes` of a classifier, the documents are new, and need have no labels."""
     first = [labels.clean(cell) for cell in rows[0][1]]
     sample = [cells for _, cells in rows[1 :: 1 + len(rows) // _SAMPLE]] or [first]
+    if all(len(cells) == len(first) + 1 and cells[0].isdecimal() for cells in sample) and len(first) > 1:
+        first = ["", *first]  # R's write.table gives the row numbers no heading
     # Stray separators only lengthen a row, so the short rows show the true width.
     widths = sorted(len(cells) for cells in (first, *sample) if len(cells) > 1 or classes is not None) or [1]
     width = min(len(first), widths[len(widths) // 10]) if len(first) > 1 else widths[len(widths) // 10]

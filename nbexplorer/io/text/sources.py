@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 import pandas as pd
@@ -27,7 +27,6 @@ from nbexplorer.io.reading.workbook import WORKBOOKS
 from nbexplorer.io.text.options import CorpusOptions
 
 SEPARATORS = {"comma": ",", "tab": "\t", "semicolon": ";", "bar": "|"}
-_END = "\0"  # a last line, which comes out as a row of its own unless a quotation is still open
 
 
 def decoded(path: Path, encoding: str | None) -> str:
@@ -95,16 +94,18 @@ def _split(text: str, separator: str) -> Iterator[Line]:
     """Between tabs a quotation mark is an ordinary character."""
     if len(separator) != 1 or separator in '"\r\n\0':
         raise ReadError("The separator must be one character, and not a quotation mark.", "--separator S")
-    lines, start = text.count("\n") + 1, 1
-    reader = csv.reader(
-        chain(io.StringIO(text), [_END]), delimiter=separator, quotechar=None if separator == "\t" else '"'
-    )
+    lines, start, ended = text.count("\n") + 1, 1, False
+
+    def source() -> Iterator[str]:
+        nonlocal ended
+        yield from io.StringIO(text)
+        ended = True
+
+    reader = csv.reader(source(), delimiter=separator, quotechar=None if separator == "\t" else '"')
     usual = csv.field_size_limit(limits.CHARACTERS)
     try:
         for cells in reader:
-            if cells == [_END]:
-                return
-            if cells and cells[-1].endswith(_END):
+            if ended:  # only an open quotation makes the reader look past a row's last line
                 raise ReadError(f"On line {start}, a quotation mark is never closed.", "--separator S")
             if start % 1_000 == 0:
                 progress.report(start / lines)
