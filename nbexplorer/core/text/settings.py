@@ -57,7 +57,7 @@ class Training:
     loss: str = "hinge"
     penalty: str = "l2"
     strength: float = 1e-4  # λ
-    learning_rate: float = 4.0  # of the first step; it falls evenly to 0
+    learning_rate: float = 8.0  # of the first step; it falls evenly to 0
     batch_size: int = 32  # 1 is online SGD, and 0 the full batch
     epochs: int = 20
     stop_loss: float = 0.0

@@ -36,7 +36,7 @@ class OpenCorpus(dialogs.Form):
         self.encoding.setEditable(True)
         self.header, self.keep_case = QCheckBox("The first row names the columns"), QCheckBox("Keep the case of labels")
         self.preview, self.notices = TextSheet("Preview"), widgets.label(role="muted", wrap=True)
-        self.preview.setFixedHeight(200)
+        self.preview.setMinimumHeight(110)
         form = QFormLayout()
         is_table = not path.is_dir()
         applies = {
@@ -50,7 +50,7 @@ class OpenCorpus(dialogs.Form):
             form.addRow(choice.accessibleName(), choice)
         checks = widgets.row(self.header, self.keep_case, None, spacing=18)
         super().__init__(parent, f"Open {path.name}", "Open", lambda: None, form, checks, self.preview, self.notices)
-        self.setMinimumWidth(560)
+        self.resize(600, 520)
         self.header.setVisible(is_table)
         for choice, visible in applies.items():
             form.setRowVisible(choice, visible)
