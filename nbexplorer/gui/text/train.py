@@ -50,7 +50,7 @@ class TrainView(View):
         self.reset = widgets.button("Reset", self._reset, tip="Set all weights back to 0.")
         self.plot, self.step_title = LinePlot("Loss curves"), widgets.Line("section")
         self.batch, self.moved = TextSheet("The documents of the step"), TextSheet("The weights that moved")
-        tables = widgets.evenly(self.batch, self.moved)
+        tables = widgets.evenly(self.batch, self.moved, weights=(6, 7))
         body = widgets.column(self.plot, self.step_title, tables)
         for part, stretch in ((self.plot, 3), (tables, 2)):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
