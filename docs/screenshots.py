@@ -41,40 +41,44 @@ def main(scratch: str) -> None:
     window.set_scheme("Light")
     window.resize(1440, 860)
     window.show()
-    window.reset_layout()
+    window.counts.reset_layout()
 
     def save(name: str, widget: QWidget) -> None:
         settle(window)
         widget.grab().save(str(IMAGES / f"{name}.png"))
 
     def show(sample: str, view: QWidget) -> None:
-        window.files.open_sample(samples()[sample])
-        window.views.tabs.setCurrentIndex(window.views.views.index(view))
+        window.counts.sources.open_sample(samples()[sample])
+        window.counts.views.tabs.setCurrentIndex(window.counts.views.views.index(view))
         settle(window)
 
     settle(window)
-    solution = window.solution.view
+    solution = window.counts.solution.view
     QTest.mouseMove(solution.viewport(), solution.centre_of(solution.targets[1]).toPoint())
     save("spam", window)
 
+    window.switch_to("Text")
+    save("text", window)
+    window.switch_to("Counts")
+
     window.set_scheme("Dark")
-    show("titanic", window.compare)
+    show("titanic", window.counts.compare)
     save("titanic-dark", window)
     window.set_scheme("Light")
     window.resize(1440, 720)
 
-    show("hair_eye", window.fit)
-    save("fit", window.views)
-    show("tennis", window.evidence)
+    show("hair_eye", window.counts.fit)
+    save("fit", window.counts.views)
+    show("tennis", window.counts.evidence)
     study = window.document.study
     window.document.apply("ask", study.asking(parse("P(Play=no | Humidity=high, Outlook=overcast)", study.table)))
-    save("evidence", window.views)
-    show("spam", window.simulate)
-    next(each for each in window.simulate.findChildren(QPushButton) if each.text() == "1,000,000").click()
-    save("simulate", window.views)
-    show("titanic", window.validate)
-    window.validate.pages.buttons["Learning curves"].click()
-    save("validate", window.views)
+    save("evidence", window.counts.views)
+    show("spam", window.counts.simulate)
+    next(each for each in window.counts.simulate.findChildren(QPushButton) if each.text() == "1,000,000").click()
+    save("simulate", window.counts.views)
+    show("titanic", window.counts.validate)
+    window.counts.validate.pages.buttons["Learning curves"].click()
+    save("validate", window.counts.views)
 
     dialog = ImportDialog(window, window.document.worker, Pasted(SURVEY), ReadOptions(), "")
     dialog.resize(1100, 440)

@@ -3,8 +3,19 @@
 The names in `__all__` are the public API, described in docs/api.md. Every submodule is internal.
 """
 
-from nbexplorer.api import Fit, ReadingNotice, fit, load_sample, read_counts
+from nbexplorer.api.counts import Fit, ReadingNotice, fit, load_sample, read_counts
+from nbexplorer.api.text import TextFit, fit_text, read_corpus
 from nbexplorer.core.errors import InputError
 
 __version__ = "0.1.0"
-__all__ = ["Fit", "InputError", "ReadingNotice", "fit", "load_sample", "read_counts"]
+__all__ = [
+    "Fit",
+    "InputError",
+    "ReadingNotice",
+    "TextFit",
+    "fit",
+    "fit_text",
+    "load_sample",
+    "read_corpus",
+    "read_counts",
+]

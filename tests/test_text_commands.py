@@ -8,8 +8,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from nbexplorer import InputError, ReadingNotice, cli_text
-from nbexplorer.api_text import fit_text, read_corpus
+from nbexplorer import InputError, ReadingNotice, fit_text, read_corpus
+from nbexplorer.cli import text as classify_command
 
 SAMPLES = Path(__file__).parents[1] / "sample_datasets"
 NOTES, LINES = SAMPLES / "five_notes.csv", SAMPLES / "subject_lines.csv"
@@ -19,7 +19,7 @@ P_SPAM = (1 / 540) / (1 / 540 + 3 / 5 * 2 / 14 * 3 / 14 * 2 / 14)  # of "win lun
 @pytest.fixture
 def classify(capsys):
     def classify(*arguments):
-        cli_text.run(list(map(str, arguments)))
+        classify_command.run(list(map(str, arguments)))
         printed = capsys.readouterr().out
         return json.loads(printed) if "--json" in arguments else printed
 
@@ -82,5 +82,5 @@ def test_the_api_takes_and_gives_data_frames():
 
 
 def test_importing_brings_neither_qt_nor_scipy():
-    code = "import sys, nbexplorer.api_text, nbexplorer.cli_text; assert not {'PySide6', 'scipy'} & set(sys.modules)"
+    code = "import sys, nbexplorer.cli; assert not {'PySide6', 'scipy'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

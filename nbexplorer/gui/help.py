@@ -8,17 +8,17 @@ from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 from nbexplorer.gui import dialogs, theme, widgets
 
 
-def show_help(parent: QWidget) -> None:
+def show_help(parent: QWidget, page: str) -> None:
     """Not modal, so that its examples can be tried while it is open."""
-    dialog = parent.findChild(QDialog, "help")
+    dialog = parent.findChild(QDialog, page)
     if dialog is None:
         dialog = QDialog(parent)
-        dialog.setObjectName("help")
+        dialog.setObjectName(page)
         dialog.setWindowTitle("nbexplorer help")
         text = QTextBrowser()
         text.setAccessibleName("Help")
         text.document().setDocumentMargin(18)
-        text.setMarkdown((theme.ASSETS / "help.md").read_text("utf-8"))
+        text.setMarkdown((theme.ASSETS / page).read_text("utf-8"))
         cursor, spacing = QTextCursor(text.document()), QTextBlockFormat()
         cursor.select(QTextCursor.SelectionType.Document)
         spacing.setTopMargin(6)

@@ -48,7 +48,7 @@ def launch(path: Path | None) -> int:
     def begin() -> None:
         window.files.offer_recovery()
         if path:
-            window.files.open(path)
+            window.open(path)
 
     QtCore.QTimer.singleShot(0, window, begin)
     return app.exec()

@@ -1,55 +1,82 @@
-"""The menu bar."""
+"""The menu bar. Its commands go to whichever workspace is current."""
 
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton
 
-from nbexplorer.core.insight.handout import handout
-from nbexplorer.core.query import reports
-from nbexplorer.core.query.answers import answer_each
 from nbexplorer.gui import help, theme, widgets
-from nbexplorer.gui.exporting import TableExport
-from nbexplorer.gui.files.scoring import score_file
-from nbexplorer.gui.handout import to_pdf
+from nbexplorer.gui.files import recent
 from nbexplorer.gui.widgets import action
-from nbexplorer.io.catalog import TABLES
-from nbexplorer.io.reading import ReadOptions
-from nbexplorer.io.samples import samples
 
 if TYPE_CHECKING:
     from nbexplorer.gui.window import Window
 
 _Key = QKeySequence.StandardKey
-_TABLE_NAMES = {
-    "counts": "Counts",
-    "parameters": "Parameters of All Models",
-    "distribution": "Full Distribution",
-    "observed": "Observed Configurations",
-}
 
 
 def build(window: "Window") -> None:
-    bar, files, history = window.menuBar(), window.files, window.document.history
+    bar = window.menuBar()
+    quick = [*_fill_file_menu(window, bar.addMenu("&File")), *_fill_edit_menu(window, bar.addMenu("&Edit"))]
+    view = bar.addMenu("&View")
+    _fill_view_menu(window, view)
+    samples = widgets.live_menu(bar.addMenu("&Samples"), lambda menu: window.current.fill_samples(menu))
+    samples.setToolTipsVisible(True)
+    widgets.live_menu(bar.addMenu("E&xport"), lambda menu: window.current.fill_export_menu(menu))
+    menu = bar.addMenu("&Help")
+    action(menu, "nbexplorer &Help", lambda: help.show_help(window, window.current.help_page), "F1")
+    action(menu, "&About", partial(help.show_about, window))
 
-    menu = bar.addMenu("&File")
-    new = action(menu, "&New…", files.new, _Key.New)
-    open_ = action(menu, "&Open…", files.choose_and_open, _Key.Open)
-    widgets.live_menu(menu.addMenu("Open &Recent"), files.fill_recent)
-    again = action(menu, "&Import Settings…", files.import_again)
-    again.setEnabled(False)
-    window.document.opened.connect(lambda: again.setEnabled(files.origin is not None))
+    own: list[QMenu] = []
+
+    def swap_own_menus() -> None:
+        for each in own:
+            bar.removeAction(each.menuAction())
+        own[:] = window.current.menus
+        for each in own:
+            bar.insertMenu(view.menuAction(), each)
+
+    window.switched.connect(swap_own_menus)
+    buttons = [QToolButton() for _ in quick]
+    for button, each in zip(buttons, quick, strict=True):
+        button.setDefaultAction(each)
+    corner = widgets.holding(
+        widgets.row(widgets.row(*buttons, spacing=2), window.switch, spacing=12, margins=(0, 0, 2, 0))
+    )
+    corner.setParent(bar)
+    bar.setCornerWidget(corner)
+
+
+def _fill_file_menu(window: "Window", menu: QMenu) -> list[QAction]:
+    def fill_recent(submenu: QMenu) -> None:
+        for path in recent.paths(window.files.in_text):
+            action(submenu, widgets.caption(f"{path.name}  –  {path.parent}", 80), partial(window.open, path))
+        if submenu.isEmpty():
+            submenu.addAction("No recent files").setEnabled(False)
+
+    new = action(menu, "&New…", lambda: window.current.new(), _Key.New)
+    open_ = action(menu, "&Open…", window.choose_and_open, _Key.Open)
+    widgets.live_menu(menu.addMenu("Open &Recent"), fill_recent)
+    action(menu, "&Import Settings…", lambda: window.current.import_again())
     menu.addSeparator()
-    save = action(menu, "&Save", files.save, _Key.Save)
-    action(menu, "Save &As…", files.save_as, "Ctrl+Shift+S")
+    save = action(menu, "&Save", window.files.save, _Key.Save)
+    action(menu, "Save &As…", window.files.save_as, "Ctrl+Shift+S")
     menu.addSeparator()
-    action(menu, "Score a &File…", partial(_score, window))
+    action(menu, "Score a &File…", lambda: window.current.score_file())
     menu.addSeparator()
     action(menu, "&Quit", window.close, "Ctrl+Q")
+    return [new, open_, save]
 
-    menu = bar.addMenu("&Edit")
-    undo, redo = history.createUndoAction(menu, "&Undo"), history.createRedoAction(menu, "&Redo")
+
+def _fill_edit_menu(window: "Window", menu: QMenu) -> list[QAction]:
+    def edit_focused(method: str) -> None:
+        """These go to the focused widget, or to the workspace's table where that takes no text."""
+        focused = QApplication.focusWidget()
+        if command := getattr(focused if hasattr(focused, "copy") else window.current.grid, method, None):
+            command()
+
+    undo, redo = window.history.createUndoAction(menu, "&Undo"), window.history.createRedoAction(menu, "&Redo")
     undo.setShortcuts(_Key.Undo)
     redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
     undo.setIconText("Undo")
@@ -62,90 +89,32 @@ def build(window: "Window") -> None:
         ("&Paste", "paste", _Key.Paste),
         ("Select &All", "selectAll", _Key.SelectAll),
     ):
-        action(menu, text, partial(_edit_focused, window, method), key, commits=False)
+        action(menu, text, partial(edit_focused, method), key, commits=False)
     menu.addSeparator()
-    action(menu, "Paste as &New Table", files.paste_as_new, "Ctrl+Shift+V")
-
-    bar.addMenu(window.counts.menu)
-    bar.addMenu(window.query.menu)
-    _add_view_menu(window, bar.addMenu("&View"))
-
-    menu = bar.addMenu("&Samples")
-    menu.setToolTipsVisible(True)
-    for sample in samples().values():
-        action(menu, sample.title, partial(files.open_sample, sample)).setToolTip(widgets.tooltip(sample.shows))
-
-    widgets.live_menu(bar.addMenu("E&xport"), partial(_fill_export_menu, window))
-
-    menu = bar.addMenu("&Help")
-    action(menu, "nbexplorer &Help", partial(help.show_help, window), "F1")
-    action(menu, "&About", partial(help.show_about, window))
-
-    buttons = []
-    for each in (new, open_, save, undo, redo):
-        buttons.append(button := QToolButton())
-        button.setDefaultAction(each)
-    corner = widgets.holding(widgets.row(*buttons, spacing=2, margins=(0, 0, 4, 0)))
-    corner.setParent(bar)
-    bar.setCornerWidget(corner)
+    as_new = action(menu, "Paste as &New Table", window.counts.sources.paste_as_new, "Ctrl+Shift+V")
+    window.switched.connect(lambda: as_new.setVisible(window.current is window.counts))
+    return [undo, redo]
 
 
-def _add_view_menu(window: "Window", menu: QMenu) -> None:
-    for index, view in enumerate(window.views.views):
-        action(menu, view.title, partial(window.views.tabs.setCurrentIndex, index), f"Ctrl+{index + 1}")
+def _fill_view_menu(window: "Window", menu: QMenu) -> None:
+    def turn_to(index: int) -> None:
+        window.current.views.tabs.setCurrentIndex(index)
+
+    def name_views() -> None:
+        for each, view in zip(views, window.current.views.views, strict=True):
+            each.setText(view.title)
+
+    views = [action(menu, "", partial(turn_to, at), f"Ctrl+{at + 1}") for at in range(window.counts.views.tabs.count())]
+    window.switched.connect(name_views)
     menu.addSeparator()
-    action(menu, "&Next Panel", partial(window.focus_panel, 1), "F6")
-    action(menu, "&Previous Panel", partial(window.focus_panel, -1), "Shift+F6")
+    action(menu, "&Counts Workspace", partial(window.switch_to, "Counts"), "Ctrl+Shift+C")
+    action(menu, "&Text Workspace", partial(window.switch_to, "Text"), "Ctrl+Shift+T")
+    action(menu, "&Next Panel", lambda: window.current.focus_panel(1), "F6")
+    action(menu, "&Previous Panel", lambda: window.current.focus_panel(-1), "Shift+F6")
     menu.addSeparator()
     schemes, group = menu.addMenu("&Appearance"), QActionGroup(menu)
     for scheme in theme.SCHEMES:
         choice = group.addAction(action(schemes, scheme, partial(window.set_scheme, scheme)))
         choice.setCheckable(True)
         choice.setChecked(scheme == window.scheme)
-    action(menu, "&Reset Layout", window.reset_layout)
-
-
-def _fill_export_menu(window: "Window", menu: QMenu) -> None:
-    study = window.document.study
-    models, query = study.models, study.query
-    if window.views.current.exports:
-        window.exporter.fill(menu, window.views.current.exports)
-        menu.addSeparator()
-    shown = {each.name.casefold() for each in window.views.current.exports}
-    exports = [
-        TableExport(name, partial(TABLES[key], models))
-        for key, name in _TABLE_NAMES.items()
-        if name.casefold() not in shown
-    ]
-    if not query.is_blank:
-        exports.append(TableExport("Answer", lambda: reports.report(models, query, study.model).sheet))
-    if study.kept:
-        exports.append(TableExport("Kept Queries", lambda: reports.kept_sheet(answer_each(models, study.kept))))
-    window.exporter.fill(menu, exports)
-    if window.solution.isVisible():
-        window.solution.fill_menu(menu.addMenu("Worked Solution"))
-    menu.addSeparator()
-    action(menu, "&Handout as PDF…", partial(_export_handout, window))
-
-
-def _score(window: "Window") -> None:
-    origin = window.files.origin
-    score_file(window, window.document, window.exporter, origin.options if origin else ReadOptions())
-
-
-def _export_handout(window: "Window") -> None:
-    document, exporter = window.document, window.exporter
-    if path := exporter.choose("Handout", {".pdf": "PDF"}):
-        contents = partial(
-            handout, document.study, document.title, document.note, window.compare.request(document.study)
-        )
-        log = window.compare.log.isChecked()
-        exporter.prepare(contents, lambda ready: exporter.write_bytes(path, to_pdf(ready, log)))
-
-
-def _edit_focused(window: "Window", method: str) -> None:
-    """Cut, copy, paste and select go to the focused widget, or to the count table where that takes no text."""
-    focused = QApplication.focusWidget()
-    target = focused if hasattr(focused, "copy") else window.counts.grid
-    if command := getattr(target, method, None):
-        command()
+    action(menu, "&Reset Layout", lambda: window.current.reset_layout())

@@ -14,9 +14,9 @@ _SHOW_AFTER = 0.25  # seconds: shorter work needs no progress bar
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, document: Store[Any]) -> None:
+    def __init__(self, *stores: Store[Any]) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._worker = document.worker
+        self._worker = stores[0].worker
         self.message = widgets.Line("muted")
         self._task = widgets.label(role="muted")
         self._bar = QProgressBar(textVisible=False)
@@ -29,8 +29,9 @@ class StatusBar(QStatusBar):
         self.setFixedHeight(25)
         self._timer = QTimer(self, singleShot=True, interval=12_000)
         self._timer.timeout.connect(self.message.clear)
-        document.said.connect(self._say)
-        document.changed.connect(self.message.clear)
+        for store in stores:
+            store.said.connect(self._say)
+            store.changed.connect(self.message.clear)
         self._worker.progressed.connect(self._show_progress)
 
     def _say(self, text: str) -> None:

@@ -20,6 +20,7 @@ from nbexplorer.core.table import CountTable, Variable
 from nbexplorer.io.files import replacing
 from nbexplorer.io.query_records import query_from, query_record, typed
 from nbexplorer.io.reading import Pasted, ReadOptions
+from nbexplorer.io.text.project import TextPart, from_record, to_record
 
 SUFFIX = ".nbx"
 VERSION = 1
@@ -46,6 +47,8 @@ class Project:
     title: str = ""
     note: str = ""
     origin: Origin | None = None
+    text: TextPart | None = None
+    in_text: bool = False  # which workspace it opens in
 
 
 def save(project: Project, path: Path) -> None:
@@ -114,6 +117,8 @@ def _record(project: Project) -> dict[str, Any]:
         "task": study.task.lower(),
         "query": query_record(study.query),
         "kept": [query_record(query) for query in study.kept],
+        "text": project.text and to_record(project.text),
+        "workspace": "text" if project.in_text else "counts",
         # Only the file's name: a project gets handed around, and a folder's name is private.
         "origin": {"file": origin.source.name, "options": asdict(origin.options)}
         if origin and isinstance(origin.source, Path)
@@ -163,4 +168,6 @@ def _project(record: dict[str, Any], table: CountTable, folder: Path) -> Project
         folder / Path(record["origin"]["file"]).name, ReadOptions(**record["origin"]["options"])
     )
     study = Study(table, settings, record["model"], Task(record["task"].title()), query, kept)
-    return Project(study, typed(record["title"], str), typed(record["note"], str), origin or None)
+    text = None if record["text"] is None else from_record(record["text"])
+    title, note = typed(record["title"], str), typed(record["note"], str)
+    return Project(study, title, note, origin or None, text, record["workspace"] == "text")

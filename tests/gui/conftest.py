@@ -22,13 +22,13 @@ def open_window(app, qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr(recovery, "folder", lambda: tmp_path / "recovery")
     before, users = set(QApplication.allWidgets()), []
 
-    def open_one():
+    def open_one(kind=User):
         window = Window()
         window.resize(1280, 720)
         with qtbot.waitActive(window):
             window.show()
             window.activateWindow()
-        users.append(User(window, qtbot, monkeypatch))
+        users.append(kind(window, qtbot, monkeypatch))
         users[-1].wait()
         return users[-1]
 

@@ -12,7 +12,7 @@ def test_typing_follows_through_and_undoes(user):
     user.type("5\n10\t")
     assert user.rows[3:5] == ["Y N N 5", "N Y Y 10"]
     assert (user.grid.currentIndex().row(), user.grid.currentIndex().column()) == (5, 0)
-    assert (user.window.counts.total.text(), user.answers[0]) == ("95", "0.5")
+    assert (user.counts.table.total.text(), user.answers[0]) == ("95", "0.5")
     assert user.window.isWindowModified()
     user.press("Ctrl+Z", "Ctrl+Z")
     assert (user.answers[0], user.window.isWindowModified()) == ("1", False)
@@ -78,11 +78,11 @@ def test_queries_survive_renames_and_removals(user):
     user.in_dialog(lambda _: user.type("50%_a\n"))
     user.menu("Table", "Rename Value")
     assert (user.line, user.answers) == ('P(Spam=Y | "R&D <b>"="50%_a", Caps=N)', ["1", "0.47", "0.8011"])
-    assert user.window.query.kept.answers(0) == ["0", "0.077168", "0.009245"]
+    assert user.counts.query.kept.answers(0) == ["0", "0.077168", "0.009245"]
     user.in_dialog("Leave out")
     user.menu("Table", "Leave Out Variable")
     assert (user.line, user.rows[0]) == ("P(Spam=Y | Caps=N)", "Y Y 40")
-    assert user.window.query.kept.answers(0) == ["There is no variable “R&D <b>”."]
+    assert user.counts.query.kept.answers(0) == ["There is no variable “R&D <b>”."]
 
 
 def test_adding_variables_and_values(user):
@@ -96,7 +96,7 @@ def test_adding_variables_and_values(user):
     user.menu("Table", "Add Value")
     user.in_dialog(lambda _: user.type("Link\tno, yes\n"))
     user.menu("Table", "Add Variable")
-    assert (len(user.rows), user.rows[0], user.window.counts.total.text()) == (24, "Y Y no Y 20", "100")
+    assert (len(user.rows), user.rows[0], user.counts.table.total.text()) == (24, "Y Y no Y 20", "100")
     user.cell(8, 0)
     user.in_dialog("Remove")
     user.menu("Table", "Remove Value")

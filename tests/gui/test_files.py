@@ -32,7 +32,7 @@ def edit(user, text="9\n"):
 
 def test_a_clean_file_opens_without_questions_and_saves_in_place(user, weather):
     user.open(weather)
-    assert (user.rows[0], user.line, user.window.banner.isVisible()) == ("sun y 3", "P(Play)", False)
+    assert (user.rows[0], user.line, user.counts.banner.isVisible()) == ("sun y 3", "P(Play)", False)
     edit(user, "9")  # still being typed
     user.press("Ctrl+S")
     assert weather.read_text("utf-8-sig") == WEATHER.replace("3", "9")
@@ -93,13 +93,13 @@ def test_a_target_that_cannot_be_written(user, tmp_path):
 
 def test_a_project_holds_the_settings_and_queries(open_window, tmp_path):
     first = open_window()
-    first.window.model.alpha.slider.setValue(9)
+    first.counts.model.alpha.slider.setValue(9)
     first.press("Ctrl+K")
     first.will_choose(tmp_path / "homework")
     first.menu("File", "Save")
     second = open_window()
     second.open(tmp_path / "homework.nbx")
-    assert (second.answers, second.window.query.kept.count()) == (["1", "0.4706", "0.6991"], 3)
+    assert (second.answers, second.counts.query.kept.count()) == (["1", "0.4706", "0.6991"], 3)
     (tmp_path / "homework.nbx").write_bytes(b"PK")
     second.in_dialog("OK")
     second.open(tmp_path / "homework.nbx")
@@ -272,7 +272,7 @@ def test_a_csv_file_does_not_save_the_kept_queries(user, tmp_path):
     user.in_dialog("Save")
     user.press("Ctrl+Q")
     assert user.window.isVisible()
-    assert "kept queries are not saved" in user.window.status.message.text()
+    assert "those are not saved" in user.window.status.message.text()
 
 
 def test_a_file_changed_elsewhere_is_not_replaced_unasked(user, weather):

@@ -21,7 +21,7 @@ def lit(user):
 
 
 def test_pointing_at_a_factor_lights_its_rows(user):
-    view = user.window.solution.view
+    view = user.counts.solution.view
     QTest.mouseMove(view.viewport(), view.centre_of(view.targets[1]).toPoint())
     assert lit(user) == [0, 2]
     assert user.window.status.message.text() == "25/47: 25 observations with Free=Y, out of 47 with Spam=Y"
@@ -35,14 +35,14 @@ def test_pointing_at_a_factor_lights_its_rows(user):
 def test_an_undefined_answer_points_at_its_zero(user):
     user.menu("Samples", "Play tennis")
     user.ask("P(Wind | Outlook=overcast, Play=no)")
-    assert [piece.texts for piece in user.window.solution.view.targets if piece.is_culprit] == [("0", "5")]
+    assert [piece.texts for piece in user.counts.solution.view.targets if piece.is_culprit] == [("0", "5")]
 
 
 def test_long_solutions_fold_and_copy_whole(user):
     table = random_table(variables=23, rows=500)
     user.show(table)
     user.ask(f"P(Class=p | {', '.join(f'{name}=v0' for name in table.names[:-1])})")
-    panel = user.window.solution
+    panel = user.counts.solution
     assert len(panel.view.targets) < 20
     user.menu("Export", "Worked Solution", "Copy as LaTeX")
     assert QApplication.clipboard().text().count(r"\frac") >= 46
@@ -53,7 +53,7 @@ def test_long_solutions_fold_and_copy_whole(user):
 def test_fit_makes_plain_that_hair_and_eye_break_naive_bayes(user):
     user.menu("Samples", "Hair and eye colour")
     user.tab("Fit")
-    view = user.window.fit
+    view = user.counts.fit
     assert shown(view.statistics)[2][4:7] == ["156.7", "147.9", "18"]
     assert "misses most: Hair and Eye" in view.reading.text()
     assert shown(view.cross_tab)[0] == ["Black", "36", "9", "5", "2"]
@@ -69,32 +69,32 @@ def test_fit_makes_plain_that_hair_and_eye_break_naive_bayes(user):
 
 def test_evidence_follows_the_query(user):
     user.tab("Evidence")
-    view = user.window.evidence
+    view = user.counts.evidence
     assert view.waterfall.waterfall.steps == pytest.approx([math.log2(25 / 47 * 53), math.log2(7 / 47 * 53 / 49)])
     user.click(user.value("Caps", "N"))
     assert "Caps would tell most next" in view.reading.text()
-    user.click(user.window.model.buttons["joint"])
+    user.click(user.counts.model.buttons["joint"])
     user.click(user.value("Caps", "N"))
     assert view.waterfall.waterfall.steps[-1] == math.inf
 
 
 def test_a_sample_can_become_the_table_and_be_undone(user):
     user.tab("Simulate")
-    view = user.window.simulate
+    view = user.counts.simulate
     user.click(view.given)
     for text in ("Draw 1", "100"):
         user.click(named(view, text))
     assert view.reading.text().startswith("101 samples")
     user.click(view.use)
-    assert user.window.counts.total.text() == "101"
+    assert user.counts.table.total.text() == "101"
     assert all(row.startswith("Y N") or row.endswith(" 0") for row in user.rows)
     user.press("Ctrl+Z")
-    assert user.window.counts.total.text() == "100"
+    assert user.counts.table.total.text() == "100"
 
 
 def test_a_confusion_count_leads_to_its_rows(user):
     user.tab("Validate")
-    view = user.window.validate
+    view = user.counts.validate
     assert shown(view.confusion)[5] == ["Naive Bayes", "N", "4", "49", "0"]
     user.click(view.confusion.viewport(), at=view.confusion.visualRect(view.confusion.model().index(5, 2)).center())
     assert (shown(view.cases), lit(user)) == ([["N", "Y", "N", "3"], ["Y", "Y", "N", "1"]], [1, 5])
@@ -110,17 +110,17 @@ def test_long_work_shows_progress_leaves_clicks_answered_and_cancels(user, qtbot
             threading.Event().wait(0.005)
 
     monkeypatch.setattr(validation, "cross_validate", endless)
-    user.window.views.tabs.setCurrentIndex(5)
+    user.counts.views.tabs.setCurrentIndex(5)
     qtbot.waitUntil(user.window.status.progress.isVisible)
     user.value("Caps", "N").click()
     qtbot.waitUntil(lambda: user.answers[0] == "0.9615")
     user.click(user.window.status.cancel)
-    assert "Cancelled" in user.window.validate.reading.text()
+    assert "Cancelled" in user.counts.validate.reading.text()
 
 
 def test_every_view_works_on_23_variables(user):
     user.show(random_table(variables=23, rows=8124))
-    for view in user.window.views.views:
+    for view in user.counts.views.views:
         user.tab(view.title)
         assert view.exports or view.title == "Simulate"
         assert not user.window.grab().isNull()

@@ -10,7 +10,7 @@ from tests.tables import random_table
 
 def test_the_spam_example(user):
     assert (user.line, user.answers) == ("P(Spam=Y | Free=Y, Caps=N)", ["1", "0.47", "0.8011"])
-    assert [tile.summary.detail for tile in user.window.query.tiles] == ["5/5", "47/100", "1325/1654"]
+    assert [tile.summary.detail for tile in user.counts.query.tiles] == ["5/5", "47/100", "1325/1654"]
     user.click(named(user.window, "Task: Evaluate"))
     user.click(user.value("Spam", "N"))
     assert (user.line, user.answers) == ("P(Free=Y, Caps=N, Spam=N)", ["0", "0.077168", "0.009245"])
@@ -37,10 +37,10 @@ def test_click_observes_again_takes_back_and_shift_rules_out(user):
 def test_roles_and_ranked_completions(user):
     user.click(named(user.window, "Task: Complete"))
     user.click(named(user.window, "Caps: Ask"))
-    user.window.query.top.setFocus()
+    user.counts.query.top.setFocus()
     user.press("Up", "Up")
     assert user.line == "top 3 P(Caps, Spam | Free=Y)"
-    assert shown(user.window.query.listing)[0][:3] == ["Y", "Y", "0.7692"]
+    assert shown(user.counts.query.listing)[0][:3] == ["Y", "Y", "0.7692"]
     user.click(named(user.window, "Free: Ignore"))
     assert user.line == "top 3 P(Caps, Spam)"
 
@@ -56,7 +56,7 @@ def test_typing_completes_names_and_moves_the_cards(user):
 
 def test_a_mistake_is_marked_and_escape_returns(user):
     user.ask("P(Spma=Y)")
-    panel = user.window.query
+    panel = user.counts.query
     assert panel.message.isVisible()
     assert "Did you mean “Spam”?" in panel.message.text()
     assert [mark.cursor.selectedText() for mark in panel.line.extraSelections()] == ["Spma"]
@@ -68,11 +68,11 @@ def test_an_undefined_answer_says_why(user):
     user.menu("Samples", "Titanic")
     user.ask("P(Survived=Yes | Class=Crew, Age=Child)")
     assert user.answers == ["undefined", "0.323", "0.4198"]
-    assert "no observation has Class=Crew, Age=Child" in user.window.query.reasons.text()
+    assert "no observation has Class=Crew, Age=Child" in user.counts.query.reasons.text()
 
 
 def test_kept_queries_follow_the_data(user):
-    kept = user.window.query.kept
+    kept = user.counts.query.kept
     user.ask("P(Free=Y)")
     user.press("Ctrl+K")
     assert kept.answers(2) == ["0.26"] * 3
@@ -86,7 +86,7 @@ def test_kept_queries_follow_the_data(user):
 
 
 def test_smoothing_class_and_model(user):
-    panel = user.window.model
+    panel = user.counts.model
     assert [button.parameters for button in panel.buttons.values()] == ["7 parameters", "3 parameters", "5 parameters"]
     assert (panel.graph.arrows, panel.graph.shaded) == ([(2, 0), (2, 1)], {0, 1})
     panel.alpha.slider.setFocus()
@@ -129,9 +129,9 @@ def test_undo_while_a_mistake_is_shown(user):
 
 def test_many_variables_and_values_are_found_by_search(user):
     user.show(random_table(variables=200, rows=3000, values=1000))
-    cards = user.window.query.cards
+    cards = user.counts.query.cards
     assert (len(cards.views), len(cards.views[1].rows)) == (24, 12)
-    user.window.query.search.setFocus()
+    user.counts.query.search.setFocus()
     user.type("v777")
     user.click(cards.views[0].rows[0])
     assert user.line.endswith("=v777)")

@@ -11,7 +11,12 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdi
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.models import fit
 from nbexplorer.core.query.reports import report
+from nbexplorer.core.text.classifier import fit as fit_classifier
+from nbexplorer.core.text.corpus import Corpus
+from nbexplorer.core.text.verdicts import judge
 from nbexplorer.io.samples import samples
+from nbexplorer.io.text.printing import verdict_record
+from nbexplorer.io.text.samples import first_text
 from tests.gui.user import LEFT, NONE, SHIFT
 from tests.tables import random_table, rows_of, table_of
 
@@ -73,43 +78,49 @@ class Monkey:
         QTest.keySequence(QApplication.focusWidget() or self.window, self.random.choice(KEYS))
 
     def edit(self):
-        model = self.user.grid.model()
+        model = self.window.current.grid.model()
         if model.rowCount():
-            self.user.grid.go_to(self.random.randrange(model.rowCount()), self.random.randrange(model.columnCount()))
-            model.setData(self.user.grid.currentIndex(), self.random.choice(TEXTS))
+            self.window.current.grid.go_to(
+                self.random.randrange(model.rowCount()), self.random.randrange(model.columnCount())
+            )
+            model.setData(self.window.current.grid.currentIndex(), self.random.choice(TEXTS))
 
     def command(self):
-        menu = self.random.choice([self.window.counts.menu, self.window.query.menu])
+        menu = self.random.choice(self.window.current.menus)
         action = self.random.choice(menu.actions())
-        if "Missing" not in action.text() or self.window.document.study.table.configuration_count < 5_000:
+        is_huge = "Missing" in action.text() and self.window.document.study.table.configuration_count > 5_000
+        if not is_huge and "Folder" not in action.text():  # that dialog is the system's
             action.trigger()
 
     def choose(self):
         QTest.keyClick(self.some(QComboBox) or self.window, self.random.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
         if self.random.random() < 0.3:
-            self.random.choice([self.window.model.alpha, self.window.model.beta]).slider.setValue(
+            self.random.choice([self.window.counts.model.alpha, self.window.counts.model.beta]).slider.setValue(
                 self.random.choice([0, 9])
             )
 
     def turn(self):
-        self.window.views.tabs.setCurrentIndex(self.random.randrange(self.window.views.tabs.count()))
+        self.window.current.views.tabs.setCurrentIndex(self.random.randrange(self.window.current.views.tabs.count()))
         self.window.document.worker.cancel() if self.random.random() < 0.2 else self.window.grab()
 
     def open(self):
         self.user.will_choose(self.files[2])
         self.random.choice(
             [
-                lambda: self.window.files.open_sample(self.random.choice(list(samples().values()))),
-                lambda: self.window.files.open(self.random.choice(self.files)),
-                lambda: self.window.files.open_table(random_table(variables=9, rows=3000), "Random"),
+                lambda: self.window.counts.sources.open_sample(self.random.choice(list(samples().values()))),
+                lambda: self.window.open(self.random.choice(self.files)),
+                lambda: self.window.counts.sources.open_table(random_table(variables=9, rows=3000), "Random"),
                 self.window.files.save_as,
+                lambda: self.window.switch_to(self.random.choice(["Counts", "Text"])),
             ]
         )()
 
     def check(self):
         """What is on screen equals a computation from scratch, on a table rebuilt from its rows."""
+        if self.window.current is not self.window.counts:
+            return self.check_text()
         self.user.wait()
-        study, panel = self.window.document.study, self.window.query
+        study, panel = self.window.document.study, self.window.counts.query
         values = [variable.values for variable in study.table.variables]
         fresh = table_of(study.table.names, rows_of(study.table), values)
         if panel.message.isVisible() and (panel.line.problem or "Cancelled" in panel.message.text()):
@@ -121,8 +132,22 @@ class Monkey:
         assert expected == (panel.message.text() if panel.message.isVisible() else [t.summary for t in panel.tiles])
         return True
 
+    def check_text(self):
+        self.window.text.views.tabs.setCurrentIndex(0)  # which pauses any training
+        self.user.wait()
+        study, on_screen = self.window.corpus.study, self.window.text.message.verdicts
+        fresh = Corpus(study.corpus.labels, study.corpus.texts)
+        for key, verdict in on_screen.items():
+            (expected,) = judge(fit_classifier(fresh, study.words, study.learner(key)), [study.message])
+            assert verdict_record(verdict) == verdict_record(expected)
+        return bool(on_screen)
+
 
 def count_widgets(user):
+    user.window.switch_to("Text")
+    user.window.corpus.open(first_text().study, "Subject lines")
+    user.wait()
+    user.window.switch_to("Counts")
     user.window.document.open(samples()["spam"].study(), "Spam")
     user.wait()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -135,6 +160,6 @@ def test_random_use_raises_nothing_leaks_nothing_and_shows_the_truth(user, tmp_p
     for number in range(ACTIONS):
         monkey.act()
         checks += number % 10 == 9 and monkey.check()
-    assert checks > ACTIONS // 20
+    assert checks > ACTIONS // 30
     assert count_widgets(user) <= before + 10  # a menu or a list may have made its scroll bars
-    user.window.views.tabs.setCurrentIndex(5)  # and the fixture closes the window during this work
+    user.counts.views.tabs.setCurrentIndex(5)  # and the fixture closes the window during this work

@@ -2,17 +2,12 @@
 
 import pandas as pd
 import pytest
-from PySide6.QtCore import QEvent, QSettings, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMainWindow, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QWidget
 
-from nbexplorer.gui import theme, widgets
-from nbexplorer.gui.exporting import Exporter, TableExport
-from nbexplorer.gui.status import StatusBar
-from nbexplorer.gui.store import Store
-from nbexplorer.gui.text.workspace import TextWorkspace, first_study
-from nbexplorer.gui.worker import Worker
+from nbexplorer.gui import theme
+from nbexplorer.gui.exporting import TableExport
 from nbexplorer.io import export
 from nbexplorer.io.samples import samples
 from tests.gui.user import User, named, shown
@@ -20,28 +15,11 @@ from tests.gui.user import User, named, shown
 VIEWS = ("Words", "Train", "Validate", "Compare", "Generate", "To counts")
 
 
-class Frame(QMainWindow):
-    """The least that the workspace needs around it."""
-
-    def __init__(self):
-        super().__init__()
-        self.document = store = Store(self, Worker(self), first_study())
-        self.allows_discarding = True
-        self.text = TextWorkspace(store, Exporter(self, store), lambda: self.allows_discarding)
-        self.views, self.status = self.text.views, StatusBar(store)
-        self.setCentralWidget(self.text)
-        self.setStatusBar(self.status)
-        self.menuBar().addMenu(self.text.menu)
-        self.text.fill_samples(self.menuBar().addMenu("Samples"))
-        widgets.live_menu(self.menuBar().addMenu("Export"), self.text.fill_export_menu)
-        widgets.action(self.menuBar().addMenu("File"), "Open", self.text.choose_and_open)
-        widgets.action(self, "Undo", store.history.undo, QKeySequence.StandardKey.Undo)
-
-
 class Reader(User):
     def __init__(self, window, qtbot, monkeypatch):
-        self.window, self._qtbot, self._monkeypatch = window, qtbot, monkeypatch
-        self.text, self.grid, self.messages = window.text, window.text.grid, []
+        super().__init__(window, qtbot, monkeypatch)
+        self.click(named(window, "Workspace: Text"))
+        self.text, self.grid = window.text, window.text.grid
 
     def write(self, message):
         self.text.message.setFocus()
@@ -75,21 +53,8 @@ class Reader(User):
 
 
 @pytest.fixture
-def user(app, qtbot, tmp_path, monkeypatch):
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
-    theme.apply("Light")
-    before, window = set(QApplication.allWidgets()), Frame()
-    window.resize(1280, 720)
-    with qtbot.waitActive(window):
-        window.show()
-        window.activateWindow()
-    user = Reader(window, qtbot, monkeypatch)
-    user.wait()
-    yield user
-    window.document.worker.shut_down()
-    window.deleteLater()
-    app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    assert not [widget for widget in set(QApplication.allWidgets()) - before if not widget.inherits("QTipLabel")]
+def user(open_window):
+    return open_window(Reader)
 
 
 @pytest.fixture
@@ -221,21 +186,38 @@ def test_a_generated_document_can_be_classified(user):
     assert [user.text.message.editor.toPlainText()] == shown(table)[1] != first[1]
 
 
-def test_the_subject_lines_are_sent_to_counts(user, qtbot):
+def test_the_subject_lines_are_sent_to_counts(user):
     user.tab("To counts")
-    with qtbot.waitSignal(user.text.counts_made) as made:
-        user.click(named(user.window, "Send to Counts"))
-    assert made.args[0].same_as(samples()["spam"].study().table)
+    user.click(named(user.window, "Send to Counts"))
+    assert user.window.current is user.counts
+    assert user.window.document.study.table.same_as(samples()["spam"].study().table)
+    user.press("Ctrl+Shift+T")
     user.fill("Words to look for", "now, the team")
     assert "Now, The team and Caps" in user.reading
 
 
+def test_each_workspace_has_its_own_undo_and_one_project_holds_both(open_window, tmp_path):
+    first = open_window(Reader)
+    first.cell(0, 1)
+    first.type("zebra crossing\n")
+    first.press("Ctrl+Shift+C", "Ctrl+K", "Ctrl+Z", "Ctrl+Z", "Ctrl+K", "Ctrl+Shift+T")
+    assert first.rows[0].endswith("zebra crossing")
+    first.in_dialog("Cancel")
+    first.menu("Samples", "Five notes, by hand")
+    assert len(first.rows) == 100
+    first.will_choose(tmp_path / "both")
+    first.menu("File", "Save")
+    assert not first.window.isWindowModified()
+
+    second = open_window()
+    second.open(tmp_path / "both.nbx")
+    assert second.window.current is second.window.text
+    assert second.window.corpus.study.corpus.texts[0] == "zebra crossing"
+    assert len(second.window.document.study.kept) == 3
+
+
 def test_files_open_and_the_dialog_mends_what_it_can(notes, tmp_path):
     (path := tmp_path / "a.tsv").write_text("x\tone two\ny\tthree four\nx\tfive six\n")
-    notes.window.allows_discarding = False
-    notes.open(path)
-    assert len(notes.rows) == 5
-    notes.window.allows_discarding = True
     notes.open(path)
     assert notes.rows[0] == "x one two"
 
@@ -267,7 +249,7 @@ def test_a_folder_opens_and_a_file_is_classified(user, tmp_path, monkeypatch):
     (tmp_path / "new.txt").write_text("dogs bark\ncats purr\n")
     user.will_choose(tmp_path / "out.csv")
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "new.txt"), ""))
-    user.menu("Corpus", "Classify a File")
+    user.menu("File", "Score a File")
     assert pd.read_csv(tmp_path / "out.csv")["Label"].tolist() == ["dogs", "cats"]
 
 

@@ -16,7 +16,7 @@ def heights(plot):
 
 
 def test_bars_hover_zeros_and_evidence(user):
-    view = user.window.compare
+    view = user.counts.compare
     assert heights(view.plot)[0] == pytest.approx([0.2, 0.01, 0.05, 0, 0.2, 0.03, 0.02, 0.49])
     assert [key for _, key in view.plot.zeros] == ["joint"]
     QTest.mouseMove(view.plot.viewport(), view.plot.point(3, 0.2).toPoint())
@@ -28,7 +28,7 @@ def test_bars_hover_zeros_and_evidence(user):
 
 
 def test_choosing_variables(user):
-    view = user.window.compare
+    view = user.counts.compare
     view.variables.menu().popup(view.variables.pos())
     view.variables.items.setCurrentRow(0)
     for key in ("Space", "Down", "Space"):
@@ -40,7 +40,7 @@ def test_choosing_variables(user):
 
 def test_too_many_configurations_are_ranked_and_say_so(user):
     user.show(random_table(variables=5, rows=300))
-    view = user.window.compare
+    view = user.counts.compare
     assert "12 most probable of 512" in view.reading.text()
     view.order.setFocus()
     user.press("Down")
@@ -50,11 +50,11 @@ def test_too_many_configurations_are_ranked_and_say_so(user):
 
 
 def test_tables_keep_counts_and_pseudo_counts_apart(user):
-    user.window.model.alpha.slider.setValue(9)
+    user.counts.model.alpha.slider.setValue(9)
     user.tab("Tables")
-    assert ["P(Free=Y | Spam=Y)", "25", "1", "47", "2", "0.5306"] in shown(user.window.tables.table)
+    assert ["P(Free=Y | Spam=Y)", "25", "1", "47", "2", "0.5306"] in shown(user.counts.tables.table)
     user.click(named(user.window, "Table: Full distribution"))
-    assert shown(user.window.tables.table)[3][:5] == ["Y", "N", "N", "0", "0"]
+    assert shown(user.counts.tables.table)[3][:5] == ["Y", "N", "N", "0", "0"]
     user.menu("Export", "Full Distribution", "Copy as Markdown")
     assert "| Y | Y | Y | 20 | 0.2 |" in QApplication.clipboard().text()
 
@@ -72,7 +72,7 @@ def test_plots_export_with_users_text_as_text(user, tmp_path):
 
 
 def test_the_band_goes_with_the_evidence(user):
-    plot = user.window.compare.plot
+    plot = user.counts.compare.plot
 
     def behind_the_bars():
         return plot.grab().toImage().pixelColor(plot.point(2.45, 0.25).toPoint()).name()

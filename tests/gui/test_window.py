@@ -16,7 +16,7 @@ from nbexplorer.io.samples import samples
 @pytest.mark.parametrize("sample", samples().values(), ids=samples())
 def test_every_view_of_every_sample_fits_1280_by_720(user, sample):
     user.menu("Samples", sample.title)
-    for view in user.window.views.views:
+    for view in user.counts.views.views:
         user.tab(view.title)
         assert not user.window.grab().isNull()
         assert user.window.minimumSizeHint().width() <= 1280
@@ -27,13 +27,13 @@ def test_every_view_of_every_sample_fits_1280_by_720(user, sample):
 def test_dark_reaches_the_plot_and_the_layout_is_remembered(open_window):
     first = open_window()
     first.menu("View", "Appearance", "Dark")
-    assert first.window.compare.plot.grab().toImage().pixelColor(2, 2).lightness() < 60
-    assert first.window.compare.plot.bars[0].opts["brush"].name() == "#3d9fe0"
+    assert first.counts.compare.plot.grab().toImage().pixelColor(2, 2).lightness() < 60
+    assert first.counts.compare.plot.bars[0].opts["brush"].name() == "#3d9fe0"
     first.press("Ctrl+2")
     first.press("Ctrl+Q")
     assert not first.window.isVisible()
     second = open_window()
-    assert (second.window.views.current.title, second.window.scheme) == ("Tables", "Dark")
+    assert (second.counts.views.current.title, second.window.scheme) == ("Tables", "Dark")
 
 
 def test_every_control_has_a_name_and_f6_visits_every_panel(user):
@@ -64,7 +64,7 @@ application.guard(window)
 window.show()
 def look():
     if box := app.activeModalWidget():
-        print(box.text(), window.counts.total.text())
+        print(box.text(), window.counts.table.total.text())
         box.accept()
         window.close()
 timer = QTimer(interval=20, timeout=look)

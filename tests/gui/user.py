@@ -28,7 +28,7 @@ def shown(table):
 class User:
     def __init__(self, window, qtbot, monkeypatch):
         self.window, self._qtbot, self._monkeypatch = window, qtbot, monkeypatch
-        self.grid = window.counts.grid
+        self.counts, self.grid = window.counts, window.counts.grid
         self.messages = []
 
     def wait(self):
@@ -68,7 +68,7 @@ class User:
         self._activate(self.window)
 
     def tab(self, title):
-        tabs = self.window.views.tabs
+        tabs = self.window.current.views.tabs
         self.click(tabs, at=tabs.tabRect(next(i for i in range(tabs.count()) if tabs.tabText(i) == title)).center())
 
     def cell(self, row, column, modifier=NONE):
@@ -78,14 +78,14 @@ class User:
         self.click(self.grid.viewport(), modifier, self.grid.visualRect(index).center())
 
     def card(self, name):
-        return next(view for view in self.window.query.cards.views if view.name.text() == name)
+        return next(view for view in self.counts.query.cards.views if view.name.text() == name)
 
     def value(self, name, label):
         return next(row for row in self.card(name).rows if row.value.label == label)
 
     def ask(self, text):
         self.press("Ctrl+L")
-        self.window.query.line.insertPlainText(text)
+        self.counts.query.line.insertPlainText(text)
         self.wait()
 
     def in_dialog(self, *steps):
@@ -124,11 +124,11 @@ class User:
 
     @property
     def answers(self):
-        return [tile.summary.headline for tile in self.window.query.tiles]
+        return [tile.summary.headline for tile in self.counts.query.tiles]
 
     @property
     def line(self):
-        return self.window.query.line.toPlainText()
+        return self.counts.query.line.toPlainText()
 
     @property
     def rows(self):

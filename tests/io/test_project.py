@@ -67,6 +67,15 @@ def test_version_1_opens_whole():
     assert study.settings == Settings("Owner", Fraction(1, 3), Fraction(1, 2), smooth_prior=True)
     assert (study.model, study.task, str(study.query)) == ("independent", Task.COMPLETE, "top 2 P(Age | Owner=y)")
     assert [str(query) for query in study.kept] == ['P(City=Zürich or not (Age="<38" and Owner != y))', "P(Gone >= 2)"]
+    text = loaded.text.study
+    assert (text.corpus.labels, text.corpus.texts, text.message) == (("ham", "spam"), ("lunch?", "free café"), "free")
+    assert (text.model, text.alpha, text.words.ngrams, text.training.loss) == (
+        "bernoulli",
+        Fraction(1, 2),
+        2,
+        "logistic",
+    )
+    assert (loaded.text.title, loaded.in_text) == ("Notes", True)
     assert (loaded.title, loaded.note) == ("Survey", "A note.")
     assert loaded.origin == project.Origin(EXAMPLES / "survey.csv", ReadOptions(missing=("?",), bins=(("Age", (38,)),)))
 

@@ -12,7 +12,7 @@ from nbexplorer.core.text import limits
 from nbexplorer.core.text.settings import Training, Trial, WordOptions
 from nbexplorer.io import export
 from nbexplorer.io.text.options import CorpusOptions
-from nbexplorer.io.text.project import from_record, to_record
+from nbexplorer.io.text.project import TextPart, from_record, to_record
 from nbexplorer.io.text.reader import read_corpus
 from nbexplorer.io.text.samples import text_samples
 
@@ -165,14 +165,14 @@ STUDY = replace(
 
 
 def test_a_study_survives_json():
-    study = from_record(json.loads(json.dumps(to_record(STUDY))))
+    study = from_record(json.loads(json.dumps(to_record(TextPart(STUDY))))).study
     assert (study.corpus.labels, study.corpus.texts) == (STUDY.corpus.labels, STUDY.corpus.texts)
     assert replace(study, corpus=STUDY.corpus) == STUDY
 
 
 @pytest.mark.parametrize("junk", [None, -1, float("nan"), 10**400, [[]], ["\ud800"], {}], ids=range(7))
 def test_any_damage_to_a_record_is_an_input_error(junk):
-    whole = to_record(STUDY)
+    whole = to_record(TextPart(STUDY))
     inner = [
         {**whole, key: {**part, field: junk}} for key, part in whole.items() if isinstance(part, dict) for field in part
     ]

@@ -1,4 +1,4 @@
-"""New, Open and Save. Nothing unsaved is dropped without asking."""
+"""Saving, and replacing what the window holds. Nothing unsaved is dropped without asking."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -6,97 +6,92 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from nbexplorer.core.errors import InputError
-from nbexplorer.core.study import Study
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui import dialogs, widgets
-from nbexplorer.gui.counts.new_table import ask_for_table
 from nbexplorer.gui.dialogs import Button
 from nbexplorer.gui.document import Document
 from nbexplorer.gui.files import recent
-from nbexplorer.gui.files.importer import Importer, name_of
 from nbexplorer.gui.files.recovery import Recovery
 from nbexplorer.gui.files.saved import Saved, is_project
+from nbexplorer.gui.store import Store
 from nbexplorer.gui.worker import Cancelled
 from nbexplorer.io import export, project
 from nbexplorer.io.project import Origin, Project
-from nbexplorer.io.reading import SUFFIXES, Pasted, Reading, ReadOptions
-from nbexplorer.io.samples import Sample
+from nbexplorer.io.text.project import TextPart
+from nbexplorer.io.text.samples import first_text
 
-_FORMATS = {project.SUFFIX: "Project: counts, settings and queries", ".csv": "Counts only, as CSV"}
+_PROJECT = {project.SUFFIX: "Project: everything in the window"}
+_COUNTS = {".csv": "Counts only, as CSV"}
 
 
 class Files(QObject):
     saved = Signal()
+    workspace_wanted = Signal(str)
 
-    def __init__(self, parent: QWidget, document: Document) -> None:
+    def __init__(self, parent: QWidget, document: Document, corpus: Store[TextStudy]) -> None:
         super().__init__(parent)
-        self._parent, self._document = parent, document
+        self._parent, self._document, self._corpus = parent, document, corpus
+        self.in_text = False  # whether that workspace is the current one
         self.origin: Origin | None = None
-        self._saved = Saved(document.study)
-        self._imported: CountTable | None = None  # as it was read from the origin
-        self._importer = Importer(parent, document.worker)
+        self._saved = Saved(document.study, text=corpus.study)
+        corpus.title, corpus.note = first_text().title, first_text().note
         self.recovery = Recovery(self, lambda: self._project() if self.is_modified else None)
         self.recovery.failed.connect(document.said)
-        document.changed.connect(self.recovery.note_change)
-        self.saved.connect(self.recovery.note_change)
+        for signal in (document.changed, corpus.changed, self.saved):
+            signal.connect(self.recovery.note_change)
 
     @property
     def is_modified(self) -> bool:
-        return self._saved.differs_from(self._document.study)
+        return bool(self._unsaved(counts=True, text=True))
 
-    def new(self) -> None:
-        tables: list[CountTable] = []
-        ask_for_table(self._parent, tables.append)
-        if tables:
-            self.open_table(tables[0], "Untitled")
-            self._document.said.emit("Type the counts: Enter moves down a row.")
+    def may_discard(self, counts: bool = True, text: bool = True) -> bool:
+        widgets.commit_typing()
+        if not (titles := self._unsaved(counts, text)):
+            return True
+        question = f"Save the changes to {' and '.join(f'“{title}”' for title in dict.fromkeys(titles))}?"
+        choice = dialogs.ask(self._parent, "Unsaved changes", question, Button.Save | Button.Discard | Button.Cancel)
+        return self.save() and not self._unsaved(counts, text) if choice == Button.Save else choice == Button.Discard
 
-    def open_table(self, table: CountTable, title: str) -> None:
-        self._replace(Project(Study.of(table), title), is_saved=False)
+    def replace_counts(self, opened: Project, path: Path | None = None, is_saved: bool = True) -> bool:
+        """`path` is where Save may then write."""
+        if not self._make_way(path or (opened.origin.source if opened.origin else None), text=False):
+            return False
+        self._saved = Saved.at(path, opened.study if is_saved else None, self._saved.text)
+        self._show_counts(opened)
+        return True
 
-    def open_sample(self, sample: Sample) -> None:
-        self._replace(Project(sample.study(), sample.title, f"{sample.shows} ({sample.credit}.)"))
+    def replace_text(self, opened: TextPart) -> bool:
+        if not self.may_discard(counts=False):
+            return False
+        self._saved = replace(self._saved, text=opened.study)
+        if is_project(self._saved.path):  # which keeps the corpus that it has
+            self.stop_saving_to(self._saved.path)
+        self._corpus.open(opened.study, opened.title, opened.note)
+        return True
 
-    def choose_and_open(self) -> None:
-        if path := dialogs.choose_to_open(self._parent, "Open", [project.SUFFIX, *SUFFIXES]):
-            self.open(path)
-
-    def open(self, path: Path) -> None:
-        path = path.absolute()
-        if not is_project(path):
-            self._importer.start(Origin(path, ReadOptions()), self._receive)
-            return
+    def open_project(self, path: Path) -> None:
         try:
-            loaded = dialogs.wait_for(
-                self._parent, self._document.worker, f"Opening {path.name}…", partial(project.load, path)
-            )
+            work = partial(project.load, path)
+            opened = dialogs.wait_for(self._parent, self._document.worker, f"Opening {path.name}…", work)
         except InputError as error:
             self._report(f"Can't open {path.name}", error)
             return
-        if self._replace(replace(loaded, title=path.name), path):
-            recent.remember(path)
+        if self._make_way(path, text=True):
+            self._saved = Saved.at(path, opened.study, (opened.text or first_text()).study)
+            self._show_project(opened)
+            self._name_after(path)
 
-    def paste_as_new(self) -> None:
-        self._importer.start(Origin(Pasted(QGuiApplication.clipboard().text()), ReadOptions()), self._receive)
-
-    def import_again(self) -> None:
-        """Reopen the import settings. The new table is an edit, so the queries stay and it can be undone."""
-        origin = self.origin
-        if origin and isinstance(origin.source, Path) and not origin.source.is_file():
-            name = origin.source.name
-            found = next((path for path in recent.paths() if path.name == name and path.is_file()), None)
-            found = found or dialogs.choose_to_open(self._parent, f"Find {name}", list(SUFFIXES))
-            origin = replace(origin, source=found) if found else None
-        if origin:
-            self._importer.ask(origin, self._receive_again)
+    def stop_saving_to(self, source: object) -> None:
+        if self._saved.path == source:
+            self._saved = replace(self._saved, path=None, stamp=None)
 
     def save(self) -> bool:
         path = self._saved.path
-        if not path or (not is_project(path) and self._saved.needs_project(self._document.study)):
+        needs_project = self.in_text or self._unsaved(False, True) or self._saved.needs_project(self._document.study)
+        if not path or (needs_project and not is_project(path)):
             return self.save_as()
         if self._saved.was_changed_elsewhere:
             question = f"Another program has changed {path.name} since it was opened. Replace it?"
@@ -105,99 +100,63 @@ class Files(QObject):
         return self._write(path)
 
     def save_as(self) -> bool:
-        path = dialogs.choose_to_save(self._parent, "Save", Path(self._document.title).stem, _FORMATS)
+        title, formats = (self._corpus.title, _PROJECT) if self.in_text else (self._document.title, _PROJECT | _COUNTS)
+        path = dialogs.choose_to_save(self._parent, "Save", Path(title).stem, formats)
         return path is not None and self._write(path)
 
-    def may_discard(self) -> bool:
-        widgets.commit_typing()
-        if not self.is_modified:
-            return True
-        question = f"Save the changes to “{self._document.title}”?"
-        choice = dialogs.ask(self._parent, "Unsaved changes", question, Button.Save | Button.Discard | Button.Cancel)
-        return self.save() and not self.is_modified if choice == Button.Save else choice == Button.Discard
-
     def offer_recovery(self) -> None:
-        """Offer back what a killed window left. Closing the question keeps it for the next start."""
+        """Offer back what a killed window left."""
+        ask = partial(dialogs.ask, self._parent, "Unsaved work")
         for path in self.recovery.orphans():
             try:
                 found = project.load(path)
             except InputError as error:
                 kept = path.replace(path.with_suffix(".damaged"))
-                dialogs.ask(
-                    self._parent,
-                    "Unsaved work",
-                    f"Unsaved work was found, but can't be opened. {error} It is now {kept}.",
-                )
+                ask(f"Unsaved work was found, but can't be opened. {error} It is now {kept}.")
                 continue
+            title = found.text.title if found.text and found.in_text else found.title
             when = datetime.fromtimestamp(path.stat().st_mtime).strftime("%H:%M on %d %B")
-            question = (
-                f"nbexplorer ended with unsaved changes to “{found.title}”, made at {when}. Open them?\n\n"
-                "Cancel keeps them, and asks again at the next start."
+            choice = ask(
+                f"nbexplorer ended with unsaved changes to “{title}”, made at {when}. Open them?\n\n"
+                "Cancel keeps them, and asks again at the next start.",
+                Button.Open | Button.Discard | Button.Cancel,
             )
-            choice = dialogs.ask(self._parent, "Unsaved work", question, Button.Open | Button.Discard | Button.Cancel)
             if choice == Button.Discard:
                 path.unlink()
-            elif choice == Button.Open and self._replace(found, is_saved=False):
+            elif choice == Button.Open and self.may_discard():
+                self._saved = Saved(text=None if found.text else first_text().study)
+                self._show_project(found)
                 self.recovery.adopt(path)
                 return
 
-    def fill_recent(self, menu: QMenu) -> None:
-        for path in recent.paths():
-            widgets.action(menu, widgets.caption(f"{path.name}  –  {path.parent}", 80), partial(self.open, path))
-        if menu.isEmpty():
-            menu.addAction("No recent files").setEnabled(False)
+    def _unsaved(self, counts: bool, text: bool) -> list[str]:
+        """The titles of what has changed, of the parts asked about."""
+        document, corpus = self._document, self._corpus
+        titles = [document.title] if counts and self._saved.differs_from(document.study) else []
+        return [*titles, corpus.title] if text and self._saved.text_differs_from(corpus.study) else titles
+
+    def _make_way(self, source: object, text: bool) -> bool:
+        """Not if the answer was to save over `source`: what was read from it is then out of date."""
+        before = self._saved
+        return self.may_discard(text=text) and (self._saved is before or self._saved.path != source)
+
+    def _show_counts(self, opened: Project) -> None:
+        self.origin = opened.origin
+        self._document.open(opened.study, opened.title, opened.note)
+
+    def _show_project(self, opened: Project) -> None:
+        text = opened.text or first_text()
+        self._corpus.open(text.study, text.title, text.note)
+        self._show_counts(opened)
+        self.workspace_wanted.emit("Text" if opened.in_text else "Counts")
 
     def _project(self) -> Project:
-        document = self._document
-        return Project(document.study, document.title, document.note, self.origin)
-
-    def _replace(self, opened: Project, path: Path | None = None, is_saved: bool = True) -> bool:
-        before = self._saved
-        if not self.may_discard():
-            return False
-        source = path or (opened.origin and opened.origin.source)
-        if self._saved is not before and self._saved.path == source:  # just saved over: what was read is out of date
-            return False
-        self._importer.stop()  # a file still being read must not replace this later
-        self._saved = Saved.at(path, opened.study) if is_saved else Saved()
-        self.origin, self._imported = opened.origin, None
-        self._document.open(opened.study, opened.title, opened.note)
-        return True
-
-    def _receive(self, reading: Reading, origin: Origin) -> None:
-        file = origin.source if isinstance(origin.source, Path) else None
-        # Save must not overwrite a file that holds more than, or other than, the counts.
-        is_plain = file and file.suffix.lower() == ".csv" and not reading.notices and origin.options == ReadOptions()
-        opened = Project(Study.of(reading.table), name_of(origin), _notices(reading), origin)
-        if reading.notices and len(reading.table.variables) > 1:
-            opened = replace(
-                opened, note=f"The class is {reading.table.names[-1]}; change it under Model.\n{opened.note}"
-            )
-        if self._replace(opened, file if is_plain else None, is_saved=file is not None):
-            self._imported = reading.table
-            if file:
-                recent.remember(file)
-
-    def _receive_again(self, reading: Reading, origin: Origin) -> None:
-        document = self._document
-        if not (self._imported and document.study.table.same_as(self._imported)):
-            question = "Importing again replaces the table, with any edits made to it. Undo brings them back."
-            if dialogs.ask(self._parent, "Import", question, Button.Ok | Button.Cancel) != Button.Ok:
-                return
-        if self._saved.path == origin.source:  # the file now holds more than the table does
-            self._saved = Saved(self._saved.study)
-
-        def adopt(origin: Origin | None, note: str, table: CountTable | None) -> None:
-            self.origin, self._imported = origin, table
-            document.annotate(note)
-
-        do, undo = (origin, _notices(reading), reading.table), (self.origin, document.note, self._imported)
-        document.apply_with(
-            "import again", document.study.with_table(reading.table), lambda: adopt(*do), lambda: adopt(*undo)
-        )
+        document, corpus = self._document, self._corpus
+        text = None if corpus.study == first_text().study else TextPart(corpus.study, corpus.title, corpus.note)
+        return Project(document.study, document.title, document.note, self.origin, text, self.in_text)
 
     def _write(self, path: Path) -> bool:
-        work = self._project()
+        work, text = self._project(), self._corpus.study
 
         def write() -> None:
             if is_project(path):
@@ -210,17 +169,17 @@ class Files(QObject):
         except InputError as error:
             self._report("Not saved", error)
             return False
-        self._saved, self._document.title = self._saved.after_writing(path, work.study), path.name
-        self.saved.emit()
-        rest = " The kept queries are not saved: only a project holds them." * self.is_modified
-        self._document.said.emit(f"Saved {path}." + rest)
-        recent.remember(path)
+        self._saved = self._saved.after_writing(path, work.study, text)
+        self._name_after(path)
+        rest = " Only a project holds kept queries and text, so those are not saved." * self.is_modified
+        self._document.said.emit(f"Saved {path}.{rest}")
         return True
+
+    def _name_after(self, path: Path) -> None:
+        (self._corpus if self.in_text else self._document).title = path.name
+        recent.remember(path, self.in_text)
+        self.saved.emit()
 
     def _report(self, title: str, error: InputError) -> None:
         if not isinstance(error, Cancelled):
             dialogs.ask(self._parent, title, str(error))
-
-
-def _notices(reading: Reading) -> str:
-    return "\n".join(notice.text for notice in sorted(reading.notices, key=lambda notice: notice.routine))

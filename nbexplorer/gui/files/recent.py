@@ -1,15 +1,16 @@
-"""The files opened or saved most recently."""
+"""The files opened or saved most recently, in each workspace."""
 
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
 _MOST = 10
+_KEYS = {False: "recent tables", True: "recent corpora"}
 
 
-def paths() -> list[Path]:
-    return [Path(name) for name in str(QSettings().value("recent", "")).splitlines()]
+def paths(in_text: bool = False) -> list[Path]:
+    return [Path(name) for name in str(QSettings().value(_KEYS[in_text], "")).splitlines()]
 
 
-def remember(path: Path) -> None:
-    QSettings().setValue("recent", "\n".join(map(str, list(dict.fromkeys([path, *paths()]))[:_MOST])))
+def remember(path: Path, in_text: bool = False) -> None:
+    QSettings().setValue(_KEYS[in_text], "\n".join(map(str, list(dict.fromkeys([path, *paths(in_text)]))[:_MOST])))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from nbexplorer.core.study import Study
+from nbexplorer.core.text.study import TextStudy
 from nbexplorer.io import project
 
 
@@ -17,15 +18,17 @@ class Saved:
     study: Study | None = None  # as it could be opened again; None if it is nowhere but in the window
     path: Path | None = None  # where Save writes
     stamp: tuple[int, int] | None = None
+    text: TextStudy | None = None
 
     @classmethod
-    def at(cls, path: Path | None, study: Study) -> Self:
-        return cls(study, path, _stamp(path))
+    def at(cls, path: Path | None, study: Study | None, text: TextStudy | None) -> Self:
+        return cls(study, path, _stamp(path), text)
 
-    def after_writing(self, path: Path, study: Study) -> Self:
-        """A CSV file takes the counts, and leaves the kept queries as unsaved as they were."""
-        kept = study.kept if is_project(path) else self.study.kept if self.study else ()
-        return self.at(path, replace(study, kept=kept))
+    def after_writing(self, path: Path, study: Study, text: TextStudy) -> Self:
+        """A CSV file takes the counts, and leaves the rest as unsaved as it was."""
+        if is_project(path):
+            return self.at(path, study, text)
+        return self.at(path, replace(study, kept=self.study.kept if self.study else ()), self.text)
 
     @property
     def was_changed_elsewhere(self) -> bool:
@@ -33,6 +36,12 @@ class Saved:
 
     def differs_from(self, study: Study) -> bool:
         return not self.study or not study.table.same_as(self.study.table) or self.needs_project(study)
+
+    def text_differs_from(self, text: TextStudy) -> bool:
+        """The typed message is a passing question, like the current query."""
+        if self.text is None or text.corpus is not self.text.corpus:
+            return True
+        return is_project(self.path) and replace(text, message=self.text.message) != self.text
 
     def needs_project(self, study: Study) -> bool:
         """Whether something has changed that a CSV file can't hold. Trying out settings is work only in a project."""

@@ -126,7 +126,7 @@ class CorpusGrid(Table):
             self.refused.emit("Select a cell in each document to remove.")
 
     def copy(self) -> None:
-        self.copy_from(self._model.corpus.sheet())
+        self.copy_from(self._model.corpus.sheet)
 
     def cut(self) -> None:
         self.copy()

@@ -1,6 +1,6 @@
 """A text study as plain data, for the project file."""
 
-from dataclasses import asdict, fields
+from dataclasses import asdict, dataclass, fields
 from typing import Any, TypeVar
 
 from nbexplorer.core import labels
@@ -14,8 +14,18 @@ T = TypeVar("T")
 Settings = TypeVar("Settings", WordOptions, Training, Trial)
 
 
-def to_record(study: TextStudy) -> dict[str, Any]:
+@dataclass(frozen=True)
+class TextPart:
+    study: TextStudy
+    title: str = ""
+    note: str = ""
+
+
+def to_record(part: TextPart) -> dict[str, Any]:
+    study = part.study
     return {
+        "title": part.title,
+        "note": part.note,
         "labels": list(study.corpus.labels),
         "texts": list(study.corpus.texts),
         "words": asdict(study.words),
@@ -28,12 +38,12 @@ def to_record(study: TextStudy) -> dict[str, Any]:
     }
 
 
-def from_record(record: object) -> TextStudy:
+def from_record(record: object) -> TextPart:
     """Raises InputError for anything that `to_record` could not have made. Unknown keys are ignored."""
     names, texts, features = _strings(record, "labels"), _strings(record, "texts"), _field(record, "features", dict)
     if len(names) != len(texts) or any(name != labels.clean(name) for name in set(names)):
         raise _damaged("labels")
-    return TextStudy(
+    study = TextStudy(
         Corpus(names, texts),
         _settings(record, "words", WordOptions),
         _field(record, "model", str),
@@ -43,6 +53,7 @@ def from_record(record: object) -> TextStudy:
         Features(_strings(features, "words"), _field(features, "caps", bool), _field(features, "positive", str)),
         _field(record, "message", str),
     )
+    return TextPart(study, _field(record, "title", str), _field(record, "note", str))
 
 
 def _settings(record: object, key: str, kind: type[Settings]) -> Settings:

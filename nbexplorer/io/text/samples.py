@@ -9,6 +9,7 @@ from typing import Any
 from nbexplorer.core.text.settings import Features, Training
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.io.text.options import CorpusOptions
+from nbexplorer.io.text.project import TextPart
 from nbexplorer.io.text.reader import read_corpus
 
 _FOLDER = resources.files("nbexplorer.sample_datasets")
@@ -24,9 +25,8 @@ class TextSample:
     features: dict[str, Any]
     training: dict[str, Any]
 
-    @property
-    def note(self) -> str:
-        return f"{self.shows} ({self.credit}.)"
+    def part(self) -> TextPart:
+        return TextPart(self.study(), self.title, f"{self.shows} ({self.credit}.)")
 
     def study(self) -> TextStudy:
         with resources.as_file(_FOLDER / f"{self.name}.csv") as path:
@@ -39,3 +39,9 @@ class TextSample:
 def text_samples() -> dict[str, TextSample]:
     index = tomllib.loads((_FOLDER / "text_samples.toml").read_text("utf-8"))
     return {name: TextSample(name, **entry) for name, entry in index.items()}
+
+
+@cache
+def first_text() -> TextPart:
+    """What the Text workspace holds until something else is opened."""
+    return text_samples()["subject_lines"].part()

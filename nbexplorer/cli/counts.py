@@ -1,15 +1,12 @@
-"""Internal. The `nbexplorer` command: parse arguments, call the core, print."""
+"""The commands for count tables."""
 
 import argparse
-import io
-import os
 import sys
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from fractions import Fraction
 from pathlib import Path
 
-from nbexplorer import __version__
 from nbexplorer.core.errors import InputError, QueryError
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models import Models, Settings, fit
@@ -23,51 +20,8 @@ from nbexplorer.io import export, printing, project, scoring, solutions
 from nbexplorer.io.catalog import TABLES
 from nbexplorer.io.reading import add_reading_flags, read, reading_options
 
-_OVERVIEW = """commands:
-  nbexplorer query FILE QUERY...   answer queries with all three models
-  nbexplorer export FILE TABLE     write the counts, the distribution or another table
-  nbexplorer score FILE RECORDS    predict the class of new records
 
-Add --help to a command for its options."""
-
-
-def main(argv: Sequence[str] | None = None) -> int:
-    arguments = list(sys.argv[1:] if argv is None else argv)
-    commands = {"query": _query, "export": _export, "score": _score}
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    try:
-        if not arguments or arguments[0] not in commands:
-            return _window(arguments)
-        commands[arguments[0]](arguments[1:])
-        sys.stdout.flush()
-    except InputError as error:
-        print(f"nbexplorer: {error}", file=sys.stderr)
-        return 1
-    except OSError as error:  # standard output is closed, as by `| head`, or its disk is full
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
-            print(f"nbexplorer: {error}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return 130
-    return 0
-
-
-def _window(arguments: list[str]) -> int:
-    parser = _parser("", "Explore joint, independent and Naive Bayes models of a count table in a window.", _OVERVIEW)
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table or project to open")
-    parser.add_argument("--version", action="version", version=f"nbexplorer {__version__}")
-    path = parser.parse_args(arguments).file
-    if path is not None and not path.is_file():
-        raise InputError(f"There is no file {path}. See nbexplorer --help.")
-
-    from nbexplorer.gui.launch import launch  # the only route to Qt
-
-    return launch(path)
-
-
-def _query(arguments: list[str]) -> None:
+def run_query(arguments: list[str]) -> None:
     parser = _table_parser("query", "Answer queries with the joint, independent and Naive Bayes models.")
     parser.add_argument("queries", nargs="+", metavar="QUERY", help='such as "P(Spam=Y | Free=Y)" or "argmax P(Spam)"')
     parser.add_argument("--explain", action="store_true", help="print each model's worked solution")
@@ -86,7 +40,7 @@ def _query(arguments: list[str]) -> None:
     print(printing.json_text(records) if args.json else "\n\n".join(texts))
 
 
-def _export(arguments: list[str]) -> None:
+def run_export(arguments: list[str]) -> None:
     parser = _table_parser("export", "Write a table at full precision.")
     parser.add_argument("table", choices=TABLES, metavar="TABLE", help=", ".join(TABLES))
     _add_output_flags(parser)
@@ -94,7 +48,7 @@ def _export(arguments: list[str]) -> None:
     _output(TABLES[args.table](_models(args)), args)
 
 
-def _score(arguments: list[str]) -> None:
+def run_score(arguments: list[str]) -> None:
     parser = _table_parser("score", "Write new records with each model's prediction and probabilities.")
     parser.add_argument("new", type=Path, metavar="RECORDS", help="a file with one record per row")
     _add_output_flags(parser)
@@ -104,18 +58,9 @@ def _score(arguments: list[str]) -> None:
     _output(sheet, args)
 
 
-def _parser(command: str, description: str, epilog: str | None = None) -> argparse.ArgumentParser:
-    return argparse.ArgumentParser(
-        f"nbexplorer {command}".strip(),
-        description=description,
-        epilog=epilog,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,  # a flag added later must not break an abbreviation
-    )
-
-
 def _table_parser(command: str, description: str) -> argparse.ArgumentParser:
-    parser = _parser(command, description)
+    # No abbreviations: a flag added later would break them.
+    parser = argparse.ArgumentParser(f"nbexplorer {command}", description=description, allow_abbrev=False)
     parser.add_argument("file", type=Path, metavar="FILE", help="a count table, one row per observation, or a project")
     add = parser.add_argument_group("models").add_argument
     add("--class", dest="class_variable", metavar="NAME", help="the class (default: the last variable)")

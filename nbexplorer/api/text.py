@@ -1,4 +1,4 @@
-"""Internal. The functions behind the public API for text; import them from `nbexplorer`."""
+"""The public API for text."""
 
 import os
 import warnings
@@ -9,7 +9,7 @@ from typing import Literal
 
 import pandas as pd
 
-from nbexplorer.api import Data, ReadingNotice
+from nbexplorer.api.counts import Data, ReadingNotice
 from nbexplorer.core import labels
 from nbexplorer.core.numbers import parse_count
 from nbexplorer.core.text import validation

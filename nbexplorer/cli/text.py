@@ -1,4 +1,4 @@
-"""Internal. The `nbexplorer classify` command."""
+"""The `nbexplorer classify` command."""
 
 import argparse
 import sys

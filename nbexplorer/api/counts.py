@@ -1,4 +1,4 @@
-"""Internal. The functions behind the public API; import them from `nbexplorer`."""
+"""The public API for count tables."""
 
 import math
 import os

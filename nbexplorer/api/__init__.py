@@ -1,0 +1,1 @@
+"""Internal. The functions behind the public API; import them from `nbexplorer`."""

@@ -1,0 +1,64 @@
+"""Internal. The `nbexplorer` command: parse arguments, call the core, print."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from nbexplorer import __version__
+from nbexplorer.cli import counts, text
+from nbexplorer.core.errors import InputError
+
+_OVERVIEW = """commands:
+  nbexplorer query FILE QUERY...   answer queries with all three models
+  nbexplorer export FILE TABLE     write the counts, the distribution or another table
+  nbexplorer score FILE RECORDS    predict the class of new records
+  nbexplorer classify CORPUS TEXT  learn from labelled documents, and classify new ones
+
+Add --help to a command for its options."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    commands = {"query": counts.run_query, "export": counts.run_export, "score": counts.run_score, "classify": text.run}
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        if not arguments or arguments[0] not in commands:
+            return _window(arguments)
+        commands[arguments[0]](arguments[1:])
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"nbexplorer: {error}", file=sys.stderr)
+        return 1
+    except OSError as error:  # standard output is closed, as by `| head`, or its disk is full
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            print(f"nbexplorer: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _window(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        "nbexplorer",
+        description="Explore joint, independent and Naive Bayes models of a count table in a window.",
+        epilog=_OVERVIEW,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="a table, a project, or a folder of documents"
+    )
+    parser.add_argument("--version", action="version", version=f"nbexplorer {__version__}")
+    path = parser.parse_args(arguments).file
+    if path is not None and not path.exists():
+        raise InputError(f"There is no file {path}. See nbexplorer --help.")
+
+    from nbexplorer.gui.launch import launch  # the only route to Qt
+
+    return launch(path)
