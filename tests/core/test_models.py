@@ -21,7 +21,7 @@ from nbexplorer.core.query.answers import Undefined
 from nbexplorer.core.query.parser import parse, parse_events
 from nbexplorer.core.table import CountTable, Variable
 from tests import reference
-from tests.tables import ask, cases, queries, random_table, rows_of, sample, table_of
+from tests.tables import ask, cases, events, queries, random_table, rows_of, sample, table_of
 
 
 def listed(answer):
@@ -40,6 +40,21 @@ def test_every_query_equals_brute_force(data):
             assert isinstance(answer, Undefined)
         else:
             assert (dict(listed(answer)) if asked else {(): answer.value}) == expected
+
+
+@given(st.data())
+def test_beliefs_equal_brute_force(data):
+    case = data.draw(cases())
+    text, evidence = data.draw(events(case))
+    for model, distribution in zip(case.models, case.expected, strict=True):
+        found = answers.marginals(model, range(len(case.values)), parse_events(text, model.table))
+        for column, values in enumerate(case.values):
+            expected = reference.conditional(distribution, [column], lambda x: True, evidence)
+            assert (
+                list(found[column]) == [expected[value,] for value in values]
+                if expected
+                else isinstance(found, Undefined)
+            )
 
 
 @settings(max_examples=200)

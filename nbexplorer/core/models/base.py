@@ -26,6 +26,10 @@ class Restriction(ABC):
         """P(x, E) for each configuration x of the variables; all others are summed out."""
 
     @abstractmethod
+    def marginals(self, variables: Sequence[int]) -> list[Ratios]:
+        """P(x | E) for each value x of each variable in turn."""
+
+    @abstractmethod
     def candidates(self, variables: Sequence[int], count: int, ties: int) -> list[Array]:
         """Configurations that include the `count` most probable, and the first `ties` that tie with the last."""
 

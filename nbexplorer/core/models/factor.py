@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from nbexplorer.core.ratios import Array, ln
+from nbexplorer.core.ratios import Array, Ratios, ln
 from nbexplorer.core.table import CountTable
 
 
@@ -30,6 +30,16 @@ class Factor:
     def denominators(self) -> Array:
         """c(parent) + αm, on the same scale. A row with nothing to learn from has 0."""
         return self.mass(frozenset(range(self.table.sizes[self.variable])))
+
+    @cached_property
+    def probabilities(self) -> Ratios:
+        """The whole table over one denominator; a row with nothing to learn from is 0."""
+        scales = Ratios.over(np.ones(len(self.denominators), dtype=object), np.maximum(self.denominators, 1))
+        return Ratios(self.numerators * scales.numerators[:, None], scales.denominator)
+
+    @cached_property
+    def has_empty_row(self) -> bool:
+        return not self.denominators.all()
 
     @cached_property
     def logs(self) -> Array:

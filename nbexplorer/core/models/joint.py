@@ -130,6 +130,9 @@ class Rows(Restriction):
             counts += self._uniform.probabilities(variables, columns) * self._joint.pseudo_total
         return counts / self._joint.denominator
 
+    def marginals(self, variables: Sequence[int]) -> list[Ratios]:
+        return [self.probabilities([v], [np.arange(self._table.sizes[v])]) / self.total for v in variables]
+
     def candidates(self, variables: Sequence[int], count: int, ties: int) -> list[Array]:
         seen = self._table.select(variables).take(self._rows).merged()
         seen = seen.take(seen.units > 0)

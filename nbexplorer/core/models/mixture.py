@@ -29,7 +29,6 @@ class Mixture(Restriction):
         self._prior = np.ones(1, dtype=object) if class_column is None else factors[class_column].numerators[0]
         self._classes = np.arange(len(self._prior))
         self._masses: dict[tuple[int, frozenset[int]], Array] = {}
-        self._denominators: dict[int, Array] = {}
         if not self._prior.any():
             raise UndefinedError("The class is missing in every observation. Choose another class.")
         self._scores = [self._score(box) for box in boxes]
@@ -57,6 +56,21 @@ class Mixture(Restriction):
                     terms = terms * self._factors[feature].numerators[classes, asked[feature][rows]]
                 result[rows] += terms.sum(axis=0)
         return Ratios(result, weights.denominator)
+
+    def marginals(self, variables: Sequence[int]) -> list[Ratios]:
+        # Each is the class posterior times one table, unless the event is about the variable itself.
+        posterior = self._weights(()).numerators.reshape(-1, len(self._classes)).sum(axis=0)
+        whole, restricted, results = posterior.sum(), set().union(*self._boxes), []
+        for variable in variables:
+            if variable == self._class_column:
+                results.append(Ratios(posterior, whole))
+            elif variable in restricted:
+                results.append(self.probabilities([variable], [np.arange(self._table.sizes[variable])]) / self.total)
+            else:
+                self._denominator(variable)
+                table = self._factors[variable].probabilities
+                results.append(Ratios(posterior @ table.numerators, whole * table.denominator))
+        return results
 
     def candidates(self, variables: Sequence[int], count: int, ties: int) -> list[Array]:
         features = [variable for variable in variables if variable != self._class_column]
@@ -127,12 +141,11 @@ class Mixture(Restriction):
 
     def _denominator(self, variable: int) -> Array:
         """A class of prior 0 has an empty row, which never matters; any other empty row is 0/0."""
-        if variable not in self._denominators:
-            denominators = self._factors[variable].denominators
-            if self._prior[denominators == 0].any():
-                scope = "" if self._class_column is None else " of one class"
-                raise UndefinedError(
-                    f"“{self._table.names[variable]}” is missing in every observation{scope}. Smooth it (α above 0)."
-                )
-            self._denominators[variable] = np.maximum(denominators, 1)
-        return self._denominators[variable]
+        factor = self._factors[variable]
+        if not factor.has_empty_row:
+            return factor.denominators
+        if self._prior[factor.denominators == 0].any():
+            scope = "" if self._class_column is None else " of one class"
+            name = self._table.names[variable]
+            raise UndefinedError(f"“{name}” is missing in every observation{scope}. Smooth it (α above 0).")
+        return np.maximum(factor.denominators, 1)

@@ -94,18 +94,12 @@ def answer_each(models: Models, queries: Sequence[Query]) -> list[tuple[Query, l
     return results
 
 
-def beliefs(models: Models, variables: Sequence[int], given: Events) -> list[list[Ratios] | Undefined]:
-    """For each model, P(variable | given) of each of the variables."""
-    boxes = boxes_of(given, models.table)
-    results: list[list[Ratios] | Undefined] = []
-    for model in models:
-        try:
-            evidence = condition(model, boxes)
-            codes = ((variable, np.arange(models.table.sizes[variable])) for variable in variables)
-            results.append([evidence.probabilities([variable], [each]) / evidence.total for variable, each in codes])
-        except UndefinedError as error:
-            results.append(Undefined(str(error)))
-    return results
+def marginals(model: Model, variables: Sequence[int], given: Events) -> list[Ratios] | Undefined:
+    """P(variable | given) of each of the variables."""
+    try:
+        return condition(model, boxes_of(given, model.table)).marginals(variables)
+    except UndefinedError as error:
+        return Undefined(str(error))
 
 
 def _answer(

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from nbexplorer.core.insight.dependence import by_relevance
-from nbexplorer.core.query.answers import Undefined, beliefs
+from nbexplorer.core.query.answers import Undefined, marginals
 from nbexplorer.core.query.clicks import Mark, Role, marks, role_of
 from nbexplorer.core.study import Study
 
@@ -46,7 +46,7 @@ def cards(study: Study, search: str = "") -> list[Card]:
         columns = [column for column in dict.fromkeys(ranked) if column in found][:MOST_CARDS]
     columns.sort(key=lambda column: (column != class_column, column))  # the class's bars stay in sight
 
-    by_model = beliefs(study.models, columns, study.query.given)
+    by_model = [marginals(model, columns, study.query.given) for model in study.models]
     result = []
     for index, column in enumerate(columns):
         variable, marked, codes = table.variables[column], marks(study, column), found[column]

@@ -1,0 +1,94 @@
+"""Count tables, beside pyAgrum, pgmpy and scikit-learn."""
+
+import itertools
+import math
+from functools import partial
+
+import numpy as np
+
+from nbexplorer.core.models import Settings, fit
+from nbexplorer.core.query.answers import marginals
+from nbexplorer.core.query.syntax import Condition
+from nbexplorer.io.reading import read
+from tests.benchmarks.measure import WORDS, in_turn, line, process, records_file
+
+# Each prints P(label=alpha | every other column is alpha) by Naive Bayes, and reads in the quickest way it knows.
+OURS = """
+import contextlib, io, json, sys
+from nbexplorer.cli import main
+names = open(sys.argv[1]).readline().strip().split(",")[:-1]
+with contextlib.redirect_stdout(io.StringIO()) as out:
+    main(["query", sys.argv[1], f"P(label=alpha | {', '.join(f'{name}=alpha' for name in names)})", "--json"])
+print(json.loads(out.getvalue())[0]["naive_bayes"]["probability"])
+"""
+PEERS = {
+    "pyAgrum": """
+import sys, pyagrum as gum
+learner = gum.BNLearner(sys.argv[1])
+names, dag = learner.names()[:-1], gum.DAG()
+dag.addNodes(len(names) + 1)
+for at in range(len(names)):
+    dag.addArc(len(names), at)
+network = learner.learnParameters(dag)
+print(gum.getPosterior(network, target="label", evs=dict.fromkeys(names, "alpha"))[{"label": "alpha"}])
+""",
+    "pgmpy": """
+import sys, pandas as pd
+from pgmpy.inference import VariableElimination
+from pgmpy.models import DiscreteBayesianNetwork
+data = pd.read_csv(sys.argv[1], dtype="category")
+names = data.columns[:-1]
+network = DiscreteBayesianNetwork([("label", name) for name in names])
+network.fit(data)
+print(VariableElimination(network).query(["label"], dict.fromkeys(names, "alpha")).get_value(label="alpha"))
+""",
+    "scikit-learn": """
+import sys, numpy as np, pandas as pd
+from sklearn.naive_bayes import CategoricalNB
+data = pd.read_csv(sys.argv[1], dtype="category")
+codes = np.column_stack([data[name].cat.codes for name in data])
+print(CategoricalNB(alpha=1e-10).fit(codes[:, :-1], codes[:, -1]).predict_proba([[0] * (codes.shape[1] - 1)])[0, 0])
+""",
+}
+
+
+def run(folder):
+    path = records_file(folder)
+    seconds, results = in_turn(
+        {name: partial(process, s, path) for name, s in {"ours": OURS, **PEERS}.items()}, rounds=3
+    )
+    assert all(math.isclose(float(printed), float(results["ours"][0]), rel_tol=1e-6) for printed, _ in results.values())
+    fastest, smallest = min(PEERS, key=seconds.get), min(PEERS, key=lambda name: results[name][1])
+    yield line("Large CSV to one posterior, whole process", seconds["ours"], fastest, seconds[fastest], 0.5)
+    yield line("Its peak memory", results["ours"][1], smallest, results[smallest][1], 1, "MiB")
+    yield beliefs(path)
+
+
+def beliefs(path):
+    import pyagrum as gum
+
+    table = read(path).table
+    model, columns = fit(table, Settings()).naive_bayes, range(len(table.variables))
+    learner, dag = gum.BNLearner(str(path)), gum.DAG()
+    dag.addNodes(len(columns))
+    for column in columns[:-1]:
+        dag.addArc(columns[-1], column)
+    network = learner.learnParameters(dag)
+    engine = gum.LazyPropagation(network)
+    observed = [dict(zip(("v1", "v4", "v6"), values, strict=True)) for values in itertools.product(WORDS[:3], repeat=3)]
+    turns = itertools.cycle(observed), itertools.cycle(observed)
+
+    def ours():
+        return marginals(
+            model, columns, tuple(Condition(name, "in", (value,)) for name, value in next(turns[0]).items())
+        )
+
+    def theirs():
+        engine.setEvidence(next(turns[1]))
+        engine.makeInference()
+        return [engine.posterior(name) for name in table.names]
+
+    seconds, results = in_turn({"ours": ours, "theirs": theirs}, rounds=200)
+    for variable, own, other in zip(table.variables, *results.values(), strict=True):
+        assert np.allclose(own.floats(), [other[{variable.name: value}] for value in variable.values])
+    return line("Naive Bayes beliefs for 20 variables", seconds["ours"], "pyAgrum", seconds["theirs"], 0.1, "ms")

@@ -1,0 +1,42 @@
+"""Ten times the input. Start-up time and memory are taken off, so that they can't flatter the ratio."""
+
+from statistics import median
+
+from tests.benchmarks.measure import documents, line, process, records_file
+
+SCRIPT = """
+import contextlib, io, sys, time
+import scipy.sparse
+from nbexplorer.cli import main
+before = int([line.split()[1] for line in open('/proc/self/status') if line.startswith('VmHWM')][0]) / 1024
+start = time.perf_counter()
+with contextlib.redirect_stdout(io.StringIO()):
+    assert main(sys.argv[1:]) == 0
+print(time.perf_counter() - start, before)
+"""
+
+
+def run(folder):
+    def query(rows, variables):
+        given = ", ".join(f"v{at}=alpha" for at in range(variables - 1))
+        return "query", records_file(folder, rows, variables), f"P(label | {given})"
+
+    def classify(count):
+        documents(count).to_csv(path := folder / f"{count}.csv", index=False)
+        return "classify", path, "w1 w2"
+
+    for what, pair in {
+        "rows, to 1,000,000": (query(100_000, 20), query(1_000_000, 20)),
+        "variables, to 200": (query(50_000, 20), query(50_000, 200)),
+        "documents, to 100,000": (classify(10_000), classify(100_000)),
+    }.items():
+        runs = [[cost(arguments) for arguments in pair] for _ in range(3)]
+        for at, (name, unit) in enumerate((("time", "s"), ("memory", "MiB"))):
+            small, large = (median(each[size][at] for each in runs) for size in (0, 1))
+            yield line(f"Ten times the {what}: {name}", large, "a tenth", small, 12, unit)
+
+
+def cost(arguments):
+    printed, peak = process(SCRIPT, *arguments)
+    seconds, before = map(float, printed.split())
+    return seconds, peak - before
