@@ -79,7 +79,7 @@ class _Waiting(QDialog):
 
 
 def choose_to_open(parent: QWidget, title: str, endings: list[str]) -> Path | None:
-    kinds = f"Tables ({' '.join(f'*{ending}' for ending in endings)});;All files (*)"
+    kinds = f"Tables ({' '.join(f'*{ending}' for ending in endings)});;" * bool(endings) + "All files (*)"
     name, _ = QFileDialog.getOpenFileName(parent, title, str(_folder()), kinds)
     return _remembered(name)
 

@@ -60,7 +60,7 @@ LIGHT = Colours(
     error_wash="#fff3ec",
     models=("#0072b2", "#e69f00", "#009e73"),
     model_texts=("#0072b2", "#9c6a00", "#007f5c"),
-    others=("#332288", "#cc79a7", "#d55e00", "#56b4e9"),
+    others=("#56b4e9", "#d55e00", "#6f5bd6", "#cc79a7"),
 )
 DARK = Colours(
     window="#12151b",
@@ -81,7 +81,7 @@ DARK = Colours(
     error_wash="#3a231a",
     models=("#3d9fe0", "#e69f00", "#14b386"),
     model_texts=("#63b7ef", "#f0b332", "#35cfa3"),
-    others=("#e7eaf0", "#cc79a7", "#f0e442", "#9d8cff"),
+    others=("#56b4e9", "#f0793a", "#9d8cff", "#cc79a7"),
 )
 
 _current = LIGHT

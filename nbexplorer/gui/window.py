@@ -86,7 +86,8 @@ class Window(QMainWindow):
         self.switched.emit()
 
     def choose_and_open(self) -> None:
-        if path := dialogs.choose_to_open(self, "Open", [project.SUFFIX, *SUFFIXES]):
+        endings = [project.SUFFIX, *SUFFIXES] if self.current is self.counts else []  # corpora often have none
+        if path := dialogs.choose_to_open(self, "Open", endings):
             self.open(path)
 
     def open(self, path: Path) -> None:
@@ -135,7 +136,7 @@ class Window(QMainWindow):
 
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.current.store.title}[*] – nbexplorer")
-        self.setWindowModified(self.files.is_modified)
+        self.setWindowModified(bool(self.files.unsaved(self.current is self.counts, self.current is not self.counts)))
 
 
 def _dropped_file(data: QMimeData) -> Path | None:

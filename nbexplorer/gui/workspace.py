@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QMenu, QSplitter, QWidget
 from nbexplorer.gui import widgets
 from nbexplorer.gui.exporting import Export, Exporter
 from nbexplorer.gui.solution.panel import SolutionPanel
+from nbexplorer.gui.spreadsheet import Spreadsheet
 from nbexplorer.gui.store import Store
-from nbexplorer.gui.tables import Table
 from nbexplorer.gui.views.panel import ViewsPanel
 
 GAP = 8
@@ -25,7 +25,7 @@ class Workspace(QWidget):
     help_page: str
     store: Store[Any]
     exporter: Exporter
-    grid: Table  # where Cut, Copy and Paste go by default
+    grid: Spreadsheet  # where Cut, Copy and Paste go by default
     menus: Sequence[QMenu]
     panels: Sequence[QWidget]  # in the order that F6 visits them
     views: ViewsPanel

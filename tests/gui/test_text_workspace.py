@@ -123,7 +123,7 @@ def test_cut_paste_delete_and_undo(notes):
     assert notes.rows == [*before[1:], before[0]]
     QApplication.clipboard().setText("a\tb\tc")
     notes.press("Ctrl+V")
-    assert "more columns" in notes.text.corpus.problem.text()
+    assert "more columns" in notes.grid.refusal.text()
     notes.cell(1, 0)
     notes.press("Delete")
     assert notes.rows[1] == "no label lunch now"
@@ -268,3 +268,9 @@ def test_every_view_fits_reads_exports_and_names_its_controls(user, scheme):
                 assert widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text()), widget
     user.menu("Export", "Answer", "Copy as CSV")
     assert QApplication.clipboard().text().startswith("Text,Label,P(ham),P(spam)")
+
+
+def test_tab_from_the_last_cell_starts_a_document_even_after_enter(user):
+    user.menu("File", "New")
+    user.type("yes\tChinese Macao\n\tno\tTokyo Japan\n")
+    assert user.rows == ["yes Chinese Macao", "no Tokyo Japan"]

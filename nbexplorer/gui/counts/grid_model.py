@@ -2,22 +2,19 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 
 from nbexplorer.core.numbers import count_text, exact_text
-from nbexplorer.core.ratios import Array
 from nbexplorer.core.table import CountTable
 from nbexplorer.gui import painting, theme, widgets
+from nbexplorer.gui.spreadsheet import SpreadsheetModel
 from nbexplorer.gui.tables import ROOT, Index
 
 _Role = Qt.ItemDataRole
 
 
-class GridModel(QAbstractTableModel):
-    """Shows a table, and passes on what is typed without changing anything itself."""
-
-    typed = Signal(int, int, str)
+class GridModel(SpreadsheetModel):
     sort_asked = Signal(int, bool)
 
     def __init__(self, table: CountTable) -> None:
@@ -25,7 +22,6 @@ class GridModel(QAbstractTableModel):
         self.table = table
         self._class_name = ""
         self.arrows: dict[int, str] = {}  # on the column that the rows were just sorted by
-        self.lit: Array | None = None  # which rows to highlight
 
     def show(self, table: CountTable, class_name: str) -> None:
         reshaped = (len(table), len(table.variables)) != (len(self.table), len(self.table.variables))
@@ -44,9 +40,6 @@ class GridModel(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.table.variables) + 1
 
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
-
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         table, row, is_count = self.table, index.row(), index.column() == len(self.table.variables)
         if role in (_Role.DisplayRole, _Role.EditRole):
@@ -55,16 +48,9 @@ class GridModel(QAbstractTableModel):
             return table.value(row, index.column())
         if role == _Role.ToolTipRole and len(text := self.data(index, _Role.EditRole)) > 12:
             return widgets.tooltip(text)
-        if role == _Role.BackgroundRole and self.lit is not None and self.lit[row]:
-            return QColor(theme.colours().highlight)
         if role == _Role.ForegroundRole and is_count and not table.units[row]:
             return QColor(theme.colours().error)
-        return None
-
-    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
-        if value != self.data(index, _Role.EditRole):
-            self.typed.emit(index.row(), index.column(), value)
-        return True
+        return super().data(index, role)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if orientation is Qt.Orientation.Vertical:

@@ -45,15 +45,15 @@ class Files(QObject):
 
     @property
     def is_modified(self) -> bool:
-        return bool(self._unsaved(counts=True, text=True))
+        return bool(self.unsaved(counts=True, text=True))
 
     def may_discard(self, counts: bool = True, text: bool = True) -> bool:
         widgets.commit_typing()
-        if not (titles := self._unsaved(counts, text)):
+        if not (titles := self.unsaved(counts, text)):
             return True
         question = f"Save the changes to {' and '.join(f'“{title}”' for title in dict.fromkeys(titles))}?"
         choice = dialogs.ask(self._parent, "Unsaved changes", question, Button.Save | Button.Discard | Button.Cancel)
-        return self.save() and not self._unsaved(counts, text) if choice == Button.Save else choice == Button.Discard
+        return self.save() and not self.unsaved(counts, text) if choice == Button.Save else choice == Button.Discard
 
     def replace_counts(self, opened: Project, path: Path | None = None, is_saved: bool = True) -> bool:
         """`path` is where Save may then write."""
@@ -90,7 +90,7 @@ class Files(QObject):
 
     def save(self) -> bool:
         path = self._saved.path
-        needs_project = self.in_text or self._unsaved(False, True) or self._saved.needs_project(self._document.study)
+        needs_project = self.in_text or self.unsaved(False, True) or self._saved.needs_project(self._document.study)
         if not path or (needs_project and not is_project(path)):
             return self.save_as()
         if self._saved.was_changed_elsewhere:
@@ -129,7 +129,7 @@ class Files(QObject):
                 self.recovery.adopt(path)
                 return
 
-    def _unsaved(self, counts: bool, text: bool) -> list[str]:
+    def unsaved(self, counts: bool, text: bool) -> list[str]:
         """The titles of what has changed, of the parts asked about."""
         document, corpus = self._document, self._corpus
         titles = [document.title] if counts and self._saved.differs_from(document.study) else []

@@ -1,25 +1,22 @@
 """The Model panel."""
 
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, QPoint, QRectF, QSignalBlocker, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QRadioButton, QSizePolicy, QSlider
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QRadioButton, QSizePolicy
 
-from nbexplorer.core.errors import InputError
 from nbexplorer.core.models import KINDS
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.joint import Joint
-from nbexplorer.core.numbers import exact_text, parse_count, size_text
+from nbexplorer.core.numbers import size_text
 from nbexplorer.gui import painting, theme, widgets
 from nbexplorer.gui.document import Document
 from nbexplorer.gui.model.graph import Graph
-
-STOPS = [Fraction(hundredths, 100) for hundredths in (0, 1, 2, 5, 10, 20, 30, 50, 75, 100, 150, 200, 300, 500)]
-STOPS += map(Fraction, (10, 20, 50, 100))
+from nbexplorer.gui.refusal import Refusal
+from nbexplorer.gui.smoothing import Smoothing
 
 
 class ModelPanel(widgets.Panel):
@@ -33,8 +30,7 @@ class ModelPanel(widgets.Panel):
         self.smooth_prior.setToolTip(widgets.tooltip("Off, α = 1 agrees with scikit-learn; on, with Weka."))
         self.alpha = Smoothing(self, "Smoothing α", "Added to each count of the independent and Naive Bayes models.")
         self.beta = Smoothing(self, "Smoothing β", "Added to the count of each configuration in the joint.")
-        self.problem = widgets.label(role="error", wrap=True)
-        self.problem.hide()
+        self.problem = Refusal(self)
 
         form = QGridLayout()
         form.setHorizontalSpacing(8)
@@ -46,8 +42,7 @@ class ModelPanel(widgets.Panel):
         for line, smoothing in enumerate((self.alpha, self.beta), start=1):
             for place, widget in enumerate((smoothing.label, smoothing.slider, smoothing.number)):
                 form.addWidget(widget, line, place)
-            smoothing.refused.connect(self._refuse)
-        form.addWidget(self.problem, 3, 0, 1, 3)
+            smoothing.refused.connect(self.problem.show_at_focus)
         title = widgets.row(widgets.label("Model", "title"), margins=(6, 0, 6, 3))
         graph = widgets.row(self.graph, margins=(0, 6, 0, 2))
         self.setLayout(widgets.column(title, *self.buttons.values(), graph, form, spacing=0, margins=(6, 9, 6, 9)))
@@ -84,51 +79,6 @@ class ModelPanel(widgets.Panel):
         self.alpha.set_visible(study.model != Joint.key or bool(study.settings.alpha))
         self.beta.set_visible(study.model == Joint.key or bool(study.settings.joint_alpha))
         self.problem.hide()
-
-    def _refuse(self, reason: str) -> None:
-        widgets.show_text(self.problem, reason)
-        QTimer.singleShot(6_000, self, self.problem.hide)
-
-
-class Smoothing(QObject):
-    """A pseudo-count, as a slider over the usual values and a field for any other."""
-
-    changed = Signal(object, bool)  # the value, and whether it comes from the slider
-    refused = Signal(str)
-
-    def __init__(self, parent: QObject, name: str, tip: str) -> None:
-        super().__init__(parent)
-        self._value = Fraction(0)
-        self.label = widgets.label(name)
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setMaximum(len(STOPS) - 1)
-        self.slider.setPageStep(3)
-        self.slider.setAccessibleName(name)
-        self.number = widgets.Field(f"{name}, as a number")
-        self.number.setFixedWidth(58)
-        self.number.setAlignment(painting.CENTRE)
-        for widget in (self.label, self.slider, self.number):
-            widget.setToolTip(widgets.tooltip(tip))
-        self.slider.valueChanged.connect(lambda stop: self.changed.emit(STOPS[stop], True))
-        self.number.editingFinished.connect(self._typed)
-
-    def show_value(self, value: Fraction) -> None:
-        self._value = value
-        self.number.setText(exact_text(value))
-        self.number.setCursorPosition(0)
-        with QSignalBlocker(self.slider):
-            self.slider.setValue(min(range(len(STOPS)), key=lambda stop: abs(STOPS[stop] - value)))
-
-    def set_visible(self, visible: bool) -> None:
-        for widget in (self.label, self.slider, self.number):
-            widget.setVisible(visible or self.slider.hasFocus() or self.slider.isSliderDown())
-
-    def _typed(self) -> None:
-        try:
-            self.changed.emit(parse_count(self.number.text(), "pseudo-count"), False)
-        except InputError as error:
-            self.refused.emit(str(error))
-        self.show_value(self._value)
 
 
 class ModelButton(QRadioButton):

@@ -38,7 +38,7 @@ class QueryPanel(widgets.Panel):
         self._report: Report | str = WORKING  # or why there is none
         self.tasks = widgets.Segments("Task", Task)
         self.line = QueryLine(document)
-        self.tiles = [tiles.Tile(kind) for kind in KINDS]
+        self.tiles = [tiles.Tile(kind.key, kind.title) for kind in KINDS]
         self.message = widgets.label(role="refusal", wrap=True)
         self._top_slot = QStackedWidget()
         self._top_slot.setFixedHeight(tiles.HEIGHT)

@@ -4,7 +4,6 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
-from nbexplorer.core.models.base import Model
 from nbexplorer.core.query.reports import Summary
 from nbexplorer.core.sheet import UNDEFINED
 from nbexplorer.gui import painting, theme, widgets
@@ -16,9 +15,9 @@ _SIZES = range(22, 13, -1)
 class Tile(QAbstractButton):
     """One model's answer. Clicking it chooses the model."""
 
-    def __init__(self, kind: type[Model]) -> None:
+    def __init__(self, key: str, title: str) -> None:
         super().__init__()
-        self._kind = kind
+        self._key, self._title = key, title
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.show_summary(Summary("", "", ""), _SIZES[0], chosen=False)
@@ -29,7 +28,7 @@ class Tile(QAbstractButton):
 
     def show_summary(self, summary: Summary, size: int, chosen: bool) -> None:
         self.summary, self._size, self._chosen = summary, size, chosen
-        self.setAccessibleName(f"{self._kind.title}: {summary.headline}")
+        self.setAccessibleName(f"{self._title}: {summary.headline}")
         self.setAccessibleDescription(summary.in_full)
         self.setToolTip(widgets.tooltip(summary.in_full))
         self.update()
@@ -38,7 +37,7 @@ class Tile(QAbstractButton):
         return QSize(90, HEIGHT)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, colour, width = theme.colours(), theme.model_colour(self._kind.key), self.width() - 15
+        colours, colour, width = theme.colours(), theme.model_colour(self._key), self.width() - 15
         headline, detail = self.summary.headline, self.summary.detail
         small = next((s for s in (11, 10, 9) if painting.width(detail, theme.font(s)) <= width), None)
         if small is None and "/" in detail:  # part of a fraction would mislead; the tooltip has it all
@@ -47,7 +46,7 @@ class Tile(QAbstractButton):
             fill = theme.wash(colour) if self._chosen else colours.raised
             painting.box(painter, QRectF(self.rect()), 6, fill, colours.accent if self.hasFocus() else None)
             painting.box(painter, QRectF(0, 0, self.width(), 3), 1, colour)
-            painting.text(painter, QRectF(9, 9, width, 16), self._kind.title, theme.font(12), colours.muted)
+            painting.text(painter, QRectF(9, 9, width, 16), self._title, theme.font(12), colours.muted)
             ink = colours.error if headline == UNDEFINED else colours.text
             font = theme.font(self._size, bold=True)
             if painting.width(headline, font) > width:  # two short lines; the tooltip has any more

@@ -1,4 +1,6 @@
-"""One colour for each classifier, everywhere, and two more for the classes that a message is torn between."""
+"""One colour for each classifier, everywhere, and others for the classes."""
+
+from collections.abc import Sequence
 
 from PySide6.QtGui import QColor
 
@@ -8,6 +10,8 @@ from nbexplorer.gui import theme
 SERIES = {MULTINOMIAL: "naive_bayes", BERNOULLI: "joint", LINEAR: "independent"}  # the theme's names for its colours
 
 
-def class_colour(label: int, rival: int) -> QColor:
-    """By their order, so that two classes keep their colours whichever of them leads."""
-    return theme.series_colour(3 if label < rival else 2)
+def class_colour(label: int, classes: int, leading: Sequence[int]) -> QColor:
+    """Its own, where there are colours enough. Otherwise the two leading classes get one each, by their order."""
+    if classes <= len(theme.colours().others):
+        return theme.series_colour(label)
+    return theme.series_colour(sorted(leading).index(label)) if label in leading else QColor(theme.colours().faint)

@@ -24,7 +24,7 @@ class CorpusPanel(widgets.Panel):
         self.grid = grid = CorpusGrid(store)
         self.total = widgets.label(role="muted")
         self.classes = widgets.Line("muted")
-        self.problem = widgets.label(role="error", wrap=True)
+        self.problem = widgets.label(role="note", wrap=True)
 
         self.menu = menu = QMenu("&Corpus", self)
         widgets.action(menu, "&Add Document", grid.add_row, "Ctrl+Shift+R")
@@ -51,7 +51,6 @@ class CorpusPanel(widgets.Panel):
         self.setFocusProxy(grid)
         grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         grid.customContextMenuRequested.connect(lambda at: menu.popup(grid.viewport().mapToGlobal(at)))
-        grid.refused.connect(partial(widgets.show_text, self.problem))
         store.changed.connect(self._refresh)
         self._refresh()
 

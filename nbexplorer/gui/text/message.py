@@ -4,7 +4,6 @@ import math
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate
-from types import SimpleNamespace
 from typing import Any
 
 from PySide6.QtCore import QEvent, QRectF, QSignalBlocker, QSize
@@ -39,8 +38,7 @@ class MessagePanel(widgets.Panel):
         self.note.setMinimumHeight(2 * self.note.fontMetrics().height())  # so that nothing jumps while typing
         self.tiles: dict[str, Tile] = {}
         for key, title in TITLES.items():
-            kind: Any = SimpleNamespace(key=SERIES[key], title=title)
-            self.tiles[key] = Tile(kind)
+            self.tiles[key] = Tile(SERIES[key], title)
             self.tiles[key].clicked.connect(partial(self._choose, key))
         clear = widgets.button("Clear", self.editor.clear, "link")
         head = widgets.row(widgets.label("Message", "title"), None, clear)
@@ -75,6 +73,8 @@ class MessagePanel(widgets.Panel):
                 notes[key] = verdict.note
                 number = verdict.number(verdict.ranking[0]) if verdict.best else ""
                 summaries[key] = Summary(verdict.headline, number, f"{verdict.headline}: {number or verdict.note}")
+                if not study.message.strip():  # there is a verdict even on nothing, but nobody asked for it
+                    summaries[key] = Summary("–", "", "Type a message.")
             except InputError as error:
                 notes[key] = str(error)
                 summaries[key] = Summary("…" if str(error) == WORKING else "–", "", str(error))
@@ -83,7 +83,7 @@ class MessagePanel(widgets.Panel):
             tile.show_summary(summaries[key], size, chosen=key == study.model)
         chosen = self.verdicts.get(study.model)
         self.editor.tint(chosen)
-        self.bars.show_verdict(chosen if chosen and chosen.best else None)
+        self.bars.show_verdict(chosen if chosen and chosen.best and study.message.strip() else None)
         invitation = "Type a message: the answers follow each key." if chosen and not study.message else ""
         self.note.setText(invitation or notes[study.model] or _KEY)
 
@@ -148,8 +148,9 @@ def _look(verdict: Verdict, pull: Pull) -> tuple[QTextCharFormat, str]:
     if not pull.size:
         return look, f"“{word}” pulls neither way."
     label, rival = verdict.ranking[:2] if pull.size > 0 else verdict.ranking[1::-1]
-    look.setBackground(theme.wash(class_colour(label, rival), 0.06 + 0.46 * math.tanh(abs(pull.size) / 2)))
     classes = verdict.classifier.data.classes
+    colour = class_colour(label, len(classes), (label, rival))
+    look.setBackground(theme.wash(colour, 0.06 + 0.46 * math.tanh(abs(pull.size) / 2)))
     return look, f"“{word}” pulls towards {classes[label]}, from {classes[rival]}, by {number_text(abs(pull.size))}."
 
 
@@ -190,7 +191,7 @@ class ClassBars(QWidget):
         with painting.smooth(self) as painter:
             for line, label in enumerate(shown):
                 top = line * _BAR
-                colour = class_colour(label, sum(pair) - label) if label in pair else QColor(colours.faint)
+                colour = class_colour(label, len(classes), pair)
                 painting.box(painter, QRectF(0, top + 5, 10, 10), 2.5, colour)
                 painting.text(painter, QRectF(16, top, left - 22, _BAR), classes[label], font)
                 painting.box(painter, QRectF(left, top + 6, room, 8), 3, colours.sunken)

@@ -12,7 +12,8 @@ from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.vocabulary import vocabulary_size
 from nbexplorer.gui import widgets
 from nbexplorer.gui.live import Live
-from nbexplorer.gui.model.panel import Smoothing
+from nbexplorer.gui.refusal import Refusal
+from nbexplorer.gui.smoothing import Smoothing
 from nbexplorer.gui.store import Store
 from nbexplorer.gui.text.controls import Controls
 
@@ -50,7 +51,7 @@ class LearningPanel(widgets.Panel):
         super().__init__("Learning")
         self._store = store
         self.alpha = Smoothing(self, "Smoothing α", "Added to each word's count in each class. 1 is Laplace's rule.")
-        self.problem = widgets.label(role="error", wrap=True)
+        self.problem = Refusal(self)
         training = Controls(self, store, "training")
         loss = training.segments(
             "loss", "Loss", {"Hinge": "hinge", "Logistic": "logistic"}, "Hinge gives scores; logistic, probabilities."
@@ -76,7 +77,6 @@ class LearningPanel(widgets.Panel):
                 widgets.label("Linear classifier", "title"),
                 _form([[loss], [penalty], [self._strength, rate], [batch, epochs], [stop, seed]], {rate: "Rate"}),
                 unit,
-                self.problem,
                 spacing=5,
                 margins=(11, 9, 11, 9),
             )
@@ -84,7 +84,7 @@ class LearningPanel(widgets.Panel):
         self.setFocusProxy(self.alpha.slider)
         self.alpha.changed.connect(self._smooth)
         for source in (self.alpha, training):
-            source.refused.connect(partial(widgets.show_text, self.problem))
+            source.refused.connect(self.problem.show_at_focus)
         store.changed.connect(self._refresh)
         self._refresh()
 

@@ -61,7 +61,7 @@ class ToCountsView(View):
         self.table.show_sheet(sheet)
         self.send.setEnabled(True)
         documents, features = labels.counted(int(counts.total), "document"), labels.listing(counts.names[:-1])
-        self.offer("counts", f"{documents}, with nothing left of them but {features}.", TableExport.of("Counts", sheet))
+        self.offer("counts", f"{documents}, counted by {features}.", TableExport.of("Counts", sheet))
 
     def _blank(self, reason: str) -> None:
         self._counts = None

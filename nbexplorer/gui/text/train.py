@@ -29,7 +29,7 @@ _FRAME = 30  # milliseconds between the strides of a run, so that a quick one ca
 def curves(sheet: Sheet, x: Array, dotted: bool = False) -> list[Curve]:
     """The columns after the first: training in grey, and held out in the linear classifier's colour."""
     columns = sheet.columns[1:]
-    colours = ["", SERIES[LINEAR]][-len(columns) :]
+    colours = ["", SERIES[LINEAR]][: len(columns)]
     return [
         Curve(c.heading, colour, x, np.array(c.cells), dotted=dotted)
         for c, colour in zip(columns, colours, strict=True)
@@ -114,7 +114,10 @@ class TrainView(View):
     def _show_step(self, step: LastStep, hint: str) -> None:
         self.step_title.setText(step.title or hint)
         self.batch.show_sheet(step.batch)
-        self.moved.show_sheet(step.moved)
+        if step.moved is not None and not len(step.moved):
+            self.moved.show_message("No weight moved: the loss and its gradient are 0.")
+        else:
+            self.moved.show_sheet(step.moved)
         exports = [TableExport.of(sheet.title, sheet) for sheet in (step.batch, step.moved) if sheet is not None]
         self.offer("step", "", *exports)
 
@@ -131,6 +134,8 @@ class TrainView(View):
         highest = max(line.y.max() for line in lines)
         self.plot.show_chart(Chart(losses.title, "Epoch", lines, reach, y_range=(0, highest), spots=spots))
         self.offer("run", frame.reading, PlotExport("Loss Curves", self.plot), TableExport.of("Loss Table", losses))
-        self._show_step(frame.step, "Press Step to see one batch, and the weights that it moves")
+        self._show_step(
+            frame.step, "Press Step to see one batch. The Linear answer on the right is that of a finished run."
+        )
         self._enable(not frame.finished)
         self._set_running(self.running and not frame.finished)

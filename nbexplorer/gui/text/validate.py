@@ -141,7 +141,7 @@ class ValidateView(View):
         spots = [(x[at], "\n".join(f"{c.heading}: {c.text(at)}" for c in sheet.columns)) for at in range(len(x))]
         across = f"Strength λ of the linear classifier's {found.penalty} penalty"
         self.plot.show_chart(
-            Chart("Percent right; dashed are held out", across, lines, (x[0], x[-1]), log_ticks, spots=spots)
+            Chart("Percent right (Naive Bayes: held out)", across, lines, (x[0], x[-1]), log_ticks, spots=spots)
         )
         exports = PlotExport("Overfitting Plot", self.plot), TableExport.of("Overfitting Table", sheet)
         self.offer("overfitting", found.reading, *exports)

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton
 
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.text.corpus import LABEL, Corpus
@@ -34,7 +34,7 @@ from nbexplorer.gui.views.panel import ViewsPanel
 from nbexplorer.gui.worker import Cancelled
 from nbexplorer.gui.workspace import GAP, LEFT, RIGHT, Workspace, stacked
 from nbexplorer.io import export
-from nbexplorer.io.reading import SUFFIXES, ReadError, sheet_names
+from nbexplorer.io.reading import ReadError, sheet_names
 from nbexplorer.io.text.options import CorpusOptions, CorpusReading
 from nbexplorer.io.text.project import TextPart
 from nbexplorer.io.text.reader import read_corpus
@@ -63,6 +63,14 @@ class TextWorkspace(Workspace):
         self.panels = [self.corpus, self.vocabulary, self.views, self.solution, self.message, self.learning]
         menu.addSeparator()
         widgets.action(menu, "Open &Folder…", self._choose_folder)
+        menu.addSeparator()
+        widgets.action(menu, "Type a M&essage", self.take_focus, "Ctrl+L")
+        for text, button, key in (
+            ("Training &Step", self.train.step, "F7"),
+            ("&Run or Pause Training", self.train.play, "F5"),
+            ("Reset Trai&ning", self.train.reset, "Shift+F5"),
+        ):
+            widgets.action(menu, text, partial(self._press_in_train, button), key)
         left = stacked(self.corpus, self.vocabulary, growing=self.corpus)
         self.lay_out(left, self.banner, stacked(self.message, self.learning, growing=self.message))
         store.annotate(store.note)  # the banner is new to it
@@ -74,14 +82,14 @@ class TextWorkspace(Workspace):
             self.solution.show_message,
         )
         self.solution.view.pointed.connect(self._point_at)
-        self.validate.pointed.connect(self.corpus.grid.light)
+        self.validate.pointed.connect(self.grid.light)
         self.to_counts.sent.connect(self.counts_made)
         self.banner.link.clicked.connect(self.import_again)
         store.opened.connect(self._forget_file)
 
     def turn_to_view(self) -> None:
         super().turn_to_view()
-        self.corpus.grid.light(None)
+        self.grid.light(None)
 
     def fit_layout(self) -> None:
         self._across.setSizes([LEFT, self.window().width() - LEFT - RIGHT - 4 * GAP, RIGHT])
@@ -94,13 +102,13 @@ class TextWorkspace(Workspace):
         note = "Type a label, Tab, and the text; Tab again starts the next document. Or paste from a spreadsheet."
         if self._files.replace_text(TextPart(TextStudy(Corpus(("",), ("",))), "Untitled", note)):
             self.grid.setFocus()
-            self.corpus.grid.go_to(0, LABEL)
+            self.grid.go_to(0, LABEL)
 
     def open_sample(self, sample: TextSample) -> None:
         self._files.replace_text(sample.part())
 
     def import_again(self) -> None:
-        if path := self._path or dialogs.choose_to_open(self, "Open a corpus with settings", list(SUFFIXES)):
+        if path := self._path or dialogs.choose_to_open(self, "Open a corpus with settings", []):
             self.open(path, ask=True)
 
     def _choose_folder(self) -> None:
@@ -137,7 +145,7 @@ class TextWorkspace(Workspace):
         except InputError as error:
             self._store.said.emit(str(error))
             return
-        source = dialogs.choose_to_open(self, "Documents to classify", list(SUFFIXES))
+        source = dialogs.choose_to_open(self, "Documents to classify", [])
         target = source and self.exporter.choose("Predictions", {".csv": "CSV", ".xlsx": "Excel"})
         if source and target:
 
@@ -171,6 +179,10 @@ class TextWorkspace(Workspace):
             self.banner.link.show()
             self.take_focus()
 
+    def _press_in_train(self, button: QPushButton) -> None:
+        self.views.tabs.setCurrentIndex(self.views.views.index(self.train))
+        button.click()
+
     def _refuse(self, path: Path, error: InputError) -> None:
         if not isinstance(error, Cancelled):
             dialogs.ask(self, f"Can't open {path.name}", str(error))
@@ -181,5 +193,5 @@ class TextWorkspace(Workspace):
         self._store.worker.drop(self)  # a file still being read must not replace what was opened since
 
     def _point_at(self, fraction: object) -> None:
-        self.corpus.grid.light(fraction.documents() if isinstance(fraction, Estimate) else None)
+        self.grid.light(fraction.documents() if isinstance(fraction, Estimate) else None)
         self._store.said.emit(fraction.about if isinstance(fraction, Estimate) else "")
