@@ -79,9 +79,7 @@ def paste(table: CountTable, rows: Sequence[int], columns: Sequence[int], block:
 
 
 def zero_counts(table: CountTable, rows: Array) -> CountTable:
-    units = table.units.copy()
-    units[rows] = 0
-    return replace(table, units=units)
+    return table.with_units(rows, np.zeros(len(rows), dtype=np.int64))
 
 
 def add_row(table: CountTable) -> CountTable:
@@ -131,21 +129,19 @@ def remove_variable(table: CountTable, column: int) -> CountTable:
 def rename_variable(table: CountTable, column: int, name: str) -> CountTable:
     variable = table.variables[column]
     name = labels.checked(name, "variable", set(table.names) - {variable.name})
-    return _with_variable(
-        table, column, replace(variable, name=name, former_name=variable.former_name or variable.name)
-    )
+    return table.with_variable(column, replace(variable, name=name, former_name=variable.former_name or variable.name))
 
 
 def add_value(table: CountTable, column: int, value: str) -> CountTable:
     variable = table.variables[column]
     values = (*variable.values, labels.checked(value, "value", variable.codes))
-    return _laid_out(_with_variable(table, column, replace(variable, values=values)))
+    return _laid_out(table.with_variable(column, replace(variable, values=values)))
 
 
 def rename_value(table: CountTable, column: int, old: str, new: str) -> CountTable:
     variable = table.variables[column]
     new = labels.checked(new, "value", variable.codes.keys() - {old})
-    return _with_variable(table, column, _renamed(variable, [old], new))
+    return table.with_variable(column, _renamed(variable, [old], new))
 
 
 def remove_value(table: CountTable, column: int, value: str) -> CountTable:
@@ -165,7 +161,7 @@ def merge_values(table: CountTable, column: int, values: Sequence[str], name: st
     name = labels.checked(name, "value", variable.codes.keys() - set(values))
     merged = _renamed(variable, values, name)
     codes = np.array([*(merged.codes[name if v in values else v] for v in variable.values), ABSENT], dtype=CODE)
-    return _with_variable(table, column, merged, codes[table.columns[column]]).merged()
+    return table.with_variable(column, merged, codes[table.columns[column]]).merged()
 
 
 def reorder_values(table: CountTable, column: int, values: Sequence[str]) -> CountTable:
@@ -180,10 +176,9 @@ def _set_counts(table: CountTable, rows: Sequence[int], texts: Sequence[str]) ->
         except InputError as error:
             raise CellError(str(error), row, len(table.variables)) from None
     typed, scale = to_units(counts, table.scale)
-    fits = scale == table.scale and typed.max() < 2**63
-    units = table.units.copy() if fits else table.units.astype(object) * (scale // table.scale)
-    units[list(rows)] = typed
-    return replace(table, units=units, scale=scale)
+    if scale != table.scale:
+        table = replace(table, units=table.units.astype(object) * (scale // table.scale), scale=scale)
+    return table.with_units(np.asarray(rows), typed)
 
 
 def _set_values(table: CountTable, rows: Sequence[int], column: int, texts: Sequence[str]) -> CountTable:
@@ -207,7 +202,7 @@ def _set_values(table: CountTable, rows: Sequence[int], column: int, texts: Sequ
                 values.append(value)
             codes[text] = codes[value]
         typed[row] = codes[text]
-    return _with_variable(table, column, replace(table.variables[column], values=tuple(values)), typed)
+    return table.with_variable(column, replace(table.variables[column], values=tuple(values)), typed)
 
 
 def _renamed(variable: Variable, old: Sequence[str], new: str) -> Variable:
@@ -219,17 +214,11 @@ def _renamed(variable: Variable, old: Sequence[str], new: str) -> Variable:
     )
 
 
-def _with_variable(table: CountTable, column: int, variable: Variable, codes: Array | None = None) -> CountTable:
-    variables, columns = list(table.variables), list(table.columns)
-    variables[column], columns[column] = variable, columns[column] if codes is None else codes
-    return replace(table, variables=tuple(variables), columns=tuple(columns))
-
-
 def _recoded(table: CountTable, column: int, values: Sequence[str]) -> CountTable:
     """With these values in this order; no row may have any other."""
     variable = replace(table.variables[column], values=tuple(values))
     new_codes = [variable.codes.get(value, ABSENT) for value in table.variables[column].values]
-    return _with_variable(table, column, variable, np.array([*new_codes, ABSENT], dtype=CODE)[table.columns[column]])
+    return table.with_variable(column, variable, np.array([*new_codes, ABSENT], dtype=CODE)[table.columns[column]])
 
 
 def _listed(table: CountTable, column: int) -> Array:

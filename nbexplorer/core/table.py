@@ -159,6 +159,25 @@ class CountTable:
             self._tallies[variable, by] = totals[:, 1:] if by is None else totals[1:, 1:]
         return self._tallies[variable, by]
 
+    def with_units(self, rows: Array, units: Array) -> "CountTable":
+        """With other counts in these distinct rows. What has been tallied is corrected, not counted again."""
+        changed = self.units.astype(units.dtype if units.max(initial=0) >= 2**63 else self.units.dtype)
+        changed[rows] = units
+        table = replace(self, units=changed)
+        if 10 * len(rows) < len(self) and table.units.dtype == self.units.dtype:
+            before, after = self.take(rows), table.take(rows)
+            for key, totals in list(self._tallies.items()):
+                table._tallies[key] = totals - before.tally(*key) + after.tally(*key)
+        return table
+
+    def with_variable(self, column: int, variable: Variable, codes: Array | None = None) -> "CountTable":
+        """With one variable replaced, and its codes if given. The tallies of the others carry over."""
+        variables, columns = list(self.variables), list(self.columns)
+        variables[column], columns[column] = variable, columns[column] if codes is None else codes
+        table = replace(self, variables=tuple(variables), columns=tuple(columns))
+        table._tallies.update({key: totals for key, totals in list(self._tallies.items()) if column not in key})
+        return table
+
     def take(self, rows: Array | slice) -> "CountTable":
         return replace(self, columns=tuple(configurations.take(self.columns, rows)), units=self.units[rows])
 

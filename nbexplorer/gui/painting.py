@@ -1,7 +1,9 @@
 """The few strokes that custom-painted widgets share. Text drawn here is always plain."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintDevice, QPainter, QPen
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintDevice, QPainter, QPen, QStaticText
 
 from nbexplorer.gui import theme
 
@@ -17,6 +19,7 @@ def smooth(device: QPaintDevice) -> QPainter:
     return painter
 
 
+@lru_cache(maxsize=8192)
 def width(words: str, font: QFont) -> float:
     return QFontMetricsF(font).horizontalAdvance(words)
 
@@ -33,8 +36,20 @@ def text(
     font = font or theme.font()
     painter.setFont(font)
     painter.setPen(QColor(colour or theme.colours().text))
-    fitted = QFontMetricsF(font).elidedText(words, Qt.TextElideMode.ElideRight, rect.width() + 1)
-    painter.drawText(rect, int(align) | Qt.TextFlag.TextDontClip, fitted)
+    left, top, room, height = rect.left(), rect.top(), rect.width(), rect.height()
+    shaped, wide, high = _shaped(words, font, room)
+    left += room - wide if align == RIGHT else (room - wide) / 2 if align == CENTRE else 0
+    painter.drawStaticText(QPointF(left, top + (height - high) / 2), shaped)
+
+
+@lru_cache(maxsize=4096)
+def _shaped(words: str, font: QFont, room: float) -> tuple[QStaticText, float, float]:
+    """Shaping costs more than drawing, and most texts come again in the next frame."""
+    metrics = QFontMetricsF(font)
+    fitted = metrics.elidedText(" ".join(words.splitlines()), Qt.TextElideMode.ElideRight, room + 1)
+    shaped = QStaticText(fitted)
+    shaped.setTextFormat(Qt.TextFormat.PlainText)
+    return shaped, metrics.horizontalAdvance(fitted), metrics.height()
 
 
 def upright_text(painter: QPainter, rect: QRectF, words: str, font: QFont) -> None:

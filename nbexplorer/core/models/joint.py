@@ -114,11 +114,11 @@ class Rows(Restriction):
 
     def counts(self, variables: Sequence[int], columns: Sequence[Array]) -> Ratios:
         """The observations within the event that have each configuration."""
-        listed = [self._table.columns[variable][self._rows] for variable in variables]
         sizes = [self._table.sizes[variable] for variable in variables]
-        if len(variables) == 1:
-            units = configurations.add_up(listed[0], self._units, sizes[0])[columns[0]]
+        if _is_dense(sizes):
+            units = self._tally(variables)[tuple(columns)]
         else:
+            listed = [self._table.columns[variable][self._rows] for variable in variables]
             numbers, first = configurations.group(configurations.join(listed, columns), sizes)
             rows = len(self._units)
             units = configurations.add_up(numbers[:rows], self._units, len(first))[numbers[rows:]]
@@ -131,7 +131,13 @@ class Rows(Restriction):
         return counts / self._joint.denominator
 
     def marginals(self, variables: Sequence[int]) -> list[Ratios]:
-        return [self.probabilities([v], [np.arange(self._table.sizes[v])]) / self.total for v in variables]
+        counts, total = self._counts_of_each(variables), self.total * self._joint.denominator
+        if self._joint.beta:
+            spread = self._joint.pseudo_total * self._uniform.total
+            counts = [
+                own + uniform * spread for own, uniform in zip(counts, self._uniform.marginals(variables), strict=True)
+            ]
+        return [own / total for own in counts]
 
     def candidates(self, variables: Sequence[int], count: int, ties: int) -> list[Array]:
         seen = self._table.select(variables).take(self._rows).merged()
@@ -159,6 +165,38 @@ class Rows(Restriction):
             parts.append(self._uniform.sample(size - listed, random))
         return configurations.take(configurations.join(*parts), random.permutation(size))
 
+    def _counts_of_each(self, variables: Sequence[int]) -> list[Ratios]:
+        """Several variables share each pass over the rows."""
+        table, results = self._table, []
+        for batch in _batches(variables, table.sizes):
+            cells = self._tally(batch)
+            others = ([other for other in range(len(batch)) if other != axis] for axis in range(len(batch)))
+            results += [Ratios(cells.sum(axis=tuple(axes)).astype(object), table.scale) for axes in others]
+        return results
+
+    def _tally(self, variables: Sequence[int]) -> Array:
+        """The units in every configuration of variables that have few between them, with an axis for each."""
+        sizes = [self._table.sizes[variable] for variable in variables]
+        keys = self._table.columns[variables[0]]
+        for variable, size in zip(variables[1:], sizes[1:], strict=True):
+            keys = keys * size + self._table.columns[variable]
+        return configurations.add_up(keys[self._rows], self._units, math.prod(sizes)).reshape(sizes)
+
     @cached_property
     def _uniform(self) -> Restriction:
         return self._joint.uniform.restrict(self._boxes)
+
+
+def _is_dense(sizes: Sequence[int]) -> bool:
+    """Whether their configurations can be numbered in 16 bits, like codes."""
+    return len(sizes) <= 15 and math.prod(sizes) < 2**15
+
+
+def _batches(variables: Sequence[int], sizes: Sequence[int]) -> list[list[int]]:
+    batches: list[list[int]] = []
+    for variable in variables:
+        if batches and len(batches[-1]) < 8 and math.prod(sizes[v] for v in (*batches[-1], variable)) <= 4096:
+            batches[-1].append(variable)
+        else:
+            batches.append([variable])
+    return batches

@@ -64,6 +64,10 @@ class Mixture(Restriction):
         for variable in variables:
             if variable == self._class_column:
                 results.append(Ratios(posterior, whole))
+            elif len(self._boxes) == 1 and len(self._boxes[0].get(variable, ())) == 1:  # observed
+                certain = np.zeros(self._table.sizes[variable], dtype=object)
+                certain[list(self._boxes[0][variable])] = 1
+                results.append(Ratios(certain, 1))
             elif variable in restricted:
                 results.append(self.probabilities([variable], [np.arange(self._table.sizes[variable])]) / self.total)
             else:

@@ -126,12 +126,13 @@ class Grid(Spreadsheet):
         table, _ = self._shown = (study.table, study.class_name)
         row, column = self.currentIndex().row(), self.currentIndex().column()
         self.refusal.hide()
+        if not self._sorting:
+            self._model.arrows = {}
         self._model.show(table, study.class_name)
         self.verticalHeader().viewport().update()
         if row >= 0 and not self.currentIndex().isValid():
             self.go_to(row, column)
-        if not self._sorting:
-            self._model.arrows = {}
+        if not self._sorting and self.horizontalHeader().sortIndicatorSection() >= 0:
             with QSignalBlocker(self.horizontalHeader()):
                 self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         counts = [count_text(table.count(row)) for row in range(min(len(table), 40))]

@@ -21,10 +21,13 @@ class GridModel(SpreadsheetModel):
         super().__init__()
         self.table = table
         self._class_name = ""
+        self._headings: object = None
         self.arrows: dict[int, str] = {}  # on the column that the rows were just sorted by
 
     def show(self, table: CountTable, class_name: str) -> None:
         reshaped = (len(table), len(table.variables)) != (len(self.table), len(self.table.variables))
+        renamed = (table.names, class_name, self.arrows) != self._headings
+        self._headings = (table.names, class_name, self.arrows)
         if reshaped:
             self.beginResetModel()
         self.table, self._class_name, self.lit = table, class_name, None
@@ -32,7 +35,8 @@ class GridModel(SpreadsheetModel):
             self.endResetModel()
         else:
             self.dataChanged.emit(self.index(0, 0), self.index(len(table) - 1, len(table.variables)))
-            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(table.variables))
+            if renamed:
+                self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(table.variables))
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.table)

@@ -89,8 +89,9 @@ class Plot(pg.PlotWidget):
 
     def redraw(self) -> None:
         self.message, self.spot = "", None
-        for side in ("left", "bottom"):
-            self.plotItem.getAxis(side).setTextPen(theme.colours().muted)
+        for axis in map(self.plotItem.getAxis, ("left", "bottom")):
+            if axis.textPen().color().name() != theme.colours().muted:  # setting it lays out the label again
+                axis.setTextPen(theme.colours().muted)
         self.plotItem.show()
         self.draw()
         self.viewport().update()
@@ -115,6 +116,7 @@ class Plot(pg.PlotWidget):
         self.plotItem.layout.setContentsMargins(2, HEADROOM + 17 * self._legend_drops(), right, 2)
         self.plotItem.layout.activate()
         self._box.setRange(xRange=x, yRange=y, padding=0)
+        self._box.updateMatrix()  # left to the paint, it would ask for a second one
 
     @property
     def area(self) -> QRectF:

@@ -11,7 +11,7 @@ from nbexplorer.gui import painting, theme
 
 _INDENT = 20
 _SPACE = 5
-_PLAIN_ROW, _STACKED_ROW = 21, 38
+_PLAIN_ROW, _STACKED_ROW = 20, 34
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def lay_out(solution: Solution, width: float) -> list[Row]:
                     Piece(
                         token,
                         texts,
-                        QRectF(x, top + 1, w, height - 2),
+                        QRectF(x, top, w, height),
                         is_culprit=solution.undefined and is_zero(token),
                     )
                     for token, texts, x, w in line
@@ -65,7 +65,7 @@ def lay_out(solution: Solution, width: float) -> list[Row]:
             top += 2
         if step.note:
             add_prose(step.note, _INDENT)
-        top += 5
+        top += 2
     return rows
 
 
@@ -84,7 +84,7 @@ def paint(painter: QPainter, row: Row, lit: Token | None = None) -> None:
             painting.text(painter, rect, piece.texts[0], font, ink)
             continue
         middle = round(rect.center().y()) + 0.5
-        for text, top in zip(piece.texts, (middle - 17, middle + 1), strict=True):
+        for text, top in zip(piece.texts, (middle - 16.5, middle), strict=True):
             painting.text(painter, QRectF(rect.left(), top, rect.width(), 16), text, font, ink, painting.CENTRE)
         painter.setPen(QPen(QColor(colours.text), 1))
         painter.drawLine(QLineF(rect.left() + 2, middle, rect.right() - 2, middle))

@@ -72,7 +72,7 @@ class _Text:
         sample = list(islice(self._parse(lines, skipped), SAMPLE))
         top = grid.take_header(sample)
         done = sample[top][0] - 1 if top < len(sample) else skipped + len(lines)
-        block = min(BLOCK, max(BLOCK // 8, 20_000 * len(head) // len(lines)))  # pandas is quicker with small ones
+        block = min(BLOCK, max(BLOCK // 4, 20_000 * len(head) // len(lines)))  # pandas is quicker with small ones
         chunks = self._chunks("".join(lines[done - skipped :]), done, SMALL if preview else block)
         grid.chunks = map(self._note_stray_quotes, chunks)
         return grid
@@ -187,7 +187,13 @@ def _parse_regular(text: str, dialect: dict[str, Any], width: int, done: int) ->
     kinds |= {at: object for at, cells in enumerate(zip(*sample, strict=False)) if 2 * len(set(cells)) > len(cells)}
     try:
         frame = pd.read_csv(
-            io.BytesIO(data), header=None, dtype=kinds, na_filter=False, skip_blank_lines=False, **dialect
+            io.BytesIO(data),
+            header=None,
+            dtype=kinds,
+            na_filter=False,
+            skip_blank_lines=False,
+            low_memory=False,
+            **dialect,
         )
     except ValueError:
         return None
