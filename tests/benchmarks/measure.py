@@ -53,7 +53,9 @@ def in_turn(works, rounds):
 
 def process(script, *arguments):
     """What a new Python process prints, and its peak MiB."""
-    done = subprocess.run([sys.executable, "-c", script + _PEAK, *map(str, arguments)], capture_output=True, text=True, timeout=120)
+    done = subprocess.run(
+        [sys.executable, "-c", script + _PEAK, *map(str, arguments)], capture_output=True, text=True, timeout=120
+    )
     assert done.returncode == 0, done.stderr
     *printed, peak = done.stdout.splitlines()
     return "\n".join(printed), int(peak) / 1024

@@ -135,3 +135,11 @@ def test_many_variables_and_values_are_found_by_search(user):
     user.type("v777")
     user.click(cards.views[0].rows[0])
     assert user.line.endswith("=v777)")
+
+
+def test_a_long_query_keeps_the_whole_width_of_its_line(user):
+    """With scroll bars, a query that just overflowed kept the window busy showing and hiding them."""
+    user.show(random_table(variables=9, rows=50))
+    width = user.counts.query.line.viewport().width()
+    user.ask(f"P(Class | {', '.join(f'F{i} != v2' for i in range(8))}, F0 != v1, F1 != v1, F2 != v1)")
+    assert user.counts.query.line.viewport().width() == width

@@ -45,9 +45,7 @@ class Monkey:
         self.files = [folder / name for name in ("gaps.csv", "bad.csv", "work.nbx")]
         self.files[0].write_text("A;B;C\nx;;p\ny;1;q\ny;2;\n")
         self.files[1].write_text("A,Count\nx,-1\n")
-        self.timer = QTimer(self.window, interval=3)
-        self.timer.timeout.connect(self.answer_dialog)
-        self.timer.start()
+        self.answer_dialog()
 
     def act(self):
         acts = [self.click] * 8 + [self.key] * 4 + [self.edit, self.command, self.choose, self.turn] * 2 + [self.open]
@@ -59,6 +57,7 @@ class Monkey:
         return self.random.choice(found) if found else None
 
     def answer_dialog(self):
+        QTimer.singleShot(3, self.window, self.answer_dialog)  # booked first, since an answer may open another dialog
         if popup := QApplication.activePopupWidget():
             popup.close()
         if dialog := QApplication.activeModalWidget():

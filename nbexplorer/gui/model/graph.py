@@ -64,7 +64,7 @@ class Graph(QWidget):
     def _nodes(self) -> dict[int, QRectF]:
         natural = {column: max(40, painting.width(name, self._font()) + 18) for column, name in self._names.items()}
         top_width = min(natural.pop(self._top), self.width())
-        height = min(self.height(), 96)
+        height = min(self.height() - 2, 96)
         y = (self.height() - (height if natural else _HEIGHT)) / 2
         nodes = {self._top: QRectF((self.width() - top_width) / 2, y, top_width, _HEIGHT)}
         room = self.width() - 4 * (len(natural) + 1)

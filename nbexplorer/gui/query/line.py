@@ -22,6 +22,9 @@ class QueryLine(QPlainTextEdit):
         self.setAccessibleName("Query")
         self.document().setDocumentMargin(0)
         self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 15)
+        # A bar that comes and goes rewraps the text, which can send it away again, for ever.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.problem = ""
         self.is_unfinished = False  # the mistake is at the very end, where more typing may mend it
         self._document = document
@@ -112,6 +115,7 @@ class QueryLine(QPlainTextEdit):
                 self.setPlainText(text)
                 self.moveCursor(QTextCursor.MoveOperation.End)
                 self.verticalScrollBar().setValue(0)
+        self.setToolTip(widgets.tooltip(text) if len(text) > 70 else "")
         self._mark(None)
 
     def _mark(self, error: InputError | None) -> None:

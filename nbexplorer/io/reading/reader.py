@@ -104,9 +104,11 @@ def _units(rows: Rows, at: int, counts: Sequence[Fraction]) -> tuple[Array, int]
 def _table(grid: Grid, columns: dict[str, Cells], rows: Rows, units: Array, scale: int, counted: bool) -> CountTable:
     limits.check(max(map(len, columns)), limits.LABEL_LENGTH, "characters in a column's name")
     skip_blanks = grid.options.ignore_missing or grid.as_typed
-    if not skip_blanks and (gappy := [f"“{name}”" for name, cells in columns.items() if "" in cells.texts]):
-        text = f"The blank cells of {labels.listing(gappy)} count as a value, “{words.BLANK}”."
-        grid.note(text, "--ignore-missing", routine=not counted)
+    gappy = labels.listing([f"“{name}”" for name, cells in columns.items() if "" in cells.texts])
+    if gappy and not skip_blanks:
+        grid.note(f"The blank cells of {gappy} count as a value, “{words.BLANK}”.", "--ignore-missing", not counted)
+    elif gappy and not grid.as_typed:
+        grid.note(f"Skipped the blank cells of {gappy}. The joint learns only from rows without one.", "", routine=True)
     variables, codes = zip(*(values.to_variable(*column, skip_blanks) for column in columns.items()), strict=True)
     table = CountTable(variables, codes, units, scale).merged()
     if counted and len(table) < rows.repeats.sum():
