@@ -43,7 +43,7 @@ def test_json_answers(run):
 
 def test_text_answers_and_explanations(run):
     assert run("query", SPAM, QUERY)[1].splitlines()[3] == "  Naive Bayes  0.801088    1325/1654"
-    assert "47/100 · (25 + 1)/(47 + 1·2)" in run("query", SPAM, QUERY, "--explain", "--alpha", "1")[1]
+    assert "47/100 · (25 + 1)/(47 + 1 × 2)" in run("query", SPAM, QUERY, "--explain", "--alpha", "1")[1]
 
 
 def test_a_tiny_probability_is_not_zero(run, tmp_path):

@@ -47,7 +47,7 @@ def test_a_file_is_scored_with_or_without_labels(classify, tmp_path):
     (plain := tmp_path / "new.txt").write_text("cash, cash\nteam lunch\n")
     assert "accuracy" not in classify(NOTES, "--test", plain, "-o", tmp_path / "out.csv", "--json")
     assert pd.read_csv(tmp_path / "out.csv")["Label"].tolist() == ["spam", "ham"]
-    assert fit_text(NOTES).predict(plain)["text"].tolist() == ["cash, cash", "team lunch"]
+    assert fit_text(NOTES).score(plain)["text"].tolist() == ["cash, cash", "team lunch"]
     with pytest.raises(InputError, match="being read"):
         classify(NOTES, "--test", plain, "-o", plain)
 
@@ -68,7 +68,7 @@ def test_the_api_takes_and_gives_data_frames():
     frame = read_corpus(NOTES).rename(columns={"label": "kind", "text": "note"})
     fitted = fit_text(frame, label="kind", text="note")
     new = pd.DataFrame({"id": [1, 2], "note": ["win lunch now", None]}, index=["a", "b"])
-    assert fitted.predict(new)["P(spam)"].to_dict() == pytest.approx({"a": P_SPAM, "b": 0.4})
+    assert fitted.score(new)["P(spam)"].to_dict() == pytest.approx({"a": P_SPAM, "b": 0.4})
     assert fitted.predict("cash")["label"].tolist() == ["spam"]
     assert fitted.predict([]).empty
     assert fitted.words().set_index("word").loc["win", ["count(spam)", "P(word | spam)"]].tolist() == pytest.approx(
@@ -84,3 +84,27 @@ def test_the_api_takes_and_gives_data_frames():
 def test_importing_brings_neither_qt_nor_scipy():
     code = "import sys, nbexplorer.cli; assert not {'PySide6', 'scipy'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_predictions_keep_the_files_other_columns(classify, tmp_path):
+    (path := tmp_path / "new.csv").write_text("id,text\n007,win cash now\n8,team lunch today\n")
+    classify(NOTES, "--test", path, "-o", tmp_path / "out.csv", "--json")
+    assert pd.read_csv(tmp_path / "out.csv", dtype=str)[["id", "Label"]].to_numpy().tolist() == [
+        ["007", "spam"],
+        ["8", "ham"],
+    ]
+
+
+def test_a_test_file_is_read_by_the_columns_that_were_learned_from(classify, tmp_path):
+    rows = "".join(
+        f"{label},{title} story,some long words all alike {n}\n"
+        for n, (label, title) in enumerate([("a", "x"), ("b", "y")] * 4)
+    )
+    (path := tmp_path / "news.csv").write_text(f"label,title,body\n{rows}")
+    assert classify(path, "--text", "title", "--test", path, "--json")["accuracy"] == 1
+
+
+def test_json_lines_are_refused_by_name(tmp_path):
+    (path := tmp_path / "a.jsonl").write_text('{"label": "a", "text": "b"}\n' * 3)
+    with pytest.raises(InputError, match="JSON"):
+        read_corpus(path)

@@ -1,8 +1,7 @@
 """The public API for text."""
 
-import os
 import warnings
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
 from typing import Literal
@@ -11,10 +10,10 @@ import pandas as pd
 
 from nbexplorer.api.counts import Data, ReadingNotice
 from nbexplorer.core import labels
+from nbexplorer.core.errors import InputError
 from nbexplorer.core.numbers import parse_count
 from nbexplorer.core.text import validation
 from nbexplorer.core.text.classifier import fit
-from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.settings import Training, Trial, WordOptions
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.verdicts import judge, verdicts_sheet
@@ -22,7 +21,7 @@ from nbexplorer.core.text.vocabulary import parameters_sheet
 from nbexplorer.core.text.working import solve
 from nbexplorer.io import export, solutions
 from nbexplorer.io.text import reader
-from nbexplorer.io.text.options import CorpusOptions
+from nbexplorer.io.text.options import CorpusOptions, CorpusReading
 
 
 def read_corpus(
@@ -41,8 +40,8 @@ def read_corpus(
 
     The arguments override the reader's guesses, like the command line's flags of the same names.
     """
-    options = CorpusOptions(label, text, header, skip, separator, encoding, sheet, keep_case)
-    return export.to_frame(_read(source, options).sheet())
+    options = CorpusOptions(_name(label), _name(text), header, skip, separator, encoding, _name(sheet), keep_case)
+    return export.to_frame(_read(source, options).corpus.sheet())
 
 
 def fit_text(
@@ -73,39 +72,39 @@ def fit_text(
     """
     words = WordOptions(lowercase, ngrams, min_count, presence)
     training = Training(loss, penalty, strength, learning_rate, batch_size, epochs, stop_loss, unit_length, seed)
-    corpus = _read(data, CorpusOptions(label, text, keep_case=isinstance(data, pd.DataFrame)))
-    return TextFit(TextStudy(corpus, words, model, parse_count(str(alpha), "pseudo-count"), training))
+    reading = _read(data, CorpusOptions(_name(label), _name(text), keep_case=isinstance(data, pd.DataFrame)))
+    return TextFit(TextStudy(reading.corpus, words, model, parse_count(str(alpha), "pseudo-count"), training), reading)
 
 
 class TextFit:
     """A classifier of documents. Get one from `fit_text`."""
 
-    def __init__(self, study: TextStudy) -> None:
-        self._study = study
+    def __init__(self, study: TextStudy, reading: CorpusReading) -> None:
+        self._study, self._reading = study, reading
         self._classifier = fit(study.corpus, study.words, study.learner(study.model))
 
     def __repr__(self) -> str:
         return f"<TextFit of {labels.listing(self._study.corpus.classes)}; {self._study.model}>"
 
-    def predict(
-        self, documents: str | Iterable[str] | pd.DataFrame | os.PathLike[str], *, text: str | None = None
-    ) -> pd.DataFrame:
-        """A row for each document: `text`, `label`, and `P(class)` for each class, or `score(class)` for hinge loss.
+    def predict(self, texts: str | Iterable[str]) -> pd.DataFrame:
+        """A row for each text: `text`, `label`, and `P(class)` for each class, or `score(class)` for hinge loss.
 
-        A string is one document; name a file or a folder with a Path. `text` is the column to read from a file or a
-        DataFrame. The label is missing where the answer is undefined, and in a tie is the first of those tied.
+        The label is missing where the answer is undefined, and in a tie is the first of those tied.
         """
-        options, classes = CorpusOptions(text=text), self._study.corpus.classes
-        if isinstance(documents, os.PathLike):
-            documents = _read(documents, options, classes).texts
-        elif isinstance(documents, pd.DataFrame):  # by its column, so that blank rows and the index are kept
-            found = reader.read_corpus(documents, options, classes)
-            documents = documents.iloc[:, found.columns.index(found.options.text)]
-        cells = [documents] if isinstance(documents, str) else documents
-        verdicts = judge(self._classifier, ["" if pd.isna(cell) else str(cell) for cell in cells])
+        if isinstance(texts, pd.DataFrame) or not isinstance(texts, Iterable):
+            raise InputError("predict takes a string, or several. For a file or a DataFrame, use score.")
+        cells = pd.Series([texts] if isinstance(texts, str) else list(texts), dtype=object)
+        verdicts = judge(self._classifier, list(map(str, cells.where(cells.notna(), ""))))
         frame = export.to_frame(verdicts_sheet(self._classifier, verdicts))
         frame["label"] = [verdict.best[0] if verdict.best else None for verdict in verdicts]
-        return frame.set_axis(documents.index) if isinstance(documents, pd.Series) else frame
+        return frame.set_axis(texts.index) if isinstance(texts, pd.Series) else frame
+
+    def score(self, documents: Data, *, text: str | None = None) -> pd.DataFrame:
+        """`predict` for the documents of a file, a folder or a DataFrame. `text` names their column."""
+        found = _read(documents, CorpusOptions(text=_name(text)), self._reading)
+        if isinstance(documents, pd.DataFrame):  # by its column, so that blank rows and the index are kept
+            return self.predict(documents.iloc[:, found.columns.index(found.options.text)])
+        return self.predict(found.corpus.texts)
 
     def explain(self, text: str) -> str:
         """The worked solution for one document, as plain text."""
@@ -123,9 +122,15 @@ class TextFit:
         return pd.DataFrame([scores], pd.Index([study.model], name="model"), ["accuracy", "precision", "recall", "f1"])
 
 
-def _read(source: Data, options: CorpusOptions, classes: Collection[str] | None = None) -> Corpus:
-    reading = reader.read_corpus(source if isinstance(source, pd.DataFrame) else Path(source), options, classes)
+def _read(source: Data, options: CorpusOptions, trained: CorpusReading | None = None) -> CorpusReading:
+    origin = source if isinstance(source, pd.DataFrame) else Path(source)
+    reading = reader.read_alike(origin, options, trained) if trained else reader.read_corpus(origin, options)
     notices = [notice.text for notice in reading.notices if not notice.routine]
-    for notice in (*notices, *(reading.corpus.remarks() if classes is None else ())):
+    for notice in (*notices, *(() if trained else reading.corpus.remarks())):
         warnings.warn(notice, ReadingNotice, stacklevel=3)
-    return reading.corpus
+    return reading
+
+
+def _name(name: object) -> str | None:
+    """A column or a sheet may be named by a number."""
+    return None if name is None else str(name)

@@ -2,8 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Collection
-from dataclasses import fields, replace
+from dataclasses import fields
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,9 +10,9 @@ from typing import Any
 from nbexplorer.core import labels
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.numbers import parse_count
+from nbexplorer.core.sheet import Column
 from nbexplorer.core.text import validation
 from nbexplorer.core.text.classifier import Classifier, fit
-from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.settings import LOSSES, MULTINOMIAL, PENALTIES, TITLES, Training, Trial, WordOptions
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.validation import Validation
@@ -22,8 +21,8 @@ from nbexplorer.core.text.working import solve
 from nbexplorer.io import export, solutions
 from nbexplorer.io.printing import json_text
 from nbexplorer.io.text import printing
-from nbexplorer.io.text.options import CorpusOptions
-from nbexplorer.io.text.reader import read_corpus
+from nbexplorer.io.text.options import CorpusOptions, CorpusReading
+from nbexplorer.io.text.reader import read_alike, read_corpus
 from nbexplorer.io.text.sources import SEPARATORS
 
 _notice = partial(print, "notice:", file=sys.stderr)
@@ -39,26 +38,32 @@ def run(arguments: list[str]) -> None:
             training=Training(**_given(args, Training)),
             trial=Trial(**_given(args, Trial)),
         )
+        options = CorpusOptions(**_given(args, CorpusOptions))
     except InputError as error:
         parser.error(str(error))
+    if args.mislabelled and not args.folds:
+        parser.error("--mislabel needs --folds")
     if args.output and not (args.texts or args.test):
         parser.error("-o writes predictions, so it needs a TEXT or --test")
     if args.output and args.output.resolve() in (path.resolve() for path in (args.corpus, args.test) if path):
         raise InputError(f"{args.output} is a file being read. Choose another name for the output.")
 
-    options, learner = CorpusOptions(**_given(args, CorpusOptions)), study.learner(args.model)
-    corpus = _read(args.corpus, options)
+    reading, learner = read_corpus(args.corpus, options), study.learner(args.model)
+    corpus = reading.corpus
+    for notice in (*reading.notices, *corpus.remarks()):
+        _notice(notice)
     classifier = fit(corpus, study.words, learner)
-    texts, scored = list(args.texts), None
+    texts, scored, others = list(args.texts), None, tuple[Column, ...]()
     if args.test:
-        test = _read(args.test, _for_test(options, args), corpus.classes)
+        new = _read_test(args, reading)
+        test, others = new.corpus, () if texts else new.others
         texts, scored = [*texts, *test.texts], validation.evaluate(classifier, test)
     elif args.folds:
         scored = validation.cross_validate(corpus, study.words, learner, study.trial)
     verdicts = judge(classifier, texts)
     working = [solutions.as_text(solve(classifier, text)) for text in texts] if args.explain else []
     if args.output:
-        export.save(verdicts_sheet(classifier, verdicts), args.output)
+        export.save(verdicts_sheet(classifier, verdicts, others), args.output)
         verdicts = []
     print((_json if args.json else _text)(classifier, scored, verdicts, working))
 
@@ -99,7 +104,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("reading").add_argument
     add("--label", "--class", metavar="COLUMN", help="the column of labels, by name or number")
     add("--text", metavar="COLUMN", help="the column of texts, by name or number")
-    add("--test-text", metavar="COLUMN", help="the column of texts in the --test file, if that is laid out otherwise")
+    add("--test-text", metavar="COLUMN", help="the column of texts in the --test file, if it is not found")
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row names the columns")
     add("--skip", type=int, metavar="N", help="the number of title lines above the table")
     add("--separator", type=lambda s: {**SEPARATORS, "\\t": "\t"}.get(s, s), metavar="S", help="one character, or tab")
@@ -114,20 +119,15 @@ def _given(args: argparse.Namespace, settings: type) -> dict[str, Any]:
     return {each.name: value for each in fields(settings) if (value := getattr(args, each.name)) is not None}
 
 
-def _for_test(options: CorpusOptions, args: argparse.Namespace) -> CorpusOptions:
-    if args.test_text:
-        return CorpusOptions(text=args.test_text, encoding=options.encoding, keep_case=options.keep_case)
-    return replace(options, label=None, sheet=None)  # its labels are found by their values
-
-
-def _read(path: Path, options: CorpusOptions, classes: Collection[str] | None = None) -> Corpus:
-    reading = read_corpus(path, options, classes)
-    corpus = reading.corpus
-    for notice in (*reading.notices, *(corpus.remarks() if classes is None else ())):
-        _notice(notice if classes is None else f"{path.name}: {notice}")
-    if classes and corpus.classes and (left := sum(label not in classes for label in corpus.labels)):
+def _read_test(args: argparse.Namespace, trained: CorpusReading) -> CorpusReading:
+    """It shares the corpus's spelling, but its layout is guessed anew."""
+    shared = {name: getattr(args, name) for name in ("header", "separator", "encoding", "keep_case")}
+    test = read_alike(args.test, CorpusOptions(text=args.test_text, **shared), trained)
+    for notice in test.notices:
+        _notice(f"{args.test.name}: {notice.text}")
+    if test.corpus.classes and (left := sum(label not in trained.corpus.classes for label in test.corpus.labels)):
         _notice(f"The accuracy leaves out {labels.counted(left, 'test document')} with no label or an unknown one.")
-    return corpus
+    return test
 
 
 def _json(classifier: Classifier, scored: Validation | None, verdicts: list[Verdict], working: list[str]) -> str:

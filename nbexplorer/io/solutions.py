@@ -6,7 +6,7 @@ from collections.abc import Callable
 from nbexplorer.core.explain.solution import Equation, Sign, Solution, Symbol, Token, is_zero, parts
 from nbexplorer.io import markup
 
-_LATEX_SIGNS = {"·": r"\cdot", "−": "-", "÷": r"\div", "≈": r"\approx"}
+_LATEX_SIGNS = {"·": r"\cdot", "×": r"\times", "−": "-", "÷": r"\div", "≈": r"\approx"}
 
 
 def as_text(solution: Solution) -> str:
@@ -44,7 +44,7 @@ FORMATS: dict[str, Callable[[Solution], str]] = {"Text": as_text, "Markdown": as
 
 
 def inline(tokens: Equation, mark_zeros: bool = False) -> str:
-    """On one line, with fractions as 25/47 or (25 + 1)/(47 + 1·2)."""
+    """On one line, with fractions as 25/47 or (25 + 1)/(47 + 1 × 2)."""
     words = []
     for at, token in enumerate(tokens):
         texts = parts(token)

@@ -38,7 +38,7 @@ def evaluate(side, model):
             return repr(answer(model, parse(token.text, model.table)).value)
         if isinstance(token, Number):
             return repr(token.value)
-        above, below = (re.sub(r"[\d.]+", r"Fraction('\g<0>')", text).replace("·", "*") for text in parts(token))
+        above, below = (re.sub(r"[\d.]+", r"Fraction('\g<0>')", text).replace("×", "*") for text in parts(token))
         return f"(({above}) / ({below}))"
 
     words = [token.text for token in side if isinstance(token, Symbol)]
@@ -93,7 +93,7 @@ def test_the_spam_example():
 
 def test_rules_are_named_and_smoothing_is_visible():
     text = solutions.as_text(worked(sample("spam"), "P(Free=Y or not Caps=Y)", alpha=Fraction(1)))
-    for words in ("chain rule", "Naive Bayes assumption", "(union)", "(complement)", "(25 + 1)/(47 + 1·2)"):
+    for words in ("chain rule", "Naive Bayes assumption", "(union)", "(complement)", "(25 + 1)/(47 + 1 × 2)"):
         assert words in text
 
 

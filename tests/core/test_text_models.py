@@ -159,7 +159,7 @@ def test_regularization_mends_overfitting():
 
 def test_the_worked_solution_shows_each_smoothed_count():
     text = solutions.as_text(solve(fit(NOTES, PLAIN, Counting()), "win lunch now zebra"))
-    assert "2/5 · (3 + 1)/(6 + 1·6) · (0 + 1)/(6 + 1·6) · (1 + 1)/(6 + 1·6) = 1/540" in text
+    assert "2/5 · (3 + 1)/(6 + 1 × 6) · (0 + 1)/(6 + 1 × 6) · (1 + 1)/(6 + 1 × 6) = 1/540" in text
     assert "Skipped as unknown: “zebra”" in text
 
 
@@ -213,7 +213,7 @@ def test_the_subject_lines_give_exactly_the_spam_table():
     assert len(set(study.corpus.texts)) == 100
     assert count_table(study.corpus, study.features).same_as(samples()["spam"].study().table)
     by_label = count_table(study.corpus, replace(study.features, words=("Click Here", " ", "label"), positive=""))
-    assert by_label.names == ("Click here", "Label", "Caps", "Label (2)")
+    assert by_label.names == ("Click Here", "Label", "Caps", "Label (2)")
 
 
 @pytest.mark.parametrize(

@@ -136,7 +136,8 @@ def test_one_step_can_be_checked_by_hand(notes):
     train = notes.text.train
     assert notes.reading.startswith("Online SGD on 5 documents")
     notes.click(train.step)
-    ((loss, label, text),) = shown(train.batch)
+    ((label, text, margin, loss),) = shown(train.batch)
+    assert margin == "0"
     moved = {(word, name): (before, after) for word, name, before, after in shown(train.moved)}
     assert loss == "1"
     assert {word for word, _ in moved} == {*text.split(), "(bias)"}

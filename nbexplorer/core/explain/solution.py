@@ -130,7 +130,7 @@ def _smoothed(count: Fraction, alpha: Fraction, cells: int) -> str:
     def plain(number: Fraction) -> str:
         return count_text(number).replace(",", "")
 
-    times = "" if cells == 1 else f"·{size_text(cells).replace(',', '')}"
+    times = "" if cells == 1 else f" × {size_text(cells).replace(',', '')}"
     return f"{plain(count)} + {plain(alpha)}{times}" if alpha else plain(count)
 
 

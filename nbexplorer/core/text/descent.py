@@ -18,14 +18,20 @@ _BLOWN_UP = 20  # times the loss of all-zero weights
 
 @dataclass(frozen=True, eq=False)
 class Move:
-    """One step: its documents and their losses, and the weights of their words, with the bias last."""
+    """One step: its documents with their scores and losses, and the weights of their words, with the bias last."""
 
     documents: Array
+    x: Matrix  # over `words` alone
     losses: Array
     rate: float
     words: Array
     before: Array
     after: Array
+
+    @property
+    def scores(self) -> Array:
+        """Before the step: documents down, classes across."""
+        return np.asarray(self.x @ self.before[:-1] + self.before[-1])
 
 
 class Descent:
@@ -65,7 +71,7 @@ class Descent:
         self.steps += 1
         if self.steps % self.epoch_steps == 0:
             self._review()
-        return Move(documents, losses, rate, words, np.vstack([weights, bias]), np.vstack([moved, self._bias]))
+        return Move(documents, x, losses, rate, words, np.vstack([weights, bias]), np.vstack([moved, self._bias]))
 
     def _next_batch(self) -> tuple[Array, Array, Matrix]:
         """Its documents, the words that they use, and its matrix over those words alone."""

@@ -22,12 +22,12 @@ _LISTED = 64  # up to this many configurations, those that never occur get a row
 def count_table(corpus: Corpus, features: Features) -> CountTable:
     """A variable for each word or phrase, in any letter case; then Caps; then the class."""
     corpus.check_classes()
-    phrases = list(dict.fromkeys(filter(str.strip, map(_spaced, features.words))))
+    phrases = {_spaced(typed): typed for typed in features.words if _spaced(typed).strip()}
     check(len(phrases), limits.FEATURES, "words as features")
     if not phrases and not features.caps:
         raise InputError("Type a word or two, with commas between them, to count the documents that have them.")
     against_rest = features.positive in corpus.classes
-    names = [phrase.strip().capitalize() for phrase in phrases] + ["Caps"] * features.caps
+    names = [typed[0].upper() + typed[1:] for typed in phrases.values()] + ["Caps"] * features.caps
     *names, class_name = labels.distinct([*names, features.positive.capitalize() if against_rest else "Label"])
     variables = [Variable(labels.checked(name, "variable"), _YES_NO) for name in names]
     variables.append(Variable(class_name, _YES_NO if against_rest else corpus.classes))

@@ -86,7 +86,7 @@ class Run:
         if len(split.held_y):
             right = _accuracy(model, split.held_x, split.held_y)
             reading += f"; held-out loss {number_text(held_out)}, with {right:.1%} right"
-        reading += f". {(model.weights == 0).sum():,} of {model.weights.size:,} weights are exactly 0."
+        reading += f". Word weights that are exactly 0: {(model.weights == 0).sum():,} of {model.weights.size:,}."
         reading = descent.ending if descent.diverged else f"{descent.ending} {reading}".strip()
         step = LastStep(self._title(move), self._batch(move), self._moved(move)) if move else LastStep()
         return Frame(losses, model.training.epochs, step, reading, bool(descent.ending))
@@ -101,15 +101,18 @@ class Run:
     def _title(self, move: Move) -> str:
         step = f"Step {self._descent.steps:,} of {self._descent.planned_steps:,}"
         batch = f"{labels.counted(len(move.documents), 'document')}, mean loss {number_text(move.losses.mean())}"
-        return f"{step}: {batch}, learning rate {number_text(move.rate)}"
+        return f"{step}: {batch}, learning rate {number_text(move.rate)} (it falls to 0)"
 
     def _batch(self, move: Move) -> Sheet:
-        split, rows = self._split, []
+        split, scores, rows = self._split, move.scores, []
         for at in np.argsort(-move.losses, kind="stable")[:_LISTED]:
             document = move.documents[at]
-            label = split.classes[split.y[document]] + " (wrong)" * bool(split.y[document] != split.true_y[document])
-            rows.append((float(move.losses[at]), label, split.texts[document]))
-        layout = [("Loss", "loss", Kind.NUMBER), ("Label", "label", Kind.TEXT), ("Text", "text", Kind.TEXT)]
+            own = split.y[document]
+            label = split.classes[own] + " (wrong)" * bool(own != split.true_y[document])
+            margin = float(scores[at, own] - np.delete(scores[at], own).max())
+            rows.append((label, split.texts[document], margin, float(move.losses[at])))
+        layout = [("Label", "label", Kind.TEXT), ("Text", "text", Kind.TEXT)]
+        layout += [("Margin", "margin", Kind.NUMBER), ("Loss", "loss", Kind.NUMBER)]
         return from_rows("Documents of the Step", layout, rows)
 
     def _moved(self, move: Move) -> Sheet:

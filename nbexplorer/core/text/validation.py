@@ -54,11 +54,11 @@ class Validation:
     held_out: Predictions
 
     def rates(self, label: int | None) -> list[float]:
-        """Precision, recall and F1 for a class, or their means over the classes. Where nothing is counted, 0."""
+        """Precision, recall and F1 for a class, or their means over the classes that occur. Out of nothing, 0."""
         confusion = self.held_out.confusion
         hits, predicted, actual = confusion.diagonal(), confusion[:, :-1].sum(axis=0), confusion.sum(axis=1)
         rates = [hits / np.where(total > 0, total, 1) for total in (predicted, actual, (predicted + actual) / 2)]
-        return [float(rate.mean() if label is None else rate[label]) for rate in rates]
+        return [float(rate[predicted + actual > 0].mean() if label is None else rate[label]) for rate in rates]
 
     def cases(self, actual: int, predicted: int) -> tuple[Array, Sheet]:
         """The documents behind a cell of the confusion matrix: which rows of the corpus they are, and as a sheet."""

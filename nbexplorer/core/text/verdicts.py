@@ -111,9 +111,10 @@ def judge(classifier: Classifier, texts: Sequence[str]) -> list[Verdict]:
     return [Verdict(classifier, *each) for each in zip(texts, scores, logs, best, known, strict=True)]
 
 
-def verdicts_sheet(classifier: Classifier, verdicts: Sequence[Verdict]) -> Sheet:
-    """A column of probabilities, or of scores, for each class."""
+def verdicts_sheet(classifier: Classifier, verdicts: Sequence[Verdict], first: Sequence[Column] = ()) -> Sheet:
+    """After any `first` columns: the text, its label, and a column of probabilities or scores for each class."""
     columns = [
+        *first,
         Column("Text", [verdict.text for verdict in verdicts], key="text"),
         Column("Label", [verdict.headline for verdict in verdicts], key="label"),
     ]

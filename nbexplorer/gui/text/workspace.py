@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton
 
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.text.corpus import LABEL, Corpus
+from nbexplorer.core.text.settings import TITLES
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.verdicts import judge, verdicts_sheet
 from nbexplorer.core.text.vocabulary import parameters_sheet
@@ -146,14 +147,16 @@ class TextWorkspace(Workspace):
             self._store.said.emit(str(error))
             return
         source = dialogs.choose_to_open(self, "Documents to classify", [])
-        target = source and self.exporter.choose("Predictions", {".csv": "CSV", ".xlsx": "Excel"})
+        target = source and self.exporter.choose(
+            f"{TITLES[self._store.study.model]} Predictions", {".csv": "CSV", ".xlsx": "Excel"}
+        )
         if source and target:
 
             def work() -> None:
                 if target.resolve() == source.resolve():
                     raise InputError(f"{source.name} is the file being read. Choose another name for the predictions.")
-                texts = read_corpus(source, CorpusOptions(), classifier.data.classes).corpus.texts
-                export.save(verdicts_sheet(classifier, judge(classifier, texts)), target)
+                new = read_corpus(source, CorpusOptions(), classifier.data.classes)
+                export.save(verdicts_sheet(classifier, judge(classifier, new.corpus.texts), new.others), target)
 
             self.exporter.write(target, work)
 

@@ -1,7 +1,6 @@
 """Finding the header, the label column and the text column among rows of cells."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -11,7 +10,7 @@ from nbexplorer.io.reading.grid import Line
 from nbexplorer.io.text.options import CorpusOptions
 
 _LABEL_NAME = re.compile(
-    r"(.*[ _.-])?(labels?|class|category|sentiment|target|topic|polarity|intent|spam)|y|type", re.I
+    r"(.*[ _.-])?(labels?|class([ _]?(index|name))?|category|sentiment|target|topic|polarity|intent|spam)|y|type", re.I
 )
 _TEXT_NAME = re.compile(
     r"(.*[ _.-])?(texts?|message|document|review|sentence|body|content|tweet|comment|sms|e-?mail|subject)", re.I
@@ -27,7 +26,8 @@ class Layout:
     label: int | None
     text: int
     spill: int  # the unnamed and mostly empty columns that follow the text
-    rivals: list[str]  # other columns that could be the label
+    other_labels: list[str]  # the columns that could have been chosen instead
+    other_texts: list[str]
 
 
 def find_layout(rows: Sequence[Line], options: CorpusOptions, classes: Collection[str] | None) -> Layout:
@@ -39,11 +39,11 @@ def find_layout(rows: Sequence[Line], options: CorpusOptions, classes: Collectio
     # Stray separators only lengthen a row, so the short rows show the true width.
     widths = sorted(len(cells) for cells in (first, *sample) if len(cells) > 1 or classes is not None) or [1]
     width = min(len(first), widths[len(widths) // 10]) if len(first) > 1 else widths[len(widths) // 10]
-    even = [cells for cells in sample if len(cells) == width] or sample
-    columns = [[cells[at].strip() for cells in even if at < len(cells) and cells[at].strip()] for at in range(width)]
-    first = [*first, *[""] * width][:width]
-
-    header = _is_header(first, columns, options, classes) if options.header is None else options.header
+    header = options.header
+    if header is None:
+        header = _is_header((first + [""] * width)[:width], _columns(sample, width)[0], options, classes)
+    width = max(width, len(first)) if header else width  # rows may leave off the cells that are blank
+    (columns, height), first = _columns(sample, width), (first + [""] * width)[:width]
     names = labels.distinct((header and name) or f"V{number}" for number, name in enumerate(first, 1))
     columns = columns if header else [[*filter(None, [top]), *below] for top, below in zip(first, columns, strict=True)]
     label, text = (None if name is None else _find(name, names) for name in (options.label, options.text))
@@ -55,7 +55,7 @@ def find_layout(rows: Sequence[Line], options: CorpusOptions, classes: Collectio
         raise ReadError("The label and the text can't be the same column.", "--label COLUMN, --text COLUMN")
 
     others = [at for at in range(width) if at != text]
-    filled = [at for at in others if 2 * len(columns[at]) > len(even)]
+    filled = [at for at in others if 2 * len(columns[at]) > height]
     likely = sorted((at for at in filled if _repeats(columns[at])), key=lambda at: _variety(columns[at]))
     named = [at for at in others if columns[at] and _LABEL_NAME.fullmatch(names[at])]
     if label is None and classes is None:
@@ -66,7 +66,15 @@ def find_layout(rows: Sequence[Line], options: CorpusOptions, classes: Collectio
     spill = 0
     while (at := text + spill + 1) < width and at not in (label, *filled) and _NO_NAME.fullmatch(first[at] * header):
         spill += 1
-    return Layout(names, header, label, text, spill, [names[at] for at in likely if at != label])
+    prose = [at for at in filled if at not in likely and _wordiness(columns[at])[0] > 10 and " " in columns[at][0]]
+    return Layout(names, header, label, text, spill, *([names[at] for at in c if at != label] for c in (likely, prose)))
+
+
+def _columns(sample: list[list[str]], width: int) -> tuple[list[list[str]], int]:
+    """What is not blank in each column, and the number of rows used: if possible, those of just this width."""
+    even = [cells for cells in sample if len(cells) == width] or sample
+    columns = [[cells[at].strip() for cells in even if at < len(cells) and cells[at].strip()] for at in range(width)]
+    return columns, len(even)
 
 
 def _is_header(
@@ -82,7 +90,7 @@ def _is_header(
         if cell.casefold() in known or len(cell.split()) > 4 or cell.casefold() in map(str.casefold, column):
             return False
     named = any(_LABEL_NAME.fullmatch(cell) and cell.casefold() != "spam" for cell in first)
-    return named or any(len(column) > 3 and _repeats(column) for column in columns)
+    return named or (len(columns) > 1 and any(len(column) > 3 and _repeats(column) for column in columns))
 
 
 def _find(wanted: str, names: list[str]) -> int:
@@ -104,7 +112,7 @@ def _variety(column: Sequence[str]) -> tuple[bool, int]:
 
 def _wordiness(column: Sequence[str]) -> tuple[int, int]:
     """Distinct words, leaving out numbers, so that neither labels nor dates and identifiers pass for text."""
-    words = Counter(word for cell in column for word in cell[:500].split())
+    words = {word for cell in column for word in cell[:500].split()}
     return sum(not any(map(str.isdigit, word[:8])) for word in words), sum(map(len, column))
 
 

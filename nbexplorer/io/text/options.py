@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from nbexplorer.core.sheet import Column
 from nbexplorer.core.text.corpus import Corpus
+from nbexplorer.core.text.settings import LARGEST, check_range
 from nbexplorer.io.reading import Notice
 
 
@@ -19,6 +21,10 @@ class CorpusOptions:
     sheet: str | None = None
     keep_case: bool = False  # of labels
 
+    def __post_init__(self) -> None:
+        if self.skip is not None:
+            check_range("number of lines to skip", self.skip, 0, LARGEST, whole=True)
+
 
 @dataclass(frozen=True)
 class CorpusReading:
@@ -26,6 +32,7 @@ class CorpusReading:
     notices: tuple[Notice, ...]
     options: CorpusOptions  # with the guesses filled in
     columns: tuple[str, ...] = ()  # the names to choose from; a folder has none
+    others: tuple[Column, ...] = ()  # of new documents, such as their identifiers
 
     @property
     def is_doubtful(self) -> bool:

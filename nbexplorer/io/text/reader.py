@@ -2,29 +2,66 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from nbexplorer.core import labels
+from nbexplorer.core.sheet import Column
 from nbexplorer.core.text import limits
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.io.reading import Notice, ReadError
 from nbexplorer.io.reading.grid import Line
+from nbexplorer.io.reading.workbook import WORKBOOKS
 from nbexplorer.io.text.layout import Layout, find_layout
 from nbexplorer.io.text.options import CorpusOptions, CorpusReading
 from nbexplorer.io.text.sources import decoded, read_folder, read_rows
 
 _TITLE_LINES = 10
+_MANY_LABELS = 20
+_EMPTY = "There are no documents here: the input is empty."
 
 
 def read_corpus(
     source: Path | pd.DataFrame, options: CorpusOptions, classes: Collection[str] | None = None
 ) -> CorpusReading:
     """Given the `classes` of a classifier, the documents are new ones for it to judge, and need have no labels."""
+    if not (classes and isinstance(source, Path) and _may_be_prose(source, options)):
+        return _read(source, options, classes)
+    with suppress(ReadError):  # as a table, prose has quotation marks that are never closed
+        table = _read(source, options, classes)
+        if table.options.label or table.options.header:
+            return table
+    texts = tuple(filter(None, map(str.strip, decoded(source, options.encoding).split("\n"))))
+    if not texts:
+        raise ReadError(_EMPTY)
+    notice = Notice("Found no labels, so took each line for a document.", "", routine=True)
+    return CorpusReading(Corpus(("",) * len(texts), texts), (notice,), options)
+
+
+def read_alike(source: Path | pd.DataFrame, options: CorpusOptions, trained: CorpusReading) -> CorpusReading:
+    """New documents for a classifier. Where they have the columns that it learned from, those are used."""
+    found = read_corpus(source, options, trained.corpus.classes)
+    # Without a header, two columns may be either way round, and are easily told apart.
+    if not (trained.options.header or (found.columns == trained.columns and len(found.columns) > 2)):
+        return found
+    label, text = (name if name in found.columns else None for name in (trained.options.label, trained.options.text))
+    if label in (None, found.options.label) and (options.text or text in (None, found.options.text)):
+        return found
+    return read_corpus(source, replace(options, label=label, text=options.text or text), trained.corpus.classes)
+
+
+def _may_be_prose(path: Path, options: CorpusOptions) -> bool:
+    is_table = options.label or options.text or path.suffix.lower() in (".csv", ".tsv", *WORKBOOKS)
+    return not is_table and path.is_file()
+
+
+def _read(source: Path | pd.DataFrame, options: CorpusOptions, classes: Collection[str] | None) -> CorpusReading:
     notices: list[Notice] = []
     columns: list[str] = []
+    others: list[Column] = []
     if isinstance(source, Path) and source.is_dir():
         names, texts = read_folder(source, options.encoding, notices)
         if not any(names if classes is None else texts):
@@ -35,32 +72,29 @@ def read_corpus(
         rows, options = read_rows(source, options, notices)
         rows = _below_title(rows, notices) if options.skip is None else rows
         if not rows:
-            raise ReadError("There are no documents here: the input is empty.")
+            raise ReadError(_EMPTY)
         layout = find_layout(rows, options, classes)
         if layout.label is None and classes is None:
             found = "There is only one column with anything in it, and a corpus needs two: labels and texts."
             raise ReadError(found, "--separator S")
-        if layout.label is None and not layout.header and isinstance(source, Path) and _is_prose(source, options):
-            texts = [line.strip() for line in decoded(source, options.encoding).split("\n") if line.strip()]
-            names = [""] * len(texts)
-            notices.append(Notice("Found no labels, so took each line for a document.", "--label COLUMN", True))
-        else:
-            _note_layout(layout, rows[0][0], options, notices)
-            names, texts = _documents(rows[layout.header :], layout, options.separator or " ", notices)
-        columns = layout.names
+        _note_layout(layout, rows[0][0], options, notices)
+        names, texts = _documents(rows[layout.header :], layout, options.separator or " ", notices)
+        if not texts:
+            raise ReadError("There are no documents here, only a header.", "--no-header")
+        columns, body = layout.names, [cells for _, cells in rows[layout.header :]]
+        if classes and not layout.spill and len(body) == len(texts):
+            kept = (at for at in range(len(columns)) if at != layout.text)
+            others = [Column(columns[at], ["".join(cells[at : at + 1]) for cells in body]) for at in kept]
         label = None if layout.label is None else columns[layout.label]
         options = replace(options, label=label, text=columns[layout.text], header=layout.header)
-    if not texts:
-        raise ReadError("There are no documents here, only a header.", "--no-header")
-    if len(set(names)) > limits.CLASSES + 1:
-        found = f"Too many classes: the limit is {limits.CLASSES:,}. Is “{options.label}” the column of labels?"
-        raise ReadError(found, "--label COLUMN")
+        different, doubt = len(set(names) - {""}), f"Is “{label}” the column of labels, and is the separator right?"
+        if different > limits.CLASSES:
+            raise ReadError(f"Too many classes: the limit is {limits.CLASSES:,}. {doubt}", "--label COLUMN")
+        if classes is None and different > max(_MANY_LABELS, len(names) / 2):
+            found = f"{len(names):,} documents have {different:,} different labels."
+            notices.append(Notice(f"{found} {doubt}", "--label COLUMN, --separator S"))
     corpus = Corpus(_merged(names, options.keep_case, classes or (), notices), tuple(texts))
-    return CorpusReading(corpus, tuple(notices), options, tuple(columns))
-
-
-def _is_prose(path: Path, options: CorpusOptions) -> bool:
-    return options.separator is not None and options.text is None and path.suffix.lower() not in (".csv", ".tsv")
+    return CorpusReading(corpus, tuple(notices), options, tuple(columns), tuple(others))
 
 
 def _below_title(rows: list[Line], notices: list[Notice]) -> list[Line]:
@@ -81,11 +115,15 @@ def _note_layout(layout: Layout, line: int, options: CorpusOptions, notices: lis
         notices.append(Notice("Found no header.", "--header", routine=True))
     if options.label is None or options.text is None:
         label = "There are no labels" if layout.label is None else f"The labels are in “{layout.names[layout.label]}”"
-        rivals = [f"“{name}”" for name in layout.rivals if options.label is None and layout.label is not None]
-        label += f" (not {labels.listing(rivals, 'or')})" if rivals else ""
-        text = f"{label} and the texts are in “{layout.names[layout.text]}”."
+        label += _rather_than(layout.other_labels) if options.label is None and layout.label is not None else ""
+        text = f"{label} and the texts are in “{layout.names[layout.text]}”"
+        text += f"{_rather_than(layout.other_texts) if options.text is None else ''}."
         routine = len(layout.names) - layout.spill <= 2
         notices.append(Notice(text, "--label COLUMN, --text COLUMN", routine))
+
+
+def _rather_than(names: list[str]) -> str:
+    return f" (not {labels.listing([f'“{name}”' for name in names], 'or')})" if names else ""
 
 
 def _documents(

@@ -6,6 +6,7 @@ a sentence with a comma in it.
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -27,6 +28,7 @@ from nbexplorer.io.reading.workbook import WORKBOOKS
 from nbexplorer.io.text.options import CorpusOptions
 
 SEPARATORS = {"comma": ",", "tab": "\t", "semicolon": ";", "bar": "|"}
+_JSON = re.compile(r'[\s[]*\{\s*"[^"\n]*"\s*:')
 
 
 def decoded(path: Path, encoding: str | None) -> str:
@@ -39,9 +41,9 @@ def decoded(path: Path, encoding: str | None) -> str:
         raise ReadError(f"There is no encoding “{encoding}”.", "--encoding E") from None
     except UnicodeError:
         advice = "Name its encoding: older corpora are often latin-1, and Excel on Windows saves cp1252 or utf-16."
-        raise ReadError(f"“{path.name}” is not {encoding or 'UTF-8'} text. {advice}", "--encoding E") from None
+        raise ReadError(f"“{path}” is not {encoding or 'UTF-8'} text. {advice}", "--encoding E") from None
     if 4 * text.count("\0") > len(text):
-        raise ReadError(f"“{path.name}” is not text, or its encoding has to be named.", "--encoding E")
+        raise ReadError(f"“{path}” is not text, or its encoding has to be named.", "--encoding E")
     return text.removeprefix("\ufeff")
 
 
@@ -61,6 +63,8 @@ def read_rows(
         rows, options = iter(found), replace(options, sheet=grid.options.sheet)
     else:
         text = decoded(source, options.encoding)
+        if not options.separator and _JSON.match(text):
+            raise ReadError(f"“{source.name}” holds JSON. Save its documents as CSV, TSV or Excel.")
         options = replace(options, separator=options.separator or _guess_separator(text))
         rows = _split(text, options.separator or ",")
     kept = list(islice((row for row in rows if not is_blank(row[1])), limits.DOCUMENTS + SAMPLE))
@@ -76,6 +80,9 @@ def read_folder(folder: Path, encoding: str | None, notices: list[Notice]) -> tu
     inside = [path for path in paths if len(path.parts) > 1]
     if inside and (loose := [path.name for path in paths if len(path.parts) == 1]):
         notices.append(Notice(f"Left out what is in no class's sub-folder: {labels.listing(loose)}.", ""))
+    if deep := next((path for path in inside if len(path.parts) > 2), None):
+        found = f"Only the first level of sub-folders gives labels, so “{deep}” is labelled “{deep.parts[0]}”."
+        notices.append(Notice(f"{found} If the classes are further in, open the folder that holds them.", ""))
     paths, texts, size = inside or paths, [], 0
     for path in progress.track(paths):
         texts.append(decoded(folder / path, encoding).strip())
@@ -119,16 +126,17 @@ def _guess_separator(text: str) -> str:
     """Tabs if most lines have one, since sentences don't. Otherwise what splits the most rows, and most evenly."""
     head = "".join(islice(io.StringIO(text[: 2**22]), SAMPLE))
     lines = list(filter(str.strip, head.split("\n")))
-    if 2 * sum("\t" in line.strip() for line in lines) > len(lines):
+    if 2 * sum("\t" in line.strip() for line in lines) > len(lines) and ("\t" in lines[0] or "," not in lines[0]):
         return "\t"
 
-    def merit(separator: str) -> tuple[float, int]:
+    def merit(separator: str) -> tuple[float, int, int]:
         widths = []
         with suppress(ReadError):  # the sample may end inside a quotation
             for _, cells in _split(head, separator):
                 widths += [] if is_blank(cells) else [len(cells)]
         split = Counter(width for width in widths if width > 1)
-        return split.total() / max(1, len(widths)), max(split.values(), default=0)
+        as_punctuation = head.count(f"{separator} ") if split else 0
+        return split.total() / max(1, len(widths)), max(split.values(), default=0), -as_punctuation
 
     return max(SEPARATORS.values(), key=merit)
 
