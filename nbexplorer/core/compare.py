@@ -76,10 +76,15 @@ class Comparison:
 
 
 def worth_plotting(study: Study) -> list[str]:
-    """All the variables or, where their labels would not fit, the class and those in the query."""
-    names = study.table.names
+    """All the variables or, where their labels would not fit, the class, those in the query, and a few more."""
+    table = study.table
     wanted = list(dict.fromkeys([study.class_name, *study.query.variables]))[:_LABELLED]
-    return [name for name in names if len(names) <= _LABELLED or name in wanted]
+    for name, size in zip(table.names, table.sizes, strict=True):
+        # The joint and Naive Bayes can differ only over two features or more.
+        fits = len(wanted) < 3 and size * math.prod(table.sizes[table.index[each]] for each in wanted) <= SHOW_ALL
+        if name not in wanted and (fits or len(table.names) <= _LABELLED):
+            wanted.append(name)
+    return [name for name in table.names if name in wanted]
 
 
 def compare(models: Models, names: Sequence[str], evidence: Events, given: bool, order: Order) -> Comparison:

@@ -1,5 +1,6 @@
 """The two places where the window speaks: the status bar, and the banner over the views."""
 
+from itertools import accumulate
 from time import monotonic
 from typing import Any
 
@@ -66,9 +67,9 @@ class Banner(QFrame):
 
     def _refresh(self) -> None:
         lines = self._document.note.splitlines()
-        shown = " ".join(lines)
-        if len(lines) > 1 and len(shown) > _BANNER_LENGTH:
-            shown = f"{lines[0]} (And {len(lines) - 1} more; point here to read them.)"
+        fitting = max(2, sum(length <= _BANNER_LENGTH - 40 for length in accumulate(map(len, lines))))
+        more = f"(And {len(lines) - fitting} more; point here to read them.)" if len(lines) > fitting else ""
+        shown = " ".join([*lines[:fitting], more]).strip()
         self.text.setText(shown if len(shown) <= _BANNER_LENGTH else f"{shown[:_BANNER_LENGTH]}…")
         self.setToolTip(widgets.tooltip(self._document.note) if self.text.text() != " ".join(lines) else "")
         self.setVisible(bool(lines))

@@ -80,3 +80,8 @@ def test_the_band_goes_with_the_evidence(user):
     assert behind_the_bars() != "#ffffff"
     user.click(named(user.window, "Clear"))
     assert behind_the_bars() == "#ffffff"
+
+
+def test_a_wide_table_opens_on_variables_where_the_models_can_differ(user):
+    user.show(random_table(variables=9, rows=300))
+    assert user.counts.compare.plot.title == "P(F0, F1, Class)"

@@ -93,7 +93,9 @@ class Validation:
         parts = " The fractional part of a count is one lighter observation." * self.is_fractional
         if not self.is_fractional and any((each.confusion % 1).round(6).any() for each in self.predictions):
             parts += " A tie is shared between classes."
-        if math.isinf(naive_bayes.log_loss):
+        if naive_bayes.undefined:
+            parts += f" Naive Bayes left {percent_text(naive_bayes.undefined)} undefined; smoothing mends that."
+        elif math.isinf(naive_bayes.log_loss):
             parts += " Log loss is ∞ where a true class got probability 0; smoothing mends that."
         return (
             f"In {self.folds} folds, Naive Bayes got {percent_text(naive_bayes.accuracy)} of held-out cases right; "
