@@ -152,9 +152,10 @@ class CountTable:
         if (variable, by) not in self._tallies:
             # Shifted by one, so that ABSENT lands in a first row and column, which are dropped.
             width, height = self.sizes[variable] + 1, 1 if by is None else self.sizes[by] + 1
-            cells = self.columns[variable].astype(np.intp) + 1
+            kind = CODE if width * height < 2**15 else np.intp  # narrow integers are several times quicker
+            cells = np.add(self.columns[variable], 1, dtype=kind)
             if by is not None:
-                cells += (self.columns[by].astype(np.intp) + 1) * width
+                cells += np.add(self.columns[by], 1, dtype=kind) * width
             totals = configurations.add_up(cells, self.units, width * height).reshape(height, width)
             self._tallies[variable, by] = totals[:, 1:] if by is None else totals[1:, 1:]
         return self._tallies[variable, by]

@@ -1,15 +1,18 @@
 """python -m tests.benchmarks [GROUP...]: nbexplorer beside its peers, as ratios of medians from one run."""
 
 import argparse
+import compileall
 import tempfile
 from pathlib import Path
 
+import nbexplorer
 from tests.benchmarks import counts, scaling, text, window
 
 GROUPS = {"counts": counts.run, "window": window.run, "text": text.run, "scaling": scaling.run}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
+compileall.compile_dir(Path(nbexplorer.__file__).parent, quiet=1)  # as pip has done for the peers
 print("| Work | nbexplorer | Beside | Ratio | Aim | Met |\n|---|--:|---|--:|--:|---|")
 with tempfile.TemporaryDirectory() as folder:
     for name in parser.parse_args().groups or GROUPS:

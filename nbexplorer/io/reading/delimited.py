@@ -5,8 +5,10 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
@@ -24,6 +26,7 @@ from nbexplorer.io.reading.rows import Cells, Rows
 
 BLOCK = 2**24  # the most characters read at a time
 SMALL = 2**17  # below this, pandas takes longer to set up than the csv module takes to finish
+_PARTS = 2  # of a block, parsed side by side
 _TAIL = 2_000
 _LONGEST_LINE = 2**23
 # A last row of these stops pandas from reading the categories 007 and TRUE as a number and a truth value.
@@ -72,7 +75,7 @@ class _Text:
         sample = list(islice(self._parse(lines, skipped), SAMPLE))
         top = grid.take_header(sample)
         done = sample[top][0] - 1 if top < len(sample) else skipped + len(lines)
-        block = min(BLOCK, max(BLOCK // 4, 20_000 * len(head) // len(lines)))  # pandas is quicker with small ones
+        block = min(BLOCK, max(BLOCK // 2, 40_000 * len(head) // len(lines)))  # pandas is quicker with small ones
         chunks = self._chunks("".join(lines[done - skipped :]), done, SMALL if preview else block)
         grid.chunks = map(self._note_stray_quotes, chunks)
         return grid
@@ -134,22 +137,25 @@ class _Text:
 
     def _chunks(self, text: str, done: int, size: int) -> Iterator[Rows]:
         grid, seen = self.grid, 0
+        parse = partial(_parse_regular, dialect=self._dialect(grid.options.separator), width=len(grid.headings))
         text += self._read(size)
-        while text:
-            progress.report(min(1, seen / self.size) if self.size else None)
-            # The last lines wait for the next round, since the end of a file is where blank rows and footnotes are.
-            cut = text.rfind("\n", 0, -_TAIL) + 1
-            if '"' in text and text.count('"', 0, cut) % 2:  # inside a cell of several lines
-                cut = text.rfind("\n", 0, text.rfind('"', 0, cut)) + 1
-            dialect = self._dialect(grid.options.separator)
-            if cut > 3 * SMALL and (rows := _parse_regular(text[:cut], dialect, len(grid.headings), done)):
-                yield rows
-                done, seen, text = done + text.count("\n", 0, cut), seen + cut, text[cut:] + self._read(size)
-                continue
-            lines = io.StringIO(text).readlines()
-            parsed = list(self._parse(lines, done))
-            done, seen, text = done + len(lines), seen + len(text), self._read(size)
-            yield grid.chunk(parsed, last=not text)
+        with ThreadPoolExecutor(_PARTS) as pool:  # pandas lets go of the interpreter while it parses
+            while text:
+                progress.report(min(1, seen / self.size) if self.size else None)
+                parts, rest = _split(text)
+                for parsed in pool.map(parse, parts):
+                    if parsed is None:
+                        break
+                    rows, length = parsed
+                    yield replace(rows, lines=rows.lines + done)
+                    done, seen = done + length, seen + len(parts.pop(0))
+                if parts or len(rest) == len(text):
+                    lines = io.StringIO("".join([*parts, rest])).readlines()
+                    irregular = list(self._parse(lines, done))
+                    done, seen, text = done + len(lines), seen + sum(map(len, lines)), self._read(size)
+                    yield grid.chunk(irregular, last=not text)
+                else:
+                    text = rest + self._read(size)
 
     def _note_stray_quotes(self, rows: Rows) -> Rows:
         """Two stray quotation marks make one cell of all the rows between them."""
@@ -175,8 +181,22 @@ def _is_one_column(text: str, separator: str, width: int) -> bool:
     return separator == "," and bool(first) and "," not in heading and 0 < body.count(",") == body.count(", ")
 
 
-def _parse_regular(text: str, dialect: dict[str, Any], width: int, done: int) -> Rows | None:
-    """The rows after line `done`, at C speed, if none is ragged. pandas would pad a short one unannounced."""
+def _split(text: str) -> tuple[list[str], str]:
+    """Parts worth giving to pandas, and the last lines, which wait: a file ends in blank rows and footnotes."""
+    count = min(_PARTS, len(text) // (3 * SMALL + _TAIL))
+    parts, start = [], 0
+    for part in range(1, count + 1):
+        cut = text.rfind("\n", start, (len(text) - _TAIL) * part // count) + 1
+        if '"' in text and text.count('"', start, cut) % 2:  # inside a cell of several lines
+            cut = text.rfind("\n", start, text.rfind('"', start, cut)) + 1
+        if cut > start + SMALL:
+            parts.append(text[start:cut])
+            start = cut
+    return parts, text[start:]
+
+
+def _parse_regular(text: str, dialect: dict[str, Any], width: int) -> tuple[Rows, int] | None:
+    """The rows and the number of lines, at C speed, if no row is ragged. pandas would pad a short one unannounced."""
     separator = dialect["delimiter"]
     if "\0" in text or _END in text or not separator.isascii():
         return None
@@ -193,7 +213,7 @@ def _parse_regular(text: str, dialect: dict[str, Any], width: int, done: int) ->
             na_filter=False,
             skip_blank_lines=False,
             low_memory=False,
-            **dialect,
+            **dialect | {"skipinitialspace": " " in text},  # looking for them takes a fifth of the time
         )
     except ValueError:
         return None
@@ -208,10 +228,10 @@ def _parse_regular(text: str, dialect: dict[str, Any], width: int, done: int) ->
     separators = (len(frame) - empty[lines - 1].sum()) * (width - 1) + quoted
     if len(columns) != width or separators != np.count_nonzero(octets == ord(separator)):
         return None
-    rows = Rows.on(lines + done, columns)
+    rows = Rows.on(lines, columns)
     if not any(all(map(str.strip, cells.texts)) for cells in columns):  # there may be blank rows
-        return rows.take(np.any([cells.where(str.strip) for cells in columns], axis=0))
-    return rows
+        rows = rows.take(np.any([cells.where(str.strip) for cells in columns], axis=0))
+    return rows, len(empty)
 
 
 def _cells(column: "pd.Series[Any]") -> Cells:

@@ -21,6 +21,7 @@ from nbexplorer.io.reading.results import ReadError, flag
 from nbexplorer.io.reading.roles import check_values
 from nbexplorer.io.reading.rows import Cells, Rows
 
+_EARLY = 2_000  # rows, which usually show every value
 _IDLE_ENDING = re.compile(r"(?<=\d)\.0+$|(?<=\w)\.$")
 
 
@@ -35,7 +36,9 @@ def categorical(grid: Grid, name: str, cells: Cells, rows: Rows) -> Cells:
     limits.check(max(map(len, cells.texts)), limits.LABEL_LENGTH, f"characters in a value of “{name}”")
     if cells.declared:
         return cells
-    texts = _in_order([cells.texts[code] for code in pd.unique(cells.codes)])
+    early = pd.unique(cells.codes[:_EARLY])
+    appearing = early if len(early) == len(cells.texts) else pd.unique(cells.codes)
+    texts = _in_order([cells.texts[code] for code in appearing])
     index = {text: code for code, text in enumerate(texts)}
     return Cells(cells.recoded(np.array([index.get(text, 0) for text in cells.texts], dtype=CODE)), texts)
 
