@@ -47,9 +47,9 @@ def main(scratch: str) -> None:
         settle(window)
         widget.grab().save(str(IMAGES / f"{name}.png"))
 
-    def show(sample: str, view: QWidget) -> None:
+    def show(sample: str, view: str) -> None:
         window.counts.sources.open_sample(samples()[sample])
-        window.counts.views.tabs.setCurrentIndex(window.counts.views.views.index(view))
+        window.counts.views.turn_to(view)
         settle(window)
 
     settle(window)
@@ -62,22 +62,22 @@ def main(scratch: str) -> None:
     window.switch_to("Counts")
 
     window.set_scheme("Dark")
-    show("titanic", window.counts.compare)
+    show("titanic", "Compare")
     save("titanic-dark", window)
     window.set_scheme("Light")
     window.resize(1440, 720)
 
-    show("hair_eye", window.counts.fit)
+    show("hair_eye", "Fit")
     save("fit", window.counts.views)
-    show("tennis", window.counts.evidence)
+    show("tennis", "Evidence")
     study = window.document.study
     window.document.apply("ask", study.asking(parse("P(Play=no | Humidity=high, Outlook=overcast)", study.table)))
     save("evidence", window.counts.views)
-    show("spam", window.counts.simulate)
-    next(each for each in window.counts.simulate.findChildren(QPushButton) if each.text() == "1,000,000").click()
+    show("spam", "Simulate")
+    next(each for each in window.counts.views.findChildren(QPushButton) if each.text() == "1,000,000").click()
     save("simulate", window.counts.views)
-    show("titanic", window.counts.validate)
-    window.counts.validate.pages.buttons["Learning curves"].click()
+    show("titanic", "Validate")
+    window.counts.views.current.pages.buttons["Learning curves"].click()
     save("validate", window.counts.views)
 
     dialog = ImportDialog(window, window.document.worker, Pasted(SURVEY), ReadOptions(), "")

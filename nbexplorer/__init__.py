@@ -1,9 +1,11 @@
-"""Joint, independent and Naive Bayes models of count tables.
+"""Joint, independent and Naive Bayes models of count tables, and classifiers of text.
 
 The names in `__all__` are the public API, described in docs/api.md. Every submodule is internal.
 """
 
-from nbexplorer.api.counts import Fit, ReadingNotice, fit, load_sample, read_counts
+from nbexplorer.api.counts import Fit, fit, read_counts
+from nbexplorer.api.inputs import ReadingNotice
+from nbexplorer.api.samples import load_sample
 from nbexplorer.api.text import TextFit, fit_text, read_corpus
 from nbexplorer.core.errors import InputError
 

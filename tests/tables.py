@@ -29,7 +29,7 @@ def rows_of(table):
 
 
 def sample(name):
-    return samples()[name].study().table
+    return samples()[name].study.table
 
 
 def random_table(variables, rows, values=4, seed=0):

@@ -62,3 +62,19 @@ def test_bad_input_raises_our_own_error():
         nbexplorer.load_sample("titanik")
     with pytest.raises(nbexplorer.InputError, match="negative"):
         nbexplorer.fit(nbexplorer.load_sample("die"), alpha=-1)
+    with pytest.raises(TypeError, match="not list"):
+        nbexplorer.fit([1, 2])
+
+
+def test_scores_line_up_with_the_frame():
+    records = pd.DataFrame({"Free": ["Y", None, "N"], "Caps": ["Y", None, "N"]}, index=[9, 3, 3])
+    scored = nbexplorer.fit(nbexplorer.load_sample("spam")).score(records)
+    assert (scored.index.tolist(), scored["naive_bayes"].tolist()) == ([9, 3, 3], ["Y", "N", "N"])
+
+
+def test_cross_validation_is_indexed_by_model():
+    models = nbexplorer.fit(nbexplorer.load_sample("xor"))
+    accuracy = models.cross_validate(4, seed=1)["accuracy"]
+    assert accuracy["joint"] == 1 > 0.75 > accuracy["naive_bayes"]
+    with pytest.raises(nbexplorer.InputError, match="folds"):
+        models.cross_validate(1)

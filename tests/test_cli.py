@@ -82,7 +82,7 @@ def test_every_table_exports(run, table, tmp_path):
 
 
 def test_a_project_brings_its_settings_and_flags_override_them(run, tmp_path):
-    study = replace(samples()["spam"].study(), settings=Settings("Spam", Fraction(1)))
+    study = replace(samples()["spam"].study, settings=Settings("Spam", Fraction(1)))
     project.save(project.Project(study), path := tmp_path / "work.nbx")
     assert "0.699149" in run("query", path, QUERY)[1]
     assert "0.801088" in run("query", path, QUERY, "--alpha", "0")[1]
@@ -110,7 +110,7 @@ def test_neither_the_commands_nor_the_api_load_qt():
 
 
 def test_scoring_remembers_renames_and_merges(run, tmp_path):
-    study = samples()["titanic"].study().with_values_merged(0, ["1st", "2nd"], "upper")
+    study = samples()["titanic"].study.with_values_merged(0, ["1st", "2nd"], "upper")
     study = study.with_value_renamed(0, "upper", "cabin").with_variable_renamed(0, "Deck")
     project.save(project.Project(study), tmp_path / "work.nbx")
     (tmp_path / "new.csv").write_text("Class,Sex,Age\n2nd,Male,Child\n")
@@ -123,3 +123,9 @@ def test_records_without_a_header_may_lack_the_class(run, tmp_path):
     (tmp_path / "new.csv").write_text("a,x\nx,a\n")
     out = run("score", tmp_path / "old.csv", tmp_path / "new.csv", "--no-header", "--class", "V1", "--json")[1]
     assert [row["joint"] for row in json.loads(out)] == ["p", "q"]
+
+
+def test_scores_are_not_written_over_the_records(run, tmp_path):
+    (path := tmp_path / "new.csv").write_text("Free,Caps\nY,N\n")
+    assert run("score", SPAM, path, "-o", path)[0] == 1
+    assert path.read_text() == "Free,Caps\nY,N\n"

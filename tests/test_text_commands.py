@@ -3,13 +3,18 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from nbexplorer import InputError, ReadingNotice, fit_text, read_corpus
+from nbexplorer import InputError, ReadingNotice, fit_text, load_sample, read_corpus
 from nbexplorer.cli import text as classify_command
+from nbexplorer.core.text.settings import WordOptions
+from nbexplorer.io import project
+from nbexplorer.io.samples import samples, text_samples
+from nbexplorer.io.text.project import TextPart
 
 SAMPLES = Path(__file__).parents[1] / "sample_datasets"
 NOTES, LINES = SAMPLES / "five_notes.csv", SAMPLES / "subject_lines.csv"
@@ -46,8 +51,9 @@ def test_a_file_is_scored_with_or_without_labels(classify, tmp_path):
     assert classify(NOTES, "--test", labelled, "--json")["accuracy"] == 0.75
     (plain := tmp_path / "new.txt").write_text("cash, cash\nteam lunch\n")
     assert "accuracy" not in classify(NOTES, "--test", plain, "-o", tmp_path / "out.csv", "--json")
-    assert pd.read_csv(tmp_path / "out.csv")["Label"].tolist() == ["spam", "ham"]
-    assert fit_text(NOTES).score(plain)["text"].tolist() == ["cash, cash", "team lunch"]
+    assert pd.read_csv(tmp_path / "out.csv")["Prediction"].tolist() == ["spam", "ham"]
+    with pytest.warns(ReadingNotice, match="each line"):
+        assert fit_text(NOTES).score(plain)["text"].tolist() == ["cash, cash", "team lunch"]
     with pytest.raises(InputError, match="being read"):
         classify(NOTES, "--test", plain, "-o", plain)
 
@@ -69,16 +75,16 @@ def test_the_api_takes_and_gives_data_frames():
     fitted = fit_text(frame, label="kind", text="note")
     new = pd.DataFrame({"id": [1, 2], "note": ["win lunch now", None]}, index=["a", "b"])
     assert fitted.score(new)["P(spam)"].to_dict() == pytest.approx({"a": P_SPAM, "b": 0.4})
-    assert fitted.predict("cash")["label"].tolist() == ["spam"]
+    assert fitted.predict("cash")["prediction"].tolist() == ["spam"]
     assert fitted.predict([]).empty
-    assert fitted.words().set_index("word").loc["win", ["count(spam)", "P(word | spam)"]].tolist() == pytest.approx(
-        [3, 1 / 3]
-    )
+    assert fitted.table("parameters").set_index("word").loc[
+        "win", ["count(spam)", "P(word | spam)"]
+    ].tolist() == pytest.approx([3, 1 / 3])
     assert "1/540" in fitted.explain("win lunch now")
     with pytest.warns(ReadingNotice, match="without a label"):
-        fit_text(frame.assign(kind=frame["kind"].shift()))
+        fit_text(frame.assign(kind=frame["kind"].shift()), label="kind", text="note")
     with pytest.raises(InputError, match="Did you mean “bernoulli”"):
-        fit_text(frame, model="bernouli")
+        fit_text(NOTES, model="bernouli")
 
 
 def test_importing_brings_neither_qt_nor_scipy():
@@ -89,7 +95,7 @@ def test_importing_brings_neither_qt_nor_scipy():
 def test_predictions_keep_the_files_other_columns(classify, tmp_path):
     (path := tmp_path / "new.csv").write_text("id,text\n007,win cash now\n8,team lunch today\n")
     classify(NOTES, "--test", path, "-o", tmp_path / "out.csv", "--json")
-    assert pd.read_csv(tmp_path / "out.csv", dtype=str)[["id", "Label"]].to_numpy().tolist() == [
+    assert pd.read_csv(tmp_path / "out.csv", dtype=str)[["id", "Prediction"]].to_numpy().tolist() == [
         ["007", "spam"],
         ["8", "ham"],
     ]
@@ -108,3 +114,44 @@ def test_json_lines_are_refused_by_name(tmp_path):
     (path := tmp_path / "a.jsonl").write_text('{"label": "a", "text": "b"}\n' * 3)
     with pytest.raises(InputError, match="JSON"):
         read_corpus(path)
+
+
+def test_columns_named_label_and_text_are_never_swapped():
+    corpus = pd.DataFrame({"label": ["positive"] * 15 + ["negative"] * 15, "text": ["good"] * 13 + ["bad"] * 17})
+    assert fit_text(corpus).predict("good")["prediction"].tolist() == ["positive"]
+
+
+@pytest.mark.parametrize("model", ["multinomial", "linear"])
+def test_no_result_depends_on_the_order_of_the_documents(model):
+    corpus = load_sample("subject_lines")
+    forwards, backwards = fit_text(corpus, model=model), fit_text(corpus[::-1], model=model)
+    pd.testing.assert_frame_equal(forwards.cross_validate(5), backwards.cross_validate(5))
+    pd.testing.assert_frame_equal(forwards.predict("free lunch"), backwards.predict("free lunch"))
+
+
+def test_undefined_answers_are_accounted_for(classify):
+    result = classify(LINES, "--alpha", 0, "--folds", 4, "--json")
+    assert result["undefined"] > 0
+    assert sum(map(sum, result["confusion"])) == pytest.approx(100 * (1 - result["undefined"]))
+
+
+def test_a_project_brings_its_corpus_and_settings(classify, tmp_path):
+    study = replace(text_samples()["five_notes"].study, model="bernoulli", words=WordOptions(ngrams=2))
+    project.save(project.Project(samples()["die"].study, text=TextPart(study)), path := tmp_path / "a.nbx")
+    assert classify(path, "win now", "--json") == classify(
+        NOTES, "win now", "--model=bernoulli", "--ngrams=2", "--json"
+    )
+    assert classify(path, "--ngrams=1", "--json")["vocabulary"] == 6
+    assert read_corpus(path).equals(load_sample("five_notes"))
+
+
+def test_scores_line_up_with_the_frame_and_keep_its_columns():
+    new = pd.DataFrame({"id": [7, 8], "text": ["", None], "prediction": ["x", "y"]}, index=[5, 5])
+    scored = fit_text(NOTES).score(new)
+    assert list(scored) == ["id", "prediction (2)", "text", "prediction", "P(ham)", "P(spam)"]
+    assert (scored.index.tolist(), scored["id"].tolist()) == ([5, 5], [7, 8])
+
+
+def test_an_alpha_that_floats_would_lose_is_refused():
+    with pytest.raises(InputError, match="between 1e-12"):
+        fit_text(NOTES, alpha=1e-300)

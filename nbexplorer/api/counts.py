@@ -1,18 +1,16 @@
 """The public API for count tables."""
 
 import math
-import os
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import pandas as pd
 
-from nbexplorer.core import labels, models
-from nbexplorer.core.errors import InputError
+from nbexplorer.api.inputs import Data, choose, name_of, source_of, warn
+from nbexplorer.core import labels, limits, models
 from nbexplorer.core.explain.solve import solve
+from nbexplorer.core.insight import validation
 from nbexplorer.core.insight.simulation import draw_sample
 from nbexplorer.core.numbers import parse_count
 from nbexplorer.core.query import answers
@@ -21,16 +19,9 @@ from nbexplorer.core.sheet import Sheet, value_columns
 from nbexplorer.core.table import CountTable
 from nbexplorer.io import export, project, scoring, solutions
 from nbexplorer.io.catalog import TABLES
-from nbexplorer.io.reading import ReadOptions, Role, Source, read
-from nbexplorer.io.samples import samples
+from nbexplorer.io.reading import ReadOptions, Role, read
 
-T = TypeVar("T")
-Data = pd.DataFrame | str | os.PathLike[str]
 ModelName = Literal["joint", "independent", "naive_bayes"]
-
-
-class ReadingNotice(UserWarning):
-    """Something was guessed or changed while a table was read."""
 
 
 def read_counts(
@@ -61,7 +52,7 @@ def read_counts(
         (name, Role.LEFT_OUT) for name in _listed(leave_out)
     ]
     options = ReadOptions(
-        count=count,
+        count=name_of(count),
         records=records,
         crosstab=crosstab,
         header=header,
@@ -69,7 +60,7 @@ def read_counts(
         separator=separator,
         decimal=decimal,
         encoding=encoding,
-        sheet=sheet,
+        sheet=name_of(sheet),
         missing=_listed(missing),
         ignore_missing=ignore_missing,
         keep_case=keep_case,
@@ -77,12 +68,7 @@ def read_counts(
         roles=tuple(roles),
         bins=tuple((name, tuple(n) if isinstance(n, Iterable) else int(n)) for name, n in (bins or {}).items()),
     )
-    return _counts_frame(_read(source, options))
-
-
-def load_sample(name: str) -> pd.DataFrame:
-    """A sample count table: spam, tennis, titanic, berkeley, hair_eye, die, coins or xor."""
-    return _counts_frame(_choose(name, samples(), "sample").study().table)
+    return counts_frame(_read(source, options))
 
 
 def fit(
@@ -99,10 +85,8 @@ def fit(
     `alpha` smooths the independent and Naive Bayes models, and `joint_alpha` the joint. The class defaults to the
     last variable. With `ignore_missing`, blank cells are skipped instead of being a value.
     """
-    pseudo_counts = (parse_count(str(number), "pseudo-count") for number in (alpha, joint_alpha))
-    settings = models.Settings(
-        None if class_variable is None else str(class_variable), next(pseudo_counts), next(pseudo_counts), smooth_prior
-    )
+    alpha, joint_alpha = (parse_count(str(number), "pseudo-count") for number in (alpha, joint_alpha))
+    settings = models.Settings(name_of(class_variable), alpha, joint_alpha, smooth_prior)
     options = ReadOptions(ignore_missing=ignore_missing)
     return Fit(models.fit(_read(data, options), settings), options)
 
@@ -140,47 +124,47 @@ class Fit:
 
     def explain(self, text: str, *, model: ModelName = "naive_bayes") -> str:
         """The worked solution of a query, as plain text."""
-        return solutions.as_text(
-            solve(_choose(model, self._models._asdict(), "model"), parse(text, self._models.table))
-        )
+        return solutions.as_text(solve(choose(model, self._models._asdict(), "model"), parse(text, self._models.table)))
 
     def table(self, name: str) -> pd.DataFrame:
         """One of the tables that `nbexplorer export` writes, with its JSON keys as the columns."""
         if name == "counts":  # headed so that it reads back unchanged
-            return _counts_frame(self._models.table)
-        return export.to_frame(_choose(name, TABLES, "table")(self._models))
+            return counts_frame(self._models.table)
+        return export.to_frame(choose(name, TABLES, "table")(self._models))
 
     def score(self, records: Data) -> pd.DataFrame:
         """New records with each model's prediction and probabilities. Unseen values are skipped, with a warning."""
-        sheet, notices = scoring.score(self._models, _source(records), self._options)
-        for notice in notices:
-            warnings.warn(notice, ReadingNotice, stacklevel=2)
-        return export.to_frame(sheet)
+        sheet, notices = scoring.score(self._models, source_of(records), self._options)
+        warn(notices, depth=1)
+        frame = export.to_frame(sheet)
+        return frame.set_axis(records.index) if isinstance(records, pd.DataFrame) else frame
+
+    def cross_validate(self, folds: int = 10, *, seed: int = 0) -> pd.DataFrame:
+        """Indexed by model: held-out `accuracy`, `log_loss`, and the share left `undefined`."""
+        limits.check_range("number of folds", folds, 2, limits.FOLDS, whole=True)
+        limits.check_range("seed", seed, 0, limits.SETTING, whole=True)
+        found = validation.cross_validate(self._models.table, self._models.settings, folds, seed)
+        return export.to_frame(found.sheet()).set_index("model")
 
     def sample(self, size: int, *, model: ModelName = "naive_bayes", given: str = "", seed: int = 0) -> pd.DataFrame:
         """Observations drawn from a model, one per row. `given` is evidence, such as "Free=Y, Caps=N"."""
-        if size < 0 or seed < 0:
-            raise InputError("The size and the seed can't be negative.")
+        limits.check_range("size", size, 0, limits.SAMPLE_CELLS, whole=True)
+        limits.check_range("seed", seed, 0, limits.SETTING, whole=True)
         evidence = parse_events(given, self._models.table) if given else ()
-        drawn = draw_sample(_choose(model, self._models._asdict(), "model"), size, seed, evidence)
+        drawn = draw_sample(choose(model, self._models._asdict(), "model"), size, seed, evidence)
         return export.to_frame(Sheet("Sample", value_columns(drawn.variables, drawn.columns)))
 
 
 def _read(source: Data, options: ReadOptions) -> CountTable:
-    origin = _source(source)
-    if isinstance(origin, Path) and origin.suffix.lower() == project.SUFFIX:
+    origin = source_of(source)
+    if project.is_project(origin):
         return project.load(origin).study.table
     reading = read(origin, options)
-    for notice in reading.notices:
-        warnings.warn(notice.text, ReadingNotice, stacklevel=3)
+    warn((notice.text for notice in reading.notices), depth=2)
     return reading.table
 
 
-def _source(data: Data) -> Source:
-    return Path(data) if isinstance(data, str | os.PathLike) else data
-
-
-def _counts_frame(table: CountTable) -> pd.DataFrame:
+def counts_frame(table: CountTable) -> pd.DataFrame:
     sheet = export.counts_sheet(table)
     return export.to_frame(sheet).set_axis([column.heading for column in sheet.columns], axis="columns")
 
@@ -192,9 +176,3 @@ def _numbers(p: Fraction) -> tuple[float, float, Fraction]:
 def _listed(names: Sequence[str]) -> tuple[str, ...]:
     """A lone string is one name, not a sequence of letters."""
     return (names,) if isinstance(names, str) else tuple(names)
-
-
-def _choose(name: str, choices: Mapping[str, T], what: str) -> T:
-    if name not in choices:
-        raise InputError(f"There is no {what} “{name}”. {labels.suggestion(name, list(choices))}")
-    return choices[name]

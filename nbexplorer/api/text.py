@@ -1,16 +1,16 @@
 """The public API for text."""
 
-import warnings
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
-from nbexplorer.api.counts import Data, ReadingNotice
+from nbexplorer.api.inputs import Data, choose, name_of, source_of, warn
 from nbexplorer.core import labels
-from nbexplorer.core.errors import InputError
 from nbexplorer.core.numbers import parse_count
 from nbexplorer.core.text import validation
 from nbexplorer.core.text.classifier import fit
@@ -20,7 +20,7 @@ from nbexplorer.core.text.verdicts import judge, verdicts_sheet
 from nbexplorer.core.text.vocabulary import parameters_sheet
 from nbexplorer.core.text.working import solve
 from nbexplorer.io import export, solutions
-from nbexplorer.io.text import reader
+from nbexplorer.io.text import reader, scoring
 from nbexplorer.io.text.options import CorpusOptions, CorpusReading
 
 
@@ -40,7 +40,7 @@ def read_corpus(
 
     The arguments override the reader's guesses, like the command line's flags of the same names.
     """
-    options = CorpusOptions(_name(label), _name(text), header, skip, separator, encoding, _name(sheet), keep_case)
+    options = CorpusOptions(name_of(label), name_of(text), header, skip, separator, encoding, name_of(sheet), keep_case)
     return export.to_frame(_read(source, options).corpus.sheet())
 
 
@@ -71,8 +71,10 @@ def fit_text(
     line's flags of the same names. The labels of a DataFrame are taken as they are, whatever their letter case.
     """
     words = WordOptions(lowercase, ngrams, min_count, presence)
-    training = Training(loss, penalty, strength, learning_rate, batch_size, epochs, stop_loss, unit_length, seed)
-    reading = _read(data, CorpusOptions(_name(label), _name(text), keep_case=isinstance(data, pd.DataFrame)))
+    training = Training(
+        loss, str(penalty).lower(), strength, learning_rate, batch_size, epochs, stop_loss, unit_length, seed
+    )
+    reading = _read(data, CorpusOptions(name_of(label), name_of(text), keep_case=isinstance(data, pd.DataFrame)))
     return TextFit(TextStudy(reading.corpus, words, model, parse_count(str(alpha), "pseudo-count"), training), reading)
 
 
@@ -87,50 +89,54 @@ class TextFit:
         return f"<TextFit of {labels.listing(self._study.corpus.classes)}; {self._study.model}>"
 
     def predict(self, texts: str | Iterable[str]) -> pd.DataFrame:
-        """A row for each text: `text`, `label`, and `P(class)` for each class, or `score(class)` for hinge loss.
-
-        The label is missing where the answer is undefined, and in a tie is the first of those tied.
-        """
-        if isinstance(texts, pd.DataFrame) or not isinstance(texts, Iterable):
-            raise InputError("predict takes a string, or several. For a file or a DataFrame, use score.")
+        """A row for each text: `text`, `prediction`, and for each class `P(class)`, or `score(class)` for hinge."""
+        if isinstance(texts, pd.DataFrame | bytes) or not isinstance(texts, Iterable):
+            raise TypeError("predict takes a string, or several. For a file or a DataFrame, use score.")
         cells = pd.Series([texts] if isinstance(texts, str) else list(texts), dtype=object)
         verdicts = judge(self._classifier, list(map(str, cells.where(cells.notna(), ""))))
         frame = export.to_frame(verdicts_sheet(self._classifier, verdicts))
-        frame["label"] = [verdict.best[0] if verdict.best else None for verdict in verdicts]
         return frame.set_axis(texts.index) if isinstance(texts, pd.Series) else frame
-
-    def score(self, documents: Data, *, text: str | None = None) -> pd.DataFrame:
-        """`predict` for the documents of a file, a folder or a DataFrame. `text` names their column."""
-        found = _read(documents, CorpusOptions(text=_name(text)), self._reading)
-        if isinstance(documents, pd.DataFrame):  # by its column, so that blank rows and the index are kept
-            return self.predict(documents.iloc[:, found.columns.index(found.options.text)])
-        return self.predict(found.corpus.texts)
 
     def explain(self, text: str) -> str:
         """The worked solution for one document, as plain text."""
         return solutions.as_text(solve(self._classifier, text))
 
-    def words(self) -> pd.DataFrame:
-        """A row for each `word`: `count(class)`, and `P(word | class)` or `weight(class)`, for each class."""
-        return export.to_frame(parameters_sheet(self._classifier))
+    def table(self, name: str) -> pd.DataFrame:
+        """The `corpus`, or the `parameters`: each `word`'s count, and its probability or weight, in each class."""
+        sheets = {
+            "corpus": partial(self._study.corpus.sheet),
+            "parameters": partial(parameters_sheet, self._classifier),
+        }
+        return export.to_frame(choose(name, sheets, "table")())
 
-    def cross_validate(self, folds: int = 5, *, seed: int = 0) -> pd.DataFrame:
-        """One row, indexed by model: held-out `accuracy`, and the classes' mean `precision`, `recall` and `f1`."""
+    def score(self, documents: Data, *, text: str | None = None) -> pd.DataFrame:
+        """The other columns of a file, a folder or a DataFrame, then those of `predict`. `text` names the texts'."""
+        source, options = source_of(documents), CorpusOptions(text=name_of(text))
+        if isinstance(source, Path):
+            sheet, notices = scoring.score(self._classifier, source, options, self._reading)
+            warn(notices, depth=1)
+            return export.to_frame(sheet)
+        names = list(map(str, source.columns))
+        column = name_of(text) or self._reading.options.text
+        if column not in names:
+            found = reader.read_alike(source, options, self._reading)
+            warn((notice.text for notice in found.notices), depth=1)
+            names, column = list(found.columns), found.options.text
+        # Straight from the column, so that blank rows, the index and the other columns' types are kept.
+        at = names.index(str(column))
+        predicted, others = self.predict(source.iloc[:, at]), source.iloc[:, np.arange(len(names)) != at]
+        return pd.concat([others.rename(columns={key: f"{key} (2)" for key in predicted}), predicted], axis=1)
+
+    def cross_validate(self, folds: int = 10, *, seed: int = 0) -> pd.DataFrame:
+        """Indexed by model: held-out `accuracy`, the classes' mean `precision`, `recall` and `f1`, and the share
+        left `undefined`.
+        """
         study = self._study
         found = validation.cross_validate(study.corpus, study.words, study.learner(study.model), Trial(folds, 0, seed))
-        scores = [found.held_out.accuracy, *found.rates(None)]
-        return pd.DataFrame([scores], pd.Index([study.model], name="model"), ["accuracy", "precision", "recall", "f1"])
+        return pd.DataFrame([found.scores()], pd.Index([study.model], name="model"))
 
 
-def _read(source: Data, options: CorpusOptions, trained: CorpusReading | None = None) -> CorpusReading:
-    origin = source if isinstance(source, pd.DataFrame) else Path(source)
-    reading = reader.read_alike(origin, options, trained) if trained else reader.read_corpus(origin, options)
-    notices = [notice.text for notice in reading.notices if not notice.routine]
-    for notice in (*notices, *(() if trained else reading.corpus.remarks())):
-        warnings.warn(notice, ReadingNotice, stacklevel=3)
+def _read(source: Data, options: CorpusOptions) -> CorpusReading:
+    reading = reader.read_corpus(source_of(source), options)
+    warn([*(notice.text for notice in reading.notices), *reading.corpus.remarks()], depth=2)
     return reading
-
-
-def _name(name: object) -> str | None:
-    """A column or a sheet may be named by a number."""
-    return None if name is None else str(name)

@@ -2,15 +2,14 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
-from dataclasses import fields, replace
-from fractions import Fraction
+from dataclasses import replace
 from pathlib import Path
 
+from nbexplorer.cli import flags
+from nbexplorer.cli.output import check_target, notify
 from nbexplorer.core.errors import InputError, QueryError
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models import Models, Settings, fit
-from nbexplorer.core.numbers import parse_count
 from nbexplorer.core.query.answers import answers
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.query.syntax import Query
@@ -18,7 +17,7 @@ from nbexplorer.core.sheet import Sheet
 from nbexplorer.core.table import CountTable
 from nbexplorer.io import export, printing, project, scoring, solutions
 from nbexplorer.io.catalog import TABLES
-from nbexplorer.io.reading import add_reading_flags, read, reading_options
+from nbexplorer.io.reading import read
 
 
 def run_query(arguments: list[str]) -> None:
@@ -45,6 +44,7 @@ def run_export(arguments: list[str]) -> None:
     parser.add_argument("table", choices=TABLES, metavar="TABLE", help=", ".join(TABLES))
     _add_output_flags(parser)
     args = parser.parse_intermixed_args(arguments)
+    check_target(args.output, args.file)
     _output(TABLES[args.table](_models(args)), args)
 
 
@@ -53,21 +53,21 @@ def run_score(arguments: list[str]) -> None:
     parser.add_argument("new", type=Path, metavar="RECORDS", help="a file with one record per row")
     _add_output_flags(parser)
     args = parser.parse_intermixed_args(arguments)
-    sheet, notices = scoring.score(_models(args), args.new, scoring.spelling(reading_options(args)))
-    _notify(notices)
+    check_target(args.output, args.file, args.new)
+    sheet, notices = scoring.score(_models(args), args.new, scoring.spelling(flags.reading_options(args)))
+    notify(notices)
     _output(sheet, args)
 
 
 def _table_parser(command: str, description: str) -> argparse.ArgumentParser:
-    # No abbreviations: a flag added later would break them.
-    parser = argparse.ArgumentParser(f"nbexplorer {command}", description=description, allow_abbrev=False)
+    parser = flags.parser_for(command, description)
     parser.add_argument("file", type=Path, metavar="FILE", help="a count table, one row per observation, or a project")
     add = parser.add_argument_group("models").add_argument
     add("--class", dest="class_variable", metavar="NAME", help="the class (default: the last variable)")
-    add("--alpha", type=_pseudo_count, metavar="A", help="smoothing of the independent and Naive Bayes models")
-    add("--joint-alpha", type=_pseudo_count, metavar="B", help="smoothing of the joint")
+    add("--alpha", type=flags.pseudo_count, metavar="A", help="smoothing of the independent and Naive Bayes models")
+    add("--joint-alpha", type=flags.pseudo_count, metavar="B", help="smoothing of the joint")
     add("--smooth-prior", action="store_true", default=None, help="smooth the class prior too")
-    add_reading_flags(parser)
+    flags.add_reading_flags(parser)
     return parser
 
 
@@ -76,29 +76,16 @@ def _add_output_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="JSON instead of CSV")
 
 
-def _pseudo_count(text: str) -> Fraction:
-    try:
-        return parse_count(text, "pseudo-count")
-    except InputError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
-
-
 def _models(args: argparse.Namespace) -> Models:
     """A project brings its own settings, which the flags override."""
-    if args.file.suffix.lower() == project.SUFFIX:
+    if project.is_project(args.file):
         study = project.load(args.file).study
         table, settings = study.table, study.settings
     else:
-        reading = read(args.file, reading_options(args))
-        _notify(reading.notices)
+        reading = read(args.file, flags.reading_options(args))
+        notify(reading.notices)
         table, settings = reading.table, Settings()
-    flags = {field.name: value for field in fields(Settings) if (value := getattr(args, field.name)) is not None}
-    return fit(table, replace(settings, **flags))
-
-
-def _notify(notices: Sequence[object]) -> None:
-    for notice in notices:
-        print(f"notice: {notice}", file=sys.stderr)
+    return fit(table, replace(settings, **flags.given(args, Settings)))
 
 
 def _parsed(text: str, table: CountTable) -> Query:
@@ -114,8 +101,6 @@ def _parsed(text: str, table: CountTable) -> Query:
 def _output(sheet: Sheet, args: argparse.Namespace) -> None:
     if args.output is None:
         export.write(sheet, ".json" if args.json else ".csv", sys.stdout)
-    elif args.output.exists() and args.output.samefile(args.file):
-        raise InputError(f"{args.output} is the file being read. Choose another name for the output.")
     elif args.json and args.output.suffix.lower() != ".json":
         raise InputError("With --json, the output's name must end in .json.")
     else:

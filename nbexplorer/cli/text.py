@@ -1,63 +1,50 @@
 """The `nbexplorer classify` command."""
 
 import argparse
-import sys
-from dataclasses import fields
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
+from nbexplorer.cli import flags
+from nbexplorer.cli.output import check_target, notify
 from nbexplorer.core import labels
 from nbexplorer.core.errors import InputError
-from nbexplorer.core.numbers import parse_count
 from nbexplorer.core.sheet import Column
 from nbexplorer.core.text import validation
-from nbexplorer.core.text.classifier import Classifier, fit
-from nbexplorer.core.text.settings import LOSSES, MULTINOMIAL, PENALTIES, TITLES, Training, Trial, WordOptions
+from nbexplorer.core.text.classifier import fit
+from nbexplorer.core.text.settings import LOSSES, MULTINOMIAL, PENALTIES, TITLES, Training
 from nbexplorer.core.text.study import TextStudy
-from nbexplorer.core.text.validation import Validation
-from nbexplorer.core.text.verdicts import Verdict, judge, verdicts_sheet
+from nbexplorer.core.text.verdicts import judge, verdicts_sheet
 from nbexplorer.core.text.working import solve
-from nbexplorer.io import export, solutions
-from nbexplorer.io.printing import json_text
+from nbexplorer.io import export, project, solutions
 from nbexplorer.io.text import printing
 from nbexplorer.io.text.options import CorpusOptions, CorpusReading
 from nbexplorer.io.text.reader import read_alike, read_corpus
-from nbexplorer.io.text.sources import SEPARATORS
-
-_notice = partial(print, "notice:", file=sys.stderr)
 
 
 def run(arguments: list[str]) -> None:
     parser = _parser()
     args = parser.parse_intermixed_args(arguments)
-    try:
-        study = TextStudy(
-            words=WordOptions(**_given(args, WordOptions)),
-            alpha=parse_count(args.alpha, "pseudo-count"),
-            training=Training(**_given(args, Training)),
-            trial=Trial(**_given(args, Trial)),
-        )
-        options = CorpusOptions(**_given(args, CorpusOptions))
-    except InputError as error:
-        parser.error(str(error))
     if args.mislabelled and not args.folds:
         parser.error("--mislabel needs --folds")
-    if args.output and not (args.texts or args.test):
-        parser.error("-o writes predictions, so it needs a TEXT or --test")
-    if args.output and args.output.resolve() in (path.resolve() for path in (args.corpus, args.test) if path):
-        raise InputError(f"{args.output} is a file being read. Choose another name for the output.")
+    if args.output and (args.explain or not (args.texts or args.test)):
+        parser.error("-o writes predictions, so it needs a TEXT or --test, and can't go with --explain")
+    check_target(args.output, args.source, args.test)
+    saved = project.load_text(args.source) if project.is_project(args.source) else None
+    try:
+        study = _overridden(saved or TextStudy(), args)
+        options = CorpusOptions(**flags.given(args, CorpusOptions))
+    except InputError as error:
+        parser.error(str(error))
 
-    reading, learner = read_corpus(args.corpus, options), study.learner(args.model)
-    corpus = reading.corpus
-    for notice in (*reading.notices, *corpus.remarks()):
-        _notice(notice)
+    reading = CorpusReading(saved.corpus, (), options) if saved else read_corpus(args.source, options)
+    corpus, learner = reading.corpus, study.learner(study.model)
+    notify([*reading.notices, *corpus.remarks()])
     classifier = fit(corpus, study.words, learner)
-    texts, scored, others = list(args.texts), None, tuple[Column, ...]()
+    texts, scored, others = list(args.texts), None, list[Column]()
     if args.test:
         new = _read_test(args, reading)
-        test, others = new.corpus, () if texts else new.others
-        texts, scored = [*texts, *test.texts], validation.evaluate(classifier, test)
+        others = [replace(column, cells=[*[""] * len(texts), *column.cells]) for column in new.others]
+        texts, scored = [*texts, *new.corpus.texts], validation.evaluate(classifier, new.corpus)
     elif args.folds:
         scored = validation.cross_validate(corpus, study.words, learner, study.trial)
     verdicts = judge(classifier, texts)
@@ -65,17 +52,24 @@ def run(arguments: list[str]) -> None:
     if args.output:
         export.save(verdicts_sheet(classifier, verdicts, others), args.output)
         verdicts = []
-    print((_json if args.json else _text)(classifier, scored, verdicts, working))
+    print((printing.as_json if args.json else printing.as_text)(classifier, scored, verdicts, working))
+
+
+def _overridden(study: TextStudy, args: argparse.Namespace) -> TextStudy:
+    """A project brings its own settings, which the flags override."""
+    groups = {name: getattr(study, name) for name in ("words", "training", "trial")}
+    changed = {name: replace(group, **flags.given(args, group)) for name, group in groups.items()}
+    return replace(study, **changed, **flags.given(args, study))
 
 
 def _parser() -> argparse.ArgumentParser:
     about = "Learn from labelled documents, then classify new ones or measure the accuracy."
-    parser = argparse.ArgumentParser("nbexplorer classify", description=about, allow_abbrev=False)
+    parser = flags.parser_for("classify", about)
     add = parser.add_argument
-    add("corpus", type=Path, metavar="CORPUS", help="CSV, TSV, Excel, or a folder with a sub-folder for each class")
+    add("source", type=Path, metavar="CORPUS", help="a table, a project, or a folder with a sub-folder for each class")
     add("texts", nargs="*", default=[], metavar="TEXT", help="a document to classify")
-    add("--model", choices=TITLES, default=MULTINOMIAL, help="default: %(default)s")
-    add("--alpha", default="1", metavar="A", help="smoothing of Naive Bayes (default: 1)")
+    add("--model", choices=TITLES, help=f"default: {MULTINOMIAL}")
+    add("--alpha", type=flags.pseudo_count, metavar="A", help="smoothing of Naive Bayes (default: 1)")
     trial = parser.add_mutually_exclusive_group().add_argument
     trial("--test", type=Path, metavar="FILE", help="classify these documents; if they are labelled, give the accuracy")
     trial("--folds", type=int, metavar="K", help="cross-validate")
@@ -86,10 +80,10 @@ def _parser() -> argparse.ArgumentParser:
     add("-o", "--output", type=Path, metavar="OUT", help=f"write the predictions: {', '.join(export.FORMATS)}")
 
     add = parser.add_argument_group("words").add_argument
-    add("--no-lowercase", dest="lowercase", action="store_false", help="keep Free and free apart")
+    add("--no-lowercase", dest="lowercase", action="store_const", const=False, help="keep Free and free apart")
     add("--ngrams", type=int, metavar="N", help="count runs of up to N words too: 1, 2 or 3")
     add("--min-count", type=int, metavar="N", help="leave out words that are counted fewer times")
-    add("--presence", action="store_true", help="count a word once in each document that has it")
+    add("--presence", action="store_const", const=True, help="count a word once in each document that has it")
 
     add, usual = parser.add_argument_group("the linear classifier").add_argument, Training()
     add("--loss", choices=LOSSES, help=f"default: {usual.loss}")
@@ -99,56 +93,28 @@ def _parser() -> argparse.ArgumentParser:
     add("--batch-size", type=int, metavar="N", help=f"1 is online, 0 the full batch (default: {usual.batch_size})")
     add("--epochs", type=int, metavar="N", help=f"default: {usual.epochs}")
     add("--stop-loss", type=float, metavar="L", help="stop after an epoch whose mean loss is this low")
-    add("--no-unit-length", dest="unit_length", action="store_false", help="don't scale documents to length 1")
+    add(
+        "--no-unit-length",
+        dest="unit_length",
+        action="store_const",
+        const=False,
+        help="don't scale documents to length 1",
+    )
 
     add = parser.add_argument_group("reading").add_argument
     add("--label", "--class", metavar="COLUMN", help="the column of labels, by name or number")
     add("--text", metavar="COLUMN", help="the column of texts, by name or number")
     add("--test-text", metavar="COLUMN", help="the column of texts in the --test file, if it is not found")
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row names the columns")
-    add("--skip", type=int, metavar="N", help="the number of title lines above the table")
-    add("--separator", type=lambda s: {**SEPARATORS, "\\t": "\t"}.get(s, s), metavar="S", help="one character, or tab")
-    add("--encoding", metavar="E", help="such as latin-1 or utf-16 (default: UTF-8)")
-    add("--sheet", metavar="S", help="the workbook's sheet, by name or number")
-    add("--keep-case", action="store_true", help="keep labels apart that differ only in letter case")
+    flags.add_source_flags(add)
     return parser
-
-
-def _given(args: argparse.Namespace, settings: type) -> dict[str, Any]:
-    """The flags that are named like the settings' fields."""
-    return {each.name: value for each in fields(settings) if (value := getattr(args, each.name)) is not None}
 
 
 def _read_test(args: argparse.Namespace, trained: CorpusReading) -> CorpusReading:
     """It shares the corpus's spelling, but its layout is guessed anew."""
     shared = {name: getattr(args, name) for name in ("header", "separator", "encoding", "keep_case")}
     test = read_alike(args.test, CorpusOptions(text=args.test_text, **shared), trained)
-    for notice in test.notices:
-        _notice(f"{args.test.name}: {notice.text}")
+    notify(f"{args.test.name}: {notice.text}" for notice in test.notices)
     if test.corpus.classes and (left := sum(label not in trained.corpus.classes for label in test.corpus.labels)):
-        _notice(f"The accuracy leaves out {labels.counted(left, 'test document')} with no label or an unknown one.")
+        notify([f"The accuracy leaves out {labels.counted(left, 'test document')} with no label or an unknown one."])
     return test
-
-
-def _json(classifier: Classifier, scored: Validation | None, verdicts: list[Verdict], working: list[str]) -> str:
-    data = classifier.data
-    result: dict[str, Any] = {"documents": len(data.y), "vocabulary": len(data.words), "classes": list(data.classes)}
-    if scored:
-        result["accuracy"] = scored.held_out.accuracy
-        result.update(zip(("precision", "recall", "f1"), scored.rates(None), strict=True))
-        result["confusion"] = scored.held_out.confusion[:, :-1].tolist()
-    result["predictions"] = records = list(map(printing.verdict_record, verdicts))
-    for record, solution in zip(records, working, strict=False):
-        record["explanation"] = solution
-    return json_text(result)
-
-
-def _text(classifier: Classifier, scored: Validation | None, verdicts: list[Verdict], working: list[str]) -> str:
-    data = classifier.data
-    size = f"{labels.counted(len(data.y), 'document')} and {labels.counted(len(data.words), 'word')}"
-    parts = [f"{size}, in the classes {labels.listing(data.classes)}"]
-    for at, verdict in enumerate(verdicts):
-        parts += [printing.verdict_text(verdict), *map(str.rstrip, working[at : at + 1])]
-    if scored:
-        parts += map(printing.sheet_text, (validation.scores_sheet([scored]), validation.confusion_sheet([scored])))
-    return "\n\n".join(parts)

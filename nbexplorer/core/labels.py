@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from nbexplorer.core import limits
 from nbexplorer.core.errors import InputError
@@ -48,6 +48,11 @@ def suggestion(text: str, labels: Sequence[str]) -> str:
     by_fold = {label.casefold(): label for label in labels}
     nearest = difflib.get_close_matches(folded[: limits.LABEL_LENGTH], by_fold, n=1)
     return f"Did you mean “{by_fold[nearest[0]]}”?" if nearest else f"Choose from {listing(labels, 'or')}."
+
+
+def check_choice(what: str, name: object, choices: Collection[str]) -> None:
+    if not (isinstance(name, str) and name in choices):
+        raise InputError(f"There is no {what} “{name}”. {suggestion(str(name), list(choices))}")
 
 
 def listing(items: Sequence[str], word: str = "and", most: int = 8) -> str:

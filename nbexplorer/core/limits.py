@@ -1,6 +1,9 @@
 """The stated limits. docs/limits.md lists them for users."""
 
-from nbexplorer.core.errors import LimitError
+from numbers import Integral, Real
+from typing import Any
+
+from nbexplorer.core.errors import InputError, LimitError
 
 VARIABLES = 5_000
 VALUES = 10_000
@@ -14,15 +17,31 @@ TOP = 1_000
 TIES = 100
 SEARCH_STEPS = 400_000
 NAIVE_BAYES_CELLS = 20_000_000
+FOLDS = 100
+SETTING = 999_999  # a seed, or any other number that has no limit of its own
 HEAT_MAP = 24
 PAIRED_VARIABLES = 200
 SAMPLE_CELLS = 200_000_000
 PROJECT_BYTES = 1_000_000_000
 PROJECT_INDEX_BYTES = 200_000_000
-PREDICTION_CELLS = 50_000_000
+PREDICTION_CELLS = 50_000_000  # cases or documents, times classes
+
+DOCUMENTS = 1_000_000
+CHARACTERS = 200_000_000  # in a whole corpus
+CLASSES = 1_000
+WEIGHTS = 50_000_000  # words times classes
+MESSAGE = 100_000
+FACTORS = 4_000  # in a worked solution
+FEATURES = 100
 
 
 def check(size: int, limit: int, what: str, remedy: str = "") -> None:
     """Refuse a `size` past its `limit`; `what` is a plural such as "variables"."""
     if size > limit:
         raise LimitError(f"Too many {what}: the limit is {limit:,}. {remedy}".strip())
+
+
+def check_range(what: str, value: Any, low: float, high: float, whole: bool = False) -> None:
+    number: type = Integral if whole else Real
+    if isinstance(value, bool) or not (isinstance(value, number) and low <= value <= high):  # type: ignore[operator]
+        raise InputError(f"The {what} must be a {'whole ' * whole}number from {low:,.10g} to {high:,.10g}.")

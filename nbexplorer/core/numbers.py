@@ -1,5 +1,6 @@
 """Exact numbers from text, and back."""
 
+import math
 import re
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
@@ -10,6 +11,7 @@ from nbexplorer.core.errors import InputError
 _NUMBER = re.compile(r"[+-]?(\d{1,400}/0*[1-9]\d{0,400}|(\d{1,400}\.?\d{0,800}|\.\d{1,800})([eE][+-]?\d{1,3})?)", re.A)
 _GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _SMALLEST, _LARGEST = Fraction(1, 10**330), 10**300
+_FLOAT_LOG = -700
 _FLOAT_BITS = 1_020
 _READABLE = 10**12
 
@@ -100,3 +102,13 @@ def full_precision(numerator: int, denominator: int) -> float | Decimal:
     if not numerator or abs(numerator.bit_length() - denominator.bit_length()) < _FLOAT_BITS:
         return numerator / denominator
     return _rounded(Fraction(numerator, denominator), 17)
+
+
+def exp(log: float, digits: int = 17) -> Decimal:
+    """However small."""
+    return Decimal(log).exp(Context(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX))
+
+
+def from_log(log: float) -> float | Decimal:
+    """A probability to the digits that its logarithm can vouch for. A Decimal where a float would pass for 0."""
+    return exp(log, 12) if -math.inf < log < _FLOAT_LOG else float(f"{math.exp(log):.15g}")

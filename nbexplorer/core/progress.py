@@ -1,8 +1,8 @@
 """How long work says where it is, and how it is stopped."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar, copy_context
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -31,3 +31,9 @@ def listening(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def portion(done: int, parts: int) -> AbstractContextManager[None]:
+    """Have one of several pieces of work report its progress as a part of them all."""
+    outside = copy_context()
+    return listening(lambda share: outside.run(report, (done + (share or 0)) / parts))

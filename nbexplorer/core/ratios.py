@@ -1,7 +1,7 @@
 """Many exact probabilities at once."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -21,7 +21,7 @@ def ln(integers: Array) -> Array:
     return np.array(logs, dtype=float).reshape(integers.shape)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Ratios:
     """Python integers over one denominator: as exact as Fractions, without a gcd for each operation."""
 
@@ -33,10 +33,12 @@ class Ratios:
         return cls(np.zeros(size, dtype=object), 1)
 
     @classmethod
-    def over(cls, numerators: Array, denominators: Array) -> Self:
+    def over(cls, numerators: Sequence[int], denominators: Sequence[int]) -> Self:
         """Bring ratios with separate denominators to a common one."""
         common = math.lcm(*set(denominators))
-        return cls(numerators * (common // denominators), common)
+        return cls(
+            np.array([a * (common // b) for a, b in zip(numerators, denominators, strict=True)], dtype=object), common
+        )
 
     def __len__(self) -> int:
         return len(self.numerators)

@@ -197,6 +197,12 @@ class CountTable:
             return self
         return replace(self.take(first), units=configurations.add_up(numbers, self.units, len(first)))
 
+    def recounted_since(self, before: "CountTable") -> Array | None:
+        """The rows whose counts differ, if nothing else does."""
+        alike = (self.variables, self.scale) == (before.variables, before.scale)
+        shared = alike and all(a is b for a, b in zip(self.columns, before.columns, strict=True))
+        return np.flatnonzero(self.units != before.units) if shared else None
+
     def same_as(self, other: "CountTable") -> bool:
         """The same variables, rows and counts, in the same order."""
         return self is other or (

@@ -1,11 +1,13 @@
 """The Counts workspace: it lays out the panels, which meet only in the document."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QMenu
 
+from nbexplorer.core import labels
 from nbexplorer.core.insight.handout import handout
 from nbexplorer.core.query import reports
 from nbexplorer.core.query.answers import answer_each
@@ -14,7 +16,7 @@ from nbexplorer.gui.counts.panel import CountsPanel
 from nbexplorer.gui.document import Document
 from nbexplorer.gui.exporting import Export, Exporter, TableExport
 from nbexplorer.gui.files.commands import Files
-from nbexplorer.gui.files.scoring import score_file
+from nbexplorer.gui.files.scoring import Scoring
 from nbexplorer.gui.files.tables import TableFiles
 from nbexplorer.gui.handout import to_pdf
 from nbexplorer.gui.model.panel import ModelPanel
@@ -28,10 +30,11 @@ from nbexplorer.gui.views.panel import ViewsPanel
 from nbexplorer.gui.views.simulate import SimulateView
 from nbexplorer.gui.views.tables import TablesView
 from nbexplorer.gui.views.validate import ValidateView
+from nbexplorer.gui.views.view import View
 from nbexplorer.gui.workspace import GAP, LEFT, RIGHT, Workspace
+from nbexplorer.io import scoring
 from nbexplorer.io.catalog import TABLES
-from nbexplorer.io.reading import ReadOptions
-from nbexplorer.io.samples import samples
+from nbexplorer.io.reading import SUFFIXES, ReadOptions
 
 _MIDDLE = 580  # the least width that the views look well in
 _SOLUTION = 266  # high enough for the spam example
@@ -46,6 +49,7 @@ _TABLE_NAMES = {
 
 class CountsWorkspace(Workspace):
     name, help_page = "Counts", "help.md"
+    sources: TableFiles
 
     def __init__(self, document: Document, files: Files) -> None:
         super().__init__()
@@ -54,10 +58,15 @@ class CountsWorkspace(Workspace):
         self.sources = TableFiles(self, document, files)
         self.exporter = Exporter(self, document)
         self.table, self.model, self.banner = CountsPanel(document), ModelPanel(document), Banner(document)
-        self.compare, self.tables, self.fit = CompareView(document), TablesView(document), FitView(document)
-        self.evidence, self.simulate = EvidenceView(document), SimulateView(document)
-        self.validate = ValidateView(document)
-        views = [self.compare, self.tables, self.fit, self.evidence, self.simulate, self.validate]
+        self.compare = CompareView(document)
+        views: dict[str, Callable[[], View]] = {
+            "Compare": lambda: self.compare,
+            "Tables": partial(TablesView, document),
+            "Fit": partial(FitView, document),
+            "Evidence": partial(EvidenceView, document),
+            "Simulate": partial(SimulateView, document),
+            "Validate": partial(ValidateView, document),
+        }
         self.views, self.solution = ViewsPanel(views, self.exporter), QuerySolution(document, self.exporter)
         self.query = QueryPanel(document)
         self.grid, self.menus = self.table.grid, [self.table.menu, self.query.menu]
@@ -67,7 +76,7 @@ class CountsWorkspace(Workspace):
 
         document.opened.connect(self._make_room)
         document.annotated.connect(lambda: self.banner.link.setVisible(files.origin is not None))
-        self.banner.link.clicked.connect(self.import_again)
+        self.banner.link.clicked.connect(self.sources.import_again)
         self._across.splitterMoved.connect(lambda: QSettings().setValue(_OWN_WIDTHS, "yes"))
 
     def turn_to_view(self) -> None:
@@ -102,23 +111,16 @@ class CountsWorkspace(Workspace):
         menu.addSeparator()
         widgets.action(menu, "&Handout as PDF…", self._export_handout)
 
-    def fill_samples(self, menu: QMenu) -> None:
-        for sample in samples().values():
-            action = widgets.action(menu, sample.title, partial(self.sources.open_sample, sample))
-            action.setToolTip(widgets.tooltip(sample.shows))
-
-    def new(self) -> None:
-        self.sources.new()
-
-    def open(self, path: Path) -> None:
-        self.sources.open(path)
-
-    def import_again(self) -> None:
-        self.sources.import_again()
-
     def score_file(self) -> None:
-        origin = self._files.origin
-        score_file(self, self._document, self.exporter, origin.options if origin else ReadOptions())
+        study, origin = self._document.study, self._files.origin
+        options = scoring.spelling(origin.options if origin else ReadOptions())
+        Scoring(
+            self,
+            self._document.worker,
+            self.exporter,
+            lambda path, encoding: scoring.score(study.models, path, replace(options, encoding=encoding)),
+            lambda rows: f"{labels.counted(rows, 'record')}, with each model's prediction of {study.class_name}.",
+        ).start(SUFFIXES, options.encoding)
 
     def _export_handout(self) -> None:
         document, log = self._document, self.compare.log.isChecked()

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QFileDial
 
 from nbexplorer.core.errors import InputError
 from nbexplorer.gui import widgets
-from nbexplorer.gui.worker import Worker
+from nbexplorer.gui.worker import Cancelled, Worker
+from nbexplorer.io.reading import reason
 
 T = TypeVar("T")
 _PATIENCE = 0.5  # seconds
@@ -26,6 +27,12 @@ def ask(parent: QWidget | None, title: str, text: str, buttons: Button = Button.
         if buttons & button:
             box.button(button).setText(name)
     return Button(run(box))
+
+
+def report(parent: QWidget, title: str, error: InputError) -> None:
+    """Work that the user cancelled needs no message."""
+    if not isinstance(error, Cancelled):
+        ask(parent, title, reason(error))
 
 
 def run(dialog: QDialog) -> int:

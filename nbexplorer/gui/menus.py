@@ -21,7 +21,7 @@ def build(window: "Window") -> None:
     quick = [*_fill_file_menu(window, bar.addMenu("&File")), *_fill_edit_menu(window, bar.addMenu("&Edit"))]
     view = bar.addMenu("&View")
     _fill_view_menu(window, view)
-    samples = widgets.live_menu(bar.addMenu("&Samples"), lambda menu: window.current.fill_samples(menu))
+    samples = widgets.live_menu(bar.addMenu("&Samples"), partial(_fill_samples, window))
     samples.setToolTipsVisible(True)
     widgets.live_menu(bar.addMenu("E&xport"), lambda menu: window.current.fill_export_menu(menu))
     menu = bar.addMenu("&Help")
@@ -48,6 +48,12 @@ def build(window: "Window") -> None:
     bar.setCornerWidget(corner)
 
 
+def _fill_samples(window: "Window", menu: QMenu) -> None:
+    sources = window.current.sources
+    for sample in sources.samples:
+        action(menu, sample.title, partial(sources.open_sample, sample)).setToolTip(widgets.tooltip(sample.shows))
+
+
 def _fill_file_menu(window: "Window", menu: QMenu) -> list[QAction]:
     def fill_recent(submenu: QMenu) -> None:
         for path in recent.paths(window.files.in_text):
@@ -55,10 +61,10 @@ def _fill_file_menu(window: "Window", menu: QMenu) -> list[QAction]:
         if submenu.isEmpty():
             submenu.addAction("No recent files").setEnabled(False)
 
-    new = action(menu, "&New…", lambda: window.current.new(), _Key.New)
+    new = action(menu, "&New…", lambda: window.current.sources.new(), _Key.New)
     open_ = action(menu, "&Open…", window.choose_and_open, _Key.Open)
     widgets.live_menu(menu.addMenu("Open &Recent"), fill_recent)
-    action(menu, "&Import Settings…", lambda: window.current.import_again())
+    action(menu, "&Import Settings…", lambda: window.current.sources.import_again())
     menu.addSeparator()
     save = action(menu, "&Save", window.files.save, _Key.Save)
     action(menu, "Save &As…", window.files.save_as, "Ctrl+Shift+S")
@@ -101,8 +107,8 @@ def _fill_view_menu(window: "Window", menu: QMenu) -> None:
         window.current.views.tabs.setCurrentIndex(index)
 
     def name_views() -> None:
-        for each, view in zip(views, window.current.views.views, strict=True):
-            each.setText(view.title)
+        for each, title in zip(views, window.current.views.titles, strict=True):
+            each.setText(title)
 
     views = [action(menu, "", partial(turn_to, at), f"Ctrl+{at + 1}") for at in range(window.counts.views.tabs.count())]
     window.switched.connect(name_views)

@@ -52,6 +52,13 @@ def _shaped(words: str, font: QFont, room: float) -> tuple[QStaticText, float, f
     return shaped, metrics.horizontalAdvance(fitted), metrics.height()
 
 
+def message(painter: QPainter, rect: QRectF, words: str) -> None:
+    """In the middle of where there is nothing else to show."""
+    painter.setFont(theme.font())
+    painter.setPen(QColor(theme.colours().muted))
+    painter.drawText(rect.adjusted(24, 0, -24, 0), int(CENTRE) | Qt.TextFlag.TextWordWrap, words)
+
+
 def upright_text(painter: QPainter, rect: QRectF, words: str, font: QFont) -> None:
     """Reading upwards, and ending at the top of the rectangle."""
     painter.save()

@@ -36,6 +36,8 @@ class Smoothing(QObject):
         self.number.editingFinished.connect(self._typed)
 
     def show_value(self, value: Fraction) -> None:
+        if value == self._value and self.number.text() == exact_text(value):
+            return
         self._value = value
         self.number.setText(exact_text(value))
         self.number.setCursorPosition(0)

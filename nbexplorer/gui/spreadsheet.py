@@ -3,11 +3,11 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyleOptionViewItem, QTableView, QWidget
 
 from nbexplorer.core.ratios import Array
-from nbexplorer.gui import painting, theme
+from nbexplorer.gui import theme
 from nbexplorer.gui.refusal import Refusal
 from nbexplorer.gui.tables import CellPainter, Index, Table
 
@@ -36,8 +36,6 @@ class SpreadsheetModel(QAbstractTableModel):
 
 class Spreadsheet(Table):
     """Subclasses say what pasting and deleting do."""
-
-    when_empty: str
 
     def __init__(self, name: str, model: SpreadsheetModel) -> None:
         super().__init__(name, model)
@@ -120,13 +118,6 @@ class Spreadsheet(Table):
             self._move_down(1)
         elif hint in (_Hint.EditNextItem, _Hint.EditPreviousItem):
             self._move_across(1 if hint is _Hint.EditNextItem else -1)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self._cells.rowCount():
-            with QPainter(self.viewport()) as painter:
-                area = self.viewport().rect().toRectF()
-                painting.text(painter, area, self.when_empty, theme.font(12), theme.colours().muted, painting.CENTRE)
 
     def _move_down(self, rows: int) -> None:
         self.go_to(self.currentIndex().row() + rows, self.currentIndex().column())

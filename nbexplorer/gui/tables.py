@@ -16,7 +16,7 @@ from PySide6.QtCore import (
     QSize,
     Qt,
 )
-from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from nbexplorer.core.models import TITLES
@@ -57,6 +57,8 @@ class CellPainter(QStyledItemDelegate):
 
 class Table(QTableView):
     """Stays quick with a million rows: nothing here visits every row or every selected cell."""
+
+    when_empty = ""
 
     def __init__(self, name: str, model: QAbstractTableModel, compact: bool = False) -> None:
         super().__init__()
@@ -134,6 +136,12 @@ class Table(QTableView):
         else:
             super().keyPressEvent(event)
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.model().rowCount():
+            with QPainter(self.viewport()) as painter:
+                painting.message(painter, QRectF(self.viewport().rect()), self.when_empty)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._spread()
@@ -155,6 +163,7 @@ class SheetModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.sheet: Sheet | None = None
+        self.fill: Callable[[int, int], QColor | None] = lambda _row, _column: None
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if self.sheet is None or parent.isValid() else len(self.sheet)
@@ -167,6 +176,8 @@ class SheetModel(QAbstractTableModel):
         column = self.sheet.columns[index.column()]
         if role == _Role.DisplayRole:
             return column.text(index.row())
+        if role == _Role.BackgroundRole:
+            return self.fill(index.row(), index.column())
         if role == _Role.ToolTipRole:
             return widgets.tooltip(column.in_full(index.row()))
         if role == _Role.ForegroundRole and column.key == "model" and column.cells[index.row()] in TITLES:
@@ -192,8 +203,8 @@ class SheetModel(QAbstractTableModel):
 
 
 class SheetView(Table):
-    def __init__(self, name: str, compact: bool = False) -> None:
-        self._model = SheetModel()
+    def __init__(self, name: str, compact: bool = False, model: SheetModel | None = None) -> None:
+        self._model = model or SheetModel()
         super().__init__(name, self._model, compact)
         self.setTabKeyNavigation(False)
 
@@ -204,12 +215,20 @@ class SheetView(Table):
     def show_sheet(self, sheet: Sheet | None) -> None:
         scrolled = self.verticalScrollBar().value()
         self._model.beginResetModel()
-        self._model.sheet = sheet
+        self._model.sheet, self.when_empty = sheet, ""
         self._model.endResetModel()
         rows = range(0, len(sheet), 1 + len(sheet) // 40) if sheet is not None else range(0)
         self.fit_columns([] if sheet is None else [[column.text(row) for row in rows] for column in sheet.columns])
         self.verticalScrollBar().setValue(scrolled)
         self.updateGeometry()
+
+    def fill_cells(self, fill: Callable[[int, int], QColor | None]) -> None:
+        self._model.fill = fill
+
+    def show_message(self, message: str) -> None:
+        """In place of the table."""
+        self.show_sheet(None)
+        self.when_empty = message
 
     def show_every_row(self) -> None:
         """For a few rows, which get just the height that they need."""

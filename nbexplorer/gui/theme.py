@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib import resources
 from pathlib import Path
 from string import Template
@@ -115,7 +115,12 @@ def on_paper() -> Iterator[None]:
 
 def wash(colour: QColor | str, strength: float = 0.12) -> QColor:
     """The colour, thinned with the surface's."""
-    tint, base = QColor(colour), QColor(_current.surface)
+    return _blend(QColor(colour).rgb(), _current.surface, strength)
+
+
+@lru_cache(maxsize=256)
+def _blend(colour: int, surface: str, strength: float) -> QColor:
+    tint, base = QColor(colour), QColor(surface)
     channels = zip((tint.red(), tint.green(), tint.blue()), (base.red(), base.green(), base.blue()), strict=True)
     red, green, blue = (round(t * strength + b * (1 - strength)) for t, b in channels)
     return QColor(red, green, blue)

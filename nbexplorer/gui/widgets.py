@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
@@ -182,6 +183,21 @@ def show_text(target: QLabel, text: str) -> None:
     """A label that takes no room while it has nothing to say."""
     target.setText(text)
     target.setVisible(bool(text))
+
+
+def tab_stops(top: QWidget) -> list[QWidget]:
+    """What Tab visits inside a widget that has no parent yet, in order."""
+    stops, each = [], top.nextInFocusChain()
+    while each and each is not top:
+        if each.focusPolicy() & Qt.FocusPolicy.TabFocus and not each.focusProxy():
+            stops.append(each)
+        each = each.nextInFocusChain()
+    return stops
+
+
+def set_tab_order(stops: Iterable[QWidget]) -> None:
+    for first, second in pairwise(stops):
+        QWidget.setTabOrder(first, second)
 
 
 def is_undo_key(event: QEvent) -> bool:

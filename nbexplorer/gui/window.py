@@ -13,15 +13,13 @@ from nbexplorer.gui import dialogs, menus, theme, widgets
 from nbexplorer.gui.counts_workspace import CountsWorkspace
 from nbexplorer.gui.document import Document
 from nbexplorer.gui.files.commands import Files
-from nbexplorer.gui.files.saved import is_project
 from nbexplorer.gui.status import StatusBar
 from nbexplorer.gui.store import Store
 from nbexplorer.gui.worker import Worker
 from nbexplorer.gui.workspace import Workspace, stored_state
 from nbexplorer.io import project
 from nbexplorer.io.reading import SUFFIXES
-from nbexplorer.io.samples import samples
-from nbexplorer.io.text.samples import first_text
+from nbexplorer.io.samples import first_text, samples
 
 if TYPE_CHECKING:
     from nbexplorer.gui.text.workspace import TextWorkspace
@@ -35,7 +33,7 @@ class Window(QMainWindow):
         self.scheme = str(QSettings().value("scheme", theme.SCHEMES[0]))
         theme.apply(self.scheme)
         self.worker, first = Worker(self), samples()["spam"]
-        self.document = Document(self, self.worker, first.study())
+        self.document = Document(self, self.worker, first.study)
         self.corpus = Store(self, self.worker, first_text().study)
         self.files = Files(self, self.document, self.corpus)
         self.history = QUndoGroup(self)
@@ -92,12 +90,12 @@ class Window(QMainWindow):
 
     def open(self, path: Path) -> None:
         """A project; a folder, which is a corpus; or a file for the current workspace."""
-        if is_project(path):
+        if project.is_project(path):
             self.files.open_project(path.absolute())
             return
         if path.is_dir():
             self.switch_to("Text")
-        self.current.open(path.absolute())
+        self.current.sources.open(path.absolute())
 
     def set_scheme(self, scheme: str) -> None:
         self.scheme = scheme
@@ -136,7 +134,9 @@ class Window(QMainWindow):
 
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.current.store.title}[*] – nbexplorer")
-        self.setWindowModified(bool(self.files.unsaved(self.current is self.counts, self.current is not self.counts)))
+        modified = bool(self.files.unsaved(self.current is self.counts, self.current is not self.counts))
+        if modified != self.isWindowModified():  # Qt would tell the window system each time
+            self.setWindowModified(modified)
 
 
 def _dropped_file(data: QMimeData) -> Path | None:

@@ -1,8 +1,8 @@
 """What the Counts and Text workspaces share: three columns of panels around one store."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QSplitter, QWidget
@@ -13,9 +13,21 @@ from nbexplorer.gui.solution.panel import SolutionPanel
 from nbexplorer.gui.spreadsheet import Spreadsheet
 from nbexplorer.gui.store import Store
 from nbexplorer.gui.views.panel import ViewsPanel
+from nbexplorer.io.samples import Sample
 
 GAP = 8
 LEFT, RIGHT = 296, 334  # the side columns' widths
+
+
+class Sources(Protocol):
+    """Where a workspace's data comes from."""
+
+    @property
+    def samples(self) -> Iterable[Sample]: ...
+    def open_sample(self, sample: Any) -> None: ...
+    def new(self) -> None: ...
+    def open(self, path: Path) -> None: ...
+    def import_again(self) -> None: ...
 
 
 class Workspace(QWidget):
@@ -24,6 +36,7 @@ class Workspace(QWidget):
     name: str
     help_page: str
     store: Store[Any]
+    sources: Sources
     exporter: Exporter
     grid: Spreadsheet  # where Cut, Copy and Paste go by default
     menus: Sequence[QMenu]
@@ -89,18 +102,6 @@ class Workspace(QWidget):
 
     def exports(self) -> list[Export]:
         """What can be exported whichever view is showing."""
-        raise NotImplementedError
-
-    def fill_samples(self, menu: QMenu) -> None:
-        raise NotImplementedError
-
-    def new(self) -> None:
-        raise NotImplementedError
-
-    def open(self, path: Path) -> None:
-        raise NotImplementedError
-
-    def import_again(self) -> None:
         raise NotImplementedError
 
     def score_file(self) -> None:

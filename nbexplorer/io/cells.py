@@ -5,8 +5,6 @@ import io
 import re
 from collections.abc import Sequence
 
-from nbexplorer.core.errors import InputError
-
 _FORMULA = re.compile(r"'*(?:[=@]|[+-](?!\d*\.?\d+(?:[eE][+-]?\d+)?$).)")
 
 
@@ -23,9 +21,9 @@ def unescape(text: str) -> str:
 def split_block(text: str) -> list[list[str]]:
     """The cells of a block that a spreadsheet put on the clipboard, without blank rows at its end."""
     try:
-        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter="\t"))
-    except csv.Error as error:
-        raise InputError(f"The clipboard holds no block of cells: {error}.") from None
+        rows = list(csv.reader(io.StringIO(text, newline=None), delimiter="\t", strict=True))
+    except csv.Error:  # a spreadsheet quotes a cell properly or not at all, so these marks are part of the text
+        rows = [line.rstrip("\n").split("\t") for line in io.StringIO(text, newline=None)]
     while rows and not "".join(rows[-1]).strip():
         rows.pop()
     return [list(map(unescape, cells or [""])) for cells in rows]

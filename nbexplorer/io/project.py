@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from nbexplorer.core.numbers import exact_text, parse_count
 from nbexplorer.core.query.boxes import check_names
 from nbexplorer.core.study import Study, Task
 from nbexplorer.core.table import CountTable, Variable
+from nbexplorer.core.text.study import TextStudy
 from nbexplorer.io.files import replacing
 from nbexplorer.io.query_records import query_from, query_record, typed
 from nbexplorer.io.reading import Pasted, ReadOptions
@@ -51,6 +52,10 @@ class Project:
     in_text: bool = False  # which workspace it opens in
 
 
+def is_project(path: object) -> TypeGuard[Path]:
+    return isinstance(path, Path) and path.suffix.lower() == SUFFIX
+
+
 def save(project: Project, path: Path) -> None:
     table = project.study.table
     index = json.dumps(_record(project), indent=1).encode()
@@ -83,6 +88,12 @@ def load(path: Path) -> Project:
         raise
     except _DAMAGE as error:
         raise InputError(f"{path.name} is damaged, or is not an nbexplorer project ({str(error)[:120]}).") from error
+
+
+def load_text(path: Path) -> TextStudy:
+    if (text := load(path).text) is None:
+        raise InputError(f"{path.name} holds a count table, but no documents of its own.")
+    return text.study
 
 
 def _check_size(index: int, *others: int) -> None:

@@ -1,35 +1,87 @@
-"""The sample tables that come with the product."""
+"""The sample tables and corpora that come with the product."""
 
 import tomllib
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from importlib import resources
+from pathlib import Path
+from typing import Any, TypeVar
 
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.study import Study
+from nbexplorer.core.text.settings import Features, Training
+from nbexplorer.core.text.study import TextStudy
 from nbexplorer.io.reading import read
+from nbexplorer.io.text.options import CorpusOptions
+from nbexplorer.io.text.project import TextPart
+from nbexplorer.io.text.reader import read_corpus
 
-_FOLDER = resources.files("nbexplorer.sample_datasets")
+_FOLDER = Path(str(resources.files("nbexplorer.sample_datasets")))
 
 
 @dataclass(frozen=True)
 class Sample:
     name: str
     title: str
-    class_variable: str
     shows: str
     credit: str
+
+    @property
+    def path(self) -> Path:
+        return _FOLDER / f"{self.name}.csv"
+
+    @property
+    def note(self) -> str:
+        return f"{self.shows} ({self.credit}.)"
+
+
+@dataclass(frozen=True)
+class TableSample(Sample):
+    class_variable: str
     queries: list[str]
 
+    @cached_property
     def study(self) -> Study:
         """The table, with its first query asked and the others kept."""
-        with resources.as_file(_FOLDER / f"{self.name}.csv") as path:
-            table = read(path).table
+        table = read(self.path).table
         first, *others = (parse(text, table) for text in self.queries)
         return replace(Study.of(table, self.class_variable).asking(first), kept=tuple(others))
 
 
+@dataclass(frozen=True)
+class TextSample(Sample):
+    message: str
+    features: dict[str, Any]
+    training: dict[str, Any]
+
+    @cached_property
+    def study(self) -> TextStudy:
+        corpus = read_corpus(self.path, CorpusOptions()).corpus
+        features = Features(**{**self.features, "words": tuple(self.features["words"])})
+        return TextStudy(corpus, training=Training(**self.training), features=features, message=self.message)
+
+    @property
+    def part(self) -> TextPart:
+        return TextPart(self.study, self.title, self.note)
+
+
+S = TypeVar("S", bound=Sample)
+
+
 @cache
-def samples() -> dict[str, Sample]:
-    index = tomllib.loads((_FOLDER / "samples.toml").read_text("utf-8"))
-    return {name: Sample(name, **entry) for name, entry in index.items()}
+def samples() -> dict[str, TableSample]:
+    return _listed("samples.toml", TableSample)
+
+
+@cache
+def text_samples() -> dict[str, TextSample]:
+    return _listed("text_samples.toml", TextSample)
+
+
+def first_text() -> TextPart:
+    """What the Text workspace holds until something else is opened."""
+    return text_samples()["subject_lines"].part
+
+
+def _listed(index: str, kind: type[S]) -> dict[str, S]:
+    return {name: kind(name, **entry) for name, entry in tomllib.loads((_FOLDER / index).read_text("utf-8")).items()}

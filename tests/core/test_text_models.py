@@ -18,21 +18,22 @@ from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.dataset import dataset
 from nbexplorer.core.text.descent import Descent
 from nbexplorer.core.text.features import count_table
-from nbexplorer.core.text.holdout import Run, overfitting
+from nbexplorer.core.text.generation import generate
 from nbexplorer.core.text.linear import Linear, gradient, unit_length
-from nbexplorer.core.text.settings import Counting, Training, Trial, WordOptions
+from nbexplorer.core.text.overfitting import overfitting
+from nbexplorer.core.text.run import Run
+from nbexplorer.core.text.settings import Counting, Features, Training, Trial, WordOptions
 from nbexplorer.core.text.tokens import spans, tokenize
 from nbexplorer.core.text.validation import cross_validate, deal, mislabel
 from nbexplorer.core.text.verdicts import judge
-from nbexplorer.core.text.vocabulary import generate, telling_words
+from nbexplorer.core.text.vocabulary import telling_words
 from nbexplorer.core.text.working import solve
 from nbexplorer.io import solutions
-from nbexplorer.io.samples import samples
-from nbexplorer.io.text.samples import text_samples
+from nbexplorer.io.samples import samples, text_samples
 
 PLAIN = WordOptions()
 REFERENCES = {"multinomial": MultinomialNB, "bernoulli": BernoulliNB}
-NOTES = text_samples()["five_notes"].study().corpus
+NOTES = text_samples()["five_notes"].study.corpus
 
 
 def random_corpus(seed, size=90, classes=3, words=60, longest=12):
@@ -74,8 +75,8 @@ def test_naive_bayes_matches_scikit_learn(key, seed):
 @pytest.mark.parametrize(("options", "trial"), [(PLAIN, Trial()), (WordOptions(True, 2, 2), Trial(4, 20, 3))])
 def test_each_fold_is_judged_by_a_model_that_saw_nothing_of_it(key, options, trial):
     corpus = random_corpus(1)
-    found, texts = cross_validate(corpus, options, Counting(key), trial), np.array(corpus.texts)
-    y = found.held_out.actual
+    found = cross_validate(corpus, options, Counting(key), trial)
+    texts, y = np.array(corpus.texts)[found.rows], found.held_out.actual
     dealt, noisy = deal(y, trial.folds, trial.seed), mislabel(y, 3, trial)
     assert (noisy != y).mean() == trial.mislabelled / 100
     for fold in range(trial.folds):
@@ -87,8 +88,10 @@ def test_precision_recall_and_f1_match_scikit_learn():
     corpus = random_corpus(2)
     found = cross_validate(corpus, PLAIN, Counting("bernoulli"), Trial())
     actual, predicted = found.held_out.actual, found.held_out.logs.argmax(axis=1)
-    assert found.rates(None) == pytest.approx(precision_recall_fscore_support(actual, predicted, average="macro")[:3])
-    assert found.cases(0, 1)[0].tolist() == ((actual == 0) & (predicted == 1)).tolist()
+    assert found.held_out.rates(None) == pytest.approx(
+        precision_recall_fscore_support(actual, predicted, average="macro")[:3]
+    )
+    assert found.cases(0, 1)[0][found.rows].tolist() == ((actual == 0) & (predicted == 1)).tolist()
 
 
 @pytest.mark.parametrize("loss", ["hinge", "logistic"])
@@ -209,9 +212,9 @@ def test_generated_documents_use_the_words_of_their_class(key):
 
 
 def test_the_subject_lines_give_exactly_the_spam_table():
-    study = text_samples()["subject_lines"].study()
+    study = text_samples()["subject_lines"].study
     assert len(set(study.corpus.texts)) == 100
-    assert count_table(study.corpus, study.features).same_as(samples()["spam"].study().table)
+    assert count_table(study.corpus, study.features).same_as(samples()["spam"].study.table)
     by_label = count_table(study.corpus, replace(study.features, words=("Click Here", " ", "label"), positive=""))
     assert by_label.names == ("Click Here", "Label", "Caps", "Label (2)")
 
@@ -229,3 +232,7 @@ def test_a_corpus_that_teaches_nothing_says_why(labels, texts, message):
 def test_folds_may_lack_a_class_or_every_word(learner):
     corpus = Corpus(("a", "b", ""), ("x", "", "unlabelled"))
     assert cross_validate(corpus, PLAIN, learner, Trial()).held_out.accuracy == 0
+
+
+def test_a_feature_is_named_for_what_it_looks_for():
+    assert count_table(NOTES, Features(("£100", "WIN cash"))).names == ("100", "WIN cash", "Label")

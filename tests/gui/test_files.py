@@ -196,7 +196,7 @@ def test_scoring_a_file(user, tmp_path):
     (tmp_path / "new.csv").write_text("Id,Free,Caps\n1,Y,N\n2,Y,maybe\n")
 
     def save(dialog):
-        assert shown(named(dialog, "Scored records"))[0][-4:] == ["Y", "0.8011", "0.1989", ""]
+        assert shown(named(dialog, "Scores"))[0][-4:] == ["Y", "0.8011", "0.1989", ""]
         user.will_choose(tmp_path / "scored.csv")
         dialog.submit_button.click()
 

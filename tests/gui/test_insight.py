@@ -53,7 +53,7 @@ def test_long_solutions_fold_and_copy_whole(user):
 def test_fit_makes_plain_that_hair_and_eye_break_naive_bayes(user):
     user.menu("Samples", "Hair and eye colour")
     user.tab("Fit")
-    view = user.counts.fit
+    view = user.counts.views["Fit"]
     assert shown(view.statistics)[2][4:7] == ["156.7", "147.9", "18"]
     assert "misses most: Hair and Eye" in view.reading.text()
     assert shown(view.cross_tab)[0] == ["Black", "36", "9", "5", "2"]
@@ -69,7 +69,7 @@ def test_fit_makes_plain_that_hair_and_eye_break_naive_bayes(user):
 
 def test_evidence_follows_the_query(user):
     user.tab("Evidence")
-    view = user.counts.evidence
+    view = user.counts.views["Evidence"]
     assert view.waterfall.waterfall.steps == pytest.approx([math.log2(25 / 47 * 53), math.log2(7 / 47 * 53 / 49)])
     user.click(user.value("Caps", "N"))
     assert "Caps would tell most next" in view.reading.text()
@@ -80,7 +80,7 @@ def test_evidence_follows_the_query(user):
 
 def test_a_sample_can_become_the_table_and_be_undone(user):
     user.tab("Simulate")
-    view = user.counts.simulate
+    view = user.counts.views["Simulate"]
     user.click(view.given)
     for text in ("Draw 1", "100"):
         user.click(named(view, text))
@@ -94,10 +94,13 @@ def test_a_sample_can_become_the_table_and_be_undone(user):
 
 def test_a_confusion_count_leads_to_its_rows(user):
     user.tab("Validate")
-    view = user.counts.validate
-    assert shown(view.confusion)[5] == ["Naive Bayes", "N", "4", "49", "0"]
-    user.click(view.confusion.viewport(), at=view.confusion.visualRect(view.confusion.model().index(5, 2)).center())
-    assert (shown(view.cases), lit(user)) == ([["N", "Y", "N", "3"], ["Y", "Y", "N", "1"]], [1, 5])
+    view = user.counts.views["Validate"]
+    assert shown(view.confusion.matrices)[5] == ["Naive Bayes", "N", "4", "49", "0"]
+    user.click(
+        view.confusion.matrices.viewport(),
+        at=view.confusion.matrices.visualRect(view.confusion.matrices.model().index(5, 2)).center(),
+    )
+    assert (shown(view.confusion.cases), lit(user)) == ([["N", "Y", "N", "3"], ["Y", "Y", "N", "1"]], [1, 5])
     for page, name in (("ROC and calibration", "ROC Plot"), ("Learning curves", "Learning Curves")):
         user.click(named(view, f"Show: {page}"))
         assert name in [each.name for each in view.exports]
@@ -115,14 +118,15 @@ def test_long_work_shows_progress_leaves_clicks_answered_and_cancels(user, qtbot
     user.value("Caps", "N").click()
     qtbot.waitUntil(lambda: user.answers[0] == "0.9615")
     user.click(user.window.status.cancel)
-    assert "Cancelled" in user.counts.validate.reading.text()
+    assert "Cancelled" in user.counts.views["Validate"].reading.text()
 
 
 def test_every_view_works_on_23_variables(user):
     user.show(random_table(variables=23, rows=8124))
-    for view in user.counts.views.views:
-        user.tab(view.title)
-        assert view.exports or view.title == "Simulate"
+    for title in user.counts.views.titles:
+        user.tab(title)
+        view = user.counts.views.current
+        assert view.exports or title == "Simulate"
         assert not user.window.grab().isNull()
 
 

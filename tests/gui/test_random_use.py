@@ -14,9 +14,8 @@ from nbexplorer.core.query.reports import report
 from nbexplorer.core.text.classifier import fit as fit_classifier
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.verdicts import judge
-from nbexplorer.io.samples import samples
+from nbexplorer.io.samples import first_text, samples
 from nbexplorer.io.text.printing import verdict_record
-from nbexplorer.io.text.samples import first_text
 from tests.gui.user import LEFT, NONE, SHIFT
 from tests.tables import random_table, rows_of, table_of
 
@@ -143,11 +142,13 @@ class Monkey:
 
 
 def count_widgets(user):
+    for workspace in (user.window.counts, user.window.text):
+        assert all(workspace.views[title] for title in workspace.views.titles)  # each is built on first use
     user.window.switch_to("Text")
     user.window.corpus.open(first_text().study, "Subject lines")
     user.wait()
     user.window.switch_to("Counts")
-    user.window.document.open(samples()["spam"].study(), "Spam")
+    user.window.document.open(samples()["spam"].study, "Spam")
     user.wait()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     return sum(not isinstance(widget, QMenu) for widget in user.window.findChildren(QWidget))

@@ -35,8 +35,8 @@ class Reader(User):
         self.click(table.viewport(), at=table.visualRect(table.model().index(row, column)).center())
 
     def run(self):
-        self.click(self.text.train.play)
-        self._qtbot.waitUntil(lambda: not self.text.train.running, timeout=60_000)
+        self.click(self.text.views["Train"].play)
+        self._qtbot.waitUntil(lambda: not self.text.views["Train"].running, timeout=60_000)
 
     @property
     def answers(self):
@@ -98,11 +98,11 @@ def test_word_options_change_the_vocabulary_and_the_table_can_be_searched(notes)
     notes.fill("Minimum count", "2")
     assert size() == "7 words"
     notes.fill("Search the words", "WIN")
-    assert [row[:3] for row in shown(notes.text.words.table)] == [["win", "3", "1"], ["win cash", "2", "0"]]
+    assert [row[:3] for row in shown(notes.text.views["Words"].table)] == [["win", "3", "1"], ["win cash", "2", "0"]]
 
 
 def test_a_corpus_is_typed_from_nothing(user):
-    user.text.new()
+    user.menu("File", "New")
     user.wait()
     assert "no labelled documents" in user.text.message.note.text()
     user.type("<b>\tR&D 50%_a\t")
@@ -133,7 +133,7 @@ def test_cut_paste_delete_and_undo(notes):
 
 def test_one_step_can_be_checked_by_hand(notes):
     notes.tab("Train")
-    train = notes.text.train
+    train = notes.text.views["Train"]
     assert notes.reading.startswith("Online SGD on 5 documents")
     notes.click(train.step)
     ((label, text, margin, loss),) = shown(train.batch)
@@ -150,7 +150,7 @@ def test_one_step_can_be_checked_by_hand(notes):
 
 def test_a_run_pauses_and_divergence_is_reported(user, qtbot):
     user.tab("Train")
-    train = user.text.train
+    train = user.text.views["Train"]
     user.click(train.play)
     qtbot.waitUntil(lambda: train.step_title.text().startswith("Step"))
     user.click(named(user.window, "Pause"))
@@ -166,12 +166,12 @@ def test_a_run_pauses_and_divergence_is_reported(user, qtbot):
 
 def test_validation_leads_to_the_misclassified_documents(user):
     user.tab("Validate")
-    view = user.text.validate
+    view = user.text.views["Validate"]
     clean = shown(view.scores)
     assert [row[0] for row in clean] == ["Multinomial", "Bernoulli", "Linear"]
-    user.click_cell(view.confusion, 3, 2)
-    assert view.cases_title.text().endswith("labelled spam, predicted ham")
-    assert [f"spam {text}" for _, text in shown(view.cases)] == [user.rows[row] for row in user.lit] != []
+    user.click_cell(view.confusion.matrices, 3, 2)
+    assert view.confusion.cases_title.text().endswith("labelled spam, predicted ham")
+    assert [f"spam {text}" for _, text in shown(view.confusion.cases)] == [user.rows[row] for row in user.lit] != []
     user.fill("Mislabel", "40")
     assert shown(view.scores)[2][1] < clean[2][1]
     user.click(named(view, "Show: Overfitting"))
@@ -180,7 +180,7 @@ def test_validation_leads_to_the_misclassified_documents(user):
 
 def test_a_generated_document_can_be_classified(user):
     user.tab("Generate")
-    table = user.text.generate.table
+    table = user.text.views["Generate"].table
     first = shown(table)
     user.click(named(user.window, "Draw again"))
     user.click_cell(table, 1, 0)
@@ -191,7 +191,7 @@ def test_the_subject_lines_are_sent_to_counts(user):
     user.tab("To counts")
     user.click(named(user.window, "Send to Counts"))
     assert user.window.current is user.counts
-    assert user.window.document.study.table.same_as(samples()["spam"].study().table)
+    assert user.window.document.study.table.same_as(samples()["spam"].study.table)
     user.press("Ctrl+Shift+T")
     user.fill("Words to look for", "now, the team")
     assert "Now, The team and Caps" in user.reading
@@ -250,8 +250,9 @@ def test_a_folder_opens_and_a_file_is_classified(user, tmp_path, monkeypatch):
     (tmp_path / "new.txt").write_text("dogs bark\ncats purr\n")
     user.will_choose(tmp_path / "out.csv")
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "new.txt"), ""))
+    user.in_dialog("Save…")
     user.menu("File", "Score a File")
-    assert pd.read_csv(tmp_path / "out.csv")["Label"].tolist() == ["dogs", "cats"]
+    assert pd.read_csv(tmp_path / "out.csv")["Prediction"].tolist() == ["dogs", "cats"]
 
 
 @pytest.mark.parametrize("scheme", ["Light", "Dark"])
@@ -268,10 +269,37 @@ def test_every_view_fits_reads_exports_and_names_its_controls(user, scheme):
             if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
                 assert widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text()), widget
     user.menu("Export", "Answer", "Copy as CSV")
-    assert QApplication.clipboard().text().startswith("Text,Label,P(ham),P(spam)")
+    assert QApplication.clipboard().text().startswith("Text,Prediction,P(ham),P(spam)")
 
 
 def test_tab_from_the_last_cell_starts_a_document_even_after_enter(user):
     user.menu("File", "New")
     user.type("yes\tChinese Macao\n\tno\tTokyo Japan\n")
     assert user.rows == ["yes Chinese Macao", "no Tokyo Japan"]
+
+
+def test_a_file_is_scored_by_the_column_that_was_learned_from(user, tmp_path):
+    rows = (
+        f"{label},{word} story {n},many other words that say nothing {n}\n"
+        for n in range(3)
+        for label, word in ("ax", "by")
+    )
+    (tmp_path / "old.csv").write_text("label,title,body\n" + "".join(rows))
+    (tmp_path / "new.csv").write_text("title,body\ny story,x x x and many other words\n")
+
+    def learn_from_titles(dialog):
+        dialog.text.setFocus()
+        user.press("Up")
+        dialog.submit_button.click()
+
+    def look(dialog):
+        seen.extend(shown(named(dialog, "Scores")))
+        dialog.reject()
+
+    user.in_dialog(learn_from_titles)
+    user.open(tmp_path / "old.csv")
+    seen = []
+    user.will_choose(tmp_path / "new.csv")
+    user.in_dialog(look)
+    user.menu("File", "Score a File")
+    assert seen[0][1:3] == ["y story", "b"]

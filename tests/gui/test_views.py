@@ -52,9 +52,9 @@ def test_too_many_configurations_are_ranked_and_say_so(user):
 def test_tables_keep_counts_and_pseudo_counts_apart(user):
     user.counts.model.alpha.slider.setValue(9)
     user.tab("Tables")
-    assert ["P(Free=Y | Spam=Y)", "25", "1", "47", "2", "0.5306"] in shown(user.counts.tables.table)
+    assert ["P(Free=Y | Spam=Y)", "25", "1", "47", "2", "0.5306"] in shown(user.counts.views["Tables"].table)
     user.click(named(user.window, "Table: Full distribution"))
-    assert shown(user.counts.tables.table)[3][:5] == ["Y", "N", "N", "0", "0"]
+    assert shown(user.counts.views["Tables"].table)[3][:5] == ["Y", "N", "N", "0", "0"]
     user.menu("Export", "Full Distribution", "Copy as Markdown")
     assert "| Y | Y | Y | 20 | 0.2 |" in QApplication.clipboard().text()
 

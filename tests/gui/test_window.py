@@ -11,13 +11,15 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from nbexplorer.gui.launch import LINUX_PACKAGES
 from nbexplorer.io.samples import samples
+from tests.gui.user import named
 
 
 @pytest.mark.parametrize("sample", samples().values(), ids=samples())
 def test_every_view_of_every_sample_fits_1280_by_720(user, sample):
     user.menu("Samples", sample.title)
-    for view in user.counts.views.views:
-        user.tab(view.title)
+    for title in user.counts.views.titles:
+        user.tab(title)
+        view = user.counts.views.current
         assert not user.window.grab().isNull()
         assert user.window.width() == 1280
         assert user.window.minimumSizeHint().height() <= 680
@@ -33,7 +35,7 @@ def test_dark_reaches_the_plot_and_the_layout_is_remembered(open_window):
     first.press("Ctrl+Q")
     assert not first.window.isVisible()
     second = open_window()
-    assert (second.counts.views.current.title, second.window.scheme) == ("Tables", "Dark")
+    assert (second.counts.views.current.accessibleName(), second.window.scheme) == ("Tables", "Dark")
 
 
 def test_every_control_has_a_name_and_f6_visits_every_panel(user):
@@ -93,3 +95,10 @@ def test_without_a_display_it_says_what_to_do():
 
 def test_the_readme_names_the_same_system_packages():
     assert f"sudo apt install {LINUX_PACKAGES}\n" in (Path(__file__).parents[2] / "README.md").read_text("utf-8")
+
+
+def test_tab_goes_from_the_tabs_into_a_view_built_later(user):
+    user.tab("Simulate")
+    user.counts.views.export.setFocus()
+    user.press("Tab", "Tab")
+    assert user.window.focusWidget() is named(user.window, "100")

@@ -7,12 +7,17 @@ from fractions import Fraction
 
 import pytest
 
+from nbexplorer.cli.flags import add_reading_flags, reading_options
 from nbexplorer.core.configurations import ABSENT
 from nbexplorer.core.errors import InputError
-from nbexplorer.io.reading import Pasted, ReadError, ReadOptions, Role, add_reading_flags, read, reading_options
+from nbexplorer.io.reading import Pasted, ReadError, ReadOptions, Role, read
 
 CLEAN = "Sky,Wind,Count\nsun,low,1200\nsun,high,3.5\nrain,low,0\nrain,high,7\n"
 ROWS = {("sun", "low"): 1200, ("sun", "high"): Fraction(7, 2), ("rain", "low"): 0, ("rain", "high"): 7}
+
+
+def has_counts(reading):
+    return any(column.role is Role.COUNT for column in reading.columns)
 
 
 def pasted(text, **options):
@@ -35,7 +40,7 @@ def records(header, rows):
 def test_a_clean_count_table_has_no_notices():
     reading = pasted(CLEAN)
     assert counts(reading) == ROWS
-    assert reading.is_count_table
+    assert has_counts(reading)
     assert not reading.notices
 
 
@@ -190,7 +195,7 @@ def test_as_typed_makes_no_guesses():
 )
 def test_a_numeric_variable_is_not_taken_for_counts(text):
     reading = pasted(text)
-    assert not reading.is_count_table
+    assert not has_counts(reading)
     assert "may hold counts" in told(reading)
 
 
@@ -296,7 +301,7 @@ def warned(reading):
 )
 def test_a_doubtful_column_stays_a_variable_and_is_pointed_out(text, column):
     reading = lines(text)
-    assert not reading.is_count_table
+    assert not has_counts(reading)
     assert f"“{column}” may hold counts" in warned(reading)
 
 

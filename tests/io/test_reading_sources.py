@@ -219,8 +219,6 @@ def test_records_come_back_as_they_are():
         4: {"id": "1", "Text": "Hi, you", "Count": "2"},
         6: {"id": "1", "Text": "", "Count": "2"},
     }
-    (chunk,) = read_records(Pasted('a\t"Hi\nb\tyou"\n'), ReadOptions(header=False), quotes=False)
-    assert chunk["V2"].tolist() == ['"Hi', 'you"']
 
 
 def test_encoding_records_under_a_variable():

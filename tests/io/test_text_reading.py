@@ -7,14 +7,14 @@ from fractions import Fraction
 import pandas as pd
 import pytest
 
+from nbexplorer.core import limits
 from nbexplorer.core.errors import InputError
-from nbexplorer.core.text import limits
 from nbexplorer.core.text.settings import Training, Trial, WordOptions
 from nbexplorer.io import export
+from nbexplorer.io.samples import text_samples
 from nbexplorer.io.text.options import CorpusOptions
 from nbexplorer.io.text.project import TextPart, from_record, to_record
 from nbexplorer.io.text.reader import read_corpus
-from nbexplorer.io.text.samples import text_samples
 
 ROWS = [("spam", "win cash now"), ("ham", "lunch, then tea"), ("spam", "cheap pills here"), ("ham", "see you at noon")]
 
@@ -155,7 +155,7 @@ def test_new_documents_need_no_labels(read, name, text, labelled):
 
 
 STUDY = replace(
-    text_samples()["five_notes"].study(),
+    text_samples()["five_notes"].study,
     words=WordOptions(False, 2, 2, True),
     model="linear",
     alpha=Fraction(1, 3),

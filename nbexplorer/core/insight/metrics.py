@@ -76,6 +76,13 @@ class Predictions:
         losses = -self.logs[np.arange(len(self.actual)), self.actual][self.defined]
         return float(np.average(losses, weights=self.weights[self.defined])) if len(losses) else math.nan
 
+    def rates(self, label: int | None) -> list[float]:
+        """Precision, recall and F1 for a class, or their means over the classes that occur. Out of nothing, 0."""
+        confusion = self.confusion
+        hits, predicted, actual = confusion.diagonal(), confusion[:, :-1].sum(axis=0), confusion.sum(axis=1)
+        rates = [hits / np.where(total > 0, total, 1) for total in (predicted, actual, (predicted + actual) / 2)]
+        return [float(rate[predicted + actual > 0].mean() if label is None else rate[label]) for rate in rates]
+
     def take(self, cases: Array) -> "Predictions":
         return Predictions(self.actual[cases], self.weights[cases], self.logs[cases])
 

@@ -10,10 +10,9 @@ import numpy as np
 from nbexplorer.core import configurations, limits, progress
 from nbexplorer.core.insight.metrics import log_posteriors, winners
 from nbexplorer.core.models import Models
+from nbexplorer.core.numbers import from_log
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.sheet import UNDEFINED, Column, Kind
-
-_SMALLEST_LOG = -700  # of a float
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +53,4 @@ def predictions(models: Models, codes: Sequence[Array]) -> list[Column]:
 
 
 def _probability(log: float) -> float | Decimal | str:
-    """Fifteen digits: going through logarithms blurs the rest."""
-    if math.isnan(log):
-        return UNDEFINED
-    return Decimal(f"{Decimal(log).exp():.11e}") if -math.inf < log < _SMALLEST_LOG else float(f"{math.exp(log):.15g}")
+    return UNDEFINED if math.isnan(log) else from_log(log)

@@ -34,7 +34,7 @@ class Factor:
     @cached_property
     def probabilities(self) -> Ratios:
         """The whole table over one denominator; a row with nothing to learn from is 0."""
-        scales = Ratios.over(np.ones(len(self.denominators), dtype=object), np.maximum(self.denominators, 1))
+        scales = Ratios.over([1] * len(self.denominators), [each or 1 for each in self.denominators])
         return Ratios(self.numerators * scales.numerators[:, None], scales.denominator)
 
     @cached_property
@@ -49,6 +49,8 @@ class Factor:
 
     def mass(self, codes: frozenset[int]) -> Array:
         """The numerator of P(variable in codes | parent), for each row."""
+        if len(codes) == 1:  # an observation, which is the usual case
+            return self.numerators[:, min(codes)]
         numerators: Array = self.numerators[:, list(codes)].sum(axis=1)
         return numerators
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -29,13 +29,14 @@ class Mixture(Restriction):
         self._prior = np.ones(1, dtype=object) if class_column is None else factors[class_column].numerators[0]
         self._classes = np.arange(len(self._prior))
         self._masses: dict[tuple[int, frozenset[int]], Array] = {}
-        if not self._prior.any():
+        if not any(self._prior):
             raise UndefinedError("The class is missing in every observation. Choose another class.")
+        self._prior_totals = np.array([sum(self._prior)] * len(self._prior), dtype=object)
         self._scores = [self._score(box) for box in boxes]
 
     @cached_property
     def total(self) -> Fraction:
-        return self._weights(()).sum()
+        return self._terms.sum()
 
     def probabilities(self, variables: Sequence[int], columns: Sequence[Array]) -> Ratios:
         asked = dict(zip(variables, columns, strict=True))
@@ -59,21 +60,21 @@ class Mixture(Restriction):
 
     def marginals(self, variables: Sequence[int]) -> list[Ratios]:
         # Each is the class posterior times one table, unless the event is about the variable itself.
-        posterior = self._weights(()).numerators.reshape(-1, len(self._classes)).sum(axis=0)
-        whole, restricted, results = posterior.sum(), set().union(*self._boxes), []
+        posterior = reduce(np.add, self._terms.numerators.reshape(-1, len(self._classes)))
+        whole, restricted, results = sum(posterior), set().union(*self._boxes), []
         for variable in variables:
             if variable == self._class_column:
                 results.append(Ratios(posterior, whole))
             elif len(self._boxes) == 1 and len(self._boxes[0].get(variable, ())) == 1:  # observed
                 certain = np.zeros(self._table.sizes[variable], dtype=object)
-                certain[list(self._boxes[0][variable])] = 1
+                certain[min(self._boxes[0][variable])] = 1
                 results.append(Ratios(certain, 1))
             elif variable in restricted:
                 results.append(self.probabilities([variable], [np.arange(self._table.sizes[variable])]) / self.total)
             else:
                 self._denominator(variable)
                 table = self._factors[variable].probabilities
-                results.append(Ratios(posterior @ table.numerators, whole * table.denominator))
+                results.append(Ratios(posterior.dot(table.numerators), whole * table.denominator))
         return results
 
     def candidates(self, variables: Sequence[int], count: int, ties: int) -> list[Array]:
@@ -94,7 +95,7 @@ class Mixture(Restriction):
         return [self._table.variables[variable].alphabetical[ranks[variable]].astype(CODE) for variable in variables]
 
     def sample(self, size: int, random: np.random.Generator) -> list[Array]:
-        terms = draw(self._weights(()).numerators, size, random)
+        terms = draw(self._terms.numerators, size, random)
         by_term = np.argsort(terms, kind="stable")
         drawn, starts = np.unique(terms[by_term], return_index=True)
         columns = []
@@ -108,10 +109,15 @@ class Mixture(Restriction):
             columns.append(column)
         return columns
 
+    @cached_property
+    def _terms(self) -> Ratios:
+        """P(box, class), for each box and class."""
+        return self._weights(())
+
     def _score(self, box: Box) -> tuple[Array, Array]:
         """Numerators and denominators of P(class, box). Variables outside the box sum to 1 and drop out."""
         progress.report()
-        above, below = self._prior, np.full(len(self._prior), self._prior.sum(), dtype=object)
+        above, below = self._prior, self._prior_totals
         for variable, codes in box.items():
             if variable == self._class_column:
                 above = above * configurations.among(self._classes, codes, len(self._classes))
@@ -121,16 +127,16 @@ class Mixture(Restriction):
 
     def _weights(self, features: Sequence[int]) -> Ratios:
         """For each box and class, what to multiply by one numerator of each feature to get a probability."""
-        aboves, belows = [np.zeros(0, dtype=object)], [np.zeros(0, dtype=object)]
+        aboves, belows = list[int](), list[int]()
         for box, (above, below) in zip(self._boxes, self._scores, strict=True):
             for feature in features:
                 if feature in box:
                     above = above // np.maximum(self._mass(feature, box[feature]), 1)
                 else:
                     below = below * self._denominator(feature)
-            aboves.append(above)
-            belows.append(below)
-        return Ratios.over(np.concatenate(aboves), np.concatenate(belows))
+            aboves += above.tolist()
+            belows += below.tolist()
+        return Ratios.over(aboves, belows)
 
     def _within_boxes(self, feature: int) -> Array:
         """The feature's numerators for each box and class, 0 where the box excludes the value."""

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbexplorer.core.limits import check
+from nbexplorer.core import limits
 from nbexplorer.core.ratios import Array
-from nbexplorer.core.text import limits
 from nbexplorer.core.text.bayes import MODELS, NaiveBayes
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.dataset import Dataset, Matrix, dataset, tally
@@ -23,7 +22,7 @@ class Classifier:
     model: Model
 
     def scores(self, x: Matrix) -> Array:
-        check(x.shape[0] * len(self.data.classes), limits.SCORES, "documents times classes")
+        limits.check(x.shape[0] * len(self.data.classes), limits.PREDICTION_CELLS, "documents times classes")
         return self.model.scores(x)
 
     def pulls(self, label: int) -> Array:
@@ -47,4 +46,5 @@ def learn(x: Matrix, y: Array, classes: int, learner: Learner) -> Model:
 def fit(corpus: Corpus, options: WordOptions, learner: Learner) -> Classifier:
     data = dataset(corpus, options)
     data.check()
-    return Classifier(data, learn(data.x, data.y, len(data.classes), learner))
+    ordered = data.by_content if isinstance(learner, Training) else data  # counting needs no order
+    return Classifier(data, learn(ordered.x, ordered.y, len(data.classes), learner))

@@ -7,12 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
+from nbexplorer.core import limits
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.labels import clean, counted, listing
-from nbexplorer.core.limits import LABEL_LENGTH, check
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.sheet import Column, Sheet
-from nbexplorer.core.text import limits
 
 LABEL, TEXT = 0, 1
 UNLABELLED = -1
@@ -27,10 +26,10 @@ class Corpus:
     texts: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        check(len(self.texts), limits.DOCUMENTS, "documents")
-        check(sum(map(len, self.texts)), limits.CHARACTERS, "characters in a corpus")
-        check(len(self.classes), limits.CLASSES, "classes")
-        check(max(map(len, self.classes), default=0), LABEL_LENGTH, "characters in a label")
+        limits.check(len(self.texts), limits.DOCUMENTS, "documents")
+        limits.check(sum(map(len, self.texts)), limits.CHARACTERS, "characters in a corpus")
+        limits.check(len(self.classes), limits.CLASSES, "classes")
+        limits.check(max(map(len, self.classes), default=0), limits.LABEL_LENGTH, "characters in a label")
 
     def __len__(self) -> int:
         return len(self.texts)

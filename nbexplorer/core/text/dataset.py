@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import chain, count
 from threading import Lock
@@ -10,11 +10,9 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from nbexplorer.core import progress
+from nbexplorer.core import limits, progress
 from nbexplorer.core.errors import InputError
-from nbexplorer.core.limits import check
 from nbexplorer.core.ratios import Array
-from nbexplorer.core.text import limits
 from nbexplorer.core.text.corpus import UNLABELLED, Corpus
 from nbexplorer.core.text.settings import WordOptions
 from nbexplorer.core.text.tokens import tokenize
@@ -67,14 +65,23 @@ class Dataset:
     def counts(self) -> Array:
         return tally(self.x, self.y, len(self.classes))
 
+    @cached_property
+    def by_content(self) -> "Dataset":
+        """In an order that depends on the documents alone, so that no seeded result depends on that of the rows."""
+        texts = [self.corpus.texts[row] for row in self.rows.tolist()]
+        order = np.array(sorted(np.argsort(self.y).tolist(), key=texts.__getitem__), dtype=np.intp)
+        return replace(self, rows=self.rows[order], x=self.x[order], y=self.y[order])
+
     def check(self) -> None:
         """Refuse what no classifier can learn from."""
         self.corpus.check_classes()
         if not self.words:
             remedy = "Lower the minimum count." if self.options.min_count > 1 else "Give the documents some text."
             raise InputError(f"The vocabulary is empty. {remedy}")
-        check(len(self.words) * len(self.classes), limits.WEIGHTS, "words times classes", "Raise the minimum count.")
-        check(len(self.y) * len(self.classes), limits.SCORES, "documents times classes")
+        limits.check(
+            len(self.words) * len(self.classes), limits.WEIGHTS, "words times classes", "Raise the minimum count."
+        )
+        limits.check(len(self.y) * len(self.classes), limits.PREDICTION_CELLS, "documents times classes")
 
     def vectorize(self, texts: Sequence[str]) -> Matrix:
         """New documents over this vocabulary. Unknown words are skipped."""

@@ -6,11 +6,9 @@ from itertools import product
 
 import numpy as np
 
-from nbexplorer.core import labels, progress
+from nbexplorer.core import labels, limits, progress
 from nbexplorer.core.errors import InputError
-from nbexplorer.core.limits import check
 from nbexplorer.core.table import CountTable, Variable
-from nbexplorer.core.text import limits
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.settings import Features, WordOptions
 from nbexplorer.core.text.tokens import tokenize
@@ -23,11 +21,13 @@ def count_table(corpus: Corpus, features: Features) -> CountTable:
     """A variable for each word or phrase, in any letter case; then Caps; then the class."""
     corpus.check_classes()
     phrases = {_spaced(typed): typed for typed in features.words if _spaced(typed).strip()}
-    check(len(phrases), limits.FEATURES, "words as features")
+    limits.check(len(phrases), limits.FEATURES, "words as features")
     if not phrases and not features.caps:
         raise InputError("Type a word or two, with commas between them, to count the documents that have them.")
     against_rest = features.positive in corpus.classes
-    names = [typed[0].upper() + typed[1:] for typed in phrases.values()] + ["Caps"] * features.caps
+    # "£100" looks for the word 100, and is named for that.
+    names = [typed if typed.lower().split() == phrase.split() else phrase.strip() for phrase, typed in phrases.items()]
+    names = [name[0].upper() + name[1:] for name in names] + ["Caps"] * features.caps
     *names, class_name = labels.distinct([*names, features.positive.capitalize() if against_rest else "Label"])
     variables = [Variable(labels.checked(name, "variable"), _YES_NO) for name in names]
     variables.append(Variable(class_name, _YES_NO if against_rest else corpus.classes))

@@ -1,30 +1,25 @@
 """What can be set. Each setting is checked here, whether it comes from a control, a flag, a call or a file."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
-from numbers import Integral, Real
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from nbexplorer.core import labels
+from nbexplorer.core import limits
 from nbexplorer.core.errors import InputError
+from nbexplorer.core.labels import check_choice
+from nbexplorer.core.limits import check_range
 
 MULTINOMIAL, BERNOULLI, LINEAR = "multinomial", "bernoulli", "linear"
 TITLES = {MULTINOMIAL: "Multinomial", BERNOULLI: "Bernoulli", LINEAR: "Linear"}
 LOSSES = ("hinge", "logistic")
 PENALTIES = ("none", "l1", "l2")
-LARGEST = 999_999
+_ALPHAS = (Fraction(1, 10**12), 10**12)
 
 
-def check_range(what: str, value: Any, low: float, high: float, whole: bool = False) -> None:
-    number: type = Integral if whole else Real
-    if isinstance(value, bool) or not (isinstance(value, number) and low <= value <= high):  # type: ignore[operator]
-        raise InputError(f"The {what} must be a {'whole ' * whole}number from {low:,g} to {high:,g}.")
-
-
-def check_choice(what: str, value: object, choices: Collection[str]) -> None:
-    if not (isinstance(value, str) and value in choices):
-        raise InputError(f"There is no {what} “{value}”. {labels.suggestion(str(value), list(choices))}")
+def check_alpha(alpha: Fraction) -> None:
+    """Text is scored in floats, and worked out exactly with α's digits in every factor."""
+    if alpha and not _ALPHAS[0] <= alpha <= _ALPHAS[1]:
+        raise InputError("For text, α must be 0, or between 1e-12 and 1e12.")
 
 
 @dataclass(frozen=True)
@@ -38,7 +33,7 @@ class WordOptions:
 
     def __post_init__(self) -> None:
         check_range("length of n-grams", self.ngrams, 1, 3, whole=True)
-        check_range("minimum count", self.min_count, 1, LARGEST, whole=True)
+        check_range("minimum count", self.min_count, 1, limits.SETTING, whole=True)
 
 
 @dataclass(frozen=True)
@@ -67,12 +62,12 @@ class Training:
     def __post_init__(self) -> None:
         check_choice("loss", self.loss, LOSSES)
         check_choice("penalty", self.penalty, PENALTIES)
-        check_range("strength λ", self.strength, 0, LARGEST)
-        check_range("learning rate", self.learning_rate, 1e-9, LARGEST)
-        check_range("batch size", self.batch_size, 0, LARGEST, whole=True)
+        check_range("strength λ", self.strength, 0, limits.SETTING)
+        check_range("learning rate", self.learning_rate, 1e-9, limits.SETTING)
+        check_range("batch size", self.batch_size, 0, limits.SETTING, whole=True)
         check_range("number of epochs", self.epochs, 1, 10_000, whole=True)
-        check_range("stopping loss", self.stop_loss, 0, LARGEST)
-        check_range("seed", self.seed, 0, LARGEST, whole=True)
+        check_range("stopping loss", self.stop_loss, 0, limits.SETTING)
+        check_range("seed", self.seed, 0, limits.SETTING, whole=True)
 
 
 Learner = Counting | Training
@@ -87,9 +82,9 @@ class Trial:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        check_range("number of folds", self.folds, 2, 100, whole=True)
+        check_range("number of folds", self.folds, 2, limits.FOLDS, whole=True)
         check_range("percentage mislabelled", self.mislabelled, 0, 50, whole=True)
-        check_range("seed", self.seed, 0, LARGEST, whole=True)
+        check_range("seed", self.seed, 0, limits.SETTING, whole=True)
 
 
 @dataclass(frozen=True)

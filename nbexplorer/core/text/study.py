@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from nbexplorer.core.limits import check
-from nbexplorer.core.text import limits
+from nbexplorer.core import limits
+from nbexplorer.core.labels import check_choice
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.settings import (
     LINEAR,
@@ -16,7 +16,7 @@ from nbexplorer.core.text.settings import (
     Training,
     Trial,
     WordOptions,
-    check_choice,
+    check_alpha,
 )
 
 
@@ -33,7 +33,8 @@ class TextStudy:
 
     def __post_init__(self) -> None:
         check_choice("model", self.model, TITLES)
-        check(len(self.message), limits.MESSAGE, "characters in a message")
+        check_alpha(self.alpha)
+        limits.check(len(self.message), limits.MESSAGE, "characters in a message")
 
     @property
     def generative(self) -> str:

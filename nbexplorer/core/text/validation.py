@@ -1,8 +1,6 @@
 """Cross-validation. Documents are tokenized once, but each fold's vocabulary comes from its training documents."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
-from contextvars import copy_context
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,12 +33,6 @@ def mislabel(y: Array, classes: int, trial: Trial) -> Array:
     return noisy
 
 
-def portion(done: int, parts: int) -> AbstractContextManager[None]:
-    """Have one of several trainings report its progress as a part of them all."""
-    outside = copy_context()
-    return progress.listening(lambda share: outside.run(progress.report, (done + (share or 0)) / parts))
-
-
 def predictions(scores: Array, y: Array) -> Predictions:
     return Predictions(y, np.ones(len(y)), log_posteriors(scores))
 
@@ -53,17 +45,15 @@ class Validation:
     rows: Array  # those of the corpus that were judged
     held_out: Predictions
 
-    def rates(self, label: int | None) -> list[float]:
-        """Precision, recall and F1 for a class, or their means over the classes that occur. Out of nothing, 0."""
-        confusion = self.held_out.confusion
-        hits, predicted, actual = confusion.diagonal(), confusion[:, :-1].sum(axis=0), confusion.sum(axis=1)
-        rates = [hits / np.where(total > 0, total, 1) for total in (predicted, actual, (predicted + actual) / 2)]
-        return [float(rate[predicted + actual > 0].mean() if label is None else rate[label]) for rate in rates]
+    def scores(self) -> dict[str, float]:
+        """Under the keys that programs get."""
+        rates = dict(zip(("precision", "recall", "f1"), self.held_out.rates(None), strict=True))
+        return {"accuracy": self.held_out.accuracy, **rates, "undefined": self.held_out.undefined}
 
     def cases(self, actual: int, predicted: int) -> tuple[Array, Sheet]:
         """The documents behind a cell of the confusion matrix: which rows of the corpus they are, and as a sheet."""
         corpus, names = self.corpus, (*self.classes, UNDEFINED)
-        rows = self.rows[(self.held_out.actual == actual) & (self.held_out.votes[:, predicted] > 0)]
+        rows = np.sort(self.rows[(self.held_out.actual == actual) & (self.held_out.votes[:, predicted] > 0)])
         title = f"{labels.counted(len(rows), 'document')} labelled {names[actual]}, predicted {names[predicted]}"
         columns = [
             Column("Number", [str(row + 1) for row in rows]),
@@ -74,7 +64,7 @@ class Validation:
 
 def cross_validate(corpus: Corpus, options: WordOptions, learner: Learner, trial: Trial) -> Validation:
     """With fewer documents than folds, each is held out in turn."""
-    data = dataset(corpus, options)
+    data = dataset(corpus, options).by_content
     data.check()
     x, classes, folds = data.x, len(data.classes), min(trial.folds, len(data.y))
     y, dealt = mislabel(data.y, classes, trial), deal(data.y, folds, trial.seed)
@@ -91,7 +81,7 @@ def cross_validate(corpus: Corpus, options: WordOptions, learner: Learner, trial
             left = counts - tally(kind.inputs(test), y[held], classes)
             model = kind(np.bincount(y[rest], minlength=classes), left[known], learner.alpha)
         else:
-            with portion(fold, folds):
+            with progress.portion(fold, folds):
                 model = train(x[rest][:, known], y[rest], classes, learner)
         scores[held] = model.scores(test[:, known])
     return Validation(learner.key, data.classes, corpus, data.rows, predictions(scores, data.y))
@@ -110,7 +100,7 @@ def evaluate(classifier: Classifier, test: Corpus) -> Validation | None:
 def scores_sheet(found: Sequence[Validation], label: int | None = None) -> Sheet:
     layout = [("Classifier", "classifier", Kind.TEXT)]
     layout += [(name, name.lower(), Kind.PERCENT) for name in ("Accuracy", "Precision", "Recall", "F1")]
-    rows = [[TITLES[v.key], *(100 * rate for rate in (v.held_out.accuracy, *v.rates(label)))] for v in found]
+    rows = [[TITLES[v.key], *(100 * rate for rate in (v.held_out.accuracy, *v.held_out.rates(label)))] for v in found]
     return from_rows("Held-out scores", layout, rows)
 
 

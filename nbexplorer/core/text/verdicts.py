@@ -1,10 +1,8 @@
 """What a classifier makes of new documents."""
 
 import math
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from functools import cached_property
 
@@ -12,7 +10,7 @@ import numpy as np
 
 from nbexplorer.core import labels
 from nbexplorer.core.insight.metrics import log_posteriors, winners
-from nbexplorer.core.numbers import probability_text
+from nbexplorer.core.numbers import exp, from_log, probability_text
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.sheet import UNDEFINED, Column, Kind, Sheet, number_text
 from nbexplorer.core.text.classifier import Classifier, difference
@@ -25,16 +23,6 @@ _NO_KNOWN_WORD = {
     BERNOULLI: "No word is in the vocabulary, so only the prior and the absent words count.",
     LINEAR: "No word is in the vocabulary, so only the bias counts.",
 }
-
-
-def exp(log: float, digits: int = 17) -> Decimal:
-    """However small."""
-    return Decimal(log).exp(Context(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX))
-
-
-def probability(log: float) -> float | Decimal:
-    """A float, unless that would pass a tiny probability off as 0."""
-    return exp(log) if -math.inf < log < math.log(sys.float_info.min) else math.exp(log)
 
 
 @dataclass(frozen=True)
@@ -112,15 +100,15 @@ def judge(classifier: Classifier, texts: Sequence[str]) -> list[Verdict]:
 
 
 def verdicts_sheet(classifier: Classifier, verdicts: Sequence[Verdict], first: Sequence[Column] = ()) -> Sheet:
-    """After any `first` columns: the text, its label, and a column of probabilities or scores for each class."""
+    """After any `first` columns: the text, the prediction, and a column of probabilities or scores for each class."""
     columns = [
         *first,
         Column("Text", [verdict.text for verdict in verdicts], key="text"),
-        Column("Label", [verdict.headline for verdict in verdicts], key="label"),
+        Column("Prediction", [" or ".join(verdict.best) or UNDEFINED for verdict in verdicts], key="prediction"),
     ]
     for at, name in enumerate(classifier.data.classes):
         if classifier.model.gives_probabilities:
-            cells = [probability(verdict.logs[at]) if verdict.best else UNDEFINED for verdict in verdicts]
+            cells = [from_log(verdict.logs[at]) if verdict.best else UNDEFINED for verdict in verdicts]
             columns.append(Column(f"P({name})", cells, Kind.PROBABILITY))
         else:
             columns.append(Column(f"score({name})", [float(verdict.scores[at]) for verdict in verdicts], Kind.NUMBER))

@@ -8,7 +8,6 @@ from nbexplorer.core import labels
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.sheet import Column, Kind, Sheet
-from nbexplorer.core.text.bayes import NaiveBayes
 from nbexplorer.core.text.classifier import Classifier
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.dataset import Dataset, dataset
@@ -17,7 +16,6 @@ from nbexplorer.core.text.settings import TITLES, WordOptions
 
 _RANKED = 40
 _PLOTTED = 2_000
-_DRAWN = 8
 
 
 def vocabulary_size(corpus: Corpus, options: WordOptions) -> int:
@@ -115,20 +113,6 @@ def agreement(bayes: Classifier, linear: Classifier, label: int) -> Agreement:
         y[shown],
         Sheet("Log odds and weights", columns),
         reading,
-    )
-
-
-def generate(classifier: Classifier, label: int, seed: int) -> Sheet:
-    """Random documents of a class."""
-    data, model, random = classifier.data, classifier.model, np.random.default_rng([seed, label])
-    assert isinstance(model, NaiveBayes)
-    texts = [" ".join(_words(data, model.draw(label, random))) for _ in range(_DRAWN)]
-    note = (
-        f"{TITLES[model.key]} Naive Bayes draws each word apart from the others, so these have the words of"
-        f" {data.classes[label]} but no grammar. A linear classifier has no model of documents to draw from."
-    )
-    return Sheet(
-        "Random documents", [Column(f"Random documents of class {data.classes[label]}", texts, key="text")], note
     )
 
 

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from nbexplorer.core import labels
+from nbexplorer.core import labels, limits
 from nbexplorer.core.explain.solution import (
     Counted,
     Equation,
@@ -22,17 +22,16 @@ from nbexplorer.core.explain.solution import (
     is_zero,
     joined,
 )
-from nbexplorer.core.limits import check
+from nbexplorer.core.numbers import exp
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.sheet import number_text
-from nbexplorer.core.text import limits
 from nbexplorer.core.text.bayes import Bernoulli, NaiveBayes
 from nbexplorer.core.text.classifier import Classifier
 from nbexplorer.core.text.dataset import Dataset
 from nbexplorer.core.text.linear import Linear
 from nbexplorer.core.text.settings import TITLES
 from nbexplorer.core.text.tokens import tokenize
-from nbexplorer.core.text.verdicts import IMPOSSIBLE, Verdict, exp, judge
+from nbexplorer.core.text.verdicts import IMPOSSIBLE, Verdict, judge
 
 _ABSENT_LISTED = 12  # more absent words than this are multiplied into one factor
 Factor = tuple[Symbol, Counted | Number]
@@ -51,7 +50,9 @@ def solve(classifier: Classifier, text: str) -> Solution:
     words = [data.columns[word] for word in tokens if word in data.columns]
     if data.options.presence or isinstance(model, Bernoulli | Linear):
         words = list(dict.fromkeys(words))
-    check((len(words) + 1) * len(data.classes), limits.FACTORS, "terms to write out", "The answer itself stands.")
+    limits.check(
+        (len(words) + 1) * len(data.classes), limits.FACTORS, "terms to write out", "The answer itself stands."
+    )
     unknown = [f"“{word}”" for word in dict.fromkeys(tokens) if word not in data.columns and " " not in word]
     note = f"Skipped as unknown: {labels.listing(unknown)}." if unknown else ""
     note = note if verdict.has_known_word or not verdict.best else verdict.note

@@ -28,15 +28,18 @@ class GridModel(SpreadsheetModel):
         reshaped = (len(table), len(table.variables)) != (len(self.table), len(self.table.variables))
         renamed = (table.names, class_name, self.arrows) != self._headings
         self._headings = (table.names, class_name, self.arrows)
+        recounted = None if reshaped or self.lit is not None else table.recounted_since(self.table)
         if reshaped:
             self.beginResetModel()
         self.table, self._class_name, self.lit = table, class_name, None
         if reshaped:
             self.endResetModel()
+        elif recounted is not None and len(recounted) == 1:  # Qt repaints every cell in sight for a wider change
+            self.dataChanged.emit(cell := self.index(int(recounted[0]), len(table.variables)), cell)
         else:
             self.dataChanged.emit(self.index(0, 0), self.index(len(table) - 1, len(table.variables)))
-            if renamed:
-                self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(table.variables))
+        if renamed and not reshaped:
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(table.variables))
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.table)

@@ -15,13 +15,12 @@ from nbexplorer.gui.dialogs import Button
 from nbexplorer.gui.document import Document
 from nbexplorer.gui.files import recent
 from nbexplorer.gui.files.recovery import Recovery
-from nbexplorer.gui.files.saved import Saved, is_project
+from nbexplorer.gui.files.saved import Saved
 from nbexplorer.gui.store import Store
-from nbexplorer.gui.worker import Cancelled
 from nbexplorer.io import export, project
-from nbexplorer.io.project import Origin, Project
+from nbexplorer.io.project import Origin, Project, is_project
+from nbexplorer.io.samples import first_text
 from nbexplorer.io.text.project import TextPart
-from nbexplorer.io.text.samples import first_text
 
 _PROJECT = {project.SUFFIX: "Project: everything in the window"}
 _COUNTS = {".csv": "Counts only, as CSV"}
@@ -77,7 +76,7 @@ class Files(QObject):
             work = partial(project.load, path)
             opened = dialogs.wait_for(self._parent, self._document.worker, f"Opening {path.name}…", work)
         except InputError as error:
-            self._report(f"Can't open {path.name}", error)
+            dialogs.report(self._parent, f"Can't open {path.name}", error)
             return
         if self._make_way(path, text=True):
             self._saved = Saved.at(path, opened.study, (opened.text or first_text()).study)
@@ -167,7 +166,7 @@ class Files(QObject):
         try:
             dialogs.wait_for(self._parent, self._document.worker, f"Saving {path.name}…", write)
         except InputError as error:
-            self._report("Not saved", error)
+            dialogs.report(self._parent, "Not saved", error)
             return False
         self._saved = self._saved.after_writing(path, work.study, text)
         self._name_after(path)
@@ -179,7 +178,3 @@ class Files(QObject):
         (self._corpus if self.in_text else self._document).title = path.name
         recent.remember(path, self.in_text)
         self.saved.emit()
-
-    def _report(self, title: str, error: InputError) -> None:
-        if not isinstance(error, Cancelled):
-            dialogs.ask(self._parent, title, str(error))

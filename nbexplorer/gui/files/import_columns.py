@@ -10,7 +10,7 @@ from nbexplorer.core import sheet
 from nbexplorer.core.numbers import parse_number
 from nbexplorer.gui import widgets
 from nbexplorer.gui.tables import SheetView
-from nbexplorer.io.reading import Column, ReadOptions, Role
+from nbexplorer.io.reading import ReadColumn, ReadOptions, Role
 
 _MOST_BINS = 100
 
@@ -22,7 +22,7 @@ class ColumnRoles(QWidget):
         super().__init__()
         self.setFixedWidth(270)
         self._roles, self._bins = dict(options.roles), dict(options.bins)
-        self._columns: Sequence[Column] = ()
+        self._columns: Sequence[ReadColumn] = ()
         self.list = SheetView("Columns", compact=True)
         self.list.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
@@ -48,7 +48,7 @@ class ColumnRoles(QWidget):
     def forget(self) -> None:
         self._roles, self._bins = {}, {}
 
-    def show_columns(self, columns: Sequence[Column]) -> None:
+    def show_columns(self, columns: Sequence[ReadColumn]) -> None:
         row = min(max(0, self.list.currentIndex().row()), len(columns) - 1)
         self._columns = columns
         self._list()
@@ -63,7 +63,7 @@ class ColumnRoles(QWidget):
         self.list.show_sheet(sheet.Sheet("Columns", [sheet.Column("Column", names), sheet.Column("Role", roles)]))
 
     @property
-    def _current(self) -> Column:
+    def _current(self) -> ReadColumn:
         return self._columns[max(0, self.list.currentIndex().row())]
 
     def _show_current(self, index: QModelIndex) -> None:

@@ -16,33 +16,22 @@ from nbexplorer.gui.tables import SheetView
 from nbexplorer.gui.widgets import Choice, Field
 from nbexplorer.gui.worker import Worker
 from nbexplorer.io.cells import join_list, split_list
-from nbexplorer.io.reading import Pasted, ReadError, Reading, ReadOptions, read, sheet_names
+from nbexplorer.io.reading import (
+    ENCODINGS,
+    SEPARATORS,
+    Pasted,
+    Reading,
+    ReadOptions,
+    read,
+    reason,
+    sheet_names,
+)
 
 PREVIEW_ROWS = 10_000
-ENCODINGS = {
-    "UTF-8": None,
-    "Western (cp1252)": "cp1252",
-    "UTF-16": "utf-16",
-    "Latin-1": "latin-1",
-    "Mac Roman": "mac-roman",
-    "Central European (cp1250)": "cp1250",
-    "Cyrillic (cp1251)": "cp1251",
-    "Greek (cp1253)": "cp1253",
-    "Turkish (cp1254)": "cp1254",
-    "Japanese (cp932)": "cp932",
-    "Chinese (gb18030)": "gb18030",
-    "Chinese (big5)": "big5",
-    "Korean (cp949)": "cp949",
-}
 _GUESS = "Automatic"
-_SEPARATORS = {_GUESS: None, "Comma": ",", "Semicolon": ";", "Tab": "\t", "Bar": "|", "Space": " "}
+_SEPARATORS = {_GUESS: None, **{name.title(): separator for name, separator in SEPARATORS.items()}}
 _DECIMALS = {_GUESS: None, "Point": ".", "Comma": ","}
 _LAYOUTS = (_GUESS, "One row per observation", "Two-way cross-tab")
-
-
-def reason(error: InputError) -> str:
-    """Without the command line's flag."""
-    return error.text if isinstance(error, ReadError) else str(error)
 
 
 class ImportDialog(dialogs.Form):

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from nbexplorer.core.errors import InputError, LimitError
 from nbexplorer.gui import dialogs
-from nbexplorer.gui.files.import_dialog import PREVIEW_ROWS, ImportDialog, reason
+from nbexplorer.gui.files.import_dialog import PREVIEW_ROWS, ImportDialog
 from nbexplorer.gui.worker import Cancelled, Worker
 from nbexplorer.io.project import Origin
-from nbexplorer.io.reading import Reading, read
+from nbexplorer.io.reading import Reading, read, reason
 
 Receiver = Callable[[Reading, Origin], object]
 
@@ -46,10 +46,10 @@ class Importer:
             receive(reading, origin)
 
     def _fail(self, origin: Origin, receive: Receiver, error: InputError) -> None:
-        if isinstance(error, Cancelled):
-            return
-        if isinstance(error, LimitError) or (isinstance(origin.source, Path) and not origin.source.is_file()):
-            dialogs.ask(self._parent, f"Can't open {name_of(origin)}", reason(error))
+        if isinstance(error, Cancelled | LimitError) or (
+            isinstance(origin.source, Path) and not origin.source.is_file()
+        ):
+            dialogs.report(self._parent, f"Can't open {name_of(origin)}", error)
         else:  # another setting may help
             self.ask(origin, receive, reason(error))
 

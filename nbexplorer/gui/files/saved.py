@@ -6,11 +6,7 @@ from typing import Self
 
 from nbexplorer.core.study import Study
 from nbexplorer.core.text.study import TextStudy
-from nbexplorer.io import project
-
-
-def is_project(path: Path | None) -> bool:
-    return path is not None and path.suffix.lower() == project.SUFFIX
+from nbexplorer.io.project import is_project
 
 
 @dataclass(frozen=True)

@@ -1,60 +1,59 @@
-"""Score a File."""
+"""Score a File, in either workspace."""
 
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core import labels
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.sheet import Sheet
 from nbexplorer.gui import dialogs, widgets
-from nbexplorer.gui.document import Document
 from nbexplorer.gui.exporting import Exporter, TableExport
-from nbexplorer.gui.files.import_dialog import ENCODINGS, reason
 from nbexplorer.gui.tables import SheetView
-from nbexplorer.gui.worker import Cancelled
-from nbexplorer.io import scoring
-from nbexplorer.io.reading import SUFFIXES, ReadError, ReadOptions
+from nbexplorer.gui.worker import Worker
+from nbexplorer.io.reading import ENCODINGS, ReadError
+
+_NOTICES = 6
 
 
-def score_file(parent: QWidget, document: Document, exporter: Exporter, options: ReadOptions) -> None:
-    """Ask for a file of new records, show them scored, and offer to save that."""
-    if path := dialogs.choose_to_open(parent, "Score a file of new records", list(SUFFIXES)):
-        _score(parent, document, exporter, path, scoring.spelling(options))
+@dataclass(frozen=True)
+class Scoring:
+    """Asks for a file, shows it scored, and offers to save that."""
 
+    parent: QWidget
+    worker: Worker
+    exporter: Exporter
+    score: Callable[[Path, str | None], tuple[Sheet, list[str]]]  # a file in an encoding; also gives notices
+    describe: Callable[[int], str]  # a heading for that many rows
 
-def _score(parent: QWidget, document: Document, exporter: Exporter, path: Path, options: ReadOptions) -> None:
-    models = document.study.models
+    def start(self, endings: Sequence[str], encoding: str | None) -> None:
+        if path := dialogs.choose_to_open(self.parent, "Score a file", list(endings)):
+            self._read(path, encoding)
 
-    def show(result: tuple[Sheet, list[str]]) -> None:
+    def _read(self, path: Path, encoding: str | None) -> None:
+        work, done, failed = partial(self.score, path, encoding), partial(self._show, path), partial(self._fail, path)
+        self.worker.start(path, f"Scoring {path.name}…", work, done, failed, urgent=True)
+
+    def _show(self, path: Path, result: tuple[Sheet, list[str]]) -> None:
         sheet, notices = result
-        view = SheetView("Scored records", compact=True)
+        view = SheetView("Scores", compact=True)
         view.show_sheet(sheet)
         view.setMinimumHeight(240)
-        about = f"{labels.counted(len(sheet), 'record')}, with each model's prediction of {document.study.class_name}."
-        more = [f"… and {len(notices) - 6} more; the Skipped column has them all."] * (len(notices) > 6)
-        notes = widgets.label("\n".join([*notices[:6], *more]) or "No value was skipped.", "muted", wrap=True)
-        form = dialogs.Form(
-            parent, f"Scores for {path.name}", "Save…", lambda: None, widgets.label(about, "strong", True), view, notes
-        )
-        form.resize(min(1100, parent.width() - 60), 480)
+        heading = widgets.label(self.describe(len(sheet)), "strong", wrap=True)
+        more = [f"… and {len(notices) - _NOTICES} more."] * (len(notices) > _NOTICES)
+        notes = widgets.label("\n".join([*notices[:_NOTICES], *more]) or "Nothing was skipped.", "muted", wrap=True)
+        form = dialogs.Form(self.parent, f"Scores for {path.name}", "Save…", lambda: None, heading, view, notes)
+        form.resize(min(1100, self.parent.width() - 60), 480)
         view.horizontalScrollBar().rangeChanged.connect(lambda _, end: view.horizontalScrollBar().setValue(end))
         if dialogs.run(form):
-            exporter.save(TableExport.of("Scores", sheet), ".csv", "CSV")
+            self.exporter.save(TableExport.of("Scores", sheet), ".csv", "CSV")
 
-    def fail(error: InputError) -> None:
-        if isinstance(error, ReadError) and error.flag.startswith("--encoding"):
-            choice = widgets.Choice("Encoding", list(ENCODINGS))
-            if dialogs.run(
-                dialogs.Form(
-                    parent, "Encoding", "Try again", lambda: None, widgets.label(error.text, wrap=True), choice
-                )
-            ):
-                _score(parent, document, exporter, path, replace(options, encoding=ENCODINGS[choice.currentText()]))
-        elif not isinstance(error, Cancelled):
-            dialogs.ask(parent, f"Can't score {path.name}", reason(error))
-
-    document.worker.start(
-        path, f"Scoring {path.name}…", lambda: scoring.score(models, path, options), show, fail, urgent=True
-    )
+    def _fail(self, path: Path, error: InputError) -> None:
+        if not (isinstance(error, ReadError) and error.flag.startswith("--encoding")):
+            dialogs.report(self.parent, f"Can't score {path.name}", error)
+            return
+        choice, fault = widgets.Choice("Encoding", list(ENCODINGS)), widgets.label(error.text, wrap=True)
+        if dialogs.run(dialogs.Form(self.parent, "Encoding", "Try again", lambda: None, fault, choice)):
+            self._read(path, ENCODINGS[choice.currentText()])

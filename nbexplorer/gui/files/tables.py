@@ -18,13 +18,14 @@ from nbexplorer.gui.files.commands import Files
 from nbexplorer.gui.files.importer import Importer, name_of
 from nbexplorer.io.project import Origin, Project
 from nbexplorer.io.reading import SUFFIXES, Pasted, Reading, ReadOptions
-from nbexplorer.io.samples import Sample
+from nbexplorer.io.samples import TableSample, samples
 
 
 class TableFiles(QObject):
     def __init__(self, parent: QWidget, document: Document, files: Files) -> None:
         super().__init__(parent)
         self._parent, self._document, self._files = parent, document, files
+        self.samples = samples().values()
         self._imported: CountTable | None = None  # as it was read from its origin
         self._importer = Importer(parent, document.worker)
         document.opened.connect(self._forget)
@@ -38,8 +39,8 @@ class TableFiles(QObject):
     def open_table(self, table: CountTable, title: str) -> bool:
         return self._files.replace_counts(Project(Study.of(table), title), is_saved=False)
 
-    def open_sample(self, sample: Sample) -> None:
-        self._files.replace_counts(Project(sample.study(), sample.title, f"{sample.shows} ({sample.credit}.)"))
+    def open_sample(self, sample: TableSample) -> None:
+        self._files.replace_counts(Project(sample.study, sample.title, sample.note))
 
     def open(self, path: Path) -> None:
         self._importer.start(Origin(path, ReadOptions()), self._receive)

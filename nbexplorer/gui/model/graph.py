@@ -22,6 +22,7 @@ class Graph(QWidget):
         self.setAccessibleName("Model graph")
         self.setMinimumHeight(62)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
+        self._shown: object = None
         self.show_study(study)
 
     def sizeHint(self) -> QSize:
@@ -29,9 +30,12 @@ class Graph(QWidget):
 
     def show_study(self, study: Study) -> None:
         table, model = study.table, study.models.named(study.model)
-        self._key = model.key
+        given = variables_in(study.query.given)
+        if self._shown == (wanted := (table.names, study.class_name, model.key, given)):
+            return
+        self._shown, self._key = wanted, model.key
         self._top = table.index[study.class_name]
-        self.shaded = {table.index[name] for name in variables_in(study.query.given)}
+        self.shaded = {table.index[name] for name in given}
         others = [column for column in range(len(table.variables)) if column != self._top]
         shown = others
         if len(others) > _MOST_NODES - 1:

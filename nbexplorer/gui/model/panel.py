@@ -92,9 +92,11 @@ class ModelButton(QRadioButton):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def show_parameters(self, count: int) -> None:
-        self.parameters = f"{size_text(count)} parameter{'' if count == 1 else 's'}"
-        self.setAccessibleDescription(f"{self._kind.assumption}; {self.parameters}")
-        self.update()
+        parameters = f"{size_text(count)} parameter{'' if count == 1 else 's'}"
+        if parameters != self.parameters:
+            self.parameters = parameters
+            self.setAccessibleDescription(f"{self._kind.assumption}; {parameters}")
+            self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(250, 39)

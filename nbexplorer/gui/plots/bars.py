@@ -24,9 +24,9 @@ _MATCHES = "matches the evidence"
 class ComparisonPlot(Plot):
     def __init__(self) -> None:
         super().__init__("Bar chart of probabilities")
-        self.bars = [pg.BarGraphItem(x=[0], height=[0], width=1) for _ in KINDS]
+        self.bars = [pg.BarGraphItem(x=[0], height=[0], width=1, pen=pg.mkPen(None)) for _ in KINDS]
         for bars in self.bars:
-            self.addItem(bars)
+            self.canvas.addItem(bars, ignoreBounds=True)
         self.zeros: list[tuple[float, str]] = []  # where a bar is missing because it is exactly 0, and whose it is
 
     def show_comparison(self, comparison: Comparison, log: bool) -> None:
@@ -55,14 +55,7 @@ class ComparisonPlot(Plot):
                 x, is_zero = groups + (place - (len(keys) - 1) / 2) * width, np.isinf(logs[key])
                 heights = np.maximum(logs[key] - low, 0) if log else 10 ** logs[key]
                 heights = np.where(is_zero, 0, np.maximum(heights, (top - low) / 250))  # tiny must not look like 0
-                bars.setOpts(
-                    x=x,
-                    y0=low,
-                    height=heights,
-                    width=width * 0.92,
-                    brush=theme.series_colour(key),
-                    pen=pg.mkPen(None),
-                )
+                bars.setOpts(x=x, y0=low, height=heights, width=width * 0.92, brush=theme.series_colour(key))
                 self.zeros += [(float(at), key) for at in x[is_zero]]
 
         self.title = "Log scale: " * log + comparison.title

@@ -48,7 +48,7 @@ class LinePlot(Plot):
         chart = self.chart
         while len(self._items) < len(chart.curves):
             self._items.append(pg.PlotDataItem(antialias=True, connect="finite"))
-            self.addItem(self._items[-1])
+            self.canvas.addItem(self._items[-1], ignoreBounds=True)
         for item in self._items[len(chart.curves) :]:
             item.hide()
         for place, (item, curve) in enumerate(zip(self._items, chart.curves, strict=False)):

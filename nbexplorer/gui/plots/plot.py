@@ -4,7 +4,7 @@ import math
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QEvent, QLineF, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QTransform
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QToolTip
 
@@ -33,15 +33,15 @@ def log_ticks(low: float, high: float, most: int = 7) -> Ticks:
     return [(power, f"{10.0**power:,.{max(0, -power)}f}" if -5 < power < 7 else f"1e{power}") for power in powers]
 
 
-class Plot(pg.PlotWidget):
-    """pyqtgraph's labels, titles and legends are HTML, so all text but the numeric ticks is painted here instead.
+class Plot(pg.GraphicsView):
+    """pyqtgraph's labels, titles and legends are HTML and its axes are slow, so all text is painted here instead.
 
-    Subclasses set their items in `draw`, paint in scene coordinates in `paint_behind` and `paint_over`, and list in
-    `spots` what can be pointed at.
+    Subclasses add items to `canvas` and set them in `draw`, paint in scene coordinates in `paint_behind` and
+    `paint_over`, and list in `spots` what can be pointed at.
     """
 
     def __init__(self, name: str) -> None:
-        super().__init__(enableMenu=False)
+        super().__init__()
         self.setAccessibleName(name)
         self.setAcceptDrops(False)
         self.setMinimumSize(120, 110)
@@ -54,20 +54,14 @@ class Plot(pg.PlotWidget):
         self.spots: list[tuple[QRectF, str]] = []  # an area in data coordinates, and what to say about it
         self.spot: int | None = None
         self.message = " "  # shown instead of the plot
-        self._grid: Ticks = []
-        self._box = self.plotItem.getViewBox()
-        self._box.setMouseEnabled(False, False)
-        self._box.disableAutoRange()
-        self.plotItem.hideButtons()
-        self.plotItem.ctrlMenu.setParent(self, Qt.WindowType.Popup)  # never shown, but pyqtgraph leaves it an orphan
-        for side in ("left", "bottom"):
-            axis = self.plotItem.getAxis(side)
-            axis.enableAutoSIPrefix(False)
-            axis.setStyle(
-                tickLength=0, tickAlpha=0, tickTextOffset=6, tickFont=theme.font(11), hideOverlappingLabels=False
-            )
-            axis.setPen(pg.mkPen(None))
-        self.plotItem.hide()
+        self.area = QRectF()  # where the data is drawn
+        self._x_ticks: Ticks = []
+        self._y_ticks: Ticks = []
+        self._to_scene = QTransform()
+        self.canvas = pg.ViewBox(enableMouse=False, enableMenu=False)
+        self.canvas.disableAutoRange()
+        self.canvas.hide()
+        self.addItem(self.canvas)
 
     def sizeHint(self) -> QSize:
         return QSize(200, 120)
@@ -84,15 +78,12 @@ class Plot(pg.PlotWidget):
 
     def show_message(self, message: str) -> None:
         self.message, self.spots, self.spot = message, [], None
-        self.plotItem.hide()
+        self.canvas.hide()
         self.viewport().update()
 
     def redraw(self) -> None:
         self.message, self.spot = "", None
-        for axis in map(self.plotItem.getAxis, ("left", "bottom")):
-            if axis.textPen().color().name() != theme.colours().muted:  # setting it lays out the label again
-                axis.setTextPen(theme.colours().muted)
-        self.plotItem.show()
+        self.canvas.show()
         self.draw()
         self.viewport().update()
 
@@ -107,27 +98,21 @@ class Plot(pg.PlotWidget):
         right: float = 10,
     ) -> None:
         """The ranges, the ticks, and the least room to leave on each side for annotation."""
-        self._grid = y_ticks
+        self._x_ticks, self._y_ticks = x_ticks, y_ticks
         widest = max((painting.width(text, theme.font(11)) for _, text in y_ticks), default=0)
-        self.plotItem.getAxis("left").setTicks([y_ticks])
-        self.plotItem.getAxis("left").setWidth(max(left, widest + 14))
-        self.plotItem.getAxis("bottom").setTicks([x_ticks])
-        self.plotItem.getAxis("bottom").setHeight(max(bottom, 22 if x_ticks else 1))
-        self.plotItem.layout.setContentsMargins(2, HEADROOM + 17 * self._legend_drops(), right, 2)
-        self.plotItem.layout.activate()
-        self._box.setRange(xRange=x, yRange=y, padding=0)
-        self._box.updateMatrix()  # left to the paint, it would ask for a second one
-
-    @property
-    def area(self) -> QRectF:
-        """Where the data is drawn."""
-        return QRectF(self._box.mapRectToScene(self._box.rect()))
+        left, bottom = max(left, widest + 14) + 2, max(bottom, 22 if x_ticks else 1) + 2
+        top, whole = HEADROOM + 17 * self._legend_drops(), self.viewport().size()
+        self.area = QRectF(left, top, max(1, whole.width() - left - right), max(1, whole.height() - top - bottom))
+        self.canvas.setGeometry(self.area)
+        self.canvas.setRange(xRange=x, yRange=y, padding=0)
+        self.canvas.updateMatrix()  # left to the paint, it would ask for a second one
+        self._to_scene = self.canvas.childGroup.sceneTransform()
 
     def point(self, x: float, y: float) -> QPointF:
-        return QPointF(self._box.mapViewToScene(QPointF(x, y)))
+        return self._to_scene.map(QPointF(x, y))
 
     def region(self, rect: QRectF) -> QRectF:
-        return QRectF(self.point(rect.left(), rect.top()), self.point(rect.right(), rect.bottom())).normalized()
+        return self._to_scene.mapRect(rect)
 
     def to_image(self, scale: int = 2) -> QImage:
         image = QImage(self.viewport().size() * scale, QImage.Format.Format_ARGB32)
@@ -159,7 +144,7 @@ class Plot(pg.PlotWidget):
         painter.save()
         self.paint_behind(painter)
         painter.setPen(theme.wash(theme.colours().border, 0.7))
-        for value, _ in self._grid:
+        for value, _ in self._y_ticks:
             y = round(self.point(0, value).y()) + 0.5
             painter.drawLine(QLineF(self.area.left(), y, self.area.right(), y))
         painter.restore()
@@ -168,13 +153,10 @@ class Plot(pg.PlotWidget):
         colours, whole = theme.colours(), QRectF(self.viewport().rect())
         painter.save()
         if self.message:
-            painter.setFont(theme.font())
-            painter.setPen(QColor(colours.muted))
-            painter.drawText(
-                whole.adjusted(30, 0, -30, 0), int(painting.CENTRE) | Qt.TextFlag.TextWordWrap, self.message
-            )
+            painting.message(painter, whole, self.message)
         else:
             self._paint_heading(painter, whole.width())
+            self._paint_ticks(painter)
             self.paint_over(painter)
             if self.spot is not None and self.spot < len(self.spots):
                 painting.box(painter, self.region(self.spots[self.spot][0]), 3, None, colours.outline)
@@ -202,7 +184,7 @@ class Plot(pg.PlotWidget):
 
     def event(self, event: QEvent) -> bool:
         handled = bool(super().event(event))
-        if "_box" in vars(self):  # events arrive during pyqtgraph's constructor too
+        if "canvas" in vars(self):  # events arrive during pyqtgraph's constructor too
             if event.type() in (QEvent.Type.Leave, QEvent.Type.FocusOut):
                 self._point_at(None)
             elif event.type() is QEvent.Type.FocusIn and self.spots:
@@ -216,7 +198,7 @@ class Plot(pg.PlotWidget):
 
     def resizeEvent(self, event: QEvent | None) -> None:
         super().resizeEvent(event)
-        if "_box" in vars(self) and event is not None and not self.message:
+        if "canvas" in vars(self) and event is not None and not self.message:
             self.redraw()
 
     def _point_at(self, spot: int | None) -> None:
@@ -236,6 +218,15 @@ class Plot(pg.PlotWidget):
         """Whether the legend needs a line of its own, under the title."""
         legend = sum(painting.width(name, theme.font(12)) + 28 for name, _ in self.legend)
         return bool(self.legend) and legend + painting.width(self.title, theme.font(12)) + 6 > self.width()
+
+    def _paint_ticks(self, painter: QPainter) -> None:
+        area, font, muted = self.area, theme.font(11), theme.colours().muted
+        for value, text in self._y_ticks:
+            beside = QRectF(0, self.point(0, value).y() - 8, area.left() - 6, 16)
+            painting.text(painter, beside, text, font, muted, painting.RIGHT)
+        for value, text in self._x_ticks:
+            below = QRectF(self.point(value, 0).x() - 50, area.bottom() + 5, 100, 16)
+            painting.text(painter, below, text, font, muted, painting.CENTRE)
 
     def _paint_heading(self, painter: QPainter, right: float) -> None:
         drops = self._legend_drops()

@@ -20,7 +20,7 @@ class RankingPlot(Plot):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self._bars = pg.BarGraphItem(x0=[0], y=[0], height=0.6, width=[0])
-        self.addItem(self._bars)
+        self.canvas.addItem(self._bars, ignoreBounds=True)
 
     def show_ranking(self, title: str, ranking: Sequence[tuple[str, float]], colour: str | int) -> None:
         self.title, self._ranking, self._colour = title, ranking, colour

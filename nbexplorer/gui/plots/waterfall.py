@@ -22,7 +22,7 @@ class WaterfallPlot(Plot):
     def __init__(self) -> None:
         super().__init__("Waterfall of evidence")
         self._bars = pg.BarGraphItem(x0=[0], y=[0], height=_THICKNESS, width=[0])
-        self.addItem(self._bars)
+        self.canvas.addItem(self._bars, ignoreBounds=True)
 
     def show_waterfall(self, waterfall: Waterfall, key: str) -> None:
         self.waterfall, self._key = waterfall, key

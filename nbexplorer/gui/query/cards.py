@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
@@ -47,9 +46,8 @@ class Cards(QWidget):
         for view, card in zip(self.views, shown, strict=True):
             view.show_card(card)
         if shape != [len(view.rows) for view in self.views]:
-            stops = [self._search, *(w for view in self.views for w in (*view.roles.buttons.values(), *view.rows))]
-            for first, second in pairwise(stops):
-                QWidget.setTabOrder(first, second)
+            stops = (stop for view in self.views for stop in (*view.roles.buttons.values(), *view.rows))
+            widgets.set_tab_order([self._search, *stops])
         hidden = len(self._table.variables) - len(shown)
         more = (
             f"{labels.counted(hidden, 'more variable')}: search to find one."
@@ -122,7 +120,7 @@ class ValueRow(QAbstractButton):
     def __init__(self) -> None:
         super().__init__()
         self.value = CardValue(0, "", Mark.NONE, ())
-        self._pill_width = 0.0
+        self._name, self._pill_width = "", 0.0
         self._shift = self._stale = False
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -131,7 +129,9 @@ class ValueRow(QAbstractButton):
         self.clicked.connect(lambda: self.picked.emit(self.value.code, self._shift))
 
     def show_value(self, name: str, value: CardValue, pill_width: float) -> None:
-        self.value, self._pill_width, self._stale = value, pill_width, False
+        if (name, value, pill_width, False) == (self._name, self.value, self._pill_width, self._stale):
+            return
+        self._name, self.value, self._pill_width, self._stale = name, value, pill_width, False
         beliefs = "\n".join(
             f"{kind.title}: {UNDEFINED if p is None else probability_in_full(p)}"
             for kind, p in zip(KINDS, value.beliefs, strict=True)

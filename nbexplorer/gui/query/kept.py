@@ -26,6 +26,7 @@ class KeptList(QListWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.setMouseTracking(True)
+        self.setUniformItemSizes(True)
         self.setObjectName("kept")
         self.setAccessibleName("Kept queries")
         self.setAccessibleDescription("Enter asks a query again; Delete removes it.")

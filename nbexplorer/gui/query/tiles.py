@@ -20,13 +20,15 @@ class Tile(QAbstractButton):
         self._key, self._title = key, title
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.show_summary(Summary("", "", ""), _SIZES[0], chosen=False)
+        self.summary, self._size, self._chosen = Summary("", "", ""), _SIZES[0], False
 
     def fitting_size(self, summary: Summary) -> int:
         room = (self.width() if self.isVisible() else 98) - 15
         return next((size for size in _SIZES if painting.width(summary.headline, theme.font(size, True)) <= room), 13)
 
     def show_summary(self, summary: Summary, size: int, chosen: bool) -> None:
+        if (summary, size, chosen) == (self.summary, self._size, self._chosen):
+            return
         self.summary, self._size, self._chosen = summary, size, chosen
         self.setAccessibleName(f"{self._title}: {summary.headline}")
         self.setAccessibleDescription(summary.in_full)

@@ -25,7 +25,7 @@ _NAMED, _POINTABLE = 70, 600  # of the words furthest from the middle
 
 class CompareView(View):
     def __init__(self, store: Store[TextStudy], classifiers: Classifiers) -> None:
-        super().__init__("Compare")
+        super().__init__()
         self.towards = ClassChoice("The class that words pull towards", store)
         self.plot = WordScatter("Log odds against weights")
         self.lay_out([None, widgets.label("Towards", "muted"), self.towards], self.plot)
@@ -47,7 +47,7 @@ class WordScatter(Plot):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self._dots = pg.ScatterPlotItem(pen=None, size=6)
-        self.addItem(self._dots)
+        self.canvas.addItem(self._dots, ignoreBounds=True)
 
     def show_agreement(self, found: Agreement) -> None:
         self._found, self.title = found, found.y_label

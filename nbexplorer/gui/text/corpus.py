@@ -7,8 +7,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
-from nbexplorer.core import labels
-from nbexplorer.core.text import limits
+from nbexplorer.core import labels, limits
 from nbexplorer.core.text.corpus import LABEL, TEXT, Corpus
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui import widgets

@@ -5,11 +5,10 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex
 
+from nbexplorer.core import limits
 from nbexplorer.core.sheet import Sheet
-from nbexplorer.core.text import limits
-from nbexplorer.core.text.settings import LARGEST
+from nbexplorer.core.text.generation import generate
 from nbexplorer.core.text.study import TextStudy
-from nbexplorer.core.text.vocabulary import generate
 from nbexplorer.gui import widgets
 from nbexplorer.gui.exporting import TableExport
 from nbexplorer.gui.store import Store
@@ -23,7 +22,7 @@ class GenerateView(View):
     has_solution = True
 
     def __init__(self, store: Store[TextStudy], classifiers: Classifiers) -> None:
-        super().__init__("Generate")
+        super().__init__()
         self._store = store
         self.source = ClassChoice("The class to draw documents from", store)
         self.table = TextSheet("Random documents", compact=False)
@@ -33,7 +32,7 @@ class GenerateView(View):
             self._draw,
             self._blank,
         )
-        self.seed = widgets.spin("Seed", 0, LARGEST, 0, live.refresh)
+        self.seed = widgets.spin("Seed", 0, limits.SETTING, 0, live.refresh)
         again = widgets.button("Draw again", self.seed.stepUp)
         self.lay_out(
             [self.source, self.seed, again, None, widgets.label("Click one to classify it", "muted")], self.table

@@ -14,7 +14,7 @@ from nbexplorer.gui import painting, theme, widgets
 from nbexplorer.gui.spreadsheet import Spreadsheet, SpreadsheetModel
 from nbexplorer.gui.store import Store
 from nbexplorer.gui.tables import ROOT, Index
-from nbexplorer.io.text.sources import split_clipboard
+from nbexplorer.io.cells import split_block
 
 _Role = Qt.ItemDataRole
 _HEADINGS = ("Label", "Text")
@@ -100,7 +100,7 @@ class CorpusGrid(Spreadsheet):
     def paste(self) -> None:
         """At the selection; with none, after the last document."""
         rows, columns = self.selected()
-        block = split_clipboard(QGuiApplication.clipboard().text())
+        block = [cells for cells in split_block(QGuiApplication.clipboard().text()) if "".join(cells).strip()]
         column = columns[0] if columns else LABEL if any(len(cells) > 1 for cells in block) else TEXT
         self.change("paste", lambda corpus: corpus.pasted(rows.tolist() or [len(corpus)], column, block))
 

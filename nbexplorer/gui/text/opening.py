@@ -13,12 +13,10 @@ from nbexplorer.core.errors import InputError
 from nbexplorer.gui import dialogs, widgets
 from nbexplorer.gui.text.sheets import TextSheet
 from nbexplorer.gui.worker import Worker
-from nbexplorer.io.reading import ReadError
+from nbexplorer.io.reading import ENCODINGS, SEPARATORS, reason
 from nbexplorer.io.text.options import CorpusOptions, CorpusReading
 from nbexplorer.io.text.reader import read_corpus
-from nbexplorer.io.text.sources import SEPARATORS
 
-_ENCODINGS = ["utf-8", "cp1252", "latin-1", "utf-16", "mac-roman", "cp1250", "cp1251", "shift-jis", "gb18030"]
 _PREVIEW = 50
 
 
@@ -31,8 +29,11 @@ class OpenCorpus(dialogs.Form):
         self._worker, self._path, self._options = worker, path, CorpusOptions()
         self.reading: CorpusReading | None = None
         self.label, self.text = widgets.Choice("Label column"), widgets.Choice("Text column")
-        self.sheet, self.separator = widgets.Choice("Sheet", sheets), widgets.Choice("Separator", list(SEPARATORS))
-        self.encoding = widgets.Choice("Encoding", _ENCODINGS)
+        self.sheet, self.separator = (
+            widgets.Choice("Sheet", sheets),
+            widgets.Choice("Separator", [name.title() for name in SEPARATORS]),
+        )
+        self.encoding = widgets.Choice("Encoding", list(ENCODINGS))
         self.encoding.setEditable(True)
         self.header, self.keep_case = QCheckBox("The first row names the columns"), QCheckBox("Keep the case of labels")
         self.preview, self.notices = TextSheet("Preview"), widgets.label(role="muted", wrap=True)
@@ -55,9 +56,11 @@ class OpenCorpus(dialogs.Form):
         for choice, visible in applies.items():
             form.setRowVisible(choice, visible)
 
-        self.encoding.textActivated.connect(lambda name: self._read(encoding=name))
+        self.encoding.textActivated.connect(lambda name: self._read(encoding=ENCODINGS.get(name, name)))
         self.sheet.textActivated.connect(lambda name: self._read(sheet=name, label=None, text=None))
-        self.separator.textActivated.connect(lambda name: self._read(separator=SEPARATORS[name], label=None, text=None))
+        self.separator.textActivated.connect(
+            lambda name: self._read(separator=SEPARATORS[name.lower()], label=None, text=None)
+        )
         self.label.activated.connect(partial(self._choose_column, "label", "text"))
         self.text.activated.connect(partial(self._choose_column, "text", "label"))
         self.header.clicked.connect(lambda on: self._read(header=on))
@@ -81,7 +84,9 @@ class OpenCorpus(dialogs.Form):
         self.label.offer(reading.columns, options.label)
         self.text.offer(reading.columns, options.text)
         self.sheet.setCurrentText(options.sheet or "")
-        self.separator.setCurrentText(next((name for name, s in SEPARATORS.items() if s == options.separator), ""))
+        self.separator.setCurrentText(
+            next((name.title() for name, s in SEPARATORS.items() if s == options.separator), "")
+        )
         self.header.setChecked(bool(options.header))
         self.preview.show_sheet(corpus.sheet().part(np.arange(min(len(corpus), _PREVIEW)), [0, 1]))
         size = f"{labels.counted(len(corpus), 'document')}, labelled {labels.listing(corpus.classes)}."
@@ -93,5 +98,5 @@ class OpenCorpus(dialogs.Form):
         self.reading = None
         self.preview.show_sheet(None)
         self.notices.clear()
-        widgets.show_text(self.problem, error.text if isinstance(error, ReadError) else str(error))
+        widgets.show_text(self.problem, reason(error))
         self.submit_button.setEnabled(False)

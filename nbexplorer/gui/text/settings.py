@@ -6,8 +6,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from nbexplorer.core import labels
-from nbexplorer.core.text.settings import LARGEST
+from nbexplorer.core import labels, limits
+from nbexplorer.core.errors import InputError
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.vocabulary import vocabulary_size
 from nbexplorer.gui import widgets
@@ -31,7 +31,7 @@ class VocabularyPanel(widgets.Panel):
             "ngrams", "N-grams up to", {"1": 1, "2": 2, "3": 3}, "Count runs of words as words too."
         )
         min_count = words.spin(
-            "min_count", "Minimum count", 1, LARGEST, "Leave out words that are counted fewer times."
+            "min_count", "Minimum count", 1, limits.SETTING, "Leave out words that are counted fewer times."
         )
         head = widgets.row(widgets.label("Vocabulary", "title"), None, self.total)
         form = _form([[ngrams], [min_count]])
@@ -62,11 +62,13 @@ class LearningPanel(widgets.Panel):
         self._strength = training.number("strength", "Strength λ", "How much the penalty counts beside the mean loss.")
         rate = training.number("learning_rate", "Rate", "The learning rate of the first step. It falls evenly to 0.")
         rate.setAccessibleName("Learning rate")
-        batch = training.spin("batch_size", "Batch size", 0, LARGEST, "1 is online SGD; below 1 is the full batch.")
+        batch = training.spin(
+            "batch_size", "Batch size", 0, limits.SETTING, "1 is online SGD; below 1 is the full batch."
+        )
         batch.setSpecialValueText("All")
         epochs = training.spin("epochs", "Epochs", 1, 10_000, "Passes over the training documents.")
         stop = training.number("stop_loss", "Stop at loss", "Stop after an epoch whose mean loss is this low; 0 never.")
-        seed = training.spin("seed", "Seed", 0, LARGEST, "For the order in which documents are taken.")
+        seed = training.spin("seed", "Seed", 0, limits.SETTING, "For the order in which documents are taken.")
         unit = training.check(
             "unit_length", "Scale documents to length 1", "So that one learning rate suits short and long documents."
         )
@@ -89,7 +91,10 @@ class LearningPanel(widgets.Panel):
         self._refresh()
 
     def _smooth(self, alpha: Fraction, merge: bool) -> None:
-        self._store.apply("change α", replace(self._store.study, alpha=alpha), merge)
+        try:
+            self._store.apply("change α", replace(self._store.study, alpha=alpha), merge)
+        except InputError as error:
+            self.problem.show_at_focus(str(error))
 
     def _refresh(self) -> None:
         self.alpha.show_value(self._store.study.alpha)

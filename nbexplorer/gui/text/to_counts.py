@@ -22,7 +22,7 @@ class ToCountsView(View):
     sent = Signal(object, str)  # a CountTable and its title
 
     def __init__(self, store: Store[TextStudy]) -> None:
-        super().__init__("To counts")
+        super().__init__()
         self._store = store
         self._counts: CountTable | None = None
         self._features = Controls(self, store, "features")

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.sheet import Sheet
-from nbexplorer.core.text.holdout import Frame, LastStep, Run
+from nbexplorer.core.text.run import Frame, LastStep, Run
 from nbexplorer.core.text.settings import LINEAR
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui import widgets
@@ -40,7 +40,7 @@ class TrainView(View):
     """A run only replays what the settings and the seed decide, so it is no part of the study."""
 
     def __init__(self, store: Store[TextStudy]) -> None:
-        super().__init__("Train")
+        super().__init__()
         self._store = store
         self._run: Run | None = None
         self.running = False

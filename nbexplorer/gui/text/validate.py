@@ -3,13 +3,14 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
+from nbexplorer.core import limits
 from nbexplorer.core.text import validation
 from nbexplorer.core.text.bayes import MODELS
-from nbexplorer.core.text.holdout import Overfitting, overfitting
-from nbexplorer.core.text.settings import LARGEST, TITLES, Counting
+from nbexplorer.core.text.overfitting import Overfitting, overfitting
+from nbexplorer.core.text.settings import TITLES, Counting
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.validation import Validation
 from nbexplorer.gui import widgets
@@ -23,38 +24,31 @@ from nbexplorer.gui.text.colours import SERIES
 from nbexplorer.gui.text.controls import ClassChoice, Controls, mislabel_control
 from nbexplorer.gui.text.sheets import TextSheet
 from nbexplorer.gui.text.train import curves
+from nbexplorer.gui.views.confusion import Confusion
 from nbexplorer.gui.views.view import View
 
 PAGES = ("Confusion", "Overfitting")
-_FIRST_NUMBER = 2  # the confusion table's columns of classifier and label come before it
 
 
 class ValidateView(View):
     pointed = Signal(object)  # which rows of the corpus to light up, or None
 
     def __init__(self, store: Store[TextStudy]) -> None:
-        super().__init__("Validate")
+        super().__init__()
         self._results: dict[str, Validation | str] = dict.fromkeys(TITLES, WORKING)
         trial = Controls(self, store, "trial")
-        folds = trial.spin("folds", "Folds", 2, 100, "Each fold is held out in turn.", named=True)
-        seed = trial.spin("seed", "Seed", 0, LARGEST, "For dealing the folds, and for mislabelling.", named=True)
+        folds = trial.spin("folds", "Folds", 2, limits.FOLDS, "Each fold is held out in turn.", named=True)
+        seed = trial.spin("seed", "Seed", 0, limits.SETTING, "For dealing the folds, and for mislabelling.", named=True)
         self.scores = TextSheet("Held-out scores")
         self.pages = widgets.Segments("Show", PAGES)
         self.positive = ClassChoice("The class for precision, recall and F1", store, "Mean of classes")
-        self.confusion = TextSheet("Confusion matrices")
-        self.cases_title = widgets.Line("section")
-        self.cases = TextSheet("The documents behind the chosen number")
+        self.confusion = Confusion(TextSheet, "documents")
         self.plot = LinePlot("Accuracy by the strength of the penalty")
 
         self.scores.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.confusion.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
-        self.cases.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.cases.setMinimumHeight(110)
-        confusion = widgets.column(self.confusion, self.cases_title, self.cases)
-        confusion.setStretchFactor(self.cases, 1)
         self._stack = QStackedWidget()
         self._stack.setMinimumHeight(60)  # it has the whole height when shown, and must not crowd the worked solution
-        for page in (widgets.holding(confusion), self.plot):
+        for page in (self.confusion, self.plot):
             self._stack.addWidget(page)
         scoring = widgets.row(widgets.label("Precision, recall and F1 for", "muted"), self.positive)
         body = widgets.column(widgets.row(self.pages, None, scoring), self._stack)
@@ -71,7 +65,8 @@ class ValidateView(View):
         self._overfitting = Live(self.plot, store, self._request_overfitting, self._draw_overfitting, blank, slow=True)
         self.pages.chosen.connect(self._turn_to)
         self.positive.activated.connect(self._draw)
-        self.confusion.selectionModel().currentChanged.connect(self._show_cases)
+        self.confusion.chosen.connect(self._show_cases)
+        self.confusion.cleared.connect(self._hide_cases)
 
     @property
     def _found(self) -> list[Validation]:
@@ -98,17 +93,15 @@ class ValidateView(View):
     def _draw(self) -> None:
         found, label = self._found, self.positive.label
         reasons = " ".join(dict.fromkeys(result for result in self._results.values() if isinstance(result, str)))
-        self._show_cases(QModelIndex())
         if not found or label >= len(found[0].classes):
             self.scores.dim()
-            self.confusion.show_sheet(None)
-            self.cases.show_message(reasons)
+            self.confusion.show_message(reasons)
             self.offer("scores", "")
             return
         scores = validation.scores_sheet(found, None if label < 0 else label)
         confusion = validation.confusion_sheet(found)
         self.scores.show_sheet(scores)
-        self.confusion.show_sheet(confusion)
+        self.confusion.show_matrices(confusion, len(found[0].classes))
         reading = reasons or (validation.reading(found) if self.pages.current == PAGES[0] else "")
         self.offer(
             "scores",
@@ -117,18 +110,13 @@ class ValidateView(View):
             TableExport.of("Confusion Matrices", confusion),
         )
 
-    def _show_cases(self, cell: QModelIndex) -> None:
-        found = self._found
-        if not found or cell.column() < _FIRST_NUMBER:
-            self.cases_title.setText("Click a number to see the documents behind it" if found else "")
-            self.cases.show_sheet(None)
-            self.offer("cases", "")
-            self.pointed.emit(None)
-            return
-        which, actual = divmod(cell.row(), len(found[0].classes))
-        rows, sheet = found[which].cases(actual, cell.column() - _FIRST_NUMBER)
-        self.cases_title.setText(sheet.title)
-        self.cases.show_sheet(sheet)
+    def _hide_cases(self) -> None:
+        self.offer("cases", "")
+        self.pointed.emit(None)
+
+    def _show_cases(self, classifier: int, actual: int, predicted: int) -> None:
+        rows, sheet = self._found[classifier].cases(actual, predicted)
+        self.confusion.show_cases(sheet)
         self.offer("cases", "", TableExport.of("Documents Behind the Number", sheet))
         self.pointed.emit(rows)
 

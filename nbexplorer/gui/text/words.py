@@ -19,7 +19,7 @@ class WordsView(View):
     has_solution = True
 
     def __init__(self, store: Store[TextStudy], classifiers: Classifiers) -> None:
-        super().__init__("Words")
+        super().__init__()
         self.search = widgets.Field("Search the words", "Search the words")
         self.towards = ClassChoice("The class that words pull towards", store)
         self.table, self.plot = TextSheet("Words"), RankingPlot("The most telling words")

@@ -18,7 +18,7 @@ class CompareView(View):
     has_solution = True
 
     def __init__(self, document: Document) -> None:
-        super().__init__("Compare")
+        super().__init__()
         self._chosen: list[str] = []  # none: follow the table and the query
         self._names = document.study.table.names
         self.plot = ComparisonPlot()

@@ -25,7 +25,7 @@ from nbexplorer.gui.views.view import View
 
 class EvidenceView(View):
     def __init__(self, document: Document) -> None:
-        super().__init__("Evidence", "waterfall", "prospects", "curve")
+        super().__init__("waterfall", "prospects", "curve")
         self._document = document
         self._asked: tuple[str, str | None] | None = None
         self._values: tuple[str, ...] = ()

@@ -21,7 +21,7 @@ from nbexplorer.gui.views.view import View
 
 class FitView(View):
     def __init__(self, document: Document) -> None:
-        super().__init__("Fit", "dependence", "statistics")
+        super().__init__("dependence", "statistics")
         self._document = document
         self._found: Dependence | None = None
         self._is_own = False  # whether the user chose the pair

@@ -1,6 +1,6 @@
 """The tabs, with the button that exports what the current one shows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar
@@ -11,22 +11,40 @@ from nbexplorer.gui.views.view import View
 
 
 class ViewsPanel(widgets.Panel):
-    def __init__(self, views: Sequence[View], exporter: Exporter) -> None:
+    """Each view is built when it is first wanted, so that the window opens sooner."""
+
+    def __init__(self, makers: Mapping[str, Callable[[], View]], exporter: Exporter) -> None:
         super().__init__("Views")
-        self.views = views
+        self.titles = list(makers)
+        self._makers, self._built = makers, dict[str, View]()
         self.tabs = QTabBar(expanding=False)
         self.tabs.setAccessibleName("Views")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        stack = QStackedWidget()
-        for view in self.views:
-            self.tabs.addTab(view.title)
-            stack.addWidget(view)
-        self.tabs.currentChanged.connect(stack.setCurrentIndex)
+        for title in self.titles:
+            self.tabs.addTab(title)
+        self._stack = QStackedWidget()
         self.export = widgets.menu_button("Export", lambda menu: exporter.fill(menu, self.current.exports))
         head = widgets.row(self.tabs, None, self.export, margins=(4, 0, 8, 0))
-        self.setLayout(widgets.column(head, widgets.rule(), stack, spacing=0))
+        self.setLayout(widgets.column(head, widgets.rule(), self._stack, spacing=0))
         self.setFocusProxy(self.tabs)
+        self.tabs.currentChanged.connect(self._show_current)
+        self._show_current()
+
+    def __getitem__(self, title: str) -> View:
+        if title not in self._built:
+            view = self._built[title] = self._makers[title]()
+            view.setAccessibleName(title)
+            stops = widgets.tab_stops(view)
+            self._stack.addWidget(view)
+            widgets.set_tab_order([self.export, *stops])  # a latecomer would be the window's last
+        return self._built[title]
 
     @property
     def current(self) -> View:
-        return self.views[self.tabs.currentIndex()]
+        return self[self.titles[self.tabs.currentIndex()]]
+
+    def turn_to(self, title: str) -> None:
+        self.tabs.setCurrentIndex(self.titles.index(title))
+
+    def _show_current(self) -> None:
+        self._stack.setCurrentWidget(self.current)

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from nbexplorer.core import labels
+from nbexplorer.core import labels, limits
 from nbexplorer.core.compare import worth_plotting
 from nbexplorer.core.insight.simulation import Simulation, most_samples, simulate
 from nbexplorer.core.study import Study
@@ -21,7 +21,7 @@ from nbexplorer.gui.views.view import View
 
 class SimulateView(View):
     def __init__(self, document: Document) -> None:
-        super().__init__("Simulate")
+        super().__init__()
         self._document = document
         self._size = 0
         self.simulation: Simulation | None = None
@@ -31,7 +31,7 @@ class SimulateView(View):
             for text, size in (("Draw 1", 1), ("100", 100), ("1,000,000", 1_000_000))
         ]
         self.given = widgets.toggle("Given the evidence", self._live.refresh)
-        self.seed = widgets.spin("Seed", 0, 999_999, 0, self._live.refresh)
+        self.seed = widgets.spin("Seed", 0, limits.SETTING, 0, self._live.refresh)
         self.use = widgets.button("Use as counts", self._use, "link", "Replace the count table with this sample")
         self.bars = ComparisonPlot()
         self.tracks = LinePlot("Frequencies as the sample grows")

@@ -20,7 +20,7 @@ class TablesView(View):
     has_solution = True
 
     def __init__(self, document: Document) -> None:
-        super().__init__("Tables")
+        super().__init__()
         self.which = widgets.Segments("Table", (_OWN, _FULL))
         self._heading = widgets.label(role="muted")
         self.table = SheetView("Probability tables")
@@ -45,5 +45,5 @@ class TablesView(View):
         self.offer("table", sheet.note, TableExport(sheet.title.title(), self._whole))
 
     def _blank(self, reason: str) -> None:
-        self.table.show_sheet(None)
-        self.offer("table", reason)
+        self.table.show_message(reason)
+        self.offer("table", "")

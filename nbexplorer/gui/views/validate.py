@@ -3,9 +3,9 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QModelIndex
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
+from nbexplorer.core import limits
 from nbexplorer.core.insight import validation
 from nbexplorer.core.insight.validation import Curves, LearningCurve, Validation
 from nbexplorer.core.models import KINDS
@@ -16,36 +16,29 @@ from nbexplorer.gui.live import WORKING, Live
 from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
 from nbexplorer.gui.plots.plot import log_ticks
 from nbexplorer.gui.tables import SheetView
+from nbexplorer.gui.views.confusion import Confusion
 from nbexplorer.gui.views.view import View
 
 PAGES = ("Confusion", "ROC and calibration", "Learning curves")
 _DIAGONAL = Curve("", "", np.array([0.0, 1.0]), np.array([0.0, 1.0]), dashed=True)
-_FIRST_NUMBER = 2  # the confusion table's columns of model and actual class come before it
 
 
 class ValidateView(View):
     def __init__(self, document: Document) -> None:
-        super().__init__("Validate", "learning", "curves", "scores")
+        super().__init__("learning", "curves", "scores")
         self._document = document
         self._found: Validation | None = None
-        self.folds = widgets.spin("Folds", 2, 100, validation.FOLDS, self._refresh)
-        self.seed = widgets.spin("Seed", 0, 999_999, 0, self._refresh)
+        self.folds = widgets.spin("Folds", 2, limits.FOLDS, validation.FOLDS, self._refresh)
+        self.seed = widgets.spin("Seed", 0, limits.SETTING, 0, self._refresh)
         self.scores = SheetView("Held-out scores", compact=True)
         self.scores.show_every_row()
         self.pages = widgets.Segments("Show", PAGES)
         self.positive = widgets.Choice("The class taken as positive", characters=10)
-        self.confusion = SheetView("Confusion matrices", compact=True)
-        self.cases_title = widgets.Line("section")
-        self.cases = SheetView("The rows behind the chosen number", compact=True)
+        self.confusion = Confusion(partial(SheetView, compact=True), "rows")
         self.roc, self.calibration, self.learning = map(LinePlot, ("ROC curves", "Calibration", "Learning curves"))
 
-        confusion = widgets.column(self.confusion, self.cases_title, self.cases)
-        confusion.setStretchFactor(self.cases, 1)
-        self.confusion.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
-        self.cases.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.cases.setMinimumHeight(80)
         self._stack = QStackedWidget()
-        for page in (widgets.holding(confusion), widgets.evenly(self.roc, self.calibration), self.learning):
+        for page in (self.confusion, widgets.evenly(self.roc, self.calibration), self.learning):
             self._stack.addWidget(page)
         body = widgets.column(widgets.row(self.pages, None, self.positive), self._stack)
         self.lay_out([self.scores, widgets.holding(widgets.column(self.folds, self.seed, None))], widgets.holding(body))
@@ -70,7 +63,8 @@ class ValidateView(View):
         ]
         self.pages.chosen.connect(self._turn_to)
         self.positive.activated.connect(self._draw_curves)
-        self.confusion.selectionModel().currentChanged.connect(self._show_cases)
+        self.confusion.chosen.connect(self._show_cases)
+        self.confusion.cleared.connect(self._hide_cases)
         self._turn_to(PAGES[0])
 
     def _plan(self) -> tuple[int, int]:
@@ -90,8 +84,7 @@ class ValidateView(View):
     def _draw(self, found: Validation) -> None:
         self._found = found
         self.scores.show_sheet(found.sheet())
-        self.confusion.show_sheet(found.confusion())
-        self._show_cases(QModelIndex())
+        self.confusion.show_matrices(found.confusion(), len(found.target))
         self.positive.offer([f"{found.target.name}={value}" for value in found.target.values])
         self.offer(
             "scores",
@@ -104,23 +97,19 @@ class ValidateView(View):
     def _blank(self, reason: str) -> None:
         self._found = None
         self.scores.dim()
-        self.confusion.show_sheet(None)
-        self.cases.show_sheet(None)
-        self.cases_title.setText("")
+        self.confusion.show_message(" ")
         self._document.worker.drop(self)
         self._no_curves(reason)
         self.offer("scores", reason)
 
-    def _show_cases(self, cell: QModelIndex) -> None:
-        if self._found is None or cell.column() < _FIRST_NUMBER:
-            self.cases_title.setText("Click a number to see the rows behind it")
-            self.cases.show_sheet(None)
-            self.offer("cases", "")
-            self._document.pointed.emit(None)
-            return
-        rows, sheet = self._found.cases(*divmod(cell.row(), len(self._found.target)), cell.column() - _FIRST_NUMBER)
-        self.cases_title.setText(sheet.title)
-        self.cases.show_sheet(sheet)
+    def _hide_cases(self) -> None:
+        self.offer("cases", "")
+        self._document.pointed.emit(None)
+
+    def _show_cases(self, model: int, actual: int, predicted: int) -> None:
+        assert self._found
+        rows, sheet = self._found.cases(model, actual, predicted)
+        self.confusion.show_cases(sheet)
         self.offer("cases", "", TableExport.of("Rows Behind the Number", sheet))
         self._document.point_at(
             validation.matching_rows(self._document.study.table, rows), f"Highlighted: {sheet.title}"

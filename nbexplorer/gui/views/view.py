@@ -14,11 +14,9 @@ class View(QWidget):
 
     has_solution = False  # whether the worked solution belongs under it
 
-    def __init__(self, title: str, *parts: str) -> None:
+    def __init__(self, *parts: str) -> None:
         """The readings of these parts come first, in this order."""
         super().__init__()
-        self.title = title
-        self.setAccessibleName(title)
         self.reading = widgets.label(role="muted", wrap=True)
         self._parts: dict[str, tuple[str, tuple[Export, ...]]] = dict.fromkeys(parts, ("", ()))
 

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -36,7 +36,7 @@ _DECLARED = re.compile(rf'"?sep=([^\w"])"?\W*\n|.*([,;|\t])"?{re.escape(words.AS
 
 
 @contextmanager
-def open_text(source: Path | Pasted, options: ReadOptions, preview: int | None, quotes: bool) -> Iterator[Grid]:
+def open_text(source: Path | Pasted, options: ReadOptions, preview: int | None) -> Iterator[Grid]:
     stream: TextIO
     if isinstance(source, Pasted):
         stream, size = io.StringIO(source.text, newline=None), len(source.text)
@@ -47,7 +47,7 @@ def open_text(source: Path | Pasted, options: ReadOptions, preview: int | None, 
             raise ReadError(f"There is no encoding “{options.encoding}”.", "--encoding E") from None
     with stream:
         try:
-            yield _Text(stream, size, quotes, Grid(options, escaped=True)).open(preview)
+            yield _Text(stream, size, Grid(options, escaped=True)).open(preview)
         except UnicodeError:
             advice = "Name its encoding: Excel on Windows saves cp1252, or utf-16 as “Unicode text”."
             raise ReadError(f"The file is not {options.encoding or 'UTF-8'} text. {advice}", "--encoding E") from None
@@ -57,7 +57,6 @@ def open_text(source: Path | Pasted, options: ReadOptions, preview: int | None, 
 class _Text:
     stream: TextIO
     size: int
-    quotes: bool
     grid: Grid
 
     def open(self, preview: int | None) -> Grid:
@@ -80,17 +79,13 @@ class _Text:
         grid.chunks = map(self._note_stray_quotes, chunks)
         return grid
 
-    def _dialect(self, separator: str | None) -> dict[str, Any]:
-        quoting = csv.QUOTE_MINIMAL if self.quotes else csv.QUOTE_NONE
-        return {"delimiter": separator, "quoting": quoting, "skipinitialspace": True}
-
     def _guess_separator(self, lines: list[str]) -> str:
         """The one that splits the most rows into the same number of cells."""
         scores: dict[str, tuple[int, int]] = {}
         for separator in _SEPARATORS:
             widths = []
             with suppress(csv.Error):  # reported when the rows are read
-                for cells in csv.reader((line.strip(" \n") for line in lines), **self._dialect(separator)):
+                for cells in _reader((line.strip(" \n") for line in lines), separator):
                     widths += [] if is_blank(cells) else [len(cells)]
             for width, rows in Counter(width for width in widths if width > 1).most_common(1):
                 if separator == " ":  # common inside values, so it has to fit every row and have no rival
@@ -127,7 +122,7 @@ class _Text:
                 yield text
             raise csv.Error
 
-        reader = csv.reader(chain(lines, overrun()), **self._dialect(self.grid.options.separator))
+        reader = _reader(chain(lines, overrun()), self.grid.options.separator or ",")
         while (start := reader.line_num) < count:
             try:
                 yield done + start + 1, next(reader)
@@ -137,7 +132,7 @@ class _Text:
 
     def _chunks(self, text: str, done: int, size: int) -> Iterator[Rows]:
         grid, seen = self.grid, 0
-        parse = partial(_parse_regular, dialect=self._dialect(grid.options.separator), width=len(grid.headings))
+        parse = partial(_parse_regular, separator=grid.options.separator or ",", width=len(grid.headings))
         text += self._read(size)
         with ThreadPoolExecutor(_PARTS) as pool:  # pandas lets go of the interpreter while it parses
             while text:
@@ -170,6 +165,10 @@ class _Text:
         return rows
 
 
+def _reader(lines: Iterable[str], separator: str) -> Any:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
 def _is_one_column(text: str, separator: str, width: int) -> bool:
     """Whether the separator is mere punctuation, as in "not today", or in "Paris, TX" under the heading "City"."""
     heading, _, body = text.partition("\n")
@@ -195,9 +194,8 @@ def _split(text: str) -> tuple[list[str], str]:
     return parts, text[start:]
 
 
-def _parse_regular(text: str, dialect: dict[str, Any], width: int) -> tuple[Rows, int] | None:
+def _parse_regular(text: str, separator: str, width: int) -> tuple[Rows, int] | None:
     """The rows and the number of lines, at C speed, if no row is ragged. pandas would pad a short one unannounced."""
-    separator = dialect["delimiter"]
     if "\0" in text or _END in text or not separator.isascii():
         return None
     data = text.encode(errors="replace") + separator.join(_END * width).encode()
@@ -213,7 +211,8 @@ def _parse_regular(text: str, dialect: dict[str, Any], width: int) -> tuple[Rows
             na_filter=False,
             skip_blank_lines=False,
             low_memory=False,
-            **dialect | {"skipinitialspace": " " in text},  # looking for them takes a fifth of the time
+            sep=separator,
+            skipinitialspace=" " in text,  # looking for them takes a fifth of the time
         )
     except ValueError:
         return None

@@ -18,7 +18,7 @@ from nbexplorer.io.reading.counts import count_mark, find_count, parse_counts
 from nbexplorer.io.reading.grid import Grid
 from nbexplorer.io.reading.numerals import decimal_mark
 from nbexplorer.io.reading.options import GUESS, ReadOptions, Role, Source
-from nbexplorer.io.reading.results import Column, Notice, ReadError, Reading
+from nbexplorer.io.reading.results import Notice, ReadColumn, ReadError, Reading
 from nbexplorer.io.reading.roles import decide, settle_early
 from nbexplorer.io.reading.rows import Cells, Rows
 from nbexplorer.io.reading.sources import open_grid
@@ -80,7 +80,7 @@ def _interpret(grid: Grid) -> Reading:
             variables[name], edges = values.binned(grid, rows, at, weights)
         elif role is Role.VARIABLE:
             variables[name] = values.categorical(grid, name, rows.columns[at], rows)
-        columns.append(Column(name, role, edges))
+        columns.append(ReadColumn(name, role, edges))
     table = _table(grid, variables, rows, units, scale, counted=count is not None)
     return _reading(grid, table, columns, [rows.columns[at] for at in roles if roles[at] in (Role.COUNT, Role.BINNED)])
 
@@ -91,7 +91,7 @@ def _from_crosstab(grid: Grid, names: tuple[str, str], folded: Rows) -> Reading:
     named = zip((down, labels.checked(names[1], "variable", taken=[down])), rows.columns, strict=False)
     variables = {name: values.categorical(grid, name, cells, rows) for name, cells in named}
     table = _table(grid, variables, rows, *_units(rows, -1, counts), counted=True)
-    columns = [Column(grid.names[at], role) for at, role in roles.items()]
+    columns = [ReadColumn(grid.names[at], role) for at, role in roles.items()]
     return _reading(grid, table, columns, [folded.columns[at] for at in roles if roles[at] is Role.COUNT])
 
 
@@ -116,10 +116,9 @@ def _table(grid: Grid, columns: dict[str, Cells], rows: Rows, units: Array, scal
     return table
 
 
-def _reading(grid: Grid, table: CountTable, columns: list[Column], numeric: list[Cells]) -> Reading:
+def _reading(grid: Grid, table: CountTable, columns: list[ReadColumn], numeric: list[Cells]) -> Reading:
     options = grid.options
     marks = {decimal_mark(cells.texts, options)[0] for cells in numeric if set("".join(cells.texts)) & set(".,")}
     if len(marks) == 1:
         options = replace(options, decimal=marks.pop())
-    counted = any(column.role is Role.COUNT for column in columns)
-    return Reading(table, tuple(grid.notices), tuple(columns), options, counted, grid.partial)
+    return Reading(table, tuple(grid.notices), tuple(columns), options, grid.partial)

@@ -18,10 +18,10 @@ from nbexplorer.io.reading.sources import open_grid
 
 
 def read_records(
-    source: Source, options: ReadOptions = GUESS, *, quotes: bool = True, notices: list[Notice] | None = None
+    source: Source, options: ReadOptions = GUESS, *, notices: list[Notice] | None = None
 ) -> Iterator[pd.DataFrame]:
     """The data rows in order, in chunks of cleaned text indexed by line. Guesses are added to `notices` at the end."""
-    with open_grid(source, options, quotes=quotes) as grid:
+    with open_grid(source, options) as grid:
         kept = None
         for rows in grid.chunks:
             # Trailing separators make no column. Every chunk has the columns of the first.

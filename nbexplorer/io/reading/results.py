@@ -29,7 +29,7 @@ class ReadError(InputError):
 
 
 @dataclass(frozen=True)
-class Column:
+class ReadColumn:
     name: str
     role: Role
     edges: tuple[float, ...] = ()
@@ -39,10 +39,14 @@ class Column:
 class Reading:
     table: CountTable
     notices: tuple[Notice, ...]
-    columns: tuple[Column, ...]
+    columns: tuple[ReadColumn, ...]
     options: ReadOptions  # with the guesses about the layout filled in
-    is_count_table: bool
     partial: bool  # a preview that stopped before the end
+
+
+def reason(error: InputError) -> str:
+    """For the window: without the command line's flag."""
+    return error.text if isinstance(error, ReadError) else str(error)
 
 
 def flag(name: str, *arguments: str) -> str:

@@ -10,6 +10,7 @@ from nbexplorer.io.reading.grid import Grid
 from nbexplorer.io.reading.options import Pasted, ReadOptions, Source
 from nbexplorer.io.reading.results import ReadError
 from nbexplorer.io.reading.rows import Rows
+from nbexplorer.io.reading.spelling import check_separator
 from nbexplorer.io.reading.workbook import WORKBOOKS, open_workbook
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", *WORKBOOKS)
@@ -17,10 +18,8 @@ _UNSUPPORTED = (".ods", ".xlsb", ".numbers", ".parquet", ".zip", ".gz", ".pdf", 
 
 
 @contextmanager
-def open_grid(
-    source: Source, options: ReadOptions, *, preview: int | None = None, quotes: bool = True
-) -> Iterator[Grid]:
-    """No chunk is empty. Without `quotes`, a quotation mark in delimited text is an ordinary character."""
+def open_grid(source: Source, options: ReadOptions, *, preview: int | None = None) -> Iterator[Grid]:
+    """No chunk is empty."""
     _check(options)
     with ExitStack() as stack:
         try:
@@ -31,7 +30,7 @@ def open_grid(
             elif isinstance(source, Path) and source.suffix.lower() in WORKBOOKS:
                 grid = open_workbook(source, options)
             else:
-                grid = stack.enter_context(open_text(source, options, preview, quotes))
+                grid = stack.enter_context(open_text(source, options, preview))
         except OSError as error:
             raise ReadError(f"Can't read “{source}”: {error.strerror}.") from None
         grid.chunks = filter(len, grid.chunks)
@@ -41,8 +40,8 @@ def open_grid(
 
 
 def _check(options: ReadOptions) -> None:
-    if options.separator and (len(options.separator) > 1 or options.separator in '"\r\n\0'):
-        raise ReadError("The separator must be one character, and not a quotation mark.", "--separator S")
+    if options.separator:
+        check_separator(options.separator)
     if options.decimal not in (None, ".", ","):
         raise ReadError("The decimal mark must be a point or a comma.", "--decimal MARK")
     if not 0 <= (options.skip or 0) < 10**9:

@@ -48,9 +48,7 @@ def find_layout(rows: Sequence[Line], options: CorpusOptions, classes: Collectio
     columns = columns if header else [[*filter(None, [top]), *below] for top, below in zip(first, columns, strict=True)]
     label, text = (None if name is None else _find(name, names) for name in (options.label, options.text))
     if text is None:
-        free = [at for at in range(width) if at != label] or [0]
-        named = [at for at in free if _TEXT_NAME.fullmatch(names[at]) and not _repeats(columns[at], 10)]
-        text = max(named or free, key=lambda at: _wordiness(columns[at]))
+        text = _text_column([at for at in range(width) if at != label] or [0], names, columns)
     if label == text:
         raise ReadError("The label and the text can't be the same column.", "--label COLUMN, --text COLUMN")
 
@@ -68,6 +66,20 @@ def find_layout(rows: Sequence[Line], options: CorpusOptions, classes: Collectio
         spill += 1
     prose = [at for at in filled if at not in likely and _wordiness(columns[at])[0] > 10 and " " in columns[at][0]]
     return Layout(names, header, label, text, spill, *([names[at] for at in c if at != label] for c in (likely, prose)))
+
+
+def _text_column(free: list[int], names: list[str], columns: list[list[str]]) -> int:
+    """The wordiest of those with the best claim by name. A "subject" that keeps repeating is likelier a label."""
+
+    def claim(at: int) -> int:
+        is_named, repeats = _TEXT_NAME.fullmatch(names[at]), _repeats(columns[at], 10)
+        if is_named and not repeats:
+            return 2
+        return (
+            1 if names[at].casefold() == "text" else -bool(_LABEL_NAME.fullmatch(names[at]) and _repeats(columns[at]))
+        )
+
+    return max(free, key=lambda at: (claim(at), _wordiness(columns[at])))
 
 
 def _columns(sample: list[list[str]], width: int) -> tuple[list[list[str]], int]:

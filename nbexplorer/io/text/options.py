@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from nbexplorer.core import limits
+from nbexplorer.core.limits import check_range
 from nbexplorer.core.sheet import Column
 from nbexplorer.core.text.corpus import Corpus
-from nbexplorer.core.text.settings import LARGEST, check_range
 from nbexplorer.io.reading import Notice
 
 
@@ -23,7 +24,7 @@ class CorpusOptions:
 
     def __post_init__(self) -> None:
         if self.skip is not None:
-            check_range("number of lines to skip", self.skip, 0, LARGEST, whole=True)
+            check_range("number of lines to skip", self.skip, 0, limits.SETTING, whole=True)
 
 
 @dataclass(frozen=True)

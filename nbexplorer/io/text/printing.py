@@ -2,13 +2,42 @@
 
 from typing import Any
 
+from nbexplorer.core import labels
+from nbexplorer.core.numbers import from_log
 from nbexplorer.core.sheet import Kind, Sheet
-from nbexplorer.core.text.verdicts import Verdict, probability
+from nbexplorer.core.text import validation
+from nbexplorer.core.text.classifier import Classifier
+from nbexplorer.core.text.validation import Validation
+from nbexplorer.core.text.verdicts import Verdict
+from nbexplorer.io.printing import json_text
 
 _CLASSES_SHOWN = 10
 
 
-def verdict_text(verdict: Verdict) -> str:
+def as_json(classifier: Classifier, scored: Validation | None, verdicts: list[Verdict], working: list[str]) -> str:
+    data = classifier.data
+    result: dict[str, Any] = {"documents": len(data.y), "vocabulary": len(data.words), "classes": list(data.classes)}
+    if scored:
+        result |= scored.scores()
+        result["confusion"] = scored.held_out.confusion[:, :-1].tolist()
+    result["predictions"] = records = list(map(verdict_record, verdicts))
+    for record, solution in zip(records, working, strict=False):
+        record["explanation"] = solution
+    return json_text(result)
+
+
+def as_text(classifier: Classifier, scored: Validation | None, verdicts: list[Verdict], working: list[str]) -> str:
+    data = classifier.data
+    size = f"{labels.counted(len(data.y), 'document')} and {labels.counted(len(data.words), 'word')}"
+    parts = [f"{size}, in the classes {labels.listing(data.classes)}"]
+    for at, verdict in enumerate(verdicts):
+        parts += [_verdict_text(verdict), *map(str.rstrip, working[at : at + 1])]
+    if scored:
+        parts += map(_sheet_text, (validation.scores_sheet([scored]), validation.confusion_sheet([scored])))
+    return "\n\n".join(parts)
+
+
+def _verdict_text(verdict: Verdict) -> str:
     classes, shown = verdict.classifier.data.classes, verdict.ranking[:_CLASSES_SHOWN] if verdict.best else []
     width = max((len(classes[label]) for label in shown), default=0)
     lines = [f"{classes[label]:<{width}}  {verdict.number(label)}" for label in shown]
@@ -24,14 +53,14 @@ def verdict_record(verdict: Verdict) -> dict[str, Any]:
         return {"text": verdict.text, "label": None, "undefined": verdict.note}
     record: dict[str, Any] = {"text": verdict.text, "label": verdict.best[0]}
     if verdict.classifier.model.gives_probabilities:
-        record["probabilities"] = dict(zip(classes, map(probability, verdict.logs.tolist()), strict=True))
+        record["probabilities"] = dict(zip(classes, map(from_log, verdict.logs.tolist()), strict=True))
     else:
         record["scores"] = dict(zip(classes, verdict.scores.tolist(), strict=True))
     extras = {"tied": verdict.best if len(verdict.best) > 1 else None, "note": verdict.note}
     return record | {key: value for key, value in extras.items() if value}
 
 
-def sheet_text(sheet: Sheet) -> str:
+def _sheet_text(sheet: Sheet) -> str:
     """In aligned columns."""
     columns = []
     for column in sheet.columns:

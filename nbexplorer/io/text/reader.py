@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from nbexplorer.core import labels
+from nbexplorer.core import labels, limits
 from nbexplorer.core.sheet import Column
-from nbexplorer.core.text import limits
 from nbexplorer.core.text.corpus import Corpus
+from nbexplorer.io import project
 from nbexplorer.io.reading import Notice, ReadError
 from nbexplorer.io.reading.grid import Line
 from nbexplorer.io.reading.workbook import WORKBOOKS
@@ -28,6 +28,8 @@ def read_corpus(
     source: Path | pd.DataFrame, options: CorpusOptions, classes: Collection[str] | None = None
 ) -> CorpusReading:
     """Given the `classes` of a classifier, the documents are new ones for it to judge, and need have no labels."""
+    if project.is_project(source):
+        return CorpusReading(project.load_text(source).corpus, (), options)
     if not (classes and isinstance(source, Path) and _may_be_prose(source, options)):
         return _read(source, options, classes)
     with suppress(ReadError):  # as a table, prose has quotation marks that are never closed
@@ -109,6 +111,8 @@ def _below_title(rows: list[Line], notices: list[Notice]) -> list[Line]:
 
 
 def _note_layout(layout: Layout, line: int, options: CorpusOptions, notices: list[Notice]) -> None:
+    if [name.casefold() for name in layout.names] in (["label", "text"], ["text", "label"]):  # nothing was guessed
+        return
     if options.header is None and layout.header:
         notices.append(Notice(f"Took line {line} for the column names.", "--no-header", routine=True))
     elif options.header is None:

@@ -16,24 +16,22 @@ from pathlib import Path
 
 import pandas as pd
 
-from nbexplorer.core import labels, progress
-from nbexplorer.core.limits import check
-from nbexplorer.core.text import limits
+from nbexplorer.core import labels, limits, progress
 from nbexplorer.io.cells import unescape
 from nbexplorer.io.reading import Notice, ReadError, ReadOptions
 from nbexplorer.io.reading.frames import cell_text
 from nbexplorer.io.reading.grid import SAMPLE, Line, is_blank
 from nbexplorer.io.reading.sources import open_grid
+from nbexplorer.io.reading.spelling import check_separator
 from nbexplorer.io.reading.workbook import WORKBOOKS
 from nbexplorer.io.text.options import CorpusOptions
 
-SEPARATORS = {"comma": ",", "tab": "\t", "semicolon": ";", "bar": "|"}
 _JSON = re.compile(r'[\s[]*\{\s*"[^"\n]*"\s*:')
 
 
 def decoded(path: Path, encoding: str | None) -> str:
     try:
-        check(path.stat().st_size, limits.CHARACTERS, "bytes in a file")
+        limits.check(path.stat().st_size, limits.CHARACTERS, "bytes in a file")
         text = path.read_text(encoding or "utf-8-sig")
     except OSError as error:
         raise ReadError(f"Can't read “{path}”: {error.strerror}.") from None
@@ -68,7 +66,7 @@ def read_rows(
         options = replace(options, separator=options.separator or _guess_separator(text))
         rows = _split(text, options.separator or ",")
     kept = list(islice((row for row in rows if not is_blank(row[1])), limits.DOCUMENTS + SAMPLE))
-    check(len(kept) - SAMPLE + 1, limits.DOCUMENTS, "documents")
+    limits.check(len(kept) - SAMPLE + 1, limits.DOCUMENTS, "documents")
     return [row for row in kept if row[0] > options.skip] if options.skip else kept, options
 
 
@@ -76,7 +74,7 @@ def read_folder(folder: Path, encoding: str | None, notices: list[Notice]) -> tu
     """Labels and texts: each file is a document, of the class that names its sub-folder."""
     files = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     paths = sorted(islice((p for p in files if not any(s.startswith(".") for s in p.parts)), limits.DOCUMENTS + 1))
-    check(len(paths), limits.DOCUMENTS, "documents")
+    limits.check(len(paths), limits.DOCUMENTS, "documents")
     inside = [path for path in paths if len(path.parts) > 1]
     if inside and (loose := [path.name for path in paths if len(path.parts) == 1]):
         notices.append(Notice(f"Left out what is in no class's sub-folder: {labels.listing(loose)}.", ""))
@@ -86,7 +84,7 @@ def read_folder(folder: Path, encoding: str | None, notices: list[Notice]) -> tu
     paths, texts, size = inside or paths, [], 0
     for path in progress.track(paths):
         texts.append(decoded(folder / path, encoding).strip())
-        check(size := size + len(texts[-1]), limits.CHARACTERS, "characters in a corpus")
+        limits.check(size := size + len(texts[-1]), limits.CHARACTERS, "characters in a corpus")
     return [path.parts[0] if inside else "" for path in paths], texts
 
 
@@ -99,8 +97,7 @@ def _frame_rows(frame: pd.DataFrame) -> Iterator[Line]:
 
 def _split(text: str, separator: str) -> Iterator[Line]:
     """Between tabs a quotation mark is an ordinary character."""
-    if len(separator) != 1 or separator in '"\r\n\0':
-        raise ReadError("The separator must be one character, and not a quotation mark.", "--separator S")
+    check_separator(separator)
     lines, start, ended = text.count("\n") + 1, 1, False
 
     def source() -> Iterator[str]:
@@ -138,13 +135,4 @@ def _guess_separator(text: str) -> str:
         as_punctuation = head.count(f"{separator} ") if split else 0
         return split.total() / max(1, len(widths)), max(split.values(), default=0), -as_punctuation
 
-    return max(SEPARATORS.values(), key=merit)
-
-
-def split_clipboard(text: str) -> list[list[str]]:
-    """A spreadsheet quotes a cell properly or not at all, so any other quotation mark is part of a sentence."""
-    try:
-        rows = list(csv.reader(io.StringIO(text, newline=None), delimiter="\t", strict=True))
-    except csv.Error:
-        rows = [line.split("\t") for line in text.split("\n")]
-    return [list(map(unescape, cells)) for cells in rows if not is_blank(cells)]
+    return max(",\t;|", key=merit)

@@ -1,42 +1,19 @@
-"""Experiments on one split of the documents: training step by step, and the effect of regularization."""
+"""Training that can be watched, a step at a time."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from nbexplorer.core import labels, progress
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.ratios import Array
 from nbexplorer.core.sheet import Column, Kind, Sheet, from_rows, number_text
-from nbexplorer.core.text.classifier import Model, learn
 from nbexplorer.core.text.corpus import Corpus
-from nbexplorer.core.text.dataset import Matrix, dataset
 from nbexplorer.core.text.descent import Descent, Move
-from nbexplorer.core.text.settings import Counting, Training, Trial, WordOptions
-from nbexplorer.core.text.validation import deal, mislabel, portion, predictions
+from nbexplorer.core.text.settings import Training, Trial, WordOptions
+from nbexplorer.core.text.split import Split
 
-_PARTS = 5
-_FEWEST = 10  # documents: a corpus small enough to work by hand is trained on whole
 _FRAMES = 80  # in a whole run
 _LISTED = 500  # of a step's documents, and of its weights
-_STRENGTHS = [10 ** (half / 2) for half in range(-12, -1)]
-
-
-class Split:
-    """A fifth of the documents held out, truly labelled. The rest give the vocabulary, and may be mislabelled."""
-
-    def __init__(self, corpus: Corpus, options: WordOptions, trial: Trial) -> None:
-        data = dataset(corpus, options)
-        data.check()
-        held = (deal(data.y, _PARTS, trial.seed) == _PARTS - 1) & (len(data.y) >= _FEWEST)
-        x = data.x[np.flatnonzero(~held)]
-        known = np.flatnonzero(x.sum(axis=0) >= options.min_count)
-        self.classes, self.words = data.classes, [data.words[column] for column in known.tolist()]
-        self.texts, self.true_y = [corpus.texts[row] for row in data.rows[~held].tolist()], data.y[~held]
-        self.x, self.y = x[:, known], mislabel(self.true_y, len(data.classes), trial)
-        self.held_x, self.held_y = data.x[np.flatnonzero(held)][:, known], data.y[held]
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +35,7 @@ class Frame:
 
 
 class Run:
-    """Training that can be watched. It changes as it goes, so only one thread may use it at a time."""
+    """It changes as it goes, so only one thread may use it at a time."""
 
     def __init__(self, corpus: Corpus, options: WordOptions, training: Training, trial: Trial) -> None:
         self._split = split = Split(corpus, options, trial)
@@ -84,7 +61,7 @@ class Run:
         reading = f"Training loss {number_text(loss)}"
         reading += f", or {number_text(loss + model.penalty)} with the penalty" if model.penalty else ""
         if len(split.held_y):
-            right = _accuracy(model, split.held_x, split.held_y)
+            right = split.held_accuracy(model)
             reading += f"; held-out loss {number_text(held_out)}, with {right:.1%} right"
         reading += f". Word weights that are exactly 0: {(model.weights == 0).sum():,} of {model.weights.size:,}."
         reading = descent.ending if descent.diverged else f"{descent.ending} {reading}".strip()
@@ -128,47 +105,3 @@ class Run:
             Column("After", move.after[words, classes].tolist(), Kind.NUMBER),
         ]
         return Sheet("Weights That Moved", columns)
-
-
-@dataclass(frozen=True, eq=False)
-class Overfitting:
-    """Percentages right, over strengths of the penalty."""
-
-    penalty: str
-    sheet: Sheet  # λ, training, held out
-    baselines: dict[str, float]  # Naive Bayes, held out
-    reading: str
-
-
-def overfitting(
-    corpus: Corpus, options: WordOptions, training: Training, others: Sequence[Counting], trial: Trial
-) -> Overfitting:
-    split = Split(corpus, options, trial)
-    if not len(split.held_y):
-        raise InputError(f"This needs at least {_FEWEST} labelled documents. Add some, or open a larger sample.")
-    penalty, classes, rows = "l1" if training.penalty == "l1" else "l2", len(split.classes), []
-    for done, strength in enumerate(_STRENGTHS):
-        with portion(done, len(_STRENGTHS)):
-            model = learn(split.x, split.y, classes, replace(training, penalty=penalty, strength=strength))
-        right = _accuracy(model, split.x, split.y), _accuracy(model, split.held_x, split.held_y)
-        rows.append((strength, 100 * right[0], 100 * right[1]))
-    baselines = {
-        other.key: 100 * _accuracy(learn(split.x, split.y, classes, other), split.held_x, split.held_y)
-        for other in others
-    }
-    weakest, best = rows[0], max(rows, key=lambda row: row[2])
-    reading = f"With almost no penalty it fits {weakest[1]:.1f}% of its training labels, and gets {weakest[2]:.1f}% of"
-    reading += " held-out documents right. " + (
-        "No stronger penalty does better." if best is weakest else f"λ={best[0]:.1g} raises that to {best[2]:.1f}%."
-    )
-    reading += "" if trial.mislabelled else " Mislabel some documents to give it something to overfit."
-    layout = [
-        ("λ", "strength", Kind.NUMBER),
-        ("Training", "training", Kind.PERCENT),
-        ("Held out", "held", Kind.PERCENT),
-    ]
-    return Overfitting(penalty.upper(), from_rows("Overfitting", layout, rows), baselines, reading)
-
-
-def _accuracy(model: Model, x: Matrix, y: Array) -> float:
-    return predictions(model.scores(x), y).accuracy

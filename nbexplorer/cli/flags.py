@@ -1,11 +1,41 @@
-"""The reading options on the command line."""
+"""The flags that several commands share."""
 
 import argparse
+from collections.abc import Callable
 from dataclasses import fields
+from fractions import Fraction
+from typing import Any
 
-from nbexplorer.io.reading.options import ReadOptions, Role
+from nbexplorer.core.errors import InputError
+from nbexplorer.core.numbers import parse_count
+from nbexplorer.io.reading import ReadOptions, Role
+from nbexplorer.io.reading.spelling import separator_named
 
-_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "bar": "|", "space": " "}
+
+def parser_for(command: str, description: str) -> argparse.ArgumentParser:
+    # No abbreviations: a flag added later would break them.
+    return argparse.ArgumentParser(f"nbexplorer {command}", description=description, allow_abbrev=False)
+
+
+def given(args: argparse.Namespace, settings: Any) -> dict[str, Any]:
+    """The flags that were given, of those named like the fields of a dataclass."""
+    return {each.name: value for each in fields(settings) if (value := getattr(args, each.name, None)) is not None}
+
+
+def pseudo_count(text: str) -> Fraction:
+    try:
+        return parse_count(text, "pseudo-count")
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def add_source_flags(add: Callable[..., object]) -> None:
+    """Those that tables and corpora share."""
+    add("--skip", type=int, metavar="N", help="the number of title lines above the table")
+    add("--separator", type=separator_named, metavar="S", help="one character, or tab or space")
+    add("--encoding", metavar="E", help="such as cp1252 or utf-16 (default: UTF-8)")
+    add("--sheet", metavar="S", help="the workbook's sheet, by name or number")
+    add("--keep-case", action="store_true", help="keep values apart that differ only in letter case")
 
 
 def add_reading_flags(parser: argparse.ArgumentParser) -> None:
@@ -16,14 +46,10 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     layout("--crosstab", nargs=2, metavar=("ROWS", "COLUMNS"), help="unfold a two-way table into these two variables")
     add = group.add_argument
     add("--no-header", dest="header", action="store_false", help="the first row is data; name the columns V1, V2, ...")
-    add("--skip", type=int, metavar="N", help="the number of title lines above the table")
-    add("--separator", type=lambda s: _SEPARATORS.get(s, s), metavar="S", help="one character, or tab or space")
+    add_source_flags(add)
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
-    add("--encoding", metavar="E", help="such as cp1252 or utf-16 (default: UTF-8)")
-    add("--sheet", metavar="S", help="the workbook's sheet, by name or number")
     add("--missing", action="append", default=[], metavar="TOKEN", help="read this value as a blank (repeatable)")
     add("--ignore-missing", action="store_true", help="skip blank cells, instead of making them a value")
-    add("--keep-case", action="store_true", help="keep values apart that differ only in letter case")
     add("--keep-totals", action="store_true", help="keep rows that look like totals, units or footnotes")
     add("--variable", action="append", default=[], metavar="NAME", help="keep this column as it is (repeatable)")
     add("--leave-out", action="append", default=[], metavar="NAME", help="leave this column out (repeatable)")
@@ -32,9 +58,8 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def reading_options(args: argparse.Namespace) -> ReadOptions:
-    named_alike = {field.name: getattr(args, field.name) for field in fields(ReadOptions) if field.name != "roles"}
     roles = (*((name, Role.VARIABLE) for name in args.variable), *((name, Role.LEFT_OUT) for name in args.leave_out))
-    return ReadOptions(**named_alike, roles=roles)
+    return ReadOptions(**given(args, ReadOptions), roles=roles)
 
 
 def _bins(text: str) -> tuple[str, int | tuple[float, ...]]:

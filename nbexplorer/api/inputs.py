@@ -1,0 +1,43 @@
+"""What the public functions take, and how they warn."""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TypeVar
+
+import pandas as pd
+
+from nbexplorer.core import labels
+
+T = TypeVar("T")
+Data = pd.DataFrame | str | os.PathLike[str]
+_FRAMES: tuple[type, ...] = (pd.DataFrame, pd.Series)
+
+
+class ReadingNotice(UserWarning):
+    """Something was guessed or changed while a table or a corpus was read."""
+
+
+def source_of(data: Data) -> pd.DataFrame | Path:
+    if isinstance(data, str | os.PathLike):
+        return Path(data)
+    if not isinstance(data, _FRAMES):  # the result of `value_counts` is a count table too
+        raise TypeError(f"Expected a DataFrame or a path, not {type(data).__name__}.")
+    return data
+
+
+def name_of(name: object) -> str | None:
+    """A DataFrame's column may be named by a number."""
+    return None if name is None else str(name)
+
+
+def choose(name: str, choices: Mapping[str, T], what: str) -> T:
+    labels.check_choice(what, name, choices)
+    return choices[name]
+
+
+def warn(notices: Iterable[str], depth: int) -> None:
+    """`depth` counts our own calls since the user's."""
+    for notice in notices:
+        warnings.warn(notice, ReadingNotice, stacklevel=depth + 2)

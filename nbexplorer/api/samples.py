@@ -1,0 +1,17 @@
+"""The public API for the samples."""
+
+import pandas as pd
+
+from nbexplorer.api.counts import counts_frame
+from nbexplorer.api.inputs import choose
+from nbexplorer.io import export
+from nbexplorer.io.samples import samples, text_samples
+
+
+def load_sample(name: str) -> pd.DataFrame:
+    """A count table (spam, tennis, titanic, berkeley, hair_eye, die, coins, xor) or a corpus (subject_lines,
+    five_notes), as `read_counts` or `read_corpus` would return it.
+    """
+    if name in text_samples():
+        return export.to_frame(text_samples()[name].study.corpus.sheet())
+    return counts_frame(choose(name, samples(), "sample").study.table)
