@@ -9,12 +9,18 @@ from nbexplorer.core import limits
 from nbexplorer.core.errors import InputError
 
 _BREAKS = re.compile("[\x00-\x1f\x7f-\xa0\u2028\u2029\u202f]+")
+_IDLE_ENDING = re.compile(r"(?<=\d)\.0+$|(?<=\w)\.$")
 _INVISIBLE = re.compile("[\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 
 
 def clean(text: str) -> str:
     """One line with no spaces around it and accents composed, so that what looks the same is the same."""
     return unicodedata.normalize("NFC", _BREAKS.sub(" ", _INVISIBLE.sub("", text))).strip()
+
+
+def loosely(text: str) -> str:
+    """The same for "Yes", "yes" and "Yes.", and for "2" and "2.0"."""
+    return _IDLE_ENDING.sub("", unicodedata.normalize("NFKC", text)).casefold()
 
 
 def checked(text: str, what: str, taken: Iterable[str] = ()) -> str:

@@ -179,3 +179,9 @@ def test_any_damage_to_a_record_is_an_input_error(junk):
     for record in (junk, {**whole, "labels": ["a"]}, *({**whole, key: junk} for key in whole), *inner):
         with pytest.raises(InputError):
             from_record(record)
+
+
+def test_a_fenced_table_with_loosely_spelt_labels(tmp_path):
+    rows = "".join(f"{label},some words\n" for label in ("ham", "ham", "ham.", "spam", "spam", "\uff53pam"))
+    (path := tmp_path / "a.csv").write_text(f"```csv\nlabel,text\n{rows}```\n", "utf-8")
+    assert read_corpus(path, CorpusOptions()).corpus.labels == ("ham",) * 3 + ("spam",) * 3

@@ -146,7 +146,7 @@ class ValueRow(QAbstractButton):
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(200, 39)
+        return QSize(200, 36)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
@@ -171,29 +171,29 @@ class ValueRow(QAbstractButton):
             painter.setOpacity(0.3 if self._stale else 1)
             certain = mark is Mark.OBSERVED and set(self.value.beliefs) <= {1, None}
             if certain:
-                painting.box(painter, track.translated(0, 16), 2.5, colours.faint)
+                painting.box(painter, track.translated(0, 14), 2.5, colours.faint)
             if certain or (mark in (Mark.EXCLUDED, Mark.RULED_OUT) and not any(self.value.beliefs)):
                 state = _STATES.get(mark, "")
-                painting.text(painter, numbers.translated(0, 14), state, theme.font(11), colours.muted, painting.RIGHT)
+                painting.text(painter, numbers.translated(0, 12), state, theme.font(11), colours.muted, painting.RIGHT)
                 return
             for line, (kind, p) in enumerate(zip(KINDS, self.value.beliefs, strict=False)):
-                bar = track.translated(0, 5 + 11 * line)
+                bar = track.translated(0, 3 + 11 * line)
                 painting.box(painter, bar, 2.5, theme.wash(colours.border, 0.55))
                 if p:
                     bar.setWidth(max(1.5, bar.width() * float(p)))
                     painting.box(painter, bar, 2.5, theme.model_colour(kind.key))
                 text, font = "undef." if p is None else belief_text(p), theme.font(10, tabular=True)
-                painting.text(painter, numbers.translated(0, 3 + 11 * line), text, font, colours.muted, painting.RIGHT)
+                painting.text(painter, numbers.translated(0, 1 + 11 * line), text, font, colours.muted, painting.RIGHT)
 
     def _paint_pill(self, painter: QPainter) -> None:
         colours, mark = theme.colours(), self.value.mark
-        pill = QRectF(5, 7, self._pill_width, 25)
+        pill = QRectF(5, 6, self._pill_width, 24)
         fill, outline, ink = {
             Mark.OBSERVED: (colours.text, colours.text, colours.surface),
             Mark.ASKED: (colours.surface, colours.text, colours.text),
             Mark.RULED_OUT: (colours.error_wash, colours.error, colours.error),
         }.get(mark, (colours.surface, colours.outline, colours.muted))
-        painting.box(painter, pill, 12.5, fill, outline, 1.6 if mark is Mark.ASKED else 1)
+        painting.box(painter, pill, 12, fill, outline, 1.6 if mark is Mark.ASKED else 1)
         painting.text(painter, pill.adjusted(8, 0, -8, 0), self.value.label, theme.font(12, True), ink, painting.CENTRE)
         if mark is Mark.RULED_OUT:
             painter.setPen(QColor(ink))

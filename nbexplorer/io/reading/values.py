@@ -1,8 +1,6 @@
 """Turning a column of text into a variable and its codes."""
 
 import math
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -22,7 +20,6 @@ from nbexplorer.io.reading.roles import check_values
 from nbexplorer.io.reading.rows import Cells, Rows
 
 _EARLY = 2_000  # rows, which usually show every value
-_IDLE_ENDING = re.compile(r"(?<=\d)\.0+$|(?<=\w)\.$")
 
 
 def categorical(grid: Grid, name: str, cells: Cells, rows: Rows) -> Cells:
@@ -110,7 +107,7 @@ def _one_spelling(grid: Grid, name: str, cells: Cells, repeats: Array) -> Cells:
     """Merge "Yes" with "yes" and "Yes.", and "2" with "2.0", under the spelling that most rows use."""
     spellings = defaultdict(list)
     for code, text in enumerate(cells.texts):
-        spellings[_IDLE_ENDING.sub("", unicodedata.normalize("NFKC", text)).casefold()].append(code)
+        spellings[labels.loosely(text)].append(code)
     if len(spellings) == len(cells.texts):
         return cells
     uses = np.bincount(cells.codes, repeats, len(cells.texts))

@@ -107,7 +107,8 @@ def _below_title(rows: list[Line], notices: list[Notice]) -> list[Line]:
         return rows
     title = labels.clean("".join(rows[0][1]))[:60]
     notices.append(Notice(f"Left out {labels.counted(top, 'line')} above the table: “{title}”.", "--skip N"))
-    return rows[top:]
+    is_fenced = any(cells[0].startswith("```") for _, cells in rows[:top]) and rows[-1][1] == ["```"]
+    return rows[top : -1 if is_fenced else None]
 
 
 def _note_layout(layout: Layout, line: int, options: CorpusOptions, notices: list[Notice]) -> None:
@@ -169,10 +170,10 @@ def _swallowing(rows: Sequence[Line], texts: Sequence[str], names: set[str], sep
 
 
 def _merged(names: list[str], keep_case: bool, classes: Collection[str], notices: list[Notice]) -> tuple[str, ...]:
-    """Labels that differ only in letter case take a known class's spelling, or else their commonest."""
+    """Labels that differ only in letter case or the like take a known class's spelling, or else their commonest."""
     cleaned = {name: labels.clean(name) for name, _ in Counter(names).most_common()}
-    spelling = {name.casefold(): name for name in reversed([*classes, *cleaned.values()])}
-    merged = {name: clean if keep_case else spelling[clean.casefold()] for name, clean in cleaned.items()}
+    spelling = {labels.loosely(name): name for name in reversed([*classes, *cleaned.values()])}
+    merged = {name: clean if keep_case else spelling[labels.loosely(clean)] for name, clean in cleaned.items()}
     if changes := sorted(
         {f"“{clean}” into “{merged[name]}”" for name, clean in cleaned.items() if clean != merged[name]}
     ):
