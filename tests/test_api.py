@@ -1,4 +1,5 @@
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -67,9 +68,24 @@ def test_bad_input_raises_our_own_error():
 
 
 def test_scores_line_up_with_the_frame():
-    records = pd.DataFrame({"Free": ["Y", None, "N"], "Caps": ["Y", None, "N"]}, index=[9, 3, 3])
+    records = pd.DataFrame({"Free": ["Y", None, "N"], "Caps": ["Y", None, "N"], "id": [1, 2, 3]}, index=[*"abb"])
     scored = nbexplorer.fit(nbexplorer.load_sample("spam")).score(records)
-    assert (scored.index.tolist(), scored["naive_bayes"].tolist()) == ([9, 3, 3], ["Y", "N", "N"])
+    assert (scored.index.tolist(), scored["naive_bayes"].tolist()) == ([*"abb"], ["Y", "N", "N"])
+    assert scored.iloc[:, :3].equals(records)
+
+
+def test_columns_may_be_numbers_and_separators_names(tmp_path):
+    frame = pd.DataFrame([["a", "x", 1], ["b", "y", 2]])
+    assert list(nbexplorer.read_counts(frame, leave_out=[0], count=2)) == ["1", "Count"]
+    (path := tmp_path / "a.txt").write_text("A\tCount\nx\t2\n")
+    assert nbexplorer.read_counts(path, separator="tab")["Count"].tolist() == [2]
+
+
+@pytest.mark.parametrize("fit", [nbexplorer.fit, nbexplorer.fit_text])
+def test_fitting_a_project_warns_that_its_settings_are_left(fit):
+    with pytest.warns(nbexplorer.ReadingNotice) as caught:
+        fit(Path(__file__).parent / "io" / "projects" / "version-1.nbx")
+    assert "settings are not applied" in str(caught[0].message)
 
 
 def test_cross_validation_is_indexed_by_model():

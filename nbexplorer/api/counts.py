@@ -1,18 +1,19 @@
 """The public API for count tables."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, Literal
 
 import pandas as pd
 
-from nbexplorer.api.inputs import Data, choose, name_of, source_of, warn
+from nbexplorer.api.inputs import Data, beside, choose, name_of, source_of, warn, warn_of_project
 from nbexplorer.core import labels, limits, models
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.insight import validation
 from nbexplorer.core.insight.simulation import draw_sample
-from nbexplorer.core.numbers import parse_count
+from nbexplorer.core.numbers import log10, parse_count
 from nbexplorer.core.query import answers
 from nbexplorer.core.query.parser import parse, parse_events
 from nbexplorer.core.sheet import Sheet, value_columns
@@ -20,6 +21,7 @@ from nbexplorer.core.table import CountTable
 from nbexplorer.io import export, project, scoring, solutions
 from nbexplorer.io.catalog import TABLES
 from nbexplorer.io.reading import ReadOptions, Role, read
+from nbexplorer.io.reading.spelling import separator_named
 
 ModelName = Literal["joint", "independent", "naive_bayes"]
 
@@ -57,7 +59,7 @@ def read_counts(
         crosstab=crosstab,
         header=header,
         skip=skip,
-        separator=separator,
+        separator=separator and separator_named(separator),
         decimal=decimal,
         encoding=encoding,
         sheet=name_of(sheet),
@@ -66,7 +68,7 @@ def read_counts(
         keep_case=keep_case,
         keep_totals=keep_totals,
         roles=tuple(roles),
-        bins=tuple((name, tuple(n) if isinstance(n, Iterable) else int(n)) for name, n in (bins or {}).items()),
+        bins=tuple((str(name), tuple(n) if isinstance(n, Iterable) else int(n)) for name, n in (bins or {}).items()),
     )
     return counts_frame(_read(source, options))
 
@@ -87,6 +89,7 @@ def fit(
     """
     alpha, joint_alpha = (parse_count(str(number), "pseudo-count") for number in (alpha, joint_alpha))
     settings = models.Settings(name_of(class_variable), alpha, joint_alpha, smooth_prior)
+    warn_of_project(data)
     options = ReadOptions(ignore_missing=ignore_missing)
     return Fit(models.fit(_read(data, options), settings), options)
 
@@ -134,10 +137,15 @@ class Fit:
 
     def score(self, records: Data) -> pd.DataFrame:
         """New records with each model's prediction and probabilities. Unseen values are skipped, with a warning."""
-        sheet, notices = scoring.score(self._models, source_of(records), self._options)
+        source = source_of(records)
+        # An index is no column of the records, unless it has a name.
+        rows = source if isinstance(source, Path) or any(source.index.names) else source.reset_index(drop=True)
+        sheet, notices = scoring.score(self._models, rows, self._options)
         warn(notices, depth=1)
-        frame = export.to_frame(sheet)
-        return frame.set_axis(records.index) if isinstance(records, pd.DataFrame) else frame
+        if isinstance(source, Path):
+            return export.to_frame(sheet)
+        ours = replace(sheet, columns=[column for column in sheet.columns if column.key])
+        return beside(pd.DataFrame(source), export.to_frame(ours))
 
     def cross_validate(self, folds: int = 10, *, seed: int = 0) -> pd.DataFrame:
         """Indexed by model: held-out `accuracy`, `log_loss`, and the share left `undefined`."""
@@ -170,9 +178,9 @@ def counts_frame(table: CountTable) -> pd.DataFrame:
 
 
 def _numbers(p: Fraction) -> tuple[float, float, Fraction]:
-    return float(p), math.log10(p.numerator) - math.log10(p.denominator) if p else -math.inf, p
+    return float(p), log10(p), p
 
 
 def _listed(names: Sequence[str]) -> tuple[str, ...]:
     """A lone string is one name, not a sequence of letters."""
-    return (names,) if isinstance(names, str) else tuple(names)
+    return (str(names),) if isinstance(names, str | int) else tuple(map(str, names))

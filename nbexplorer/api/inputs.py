@@ -9,6 +9,7 @@ from typing import TypeVar
 import pandas as pd
 
 from nbexplorer.core import labels
+from nbexplorer.io.project import is_project
 
 T = TypeVar("T")
 Data = pd.DataFrame | str | os.PathLike[str]
@@ -41,3 +42,13 @@ def warn(notices: Iterable[str], depth: int) -> None:
     """`depth` counts our own calls since the user's."""
     for notice in notices:
         warnings.warn(notice, ReadingNotice, stacklevel=depth + 2)
+
+
+def warn_of_project(data: Data) -> None:
+    if is_project(source := source_of(data)):
+        warn([f"Took only the data from {source.name}. Its settings are not applied: pass them as arguments."], depth=2)
+
+
+def beside(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
+    """The user's columns and index as they are, then our columns. Programs rely on our names, so theirs give way."""
+    return pd.concat([theirs.rename(columns={key: f"{key} (2)" for key in ours}), ours.set_axis(theirs.index)], axis=1)

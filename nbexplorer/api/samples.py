@@ -3,7 +3,7 @@
 import pandas as pd
 
 from nbexplorer.api.counts import counts_frame
-from nbexplorer.api.inputs import choose
+from nbexplorer.core import labels
 from nbexplorer.io import export
 from nbexplorer.io.samples import samples, text_samples
 
@@ -12,6 +12,7 @@ def load_sample(name: str) -> pd.DataFrame:
     """A count table (spam, tennis, titanic, berkeley, hair_eye, die, coins, xor) or a corpus (subject_lines,
     five_notes), as `read_counts` or `read_corpus` would return it.
     """
+    labels.check_choice("sample", name, [*samples(), *text_samples()])
     if name in text_samples():
         return export.to_frame(text_samples()[name].study.corpus.sheet())
-    return counts_frame(choose(name, samples(), "sample").study.table)
+    return counts_frame(samples()[name].study.table)

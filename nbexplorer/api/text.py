@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from nbexplorer.api.inputs import Data, choose, name_of, source_of, warn
+from nbexplorer.api.inputs import Data, beside, choose, name_of, source_of, warn, warn_of_project
 from nbexplorer.core import labels
 from nbexplorer.core.numbers import parse_count
 from nbexplorer.core.text import validation
@@ -20,6 +20,7 @@ from nbexplorer.core.text.verdicts import judge, verdicts_sheet
 from nbexplorer.core.text.vocabulary import parameters_sheet
 from nbexplorer.core.text.working import solve
 from nbexplorer.io import export, solutions
+from nbexplorer.io.reading.spelling import separator_named
 from nbexplorer.io.text import reader, scoring
 from nbexplorer.io.text.options import CorpusOptions, CorpusReading
 
@@ -40,7 +41,16 @@ def read_corpus(
 
     The arguments override the reader's guesses, like the command line's flags of the same names.
     """
-    options = CorpusOptions(name_of(label), name_of(text), header, skip, separator, encoding, name_of(sheet), keep_case)
+    options = CorpusOptions(
+        name_of(label),
+        name_of(text),
+        header,
+        skip,
+        separator and separator_named(separator),
+        encoding,
+        name_of(sheet),
+        keep_case,
+    )
     return export.to_frame(_read(source, options).corpus.sheet())
 
 
@@ -70,6 +80,7 @@ def fit_text(
     `alpha` smooths Naive Bayes; the arguments from `loss` on train the linear classifier. They work like the command
     line's flags of the same names. The labels of a DataFrame are taken as they are, whatever their letter case.
     """
+    warn_of_project(data)
     words = WordOptions(lowercase, ngrams, min_count, presence)
     training = Training(
         loss, str(penalty).lower(), strength, learning_rate, batch_size, epochs, stop_loss, unit_length, seed
@@ -116,6 +127,7 @@ class TextFit:
             sheet, notices = scoring.score(self._classifier, source, options, self._reading)
             warn(notices, depth=1)
             return export.to_frame(sheet)
+        source = pd.DataFrame(source)
         names = list(map(str, source.columns))
         column = name_of(text) or self._reading.options.text
         if column not in names:
@@ -124,8 +136,7 @@ class TextFit:
             names, column = list(found.columns), found.options.text
         # Straight from the column, so that blank rows, the index and the other columns' types are kept.
         at = names.index(str(column))
-        predicted, others = self.predict(source.iloc[:, at]), source.iloc[:, np.arange(len(names)) != at]
-        return pd.concat([others.rename(columns={key: f"{key} (2)" for key in predicted}), predicted], axis=1)
+        return beside(source.iloc[:, np.arange(len(names)) != at], self.predict(source.iloc[:, at]))
 
     def cross_validate(self, folds: int = 10, *, seed: int = 0) -> pd.DataFrame:
         """Indexed by model: held-out `accuracy`, the classes' mean `precision`, `recall` and `f1`, and the share

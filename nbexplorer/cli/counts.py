@@ -17,7 +17,7 @@ from nbexplorer.core.sheet import Sheet
 from nbexplorer.core.table import CountTable
 from nbexplorer.io import export, printing, project, scoring, solutions
 from nbexplorer.io.catalog import TABLES
-from nbexplorer.io.reading import read
+from nbexplorer.io.reading import ReadOptions, read
 
 
 def run_query(arguments: list[str]) -> None:
@@ -79,7 +79,9 @@ def _add_output_flags(parser: argparse.ArgumentParser) -> None:
 def _models(args: argparse.Namespace) -> Models:
     """A project brings its own settings, which the flags override."""
     if project.is_project(args.file):
-        study = project.load(args.file).study
+        study, options = project.load(args.file).study, flags.reading_options(args)
+        if options != (scoring.spelling(options) if "new" in args else ReadOptions()):
+            raise InputError("A project's table has been read already, so the reading flags don't apply to it.")
         table, settings = study.table, study.settings
     else:
         reading = read(args.file, flags.reading_options(args))

@@ -26,6 +26,8 @@ def run(arguments: list[str]) -> None:
     args = parser.parse_intermixed_args(arguments)
     if args.mislabelled and not args.folds:
         parser.error("--mislabel needs --folds")
+    if args.test_text and not args.test:
+        parser.error("--test-text needs --test")
     if args.output and (args.explain or not (args.texts or args.test)):
         parser.error("-o writes predictions, so it needs a TEXT or --test, and can't go with --explain")
     check_target(args.output, args.source, args.test)

@@ -112,3 +112,8 @@ def exp(log: float, digits: int = 17) -> Decimal:
 def from_log(log: float) -> float | Decimal:
     """A probability to the digits that its logarithm can vouch for. A Decimal where a float would pass for 0."""
     return exp(log, 12) if -math.inf < log < _FLOAT_LOG else float(f"{math.exp(log):.15g}")
+
+
+def log10(p: Fraction) -> float:
+    """However small; −∞ for 0."""
+    return math.log10(p.numerator) - math.log10(p.denominator) if p else -math.inf

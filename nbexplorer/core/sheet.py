@@ -1,4 +1,4 @@
-"""A table of results, ready to be shown or exported. Cells stay exact until then."""
+"""A table of results, ready to be shown or exported. Entries stay exact until then."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,7 @@ class Kind(Enum):
     PERCENT = auto()  # a float out of 100
 
 
-class Cells(Protocol):
+class Entries(Protocol):
     """A list, or anything that makes its cells on demand. A cell of any kind may be a str, such as UNDEFINED."""
 
     def __len__(self) -> int: ...
@@ -53,7 +53,7 @@ class Labels:
 @dataclass(frozen=True, eq=False)
 class Column:
     heading: str
-    cells: Cells
+    cells: Entries
     kind: Kind = Kind.TEXT
     key: str | None = None  # for programs, where the heading is ours and not the user's
 

@@ -16,8 +16,8 @@ from nbexplorer.gui.counts.panel import CountsPanel
 from nbexplorer.gui.document import Document
 from nbexplorer.gui.exporting import Export, Exporter, TableExport
 from nbexplorer.gui.files.commands import Files
+from nbexplorer.gui.files.counts import TableFiles
 from nbexplorer.gui.files.scoring import Scoring
-from nbexplorer.gui.files.tables import TableFiles
 from nbexplorer.gui.handout import to_pdf
 from nbexplorer.gui.model.panel import ModelPanel
 from nbexplorer.gui.query.panel import QueryPanel

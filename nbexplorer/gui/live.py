@@ -25,27 +25,27 @@ class Live(QObject):
     def __init__(
         self,
         widget: QWidget,
-        document: Store[S],
+        store: Store[S],
         request: Callable[[S], partial[T]],
         draw: Callable[[T], object],
         blank: Callable[[str], object],
         slow: bool = False,
     ) -> None:
         super().__init__(widget)
-        self._widget, self._document, self._slow = widget, document, slow
+        self._widget, self._store, self._slow = widget, store, slow
         self._request, self._draw, self._blank = request, draw, blank
         self._asked: tuple[Any, ...] | None = None
-        document.changed.connect(self.refresh)
+        store.changed.connect(self.refresh)
         widget.installEventFilter(self)
 
     def refresh(self) -> None:
         if not self._widget.isVisible():
             return
-        work = self._request(self._document.study)
+        work = self._request(self._store.study)
         asked = (work.func, work.args, work.keywords)
         if asked != self._asked:
             self._asked = asked
-            if not self._document.worker.start(self, WORKING, work, self._draw, self._fail, self._slow):
+            if not self._store.worker.start(self, WORKING, work, self._draw, self._fail, self._slow):
                 self._blank(WORKING)  # numbers from an earlier state must not pass for the answer
 
     def redraw(self) -> None:
@@ -58,7 +58,7 @@ class Live(QObject):
                 self.refresh()
             except Exception as error:  # PySide can crash on an exception that leaves an event filter
                 sys.excepthook(type(error), error, error.__traceback__)
-        elif event.type() is QEvent.Type.Hide and not event.spontaneous() and self._document.worker.drop(self):
+        elif event.type() is QEvent.Type.Hide and not event.spontaneous() and self._store.worker.drop(self):
             self._asked = None
         return False
 

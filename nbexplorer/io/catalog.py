@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from nbexplorer.core import limits, tables
+from nbexplorer.core import limits, listings
 from nbexplorer.core.insight import goodness
 from nbexplorer.core.insight.dependence import dependence
 from nbexplorer.core.insight.validation import cross_validate
@@ -12,9 +12,9 @@ from nbexplorer.io.export import counts_sheet
 
 TABLES: dict[str, Callable[[Models], Sheet]] = {
     "counts": lambda models: counts_sheet(models.table),
-    "distribution": tables.distribution,
-    "observed": tables.observed,
-    "parameters": tables.parameters,
+    "distribution": listings.distribution,
+    "observed": listings.observed,
+    "parameters": listings.parameters,
     "fit": lambda models: goodness.sheet(goodness.goodness(models)),
     "dependence": lambda models: dependence(
         models.table, models.naive_bayes.class_column, limits.PAIRED_VARIABLES

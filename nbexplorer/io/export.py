@@ -11,7 +11,7 @@ from typing import Any, BinaryIO, TextIO
 
 import pandas as pd
 
-from nbexplorer.core import edits, labels, limits, progress, tables
+from nbexplorer.core import edits, labels, limits, listings, progress
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.numbers import exact_text, full_precision
 from nbexplorer.core.ratios import Ratios
@@ -36,7 +36,7 @@ _EXCEL_ROWS = 1_048_575
 
 def counts_sheet(table: CountTable) -> Sheet:
     """The counts, headed so that they read back as the same table."""
-    return tables.listed_counts(edits.list_every_value(table), count_heading(table))
+    return listings.listed_counts(edits.list_every_value(table), count_heading(table))
 
 
 def save(sheet: Sheet, path: Path) -> None:

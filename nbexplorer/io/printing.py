@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from nbexplorer.core.models import KINDS
-from nbexplorer.core.numbers import fraction_text, full_precision, probability_text
+from nbexplorer.core.numbers import fraction_text, full_precision, log10, probability_text
 from nbexplorer.core.query.answers import Answer, Distribution, Probability, Undefined
 from nbexplorer.core.query.reports import MORE_TIES
 from nbexplorer.core.query.syntax import Query
@@ -71,5 +71,5 @@ def _probability_record(p: Fraction) -> dict[str, Any]:
     if fraction_text(p):
         record["fraction"] = f"{p.numerator}/{p.denominator}"
     if isinstance(record["probability"], Decimal):  # most parsers will read that as 0
-        record["log10"] = math.log10(p.numerator) - math.log10(p.denominator)
+        record["log10"] = log10(p)
     return record

@@ -102,3 +102,10 @@ def test_tab_goes_from_the_tabs_into_a_view_built_later(user):
     user.counts.views.export.setFocus()
     user.press("Tab", "Tab")
     assert user.window.focusWidget() is named(user.window, "100")
+
+
+def test_a_tall_view_leaves_the_worked_solution_its_room(user):
+    height = user.counts.solution.height()
+    user.tab("Validate")
+    user.tab("Compare")
+    assert user.counts.solution.height() == height

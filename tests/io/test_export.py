@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 from python_calamine import CalamineWorkbook
 
-from nbexplorer.core import limits, tables
+from nbexplorer.core import limits, listings
 from nbexplorer.core.errors import InputError, LimitError
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.io import export, files
@@ -45,18 +45,18 @@ def test_latex_and_markdown_escape_what_they_must():
 
 
 def test_full_precision_even_past_the_range_of_floats():
-    rows = export.as_text(tables.distribution(fit(sample("spam"), Settings())), ".csv").splitlines()
+    rows = export.as_text(listings.distribution(fit(sample("spam"), Settings())), ".csv").splitlines()
     assert rows[4] == f"Y,N,N,0,0,0.077168,{49 / 5300!r}"
     wide = table_of([f"F{i}" for i in range(1200)], [("a" * 1200, 1), ("b" * 1200, 1)])
     models = fit(wide, Settings(joint_alpha=Fraction(1, 7)))
-    assert "5.8077137562175032e-362" in export.as_text(tables.observed(models), ".csv")
-    assert "e+360" in export.as_text(tables.parameters([models.joint]), ".json")
+    assert "5.8077137562175032e-362" in export.as_text(listings.observed(models), ".csv")
+    assert "e+360" in export.as_text(listings.parameters([models.joint]), ".json")
 
 
 def test_too_long_a_table_is_refused_and_not_cut(monkeypatch):
     monkeypatch.setattr(limits, "CONFIGURATIONS", 20)
     models = fit(random_table(variables=9, rows=100), Settings())
-    for table in (tables.parameters, tables.observed, tables.distribution):
+    for table in (listings.parameters, listings.observed, listings.distribution):
         with pytest.raises(LimitError):
             table(models)
 

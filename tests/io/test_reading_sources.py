@@ -231,3 +231,9 @@ def test_encoding_records_under_a_variable():
         pd.Series(["-3", "18", "64.9", "65", "<18", "NA", "99", "old"]), ages, ReadOptions(missing=("99",))
     )
     assert (codes.tolist(), unseen) == ([0, 1, 1, 2, 0, 3, 3, ABSENT], {"old": 1})
+
+
+@pytest.mark.usefixtures("small_blocks")
+def test_a_doubled_space_cannot_hide_a_ragged_row():
+    with pytest.raises(InputError, match="line 3002"):
+        read(Pasted("A B C\n" + "x y z\n" * 3_000 + "x  z\n" + "x y z\n" * 3_000))

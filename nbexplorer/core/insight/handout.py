@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from nbexplorer.core import tables
+from nbexplorer.core import listings
 from nbexplorer.core.compare import Comparison
 from nbexplorer.core.explain.solution import Solution
 from nbexplorer.core.explain.solve import solve
@@ -41,7 +41,7 @@ def handout(study: Study, title: str, note: str, comparison: Callable[[], Compar
     table, settings = study.table, study.settings
     shown = table.take(slice(max(1, _MOST_CELLS // (len(table.variables) + 1))))
     rows = f" The first {len(shown):,} of {len(table):,} rows are shown." if len(shown) < len(table) else ""
-    counts = replace(tables.listed_counts(shown), note=f"Total: {count_text(table.total)}.{rows}")
+    counts = replace(listings.listed_counts(shown), note=f"Total: {count_text(table.total)}.{rows}")
 
     queries = [query for query in dict.fromkeys([study.query, *study.kept]) if not query.is_blank]
     exercises = [_exercise(study.models, *each) for each in answer_each(study.models, queries)]

@@ -55,15 +55,15 @@ class Joint(Model):
     def parents(self, variable: int) -> Sequence[int]:
         return range(variable)
 
-    def restrict(self, boxes: Sequence[Box]) -> "Rows":
+    def restrict(self, boxes: Sequence[Box]) -> "Matching":
         if not self.denominator:
             gaps = "Every observation has a missing value. Smooth the joint (β above 0)."
             raise UndefinedError(gaps if self.table.total else NO_DATA)
         return self.rows(boxes)
 
-    def rows(self, boxes: Sequence[Box]) -> "Rows":
+    def rows(self, boxes: Sequence[Box]) -> "Matching":
         """The rows within the boxes, which can be counted even where probabilities are undefined."""
-        return Rows(self, boxes)
+        return Matching(self, boxes)
 
     def log_scores(self, target: int, columns: Sequence[Array]) -> Array:
         table, classes = self.table.complete, self.table.sizes[target]
@@ -92,7 +92,7 @@ class Joint(Model):
         return f"no observation has {box_text(self.table, box)}"
 
 
-class Rows(Restriction):
+class Matching(Restriction):
     """The listed rows within an event, plus the event's share of the pseudo-counts."""
 
     def __init__(self, joint: Joint, boxes: Sequence[Box]) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt
 from PySide6.QtGui import QGuiApplication
 
-from nbexplorer.core import edits, tables
+from nbexplorer.core import edits, listings
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.numbers import count_text
 from nbexplorer.core.ratios import Array
@@ -19,7 +19,7 @@ from nbexplorer.io.cells import split_block
 from nbexplorer.io.reading import count_heading
 
 
-class Grid(Spreadsheet):
+class CountsGrid(Spreadsheet):
     when_empty = "No rows. Add one, or paste some."
 
     def __init__(self, document: Document) -> None:
@@ -68,7 +68,7 @@ class Grid(Spreadsheet):
 
     def copy(self) -> None:
         table = self._model.table
-        self.copy_from(lambda: tables.listed_counts(table, count_heading(table)))
+        self.copy_from(lambda: listings.listed_counts(table, count_heading(table)))
 
     def paste(self) -> None:
         rows, columns = self.selected()

@@ -9,7 +9,7 @@ from nbexplorer.core import edits, labels
 from nbexplorer.core.numbers import count_text
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.forms import VariableForms
-from nbexplorer.gui.counts.grid import Grid
+from nbexplorer.gui.counts.grid import CountsGrid
 from nbexplorer.gui.document import Document
 
 
@@ -17,7 +17,7 @@ class CountsPanel(widgets.Panel):
     def __init__(self, document: Document) -> None:
         super().__init__("Counts")
         self._document = document
-        self.grid = Grid(document)
+        self.grid = CountsGrid(document)
         self.total = widgets.label(role="strong")
         self._size = widgets.label(role="muted")
         forms = VariableForms(self, document)

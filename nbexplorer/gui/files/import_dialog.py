@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QSizePolicy, QWidget
 
-from nbexplorer.core import labels, tables
+from nbexplorer.core import labels, listings
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.numbers import count_text
 from nbexplorer.gui import dialogs, widgets
@@ -164,7 +164,7 @@ class ImportDialog(dialogs.Form):
         for flag, fix in self._fixes.items():
             fix.setVisible(any(notice.flag.startswith(flag) for notice in guesses))
         self.notices.setPlainText(problem or "\n".join(notices) or "Nothing was guessed or changed.")
-        self.preview.show_sheet(tables.listed_counts(reading.table) if reading else None)
+        self.preview.show_sheet(listings.listed_counts(reading.table) if reading else None)
         self.summary.setText(_summary(reading) if reading else "Can't be read with these settings")
         if reading:
             self.columns.show_columns(reading.columns)

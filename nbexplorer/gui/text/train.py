@@ -8,32 +8,19 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from nbexplorer.core.errors import InputError
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.sheet import Sheet
 from nbexplorer.core.text.run import Frame, LastStep, Run
-from nbexplorer.core.text.settings import LINEAR
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui import widgets
 from nbexplorer.gui.exporting import PlotExport, TableExport
 from nbexplorer.gui.live import Live
-from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
+from nbexplorer.gui.plots.lines import Chart, LinePlot
 from nbexplorer.gui.store import Store
-from nbexplorer.gui.text.colours import SERIES
+from nbexplorer.gui.text.colours import curves
 from nbexplorer.gui.text.controls import Controls, mislabel_control
 from nbexplorer.gui.text.sheets import TextSheet
 from nbexplorer.gui.views.view import View
 
 _FRAME = 30  # milliseconds between the strides of a run, so that a quick one can be watched
-
-
-def curves(sheet: Sheet, x: Array, dotted: bool = False) -> list[Curve]:
-    """The columns after the first: training in grey, and held out in the linear classifier's colour."""
-    columns = sheet.columns[1:]
-    colours = ["", SERIES[LINEAR]][: len(columns)]
-    return [
-        Curve(c.heading, colour, x, np.array(c.cells), dotted=dotted)
-        for c, colour in zip(columns, colours, strict=True)
-    ]
 
 
 class TrainView(View):

@@ -20,10 +20,9 @@ from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
 from nbexplorer.gui.plots.plot import log_ticks
 from nbexplorer.gui.store import Store
 from nbexplorer.gui.text.classifiers import or_reason
-from nbexplorer.gui.text.colours import SERIES
+from nbexplorer.gui.text.colours import SERIES, curves
 from nbexplorer.gui.text.controls import ClassChoice, Controls, mislabel_control
 from nbexplorer.gui.text.sheets import TextSheet
-from nbexplorer.gui.text.train import curves
 from nbexplorer.gui.views.confusion import Confusion
 from nbexplorer.gui.views.view import View
 
@@ -47,7 +46,6 @@ class ValidateView(View):
 
         self.scores.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._stack = QStackedWidget()
-        self._stack.setMinimumHeight(60)  # it has the whole height when shown, and must not crowd the worked solution
         for page in (self.confusion, self.plot):
             self._stack.addWidget(page)
         scoring = widgets.row(widgets.label("Precision, recall and F1 for", "muted"), self.positive)

@@ -31,6 +31,7 @@ class Confusion(QWidget):
         layout.setStretchFactor(self.cases, 1)
         self.setLayout(layout)
         self.matrices.selectionModel().currentChanged.connect(self._choose)
+        self.matrices.clicked.connect(self._choose)  # the same cell again, to light its rows again
 
     def show_matrices(self, sheet: Sheet, classes: int) -> None:
         self._classes = classes

@@ -9,7 +9,8 @@ import numpy as np
 from nbexplorer.core.insight import evidence
 from nbexplorer.core.insight.evidence import Prospects, SmoothingCurve, Waterfall
 from nbexplorer.core.models import KINDS, TITLES
-from nbexplorer.core.numbers import count_text, probability_text
+from nbexplorer.core.models.joint import Joint
+from nbexplorer.core.numbers import count_text, log10, probability_text
 from nbexplorer.core.sheet import UNDEFINED
 from nbexplorer.core.study import Study
 from nbexplorer.gui import widgets
@@ -96,7 +97,7 @@ class EvidenceView(View):
 
     def _draw_curve(self, found: SmoothingCurve) -> None:
         settings, amounts = self._document.study.settings, found.pseudo_counts
-        logs = [math.log10(amount.numerator) - math.log10(amount.denominator) for amount in amounts[1:]]
+        logs = list(map(log10, amounts[1:]))
         x = np.array([zero := math.floor(logs[0]) - 0.7, *logs])  # 0 has no logarithm, so it stands apart on the left
 
         def ticks(low: float, high: float, most: int) -> Ticks:
@@ -107,7 +108,7 @@ class EvidenceView(View):
 
         ys = [np.array([math.nan if p is None else float(p) for p in curve]) for curve in found.answers]
         curves = [Curve(kind.title, kind.key, x, y) for kind, y in zip(KINDS, ys, strict=True)]
-        now = [amounts.index(amount) for amount in (settings.joint_alpha, settings.alpha, settings.alpha)]
+        now = [amounts.index(settings.joint_alpha if kind is Joint else settings.alpha) for kind in KINDS]
         curves += [Curve("", c.colour, x[at : at + 1], c.y[at : at + 1]) for c, at in zip(curves, now, strict=True)]
         spots = [
             (

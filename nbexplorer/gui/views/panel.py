@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QTabBar
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar
 
 from nbexplorer.gui import widgets
 from nbexplorer.gui.exporting import Exporter
@@ -47,4 +47,7 @@ class ViewsPanel(widgets.Panel):
         self.tabs.setCurrentIndex(self.titles.index(title))
 
     def _show_current(self) -> None:
-        self._stack.setCurrentWidget(self.current)
+        self._stack.setCurrentWidget(current := self.current)
+        for view in self._built.values():  # a hidden one must not claim room from the worked solution
+            policy = QSizePolicy.Policy.Preferred if view is current else QSizePolicy.Policy.Ignored
+            view.setSizePolicy(policy, policy)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from nbexplorer.core import tables
+from nbexplorer.core import listings
 from nbexplorer.core.sheet import Sheet
 from nbexplorer.core.study import Study
 from nbexplorer.gui import widgets
@@ -31,11 +31,11 @@ class TablesView(View):
     def _request(self, study: Study) -> partial[Sheet]:
         models = study.models
         if self.which.current == _OWN:
-            self._whole = partial(tables.probability_tables, models.named(study.model))
+            self._whole = partial(listings.probability_tables, models.named(study.model))
         elif study.table.configuration_count > _MOST_ROWS:
-            self._whole = partial(tables.observed, models)
+            self._whole = partial(listings.observed, models)
         else:
-            self._whole = partial(tables.distribution, models)
+            self._whole = partial(listings.distribution, models)
             return self._whole
         return partial(self._whole, most=_MOST_ROWS)
 

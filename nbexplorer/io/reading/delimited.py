@@ -23,6 +23,7 @@ from nbexplorer.io.reading.numerals import is_number
 from nbexplorer.io.reading.options import Pasted, ReadOptions
 from nbexplorer.io.reading.results import ReadError, flag
 from nbexplorer.io.reading.rows import Cells, Rows
+from nbexplorer.io.reading.spelling import check_is_text, decoding
 
 BLOCK = 2**24  # the most characters read at a time
 SMALL = 2**17  # below this, pandas takes longer to set up than the csv module takes to finish
@@ -37,20 +38,14 @@ _DECLARED = re.compile(rf'"?sep=([^\w"])"?\W*\n|.*([,;|\t])"?{re.escape(words.AS
 
 @contextmanager
 def open_text(source: Path | Pasted, options: ReadOptions, preview: int | None) -> Iterator[Grid]:
-    stream: TextIO
-    if isinstance(source, Pasted):
-        stream, size = io.StringIO(source.text, newline=None), len(source.text)
-    else:
-        try:
-            size, stream = source.stat().st_size, source.open(encoding=options.encoding or "utf-8-sig")
-        except (LookupError, ValueError):
-            raise ReadError(f"There is no encoding “{options.encoding}”.", "--encoding E") from None
-    with stream:
-        try:
+    with decoding("The file", options.encoding) as encoding:
+        if isinstance(source, Pasted):
+            stream: TextIO = io.StringIO(source.text, newline=None)
+            size = len(source.text)
+        else:
+            size, stream = source.stat().st_size, source.open(encoding=encoding)
+        with stream:
             yield _Text(stream, size, Grid(options, escaped=True)).open(preview)
-        except UnicodeError:
-            advice = "Name its encoding: Excel on Windows saves cp1252, or utf-16 as “Unicode text”."
-            raise ReadError(f"The file is not {options.encoding or 'UTF-8'} text. {advice}", "--encoding E") from None
 
 
 @dataclass
@@ -63,8 +58,7 @@ class _Text:
         grid, skip, separator = self.grid, self.grid.options.skip or 0, self.grid.options.separator
         skipped = sum(1 for _ in islice(self._lines(), skip))
         head = self._read(SMALL).removeprefix("\ufeff")
-        if 4 * head.count("\0") > len(head):
-            raise ReadError("This is not text, or its encoding has to be named.", "--encoding E")
+        check_is_text(head, "The file")
         if declared := _DECLARED.match(head):
             separator = separator or declared[1] or declared[2]
             if declared[1]:  # Excel's "sep=;" line
@@ -197,6 +191,8 @@ def _split(text: str) -> tuple[list[str], str]:
 def _parse_regular(text: str, separator: str, width: int) -> tuple[Rows, int] | None:
     """The rows and the number of lines, at C speed, if no row is ragged. pandas would pad a short one unannounced."""
     if "\0" in text or _END in text or not separator.isascii():
+        return None
+    if separator == " " and ("  " in text or "\n " in text or text[0] == " "):  # skipped spaces would be miscounted
         return None
     data = text.encode(errors="replace") + separator.join(_END * width).encode()
     # A categorical sorts its texts, which is slow where there are many.

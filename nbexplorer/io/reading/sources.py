@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from nbexplorer.core import limits
 from nbexplorer.io.reading.delimited import open_text
 from nbexplorer.io.reading.frames import open_frame
 from nbexplorer.io.reading.grid import Grid
@@ -44,8 +45,7 @@ def _check(options: ReadOptions) -> None:
         check_separator(options.separator)
     if options.decimal not in (None, ".", ","):
         raise ReadError("The decimal mark must be a point or a comma.", "--decimal MARK")
-    if not 0 <= (options.skip or 0) < 10**9:
-        raise ReadError(f"Can't skip {options.skip} lines.", "--skip N")
+    limits.check_range("number of lines to skip", options.skip or 0, 0, limits.SETTING, whole=True)
 
 
 def _first(grid: Grid, chunks: Iterable[Rows], count: int) -> Iterator[Rows]:

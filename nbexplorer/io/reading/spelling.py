@@ -1,5 +1,9 @@
 """The separators and encodings that users can name, for tables and for corpora."""
 
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from nbexplorer.io.reading.results import ReadError
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
@@ -28,3 +32,22 @@ def separator_named(name: str) -> str:
 def check_separator(separator: str) -> None:
     if len(separator) != 1 or separator in '"\r\n\0':
         raise ReadError("The separator must be one character, and not a quotation mark.", "--separator S")
+
+
+@contextmanager
+def decoding(what: str, encoding: str | None) -> Iterator[str]:
+    """The codec to read with. Whatever goes wrong with it gets a message that names the setting."""
+    try:
+        io.TextIOWrapper(io.BytesIO(), codec := encoding or "utf-8-sig")
+    except (LookupError, ValueError):
+        raise ReadError(f"There is no encoding “{encoding}”.", "--encoding E") from None
+    try:
+        yield codec
+    except UnicodeError:
+        advice = "Name its encoding: Excel on Windows saves cp1252 or utf-16, and older files are often latin-1."
+        raise ReadError(f"{what} is not {encoding or 'UTF-8'} text. {advice}", "--encoding E") from None
+
+
+def check_is_text(text: str, what: str) -> None:
+    if 4 * text.count("\0") > len(text):
+        raise ReadError(f"{what} is not text, or its encoding has to be named.", "--encoding E")

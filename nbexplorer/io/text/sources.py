@@ -22,7 +22,7 @@ from nbexplorer.io.reading import Notice, ReadError, ReadOptions
 from nbexplorer.io.reading.frames import cell_text
 from nbexplorer.io.reading.grid import SAMPLE, Line, is_blank
 from nbexplorer.io.reading.sources import open_grid
-from nbexplorer.io.reading.spelling import check_separator
+from nbexplorer.io.reading.spelling import check_is_text, check_separator, decoding
 from nbexplorer.io.reading.workbook import WORKBOOKS
 from nbexplorer.io.text.options import CorpusOptions
 
@@ -32,16 +32,11 @@ _JSON = re.compile(r'[\s[]*\{\s*"[^"\n]*"\s*:')
 def decoded(path: Path, encoding: str | None) -> str:
     try:
         limits.check(path.stat().st_size, limits.CHARACTERS, "bytes in a file")
-        text = path.read_text(encoding or "utf-8-sig")
+        with decoding(f"“{path}”", encoding) as codec:
+            text = path.read_text(codec)
     except OSError as error:
         raise ReadError(f"Can't read “{path}”: {error.strerror}.") from None
-    except LookupError:
-        raise ReadError(f"There is no encoding “{encoding}”.", "--encoding E") from None
-    except UnicodeError:
-        advice = "Name its encoding: older corpora are often latin-1, and Excel on Windows saves cp1252 or utf-16."
-        raise ReadError(f"“{path}” is not {encoding or 'UTF-8'} text. {advice}", "--encoding E") from None
-    if 4 * text.count("\0") > len(text):
-        raise ReadError(f"“{path}” is not text, or its encoding has to be named.", "--encoding E")
+    check_is_text(text, f"“{path}”")
     return text.removeprefix("\ufeff")
 
 

@@ -15,7 +15,7 @@ from nbexplorer.core.models.factored import Factored
 from nbexplorer.core.models.joint import Joint
 from nbexplorer.core.numbers import size_text
 from nbexplorer.core.ratios import Array, Ratios
-from nbexplorer.core.sheet import UNDEFINED, Cells, Column, Kind, Sheet, from_rows, value_columns
+from nbexplorer.core.sheet import UNDEFINED, Column, Entries, Kind, Sheet, from_rows, value_columns
 from nbexplorer.core.table import CountTable
 
 _UNLISTED = "each configuration not listed"
@@ -102,7 +102,7 @@ def _probabilities(title: str, models: Models, codes: Sequence[Array], note: str
     columns = value_columns(table.variables, codes)
     columns.append(Column("Count", models.joint.rows([{}]).counts(variables, codes), Kind.COUNT, "count"))
     for model in models:
-        cells: Cells
+        cells: Entries
         try:
             cells = model.restrict([{}]).probabilities(variables, codes)
         except UndefinedError:
