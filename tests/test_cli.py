@@ -129,3 +129,12 @@ def test_scores_are_not_written_over_the_records(run, tmp_path):
     (path := tmp_path / "new.csv").write_text("Free,Caps\nY,N\n")
     assert run("score", SPAM, path, "-o", path)[0] == 1
     assert path.read_text() == "Free,Caps\nY,N\n"
+
+
+def test_scoring_says_how_many_were_right(run, tmp_path):
+    (path := tmp_path / "new.csv").write_text("Free,Caps,Spam\nY,N,y\nN,N,N\nY,Y,\n")
+    assert "of 2 records with a known class: Joint 2, Independent 1, Naive Bayes 2." in run("score", SPAM, path)[2]
+
+
+def test_a_value_without_its_variable_gets_a_suggestion(run):
+    assert "name its variable: Outlook=sunny" in run("query", samples()["tennis"].path, "P(Play | sunny=1)")[2]

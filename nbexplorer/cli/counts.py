@@ -55,7 +55,7 @@ def run_score(arguments: list[str]) -> None:
     args = parser.parse_intermixed_args(arguments)
     check_target(args.output, args.file, args.new)
     sheet, notices = scoring.score(_models(args), args.new, scoring.spelling(flags.reading_options(args)))
-    notify(notices)
+    notify([*notices, *filter(None, [sheet.note])])
     _output(sheet, args)
 
 

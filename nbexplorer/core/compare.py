@@ -76,14 +76,16 @@ class Comparison:
 
 
 def worth_plotting(study: Study) -> list[str]:
-    """All the variables or, where their labels would not fit, the class, those in the query, and a few more."""
+    """All the variables if their bars fit, or else three that do: the class and those in the query come first."""
     table = study.table
-    wanted = list(dict.fromkeys([study.class_name, *study.query.variables]))[:_LABELLED]
-    for name, size in zip(table.names, table.sizes, strict=True):
-        # The joint and Naive Bayes can differ only over two features or more.
-        fits = len(wanted) < 3 and size * math.prod(table.sizes[table.index[each]] for each in wanted) <= SHOW_ALL
-        if name not in wanted and (fits or len(table.names) <= _LABELLED):
-            wanted.append(name)
+    if table.configuration_count <= SHOW_ALL and len(table.names) <= _LABELLED:
+        return list(table.names)
+    wanted, size = list[str](), 1
+    for name in dict.fromkeys([study.class_name, *study.query.variables, *table.names]):
+        # With fewer than three, the joint and Naive Bayes could not differ.
+        more = size * table.sizes[table.index[name]]
+        if len(wanted) < 3 and (more <= SHOW_ALL or name == study.class_name or name in study.query.variables):
+            wanted, size = [*wanted, name], more
     return [name for name in table.names if name in wanted]
 
 
@@ -122,8 +124,9 @@ def compare(models: Models, names: Sequence[str], evidence: Events, given: bool,
 
     pointed_out = bool(evidence) and not given and set(variables_in(evidence)) <= set(names)
     asked = ", ".join(names) if len(names) <= _LABELLED else f"{len(names):,} variables"
+    title = f"P({asked} | {events_text(evidence)})" if given and evidence else f"P({asked})"
     return Comparison(
-        f"P({asked} | {events_text(evidence)})" if given and evidence else f"P({asked})",
+        title + f", {len(rows)} of {size_text(size)}" * bool(selection),
         [table.variables[column] for column in chosen],
         configurations.take(columns, rows),
         [estimate.take(rows) if isinstance(estimate, Ratios) else estimate for estimate in estimates],

@@ -74,6 +74,10 @@ class CountsWorkspace(Workspace):
         self._left = self.splitter("left", Qt.Orientation.Vertical, {self.table: 1, self.model: 0})
         self.lay_out(self._left, self.banner, self.query)
 
+        self._guessed_class = ""
+        self.sources.class_guessed.connect(lambda: self._hint_at_class(document.study.class_name))
+        document.opened.connect(lambda: self._hint_at_class(""))
+        document.changed.connect(lambda: self._hint_at_class(self._guessed_class))
         document.opened.connect(self._make_room)
         document.annotated.connect(lambda: self.banner.link.setVisible(files.origin is not None))
         self.banner.link.clicked.connect(self.sources.import_again)
@@ -121,6 +125,11 @@ class CountsWorkspace(Workspace):
             lambda path, encoding: scoring.score(study.models, path, replace(options, encoding=encoding)),
             lambda rows: f"{labels.counted(rows, 'record')}, with each model's prediction of {study.class_name}.",
         ).start(SUFFIXES, options.encoding)
+
+    def _hint_at_class(self, guessed: str) -> None:
+        """Until another is chosen."""
+        self._guessed_class = name = guessed if guessed == self._document.study.class_name else ""
+        self.banner.hint(name and f"The class is {name}, the last variable; change it under Model.")
 
     def _export_handout(self) -> None:
         document, log = self._document, self.compare.log.isChecked()

@@ -31,22 +31,23 @@ def text(
     font: QFont | None = None,
     colour: Colour | None = None,
     align: Qt.AlignmentFlag = LEFT,
+    elide: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
 ) -> None:
     """One line, elided to fit."""
     font = font or theme.font()
     painter.setFont(font)
     painter.setPen(QColor(colour or theme.colours().text))
     left, top, room, height = rect.left(), rect.top(), rect.width(), rect.height()
-    shaped, wide, high = _shaped(words, font, room)
+    shaped, wide, high = _shaped(words, font, room, elide)
     left += room - wide if align == RIGHT else (room - wide) / 2 if align == CENTRE else 0
     painter.drawStaticText(QPointF(left, top + (height - high) / 2), shaped)
 
 
 @lru_cache(maxsize=4096)
-def _shaped(words: str, font: QFont, room: float) -> tuple[QStaticText, float, float]:
+def _shaped(words: str, font: QFont, room: float, elide: Qt.TextElideMode) -> tuple[QStaticText, float, float]:
     """Shaping costs more than drawing, and most texts come again in the next frame."""
     metrics = QFontMetricsF(font)
-    fitted = metrics.elidedText(" ".join(words.splitlines()), Qt.TextElideMode.ElideRight, room + 1)
+    fitted = metrics.elidedText(" ".join(words.splitlines()), elide, room + 1)
     shaped = QStaticText(fitted)
     shaped.setTextFormat(Qt.TextFormat.PlainText)
     return shaped, metrics.horizontalAdvance(fitted), metrics.height()
@@ -59,19 +60,17 @@ def message(painter: QPainter, rect: QRectF, words: str) -> None:
     painter.drawText(rect.adjusted(24, 0, -24, 0), int(CENTRE) | Qt.TextFlag.TextWordWrap, words)
 
 
+def name(painter: QPainter, rect: QRectF, words: str, font: QFont) -> None:
+    """Beside an axis. Long names often start alike and end alike, so both ends are kept."""
+    text(painter, rect, words, font, None, RIGHT, Qt.TextElideMode.ElideMiddle)
+
+
 def upright_text(painter: QPainter, rect: QRectF, words: str, font: QFont) -> None:
     """Reading upwards, and ending at the top of the rectangle."""
     painter.save()
     painter.translate(rect.center())
     painter.rotate(-90)
-    text(
-        painter,
-        QRectF(-rect.height() / 2 + 2, -rect.width() / 2, rect.height() - 5, rect.width()),
-        words,
-        font,
-        None,
-        RIGHT,
-    )
+    name(painter, QRectF(-rect.height() / 2 + 2, -rect.width() / 2, rect.height() - 5, rect.width()), words, font)
     painter.restore()
 
 

@@ -56,7 +56,7 @@ class Spreadsheet(Table):
         self.delete()
 
     def tab_past_the_end(self) -> None:
-        self.go_to(0, 0)
+        QWidget.focusNextPrevChild(self, True)  # the view's own would stay inside
 
     def go_to(self, row: int, column: int) -> None:
         last_row, last_column = self._cells.rowCount() - 1, self._cells.columnCount() - 1
@@ -124,8 +124,10 @@ class Spreadsheet(Table):
 
     def _move_across(self, cells: int) -> None:
         cursor, width = self.currentIndex(), self._cells.columnCount()
-        row, column = divmod(max(0, cursor.row() * width + cursor.column() + cells), width)
-        if row < self._cells.rowCount():
+        row, column = divmod(cursor.row() * width + cursor.column() + cells, width)
+        if row < 0:
+            QWidget.focusNextPrevChild(self, False)
+        elif row < self._cells.rowCount():
             self.go_to(row, column)
         else:
             self.tab_past_the_end()

@@ -54,7 +54,7 @@ class Banner(QFrame):
     def __init__(self, document: Store[Any]) -> None:
         super().__init__()
         self.setObjectName("banner")
-        self._document = document
+        self._document, self._hint = document, ""
         self.text = widgets.label(role="muted", wrap=True)
         close = widgets.button("×", self.hide, "link")
         close.setAccessibleName("Dismiss the note")
@@ -65,11 +65,17 @@ class Banner(QFrame):
         self.setLayout(layout)
         document.annotated.connect(self._refresh)
 
+    def hint(self, text: str) -> None:
+        """Something to say before the note, which is not saved or printed with it."""
+        if text != self._hint:
+            self._hint = text
+            self._refresh()
+
     def _refresh(self) -> None:
-        lines = self._document.note.splitlines()
+        lines = [*filter(None, [self._hint]), *self._document.note.splitlines()]
         fitting = max(2, sum(length <= _BANNER_LENGTH - 40 for length in accumulate(map(len, lines))))
         more = f"(And {len(lines) - fitting} more; point here to read them.)" if len(lines) > fitting else ""
         shown = " ".join([*lines[:fitting], more]).strip()
         self.text.setText(shown if len(shown) <= _BANNER_LENGTH else f"{shown[:_BANNER_LENGTH]}…")
-        self.setToolTip(widgets.tooltip(self._document.note) if self.text.text() != " ".join(lines) else "")
+        self.setToolTip(widgets.tooltip("\n".join(lines)) if self.text.text() != " ".join(lines) else "")
         self.setVisible(bool(lines))

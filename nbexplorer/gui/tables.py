@@ -78,6 +78,7 @@ class Table(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.row_height)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
+        header.setMinimumSectionSize(1)
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
         # A header that shares the view's selection asks every row whether it is selected, at each repaint.
         header.setSelectionModel(QItemSelectionModel(model, header))
@@ -101,6 +102,11 @@ class Table(QTableView):
     @property
     def natural_width(self) -> int:
         return round(sum(self._widths) + 2 * self._padding * len(self._widths))
+
+    @property
+    def least_width(self) -> int:
+        """With any less, the table scrolls."""
+        return round(sum(self._least) + 2 * _TIGHT * len(self._least))
 
     def selected(self) -> tuple[Array, list[int]]:
         """The rows and the columns that the selection touches."""
@@ -196,7 +202,10 @@ class SheetModel(QAbstractTableModel):
             return None
         column = self.sheet.columns[section]
         if role == _Role.TextAlignmentRole:
-            return int(painting.LEFT if column.kind is Kind.TEXT else painting.RIGHT)
+            # Flush left, a word would run into the number before it.
+            after_number = section and self.sheet.columns[section - 1].kind is not Kind.TEXT
+            for_text = painting.CENTRE if after_number and column.key != "text" else painting.LEFT
+            return int(for_text if column.kind is Kind.TEXT else painting.RIGHT)
         if role == _Role.ToolTipRole:
             return widgets.tooltip(column.heading)
         return column.heading if role == _Role.DisplayRole else None

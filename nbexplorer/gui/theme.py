@@ -25,6 +25,7 @@ class Colours:
     raised: str
     sunken: str
     thumb: str
+    icon_back: str  # behind Qt's own icons, which are dark
     border: str
     outline: str
     text: str
@@ -47,6 +48,7 @@ LIGHT = Colours(
     raised="#f7f8fa",
     sunken="#eef0f4",
     thumb="#ffffff",
+    icon_back="#ffffff",
     border="#dde1e8",
     outline="#b9c1ce",
     text="#1c2330",
@@ -68,6 +70,7 @@ DARK = Colours(
     raised="#232934",
     sunken="#14181f",
     thumb="#323a49",
+    icon_back="#9ba6ba",
     border="#303846",
     outline="#4b566a",
     text="#e7eaf0",

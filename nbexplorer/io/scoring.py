@@ -10,7 +10,7 @@ from nbexplorer.core import labels
 from nbexplorer.core.configurations import ABSENT, CODE
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.insight.prediction import predictions
-from nbexplorer.core.models import Models
+from nbexplorer.core.models import TITLES, Models
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.sheet import Column, Sheet
 from nbexplorer.core.table import Variable
@@ -24,7 +24,7 @@ def spelling(options: ReadOptions) -> ReadOptions:
 
 
 def score(models: Models, source: Source, options: ReadOptions) -> tuple[Sheet, list[str]]:
-    """The scored records, and notices on what was guessed or skipped."""
+    """The scored records, whose note says how many were right, and notices on what was guessed or skipped."""
     guesses: list[Notice] = []
     chunks = list(read_records(source, options, notices=guesses))
     if not chunks:
@@ -57,10 +57,19 @@ def score(models: Models, source: Source, options: ReadOptions) -> tuple[Sheet, 
             )
             values = labels.listing([f"“{value}”" for value, _ in unseen.most_common()], most=5)
             notices.append(f"Skipped {name} in {labels.counted(unseen.total(), 'record')}: the table has no {values}.")
+    predicted, note = predictions(models, codes), ""
+    if heading := spellings[target]:
+        variable = table.variables[table.index[target]]
+        note = _agreement(variable.labels(_encode(records[heading], variable, options)[0]), predicted)
     columns = [Column(heading, records[heading].to_numpy()) for heading in headings]
-    return Sheet(
-        "Scored records", [*columns, *predictions(models, codes), Column("Skipped", skipped, key="skipped")]
-    ), notices
+    return Sheet("Scored records", [*columns, *predicted, Column("Skipped", skipped, key="skipped")], note), notices
+
+
+def _agreement(actual: Array, predicted: list[Column]) -> str:
+    """How each model did on the records whose class is given. A tie is not counted as right."""
+    right = [f"{c.heading} {np.count_nonzero(actual == c.cells):,}" for c in predicted if c.key in TITLES]
+    known = labels.counted(int(np.count_nonzero(actual != "")), "record")
+    return f"Right, of {known} with a known class: {', '.join(right)}." if any(actual) else ""
 
 
 def _encode(texts: "pd.Series[str]", variable: Variable, options: ReadOptions) -> tuple[Array, Counter[str]]:

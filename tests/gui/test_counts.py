@@ -162,3 +162,14 @@ def test_merging_and_reordering_values(user):
     assert [row.value.label for row in user.card("Class").rows] == ["1st/2nd", "Crew", "3rd"]
     user.press("Ctrl+Z", "Ctrl+Z")
     assert len(user.rows) == 32
+
+
+def test_tab_leaves_the_table_after_its_last_cell(user):
+    user.cell(7, 3)
+    user.press("Tab")
+    assert user.window.focusWidget().text() == "+ Row"
+
+
+def test_every_column_of_the_tennis_sample_is_in_sight(user):
+    user.menu("Samples", "Play tennis")
+    assert user.grid.horizontalScrollBar().maximum() == 0

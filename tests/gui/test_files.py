@@ -288,3 +288,12 @@ def test_a_recovery_copy_that_fails_is_reported(user, qtbot, tmp_path):
     (tmp_path / "recovery").write_text("a file in the way")
     edit(user)
     qtbot.waitUntil(lambda: "No recovery copy" in user.window.status.message.text())
+
+
+def test_the_hint_about_the_class_goes_when_another_is_chosen(user, tmp_path):
+    (path := tmp_path / "a.csv").write_text("Kind,Place\n" + "p,wood\ne,field\n" * 3)
+    user.open(path)
+    assert "The class is Place" in user.counts.banner.text.text()
+    user.cell(0, 0)
+    user.menu("Table", "Use as Class")
+    assert "The class is" not in user.counts.banner.text.text() + user.window.document.note

@@ -41,6 +41,9 @@ def test_choosing_variables(user):
 def test_too_many_configurations_are_ranked_and_say_so(user):
     user.show(random_table(variables=5, rows=300))
     view = user.counts.compare
+    view.variables.menu().popup(view.variables.pos())
+    user.click(named(view.variables.menu(), "All"))
+    user.press("Escape")
     assert "12 most probable of 512" in view.reading.text()
     view.order.setFocus()
     user.press("Down")
@@ -85,3 +88,10 @@ def test_the_band_goes_with_the_evidence(user):
 def test_a_wide_table_opens_on_variables_where_the_models_can_differ(user):
     user.show(random_table(variables=9, rows=300))
     assert user.counts.compare.plot.title == "P(F0, F1, Class)"
+
+
+def test_a_small_plot_is_exported_with_room_for_its_labels(user):
+    plot = user.counts.compare.plot
+    size = plot.size()
+    assert size.height() < 300 < 400 < plot.to_image(scale=1).height()
+    assert plot.size() == size

@@ -106,6 +106,5 @@ def test_tab_goes_from_the_tabs_into_a_view_built_later(user):
 
 def test_a_tall_view_leaves_the_worked_solution_its_room(user):
     height = user.counts.solution.height()
-    user.tab("Validate")
-    user.tab("Compare")
+    user.press("Ctrl+3", "Ctrl+4", "Ctrl+5", "Ctrl+6", "Ctrl+1")
     assert user.counts.solution.height() == height

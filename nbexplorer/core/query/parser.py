@@ -171,4 +171,7 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         try:
             return self._table.variables[self._table.find(_unquoted(token))]
         except InputError as error:
-            raise QueryError(str(error), *_span(token)) from None
+            text = _unquoted(token)
+            meant = [Condition(v.name, "in", (text,)) for v in self._table.variables if text in v.codes]
+            fault = f"“{text}” is a value, so name its variable: {labels.listing(list(map(str, meant)), 'or', 3)}."
+            raise QueryError(fault if meant else str(error), *_span(token)) from None

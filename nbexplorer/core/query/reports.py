@@ -73,10 +73,11 @@ def _summary(query: Query, answer: Answer, row: int) -> Summary:
         values, p = ", ".join(answer.values(row)), probability_text(answer.probabilities[row])
         named = ", ".join(map("{}={}".format, query.asked, answer.values(row)))
         return Summary(
-            p, f"for {values}", f"{named}: {probability_in_full(answer.probabilities[row])}", f"{p} {values}"
+            p, f"for {values}", f"{named}: {probability_in_full(answer.probabilities[row])}", f"{p} for {values}"
         )
     best = answer.best()
-    names = " or ".join(", ".join(answer.values(each)) for each in best[:8]) + " …" * (len(best) > 8)
+    shape = "({})" if len(best) > 1 and len(query.asked) > 1 else "{}"
+    names = " or ".join(shape.format(", ".join(answer.values(each))) for each in best[:8]) + " …" * (len(best) > 8)
     p = probability_text(answer.probabilities[best[0]])
     ties = f"{len(best):,}{'+' * answer.more_ties} tie at " if len(best) > 1 else ""
     return Summary(names, ties + p, f"Most probable {', '.join(query.asked)}: {names} ({ties}{p})", names)

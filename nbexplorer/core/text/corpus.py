@@ -45,6 +45,8 @@ class Corpus:
 
     def remarks(self) -> list[str]:
         """What is odd about the documents, though it stops nothing."""
+        if not any(self.labels) and not any(self.texts):  # nothing has been typed yet
+            return []
         remarks = []
         for cells, fault in (
             (self.labels, "without a label: kept, but not learned from"),

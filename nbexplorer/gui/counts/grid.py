@@ -109,7 +109,7 @@ class CountsGrid(Spreadsheet):
 
     def _show_margin(self) -> None:
         margin = self.verticalHeader()
-        margin.setVisible(self.horizontalScrollBar().maximum() > margin.width() * margin.isVisible())
+        margin.setVisible(self.least_width > self.viewport().width() + margin.width() * margin.isVisible())
 
     def _rewind(self) -> None:
         self.reset()
@@ -137,3 +137,4 @@ class CountsGrid(Spreadsheet):
                 self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         counts = [count_text(table.count(row)) for row in range(min(len(table), 40))]
         self.fit_columns([*(variable.values for variable in table.variables), [*counts, count_text(table.total)]])
+        self._show_margin()

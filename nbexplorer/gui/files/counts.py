@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -22,6 +22,8 @@ from nbexplorer.io.samples import TableSample, samples
 
 
 class TableFiles(QObject):
+    class_guessed = Signal()
+
     def __init__(self, parent: QWidget, document: Document, files: Files) -> None:
         super().__init__(parent)
         self._parent, self._document, self._files = parent, document, files
@@ -68,13 +70,13 @@ class TableFiles(QObject):
     def _receive(self, reading: Reading, origin: Origin) -> None:
         table, file = reading.table, origin.source if isinstance(origin.source, Path) else None
         note = _notices(reading)
-        if note and len(table.variables) > 1:
-            note = f"The class is {table.names[-1]}; change it under Model.\n{note}"
         # Save must not overwrite a file that holds more than, or other than, the counts.
         is_plain = file and file.suffix.lower() == ".csv" and not note and origin.options == ReadOptions()
         opened = Project(Study.of(table), name_of(origin), note, origin)
         if self._files.replace_counts(opened, file if is_plain else None, is_saved=file is not None):
             self._imported = table
+            if note and len(table.variables) > 1:
+                self.class_guessed.emit()
             if file:
                 recent.remember(file)
 

@@ -41,7 +41,7 @@ class Scoring:
         view = SheetView("Scores", compact=True)
         view.show_sheet(sheet)
         view.setMinimumHeight(240)
-        heading = widgets.label(self.describe(len(sheet)), "strong", wrap=True)
+        heading = widgets.label(f"{self.describe(len(sheet))} {sheet.note}", "strong", wrap=True)
         more = [f"… and {len(notices) - _NOTICES} more."] * (len(notices) > _NOTICES)
         notes = widgets.label("\n".join([*notices[:_NOTICES], *more]) or "Nothing was skipped.", "muted", wrap=True)
         form = dialogs.Form(self.parent, f"Scores for {path.name}", "Save…", lambda: None, heading, view, notes)

@@ -28,7 +28,9 @@ class ModelPanel(widgets.Panel):
         self.class_choice = widgets.Choice("Class", characters=4)
         self.smooth_prior = QCheckBox("Smooth the prior")
         self.smooth_prior.setToolTip(widgets.tooltip("Off, α = 1 agrees with scikit-learn; on, with Weka."))
-        self.alpha = Smoothing(self, "Smoothing α", "Added to each count of the independent and Naive Bayes models.")
+        self.alpha = Smoothing(
+            self, "Smoothing α", "Added to each count of the independent and Naive Bayes models. 1 is Laplace's rule."
+        )
         self.beta = Smoothing(self, "Smoothing β", "Added to the count of each configuration in the joint.")
         self.problem = Refusal(self)
 

@@ -63,7 +63,7 @@ class ComparisonPlot(Plot):
             (title + f" ({UNDEFINED})" * (key not in defined), theme.series_colour(key))
             for key, title in comparison.series
         ]
-        self._labels = NestedLabels(comparison.variables, comparison.columns, self.width() - 14, self.height() * 0.4)
+        self._labels = NestedLabels(comparison.variables, comparison.columns, self.width() - 14, self.height() * 0.45)
         self.frame((-0.5, len(groups) - 0.5), (low, top), [], ticks, self._labels.left, self._labels.height)
         self.spots = [(QRectF(group - 0.5, low, 1, top - low), self._describe(group)) for group in groups.tolist()]
 

@@ -35,11 +35,11 @@ class HeatMap(Plot):
         self.legend += [("Within class", theme.model_colour(NaiveBayes.key))] * (size > 2)
         self._font = theme.font(11 if self.height() / size > 18 else 9)
         widest = max(painting.width(name, self._font) for name in names)
-        left = min(self.width() * 0.33, widest + 12)
-        self._upright = widest > (self.width() - left - 10) / size - 2
-        self.frame(
-            (0, size), (-size, 0), [], [], left=left, bottom=min(left, self.height() * 0.22) if self._upright else 20
-        )
+        left = min(self.width() * 0.38, widest + 12)
+        across = (self.width() - left - 10) / size
+        self._upright, self._crowded = widest > across - 2, across < self._font.pixelSize() + 1
+        bottom = min(left, self.height() * 0.22) if self._upright and not self._crowded else 20
+        self.frame((0, size), (-size, 0), [], [], left=left, bottom=bottom)
         self.spots = [
             (
                 QRectF(column, -row - 1, 1, 1),
@@ -65,16 +65,12 @@ class HeatMap(Plot):
         area = self.area
         for at, name in enumerate(self.dependence.names):
             square = self.region(QRectF(at, -at - 1, 1, 1))
-            painting.text(
-                painter,
-                QRectF(2, square.top(), area.left() - 8, square.height()),
-                name,
-                self._font,
-                None,
-                painting.RIGHT,
-            )
+            painting.name(painter, QRectF(2, square.top(), area.left() - 8, square.height()), name, self._font)
             below = QRectF(square.left(), area.bottom() + 1, square.width(), self.height() - area.bottom() - 2)
-            if self._upright:
-                painting.upright_text(painter, below, name, self._font)
-            else:
+            if not self._upright:
                 painting.text(painter, below, name, self._font, None, painting.CENTRE)
+            elif not self._crowded:
+                painting.upright_text(painter, below, name, self._font)
+        if self._upright and self._crowded:
+            below, muted = QRectF(area.left(), area.bottom() + 2, area.width(), 16), theme.colours().muted
+            painting.text(painter, below, "In the same order", theme.font(11), muted, painting.CENTRE)

@@ -1,6 +1,8 @@
 """What all plots share: the theme, a legend, plain-text annotation, hovering, and export."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QEvent, QLineF, QPointF, QRect, QRectF, QSize, Qt
@@ -12,6 +14,7 @@ from nbexplorer.gui import painting, theme, widgets
 
 Ticks = list[tuple[float, str]]
 HEADROOM = 26  # for the title and the legend
+_EXPORT_SIZE = QSize(720, 420)
 
 
 def linear_ticks(low: float, high: float, most: int = 6) -> Ticks:
@@ -115,9 +118,10 @@ class Plot(pg.GraphicsView):
         return self._to_scene.mapRect(rect)
 
     def to_image(self, scale: int = 2) -> QImage:
-        image = QImage(self.viewport().size() * scale, QImage.Format.Format_ARGB32)
-        with painting.smooth(image) as painter:
-            self.paint_onto(painter, QRectF(image.rect()))
+        with self._at_export_size() as size:
+            image = QImage(size * scale, QImage.Format.Format_ARGB32)
+            with painting.smooth(image) as painter:
+                self.paint_onto(painter, QRectF(image.rect()))
         return image
 
     def to_bytes(self, ending: str) -> bytes:
@@ -129,10 +133,11 @@ class Plot(pg.GraphicsView):
             generator.setOutputDevice(buffer)
             generator.setTitle(self.title)
             generator.setResolution(96)
-            generator.setSize(self.viewport().size())
-            generator.setViewBox(self.viewport().rect())
-            with painting.smooth(generator) as painter:
-                self.paint_onto(painter, QRectF(self.viewport().rect()))
+            with self._at_export_size() as size:
+                generator.setSize(size)
+                generator.setViewBox(self.viewport().rect())
+                with painting.smooth(generator) as painter:
+                    self.paint_onto(painter, QRectF(self.viewport().rect()))
         else:
             self.to_image().save(buffer, "PNG")  # type: ignore[call-overload]
         return bytes(buffer.data().data())
@@ -200,6 +205,16 @@ class Plot(pg.GraphicsView):
         super().resizeEvent(event)
         if "canvas" in vars(self) and event is not None and not self.message:
             self.redraw()
+
+    @contextmanager
+    def _at_export_size(self) -> Iterator[QSize]:
+        """A plot squeezed into a small window drops labels that its picture should have."""
+        on_screen = self.size()
+        self.resize(on_screen.expandedTo(_EXPORT_SIZE))
+        try:
+            yield self.viewport().size()
+        finally:
+            self.resize(on_screen)
 
     def _point_at(self, spot: int | None) -> None:
         if spot == self.spot:

@@ -32,9 +32,9 @@ class RankingPlot(Plot):
         self._bars.setOpts(
             x0=np.zeros(len(rows)), y=rows, width=sizes, brush=theme.series_colour(self._colour), pen=pg.mkPen(None)
         )
-        left = min(self.width() * 0.4, max(painting.width(name, theme.font(12)) for name, _ in self._shown) + 14)
+        left = min(self.width() * 0.48, max(painting.width(name, theme.font(12)) for name, _ in self._shown) + 14)
         depth, longest = max(len(rows), (self.height() - HEADROOM) / (1.5 * _ROW)), max(sizes) or 1
-        self.frame((0, longest), (0.5 - depth, 0.5), [], [], left=left, right=62)
+        self.frame((0, longest), (0.5 - depth, 0.5), [], [], left=left, right=52)
         self.spots = [
             (QRectF(0, -row - 0.5, longest, 1), f"{name}: {size:.6g}") for row, (name, size) in enumerate(self._shown)
         ]
@@ -42,9 +42,7 @@ class RankingPlot(Plot):
     def paint_over(self, painter: QPainter) -> None:
         for row, (name, size) in enumerate(self._shown):
             end = self.point(size, -row)
-            painting.text(
-                painter, QRectF(4, end.y() - 8, self.area.left() - 11, 16), name, theme.font(12), None, painting.RIGHT
-            )
+            painting.name(painter, QRectF(4, end.y() - 8, self.area.left() - 11, 16), name, theme.font(12))
             painting.text(
                 painter,
                 QRectF(end.x() + 4, end.y() - 8, 60, 16),

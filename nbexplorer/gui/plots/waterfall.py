@@ -81,9 +81,7 @@ class WaterfallPlot(Plot):
         area, muted = self.area, theme.colours().muted
         for at, (label, _, end, size, _) in enumerate(self._rows):
             tip, (bits, belief) = self.point(self._ends[at], -at), self._numbers(at)
-            painting.text(
-                painter, QRectF(4, tip.y() - 8, area.left() - 12, 16), label, self._font, None, painting.RIGHT
-            )
+            painting.name(painter, QRectF(4, tip.y() - 8, area.left() - 12, 16), label, self._font)
             painting.text(
                 painter, QRectF(area.right() + 2, tip.y() - 8, 44, 16), bits, self._font, None, painting.RIGHT
             )

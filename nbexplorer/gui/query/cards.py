@@ -177,13 +177,13 @@ class ValueRow(QAbstractButton):
                 painting.text(painter, numbers.translated(0, 12), state, theme.font(11), colours.muted, painting.RIGHT)
                 return
             for line, (kind, p) in enumerate(zip(KINDS, self.value.beliefs, strict=False)):
-                bar = track.translated(0, 3 + 11 * line)
+                bar = track.translated(0, 4 + 10 * line)
                 painting.box(painter, bar, 2.5, theme.wash(colours.border, 0.55))
                 if p:
                     bar.setWidth(max(1.5, bar.width() * float(p)))
                     painting.box(painter, bar, 2.5, theme.model_colour(kind.key))
                 text, font = "undef." if p is None else belief_text(p), theme.font(10, tabular=True)
-                painting.text(painter, numbers.translated(0, 1 + 11 * line), text, font, colours.muted, painting.RIGHT)
+                painting.text(painter, numbers.translated(0, 2 + 10 * line), text, font, colours.muted, painting.RIGHT)
 
     def _paint_pill(self, painter: QPainter) -> None:
         colours, mark = theme.colours(), self.value.mark

@@ -99,6 +99,7 @@ class QueryPanel(widgets.Panel):
             self._receive,
         )
         document.opened.connect(self.search.clear)
+        document.opened.connect(lambda: area.verticalScrollBar().setValue(0))
         document.changed.connect(self._refresh)
 
     def _set_task(self, task: Task) -> None:

@@ -81,6 +81,8 @@ class CorpusGrid(Spreadsheet):
     def tab_past_the_end(self) -> None:
         if self._model.corpus.labels[-1] or self._model.corpus.texts[-1]:
             self.add_row()
+        else:
+            super().tab_past_the_end()
 
     def add_row(self) -> None:
         self.change("add document", lambda corpus: corpus.with_cells({(len(corpus), LABEL): ""}))

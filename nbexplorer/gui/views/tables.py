@@ -1,9 +1,10 @@
 """The Tables view."""
 
+from dataclasses import replace
 from functools import partial
 
 from nbexplorer.core import listings
-from nbexplorer.core.sheet import Sheet
+from nbexplorer.core.sheet import Kind, Sheet
 from nbexplorer.core.study import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.document import Document
@@ -13,6 +14,7 @@ from nbexplorer.gui.tables import SheetView
 from nbexplorer.gui.views.view import View
 
 _OWN, _FULL = "Probability tables", "Full distribution"
+_BESIDE = 5  # variables that fit before the numbers
 _MOST_ROWS = 5_000  # an export has them all
 
 
@@ -40,6 +42,8 @@ class TablesView(View):
         return partial(self._whole, most=_MOST_ROWS)
 
     def _draw(self, sheet: Sheet) -> None:
+        if sum(column.kind is Kind.TEXT for column in sheet.columns) > _BESIDE:  # or the numbers are out of sight
+            sheet = replace(sheet, columns=sorted(sheet.columns, key=lambda column: column.kind is Kind.TEXT))
         self.table.show_sheet(sheet)
         self._heading.setText(sheet.title)
         self.offer("table", sheet.note, TableExport(sheet.title.title(), self._whole))
