@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 
@@ -91,13 +92,22 @@ def worth_plotting(study: Study) -> list[str]:
 
 def compare(models: Models, names: Sequence[str], evidence: Events, given: bool, order: Order) -> Comparison:
     """P(names) under each model or, if `given`, P(names | evidence)."""
+    found, table = _distributions(models, tuple(names), evidence if given else (), order), models.table
+    if given or not evidence or not set(variables_in(evidence)) <= set(names):
+        return found
+    columns = {table.index[name]: column for name, column in zip(names, found.columns, strict=True)}
+    return replace(found, matches=table.matching(boxes_of(evidence, table), columns))
+
+
+@lru_cache(maxsize=1)  # a click seldom changes the bars, only which of them match
+def _distributions(models: Models, names: tuple[str, ...], given: Events, order: Order) -> Comparison:
     table = models.table
     chosen = [table.index[name] for name in names]
-    boxes = boxes_of(evidence, table)
+    boxes = boxes_of(given, table)
     within: list[Restriction | Undefined] = []
     for model in models:
         try:
-            within.append(condition(model, boxes if given else [{}]))
+            within.append(condition(model, boxes))
         except UndefinedError as error:
             within.append(Undefined(str(error)))
 
@@ -122,15 +132,14 @@ def compare(models: Models, names: Sequence[str], evidence: Events, given: bool,
         shortlisted = order is Order.DISPUTED and size > _RANK_ALL
         selection += f", among each model's {_SHORTLIST} most probable." if shortlisted else "."
 
-    pointed_out = bool(evidence) and not given and set(variables_in(evidence)) <= set(names)
     asked = ", ".join(names) if len(names) <= _LABELLED else f"{len(names):,} variables"
-    title = f"P({asked} | {events_text(evidence)})" if given and evidence else f"P({asked})"
+    title = f"P({asked} | {events_text(given)})" if given else f"P({asked})"
     return Comparison(
         title + f", {len(rows)} of {size_text(size)}" * bool(selection),
         [table.variables[column] for column in chosen],
         configurations.take(columns, rows),
         [estimate.take(rows) if isinstance(estimate, Ratios) else estimate for estimate in estimates],
-        matches[rows] & pointed_out,
+        np.zeros(len(rows), dtype=bool),
         selection,
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
+from functools import cached_property
 from itertools import pairwise
 
 from nbexplorer.core.numbers import count_text, fraction_text, parse_number, probability_text, size_text
@@ -50,7 +51,7 @@ class Counted:
     box: Box | None = None  # the rows counted, if they are a count table's
     complete_rows: bool = False
 
-    @property
+    @cached_property
     def value(self) -> Fraction:
         return (self.count + self.alpha * self.cells) / (self.total + self.alpha * self.all_cells)
 

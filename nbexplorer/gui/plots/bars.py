@@ -4,7 +4,6 @@ import math
 from itertools import groupby, zip_longest
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
@@ -15,7 +14,7 @@ from nbexplorer.core.ratios import Ratios
 from nbexplorer.core.sheet import UNDEFINED
 from nbexplorer.gui import painting, theme
 from nbexplorer.gui.plots.nested_labels import NestedLabels
-from nbexplorer.gui.plots.plot import Plot, linear_ticks, log_ticks
+from nbexplorer.gui.plots.plot import Bars, Plot, linear_ticks, log_ticks
 
 _GROUP = 0.78  # of the room that a configuration has
 _MATCHES = "matches the evidence"
@@ -24,14 +23,18 @@ _MATCHES = "matches the evidence"
 class ComparisonPlot(Plot):
     def __init__(self) -> None:
         super().__init__("Bar chart of probabilities")
-        self.bars = [pg.BarGraphItem(x=[0], height=[0], width=1, pen=pg.mkPen(None)) for _ in KINDS]
-        for bars in self.bars:
-            self.canvas.addItem(bars, ignoreBounds=True)
+        self.bars = [Bars(self, x=[0], height=[0], width=1) for _ in KINDS]
+        self.comparison: Comparison
+        self._log = False
         self.zeros: list[tuple[float, str]] = []  # where a bar is missing because it is exactly 0, and whose it is
 
     def show_comparison(self, comparison: Comparison, log: bool) -> None:
+        is_drawn = not self.message and comparison.estimates is self.comparison.estimates and log == self._log
         self.comparison, self._log = comparison, log
-        self.redraw()
+        if is_drawn:
+            self.viewport().update()
+        else:
+            self.redraw()
 
     def draw(self) -> None:
         comparison, groups = self.comparison, np.arange(len(self.comparison))

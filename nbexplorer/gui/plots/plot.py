@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QEvent, QLineF, QPointF, QRect, QRectF, QSize, Qt
@@ -268,3 +269,14 @@ class Plot(pg.GraphicsView):
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.resize(width, height)
         self.show()
+
+
+class Bars(pg.BarGraphItem):
+    """Without outlines, and so without the padding for them, which is slow to work out."""
+
+    def __init__(self, plot: Plot, **shape: Any) -> None:
+        super().__init__(pen=pg.mkPen(None), **shape)
+        plot.canvas.addItem(self, ignoreBounds=True)
+
+    def pixelPadding(self) -> float:
+        return 0

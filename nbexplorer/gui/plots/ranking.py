@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from nbexplorer.core.sheet import number_text
 from nbexplorer.gui import painting, theme
-from nbexplorer.gui.plots.plot import HEADROOM, Plot
+from nbexplorer.gui.plots.plot import HEADROOM, Bars, Plot
 
 _ROW = 20
 
@@ -19,8 +18,7 @@ class RankingPlot(Plot):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._bars = pg.BarGraphItem(x0=[0], y=[0], height=0.6, width=[0])
-        self.canvas.addItem(self._bars, ignoreBounds=True)
+        self._bars = Bars(self, x0=[0], y=[0], height=0.6, width=[0])
 
     def show_ranking(self, title: str, ranking: Sequence[tuple[str, float]], colour: str | int) -> None:
         self.title, self._ranking, self._colour = title, ranking, colour
@@ -29,9 +27,7 @@ class RankingPlot(Plot):
     def draw(self) -> None:
         self._shown = self._ranking[: max(1, (self.height() - HEADROOM) // _ROW)]
         rows, sizes = -np.arange(len(self._shown)), [size for _, size in self._shown]
-        self._bars.setOpts(
-            x0=np.zeros(len(rows)), y=rows, width=sizes, brush=theme.series_colour(self._colour), pen=pg.mkPen(None)
-        )
+        self._bars.setOpts(x0=np.zeros(len(rows)), y=rows, width=sizes, brush=theme.series_colour(self._colour))
         left = min(self.width() * 0.48, max(painting.width(name, theme.font(12)) for name, _ in self._shown) + 14)
         depth, longest = max(len(rows), (self.height() - HEADROOM) / (1.5 * _ROW)), max(sizes) or 1
         self.frame((0, longest), (0.5 - depth, 0.5), [], [], left=left, right=52)

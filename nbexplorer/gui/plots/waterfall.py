@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
@@ -11,7 +10,7 @@ from nbexplorer.core.insight.evidence import Waterfall
 from nbexplorer.core.numbers import probability_text
 from nbexplorer.core.sheet import UNDEFINED, number_text
 from nbexplorer.gui import painting, theme
-from nbexplorer.gui.plots.plot import HEADROOM, Plot, linear_ticks
+from nbexplorer.gui.plots.plot import HEADROOM, Bars, Plot, linear_ticks
 
 _THICKNESS = 0.62
 
@@ -21,8 +20,7 @@ class WaterfallPlot(Plot):
 
     def __init__(self) -> None:
         super().__init__("Waterfall of evidence")
-        self._bars = pg.BarGraphItem(x0=[0], y=[0], height=_THICKNESS, width=[0])
-        self.canvas.addItem(self._bars, ignoreBounds=True)
+        self._bars = Bars(self, x0=[0], y=[0], height=_THICKNESS, width=[0])
 
     def show_waterfall(self, waterfall: Waterfall, key: str) -> None:
         self.waterfall, self._key = waterfall, key
@@ -51,11 +49,7 @@ class WaterfallPlot(Plot):
         ]
         self._inks[0] = self._inks[-1] = theme.model_colour(self._key)
         self._bars.setOpts(
-            x0=np.minimum(starts, ends),
-            y=-np.arange(len(ends)),
-            width=abs(ends - starts),
-            brushes=self._inks,
-            pen=pg.mkPen(None),
+            x0=np.minimum(starts, ends), y=-np.arange(len(ends)), width=abs(ends - starts), brushes=self._inks
         )
 
         self.title = f"Log odds of {self.waterfall.target}, in bits"
