@@ -1,6 +1,8 @@
 """Internal. The `nbexplorer` command: parse arguments, call the core, print."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -25,6 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     commands = {"query": counts.run_query, "export": counts.run_export, "score": counts.run_score, "classify": text.run}
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    atexit.register(gc.freeze)  # searching pandas for garbage on the way out takes a tenth of a second
     try:
         if not arguments or arguments[0] not in commands:
             return _window(arguments)

@@ -55,7 +55,7 @@ print(CategoricalNB(alpha=1e-10).fit(codes[:, :-1], codes[:, -1]).predict_proba(
 def run(folder):
     path = records_file(folder)
     seconds, results = in_turn(
-        {name: partial(process, s, path) for name, s in {"ours": OURS, **PEERS}.items()}, rounds=3
+        {name: partial(process, s, path) for name, s in {"ours": OURS, **PEERS}.items()}, rounds=5
     )
     assert all(math.isclose(float(printed), float(results["ours"][0]), rel_tol=1e-6) for printed, _ in results.values())
     fastest, smallest = min(PEERS, key=seconds.get), min(PEERS, key=lambda name: results[name][1])

@@ -28,6 +28,7 @@ from nbexplorer.io.reading.spelling import check_is_text, decoding
 BLOCK = 2**24  # the most characters read at a time
 SMALL = 2**17  # below this, pandas takes longer to set up than the csv module takes to finish
 _PARTS = 2  # of a block, parsed side by side
+_RECYCLED = 30_000_000  # bytes
 _TAIL = 2_000
 _LONGEST_LINE = 2**23
 # A last row of these stops pandas from reading the categories 007 and TRUE as a number and a truth value.
@@ -127,6 +128,7 @@ class _Text:
     def _chunks(self, text: str, done: int, size: int) -> Iterator[Rows]:
         grid, seen = self.grid, 0
         parse = partial(_parse_regular, separator=grid.options.separator or ",", width=len(grid.headings))
+        bytes(_RECYCLED)  # once it has freed this much at a stroke, glibc reuses a block's memory for the next
         text += self._read(size)
         with ThreadPoolExecutor(_PARTS) as pool:  # pandas lets go of the interpreter while it parses
             while text:
