@@ -117,8 +117,9 @@ def test_the_objective_comes_within_two_percent_of_a_solver(loss, penalty, batch
     if loss == "hinge":  # its intercept is penalised, which scaling makes negligible
         solver = LinearSVC(C=c, multi_class="crammer_singer", intercept_scaling=10, tol=1e-6, random_state=0)
     else:
-        mix = {"penalty": "elasticnet", "l1_ratio": float(penalty == "l1")}
-        solver = LogisticRegression(C=c, solver="saga", tol=1e-7, max_iter=5_000, random_state=0, **mix)
+        solver = LogisticRegression(
+            C=c, l1_ratio=float(penalty == "l1"), solver="saga", tol=1e-7, max_iter=5_000, random_state=0
+        )
     solver.fit(unit_length(data.x).toarray(), data.y)
     theirs = Linear(solver.coef_.T, solver.intercept_, training)
     objectives = [model.loss(data.x, data.y) + model.penalty for model in (ours, theirs)]

@@ -29,7 +29,9 @@ def test_metrics_equal_scikit_learns():
     assert area_under(*ours.roc(1)) == pytest.approx(metrics.roc_auc_score(actual == 1, p[:, 1], **weighted))
     false, true, _ = metrics.roc_curve(actual == 1, p[:, 1], drop_intermediate=False, **weighted)
     assert np.array(ours.roc(1)) == pytest.approx(np.array([false, true]))
-    observed, predicted = calibration_curve(np.repeat(actual == 1, weights), np.repeat(p[:, 1], weights), n_bins=10)
+    observed, predicted = calibration_curve(
+        np.repeat(actual == 1, weights), np.repeat(p[:, 1], weights), n_bins=10, strategy="uniform"
+    )
     assert np.array(ours.calibration(1)[:2]) == pytest.approx(np.array([predicted, observed]))
 
 
