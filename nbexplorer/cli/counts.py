@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from nbexplorer.cli import flags
-from nbexplorer.cli.output import check_target, notify
+from nbexplorer.cli.output import notify
 from nbexplorer.core.errors import InputError, QueryError
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models import Models, Settings, fit
@@ -17,6 +17,7 @@ from nbexplorer.core.sheet import Sheet
 from nbexplorer.core.table import CountTable
 from nbexplorer.io import export, printing, project, scoring, solutions
 from nbexplorer.io.catalog import TABLES
+from nbexplorer.io.files import check_target
 from nbexplorer.io.reading import ReadOptions, read
 
 

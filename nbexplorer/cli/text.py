@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from nbexplorer.cli import flags
-from nbexplorer.cli.output import check_target, notify
+from nbexplorer.cli.output import notify
 from nbexplorer.core import labels
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.sheet import Column
@@ -16,6 +16,7 @@ from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.verdicts import judge, verdicts_sheet
 from nbexplorer.core.text.working import solve
 from nbexplorer.io import export, project, solutions
+from nbexplorer.io.files import check_target
 from nbexplorer.io.text import printing
 from nbexplorer.io.text.options import CorpusOptions, CorpusReading
 from nbexplorer.io.text.reader import read_alike, read_corpus

@@ -16,7 +16,7 @@ from nbexplorer.gui.plots.plot import Plot
 from nbexplorer.gui.store import Store
 from nbexplorer.gui.worker import Cancelled
 from nbexplorer.io import export
-from nbexplorer.io.files import replacing
+from nbexplorer.io.files import check_target, replacing
 
 T = TypeVar("T")
 _TABLE_FORMATS = {ending: export.FORMATS[ending] for ending in (".csv", ".xlsx", ".md", ".tex")}
@@ -63,10 +63,16 @@ class Exporter:
         if not exports:
             menu.addAction("Nothing to export here yet").setEnabled(False)
 
-    def save(self, what: Export, ending: str, format_name: str) -> None:
+    def save(self, what: Export, ending: str, format_name: str, source: Path | None = None) -> None:
+        """Never over `source`, the file that it was made from."""
         formats = _TABLE_FORMATS if isinstance(what, TableExport) else _PLOT_FORMATS
         path = self.choose(what.name, {ending: format_name, **formats})
         if path is None:
+            return
+        try:
+            check_target(path, source)
+        except InputError as error:
+            self._fail(error)
             return
         if isinstance(what, TableExport):
             self.write(path, lambda: export.save(what.make(), path))

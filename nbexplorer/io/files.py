@@ -32,3 +32,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def check_target(target: Path | None, *sources: Path | None) -> None:
+    if target and target.exists() and any(source and source.exists() and target.samefile(source) for source in sources):
+        raise InputError(f"{target} is a file being read. Choose another name for the output.")

@@ -303,3 +303,12 @@ def test_a_file_is_scored_by_the_column_that_was_learned_from(user, tmp_path):
     user.in_dialog(look)
     user.menu("File", "Score a File")
     assert seen[0][1:3] == ["y story", "b"]
+
+
+def test_scores_are_not_saved_over_the_documents(user, tmp_path):
+    (path := tmp_path / "new.csv").write_text("id,text\n1,free cash\n")
+    user.will_choose(path)
+    user.in_dialog("Save…", "OK")
+    user.menu("File", "Score a File")
+    assert "being read" in user.messages[0]
+    assert path.read_text() == "id,text\n1,free cash\n"

@@ -48,7 +48,7 @@ class Scoring:
         form.resize(min(1100, self.parent.width() - 60), 480)
         view.horizontalScrollBar().rangeChanged.connect(lambda _, end: view.horizontalScrollBar().setValue(end))
         if dialogs.run(form):
-            self.exporter.save(TableExport.of("Scores", sheet), ".csv", "CSV")
+            self.exporter.save(TableExport.of("Scores", sheet), ".csv", "CSV", source=path)
 
     def _fail(self, path: Path, error: InputError) -> None:
         if not (isinstance(error, ReadError) and error.flag.startswith("--encoding")):
