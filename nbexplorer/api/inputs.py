@@ -51,4 +51,6 @@ def warn_of_project(data: Data) -> None:
 
 def beside(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
     """The user's columns and index as they are, then our columns. Programs rely on our names, so theirs give way."""
-    return pd.concat([theirs.rename(columns={key: f"{key} (2)" for key in ours}), ours.set_axis(theirs.index)], axis=1)
+    names = labels.distinct([*ours, *map(str, theirs.columns)])[ours.shape[1] :]
+    renamed = {name: new for name, new in zip(theirs.columns, names, strict=True) if name in ours}
+    return pd.concat([theirs.rename(columns=renamed), ours.set_axis(theirs.index)], axis=1)

@@ -1,4 +1,4 @@
-"""A table of results, ready to be shown or exported. Entries stay exact until then."""
+"""A table of results, ready to be shown or exported. Cells stay exact until then."""
 
 import math
 from collections.abc import Iterator, Sequence

@@ -2,13 +2,11 @@
 
 import html
 from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
-    QApplication,
     QBoxLayout,
     QButtonGroup,
     QCheckBox,
@@ -27,7 +25,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nbexplorer.gui import painting
+from nbexplorer.gui import keyboard, painting
 
 Item = QWidget | QLayout | None  # None is a stretch
 Margins = tuple[int, int, int, int]
@@ -116,21 +114,10 @@ def action(
     )
     result.setShortcuts(list({key.toString(): key for some in keys for key in some}.values()))
     if commits:
-        result.triggered.connect(commit_typing)
+        result.triggered.connect(keyboard.commit_typing)
     result.triggered.connect(lambda: triggered())
     parent.addAction(result)
     return result
-
-
-def commit_typing() -> None:
-    """A cell or field commits what is typed in it when it loses the focus."""
-    field = QApplication.focusWidget()
-    if isinstance(field, QLineEdit) and field.isModified():
-        field.clearFocus()
-        heir: QWidget | None = field
-        while heir and not heir.isVisible():  # a cell's editor has closed by now
-            heir = heir.parentWidget()
-        (heir or field).setFocus()
 
 
 def row(*items: Item, spacing: int = 6, margins: Margins = (0, 0, 0, 0)) -> QHBoxLayout:
@@ -183,29 +170,6 @@ def show_text(target: QLabel, text: str) -> None:
     """A label that takes no room while it has nothing to say."""
     target.setText(text)
     target.setVisible(bool(text))
-
-
-def tab_stops(top: QWidget) -> list[QWidget]:
-    """What Tab visits inside a widget that has no parent yet, in order."""
-    stops, each = [], top.nextInFocusChain()
-    while each and each is not top:
-        if each.focusPolicy() & Qt.FocusPolicy.TabFocus and not each.focusProxy():
-            stops.append(each)
-        each = each.nextInFocusChain()
-    return stops
-
-
-def set_tab_order(stops: Iterable[QWidget]) -> None:
-    for first, second in pairwise(stops):
-        QWidget.setTabOrder(first, second)
-
-
-def is_undo_key(event: QEvent) -> bool:
-    """A text field offers to take these keys; declining leaves them to the window's Undo and Redo."""
-    keys = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
-    return (
-        event.type() is QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and any(map(event.matches, keys))
-    )
 
 
 def _filled(layout: L, items: Iterable[Item], spacing: int, margins: Margins) -> L:
@@ -261,7 +225,7 @@ class Field(QLineEdit):
         self.setAccessibleName(name)
 
     def event(self, event: QEvent) -> bool:
-        return False if is_undo_key(event) and not self.isModified() else super().event(event)
+        return False if keyboard.is_undo_key(event) and not self.isModified() else super().event(event)
 
 
 class Choice(QComboBox):

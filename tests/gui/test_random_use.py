@@ -143,7 +143,8 @@ class Monkey:
 
 def count_widgets(user):
     for workspace in (user.window.counts, user.window.text):
-        assert all(workspace.views[title] for title in workspace.views.titles)  # each is built on first use
+        views = workspace.views  # each is built on first use
+        assert [views[title].accessibleName() for title in views.titles] == views.titles
     user.window.switch_to("Text")
     user.window.corpus.open(first_text().study, "Subject lines")
     user.wait()

@@ -156,13 +156,13 @@ def test_line_numbers_hold_in_a_large_file():
 
 @pytest.mark.usefixtures("small_blocks")
 def test_cells_of_several_lines_stay_on_the_fast_path(monkeypatch):
-    parse, parsed = delimited._parse_regular, []
+    parse, parsed = delimited.parse_regular, []
 
     def record(text, **layout):
         parsed.append(rows := parse(text, **layout))
         return rows
 
-    monkeypatch.setattr(delimited, "_parse_regular", record)
+    monkeypatch.setattr(delimited, "parse_regular", record)
     chunks = read_records(Pasted("A,B\n" + 'x,"one\n\ntwo, three"\n' * 9_000))
     assert np.concatenate([chunk.index for chunk in chunks]).tolist() == list(range(2, 27_002, 3))
     assert parsed

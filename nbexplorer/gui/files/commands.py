@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.text.study import TextStudy
-from nbexplorer.gui import dialogs, widgets
+from nbexplorer.gui import dialogs, keyboard
 from nbexplorer.gui.dialogs import Button
 from nbexplorer.gui.document import Document
 from nbexplorer.gui.files import recent
@@ -47,7 +47,7 @@ class Files(QObject):
         return bool(self.unsaved(counts=True, text=True))
 
     def may_discard(self, counts: bool = True, text: bool = True) -> bool:
-        widgets.commit_typing()
+        keyboard.commit_typing()
         if not (titles := self.unsaved(counts, text)):
             return True
         question = f"Save the changes to {' and '.join(f'“{title}”' for title in dict.fromkeys(titles))}?"

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QSizePolicy, QWidget
 from nbexplorer.core import sheet
 from nbexplorer.core.numbers import parse_number
 from nbexplorer.gui import widgets
-from nbexplorer.gui.tables import SheetView
+from nbexplorer.gui.sheet_view import SheetView
 from nbexplorer.io.reading import ReadColumn, ReadOptions, Role
 
 _MOST_BINS = 100

@@ -12,7 +12,7 @@ from nbexplorer.core.errors import InputError
 from nbexplorer.core.numbers import count_text
 from nbexplorer.gui import dialogs, widgets
 from nbexplorer.gui.files.import_columns import ColumnRoles
-from nbexplorer.gui.tables import SheetView
+from nbexplorer.gui.sheet_view import SheetView
 from nbexplorer.gui.widgets import Choice, Field
 from nbexplorer.gui.worker import Worker
 from nbexplorer.io.cells import join_list, split_list
@@ -29,7 +29,7 @@ from nbexplorer.io.reading import (
 
 PREVIEW_ROWS = 10_000
 _GUESS = "Automatic"
-_SEPARATORS = {_GUESS: None, **{name.title(): separator for name, separator in SEPARATORS.items()}}
+_SEPARATORS = {_GUESS: None, **SEPARATORS}
 _DECIMALS = {_GUESS: None, "Point": ".", "Comma": ","}
 _LAYOUTS = (_GUESS, "One row per observation", "Two-way cross-tab")
 

@@ -11,7 +11,7 @@ from nbexplorer.core.errors import InputError
 from nbexplorer.core.sheet import Sheet
 from nbexplorer.gui import dialogs, widgets
 from nbexplorer.gui.exporting import Exporter, TableExport
-from nbexplorer.gui.tables import SheetView
+from nbexplorer.gui.sheet_view import SheetView
 from nbexplorer.gui.worker import Worker
 from nbexplorer.io.reading import ENCODINGS, ReadError
 

@@ -14,7 +14,8 @@ from nbexplorer.core.ratios import Ratios
 from nbexplorer.core.sheet import UNDEFINED
 from nbexplorer.gui import painting, theme
 from nbexplorer.gui.plots.nested_labels import NestedLabels
-from nbexplorer.gui.plots.plot import Bars, Plot, linear_ticks, log_ticks
+from nbexplorer.gui.plots.plot import Bars, Plot
+from nbexplorer.gui.plots.ticks import linear_ticks, log_ticks
 
 _GROUP = 0.78  # of the room that a configuration has
 _MATCHES = "matches the evidence"

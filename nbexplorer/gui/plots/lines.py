@@ -10,8 +10,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from nbexplorer.core.ratios import Array
-from nbexplorer.gui import painting, theme
-from nbexplorer.gui.plots.plot import Plot, Ticks, linear_ticks
+from nbexplorer.gui import theme
+from nbexplorer.gui.plots.plot import Plot
+from nbexplorer.gui.plots.ticks import Ticks, linear_ticks
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,5 +81,4 @@ class LinePlot(Plot):
         ]
 
     def paint_over(self, painter: QPainter) -> None:
-        below = QRectF(self.area.left(), self.area.bottom() + 22, self.area.width(), 16)
-        painting.text(painter, below, self.chart.x_label, theme.font(11), theme.colours().muted, painting.CENTRE)
+        self.paint_x_label(painter, self.chart.x_label)

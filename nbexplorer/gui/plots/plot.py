@@ -1,6 +1,5 @@
 """What all plots share: the theme, a legend, plain-text annotation, hovering, and export."""
 
-import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -12,29 +11,10 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QToolTip
 
 from nbexplorer.gui import painting, theme, widgets
+from nbexplorer.gui.plots.ticks import Ticks
 
-Ticks = list[tuple[float, str]]
 HEADROOM = 26  # for the title and the legend
 _EXPORT_SIZE = QSize(720, 420)
-
-
-def linear_ticks(low: float, high: float, most: int = 6) -> Ticks:
-    rough = (high - low) / most
-    unit = 10 ** math.floor(math.log10(rough))
-    step = next(multiple * unit for multiple in (1, 2, 5, 10) if multiple * unit >= rough)
-    values = [index * step for index in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
-    places = max(0, -math.floor(math.log10(step) + 1e-9))
-    return [(value, (f"{value:,.{places}f}" if places < 6 else f"{value:.2g}").replace("-", "−")) for value in values]
-
-
-def log_ticks(low: float, high: float, most: int = 7) -> Ticks:
-    """For an axis of base-10 logarithms."""
-    if 0 < high - low < most / 3 and -4 < low < high < 6:
-        marks = (digit * 10.0**power for power in range(math.floor(low), math.ceil(high)) for digit in (1, 2, 5))
-        return [(math.log10(mark), f"{mark:,g}") for mark in marks if low <= math.log10(mark) <= high]
-    step = max(1, math.ceil((high - low) / most))
-    powers = range(math.ceil(low / step) * step, math.floor(high) + 1, step)
-    return [(power, f"{10.0**power:,.{max(0, -power)}f}" if -5 < power < 7 else f"1e{power}") for power in powers]
 
 
 class Plot(pg.GraphicsView):
@@ -234,6 +214,10 @@ class Plot(pg.GraphicsView):
         """Whether the legend needs a line of its own, under the title."""
         legend = sum(painting.width(name, theme.font(12)) + 28 for name, _ in self.legend)
         return bool(self.legend) and legend + painting.width(self.title, theme.font(12)) + 6 > self.width()
+
+    def paint_x_label(self, painter: QPainter, label: str) -> None:
+        below = QRectF(self.area.left(), self.area.bottom() + 22, self.area.width(), 16)
+        painting.text(painter, below, label, theme.font(11), theme.colours().muted, painting.CENTRE)
 
     def _paint_ticks(self, painter: QPainter) -> None:
         area, font, muted = self.area, theme.font(11), theme.colours().muted

@@ -9,7 +9,8 @@ from nbexplorer.core.ratios import Array
 from nbexplorer.core.sheet import number_text
 from nbexplorer.core.text.vocabulary import Agreement
 from nbexplorer.gui import painting, theme
-from nbexplorer.gui.plots.plot import Plot, linear_ticks
+from nbexplorer.gui.plots.plot import Plot
+from nbexplorer.gui.plots.ticks import linear_ticks
 
 _NAMED, _POINTABLE = 70, 600  # of the words furthest from the middle
 
@@ -63,8 +64,7 @@ class WordScatter(Plot):
                     painting.text(painter, place, found.words[at], font)
                     taken.append(place.adjusted(-3, 0, 3, 0))
                     break
-        below = QRectF(area.left(), area.bottom() + 22, area.width(), 16)
-        painting.text(painter, below, found.x_label, font, theme.colours().muted, painting.CENTRE)
+        self.paint_x_label(painter, found.x_label)
 
 
 def _padded(values: Array) -> tuple[float, float]:

@@ -10,7 +10,8 @@ from nbexplorer.core.insight.evidence import Waterfall
 from nbexplorer.core.numbers import probability_text
 from nbexplorer.core.sheet import UNDEFINED, number_text
 from nbexplorer.gui import painting, theme
-from nbexplorer.gui.plots.plot import HEADROOM, Bars, Plot, linear_ticks
+from nbexplorer.gui.plots.plot import HEADROOM, Bars, Plot
+from nbexplorer.gui.plots.ticks import linear_ticks
 
 _THICKNESS = 0.62
 

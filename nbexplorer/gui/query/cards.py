@@ -14,7 +14,7 @@ from nbexplorer.core.query import clicks
 from nbexplorer.core.query.cards import Card, CardValue, cards
 from nbexplorer.core.query.clicks import Mark, Role
 from nbexplorer.core.sheet import UNDEFINED
-from nbexplorer.gui import painting, theme, widgets
+from nbexplorer.gui import keyboard, painting, theme, widgets
 from nbexplorer.gui.document import Document
 from nbexplorer.gui.live import WORKING, Live
 
@@ -47,7 +47,7 @@ class Cards(QWidget):
             view.show_card(card)
         if shape != [len(view.rows) for view in self.views]:
             stops = (stop for view in self.views for stop in (*view.roles.buttons.values(), *view.rows))
-            widgets.set_tab_order([self._search, *stops])
+            keyboard.set_tab_order([self._search, *stops])
         hidden = len(self._table.variables) - len(shown)
         more = (
             f"{labels.counted(hidden, 'more variable')}: search to find one."

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCompleter, QListView, QPlainTextEdit, QTextEdit
 from nbexplorer.core.errors import InputError, QueryError
 from nbexplorer.core.query.completion import suggestions
 from nbexplorer.core.query.parser import parse
-from nbexplorer.gui import theme, widgets
+from nbexplorer.gui import keyboard, theme, widgets
 from nbexplorer.gui.document import Document
 
 
@@ -41,7 +41,7 @@ class QueryLine(QPlainTextEdit):
         document.changed.connect(self._follow)
 
     def event(self, event: QEvent) -> bool:
-        return False if widgets.is_undo_key(event) else super().event(event)
+        return False if keyboard.is_undo_key(event) else super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         accepts = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)

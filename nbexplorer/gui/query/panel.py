@@ -20,7 +20,7 @@ from nbexplorer.gui.query import tiles
 from nbexplorer.gui.query.cards import Cards
 from nbexplorer.gui.query.kept import KeptList
 from nbexplorer.gui.query.line import QueryLine
-from nbexplorer.gui.tables import SheetView
+from nbexplorer.gui.sheet_view import SheetView
 
 _HINTS = {
     Task.EVALUATE: "Click a value to put it in the event",

@@ -15,6 +15,7 @@ from nbexplorer.gui.spreadsheet import Spreadsheet, SpreadsheetModel
 from nbexplorer.gui.store import Store
 from nbexplorer.gui.tables import ROOT, Index
 from nbexplorer.io.cells import split_block
+from nbexplorer.io.reading.grid import is_blank
 
 _Role = Qt.ItemDataRole
 _HEADINGS = ("Label", "Text")
@@ -102,7 +103,7 @@ class CorpusGrid(Spreadsheet):
     def paste(self) -> None:
         """At the selection; with none, after the last document."""
         rows, columns = self.selected()
-        block = [cells for cells in split_block(QGuiApplication.clipboard().text()) if "".join(cells).strip()]
+        block = [cells for cells in split_block(QGuiApplication.clipboard().text()) if not is_blank(cells)]
         column = columns[0] if columns else LABEL if any(len(cells) > 1 for cells in block) else TEXT
         self.change("paste", lambda corpus: corpus.pasted(rows.tolist() or [len(corpus)], column, block))
 

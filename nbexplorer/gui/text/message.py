@@ -16,7 +16,7 @@ from nbexplorer.core.sheet import number_text
 from nbexplorer.core.text.settings import TITLES
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.verdicts import Pull, Verdict, judge
-from nbexplorer.gui import painting, theme, widgets
+from nbexplorer.gui import keyboard, painting, theme, widgets
 from nbexplorer.gui.live import WORKING
 from nbexplorer.gui.query.tiles import Tile
 from nbexplorer.gui.store import Store
@@ -121,7 +121,7 @@ class MessageEditor(QPlainTextEdit):
         self.setAccessibleDescription(" ".join(about for _, _, about in self._marks[:30]))
 
     def event(self, event: QEvent) -> bool:
-        return False if widgets.is_undo_key(event) else super().event(event)
+        return False if keyboard.is_undo_key(event) else super().event(event)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -29,10 +29,7 @@ class OpenCorpus(dialogs.Form):
         self._worker, self._path, self._options = worker, path, CorpusOptions()
         self.reading: CorpusReading | None = None
         self.label, self.text = widgets.Choice("Label column"), widgets.Choice("Text column")
-        self.sheet, self.separator = (
-            widgets.Choice("Sheet", sheets),
-            widgets.Choice("Separator", [name.title() for name in SEPARATORS]),
-        )
+        self.sheet, self.separator = widgets.Choice("Sheet", sheets), widgets.Choice("Separator", list(SEPARATORS))
         self.encoding = widgets.Choice("Encoding", list(ENCODINGS))
         self.encoding.setEditable(True)
         self.header, self.keep_case = QCheckBox("The first row names the columns"), QCheckBox("Keep the case of labels")
@@ -58,9 +55,7 @@ class OpenCorpus(dialogs.Form):
 
         self.encoding.textActivated.connect(lambda name: self._read(encoding=ENCODINGS.get(name, name)))
         self.sheet.textActivated.connect(lambda name: self._read(sheet=name, label=None, text=None))
-        self.separator.textActivated.connect(
-            lambda name: self._read(separator=SEPARATORS[name.lower()], label=None, text=None)
-        )
+        self.separator.textActivated.connect(lambda name: self._read(separator=SEPARATORS[name], label=None, text=None))
         self.label.activated.connect(partial(self._choose_column, "label", "text"))
         self.text.activated.connect(partial(self._choose_column, "text", "label"))
         self.header.clicked.connect(lambda on: self._read(header=on))
@@ -84,9 +79,7 @@ class OpenCorpus(dialogs.Form):
         self.label.offer(reading.columns, options.label)
         self.text.offer(reading.columns, options.text)
         self.sheet.setCurrentText(options.sheet or "")
-        self.separator.setCurrentText(
-            next((name.title() for name, s in SEPARATORS.items() if s == options.separator), "")
-        )
+        self.separator.setCurrentText(next((name for name, s in SEPARATORS.items() if s == options.separator), ""))
         self.header.setChecked(bool(options.header))
         self.preview.show_sheet(corpus.sheet().part(np.arange(min(len(corpus), _PREVIEW)), [0, 1]))
         size = f"{labels.counted(len(corpus), 'document')}, labelled {labels.listing(corpus.classes)}."

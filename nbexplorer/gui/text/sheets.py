@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 
 from nbexplorer.core.text.settings import TITLES
 from nbexplorer.gui import theme
-from nbexplorer.gui.tables import Index, SheetModel, SheetView
+from nbexplorer.gui.sheet_view import SheetModel, SheetView
+from nbexplorer.gui.tables import Index
 from nbexplorer.gui.text.colours import SERIES
 
 _BY_TITLE = {TITLES[key]: series for key, series in SERIES.items()}

@@ -17,7 +17,7 @@ from nbexplorer.gui import widgets
 from nbexplorer.gui.exporting import PlotExport, TableExport
 from nbexplorer.gui.live import WORKING, Live
 from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
-from nbexplorer.gui.plots.plot import log_ticks
+from nbexplorer.gui.plots.ticks import log_ticks
 from nbexplorer.gui.store import Store
 from nbexplorer.gui.text.classifiers import or_reason
 from nbexplorer.gui.text.colours import SERIES, curves

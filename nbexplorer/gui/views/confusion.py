@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nbexplorer.core.sheet import Sheet
 from nbexplorer.gui import theme, widgets
-from nbexplorer.gui.tables import SheetView
+from nbexplorer.gui.sheet_view import SheetView
 
 _FIRST_NUMBER = 2  # the columns of the model and the actual class come before it
 
@@ -20,7 +20,7 @@ class Confusion(QWidget):
     def __init__(self, table: Callable[[str], SheetView], noun: str) -> None:
         """`noun` is what the cases are, in the plural."""
         super().__init__()
-        self._noun, self._classes = noun, 1
+        self._prompt, self._classes = f"Click a number to see the {noun} behind it.", 1
         self.matrices, self.cases = table("Confusion matrices"), table(f"The {noun} behind the chosen number")
         self.cases_title = widgets.Line("section")
         self.matrices.fill_cells(self._fill)
@@ -36,7 +36,7 @@ class Confusion(QWidget):
     def show_matrices(self, sheet: Sheet, classes: int) -> None:
         self._classes = classes
         self.matrices.show_sheet(sheet)
-        self._clear(f"Click a number to see the {self._noun} behind it.")
+        self._clear(self._prompt)
 
     def show_message(self, message: str) -> None:
         self.matrices.show_sheet(None)
@@ -53,7 +53,7 @@ class Confusion(QWidget):
 
     def _choose(self, cell: QModelIndex) -> None:
         if cell.column() < _FIRST_NUMBER:
-            self._clear(f"Click a number to see the {self._noun} behind it.")
+            self._clear(self._prompt)
         else:
             self.chosen.emit(*divmod(cell.row(), self._classes), cell.column() - _FIRST_NUMBER)
 

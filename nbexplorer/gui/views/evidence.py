@@ -18,8 +18,8 @@ from nbexplorer.gui.document import Document
 from nbexplorer.gui.exporting import PlotExport, TableExport
 from nbexplorer.gui.live import Live
 from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
-from nbexplorer.gui.plots.plot import Ticks, log_ticks
 from nbexplorer.gui.plots.ranking import RankingPlot
+from nbexplorer.gui.plots.ticks import Ticks, log_ticks
 from nbexplorer.gui.plots.waterfall import WaterfallPlot
 from nbexplorer.gui.views.view import View
 

@@ -15,7 +15,7 @@ from nbexplorer.gui.exporting import PlotExport, TableExport
 from nbexplorer.gui.live import Live
 from nbexplorer.gui.plots.heat_map import HeatMap
 from nbexplorer.gui.plots.mosaic import Mosaic
-from nbexplorer.gui.tables import SheetView
+from nbexplorer.gui.sheet_view import SheetView
 from nbexplorer.gui.views.view import View
 
 

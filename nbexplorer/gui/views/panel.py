@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar
 
-from nbexplorer.gui import widgets
+from nbexplorer.gui import keyboard, widgets
 from nbexplorer.gui.exporting import Exporter
 from nbexplorer.gui.views.view import View
 
@@ -34,9 +34,9 @@ class ViewsPanel(widgets.Panel):
         if title not in self._built:
             view = self._built[title] = self._makers[title]()
             view.setAccessibleName(title)
-            stops = widgets.tab_stops(view)
+            stops = keyboard.tab_stops(view)
             self._stack.addWidget(view)
-            widgets.set_tab_order([self.export, *stops])  # a latecomer would be the window's last
+            keyboard.set_tab_order([self.export, *stops])  # a latecomer would be the window's last
         return self._built[title]
 
     @property

@@ -15,7 +15,7 @@ from nbexplorer.gui.exporting import PlotExport, TableExport
 from nbexplorer.gui.live import Live
 from nbexplorer.gui.plots.bars import ComparisonPlot
 from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
-from nbexplorer.gui.plots.plot import log_ticks
+from nbexplorer.gui.plots.ticks import log_ticks
 from nbexplorer.gui.views.view import View
 
 

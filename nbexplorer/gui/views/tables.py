@@ -10,7 +10,7 @@ from nbexplorer.gui import widgets
 from nbexplorer.gui.document import Document
 from nbexplorer.gui.exporting import TableExport
 from nbexplorer.gui.live import Live
-from nbexplorer.gui.tables import SheetView
+from nbexplorer.gui.sheet_view import SheetView
 from nbexplorer.gui.views.view import View
 
 _OWN, _FULL = "Probability tables", "Full distribution"

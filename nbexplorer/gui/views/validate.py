@@ -14,8 +14,8 @@ from nbexplorer.gui.document import Document
 from nbexplorer.gui.exporting import PlotExport, TableExport
 from nbexplorer.gui.live import WORKING, Live
 from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
-from nbexplorer.gui.plots.plot import log_ticks
-from nbexplorer.gui.tables import SheetView
+from nbexplorer.gui.plots.ticks import log_ticks
+from nbexplorer.gui.sheet_view import SheetView
 from nbexplorer.gui.views.confusion import Confusion
 from nbexplorer.gui.views.view import View
 

@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from nbexplorer.core import limits
 from nbexplorer.io.reading.delimited import open_text
 from nbexplorer.io.reading.frames import open_frame
 from nbexplorer.io.reading.grid import Grid
 from nbexplorer.io.reading.options import Pasted, ReadOptions, Source
 from nbexplorer.io.reading.results import ReadError
 from nbexplorer.io.reading.rows import Rows
-from nbexplorer.io.reading.spelling import check_separator
+from nbexplorer.io.reading.spelling import check_separator, check_skip
 from nbexplorer.io.reading.workbook import WORKBOOKS, open_workbook
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", *WORKBOOKS)
@@ -45,7 +44,7 @@ def _check(options: ReadOptions) -> None:
         check_separator(options.separator)
     if options.decimal not in (None, ".", ","):
         raise ReadError("The decimal mark must be a point or a comma.", "--decimal MARK")
-    limits.check_range("number of lines to skip", options.skip or 0, 0, limits.SETTING, whole=True)
+    check_skip(options.skip)
 
 
 def _first(grid: Grid, chunks: Iterable[Rows], count: int) -> Iterator[Rows]:

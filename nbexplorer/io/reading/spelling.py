@@ -1,12 +1,13 @@
-"""The separators and encodings that users can name, for tables and for corpora."""
+"""The settings that tables and corpora share: separators, encodings and lines to skip."""
 
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from nbexplorer.core import limits
 from nbexplorer.io.reading.results import ReadError
 
-SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+SEPARATORS = {"Comma": ",", "Semicolon": ";", "Tab": "\t", "Bar": "|", "Space": " "}
 ENCODINGS = {
     "UTF-8": None,
     "Western (cp1252)": "cp1252",
@@ -26,12 +27,17 @@ ENCODINGS = {
 
 def separator_named(name: str) -> str:
     """A character stands for itself."""
-    return {**SEPARATORS, "\\t": "\t"}.get(name, name)
+    return {"\\t": "\t", **{title.lower(): each for title, each in SEPARATORS.items()}}.get(name, name)
 
 
 def check_separator(separator: str) -> None:
     if len(separator) != 1 or separator in '"\r\n\0':
         raise ReadError("The separator must be one character, and not a quotation mark.", "--separator S")
+
+
+def check_skip(skip: int | None) -> None:
+    if skip is not None:
+        limits.check_range("number of lines to skip", skip, 0, limits.SETTING, whole=True)
 
 
 @contextmanager

@@ -72,12 +72,11 @@ def _text_column(free: list[int], names: list[str], columns: list[list[str]]) ->
     """The wordiest of those with the best claim by name. A "subject" that keeps repeating is likelier a label."""
 
     def claim(at: int) -> int:
-        is_named, repeats = _TEXT_NAME.fullmatch(names[at]), _repeats(columns[at], 10)
-        if is_named and not repeats:
+        if _TEXT_NAME.fullmatch(names[at]) and not _repeats(columns[at], 10):
             return 2
-        return (
-            1 if names[at].casefold() == "text" else -bool(_LABEL_NAME.fullmatch(names[at]) and _repeats(columns[at]))
-        )
+        if names[at].casefold() == "text":
+            return 1
+        return -1 if _LABEL_NAME.fullmatch(names[at]) and _repeats(columns[at]) else 0
 
     return max(free, key=lambda at: (claim(at), _wordiness(columns[at])))
 

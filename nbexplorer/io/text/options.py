@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from nbexplorer.core import limits
-from nbexplorer.core.limits import check_range
 from nbexplorer.core.sheet import Column
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.io.reading import Notice
+from nbexplorer.io.reading.spelling import check_skip
 
 
 @dataclass(frozen=True)
@@ -23,8 +22,7 @@ class CorpusOptions:
     keep_case: bool = False  # of labels
 
     def __post_init__(self) -> None:
-        if self.skip is not None:
-            check_range("number of lines to skip", self.skip, 0, limits.SETTING, whole=True)
+        check_skip(self.skip)
 
 
 @dataclass(frozen=True)

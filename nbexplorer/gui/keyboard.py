@@ -1,0 +1,46 @@
+"""Where keys go: the order of Tab, Undo in a text field, and what is half typed."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QApplication,
+    QLineEdit,
+    QWidget,
+)
+
+
+def commit_typing() -> None:
+    """A cell or field commits what is typed in it when it loses the focus."""
+    field = QApplication.focusWidget()
+    if isinstance(field, QLineEdit) and field.isModified():
+        field.clearFocus()
+        heir: QWidget | None = field
+        while heir and not heir.isVisible():  # a cell's editor has closed by now
+            heir = heir.parentWidget()
+        (heir or field).setFocus()
+
+
+def tab_stops(top: QWidget) -> list[QWidget]:
+    """What Tab visits inside a widget that has no parent yet, in order."""
+    stops, each = [], top.nextInFocusChain()
+    while each and each is not top:
+        if each.focusPolicy() & Qt.FocusPolicy.TabFocus and not each.focusProxy():
+            stops.append(each)
+        each = each.nextInFocusChain()
+    return stops
+
+
+def set_tab_order(stops: Iterable[QWidget]) -> None:
+    for first, second in pairwise(stops):
+        QWidget.setTabOrder(first, second)
+
+
+def is_undo_key(event: QEvent) -> bool:
+    """A text field offers to take these keys; declining leaves them to the window's Undo and Redo."""
+    keys = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+    return (
+        event.type() is QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and any(map(event.matches, keys))
+    )
