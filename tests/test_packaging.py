@@ -2,11 +2,13 @@
 
 import doctest
 import re
+import shlex
 import tomllib
 from pathlib import Path
 
 import pytest
 
+from nbexplorer.cli import main
 from nbexplorer.core import limits
 
 ROOT = Path(__file__).parents[1]
@@ -30,3 +32,9 @@ def test_links_lead_somewhere_and_examples_run(page):
 def test_every_limit_is_stated():
     stated = (ROOT / "docs" / "limits.md").read_text("utf-8")
     assert [name for name, limit in vars(limits).items() if name.isupper() and f" {limit:,} " not in stated] == []
+
+
+def test_the_readme_shows_what_the_command_prints(capsys, monkeypatch):
+    ((command, printed),) = re.findall(r"\$ nbexplorer (.*)\n([^`]*)", (ROOT / "README.md").read_text("utf-8"))
+    monkeypatch.chdir(ROOT)
+    assert (main(shlex.split(command)), capsys.readouterr().out) == (0, printed)
