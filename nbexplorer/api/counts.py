@@ -21,7 +21,7 @@ from nbexplorer.core.errors import InputError
 from nbexplorer.core.explain.notation import NOTATIONS
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.insight import validation
-from nbexplorer.core.insight.groups import groups_named, optional_grouping
+from nbexplorer.core.insight.groups import compare_groups
 from nbexplorer.core.insight.report import report
 from nbexplorer.core.insight.simulation import draw_sample
 from nbexplorer.core.models.network import Network
@@ -32,6 +32,7 @@ from nbexplorer.core.practice.exercise import count_exercise
 from nbexplorer.core.present.formats import probability_text
 from nbexplorer.core.present.sheet import Sheet, value_columns
 from nbexplorer.core.query import answers, intervals
+from nbexplorer.core.query.groupings import grouping_named, optional_grouping
 from nbexplorer.core.query.names import value_named
 from nbexplorer.core.query.parser import parse, parse_events
 from nbexplorer.core.query.syntax import Condition, Events, Query
@@ -69,7 +70,7 @@ def fit(
     sample_variance: bool = False,
     cut_by_class: Sequence[str] | str = (),
     positive: str | None = None,
-    costs: Sequence[float] | Sequence[Sequence[float]] | None = None,
+    costs: Sequence[float] | Sequence[Sequence[float]] | pd.DataFrame | None = None,
     threshold: float | Auto | None = None,
 ) -> "Fit":
     """Learn the models from a count table, from one row per case, or from a network file.
@@ -80,7 +81,8 @@ def fit(
 
     `features` are those that Naive Bayes uses. Like `alpha` and `threshold`, they may be "auto". The measurements
     named in `gaussian` get normal curves, and those in `cut_by_class` bins chosen by the class; either may be "all".
-    `costs` are those of missing the `positive` class and of a false alarm, or a matrix with the actual classes down.
+    `costs` are those of missing the `positive` class and of a false alarm, or a matrix with the actual classes down;
+    a DataFrame is read by its labels.
     """
     stated = Stated(
         class_variable=name_of(class_variable),
@@ -205,8 +207,8 @@ class Fit:
 
         There is a row for all the cases and, `within` a variable, one for each stratum and one by Mantel–Haenszel.
         """
-        found = groups_named(self._models.table, str(outcome), str(group), name_of(within), interval)
-        return export.to_frame(found.sheet()).set_index("stratum")
+        grouping = grouping_named(self._models.table, str(outcome), str(group), name_of(within))
+        return export.to_frame(compare_groups(self._models.table, grouping, interval).sheet()).set_index("stratum")
 
     def save_report(
         self,
@@ -247,7 +249,9 @@ class Fit:
         limits.check_range("seed", seed, 0, limits.SETTING, whole=True)
         if interval is not None:
             intervals.check_level(interval)
-        found = validation.cross_validate(self._models, folds, seed)
+        found = validation.cross_validate(
+            self._models.with_settings(replace(self._models.settings, folds=folds, seed=seed))
+        )
         return export.to_frame(found.sheet(interval)).set_index("model")
 
     def sample(self, size: int, *, model: str = models.DEFAULT, given: Evidence = "", seed: int = 0) -> pd.DataFrame:

@@ -9,8 +9,9 @@ import pandas as pd
 
 from nbexplorer.api.arguments import wrong_type
 from nbexplorer.core import graph
+from nbexplorer.core.errors import InputError
 from nbexplorer.core.numbers import parse_count
-from nbexplorer.core.stated import AUTO, Auto
+from nbexplorer.core.stated import AUTO, Auto, LabelledCosts
 
 
 def pseudo_count(value: object) -> Fraction:
@@ -36,12 +37,18 @@ def names(argument: str, value: object) -> list[str]:
     return list(map(str, value))
 
 
-def costs(value: object) -> list[list[float]]:
+def costs(value: object) -> list[list[float]] | LabelledCosts:
+    """A DataFrame is read by its labels, and anything else by position."""
     try:
         rows: list[list[float]] = np.atleast_2d(np.asarray(value, dtype=float)).tolist()
     except (TypeError, ValueError):
         raise wrong_type("costs", value, "a pair of numbers, or a matrix") from None
-    return rows
+    if not isinstance(value, pd.DataFrame):
+        return rows
+    if value.index.has_duplicates or value.columns.has_duplicates:
+        raise InputError("A label of the costs is repeated.")
+    predicted = list(map(str, value.columns))
+    return {str(actual): dict(zip(predicted, row, strict=True)) for actual, row in zip(value.index, rows, strict=True)}
 
 
 def arcs(value: object) -> tuple[graph.Arc, ...]:

@@ -87,7 +87,7 @@ def fit_text(
     unit_length: bool = True,
     seed: int = 0,
     positive: str | None = None,
-    costs: Sequence[float] | Sequence[Sequence[float]] | None = None,
+    costs: Sequence[float] | Sequence[Sequence[float]] | pd.DataFrame | None = None,
     threshold: float | Auto | None = None,
 ) -> "TextFit":
     """Learn a classifier from labelled documents: a path, a DataFrame, or a Series of texts indexed by their labels.

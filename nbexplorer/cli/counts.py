@@ -10,11 +10,12 @@ from nbexplorer.core import labels
 from nbexplorer.core.errors import InputError, QueryError
 from nbexplorer.core.explain.notation import NOTATIONS
 from nbexplorer.core.explain.solve import solve
-from nbexplorer.core.insight.groups import groups_named
+from nbexplorer.core.insight.groups import compare_groups
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.registry import network_of
 from nbexplorer.core.query import intervals
 from nbexplorer.core.query.answers import answers
+from nbexplorer.core.query.groupings import grouping_named
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.schema import Schema
@@ -92,7 +93,8 @@ def run_groups(arguments: list[str]) -> None:
     check_target(args.output, args.file)
     models, _ = load_models(args)
     level = USUAL_LEVEL if args.interval is None else args.interval
-    sheet = groups_named(models.table, args.outcome, args.group, args.within, level).sheet()
+    grouping = grouping_named(models.table, args.outcome, args.group, args.within)
+    sheet = compare_groups(models.table, grouping, level).sheet()
     notify([sheet.note])
     write_sheet(sheet, args)
 

@@ -4,9 +4,9 @@ import argparse
 
 from nbexplorer.api.assignments import check_report_path, save_report
 from nbexplorer.core.errors import InputError
-from nbexplorer.core.insight.groups import optional_grouping
 from nbexplorer.core.insight.report import report
 from nbexplorer.core.models import REGISTRY, Models
+from nbexplorer.core.query.groupings import optional_grouping
 from nbexplorer.core.study import Study
 from nbexplorer.core.table import CountTable
 

@@ -52,6 +52,12 @@ def learned_arcs(study: Study, method: str) -> tuple[Arc, ...]:
     return graph.arcs_of(_parents_of(network), study.schema)
 
 
+def with_arcs_learned_again(study: Study) -> Study:
+    """With the arcs that their method now finds, as after a change of features. Arcs drawn by hand stay."""
+    method = study.settings.learn
+    return study.with_arcs(learned_arcs(study, method), learn=method) if method else study
+
+
 def add(study: Study, arc: Arc) -> Study:
     arcs = arcs_in(study)
     if arc in arcs:

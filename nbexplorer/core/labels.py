@@ -83,6 +83,11 @@ def first_few(items: Sequence[str], most: int, separator: str = ", ") -> str:
     return separator.join([*items[:most], "…"] if len(items) > most else items)
 
 
+def shortened(name: str, most: int = 48) -> str:
+    """The name, with dots in its middle if it is too long for a sentence. A value stands at its end."""
+    return name if len(name) <= most else f"{name[: most // 2].rstrip()}…{name[1 - most // 2 :].lstrip()}"
+
+
 def counted(number: int, noun: str) -> str:
     """“1 row”, “2,000 rows”."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

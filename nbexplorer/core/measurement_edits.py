@@ -49,7 +49,8 @@ def with_edges(study: Study, column: int, edges: Sequence[float]) -> Study:
         return replace(condition, values=tuple(moved.get(value, value) for value in condition.values))
 
     by_class = tuple(other for other in study.settings.cut_by_class if other != name)
-    study = replace(study, settings=replace(study.settings, cut_by_class=by_class))
+    by_hand = _in_table_order({*study.settings.cut_by_hand, name}, study)
+    study = replace(study, settings=replace(study.settings, cut_by_class=by_class, cut_by_hand=by_hand))
     return _with_queries_rewritten(study, followed).with_table(table)
 
 

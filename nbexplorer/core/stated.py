@@ -1,6 +1,6 @@
 """Settings as a program or a command states them, checked against the data and turned into fitted models."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
@@ -9,10 +9,10 @@ from nbexplorer.core import graph, labels, learning, limits, measurements
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.insight import tuning
+from nbexplorer.core.insight.features import what_was_chosen
 from nbexplorer.core.models import Models, Settings, fit
 from nbexplorer.core.models.data import NOT_COUNTS, Data, counts_of, has_sample_size
 from nbexplorer.core.models.gaussian import check_size_of_numbers
-from nbexplorer.core.present.formats import count_text
 from nbexplorer.core.query.names import value_named
 from nbexplorer.core.schema import Variable
 from nbexplorer.core.table import CountTable
@@ -20,6 +20,7 @@ from nbexplorer.core.table import CountTable
 Auto = Literal["auto"]
 AUTO: Auto = "auto"
 ALL = "all"
+LabelledCosts = Mapping[str, Mapping[str, float]]  # by the actual class, and then by the predicted one
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Stated:
     sample_variance: bool | None = None
     cut_by_class: Sequence[str] = ()  # names, or ALL
     positive: str | None = None
-    costs: Sequence[Sequence[float]] | None = None  # one row, a miss and a false alarm; or a row for each class
+    costs: Sequence[Sequence[float]] | LabelledCosts | None = None  # one row: a miss and a false alarm
     threshold: float | Auto | None = None
 
 
@@ -98,6 +99,8 @@ def _with_network(settings: Settings, stated: Stated, data: Data) -> Settings:
 def _with_features(settings: Settings, stated: Stated, data: Data) -> Settings:
     if stated.features is None:
         return settings
+    if settings.learn:  # a project's arcs were learned from other features
+        settings = replace(settings, arcs=None)
     if stated.features == AUTO:
         return replace(settings, tuned=settings.tuned | {"features"})
     columns = [data.find(name) for name in stated.features]
@@ -137,7 +140,8 @@ def costs_as_stated(own: Costs | None, stated: Stated, classes: Variable) -> Cos
     if stated.positive is not None:
         costs = replace(costs, positive=value_named(stated.positive, classes))
     if stated.costs is not None:
-        costs = replace(costs, mistakes=_mistakes(stated.costs, classes.values, costs.positive))
+        rows = _in_order(stated.costs, classes) if isinstance(stated.costs, Mapping) else stated.costs
+        costs = replace(costs, mistakes=_mistakes(rows, classes.values, costs.positive))
     if stated.threshold is not None and len(classes) != 2:
         raise InputError("A threshold needs a class with two values. With more, give a matrix of costs.")
     if stated.threshold == AUTO:
@@ -146,6 +150,21 @@ def costs_as_stated(own: Costs | None, stated: Stated, classes: Variable) -> Cos
         limits.check_range("threshold", stated.threshold, 0, 1)
         costs = replace(costs, threshold=float(stated.threshold), is_threshold_learned=False)
     return costs
+
+
+def _in_order(costs: LabelledCosts, classes: Variable) -> list[list[float]]:
+    """The costs as a matrix, with its rows and columns in the order of the classes."""
+
+    def ordered(names: Collection[str]) -> list[str]:
+        by_class = {labels.match(name, classes.values): name for name in names}
+        if len(names) != len(classes) or by_class.keys() != set(classes.values):
+            raise InputError(
+                f"The costs need a row and a column for each of {labels.listing(classes.values)}, "
+                f"but are labelled {labels.listing(list(names))}."
+            )
+        return [by_class[value] for value in classes.values]
+
+    return [[costs[actual][predicted] for predicted in ordered(costs[actual])] for actual in ordered(costs)]
 
 
 def _mistakes(
@@ -185,7 +204,7 @@ def _choices(data: Data, settings: Settings, stated: Stated) -> list[str]:
             "The joint and any network count their bins."
         )
     if stated.alpha == AUTO:
-        notices.append(f"Chose α = {count_text(settings.alpha)}.")
+        notices.append(what_was_chosen(settings, "alpha"))
     if stated.features == AUTO:
-        notices.append(f"Chose the features {labels.listing(settings.features or ())}.")
+        notices.append(what_was_chosen(settings, "features"))
     return notices

@@ -93,9 +93,12 @@ class Study:
 
     @property
     def earlier_runs(self) -> tuple[Settings, ...]:
-        """The runs to compare the present one with. Bins belong to the table, so each run has today's."""
+        """The runs to compare the present one with. To be fair, each has the present bins and folds."""
         now = self.settings
-        runs = (replace(run, cut_by_class=now.cut_by_class) for run in self.runs)
+        runs = (
+            replace(run, cut_by_class=now.cut_by_class, cut_by_hand=now.cut_by_hand, folds=now.folds, seed=now.seed)
+            for run in self.runs
+        )
         return tuple(run for run in dict.fromkeys(runs) if run != now and run.class_variable == self.class_name)
 
     def keeping_this_run(self) -> Self:

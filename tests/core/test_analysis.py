@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -14,8 +15,10 @@ from statsmodels.stats.proportion import confint_proportions_2indep, proportion_
 
 import nbexplorer
 from nbexplorer.core.costs import Costs
+from nbexplorer.core.errors import InputError
+from nbexplorer.core.grouping import Grouping
 from nbexplorer.core.insight import decisions, differences
-from nbexplorer.core.insight.groups import groups_named
+from nbexplorer.core.insight.groups import compare_groups
 from nbexplorer.core.insight.metrics import Predictions
 from nbexplorer.core.models import Settings
 from nbexplorer.core.models import fit as fit_models
@@ -186,8 +189,10 @@ def test_berkeley_equals_statsmodels():
 
 
 def test_only_a_real_reversal_is_called_one():
-    assert "reverses" in groups_named(sample("berkeley"), "Admitted=Yes", "Gender=Male", "Department", 0.95).caption()
-    assert "reverses" not in groups_named(sample("titanic"), "Survived=Yes", "Sex=Male", "Class", 0.95).caption()
+    berkeley = Grouping(("Admitted", "Yes"), ("Gender", "Male"), "Department")
+    assert "reverses" in compare_groups(sample("berkeley"), berkeley).caption()
+    titanic = Grouping(("Survived", "Yes"), ("Sex", "Male"), "Class")
+    assert "reverses" not in compare_groups(sample("titanic"), titanic).caption()
 
 
 def test_a_query_by_groups_has_a_row_for_each_group_that_occurs():
@@ -196,3 +201,14 @@ def test_a_query_by_groups_has_a_row_for_each_group_that_occurs():
     rows = {found["joint"].values(row): p for row, p in enumerate(found["joint"].probabilities)}
     assert (len(rows), len(found["naive_bayes"])) == (7, 8)  # the crew had no children
     assert rows["3rd", "Child"] == Fraction(13, 48)
+
+
+def test_a_data_frame_of_costs_is_read_by_its_labels():
+    def cost(costs):
+        return fit(BERKELEY, class_variable="Admitted", positive="Yes", costs=costs).cross_validate()["cost"].tolist()
+
+    labelled = pd.DataFrame({"Yes": {"Yes": 0, "No": 1}, "No": {"Yes": 5, "No": 0}})
+    for rows, columns in product([["Yes", "No"], ["No", "Yes"]], repeat=2):
+        assert cost(labelled.loc[rows, columns]) == cost((5, 1)) != cost((1, 5))
+    with pytest.raises(InputError, match="each of Yes and No, but are labelled Yes and Maybe"):
+        cost(labelled.rename(index={"No": "Maybe"}))

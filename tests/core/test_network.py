@@ -235,7 +235,7 @@ def test_a_dense_network_is_refused_but_its_easy_questions_are_answered():
 def test_validation_learns_the_arcs_again_in_each_fold(monkeypatch):
     table, seen, learn = sample("titanic"), [], learning.learn
     monkeypatch.setattr(learning, "learn", lambda part, *rest: seen.append(part.total) or learn(part, *rest))
-    cross_validate(Study.of(table).with_arcs([("Sex", "Survived")], learn="tan").models, folds=3)
+    cross_validate(Study(table, Settings(folds=3)).with_arcs([("Sex", "Survived")], learn="tan").models)
     assert sum(seen) == 2 * table.total
 
 

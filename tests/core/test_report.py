@@ -11,10 +11,12 @@ from sklearn.metrics import confusion_matrix, mutual_info_score
 from sklearn.naive_bayes import CategoricalNB
 from statsmodels.stats.proportion import proportion_confint
 
+from nbexplorer.core import measurement_edits
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.insight.report import report
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.schema import Variable
+from nbexplorer.core.study import Study
 from nbexplorer.core.table import CountTable
 from tests.tables import sample
 
@@ -146,3 +148,17 @@ def test_the_report_names_the_features_that_have_normal_curves():
     assert "normal" not in sections(report(fit(table, Settings())))["The data"].text
     text = sections(report(fit(table, Settings(gaussian=("Noise",)))))["The data"].text
     assert text.endswith("it takes Noise to follow a normal curve.")
+
+
+def test_edges_moved_by_hand_are_a_choice_until_the_class_or_a_curve_replaces_them():
+    def by_hand(study):
+        return any("set the edges of bins." in caveat for caveat in report(study.models).caveats)
+
+    columns = cases(0)
+    sizes = Variable("Size", ("1", "2", "3"))
+    measured = measurement_edits.as_measurement(Study.of(table_from(columns).with_variable(0, sizes)), 0)
+    moved = measurement_edits.with_edges(measured, 0, [2.5])
+    assert by_hand(moved)
+    assert not by_hand(measured)
+    assert not by_hand(measurement_edits.cut_by_class(moved, [0]))
+    assert not by_hand(measurement_edits.with_curves(moved, [0], True))

@@ -74,7 +74,7 @@ def test_leave_one_out_equals_scikit_learns():
     *features, label = (np.repeat(column, table.units) for column in table.columns)
     x, others = np.column_stack(features), ~np.eye(60, dtype=bool)
     p = [CategoricalNB(min_categories=3).fit(x[rest], label[rest]).predict_proba(x[~rest])[0] for rest in others]
-    ours = cross_validate(fit(table, Settings(alpha=Fraction(1))), folds=60).predictions["naive_bayes"]
+    ours = cross_validate(fit(table, Settings(alpha=Fraction(1), folds=60))).predictions["naive_bayes"]
     assert ours.log_loss == pytest.approx(metrics.log_loss(label, p))
 
 
@@ -82,7 +82,7 @@ def test_results_follow_the_seed_and_not_the_order_of_rows_or_columns():
     table = sample("titanic")
     shuffled = table_of(table.names[::-1], [(x[::-1], count) for x, count in reversed(rows_of(table))])
     first, second, other = (
-        cross_validate(fit(each, Settings("Survived")), seed=seed).predictions["naive_bayes"].log_loss
+        cross_validate(fit(each, Settings("Survived", seed=seed))).predictions["naive_bayes"].log_loss
         for each, seed in ((table, 1), (shuffled, 1), (table, 2))
     )
     assert first == pytest.approx(second, rel=1e-12)
@@ -126,8 +126,8 @@ def test_a_learning_curve_never_learns_from_the_cases_that_it_scores():
 
 def test_a_smoothed_prior_reaches_the_folds():
     table = table_of("C", [("p", 3), ("q", 1)])
-    models = fit(table, Settings(alpha=Fraction(1), smooth_prior=True))
-    loss = cross_validate(models, folds=4).predictions["naive_bayes"].log_loss
+    models = fit(table, Settings(alpha=Fraction(1), smooth_prior=True, folds=4))
+    loss = cross_validate(models).predictions["naive_bayes"].log_loss
     assert loss == pytest.approx(-(3 * np.log(3 / 5) + np.log(1 / 5)) / 4)
 
 

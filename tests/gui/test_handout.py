@@ -171,3 +171,15 @@ def test_every_strip_is_painted_once_and_within_a_page(app, columns):
     to_pdf(flow.pages(""), "")
     assert [number for number, _ in painted] == list(range(200))
     assert max(bottom for _, bottom in painted) <= 1123 - 70
+
+
+def test_a_query_by_groups_is_printed_and_exported_with_every_group(user, tmp_path):
+    user.show(table_of("GC", [("ap", 1), ("aq", 3), ("bp", 3), ("bq", 2), ("cp", 7), ("cq", 1)]))
+    user.ask("P(C=p | G)")
+    user.counts.query.kept.keep()
+    page = exported(user, tmp_path, lambda form: user.click(named(form, "Show: Answers")))[0]
+    assert "1. P(C=p | G) 0.250–0.875" in page
+    assert "a 0.25 0.6471 0.25 b 0.6 0.6471 0.6 c 0.875 0.6471 0.875" in page
+    queries, joint, *_ = next(each for each in user.counts.exports() if each.name == "Kept Queries").make().columns
+    assert queries.cells == [f"P(C=p | G) for G={group}" for group in "abc"]
+    assert joint.cells == [Fraction(1, 4), Fraction(3, 5), Fraction(7, 8)]

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from nbexplorer.core import progress
 from nbexplorer.core.insight import validation
 from nbexplorer.core.insight.learning_curve import learning_curve
+from nbexplorer.core.models import Settings, fit
 from nbexplorer.gui.workspace.exporting import TableExport
 from nbexplorer.io.samples import samples
 from tests.gui.user import named, shown
@@ -98,7 +99,7 @@ def test_the_seed_reaches_the_learning_curves(user):
     user.click(view.pages.buttons["Learning curves"])
     view.seed.setFocus()
     user.press("Up")
-    expected = learning_curve(user.window.document.study.models, view.folds.value(), 1)
+    expected = learning_curve(fit(user.window.document.study.table, Settings(seed=1)))
     assert [list(curve.y) for curve in view.learning.plot.chart.curves] == list(map(list, expected.accuracies.values()))
 
 

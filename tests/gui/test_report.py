@@ -1,5 +1,6 @@
 """The report's PDF from the window, the command line and the API, read back."""
 
+import json
 import subprocess
 import sys
 from dataclasses import replace
@@ -163,3 +164,29 @@ def test_the_form_says_when_the_groups_outcome_is_not_the_class(user, berkeley, 
         "The model predicts “Department”. To predict “Admitted”, make it the class in the main window.",
         "",
     ]
+
+
+def test_the_report_and_a_project_use_the_folds_and_seed_of_validate(user, tmp_path, capsys):
+    user.menu("Samples", "Play tennis")
+    user.tab("Validate")
+    view = user.counts.views.current
+    usual = view.scores.sheet.columns[1].cells[-1]
+    for box, number in ((view.folds, 3), (view.seed, 1)):
+        box.setFocus()
+        box.selectAll()
+        user.type(f"{number}\n")
+    accuracy = view.scores.sheet.columns[1].cells[-1]
+    assert accuracy != usual
+    shown = exported(user, tmp_path / "window.pdf")
+    assert squeezed(f"right for {accuracy:.1%} of cases") in shown
+    assert squeezed("split into 3 parts") in shown
+
+    user.will_choose(tmp_path / "study.nbx")
+    user.press("Ctrl+S")
+    assert not main(["export", str(tmp_path / "study.nbx"), "validation", "--json"])
+    assert json.loads(capsys.readouterr().out)[-1]["accuracy"] == accuracy
+    user.menu("Edit", "Undo change the folds")
+    assert (view.folds.value(), view.seed.value()) == (10, 0)
+    user.in_dialog("Discard")
+    user.open(tmp_path / "study.nbx")
+    assert (view.folds.value(), view.seed.value()) == (3, 1)

@@ -344,3 +344,35 @@ def test_long_classes_leave_room_for_the_confusion_matrix_s_row_names(user, view
     user.show(table_of([(sign, f"tested_as_{health}", count) for sign, health, count in ROWS]))
     assert view.confusion.matrices.natural_width <= view.confusion.matrices.viewport().width()
     assert exported(view, "Confusion Matrices").columns[2].heading == "Predicted tested_as_sick"
+
+
+def test_learned_arcs_follow_the_features_and_drawn_ones_stay(user, view):
+    arcs = (("Health", "Sign"), ("Health", "Noise"))
+    user.window.document.apply("learn", study(user).with_arcs(arcs, learn="tan"))
+    user.tab("Validate")
+    turn_to(user, view, "Features")
+    said = []
+    user.window.document.said.connect(said.append)
+    click_cell(user, view.features.list, 1, 0)
+    assert (study(user).settings.arcs, study(user).settings.learn) == (arcs[:1], "tan")
+    assert "arcs were learned again" in said[-1]
+    user.press("Ctrl+Z")
+    assert (study(user).settings.arcs, study(user).settings.features) == (arcs, None)
+
+    user.window.document.apply("draw", study(user).with_arcs(arcs))
+    user.wait()
+    click_cell(user, view.features.list, 1, 0)
+    assert (study(user).settings.arcs, study(user).settings.features) == (arcs, ("Sign",))
+
+
+def test_errors_lists_last_and_marks_the_features_that_the_model_does_not_use(user, view):
+    user.window.document.apply("pick", study(user).trying(replace(study(user).settings, features=("Noise",))))
+    turn_to(user, view, "Errors")
+    assert [column.heading for column in view.errors.mistakes.table.sheet.columns[4:]] == ["Noise", "Sign (unused)"]
+
+
+def test_earlier_runs_are_scored_in_the_present_folds(user, view):
+    turn_to(user, view, "Features")
+    click_cell(user, view.features.list, 0, 0)
+    type_in(user, view.folds, "4")
+    assert [run.folds for run in study(user).earlier_runs] == [4]

@@ -32,6 +32,9 @@ SETTINGS = Settings(
     cut_by_class=("Height",),
     tuned=frozenset({"alpha"}),
     costs=Costs("f", (("f", "m", 5.0), ("m", "f", 0.5)), 0.3, is_threshold_learned=True),
+    cut_by_hand=("Height",),
+    folds=4,
+    seed=7,
 )
 
 
@@ -65,6 +68,8 @@ def test_numbers_settings_and_groups_come_back(study, tmp_path):
         ("study", "gaussian", ["Team"]),
         ("study", "tuned", ["arcs"]),
         ("study", "interval", 95),
+        ("study", "folds", 1),
+        ("study", "seed", -1),
         ("study", "costs", {"positive": "f", "threshold": 2}),
         ("study", "costs", {"positive": "f", "mistakes": [["f", "m", -1]]}),
         ("study", "costs", {"threshold": 0.5}),
@@ -91,3 +96,10 @@ def test_export_validates_on_a_projects_own_test_file(tmp_path, capsys):
     project.save(project.Project(replace(spam, test_file=kept)), tmp_path / "a.nbx")
     assert main(["export", str(tmp_path / "a.nbx"), "validation", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)[-1]["accuracy"] == 0.75
+
+
+def test_a_projects_arcs_are_learned_again_from_the_features_that_a_command_names(tmp_path, capsys):
+    spam = samples()["spam"].study.with_arcs([("Spam", "Free"), ("Spam", "Caps"), ("Free", "Caps")], learn="tan")
+    project.save(project.Project(spam), tmp_path / "a.nbx")
+    assert main(["export", str(tmp_path / "a.nbx"), "arcs", "--features", "Caps", "--json"]) == 0
+    assert [list(arc.values()) for arc in json.loads(capsys.readouterr().out)] == [["Spam", "Caps"]]

@@ -9,7 +9,8 @@ from nbexplorer.core.configurations import ABSENT
 from nbexplorer.core.insight.dependence import dependence
 from nbexplorer.core.insight.drivers import p_of_independence
 from nbexplorer.core.insight.findings import Findings, amount_text, names_text
-from nbexplorer.core.insight.groups import Groups, shortened
+from nbexplorer.core.insight.groups import Groups
+from nbexplorer.core.labels import shortened
 from nbexplorer.core.models import DEFAULT
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.present.formats import percent_text
@@ -120,9 +121,12 @@ def _choices_by_hand(findings: Findings) -> str:
     is_network, costs = findings.model.key == Network.key, settings.costs
     uses_features = findings.model.key == DEFAULT or (is_network and settings.learn)
     is_tuned = "alpha" in settings.tuned and findings.model.smoothing.setting == "alpha"
+    moved_edges = set(settings.cut_by_hand) - set(settings.cut_by_class)  # a later cut by the class replaces them
+    binned = [findings.models.schema.names[each] for each in findings.features if each not in findings.model.curves]
     by_hand = {
         "the features": uses_features and settings.features is not None and "features" not in settings.tuned,
         "the arcs": is_network and not settings.learn,
+        "the edges of bins": moved_edges.intersection(binned),
         "the smoothing": findings.model.is_smoothed and not is_tuned,
         "the threshold": (
             costs and costs.has_threshold(classes) and costs.threshold is not None and not costs.is_threshold_learned

@@ -6,7 +6,6 @@ from dataclasses import replace
 from nbexplorer.core import labels, progress
 from nbexplorer.core.insight import tuning
 from nbexplorer.core.insight.dependence import mutual_information, shares
-from nbexplorer.core.insight.splits import FOLDS
 from nbexplorer.core.insight.tuning import Terms
 from nbexplorer.core.models import Models, Settings
 from nbexplorer.core.present.formats import count_text
@@ -46,12 +45,12 @@ def how_they_are_validated(settings: Settings) -> str:
     return " ".join(sentences)
 
 
-def worth(models: Models, folds: int = FOLDS, seed: int = 0) -> Sheet:
+def worth(models: Models) -> Sheet:
     """Each feature's information about the class, and how held-out accuracy changes if it is dropped, or put back."""
     table, settings = models.table, models.settings
     pairs = [
         (tuning.with_cuts(learned, settings), tested)
-        for learned, tested in tuning.folds_of(table, settings, folds, seed)
+        for learned, tested in tuning.folds_of(table, settings, settings.folds, settings.seed)
     ]
     terms, used = tuning.held_out_terms(pairs, settings), set(settings.feature_columns(table))
     now, rows = terms.score(sorted(used)).accuracy, []
@@ -69,7 +68,7 @@ def worth(models: Models, folds: int = FOLDS, seed: int = 0) -> Sheet:
     return from_rows("Features", layout, sorted(rows, key=lambda row: -row[2]), note)
 
 
-def selection(models: Models, folds: int = FOLDS, seed: int = 0) -> Sheet:
+def selection(models: Models) -> Sheet:
     """Forward selection, step by step.
 
     The features are those chosen from all the cases. Each accuracy is what so many features are worth when they are
@@ -78,7 +77,7 @@ def selection(models: Models, folds: int = FOLDS, seed: int = 0) -> Sheet:
     table, settings = models.table, models.settings
     path = tuning.ranked_features(table, settings)
     right, total = [0.0] * len(path), 0.0
-    for learned, tested in progress.track(tuning.folds_of(table, settings, folds, seed)):
+    for learned, tested in progress.track(tuning.folds_of(table, settings, settings.folds, settings.seed)):
         learned, own = tuning.settled(learned, replace(settings, tuned=settings.tuned - {"features"}, features=None))
         own_path, terms = tuning.ranked_features(learned, own, len(path)), Terms.of(learned, tested, own)
         for step in range(len(path)):

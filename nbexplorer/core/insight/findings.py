@@ -7,10 +7,11 @@ import numpy as np
 
 from nbexplorer.core import labels
 from nbexplorer.core.insight import differences
+from nbexplorer.core.insight.contrasts import Estimate
 from nbexplorer.core.insight.drivers import Driver, drivers, features_used
-from nbexplorer.core.insight.groups import Estimate, shortened
 from nbexplorer.core.insight.metrics import Predictions
 from nbexplorer.core.insight.validation import Validation, cross_validate, validate_on
+from nbexplorer.core.labels import shortened
 from nbexplorer.core.models import Model, Models
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.table import CountTable

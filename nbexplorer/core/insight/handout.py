@@ -1,17 +1,20 @@
 """What goes into a handout."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
+
+import numpy as np
 
 from nbexplorer.core import progress
 from nbexplorer.core.explain.solution import Solution
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.insight.compare import Comparison
 from nbexplorer.core.models import Models
-from nbexplorer.core.present.printed import PrintedData, printed_data, settings_text
-from nbexplorer.core.present.reports import summarise_each
+from nbexplorer.core.present.printed import MOST_CELLS, PrintedData, printed_data, settings_text
+from nbexplorer.core.present.reports import report, summarise_each
+from nbexplorer.core.present.sheet import Sheet
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.study import Study
 
@@ -43,6 +46,7 @@ class Exercise:
     question: str
     answers: Mapping[str, Answered]  # by model key
     problem: str = ""  # why there are none
+    groups: Sheet | None = None  # of a query by groups, whose answers in brief are only ranges
 
 
 @dataclass(frozen=True)
@@ -80,7 +84,7 @@ def handout(
             exercises.append(Exercise(str(query), {}, result))
         else:
             answers = {key: Answered(each.alone, _working(models, key, query, detail)) for key, each in result.items()}
-            exercises.append(Exercise(str(query), answers))
+            exercises.append(Exercise(str(query), answers, groups=_groups(models, query, study.model)))
     names = {key: ModelName(model.title, model.hue) for key, model in models.items()}
     settings, plotted = settings_text(models, list(models)), comparison() if comparison else None
     return Handout(title, note, settings, printed_data(study.data), names, exercises, detail, plotted)
@@ -90,6 +94,17 @@ def for_print(solution: Solution) -> Solution:
     """The solution whole, or folded if it would fill many pages."""
     tokens = sum(len(equation) for step in solution.steps for equation in step.equations)
     return solution.folded() if tokens > _MOST_TOKENS else solution
+
+
+def _groups(models: Models, query: Query, lead: str) -> Sheet | None:
+    if not query.by:
+        return None
+    sheet = report(models, query, lead).sheet
+    most = MOST_CELLS // len(sheet.columns)
+    if len(sheet) <= most:
+        return sheet
+    note = f"The first {most:,} of {len(sheet):,} rows are shown. Export › Answer has them all."
+    return replace(sheet.part(np.arange(most), range(len(sheet.columns))), note=note)
 
 
 def _working(models: Models, key: str, query: Query, detail: Detail) -> Solution | None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from nbexplorer.core import progress
 from nbexplorer.core.insight.folds import pick
-from nbexplorer.core.insight.splits import FOLDS, Splits
+from nbexplorer.core.insight.splits import Splits
 from nbexplorer.core.models import Models, title_of
 from nbexplorer.core.present.sheet import Column, Kind, Sheet, model_column
 from nbexplorer.core.ratios import Array
@@ -46,9 +46,9 @@ class LearningCurve:
         return f"No size sets {large} clearly apart from {small}."
 
 
-def learning_curve(models: Models, folds: int = FOLDS, seed: int = 0) -> LearningCurve:
+def learning_curve(models: Models) -> LearningCurve:
     """Each fold is scored by models learned from random parts of the other folds."""
-    splits = Splits(models, folds, seed)
+    splits = Splits(models)
     most = min(int((splits.all - held).sum()) for held in splits.held_out)
     sizes = np.unique(np.geomspace(min(2, most), most, _SIZES).round().astype(np.int64))
     right, total = {key: np.zeros(len(sizes)) for key in models}, 0.0

@@ -10,9 +10,11 @@ from nbexplorer.core.costs import Costs
 from nbexplorer.core.grouping import Grouping
 from nbexplorer.core.insight import decisions, differences
 from nbexplorer.core.insight.caveats import caveats
+from nbexplorer.core.insight.contrasts import Estimate
 from nbexplorer.core.insight.findings import Findings, amount_text, names_text
-from nbexplorer.core.insight.groups import Estimate, Groups, groups_chosen, shortened
+from nbexplorer.core.insight.groups import Groups, compare_groups
 from nbexplorer.core.insight.validation import learned_thresholds
+from nbexplorer.core.labels import shortened
 from nbexplorer.core.models import DEFAULT, Models
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.present.formats import count_text, percent_text
@@ -57,12 +59,12 @@ def report(
 ) -> Report:
     """The report on one model: by default the network if there is one, and otherwise Naive Bayes.
 
-    It is scored on the `test` cases if there are any, or else in ten folds.
+    It is scored on the `test` cases if there are any, or else in folds.
     """
     level = USUAL_LEVEL if level is None else level
     check_level(level)
     findings = Findings.of(models, key or (Network.key if Network.key in models else DEFAULT), level, test)
-    groups = groups_chosen(models.data, grouping, level) if grouping else None
+    groups = compare_groups(models.data, grouping, level) if grouping else None
     sections = [_data(findings), _performance(findings), _drivers(findings)]
     if models.settings.costs:
         sections.append(_decision(findings, models.settings.costs))

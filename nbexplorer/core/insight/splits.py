@@ -14,16 +14,14 @@ from nbexplorer.core.models.data import NOT_COUNTS
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.table import CountTable
 
-FOLDS = 10
-
 
 class Splits:
     """A table's cases dealt into folds. A set of cases is an array that says how many it has from each stack."""
 
-    def __init__(self, models: Models, folds: int, seed: int) -> None:
+    def __init__(self, models: Models) -> None:
         self._models, self._target = models, models.class_column
         self.stacks = Stacks.of(models.table, self._target, models.settings.needs_numbers)
-        self.all, self.random = self.stacks.heights, np.random.default_rng(seed)
+        self.all, self.random = self.stacks.heights, np.random.default_rng(models.settings.seed)
         classes = models.schema.sizes[self._target]
         if models.table.holds_probabilities:
             raise InputError(f"{NOT_COUNTS}, so there are no cases to hold out. Simulate can make some.")
@@ -31,7 +29,7 @@ class Splits:
             raise InputError("Cross-validation needs a class with two values, and at least two cases.")
         if self.stacks.fractional_share > 0.5:
             raise InputError("These counts are mostly fractions of a case, so there are no cases to hold out.")
-        folds = min(folds, int(self.all.sum()))
+        folds = min(models.settings.folds, int(self.all.sum()))
         cases = int(np.minimum(self.all, folds).sum())
         cells = max(cases * classes, classes**2, folds * len(self.all))
         remedy = "Use fewer folds, or a class with fewer values."

@@ -1,7 +1,7 @@
 """Cross-validation and learning curves of the models as classifiers."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -15,7 +15,7 @@ from nbexplorer.core.errors import InputError
 from nbexplorer.core.insight import decisions, differences
 from nbexplorer.core.insight.decisions import CostCurve, CostCurves
 from nbexplorer.core.insight.metrics import Predictions, mean_roc
-from nbexplorer.core.insight.splits import FOLDS, Splits, predictions_for
+from nbexplorer.core.insight.splits import Splits, predictions_for
 from nbexplorer.core.models import REGISTRY, Models, title_of
 from nbexplorer.core.models.naive_bayes import NaiveBayes
 from nbexplorer.core.present.formats import percent_text, probability_text
@@ -68,8 +68,11 @@ class Validation:
             return "The scores use the threshold that was cheapest in folds of the table."
         return "The scores use, in each fold, the threshold that was cheapest on the other folds."
 
-    def mistakes(self, key: str) -> tuple[CountTable, Sheet]:
-        """The rows that a model gets wrong, those that it is surest about first."""
+    def mistakes(self, key: str, features: Collection[int] | None = None) -> tuple[CountTable, Sheet]:
+        """The rows that a model gets wrong, those that it is surest about first.
+
+        Given the `features` that it uses, the other variables come last, and are marked.
+        """
         each = self.predictions[key]
         wrong = np.flatnonzero(each.defined & (each.right == 0))
         wrong = wrong[np.argsort(each.logs[wrong, each.actual[wrong]], kind="stable")]
@@ -77,17 +80,21 @@ class Validation:
         first = np.sort(np.unique(self.rows[wrong], return_index=True)[1])
         cases, surest = np.bincount(self.rows[wrong], each.weights[wrong], len(self.table)), wrong[first]
         table, said = self.table.take(self.rows[surest]), each.votes[surest].argmax(axis=1)
-        values = case_columns(table)
+        values = dict(enumerate(case_columns(table)))
         columns = [
             replace(values.pop(table.index[self.target.name]), heading=f"Actual {self.target.name}", key="actual"),
             Column("Predicted", Labels(self.target, said), key="predicted"),
             Column("Probability", np.exp(each.logs[surest, said]).tolist(), Kind.PROBABILITY, "probability"),
             Column("Cases", cases[self.rows[surest]].tolist(), Kind.AMOUNT, "cases"),
         ]
+        for column in list(values):
+            if features is not None and column not in features:
+                unused = values.pop(column)
+                values[column] = replace(unused, heading=f"{unused.heading} (unused)")
         note = "First come the cases whose true class got the least probability."
         if each.undefined:
             note += " Those on which the model was undefined are not listed."
-        return table, Sheet(f"Mistakes of {title_of(key)}", [*columns, *values], note)
+        return table, Sheet(f"Mistakes of {title_of(key)}", [*columns, *values.values()], note)
 
     def roc_sheet(self, positive: int) -> Sheet:
         """The rates over all the held-out cases, when those at or above each threshold are called positive."""
@@ -238,9 +245,9 @@ def _points(title: str, headings: Sequence[tuple[str, str]], curves: Mapping[str
     return from_rows(title, [("Model", "model", Kind.TEXT), *((*each, Kind.NUMBER) for each in headings)], rows)
 
 
-def cross_validate(models: Models, folds: int = FOLDS, seed: int = 0) -> Validation:
+def cross_validate(models: Models) -> Validation:
     """Each fold's cases are predicted by the models as learned from the other folds."""
-    splits = Splits(models, folds, seed)
+    splits = Splits(models)
     rows, by_fold = [], []
     for held in progress.track(splits.held_out):
         held_rows, predictions = splits.predict(splits.all - held, held)

@@ -1,4 +1,4 @@
-"""The choices that models are learned with."""
+"""The choices that models are learned and validated with."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -23,8 +23,11 @@ class Settings:
     gaussian: tuple[str, ...] = ()  # the measurements that get a normal curve
     sample_variance: bool = False  # divide by n − 1
     cut_by_class: tuple[str, ...] = ()  # the measurements whose edges were chosen by the class
+    cut_by_hand: tuple[str, ...] = ()  # and those whose edges a person has moved
     tuned: frozenset[str] = frozenset()  # which of "features" and "alpha" were chosen by cross-validation
     costs: Costs | None = None  # of wrong predictions, where the most probable class is not what is wanted
+    folds: int = 10  # of cross-validation
+    seed: int = 0  # for dealing the cases into them
 
     def pseudo_count(self, values: int) -> Fraction:
         """What is added to each count of a variable that has so many values, in every model but the joint."""
@@ -67,6 +70,7 @@ class Settings:
             features=self.features and tuple(map(new, self.features)),
             gaussian=tuple(map(new, self.gaussian)),
             cut_by_class=tuple(map(new, self.cut_by_class)),
+            cut_by_hand=tuple(map(new, self.cut_by_hand)),
         )
 
     def within(self, schema: Schema) -> "Settings":
@@ -78,6 +82,7 @@ class Settings:
             features=self.features and tuple(name for name in self.features if name in schema.index),
             gaussian=tuple(name for name in self.gaussian if name in measured),
             cut_by_class=tuple(name for name in self.cut_by_class if name in measured),
+            cut_by_hand=tuple(name for name in self.cut_by_hand if name in schema.index),
         )
 
     def class_column(self, schema: Schema) -> int:

@@ -7,13 +7,20 @@ from fractions import Fraction
 from nbexplorer.core import configurations, labels, limits
 from nbexplorer.core.models import Models, title_of
 from nbexplorer.core.models.settings import Smoothing
-from nbexplorer.core.present.formats import count_text, fraction_text, probability_in_full, probability_text
-from nbexplorer.core.present.sheet import UNDEFINED, Column, Sheet, model_column, value_columns
+from nbexplorer.core.present.formats import (
+    belief_text,
+    count_text,
+    fraction_text,
+    probability_in_full,
+    probability_text,
+)
+from nbexplorer.core.present.sheet import UNDEFINED, Column, Kind, Sheet, from_rows, model_column, value_columns
 from nbexplorer.core.query.answers import Answer, Answers, Distribution, Probability, Undefined, answer_each, answers
 from nbexplorer.core.query.syntax import Query
 
 MORE_TIES = f"Others are just as probable as the last; only {limits.TIES} such ties are listed."
 _NAMED_TIES = 8
+_LISTED_GROUPS = 24  # in a tooltip
 
 
 @dataclass(frozen=True)
@@ -60,18 +67,23 @@ def summarise_each(models: Models, queries: Sequence[Query], lead: str) -> list[
 
 
 def kept_sheet(models: Models, queries: Sequence[Query], lead: str) -> Sheet:
-    """A row for each query, with its answers or the reason that it has none."""
-    cells: dict[str, list[Fraction | str]] = {key: [] for key in models}
+    """A row for each query, or for each of its groups, with the answers or the reason that there are none."""
+    rows: list[list[Fraction | str]] = []
     for query, result in answer_each(models, queries):
-        for key in models:
-            if isinstance(result, str):
-                cells[key].append(result)
-            elif isinstance(result[key], Distribution):
-                cells[key].append(summaries(query, result, lead)[key].in_full)
-            else:
-                cells[key].append(_number(result[key]))
-    questions = Column("Query", list(map(str, queries)), key="query")
-    return Sheet("Kept queries", [questions, *(model_column(key, own) for key, own in cells.items())])
+        if isinstance(result, str):
+            rows.append([str(query), *(result for _ in models)])
+        elif not _distributions(result, lead):
+            rows.append([str(query), *map(_number, result.values())])
+        elif query.by:
+            for cells in zip(*(column.cells for column in _sheet(models, query, result, lead).columns), strict=True):
+                values, numbers = cells[: len(query.listed)], cells[len(query.listed) :]
+                rows.append([f"{query} for {labels.assignments(query.listed, values)}", *numbers])
+        else:
+            brief = summaries(query, result, lead)
+            texts = (UNDEFINED if isinstance(result[key], Undefined) else brief[key].in_full for key in models)
+            rows.append([str(query), *texts])
+    layout = [(title_of(key), key, Kind.PROBABILITY) for key in models]
+    return from_rows("Kept queries", [("Query", "query", Kind.TEXT), *layout], rows)
 
 
 def _distributions(results: Answers, lead: str) -> list[Distribution]:
@@ -127,7 +139,7 @@ def _number(answer: Answer) -> Fraction | str:
     return answer.value if isinstance(answer, Probability) else UNDEFINED
 
 
-def _summary(query: Query, answer: Answer, shown: Sequence[str]) -> Summary:
+def _summary(query: Query, answer: Answer, shown: tuple[str, ...]) -> Summary:
     if isinstance(answer, Undefined):
         return Summary(UNDEFINED, "0/0", answer.reason, UNDEFINED)
     if isinstance(answer, Probability):
@@ -136,13 +148,31 @@ def _summary(query: Query, answer: Answer, shown: Sequence[str]) -> Summary:
         return Summary(p, fraction or "", probability_in_full(answer.value), p)
     if query.top:
         return _completion_summary(query, answer)
-    if (row := answer.row_of(shown)) is None:
-        return Summary(UNDEFINED, f"for {', '.join(shown)}", "This group has probability 0.", UNDEFINED)
+    if query.by:
+        return _across_groups(query, answer, shown[len(query.by) :])
+    row = answer.row_of(shown)
+    assert row is not None  # every model lists every configuration
     values, p = ", ".join(answer.values(row)), probability_text(answer.probabilities[row])
     in_full = (
         f"{labels.assignments(query.listed, answer.values(row))}: {probability_in_full(answer.probabilities[row])}"
     )
     return Summary(p, f"for {values}", in_full, f"{p} for {values}")
+
+
+def _across_groups(query: Query, answer: Distribution, asked: tuple[str, ...]) -> Summary:
+    """From the lowest to the highest answer of any group, for these values of the asked variables."""
+    rows = [row for row in range(len(answer)) if answer.values(row)[len(query.by) :] == asked]
+    numbers = [answer.probabilities[row] for row in rows]
+    low, high = belief_text(min(numbers)), belief_text(max(numbers))
+    headline = low if low == high else f"{low}–{high}"
+    detail = labels.counted(len(rows), "group")
+    if asked:
+        detail = f"{', '.join(asked)}; {detail}"
+    lines = [
+        f"{labels.assignments(query.listed, answer.values(row))}: {probability_text(p)}"
+        for row, p in zip(rows[: _LISTED_GROUPS + 1], numbers, strict=False)
+    ]
+    return Summary(headline, detail, labels.first_few(lines, _LISTED_GROUPS, "\n"), headline)
 
 
 def _completion_summary(query: Query, answer: Distribution) -> Summary:

@@ -1,4 +1,4 @@
-"""What the window adds to a report: intervals, and a summary of an answer that has a row for each group."""
+"""The intervals that the window adds to the report on a query."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,15 +9,13 @@ import numpy as np
 from nbexplorer.core import labels
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.models import Models, title_of
-from nbexplorer.core.present.formats import belief_text, probability_text
-from nbexplorer.core.present.reports import Report, Summary, report, summaries
+from nbexplorer.core.present.formats import belief_text
+from nbexplorer.core.present.reports import Report, report
 from nbexplorer.core.present.sheet import UNDEFINED, Column, Kind, Sheet
 from nbexplorer.core.query import intervals
-from nbexplorer.core.query.answers import Answers, Distribution, answer_each, answers
+from nbexplorer.core.query.answers import Answers, Distribution, answers
 from nbexplorer.core.query.intervals import Bounds, Intervals
 from nbexplorer.core.query.syntax import Query
-
-_LISTED_GROUPS = 24  # in a tooltip
 
 
 @dataclass(frozen=True)
@@ -29,13 +27,9 @@ class Answered:
 def answered(models: Models, query: Query, lead: str, level: float | None) -> Answered:
     """The report on a query, with intervals if a level is given."""
     found = report(models, query, lead)
-    if level is None and not query.by:
-        return Answered(found, {})
-    results = answers(models, query)
-    brief = _summaries(query, results, lead)
     if level is None:
-        return Answered(replace(found, summaries=brief), {})
-
+        return Answered(found, {})
+    results, brief = answers(models, query), dict(found.summaries)
     listed = _listed_rows(found.sheet, query)
     in_sheet = _in_rows(models, query, results, listed)
     bounds, problem = intervals_or_reason(models, query, in_sheet, level)
@@ -50,14 +44,6 @@ def answered(models: Models, query: Query, lead: str, level: float | None) -> An
     sheet = with_intervals(found.sheet, bounds, interval_note(level))
     notes = f"{found.notes}\n{problem}".strip()
     return Answered(replace(found, summaries=brief, notes=notes, sheet=sheet), texts)
-
-
-def kept_in_brief(models: Models, queries: Sequence[Query], lead: str) -> list[tuple[Query, dict[str, Summary] | str]]:
-    """Each query with its answers in brief or, if an edit has broken it, with the reason."""
-    return [
-        (query, result if isinstance(result, str) else _summaries(query, result, lead))
-        for query, result in answer_each(models, queries)
-    ]
 
 
 def intervals_or_reason(models: Models, query: Query, results: Answers, level: float) -> tuple[Intervals, str]:
@@ -92,31 +78,6 @@ def with_intervals(sheet: Sheet, bounds: Intervals, note: str) -> Sheet:
                 cells = [UNDEFINED if np.isnan(number) else number for number in numbers.tolist()]
                 columns.append(Column(f"{column.heading} {side}", cells, Kind.PROBABILITY, f"{column.key}_{side}"))
     return Sheet(sheet.title, columns, f"{sheet.note} {note}".strip())
-
-
-def _summaries(query: Query, results: Answers, lead: str) -> dict[str, Summary]:
-    brief = summaries(query, results, lead)
-    if query.by:
-        for key, answer in results.items():
-            if isinstance(answer, Distribution):
-                brief[key] = _across_groups(query, answer, _on_tile(query, results, key, lead)[len(query.by) :])
-    return brief
-
-
-def _across_groups(query: Query, answer: Distribution, asked: tuple[str, ...]) -> Summary:
-    """From the lowest to the highest answer of any group, for these values of the asked variables."""
-    rows = [row for row in range(len(answer)) if answer.values(row)[len(query.by) :] == asked]
-    numbers = [answer.probabilities[row] for row in rows]
-    low, high = belief_text(min(numbers)), belief_text(max(numbers))
-    headline = low if low == high else f"{low}–{high}"
-    detail = labels.counted(len(rows), "group")
-    if asked:
-        detail = f"{', '.join(asked)}; {detail}"
-    lines = [
-        f"{labels.assignments(query.listed, answer.values(row))}: {probability_text(p)}"
-        for row, p in zip(rows[: _LISTED_GROUPS + 1], numbers, strict=False)
-    ]
-    return Summary(headline, detail, labels.first_few(lines, _LISTED_GROUPS, "\n"), headline)
 
 
 def _on_tile(query: Query, results: Answers, key: str, lead: str) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QStackedWidget
 
 from nbexplorer.core.grouping import Grouping, Named, first_value
-from nbexplorer.core.insight.groups import Groups, groups_chosen
+from nbexplorer.core.insight.groups import Groups, compare_groups
 from nbexplorer.core.schema import Schema
 from nbexplorer.core.study import Study
 from nbexplorer.core.uncertainty import USUAL_LEVEL
@@ -110,7 +110,7 @@ class GroupsPage(View):
         others = [name for name in study.schema.names if name not in (grouping.outcome[0], grouping.group[0])]
         self.stratifier.offer([_NO_STRATA, *others])
         self.stratifier.setCurrentIndex([None, *others].index(grouping.stratifier))
-        return partial(groups_chosen, study.data, grouping, study.interval or USUAL_LEVEL)
+        return partial(compare_groups, study.data, grouping, study.interval or USUAL_LEVEL)
 
     def _draw(self, groups: Groups) -> None:
         self.plot.show_groups(groups)

@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core.insight.groups import shortened
 from nbexplorer.core.insight.report import Report, report
+from nbexplorer.core.labels import shortened
 from nbexplorer.core.models import title_of
 from nbexplorer.core.study import Study
 from nbexplorer.gui import widgets
@@ -18,7 +18,7 @@ from nbexplorer.io.held_out import cases_in
 _ADVICE = (
     "The report says what the data is, how well the model predicts the class, which features say most, and what to "
     "be wary of.\n\nCosts that are set in Validate add the threshold and what it costs. Compare groups, in Fit, adds "
-    "the comparison.\n\nWithout a test file it uses 10 folds and seed 0, whatever Validate is set to."
+    "the comparison.\n\nThe model is scored as in Validate: in the same folds, or on the test file."
 )
 
 

@@ -1,6 +1,7 @@
 """A handout's pages: the data and the plot, the questions with their answers, and then the working."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
@@ -90,12 +91,15 @@ def _answers(handout: Handout, width: float) -> list[Strip]:
     for key, model in handout.models.items():
         cells = [exercise.answers[key].in_brief if exercise.answers else "–" for exercise in exercises]
         columns.append(Column(model.title, cells, Kind.PROBABILITY))
-    problems: list[Strip] = []
+    colours = [_colour(model.hue) for model in handout.models.values()]
+    strips = [*text.heading("Answers", width), *tables([Sheet("", columns)], width, colours)]
     for number, exercise in enumerate(exercises, start=1):
         if exercise.problem:
-            problems += _problem(f"{number}. {exercise.problem}", width)
-    colours = [_colour(model.hue) for model in handout.models.values()]
-    return [*text.heading("Answers", width), *tables([Sheet("", columns)], width, colours), *problems]
+            strips += _problem(f"{number}. {exercise.problem}", width)
+        elif groups := exercise.groups:
+            strips += tables([replace(groups, title=f"{number}. {exercise.question}")], width, colours)
+            strips += text.note(groups.note, width)
+    return strips
 
 
 def _working(handout: Handout, width: float) -> list[Strip]:

@@ -3,8 +3,10 @@
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from nbexplorer.core.insight.groups import Estimate, Groups, shortened
+from nbexplorer.core.insight.contrasts import Estimate
+from nbexplorer.core.insight.groups import Groups
 from nbexplorer.core.insight.report import Accuracies, Report, Section
+from nbexplorer.core.labels import shortened
 from nbexplorer.gui.paper import text
 from nbexplorer.gui.paper.pages import Flow, Page, to_pdf
 from nbexplorer.gui.paper.strips import Strip, side_by_side, spaced, stacked

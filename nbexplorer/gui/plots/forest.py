@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
-from nbexplorer.core.insight.groups import Contrast, Estimate, Groups, points_text
+from nbexplorer.core.insight.contrasts import Contrast, Estimate, points_text
+from nbexplorer.core.insight.groups import Groups
 from nbexplorer.core.present.formats import percent_text
 from nbexplorer.core.present.sheet import UNDEFINED
 from nbexplorer.gui.plots.names import told_apart

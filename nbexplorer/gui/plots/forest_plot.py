@@ -5,7 +5,8 @@ import math
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 
-from nbexplorer.core.insight.groups import Groups, shortened
+from nbexplorer.core.insight.groups import Groups
+from nbexplorer.core.labels import shortened
 from nbexplorer.gui.plots.forest import Forest
 from nbexplorer.gui.plots.legend import Heading
 from nbexplorer.gui.plots.plot import Plot

@@ -41,7 +41,7 @@ NAMES = [*TABLES, *HELD_OUT_TABLES]
 
 
 def table_named(name: str, models: Models, level: float | None = None, test: CountTable | None = None) -> Sheet:
-    """A table about held-out cases comes from the `test` cases if there are any, or else from ten folds."""
+    """A table about held-out cases comes from the `test` cases if there are any, or else from folds."""
     labels.check_choice("table", name, NAMES)
     if level is not None:
         check_level(level)

@@ -4,7 +4,7 @@ import math
 from dataclasses import asdict
 from fractions import Fraction
 
-from nbexplorer.core import graph, learning
+from nbexplorer.core import graph, learning, limits
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.models import Settings
 from nbexplorer.core.numbers import exact_text
@@ -27,8 +27,11 @@ def to_record(settings: Settings, schema: Schema) -> Record:
         "gaussian": settings.gaussian,
         "sample_variance": settings.sample_variance,
         "cut_by_class": settings.cut_by_class,
+        "cut_by_hand": settings.cut_by_hand,
         "tuned": sorted(settings.tuned),
         "costs": settings.costs and asdict(settings.costs),
+        "folds": settings.folds,
+        "seed": settings.seed,
     }
 
 
@@ -45,16 +48,21 @@ def from_record(record: Record, schema: Schema) -> Settings:
         gaussian=optional(record, "gaussian", tuple[str, ...]) or (),
         sample_variance=bool(optional(record, "sample_variance", bool)),
         cut_by_class=optional(record, "cut_by_class", tuple[str, ...]) or (),
+        cut_by_hand=optional(record, "cut_by_hand", tuple[str, ...]) or (),
         tuned=frozenset(optional(record, "tuned", tuple[str, ...]) or ()),
         costs=costs_from(record),
+        folds=optional(record, "folds", int) or Settings.folds,
+        seed=optional(record, "seed", int) or Settings.seed,
     )
     check(settings.class_variable in schema.index, "class")
     known = settings.within(schema)
-    for key in ("arcs", "features", "gaussian", "cut_by_class"):
+    for key in ("arcs", "features", "gaussian", "cut_by_class", "cut_by_hand"):
         check(getattr(settings, key) == getattr(known, key), key)
     graph.parents_from(settings.arcs or (), schema)  # refuses a cycle
     check(settings.learn in (None, *learning.METHODS), "learn")
     check(settings.tuned <= _TUNABLE, "tuned")
+    check(2 <= settings.folds <= limits.FOLDS, "folds")
+    check(0 <= settings.seed <= limits.SETTING, "seed")
     return settings
 
 

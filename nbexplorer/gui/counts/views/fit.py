@@ -11,10 +11,10 @@ from nbexplorer.core import arc_edits, labels
 from nbexplorer.core.grouping import Grouping
 from nbexplorer.core.insight import goodness
 from nbexplorer.core.insight.dependence import Dependence, dependence
-from nbexplorer.core.insight.groups import grouping_asked
 from nbexplorer.core.insight.pairs import Pair, Shown, pair
 from nbexplorer.core.models.data import has_sample_size
 from nbexplorer.core.present.sheet import Kind
+from nbexplorer.core.query.groupings import grouping_asked
 from nbexplorer.core.study import Study
 from nbexplorer.core.table import CountTable
 from nbexplorer.gui import widgets

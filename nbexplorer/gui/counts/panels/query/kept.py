@@ -9,8 +9,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaint
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from nbexplorer.core.models import REGISTRY
-from nbexplorer.core.present.reports import Summary
-from nbexplorer.core.present.tiles import kept_in_brief
+from nbexplorer.core.present.reports import Summary, summarise_each
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
@@ -38,7 +37,7 @@ class KeptList(QListWidget):
         Live(
             self,
             document,
-            lambda study: partial(kept_in_brief, study.models, study.kept, study.model),
+            lambda study: partial(summarise_each, study.models, study.kept, study.model),
             self._draw,
             self._blank,
         )

@@ -1,6 +1,5 @@
 """The pages of curves: ROC and calibration, and learning curves."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -14,7 +13,6 @@ from nbexplorer.core.study import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.views.validate.page import Page
-from nbexplorer.gui.counts.views.validate.trials import Trial
 from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
 from nbexplorer.gui.plots.ticks import log_ticks
 from nbexplorer.gui.state.live import WORKING, Live
@@ -83,16 +81,14 @@ class RocPage(Page):
 
 
 class LearningPage(Page):
-    def __init__(self, document: Document, trial_of: Callable[[Study], Trial]) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
-        self._trial_of = trial_of
         self.plot = LinePlot("Learning curves")
         self.setLayout(widgets.column(self.plot))
         Live(self, document, self._request, self._draw, self._blank, slow=True)
 
     def _request(self, study: Study) -> partial[LearningCurve]:
-        trial = self._trial_of(study)
-        return partial(learning_curve, study.models, trial.folds, trial.seed)
+        return partial(learning_curve, study.models)
 
     def _blank(self, reason: str) -> None:
         self.plot.show_message(reason)

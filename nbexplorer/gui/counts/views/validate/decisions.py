@@ -8,8 +8,9 @@ from PySide6.QtCore import Signal
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.insight import validation
 from nbexplorer.core.insight.decisions import CostCurves
+from nbexplorer.core.insight.drivers import features_used
 from nbexplorer.core.insight.validation import Validation
-from nbexplorer.core.models import REGISTRY, title_of
+from nbexplorer.core.models import REGISTRY, Models, title_of
 from nbexplorer.core.present.sheet import Sheet
 from nbexplorer.core.table import CountTable
 from nbexplorer.gui import widgets
@@ -117,7 +118,7 @@ class ErrorsPage(Page):
             self._blank(WORKING)
             return
         self.mistakes.offer_models({key: title_of(key) for key in found.predictions}, self._key)
-        work = partial(found.mistakes, self._key)
+        work = partial(_mistakes, found, self._document.study.models, self._key)
         if not self._document.worker.start(self, WORKING, work, self._draw, lambda error: self._blank(str(error))):
             self._blank(WORKING)
 
@@ -149,3 +150,7 @@ class ErrorsPage(Page):
         self.case_opened.emit()
         if study.test_file is None:
             self._document.said.emit("Here the model has learned from every case, so it may differ from the fold's.")
+
+
+def _mistakes(found: Validation, models: Models, key: str) -> tuple[CountTable, Sheet]:
+    return found.mistakes(key, set(features_used(models[key], models.class_column)))

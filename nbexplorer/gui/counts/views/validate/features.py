@@ -1,10 +1,11 @@
 """The Features page: which features Naive Bayes uses, and choosing those and α by cross-validation."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import partial
 
 from PySide6.QtGui import QColor
 
+from nbexplorer.core import arc_edits
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.insight import features
 from nbexplorer.core.models import Settings
@@ -14,9 +15,8 @@ from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.views.validate.feature_list import FeatureList
 from nbexplorer.gui.counts.views.validate.page import Page
-from nbexplorer.gui.counts.views.validate.trials import Trial
 from nbexplorer.gui.state.live import WORKING, Live
-from nbexplorer.gui.widgets import theme
+from nbexplorer.gui.widgets import dialogs, theme
 from nbexplorer.gui.widgets.sheet_view import SheetView
 from nbexplorer.gui.workspace.exporting import TableExport
 
@@ -25,9 +25,9 @@ _STEPS = {"features": "Forward Selection", "alpha": "Choosing α"}
 
 
 class FeaturesPage(Page):
-    def __init__(self, document: Document, trial_of: Callable[[Study], Trial]) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
-        self._document, self._trial_of = document, trial_of
+        self._document = document
         self._worth: Sheet | None = None
         self._tuned = "features"  # the choice whose steps are shown
         self.best_set = widgets.button(
@@ -80,7 +80,23 @@ class FeaturesPage(Page):
 
     def _use(self, action: str, names: Collection[str]) -> None:
         study = self._document.study
-        self._document.apply(action, study.trying(features.picked(study.settings, study.schema, names)))
+        self._try(action, features.picked(study.settings, study.schema, names))
+
+    def _try(self, action: str, settings: Settings, remark: str = "") -> None:
+        """Take up the settings. Learned arcs link only the features in use, so they are learned again with them."""
+        before = self._document.study
+        study = before.trying(settings)
+        if settings.learn and settings.features != before.settings.features:
+            work = partial(arc_edits.with_arcs_learned_again, study)
+            try:
+                study = dialogs.wait_for(self, self._document.worker, "Learning the arcs…", work)
+            except InputError as error:
+                self._follow()  # the ticks go back
+                self._say(error)
+                return
+            remark += " The network's arcs were learned again from the features in use."
+        self._document.apply(action, study)
+        self._document.said.emit(remark.strip())
 
     def _choose(self, what: str) -> None:
         study = self._document.study
@@ -93,16 +109,14 @@ class FeaturesPage(Page):
             self._document.said.emit("The table or its settings changed meanwhile, so nothing was chosen.")
             return
         self._tuned = what
-        self._document.apply(_ACTIONS[what], study.trying(settings))
+        self._try(_ACTIONS[what], settings, features.what_was_chosen(settings, what))
         self._live_steps.refresh()
-        self._document.said.emit(features.what_was_chosen(settings, what))
 
     def _say(self, error: InputError) -> None:
         self._document.said.emit(str(error))
 
     def _request_worth(self, study: Study) -> partial[Sheet]:
-        trial = self._trial_of(study)
-        return partial(features.worth, study.models, trial.folds, trial.seed)
+        return partial(features.worth, study.models)
 
     def _draw_worth(self, worth: Sheet) -> None:
         self._worth = worth
@@ -120,8 +134,7 @@ class FeaturesPage(Page):
     def _request_steps(self, study: Study) -> partial[Sheet]:
         if self._tuned == "alpha":
             return partial(features.smoothing, study.models)
-        trial = self._trial_of(study)
-        return partial(features.selection, study.models, trial.folds, trial.seed)
+        return partial(features.selection, study.models)
 
     def _draw_steps(self, sheet: Sheet) -> None:
         self.steps.show_sheet(sheet)

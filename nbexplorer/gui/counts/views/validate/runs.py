@@ -1,6 +1,5 @@
 """The Earlier runs page."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -22,9 +21,9 @@ _HOW = "A change of features or costs keeps the run before it. Before any other 
 
 
 class RunsPage(Page):
-    def __init__(self, document: Document, trials: Trials, trial_of: Callable[[Study], Trial]) -> None:
+    def __init__(self, document: Document, trials: Trials) -> None:
         super().__init__()
-        self._document, self._trials, self._trial_of = document, trials, trial_of
+        self._document, self._trials = document, trials
         self.table = SheetView("Earlier runs", compact=True)
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
@@ -44,7 +43,7 @@ class RunsPage(Page):
         self._follow()
 
     def _request(self, study: Study) -> partial[Sheet]:
-        return partial(self._trials.compare, self._trial_of(study), study.model, study.earlier_runs)
+        return partial(self._trials.compare, Trial.of(study), study.model, study.earlier_runs)
 
     def _draw(self, sheet: Sheet) -> None:
         self.table.show_sheet(sheet)

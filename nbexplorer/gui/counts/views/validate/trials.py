@@ -11,6 +11,7 @@ from nbexplorer.core.insight.runs import Outcome
 from nbexplorer.core.insight.validation import Validation
 from nbexplorer.core.models import Models, Settings
 from nbexplorer.core.present.sheet import Sheet
+from nbexplorer.core.study import Study
 from nbexplorer.core.table import CountTable
 from nbexplorer.io import held_out
 
@@ -24,9 +25,11 @@ class Trial:
     table: CountTable
     settings: Settings
     keys: tuple[str, ...]  # of the models
-    folds: int
-    seed: int
     file: HeldOutFile | None
+
+    @classmethod
+    def of(cls, study: Study) -> "Trial":
+        return cls(study.table, study.models.settings, tuple(study.models), study.test_file)
 
     @property
     def models(self) -> Models:
@@ -63,7 +66,7 @@ class Trials:
 
 
 def _cross_validate(trial: Trial) -> Validation:
-    return validation.cross_validate(trial.models, trial.folds, trial.seed)
+    return validation.cross_validate(trial.models)
 
 
 def _read(file: HeldOutFile, table: CountTable, class_name: str | None) -> tuple[CountTable, list[str]]:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from nbexplorer.core import limits
 from nbexplorer.core.held_out import HeldOutFile
 from nbexplorer.core.insight import differences, features, network_summary
-from nbexplorer.core.insight.splits import FOLDS
 from nbexplorer.core.insight.validation import Validation
 from nbexplorer.core.study import Study
 from nbexplorer.core.uncertainty import USUAL_LEVEL
@@ -46,8 +46,8 @@ class ValidateView(View):
         self._found: Validation | None = None
         self._notices: list[str] = []
         self._reason = WORKING  # why there is no validation
-        self.folds = widgets.spin("Folds", 2, limits.FOLDS, FOLDS, self._refresh)
-        self.seed = widgets.spin("Seed", 0, limits.SETTING, 0, self._refresh)
+        self.folds = widgets.spin("Folds", 2, limits.FOLDS, document.study.settings.folds, self._deal)
+        self.seed = widgets.spin("Seed", 0, limits.SETTING, document.study.settings.seed, self._deal)
         self.test_file = HeldOutButton(document.worker, SUFFIXES, self._reading)
         self.file_name = widgets.Line("muted")
         self.file_name.setAlignment(painting.CENTRE)
@@ -58,8 +58,8 @@ class ValidateView(View):
 
         first = ConfusionPage(document)
         self.confusion = first.confusion
-        self.roc, self.learning = RocPage(document.worker), LearningPage(document, self._trial)
-        self.features, self.runs = FeaturesPage(document, self._trial), RunsPage(document, self._trials, self._trial)
+        self.roc, self.learning = RocPage(document.worker), LearningPage(document)
+        self.features, self.runs = FeaturesPage(document), RunsPage(document, self._trials)
         self.decision, self.errors = DecisionPage(document), ErrorsPage(document)
         self._pages: dict[str, Page] = {
             "Confusion": first,
@@ -94,24 +94,21 @@ class ValidateView(View):
     def _page(self) -> Page:
         return self._pages[self.pages.current]
 
-    def _trial(self, study: Study) -> Trial:
-        models = study.models
-        return Trial(
-            study.table, models.settings, tuple(models), self.folds.value(), self.seed.value(), study.test_file
-        )
-
     def _request(self, study: Study) -> partial[tuple[Validation, list[str]]]:
-        return partial(self._trials.validate, self._trial(study))
+        return partial(self._trials.validate, Trial.of(study))
 
-    def _refresh(self) -> None:
-        for live in self.findChildren(Live):
-            live.refresh()
+    def _deal(self) -> None:
+        study = self._document.study
+        settings = replace(study.settings, folds=self.folds.value(), seed=self.seed.value())
+        self._document.apply("change the folds", replace(study, settings=settings), merge=True)
 
     def _follow(self) -> None:
         study = self._document.study
         file = study.test_file
-        self.folds.setVisible(file is None)
-        self.seed.setVisible(file is None)
+        for box, number in ((self.folds, study.settings.folds), (self.seed, study.settings.seed)):
+            box.setVisible(file is None)
+            with QSignalBlocker(box):
+                box.setValue(number)
         widgets.show_text(self.file_name, file.name if file else "")
         self.test_file.show_file(file.name if file else None)
         self.intervals.setChecked(study.interval is not None)
@@ -164,7 +161,7 @@ class ValidateView(View):
         """What to say of the scores. The pages in the menu have much to say themselves, so there it is little."""
         study, sentences = self._document.study, []
         if study.test_file and self._page in (self.learning, self.features):
-            sentences.append(f"This page uses {self.folds.value()} folds of the table, and not the test file.")
+            sentences.append(f"This page uses {study.settings.folds} folds of the table, and not the test file.")
         is_in_menu = self._page in (self.features, self.decision, self.errors, self.runs)
         if not is_in_menu:
             sentences += [found.caption(study.interval, study.model), *self._notices]
