@@ -121,18 +121,20 @@ class Fit:
     def __repr__(self) -> str:
         return f"<Fit of {labels.listing(self._models.schema.names)}; class {self._models.class_name}>"
 
-    def query(self, text: str | Sequence[str], *, interval: float | None = None) -> pd.DataFrame:
+    def query(self, text: str | Sequence[str], *, interval: float | None = None, exact: bool = True) -> pd.DataFrame:
         """The answers, indexed by model; for several queries, by query and model.
 
         The columns are any variables asked without a value, then `probability`, its `log10` (which never
         underflows), the exact `fraction`, and `undefined`, which holds the reason where a model has no answer.
-        An `interval` such as 0.95 adds `low` and `high`.
+        An `interval` such as 0.95 adds `low` and `high`. With thousands of classes, `exact=False` is much quicker:
+        a long `fraction` is then right to 100 digits.
         """
+        learned = self._exact_models if true_or_false("exact", exact) else self._models
         if not isinstance(text, list | tuple | pd.Series):
-            return self._answers(self._parsed(text), interval)
+            return _answers_frame(learned, self._parsed(text), interval)
         if not len(text):
             raise InputError("There are no queries in the list.")
-        frames = [self._answers(self._parsed(each), interval) for each in text]
+        frames = [_answers_frame(learned, self._parsed(each), interval) for each in text]
         return pd.concat(frames, keys=list(text), names=["query"])
 
     def explain(self, text: str, *, model: str = models.DEFAULT, notation: str | None = None) -> str:
@@ -279,19 +281,9 @@ class Fit:
         warn(notices, depth=2)
         return cases
 
-    def _answers(self, query: Query, level: float | None) -> pd.DataFrame:
-        results = answers.answers(self._models, query)
-        bounds = intervals.of_answers(self._models, query, results, level)
-        index, rows = list[str](), list[list[Any]]()
-        for key, answer in results.items():
-            for row, cells in enumerate(_answer_rows(answer, len(query.listed))):
-                index.append(key)
-                rows.append([*cells, bounds[key].low[row], bounds[key].high[row]] if key in bounds else cells)
-        ours = ["probability", "log10", "fraction", "undefined", *([] if level is None else ["low", "high"])]
-        theirs = labels.distinct([*ours, *query.listed])[len(ours) :]
-        rows = [[*cells, *[None] * (len(theirs) + len(ours) - len(cells))] for cells in rows]
-        frame = pd.DataFrame(rows, pd.Index(index, name="model"), theirs + ours)
-        return frame.astype({name: "Float64" for name in ours if name not in ("fraction", "undefined")})
+    @cached_property
+    def _exact_models(self) -> models.Models:
+        return self._models.without_rounding()
 
     def _parsed(self, text: object) -> Query:
         if not isinstance(text, str):
@@ -321,6 +313,21 @@ def _condition(schema: Schema, name: object, values: object) -> Condition:
     listed = values if isinstance(values, list | tuple | set | frozenset) else [values]
     variable = schema.variables[schema.find(str(name))]
     return Condition(variable.name, "in", tuple(value_named(str(value), variable) for value in listed))
+
+
+def _answers_frame(learned: models.Models, query: Query, level: float | None) -> pd.DataFrame:
+    results = answers.answers(learned, query)
+    bounds = intervals.of_answers(learned, query, results, level)
+    index, rows = list[str](), list[list[Any]]()
+    for key, answer in results.items():
+        for row, cells in enumerate(_answer_rows(answer, len(query.listed))):
+            index.append(key)
+            rows.append([*cells, bounds[key].low[row], bounds[key].high[row]] if key in bounds else cells)
+    ours = ["probability", "log10", "fraction", "undefined", *([] if level is None else ["low", "high"])]
+    theirs = labels.distinct([*ours, *query.listed])[len(ours) :]
+    rows = [[*cells, *[None] * (len(theirs) + len(ours) - len(cells))] for cells in rows]
+    frame = pd.DataFrame(rows, pd.Index(index, name="model"), theirs + ours)
+    return frame.astype({name: "Float64" for name in ours if name not in ("fraction", "undefined")})
 
 
 def _answer_rows(answer: answers.Answer, variables: int) -> list[list[Any]]:

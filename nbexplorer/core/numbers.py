@@ -14,6 +14,8 @@ _SMALLEST, _LARGEST = Fraction(1, 10**330), 10**300
 _FLOAT_LOG = -700
 _FLOAT_BITS = 1_020
 
+SHORT_TERM = 10**12  # a fraction is written out if both its terms are under this
+
 
 def parse_number(text: str) -> Fraction | None:
     """The exact value of "12", "0.1", "2e-3" or "1/3"; None for any other text."""

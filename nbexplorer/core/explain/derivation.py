@@ -133,7 +133,7 @@ class Derivation:
         recipe = self._model.derive(box, self._asked)
         if isinstance(recipe, Split):
             self.is_split_by_asked |= {recipe.variable} == set(self._asked)
-            return self._split(recipe.rule, name, recipe.boxes)
+            return self._split(recipe.rule, name, recipe.boxes, recipe.variable)
         if isinstance(recipe, Enumeration):
             return self._enumeration(recipe, name)
         if isinstance(recipe, Eliminated):
@@ -179,12 +179,15 @@ class Derivation:
         self._lines[-1].preamble = sums.elimination_lines(self._schema, recipe)
         return worked
 
-    def _split(self, rule: str, name: Symbol, boxes: Sequence[Box]) -> Worked:
+    def _split(self, rule: str, name: Symbol, boxes: Sequence[Box], variable: int | None = None) -> Worked:
+        """The sum over the boxes. If they differ in only one `variable`, those that are not shown make one box."""
         worked: list[Worked] = []
         while len(worked) < min(len(boxes), _MOST_TERMS) and self._factors < _MOST_FACTORS:
             worked.append(self._box(boxes[len(worked)]))
         if rest := boxes[len(worked) :]:
             lump = Symbol(f"the other {len(rest):,} terms of {name.text}, worked the same way")
+            if variable is not None:
+                rest = [{**rest[0], variable: frozenset().union(*(box[variable] for box in rest))}]
             worked.append(self._add(1, "Add up the rest", lump, [], self._model.restrict(rest).total))
         terms = joined(Sign.PLUS, (each.term for each in worked))
         value = sum((each.value for each in worked), Fraction(0))

@@ -24,8 +24,9 @@ def box_events(schema: Schema, box: Box) -> Events:
         if isinstance(codes, Span):
             conditions += [Condition(variable.name, relation, (number,)) for relation, number in codes.bounds()]
             continue
-        others = frozenset(range(len(variable))) - codes
-        relation, named = ("not in", others) if 0 < len(others) < len(codes) else ("in", codes)
+        relation, named = "in", codes
+        if 0 < len(variable) - len(codes) < len(codes):
+            relation, named = "not in", frozenset(range(len(variable))) - codes
         conditions.append(Condition(variable.name, relation, tuple(variable.values[code] for code in sorted(named))))
     return tuple(conditions)
 

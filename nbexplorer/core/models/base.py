@@ -47,6 +47,11 @@ class Model(ABC):
         return is_exact(self.data)
 
     @property
+    def rounds_long_sums(self) -> bool:
+        """Whether it keeps only a hundred digits or so of a fraction that would have thousands."""
+        return False
+
+    @property
     def curves(self) -> Collection[int]:
         """The measurements that it follows number by number. Of any other it knows only the bins."""
         return ()

@@ -38,6 +38,10 @@ class NaiveBayes(OneParent):
     def prior(self) -> ProbabilityTable:
         return self.tables[self.class_column]
 
+    @property
+    def rounds_long_sums(self) -> bool:
+        return self.schema.sizes[self.class_column] > limits.EXACT_CLASSES and not self.settings.always_exact
+
     def table_of(self, variable: int) -> ProbabilityTable:
         if variable == self.class_column:
             return probability_table(self.data, variable, (), self.pseudo_count(variable, is_prior=True))
@@ -46,7 +50,7 @@ class NaiveBayes(OneParent):
     def restrict(self, boxes: Sequence[Box]) -> Restriction:
         self.check_has_data()
         self._check_size()
-        return Mixture(self.schema, self._by_class, self.class_column, boxes)
+        return Mixture(self.schema, self._by_class, self.class_column, boxes, self.rounds_long_sums)
 
     def log_scores(self, target: int, columns: Sequence[Array], numbers: Numbers = NO_NUMBERS) -> Array:
         self._check_size()

@@ -61,6 +61,12 @@ class Models(Mapping[str, Model]):
     def with_settings(self, settings: Settings) -> "Models":
         return Models(self.data, settings, self.keys())
 
+    def without_rounding(self) -> "Models":
+        """The same models, with every sum kept exact however long it grows."""
+        if not any(model.rounds_long_sums for model in self.values()):
+            return self
+        return self.with_settings(replace(self.settings, always_exact=True))
+
 
 def fit(data: Data, settings: Settings, without: Collection[str] = ()) -> Models:
     """Learn the registered models. Counting waits until it is needed and is kept with the table, so this is cheap."""

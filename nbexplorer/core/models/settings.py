@@ -28,6 +28,7 @@ class Settings:
     costs: Costs | None = None  # of wrong predictions, where the most probable class is not what is wanted
     folds: int = 10  # of cross-validation
     seed: int = 0  # for dealing the cases into them
+    always_exact: bool = False  # Naive Bayes rounds nothing, however long that takes with many classes
 
     def pseudo_count(self, values: int) -> Fraction:
         """What is added to each count of a variable that has so many values, in every model but the joint."""

@@ -3,9 +3,7 @@
 import math
 from fractions import Fraction
 
-from nbexplorer.core.numbers import exact_text, significant
-
-_READABLE = 10**12
+from nbexplorer.core.numbers import SHORT_TERM, exact_text, significant
 
 
 def count_text(count: Fraction) -> str:
@@ -60,7 +58,7 @@ def percent_text(share: float) -> str:
 
 def fraction_text(p: Fraction) -> str | None:
     """The fraction in lowest terms, when it is short enough to read."""
-    return str(p) if max(abs(p.numerator), p.denominator) < _READABLE else None
+    return str(p) if max(abs(p.numerator), p.denominator) < SHORT_TERM else None
 
 
 def probability_in_full(p: Fraction) -> str:

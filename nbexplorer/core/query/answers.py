@@ -1,7 +1,7 @@
 """Answering a query with any model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -94,6 +94,8 @@ def _impossible(model: Model, given: Sequence[Box]) -> UndefinedError:
 def share(model: Model, parts: Ratios, whole: Fraction) -> Ratios:
     """parts / whole. In a model that is worked in floats, a share within rounding of 1 is 1."""
     shares = parts / whole
+    if model.rounds_long_sums:  # the whole may be rounded where the parts are not
+        shares = replace(shares, is_rounded=True)
     if model.is_exact:
         return shares
     is_all = shares.numerators > shares.denominator - shares.denominator // _FLOAT_PRECISION
@@ -198,7 +200,9 @@ def _by_group(model: Model, question: _Question, both: Restriction, evidence: Re
     columns = configurations.take(columns, rows)
     parts = both.probabilities(listed, columns)
     shares = [share(model, parts.take(slice(at, at + 1)), wholes[row])[0] for at, row in enumerate(rows.tolist())]
-    return Distribution(tuple(model.schema.variables[column] for column in listed), columns, Ratios.of(shares))
+    over = Ratios.over if model.is_exact and not model.rounds_long_sums else Ratios.over_or_rounded
+    probabilities = over([p.numerator for p in shares], [p.denominator for p in shares])
+    return Distribution(tuple(model.schema.variables[column] for column in listed), columns, probabilities)
 
 
 def _best(candidates: Distribution, top: int) -> Distribution:

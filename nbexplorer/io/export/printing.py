@@ -16,6 +16,8 @@ from nbexplorer.core.query.answers import Answer, Answers, Distribution, Probabi
 from nbexplorer.core.query.intervals import Intervals
 from nbexplorer.core.query.syntax import Query
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
+
 
 def answers_text(query: Query, answers: Answers, intervals: Intervals) -> str:
     def number(key: str, row: int, p: Fraction) -> str:
@@ -63,15 +65,17 @@ def _answer_record(answer: Answer) -> dict[str, Any]:
 
 def json_text(data: Any) -> str:
     """JSON in which a Decimal stays a number, even one such as 3.1e-812 that no float can hold."""
+    if isinstance(data, str):
+        return _ENCODER.encode(data)
+    if isinstance(data, float):  # JSON has no infinity or NaN
+        return repr(float(data)) if math.isfinite(data) else json_text(str(data))
     if isinstance(data, dict):
         return "{" + ", ".join(f"{json_text(key)}: {json_text(value)}" for key, value in data.items()) + "}"
     if isinstance(data, list):
         return "[" + ",\n ".join(map(json_text, data)) + "]"
     if isinstance(data, Decimal | int) and not isinstance(data, bool):
         return str(Decimal(data)).lower()
-    if isinstance(data, float) and not math.isfinite(data):  # JSON has no such number
-        return json_text(str(data))
-    return json.dumps(data, ensure_ascii=False)
+    return _ENCODER.encode(data)
 
 
 def probability_record(p: Fraction) -> dict[str, Any]:

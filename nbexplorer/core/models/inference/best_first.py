@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from nbexplorer.core import limits, progress
-from nbexplorer.core.ratios import Array
+from nbexplorer.core.ratios import TRUSTED_BITS, Array, Ratios
 
 Path = tuple[int, ...]
 # Minus the bound; the values chosen; the depth reached; the terms summed; their products so far.
@@ -14,7 +14,7 @@ _Node = tuple[int, Path, int, Array, Array]
 
 
 def best_first(
-    roots: Mapping[Path, Array], weights: Array, steps: Sequence[Array], count: int, ties: int
+    roots: Mapping[Path, Array], weights: Ratios, steps: Sequence[Array], count: int, ties: int
 ) -> list[Path]:
     """The `count` paths of highest Σₜ weights[t] Πᵢ steps[i][t, pathᵢ], then up to `ties` that tie with the last.
 
@@ -32,16 +32,17 @@ def best_first(
             yield -bounds[value], (*path, value), depth + 1, terms, products * step[:, value]
 
     # Only the best untried child of each node waits in the heap; paths are unique, so comparison stops there.
-    heap: list[tuple[_Node, Iterator[_Node]]] = [
-        ((-(weights[terms] * best_finish[0][terms]).sum(), path, 0, terms, weights[terms]), iter(()))
-        for path, terms in roots.items()
-    ]
+    heap: list[tuple[_Node, Iterator[_Node]]] = []
+    for path, terms in roots.items():
+        products = weights.numerators[terms]
+        heap.append(((-int(products @ best_finish[0][terms]), path, 0, terms, products), iter(())))
     heapq.heapify(heap)
     found: list[Path] = []
     last, work = 0, 0
     while heap and len(found) < count + ties:
         (bound, path, depth, terms, products), siblings = heapq.heappop(heap)
-        if len(found) >= count and (bound != last or bound == 0):
+        rounding = -last >> TRUSTED_BITS if weights.is_rounded else 0
+        if len(found) >= count and (bound > last + rounding or bound == 0):
             break
         families = [siblings]
         if depth == len(steps):

@@ -1,6 +1,7 @@
 """Inference where the only parent is the class, if any. An event is then a sum of products: one per box and class."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, reduce
 
@@ -20,20 +21,30 @@ _BLOCK = 100_000  # products held at once
 
 
 class Mixture(Restriction):
-    """A *term* is one box with one class. Numerators and denominators are kept apart, as exact integers."""
+    """A *term* is one box with one class. Numerators and denominators are kept apart, as exact integers.
+
+    Each class has its own denominator, so their common one grows with the classes. If `may_round`, it is kept short.
+    """
 
     def __init__(
-        self, schema: Schema, tables: Sequence[ProbabilityTable], class_column: int | None, boxes: Sequence[Box]
+        self,
+        schema: Schema,
+        tables: Sequence[ProbabilityTable],
+        class_column: int | None,
+        boxes: Sequence[Box],
+        may_round: bool = False,
     ) -> None:
         self.schema = schema
         self._tables = tables
         self._class_column = class_column
         self._boxes = boxes
+        self._may_round = may_round
         self._prior = np.ones(1, dtype=object) if class_column is None else tables[class_column].numerators[0]
         self._classes = np.arange(len(self._prior))
         self._narrowed: dict[tuple[int, frozenset[int]], tuple[ProbabilityTable, Array]] = {}
         if not any(self._prior):
             raise UndefinedError("The class is missing in every case. Choose another class.")
+        limits.check(len(boxes) * len(self._prior), limits.TERMS, "classes times parts of this event", "Simplify it.")
         self._prior_totals = np.array([sum(self._prior)] * len(self._prior), dtype=object)
         self._scores = [self._score(box) for box in boxes]
 
@@ -59,7 +70,7 @@ class Mixture(Restriction):
                 for feature in features:
                     terms = terms * self._table(feature, box).numerators[classes, asked[feature][rows]]
                 result[rows] += terms.sum(axis=0)
-        return Ratios(result, weights.denominator)
+        return replace(weights, numerators=result).settled()
 
     def marginals(self, variables: Sequence[int]) -> list[Ratios]:
         # Each is the class posterior times one table, unless the event is about the variable itself.
@@ -67,12 +78,12 @@ class Mixture(Restriction):
         whole, restricted, results = sum(posterior), set().union(*self._boxes), []
         for variable in variables:
             if variable == self._class_column:
-                results.append(Ratios(posterior, whole))
+                results.append(Ratios(posterior, whole, self._terms.is_rounded))
             elif len(self._boxes) == 1 and len(self._boxes[0].get(variable, ())) == 1:  # observed
                 certain = np.zeros(self.schema.sizes[variable], dtype=object)
                 certain[min(self._boxes[0][variable])] = 1
                 results.append(Ratios(certain, 1))
-            elif variable in restricted:
+            elif variable in restricted or self._may_round:
                 results.append(self.probabilities([variable], [np.arange(self.schema.sizes[variable])]) / self.total)
             else:
                 self._check_learned(variable)
@@ -82,7 +93,7 @@ class Mixture(Restriction):
 
     def candidates(self, variables: Sequence[int], count: int, ties: int) -> list[Array]:
         features = [variable for variable in variables if variable != self._class_column]
-        weights = self._weights(features).numerators
+        weights = self._weights(features)
         cells = len(weights) * sum(self.schema.sizes[feature] for feature in features)
         limits.check(cells, 2 * limits.NAIVE_BAYES_CELLS, "terms in the search", "Simplify the event.")
         steps = [self._within_boxes(f)[:, self.schema.variables[f].alphabetical] for f in features]
@@ -115,7 +126,7 @@ class Mixture(Restriction):
     @cached_property
     def _terms(self) -> Ratios:
         """P(box, class), for each box and class."""
-        return self._weights(())
+        return self._weigh(())
 
     def _score(self, box: Box) -> tuple[Array, Array]:
         """Numerators and denominators of P(class, box). Variables outside the box sum to 1 and drop out."""
@@ -130,6 +141,11 @@ class Mixture(Restriction):
 
     def _weights(self, features: Sequence[int]) -> Ratios:
         """For each box and class, what to multiply by one numerator of each feature to get a probability."""
+        if not features:
+            return self._terms
+        return self._weigh(features)
+
+    def _weigh(self, features: Sequence[int]) -> Ratios:
         aboves, belows = list[int](), list[int]()
         for box, (above, below) in zip(self._boxes, self._scores, strict=True):
             for feature in features:
@@ -139,7 +155,7 @@ class Mixture(Restriction):
                     below = below * self._denominator(feature, box)
             aboves += above.tolist()
             belows += below.tolist()
-        return Ratios.over(aboves, belows)
+        return Ratios.over_or_rounded(aboves, belows) if self._may_round else Ratios.over(aboves, belows)
 
     def _within_boxes(self, feature: int) -> Array:
         """The feature's numerators for each box and class, 0 where the box excludes the value."""
