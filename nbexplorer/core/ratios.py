@@ -108,9 +108,9 @@ class Ratios:
     def log10(self) -> Array:
         return (ln(self.numerators) - math.log(self.denominator)) / math.log(10)
 
-    def decimals(self) -> list[float | Decimal]:
+    def decimals(self) -> Iterator[float | Decimal]:
         """The ratios at full precision, for export."""
-        return [full_precision(numerator, self.denominator) for numerator in self.numerators]
+        return (full_precision(numerator, self.denominator) for numerator in self.numerators)
 
     def _fraction(self, numerator: int) -> Fraction:
         """A ratio that is within rounding of a short fraction is that fraction."""

@@ -6,10 +6,11 @@ import tempfile
 from pathlib import Path
 
 import nbexplorer
-from tests.benchmarks import counts, learning, networks, scaling, text, window
+from tests.benchmarks import counts, exports, learning, networks, scaling, text, window
 
 GROUPS = {
     "counts": counts.run,
+    "exports": exports.run,
     "learning": learning.run,
     "networks": networks.run,
     "window": window.run,

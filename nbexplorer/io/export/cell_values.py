@@ -1,16 +1,19 @@
 """A sheet's cells at full precision, as every export but LaTeX writes them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain
 from typing import Any
+
+import numpy as np
 
 from nbexplorer.core import labels, progress
 from nbexplorer.core.numbers import exact_text, full_precision
-from nbexplorer.core.present.sheet import Column, Kind, Sheet
+from nbexplorer.core.present.sheet import Column, Kind, Labels, Sheet
 from nbexplorer.core.ratios import Ratios
 
-_ROWS_BETWEEN_REPORTS = 2_000
+_BLOCK_ROWS = 2_000
 
 
 def headings(sheet: Sheet) -> list[str]:
@@ -30,10 +33,20 @@ def values(column: Column) -> Iterable[Any]:
     return map(_count if column.kind is Kind.COUNT else _real, cells)
 
 
+def encoded(column: Column, encode: Callable[[Any], str]) -> Iterable[str]:
+    """Return each of the `values` as `encode` writes it. A variable's values are encoded once, not once per row."""
+    cells = column.cells
+    if not isinstance(cells, Labels):
+        return map(encode, values(column))
+    texts = np.array([encode(value) for value in (*cells.variable.values, "")], dtype=object)  # ABSENT takes the last
+    blocks = (cells.codes[start : start + _BLOCK_ROWS] for start in range(0, len(cells), _BLOCK_ROWS))
+    return chain.from_iterable(texts[codes].tolist() for codes in blocks)
+
+
 def rows(sheet: Sheet, columns: Iterable[Iterable[Any]]) -> Iterator[tuple[Any, ...]]:
     """Yield the rows that the `columns` of this sheet make, and report the progress."""
     for done, row in enumerate(zip(*columns, strict=True)):
-        if done % _ROWS_BETWEEN_REPORTS == 0:
+        if done % _BLOCK_ROWS == 0:
             progress.report(done / len(sheet))
         yield row
 

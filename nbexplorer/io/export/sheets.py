@@ -103,14 +103,10 @@ def _write_markdown(sheet: Sheet, out: TextIO) -> None:
 def _text_rows(sheet: Sheet, protect: Callable[[str], str]) -> Iterator[tuple[str, ...]]:
     """Yield each row as text. Users' text goes through `protect`."""
 
-    def texts(column: Column) -> Iterable[str]:
-        if isinstance(column.cells, Labels):  # each value is escaped once, not once per row
-            protected = {value: protect(value) for value in ("", *column.cells.variable.values)}
-            return (protected[value] for value in column.cells)
-        cells = cell_values.values(column)
-        return (protect(cell) if isinstance(cell, str) else cell_values.number_text(cell) for cell in cells)
+    def text(cell: Any) -> str:
+        return protect(cell) if isinstance(cell, str) else cell_values.number_text(cell)
 
-    return cell_values.rows(sheet, map(texts, sheet.columns))
+    return cell_values.rows(sheet, (cell_values.encoded(column, text) for column in sheet.columns))
 
 
 def _write_json(sheet: Sheet, out: TextIO) -> None:
@@ -118,10 +114,7 @@ def _write_json(sheet: Sheet, out: TextIO) -> None:
 
     def members(key: str, column: Column) -> Iterable[str]:
         name = json_text(key)
-        if isinstance(column.cells, Labels):  # each value is encoded once, not once per row
-            encoded = {value: f"{name}: {json_text(value)}" for value in ("", *column.cells.variable.values)}
-            return (encoded[value] for value in column.cells)
-        return (f"{name}: {json_text(_json_cell(cell))}" for cell in cell_values.values(column))
+        return cell_values.encoded(column, lambda cell: f"{name}: {json_text(_json_cell(cell))}")
 
     out.write("[")
     separator = ""
