@@ -67,6 +67,7 @@ def test_berkeley_reverses_within_departments(user, fit):
     fit.groups.plot.setFocus()
     user.press("Down")
     assert fit.groups.plot.accessibleDescription().startswith("Department=A: 933 cases\nGender=Male: 62.1% (58.7%")
+    user.resize(1700, 900)
     user.click(named(fit, "Page: Rates"))
     pooled = ["44.5% (42.6% to 46.4%)", "30.4% (28.3% to 32.5%)", "+14.2 (+11.3 to +17.0)", "1.84 (1.62 to 2.09)"]
     assert shown(named(fit, "Groups"))[0] == ["Pooled", "4,526", *pooled]
@@ -166,3 +167,20 @@ def test_a_pair_that_the_user_picks_comes_before_the_query(user):
     pick(user, "First variable", "Gender")
     user.click(named(user.counts.views, "Compare groups"))
     assert user.window.document.study.grouping == Grouping(("Admitted", "Yes"), ("Gender", "Male"))
+
+
+def test_in_a_small_window_the_rates_fit_and_a_tooltip_has_their_intervals(user):
+    user.menu("Samples", "Berkeley admissions")
+    document = user.window.document
+    grouping = Grouping(("Admitted", "Yes"), ("Gender", "Male"), "Department")
+    document.apply("compare groups", replace(document.study, grouping=grouping))
+    user.tab("Fit")
+    view = user.counts.views.current
+    user.click(view.pages.buttons["Rates"])
+    user.resize(960, 560)
+    table = view.groups.table
+    assert shown(table)[1] == ["A", "62.1%", "82.4%", "−20.3", "0.349 (0.209 to 0.584)"]
+    assert (table.horizontalScrollBar().maximum(), table.verticalScrollBar().maximum()) == (0, 0)
+    assert "62.1% (58.7% to 65.3%)" in table.model().index(1, 1).data(Qt.ItemDataRole.ToolTipRole)
+    user.resize(1700, 900)
+    assert shown(table)[1][:3] == ["Department=A", "933", "62.1% (58.7% to 65.3%)"]

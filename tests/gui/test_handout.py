@@ -6,11 +6,13 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from nbexplorer.core.given import GivenNetwork
+from nbexplorer.core.present.sheet import Column, Sheet
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.schema import Variable
 from nbexplorer.core.study import Study
 from nbexplorer.gui.paper.pages import Flow, to_pdf
 from nbexplorer.gui.paper.strips import Strip
+from nbexplorer.gui.paper.tables import tables
 from tests.gui.user import named
 from tests.paper import pages_of, squeezed
 from tests.tables import random_table, table_of
@@ -183,3 +185,14 @@ def test_a_query_by_groups_is_printed_and_exported_with_every_group(user, tmp_pa
     queries, joint, *_ = next(each for each in user.counts.exports() if each.name == "Kept Queries").make().columns
     assert queries.cells == [f"P(C=p | G) for G={group}" for group in "abc"]
     assert joint.cells == [Fraction(1, 4), Fraction(3, 5), Fraction(7, 8)]
+
+
+def test_a_wide_table_is_headed_once_on_each_page(app, tmp_path):
+    rows = [f"row{number}" for number in range(120)]
+    sheet = Sheet("", [Column("Heading", rows), Column("Other", ["some words " * 6] * len(rows))])
+    flow = Flow()
+    flow.add(tables([sheet], flow.width))
+    (tmp_path / "wide.pdf").write_bytes(to_pdf(flow.pages("Foot"), "Wide"))
+    pages = pages_of(tmp_path / "wide.pdf")
+    assert [(page.index("Heading"), page.count("Heading")) for page in pages] == [(0, 1)] * 3
+    assert [word for page in pages for word in page.split() if word.startswith("row")] == rows

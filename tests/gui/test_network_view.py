@@ -7,6 +7,7 @@ import threading
 import time
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -21,7 +22,7 @@ from nbexplorer.core.study import Study
 from nbexplorer.io.networks import read_network
 from tests.gui.user import LEFT, NONE, SHIFT, User, named, shown
 from tests.networks import BURGLARY, network_of, random_network
-from tests.tables import table_of
+from tests.tables import random_table, table_of
 
 NAIVE_BAYES = {("C", "A"), ("C", "B"), ("C", "D")}
 # A and B nearly always agree, whatever the class C. D depends on the class alone.
@@ -444,3 +445,19 @@ def test_fit_works_on_given_probabilities(alarm):
     assert view.shown.currentText() == "Probabilities"
     assert (view.first.currentText(), view.second.currentText(), view.within.currentText()) == ("A", "M", "B=n")
     assert shown(view.cross_tab)[0][:2] == ["y", f"{0.999 * (0.002 * 0.29 + 0.998 * 0.001) * 0.7:.4g}"]
+
+
+def test_a_deep_graph_is_stretched_to_give_its_names_room_until_it_is_seen_closely(user):
+    table = random_table(variables=10, rows=50)
+    user.resize(960, 560)
+    user.window.document.open(Study.of(table).with_arcs(pairwise(table.names)), "Chain")
+    user.tab("Network")
+    canvas = user.counts.views.current.canvas
+    last = canvas.picture.nodes[-1]
+    box = canvas.mapFromScene(last.frame).boundingRect()
+    assert box.width() > 2 * canvas.zoom * last.frame.width()
+    assert canvas.viewport().rect().contains(box)
+    user.click(canvas.viewport(), at=box.center())
+    assert canvas.picture.chosen is last
+    user.press("V")
+    assert canvas.transform().m11() == canvas.transform().m22()

@@ -145,3 +145,19 @@ def test_the_bias_rate_reaches_the_linear_classifier(user):
     assert user.text.message.verdicts["linear"].classifier.model.bias.any()
     user.fill("Bias rate", "0")
     assert not user.text.message.verdicts["linear"].classifier.model.bias.any()
+
+
+@pytest.mark.parametrize("page", ["Costs", "Overfitting"])
+def test_in_a_small_window_a_plot_is_whole_and_the_switch_stays_put(user, page):
+    user.resize(960, 560)
+    user.window.switch_to("Text")
+    user.tab("Validate")
+    view = user.window.text.views.current
+    place = view.pages.mapTo(view, view.pages.rect().topLeft()).y()
+    user.click(view.pages.buttons[page])
+    user.wait()
+    plot = view.costs.plot if page == "Costs" else view.plot
+    assert plot.viewport().visibleRegion().boundingRect().height() == plot.viewport().height() > 150
+    assert abs(view.pages.mapTo(view, view.pages.rect().topLeft()).y() - place) <= 2
+    user.resize(1280, 720)
+    assert view.scores.isVisible()

@@ -121,6 +121,18 @@ class Groups:
             self.title, layout, [[self.name_of(each), each.cases, *self._texts(each)] for each in self.contrasts]
         )
 
+    def narrow_sheet(self) -> Sheet:
+        """For a narrow place: values go without their variables' names, and only the odds ratio has its interval."""
+        first, second = (shortened(group.removeprefix(f"{self.variable}="), 12) for group in (self.first, self.second))
+        layout = [(self.stratifier or "Stratum", "stratum", Kind.TEXT)]
+        layout += [(heading, "", Kind.NUMBER) for heading in (first, second, "Difference", "Odds ratio")]
+        rows = []
+        for each in self.contrasts:
+            *rates, odds_ratio = self._texts(each)
+            name = self.name_of(each).removeprefix(f"{self.stratifier}=")
+            rows.append([name, *(text.partition(" (")[0] for text in rates), odds_ratio])
+        return from_rows(self.title, layout, rows)
+
     def _texts(self, contrast: Contrast) -> list[str]:
         writers = [Estimate.as_rate, Estimate.as_rate, Estimate.as_points, Estimate.as_ratio]
         pairs = zip(writers, self._estimates(contrast), strict=True)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QStackedWidget
 
 from nbexplorer.core.grouping import Grouping, Named, first_value
@@ -28,7 +29,11 @@ _NO_STRATA = "No strata"
 class _WrittenNumbers(SheetModel):
     """An estimate with its interval is text, but must not be grey like a remark among numbers."""
 
+    groups: Groups | None = None
+
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.ToolTipRole and self.groups:
+            return widgets.tooltip(self.groups.describe(self.groups.contrasts[index.row()]))
         return None if role == Qt.ItemDataRole.ForegroundRole else super().data(index, role)
 
 
@@ -66,7 +71,8 @@ class GroupsPage(View):
         self.group = ValueChoice("Group", document, lambda named: self._set(self._grouping.with_group(named)))
         self.stratifier = widgets.Choice("Stratifier", characters=3)
         self.stratifier.activated.connect(self._pick_stratifier)
-        self.plot, self.table = ForestPlot(), SheetView("Groups", compact=True, model=_WrittenNumbers())
+        self._rates = _WrittenNumbers()
+        self.plot, self.table = ForestPlot(), SheetView("Groups", compact=True, model=self._rates)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.plot)
         self._stack.addWidget(self.table)
@@ -92,6 +98,9 @@ class GroupsPage(View):
     def show_table(self, is_wanted: bool) -> None:
         self._stack.setCurrentWidget(self.table if is_wanted else self.plot)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_rates()
+
     @property
     def _grouping(self) -> Grouping:
         assert self._document.study.grouping
@@ -114,12 +123,21 @@ class GroupsPage(View):
 
     def _draw(self, groups: Groups) -> None:
         self.plot.show_groups(groups)
-        self.table.show_sheet(groups.brief_sheet())
+        self._rates.groups = groups
+        self._show_rates()
         self.offer(
             "groups", groups.caption(), PlotExport("Forest Plot", self.plot), TableExport("Groups", groups.sheet)
         )
 
+    def _show_rates(self) -> None:
+        """Where the table would scroll sideways, most intervals are left to its tooltips."""
+        if groups := self._rates.groups:
+            self.table.show_sheet(groups.brief_sheet())
+            if self.table.natural_width > self.width():
+                self.table.show_sheet(groups.narrow_sheet())
+
     def _blank(self, reason: str) -> None:
+        self._rates.groups = None
         self.plot.show_message(reason)
         self.table.show_message(reason)
         self.offer("groups", "")

@@ -61,6 +61,8 @@ class Flow:
                 page.append(side_by_side(parts, _GUTTER))
             if groups := groups[taken:]:
                 self._pages.append([])
+                if head := groups[0].head:
+                    groups[0] = self._no_higher_than_a_page(stacked([head, groups[0]]))
 
     def pages(self, foot: str) -> list[Page]:
         """Return the pages, each with this text at its foot. They are numbered if there are several."""

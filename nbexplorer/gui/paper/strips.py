@@ -13,6 +13,7 @@ class Strip:
     paint: Callable[[QPainter], None]  # with the origin at the strip's top left
     space_above: float = 0  # dropped at the top of a page
     keeps_with_next: bool = False
+    head: "Strip | None" = None  # printed above it if it starts a page, as a table's headings are
 
     def paint_at(self, painter: QPainter, left: float, top: float) -> None:
         painter.save()
@@ -42,7 +43,7 @@ def stacked(strips: Sequence[Strip]) -> Strip:
             top += strip.space_above + strip.height
 
     width = max(strip.width for strip in strips)
-    return Strip(width, height_of(strips), paint, strips[0].space_above, strips[-1].keeps_with_next)
+    return Strip(width, height_of(strips), paint, strips[0].space_above, strips[-1].keeps_with_next, strips[0].head)
 
 
 def side_by_side(strips: Sequence[Strip], gap: float) -> Strip:

@@ -1,7 +1,7 @@
 """Tables, as strips. No text is cut off: a long name wraps, and a table too wide or too long is set in parts."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from PySide6.QtGui import QFont
@@ -18,6 +18,7 @@ _COLUMN_WIDTHS = (640, 480, 360, 280, 220, 170, 130, 100, 70)  # text wraps at t
 _LONGEST_WORD = 170  # a longer word may be broken
 _SHORT = 16  # rows; a table with no more stays in one piece
 _PART_HEIGHT = 400
+_FIRST_ROWS = 3  # that stay on the page of the headings
 _WIDEST_TITLE = 320  # a longer title wraps, and doesn't widen its table
 
 
@@ -35,25 +36,36 @@ class _Column:
 
 def tables(sheets: Sequence[Sheet], width: float, colours: Sequence[str] = ()) -> list[Strip]:
     """Return the tables under their titles, as many across as fit. `colours` are for the last headings of each."""
-    parts = [part for sheet in sheets for part in _parts(sheet, width, colours)]
-    return spaced([replace(row, space_above=14) for row in in_rows(parts, width, _GAP)], 4)
+    strips: list[Strip] = []
+    parts: list[Strip] = []  # that wait to be set side by side
+    for head, rows in (band for sheet in sheets for band in _heads_and_rows(sheet, width, colours)):
+        across = max(1, int((width + _GAP) // (head.width + _GAP)))
+        runs = _runs(rows, across)
+        if across == 1 and len(runs) > 1:  # it runs on down the page, and is headed again only on the next
+            strips += _shelves([*parts, stacked([head, *rows[:_FIRST_ROWS]])], width)
+            strips += [replace(row, head=head) for row in rows[_FIRST_ROWS:]]
+            parts = []
+        else:
+            parts += [stacked([head, *run]) for run in runs]
+    return spaced([*strips, *_shelves(parts, width)], 4)
 
 
-def _parts(sheet: Sheet, width: float, colours: Sequence[str]) -> list[Strip]:
+def _shelves(parts: Sequence[Strip], width: float) -> list[Strip]:
+    return [replace(row, space_above=14) for row in in_rows(parts, width, _GAP)]
+
+
+def _heads_and_rows(sheet: Sheet, width: float, colours: Sequence[str]) -> Iterator[tuple[Strip, list[Strip]]]:
+    """Yield the title with the headings, and the rows, of each group of columns that fits across."""
     inks = [*[INK.text] * (len(sheet.columns) - len(colours)), *colours]
     columns = [_measured(column, ink) for column, ink in zip(sheet.columns, inks, strict=True)]
     wrap_at = next((each for each in _COLUMN_WIDTHS if _span(columns, each) <= width), _COLUMN_WIDTHS[-2])
-    parts = []
     for band in _bands(columns, wrap_at, width):
-        span = _span(band, wrap_at)
-        title_font = theme.font(12, bold=True)
+        span, title_font = _span(band, wrap_at), theme.font(12, bold=True)
         room = max(span, min(painting.width(sheet.title, title_font) + 1, _WIDEST_TITLE))
         title = text.prose(sheet.title, room, title_font, INK.accent)
-        head = [*title, _row(band, 0, wrap_at), text.rule(span, INK.text)]
+        head = stacked([*title, _row(band, 0, wrap_at), text.rule(span, INK.text)])
         rows = [stacked([_row(band, row, wrap_at), text.rule(span, INK.border)]) for row in range(1, len(sheet) + 1)]
-        across = max(1, int((width + _GAP) // (room + _GAP)))
-        parts += [stacked([*head, *run]) for run in _runs(rows, across)]
-    return parts
+        yield head, rows
 
 
 def _measured(column: Column, colour: str) -> _Column:

@@ -29,7 +29,6 @@ from nbexplorer.gui.text.colours import HUES, curves, spots
 from nbexplorer.gui.text.controls import ClassChoice, Controls, mislabel_control
 from nbexplorer.gui.text.sheets import TextSheet
 from nbexplorer.gui.text.validations import Validations
-from nbexplorer.gui.widgets import painting
 from nbexplorer.gui.widgets.confusion import Confusion
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.validation.costs import CostsPage
@@ -80,12 +79,12 @@ class ValidateView(View):
         self._stack.setMinimumHeight(_LEAST_PAGE_HEIGHT)
         for page in (self.confusion, self.mistakes, self.costs, self.plot):
             self._stack.addWidget(page)
-        scoring = widgets.Line("muted")
-        scoring.setText("Rates for")
-        scoring.setAlignment(painting.RIGHT)
-        body = widgets.column(self.scores, widgets.row(self.pages, scoring, self.positive), self._stack)
+        self._rates_for = widgets.label("Rates for", "muted")
+        self._body = widgets.column(
+            self.scores, widgets.row(self.pages, None, self._rates_for, self.positive), self._stack
+        )
         held = [self.folds, self.seed, self.test_name, self.test]
-        self.lay_out([*held, None, self.intervals, mislabel_control(trial)], widgets.ScrollsDown(body))
+        self.lay_out([*held, None, self.intervals, mislabel_control(trial)], widgets.ScrollsDown(self._body))
 
         self._validations = Validations(self, store, classifiers)
         blank = self.blank("overfitting", self.plot)
@@ -104,6 +103,15 @@ class ValidateView(View):
         store.changed.connect(self._refresh)
         self._shown = store.study
         self._show_settings(store.study)
+        self.fit_height()
+
+    def fit_height(self) -> None:
+        """In a short window a plot takes the scores' room. The switch goes above them, so that it stays put."""
+        is_short = widgets.is_short(self)
+        self._body.removeWidget(self.scores)
+        self._body.insertWidget(1 if is_short else 0, self.scores)
+        for part in (self.scores, self._rates_for, self.positive):
+            part.setVisible(not (is_short and self.pages.current in (COSTS, OVERFITTING)))
 
     def _set(self, action: str, **changes: Any) -> None:
         self._store.apply(action, replace(self._store.study, **changes))
@@ -148,6 +156,7 @@ class ValidateView(View):
 
     def _turn_to(self, page: str) -> None:
         self._stack.setCurrentIndex(PAGES.index(page))
+        self.fit_height()
         self.offer("overfitting", "")
         self._overfitting.redraw()
         self._draw()

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPainterPathStroker, Q
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from nbexplorer.core.models.network import Network
+from nbexplorer.gui.counts.views.network.stretch import unstretch
 from nbexplorer.gui.widgets import theme
 
 _HEAD = 11  # an arrowhead's length
@@ -76,10 +77,14 @@ class ArcItem(QGraphicsItem):
             Emphasis.CHOSEN: (QColor(colours.accent), 3),
         }[self.emphasis]
         style = Qt.PenStyle.DashLine if self.emphasis is Emphasis.BLOCKED else Qt.PenStyle.SolidLine
-        shaft = QLineF(self.curve.currentPosition(), self._control)
+        stretch = unstretch(painter)
+        start, control, end = map(
+            stretch.map, (self.curve.pointAtPercent(0), self._control, self.curve.currentPosition())
+        )
+        shaft = QLineF(end, control)
         shaft.setLength((_HEAD + width - 1) * pixel**0.6)
-        line = QPainterPath(self.curve.pointAtPercent(0))
-        line.quadTo(self._control, shaft.p2())
+        line = QPainterPath(start)
+        line.quadTo(control, shaft.p2())
         painter.strokePath(line, QPen(colour, width * pixel, style, Qt.PenCapStyle.FlatCap))
         barb = QPointF(-shaft.dy(), shaft.dx()) * 0.4
         painter.setPen(QPen(colour, 1.2 * pixel, j=Qt.PenJoinStyle.RoundJoin))

@@ -12,10 +12,12 @@ from nbexplorer.core.insight.network_summary import Node
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.present.formats import belief_text
 from nbexplorer.core.ratios import Array
+from nbexplorer.gui.counts.views.network.stretch import unstretch
 from nbexplorer.gui.widgets import painting, theme
 
 DETAILED = 0.6  # from this zoom up the values can be read. Below it a node shows just its name, enlarged
-_LEGIBLE = 0.17  # below this zoom there is no room even for the name
+_LEGIBLE = 0.12  # below this zoom there is no room even for the name
+_NAME_AND_BAR = 10  # pixels of height; with less, the bar gives way
 _HEAD, _ROW, _FOOT, _PAD = 29, 20, 7, 11
 _LEAST_WIDTH, _MOST_WIDTH = 176, 250
 _LEAST_LABEL, _MOST_LABEL = 34, 96
@@ -91,16 +93,15 @@ class NodeItem(QGraphicsItem):
             outline, line = theme.model_colour(Network.key), 1.8 * pixel
         elif self.is_blocker:
             outline, line = QColor(colours.muted), 1.8 * pixel
+        rect = unstretch(painter).mapRect(self.rect)
         if self.is_chosen:
             halo = 3.5 * pixel
-            painting.box(
-                painter, self.rect.adjusted(-halo, -halo, halo, halo), 8 + halo, theme.wash(colours.accent, 0.4)
-            )
-        painting.box(painter, self.rect, 8, fill, outline, line)
+            painting.box(painter, rect.adjusted(-halo, -halo, halo, halo), 8 + halo, theme.wash(colours.accent, 0.4))
+        painting.box(painter, rect, 8, fill, outline, line)
         if self.zoom >= DETAILED:
             self._paint_in_detail(painter)
         else:
-            self._paint_from_afar(painter)
+            self._paint_from_afar(painter, rect)
         if self.is_chosen or self.is_pointed_at:
             radius = (_DOT + 1.5) * pixel
             dot = QRectF(-radius, self.rect.bottom() - radius, 2 * radius, 2 * radius)
@@ -142,15 +143,17 @@ class NodeItem(QGraphicsItem):
         painting.text(painter, line, self.belief(code), theme.font(12, tabular=True), colours.muted, painting.RIGHT)
         painter.setOpacity(1)
 
-    def _paint_from_afar(self, painter: QPainter) -> None:
+    def _paint_from_afar(self, painter: QPainter, rect: QRectF) -> None:
         """Paint the name at a size that can be read, over one bar that the values share."""
         painter.save()
         painter.scale(1 / self.zoom, 1 / self.zoom)  # from here on, a unit is a pixel
-        inside = QRectF(self.rect.topLeft() * self.zoom, self.rect.size() * self.zoom).adjusted(2, 1, -2, -3)
+        inside = QRectF(rect.topLeft() * self.zoom, rect.size() * self.zoom).adjusted(2, 1, -2, -3)
         bar = inside.adjusted(2, inside.height() - min(4, inside.height() / 2), -2, 0)
-        if self.zoom >= _LEGIBLE:
-            self._paint_name(painter, inside.adjusted(0, 0, 0, -bar.height()))
-        if self.beliefs is not None:
+        has_name = self.zoom >= _LEGIBLE
+        has_bar = not has_name or inside.height() >= _NAME_AND_BAR
+        if has_name:
+            self._paint_name(painter, inside.adjusted(0, 0, 0, -bar.height() if has_bar else 2))
+        if has_bar and self.beliefs is not None:
             painter.setOpacity(0.3 if self.is_stale else 1)
             left = bar.left()
             for row, code in enumerate(self.node.codes):
@@ -162,7 +165,7 @@ class NodeItem(QGraphicsItem):
 
     def _paint_name(self, painter: QPainter, room: QRectF) -> None:
         """Paint the name in the largest type that has room for it, on several lines if it has several words."""
-        words = re.split(r"(?<=[ _-])", self.name)
+        words = re.split(r"(?<=[ _-])|(?<=[a-z])(?=[A-Z])", self.name)
         for size in range(12 if self.zoom > 0.45 else 10, 7, -1):
             font, pitch = theme.font(size), size + 1
             lines, most = _joined(words, font, room.width()), max(1, int(room.height() // pitch))

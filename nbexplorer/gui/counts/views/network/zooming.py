@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QGraphicsView
 
 from nbexplorer.gui.counts.views.network.nodes import DETAILED, NodeItem
 from nbexplorer.gui.counts.views.network.scene import Scene
+from nbexplorer.gui.counts.views.network.stretch import MOST_STRETCH
 from nbexplorer.gui.widgets import theme
 
 ZOOM_STEP = 1.25
@@ -21,6 +22,7 @@ class ZoomingView(QGraphicsView):
         self.picture = Scene(self)
         self.setScene(self.picture)
         self.is_fitted = True
+        self._widest = 0.0  # the scale across at which the network fills the view
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAcceptDrops(False)
         self.setMinimumHeight(100)
@@ -32,7 +34,7 @@ class ZoomingView(QGraphicsView):
 
     @property
     def zoom(self) -> float:
-        return self.transform().m11()
+        return self.transform().m22()
 
     @property
     def in_sight(self) -> QRectF:
@@ -44,7 +46,8 @@ class ZoomingView(QGraphicsView):
     def fit(self) -> None:
         bounds, room = self.picture.bounds, self.viewport().size()
         self.setSceneRect(bounds.adjusted(-_ROOM, -_ROOM, _ROOM, _ROOM))
-        self._set_zoom(min(room.width() / bounds.width(), room.height() / bounds.height(), _MOST_FITTED))
+        self._widest = room.width() / bounds.width()
+        self._set_zoom(min(self._widest, room.height() / bounds.height(), _MOST_FITTED))
         self.centerOn(bounds.center())
         self.is_fitted = True
 
@@ -93,5 +96,6 @@ class ZoomingView(QGraphicsView):
 
     def _set_zoom(self, zoom: float) -> None:
         zoom = min(max(zoom, _LEAST_ZOOM), _MOST_ZOOM)
-        self.setTransform(QTransform.fromScale(zoom, zoom))
+        across = max(zoom, min(zoom * MOST_STRETCH, self._widest, DETAILED))
+        self.setTransform(QTransform.fromScale(across, zoom))
         self.picture.set_zoom(zoom)
