@@ -27,15 +27,20 @@ def every(sizes: Sequence[int], remedy: str = "") -> list[Array]:
 
 def group(columns: Sequence[Array], sizes: Sequence[int]) -> tuple[Array, Array]:
     """Number the distinct configurations in order of appearance: (each row's number, each number's first row)."""
+    return number(packed(columns, sizes))
+
+
+def packed(columns: Sequence[Array], sizes: Sequence[int]) -> Array:
+    """One integer for each configuration. They are ordered as the configurations are, by the first variable first."""
     keys, span = np.zeros(len(columns[0]), dtype=np.int64), 1
     for column, size in zip(columns, sizes, strict=True):
-        if span * (size + 1) >= 2**62:  # renumber before the packed key overflows
-            keys, first = number(keys)
-            span = len(first)
+        if span * (size + 1) >= 2**62:  # close the gaps between the keys before they overflow
+            distinct, keys = np.unique(keys, return_inverse=True)
+            span = len(distinct)
         keys *= size + 1  # one more, for ABSENT
         keys += column
         span *= size + 1
-    return number(keys)
+    return keys
 
 
 def number(keys: Array) -> tuple[Array, Array]:
@@ -55,11 +60,20 @@ def number(keys: Array) -> tuple[Array, Array]:
     return (np.cumsum(is_first) - 1)[first_alike], np.flatnonzero(is_first)
 
 
-def might_be_among(columns: Sequence[Array], others: Sequence[Array]) -> Array:
-    """Which configurations share a hash with one of the others: all that are among them, and a few more."""
+def might_match(first: Sequence[Array], second: Sequence[Array], is_wanted: Array) -> tuple[Array, Array]:
+    """The rows of each list that share a hash with one in the other: all that are in both, and a few more.
+
+    Of the second list, only the rows that are wanted take part.
+    """
+    own, others = _hashes(first), _hashes(second)
+    rows = np.flatnonzero(_is_among(others, own) & is_wanted)
+    return np.flatnonzero(_is_among(own, others[rows])), rows
+
+
+def _is_among(hashes: Array, others: Array) -> Array:
     is_taken = np.zeros(2**_HASH_BITS, dtype=bool)
-    is_taken[_hashes(others)] = True
-    return np.asarray(is_taken[_hashes(columns)])
+    is_taken[others] = True
+    return np.asarray(is_taken.take(hashes))
 
 
 def _hashes(columns: Sequence[Array]) -> Array:
@@ -77,12 +91,18 @@ def distinct(columns: Sequence[Array], sizes: Sequence[int]) -> list[Array]:
 
 def by_gaps(columns: Sequence[Array], variables: Sequence[int]) -> Iterator[tuple[Array, list[int]]]:
     """Groups of rows that are ABSENT in the same places: the rows, and which of the variables they do have."""
-    no_gap = np.zeros(len(columns[0]), dtype=bool)  # so that there is a column to group by, even with no variables
-    gaps = [no_gap, *(columns[variable] == ABSENT for variable in variables)]
+    gaps = [columns[variable] == ABSENT for variable in variables if has_gaps(columns[variable])]
+    if not gaps:
+        yield np.arange(len(columns[0])), list(variables)
+        return
     patterns, examples = group(gaps, [2] * len(gaps))
     for pattern, example in enumerate(examples):
         known = [variable for variable in variables if columns[variable][example] != ABSENT]
         yield np.flatnonzero(patterns == pattern), known
+
+
+def has_gaps(column: Array) -> bool:
+    return bool(column.min(initial=0) == ABSENT)
 
 
 def join(*parts: Sequence[Array]) -> list[Array]:
@@ -91,7 +111,10 @@ def join(*parts: Sequence[Array]) -> list[Array]:
 
 
 def take(columns: Sequence[Array], rows: Array | slice) -> list[Array]:
-    return [column[rows] for column in columns]
+    if isinstance(rows, slice):
+        return [column[rows] for column in columns]
+    places = np.flatnonzero(rows) if rows.dtype == bool else rows  # found once, and not again for each column
+    return [column.take(places) for column in columns]
 
 
 def add_up(numbers: Array, weights: Array, size: int) -> Array:

@@ -32,6 +32,7 @@ class CountTable(Schema):
     scale: int = 1
     numbers: Numbers = field(default_factory=dict)
     _tallies: dict[tuple[int, ...], Array] = field(default_factory=dict, init=False, repr=False)
+    _difference: "tuple[CountTable, CountTable] | None" = field(default=None, init=False, repr=False)  # see `without`
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -91,7 +92,10 @@ class CountTable(Schema):
         The last parent changes fastest. Rows that lack any of these variables are left out. Each tally is made once.
         """
         family = (variable, *parents)
-        if family not in self._tallies:
+        if family not in self._tallies and self._difference:
+            whole, part = self._difference
+            self._tallies[family] = whole.tally(*family) - part.tally(*family)
+        elif family not in self._tallies:
             self._tallies[family] = self._count((*parents, variable)).reshape(-1, self.sizes[variable])
         return self._tallies[family]
 
@@ -109,7 +113,7 @@ class CountTable(Schema):
     @cached_property
     def _with_gaps(self) -> frozenset[int]:
         """The variables that are ABSENT in some row."""
-        return frozenset(at for at, column in enumerate(self.columns) if column.min(initial=0) == ABSENT)
+        return frozenset(at for at, column in enumerate(self.columns) if configurations.has_gaps(column))
 
     def with_units(self, rows: Array, units: Array) -> "CountTable":
         """With other counts in these distinct rows. What has been tallied is corrected, not counted again."""
@@ -121,6 +125,14 @@ class CountTable(Schema):
             for key, totals in list(self._tallies.items()):
                 table._tallies[key] = totals - before.tally(*key) + after.tally(*key)
         return table
+
+    def without(self, rows: Array, part: "CountTable") -> "CountTable":
+        """Less the counts of `part`, which lists these distinct rows. Its tallies will come by subtraction."""
+        units = self.units.copy()
+        units[rows] -= part.units
+        rest = replace(self, units=units)
+        object.__setattr__(rest, "_difference", (self, part))
+        return rest
 
     def with_variable(self, column: int, variable: Variable, codes: Array | None = None) -> "CountTable":
         """With one variable replaced, and its codes if given. The tallies of the others carry over."""

@@ -1,11 +1,8 @@
 """Scoring a file: its records, with each model's prediction and probabilities."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,11 +16,9 @@ from nbexplorer.core.present.sheet import Column, Sheet
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.schema import Schema, Variable
 from nbexplorer.core.table import CountTable, to_units
-from nbexplorer.io.reading import Notice, ReadOptions, Source, encode, read_records, words
+from nbexplorer.io.reading import ReadOptions, Source, encode, read_records, words
 from nbexplorer.io.reading.records import numbers_in
-
-if TYPE_CHECKING:
-    import pandas as pd
+from nbexplorer.io.reading.rows import Cells
 
 
 def shared_options(options: ReadOptions) -> ReadOptions:
@@ -34,7 +29,7 @@ def shared_options(options: ReadOptions) -> ReadOptions:
 
 @dataclass(frozen=True, eq=False)
 class _Records:
-    texts: pd.DataFrame
+    texts: dict[str, Cells]  # by heading
     cases: CountTable  # the same rows, in the models' variables
     skipped: Array  # for each, the values that the models don't have
     notices: list[str]
@@ -46,7 +41,7 @@ def score(models: Models, source: Source, options: ReadOptions) -> tuple[Sheet, 
     cases, target = records.cases, models.class_column
     predicted = predictions(models, cases.columns, cases.numbers)
     note = _agreement(cases.variables[target].labels(cases.columns[target]), predicted)
-    columns = [Column(str(heading), records.texts[heading].to_numpy()) for heading in records.texts.columns]
+    columns = [Column(heading, cells) for heading, cells in records.texts.items()]
     skipped = Column("Skipped", records.skipped, key="skipped")
     return Sheet("Scored records", [*columns, *predicted, skipped], note), records.notices
 
@@ -57,9 +52,10 @@ def read_test_cases(models: Models, source: Source, options: ReadOptions) -> tup
     cases, notices = records.cases, records.notices
     if unknown := int(np.count_nonzero(cases.columns[models.class_column] == ABSENT)):
         notices.append(f"Left out {labels.counted(unknown, 'record')} with no known value of {models.class_name}.")
-    others = records.texts.drop(columns=list(_headings(models.schema, records.texts.columns).values()))
-    whole = [str(heading) for heading in others if others[heading].str.isdecimal().all()]
-    counted = [*filter(words.COUNT.match, others.columns), *filter(words.LIKELY_COUNT.match, whole)]
+    known = _headings(models.schema, records.texts).values()
+    others = {heading: cells for heading, cells in records.texts.items() if heading not in known}
+    whole = [heading for heading, cells in others.items() if cells.where(str.isdecimal).all()]
+    counted = [*filter(words.COUNT.match, others), *filter(words.LIKELY_COUNT.match, whole)]
     if counted:
         units, scale = to_units([parse_count(text) for text in others[counted[0]]])
         cases = replace(cases, units=units, scale=scale)
@@ -71,7 +67,7 @@ def read_test_cases(models: Models, source: Source, options: ReadOptions) -> tup
 def _coded(models: Models, source: Source, options: ReadOptions) -> _Records:
     schema, target = models.schema, models.class_name
     records, notices = _records(source, options, models)
-    headings = _headings(schema, records.columns)
+    headings = _headings(schema, records)
     features = [name for name in schema.names if name != target]
     lacking = [name for name in features if name not in headings]
     if features and lacking == features:
@@ -79,48 +75,44 @@ def _coded(models: Models, source: Source, options: ReadOptions) -> _Records:
     if lacking:
         notices.append(f"The records have no column for {labels.listing(lacking)}, so the models do without.")
 
-    codes = [np.full(len(records), ABSENT, dtype=CODE)] * len(schema.variables)
-    numbers = dict.fromkeys(schema.measured, np.full(len(records), np.nan))
-    skipped = np.full(len(records), "", dtype=object)
+    size = len(next(iter(records.values())))
+    codes = [np.full(size, ABSENT, dtype=CODE)] * len(schema.variables)
+    numbers = dict.fromkeys(schema.measured, np.full(size, np.nan))
+    skipped = np.full(size, "", dtype=object)
     for name, heading in headings.items():
         column, texts = schema.index[name], records[heading]
         codes[column], unseen = _encode(texts, schema.variables[column], options)
         if column in numbers:
             numbers[column] = numbers_in(texts, options)
         if unseen and name != target:
-            rows = texts.isin(list(unseen)).to_numpy()
+            rows = texts.among(unseen)
             separators = np.where(skipped[rows] == "", "", "; ").astype(object)
-            skipped[rows] += separators + f"{name}=" + texts.to_numpy()[rows]
+            skipped[rows] += separators + f"{name}=" + np.array(texts.texts, dtype=object)[texts.codes[rows]]
             values = labels.listing([f"“{value}”" for value, _ in unseen.most_common()], most=5)
             notices.append(f"Skipped {name} in {labels.counted(unseen.total(), 'record')}: the table has no {values}.")
-    cases = CountTable(schema.variables, tuple(codes), np.ones(len(records), dtype=np.int64), 1, numbers)
+    cases = CountTable(schema.variables, tuple(codes), np.ones(size, dtype=np.int64), 1, numbers)
     return _Records(records, cases, skipped, notices)
 
 
-def _records(source: Source, options: ReadOptions, models: Models) -> tuple[pd.DataFrame, list[str]]:
-    """The new records, and notices. They may have a header even if the table's own file had none."""
-    import pandas as pd
-
-    guesses: list[Notice] = []
-    chunks = list(read_records(source, options, notices=guesses))
-    if not chunks:
-        raise InputError("There are no records to score.")
-    records, notices, names = pd.concat(chunks), [notice.text for notice in guesses], models.schema.names
+def _records(source: Source, options: ReadOptions, models: Models) -> tuple[dict[str, Cells], list[str]]:
+    """The new records by heading, and notices. They may have a header even if the table's own file had none."""
+    found = read_records(source, options)
+    records, notices, names = found.columns, [notice.text for notice in found.notices], models.schema.names
     if options.header:
         return records, notices
-    if 2 * len(_headings(models.schema, records.iloc[0])) > records.shape[1]:
+    if 2 * len(_headings(models.schema, [cells[0] for cells in records.values()])) > len(records):
         records, notices = _records(source, replace(options, header=True), models)
         return records, ["The first row names the table's variables, so it is taken as the header.", *notices]
-    by_position = list(_headings(models.schema, records.columns))
+    by_position = list(_headings(models.schema, records))
     if by_position == list(names[:-1]) and models.class_name != names[-1]:
-        records.columns = pd.Index([name for name in names if name != models.class_name])
+        records = dict(zip([name for name in names if name != models.class_name], records.values(), strict=True))
         notices.append(f"The records are one column short, so they are taken to lack the class, {models.class_name}.")
     return records, notices
 
 
-def _headings(schema: Schema, cells: Iterable[object]) -> dict[str, str]:
+def _headings(schema: Schema, cells: Iterable[str]) -> dict[str, str]:
     """The heading that stands for each variable that has one: its name, or that from before it was renamed."""
-    headings, found = [str(cell) for cell in cells], {}
+    headings, found = list(cells), {}
     for variable in schema.variables:
         if heading := labels.match(variable.name, headings) or labels.match(variable.former_name, headings):
             found[variable.name] = heading
@@ -134,7 +126,7 @@ def _agreement(actual: Array, predicted: list[Column]) -> str:
     return f"Right, of {known} with a known class: {', '.join(right)}." if any(actual) else ""
 
 
-def _encode(texts: pd.Series[str], variable: Variable, options: ReadOptions) -> tuple[Array, Counter[str]]:
+def _encode(texts: Cells, variable: Variable, options: ReadOptions) -> tuple[Array, Counter[str]]:
     """The codes, and the unknown texts. A value from before a rename or a merge gets the code of what it became."""
     former = {was: now for was, now in variable.former_values if now in variable.codes and was not in variable.codes}
     codes, unseen = encode(texts, Variable(variable.name, (*variable.values, *former)), options)

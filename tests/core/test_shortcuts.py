@@ -45,12 +45,11 @@ def test_a_long_or_is_one_box_for_each_variable():
     assert answers(fit(table, Settings()), query)["joint"].value == inside / table.total
 
 
-@pytest.mark.parametrize("bits", [1, 22])
+@pytest.mark.parametrize("bits", [1, 8])
 def test_the_joint_scores_alike_whichever_rows_are_sifted_out(bits, monkeypatch):
     table = random_table(variables=6, rows=400)
     joint, asked = fit(table.take(slice(300)), Settings())["joint"], table.take(slice(250, None)).columns
     whole = joint.log_scores(5, asked)
-    monkeypatch.setattr("nbexplorer.core.models.joint._FEW_ROWS", 0)
     monkeypatch.setattr("nbexplorer.core.configurations._HASH_BITS", bits)
     assert np.isfinite(whole).any()
     np.testing.assert_array_equal(joint.log_scores(5, asked), whole)

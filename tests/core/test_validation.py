@@ -63,7 +63,7 @@ def test_float_posteriors_equal_brute_force_with_cells_absent(case):
 
 def test_folds_split_observations_and_are_stratified():
     observations = Stacks.of(table_of("AC", [("xp", 1003), ("yp", Fraction(5, 2)), ("xq", 17)]), 1)
-    folds = [observations.counts(held) for held in observations.deal(1, 10, np.random.default_rng(0))]
+    folds = [observations.cases(held) for held in observations.deal(1, 10, np.random.default_rng(0))]
     assert sum(fold.total for fold in folds) == Fraction(2045, 2)
     assert {int(fold.tally(1)[0, 1]) // fold.scale for fold in folds} == {1, 2}
     assert all(99 <= fold.total <= 103 for fold in folds)

@@ -214,8 +214,13 @@ def test_arff(tmp_path):
     expected = {"clear 1 yes": 3, "a few, clouds 2 no": 1, "(blank) 1 no": 1, "clear 2 yes": 0.5, "clear 0 no": 1}
     assert cells(reading) == expected
     assert reading.question == Question("walk", (("the sky", "clear"), ("count", "2")))
-    (records,) = read_records(tmp_path / "a.arff")
-    assert records.loc[10].tolist() == ["a few, clouds", "2", "50% {sure}", "no"]
+    records = read_records(tmp_path / "a.arff")
+    assert [cells[records.lines.tolist().index(10)] for cells in records.columns.values()] == [
+        "a few, clouds",
+        "2",
+        "50% {sure}",
+        "no",
+    ]
     source = read_cells(tmp_path / "a.arff")
     assert (source.text_columns, source.nominal_columns) == ((2,), (0, 3))
 

@@ -78,7 +78,7 @@ def test_any_cells_give_a_table_or_an_input_error(grid, separator, options):
     with suppress(InputError):
         read(source, options)
     with suppress(InputError):
-        list(read_records(source, options))
+        read_records(source, options)
 
 
 @st.composite

@@ -25,6 +25,7 @@ from nbexplorer.io.reading import (
     sheet_names,
 )
 from nbexplorer.io.reading.builder import gathering
+from nbexplorer.io.reading.rows import Cells
 from nbexplorer.io.reading.sources import delimited, short_cells
 
 
@@ -153,7 +154,7 @@ def test_a_ragged_row_in_a_large_file(odd_row):
 
 @pytest.mark.usefixtures("small_blocks")
 def test_line_numbers_hold_in_a_large_file():
-    lines = np.concatenate([chunk.index for chunk in read_records(large("\n,,\n"))])
+    lines = read_records(large("\n,,\n")).lines
     assert lines.tolist() == [*range(2, 12_002), *range(12_004, 20_004)]
 
 
@@ -166,8 +167,8 @@ def test_cells_of_several_lines_stay_on_the_fast_path(monkeypatch):
         return rows
 
     monkeypatch.setattr(delimited, "parse_regular", record)
-    chunks = read_records(Pasted("A,B\n" + 'x,"one\n\ntwo, three"\n' * 9_000))
-    assert np.concatenate([chunk.index for chunk in chunks]).tolist() == list(range(2, 27_002, 3))
+    records = read_records(Pasted("A,B\n" + 'x,"one\n\ntwo, three"\n' * 9_000))
+    assert records.lines.tolist() == list(range(2, 27_002, 3))
     assert parsed
     assert all(parsed)
 
@@ -217,21 +218,27 @@ def test_limits(monkeypatch):
 
 
 def test_records_come_back_as_they_are():
-    (chunk,) = read_records(Pasted('Title\n\nid,Text,Count,\n1, "Hi, you" ,2,\n\n1,,2,\n'))
-    assert chunk.to_dict("index") == {
-        4: {"id": "1", "Text": "Hi, you", "Count": "2"},
-        6: {"id": "1", "Text": "", "Count": "2"},
-    }
+    records = read_records(Pasted('Title\n\nid,Text,Count,\n1, "Hi, you" ,2,\n\n1,,2,\n'))
+    assert records.lines.tolist() == [4, 6]
+    texts = {name: list(cells) for name, cells in records.columns.items()}
+    assert texts == {"id": ["1", "1"], "Text": ["Hi, you", ""], "Count": ["2", "2"]}
+
+
+@pytest.mark.usefixtures("small_blocks")
+def test_records_keep_their_texts_from_block_to_block():
+    names = [f"n{row * 7 % 300 + row // 100}" for row in range(20_000)]
+    records = read_records(Pasted("Name,B\n" + "".join(f"{name},x\n" for name in names)))
+    assert list(records.columns["Name"]) == names
 
 
 def test_encoding_records_under_a_variable():
     codes, unseen = encode(
-        pd.Series(["YES", "aa", "aA", "2.0", "", "new", "new"]), Variable("V", ("yes", "aa", "AA", "2"))
+        Cells.of(["YES", "aa", "aA", "2.0", "", "new", "new"]), Variable("V", ("yes", "aa", "AA", "2"))
     )
     assert (codes.tolist(), unseen) == ([0, 1, ABSENT, 3, ABSENT, ABSENT, ABSENT], {"aA": 1, "new": 2})
     ages = Variable("Age", ("<18", "18 to <65", "≥65", "(blank)"))
     codes, unseen = encode(
-        pd.Series(["-3", "18", "64.9", "65", "<18", "NA", "99", "old"]), ages, ReadOptions(missing=("99",))
+        Cells.of(["-3", "18", "64.9", "65", "<18", "NA", "99", "old"]), ages, ReadOptions(missing=("99",))
     )
     assert (codes.tolist(), unseen) == ([0, 1, 1, 2, 0, 3, 3, ABSENT], {"old": 1})
 
@@ -260,7 +267,7 @@ def test_short_cells_are_those_that_the_csv_module_finds(seed, monkeypatch):
     text = "".join(separator.join(row) + "\n" for row in rows)
     columns = short_cells.parse_short_cells(text, separator, width)
     expected = [row or [""] for row in csv.reader(text.splitlines(), delimiter=separator, skipinitialspace=True)]
-    assert [list(row) for row in zip(*(cells.by_row() for cells in columns), strict=True)] == expected
+    assert [list(row) for row in zip(*columns, strict=True)] == expected
     assert [set(cells.texts) for cells in columns] == [set(column) for column in zip(*expected, strict=True)]
 
 

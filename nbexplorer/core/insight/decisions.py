@@ -8,7 +8,7 @@ import numpy as np
 
 from nbexplorer.core import limits
 from nbexplorer.core.costs import Costs
-from nbexplorer.core.insight.metrics import TIE, Predictions, winners
+from nbexplorer.core.insight.metrics import TIE, Predictions, blocks, winners
 from nbexplorer.core.present.sheet import Column, Kind, Sheet
 from nbexplorer.core.ratios import Array
 
@@ -25,12 +25,19 @@ def choices(logs: Array, classes: Sequence[str], costs: Costs | None, threshold:
         return winners(logs)
     threshold = costs.threshold if threshold is None else threshold
     if threshold is None or not costs.has_threshold(classes):
-        expected = np.exp(logs) @ costs.matrix(classes)
-        return np.asarray(expected <= expected.min(axis=1, keepdims=True) * (1 + TIE))
+        return _cheapest(logs, costs.matrix(classes))
     # The positive class wins when p / threshold is more than (1 − p) / (1 − threshold).
     bars = np.full(2, 1 - threshold)
     bars[list(classes).index(costs.positive)] = threshold
     return winners(logs - _log(bars))
+
+
+def _cheapest(logs: Array, costs: Array) -> Array:
+    chosen = np.empty_like(logs, dtype=bool)
+    for block in blocks(logs):
+        expected = np.exp(logs[block]) @ costs
+        chosen[block] = expected <= expected.min(axis=1, keepdims=True) * (1 + TIE)
+    return chosen
 
 
 def _log(thresholds: Array) -> Array:

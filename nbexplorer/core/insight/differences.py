@@ -32,11 +32,17 @@ def difference(first: Predictions, second: Predictions, level: float) -> Differe
     """By McNemar's exact test, in which only the cases that just one of them gets right count."""
     from scipy.special import betainc
 
-    gaps, weights = first.right - second.right, first.weights
-    cases, size = weights.sum(), float(np.average(gaps, weights=weights))
-    fewer, more = sorted(float(weights @ np.maximum(side, 0)) for side in (gaps, -gaps))
+    only_first = only_second = squares = 0.0
+    for own, other in zip(first.in_blocks(), second.in_blocks(), strict=True):
+        gaps = own.right - other.right
+        only_first += float(own.weights @ np.maximum(gaps, 0))
+        only_second += float(own.weights @ np.maximum(-gaps, 0))
+        squares += float(own.weights @ gaps**2)
+    cases = float(first.weights.sum())
+    size = (only_first - only_second) / cases
+    fewer, more = sorted([only_first, only_second])
     p_value = min(1.0, 2 * float(betainc(more, fewer + 1, 0.5))) if more else 1.0
-    reach = z_of(level) * math.sqrt(np.average((gaps - size) ** 2, weights=weights) / cases)
+    reach = z_of(level) * math.sqrt(max(0, squares / cases - size**2) / cases)
     return Difference(size, size - reach, size + reach, p_value)
 
 

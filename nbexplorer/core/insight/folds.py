@@ -1,11 +1,12 @@
 """Dealing a table's cases into folds, without ever listing them one by one."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from nbexplorer.core import configurations, limits
-from nbexplorer.core.configurations import ABSENT
+from nbexplorer.core.configurations import ABSENT, CODE
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.table import CountTable
 
@@ -24,10 +25,8 @@ class Stacks:
     @classmethod
     def of(cls, table: CountTable, class_column: int, keep_numbers: bool = False) -> "Stacks":
         """The table's cases that have a class."""
-        table = table.take((table.columns[class_column] != ABSENT) & (table.units > 0)).merged(keep_numbers)
-        by_name = sorted(range(len(table.variables)), key=table.names.__getitem__)
-        ranks = [_ranks(table, column) for column in by_name]
-        table = table.take(np.lexsort([*(table.numbers[c] for c in by_name if c in table.numbers), *ranks]))
+        is_case = (table.columns[class_column] != ABSENT) & (table.units > 0)
+        table = _in_order(table if is_case.all() else table.take(is_case), keep_numbers)
         limits.check(int(table.total), 10**18, "cases to validate on")
         units = table.units if table.scale == 1 else table.units.astype(object)
         whole, part = units // table.scale, units % table.scale
@@ -44,34 +43,60 @@ class Stacks:
         """The share of all the weight that is in cases lighter than 1."""
         return int(self.units[self.units != self.table.scale].sum()) / int(self.table.units.sum())
 
-    def counts(self, heights: Array) -> CountTable:
-        """The count table that has so many cases from each stack."""
-        units = configurations.add_up(self.rows, heights.astype(self.units.dtype) * self.units, len(self.table))
-        return replace(self.table, units=units)
-
     def cases(self, heights: Array) -> CountTable:
-        """The same, with only the rows that have any."""
-        table = self.counts(heights)
-        return table.take(table.units > 0)
+        """The count table that has so many cases from each stack. It lists only the rows that have any."""
+        return self.part(heights)[1]
 
-    def deal(self, class_column: int, folds: int, random: np.random.Generator) -> Array:
+    def part(self, heights: Array) -> tuple[Array, CountTable]:
+        """Which rows of the whole table have some of these cases, and their table."""
+        stacks = np.flatnonzero(heights > 0)
+        rows, units = self.rows[stacks], heights[stacks].astype(self.units.dtype) * self.units[stacks]
+        if self.table.scale > 1:  # a row may have two stacks
+            rows, places = np.unique(rows, return_inverse=True)
+            units = configurations.add_up(places, units, len(rows))
+        return rows, replace(self.table.take(rows), units=units)
+
+    def deal(self, class_column: int, folds: int, random: np.random.Generator) -> list[Array]:
         """For each fold, its cases from each stack. Each class is spread as evenly as it can be."""
-        dealt = np.zeros((folds, len(self.rows)), dtype=np.int64)
-        classes, next_fold = self.table.columns[class_column][self.rows], 0
-        for code in self.table.variables[class_column].alphabetical:
+        by_number = dict(self.dealing(class_column, folds, random))
+        return [by_number[fold] for fold in range(folds)]
+
+    def dealing(self, class_column: int, folds: int, random: np.random.Generator) -> Iterator[tuple[int, Array]]:
+        """Each fold's number and its cases, as soon as it has had its share of the last class."""
+        narrowest = np.min_scalar_type(-1 - int(self.heights.max()))  # negative, so that the type is signed
+        dealt = np.zeros((folds, len(self.rows)), dtype=narrowest)
+        classes, first_fold = self.table.columns[class_column][self.rows], 0
+        codes = self.table.variables[class_column].alphabetical
+        for code in codes:
             stacks = np.flatnonzero(classes == code)
             left = self.heights[stacks]
             share, extra = divmod(int(left.sum()), folds)
             for turn in range(folds):
+                fold = (first_fold + turn) % folds
                 taken = pick(left, share + (turn < extra), random) if turn < folds - 1 else left
-                dealt[(next_fold + turn) % folds, stacks], left = taken, left - taken
-            next_fold += extra  # so that the odd ones out don't all land in the first folds
-        return dealt
+                dealt[fold, stacks], left = taken, left - taken
+                if code == codes[-1]:
+                    yield fold, dealt[fold]
+            first_fold += extra  # so that the odd ones out don't all land in the first folds
+
+
+def _in_order(table: CountTable, keep_numbers: bool) -> CountTable:
+    """The distinct rows, sorted by their values and then by any numbers, with the last name in the alphabet first."""
+    if not keep_numbers:
+        table = replace(table, numbers={})
+    by_name = sorted(range(len(table.variables)), key=table.names.__getitem__, reverse=True)
+    measured = [column for column in by_name if column in table.numbers]
+    ranks = [_ranks(table, column) for column in by_name]
+    ranks += [np.unique(table.numbers[column], return_inverse=True)[1] for column in measured]
+    keys = configurations.packed(ranks, [*(table.sizes[column] for column in by_name), *[len(table)] * len(measured)])
+    order = np.argsort(keys)
+    starts = np.flatnonzero(np.diff(keys[order], prepend=keys.min(initial=0) - 1))
+    return replace(table.take(order[starts]), units=np.add.reduceat(table.units[order], starts))
 
 
 def _ranks(table: CountTable, column: int) -> Array:
     """Each row's place among the variable's values. A number has none, so that no unit or bin edge moves a fold."""
-    ranks = np.append(table.variables[column].ranks, ABSENT).astype(np.int16)[table.columns[column]]
+    ranks = np.append(table.variables[column].ranks, ABSENT).astype(CODE).take(table.columns[column])
     if column in table.numbers:
         ranks[~np.isnan(table.numbers[column])] = ABSENT
     return np.asarray(ranks)

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbexplorer.core import progress
+from nbexplorer.core import measurements, progress
 from nbexplorer.core.insight.folds import pick
+from nbexplorer.core.insight.posteriors import predictions_for
 from nbexplorer.core.insight.splits import Splits
 from nbexplorer.core.models import Models, title_of
 from nbexplorer.core.present.sheet import Column, Kind, Sheet, model_column
@@ -48,17 +49,18 @@ class LearningCurve:
 
 def learning_curve(models: Models) -> LearningCurve:
     """Each fold is scored by models learned from random parts of the other folds."""
-    splits = Splits(models)
-    most = min(int((splits.all - held).sum()) for held in splits.held_out)
+    splits, random = Splits(models), np.random.default_rng(models.settings.seed)
+    stacks, held_out = splits.stacks, splits.stacks.deal(models.class_column, splits.folds, random)
+    most = min(int((stacks.heights - held).sum()) for held in held_out)
     sizes = np.unique(np.geomspace(min(2, most), most, _SIZES).round().astype(np.int64))
     right, total = {key: np.zeros(len(sizes)) for key in models}, 0.0
-    for held in progress.track(splits.held_out):
-        scored = pick(held, _MOST_SCORED, splits.random)
-        weight = float(splits.stacks.counts(scored).total)
+    for held in progress.track(held_out):
+        scored = stacks.cases(pick(held, _MOST_SCORED, random))
+        weight, others = float(scored.total), stacks.heights - held
         for place, size in enumerate(sizes.tolist()):
             progress.report()
-            _, predictions = splits.predict(pick(splits.all - held, size, splits.random), scored)
-            for key, each in predictions.items():
+            learned = splits.learn(stacks.cases(pick(others, size, random)))
+            for key, each in predictions_for(learned, measurements.binned_like(scored, learned.table)).items():
                 right[key][place] += each.accuracy * weight
         total += weight
     largest = max(models, key=lambda key: models[key].free_parameters)

@@ -1,7 +1,7 @@
 """Classification metrics over weighted cases, some of which may have no prediction."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +10,13 @@ import numpy as np
 from nbexplorer.core.ratios import Array
 
 TIE = 1e-9  # in log probability: closer than this is rounding, not a preference
-_BLOCK = 2_000  # cases at a time, each of which may tie over thousands of classes
+_BLOCK_CELLS = 2_000_000  # cases times classes
+
+
+def blocks(logs: Array) -> Iterator[slice]:
+    """The rows, so few at a time that working on them needs little more memory."""
+    size = max(1, _BLOCK_CELLS // logs.shape[1])
+    return (slice(start, start + size) for start in range(0, len(logs), size))
 
 
 def log_posteriors(scores: Array) -> Array:
@@ -51,24 +57,27 @@ class Predictions:
     def defined(self) -> Array:
         return np.asarray(~np.isnan(self.logs[:, 0]))
 
-    @cached_property
+    @property
     def votes(self) -> Array:
         """Which classes each case goes to, and last whether it is "undefined"."""
-        return np.column_stack([winners(self.logs) if self.chosen is None else self.chosen, ~self.defined])
+        chosen = winners(self.logs) if self.chosen is None else self.chosen
+        return np.vstack([chosen.T, ~self.defined]).T  # a class at a time, as the posteriors are kept
 
-    @cached_property
-    def vote_weights(self) -> Array:
-        """The weight of each of a case's votes. A tie is shared equally."""
-        return np.asarray(1 / self.votes.sum(axis=1) * self.weights)
+    def shares(self, predicted: Array | int) -> Array:
+        """The share of each case that goes to a class, which may be another for each. A tie is shared equally."""
+        votes = self.votes
+        return np.asarray(votes[np.arange(len(votes)), predicted] / votes.sum(axis=1))
 
     @cached_property
     def confusion(self) -> Array:
         """Actual classes down; predicted classes, then "undefined", across."""
-        matrix = np.zeros((self.logs.shape[1], self.logs.shape[1] + 1))
-        for start in range(0, len(self.actual), _BLOCK):
-            cases, predicted = np.nonzero(self.votes[start : start + _BLOCK])
-            np.add.at(matrix, (self.actual[start + cases], predicted), self.vote_weights[start + cases])
-        return matrix
+        classes = self.logs.shape[1]
+        cells = np.zeros(classes * (classes + 1))
+        for some in self.in_blocks():
+            predicted, cases = np.nonzero(some.votes.T)
+            shares = 1 / np.bincount(cases) * some.weights
+            np.add.at(cells, some.actual[cases].astype(np.intp) * (classes + 1) + predicted, shares[cases])
+        return cells.reshape(classes, classes + 1)
 
     @property
     def accuracy(self) -> float:
@@ -82,13 +91,17 @@ class Predictions:
     @cached_property
     def log_loss(self) -> float:
         """The mean loss in nats over the defined cases. Nothing is clipped, so a confident miss makes it infinite."""
-        losses = -self.logs[np.arange(len(self.actual)), self.actual][self.defined]
-        return float(np.average(losses, weights=self.weights[self.defined])) if len(losses) else math.nan
+        loss = weight = 0.0
+        for some in self.in_blocks():
+            weights = some.weights[some.defined]
+            loss -= (some.logs[np.arange(len(some.actual)), some.actual][some.defined] * weights).sum()
+            weight += weights.sum()
+        return float(loss / weight) if weight else math.nan
 
     @property
     def right(self) -> Array:
         """The share of each case that is predicted rightly."""
-        return np.asarray(self.votes[np.arange(len(self.actual)), self.actual] / self.votes.sum(axis=1))
+        return self.shares(self.actual)
 
     def log_odds(self, positive: int) -> Array:
         """Of one class against the rest, rounded so that only real differences show. NaN where undefined.
@@ -96,7 +109,8 @@ class Predictions:
         Log odds keep apart the cases whose probabilities all round to 1.
         """
         with np.errstate(invalid="ignore"):
-            others = np.logaddexp.reduce(np.delete(self.logs, positive, axis=1), axis=1)
+            is_other = np.arange(self.logs.shape[1]) != positive
+            others = np.logaddexp.reduce(self.logs, axis=1, where=is_other, initial=-np.inf)
         return np.asarray((self.logs[:, positive] - others).round(9))
 
     def rates(self, label: int | None) -> list[float]:
@@ -106,17 +120,12 @@ class Predictions:
         rates = [hits / np.where(total > 0, total, 1) for total in (predicted, actual, (predicted + actual) / 2)]
         return [float(rate[predicted + actual > 0].mean() if label is None else rate[label]) for rate in rates]
 
-    @classmethod
-    def joined(cls, parts: Sequence["Predictions"]) -> "Predictions":
-        return cls(
-            np.concatenate([part.actual for part in parts]),
-            np.concatenate([part.weights for part in parts]),
-            np.concatenate([part.logs for part in parts]),
-        )
-
-    def take(self, cases: Array) -> "Predictions":
+    def take(self, cases: Array | slice) -> "Predictions":
         chosen = None if self.chosen is None else self.chosen[cases]
         return Predictions(self.actual[cases], self.weights[cases], self.logs[cases], chosen)
+
+    def in_blocks(self) -> Iterator["Predictions"]:
+        return map(self.take, blocks(self.logs))
 
     def prepare(self) -> None:
         """Work out now, on this thread, what every view will ask for."""
@@ -139,10 +148,11 @@ class Predictions:
 
     def calibration(self, positive: int) -> tuple[Array, Array, Array]:
         """For each tenth of predicted probability that has cases: its mean, how often it came true, and its weight."""
-        p, weights = np.exp(self.logs[self.defined, positive]), self.weights[self.defined]
-        tenth = np.searchsorted(np.arange(1, 10) / 10, p.round(12))
-        mass = np.bincount(tenth, weights, 10)
-        predicted, observed = (
-            np.bincount(tenth, weights * each, 10) for each in (p, self.actual[self.defined] == positive)
-        )
+        mass, predicted, observed = np.zeros((3, 10))
+        for some in self.in_blocks():
+            p, weights = np.exp(some.logs[some.defined, positive]), some.weights[some.defined]
+            tenth = np.searchsorted(np.arange(1, 10) / 10, p.round(12))
+            mass += np.bincount(tenth, weights, 10)
+            predicted += np.bincount(tenth, weights * p, 10)
+            observed += np.bincount(tenth, weights * (some.actual[some.defined] == positive), 10)
         return predicted[mass > 0] / mass[mass > 0], observed[mass > 0] / mass[mass > 0], mass[mass > 0]

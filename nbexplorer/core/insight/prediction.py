@@ -7,9 +7,9 @@ from decimal import Decimal
 
 import numpy as np
 
-from nbexplorer.core import configurations, limits, progress
+from nbexplorer.core import configurations, progress
+from nbexplorer.core.insight import posteriors
 from nbexplorer.core.insight.decisions import choices
-from nbexplorer.core.insight.metrics import log_posteriors
 from nbexplorer.core.insight.validation import learned_thresholds
 from nbexplorer.core.models import Models
 from nbexplorer.core.numbers import from_log
@@ -38,12 +38,12 @@ def predictions(models: Models, codes: Sequence[Array], numbers: Numbers = NO_NU
     """For each model, the class to predict and each class's probability. ABSENT cells are summed out."""
     target = models.class_column
     variable = models.schema.variables[target]
-    limits.check(
-        len(codes[0]) * len(variable), limits.PREDICTION_CELLS, "probabilities", "Score fewer records at once."
-    )
+    bytes_per_record = 4 * len(codes) + 8 * (len(models) + 2)  # its texts and codes, and the verdicts on it
+    posteriors.check_room(models, len(codes[0]), len(codes[0]) * bytes_per_record, "Score fewer records at once.")
     columns, thresholds = [], learned_thresholds(models)
     for model in progress.track(list(models.values())):
-        logs = log_posteriors(model.log_scores(target, codes, numbers))
+        logs = posteriors.room_for(len(codes[0]), len(variable))
+        posteriors.fill(logs, model, target, codes, numbers)
         best = choices(logs, variable.values, models.settings.costs, thresholds.get(model.key))
         patterns, examples = configurations.group(list(best.T), [2] * len(variable))
         verdicts = [" or ".join(variable.labels(np.flatnonzero(best[row]))) or UNDEFINED for row in examples]

@@ -1,14 +1,15 @@
-"""Learning the models from some cases, and predicting the class of others."""
+"""Holding some cases out, and learning the models from the others."""
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 
-from nbexplorer.core import limits, measurements
+from nbexplorer.core import limits, progress
 from nbexplorer.core.errors import InputError
-from nbexplorer.core.insight import tuning
+from nbexplorer.core.insight import posteriors, tuning
 from nbexplorer.core.insight.folds import Stacks
-from nbexplorer.core.insight.metrics import Predictions, log_posteriors
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.data import NOT_COUNTS
 from nbexplorer.core.ratios import Array
@@ -16,49 +17,41 @@ from nbexplorer.core.table import CountTable
 
 
 class Splits:
-    """A table's cases dealt into folds. A set of cases is an array that says how many it has from each stack."""
+    """A table's cases, to be dealt into folds. A set of cases is an array that says how many it has from each stack."""
 
     def __init__(self, models: Models) -> None:
-        self._models, self._target = models, models.class_column
-        self.stacks = Stacks.of(models.table, self._target, models.settings.needs_numbers)
-        self.all, self.random = self.stacks.heights, np.random.default_rng(models.settings.seed)
-        classes = models.schema.sizes[self._target]
+        self._models = models
+        self.stacks = Stacks.of(models.table, models.class_column, models.settings.needs_numbers)
+        heights, classes = self.stacks.heights, models.schema.sizes[models.class_column]
         if models.table.holds_probabilities:
             raise InputError(f"{NOT_COUNTS}, so there are no cases to hold out. Simulate can make some.")
-        if classes < 2 or self.all.sum() < 2:
+        if classes < 2 or heights.sum() < 2:
             raise InputError("Cross-validation needs a class with two values, and at least two cases.")
         if self.stacks.fractional_share > 0.5:
             raise InputError("These counts are mostly fractions of a case, so there are no cases to hold out.")
-        folds = min(models.settings.folds, int(self.all.sum()))
-        cases = int(np.minimum(self.all, folds).sum())
-        cells = max(cases * classes, classes**2, folds * len(self.all))
-        remedy = "Use fewer folds, or a class with fewer values."
-        limits.check(cells, limits.PREDICTION_CELLS, "predictions to make", remedy)
-        self.held_out = list(self.stacks.deal(self._target, folds, self.random))
+        self.folds = min(models.settings.folds, int(heights.sum()))
+        self.most_predictions = int(np.minimum(heights, self.folds).sum())  # equal cases in a fold share one
+        limits.check(self.folds * len(heights), limits.PREDICTION_CELLS, "folds times rows", "Use fewer folds.")
+        posteriors.check_room_to_validate(models, self.most_predictions, "Use fewer folds, or fewer classes.")
 
-    def predict(self, training: Array, held: Array) -> tuple[Array, dict[str, Predictions]]:
-        """The rows that are held out, and each model's predictions for them."""
-        learned, tested = self.stacks.cases(training), self.stacks.counts(held)
+    def as_dealt(self) -> Iterator[tuple[int, Array]]:
+        """Each fold's number and its cases. Dealing is half the work, so it goes on while the first folds are used."""
+        random = np.random.default_rng(self._models.settings.seed)
+        dealing = self.stacks.dealing(self._models.class_column, self.folds, random)
+        dealer = ThreadPoolExecutor(1)
+        hands = [dealer.submit(next, dealing) for _ in range(self.folds)]
+        dealer.shutdown(wait=False)
+        return (hand.result() for hand in progress.track(hands))
+
+    def learn(self, training: CountTable) -> Models:
+        """The models, with everything that is chosen from the data chosen again from these cases."""
         settings = self._models.settings.forgetting_what_was_learned()
-        if settings.tuned and not _has_enough_to_choose_by(learned):
+        if settings.tuned and not _has_enough_to_choose_by(training):
             settings = replace(settings, tuned=frozenset())
-        models = Models(*tuning.settled(learned, settings), self._models.keys())
-        rows = np.flatnonzero(tested.units)
-        return rows, predictions_for(models, measurements.binned_like(tested.take(rows), models.table))
+        return Models(*tuning.settled(training, settings), self._models.keys())
 
 
 def _has_enough_to_choose_by(table: CountTable) -> bool:
     """Whether there are two whole cases to hold out, and whole cases make up most of the weight."""
     whole_cases = int((table.units.astype(object) // table.scale).sum())
     return whole_cases >= 2 and 2 * whole_cases >= table.total
-
-
-def predictions_for(models: Models, cases: CountTable) -> dict[str, Predictions]:
-    """Each model's predictions for cases whose class is known."""
-    target = models.class_column
-    return {
-        key: Predictions(
-            cases.columns[target], cases.weights, log_posteriors(model.log_scores(target, cases.columns, cases.numbers))
-        )
-        for key, model in models.items()
-    }

@@ -113,7 +113,7 @@ def folds_of(table: CountTable, settings: Settings, folds: int, seed: int = 0) -
     folds = min(folds, int(stacks.heights.sum()))
     most = max(1, min(_MOST_SCORED, _MOST_TERMS // terms_per_case) // folds)
     dealt = stacks.deal(class_column, folds, random)
-    return [(stacks.cases(stacks.heights - held), stacks.cases(pick(held, most, random))) for held in dealt]
+    return [(stacks.table.without(*stacks.part(held)), stacks.cases(pick(held, most, random))) for held in dealt]
 
 
 def held_out_terms(folds: Sequence[tuple[CountTable, CountTable]], settings: Settings) -> Terms:

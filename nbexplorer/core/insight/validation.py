@@ -4,18 +4,19 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 
-from nbexplorer.core import configurations, labels, limits, progress
+from nbexplorer.core import configurations, labels, limits, measurements, progress
 from nbexplorer.core.bins import float_text
 from nbexplorer.core.configurations import ABSENT
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.errors import InputError
-from nbexplorer.core.insight import decisions, differences
+from nbexplorer.core.insight import decisions, differences, posteriors
 from nbexplorer.core.insight.decisions import CostCurve, CostCurves
-from nbexplorer.core.insight.metrics import Predictions, mean_roc
-from nbexplorer.core.insight.splits import Splits, predictions_for
+from nbexplorer.core.insight.metrics import Predictions, blocks, mean_roc
+from nbexplorer.core.insight.splits import Splits
 from nbexplorer.core.models import REGISTRY, Models, title_of
 from nbexplorer.core.models.naive_bayes import NaiveBayes
 from nbexplorer.core.present.formats import percent_text, probability_text
@@ -35,7 +36,7 @@ class Validation:
     target: Variable
     folds: int  # 1 for a test file
     rows: Array  # each held-out case's row
-    fold_of: Array  # and its fold
+    fold_of: Array  # and its fold, whose cases are together
     predictions: Mapping[str, Predictions]  # by model key
     is_fractional: bool
     costs: Costs | None = None
@@ -47,6 +48,8 @@ class Validation:
 
     def deciding(self, costs: Costs | None) -> "Validation":
         """With the predictions that these costs call for. Nothing is learned again."""
+        if costs and costs.is_threshold_learned:
+            self._check_can_rank()
         decided = {
             key: decisions.decided(each, self.target.values, costs, self.fold_of)
             for key, each in self.predictions.items()
@@ -58,6 +61,7 @@ class Validation:
         costs = replace(self.costs or Costs(""), positive=classes[self.positive])
         if not costs.has_threshold(classes):
             raise InputError("A threshold needs a class with two values.")
+        self._check_can_rank()
         curves = {key: CostCurve(each, classes, costs) for key, each in self.predictions.items()}
         return CostCurves(curves, {key: title_of(key) for key in curves})
 
@@ -73,6 +77,7 @@ class Validation:
 
         Given the `features` that it uses, the other variables come last, and are marked.
         """
+        self._check_can_rank()
         each = self.predictions[key]
         wrong = np.flatnonzero(each.defined & (each.right == 0))
         wrong = wrong[np.argsort(each.logs[wrong, each.actual[wrong]], kind="stable")]
@@ -98,6 +103,7 @@ class Validation:
 
     def roc_sheet(self, positive: int) -> Sheet:
         """The rates over all the held-out cases, when those at or above each threshold are called positive."""
+        self._check_can_rank()
         headings = [
             ("Threshold", "threshold"),
             ("False positive rate", "false_positive_rate"),
@@ -154,23 +160,23 @@ class Validation:
 
     def confusion(self) -> Sheet:
         """The confusion matrices, with a row for each model and actual class."""
-        matrix, values = np.concatenate([each.confusion for each in self.predictions.values()]), self.target.values
+        values = self.target.values
+        limits.check(len(self.predictions) * len(values) ** 2, limits.PREDICTION_CELLS, "cells of confusion to list")
+        matrix = np.concatenate([each.confusion for each in self.predictions.values()])
         headings = [*(f"Predicted {value}" for value in values), "Undefined"]
         return Sheet(
             "Confusion matrices",
             [
                 Column("Model", [key for key in self.predictions for _ in values], key="model"),
                 Column(f"Actual {self.target.name}", values * len(self.predictions), key="actual"),
-                *(
-                    Column(heading, cells.tolist(), Kind.AMOUNT)
-                    for heading, cells in zip(headings, matrix.T, strict=True)
-                ),
+                *(Column(heading, cells, Kind.AMOUNT) for heading, cells in zip(headings, matrix.T, strict=True)),
             ],
         )
 
     def curves(self, positive: int) -> "Curves":
         """ROC is averaged over the folds: pooled, it would rank cases by their own fold's prior."""
-        folds = [self.fold_of == fold for fold in range(self.folds)]
+        starts = [0, *(np.flatnonzero(np.diff(self.fold_of)) + 1).tolist(), len(self.fold_of)]
+        folds = [slice(start, end) for start, end in pairwise(starts)]
         rocs, areas, calibrations = {}, {}, {}
         for key, each in progress.track(list(self.predictions.items())):
             false, true, areas[key] = mean_roc([each.take(fold).roc(positive) for fold in folds])
@@ -180,8 +186,10 @@ class Validation:
     def cases(self, key: str, actual: int, said: int) -> tuple[CountTable, Sheet]:
         """The rows behind one cell of a confusion matrix, the most frequent first."""
         each = self.predictions[key]
-        in_cell = np.where(each.actual == actual, each.votes[:, said] * each.vote_weights, 0)
-        weights = np.bincount(self.rows, in_cell, len(self.table))
+        weights = np.zeros(len(self.table))
+        for block in blocks(each.logs):
+            some = each.take(block)
+            np.add.at(weights, self.rows[block], np.where(some.actual == actual, some.shares(said) * some.weights, 0))
         rows = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
         table = self.table.take(rows)
         counts = Column("Cases", weights[rows].tolist(), Kind.AMOUNT, "cases")
@@ -206,6 +214,9 @@ class Validation:
         elif any((each.confusion % 1).round(6).any() for each in self.predictions.values()):
             sentences.append("A case on which classes tie is shared between them.")
         return " ".join(filter(None, sentences))
+
+    def _check_can_rank(self) -> None:
+        limits.check(len(self.rows), limits.RANKED_CASES, "held-out predictions to put in order", "Use fewer folds.")
 
     def _zeros(self, chosen: str | None) -> str:
         """What zero counts did to the scores."""
@@ -246,20 +257,26 @@ def _points(title: str, headings: Sequence[tuple[str, str]], curves: Mapping[str
 
 
 def cross_validate(models: Models) -> Validation:
-    """Each fold's cases are predicted by the models as learned from the other folds."""
-    splits = Splits(models)
-    rows, by_fold = [], []
-    for held in progress.track(splits.held_out):
-        held_rows, predictions = splits.predict(splits.all - held, held)
-        rows.append(held_rows)
-        by_fold.append(predictions)
-    pooled = {key: Predictions.joined([fold.pop(key) for fold in by_fold]) for key in models}  # no second copy
+    """Each fold's cases are predicted by the models as learned from all the counts, less that fold's."""
+    splits, target = Splits(models), models.class_column
+    whole = splits.stacks.table
+    logs = {key: posteriors.room_for(splits.most_predictions, whole.sizes[target]) for key in models}
+    rows, weights, fold_of = (np.empty(splits.most_predictions, dtype) for dtype in (np.int32, float, np.int8))
+    done = 0
+    for fold, held in splits.as_dealt():
+        held_rows, tested = splits.stacks.part(held)
+        place = slice(done, done + len(tested))
+        rows[place], weights[place], fold_of[place], done = held_rows, tested.weights, fold, place.stop
+        learned = splits.learn(whole.without(held_rows, tested))
+        tested = measurements.binned_like(tested, learned.table)
+        for key, model in learned.items():
+            posteriors.fill(logs[key][place], model, target, tested.columns, tested.numbers)
+    actual = whole.columns[target][rows[:done]]
+    pooled = {key: Predictions(actual, weights[:done], own[:done]) for key, own in logs.items()}
     for each in pooled.values():
         each.prepare()
-    distinct = splits.stacks.table
-    fold_of = np.repeat(np.arange(len(rows)), list(map(len, rows)))
-    target, is_fractional = distinct.variables[models.class_column], bool(splits.stacks.fractional_share)
-    found = Validation(distinct, target, len(rows), np.concatenate(rows), fold_of, pooled, is_fractional)
+    is_fractional = bool(splits.stacks.fractional_share)
+    found = Validation(whole, whole.variables[target], splits.folds, rows[:done], fold_of[:done], pooled, is_fractional)
     return found.deciding(models.settings.costs) if models.settings.costs else found
 
 
@@ -276,11 +293,11 @@ def validate_on(models: Models, cases: CountTable) -> Validation:
     """The models as they are, on other cases of the same variables."""
     cases = labelled_cases(models, cases)
     target, costs = cases.variables[models.class_column], models.settings.costs
-    limits.check(len(cases) * len(target), limits.PREDICTION_CELLS, "predictions to make", "Use a smaller test file.")
+    posteriors.check_room_to_validate(models, len(cases), "Use a smaller test file.")
     thresholds = learned_thresholds(models)
     predictions = {
         key: replace(each, chosen=decisions.choices(each.logs, target.values, costs, thresholds.get(key)))
-        for key, each in predictions_for(models, cases).items()
+        for key, each in posteriors.predictions_for(models, cases).items()
     }
     return Validation(cases, target, 1, np.arange(len(cases)), np.zeros(len(cases), int), predictions, False, costs)
 

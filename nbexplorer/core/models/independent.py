@@ -35,7 +35,7 @@ class Independent(OneParent):
         # The other variables favour no class, but one that has probability 0 makes the row undefined.
         scores = np.tile(self.tables[target].logs[0, :-1], (len(columns[0]), 1))
         for table, column in zip(self.tables, columns, strict=True):
-            if table.variable != target:
+            if table.variable != target and (table.variable in self.curves or not np.isfinite(table.logs).all()):
                 scores += table.log_likelihoods(column, numbers.get(table.variable))
         return scores
 

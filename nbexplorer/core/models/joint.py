@@ -26,7 +26,6 @@ from nbexplorer.core.table import NO_NUMBERS, CountTable, Numbers
 from nbexplorer.core.uncertainty import jeffreys
 
 _LIST_EVERY_CELL = 1_000  # with more configurations, a listing has only those that occur
-_FEW_ROWS = 20_000
 _EVERY_TERM = 8  # with more, a sum leaves out its zeros
 _MOST_TERMS = 16  # with more, a sum is stated as one count
 
@@ -88,7 +87,9 @@ class Joint(Model):
         scores = np.empty((len(columns[0]), self.schema.sizes[target]))
         for rows, known in configurations.by_gaps(columns, features):
             progress.report()
-            scores[rows] = self._log_counts(target, known, [columns[feature][rows] for feature in known], len(rows))
+            scores[rows] = self._log_counts(
+                target, known, configurations.take([columns[at] for at in known], rows), len(rows)
+            )
         return scores
 
     def log_fitted(self, seen: CountTable) -> Array:
@@ -155,24 +156,37 @@ class Joint(Model):
 
     def _log_counts(self, target: int, known: Sequence[int], columns: Sequence[Array], rows: int) -> Array:
         """ln(count + pseudo-counts) of each class, for each of `rows` configurations of the known features."""
-        table, classes = self.table.complete, self.schema.sizes[target]
-        if known and len(table) > _FEW_ROWS:  # most of a large table is not asked about, and need not be sorted
-            might_match = configurations.might_be_among([table.columns[feature] for feature in known], columns)
-            table = table.take(np.flatnonzero(might_match))
-        numbers = np.zeros(rows + len(table), dtype=np.intp)
-        if known:
-            both = configurations.join(columns, [table.columns[feature] for feature in known])
-            numbers, _ = configurations.group(both, [table.sizes[feature] for feature in known])
-        asked, listed = numbers[:rows], numbers[rows:]
-        wanted = listed <= asked.max()  # the rows asked about came first, so they have the lowest numbers
-        cells = listed[wanted] * classes + table.columns[target][wanted]
-        units = configurations.add_up(cells, table.units[wanted], (asked.max() + 1) * classes)
-
+        table = self.table.complete
         unknown = set(range(len(table.variables))) - {target, *known}
         pseudo = self.beta * table.scale * math.prod(table.sizes[feature] for feature in unknown)
-        distinct, codes = np.unique(units, return_inverse=True)
-        logs = ln(distinct.astype(object) * pseudo.denominator + pseudo.numerator)
-        return np.asarray(logs[codes].reshape(-1, classes)[asked])
+
+        def logs_of(units: Array) -> Array:
+            distinct, codes = np.unique(units, return_inverse=True)
+            logs = ln(distinct.astype(object) * pseudo.denominator + pseudo.numerator)
+            return np.asarray(logs[codes].reshape(units.shape))
+
+        if not known:
+            return np.tile(logs_of(table.tally(target)), (rows, 1))
+        # Most of a large table is not asked about, and most of what is asked is not in it. Neither need be sorted.
+        features = [table.columns[feature] for feature in known]
+        asked, listed = configurations.might_match(columns, features, table.units > 0)
+        scores = np.full((rows, table.sizes[target]), logs_of(np.zeros(1, dtype=int)))
+        found, units = _units_by_class(table.take(listed), target, known, configurations.take(columns, asked))
+        scores[asked] = logs_of(units)[found]
+        return scores
+
+
+def _units_by_class(
+    table: CountTable, target: int, known: Sequence[int], columns: Sequence[Array]
+) -> tuple[Array, Array]:
+    """For each configuration of the known features, its row in a matrix that has the units of each class across."""
+    both = configurations.join(columns, [table.columns[feature] for feature in known])
+    numbers, _ = configurations.group(both, [table.sizes[feature] for feature in known])
+    asked, listed = np.split(numbers, [len(columns[0])])
+    distinct, classes = asked.max(initial=-1) + 1, table.sizes[target]
+    wanted = listed < distinct  # those that are asked about came first, so they have the lowest numbers
+    cells = listed[wanted] * classes + table.columns[target][wanted]
+    return asked, configurations.add_up(cells, table.units[wanted], distinct * classes).reshape(distinct, classes)
 
 
 class _UnknownJoint(Joint):

@@ -67,8 +67,10 @@ class ProbabilityTable(ABC):
     @cached_property
     def logs(self) -> Array:
         """The natural logarithms, NaN for 0/0, with a last column of zeros for ABSENT to index."""
+        logs = np.zeros((self.row_count, self.size + 1))
         with np.errstate(invalid="ignore"):
-            return np.pad(ln(self.numerators) - ln(self.denominators)[:, None], ((0, 0), (0, 1)))
+            logs[:, :-1] = ln(self.numerators) - ln(self.denominators)[:, None]
+        return logs
 
     def mass(self, codes: frozenset[int]) -> Array:
         """The numerator of P(variable in codes | parents), for each row."""
@@ -82,7 +84,7 @@ class ProbabilityTable(ABC):
 
     def log_likelihoods(self, codes: Array, numbers: Array | None) -> Array:
         """ln P(a record's value | row), with records down and rows across. An ABSENT value gives 0."""
-        return np.asarray(self.logs.T[codes])
+        return np.asarray(self.logs.T.take(codes, axis=0))
 
     def draw_logs(self, draws: int, random: np.random.Generator) -> Array:
         """The logarithms of tables drawn from the posterior, one after another along a new first axis."""

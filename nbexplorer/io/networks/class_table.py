@@ -105,7 +105,7 @@ def _cells(source: Source, options: ReadOptions) -> tuple[list[list[str]], ReadO
             rows.append(content.declared.headings)
         for block in content.body(0, 0):
             if isinstance(block, Rows):
-                rows += zip(*(cells.by_row() for cells in block.columns), strict=True)
+                rows += zip(*block.columns, strict=True)
             else:
                 rows += [cells for _, cells in block.rows if not is_blank(cells)]
             size = len(rows) * max(map(len, rows), default=0)

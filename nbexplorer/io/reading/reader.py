@@ -109,7 +109,7 @@ def _question(draft: Draft, table: CountTable) -> Question | None:
     for name, text in zip(draft.names, draft.question[1], strict=True):
         if name in table.index and name != asked and text not in draft.options.blanks:
             variable = table.variables[table.index[name]]
-            (code,), _ = encode([text], variable, draft.options)
+            (code,), _ = encode(Cells.of([text]), variable, draft.options)
             if code == ABSENT:
                 unseen.append(f"{name} = {text[:60]}")
             else:

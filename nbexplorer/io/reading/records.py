@@ -1,15 +1,14 @@
 """New records, row by row, and their codes under an existing table's variables."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from nbexplorer.core import bins
+from nbexplorer.core import bins, limits
 from nbexplorer.core.configurations import ABSENT, CODE
+from nbexplorer.core.errors import InputError
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.schema import Variable
 from nbexplorer.io.reading import words
@@ -19,29 +18,35 @@ from nbexplorer.io.reading.options import GUESS, ReadOptions, Source
 from nbexplorer.io.reading.results import Notice
 from nbexplorer.io.reading.rows import Cells
 
-if TYPE_CHECKING:
-    import pandas as pd
+
+@dataclass(frozen=True)
+class Records:
+    columns: dict[str, Cells]  # by heading
+    lines: Array
+    notices: list[Notice]
+
+    def __len__(self) -> int:
+        return len(self.lines)
 
 
-def read_records(
-    source: Source, options: ReadOptions = GUESS, *, notices: list[Notice] | None = None
-) -> Iterator[pd.DataFrame]:
-    """The data rows in order, in chunks of cleaned text indexed by line. Guesses are added to `notices` at the end."""
-    import pandas as pd
-
+def read_records(source: Source, options: ReadOptions = GUESS) -> Records:
+    """The data rows in order, as cleaned text."""
     with open_table(source, options) as (draft, blocks):
-        kept = [at for at in draft.present if at != draft.declared.weight_column]
+        parts: dict[int, list[Cells]] = {at: [] for at in draft.present if at != draft.declared.weight_column}
+        lines = []
         for rows in blocks:
-            columns = {draft.names[at]: rows.columns[at].map(draft.clean) for at in kept}
-            texts = {name: np.array(cells.texts, dtype=object)[cells.codes] for name, cells in columns.items()}
-            yield pd.DataFrame(texts, index=pd.Index(rows.lines, name=draft.unit), dtype=object)
-        if notices is not None:
-            notices += draft.notices
+            lines.append(rows.lines)
+            limits.check(sum(map(len, lines)), limits.ROWS, "records")
+            for at, own in parts.items():
+                own.append(rows.columns[at].map(draft.clean))
+    if not lines:
+        raise InputError("There are no records to score.")
+    columns = {draft.names[at]: Cells.joined(parts.pop(at)) for at in list(parts)}
+    return Records(columns, np.concatenate(lines), draft.notices)
 
 
-def encode(column: Iterable[str], variable: Variable, options: ReadOptions = GUESS) -> tuple[Array, Counter[str]]:
-    """The variable's code for each text, and the rows with each unseen one. Those are ABSENT, as is an unseen blank."""
-    cells = Cells.of(list(column))
+def encode(cells: Cells, variable: Variable, options: ReadOptions = GUESS) -> tuple[Array, Counter[str]]:
+    """The variable's code for each row, and the rows with each unseen text. Those are ABSENT, as is an unseen blank."""
     codes = _codes_by_text(cells.texts, variable)
 
     # Numbers go by size: into a bin, or to the value that is the same number.
@@ -57,13 +62,13 @@ def encode(column: Iterable[str], variable: Variable, options: ReadOptions = GUE
     blank = np.array([text in blanks or bool(ranges and words.GAP.match(text)) for text in cells.texts], dtype=bool)
     codes[blank] = ABSENT if options.ignore_missing else variable.codes.get(words.BLANK, ABSENT)
     rows = np.bincount(cells.codes, minlength=len(cells.texts))
-    unseen = np.flatnonzero((codes == ABSENT) & ~blank).tolist()
+    unseen = np.flatnonzero((codes == ABSENT) & ~blank & (rows > 0)).tolist()
     return codes[cells.codes], Counter({cells.texts[at]: int(rows[at]) for at in unseen})
 
 
-def numbers_in(column: Iterable[str], options: ReadOptions = GUESS) -> Array:
-    """Each text as a number; NaN for one that is none, or that means "missing"."""
-    cells = Cells.of(list(column)).map(lambda text: "" if text in options.blanks else text)
+def numbers_in(cells: Cells, options: ReadOptions = GUESS) -> Array:
+    """Each row as a number; NaN for one that is none, or that means "missing"."""
+    cells = cells.map(lambda text: "" if text in options.blanks else text)
     return np.asarray(floats(cells.texts, decimal_mark(cells.texts, options)[0])[cells.codes])
 
 

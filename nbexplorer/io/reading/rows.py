@@ -1,6 +1,6 @@
 """Rows of text, stored so that work is done once per distinct text and not once per cell."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -24,14 +24,29 @@ class Cells:
         index = {text: code for code, text in enumerate(dict.fromkeys(texts))}
         return cls(np.fromiter(map(index.__getitem__, texts), np.int32, len(texts)), list(index))
 
-    def __getitem__(self, row: int) -> str:
+    @classmethod
+    def joined(cls, parts: Sequence["Cells"]) -> Self:
+        """One part after another, in the narrowest codes that will do."""
+        every = cls.of([text for part in parts for text in part.texts])
+        lookup = every.codes.astype(np.min_scalar_type(-len(every.texts)))
+        lookups = np.split(lookup, np.cumsum([len(part.texts) for part in parts[:-1]]).astype(int))
+        return cls(
+            np.concatenate([own.take(part.codes) for own, part in zip(lookups, parts, strict=True)]), every.texts
+        )
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __iter__(self) -> Iterator[str]:
+        """Each row's text."""
+        texts = np.array(self.texts, dtype=object)
+        for start in range(0, len(self), 10_000):
+            yield from texts[self.codes[start : start + 10_000]]
+
+    def __getitem__(self, row: int, /) -> str:
         if self.measures is not None and not np.isnan(self.measures[row]):
             return str(self.measures[row])
         return self.texts[int(self.codes[row])]
-
-    def by_row(self) -> list[str]:
-        """Each row's text."""
-        return [self.texts[code] for code in self.codes.tolist()]
 
     def map(self, change: Callable[[str], str]) -> "Cells":
         """Each text changed, and those that become equal merged."""

@@ -143,7 +143,7 @@ def counts_up(cells: Cells) -> bool:
     start = int(first[2])
     if start > 1 or start + len(cells.codes) < 3:
         return False
-    for number, text in enumerate(cells.by_row(), start):
+    for number, text in enumerate(cells, start):
         found = _NUMBERED.fullmatch(text)
         if not found or (found[1], int(found[2])) != (first[1], number):
             return False

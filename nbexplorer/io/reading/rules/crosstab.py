@@ -43,7 +43,7 @@ def crosstab_columns(draft: Draft, sample: Sample) -> None:
 
 def _stubs(draft: Draft, sample: Sample, kept: list[int], wanted: int) -> list[int]:
     def holds_labels(at: int) -> bool:
-        return not draft.headings[at] or not mostly_numbers(sample.rows.columns[at].by_row())
+        return not draft.headings[at] or not mostly_numbers(list(sample.rows.columns[at]))
 
     stubs = [*kept[:1], *takewhile(holds_labels, kept[1:-1])]
     # Labels may be numbers, and are needed for as long as the rows can't be told apart.

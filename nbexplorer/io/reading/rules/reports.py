@@ -30,7 +30,7 @@ def spss_frequencies(draft: Draft) -> None:
     # Among the valid rows, only the total has no cumulative percentage.
     data = np.where(valid, rows.columns[draft.named_width - 1].where(bool), value.where(bool))
     data &= ~value.where(words.TOTAL.match) | valid
-    values = Cells.of(np.where(valid, value.by_row(), "").tolist())
+    values = Cells.of(np.where(valid, list(value), "").tolist())
     draft.rows = Rows.on(rows.lines, [values, frequency]).take(data)
     draft.set_headings([draft.title or "Value", "Frequency"])
     if draft.title:
@@ -68,7 +68,7 @@ def compact_pivot(draft: Draft) -> None:
     if not columns:
         return
     rows = draft.rows.map(draft.clean)
-    texts = rows.columns[columns[0]].by_row()
+    texts = list(rows.columns[columns[0]])
     paths = _label_paths(draft, texts, columns)
     if not paths:
         return

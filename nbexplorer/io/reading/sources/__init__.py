@@ -122,7 +122,7 @@ def _check_is_supported(path: Path) -> None:
 def _row_by_row(content: Content) -> Iterator[Line]:
     for block in content.body(0, 0):
         if isinstance(block, Rows):
-            columns = [cells.by_row() for cells in block.columns]
+            columns = [list(cells) for cells in block.columns]
             yield from zip(block.lines.tolist(), map(list, zip(*columns, strict=True)), strict=True)
         else:
             yield from block.rows

@@ -1,0 +1,129 @@
+"""Folds that come from subtracting counts, beside folds that are counted afresh."""
+
+import tracemalloc
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from nbexplorer.core import limits, measurements
+from nbexplorer.core.configurations import ABSENT
+from nbexplorer.core.costs import Costs
+from nbexplorer.core.errors import LimitError
+from nbexplorer.core.insight import differences
+from nbexplorer.core.insight.folds import Stacks
+from nbexplorer.core.insight.posteriors import predictions_for
+from nbexplorer.core.insight.prediction import predictions
+from nbexplorer.core.insight.splits import Splits
+from nbexplorer.core.insight.validation import cross_validate
+from nbexplorer.core.models import Settings, fit
+from nbexplorer.core.table import CountTable
+from nbexplorer.io.reading import Pasted, read
+from tests.tables import random_table, table_of
+
+
+def awkward_table():
+    """It has a measurement, gaps, repeated rows and fractional counts."""
+    random = np.random.default_rng(1)
+    label = random.integers(0, 3, 150)
+    rows = zip(random.normal(label, 1).round(2), *random.integers(0, 3, (2, 150)), label, strict=True)
+    table = read(Pasted("Size,A,B,Label\n" + "".join(f"{size},a{a},b{b},c{c}\n" for size, a, b, c in rows))).table
+    size, a, b, label = table.columns
+    with_gaps = np.where(random.random(len(table)) < 0.1, ABSENT, a)
+    return replace(table, columns=(size, with_gaps, b, label), units=random.integers(0, 9, len(table)), scale=2)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        Settings(),
+        Settings(alpha=Fraction(1), joint_alpha=Fraction(1, 2), learn="tan"),
+        Settings(learn="search"),
+        Settings(gaussian=frozenset({"Size"})),
+        Settings(cut_by_class=frozenset({"Size"}), tuned=frozenset({"alpha", "features"})),
+    ],
+)
+def test_subtracting_a_fold_is_the_same_as_counting_the_others(settings):
+    models = fit(awkward_table(), replace(settings, folds=4, seed=3))
+    found, splits = cross_validate(models), Splits(models)
+    stacks = splits.stacks
+    assert stacks.fractional_share
+    for fold, held in enumerate(stacks.deal(models.class_column, 4, np.random.default_rng(3))):
+        learned = splits.learn(stacks.cases(stacks.heights - held))
+        afresh = predictions_for(learned, measurements.binned_like(stacks.cases(held), learned.table))
+        for key, each in found.predictions.items():
+            own = each.take(found.fold_of == fold)
+            np.testing.assert_allclose(own.logs, afresh[key].logs, atol=1e-12)
+            np.testing.assert_array_equal(own.weights, afresh[key].weights)
+
+
+def test_each_row_is_counted_twice_however_many_folds_there_are(monkeypatch):
+    table, counted, count = random_table(variables=12, rows=500).merged(), [], CountTable._count
+
+    def counting(self, variables):
+        if tuple(variables) == (11, 0):
+            counted.append(int(self.units.sum()))
+        return count(self, variables)
+
+    monkeypatch.setattr(CountTable, "_count", counting)
+    cross_validate(fit(table, Settings(folds=20)))
+    assert sum(counted) == 2 * table.total  # once in the whole, and once in its fold
+
+
+def test_stacks_are_in_the_order_of_their_values_even_where_a_key_would_overflow():
+    table = random_table(variables=60, rows=200)
+    table = table.take(np.tile(np.arange(len(table)), 2))
+    ordered = Stacks.of(table, 0).table
+    last_name_first = sorted(range(60), key=table.names.__getitem__, reverse=True)
+    rows = [tuple(ordered.value(row, column) for column in last_name_first) for row in range(len(ordered))]
+    assert rows == sorted(set(rows))
+    assert ordered.total == table.total
+
+
+def test_small_blocks_give_the_same_scores(monkeypatch):
+    def scores():
+        models = fit(awkward_table(), Settings(alpha=Fraction(1), costs=Costs("c0").with_cost("c0", "c1", 3)))
+        found = cross_validate(models)
+        first, *_, last = found.predictions.values()
+        gap = differences.difference(first, last, 0.95)
+        cases = found.cases("naive_bayes", 0, 1)[1].columns[-1].cells
+        return [last.log_loss, *last.confusion.flat, *np.ravel(last.calibration(0)), gap.low, gap.p_value, *cases]
+
+    whole = scores()
+    monkeypatch.setattr("nbexplorer.core.insight.metrics._BLOCK_CELLS", 21)
+    assert scores() == pytest.approx(whole)
+
+
+def many_classes():
+    return table_of(["A", "B", "C"], [((f"a{n % 13}", f"b{n % 11}", f"c{n % 100}"), 1) for n in range(8_000)])
+
+
+@pytest.mark.parametrize("work", [cross_validate, lambda models: predictions(models, models.table.columns)])
+def test_little_memory_is_needed_beyond_the_probabilities(work, monkeypatch):
+    monkeypatch.setattr("nbexplorer.core.insight.metrics._BLOCK_CELLS", 20_000)
+    monkeypatch.setattr("nbexplorer.core.configurations._HASH_BITS", 16)
+    models = fit(many_classes(), Settings())
+    work(models)  # which imports what it needs
+    tracemalloc.start()
+    work(models)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 1.25 * 8 * 8_000 * 100 * len(models)
+
+
+@pytest.mark.parametrize("work", [cross_validate, lambda models: predictions(models, models.table.columns)])
+def test_a_fourth_model_counts_toward_the_memory(work, monkeypatch):
+    monkeypatch.setattr(limits, "PREDICTION_BYTES", 24_000_000)
+    work(fit(many_classes(), Settings()))
+    with pytest.raises(LimitError, match="bytes of memory"):
+        work(fit(many_classes(), Settings(arcs=())))
+
+
+def test_too_many_predictions_to_rank_still_have_their_scores(monkeypatch):
+    monkeypatch.setattr(limits, "RANKED_CASES", 5)
+    found = cross_validate(fit(table_of("AC", [("xp", 9), ("yq", 9)]), Settings()))
+    assert found.curves(0).areas["joint"] == 1
+    for ranked in (found.cost_curves, lambda: found.mistakes("joint"), lambda: found.roc_sheet(0)):
+        with pytest.raises(LimitError, match="put in order"):
+            ranked()
