@@ -6,17 +6,12 @@ The names in `__all__` are the public API, described in docs/api.md. Every submo
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from nbexplorer.api.public import (
-        Fit,
-        InputError,
-        ReadingNotice,
-        TextFit,
-        fit,
-        fit_text,
-        load_sample,
-        read_corpus,
-        read_counts,
-    )
+    from nbexplorer.api.counts import Fit, fit
+    from nbexplorer.api.inputs import ReadingNotice
+    from nbexplorer.api.reading import read_counts
+    from nbexplorer.api.samples import load_sample
+    from nbexplorer.api.text import TextFit, fit_text, read_corpus
+    from nbexplorer.core.errors import InputError
 
 __version__ = "0.1.0"
 __all__ = [
@@ -36,9 +31,11 @@ def __getattr__(name: str) -> object:
     """Load the API on first use. It needs pandas, which the window and the command line start sooner without."""
     if name not in __all__:
         raise AttributeError(f"module 'nbexplorer' has no attribute {name!r}")
-    from nbexplorer.api import public
+    from nbexplorer.api import counts, inputs, reading, samples, text
+    from nbexplorer.core import errors
 
-    return getattr(public, name)
+    home = next(module for module in (errors, inputs, counts, reading, samples, text) if hasattr(module, name))
+    return getattr(home, name)
 
 
 def __dir__() -> list[str]:

@@ -1,6 +1,10 @@
 """Checks on what a program passes to the public functions."""
 
+import os
 import warnings
+from collections.abc import Iterable
+from numbers import Real
+from pathlib import Path
 
 import numpy as np
 
@@ -27,6 +31,23 @@ def optional_string(name: str, value: object) -> str | None:
     if value is None or isinstance(value, str):
         return value
     raise wrong_type(name, value, "a string")
+
+
+def path_of(name: str, value: object) -> Path:
+    if not isinstance(value, str | os.PathLike):
+        raise wrong_type(name, value, "a path")
+    return Path(value)
+
+
+def names_in(argument: str, value: object) -> tuple[str, ...]:
+    """Names or values, as texts. A lone string or number is one of them, and None is none."""
+    if value is None:
+        return ()
+    if isinstance(value, str | Real):
+        return (str(value),)
+    if not isinstance(value, Iterable):
+        raise wrong_type(argument, value, "a list of strings")
+    return tuple(map(str, value))
 
 
 def has_header(value: object) -> bool:

@@ -1,6 +1,5 @@
 """Writing an assignment's files and the report, for the API and the command line."""
 
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from numbers import Integral
@@ -31,12 +30,6 @@ def save_report(report: Report, title: str, path: Path) -> None:
 def check_report_path(path: Path) -> None:
     if path.suffix.lower() != ".pdf":
         raise InputError(f"The report is a PDF, so its name must end in .pdf, which {path.name} doesn't.")
-
-
-def path_of(name: str, value: object) -> Path:
-    if not isinstance(value, str | os.PathLike):
-        raise wrong_type(name, value, "a path")
-    return Path(value)
 
 
 def count_and_names(students: object) -> tuple[int, list[str]]:

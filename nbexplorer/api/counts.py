@@ -11,8 +11,9 @@ from typing import Any
 import pandas as pd
 
 from nbexplorer.api import settings
-from nbexplorer.api.arguments import optional_string, true_or_false, wrong_type
-from nbexplorer.api.assignments import check_report_path, count_and_names, path_of, save_assignment, save_report
+from nbexplorer.api.answers import answers_frame
+from nbexplorer.api.arguments import names_in, optional_string, path_of, true_or_false, wrong_type
+from nbexplorer.api.assignments import check_report_path, count_and_names, save_assignment, save_report
 from nbexplorer.api.inputs import Data, beside, choose, name_of, source_of, warn, warn_of_project
 from nbexplorer.api.practice import checked
 from nbexplorer.api.reading import counts_frame
@@ -26,10 +27,8 @@ from nbexplorer.core.insight.report import report
 from nbexplorer.core.insight.simulation import draw_sample
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.registry import network_of
-from nbexplorer.core.numbers import log10
 from nbexplorer.core.practice.assignment import Worksheet, assignment
 from nbexplorer.core.practice.exercise import count_exercise
-from nbexplorer.core.present.formats import probability_text
 from nbexplorer.core.present.sheet import Sheet, value_columns
 from nbexplorer.core.query import answers, intervals
 from nbexplorer.core.query.groupings import grouping_named, optional_grouping
@@ -50,7 +49,6 @@ from nbexplorer.io.project import is_project
 from nbexplorer.io.reading import Notice, ReadOptions
 
 Evidence = str | Mapping[str, object]
-_MOST_PRINTED_BITS = 14_000  # just under Python's limit of 4,300 digits
 
 
 def fit(
@@ -92,10 +90,10 @@ def fit(
         smooth_prior=true_or_false("smooth_prior", smooth_prior),
         arcs=None if arcs is None else settings.arcs(arcs),
         learn=optional_string("learn", learn),
-        features=features if features is None or settings.is_auto(features) else settings.names("features", features),
-        gaussian=settings.names("gaussian", gaussian),
+        features=features if features is None or settings.is_auto(features) else names_in("features", features),
+        gaussian=names_in("gaussian", gaussian),
         sample_variance=true_or_false("sample_variance", sample_variance),
-        cut_by_class=settings.names("cut_by_class", cut_by_class),
+        cut_by_class=names_in("cut_by_class", cut_by_class),
         positive=name_of(positive),
         costs=None if costs is None else settings.costs(costs),
         threshold=threshold,
@@ -131,10 +129,10 @@ class Fit:
         """
         learned = self._exact_models if true_or_false("exact", exact) else self._models
         if not isinstance(text, list | tuple | pd.Series):
-            return _answers_frame(learned, self._parsed(text), interval)
+            return answers_frame(learned, self._parsed(text), interval)
         if not len(text):
             raise InputError("There are no queries in the list.")
-        frames = [_answers_frame(learned, self._parsed(each), interval) for each in text]
+        frames = [answers_frame(learned, self._parsed(each), interval) for each in text]
         return pd.concat(frames, keys=list(text), names=["query"])
 
     def explain(self, text: str, *, model: str = models.DEFAULT, notation: str | None = None) -> str:
@@ -192,9 +190,8 @@ class Fit:
 
     def save_network(self, path: str | os.PathLike[str]) -> None:
         """Write the network as BIF, XMLBIF, XDSL or NET, by the path's ending."""
-        if not isinstance(path, str | os.PathLike):
-            raise wrong_type("path", path, "a path")
-        warn(networks.write_network(network_of(self._models).as_probabilities(), Path(path), self._positions), depth=1)
+        target = path_of("path", path)
+        warn(networks.write_network(network_of(self._models).as_probabilities(), target, self._positions), depth=1)
 
     def table(self, name: str, *, interval: float | None = None, test: Data | None = None) -> pd.DataFrame:
         """One of the tables that `nbexplorer export` writes, with its JSON keys as the columns."""
@@ -251,9 +248,8 @@ class Fit:
         limits.check_range("seed", seed, 0, limits.SETTING, whole=True)
         if interval is not None:
             intervals.check_level(interval)
-        found = validation.cross_validate(
-            self._models.with_settings(replace(self._models.settings, folds=folds, seed=seed))
-        )
+        dealt = replace(self._models.settings, folds=folds, seed=seed)
+        found = validation.cross_validate(self._models.with_settings(dealt))
         return export.to_frame(found.sheet(interval)).set_index("model")
 
     def sample(self, size: int, *, model: str = models.DEFAULT, given: Evidence = "", seed: int = 0) -> pd.DataFrame:
@@ -313,41 +309,3 @@ def _condition(schema: Schema, name: object, values: object) -> Condition:
     listed = values if isinstance(values, list | tuple | set | frozenset) else [values]
     variable = schema.variables[schema.find(str(name))]
     return Condition(variable.name, "in", tuple(value_named(str(value), variable) for value in listed))
-
-
-def _answers_frame(learned: models.Models, query: Query, level: float | None) -> pd.DataFrame:
-    results = answers.answers(learned, query)
-    bounds = intervals.of_answers(learned, query, results, level)
-    index, rows = list[str](), list[list[Any]]()
-    for key, answer in results.items():
-        for row, cells in enumerate(_answer_rows(answer, len(query.listed))):
-            index.append(key)
-            rows.append([*cells, bounds[key].low[row], bounds[key].high[row]] if key in bounds else cells)
-    ours = ["probability", "log10", "fraction", "undefined", *([] if level is None else ["low", "high"])]
-    theirs = labels.distinct([*ours, *query.listed])[len(ours) :]
-    rows = [[*cells, *[None] * (len(theirs) + len(ours) - len(cells))] for cells in rows]
-    frame = pd.DataFrame(rows, pd.Index(index, name="model"), theirs + ours)
-    return frame.astype({name: "Float64" for name in ours if name not in ("fraction", "undefined")})
-
-
-def _answer_rows(answer: answers.Answer, variables: int) -> list[list[Any]]:
-    """The values of the listed variables, then the probability, its logarithm and fraction, and any reason."""
-    if isinstance(answer, answers.Distribution):
-        return [[*answer.values(row), *_numbers(p), None] for row, p in enumerate(answer.probabilities)]
-    if isinstance(answer, answers.Probability):
-        return [[*_numbers(answer.value), None]]
-    return [[*[None] * (variables + 3), answer.reason]]
-
-
-class _LongFraction(Fraction):
-    """It prints rounded, as Python refuses to write out so many digits."""
-
-    def __str__(self) -> str:
-        return f"≈ {probability_text(self)}"
-
-    __repr__ = __str__
-
-
-def _numbers(p: Fraction) -> tuple[float, float, Fraction]:
-    is_long = p.denominator.bit_length() > _MOST_PRINTED_BITS
-    return float(p), log10(p), _LongFraction(p) if is_long else p

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from nbexplorer.api.arguments import has_header, optional_string, true_or_false, wrong_type
+from nbexplorer.api.arguments import has_header, names_in, optional_string, true_or_false, wrong_type
 from nbexplorer.api.inputs import Data, name_of, source_of, warn
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.table import CountTable
@@ -47,8 +47,8 @@ def read_counts(
     The arguments override the reader's guesses, like the command line's flags of the same names. `bins=3` gives every
     measurement three bins, and `unfold={"Group": ["cases", "controls"]}` reads counts from several columns.
     """
-    roles = [(name, ColumnRole.VARIABLE) for name in _listed("variables", variables)]
-    roles += [(name, ColumnRole.LEFT_OUT) for name in _listed("leave_out", leave_out)]
+    roles = [(name, ColumnRole.VARIABLE) for name in names_in("variables", variables)]
+    roles += [(name, ColumnRole.LEFT_OUT) for name in names_in("leave_out", leave_out)]
     separator = optional_string("separator", separator)
     options = ReadOptions(
         count=name_of(count),
@@ -60,12 +60,12 @@ def read_counts(
         decimal=optional_string("decimal", decimal),
         encoding=optional_string("encoding", encoding),
         sheet=name_of(sheet),
-        missing=_listed("missing", missing),
+        missing=names_in("missing", missing),
         ignore_missing=true_or_false("ignore_missing", ignore_missing),
         keep_case=true_or_false("keep_case", keep_case),
         keep_totals=true_or_false("keep_totals", keep_totals),
         roles=tuple(roles),
-        names=_listed("names", names),
+        names=names_in("names", names),
         unfold=_unfold(unfold),
         out_of=name_of(out_of),
     )
@@ -82,23 +82,12 @@ def counts_frame(table: CountTable) -> pd.DataFrame:
     return export.to_frame(sheet).set_axis([column.heading for column in sheet.columns], axis="columns")
 
 
-def _listed(argument: str, names: object) -> tuple[str, ...]:
-    """The names or values as texts. A lone string or number is one of them."""
-    if names is None:
-        return ()
-    if isinstance(names, str | Real):
-        return (str(names),)
-    if not isinstance(names, Iterable):
-        raise wrong_type(argument, names, "a list of strings")
-    return tuple(map(str, names))
-
-
 def _crosstab(sides: Any) -> tuple[str, str] | None:
     if not sides:
         return None
     if not isinstance(sides, list | tuple) or len(sides) != 2:
         raise InputError('`crosstab` must name the rows and the columns, as in ("Sky", "Wind").')
-    down, across = (_listed("crosstab", side) for side in sides)
+    down, across = (names_in("crosstab", side) for side in sides)
     return _one_text(down), _one_text(across)
 
 
@@ -112,7 +101,7 @@ def _unfold(unfold: object) -> tuple[str, tuple[str, ...]] | None:
     if not isinstance(unfold, Mapping) or len(unfold) != 1:
         raise InputError('`unfold` must name one variable and its columns, as in {"Group": ["cases", "controls"]}.')
     ((name, columns),) = unfold.items()
-    return str(name), _listed("unfold", columns)
+    return str(name), names_in("unfold", columns)
 
 
 def _with_bins(options: ReadOptions, bins: object) -> ReadOptions:

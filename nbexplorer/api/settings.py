@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -24,17 +23,6 @@ def alpha(value: object) -> Fraction | Auto:
 
 def is_auto(value: object) -> bool:
     return isinstance(value, str) and value == AUTO
-
-
-def names(argument: str, value: object) -> list[str]:
-    """A lone string or number is one name, and None is none."""
-    if value is None:
-        return []
-    if isinstance(value, str | Real):
-        return [str(value)]
-    if not isinstance(value, Iterable):
-        raise wrong_type(argument, value, "a list of names")
-    return list(map(str, value))
 
 
 def costs(value: object) -> list[list[float]] | LabelledCosts:

@@ -46,16 +46,10 @@ def with_arcs(study: Study, arcs: Iterable[Arc]) -> Study:
     return study.with_arcs(arcs)
 
 
-def learned_arcs(study: Study, method: str) -> tuple[Arc, ...]:
-    """The arcs that one of the learning methods finds in the counts, as a validation fold does. It can take a while."""
+def with_learned_arcs(study: Study, method: str) -> Study:
+    """With the arcs that a learning method finds in the counts, as a validation fold does. It can take a while."""
     network = Network(counts_of(study.data), replace(study.settings, arcs=None, learn=method))
-    return graph.arcs_of(_parents_of(network), study.schema)
-
-
-def with_arcs_learned_again(study: Study) -> Study:
-    """With the arcs that their method now finds, as after a change of features. Arcs drawn by hand stay."""
-    method = study.settings.learn
-    return study.with_arcs(learned_arcs(study, method), learn=method) if method else study
+    return study.with_arcs(graph.arcs_of(_parents_of(network), study.schema), learn=method)
 
 
 def add(study: Study, arc: Arc) -> Study:

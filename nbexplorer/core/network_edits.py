@@ -1,11 +1,11 @@
-"""Edits to a network of given probabilities. Each returns a new network, or raises InputError with the reason.
+"""Edits to the variables, values and arcs of given probabilities. Each returns a new network, or raises InputError.
 
 Every row adds up to exactly 1 at all times, so there is always a distribution to answer from.
 """
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -15,27 +15,15 @@ from nbexplorer.core.errors import InputError, LimitError
 from nbexplorer.core.given import ClassSummary, GivenNetwork, Row, Rows
 from nbexplorer.core.graph import Arc
 from nbexplorer.core.models.data import BY_CLASS, is_exact, marginal, no_cases
-from nbexplorer.core.numbers import parse_count
-from nbexplorer.core.present.formats import stated_text
 from nbexplorer.core.schema import Variable
 
-Cell = tuple[int, int, int]  # a variable, a row of its table, and the code of a value
 Codes = tuple[int, ...]
-_ROUNDING = Fraction(1, 100)  # how far from 1 a row may be when all of it is typed, as in 0.33, 0.33, 0.33
 _PLACES = 12  # that are kept of a probability worked out in floats
-
-
-class EntryError(InputError):
-    """A bad entry, with the cell that it was meant for."""
-
-    def __init__(self, message: str, cell: Cell) -> None:
-        super().__init__(message)
-        self.cell = cell
 
 
 def new_network(variables: Sequence[Variable], arcs: Iterable[Arc] = ()) -> GivenNetwork:
     """Return a network in which all the values of a variable are equally likely."""
-    tables = tuple((_uniform(len(variable)),) for variable in variables)
+    tables = tuple((uniform_row(len(variable)),) for variable in variables)
     return with_arcs(GivenNetwork(tuple(variables), ((),) * len(variables), tables), arcs)
 
 
@@ -58,59 +46,13 @@ def with_arcs(network: GivenNetwork, arcs: Iterable[Arc]) -> GivenNetwork:
     return replace(network, parents=tuple(parents), tables=tables)
 
 
-def parse_probability(text: str) -> Fraction:
-    """Return the exact value of "0.9", "0,9", "90%" or "9/10"."""
-    text = text.strip()
-    number = text.removesuffix("%")
-    top, slash, bottom = number.partition("/")
-    if not slash:
-        p = parse_count(number.replace(",", "."), "probability")
-    elif total := parse_count(bottom, "total"):  # only in a fraction can a comma group thousands
-        p = parse_count(top) / total
-    else:
-        raise InputError(f"“{text[:60]}” is not a number: it divides by 0.")
-    if text.endswith("%"):
-        p /= 100
-    if p > 1:
-        hint = f" For a percentage, type {text}%." if p <= 100 and text.replace(".", "").isdigit() else ""
-        raise InputError(f"A probability can't be more than 1.{hint}")
-    return p
-
-
-def set_entries(network: GivenNetwork, texts: Mapping[Cell, str]) -> GivenNetwork:
-    """Return the network with these entries typed in. The last entry of each row takes what the others leave."""
-    typed: dict[tuple[int, int], dict[int, Fraction]] = defaultdict(dict)
-    for (variable, row, code), text in texts.items():
-        try:
-            typed[variable, row][code] = parse_probability(text)
-        except InputError as error:
-            raise EntryError(str(error), (variable, row, code)) from None
-    tables = {variable: list(network.tables[variable]) for variable, _ in typed}
-    for (variable, row), entries in typed.items():
-        try:
-            tables[variable][row] = _filled_in(tables[variable][row], entries)
-        except InputError as error:
-            raise EntryError(str(error), (variable, row, max(entries))) from None
-    return _with_tables(network, {variable: tuple(rows) for variable, rows in tables.items()})
-
-
-def make_uniform(network: GivenNetwork, rows: Iterable[tuple[int, int]]) -> GivenNetwork:
-    """Return the network with these rows as they are when new. Each is a variable and a row of its table."""
-    tables: dict[int, list[Row]] = {}
-    for variable, row in rows:
-        if variable not in tables:
-            tables[variable] = list(network.tables[variable])
-        tables[variable][row] = _uniform(network.sizes[variable])
-    return _with_tables(network, {variable: tuple(rows) for variable, rows in tables.items()})
-
-
 def add_variable(network: GivenNetwork, variable: Variable, parents: Sequence[int] = ()) -> GivenNetwork:
     """Add a variable after the others, with its values equally likely. In counts by class, it is another feature."""
     if isinstance(network, ClassSummary):
         parents = [network.parents.index(())]
     all_parents = (*network.parents, tuple(parents))
     _check_size((*network.sizes, len(variable)), all_parents)
-    rows = (_uniform(len(variable)),) * len(_configurations(network, parents))
+    rows = (uniform_row(len(variable)),) * len(_configurations(network, parents))
     variables = (*network.variables, variable)
     return replace(network, variables=variables, parents=all_parents, tables=(*network.tables, rows))
 
@@ -179,25 +121,6 @@ def merge_values(network: GivenNetwork, column: int, values: Sequence[str], name
     together = [variable.codes[value] for value in values]
     sources = [together if value == labels.clean(name) else [variable.codes[value]] for value in merged.values]
     return _recoded(network, column, merged, sources)
-
-
-def _filled_in(row: Row, typed: Mapping[int, Fraction]) -> Row:
-    """Return the row with the typed entries, by code, and with one other entry making it add up to 1."""
-    entries = [typed.get(code, p) for code, p in enumerate(row)]
-    last = len(row) - 1
-    if last in typed and len(typed) == 1 and len(row) == 2:
-        return 1 - typed[last], typed[last]
-    total = sum(entries, Fraction(0))
-    if last in typed and abs(total - 1) > _ROUNDING:
-        raise InputError(f"This row would add up to {stated_text(total)}, not 1. Its last entry fills itself in.")
-    if sum(entries[:last]) > 1:  # entries further on that are still as they began give way
-        for code in range(max(typed) + 1, last):
-            if entries[code] == Fraction(1, len(row)):
-                entries[code] = Fraction(0)
-    total_of_others = sum(entries[:last], Fraction(0))
-    if total_of_others > 1:
-        raise InputError(f"This row would add up to {stated_text(total_of_others)}. Lower another entry first.")
-    return *entries[:last], 1 - total_of_others
 
 
 def _table_given(network: GivenNetwork, variable: int, parents: Sequence[int]) -> Rows:
@@ -277,15 +200,11 @@ def _recoded(network: GivenNetwork, column: int, variable: Variable, sources: Se
 
         rows = _pooled(network, child, translated)
         configurations = product(*(range(sizes[parent]) for parent in network.parents[child]))
-        return tuple(rows.get(codes, _uniform(sizes[child])) for codes in configurations)
+        return tuple(rows.get(codes, uniform_row(sizes[child])) for codes in configurations)
 
     for child in graph.children_of(network.parents)[column]:
         tables[child] = child_table(child)
     return replace(network, variables=variables, tables=tuple(tables))
-
-
-def _with_tables(network: GivenNetwork, tables: Mapping[int, Rows]) -> GivenNetwork:
-    return replace(network, tables=tuple(tables.get(variable, rows) for variable, rows in enumerate(network.tables)))
 
 
 def _configurations(network: GivenNetwork, variables: Sequence[int]) -> list[Codes]:
@@ -297,13 +216,13 @@ def _check_size(sizes: Sequence[int], parents: graph.Parents) -> None:
     limits.check(entries, limits.NETWORK_FILE_ENTRIES, "entries in the network's tables")
 
 
-def _uniform(size: int) -> Row:
+def uniform_row(size: int) -> Row:
     return (Fraction(1, size),) * size
 
 
 def _scaled_to_one(weights: Sequence[Fraction]) -> Row:
     total = sum(weights)
-    return tuple(weight / total for weight in weights) if total else _uniform(len(weights))
+    return tuple(weight / total for weight in weights) if total else uniform_row(len(weights))
 
 
 def _tidied(network: GivenNetwork, row: Row) -> Row:

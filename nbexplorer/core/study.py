@@ -92,6 +92,11 @@ class Study:
         return self.settings.class_variable or self.schema.names[-1]
 
     @property
+    def queries(self) -> list[Query]:
+        """The current query and then the kept ones, each once."""
+        return [query for query in dict.fromkeys([self.query, *self.kept]) if not query.is_blank]
+
+    @property
     def earlier_runs(self) -> tuple[Settings, ...]:
         """The runs to compare the present one with. To be fair, each has the present bins and folds."""
         now = self.settings

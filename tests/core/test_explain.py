@@ -12,10 +12,14 @@ from nbexplorer.core.explain.solution import Counted, Gap, Number, Sigma, Sign, 
 from nbexplorer.core.explain.solution import sides_of as sides
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models import Settings, fit
+from nbexplorer.core.models.inference import recipes
+from nbexplorer.core.present.formats import working_text
+from nbexplorer.core.present.reports import report
 from nbexplorer.core.query.answers import Undefined, answer
 from nbexplorer.core.query.parser import parse
 from nbexplorer.io.export import solutions
 from tests import reference
+from tests.networks import BURGLARY
 from tests.tables import cases, queries, random_table, sample, table_of
 
 SMALL_COUNTS = st.sampled_from([0, 1, 1, 2, 3, Fraction(1, 2)]).map(Fraction)
@@ -196,3 +200,31 @@ def test_a_close_verdict_has_digits_enough_and_a_tie_says_so():
     close = table_of("AC", [("xp", 1_000_000), ("xq", 1_000_001), ("yq", 1)])
     assert worked(close, "P(C | A=x)").verdict == "0.5 > 0.4999995, so predict C=q."
     assert worked(table_of("AC", [("xp", 1), ("xq", 1)]), "P(C | A=x)").verdict.endswith("score 0.5, so it is a tie.")
+
+
+def test_the_joints_tile_counts_out_of_the_cases_with_the_evidence():
+    table = table_of("AB", [("xp", 2), ("xq", 4), ("yp", 3), ("yq", 11)])
+    summary = report(fit(table, Settings()), parse("P(B=p | A=x)", table), "joint").summaries["joint"]
+    assert (summary.headline, summary.detail) == ("0.3333", "2/6")
+
+
+def test_an_eliminations_factors_are_listed_in_the_order_of_the_values(monkeypatch):
+    monkeypatch.setattr(recipes, "_MOST_ENTRIES", 0)
+    working = solutions.as_text(solve(fit(BURGLARY, Settings())["network"], parse("P(J=y | B=y)", BURGLARY)))
+    assert "f1(A) = Σ_E P(E) · P(A | B=y, E) = [0.94002, 0.05998]" in working  # 0.002 · 0.95 + 0.998 · 0.94
+
+
+def test_features_given_their_class_are_multiplied_and_never_divided_by_its_prior():
+    tennis = sample("tennis")
+    query = parse("P(Outlook=sunny, Humidity=high | Play=no)", tennis)
+    text = solutions.as_text(solve(fit(tennis, Settings())["naive_bayes"], query))
+    assert "= 3/5 · 4/5 = 12/25 = 0.48" in text
+    assert "5/14" not in text
+
+
+def test_a_small_number_in_the_working_keeps_four_digits():
+    assert [working_text(Fraction(n, 10**10)) for n in (11_972, 11_972_000, 20_000)] == [
+        "1.197e-6",
+        "0.001197",
+        "0.000002",
+    ]

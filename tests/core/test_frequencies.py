@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import nbexplorer
-from nbexplorer.core import network_edits
+from nbexplorer.core import entry_edits, network_edits
 from nbexplorer.core.errors import InputError, UndefinedError
 from nbexplorer.core.insight.frequencies import Branch, frequencies
 from nbexplorer.core.query.answers import answer
@@ -26,7 +26,7 @@ def screening(prevalence, false_alarms="0.096"):
     variables = [Variable("Disease", ("yes", "no")), Variable("Test", ("pos", "neg"))]
     network = network_edits.new_network(variables, [("Disease", "Test")])
     return Study.of(
-        network_edits.set_entries(network, {(0, 0, 0): prevalence, (1, 0, 0): "0.8", (1, 1, 0): false_alarms})
+        entry_edits.set_entries(network, {(0, 0, 0): prevalence, (1, 0, 0): "0.8", (1, 1, 0): false_alarms})
     )
 
 

@@ -14,13 +14,17 @@ from nbexplorer.core.errors import UndefinedError
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.insight import evidence
 from nbexplorer.core.insight.dependence import by_relevance, dependence
-from nbexplorer.core.insight.goodness import caption, goodness
+from nbexplorer.core.insight.evidence import Stage, Waterfall
+from nbexplorer.core.insight.goodness import caption, goodness, sheet
+from nbexplorer.core.insight.learning_curve import LearningCurve
 from nbexplorer.core.insight.pairs import pair
 from nbexplorer.core.insight.simulation import draw_sample, simulate
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.query.parser import parse, parse_events
 from nbexplorer.core.schema import Variable
 from nbexplorer.core.table import CountTable
+from nbexplorer.io.export import to_frame
+from tests.networks import BURGLARY
 from tests.tables import ask, cases, random_table, rows_of, sample, table_of
 
 COUNTS = st.sampled_from([0, 1, 2, 7, 40, Fraction(5, 2)]).map(Fraction)
@@ -177,3 +181,47 @@ def test_settings_survive_learning_again():
     models = fit(sample("spam"), settings).learned_from(sample("spam").take(slice(4)))
     assert models.settings == settings
     assert models["naive_bayes"].restrict([{2: frozenset({0})}]).total == Fraction(25 + 2, 26 + 4)
+
+
+@pytest.mark.parametrize(
+    ("counts", "too_small"),
+    [([5, 5, 5, 5, 1], False), ([5, 5, 5, 4, 4], True), ([9, 9, 9, 9, Fraction(1, 2)], True)],
+)
+def test_cochrans_rule_allows_a_fifth_of_the_expected_counts_under_five_and_none_under_one(counts, too_small):
+    table = table_of("A", list(zip("vwxyz", counts, strict=True)))
+    assert [each.small_counts for each in goodness(fit(table, Settings()))] == [too_small] * 3
+
+
+def test_the_evidence_that_weighs_most_may_weigh_against():
+    stages = [Stage("Prior", Fraction(1, 2)), Stage("A=x", Fraction(2, 3)), Stage("B=y", Fraction(1, 5))]
+    assert Waterfall("C=z", "z", stages).caption() == "C=z goes from 0.5 to 0.2; B=y weighs most (−3 bits)."
+
+
+@pytest.mark.parametrize(
+    ("joint", "caption"),
+    [
+        ([0.5, 0.6, 0.8, 0.8], "Joint trails Naive Bayes at first, and catches up by 40 cases."),
+        ([0.5, 0.6, 0.7, 0.7], "Even with 80 cases to learn from, Joint trails Naive Bayes."),
+        ([0.8, 0.8, 0.8, 0.9], "Joint pulls ahead of Naive Bayes."),
+        ([0.8, 0.8, 0.8, 0.802], "No size sets Joint clearly apart from Naive Bayes."),
+    ],
+)
+def test_a_learning_curves_caption(joint, caption):
+    accuracies = {"joint": np.array(joint), "independent": np.full(4, 0.5), "naive_bayes": np.full(4, 0.8)}
+    assert LearningCurve(np.array([10, 20, 40, 80]), accuracies, 10_000, "joint").caption() == caption
+
+
+def test_probabilities_have_a_divergence_but_no_likelihood():
+    shown = to_frame(sheet(goodness(fit(BURGLARY, Settings())))).set_index("model").loc["independent"]
+    assert shown[["log_likelihood", "g_squared"]].isna().all()
+    assert shown["kl_bits"] > 0
+
+
+def test_a_mosaic_of_probabilities_is_shaded_as_a_thousand_cases_would_be():
+    counts = {"ax": 400, "ay": 100, "bx": 200, "by": 300}
+    cases, shares = (
+        pair(table_of("AB", [(tuple(key), Fraction(n, whole)) for key, n in counts.items()]), "A", "B")
+        for whole in (1, 1000)
+    )
+    assert shares.residuals == pytest.approx(cases.residuals)
+    assert shares.residual_name == "Pearson residual in 1,000 cases"

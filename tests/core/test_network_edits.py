@@ -7,6 +7,7 @@ from itertools import product
 
 import pytest
 
+from nbexplorer.core import entry_edits
 from nbexplorer.core import network_edits as edits
 from nbexplorer.core.errors import InputError, LimitError
 from nbexplorer.core.given import ClassSummary
@@ -20,7 +21,7 @@ def clinic():
     variables = [Variable("Disease", ("yes", "no")), Variable("Test", ("+", "?", "-")), Variable("Letter", ("y", "n"))]
     texts = {(0, 0, 0): "1%", (1, 0, 0): "0.8", (1, 0, 1): "0.1", (1, 1, 0): "0.096", (1, 1, 1): "1/5"}
     texts |= {(2, 0, 0): "1", (2, 1, 0): "0.5", (2, 2, 0): "0.1"}
-    return edits.set_entries(edits.new_network(variables, ARCS), texts)
+    return entry_edits.set_entries(edits.new_network(variables, ARCS), texts)
 
 
 def joint(network, *names):
@@ -38,7 +39,7 @@ def joint(network, *names):
 
 @pytest.mark.parametrize("text", ["0.9", ".9", "90%", " 90 % ", "9/10", "9 / 10", "9e-1", "0,900", "900/1,000"])
 def test_ways_to_write_a_probability(text):
-    assert edits.parse_probability(text) == F(9, 10)
+    assert entry_edits.parse_probability(text) == F(9, 10)
 
 
 @pytest.mark.parametrize(
@@ -46,28 +47,31 @@ def test_ways_to_write_a_probability(text):
     [("90", "type 90%"), ("-0.1", "negative"), ("", "blank"), ("1/0", "not a number"), ("101%", "1")],
 )
 def test_a_bad_entry_names_its_cell(clinic, text, reason):
-    with pytest.raises(edits.EntryError, match=reason) as refusal:
-        edits.set_entries(clinic, {(1, 1, 0): text})
+    with pytest.raises(entry_edits.EntryError, match=reason) as refusal:
+        entry_edits.set_entries(clinic, {(1, 1, 0): text})
     assert refusal.value.cell == (1, 1, 0)
 
 
 def test_the_last_entry_fills_itself_in(clinic):
     assert clinic.tables[1] == ((F("0.8"), F("0.1"), F("0.1")), (F("0.096"), F("0.2"), F("0.704")))
-    assert edits.set_entries(clinic, {(0, 0, 1): "0.7"}).tables[0] == ((F("0.3"), F("0.7")),)
-    thirds = edits.set_entries(clinic, {(1, 0, code): "0.33" for code in range(3)})
+    assert entry_edits.set_entries(clinic, {(0, 0, 1): "0.7"}).tables[0] == ((F("0.3"), F("0.7")),)
+    thirds = entry_edits.set_entries(clinic, {(1, 0, code): "0.33" for code in range(3)})
     assert thirds.tables[1][0] == (F("0.33"), F("0.33"), F("0.34"))
 
 
 def test_a_row_that_cannot_add_up_to_1_is_refused(clinic):
     with pytest.raises(InputError, match=r"add up to 1\.05"):
-        edits.set_entries(clinic, {(1, 0, 0): "0.95"})
+        entry_edits.set_entries(clinic, {(1, 0, 0): "0.95"})
     with pytest.raises(InputError, match=r"add up to 1\.4, not 1"):
-        edits.set_entries(clinic, {(1, 0, 2): "0.5"})
+        entry_edits.set_entries(clinic, {(1, 0, 2): "0.5"})
 
 
 def test_entries_that_were_never_typed_give_way(clinic):
-    blank = edits.make_uniform(clinic, [(1, 0)])
-    assert edits.set_entries(blank, {(1, 0, 0): "0.9"}).tables[1] == ((F("0.9"), 0, F("0.1")), clinic.tables[1][1])
+    blank = entry_edits.make_uniform(clinic, [(1, 0)])
+    assert entry_edits.set_entries(blank, {(1, 0, 0): "0.9"}).tables[1] == (
+        (F("0.9"), 0, F("0.1")),
+        clinic.tables[1][1],
+    )
 
 
 def test_a_new_arc_changes_nothing_and_can_be_taken_back(clinic):

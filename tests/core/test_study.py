@@ -16,6 +16,7 @@ from nbexplorer.core.present.reports import report
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.study import Study, Task
 from tests import reference
+from tests.networks import BURGLARY
 from tests.tables import random_table, rows_of, sample, table_of
 
 
@@ -111,3 +112,7 @@ def test_tallies_that_carry_over_an_edit_equal_fresh_ones():
         table = edits.set_cells(table, [5, 6], texts)
         fresh = table.take(slice(None))
         assert [table.tally(*key).tolist() for key in keys] == [fresh.tally(*key).tolist() for key in keys]
+
+
+def test_a_network_opens_asking_about_its_first_cause():
+    assert Study.of(BURGLARY).query.asked == ("B",)

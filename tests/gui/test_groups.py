@@ -90,7 +90,7 @@ def test_every_list_changes_the_study_and_undoes(user, fit):
     assert named(fit, "Outcome variable").currentText() == "Admitted"
     assert "1.84" in fit.groups.caption.text()
     user.press("Ctrl+Z")
-    assert fit.heat_map.isVisible()
+    assert fit.pairs.heat_map.isVisible()
     assert not fit.pages.isVisible()
 
 
@@ -103,7 +103,7 @@ def test_the_comparison_stays_while_pairs_are_shown_and_until_it_is_removed(user
     assert "reverses" in fit.groups.caption.text()
     user.click(named(fit, "Remove comparison"))
     assert user.window.document.study.grouping is None
-    assert fit.heat_map.isVisible()
+    assert fit.pairs.heat_map.isVisible()
     user.press("Ctrl+Z")
     assert fit.groups.plot.isVisible()
 

@@ -58,17 +58,17 @@ def test_fit_makes_plain_that_hair_and_eye_break_naive_bayes(user):
     user.menu("Samples", "Hair and eye colour")
     user.tab("Fit")
     view = user.counts.views["Fit"]
-    assert shown(view.statistics)[2][4:7] == ["156.7", "147.9", "18"]
+    assert shown(view.pairs.statistics)[2][4:7] == ["156.7", "147.9", "18"]
     assert "misses most: Hair and Eye" in view.caption.text()
-    assert shown(view.cross_tab)[0] == ["Black", "36", "9", "5", "2"]
-    assert view.within.currentText() == "Sex=Female"
-    user.click(view.heat_map.viewport(), at=view.heat_map.point(0.5, -2.5).toPoint())
-    assert view.mosaic.pair.title == "Hair and Sex"
-    view.shown.setFocus()
+    assert shown(view.pairs.cross_tab)[0] == ["Black", "36", "9", "5", "2"]
+    assert view.pairs.within.currentText() == "Sex=Female"
+    user.click(view.pairs.heat_map.viewport(), at=view.pairs.heat_map.point(0.5, -2.5).toPoint())
+    assert view.pairs.mosaic.pair.title == "Hair and Sex"
+    view.pairs.shown.setFocus()
     user.press("Down")
-    assert shown(view.cross_tab)[0] == ["Black", "51.9%", "48.1%"]
+    assert shown(view.pairs.cross_tab)[0] == ["Black", "51.9%", "48.1%"]
     user.press("End")
-    assert shown(view.cross_tab)[0] == ["Black", "Male", "0.09459", "0.08598"]
+    assert shown(view.pairs.cross_tab)[0] == ["Black", "Male", "0.09459", "0.08598"]
 
 
 def test_evidence_follows_the_query(user):

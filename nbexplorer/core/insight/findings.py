@@ -53,6 +53,16 @@ class Findings:
     def commonest(self) -> int:
         return int(self.class_sizes.argmax())
 
+    @property
+    def baseline(self) -> Predictions:
+        """Always guessing the commonest class."""
+        return self.always(self.commonest)
+
+    @property
+    def gain(self) -> differences.Difference:
+        """In accuracy, over the baseline."""
+        return differences.difference(self.likeliest, self.baseline, self.level)
+
     def always(self, code: int) -> Predictions:
         """The same held-out cases, all predicted to be of one class."""
         logs = np.full(self.likeliest.logs.shape, -np.inf)

@@ -18,7 +18,7 @@ from nbexplorer.core.present.sheet import Sheet
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.study import Study
 
-_MOST_TOKENS = 2_000  # a longer solution is printed folded
+_MOST_TOKENS = 2_000  # a longer solution is folded, on paper and in a lecture
 
 
 class Detail(StrEnum):
@@ -61,11 +61,6 @@ class Handout:
     comparison: Comparison | None = None
 
 
-def queries_of(study: Study) -> list[Query]:
-    """The current query and then the kept ones, each once."""
-    return [query for query in dict.fromkeys([study.query, *study.kept]) if not query.is_blank]
-
-
 def handout(
     study: Study,
     title: str,
@@ -78,7 +73,7 @@ def handout(
     models = study.models
     exercises = []
     for query, result in progress.track(
-        summarise_each(models, queries_of(study) if queries is None else queries, study.model)
+        summarise_each(models, study.queries if queries is None else queries, study.model)
     ):
         if isinstance(result, str):
             exercises.append(Exercise(str(query), {}, result))
@@ -90,7 +85,7 @@ def handout(
     return Handout(title, note, settings, printed_data(study.data), names, exercises, detail, plotted)
 
 
-def for_print(solution: Solution) -> Solution:
+def folded_if_long(solution: Solution) -> Solution:
     """The solution whole, or folded if it would fill many pages."""
     tokens = sum(len(equation) for step in solution.steps for equation in step.equations)
     return solution.folded() if tokens > _MOST_TOKENS else solution
@@ -108,4 +103,4 @@ def _groups(models: Models, query: Query, lead: str) -> Sheet | None:
 
 
 def _working(models: Models, key: str, query: Query, detail: Detail) -> Solution | None:
-    return for_print(solve(models[key], query)) if detail is Detail.WORKING else None
+    return folded_if_long(solve(models[key], query)) if detail is Detail.WORKING else None

@@ -8,7 +8,7 @@ import numpy as np
 from nbexplorer.core import labels
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.grouping import Grouping
-from nbexplorer.core.insight import decisions, differences
+from nbexplorer.core.insight import decisions
 from nbexplorer.core.insight.caveats import caveats
 from nbexplorer.core.insight.contrasts import Estimate
 from nbexplorer.core.insight.findings import Findings, amount_text, names_text
@@ -74,13 +74,12 @@ def report(
 
 
 def _summary(findings: Findings, groups: Groups | None) -> str:
-    baseline = findings.always(findings.commonest)
     text = (
         f"The model gets “{shortened(findings.models.class_name)}” right for "
         f"{percent_text(findings.likeliest.accuracy)} of cases that it has not seen. Always guessing the commonest "
-        f"class gets {percent_text(baseline.accuracy)}."
+        f"class gets {percent_text(findings.baseline.accuracy)}."
     )
-    gain = differences.difference(findings.likeliest, baseline, findings.level)
+    gain = findings.gain
     if gain.p_value >= 1 - findings.level:
         text += " So there is no clear sign that the model is more accurate than guessing."
     elif gain.size < 0:
@@ -139,9 +138,10 @@ def _data(findings: Findings) -> Section:
 
 
 def _performance(findings: Findings) -> Section:
-    model, baseline = findings.likeliest, findings.always(findings.commonest)
-    guess = f"Always {findings.label(findings.commonest)}"
-    estimates = {findings.model.title: findings.accuracy(model), guess: findings.accuracy(baseline)}
+    estimates = {
+        findings.model.title: findings.accuracy(findings.likeliest),
+        f"Always {findings.label(findings.commonest)}": findings.accuracy(findings.baseline),
+    }
     note = f"Accuracy on held-out cases. Each range is a {100 * findings.level:g}% interval, which allows for chance."
     if findings.models.settings.costs:
         note += " Here the model predicts the most probable class, whatever the costs."
@@ -163,7 +163,7 @@ def _testing(findings: Findings) -> str:
 
 
 def _gain(findings: Findings) -> str:
-    gain = differences.difference(findings.likeliest, findings.always(findings.commonest), findings.level)
+    gain = findings.gain
     points = Estimate(gain.size, gain.low, gain.high).as_points()
     verdict = "is more than chance would give" if gain.p_value < 1 - findings.level else "could be chance"
     return (
@@ -250,13 +250,13 @@ def _decision(findings: Findings, costs: Costs) -> Section:
 
 def _rule(findings: Findings, costs: Costs) -> str:
     classes = findings.validation.target.values
-    matrix = costs.matrix(classes)
     if not costs.has_threshold(classes):
-        mistakes = matrix[~np.eye(len(classes), dtype=bool)]
+        mistakes = costs.matrix(classes)[~np.eye(len(classes), dtype=bool)]
         least, most = amount_text(mistakes.min()), amount_text(mistakes.max())
         price = least if least == most else f"from {least} to {most}, by its kind"
         return f"A mistake costs {price}. The rule is to predict the class that is expected to cost least."
-    positive = classes.index(costs.positive)
+    positive = findings.label(classes.index(costs.positive))
+    miss, false_alarm = map(amount_text, costs.miss_and_false_alarm(classes))
     threshold, source = costs.textbook_threshold(classes), "follows from the costs"
     if costs.is_threshold_learned:
         threshold = _learned_threshold(findings)
@@ -264,9 +264,8 @@ def _rule(findings: Findings, costs: Costs) -> str:
     elif costs.threshold is not None:
         threshold, source = costs.threshold, "was set by hand"
     return (
-        f"Missing a case of {findings.label(positive)} costs {amount_text(matrix[positive, 1 - positive])}, and a "
-        f"false alarm costs {amount_text(matrix[1 - positive, positive])}. The rule is to predict it where its "
-        f"probability is above {percent_text(threshold)}. That threshold {source}."
+        f"Missing a case of {positive} costs {miss}, and a false alarm costs {false_alarm}. The rule is to predict "
+        f"it where its probability is above {percent_text(threshold)}. That threshold {source}."
     )
 
 

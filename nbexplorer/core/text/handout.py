@@ -7,7 +7,7 @@ import numpy as np
 
 from nbexplorer.core import labels, limits, progress
 from nbexplorer.core.errors import LimitError
-from nbexplorer.core.insight.handout import Answered, Detail, Exercise, Handout, ModelName, for_print
+from nbexplorer.core.insight.handout import Answered, Detail, Exercise, Handout, ModelName, folded_if_long
 from nbexplorer.core.present.formats import count_text
 from nbexplorer.core.present.printed import PrintedData
 from nbexplorer.core.present.sheet import Column, Kind, Sheet
@@ -52,7 +52,7 @@ def _answered(classifier: Classifier, message: str, detail: Detail) -> Answered:
     if detail is not Detail.WORKING:
         return Answered(in_brief, None)
     try:
-        return Answered(in_brief, for_print(solve(classifier, message)))
+        return Answered(in_brief, folded_if_long(solve(classifier, message)))
     except LimitError:  # too many terms to write out
         return Answered(in_brief, None)
 

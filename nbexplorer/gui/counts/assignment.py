@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from nbexplorer.core import labels, limits, progress
 from nbexplorer.core.errors import InputError
-from nbexplorer.core.insight.handout import queries_of
 from nbexplorer.core.models import fit, title_of
 from nbexplorer.core.practice.assignment import Worksheet, assignment
 from nbexplorer.core.study import Study
@@ -88,7 +87,7 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
     def run(self) -> None:
         study = self.store.study
         self._models = fit(study.data, study.settings)  # even those out of sight, as using one is a slip
-        self.queries.offer([str(query) for query in queries_of(study)])
+        self.queries.offer([str(query) for query in study.queries])
         self.model.offer([title_of(key) for key in self._models], title_of(study.model))
         super().run()
 
@@ -122,7 +121,7 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
         self.write(files)
 
     def _request(self, students: int, study: Study) -> partial[list[Worksheet]]:
-        queries = queries_of(study)
+        queries = study.queries
         if not self.queries.ticked:
             return refusal("Tick at least one question." if queries else "Ask or keep a query first.")
         ticked, key = [queries[row] for row in self.queries.ticked], list(self._models)[self.model.currentIndex()]

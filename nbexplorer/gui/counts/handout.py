@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core.insight.handout import Detail, Handout, handout, queries_of
+from nbexplorer.core.insight.handout import Detail, Handout, handout
 from nbexplorer.core.models import title_of
 from nbexplorer.core.study import Study
 from nbexplorer.gui import widgets
@@ -29,18 +29,17 @@ class CountsHandout(HandoutForm):
 
     def run(self) -> None:
         study = self.store.study
-        self.queries.offer([str(query) for query in queries_of(study)])
+        self.queries.offer([str(query) for query in study.queries])
         self.models.offer([title_of(key) for key in study.available], [title_of(key) for key in study.models])
         super().run()
 
     def request(self, study: Study) -> partial[Handout]:
         if not self.models.ticked:
             return refusal(NO_MODEL)
-        queries = queries_of(study)
         study = study.showing([study.available[row] for row in self.models.ticked])
         self.plot.setEnabled(self.detail is not Detail.QUESTIONS)  # its bars may be the answers
         comparison = self._compare.request(study) if self.plot.isEnabled() and self.plot.isChecked() else None
-        ticked = [queries[row] for row in self.queries.ticked]
+        ticked = [study.queries[row] for row in self.queries.ticked]
         return partial(handout, study, self.title.text(), self.store.note, comparison, ticked, self.detail)
 
     def pages_of(self, handout: Handout) -> list[pages.Page]:

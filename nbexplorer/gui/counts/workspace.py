@@ -25,7 +25,7 @@ from nbexplorer.gui.counts.report import ReportForm
 from nbexplorer.gui.counts.sources import TableFiles
 from nbexplorer.gui.counts.views.compare import CompareView
 from nbexplorer.gui.counts.views.evidence import EvidenceView
-from nbexplorer.gui.counts.views.fit import FitView
+from nbexplorer.gui.counts.views.fit.view import FitView
 from nbexplorer.gui.counts.views.network.view import NetworkView
 from nbexplorer.gui.counts.views.simulate import SimulateView
 from nbexplorer.gui.counts.views.tables import TablesView

@@ -45,7 +45,7 @@ class Saved:
         if is_project(path):
             return self.in_project(path, study, text)
         before = self.study or Study(study.data)
-        written = replace(study, kept=before.kept, settings=before.settings, positions=before.positions)
+        written = replace(before, data=study.data)
         return replace(self, study=written).saving_to(path)
 
     @property
@@ -66,11 +66,15 @@ class Saved:
     def needs_project(self, study: Study) -> bool:
         """Return whether something has changed that a CSV file can't hold."""
         saved = self.study or Study(study.data)
-        if self.study_is_from_project and study.settings != saved.settings:
+        if self.study_is_from_project and _choices_of(study) != _choices_of(saved):
             return True
         if study.kept != saved.kept or _drawing_of(study) != _drawing_of(saved):
             return True
         return _has_reordered_values(saved.schema, study.schema)
+
+
+def _choices_of(study: Study) -> object:
+    return study.settings, study.test_file, study.grouping
 
 
 def _drawing_of(study: Study) -> object:

@@ -83,8 +83,7 @@ class CountsLesson(Lesson):
     def questions(self) -> list[Query]:
         """Return the current query, and then the kept ones."""
         study = self.store.study
-        asked = dict.fromkeys([study.query, *study.kept])
-        return [query for query in asked if not query.is_blank] or [Query(asked=(study.class_name,))]
+        return study.queries or [Query(asked=(study.class_name,))]
 
     def model_title(self) -> str:
         return self.store.study.chosen_model.title

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from nbexplorer.core.explain.notation import Notation, written_in
 from nbexplorer.core.explain.solution import Counted, Solution, Step
+from nbexplorer.core.insight.handout import folded_if_long
 from nbexplorer.gui import widgets
 from nbexplorer.gui.lecture import lines
 from nbexplorer.gui.lecture.lessons import Lesson
@@ -15,7 +16,6 @@ from nbexplorer.gui.state.live import WORKING
 from nbexplorer.io.export.solutions import inline
 
 _ALL = 10**9  # more lines than any working has
-_MOST_TOKENS = 2_000  # a longer working is cut short, as in the window
 
 
 class Slide(QWidget):
@@ -88,8 +88,7 @@ class Slide(QWidget):
             self._live.redraw()
 
     def _show_solution(self, solution: Solution) -> None:
-        if sum(len(tokens) for step in solution.steps for tokens in step.equations) > _MOST_TOKENS:
-            solution = solution.folded()
+        solution = folded_if_long(solution)
         self._stages, self._is_waiting = lines.stages(written_in(solution, self._notation_for(solution))), False
         self._show()
 

@@ -1,10 +1,8 @@
 """The data beside the question. It can be read and copied, but not edited."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QSizePolicy
 
@@ -13,19 +11,11 @@ from nbexplorer.gui import widgets
 from nbexplorer.gui.practice.listing import Light, Listing
 from nbexplorer.gui.state.worker import Worker
 from nbexplorer.gui.widgets import theme
-from nbexplorer.gui.widgets.sheet_view import SheetModel, SheetView
-from nbexplorer.gui.widgets.tables import Index
+from nbexplorer.gui.widgets.sheet_view import InOneInk, SheetView
 
 _TINT = 0.36  # of the highlight colour
 _LOW_ROW, _TALL_ROW = 22, 33
 _AROUND_ROWS = 160  # the height of the title, the headings, and two sentences
-
-
-class _InOneInk(SheetModel):
-    """A sheet of results would show probabilities that are written out, as these are, in the grey of a remark."""
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        return None if role == Qt.ItemDataRole.ForegroundRole else super().data(index, role)
 
 
 class DataPanel(widgets.Panel):
@@ -35,7 +25,7 @@ class DataPanel(widgets.Panel):
         self._listing: Listing | None = None
         self.lit: Light | None = None
         self.title, self._size = widgets.Line("title"), widgets.label(role="muted")
-        self.table = SheetView("Data for the question", model=_InOneInk())
+        self.table = SheetView("Data for the question", model=InOneInk())
         self.table.text_size = 14
         self.table.fill_cells(self._fill)
         self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)

@@ -91,8 +91,7 @@ class CountSubject(Subject[Query]):
         return fit(self.study.data, self.study.settings)
 
     def prompts(self) -> list[Query]:
-        queries = [query for query in (self.study.query, *self.study.kept) if not query.is_blank]
-        return list(dict.fromkeys(map(self._posed, queries)))
+        return list(dict.fromkeys(map(self._posed, self.study.queries)))
 
     def read(self, text: str) -> list[Query]:
         query = parse(text, self.study.schema)

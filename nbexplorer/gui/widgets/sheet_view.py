@@ -61,6 +61,13 @@ class SheetModel(QAbstractTableModel):
         return bidi.for_display(column.heading) if role == _Role.DisplayRole else None
 
 
+class InOneInk(SheetModel):
+    """For numbers that are written out as text, which must not be grey like a remark among numbers."""
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        return None if role == _Role.ForegroundRole else super().data(index, role)
+
+
 def _ink(column: Column, row: int) -> QColor | None:
     """Return a cell's colour: its model's, red for a probability of 0, or grey for any other 0 and for a remark."""
     if column.key == "model" and column.cells[row] in REGISTRY:

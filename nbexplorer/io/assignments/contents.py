@@ -11,7 +11,7 @@ import numpy as np
 
 from nbexplorer.core import labels, limits
 from nbexplorer.core.explain.solution import Solution
-from nbexplorer.core.insight.handout import for_print
+from nbexplorer.core.insight.handout import folded_if_long
 from nbexplorer.core.models.network import AsGiven
 from nbexplorer.core.practice.assignment import Task, Worksheet
 from nbexplorer.core.present.formats import probability_text
@@ -46,7 +46,7 @@ class Question:
 
     @cached_property
     def solution(self) -> Solution:
-        return for_print(self.task.solution())
+        return folded_if_long(self.task.solution())
 
     @property
     def letter(self) -> str:

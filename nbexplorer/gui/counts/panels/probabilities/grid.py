@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QGuiApplication, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core import network_edits
+from nbexplorer.core import entry_edits
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.given import GivenNetwork
 from nbexplorer.core.schema import Box
@@ -78,14 +78,14 @@ class ProbabilitiesGrid(Spreadsheet):
         block = split_block(QGuiApplication.clipboard().text())
 
         def pasted(network: GivenNetwork) -> GivenNetwork:
-            return network_edits.set_entries(network, self.lines.pasted(lines.tolist() or [1], columns or [1], block))
+            return entry_edits.set_entries(network, self.lines.pasted(lines.tolist() or [1], columns or [1], block))
 
         self.change("paste", pasted)
 
     def delete(self) -> None:
         """A probability can't be blank, so the selected rows go back to equally likely values."""
         rows = [place for place in map(self.lines.locate, self.selected()[0].tolist()) if place[1] != HEADING]
-        self.change("clear probabilities", lambda network: network_edits.make_uniform(network, rows))
+        self.change("clear probabilities", lambda network: entry_edits.make_uniform(network, rows))
 
     def refresh(self) -> None:
         network = self._document.study.data
@@ -151,7 +151,7 @@ class ProbabilitiesGrid(Spreadsheet):
     def _type(self, line: int, column: int, text: str) -> None:
         document, variable = self._document, self.lines.locate(line)[0]
         if cell := self.lines.cell(line, column):
-            self.change("edit probability", lambda network: network_edits.set_entries(network, {cell: text}))
+            self.change("edit probability", lambda network: entry_edits.set_entries(network, {cell: text}))
         elif column:
             old = self.lines.text(line, column)
             self._attempt(
@@ -166,7 +166,7 @@ class ProbabilitiesGrid(Spreadsheet):
         try:
             work()
         except InputError as error:
-            if isinstance(error, network_edits.EntryError):
+            if isinstance(error, entry_edits.EntryError):
                 self.go_to(*self.lines.place_of(error.cell))
             self.refuse(str(error))
             self._document.said.emit(str(error))

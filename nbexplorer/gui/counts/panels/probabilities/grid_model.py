@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from nbexplorer.core.network_edits import Cell
+from nbexplorer.core.entry_edits import Cell
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.panels.probabilities.lines import HEADING, Lines
 from nbexplorer.gui.widgets import painting, theme

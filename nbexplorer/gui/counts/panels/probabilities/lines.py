@@ -8,10 +8,10 @@ from itertools import accumulate
 import numpy as np
 
 from nbexplorer.core import labels
+from nbexplorer.core.entry_edits import Cell
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.given import ClassSummary, GivenNetwork
 from nbexplorer.core.models.data import has_sample_size
-from nbexplorer.core.network_edits import Cell
 from nbexplorer.core.numbers import exact_text
 from nbexplorer.core.present.formats import count_text, stated_text
 from nbexplorer.core.schema import Box

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPainterPathStroker, Q
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from nbexplorer.core.models.network import Network
+from nbexplorer.gui.counts.views.network.nodes import DETAILED
 from nbexplorer.gui.counts.views.network.stretch import unstretch
 from nbexplorer.gui.widgets import theme
 
@@ -69,8 +70,9 @@ class ArcItem(QGraphicsItem):
 
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
         colours, pixel = theme.colours(), 1 / min(1, max(self.zoom, _LEAST_ZOOM))
+        strength, usual_width = (1, 1.3) if self.zoom >= DETAILED else (0.7, 1)  # from afar, arcs recede
         colour, width = {
-            Emphasis.NONE: (theme.wash(colours.muted, 1 if self.zoom > 0.6 else 0.7), 1.3 if self.zoom > 0.6 else 1),
+            Emphasis.NONE: (theme.wash(colours.muted, strength), usual_width),
             Emphasis.NEAR: (QColor(colours.text), 1.6),
             Emphasis.OPEN: (theme.model_colour(Network.key), 2.4),
             Emphasis.BLOCKED: (QColor(colours.text), 1.6),

@@ -1,12 +1,12 @@
 """The Network view: the canvas, its controls, and the edits that they make to the study."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from nbexplorer.core import arc_edits, clicks, learning, limits
 from nbexplorer.core.errors import InputError
@@ -22,9 +22,10 @@ from nbexplorer.gui.counts.frequency_picture import FrequencyPicture
 from nbexplorer.gui.counts.network_export import network_file
 from nbexplorer.gui.counts.views.network.canvas import EITHER_WAY, Canvas
 from nbexplorer.gui.counts.views.network.nodes import NodeItem
+from nbexplorer.gui.counts.views.network.starting import fill_start_menu
 from nbexplorer.gui.counts.views.network.zooming import ZOOM_STEP
 from nbexplorer.gui.state.live import WORKING, Live
-from nbexplorer.gui.widgets import dialogs, painting
+from nbexplorer.gui.widgets import painting
 from nbexplorer.gui.widgets.refusal import Refusal
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
@@ -66,7 +67,7 @@ class NetworkView(View):
         self.canvas = canvas = Canvas()
         self._picture = canvas.picture
         self.arrange = widgets.button("Arrange", self._arrange, tip="Lay the variables out in layers")
-        self.start_from = widgets.menu_button("Start from", self._fill_start_menu)
+        self.start_from = widgets.menu_button("Start from", partial(fill_start_menu, self, document))
         self.pages = widgets.Segments("Show", (_GRAPH, _FREQUENCIES))
         self.frequencies = FrequencyPicture(document)
         self.hint = _Hint()
@@ -308,32 +309,3 @@ class NetworkView(View):
         place = self.canvas.mapFromScene(node.frame).boundingRect().intersected(self.canvas.rect())
         self.problem.show_beside(QRect(self.canvas.mapTo(self, place.topLeft()), place.size()), reason)
         self._document.said.emit(reason)
-
-    def _fill_start_menu(self, menu: QMenu) -> None:
-        study = self._document.study
-        widgets.action(menu, "No Arcs", partial(self._start_from, ()))
-        widgets.action(menu, "Naive Bayes", partial(self._start_from, arc_edits.naive_bayes_arcs(study)))
-        menu.addSeparator()
-        is_counted = isinstance(study.data, CountTable)
-        if not is_counted:
-            menu.addAction("Learning needs counts, which Simulate can make").setEnabled(False)
-        for method, title in learning.METHODS.items():
-            widgets.action(menu, title, partial(self._learn, method)).setEnabled(is_counted)
-
-    def _start_from(self, arcs: Iterable[Arc]) -> None:
-        try:
-            study = arc_edits.with_arcs(self._document.study, arcs)
-        except InputError as error:
-            dialogs.report(self, "Start from", error)
-        else:
-            self._document.apply("replace the arcs", arc_edits.arranged_afresh(study))
-
-    def _learn(self, method: str) -> None:
-        document = self._document
-        work = partial(arc_edits.learned_arcs, document.study, method)
-        try:
-            arcs = dialogs.wait_for(self, document.worker, "Learning the arcs…", work)
-        except InputError as error:
-            dialogs.report(self, "Start from", error)
-        else:
-            document.apply("learn the arcs", arc_edits.arranged_afresh(document.study.with_arcs(arcs, learn=method)))

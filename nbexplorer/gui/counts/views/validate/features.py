@@ -87,7 +87,7 @@ class FeaturesPage(Page):
         before = self._document.study
         study = before.trying(settings)
         if settings.learn and settings.features != before.settings.features:
-            work = partial(arc_edits.with_arcs_learned_again, study)
+            work = partial(arc_edits.with_learned_arcs, study, settings.learn)
             try:
                 study = dialogs.wait_for(self, self._document.worker, "Learning the arcs…", work)
             except InputError as error:

@@ -1,10 +1,10 @@
-"""The Fit view: each model's statistics, and which pairs of variables break its assumption, and groups compared."""
+"""The first page of the Fit view: each model's statistics, and which pairs of variables break its assumption."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy
 
 from nbexplorer.core import arc_edits, labels
@@ -19,20 +19,20 @@ from nbexplorer.core.study import Study
 from nbexplorer.core.table import CountTable
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.counts.groups import GroupsPage
-from nbexplorer.gui.counts.mending import HelpfulArcs
+from nbexplorer.gui.counts.views.fit.mending import HelpfulArcs
 from nbexplorer.gui.plots.heat_map import Cell, HeatMap
 from nbexplorer.gui.plots.mosaic import Mosaic
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.widgets.sheet_view import SheetView
-from nbexplorer.gui.workspace.exporting import Export, PlotExport, TableExport
+from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
 
 _ALL_CASES, _MOSAIC, _PROBABILITIES = "All cases", "Mosaic", "Probabilities"
-_PAIRS, _FOREST, _RATES = "Pairs", "Forest plot", "Rates"
 
 
-class FitView(View):
+class PairsPage(View):
+    groups_wanted = Signal()  # the study now has some to compare
+
     def __init__(self, document: Document) -> None:
         super().__init__("dependence", "statistics")
         self._document = document
@@ -54,11 +54,6 @@ class FitView(View):
         self.compare = widgets.button(
             "Compare groups", self._compare_groups, "link", "Rates and odds ratios of this pair"
         )
-        self.pages = widgets.Segments("Page", [_PAIRS, _FOREST, _RATES])
-        self.remove = widgets.button("Remove comparison", self._remove_groups, "link")
-        # This comes before the page's own connection, so that the page is hidden once it has nothing to compare.
-        document.changed.connect(self._follow_grouping)
-        self.groups = GroupsPage(document)
 
         variables, options = widgets.row(self.first, self.second), widgets.row(self.within, self.shown)
         detail = widgets.column(variables, options, self.mosaic, self.cross_tab, spacing=4)
@@ -70,37 +65,30 @@ class FitView(View):
         mending.setStretchFactor(self.helpful, 1)
         mending.setAlignment(self.link, Qt.AlignmentFlag.AlignRight)
         plots = widgets.evenly(self.heat_map, self._detail)
-        pairs = widgets.column(widgets.column(self.statistics, mending, spacing=3), plots, self.caption)
-        pairs.setStretchFactor(plots, 1)
-        self._pairs = widgets.holding(pairs)
-        self._switch = widgets.holding(widgets.row(self.pages, None, self.remove))
-        self.setLayout(widgets.column(self._switch, self._pairs, self.groups, margins=(10, 8, 10, 8)))
+        layout = widgets.column(widgets.column(self.statistics, mending, spacing=3), plots, self.caption)
+        layout.setStretchFactor(plots, 1)
+        self.setLayout(layout)
 
-        Live(self._pairs, document, self._request_statistics, self._draw_statistics, self._no_statistics, slow=True)
-        Live(self._pairs, document, self._request_dependence, self._draw_dependence, self._no_dependence, slow=True)
+        Live(self, document, self._request_statistics, self._draw_statistics, self._no_statistics, slow=True)
+        Live(self, document, self._request_dependence, self._draw_dependence, self._no_dependence, slow=True)
         self._pair = Live(self._detail, document, self._request_pair, self._draw_pair, self._no_pair)
         self.heat_map.cell_chosen.connect(self._choose)
         self.first.activated.connect(self._pick_pair)
         self.second.activated.connect(self._pick_pair)
         self.within.activated.connect(self._pick_scope)
         self.shown.activated.connect(self._pick_table)
-        self.pages.chosen.connect(self._turn_to)
         document.opened.connect(self._forget)
         document.changed.connect(self._follow_data)
         self._follow_data()
-        self._grouping = document.study.grouping
-        self._turn_to(_FOREST if self._grouping else _PAIRS)
-
-    @property
-    def exports(self) -> list[Export]:
-        return super().exports if self.pages.current == _PAIRS else self.groups.exports
 
     def fit_height(self) -> None:
         """A short window has room for the mosaic or the cross-tab, so the list of cross-tabs offers the mosaic too."""
         is_short, tables = widgets.is_short(self), [str(table) for table in Shown]
         if not has_sample_size(self._document.study.data):
             tables[tables.index(Shown.COUNTS)] = _PROBABILITIES
-        self.shown.offer([_MOSAIC, *tables] if is_short else tables, None if self._is_users_table else "")
+        if is_short:
+            tables.insert(0, _MOSAIC)
+        self.shown.offer(tables, None if self._is_users_table else "")
         wants_mosaic = self.shown.currentText() == _MOSAIC
         self.mosaic.setVisible(wants_mosaic or not is_short)
         self.cross_tab.setVisible(not wants_mosaic)
@@ -112,22 +100,6 @@ class FitView(View):
         self.link.setVisible(isinstance(data, CountTable))
         self.compare.setVisible(isinstance(data, CountTable) and has_sample_size(data) and len(data.variables) > 1)
         self.fit_height()
-
-    def _follow_grouping(self) -> None:
-        """Turn to the groups when they change, as by Undo, and back to the pairs when they are gone."""
-        before, self._grouping = self._grouping, self._document.study.grouping
-        if self._grouping is None:
-            self._turn_to(_PAIRS)
-        elif self._grouping != before and self.pages.current == _PAIRS:
-            self._turn_to(_FOREST)
-
-    def _turn_to(self, page: str) -> None:
-        self.pages.choose(page)
-        self._switch.setVisible(self._grouping is not None)
-        self.groups.show_table(page == _RATES)
-        shown, hidden = (self._pairs, self.groups) if page == _PAIRS else (self.groups, self._pairs)
-        hidden.hide()
-        shown.show()
 
     def _compare_groups(self) -> None:
         """Compare by the chosen pair, which keeps the roles that it has in the comparison so far, or in the query.
@@ -145,11 +117,7 @@ class FitView(View):
         if not _is_about(study.grouping, names):
             grouping = asked if _is_about(asked, names) else Grouping.of_pair(study.schema, *names, study.class_name)
             self._document.apply("compare groups", replace(study, grouping=grouping))
-        self._turn_to(_FOREST)
-        self.groups.outcome.variable.setFocus()
-
-    def _remove_groups(self) -> None:
-        self._document.apply("remove the comparison of groups", replace(self._document.study, grouping=None))
+        self.groups_wanted.emit()
 
     def _link(self) -> None:
         self._is_users_pair = True

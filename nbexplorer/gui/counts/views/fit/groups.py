@@ -18,7 +18,7 @@ from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.plots.forest_plot import ForestPlot
 from nbexplorer.gui.state.live import Live
-from nbexplorer.gui.widgets.sheet_view import SheetModel, SheetView
+from nbexplorer.gui.widgets.sheet_view import InOneInk, SheetView
 from nbexplorer.gui.widgets.tables import Index
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
@@ -26,15 +26,15 @@ from nbexplorer.gui.workspace.view import View
 _NO_STRATA = "No strata"
 
 
-class _WrittenNumbers(SheetModel):
-    """An estimate with its interval is text, but must not be grey like a remark among numbers."""
+class _Rates(InOneInk):
+    """A row's tooltip has all its estimates, with their intervals."""
 
     groups: Groups | None = None
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.ToolTipRole and self.groups:
             return widgets.tooltip(self.groups.describe(self.groups.contrasts[index.row()]))
-        return None if role == Qt.ItemDataRole.ForegroundRole else super().data(index, role)
+        return super().data(index, role)
 
 
 class ValueChoice:
@@ -71,7 +71,7 @@ class GroupsPage(View):
         self.group = ValueChoice("Group", document, lambda named: self._set(self._grouping.with_group(named)))
         self.stratifier = widgets.Choice("Stratifier", characters=3)
         self.stratifier.activated.connect(self._pick_stratifier)
-        self._rates = _WrittenNumbers()
+        self._rates = _Rates()
         self.plot, self.table = ForestPlot(), SheetView("Groups", compact=True, model=self._rates)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.plot)

@@ -1,0 +1,58 @@
+"""The answers to a query, as a DataFrame."""
+
+from fractions import Fraction
+from typing import Any
+
+import pandas as pd
+
+from nbexplorer.core import labels
+from nbexplorer.core.models import Models
+from nbexplorer.core.numbers import log10
+from nbexplorer.core.present.formats import probability_text
+from nbexplorer.core.query import answers, intervals
+from nbexplorer.core.query.syntax import Query
+
+_MOST_PRINTED_BITS = 14_000  # just under Python's limit of 4,300 digits
+
+
+def answers_frame(models: Models, query: Query, level: float | None) -> pd.DataFrame:
+    """A row for each model, or for each row of its distribution. A `level` adds the ends of intervals."""
+    results = answers.answers(models, query)
+    bounds = intervals.of_answers(models, query, results, level)
+    index: list[str] = []
+    rows: list[list[Any]] = []
+    for key, answer in results.items():
+        for row, cells in enumerate(_answer_rows(answer, len(query.listed))):
+            index.append(key)
+            rows.append([*cells, bounds[key].low[row], bounds[key].high[row]] if key in bounds else cells)
+    ours = ["probability", "log10", "fraction", "undefined"]
+    if level is not None:
+        ours += ["low", "high"]
+    theirs = labels.distinct([*ours, *query.listed])[len(ours) :]
+    for cells in rows:  # a model may have no interval
+        cells.extend([None] * (len(theirs) + len(ours) - len(cells)))
+    frame = pd.DataFrame(rows, pd.Index(index, name="model"), theirs + ours)
+    return frame.astype({name: "Float64" for name in ours if name not in ("fraction", "undefined")})
+
+
+def _answer_rows(answer: answers.Answer, variables: int) -> list[list[Any]]:
+    """The values of the listed variables, then the probability, its logarithm and fraction, and any reason."""
+    if isinstance(answer, answers.Distribution):
+        return [[*answer.values(row), *_numbers(p), None] for row, p in enumerate(answer.probabilities)]
+    if isinstance(answer, answers.Probability):
+        return [[*_numbers(answer.value), None]]
+    return [[*[None] * (variables + 3), answer.reason]]
+
+
+class _LongFraction(Fraction):
+    """It prints rounded, as Python refuses to write out so many digits."""
+
+    def __str__(self) -> str:
+        return f"≈ {probability_text(self)}"
+
+    __repr__ = __str__
+
+
+def _numbers(p: Fraction) -> tuple[float, float, Fraction]:
+    is_long = p.denominator.bit_length() > _MOST_PRINTED_BITS
+    return float(p), log10(p), _LongFraction(p) if is_long else p

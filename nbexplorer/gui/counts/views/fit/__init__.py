@@ -1,0 +1,1 @@
+"""The Fit view and its pages."""

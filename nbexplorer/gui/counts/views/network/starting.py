@@ -1,0 +1,34 @@
+"""The Start from menu, which replaces all of a network's arcs."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from nbexplorer.core import arc_edits, learning
+from nbexplorer.core.errors import InputError
+from nbexplorer.core.study import Study
+from nbexplorer.core.table import CountTable
+from nbexplorer.gui import widgets
+from nbexplorer.gui.counts.document import Document
+from nbexplorer.gui.widgets import dialogs
+
+
+def fill_start_menu(parent: QWidget, document: Document, menu: QMenu) -> None:
+    def start(action: str, change: Callable[[Study], Study]) -> None:
+        try:
+            study = dialogs.wait_for(parent, document.worker, "Finding the arcs…", partial(change, document.study))
+        except InputError as error:
+            dialogs.report(parent, "Start from", error)
+        else:
+            document.apply(action, arc_edits.arranged_afresh(study))
+
+    for title, arcs in (("No Arcs", ()), ("Naive Bayes", arc_edits.naive_bayes_arcs(document.study))):
+        widgets.action(menu, title, partial(start, "replace the arcs", partial(arc_edits.with_arcs, arcs=arcs)))
+    menu.addSeparator()
+    is_counted = isinstance(document.study.data, CountTable)
+    if not is_counted:
+        menu.addAction("Learning needs counts, which Simulate can make").setEnabled(False)
+    for method, title in learning.METHODS.items():
+        learn = partial(arc_edits.with_learned_arcs, method=method)
+        widgets.action(menu, title, partial(start, "learn the arcs", learn)).setEnabled(is_counted)
