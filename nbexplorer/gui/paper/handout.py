@@ -97,7 +97,7 @@ def _answers(handout: Handout, width: float) -> list[Strip]:
         if exercise.problem:
             strips += _problem(f"{number}. {exercise.problem}", width)
         elif groups := exercise.groups:
-            strips += tables([replace(groups, title=f"{number}. {exercise.question}")], width, colours)
+            strips += spaced(tables([replace(groups, title=f"{number}. {exercise.question}")], width, colours), 14)
             strips += text.note(groups.note, width)
     return strips
 
