@@ -61,6 +61,9 @@ BY_CLASS_CELLS = 200_000
 
 DOCUMENTS = 1_000_000
 CHARACTERS = 200_000_000  # in a whole corpus
+DOCUMENT_LENGTH = 100_000_000  # characters in one whose words are counted
+WORDS = 11_000_000  # distinct, before the rare ones are left out
+WORD_COUNTS = 55_000_000  # distinct words of each document, added up; twice that before the rare ones are left out
 CLASSES = 1_000
 WEIGHTS = 50_000_000  # words times classes
 MESSAGE = 100_000

@@ -270,3 +270,30 @@ def test_there_is_a_span_for_every_word(text):
 def test_one_document_can_not_be_cross_validated():
     with pytest.raises(InputError, match="at least 2"):
         cross_validate(Corpus(("a",), ("x",)), PLAIN, Training(), Trial())
+
+
+@pytest.mark.parametrize(
+    "learner", [BayesSettings(), BayesSettings("bernoulli", Fraction(0)), Training(batch_size=4, epochs=2)], ids=str
+)
+def test_working_in_blocks_changes_no_number(monkeypatch, learner):
+    def numbers():
+        corpus = random_corpus(3, 60)
+        held_out = cross_validate(corpus, PLAIN, learner, Trial()).held_out
+        return held_out.logs, fit(corpus, PLAIN, learner).weight_gaps(1)
+
+    whole = numbers()
+    for module in ("bayes", "classifier", "descent", "matrices"):
+        monkeypatch.setattr(f"nbexplorer.core.text.{module}.BLOCK_CELLS", 40)
+    monkeypatch.setattr("nbexplorer.core.text.descent._SMALL_BATCH", 0)
+    for in_blocks, at_once in zip(numbers(), whole, strict=True):
+        np.testing.assert_allclose(in_blocks, at_once, rtol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("limit", "named"),
+    [("WORDS", "distinct words"), ("WORD_COUNTS", "counts of a word"), ("DOCUMENT_LENGTH", "one document")],
+)
+def test_a_corpus_too_large_to_count_is_refused(monkeypatch, limit, named):
+    monkeypatch.setattr(f"nbexplorer.core.limits.{limit}", 3)
+    with pytest.raises(InputError, match=named):
+        fit(random_corpus(3), PLAIN, BayesSettings())

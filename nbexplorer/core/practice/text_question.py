@@ -21,7 +21,7 @@ from nbexplorer.core.text.settings import TITLES
 from nbexplorer.core.text.solution import Estimate, factors_of, known_words, solve
 from nbexplorer.core.text.tokens import tokenize
 from nbexplorer.core.text.verdicts import IMPOSSIBLE
-from nbexplorer.core.text.wording import quoted
+from nbexplorer.core.text.wording import question_about, quoted
 
 
 class Cell(NamedTuple):
@@ -56,8 +56,7 @@ class TextQuestion(Question):
 
     @property
     def text(self) -> str:
-        message = f"“{labels.clean(self.message)}”"
-        return f"The class of {message}" if self.label is None else f"P({self.data.classes[self.label]} | {message})"
+        return question_about(labels.clean(self.message), None if self.label is None else self.data.classes[self.label])
 
     @property
     def method(self) -> str:

@@ -14,7 +14,7 @@ from nbexplorer.core.practice.text_question import TextQuestion
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.text.bayes import MODELS
 from nbexplorer.core.text.classifier import Classifier, learn
-from nbexplorer.core.text.dataset import class_counts, present
+from nbexplorer.core.text.matrices import class_counts, present
 from nbexplorer.core.text.settings import TITLES, BayesSettings
 from nbexplorer.core.text.solution import known_words
 from nbexplorer.core.text.tokens import tokenize

@@ -54,6 +54,22 @@ class Labels:
 
 
 @dataclass(frozen=True, eq=False)
+class NumberCells:
+    """A column of Python numbers, held as an array, which takes a fraction of a list's memory."""
+
+    numbers: Array
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, row: int, /) -> Any:
+        return self.numbers.item(row)
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.numbers.item, range(len(self)))
+
+
+@dataclass(frozen=True, eq=False)
 class Column:
     heading: str
     cells: Entries

@@ -1,15 +1,15 @@
 """Multinomial and Bernoulli Naive Bayes. Arrays have words down and classes across."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
 from nbexplorer.core.ratios import Array
-from nbexplorer.core.text.dataset import Matrix, present
+from nbexplorer.core.text.matrices import BLOCK_CELLS, Matrix, in_blocks, present
 from nbexplorer.core.text.settings import BERNOULLI, MULTINOMIAL
 
 
@@ -44,10 +44,9 @@ class NaiveBayes(ABC):
     def outcomes(self) -> int:
         """The number of outcomes that share a total, each of which smoothing gives α."""
 
-    @property
     @abstractmethod
-    def weights(self) -> Array:
-        """What one more of each input adds to each class's score."""
+    def word_weights(self, words: Array | slice) -> Array:
+        """What one more of each of these words adds to each class's score."""
 
     @abstractmethod
     def log_likelihoods(self, x: Matrix) -> Array:
@@ -64,7 +63,21 @@ class NaiveBayes(ABC):
 
     def scores(self, x: Matrix) -> Array:
         """log P(class) + log P(document | class)."""
-        return np.asarray(_log_ratio(self.documents, self.documents.sum()) + self.log_likelihoods(x))
+        classes, log_priors = len(self.documents), _log_ratio(self.documents, self.documents.sum())
+        scores, width = np.empty((x.shape[0], classes)), max(1, BLOCK_CELLS // max(1, len(self.counts)))
+        for first in range(0, classes, width):
+            labels = slice(first, first + width)
+            model = self if width >= classes else self._of(labels)
+            for rows, some in in_blocks(x, len(model.documents)):
+                scores[rows, labels] = log_priors[labels] + model.log_likelihoods(some)
+        return scores
+
+    def of_class(self, label: int) -> Self:
+        """The model of one class alone, whose estimates take little room however many classes there are."""
+        return self._of(slice(label, label + 1))
+
+    def _of(self, labels: slice) -> Self:
+        return replace(self, documents=self.documents[labels], counts=self.counts[:, labels])
 
     def _smoothed(self, counts: Array) -> Array:
         return _log_ratio(counts + float(self.alpha), self.totals + float(self.alpha) * self.outcomes)
@@ -81,22 +94,21 @@ class Multinomial(NaiveBayes):
 
     @cached_property
     def totals(self) -> Array:
-        return np.asarray(self.counts.sum(axis=0))
+        return np.asarray(self.counts.sum(axis=0, dtype=np.int64))
 
     @property
     def outcomes(self) -> int:
         return len(self.counts)
 
-    @property
-    def weights(self) -> Array:
-        return self.log_estimates
+    def word_weights(self, words: Array | slice) -> Array:
+        return self._smoothed(self.counts[words])
 
     def log_likelihoods(self, x: Matrix) -> Array:
         return np.asarray(x @ self.log_estimates)
 
     def draw(self, label: int, random: np.random.Generator) -> Array:
         """The words of a random document. The model has no length, so that is drawn around the class's mean."""
-        probabilities = np.exp(self.log_estimates[:, label])
+        probabilities = np.exp(self.of_class(label).log_estimates[:, 0])
         length = max(1, random.poisson(self.totals[label] / self.documents[label]))
         if not probabilities.any():
             return np.zeros(0, dtype=int)
@@ -134,9 +146,8 @@ class Bernoulli(NaiveBayes):
         """log P(the word is absent | class)."""
         return self._smoothed(self.documents - self.counts)
 
-    @cached_property
-    def weights(self) -> Array:
-        return np.asarray(self.log_estimates - self.log_absences)
+    def word_weights(self, words: Array | slice) -> Array:
+        return np.asarray(self._smoothed(self.counts[words]) - self._smoothed(self.documents - self.counts[words]))
 
     def log_likelihoods(self, x: Matrix) -> Array:
         """The log likelihood of a document with no word, corrected for each word that is present."""
@@ -147,7 +158,7 @@ class Bernoulli(NaiveBayes):
         return logs
 
     def draw(self, label: int, random: np.random.Generator) -> Array:
-        heads = random.random(len(self.counts)) < np.exp(self.log_estimates[:, label])
+        heads = random.random(len(self.counts)) < np.exp(self.of_class(label).log_estimates[:, 0])
         return random.permutation(np.flatnonzero(heads))
 
     @cached_property

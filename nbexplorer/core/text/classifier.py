@@ -10,9 +10,10 @@ from nbexplorer.core.insight.decisions import choices
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.text.bayes import MODELS, NaiveBayes
 from nbexplorer.core.text.corpus import Corpus
-from nbexplorer.core.text.dataset import Dataset, Matrix, class_counts, dataset
+from nbexplorer.core.text.dataset import Dataset, dataset
 from nbexplorer.core.text.descent import train
 from nbexplorer.core.text.linear import Linear
+from nbexplorer.core.text.matrices import BLOCK_CELLS, Matrix, class_counts
 from nbexplorer.core.text.settings import Learner, Training, WordOptions
 
 Model = NaiveBayes | Linear
@@ -54,10 +55,14 @@ class Classifier:
 
     def weight_gaps(self, label: int) -> Array:
         """For each word, its weight for a class minus its greatest weight for another. For Naive Bayes, log odds."""
-        weights = self.model.weights
-        if len(self.data.classes) == 1:
-            return np.zeros(len(weights))
-        return difference(weights[:, label], np.delete(weights, label, axis=1).max(axis=1))
+        gaps, classes = np.zeros(len(self.data.words)), len(self.data.classes)
+        if classes == 1:
+            return gaps
+        for start in range(0, len(gaps), BLOCK_CELLS // classes):
+            words = slice(start, start + BLOCK_CELLS // classes)
+            weights = self.model.word_weights(words)
+            gaps[words] = difference(weights[:, label], np.delete(weights, label, axis=1).max(axis=1))
+        return gaps
 
 
 def difference(weights: Array, rivals: Array) -> Array:

@@ -1,12 +1,11 @@
 """Documents as a sparse matrix of word counts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Sized
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import chain, count
 from threading import Lock
-from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
@@ -14,33 +13,12 @@ from nbexplorer.core import limits, progress
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.text.corpus import UNLABELLED, Corpus
+from nbexplorer.core.text.matrices import Matrix, class_counts, matrix
 from nbexplorer.core.text.settings import WordOptions
 from nbexplorer.core.text.tokens import tokenize
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-Matrix: TypeAlias = "csr_array[np.float64, tuple[int, int]]"  # documents down, words across
 _CHUNK = 200  # documents whose words are held as strings at a time
 _counting = Lock()  # two threads that want the same dataset make it once
-
-
-def matrix(values: Array, columns: Array, starts: Array, width: int) -> Matrix:
-    """A sparse matrix from its entries' values and columns, and the entry at which each row starts."""
-    from scipy.sparse import csr_array
-
-    return csr_array((values, columns, starts), shape=(len(starts) - 1, width))
-
-
-def present(x: Matrix) -> Matrix:
-    """The same documents with 1 for each word that they have, whatever its count."""
-    return matrix(np.ones(x.nnz), x.indices, x.indptr, x.shape[1])
-
-
-def class_counts(x: Matrix, y: Array, classes: int) -> Array:
-    """Each word's count in each class: words down, classes across."""
-    cells = x.indices.astype(np.intp) * classes + np.repeat(y, np.diff(x.indptr))
-    return np.bincount(cells, x.data, x.shape[1] * classes).reshape(-1, classes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,16 +57,15 @@ class Dataset:
         if not self.words:
             remedy = "Lower the minimum count." if self.options.min_count > 1 else "Give the documents some text."
             raise InputError(f"The vocabulary is empty. {remedy}")
-        limits.check(
-            len(self.words) * len(self.classes), limits.WEIGHTS, "words times classes", "Raise the minimum count."
-        )
+        fewer_words = "Raise the minimum count."
+        limits.check(len(self.words) * len(self.classes), limits.WEIGHTS, "words times classes", fewer_words)
+        limits.check(self.x.nnz, limits.WORD_COUNTS, "counts of a word in a document", fewer_words)
         limits.check(len(self.y) * len(self.classes), limits.PREDICTION_CELLS, "documents times classes")
 
     def vectorize(self, texts: Sequence[str]) -> Matrix:
         """The word counts of new documents, over this vocabulary. Unknown words are skipped."""
         columns = self.columns
-        known = _entries(texts, self.options, lambda words: [columns[word] for word in words if word in columns])
-        return _counted(*known, len(self.words), self.options)
+        return _word_counts(texts, self.options, columns, lambda words: [columns[w] for w in words if w in columns])
 
     def rows_of(self, label: int, word: int | None = None, absent: bool = False) -> Array:
         """A mask of the corpus's rows of one class. Given a word, only those that have it, or lack it if `absent`."""
@@ -113,27 +90,33 @@ def _dataset(corpus: Corpus, options: WordOptions) -> Dataset:
     rows = np.flatnonzero(targets != UNLABELLED)
     numbers: dict[str, int] = defaultdict(count().__next__)  # a new word gets the next column
     texts = [corpus.texts[row] for row in rows.tolist()]
-    columns, starts = _entries(texts, options, lambda words: list(map(numbers.__getitem__, words)))
-    x, words = _counted(columns, starts, len(numbers), options), list(numbers)
+    x = _word_counts(texts, options, numbers, lambda words: list(map(numbers.__getitem__, words)))
+    words = list(numbers)
     if options.min_count > 1:
         common = np.flatnonzero(x.sum(axis=0) >= options.min_count)
         x, words = x[:, common], [words[column] for column in common.tolist()]
     return Dataset(corpus, options, rows, x, targets[rows], words)
 
 
-def _entries(
-    texts: Sequence[str], options: WordOptions, number: Callable[[Iterable[str]], list[int]]
-) -> tuple[Array, Array]:
-    """The column of every word of every text, and where each text starts among them."""
-    columns, lengths = [np.zeros(0, dtype=np.int32)], [0]
+def _word_counts(
+    texts: Sequence[str], options: WordOptions, vocabulary: Sized, number: Callable[[Iterable[str]], list[int]]
+) -> Matrix:
+    """The counts of the words to which `number` gives a column. It may add them to the vocabulary as it goes."""
+    limits.check(max(map(len, texts), default=0), limits.DOCUMENT_LENGTH, "characters in one document", "Split it.")
+    remedy = "Use shorter n-grams." if options.ngrams > 1 else "Use fewer documents."
+    columns, counts, lengths, entries = [np.zeros(0, np.int32)], [np.zeros(0, np.uint8)], [np.zeros(1, np.int32)], 0
     for start in progress.track(range(0, len(texts), _CHUNK)):
         numbered = [number(tokenize(text, options)) for text in texts[start : start + _CHUNK]]
-        lengths += map(len, numbered)
-        columns.append(np.fromiter(chain.from_iterable(numbered), dtype=np.int32))
-    return np.concatenate(columns), np.cumsum(lengths, dtype=np.int32)
-
-
-def _counted(columns: Array, starts: Array, width: int, options: WordOptions) -> Matrix:
-    x = matrix(np.ones(len(columns)), columns, starts, width)
-    x.sum_duplicates()
-    return present(x) if options.presence else x
+        words = np.fromiter(chain.from_iterable(numbered), dtype=np.int32)
+        starts = np.cumsum([0, *map(len, numbered)], dtype=np.int32)
+        some = matrix(np.ones(len(words), np.int32), words, starts, len(vocabulary))
+        some.sum_duplicates()
+        columns.append(some.indices.copy())  # or the room of the duplicates would be kept
+        counts.append(some.data.astype(np.min_scalar_type(int(some.data.max(initial=0)))))
+        lengths.append(np.diff(some.indptr))
+        entries += some.nnz
+        limits.check(len(vocabulary), limits.WORDS, "distinct words", remedy)
+        limits.check(entries, 2 * limits.WORD_COUNTS, "counts of a word in a document", remedy)
+    columns = [np.concatenate(columns)]  # which frees the parts
+    values = np.ones(entries) if options.presence else np.concatenate(counts, dtype=float)
+    return matrix(values, columns[0], np.cumsum(np.concatenate(lengths), dtype=np.int32), len(vocabulary))

@@ -9,20 +9,21 @@ from nbexplorer.core import progress
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.present.formats import number_text
 from nbexplorer.core.ratios import Array
-from nbexplorer.core.text.dataset import Matrix, matrix
 from nbexplorer.core.text.linear import Linear, gradient
+from nbexplorer.core.text.matrices import BLOCK_CELLS, Matrix, SmallMatrix, matrix, unit_length
 from nbexplorer.core.text.settings import Training
 
 # Training has diverged if an epoch ends with this many times the starting loss. Early epochs may overshoot.
 _DIVERGED, _DIVERGED_AT_THE_END = 20, 2
+_SMALL_BATCH, _ENTRIES_PER_CALL = 16_000, 1_000  # entries times classes; the entries that take as long as starting does
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Update:
     """One step: its documents with their scores and losses, and the weights of their words, with the bias last."""
 
     documents: Array
-    x: Matrix  # over `words` alone
+    x: "Matrix | SmallMatrix"  # over `words` alone
     losses: Array
     rate: float
     words: Array
@@ -53,12 +54,14 @@ class GradientDescent:
         self._shrinkage = 0.0  # the sum over all steps so far
         self._applied = np.zeros(x.shape[1])  # how much of that sum each word's weights have had
         self._random = np.random.default_rng(training.seed)
-        untrained = self.model()
-        self._inputs, self._first_loss = untrained.inputs(x), untrained.loss(x, y)
+        self._places = np.zeros(x.shape[1], dtype=np.intp)  # of each word among those of a batch
+        # Documents are fetched a run of batches at a time, which is quicker than one and takes less room than all.
+        self._run_length = self.batch_size * max(1, BLOCK_CELLS * self.epoch_steps // max(1, x.nnz))
+        self._first_loss = self.model().loss(x, y)
 
     def model(self) -> Linear:
         """The classifier as it stands after the steps so far."""
-        return Linear(self._current_weights(slice(None)), self._bias, self.training)
+        return Linear(self._shrunk(self._weights, self._shrinkage - self._applied[:, None]), self._bias, self.training)
 
     def step(self) -> Update:
         documents, words, x = self._next_batch()
@@ -76,27 +79,43 @@ class GradientDescent:
         self.steps += 1
         if self.steps % self.epoch_steps == 0:
             self._end_epoch()
-        return Update(documents, x, losses, rate, words, np.vstack([weights, bias]), np.vstack([moved, self._bias]))
+        before, after = np.concatenate([weights, bias[None]]), np.concatenate([moved, self._bias[None]])
+        return Update(documents, x, losses, rate, words, before, after)
 
-    def _current_weights(self, words: Array | slice) -> Array:
-        return self._shrunk(self._weights[words], self._shrinkage - self._applied[words, None])
+    def _current_weights(self, words: Array) -> Array:
+        return self._shrunk(self._weights.take(words, axis=0), self._shrinkage - self._applied.take(words)[:, None])
 
-    def _next_batch(self) -> tuple[Array, Array, Matrix]:
+    def _next_batch(self) -> tuple[Array, Array, "Matrix | SmallMatrix"]:
         """The next batch's documents, the words that they use, and its matrix over those words alone."""
         start = self.steps % self.epoch_steps * self.batch_size
         if start == 0:
             self._order = self._random.permutation(len(self.y))
-            self._shuffled = self._inputs[self._order]
-        starts = self._shuffled.indptr[start : start + self.batch_size + 1]
+        if start % self._run_length == 0:
+            run = self.x[self._order[start : start + self._run_length]]
+            self._run = unit_length(run) if self.training.unit_length else run
+        documents = self._order[start : start + self.batch_size]
+        starts = self._run.indptr[start % self._run_length :][: len(documents) + 1]
         entries = slice(starts[0], starts[-1])
-        words, columns = np.unique(self._shuffled.indices[entries], return_inverse=True)
-        x = matrix(self._shuffled.data[entries], columns, starts - starts[0], len(words))
-        return self._order[start : start + self.batch_size], words, x
+        values, (words, columns) = self._run.data[entries], self._renumbered(self._run.indices[entries])
+        if (len(values) + _ENTRIES_PER_CALL) * len(self._bias) > _SMALL_BATCH:
+            return documents, words, matrix(values, columns, starts - starts[0], len(words))
+        rows = np.arange(len(documents)).repeat(starts[1:] - starts[:-1])
+        return documents, words, SmallMatrix(values, rows, columns, (len(documents), len(words)))
+
+    def _renumbered(self, columns: Array) -> tuple[Array, Array]:
+        """The distinct columns in order, and the place of each column among them. Quicker than `np.unique`."""
+        ordered = np.sort(columns)
+        is_new = np.ones(len(ordered), dtype=bool)
+        is_new[1:] = ordered[1:] != ordered[:-1]
+        distinct = ordered[is_new].astype(np.intp)
+        self._places[distinct] = np.arange(len(distinct))
+        return distinct, self._places.take(columns)
 
     def _shrunk(self, weights: Array, amount: Array | float) -> Array:
         """The weights after the penalty's proximal step: L1 moves them towards 0 and stops there; L2 scales them."""
         if self.training.penalty == "l1":
-            return np.asarray(weights - np.clip(weights, -amount, amount))
+            clipped = np.clip(weights, -amount, amount)
+            return np.asarray(np.subtract(weights, clipped, out=clipped))
         if self.training.penalty == "l2":
             return np.asarray(weights * np.exp(-amount))
         return weights.copy()

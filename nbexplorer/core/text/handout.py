@@ -13,7 +13,8 @@ from nbexplorer.core.present.printed import PrintedData
 from nbexplorer.core.present.sheet import Column, Kind, Sheet
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.text.classifier import Classifier, fit
-from nbexplorer.core.text.dataset import Dataset, class_counts, dataset, present
+from nbexplorer.core.text.dataset import Dataset, dataset
+from nbexplorer.core.text.matrices import class_counts, present
 from nbexplorer.core.text.settings import BERNOULLI, LINEAR, MULTINOMIAL, TITLES
 from nbexplorer.core.text.solution import solve
 from nbexplorer.core.text.study import TextStudy

@@ -7,7 +7,7 @@ import numpy as np
 
 from nbexplorer.core.insight.metrics import log_posteriors
 from nbexplorer.core.ratios import Array
-from nbexplorer.core.text.dataset import Matrix, matrix
+from nbexplorer.core.text.matrices import Matrix, SmallMatrix, in_blocks, unit_length
 from nbexplorer.core.text.settings import LINEAR, Training
 
 
@@ -35,18 +35,11 @@ def logistic(scores: Array, y: Array) -> tuple[Array, Array]:
 LOSS = {"hinge": hinge, "logistic": logistic}
 
 
-def gradient(x: Matrix, y: Array, weights: Array, bias: Array, loss: str) -> tuple[Array, Array, Array]:
+def gradient(x: "Matrix | SmallMatrix", y: Array, weights: Array, bias: Array, loss: str) -> tuple[Array, Array, Array]:
     """Each document's loss, and the gradient of their mean by the weights and by the bias."""
     losses, slopes = LOSS[loss](x @ weights + bias, y)
     slopes /= len(y)
-    return losses, x.T @ slopes, slopes.sum(axis=0)
-
-
-def unit_length(x: Matrix) -> Matrix:
-    """The documents, each divided by its Euclidean length."""
-    rows = np.repeat(np.arange(x.shape[0]), np.diff(x.indptr))
-    lengths = np.sqrt(np.bincount(rows, x.data**2))
-    return matrix(x.data / lengths[rows], x.indices, x.indptr, x.shape[1])
+    return losses, x.transpose() @ slopes, slopes.sum(axis=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,9 +67,17 @@ class Linear:
         return unit_length(x) if self.training.unit_length else x
 
     def scores(self, x: Matrix) -> Array:
-        return np.asarray(self.inputs(x) @ self.weights + self.bias)
+        scores = np.empty((x.shape[0], len(self.bias)))
+        for rows, some in in_blocks(x, len(self.bias)):
+            scores[rows] = self.inputs(some) @ self.weights + self.bias
+        return scores
+
+    def word_weights(self, words: Array | slice) -> Array:
+        return self.weights[words]
 
     def loss(self, x: Matrix, y: Array) -> float:
         """The mean loss over the documents. Training minimises this plus the penalty."""
-        losses, _ = LOSS[self.training.loss](self.scores(x), y)
+        losses = np.empty(len(y))
+        for rows, some in in_blocks(x, len(self.bias)):
+            losses[rows], _ = LOSS[self.training.loss](self.scores(some), y[rows])
         return float(losses.mean())

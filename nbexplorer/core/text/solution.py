@@ -163,7 +163,7 @@ def _absent_factors(data: Dataset, model: Bernoulli, label: int, words: list[int
     absent = np.delete(np.arange(len(data.words)), words)
     if len(absent) <= _ABSENT_LISTED:
         return [_word_factor(data, model, label, word, absent=True) for word in absent.tolist()]
-    logs = model.log_absences[absent, label]
+    logs = model.of_class(label).log_absences[absent, 0]
     first_zero = np.flatnonzero(np.isinf(logs))[:1]
     factors = [_word_factor(data, model, label, word, absent=True) for word in absent[first_zero].tolist()]
     rest = np.delete(logs, first_zero)

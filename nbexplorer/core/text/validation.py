@@ -9,14 +9,15 @@ from nbexplorer.core import labels, progress
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.insight import decisions, differences
-from nbexplorer.core.insight.metrics import Predictions, log_posteriors
+from nbexplorer.core.insight.metrics import Predictions, blocks, log_posteriors
 from nbexplorer.core.present.sheet import UNDEFINED, Column, Kind, Sheet, from_rows
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.text.bayes import MODELS
 from nbexplorer.core.text.classifier import Classifier, Model, learn
 from nbexplorer.core.text.corpus import UNLABELLED, Corpus, HeldOutFile
-from nbexplorer.core.text.dataset import class_counts, dataset
+from nbexplorer.core.text.dataset import dataset
 from nbexplorer.core.text.descent import train
+from nbexplorer.core.text.matrices import class_counts
 from nbexplorer.core.text.settings import TITLES, BayesSettings, Learner, Trial, WordOptions
 from nbexplorer.core.text.wording import quoted
 
@@ -45,7 +46,10 @@ def mislabel(y: Array, classes: int, trial: Trial) -> Array:
 
 
 def predictions(scores: Array, y: Array) -> Predictions:
-    return Predictions(y, np.ones(len(y)), log_posteriors(scores))
+    """The predictions that follow from the scores, which are overwritten by their log posteriors."""
+    for block in blocks(scores):
+        scores[block] = log_posteriors(scores[block])
+    return Predictions(y, np.ones(len(y)), scores)
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +115,8 @@ def cross_validate(corpus: Corpus, options: WordOptions, learner: Learner, trial
         raise InputError("Cross-validation needs at least 2 labelled documents: one to learn from, one to hold out.")
     x, classes, folds = data.x, len(data.classes), min(trial.folds, len(data.y))
     y, fold_of = mislabel(data.y, classes, trial), stratified_folds(data.y, folds, trial.seed)
-    word_totals, scores = data.counts.sum(axis=1), np.zeros((len(y), classes))
+    word_totals: Array = x.sum(axis=0)
+    scores = np.zeros((len(y), classes))
     if isinstance(learner, BayesSettings):
         kind = MODELS[learner.key]
         all_counts = class_counts(kind.inputs(x), y, classes)
@@ -119,14 +124,17 @@ def cross_validate(corpus: Corpus, options: WordOptions, learner: Learner, trial
         held, rest = np.flatnonzero(fold_of == fold), np.flatnonzero(fold_of != fold)
         test = x[held]
         known = np.flatnonzero(word_totals - test.sum(axis=0) >= options.min_count)
+        test = test[:, known]
         model: Model
         if isinstance(learner, BayesSettings):  # subtracting one fold is quicker than counting all the others
-            counts = all_counts - class_counts(kind.inputs(test), y[held], classes)
-            model = kind(np.bincount(y[rest], minlength=classes), counts[known], learner.alpha)
+            counts = all_counts[known]
+            counts -= class_counts(kind.inputs(test), y[held], classes)
+            model = kind(np.bincount(y[rest], minlength=classes), counts, learner.alpha)
         else:
             with progress.portion(fold, folds):
                 model = train(x[rest][:, known], y[rest], classes, learner)
-        scores[held] = model.scores(test[:, known])
+        scores[held] = model.scores(test)
+        del model  # before the next is made
     held_out = predictions(scores, data.y)
     return Validation(learner.key, data.classes, corpus, data.rows, held_out, learner.gives_probabilities, fold_of)
 

@@ -125,7 +125,7 @@ class Verdict:
 
     def _gaps(self, words: list[int]) -> list[float]:
         """Each word's weight for the leading class minus its weight for the runner-up."""
-        weights = self.classifier.model.weights[words]
+        weights = self.classifier.model.word_weights(np.array(words, dtype=np.intp))
         if len(self.ranking) == 1:
             return [0.0] * len(words)
         return list(difference(weights[:, self.ranking[0]], weights[:, self.ranking[1]]).tolist())

@@ -6,7 +6,7 @@ import numpy as np
 
 from nbexplorer.core import labels
 from nbexplorer.core.errors import InputError
-from nbexplorer.core.present.sheet import Column, Kind, Sheet
+from nbexplorer.core.present.sheet import Column, Kind, NumberCells, Sheet
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.text.classifier import Classifier
 from nbexplorer.core.text.corpus import Corpus
@@ -30,7 +30,7 @@ def parameters_sheet(classifier: Classifier) -> Sheet:
     order = np.array(sorted(range(len(data.words)), key=data.words.__getitem__))
     columns = [Column("Word", _words(data, order), key="word")]
     for label, name in enumerate(data.classes):
-        columns.append(Column(f"count({name})", _counts(classifier)[order, label].astype(int).tolist(), Kind.COUNT))
+        columns.append(Column(f"count({name})", NumberCells(_counts(classifier)[order, label]), Kind.COUNT))
     columns += [_parameters(classifier, order, label) for label in range(len(data.classes))]
     return Sheet("Words", columns)
 
@@ -61,11 +61,11 @@ def rank_words(classifier: Classifier, label: int, search: str) -> WordRanking:
         parameter, measure, heading = "Weight", "Weight gap", "Gap"
     else:
         parameter, measure, heading = "Probability", "Log odds", "Log odds"
-    own = counts[order, label].astype(int)
+    own = counts[order, label]
     columns = [
         Column("Word", _words(data, order), key="word"),
         Column("In class", own.tolist(), Kind.COUNT),
-        Column("In others", (counts[order].sum(axis=1).astype(int) - own).tolist(), Kind.COUNT),
+        Column("In others", (counts.sum(axis=1)[order] - own).tolist(), Kind.COUNT),
         replace(_parameters(classifier, order, label), heading=parameter),
         Column(heading, gaps[order].tolist(), Kind.NUMBER),
     ]
@@ -120,7 +120,7 @@ class Agreement:
 def agreement(bayes: Classifier, linear: Classifier, label: int) -> Agreement:
     bayes.data.corpus.check_several_classes()
     data, x, y = bayes.data, bayes.weight_gaps(label), linear.weight_gaps(label)
-    name, totals = brief(data.classes[label]), data.counts.sum(axis=1).astype(int)
+    name, totals = brief(data.classes[label]), data.counts.sum(axis=1)
     order = np.argsort(-totals, kind="stable")
     shown = order[np.isfinite(x[order])][:_PLOTTED]
     if not len(shown):
@@ -159,8 +159,9 @@ def _counts(classifier: Classifier) -> Array:
 def _parameters(classifier: Classifier, words: Array, label: int) -> Column:
     model, name = classifier.model, classifier.data.classes[label]
     if isinstance(model, Linear):
-        return Column(f"weight({name})", model.weights[words, label].tolist(), Kind.NUMBER)
-    return Column(f"P(word | {name})", np.exp(model.log_estimates[words, label]).tolist(), Kind.PROBABILITY)
+        return Column(f"weight({name})", NumberCells(model.weights[words, label]), Kind.NUMBER)
+    estimates = np.exp(model.of_class(label).log_estimates[words, 0])
+    return Column(f"P(word | {name})", NumberCells(estimates), Kind.PROBABILITY)
 
 
 def _rival(data: Dataset, label: int) -> str:

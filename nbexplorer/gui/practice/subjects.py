@@ -24,6 +24,7 @@ from nbexplorer.core.text import classifier, handout
 from nbexplorer.core.text.dataset import Dataset, dataset
 from nbexplorer.core.text.settings import LINEAR, MULTINOMIAL, TITLES
 from nbexplorer.core.text.study import TextStudy
+from nbexplorer.core.text.wording import question_about
 from nbexplorer.gui.practice.listing import CorpusListing, CountListing, Listing, ProbabilityListing
 
 P = TypeVar("P")
@@ -147,7 +148,7 @@ class Message(NamedTuple):
     label: str | None  # None asks for the class
 
     def __str__(self) -> str:
-        return f"The class of “{self.text}”" if self.label is None else f"P({self.label} | “{self.text}”)"
+        return question_about(self.text, self.label)
 
 
 @dataclass(frozen=True, eq=False)

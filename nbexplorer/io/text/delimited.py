@@ -6,6 +6,7 @@ with a comma in it.
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -21,6 +22,7 @@ from nbexplorer.io.text.quoting import is_well_quoted
 
 _HEAD = 2**22  # characters, of which the first SAMPLE lines are used for guessing
 _MOST = 0.7
+_LINE = re.compile(".*\n|.+")
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Dialect:
 
         def each_line() -> Iterator[str]:
             nonlocal ended
-            yield from io.StringIO(text)
+            yield from (line[0] for line in _LINE.finditer(text))  # a StringIO would take four bytes a character
             ended = True
 
         reader = csv.reader(each_line(), delimiter=self.separator, quotechar='"' if self.quoted else None)
