@@ -69,7 +69,7 @@ def test_right_to_left_names_keep_their_sides(app, names):
     assert left_to_right(formula, names) == names[::-1]  # what Qt does if left alone
     label = widgets.label(formula)
     shown = [
-        painting._shaped(formula, theme.font(), 900, painting.Qt.TextElideMode.ElideRight)[0].text(),
+        painting._shaped(formula, theme.font())[0].text(),
         QLabel.text(label),
         QTextDocumentFragment.fromHtml(widgets.tooltip(formula)).toPlainText(),
         widgets.menu_text(formula),

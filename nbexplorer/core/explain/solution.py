@@ -61,6 +61,12 @@ class Number:
     value: Fraction
     as_decimal: bool = False  # even if its fraction is short
 
+    @cached_property
+    def texts(self) -> tuple[str, ...]:
+        if self.as_decimal:
+            return (working_text(self.value),)
+        return tuple((fraction_text(self.value) or probability_text(self.value, 6)).split("/"))
+
 
 @dataclass(frozen=True, eq=False)
 class Counted:
@@ -79,7 +85,18 @@ class Counted:
 
     @cached_property
     def value(self) -> Fraction:
+        if not self.alpha:
+            return self.count / self.total
         return (self.count + self.alpha * self.cells) / (self.total + self.alpha * self.all_cells)
+
+    @cached_property
+    def texts(self) -> tuple[str, ...]:
+        if self.as_decimal:
+            return (working_text(self.value),)
+        if self.as_m_estimate and self.alpha:
+            m = _plain(self.alpha * self.all_cells)
+            return f"{_plain(self.count)} + {m} × {self.cells}/{self.all_cells}", f"{_plain(self.total)} + {m}"
+        return _smoothed(self.count, self.alpha, self.cells), _smoothed(self.total, self.alpha, self.all_cells)
 
     def rows(self, table: CountTable) -> Array:
         """Which of the table's rows are behind the count."""
@@ -95,6 +112,12 @@ class Stated(Counted):
     """A probability that has no counts behind it, held as `count` out of 1. It is shown as it was typed."""
 
     variable: int = 0  # whose table it is in; `box` gives the cell
+
+    @cached_property
+    def texts(self) -> tuple[str, ...]:
+        if self.as_decimal:
+            return (working_text(self.value),)
+        return tuple(stated_text(self.value).split("/"))
 
 
 @dataclass(frozen=True)
@@ -170,19 +193,10 @@ def sides_of(tokens: Equation) -> list[list[Token]]:
 def parts(token: Token) -> tuple[str, ...]:
     """The token's text, or its numerator's and denominator's."""
     if isinstance(token, Sign):
-        return (token.value,)
-    if isinstance(token, Symbol | Gap):
+        return (str(token),)
+    if isinstance(token, (Symbol, Gap)):
         return (token.text,)
-    if token.as_decimal:
-        return (working_text(token.value),)
-    if isinstance(token, Stated):
-        return tuple(stated_text(token.value).split("/"))
-    if isinstance(token, Counted) and token.as_m_estimate and token.alpha:
-        m = _plain(token.alpha * token.all_cells)
-        return f"{_plain(token.count)} + {m} × {token.cells}/{token.all_cells}", f"{_plain(token.total)} + {m}"
-    if isinstance(token, Counted):
-        return _smoothed(token.count, token.alpha, token.cells), _smoothed(token.total, token.alpha, token.all_cells)
-    return tuple((fraction_text(token.value) or probability_text(token.value, 6)).split("/"))
+    return token.texts
 
 
 def is_rounded(token: Token) -> bool:
@@ -203,9 +217,10 @@ def _plain(count: Fraction) -> str:
 
 def _smoothed(count: Fraction, alpha: Fraction, cells: int) -> str:
     """“25”, or with smoothing “25 + 1” or “47 + 1 × 2”."""
-
+    if not alpha:
+        return _plain(count)
     times = "" if cells == 1 else f" × {size_text(cells).replace(',', '')}"
-    return f"{_plain(count)} + {_plain(alpha)}{times}" if alpha else _plain(count)
+    return f"{_plain(count)} + {_plain(alpha)}{times}"
 
 
 def _folded(step: Step, keep_zeros: bool) -> Step:
@@ -218,6 +233,8 @@ def _folded(step: Step, keep_zeros: bool) -> Step:
 
 def _shortened(tokens: Equation, keep_zeros: bool) -> Equation:
     """The equation with only the first terms of each side, and the zero that makes an answer undefined."""
+    if len(tokens) <= 2 * _FOLD_TERMS:
+        return tokens
     relations = [at for at, token in enumerate(tokens) if token is Sign.EQUALS or token is Sign.ABOUT]
     shortened: list[Token] = []
     for start, end in zip([0, *(at + 1 for at in relations)], [*relations, len(tokens)], strict=True):

@@ -53,9 +53,9 @@ class ComparisonPlot(Plot):
             (each.title if key in defined else f"{each.title} ({UNDEFINED})", theme.series_colour(each.hue))
             for key, each in comparison.series.items()
         ]
-        most_labels_height = (self.height() - self.heading.height) * 0.5
-        self.labels = NestedLabels(comparison.variables, comparison.columns, self.width() - 14, most_labels_height)
-        most_ticks = max(2, int(self.height() - self.heading.height - self.labels.height) // 22)
+        room = self.height() - self.heading.height
+        self.labels = NestedLabels(comparison.variables, comparison.columns, self.width() - 14, room * 0.5)
+        most_ticks = max(2, int(room - self.labels.height) // 22)
         if log:
             low, high = math.floor(min(finite) - 0.3), math.ceil(highest)
             top, ticks = high + (high - low) * 0.07, log_ticks(low, high, min(7, most_ticks))
@@ -83,7 +83,7 @@ class ComparisonPlot(Plot):
                         self.whiskers.append(QRectF(at - width / 5, start, 2 * width / 5, end - start))
 
         self.frame((-0.5, len(groups) - 0.5), (low, top), [], ticks, self.labels.left, self.labels.height)
-        self.spots = [(QRectF(group - 0.5, low, 1, top - low), self._describe(group)) for group in groups.tolist()]
+        self.spots = [(QRectF(group - 0.5, low, 1, top - low), "") for group in groups.tolist()]
 
     def paint_behind(self, painter: QPainter) -> None:
         for band in self._bands():
@@ -120,7 +120,7 @@ class ComparisonPlot(Plot):
             first += length
         return bands
 
-    def _describe(self, group: int) -> str:
+    def describe(self, group: int) -> str:
         comparison, lines = self.comparison, [self.comparison.name(group)]
         for key, series in comparison.series.items():
             estimate = comparison.defined.get(key)

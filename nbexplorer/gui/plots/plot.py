@@ -64,6 +64,10 @@ class Plot(pg.GraphicsView):
 
     def paint_over(self, painter: QPainter) -> None: ...
 
+    def describe(self, spot: int) -> str:
+        """Return what to say about a spot. A plot that is redrawn often can wait until now to work that out."""
+        return self.spots[spot][1]
+
     def chose(self, spot: int) -> None:
         """Respond to a click, or to Enter, on a spot."""
 
@@ -198,7 +202,7 @@ class Plot(pg.GraphicsView):
         if spot is None:
             QToolTip.hideText()
         else:
-            rect, text = self.spots[spot]
+            rect, text = self.spots[spot][0], self.describe(spot)
             corner = self.mapFromScene(self.region(rect).topRight())
             self.setAccessibleDescription(text)
             QToolTip.showText(self.mapToGlobal(corner), widgets.tooltip(text), self, QRect(), 60_000)

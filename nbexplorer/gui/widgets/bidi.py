@@ -19,7 +19,7 @@ _NAME = re.compile(rf"[{_RIGHT_TO_LEFT}](?:[^{_SIGNS}(){{}},:;·A-Za-z\n]*[{_RIG
 
 def for_display(text: str) -> str:
     """Return a formula or an English sentence with its names isolated. Right-to-left prose is left as it is."""
-    if not _LETTER.search(text):
+    if text.isascii() or not _LETTER.search(text):
         return text
     is_english = len(_LATIN_LETTER.findall(text)) > len(_LETTER.findall(text))
     if is_english or _FORMULA.search(text) or START in text or END in text:

@@ -21,7 +21,7 @@ def smooth(device: QPaintDevice) -> QPainter:
 
 @lru_cache(maxsize=8192)
 def width(words: str, font: QFont) -> float:
-    return QFontMetricsF(font).horizontalAdvance(words)
+    return _metrics(font).horizontalAdvance(words)
 
 
 def text(
@@ -34,11 +34,15 @@ def text(
     elide: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
 ) -> None:
     """Draw one line of text, elided to fit."""
+    if not words:
+        return
     font = font or theme.font()
     painter.setFont(font)
-    painter.setPen(QColor(colour or theme.colours().text))
+    painter.setPen(_colour(colour or theme.colours().text))
     left, top, room, height = rect.left(), rect.top(), rect.width(), rect.height()
-    shaped, wide, high = _shaped(words, font, room, elide)
+    shaped, wide, high = _shaped(words, font)
+    if wide > room:
+        shaped, wide, high = _elided(words, font, room, elide)
     if align == RIGHT:
         left += room - wide
     elif align == CENTRE:
@@ -47,19 +51,36 @@ def text(
 
 
 @lru_cache(maxsize=4096)
-def _shaped(words: str, font: QFont, room: float, elide: Qt.TextElideMode) -> tuple[QStaticText, float, float]:
+def _shaped(words: str, font: QFont) -> tuple[QStaticText, float, float]:
     """Return the text ready to draw, its width and its height. It is cached, as shaping costs more than drawing."""
-    metrics = QFontMetricsF(font)
-    fitted = metrics.elidedText(bidi.for_display(" ".join(words.splitlines())), elide, room + 1)
-    shaped = QStaticText(fitted)
+    line = bidi.for_display(" ".join(words.splitlines()))
+    shaped = QStaticText(line)
     shaped.setTextFormat(Qt.TextFormat.PlainText)
-    return shaped, metrics.horizontalAdvance(fitted), metrics.height()
+    return shaped, width(line, font), _metrics(font).height()
+
+
+@lru_cache(maxsize=1024)
+def _elided(words: str, font: QFont, room: float, elide: Qt.TextElideMode) -> tuple[QStaticText, float, float]:
+    whole, _, _ = _shaped(words, font)
+    return _shaped(_metrics(font).elidedText(whole.text(), elide, room + 1), font)
+
+
+@lru_cache(maxsize=64)
+def _metrics(font: QFont) -> QFontMetricsF:
+    return QFontMetricsF(font)
+
+
+def _colour(colour: Colour) -> QColor:
+    return _named_colour(colour) if isinstance(colour, str) else colour
+
+
+_named_colour = lru_cache(maxsize=256)(QColor)
 
 
 def forget_fonts() -> None:
     """Empty the caches, whose shaped text must not outlive the application."""
-    width.cache_clear()
-    _shaped.cache_clear()
+    for cached in (width, _shaped, _elided, _metrics):
+        cached.cache_clear()
 
 
 def message(painter: QPainter, rect: QRectF, words: str) -> None:
@@ -86,10 +107,13 @@ def upright_text(painter: QPainter, rect: QRectF, words: str, font: QFont) -> No
 def box(
     painter: QPainter, rect: QRectF, radius: float, fill: Colour | None, outline: Colour | None = None, line: float = 1
 ) -> None:
-    painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else QColor(fill))
-    painter.setPen(QPen(Qt.PenStyle.NoPen) if outline is None else QPen(QColor(outline), line))
-    inset = 0 if outline is None else line / 2
-    painter.drawRoundedRect(rect.adjusted(inset, inset, -inset, -inset), radius, radius)
+    painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else _colour(fill))
+    if outline is None:
+        painter.setPen(Qt.PenStyle.NoPen)
+    else:
+        painter.setPen(QPen(_colour(outline), line))
+        rect = rect.adjusted(line / 2, line / 2, -line / 2, -line / 2)
+    painter.drawRoundedRect(rect, radius, radius)
 
 
 def wrapped(words: str, font: QFont, room: float) -> list[str]:

@@ -19,21 +19,28 @@ class Paragraph(QLabel):
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._most_lines, self._most_lines_if_short = most_lines, most_lines_if_short
-        self._in_full = ""
+        self._text = self._in_full = ""
         self.lines: list[str] = []
 
     def setText(self, text: str, in_full: str = "") -> None:
         """`in_full` is a longer version for the tooltip."""
-        super().setText(text)
-        self._in_full = in_full
-        self.wrap()
+        if (text, in_full) != (self._text, self._in_full):
+            self._text, self._in_full = text, in_full
+            self.setAccessibleName(text)  # QLabel's own text would have the whole window laid out again
+            self.wrap()
+
+    def text(self) -> str:
+        return self._text
+
+    def clear(self) -> None:
+        self.setText("")
 
     def wrap(self) -> None:
         """Break the text into lines for the present width, and take the height that they need."""
         self.ensurePolished()
         room = max(_LEAST_WIDTH, self.contentsRect().width())
-        parts = bidi.for_display(self.text()).splitlines()
-        lines = [line for part in parts for line in painting.wrapped(part, self.font(), room)]
+        parts, font = bidi.for_display(self._text).splitlines(), self.font()
+        lines = [line for part in parts for line in painting.wrapped(part, font, room)]
         most = self._most_lines_if_short if is_short(self) else self._most_lines
         is_cut = len(lines) > most
         if is_cut:
@@ -52,7 +59,7 @@ class Paragraph(QLabel):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() is QEvent.Type.FontChange and self.text():
+        if event.type() is QEvent.Type.FontChange and self._text:
             self.wrap()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -124,11 +124,11 @@ def on_paper() -> Iterator[None]:
 
 def wash(colour: QColor | str, strength: float = 0.12) -> QColor:
     """Return the colour mixed with the panels' background. A strength of 1 leaves it as it is."""
-    return _blend(QColor(colour).rgb(), _current.surface, strength)
+    return _blend(colour if isinstance(colour, str) else colour.name(), _current.surface, strength)
 
 
 @lru_cache(maxsize=256)
-def _blend(colour: int, surface: str, strength: float) -> QColor:
+def _blend(colour: str, surface: str, strength: float) -> QColor:
     tint, base = QColor(colour), QColor(surface)
     channels = zip((tint.red(), tint.green(), tint.blue()), (base.red(), base.green(), base.blue()), strict=True)
     red, green, blue = (round(t * strength + b * (1 - strength)) for t, b in channels)

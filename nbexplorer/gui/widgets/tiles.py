@@ -41,9 +41,10 @@ class Tile(QAbstractButton):
 
     def show_interval(self, interval: str, has_room: bool) -> None:
         """Room is kept even for an interval that is missing, so that tiles stay level."""
-        self.interval = interval
         self.setFixedHeight(HEIGHT + INTERVAL_HEIGHT if has_room else HEIGHT)
-        self.update()
+        if interval != self.interval:
+            self.interval = interval
+            self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(90, HEIGHT)
@@ -65,8 +66,10 @@ class Tile(QAbstractButton):
                 font = theme.font(11, bold=True)
             first, *rest = painting.wrapped(headline, font, width)
             painting.text(painter, QRectF(9, 26, width, 14 if rest else 26), first, font, ink)
-            painting.text(painter, QRectF(9, 39, width, 14), " ".join(rest), font, ink)
+            if rest:
+                painting.text(painter, QRectF(9, 39, width, 14), " ".join(rest), font, ink)
             painting.text(painter, QRectF(9, 53, width, 15), detail, theme.font(small or 9), colours.muted)
-            small = next((s for s in (11, 10) if painting.width(self.interval, theme.font(s)) <= width), 9)
-            ink = theme.series_colour(self._hue, text=True).name()
-            painting.text(painter, QRectF(9, 68, width, 15), self.interval, theme.font(small), ink)
+            if self.interval:
+                small = next((s for s in (11, 10) if painting.width(self.interval, theme.font(s)) <= width), 9)
+                ink = theme.series_colour(self._hue, text=True).name()
+                painting.text(painter, QRectF(9, 68, width, 15), self.interval, theme.font(small), ink)

@@ -1,7 +1,7 @@
 """Breaking an equation into lines, none of which can be read as a false equation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 from PySide6.QtGui import QFont
@@ -17,13 +17,14 @@ _FRACTION_PADDING = 4
 _SIGNS_ROOM = 40  # kept free beside a long symbol, for a sign and a bracket
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Box:
     """A token with its place on a line. A symbol that is longer than a line takes several boxes."""
 
     token: Token
     texts: tuple[str, ...]  # one, or a numerator and a denominator
     width: float
+    space: float = 0  # between it and the box before, if that is on the same line
     left: float = 0
 
     @property
@@ -48,14 +49,13 @@ def lines_of(equation: Equation, font: QFont, width: float) -> list[list[Box]]:
             left = 2.0 * INDENT
         was_broken = False
         for number, term in enumerate(_terms(side)):
-            if number and lines[-1][-1].left + _length([lines[-1][-1], *term]) > width:
+            if number and lines[-1][-1].right + term[0].space + _length(term) > width:
                 lines.append([])
                 left, was_broken = 3.0 * INDENT, True
             for box in term:
-                if lines[-1]:
-                    left = lines[-1][-1].right + _space_between(lines[-1][-1], box)
-                lines[-1].append(replace(box, left=left))
-                left += box.width + _SPACE
+                box.left = lines[-1][-1].right + box.space if lines[-1] else left
+                lines[-1].append(box)
+                left = box.right + _SPACE
     return lines
 
 
@@ -71,6 +71,8 @@ def _measured(equation: Equation, font: QFont, widest: float) -> list[Box]:
         else:
             for line in painting.wrapped(bidi.for_display(texts[0]), font, widest):
                 boxes.append(Box(token, (line,), painting.width(line, font)))
+    for before, box in pairwise(boxes):
+        box.space = _space_between(before.token, box.token)
     return boxes
 
 
@@ -98,10 +100,10 @@ def _terms(side: Sequence[Box]) -> list[list[Box]]:
 
 
 def _length(boxes: Sequence[Box]) -> float:
-    return sum(box.width for box in boxes) + sum(_space_between(*pair) for pair in pairwise(boxes))
+    return sum(box.space + box.width for box in boxes) - boxes[0].space
 
 
-def _space_between(before: Box, after: Box) -> float:
-    if before.token in (Sign.OPEN, LOG) or after.token is Sign.CLOSE:
+def _space_between(before: Token, after: Token) -> float:
+    if before is Sign.OPEN or before is LOG or after is Sign.CLOSE:
         return _INSIDE_BRACKET
-    return _BESIDE_DOT if Sign.TIMES in (before.token, after.token) else _SPACE
+    return _BESIDE_DOT if before is Sign.TIMES or after is Sign.TIMES else _SPACE

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
@@ -13,6 +15,7 @@ from nbexplorer.gui.widgets import bidi, painting, theme
 from nbexplorer.gui.workspace.solution.breaking import INDENT, SUBSCRIPT_SIZE, lines_of
 
 _TEXT_ROW, _PLAIN_ROW, _STACKED_ROW = 17, 20, 32
+POINTABLE = (Counted, Gap)  # the tokens that respond to the pointer
 
 
 class Style(Enum):
@@ -20,13 +23,12 @@ class Style(Enum):
     PROSE = auto()
     VERDICT = auto()
 
-    @property
+    @cached_property
     def font(self) -> QFont:
         return theme.font(12 if self is Style.PROSE else 13, bold=self is Style.VERDICT)
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(NamedTuple):
     token: Token
     texts: tuple[str, ...]  # one, or a numerator and a denominator
     rect: QRectF
@@ -71,10 +73,8 @@ def lay_out(solution: Solution, width: float) -> list[Row]:
                 height = _STACKED_ROW if any(len(box.texts) > 1 for box in line) else _PLAIN_ROW
                 pieces = []
                 for box in line:
-                    rect, is_culprit = (
-                        QRectF(box.left, top, box.width, height),
-                        solution.undefined and is_zero(box.token),
-                    )
+                    rect = QRectF(box.left, top, box.width, height)
+                    is_culprit = solution.undefined and is_zero(box.token)
                     pieces.append(Piece(box.token, box.texts, rect, is_culprit=is_culprit))
                 rows.append(Row(top, height, pieces, is_attached=part > 0 or equation is step.equations[0]))
                 top += height
@@ -101,25 +101,26 @@ def _rule_lines(rule: str, width: float) -> list[str]:
 
 def paint(painter: QPainter, row: Row, lit: Token | None = None) -> None:
     colours = theme.colours()
-    for piece in row.pieces:
-        token, rect = piece.token, piece.rect
-        ink = colours.muted if piece.is_prose else colours.text
-        if isinstance(token, Counted | Gap):
+    for token, texts, rect, style, is_culprit in row.pieces:
+        font, ink = style.font, colours.muted if style is Style.PROSE else colours.text
+        if isinstance(token, POINTABLE):
             ink = colours.error if is_zero(token) else colours.accent
-        if token is lit or piece.is_culprit:
+        if token is lit or is_culprit:
             fill = colours.highlight if token is lit else colours.error_wash
-            painting.box(painter, rect, 4, fill, colours.error if piece.is_culprit else None)
-        font = piece.style.font
+            painting.box(painter, rect, 4, fill, colours.error if is_culprit else None)
         if isinstance(token, Sigma):
             painting.text(painter, rect, "Σ", font, ink)
             subscript = rect.adjusted(painting.width("Σ", font) + 1, 4, 0, 4)
             painting.text(painter, subscript, token.variable, theme.font(SUBSCRIPT_SIZE), ink)
-            continue
-        if len(piece.texts) == 1:
-            painting.text(painter, rect, piece.texts[0], font, ink)
-            continue
-        middle = round(rect.center().y()) + 0.5
-        for text, top in zip(piece.texts, (middle - 16.5, middle), strict=True):
-            painting.text(painter, QRectF(rect.left(), top, rect.width(), 16), text, font, ink, painting.CENTRE)
-        painter.setPen(QPen(QColor(colours.text), 1))
-        painter.drawLine(QLineF(rect.left() + 1, middle, rect.right() - 1, middle))
+        elif len(texts) == 1:
+            painting.text(painter, rect, texts[0], font, ink)
+        else:
+            _paint_fraction(painter, rect, texts, font, ink)
+
+
+def _paint_fraction(painter: QPainter, rect: QRectF, texts: Sequence[str], font: QFont, ink: str) -> None:
+    left, width, middle = rect.left(), rect.width(), round(rect.center().y()) + 0.5
+    for text, top in zip(texts, (middle - 16.5, middle), strict=True):
+        painting.text(painter, QRectF(left, top, width, 16), text, font, ink, painting.CENTRE)
+    painter.setPen(QColor(theme.colours().text))
+    painter.drawLine(QLineF(left + 1, middle, left + width - 1, middle))

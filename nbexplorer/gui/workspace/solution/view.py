@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 from nbexplorer.core.explain.solution import Counted, Gap, Solution, Step
 from nbexplorer.gui.widgets import painting
 from nbexplorer.gui.workspace.solution import typeset
-from nbexplorer.gui.workspace.solution.typeset import Piece, Row
+from nbexplorer.gui.workspace.solution.typeset import POINTABLE, Piece, Row
 from nbexplorer.io.export import solutions
 
 _MARGIN = 12
@@ -27,6 +27,7 @@ class SolutionView(QAbstractScrollArea):
         self.verticalScrollBar().setSingleStep(20)
         self.solution = Solution("", "", ())
         self._rows: list[Row] = []
+        self._width = 0  # that the rows were laid out for
         self.targets: list[Piece] = []  # what can be pointed at
         self._lit: Piece | None = None
 
@@ -51,7 +52,10 @@ class SolutionView(QAbstractScrollArea):
                     typeset.paint(painter, row, self._lit.token if self._lit else None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._lay_out()
+        if self.width() == self._width:  # as when the scroll bar comes or goes
+            self._fit_scroll_bar()
+        else:
+            self._lay_out()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         at = event.position() - self._origin
@@ -84,12 +88,16 @@ class SolutionView(QAbstractScrollArea):
         return QPointF(_MARGIN, -self.verticalScrollBar().value())
 
     def _lay_out(self) -> None:
-        self._rows = typeset.lay_out(self.solution, self.width() - 2 * _MARGIN)
-        self.targets = [piece for row in self._rows for piece in row.pieces if isinstance(piece.token, Counted | Gap)]
+        self._width = self.width()
+        self._rows = typeset.lay_out(self.solution, self._width - 2 * _MARGIN)
+        self.targets = [piece for row in self._rows for piece in row.pieces if isinstance(piece.token, POINTABLE)]
+        self._fit_scroll_bar()
+        self.viewport().update()
+
+    def _fit_scroll_bar(self) -> None:
         height = self._rows[-1].top + self._rows[-1].height if self._rows else 0
         self.verticalScrollBar().setRange(0, max(0, round(height) - self.viewport().height()))
         self.verticalScrollBar().setPageStep(self.viewport().height())
-        self.viewport().update()
 
     def _reach(self, piece: Piece) -> None:
         bar = self.verticalScrollBar()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
@@ -105,9 +105,11 @@ class KeptList(QListWidget):
                 details = [f"{REGISTRY[key].title}: {each.in_full}" for key, each in result.items()]
             item, in_full = self.item(row), "\n".join([str(query)[:500], *details])
             item.setText(str(query))
-            item.setData(_ANSWERS, headlines)
-            item.setData(Qt.ItemDataRole.AccessibleTextRole, in_full)
-            item.setToolTip(widgets.tooltip(in_full))
+            with QSignalBlocker(self.model()):  # or the list would lay itself out, and be painted a frame late
+                item.setData(_ANSWERS, headlines)
+                item.setData(Qt.ItemDataRole.AccessibleTextRole, in_full)
+                item.setToolTip(widgets.tooltip(in_full))
+        self.viewport().update()
         self.show_at_most(self._most_rows)
 
 

@@ -164,6 +164,8 @@ class QueryLine(QPlainTextEdit):
         self.setExtraSelections(marks)
 
     def _mark(self, error: InputError | None) -> None:
+        if error is None and self._error is None:
+            return
         self._error = error
         self._underline()
         self.is_unfinished = isinstance(error, QueryError) and error.end >= len(self.toPlainText().rstrip())

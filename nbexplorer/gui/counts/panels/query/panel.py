@@ -42,6 +42,7 @@ class QueryPanel(widgets.Panel):
         super().__init__("Query")
         self._document = document
         self._answered: Answered | str = WORKING  # or why there is none
+        self._shown: tuple[object, object] = (None, None)  # the study and the result on screen
         self.tasks = widgets.Segments("Task", Task)
         self.line = QueryLine(document)
         self.tiles = Tiles()
@@ -179,6 +180,9 @@ class QueryPanel(widgets.Panel):
 
     def _show_answers(self) -> None:
         study, result = self._document.study, self.line.problem or self._answered
+        if study is self._shown[0] and result is self._shown[1] and not self.line.problem:
+            return
+        self._shown = (study, result)
         found = result.report if isinstance(result, Answered) else None
         problem = result if isinstance(result, str) and result != WORKING else ""
         self.message.setText(problem)
