@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
@@ -12,34 +13,29 @@ from nbexplorer.core.insight import layout
 from nbexplorer.core.present import reports, tiles
 from nbexplorer.core.table import CountTable
 from nbexplorer.gui import widgets
-from nbexplorer.gui.counts.assignment import AssignmentForm
+from nbexplorer.gui.counts import tabs
 from nbexplorer.gui.counts.data_panels import DataPanels
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.counts.handout import CountsHandout
 from nbexplorer.gui.counts.network_export import network_file
 from nbexplorer.gui.counts.new_table import FROM_PROBABILITIES, start_new
 from nbexplorer.gui.counts.panels.model.panel import ModelPanel
 from nbexplorer.gui.counts.panels.query.panel import QueryPanel
 from nbexplorer.gui.counts.panels.solution import QuerySolution
-from nbexplorer.gui.counts.report import ReportForm
 from nbexplorer.gui.counts.sources import TableFiles
 from nbexplorer.gui.counts.views.compare import CompareView
-from nbexplorer.gui.counts.views.evidence import EvidenceView
-from nbexplorer.gui.counts.views.fit.view import FitView
-from nbexplorer.gui.counts.views.network.view import NetworkView
-from nbexplorer.gui.counts.views.simulate import SimulateView
-from nbexplorer.gui.counts.views.tables import TablesView
-from nbexplorer.gui.counts.views.validate.view import ValidateView
 from nbexplorer.gui.files.commands import Files
 from nbexplorer.gui.workspace.exporting import Export, Exporter, TableExport
 from nbexplorer.gui.workspace.frame import GAP, LEFT, Workspace, is_dragged
-from nbexplorer.gui.workspace.scoring import Scoring
 from nbexplorer.gui.workspace.status import Banner
 from nbexplorer.gui.workspace.view import View
 from nbexplorer.gui.workspace.views_panel import ViewsPanel
-from nbexplorer.io import scoring
 from nbexplorer.io.export.catalog import TABLES
 from nbexplorer.io.reading import SUFFIXES, ReadOptions
+
+if TYPE_CHECKING:
+    from nbexplorer.gui.counts.assignment import AssignmentForm
+    from nbexplorer.gui.counts.handout import CountsHandout
+    from nbexplorer.gui.counts.report import ReportForm
 
 _NETWORK = "Network"
 _SOLUTION = 266  # high enough for the spam example
@@ -68,13 +64,13 @@ class CountsWorkspace(Workspace):
         self.table = self.data.counts
         self.compare = CompareView(document)
         views: dict[str, Callable[[], View]] = {
-            _NETWORK: partial(NetworkView, document),
+            _NETWORK: partial(tabs.network, document),
             "Compare": lambda: self.compare,
-            "Tables": partial(TablesView, document),
-            "Fit": partial(FitView, document),
-            "Evidence": partial(EvidenceView, document),
-            "Simulate": partial(SimulateView, document),
-            "Validate": partial(ValidateView, document, self._shared_options, lambda: self.views.turn_to("Evidence")),
+            "Tables": partial(tabs.tables, document),
+            "Fit": partial(tabs.fit, document),
+            "Evidence": partial(tabs.evidence, document),
+            "Simulate": partial(tabs.simulate, document),
+            "Validate": partial(tabs.validate, document, self._shared_options, lambda: self.views.turn_to("Evidence")),
         }
         self.views = ViewsPanel(views, self.exporter, absent=[_NETWORK])
         self.solution = QuerySolution(document, self.exporter)
@@ -154,6 +150,9 @@ class CountsWorkspace(Workspace):
         widgets.action(menu, "&Report as PDF…", lambda: self._report.run())
 
     def score_file(self) -> None:
+        from nbexplorer.gui.workspace.scoring import Scoring
+        from nbexplorer.io import scoring
+
         study, options = self._document.study, self._shared_options()
         Scoring(
             self,
@@ -165,6 +164,8 @@ class CountsWorkspace(Workspace):
 
     def _shared_options(self) -> ReadOptions:
         """Return the table's import settings that hold for new records too."""
+        from nbexplorer.io import scoring
+
         origin = self._files.origin
         return scoring.shared_options(origin.options if origin else ReadOptions())
 
@@ -199,15 +200,21 @@ class CountsWorkspace(Workspace):
             self._hint_at_class("")
 
     @cached_property
-    def _handout(self) -> CountsHandout:
+    def _handout(self) -> "CountsHandout":
+        from nbexplorer.gui.counts.handout import CountsHandout
+
         return CountsHandout(self, self._document, self.compare)
 
     @cached_property
-    def _assignment(self) -> AssignmentForm:
+    def _assignment(self) -> "AssignmentForm":
+        from nbexplorer.gui.counts.assignment import AssignmentForm
+
         return AssignmentForm(self, self._document)
 
     @cached_property
-    def _report(self) -> ReportForm:
+    def _report(self) -> "ReportForm":
+        from nbexplorer.gui.counts.report import ReportForm
+
         return ReportForm(self, self._document)
 
     def _note_new_table(self) -> None:

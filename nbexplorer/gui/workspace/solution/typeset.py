@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QRectF
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QPainter
 
 from nbexplorer.core.explain.solution import Counted, Gap, Sigma, Solution, Symbol, Token, is_zero
 from nbexplorer.gui.widgets import bidi, painting, theme
