@@ -11,7 +11,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from nbexplorer.core import configurations, labels, limits, measurements
+from nbexplorer.core import configurations, labels, limits, measurements, progress
 from nbexplorer.core.configurations import ABSENT, CODE
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.numbers import parse_count
@@ -52,7 +52,7 @@ def set_cells(table: CountTable, rows: Sequence[int], texts: dict[int, Sequence[
         if not texts.keys() >= set(range(len(table.variables))):
             raise InputError(f"The pasted cells need {labels.counted(extra, 'more row')}. Add rows first.")
         table = _with_rows(table, [np.zeros(extra, dtype=CODE)] * len(table.variables))
-    for column, entries in texts.items():
+    for column, entries in progress.track(list(texts.items())):
         if column == len(table.variables):
             table = _set_counts(table, rows, entries)
         else:
@@ -186,13 +186,14 @@ def _is_heading(cells: Sequence[str], names: Sequence[str]) -> bool:
 
 
 def _set_counts(table: CountTable, rows: Sequence[int], texts: Sequence[str]) -> CountTable:
-    counts: list[Fraction] = []
-    for row, text in zip(rows, texts, strict=True):
+    counts: dict[str, Fraction] = {}
+    for text in dict.fromkeys(texts):
+        progress.report()
         try:
-            counts.append(parse_count(text))
+            counts[text] = parse_count(text)
         except InputError as error:
-            raise CellError(str(error), row, len(table.variables)) from None
-    typed, scale = to_units(counts, table.scale)
+            raise CellError(str(error), rows[texts.index(text)], len(table.variables)) from None
+    typed, scale = to_units([counts[text] for text in texts], table.scale)
     if scale != table.scale:
         table = replace(table, units=table.units.astype(object) * (scale // table.scale), scale=scale)
     return table.with_units(np.asarray(rows), typed)
@@ -204,8 +205,9 @@ def _set_values(table: CountTable, rows: Sequence[int], column: int, texts: Sequ
     values = list(table.variables[column].values)
     codes = dict(table.variables[column].codes)
     typed = table.columns[column].copy()
-    spellings = Counter(text.casefold() for text in set(map(labels.clean, set(texts))))
-    for row, text in zip(rows, texts, strict=True):
+    distinct = dict.fromkeys(texts)
+    spellings = Counter(text.casefold() for text in set(map(labels.clean, distinct)))
+    for text in distinct:
         if text not in codes:
             # Pasted cells that have both AA and Aa mean them to differ.
             ignore_case = spellings[labels.clean(text).casefold()] == 1
@@ -216,9 +218,9 @@ def _set_values(table: CountTable, rows: Sequence[int], column: int, texts: Sequ
                     codes[value] = len(values)
                     values.append(value)
             except InputError as error:
-                raise CellError(str(error), row, column) from None
+                raise CellError(str(error), rows[texts.index(text)], column) from None
             codes[text] = codes[value]
-        typed[row] = codes[text]
+    typed[np.asarray(rows)] = [codes[text] for text in texts]
     return table.with_variable(column, replace(table.variables[column], values=tuple(values)), typed)
 
 

@@ -69,11 +69,16 @@ class CountTable(Schema):
         """Whether the counts are really probabilities: fractions that add up to 1, give or take their rounding."""
         return abs(self.total - 1) <= Fraction(1, 100) and bool(0 < self.units.max() < self.scale)
 
-    @cached_property
+    @property
     def complete(self) -> "CountTable":
         """The rows that have no ABSENT cell."""
+        # Caching `self` would make a cycle, and a large table would linger until a full garbage collection.
+        return self._complete_rows if self._with_gaps else self
+
+    @cached_property
+    def _complete_rows(self) -> "CountTable":
         gaps = [self.columns[variable] == ABSENT for variable in self._with_gaps]
-        return self.take(~np.logical_or.reduce(gaps)) if gaps else self
+        return self.take(~np.logical_or.reduce(gaps))
 
     def count(self, row: int) -> Fraction:
         return Fraction(int(self.units[row]), self.scale)

@@ -2,7 +2,10 @@
 
 import csv
 import re
+import sys
 from collections.abc import Sequence
+
+from nbexplorer.core import progress
 
 _FORMULA = re.compile(r"'*(?:[=@]|[+-](?!\d*\.?\d+(?:[eE][+-]?\d+)?$).)")
 # Excel puts a cell in quotes, and doubles its own quotes, only if it has a tab or a line break.
@@ -25,17 +28,30 @@ def unescape(text: str) -> str:
 def split_block(text: str) -> list[list[str]]:
     """Return the cells that a spreadsheet put on the clipboard, row by row, without blank rows at the end."""
     text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
-    rows: list[list[str]] = [[]]
+    rows: list[list[str]] = []
     start = 0
     while start < len(text):
-        cell, end = _cell_at(text, start)
-        rows[-1].append(unescape(cell))
-        if text[end] == "\n":
-            rows.append([])
-        start = end + 1
+        progress.report(start / len(text))
+        cells, start = _row_at(text, start)
+        rows.append(list(map(sys.intern, cells)))  # a large block is mostly a few values, over and over
     while rows and not "".join(rows[-1]).strip():
         rows.pop()
     return rows
+
+
+def _row_at(text: str, start: int) -> tuple[list[str], int]:
+    """Return the cells of the row that begins at `start`, and the place where the next row begins."""
+    end = text.index("\n", start)
+    line = text[start:end]
+    if '"' not in line and "'" not in line:
+        return line.split("\t"), end + 1
+    cells = []
+    while True:
+        cell, end = _cell_at(text, start)
+        cells.append(unescape(cell))
+        start = end + 1
+        if text[end] == "\n":
+            return cells, start
 
 
 def _cell_at(text: str, start: int) -> tuple[str, int]:

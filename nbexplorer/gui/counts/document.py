@@ -34,9 +34,9 @@ class Document(Store[Study]):
         self.point_at(counted.rows(self.study.table), about)
         self.pointed_at_entry.emit(counted.box)
 
-    def edit(self, action: str, change: Callable[[CountTable], CountTable]) -> None:
+    def edit(self, action: str, change: Callable[[CountTable], CountTable], merge: bool = False) -> None:
         """Edit the table; an InputError leaves it as it was."""
-        self._apply_edit(action, self.study.with_table(change(self.study.table)))
+        self._apply_edit(action, self.study.with_table(change(self.study.table)), merge)
 
     def edit_probabilities(self, action: str, change: Callable[[GivenNetwork], GivenNetwork]) -> None:
         """Edit the given probabilities; an InputError leaves them as they were."""
@@ -49,7 +49,15 @@ class Document(Store[Study]):
             return False
         return True
 
-    def _apply_edit(self, action: str, edited: Study) -> None:
+    def bytes_to_undo(self, before: Study, after: Study) -> int:
+        shared = {id(array) for array in _arrays(after.table)}
+        return sum(array.nbytes for array in _arrays(before.table) if id(array) not in shared)
+
+    def _apply_edit(self, action: str, edited: Study, merge: bool = False) -> None:
         before = self.study
-        self.apply(action, edited)
+        self.apply(action, edited, merge)
         self.said.emit(remarks(before, self.study))
+
+
+def _arrays(table: CountTable) -> list[Array]:
+    return [*table.columns, table.units, *table.numbers.values()]

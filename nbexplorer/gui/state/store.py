@@ -1,7 +1,9 @@
 """A workspace's one immutable state. Every change to it is an undo command."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
@@ -12,7 +14,7 @@ from nbexplorer.core.errors import InputError
 from nbexplorer.gui.state.worker import Worker
 
 S = TypeVar("S")
-_UNDO_STEPS = 500
+_UNDO_STEPS, _UNDO_BYTES = 500, 500_000_000
 # The fields, in either kind of study, that say what is being asked. A change to any other field is an edit.
 _QUESTION_FIELDS = ("query", "task", "message", "model", "hidden")
 
@@ -73,10 +75,13 @@ class Store(QObject, Generic[S]):
         self.history.push(_Command(self, step))
         if edits_to_keep:
             self._offer_for_redo(edits_to_keep)
+        self._limit_memory(step)
 
     def apply_with(self, action: str, study: S, do: Callable[[], None], undo: Callable[[], None]) -> None:
         """Make `study` current in one step that also calls `do`, and `undo` when it is undone."""
-        self.history.push(_Command(self, _Step(action, self.study, study, do=do, undo=undo)))
+        step = _Step(action, self.study, study, do=do, undo=undo)
+        self.history.push(_Command(self, step))
+        self._limit_memory(step)
 
     def attempt(self, work: Callable[[], object]) -> None:
         """Call `work`, and show any InputError in the status bar."""
@@ -89,24 +94,50 @@ class Store(QObject, Generic[S]):
         """Return whether the study's question names only what its data has."""
         return True
 
+    def bytes_to_undo(self, before: S, after: S) -> int:
+        """Return the size of the large arrays that `before` has and `after` does not share."""
+        return 0
+
+    def _steps(self, first: int = 0) -> list[_Step]:
+        return [cast(_Command, self.history.command(place)).step for place in range(first, self.history.count())]
+
     def _undone_edits(self) -> list[_Step]:
-        places = range(self.history.index(), self.history.count())
-        steps = [cast(_Command, self.history.command(place)).step for place in places]
-        return [step for step in steps if not step.is_question]
+        return [step for step in self._steps(self.history.index()) if not step.is_question]
+
+    def _limit_memory(self, latest: _Step) -> None:
+        """Forget the oldest steps while the history takes too much memory. The latest step always stays."""
+        if self.bytes_to_undo(latest.before, latest.after) <= _UNDO_BYTES / _UNDO_STEPS:
+            return
+        steps = self._steps()
+        totals = accumulate(self.bytes_to_undo(step.before, step.after) for step in reversed(steps))
+        fitting = max(1, sum(total <= _UNDO_BYTES for total in totals))
+        if fitting < len(steps):
+            with self._rebuilding_history():
+                self.history.clear()
+                for step in steps[-fitting:-1]:
+                    self.history.push(_Command(self, replace(step, merge=False)))
+                self.history.push(_Command(self, steps[-1]))
+
+    @contextmanager
+    def _rebuilding_history(self) -> Iterator[None]:
+        """Qt can't insert or remove a command, so commands are pushed and undone while the study stays as it is."""
+        self._is_rebuilding_history = True
+        try:
+            yield
+        finally:
+            self._is_rebuilding_history = False
 
     def _offer_for_redo(self, edits: list[_Step]) -> None:
         """Put the edits ahead of the current step. Each keeps the current question, if it leaves that valid."""
-        # Qt can't insert a command, so they are pushed and undone again while the study stays as it is.
-        self._is_rebuilding_history = True
         before = self.study
-        for edit in edits:
-            after = _with_question(edit.after, before)
-            if not self.has_valid_question(after):
-                after = edit.after
-            self.history.push(_Command(self, replace(edit, before=before, after=after, merge=False)))
-            before = after
-        self.history.setIndex(self.history.count() - len(edits))
-        self._is_rebuilding_history = False
+        with self._rebuilding_history():
+            for edit in edits:
+                after = _with_question(edit.after, before)
+                if not self.has_valid_question(after):
+                    after = edit.after
+                self.history.push(_Command(self, replace(edit, before=before, after=after, merge=False)))
+                before = after
+            self.history.setIndex(self.history.count() - len(edits))
 
     def _show(self, study: S, alongside: Callable[[], None] | None) -> None:
         if self._is_rebuilding_history:
@@ -129,6 +160,7 @@ class _Command(QUndoCommand):
         if not isinstance(other, _Command) or other.text() != self.text():
             return False
         self.step = replace(self.step, after=other.step.after)
+        del other.step  # PySide never frees a command that has been merged, and its studies may be large
         self.setObsolete(self.step.after == self.step.before)
         return True
 

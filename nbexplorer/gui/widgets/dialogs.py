@@ -52,10 +52,8 @@ def wait_for(parent: QWidget, worker: Worker, title: str, work: Callable[[], T])
         while not (results or errors) and time.monotonic() < patience:  # a dialog would only flash
             time.sleep(0.004)
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-        dialog = _Waiting(parent, worker, work, title)
         while not (results or errors):
-            dialog.exec()
-        dialog.deleteLater()
+            run(_Waiting(parent, worker, work, title))
     if errors:
         raise errors[0]
     return results[0]

@@ -28,7 +28,7 @@ Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 T = TypeVar("T")
 _TIGHT = 5
-_LARGE = 100_000  # cells
+_LARGE = 100_000  # cells, or characters of text
 _Role = Qt.ItemDataRole
 
 
@@ -130,11 +130,16 @@ class Table(QTableView):
                 text = self.wait_for("Copying…", lambda: export.as_text(sheet().part(rows, columns), ".tsv"))
                 QGuiApplication.clipboard().setText(text if everything else text.partition("\n")[2])
 
-    def wait_for(self, title: str, work: Callable[[], T]) -> T:
-        """Return the result of `work`, which for a large table runs on the window's worker."""
+    @property
+    def is_large(self) -> bool:
+        return self.model().rowCount() * self.model().columnCount() > _LARGE
+
+    def wait_for(self, title: str, work: Callable[[], T], text: str = "") -> T:
+        """Return the result of `work`. It runs on the window's worker if the table, or a `text` it reads, is large."""
         worker = self.window().findChild(Worker)
-        is_large = self.model().rowCount() * self.model().columnCount() > _LARGE
-        return dialogs.wait_for(self, worker, title, work) if worker and is_large else work()
+        if worker and (self.is_large or len(text) > _LARGE):
+            return dialogs.wait_for(self, worker, title, work)
+        return work()
 
     def copy(self) -> None:
         raise NotImplementedError

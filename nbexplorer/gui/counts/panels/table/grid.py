@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt
 from PySide6.QtGui import QGuiApplication
 
-from nbexplorer.core import edits, measurements
+from nbexplorer.core import edits, measurements, progress
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.present import listings
 from nbexplorer.core.present.formats import count_text
@@ -45,10 +45,10 @@ class CountsGrid(Spreadsheet):
         document.opened.connect(self._show_new_table)
         document.changed.connect(self._refresh)
 
-    def change(self, action: str, edit: Callable[[CountTable], CountTable]) -> bool:
+    def change(self, action: str, edit: Callable[[CountTable], CountTable], merge: bool = False) -> bool:
         """Edit the table and return True, or show the reason for refusing beside the cell and return False."""
         try:
-            self._document.edit(action, edit)
+            self._document.edit(action, edit, merge)
         except InputError as error:
             self._refuse(error)
             return False
@@ -68,7 +68,11 @@ class CountsGrid(Spreadsheet):
         self._sorting = True
         self._model.arrows = {column: "↓" if descending else "↑"}
         sort = measurements.sorted_by_number if column in self._model.table.numbers else edits.sort_rows
-        self.change("sort", lambda table: self.wait_for("Sorting…", partial(sort, table, column, descending)))
+        self.change(
+            "sort",
+            lambda table: self.wait_for("Sorting…", partial(sort, table, column, descending)),
+            merge=self.is_large,  # or Undo would keep a copy of the table for every sort
+        )
         self._sorting = False
 
     def copy(self) -> None:
@@ -78,7 +82,14 @@ class CountsGrid(Spreadsheet):
     def paste(self) -> None:
         rows, columns = self.selected()
         text = QGuiApplication.clipboard().text()
-        self.change("paste", lambda table: edits.paste(table, rows.tolist() or [0], columns or [0], split_block(text)))
+
+        def pasted(table: CountTable) -> CountTable:
+            with progress.portion(0, 2):
+                block = split_block(text)
+            with progress.portion(1, 2):
+                return edits.paste(table, rows.tolist() or [0], columns or [0], block)
+
+        self.change("paste", lambda table: self.wait_for("Pasting…", partial(pasted, table), text))
 
     def delete(self) -> None:
         """Remove the selected rows if they are selected whole; otherwise set the selected counts to 0."""

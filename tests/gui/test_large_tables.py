@@ -1,0 +1,92 @@
+"""What keeps the window responsive, and its memory bounded, when a table or a paste is large."""
+
+import gc
+import threading
+import time
+import weakref
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from nbexplorer.core import progress
+from nbexplorer.gui.counts.panels.table import grid
+from nbexplorer.gui.state import store
+from nbexplorer.io.cells import split_block
+from tests.tables import random_table
+
+BLOCK = "Y\tN\tY\t2\n" * 20_000
+
+
+@pytest.fixture
+def no_collection():
+    """The window collects garbage seldom, so a table must be freed without that."""
+    gc.disable()
+    yield
+    gc.enable()
+
+
+def test_a_large_paste_is_read_off_the_windows_thread(user, monkeypatch):
+    threads = []
+
+    def watched(text):
+        threads.append(threading.current_thread())
+        return split_block(text)
+
+    monkeypatch.setattr(grid, "split_block", watched)
+    QApplication.clipboard().setText(BLOCK)
+    user.cell(0, 0)
+    user.press("Ctrl+V")
+    assert threading.main_thread() not in threads
+    assert (len(threads), user.counts.table.total.text()) == (1, "40,000")
+
+
+def test_a_large_paste_can_be_cancelled(user, monkeypatch):
+    def endless(_text):
+        while True:
+            progress.report()
+            time.sleep(0.001)
+
+    monkeypatch.setattr(grid, "split_block", endless)
+    before = user.rows
+    QApplication.clipboard().setText(BLOCK)
+    user.cell(0, 0)
+    user.in_dialog("Cancel")
+    user.press("Ctrl+V")
+    assert (user.rows, user.window.status.message.text()) == (before, "Cancelled.")
+
+
+def test_a_bad_cell_far_down_a_large_paste_is_named(user):
+    QApplication.clipboard().setText(BLOCK + "Y\tN\tY\tmany\n")
+    user.cell(0, 0)
+    user.press("Ctrl+V")
+    assert (user.counts.table.total.text(), user.window.status.message.text()) == ("100", "“many” is not a number.")
+
+
+def test_sorts_of_a_large_table_keep_no_copies_and_undo_as_one(user, no_collection):
+    table = random_table(variables=20, rows=6_000)
+    user.show(table)
+    copies = []
+    for column in range(4):
+        user.grid.sort_by(column, descending=True)
+        user.wait()
+        copies.append(weakref.ref(user.window.document.study.table))
+    assert [copy() is not None for copy in copies] == [False, False, False, True]
+    user.menu("Edit", "Undo sort")
+    assert user.window.document.study.table is table
+
+
+def test_undo_forgets_its_oldest_steps_to_stay_within_its_memory(user, monkeypatch, no_collection):
+    document, table = user.window.document, random_table(variables=9, rows=1_000)
+    size = table.units.nbytes + sum(column.nbytes for column in table.columns)
+    monkeypatch.setattr(store, "_UNDO_BYTES", 3 * size)
+    user.show(table)
+    copies = []
+    for _ in range(6):
+        user.cell(0, 0)
+        user.menu("Table", "Remove Rows")
+        copies.append(weakref.ref(document.study.table))
+    assert [copy() is not None for copy in copies] == [False, False, True, True, True, True]
+    user.press(*["Ctrl+Z"] * 6)
+    assert document.study.table is copies[2]()
+    user.press(*["Ctrl+Shift+Z"] * 3)
+    assert len(document.study.table) == len(table) - 6
