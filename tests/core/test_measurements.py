@@ -16,6 +16,8 @@ import nbexplorer
 from nbexplorer.core import edits, measurements
 from nbexplorer.core.edges import edges_by_class
 from nbexplorer.core.errors import InputError
+from nbexplorer.core.query.answers import answers
+from nbexplorer.core.query.parser import parse
 from tests.tables import table_of
 
 IRIS = pd.DataFrame(load_iris().data, columns=list("abcd")).assign(kind=[f"k{k}" for k in load_iris().target])
@@ -147,3 +149,20 @@ def test_the_working_names_the_bin_that_a_number_is_counted_in():
     assert "Height=3.5 is in the bin 3 to <4." in by_bins
     assert 'P(Height="3 to <4")' in by_bins
     assert "bin" not in by_curves
+
+
+@pytest.mark.parametrize("evidence", ["x=1e300", "x=-1e20", "x > 1e20"])
+def test_a_number_too_far_for_floats_is_undefined_and_not_the_prior(evidence):
+    same_spread = pd.DataFrame({"x": [0.5, 1.5, 10.5, 11.5] * 2, "kind": ["low", "low", "high", "high"] * 2})
+    model = fit(same_spread, gaussian="x")
+    assert "too far" in model.query(f"P(kind=high | {evidence})").loc["naive_bayes", "undefined"]
+    assert bayes(model, "P(kind=high | x=1e10)") == [1]
+    scored = model.score(pd.DataFrame({"x": [1e20, 1e10]}))
+    assert scored["naive_bayes:high"].isna().tolist() == [True, False]
+
+
+def test_a_huge_number_typed_under_a_curve_is_named():
+    models = fit(IRIS, gaussian="all")._models
+    edited = models.learned_from(edits.set_cells(models.table, [0], {0: ["1e200"]}))
+    found = answers(edited, parse("P(kind | a=5)", edited.schema))
+    assert "reaches 1e+200" in found["naive_bayes"].reason

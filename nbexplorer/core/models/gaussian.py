@@ -10,7 +10,7 @@ import numpy as np
 
 from nbexplorer.core import bins
 from nbexplorer.core.configurations import ABSENT
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.errors import InputError, UndefinedError
 from nbexplorer.core.models.entries import Entry, Normal, Origin
 from nbexplorer.core.models.inference.arithmetic import ratios_from_logs
 from nbexplorer.core.models.probability_table import ProbabilityTable
@@ -22,16 +22,23 @@ from nbexplorer.core.table import CountTable
 FLOOR = 1e-4  # a variance of 0 becomes this share of the measurement's variance over all the cases
 _LOWEST_LOG = 200_000  # nats below which a probability is not followed, or its fraction would fill the memory
 _LEAST_SIZE, _MOST_SIZE = 1e-100, 1e100  # of a measurement's largest number, so that its variance is a float
+_FARTHEST = 1e12  # standard deviations from the nearest mean. Further out, floats lose the means in rounding
 
 
 def check_size_of_numbers(table: CountTable, column: int) -> None:
     """Refuse a curve to a measurement whose squares would overflow or vanish."""
+    if problem := _size_problem(table, column):
+        raise InputError(problem)
+
+
+def _size_problem(table: CountTable, column: int) -> str:
     largest = np.nanmax(np.abs(table.numbers[column]), initial=0)
-    if largest and not _LEAST_SIZE <= largest <= _MOST_SIZE:
-        raise InputError(
-            f"“{table.names[column]}” reaches {largest:.3g}, and a normal curve needs its largest number to be from "
-            f"{_LEAST_SIZE:g} to {_MOST_SIZE:g} in size. Give it in another unit, or count its bins."
-        )
+    if not largest or _LEAST_SIZE <= largest <= _MOST_SIZE:
+        return ""
+    return (
+        f"“{table.names[column]}” reaches {largest:.3g}, and a normal curve needs its largest number to be from "
+        f"{_LEAST_SIZE:g} to {_MOST_SIZE:g} in size. Give it in another unit, or count its bins."
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +56,12 @@ class Curves:
         with np.errstate(over="ignore"):
             return np.asarray(-0.5 * (np.log(2 * math.pi * variances) + (numbers - means) ** 2 / variances))
 
+    def can_tell_apart(self, lows: Array, highs: Array) -> Array:
+        """Whether each range is near enough to one of the curves to be weighed under them. One curve has no rival."""
+        means, deviations = self.means[:, None], np.sqrt(self.variances[:, None])
+        is_near = np.maximum(lows - means, means - highs) <= _FARTHEST * deviations
+        return np.asarray(is_near.any(axis=0) | (len(means) == 1))
+
     def log_areas(self, lows: Array, highs: Array) -> Array:
         """Under each curve, with the ranges along a new last axis."""
         from scipy.special import log_ndtr
@@ -56,7 +69,7 @@ class Curves:
         low, high = ((edges - self.means[..., None]) / np.sqrt(self.variances[..., None]) for edges in (lows, highs))
         # The right tail is mirrored to the left, where it is not the difference of two numbers near 1.
         outer, inner = log_ndtr(np.where(low > 0, -high, low)), log_ndtr(np.where(low > 0, -low, high))
-        with np.errstate(divide="ignore", invalid="ignore"):
+        with np.errstate(divide="ignore", invalid="ignore", over="ignore"):  # in the branch that is not taken
             return np.where(outer < inner, inner + np.log(-np.expm1(outer - inner)), -np.inf)
 
 
@@ -72,6 +85,8 @@ class GaussianTable(ProbabilityTable):
     @cached_property
     def curves(self) -> Curves:
         table, numbers = self._table, self._table.numbers[self.variable]
+        if problem := _size_problem(table, self.variable):  # a number may have been typed since the curve was chosen
+            raise UndefinedError(problem)
         rows = table.columns[self.parents[0]] if self.parents else np.zeros(len(table), dtype=int)
         known = ~np.isnan(numbers) & (table.units > 0)
         _, overall_mean, spread = self._moments(numbers[known], table.weights[known], np.zeros(known.sum(), int), 1)
@@ -96,6 +111,11 @@ class GaussianTable(ProbabilityTable):
     def within(self, codes: frozenset[int]) -> "GaussianTable":
         if not isinstance(codes, Span):
             return self
+        if not self.curves.can_tell_apart(np.array([codes.low]), np.array([codes.high])).all():
+            raise UndefinedError(
+                f"{codes.text(self.schema.names[self.variable])} is over a trillion standard deviations from every "
+                "class's mean, which is too far to tell them apart. Check the number and its unit."
+            )
         narrowed = GaussianTable(self._table, self.variable, self.parents, self._sample_variance, codes)
         narrowed.curves = self.curves
         return narrowed
@@ -111,6 +131,7 @@ class GaussianTable(ProbabilityTable):
         if numbers is None:
             return super().log_likelihoods(codes, numbers)
         logs = self.curves.log_densities(numbers)
+        logs[:, ~self.curves.can_tell_apart(numbers, numbers)] = np.nan
         with np.errstate(invalid="ignore"):
             return np.where(np.isnan(numbers), 0.0, logs - logs.max(axis=0)).T
 
