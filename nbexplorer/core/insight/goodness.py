@@ -11,6 +11,7 @@ import numpy as np
 from nbexplorer.core import configurations, labels, progress
 from nbexplorer.core.errors import UndefinedError
 from nbexplorer.core.given import ClassSummary
+from nbexplorer.core.learning.score import bic_of
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.base import NO_DATA, Model
 from nbexplorer.core.models.data import NOT_COUNTS, has_sample_size
@@ -66,13 +67,10 @@ class Goodness:
 
     @property
     def bic(self) -> float:
-        """The BIC, of which less is better. NaN unless N is over 1: the penalty would vanish, or turn into a reward."""
-        penalty = (
-            _quotient(self.model.free_parameters, 1) * math.log(self.n)
-            if self.n > 1 and self.has_sample_size
-            else math.nan
-        )
-        return penalty - 2 * self.log_likelihood
+        """The BIC, of which less is better. NaN where there is no sample size."""
+        if not self.has_sample_size:
+            return math.nan
+        return bic_of(self.log_likelihood, _quotient(self.model.free_parameters, 1), self.n)
 
     @property
     def is_doubtful(self) -> bool:
@@ -94,7 +92,8 @@ def goodness(models: Models) -> list[Goodness]:
         return _divergences(models)
     complete = models.table.complete
     seen = complete.merged()
-    seen = seen.take(seen.units > 0)
+    if not seen.units.all():
+        seen = seen.take(seen.units > 0)
     if not float(seen.total):
         raise UndefinedError("Fit needs cases that have no missing value." if models.table.total else NO_DATA)
     tested = models if complete is models.table else models.learned_from(complete)

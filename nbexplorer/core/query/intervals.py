@@ -1,6 +1,6 @@
 """Intervals around answers and beliefs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ from nbexplorer.core.models.data import NOT_COUNTS, has_sample_size
 from nbexplorer.core.models.restriction import Shares
 from nbexplorer.core.query.answers import Answers, Distribution, Undefined
 from nbexplorer.core.query.boxes import boxes_of, in_bins
-from nbexplorer.core.query.syntax import Events, Query
+from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.ratios import Array
 
 
@@ -49,14 +49,6 @@ def of_answers(models: Models, query: Query, results: Answers, level: float | No
             if bounds := _bounds(models[key], Shares(both, given, listed, columns, len(query.by)), level):
                 found[key] = bounds
     return found
-
-
-def of_distribution(
-    model: Model, variables: Sequence[int], columns: Sequence[Array], given: Events, level: float
-) -> Bounds | None:
-    """Of P(x | given) for these configurations x, where the model allows the evidence."""
-    boxes = boxes_of(given, model.schema)
-    return _bounds(model, Shares(boxes, boxes, variables, columns), level)
 
 
 def _bounds(model: Model, shares: Shares, level: float) -> Bounds | None:
