@@ -35,8 +35,7 @@ def packed(columns: Sequence[Array], sizes: Sequence[int]) -> Array:
     keys, span = np.zeros(len(columns[0]), dtype=np.int64), 1
     for column, size in zip(columns, sizes, strict=True):
         if span * (size + 1) >= 2**62:  # close the gaps between the keys before they overflow
-            distinct, keys = np.unique(keys, return_inverse=True)
-            span = len(distinct)
+            keys[:], span = _ranks(keys)
         keys *= size + 1  # one more, for ABSENT
         keys += column
         span *= size + 1
@@ -48,16 +47,35 @@ def number(keys: Array) -> tuple[Array, Array]:
     rows = len(keys)
     if not rows:
         return np.arange(0), np.arange(0)
-    lowest = int(keys.min())
-    if int(keys.max()) - lowest < 2 * rows:
-        slots = keys.astype(np.intp) - lowest
-    else:  # too far apart to index an array with
-        slots = np.unique(keys, return_inverse=True)[1]
-    first_in_slot = np.full(int(slots.max()) + 1, rows)
-    np.minimum.at(first_in_slot, slots, np.arange(rows))
+    slots, span = _slots(keys)
+    positions = np.arange(rows, dtype=np.int32)  # narrow, since a table's rows can fill much of the memory
+    first_in_slot = np.full(span, rows, dtype=np.int32)
+    np.minimum.at(first_in_slot, slots, positions)
     first_alike = first_in_slot[slots]
-    is_first = first_alike == np.arange(rows)
-    return (np.cumsum(is_first) - 1)[first_alike], np.flatnonzero(is_first)
+    is_first = first_alike == positions
+    del slots, positions, first_in_slot
+    numbers = np.cumsum(is_first, dtype=np.int32)[first_alike]
+    return np.subtract(numbers, 1, dtype=np.intp), np.flatnonzero(is_first)
+
+
+def _slots(keys: Array) -> tuple[Array, int]:
+    """The keys as integers from 0 that are small enough to index an array with, and the length of that array."""
+    lowest, highest = int(keys.min()), int(keys.max())
+    if highest - lowest < 2 * len(keys):
+        return np.subtract(keys, lowest, dtype=np.intp).astype(np.int32), highest - lowest + 1
+    return _ranks(keys)
+
+
+def _ranks(keys: Array) -> tuple[Array, int]:
+    """Each key's place among the distinct keys, and how many those are. `np.unique` needs twice the memory."""
+    order = np.argsort(keys)
+    ordered = keys[order]
+    is_new = np.ones(len(keys), dtype=bool)
+    is_new[1:] = ordered[1:] != ordered[:-1]
+    del ordered
+    ranks = np.empty(len(keys), dtype=np.int32)
+    ranks[order] = np.cumsum(is_new, dtype=np.int32) - 1
+    return ranks, int(np.count_nonzero(is_new))
 
 
 def might_match(first: Sequence[Array], second: Sequence[Array], is_wanted: Array) -> tuple[Array, Array]:

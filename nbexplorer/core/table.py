@@ -37,6 +37,7 @@ class CountTable(Schema):
     def __post_init__(self) -> None:
         super().__post_init__()
         limits.check(len(self.units), limits.ROWS, "distinct rows")
+        limits.check(len(self.units) * len(self.columns), limits.CELLS, "distinct rows times variables")
         object.__setattr__(self, "columns", tuple(np.asarray(column, dtype=CODE) for column in self.columns))
         object.__setattr__(self, "units", _summable(self.units))
         for array in (*self.columns, self.units):

@@ -152,7 +152,8 @@ class WeightedRows:
 
     def _bundle(self, variables: list[int]) -> Bundle:
         sizes, levels = [self.sizes[each] for each in variables], [self.levels[each] for each in variables]
-        return Bundle(variables, sizes, levels, self.configurations(variables)[0])
+        codes = self.columns[variables[0]] if len(variables) == 1 else self.configurations(variables)[0]
+        return Bundle(variables, sizes, levels, codes)
 
     def _renumbered(self, codes: Array) -> tuple[Array, int]:
         self.steps += STEPS_TO_SORT * self.rows

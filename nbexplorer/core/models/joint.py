@@ -26,6 +26,7 @@ from nbexplorer.core.table import NO_NUMBERS, CountTable, Numbers
 from nbexplorer.core.uncertainty import jeffreys
 
 _LIST_EVERY_CELL = 1_000  # with more configurations, a listing has only those that occur
+_SORTED_CELLS = 5_000_000  # at once
 _EVERY_TERM = 8  # with more, a sum leaves out its zeros
 _MOST_TERMS = 16  # with more, a sum is stated as one count
 
@@ -250,15 +251,11 @@ class _JointWithin(Restriction):
 
     def candidates(self, variables: Sequence[int], count: int, ties: int) -> list[Array]:
         seen = self._cases.table.select(variables).take(self._cases.rows).merged()
-        seen = seen.take(seen.units > 0)
         if self._joint.beta and len(self._boxes) > 1:  # pseudo-counts differ between configurations
+            seen = seen.take(seen.units > 0)
             seen = replace(seen, units=self.probabilities(variables, seen.columns).numerators)
-        most = count + ties
-        if len(seen) > most:
-            seen = seen.take(seen.units >= np.partition(seen.units, -most)[-most])
-        ranks = [variable.ranks[column] for variable, column in zip(seen.variables, seen.columns, strict=True)]
-        best = np.lexsort([*reversed(ranks), -seen.units])[:most]
-        if not self._joint.beta and len(seen) >= count:
+        best = _most_frequent(seen, count + ties)
+        if not self._joint.beta and len(best) >= count:
             return configurations.take(seen.columns, best)
         # An unlisted configuration has pseudo-counts alone, so it can rank only if it does so by those.
         unlisted = self._uniform.candidates(variables, count, ties)
@@ -278,3 +275,16 @@ class _JointWithin(Restriction):
     @cached_property
     def _uniform(self) -> Restriction:
         return self._joint.uniform.restrict(self._boxes)
+
+
+def _most_frequent(table: CountTable, most: int) -> Array:
+    """The `most` rows with the highest counts above 0, in alphabetical order among equals."""
+    least = np.partition(table.units, -most)[-most] if len(table) > most else 0
+    rows, best = np.flatnonzero(table.units >= max(1, least)), np.arange(0)
+    block = _SORTED_CELLS // len(table.variables)
+    for start in range(0, len(rows), block):
+        progress.report()
+        best = np.concatenate([best, rows[start : start + block]])
+        ranks = [variable.ranks[column[best]] for variable, column in zip(table.variables, table.columns, strict=True)]
+        best = best[np.lexsort([*reversed(ranks), -table.units[best]])[:most]]
+    return best

@@ -65,6 +65,7 @@ def observed(models: Models, most: int | None = None) -> Sheet:
     if most and len(rows) > most:
         rows, which = np.argsort(-seen.units, kind="stable")[:most], f"The {most:,} most frequent"
     limits.check(len(rows), limits.CONFIGURATIONS, "configurations to list at once")
+    limits.check(len(rows) * len(seen.variables), limits.LISTED_CELLS, "configurations times variables to list at once")
     note = f"{which}, out of {size_text(seen.configuration_count)} configurations."
     return _probabilities("Observed configurations", models, seen.take(rows).columns, note)
 

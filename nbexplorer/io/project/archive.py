@@ -68,7 +68,7 @@ def save(project: Project, path: Path) -> None:
         contents.update(corpus_members)
     # A title can hold a file name's undecodable bytes, which become "?".
     index = json.dumps(record, indent=1, ensure_ascii=False).encode(errors="replace")
-    members.write({members.INDEX: index, **contents}, path)
+    members.write({members.INDEX: [index], **contents}, path)
 
 
 def load(path: Path) -> Project:

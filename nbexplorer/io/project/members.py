@@ -1,12 +1,16 @@
 """The ZIP archive around a project: its members as bytes, within the limits on their size."""
 
+import io
+import shutil
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from nbexplorer.core import limits, progress
 from nbexplorer.io.files import replacing
 from nbexplorer.io.project.records import check
+
+Pieces = Sequence[bytes | memoryview]  # a member's bytes, which joined would be another copy of the data
 
 INDEX = "project.json"
 TEXTS = "texts.txt"
@@ -14,18 +18,23 @@ _MOST_BYTES_IN_A_CHARACTER = 4  # in UTF-8
 _BLOCK = 1 << 22  # bytes packed between two reports of progress
 
 
-def write(members: Mapping[str, bytes], path: Path) -> None:
+def write(members: Mapping[str, Pieces], path: Path) -> None:
     """Write the archive, unless it would be too large to open again."""
-    _check_sizes({name: len(data) for name, data in members.items()})
-    blocks_in_all = sum(len(range(0, len(data), _BLOCK)) for data in members.values())
-    blocks_done = 0
+    sizes = {name: sum(map(len, pieces)) for name, pieces in members.items()}
+    _check_sizes(sizes)
+    written, in_all = 0, sum(sizes.values())
     with replacing(path) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, data in members.items():
+        for name, pieces in members.items():
             with archive.open(name, "w") as member:
-                for start in range(0, len(data), _BLOCK):
-                    progress.report(blocks_done / blocks_in_all)
-                    member.write(data[start : start + _BLOCK])
-                    blocks_done += 1
+                for block in _blocks(pieces):
+                    progress.report(written / in_all)
+                    written += member.write(block)
+
+
+def _blocks(pieces: Pieces) -> Iterator[bytes | memoryview]:
+    for piece in pieces:
+        for start in range(0, len(piece), _BLOCK):
+            yield piece[start : start + _BLOCK]
 
 
 def read(path: Path) -> dict[str, bytes]:
@@ -37,8 +46,9 @@ def read(path: Path) -> dict[str, bytes]:
         members = {}
         for name, entry in entries.items():
             check(entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED), name)
-            with archive.open(entry) as member:
-                members[name] = member.read(entry.file_size)
+            with archive.open(entry) as member, io.BytesIO() as contents:
+                shutil.copyfileobj(member, contents, _BLOCK)  # one `read` would hold the bytes twice
+                members[name] = contents.getvalue()
         return members
 
 

@@ -11,6 +11,7 @@ from nbexplorer.core import limits
 from nbexplorer.core.given import ClassSummary, GivenNetwork, Row
 from nbexplorer.core.numbers import exact_text
 from nbexplorer.core.table import to_units
+from nbexplorer.io.project.members import Pieces
 from nbexplorer.io.project.records import Record, check, optional, required
 from nbexplorer.io.project.table import variables_from
 
@@ -24,9 +25,9 @@ def to_record(network: GivenNetwork) -> Record:
     return record
 
 
-def to_members(network: GivenNetwork) -> dict[str, bytes]:
+def to_members(network: GivenNetwork) -> dict[str, Pieces]:
     lines = (" ".join(map(str, to_units(row)[0])) for rows in network.tables for row in rows)
-    return {_ROWS: "\n".join(lines).encode()}
+    return {_ROWS: ["\n".join(lines).encode()]}
 
 
 def from_record(record: Record, members: Mapping[str, bytes]) -> GivenNetwork:

@@ -1,18 +1,23 @@
 """The "table" section of a project. The variables are in the record; the rows are in members of their own."""
 
-from collections.abc import Mapping, Sequence
+import io
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
+from itertools import islice
 
 import numpy as np
 
 from nbexplorer.core import labels, limits
 from nbexplorer.core.configurations import ABSENT
+from nbexplorer.core.ratios import Array
 from nbexplorer.core.schema import Variable
 from nbexplorer.core.table import CountTable, Numbers
+from nbexplorer.io.project.members import Pieces
 from nbexplorer.io.project.records import Record, check, optional, required
 
 _CODES, _COUNTS, _NUMBERS = "codes.bin", "counts.txt", "numbers.bin"
 _CODE, _NUMBER = np.dtype("<i2"), np.dtype("<f8")
+_BLOCK_ROWS = 100_000
 _LARGEST_SCALE = 2**4_000
 _LARGEST_COUNT = 10**306  # merging rows can add up counts that are each at the limit of 1e300
 
@@ -22,16 +27,28 @@ def to_record(table: CountTable) -> Record:
     return {"variables": variables, "rows": len(table), "scale": str(table.scale), "measured": sorted(table.numbers)}
 
 
-def to_members(table: CountTable) -> dict[str, bytes]:
+def to_members(table: CountTable) -> dict[str, Pieces]:
     row_bytes = len(table.variables) * _CODE.itemsize + len(table.numbers) * _NUMBER.itemsize
     limits.check(len(table) * row_bytes, limits.PROJECT_BYTES, "bytes in the project")
-    members = {
-        _COUNTS: "\n".join(map(str, table.units.tolist())).encode(),
-        _CODES: b"".join(column.astype(_CODE).tobytes() for column in table.columns),
+    members: dict[str, Pieces] = {
+        _COUNTS: list(_count_lines(table.units)),
+        _CODES: [_bytes_of(column, _CODE) for column in table.columns],
     }
     if table.numbers:
-        members[_NUMBERS] = b"".join(table.numbers[at].astype(_NUMBER).tobytes() for at in sorted(table.numbers))
+        members[_NUMBERS] = [_bytes_of(table.numbers[at], _NUMBER) for at in sorted(table.numbers)]
     return members
+
+
+def _count_lines(units: Array) -> Iterator[bytes]:
+    for start in range(0, len(units), _BLOCK_ROWS):
+        if start:
+            yield b"\n"
+        yield "\n".join(map(str, units[start : start + _BLOCK_ROWS].tolist())).encode()
+
+
+def _bytes_of(array: Array, dtype: np.dtype) -> memoryview:
+    """Return the array's own bytes, where they are of this type already."""
+    return np.ascontiguousarray(array, dtype).view(np.uint8).data
 
 
 def from_record(record: Record, members: Mapping[str, bytes]) -> CountTable:
@@ -45,11 +62,18 @@ def from_record(record: Record, members: Mapping[str, bytes]) -> CountTable:
 
     scale = int(required(record, "scale", str))
     check(0 < scale < _LARGEST_SCALE, "scale")
-    lines = members[_COUNTS].split(b"\n", rows - 1) if rows else []
-    units = np.array([int(line) for line in lines], dtype=object)
+    units = _units_from(members[_COUNTS], rows)
     check(len(units) == rows, _COUNTS)
-    check(units.min(initial=0) >= 0 and units.max(initial=0) <= scale * _LARGEST_COUNT, _COUNTS)
+    check(units.min(initial=0) >= 0 and int(units.max(initial=0)) <= scale * _LARGEST_COUNT, _COUNTS)
     return CountTable(variables, tuple(columns), units, scale, _numbers_from(record, members, len(variables), rows))
+
+
+def _units_from(text: bytes, rows: int) -> Array:
+    """Return the integers on the lines. One line too many is enough to tell that there are."""
+    lines, blocks = islice(io.BytesIO(text), rows + 1), [np.zeros(0, np.int64)]
+    while some := [int(line) for line in islice(lines, _BLOCK_ROWS)]:
+        blocks.append(np.array(some, dtype=np.int64 if max(some) < 2**63 else object))
+    return np.concatenate(blocks)
 
 
 def _numbers_from(record: Record, members: Mapping[str, bytes], variables: int, rows: int) -> Numbers:

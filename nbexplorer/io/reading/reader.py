@@ -22,6 +22,8 @@ from nbexplorer.io.reading.records import encode
 from nbexplorer.io.reading.results import Question, ReadColumn, ReadError, Reading
 from nbexplorer.io.reading.rows import Cells, Rows
 
+_MOST_READ_BACK = 250_000_000  # cells; trying out a heading on more would not fit in memory
+_ROW_CELLS = 11  # as many cells as take the memory that each row needs besides
 _NO_ROWS = "The table has a header but no rows."
 
 
@@ -44,6 +46,8 @@ def count_heading(table: CountTable) -> str:
         return words.AS_TYPED
     if not len(table):
         return "Count"
+    if len(table) * (len(table.variables) + _ROW_CELLS) > _MOST_READ_BACK:
+        return words.AS_TYPED
     try:
         changes = set(_read_back(table).notices) - {builder.ADDED_UP}  # every change that the reader makes has a notice
     except InputError:

@@ -96,8 +96,9 @@ class Logarithms(Arithmetic):
             return np.asarray(np.logaddexp.reduce(values, axes))
         # Several times quicker: one logarithm for each sum, and not one for each term.
         largest = self.largest(values, axes)
+        shifted = self.over(values, np.expand_dims(largest, axes))
         with np.errstate(divide="ignore"):
-            return np.asarray(largest + np.log(np.exp(self.over(values, np.expand_dims(largest, axes))).sum(axes)))
+            return np.asarray(largest + np.log(np.exp(shifted, out=shifted).sum(axes)))
 
     def is_below(self, a: Any, b: Any) -> bool:
         return bool(a < b - _TIE)

@@ -1,6 +1,7 @@
 """The most probable configurations of a sum of products, by exact best-first search."""
 
 import heapq
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
@@ -21,15 +22,23 @@ def best_first(
     Each root is a path's beginning, with the terms t that it sums over. A partial path is bounded by letting each
     term finish it in its own best way. With one term the bound is exact and nothing is searched in vain.
     """
+    held = 0  # bytes
+
+    def kept(integers: Array) -> Array:
+        nonlocal held
+        held += integers.nbytes + sum(map(sys.getsizeof, integers))
+        limits.check(held, limits.SEARCH_BYTES, "bytes in an exact search", "Ask about fewer variables.")
+        return integers
+
     best_finish = [np.ones(len(weights), dtype=object)]
     for step in reversed(steps):
-        best_finish.insert(0, step.max(axis=1) * best_finish[0])
+        best_finish.insert(0, kept(step.max(axis=1) * best_finish[0]))
 
     def children(path: Path, depth: int, terms: Array, products: Array) -> Iterator[_Node]:
         step = steps[depth][terms]
         bounds = (products * best_finish[depth + 1][terms]) @ step
         for value in np.argsort(-bounds, kind="stable").tolist():
-            yield -bounds[value], (*path, value), depth + 1, terms, products * step[:, value]
+            yield -bounds[value], (*path, value), depth + 1, terms, kept(products * step[:, value])
 
     # Only the best untried child of each node waits in the heap; paths are unique, so comparison stops there.
     heap: list[tuple[_Node, Iterator[_Node]]] = []

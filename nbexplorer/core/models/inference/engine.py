@@ -19,7 +19,7 @@ from nbexplorer.core.schema import Box, Schema
 
 _EXACT_VARIABLES, _EXACT_CELLS = 30, 10_000  # up to these, fractions are quick enough for a click
 _TREE_CELLS = 20_000_000  # past this, each belief is summed on its own, over just the variables that it needs
-_BLOCK_CELLS = 2_000_000  # of one factor, when many rows are worked out at once
+BLOCK_CELLS = 2_000_000  # of one factor, when many rows are worked out at once
 
 
 class Engine:
@@ -92,7 +92,7 @@ class Engine:
         scopes = ([variable for variable in factor.variables if variable not in columns] for factor in factors)
         plan = ordering.plan(scopes, self.schema.sizes, kept)
         result = np.empty((rows, *(self.schema.sizes[variable] for variable in kept)), arithmetic.dtype)
-        block = max(1, _BLOCK_CELLS // max(plan.widest, len(factors) * max(result.shape[1:], default=1)))
+        block = max(1, BLOCK_CELLS // max(plan.widest, len(factors) * max(result.shape[1:], default=1)))
         for start in range(0, rows, block):
             progress.report()
             some = {variable: column[start : start + block] for variable, column in columns.items()}

@@ -160,7 +160,9 @@ class Mixture(Restriction):
     def _within_boxes(self, feature: int) -> Array:
         """The feature's numerators for each box and class, 0 where the box excludes the value."""
         codes = {feature: np.arange(self.schema.sizes[feature])}
-        parts = [self._table(feature, box).numerators * self.schema.inside([box], codes) for box in self._boxes]
+        parts = [
+            np.where(self.schema.inside([box], codes), self._table(feature, box).numerators, 0) for box in self._boxes
+        ]
         return np.concatenate([self._tables[feature].numerators[:0], *parts])
 
     def _table(self, variable: int, box: Box) -> ProbabilityTable:

@@ -22,7 +22,9 @@ def most_probable(
     Each term is a product of factors. Eliminating its variables by maximising tells the best that any partial
     configuration can become in that term, so the search seldom takes a wrong turn, and with one term never.
     """
-    order = ordering.plan((factor.variables for term in terms for factor in term), schema.sizes).order
+    plan = ordering.plan((factor.variables for term in terms for factor in term), schema.sizes)
+    plan.check_room_for_all(len(terms))
+    order = plan.order
     eliminations = [Elimination(term, order, arithmetic, maximise=True) for term in terms]
     products = [{step.variable: step.product for step in elimination} for elimination in eliminations]
     best = np.array([multiply(each.remaining(), arithmetic).values[()] for each in eliminations], arithmetic.dtype)

@@ -10,7 +10,9 @@ from itertools import combinations
 from nbexplorer.core import limits, progress
 
 _TOO_MANY_NEIGHBOURS = 40  # to be worth counting the links between: their factor could never fit
+_LARGE = 10_000  # cells
 _ENORMOUS = 2**_TOO_MANY_NEIGHBOURS
+_WORKING_COPIES = 4  # of a product, while it is made and summed
 _REMEDY = "The network is too dense for an exact answer: remove some arcs, or ask about less."
 
 
@@ -19,6 +21,14 @@ class Plan:
     order: tuple[int, ...]
     widest: int  # the cells of the largest factor
     cells: int  # those of all the factors
+
+    def check_room_for_all(self, sums: int = 1) -> None:
+        """Refuse to keep every step of so many sums, as going back through them needs, if those would not fit."""
+        _check_held(sums * self.cells * 3 // 2, self.widest)  # a step's result is at most half its product
+
+
+def _check_held(kept: int, working: int) -> None:
+    limits.check(kept + _WORKING_COPIES * working, limits.HELD_CELLS, "cells in the sum at one time", _REMEDY)
 
 
 def plan(scopes: Iterable[Sequence[int]], sizes: Sequence[int], keep: Collection[int] = ()) -> Plan:
@@ -46,12 +56,17 @@ def _min_fill(scopes: frozenset[tuple[int, ...]], sizes: tuple[int, ...], keep: 
     costs = {variable: cost(variable) for variable in neighbours if variable not in keep}
     heap = sorted(costs.values())
     order, cells = list[int](), list[int]()
+    waiting: list[tuple[set[int], int]] = []  # the variables and cells of each large result that is not yet used
     while heap:
         _, size, variable = cheapest = heapq.heappop(heap)
         if costs.get(variable) != cheapest:  # it has been priced again since
             continue
         progress.report()
         limits.check(size, limits.FACTOR_CELLS, "cells in one step of the sum", _REMEDY)
+        _check_held(sum(held for _, held in waiting), size)
+        waiting = [(among, held) for among, held in waiting if variable not in among]
+        if size > _LARGE:
+            waiting.append((set(neighbours[variable]), size // sizes[variable]))
         order.append(variable)
         cells.append(size)
 

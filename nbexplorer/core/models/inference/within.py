@@ -1,7 +1,7 @@
 """A Bayesian network within one event."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 
@@ -9,8 +9,10 @@ import numpy as np
 
 from nbexplorer.core import graph, progress
 from nbexplorer.core.configurations import CODE
+from nbexplorer.core.models.inference import ordering
 from nbexplorer.core.models.inference.arithmetic import LOGARITHMS, ratios_from_logs
-from nbexplorer.core.models.inference.engine import Engine
+from nbexplorer.core.models.inference.elimination import Elimination
+from nbexplorer.core.models.inference.engine import BLOCK_CELLS, Engine
 from nbexplorer.core.models.inference.factor import Factor, multiply
 from nbexplorer.core.models.inference.most_probable import most_probable
 from nbexplorer.core.models.restriction import Restriction, draw
@@ -125,18 +127,26 @@ class NetworkWithin(Restriction):
     def _sample_box(self, box: Box, size: int, random: np.random.Generator) -> dict[int, Array]:
         """The evidence's ancestors are drawn by undoing their elimination, and then the rest from their tables."""
         engine, relevant = self._engine, self._engine.relevant([box])
-        steps = list(engine.elimination(engine.factors(relevant, box, LOGARITHMS), LOGARITHMS))
-        drawn = {variable: np.full(size, min(codes)) for variable, codes in box.items() if len(codes) == 1}
+        factors = engine.factors(relevant, box, LOGARITHMS)
+        plan = ordering.plan((factor.variables for factor in factors), self.schema.sizes)
+        plan.check_room_for_all()
+        steps = list(Elimination(factors, plan.order, LOGARITHMS))
+        drawn = {variable: np.full(size, min(codes), CODE) for variable, codes in box.items() if len(codes) == 1}
         for step in reversed(steps):
-            drawn[step.variable] = _draw_from(step.product.for_rows(drawn).values, size, random)
+            drawn[step.variable] = _draw_from(step.product, drawn, size, random)
         for variable in progress.track(graph.parents_first(engine.parents)):
             if variable not in drawn:
-                drawn[variable] = _draw_from(engine.factor(variable, LOGARITHMS).for_rows(drawn).values, size, random)
+                drawn[variable] = _draw_from(engine.factor(variable, LOGARITHMS), drawn, size, random)
         return drawn
 
 
-def _draw_from(logs: Array, size: int, random: np.random.Generator) -> Array:
-    """A code for each row of log weights, or `size` codes from a single row."""
-    cumulative = np.exp(logs - logs.max(axis=-1, keepdims=True)).cumsum(axis=-1)
-    thresholds = random.random((size, 1)) * cumulative[..., -1:]
-    return np.asarray((cumulative <= thresholds).sum(axis=-1), dtype=CODE)
+def _draw_from(logs: Factor, drawn: Mapping[int, Array], size: int, random: np.random.Generator) -> Array:
+    """For each of `size` cases, a code of the one variable of the factor that has not been drawn yet."""
+    shares, codes = random.random((size, 1)), np.empty(size, dtype=CODE)
+    block = max(1, BLOCK_CELLS // max(logs.values.shape))
+    for start in range(0, size, block):
+        rows = slice(start, start + block)
+        own = logs.for_rows({each: drawn[each][rows] for each in logs.variables if each in drawn}).values
+        cumulative = np.exp(own - own.max(axis=-1, keepdims=True)).cumsum(axis=-1)
+        codes[rows] = (cumulative <= shares[rows] * cumulative[..., -1:]).sum(axis=-1)
+    return codes

@@ -14,7 +14,8 @@ from nbexplorer.io.reading.options import ColumnRole
 from nbexplorer.io.reading.results import check_values
 from nbexplorer.io.reading.rows import Cells, Rows
 
-MERGE_EVERY = 1_200_000
+MERGE_EVERY = 1_200_000  # rows
+_MERGE_CELLS = 100_000_000
 
 
 @dataclass
@@ -52,10 +53,13 @@ class _Column:
         texts = [cells.texts[code] for code in np.flatnonzero(others).tolist()]
         return Cells((np.cumsum(others) * others)[cells.codes], [words.UNKEPT, *texts])
 
+    def joined(self) -> Array:
+        self.codes = [np.concatenate(self.codes)]  # which frees the parts before the next column is joined
+        return self.codes[0]
+
     def cells(self) -> Cells:
         measures = np.concatenate(self.measures) if self.measures else None
-        self.codes = [np.concatenate(self.codes)]  # which frees the parts before the next column is joined
-        return Cells(self.codes[0], list(self.index), self.declared, measures)
+        return Cells(self.joined(), list(self.index), self.declared, measures)
 
 
 def tally(draft: Draft, chunks: Iterable[Rows], settled: Mapping[int, ColumnRole]) -> Rows:
@@ -63,7 +67,7 @@ def tally(draft: Draft, chunks: Iterable[Rows], settled: Mapping[int, ColumnRole
     columns = [_Column(draft, name, settled.get(at)) for at, name in enumerate(draft.names)]
     lines: list[Array] = []
     repeats: list[Array] = []
-    due = MERGE_EVERY
+    due = between_merges = min(MERGE_EVERY, _MERGE_CELLS // len(columns))
     for chunk in chunks:
         for column, cells in zip(columns, chunk.columns, strict=True):
             column.add(cells)
@@ -71,13 +75,15 @@ def tally(draft: Draft, chunks: Iterable[Rows], settled: Mapping[int, ColumnRole
         repeats.append(chunk.repeats)
         if sum(map(len, lines)) > due:
             if ColumnRole.BINNED not in settled.values():  # rows with measurements are distinct anyway
-                codes = [np.concatenate(column.codes) for column in columns]
-                numbers, first = configurations.group(codes, [len(column.index) for column in columns])
-                for column, merged in zip(columns, configurations.take(codes, first), strict=True):
-                    column.codes = [merged]
+                sizes = [len(column.index) for column in columns]
+                numbers, first = configurations.group([column.joined() for column in columns], sizes)
+                for column in columns:  # one at a time, so that there is never a second copy of them all
+                    column.codes = [column.codes[0][first]]
                 lines = [np.concatenate(lines)[first]]
                 repeats = [configurations.add_up(numbers, np.concatenate(repeats), len(first))]
             distinct = sum(map(len, lines))
             limits.check(distinct, limits.ROWS, "distinct rows", "Leave some columns out.")
-            due = min(2 * distinct, limits.ROWS) + MERGE_EVERY
+            cells_held = distinct * len(columns)
+            limits.check(cells_held, limits.CELLS, "distinct rows times columns", "Save a file with fewer of either.")
+            due = min(2 * distinct, limits.ROWS, limits.CELLS // len(columns)) + between_merges
     return Rows([column.cells() for column in columns], np.concatenate(lines), np.concatenate(repeats))
