@@ -111,6 +111,14 @@ def test_neither_the_commands_nor_the_api_load_qt():
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120).returncode == 0
 
 
+def test_a_plain_query_loads_only_what_it_needs():
+    query = f"nbexplorer.cli.main(['query', {SPAM!r}, 'P(Spam)'])"
+    script = f"import sys, nbexplorer.cli; {query}; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True, timeout=120).split())
+    assert "nbexplorer.core.models" in loaded
+    assert not loaded & {"pandas", "scipy", *(f"nbexplorer.core.{name}" for name in ("insight", "practice", "text"))}
+
+
 def test_scoring_remembers_renames_and_merges(run, tmp_path):
     study = samples()["titanic"].study.with_values_merged(0, ["1st", "2nd"], "upper")
     study = study.with_value_renamed(0, "upper", "cabin").with_variable_renamed(0, "Deck")

@@ -15,10 +15,10 @@ from nbexplorer.core.errors import InputError
 
 # Each command's module and function. Only the module that is needed gets loaded.
 _COMMANDS = {
-    "query": ("counts", "run_query"),
-    "export": ("counts", "run_export"),
-    "score": ("counts", "run_score"),
-    "groups": ("counts", "run_groups"),
+    "query": ("query", "run"),
+    "export": ("tables", "run_export"),
+    "score": ("tables", "run_score"),
+    "groups": ("tables", "run_groups"),
     "classify": ("text", "run"),
     "check": ("practice", "run_check"),
     "exercises": ("practice", "run_exercises"),

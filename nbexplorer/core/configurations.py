@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from nbexplorer.core import limits
+from nbexplorer.core import limits, numbering
 from nbexplorer.core.ratios import Array
 
 CODE = np.int16
 ABSENT = -1  # a missing cell that the models skip
-_HASH_BITS = 22
-_GOLDEN = 0x9E3779B1  # a prime near 2³² over the golden ratio, which spreads hashes evenly
+_BATCH, _BATCH_CELLS = 8, 4_096  # variables, and their configurations
 
 
 def every(sizes: Sequence[int], remedy: str = "") -> list[Array]:
@@ -27,7 +26,7 @@ def every(sizes: Sequence[int], remedy: str = "") -> list[Array]:
 
 def group(columns: Sequence[Array], sizes: Sequence[int]) -> tuple[Array, Array]:
     """Number the distinct configurations in order of appearance: (each row's number, each number's first row)."""
-    return number(packed(columns, sizes))
+    return numbering.number(packed(columns, sizes))
 
 
 def packed(columns: Sequence[Array], sizes: Sequence[int]) -> Array:
@@ -35,47 +34,11 @@ def packed(columns: Sequence[Array], sizes: Sequence[int]) -> Array:
     keys, span = np.zeros(len(columns[0]), dtype=np.int64), 1
     for column, size in zip(columns, sizes, strict=True):
         if span * (size + 1) >= 2**62:  # close the gaps between the keys before they overflow
-            keys[:], span = _ranks(keys)
+            keys[:], span = numbering.ranks(keys)
         keys *= size + 1  # one more, for ABSENT
         keys += column
         span *= size + 1
     return keys
-
-
-def number(keys: Array) -> tuple[Array, Array]:
-    """Number distinct integers in order of appearance: (each row's number, each number's first row)."""
-    rows = len(keys)
-    if not rows:
-        return np.arange(0), np.arange(0)
-    slots, span = _slots(keys)
-    positions = np.arange(rows, dtype=np.int32)  # narrow, since a table's rows can fill much of the memory
-    first_in_slot = np.full(span, rows, dtype=np.int32)
-    np.minimum.at(first_in_slot, slots, positions)
-    first_alike = first_in_slot[slots]
-    is_first = first_alike == positions
-    del slots, positions, first_in_slot
-    numbers = np.cumsum(is_first, dtype=np.int32)[first_alike]
-    return np.subtract(numbers, 1, dtype=np.intp), np.flatnonzero(is_first)
-
-
-def _slots(keys: Array) -> tuple[Array, int]:
-    """The keys as integers from 0 that are small enough to index an array with, and the length of that array."""
-    lowest, highest = int(keys.min()), int(keys.max())
-    if highest - lowest < 2 * len(keys):
-        return np.subtract(keys, lowest, dtype=np.intp).astype(np.int32), highest - lowest + 1
-    return _ranks(keys)
-
-
-def _ranks(keys: Array) -> tuple[Array, int]:
-    """Each key's place among the distinct keys, and how many those are. `np.unique` needs twice the memory."""
-    order = np.argsort(keys)
-    ordered = keys[order]
-    is_new = np.ones(len(keys), dtype=bool)
-    is_new[1:] = ordered[1:] != ordered[:-1]
-    del ordered
-    ranks = np.empty(len(keys), dtype=np.int32)
-    ranks[order] = np.cumsum(is_new, dtype=np.int32) - 1
-    return ranks, int(np.count_nonzero(is_new))
 
 
 def might_match(first: Sequence[Array], second: Sequence[Array], is_wanted: Array) -> tuple[Array, Array]:
@@ -83,23 +46,9 @@ def might_match(first: Sequence[Array], second: Sequence[Array], is_wanted: Arra
 
     Of the second list, only the rows that are wanted take part.
     """
-    own, others = _hashes(first), _hashes(second)
-    rows = np.flatnonzero(_is_among(others, own) & is_wanted)
-    return np.flatnonzero(_is_among(own, others[rows])), rows
-
-
-def _is_among(hashes: Array, others: Array) -> Array:
-    is_taken = np.zeros(2**_HASH_BITS, dtype=bool)
-    is_taken[others] = True
-    return np.asarray(is_taken.take(hashes))
-
-
-def _hashes(columns: Sequence[Array]) -> Array:
-    hashes = np.zeros(len(columns[0]), dtype=np.uint32)
-    for column in columns:
-        hashes += column.astype(np.uint32)
-        hashes *= np.uint32(_GOLDEN)  # which wraps around
-    return hashes >> np.uint32(32 - _HASH_BITS)
+    own, others = numbering.hashes(first), numbering.hashes(second)
+    rows = np.flatnonzero(numbering.is_among(others, own) & is_wanted)
+    return np.flatnonzero(numbering.is_among(own, others[rows])), rows
 
 
 def distinct(columns: Sequence[Array], sizes: Sequence[int]) -> list[Array]:
@@ -140,6 +89,20 @@ def add_up(numbers: Array, weights: Array, size: int) -> Array:
     totals = np.zeros(size, dtype=weights.dtype)
     np.add.at(totals, numbers, weights)
     return totals
+
+
+def first_batch(variables: Sequence[int], sizes: Sequence[int]) -> list[int]:
+    """The first variable, and as many of the next as can be counted with it in one pass over the rows."""
+    batch = list(variables[:_BATCH])
+    while len(batch) > 1 and math.prod(sizes[variable] for variable in batch) > _BATCH_CELLS:
+        batch.pop()
+    return batch
+
+
+def margins(units: Array) -> list[Array]:
+    """For each axis but the first, the sums over all the others but the first."""
+    axes = range(1, units.ndim)
+    return [units.sum(axis=tuple(other for other in axes if other != axis)) for axis in axes]
 
 
 def among(column: Array, allowed: frozenset[int], size: int) -> Array:

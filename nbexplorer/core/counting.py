@@ -39,12 +39,10 @@ class Cases:
 
     def counts_of_each(self, variables: Sequence[int]) -> list[Ratios]:
         """For each variable in turn, how many of the cases have each value. Several share one pass over the rows."""
-        results = []
-        for batch in _batches(variables, self.table.sizes):
-            cells = self._tally(batch)
-            for axis in range(len(batch)):
-                others = tuple(other for other in range(len(batch)) if other != axis)
-                results.append(Ratios(cells.sum(axis=others).astype(object), self.table.scale))
+        results: list[Ratios] = []
+        while batch := configurations.first_batch(variables[len(results) :], self.table.sizes):
+            for units in configurations.margins(self._tally(batch)[None]):
+                results.append(Ratios(units[0].astype(object), self.table.scale))
         return results
 
     def _tally(self, variables: Sequence[int]) -> Array:
@@ -59,13 +57,3 @@ class Cases:
 def _fit_in_codes(sizes: Sequence[int]) -> bool:
     """Whether the configurations of variables of these sizes can be numbered in 16 bits, like codes."""
     return len(sizes) <= 15 and math.prod(sizes) < 2**15
-
-
-def _batches(variables: Sequence[int], sizes: Sequence[int]) -> list[list[int]]:
-    batches: list[list[int]] = []
-    for variable in variables:
-        if batches and len(batches[-1]) < 8 and math.prod(sizes[v] for v in (*batches[-1], variable)) <= 4096:
-            batches[-1].append(variable)
-        else:
-            batches.append([variable])
-    return batches

@@ -8,8 +8,6 @@ from typing import Literal
 from nbexplorer.core import graph, labels, learning, limits, measurements
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.errors import InputError
-from nbexplorer.core.insight import tuning
-from nbexplorer.core.insight.features import what_was_chosen
 from nbexplorer.core.models import Models, Settings, fit
 from nbexplorer.core.models.data import NOT_COUNTS, Data, counts_of, has_sample_size
 from nbexplorer.core.models.gaussian import check_size_of_numbers
@@ -51,14 +49,23 @@ def fit_as_stated(data: Data, own: Settings, stated: Stated) -> tuple[Models, li
     settings = _with_features(settings, stated, data)
     classes = data.variables[settings.class_column(data)]
     settings = replace(settings, costs=costs_as_stated(settings.costs, stated, classes))
-    notices = _smoothing_notices(data, settings)
+    notices, chosen = _smoothing_notices(data, settings), list[str]()
     if stated.gaussian or stated.cut_by_class:
         data, settings = _with_measurements(counts_of(data), settings, stated)
     if stated.sample_variance is not None:
         settings = replace(settings, sample_variance=stated.sample_variance)
     if stated.cut_by_class or AUTO in (stated.alpha, stated.features):
-        data, settings = tuning.settled(counts_of(data), settings)
-    return fit(data, settings), notices + _choices(data, settings, stated)
+        data, settings, chosen = _settled(counts_of(data), settings, stated)
+    return fit(data, settings), notices + _choices(data, settings, stated) + chosen
+
+
+def _settled(table: CountTable, settings: Settings, stated: Stated) -> tuple[CountTable, Settings, list[str]]:
+    """With the cuts, α and features that are left to the data, and notices of the last two."""
+    from nbexplorer.core.insight import features, tuning  # a plain query starts sooner without them
+
+    table, settings = tuning.settled(table, settings)
+    asked = [what for what in ("alpha", "features") if getattr(stated, what) == AUTO]
+    return table, settings, [features.what_was_chosen(settings, what) for what in asked]
 
 
 def _with_class(settings: Settings, stated: Stated, data: Data) -> Settings:
@@ -203,8 +210,4 @@ def _choices(data: Data, settings: Settings, stated: Stated) -> list[str]:
             f"The independent model and Naive Bayes fit normal curves to {labels.listing(settings.gaussian)}. "
             "The joint and any network count their bins."
         )
-    if stated.alpha == AUTO:
-        notices.append(what_was_chosen(settings, "alpha"))
-    if stated.features == AUTO:
-        notices.append(what_was_chosen(settings, "features"))
     return notices

@@ -17,6 +17,7 @@ from nbexplorer.core.schema import Box, Schema, Variable
 
 Numbers = Mapping[int, Array]  # by column: each row's measurement, or NaN where it has none
 NO_NUMBERS: Numbers = MappingProxyType({})
+_MANY_ROWS = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,8 +103,19 @@ class CountTable(Schema):
             whole, part = self._difference
             self._tallies[family] = whole.tally(*family) - part.tally(*family)
         elif family not in self._tallies:
-            self._tallies[family] = self._count((*parents, variable)).reshape(-1, self.sizes[variable])
+            together = [variable, *self._counted_along_with(variable, parents)]
+            units = self._count((*parents, *together)).reshape(-1, *(self.sizes[each] for each in together))
+            for each, own in zip(together, configurations.margins(units), strict=True):
+                self._tallies[each, *parents] = own
         return self._tallies[family]
+
+    def _counted_along_with(self, variable: int, parents: Sequence[int]) -> list[int]:
+        """In a large table, the next few variables, which a model will want too. One pass counts them all."""
+        if len(self) < _MANY_ROWS or len(parents) > 1 or variable in self._with_gaps:
+            return []
+        following = range(variable + 1, len(self.variables))
+        whole = (each for each in following if each not in parents and each not in self._with_gaps)
+        return configurations.first_batch([*parents, variable, *whole], self.sizes)[len(parents) + 1 :]
 
     def _count(self, variables: Sequence[int]) -> Array:
         """The units in every configuration of the variables, as one flat array."""

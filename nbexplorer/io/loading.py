@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from nbexplorer.core.models import Models, Settings
 from nbexplorer.core.models.data import Data
 from nbexplorer.core.stated import ALL
-from nbexplorer.core.study import Study
-from nbexplorer.io import networks, project
+from nbexplorer.io import networks
+from nbexplorer.io.project_name import is_project
 from nbexplorer.io.reading import ColumnRole, Notice, ReadOptions, Source, choose_class, read
+
+if TYPE_CHECKING:
+    from nbexplorer.core.study import Study
 
 
 @dataclass(frozen=True)
@@ -18,7 +22,7 @@ class Loaded:
     settings: Settings  # a project's own, or else just the class
     notices: list[Notice] = field(default_factory=list)
     positions: networks.Positions = field(default_factory=dict)
-    study: Study | None = None  # a project's, with the choices that are no settings of the models
+    study: "Study | None" = None  # a project's, with the choices that are no settings of the models
 
     def notices_about(self, models: Models) -> list[Notice]:
         """The reader's notices, but for those on bins that cuts by the class have replaced."""
@@ -28,7 +32,9 @@ class Loaded:
 
 def load(source: Source, options: ReadOptions, by_class: bool = False) -> Loaded:
     """A project, a network file, counts by class, or any table."""
-    if project.is_project(source):
+    if is_project(source):
+        from nbexplorer.io import project  # which brings the text classifiers and the tutor
+
         study = project.load(source).study
         return Loaded(study.data, study.settings, positions=dict(study.positions), study=study)
     if isinstance(source, Path) and networks.is_network(source):

@@ -21,12 +21,6 @@ from nbexplorer.io.reading.records import numbers_in
 from nbexplorer.io.reading.rows import Cells
 
 
-def shared_options(options: ReadOptions) -> ReadOptions:
-    """Of the settings that a table was read with, those that new records share. Their layout is guessed anew."""
-    shared = ("header", "encoding", "missing", "ignore_missing")
-    return replace(ReadOptions(), **{name: getattr(options, name) for name in shared})
-
-
 @dataclass(frozen=True, eq=False)
 class _Records:
     texts: dict[str, Cells]  # by heading

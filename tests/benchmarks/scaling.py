@@ -10,7 +10,7 @@ from tests.benchmarks.measure import documents, line, process, records, records_
 SCRIPT = """
 import contextlib, io, sys, time
 import pandas, scipy.sparse
-import nbexplorer.cli.counts, nbexplorer.cli.text
+import nbexplorer.cli.query, nbexplorer.cli.text
 from nbexplorer.core.query.parser import _parser
 _parser()
 from nbexplorer.cli import main

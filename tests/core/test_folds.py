@@ -102,7 +102,7 @@ def many_classes():
 @pytest.mark.parametrize("work", [cross_validate, lambda models: predictions(models, models.table.columns)])
 def test_little_memory_is_needed_beyond_the_probabilities(work, monkeypatch):
     monkeypatch.setattr("nbexplorer.core.insight.metrics._BLOCK_CELLS", 20_000)
-    monkeypatch.setattr("nbexplorer.core.configurations._HASH_BITS", 16)
+    monkeypatch.setattr("nbexplorer.core.numbering._HASH_BITS", 16)
     models = fit(many_classes(), Settings())
     work(models)  # which imports what it needs
     tracemalloc.start()

@@ -1,10 +1,14 @@
 """Each quicker way for large input gives what the plain way gives."""
 
+from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 import pytest
 
+from nbexplorer.core import numbering
+from nbexplorer.core.configurations import ABSENT
 from nbexplorer.core.insight.dependence import dependence
 from nbexplorer.core.insight.goodness import goodness
 from nbexplorer.core.models import Settings, fit
@@ -50,8 +54,36 @@ def test_the_joint_scores_alike_whichever_rows_are_sifted_out(bits, monkeypatch)
     table = random_table(variables=6, rows=400)
     joint, asked = fit(table.take(slice(300)), Settings())["joint"], table.take(slice(250, None)).columns
     whole = joint.log_scores(5, asked)
-    monkeypatch.setattr("nbexplorer.core.configurations._HASH_BITS", bits)
+    monkeypatch.setattr("nbexplorer.core.numbering._HASH_BITS", bits)
     assert np.isfinite(whole).any()
     np.testing.assert_array_equal(joint.log_scores(5, asked), whole)
     for row in range(0, len(whole), 5):  # alone, it may match no row at all
         np.testing.assert_array_equal(joint.log_scores(5, [column[[row]] for column in asked])[0], whole[row])
+
+
+@pytest.mark.parametrize("parents", [(), (2,), (3,), (9,)])
+def test_variables_counted_in_one_pass_have_their_own_counts(parents, monkeypatch):
+    monkeypatch.setattr("nbexplorer.core.table._MANY_ROWS", 0)
+    table = random_table(variables=10, rows=300)
+    columns = list(table.columns)
+    columns[3] = np.where(np.arange(len(table)) % 5, columns[3], ABSENT)
+    table = replace(table, columns=tuple(columns))
+    for variable in sorted(set(range(10)) - set(parents)):
+        counts = Counter()
+        for row, units in enumerate(table.units):
+            counts[columns[parents[0]][row] if parents else 0, columns[variable][row]] += units
+        tally = table.tally(variable, *parents)
+        assert tally.tolist() == [[counts[row, code] for code in range(tally.shape[1])] for row in range(len(tally))]
+
+
+@pytest.mark.parametrize("repeats", [0, 5, 2_000])
+def test_far_apart_keys_are_numbered_in_order_of_appearance(repeats, monkeypatch):
+    monkeypatch.setattr(numbering, "_FEW_KEYS", 0)
+    monkeypatch.setattr(numbering, "_HASH_BITS", 6)
+    random = np.random.default_rng(0)
+    keys = random.integers(-(2**61), 2**61, 300)
+    keys = random.permutation(np.append(keys, random.choice(keys, repeats)))
+    distinct = list(dict.fromkeys(keys.tolist()))
+    numbers, first = numbering.number(keys)
+    assert numbers.tolist() == [distinct.index(key) for key in keys]
+    assert first.tolist() == [keys.tolist().index(key) for key in distinct]

@@ -164,10 +164,9 @@ class CountsWorkspace(Workspace):
 
     def _shared_options(self) -> ReadOptions:
         """Return the table's import settings that hold for new records too."""
-        from nbexplorer.io import scoring
 
         origin = self._files.origin
-        return scoring.shared_options(origin.options if origin else ReadOptions())
+        return origin.options.for_new_records() if origin else ReadOptions()
 
     def _follow_data_panel(self) -> None:
         """Counts have given way to probabilities, or the reverse. Only counts can be held out for validation."""

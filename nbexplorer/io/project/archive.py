@@ -10,7 +10,6 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeGuard
 
 from nbexplorer.core.errors import InputError, LimitError
 from nbexplorer.core.models.data import Data
@@ -23,7 +22,6 @@ from nbexplorer.io.project.origin import Origin
 from nbexplorer.io.project.records import Record, check, optional, required
 from nbexplorer.io.project.text import TextPart
 
-SUFFIX = ".nbx"
 VERSION = 2
 _FORMAT = "nbexplorer project"
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
@@ -39,10 +37,6 @@ class Project:
     text: TextPart | None = None
     in_text: bool = False  # whether it opens in the Text workspace
     in_practice: bool = False  # whether it opens with its answers hidden
-
-
-def is_project(path: object) -> TypeGuard[Path]:
-    return isinstance(path, Path) and path.suffix.lower() == SUFFIX
 
 
 def save(project: Project, path: Path) -> None:

@@ -74,5 +74,11 @@ class ReadOptions:
         """The texts that are read as a blank cell."""
         return {"", *map(labels.clean, self.missing), BLANK if self.ignore_missing else ""}
 
+    def for_new_records(self) -> "ReadOptions":
+        """The settings that new records share with the table that these were for. Their layout is guessed anew."""
+        return ReadOptions(
+            header=self.header, encoding=self.encoding, missing=self.missing, ignore_missing=self.ignore_missing
+        )
+
 
 GUESS = ReadOptions()

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from nbexplorer.core import configurations
+from nbexplorer.core import configurations, numbering
 from nbexplorer.core.ratios import Array
 
 
@@ -75,7 +75,7 @@ class Cells:
             used = np.setdiff1d(np.arange(len(self.texts)), lost)
             codes = np.searchsorted(used, self.codes[rows])
         else:
-            codes, first = configurations.number(self.codes[rows])
+            codes, first = numbering.number(self.codes[rows])
             used = self.codes[rows][first]
         measures = None if self.measures is None else self.measures[rows]
         return Cells(codes, [self.texts[code] for code in used], self.declared, measures)

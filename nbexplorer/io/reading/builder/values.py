@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbexplorer.core import bins, configurations, labels, limits
+from nbexplorer.core import bins, labels, limits, numbering
 from nbexplorer.core.configurations import ABSENT, CODE
 from nbexplorer.core.numbers import parse_number
 from nbexplorer.core.ratios import Array
@@ -91,9 +91,9 @@ def _variable(name: str, cells: Cells, skip_blanks: bool) -> tuple[Variable, Arr
 
 def _as_they_appear(cells: Cells) -> list[str]:
     """The texts that occur, in order of first appearance."""
-    _, first = configurations.number(cells.codes[:_EARLY])
+    _, first = numbering.number(cells.codes[:_EARLY])
     if len(first) < len(cells.texts):
-        _, first = configurations.number(cells.codes)
+        _, first = numbering.number(cells.codes)
     return [cells.texts[code] for code in cells.codes[first]]
 
 

@@ -71,7 +71,8 @@ def contents_of_records(draft: Draft, at: int, rows: Rows) -> Contents:
     values = [text for text in cells.texts if text and text not in draft.options.missing]
     if max(map(len, values), default=0) > limits.LABEL_LENGTH or words.FORM_FIELD.match(heading):
         return Contents.IDENTIFIERS
-    filled = int(rows.repeats[cells.among(set(values))].sum())
+    is_filled = slice(None) if len(values) == len(cells.texts) else cells.among(set(values))
+    filled = int(rows.repeats[is_filled].sum())
     if words.IDENTIFIER.match(heading) or words.ROW_NAMES.match(heading):
         return _contents_under_identifier_heading(heading, values, filled)
     return _contents_by_variety(draft, values, filled)

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
@@ -76,23 +76,26 @@ class _Text:
         parse, seen = partial(parse_regular, separator=self.separator, width=width), 0
         if self._size > BLOCK:
             bytes(_RECYCLED)  # once it has freed this much at a stroke, glibc reuses a block's memory for the next
-        with ThreadPoolExecutor(_PARTS) as pool:  # pandas lets go of the interpreter while it parses
+        with ThreadPoolExecutor(_PARTS) as pool:  # numpy and pandas let go of the interpreter while they work
             while text:
                 progress.report(min(1, seen / self._size) if self._size else None)
                 parts, rest = _split(text)
-                for parsed in pool.map(parse, parts):
+                parsing = pool.map(parse, parts)
+                following = self._read(self._block)  # while the pool is at work
+                for parsed in parsing:
                     if parsed is None:
                         break
                     rows, length = parsed
                     yield replace(rows, lines=rows.lines + done)
                     done, seen = done + length, seen + len(parts.pop(0))
                 if parts or len(rest) == len(text):
-                    lines = io.StringIO("".join([*parts, rest])).readlines()
-                    irregular = list(self._parse(lines, done))
-                    done, seen, text = done + len(lines), seen + sum(map(len, lines)), self._read(self._block)
+                    lines, ahead = io.StringIO("".join([*parts, rest])).readlines(), io.StringIO(following)
+                    irregular = list(self._parse(lines, done, ahead))
+                    done, seen = done + len(lines), seen + sum(map(len, lines))
+                    text = ahead.read() or self._read(self._block)
                     yield Lines(irregular, last=not text)
                 else:
-                    text = rest + self._read(self._block)
+                    text = rest + following
 
     def _lines(self) -> Iterator[str]:
         while line := self._stream.readline(limits.LINE_LENGTH + 1):
@@ -103,12 +106,15 @@ class _Text:
         """About this many characters, in whole lines."""
         return self._stream.read(size) + next(self._lines(), "")
 
-    def _parse(self, lines: list[str], done: int) -> Iterator[Line]:
-        """The rows that start in `lines`, which follow line `done`. If a quoted cell runs on, `lines` grows."""
+    def _parse(self, lines: list[str], done: int, ahead: Iterable[str] = ()) -> Iterator[Line]:
+        """The rows that start in `lines`, which follow line `done`.
+
+        If a quoted cell runs on, `lines` grows: first by the lines that have been read `ahead`.
+        """
         count = len(lines)
 
         def overrun() -> Iterator[str]:
-            for text in self._lines():
+            for text in chain(ahead, self._lines()):
                 lines.append(text)
                 yield text
             raise csv.Error

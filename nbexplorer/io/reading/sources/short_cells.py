@@ -6,10 +6,10 @@ from nbexplorer.core.ratios import Array
 from nbexplorer.io.reading.rows import Cells
 
 _WORD = 8  # bytes
-_MASKS = np.array([2 ** (8 * length) - 1 for length in range(_WORD + 1)], dtype=np.uint64)  # by the cell's length
 _PIECE = 2**18  # bytes at a time, so that the work stays in the processor's cache
 _SLOT_BITS = 16
 _MOST_TEXTS = 255  # in all columns together, so that a code is one byte
+_AT_ONCE = 2_000  # new cells to sort; the later ones are mostly repeats of them
 _MULTIPLIERS = [0x9E3779B97F4A7C15 ** (power + 1) % 2**64 for power in range(20)]  # from the golden ratio
 
 
@@ -40,19 +40,25 @@ def _words(lines: bytes, separator: int, width: int) -> Array | None:
     ends = np.flatnonzero(is_break | (octets == separator))
     if len(ends) != width * np.count_nonzero(is_break) or not is_break[ends[width - 1 :: width]].all():
         return None
-    starts = np.concatenate([[0], ends[:-1] + 1])
-    lengths = ends - starts
-    if lengths.max() > _WORD:
+    # Each cell is the last of the eight bytes that come before its end. The others are shifted out.
+    others = np.append(-1, ends[:-1])
+    others -= ends
+    others += _WORD + 1
+    if others.min() < 0:
         return None
-    from_each_byte: Array = np.ndarray(len(lines), "<u8", lines + bytes(_WORD), strides=(1,))
-    return np.asarray(from_each_byte[starts] & _MASKS.take(lengths))
+    before_each_byte: Array = np.ndarray(len(lines), "<u8", bytes(_WORD) + lines, strides=(1,))
+    words: Array = before_each_byte[ends]
+    others *= 8  # bits
+    words >>= others.view(np.uint64)
+    return words
 
 
 def _column(codes: Array, texts: list[str]) -> Cells:
     """The column with only the texts that it uses."""
-    is_used = np.bincount(codes, minlength=len(texts)) > 0
-    recode = (np.cumsum(is_used) - 1).astype(np.int16)
-    return Cells(recode.take(codes), [texts[code] for code in np.flatnonzero(is_used)])
+    data = codes.tobytes()  # bytes are searched and translated several times faster than arrays are indexed
+    used = bytes(code for code in range(len(texts)) if code in data)
+    recoded = data.translate(bytes.maketrans(used, bytes(range(len(used)))))
+    return Cells(np.frombuffer(recoded, np.uint8).astype(np.int16), [texts[code] for code in used])
 
 
 class _Dictionary:
@@ -65,14 +71,14 @@ class _Dictionary:
 
     def codes(self, words: Array) -> Array | None:
         """Each word's code, or None once there are too many distinct words."""
-        codes = self._code_in_slot.take(self._slots(words))
-        is_new = self.words.take(codes) != words
-        if not is_new.any():
-            return codes
-        self.words = np.concatenate([self.words, np.unique(words[is_new])])
-        if len(self.words) > _MOST_TEXTS or not self._rebuild():
-            return None
-        return self._code_in_slot.take(self._slots(words))
+        while True:
+            codes = self._code_in_slot.take(self._slots(words))
+            is_new = self.words.take(codes) != words
+            if not is_new.any():
+                return codes
+            self.words = np.concatenate([self.words, np.unique(words[is_new][:_AT_ONCE])])
+            if len(self.words) > _MOST_TEXTS or not self._rebuild():
+                return None
 
     def _slots(self, words: Array) -> Array:
         return ((words * np.uint64(self._multiplier)) >> np.uint64(64 - _SLOT_BITS)).view(np.int64)

@@ -1,0 +1,82 @@
+"""The commands that write a table: `export`, `groups` and `score`."""
+
+import argparse
+from pathlib import Path
+
+from nbexplorer.cli import flags, report
+from nbexplorer.cli.counts import add_interval_flag, load_models, table_parser
+from nbexplorer.cli.output import notify, write_sheet
+from nbexplorer.core import labels
+from nbexplorer.core.errors import InputError
+from nbexplorer.core.insight.groups import compare_groups
+from nbexplorer.core.models.registry import network_of
+from nbexplorer.core.query.groupings import grouping_named
+from nbexplorer.core.uncertainty import USUAL_LEVEL
+from nbexplorer.io import export, networks, scoring
+from nbexplorer.io.export import catalog
+from nbexplorer.io.files import check_target
+from nbexplorer.io.held_out import cases_in
+
+
+def run_export(arguments: list[str]) -> None:
+    parser = table_parser("export", "Write a table at full precision, the network as a network file, or the report.")
+    choices = [*catalog.NAMES, "network", report.NAME]
+    parser.add_argument("table", choices=choices, metavar="TABLE", help=", ".join(choices))
+    parser.add_argument("--test", dest="new", type=Path, metavar="RECORDS", help="validate on these, in place of folds")
+    add_interval_flag(parser)
+    _add_output_flags(parser)
+    report.add_flags(parser)
+    args = parser.parse_intermixed_args(arguments)
+    check_target(args.output, args.file, args.new)
+    report.check_flags(args)
+    if args.table == "network" and (args.output is None or args.json):
+        raise InputError(f"Name the network's file with -o, ending in {labels.listing(list(networks.FORMATS), 'or')}.")
+    models, loaded = load_models(args)
+    if args.table == "network":
+        notify(networks.write_network(network_of(models).as_probabilities(), args.output, loaded.positions))
+        return
+    test = None
+    if args.new:
+        test, notices = scoring.read_test_cases(models, args.new, flags.reading_options(args).for_new_records())
+        notify(notices)
+    elif loaded.study and loaded.study.test_file and args.table in (*catalog.HELD_OUT_TABLES, report.NAME):
+        test, notices = cases_in(loaded.study.test_file, models)
+        notify(notices)
+    if args.table == report.NAME:
+        report.write(args, models, test, loaded.study)
+    else:
+        write_sheet(catalog.table_named(args.table, models, args.interval, test), args)
+
+
+def run_groups(arguments: list[str]) -> None:
+    parser = table_parser("groups", "Compare an outcome between two groups, pooled and stratum by stratum.")
+    parser.add_argument("outcome", metavar="OUTCOME", help='such as "Admit=Admitted"')
+    parser.add_argument("group", metavar="GROUP", help='such as "Gender=Male", which is set against the other cases')
+    parser.add_argument("--within", metavar="NAME", help="the variable whose values are the strata")
+    add_interval_flag(parser)
+    _add_output_flags(parser)
+    args = parser.parse_intermixed_args(arguments)
+    check_target(args.output, args.file)
+    models, _ = load_models(args)
+    level = USUAL_LEVEL if args.interval is None else args.interval
+    grouping = grouping_named(models.table, args.outcome, args.group, args.within)
+    sheet = compare_groups(models.table, grouping, level).sheet()
+    notify([sheet.note])
+    write_sheet(sheet, args)
+
+
+def run_score(arguments: list[str]) -> None:
+    parser = table_parser("score", "Write new records with each model's prediction and probabilities.")
+    parser.add_argument("new", type=Path, metavar="RECORDS", help="a file with one record per row")
+    _add_output_flags(parser)
+    args = parser.parse_intermixed_args(arguments)
+    check_target(args.output, args.file, args.new)
+    models, _ = load_models(args)
+    sheet, notices = scoring.score(models, args.new, flags.reading_options(args).for_new_records())
+    notify([*notices, *filter(None, [sheet.note])])
+    write_sheet(sheet, args)
+
+
+def _add_output_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help=f"a file: {', '.join(export.FORMATS)}")
+    parser.add_argument("--json", action="store_true", help="JSON instead of CSV")
