@@ -54,9 +54,9 @@ def _words(lines: bytes, separator: int, width: int) -> Array | None:
 
 
 def _column(codes: Array, texts: list[str]) -> Cells:
-    """The column with only the texts that it uses."""
+    """The column with only the texts that it uses, in order of appearance."""
     data = codes.tobytes()  # bytes are searched and translated several times faster than arrays are indexed
-    used = bytes(code for code in range(len(texts)) if code in data)
+    used = bytes(sorted((code for code in range(len(texts)) if code in data), key=data.index))
     recoded = data.translate(bytes.maketrans(used, bytes(range(len(used)))))
     return Cells(np.frombuffer(recoded, np.uint8).astype(np.int16), [texts[code] for code in used])
 
