@@ -1,5 +1,6 @@
 """Validate's features, costs, errors, earlier runs, intervals and test files, with real clicks and keys."""
 
+import weakref
 from dataclasses import replace
 from fractions import Fraction
 
@@ -376,3 +377,16 @@ def test_earlier_runs_are_scored_in_the_present_folds(user, view):
     click_cell(user, view.features.list, 0, 0)
     type_in(user, view.folds, "4")
     assert [run.folds for run in study(user).earlier_runs] == [4]
+
+
+def test_no_earlier_validation_stays_in_memory(user, view, monkeypatch):
+    monkeypatch.setattr("nbexplorer.gui.state.worker._PATIENCE", 0)  # as if it were large
+    for page in ("Costs", "Errors"):
+        turn_to(user, view, page)
+    for title in ("ROC and calibration", "Confusion"):
+        user.click(view.pages.buttons[title])
+    earlier = weakref.ref(view._found.predictions["joint"].logs.base)
+    view.seed.setFocus()
+    user.press("Up")
+    assert view._found
+    assert earlier() is None

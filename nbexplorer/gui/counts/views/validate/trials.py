@@ -16,6 +16,7 @@ from nbexplorer.core.table import CountTable
 from nbexplorer.io import held_out
 
 _MOST_OUTCOMES = 8 * limits.RUNS
+_MOST_CELLS = 10_000_000  # in their confusion matrices
 
 
 @dataclass(frozen=True)
@@ -40,33 +41,44 @@ class Trials:
     """Its methods are called on the worker."""
 
     def __init__(self) -> None:
-        self._cross_validate = lru_cache(maxsize=2)(_cross_validate)
+        self._last: tuple[Trial, Validation] | None = None  # in folds, before any costs
         self._read = lru_cache(maxsize=1)(_read)
         self._outcomes: dict[Trial, Outcome] = {}  # each of one model, the oldest first
 
     def validate(self, trial: Trial) -> tuple[Validation, list[str]]:
         """Also returns the notices about any test file."""
         if trial.file:
-            cases, notices = self._read(trial.file, trial.table, trial.settings.class_variable)
-            found = validation.validate_on(trial.models, cases)
-        else:
-            without_costs = replace(trial, settings=replace(trial.settings, costs=None))
-            found, notices = self._cross_validate(without_costs).deciding(trial.settings.costs), []
-        for key in found.predictions:
-            self._outcomes[replace(trial, keys=(key,))] = Outcome.of(found, key)
-        self._outcomes = dict(list(self._outcomes.items())[-_MOST_OUTCOMES:])
-        return found, notices
+            self._last = None
+            return self._afresh(trial)
+        without_costs = replace(trial, settings=replace(trial.settings, costs=None))
+        if not self._last or self._last[0] != without_costs:
+            self._last = None  # there may not be memory for two
+            self._last = without_costs, validation.cross_validate(without_costs.models)
+        found = self._last[1].deciding(trial.settings.costs)
+        self._remember(trial, found)
+        return found, []
 
     def compare(self, trial: Trial, key: str, earlier: Sequence[Settings]) -> Sheet:
         def outcome_of(run: Settings) -> Outcome:
             own = replace(trial, settings=run, keys=(key,))
-            return self._outcomes.get(own) or Outcome.of(self.validate(own)[0], key)
+            return self._outcomes.get(own) or Outcome.of(self._afresh(own)[0], key)
 
         return runs.sheet(trial.models, key, earlier, outcome_of)
 
+    def _afresh(self, trial: Trial) -> tuple[Validation, list[str]]:
+        if trial.file:
+            cases, notices = self._read(trial.file, trial.table, trial.settings.class_variable)
+            found = validation.validate_on(trial.models, cases)
+        else:
+            found, notices = validation.cross_validate(trial.models), []
+        self._remember(trial, found)
+        return found, notices
 
-def _cross_validate(trial: Trial) -> Validation:
-    return validation.cross_validate(trial.models)
+    def _remember(self, trial: Trial, found: Validation) -> None:
+        for key in found.predictions:
+            self._outcomes[replace(trial, keys=(key,))] = Outcome.of(found, key)
+        most = min(_MOST_OUTCOMES, 1 + _MOST_CELLS // len(found.target) ** 2)
+        self._outcomes = dict(list(self._outcomes.items())[-most:])
 
 
 def _read(file: HeldOutFile, table: CountTable, class_name: str | None) -> tuple[CountTable, list[str]]:

@@ -129,6 +129,8 @@ class ValidateView(View):
 
     def _blank(self, reason: str) -> None:
         self._found, self._reason = None, reason
+        for page in self._pages.values():  # those out of sight too, or each would keep a validation in memory
+            page.show_reason(reason)
         self._show_all()
 
     def _show_all(self) -> None:
