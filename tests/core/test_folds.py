@@ -12,7 +12,7 @@ from nbexplorer.core.configurations import ABSENT
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.errors import LimitError
 from nbexplorer.core.insight import differences
-from nbexplorer.core.insight.folds import Stacks
+from nbexplorer.core.insight.folds import Stacks, pick
 from nbexplorer.core.insight.posteriors import predictions_for
 from nbexplorer.core.insight.prediction import predictions
 from nbexplorer.core.insight.splits import Splits
@@ -20,7 +20,7 @@ from nbexplorer.core.insight.validation import cross_validate
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.table import CountTable
 from nbexplorer.io.reading import Pasted, read
-from tests.tables import random_table, table_of
+from tests.tables import random_table, sample, table_of
 
 
 def awkward_table():
@@ -127,3 +127,19 @@ def test_too_many_predictions_to_rank_still_have_their_scores(monkeypatch):
     for ranked in (found.cost_curves, lambda: found.mistakes("joint"), lambda: found.roc_sheet(0)):
         with pytest.raises(LimitError, match="put in order"):
             ranked()
+
+
+@pytest.mark.parametrize("many", [0, 100])
+def test_every_case_is_as_likely_to_be_picked(many, monkeypatch):
+    monkeypatch.setattr("nbexplorer.core.insight.folds._MANY_STACKS", many)
+    heights, random = np.array([1, 0, 6, 3], dtype=np.int8), np.random.default_rng(0)
+    picks = np.array([pick(heights, 4, random) for _ in range(2_000)])
+    assert (picks.sum(axis=1) == 4).all()
+    assert (picks <= heights).all()
+    assert picks.mean(axis=0) == pytest.approx(0.4 * heights, abs=0.06)
+
+
+def test_a_seed_deals_the_folds_of_the_first_release(monkeypatch):
+    monkeypatch.setattr("nbexplorer.core.insight.folds._MANY_STACKS", 0)
+    found = cross_validate(fit(sample("titanic"), Settings("Survived", folds=7, seed=5)))
+    assert found.predictions["naive_bayes"].log_loss == pytest.approx(0.5201628458090284, rel=1e-12)

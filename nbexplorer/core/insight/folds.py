@@ -1,4 +1,4 @@
-"""Dealing a table's cases into folds, without ever listing them one by one."""
+"""Dealing a table's cases into folds, and picking some at random."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -11,6 +11,8 @@ from nbexplorer.core.ratios import Array
 from nbexplorer.core.table import CountTable
 
 _URN = 10**9  # numpy draws without replacement from fewer than this
+_MANY_STACKS = 50_000
+_MOST_LISTED = 20_000_000  # cases
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +75,7 @@ class Stacks:
             share, extra = divmod(int(left.sum()), folds)
             for turn in range(folds):
                 fold = (first_fold + turn) % folds
-                taken = pick(left, share + (turn < extra), random) if turn < folds - 1 else left
+                taken = _stack_by_stack(left, share + (turn < extra), random) if turn < folds - 1 else left
                 dealt[fold, stacks], left = taken, left - taken
                 if code == codes[-1]:
                     yield fold, dealt[fold]
@@ -104,6 +106,14 @@ def _ranks(table: CountTable, column: int) -> Array:
 
 def pick(heights: Array, size: int, random: np.random.Generator) -> Array:
     """`size` cases from the stacks, without replacement; from a billion or more, about that many."""
+    total = int(heights.sum())
+    if len(heights) > _MANY_STACKS and size < total <= _MOST_LISTED:  # listing the cases is then far quicker
+        return random.multivariate_hypergeometric(heights, size, method="count")
+    return _stack_by_stack(heights, size, random)
+
+
+def _stack_by_stack(heights: Array, size: int, random: np.random.Generator) -> Array:
+    """Folds are always dealt this way, so that a seed gives the same scores in every release."""
     total = int(heights.sum())
     if size >= total or not size:
         return heights.copy() if size else np.zeros_like(heights)
