@@ -62,9 +62,12 @@ class Confusion(QWidget):
         self.cases.show_sheet(sheet)
         self.cases.setMinimumHeight(_CASES_HEIGHT)
 
-    def _clear(self, message: str) -> None:
+    def withhold_cases(self, reason: str) -> None:
         self.cases_title.setText("")
-        self.cases.show_message(message)
+        self.cases.show_message(reason)
+
+    def _clear(self, message: str) -> None:
+        self.withhold_cases(message)
         self.cases.setMinimumHeight(_PROMPT_HEIGHT)
         self.cleared.emit()
 

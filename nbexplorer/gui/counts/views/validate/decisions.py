@@ -6,12 +6,14 @@ from functools import partial
 from PySide6.QtCore import Signal
 
 from nbexplorer.core.costs import Costs
+from nbexplorer.core.errors import InputError
 from nbexplorer.core.insight import validation
 from nbexplorer.core.insight.decisions import CostCurves
 from nbexplorer.core.insight.drivers import features_used
 from nbexplorer.core.insight.validation import Validation
 from nbexplorer.core.models import REGISTRY, Models, title_of
 from nbexplorer.core.present.sheet import Sheet
+from nbexplorer.core.ratios import Array
 from nbexplorer.core.table import CountTable
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
@@ -33,7 +35,7 @@ class ConfusionPage(Page):
         self._found: Validation | None = None
         self.confusion = Confusion(_compact, "cases")
         self.setLayout(widgets.column(self.confusion))
-        self.confusion.chosen.connect(self._show_cases)
+        self.confusion.chosen.connect(self._find_cases)
         self.confusion.cleared.connect(self._hide_cases)
 
     def show_validation(self, found: Validation) -> None:
@@ -45,17 +47,34 @@ class ConfusionPage(Page):
         self.confusion.show_message(" ")
 
     def _hide_cases(self) -> None:
+        self._document.worker.drop(self)
         self.offer("")
         self._document.pointed.emit(None)
 
-    def _show_cases(self, model: int, actual: int, predicted: int) -> None:
+    def _find_cases(self, model: int, actual: int, predicted: int) -> None:
         assert self._found
-        study = self._document.study
-        rows, sheet = self._found.cases(list(self._found.predictions)[model], actual, predicted)
+        study, key = self._document.study, list(self._found.predictions)[model]
+        work = partial(_cases_behind, self._found, key, actual, predicted, None if study.test_file else study.table)
+        if not self._document.worker.start(self, WORKING, work, self._show_cases, self._show_failure):
+            self.confusion.withhold_cases(WORKING)
+
+    def _show_failure(self, error: InputError) -> None:
+        self.confusion.withhold_cases(str(error))
+
+    def _show_cases(self, found: tuple[Sheet, Array | None]) -> None:
+        sheet, rows = found
         self.confusion.show_cases(sheet)
         self.offer("", TableExport.of("Cases Behind the Number", sheet))
-        if study.test_file is None:
-            self._document.point_at(validation.matching_rows(study.table, rows), f"Highlighted: {sheet.title}")
+        if rows is not None:
+            self._document.point_at(rows, f"Highlighted: {sheet.title}")
+
+
+def _cases_behind(
+    found: Validation, key: str, actual: int, predicted: int, table: CountTable | None
+) -> tuple[Sheet, Array | None]:
+    """The cases in a cell of the matrices, and which rows of any `table` they are."""
+    cases, sheet = found.cases(key, actual, predicted)
+    return sheet, None if table is None else validation.matching_rows(table, cases)
 
 
 class DecisionPage(Page):
