@@ -3,7 +3,6 @@
 from PySide6.QtGui import QKeySequence, QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
-from nbexplorer import __version__
 from nbexplorer.gui import widgets
 from nbexplorer.gui.widgets import dialogs, keys, theme
 
@@ -33,5 +32,7 @@ def show_help(parent: QWidget, page: str) -> None:
 
 
 def show_about(parent: QWidget) -> None:
-    text = f"nbexplorer {__version__}\n\nAn explorer for discrete probability models."
+    from importlib.metadata import version
+
+    text = f"nbexplorer {version('nbexplorer')}\n\nAn explorer for discrete probability models."
     dialogs.ask(parent, "About nbexplorer", f"{text}\n\nBuilt with Qt for Python and pyqtgraph. Set in Inter.")
