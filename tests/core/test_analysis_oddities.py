@@ -11,8 +11,8 @@ from nbexplorer.cli import main
 from nbexplorer.core import measurement_edits
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.errors import InputError
+from nbexplorer.core.insight.held_out_cases import matching_rows
 from nbexplorer.core.insight.learning_curve import learning_curve
-from nbexplorer.core.insight.validation import matching_rows
 from nbexplorer.core.models import Settings
 from nbexplorer.core.stated import Stated, fit_as_stated
 from nbexplorer.core.study import Study

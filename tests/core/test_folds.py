@@ -11,7 +11,7 @@ from nbexplorer.core import limits, measurements
 from nbexplorer.core.configurations import ABSENT
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.errors import LimitError
-from nbexplorer.core.insight import differences
+from nbexplorer.core.insight import differences, held_out_cases
 from nbexplorer.core.insight.folds import Stacks, pick
 from nbexplorer.core.insight.posteriors import predictions_for
 from nbexplorer.core.insight.prediction import predictions
@@ -87,7 +87,7 @@ def test_small_blocks_give_the_same_scores(monkeypatch):
         found = cross_validate(models)
         first, *_, last = found.predictions.values()
         gap = differences.difference(first, last, 0.95)
-        cases = found.cases("naive_bayes", 0, 1)[1].columns[-1].cells
+        cases = held_out_cases.in_cell(found, "naive_bayes", 0, 1)[1].columns[-1].cells
         return [last.log_loss, *last.confusion.flat, *np.ravel(last.calibration(0)), gap.low, gap.p_value, *cases]
 
     whole = scores()
@@ -124,7 +124,7 @@ def test_too_many_predictions_to_rank_still_have_their_scores(monkeypatch):
     monkeypatch.setattr(limits, "RANKED_CASES", 5)
     found = cross_validate(fit(table_of("AC", [("xp", 9), ("yq", 9)]), Settings()))
     assert found.curves(0).areas["joint"] == 1
-    for ranked in (found.cost_curves, lambda: found.mistakes("joint"), lambda: found.roc_sheet(0)):
+    for ranked in (found.cost_curves, lambda: held_out_cases.mistakes(found, "joint"), lambda: found.roc_sheet(0)):
         with pytest.raises(LimitError, match="put in order"):
             ranked()
 

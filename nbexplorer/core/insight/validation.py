@@ -1,30 +1,26 @@
-"""Cross-validation and learning curves of the models as classifiers."""
+"""The models as classifiers: their scores on held-out cases, in folds or from a test file."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
 
-from nbexplorer.core import configurations, labels, limits, measurements, progress
-from nbexplorer.core.bins import float_text
+from nbexplorer.core import labels, limits, measurements, progress
 from nbexplorer.core.configurations import ABSENT
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.insight import decisions, differences, posteriors
 from nbexplorer.core.insight.decisions import CostCurve, CostCurves
-from nbexplorer.core.insight.metrics import Predictions, blocks, mean_roc
+from nbexplorer.core.insight.metrics import Predictions, mean_roc
 from nbexplorer.core.insight.splits import Splits
 from nbexplorer.core.models import REGISTRY, Models, title_of
-from nbexplorer.core.models.naive_bayes import NaiveBayes
 from nbexplorer.core.present.formats import percent_text, probability_text
-from nbexplorer.core.present.sheet import UNDEFINED, Column, Kind, Labels, Sheet, case_columns, from_rows
-from nbexplorer.core.query.syntax import Condition, Query
+from nbexplorer.core.present.sheet import UNDEFINED, Column, Kind, Sheet, from_rows
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.schema import Variable
-from nbexplorer.core.study import Study
 from nbexplorer.core.table import CountTable
 
 _ROC_POINTS = 1_000
@@ -49,7 +45,7 @@ class Validation:
     def deciding(self, costs: Costs | None) -> "Validation":
         """With the predictions that these costs call for. Nothing is learned again."""
         if costs and costs.is_threshold_learned:
-            self._check_can_rank()
+            self.check_can_rank()
         decided = {
             key: decisions.decided(each, self.target.values, costs, self.fold_of)
             for key, each in self.predictions.items()
@@ -61,7 +57,7 @@ class Validation:
         costs = replace(self.costs or Costs(""), positive=classes[self.positive])
         if not costs.has_threshold(classes):
             raise InputError("A threshold needs a class with two values.")
-        self._check_can_rank()
+        self.check_can_rank()
         curves = {key: CostCurve(each, classes, costs) for key, each in self.predictions.items()}
         return CostCurves(curves, {key: title_of(key) for key in curves})
 
@@ -72,38 +68,9 @@ class Validation:
             return "The scores use the threshold that was cheapest in folds of the table."
         return "The scores use, in each fold, the threshold that was cheapest on the other folds."
 
-    def mistakes(self, key: str, features: Collection[int] | None = None) -> tuple[CountTable, Sheet]:
-        """The rows that a model gets wrong, those that it is surest about first.
-
-        Given the `features` that it uses, the other variables come last, and are marked.
-        """
-        self._check_can_rank()
-        each = self.predictions[key]
-        wrong = np.flatnonzero(each.defined & (each.right == 0))
-        wrong = wrong[np.argsort(each.logs[wrong, each.actual[wrong]], kind="stable")]
-        # A row's cases may lie in several folds. It is listed once, with the surest of its predictions.
-        first = np.sort(np.unique(self.rows[wrong], return_index=True)[1])
-        cases, surest = np.bincount(self.rows[wrong], each.weights[wrong], len(self.table)), wrong[first]
-        table, said = self.table.take(self.rows[surest]), each.votes[surest].argmax(axis=1)
-        values = dict(enumerate(case_columns(table)))
-        columns = [
-            replace(values.pop(table.index[self.target.name]), heading=f"Actual {self.target.name}", key="actual"),
-            Column("Predicted", Labels(self.target, said), key="predicted"),
-            Column("Probability", np.exp(each.logs[surest, said]).tolist(), Kind.PROBABILITY, "probability"),
-            Column("Cases", cases[self.rows[surest]].tolist(), Kind.AMOUNT, "cases"),
-        ]
-        for column in list(values):
-            if features is not None and column not in features:
-                unused = values.pop(column)
-                values[column] = replace(unused, heading=f"{unused.heading} (unused)")
-        note = "First come the cases whose true class got the least probability."
-        if each.undefined:
-            note += " Those on which the model was undefined are not listed."
-        return table, Sheet(f"Mistakes of {title_of(key)}", [*columns, *values.values()], note)
-
     def roc_sheet(self, positive: int) -> Sheet:
         """The rates over all the held-out cases, when those at or above each threshold are called positive."""
-        self._check_can_rank()
+        self.check_can_rank()
         headings = [
             ("Threshold", "threshold"),
             ("False positive rate", "false_positive_rate"),
@@ -183,20 +150,6 @@ class Validation:
             rocs[key], calibrations[key] = (false, true), each.calibration(positive)
         return Curves(rocs, areas, calibrations)
 
-    def cases(self, key: str, actual: int, said: int) -> tuple[CountTable, Sheet]:
-        """The rows behind one cell of a confusion matrix, the most frequent first."""
-        each = self.predictions[key]
-        weights = np.zeros(len(self.table))
-        for block in blocks(each.logs):
-            some = each.take(block)
-            np.add.at(weights, self.rows[block], np.where(some.actual == actual, some.shares(said) * some.weights, 0))
-        rows = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
-        table = self.table.take(rows)
-        counts = Column("Cases", weights[rows].tolist(), Kind.AMOUNT, "cases")
-        verdict = f"predicted {self.target.values[said]}" if said < len(self.target) else "was undefined"
-        title = f"{labels.assignment(self.target.name, self.target.values[actual])}, where {title_of(key)} {verdict}"
-        return table, Sheet(title, [*case_columns(table), counts])
-
     def caption(self, level: float | None = None, chosen: str | None = None) -> str:
         """`chosen` is the key of the model whose smoothing the window has on screen."""
         highest = max(each.accuracy for each in self.predictions.values())
@@ -215,7 +168,8 @@ class Validation:
             sentences.append("A case on which classes tie is shared between them.")
         return " ".join(filter(None, sentences))
 
-    def _check_can_rank(self) -> None:
+    def check_can_rank(self) -> None:
+        """Refuse to put more predictions in order than there is memory for."""
         limits.check(len(self.rows), limits.RANKED_CASES, "held-out predictions to put in order", "Use fewer folds.")
 
     def _zeros(self, chosen: str | None) -> str:
@@ -308,25 +262,3 @@ def learned_thresholds(models: Models) -> dict[str, float]:
     if not (costs and costs.is_threshold_learned and costs.has_threshold(classes)):
         return {}
     return {key: curve.best for key, curve in cross_validate(models).cost_curves().curves.items()}
-
-
-def question_about(study: Study, cases: CountTable, row: int) -> Query:
-    """The class of one case, given what is known of it: for Naive Bayes, only the features that it uses."""
-    settings = study.settings if study.model == NaiveBayes.key else replace(study.settings, features=None)
-    evidence = []
-    for column in settings.feature_columns(cases):
-        variable, code = cases.variables[column], cases.columns[column][row]
-        if variable.name in settings.gaussian and not math.isnan(number := float(cases.numbers[column][row])):
-            evidence.append(Condition(variable.name, "in", (float_text(number),)))
-        elif code != ABSENT:
-            evidence.append(Condition(variable.name, "in", (variable.values[code],)))
-    return Query(asked=(study.class_name,), given=tuple(evidence))
-
-
-def matching_rows(table: CountTable, rows: CountTable) -> Array:
-    """Which of the table's rows are like one of these rows: in their values, and in any numbers that those keep."""
-    measured = [np.append(numbers, table.numbers[column]) for column, numbers in rows.numbers.items()]
-    ranks = [np.unique(numbers, return_inverse=True)[1] for numbers in measured]
-    columns = [*configurations.join(rows.columns, table.columns), *ranks]
-    kinds, _ = configurations.group(columns, [*table.sizes, *map(len, ranks)])
-    return np.isin(kinds[len(rows) :], kinds[: len(rows)])

@@ -6,6 +6,7 @@ from nbexplorer.core import labels, limits
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.insight import differences, features, goodness
 from nbexplorer.core.insight.dependence import dependence
+from nbexplorer.core.insight.held_out_cases import mistakes
 from nbexplorer.core.insight.validation import Validation, cross_validate, validate_on
 from nbexplorer.core.models import DEFAULT, Models
 from nbexplorer.core.present import listings
@@ -33,7 +34,7 @@ HELD_OUT_TABLES: dict[str, Callable[[Validation, float | None], Sheet]] = {
     "validation": Validation.sheet,
     "differences": lambda found, level: differences.sheet(found.predictions, level or USUAL_LEVEL),
     "confusion": lambda found, _: found.confusion(),
-    "mistakes": lambda found, _: found.mistakes(DEFAULT)[1],
+    "mistakes": lambda found, _: mistakes(found, DEFAULT)[1],
     "roc": lambda found, _: found.roc_sheet(found.positive),
     "costs": lambda found, _: found.cost_curves().sheet(),
 }

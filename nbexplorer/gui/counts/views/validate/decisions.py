@@ -7,11 +7,12 @@ from PySide6.QtCore import Signal
 
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.errors import InputError
-from nbexplorer.core.insight import validation
+from nbexplorer.core.insight import held_out_cases
 from nbexplorer.core.insight.decisions import CostCurves
 from nbexplorer.core.insight.drivers import features_used
 from nbexplorer.core.insight.validation import Validation
 from nbexplorer.core.models import REGISTRY, Models, title_of
+from nbexplorer.core.models.data import Data
 from nbexplorer.core.present.sheet import Sheet
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.table import CountTable
@@ -55,17 +56,17 @@ class ConfusionPage(Page):
         assert self._found
         study, key = self._document.study, list(self._found.predictions)[model]
         work = partial(_cases_behind, self._found, key, actual, predicted, None if study.test_file else study.table)
-        if not self._document.worker.start(self, WORKING, work, self._show_cases, self._show_failure):
+        if not self._document.worker.start(self, WORKING, work, partial(self._show_cases, study.data), self._fail):
             self.confusion.withhold_cases(WORKING)
 
-    def _show_failure(self, error: InputError) -> None:
+    def _fail(self, error: InputError) -> None:
         self.confusion.withhold_cases(str(error))
 
-    def _show_cases(self, found: tuple[Sheet, Array | None]) -> None:
+    def _show_cases(self, data: Data, found: tuple[Sheet, Array | None]) -> None:
         sheet, rows = found
         self.confusion.show_cases(sheet)
         self.offer("", TableExport.of("Cases Behind the Number", sheet))
-        if rows is not None:
+        if rows is not None and data is self._document.study.data:  # it may have been edited meanwhile
             self._document.point_at(rows, f"Highlighted: {sheet.title}")
 
 
@@ -73,8 +74,8 @@ def _cases_behind(
     found: Validation, key: str, actual: int, predicted: int, table: CountTable | None
 ) -> tuple[Sheet, Array | None]:
     """The cases in a cell of the matrices, and which rows of any `table` they are."""
-    cases, sheet = found.cases(key, actual, predicted)
-    return sheet, None if table is None else validation.matching_rows(table, cases)
+    cases, sheet = held_out_cases.in_cell(found, key, actual, predicted)
+    return sheet, None if table is None else held_out_cases.matching_rows(table, cases)
 
 
 class DecisionPage(Page):
@@ -165,11 +166,12 @@ class ErrorsPage(Page):
     def _open(self, row: int) -> None:
         assert self._cases is not None
         study = self._document.study
-        self._document.apply("ask about a mistake", study.asking(validation.question_about(study, self._cases, row)))
+        question = held_out_cases.question_about(study, self._cases, row)
+        self._document.apply("ask about a mistake", study.asking(question))
         self.case_opened.emit()
         if study.test_file is None:
             self._document.said.emit("Here the model has learned from every case, so it may differ from the fold's.")
 
 
 def _mistakes(found: Validation, models: Models, key: str) -> tuple[CountTable, Sheet]:
-    return found.mistakes(key, set(features_used(models[key], models.class_column)))
+    return held_out_cases.mistakes(found, key, set(features_used(models[key], models.class_column)))
