@@ -73,6 +73,10 @@ def tally(draft: Draft, chunks: Iterable[Rows], settled: Mapping[int, ColumnRole
             column.add(cells)
         lines.append(chunk.lines)
         repeats.append(chunk.repeats)
+        if sum(map(len, lines[1:])) > between_merges:  # or the parts would fragment the memory
+            lines, repeats = [np.concatenate(lines)], [np.concatenate(repeats)]
+            for column in columns:
+                column.joined()
         if sum(map(len, lines)) > due:
             if ColumnRole.BINNED not in settled.values():  # rows with measurements are distinct anyway
                 sizes = [len(column.index) for column in columns]
@@ -81,6 +85,7 @@ def tally(draft: Draft, chunks: Iterable[Rows], settled: Mapping[int, ColumnRole
                     column.codes = [column.codes[0][first]]
                 lines = [np.concatenate(lines)[first]]
                 repeats = [configurations.add_up(numbers, np.concatenate(repeats), len(first))]
+                del numbers, first
             distinct = sum(map(len, lines))
             limits.check(distinct, limits.ROWS, "distinct rows", "Leave some columns out.")
             cells_held = distinct * len(columns)

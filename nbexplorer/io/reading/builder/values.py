@@ -42,18 +42,21 @@ def make_variables(draft: Draft) -> dict[int, tuple[float, ...]]:
 
 
 def make_table(draft: Draft, units: Array, scale: int) -> CountTable:
+    """The table. The draft gives up its rows, so that each column is freed once it has been recoded."""
     limits.check(max(map(len, draft.variables)), limits.LABEL_LENGTH, "characters in a column's name")
     former = {draft.names[at]: name for at, name in draft.former_names.items()}
-    variables, columns = [], []
-    for name, cells in draft.variables.items():
+    numbers = {at: draft.numbers[name] for at, name in enumerate(draft.variables) if name in draft.numbers}
+    cases, variables, columns = draft.rows.repeats.sum(), [], []
+    draft.rows = Rows.on(np.arange(0), [])
+    for name in list(draft.variables):
+        cells = draft.variables.pop(name)
         check_values(name, len(cells.texts))
         limits.check(max(map(len, cells.texts)), limits.LABEL_LENGTH, f"characters in a value of “{name}”")
         variable, codes = _variable(name, cells, skip_blanks=draft.options.ignore_missing or draft.as_typed)
         variables.append(replace(variable, former_name=former.get(name, "")))
         columns.append(codes)
-    numbers = {at: draft.numbers[name] for at, name in enumerate(draft.variables) if name in draft.numbers}
     table = CountTable(tuple(variables), tuple(columns), units, scale, numbers).merged(keep_numbers=True)
-    if draft.layout is not Layout.RECORDS and len(table) < draft.rows.repeats.sum():
+    if draft.layout is not Layout.RECORDS and len(table) < cases:
         draft.notices.append(ADDED_UP)
     return table
 
