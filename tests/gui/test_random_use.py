@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdi
 
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.models import fit
-from nbexplorer.core.present.tiles import answered
+from nbexplorer.core.present.intervals import answered
 from nbexplorer.core.text.classifier import fit as fit_classifier
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.verdicts import judge

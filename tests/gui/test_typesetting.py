@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 from PySide6.QtGui import QTextDocumentFragment, QTextLayout
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QStyleOptionViewItem
 
 from nbexplorer.core.explain.solution import Counted, Sigma, Sign, Symbol, equation, joined
 from nbexplorer.gui import widgets
@@ -76,6 +76,13 @@ def test_right_to_left_names_keep_their_sides(app, names):
     ]
     assert [left_to_right(text, names) for text in shown] == [names] * 4
     assert label.text() == formula
+
+
+def test_right_to_left_names_keep_their_sides_in_a_drop_down_list(app):
+    formula = FORMULA.format(*HEBREW)
+    choice, drawn = widgets.Choice("Query", [formula]), QStyleOptionViewItem()
+    choice.itemDelegate().initStyleOption(drawn, choice.model().index(0, 0))
+    assert (left_to_right(drawn.text, HEBREW), choice.currentText()) == (HEBREW, formula)
 
 
 def test_right_to_left_prose_is_left_alone():

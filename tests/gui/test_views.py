@@ -1,5 +1,6 @@
 """The Compare and Tables views, and exporting from them."""
 
+import itertools
 from xml.etree import ElementTree
 
 import pytest
@@ -101,3 +102,13 @@ def test_the_whole_of_a_models_tables_can_be_exported(user):
     user.tab("Tables")
     (whole,) = user.counts.views.current.exports
     assert (whole.name, len(whole.make())) == ("Naive Bayes Tables", 10)
+
+
+def test_long_names_leave_the_bars_their_height_in_a_small_window(user, tmp_path):
+    names = [f"How satisfied were you with the {what} during your stay" for what in ("food", "room", "staff")]
+    answers = ["Very satisfied indeed", "Neither satisfied nor dissatisfied", "Not at all satisfied"]
+    rows = [names, *itertools.product(answers, repeat=3), *[[answers[0]] * 3] * 9]
+    (tmp_path / "survey.csv").write_text("".join(",".join(row) + "\n" for row in rows))
+    user.resize(960, 560)
+    user.open(tmp_path / "survey.csv")
+    assert user.counts.compare.plot.area.height() >= 70

@@ -123,3 +123,20 @@ def test_a_job_that_panics_is_reported_to_whoever_waits(user, qtbot):
         worker.start(work, "Panicking", work, print, failures.append, urgent=True)
         qtbot.waitUntil(lambda: not worker.jobs)
     assert [str(error) for error in failures] == ["This could not be worked out."]
+
+
+def test_the_first_screen_imports_no_other_view_and_no_paper(tmp_path):
+    script = """
+import sys
+from PySide6.QtWidgets import QApplication
+from nbexplorer.gui.app import application
+application.prepare(QApplication([]))
+application.new_window().shut_down()
+print(*sys.modules)
+"""
+    env = {**os.environ, "XDG_CONFIG_HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=env, timeout=120)
+    loaded = done.stdout.split()
+    assert [name for name in loaded if ".counts.views." in name] == ["nbexplorer.gui.counts.views.compare"]
+    later = ["gui.paper", "gui.text", "gui.practice", "core.practice", "core.insight.validation"]
+    assert not {"pandas", "scipy", *(f"nbexplorer.{name}" for name in later)} & set(loaded)

@@ -1,7 +1,7 @@
 """What Compare draws: the models' distributions or a query's groups, with whiskers if they are wanted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,37 +9,21 @@ from nbexplorer.core import configurations, labels
 from nbexplorer.core.errors import UndefinedError
 from nbexplorer.core.insight.compare import SHOW_ALL, Comparison, Order, Series, compare
 from nbexplorer.core.models import Models
-from nbexplorer.core.present.sheet import Sheet
-from nbexplorer.core.present.tiles import interval_note, intervals_or_reason, with_intervals
+from nbexplorer.core.present.intervals import interval_note, intervals_or_reason
 from nbexplorer.core.query.answers import Answers, Distribution, Undefined, answers
-from nbexplorer.core.query.intervals import Intervals
 from nbexplorer.core.query.syntax import Events, Query
-
-
-@dataclass(frozen=True, eq=False)
-class BarChart:
-    comparison: Comparison
-    whiskers: Intervals = field(default_factory=dict)
-    note: str = ""  # what the whiskers are, or why there are none
-    is_by_group: bool = False
-
-    def caption(self) -> str:
-        return f"{self.comparison.caption()} {self.note}".strip()
-
-    def sheet(self) -> Sheet:
-        return with_intervals(self.comparison.sheet(), self.whiskers, self.note)
 
 
 def distributions(
     models: Models, names: Sequence[str], evidence: Events, given: bool, order: Order, level: float | None
-) -> BarChart:
+) -> Comparison:
     """P(names) under each model or, if `given`, P(names | evidence)."""
     found = compare(models, names, evidence, given, order)
     results: Answers = {key: Distribution(tuple(found.variables), found.columns, p) for key, p in found.defined.items()}
     return _with_whiskers(found, models, Query(tuple(names), given=evidence if given else ()), results, level)
 
 
-def groups(models: Models, query: Query, level: float | None) -> BarChart:
+def groups(models: Models, query: Query, level: float | None) -> Comparison:
     """The answer in each group. A group is left out if some model gives it probability 0, and so has no answer."""
     results = answers(models, query)
     listed = {key: each for key, each in results.items() if isinstance(each, Distribution)}
@@ -70,8 +54,10 @@ def groups(models: Models, query: Query, level: float | None) -> BarChart:
     return replace(_with_whiskers(found, models, query, results, level), is_by_group=True)
 
 
-def _with_whiskers(found: Comparison, models: Models, query: Query, results: Answers, level: float | None) -> BarChart:
+def _with_whiskers(
+    found: Comparison, models: Models, query: Query, results: Answers, level: float | None
+) -> Comparison:
     if level is None:
-        return BarChart(found)
+        return found
     whiskers, problem = intervals_or_reason(models, query, results, level)
-    return BarChart(found, whiskers, problem or interval_note(level))
+    return replace(found, whiskers=whiskers, note=problem or interval_note(level))

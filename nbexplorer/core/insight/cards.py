@@ -1,18 +1,21 @@
 """What the variables' cards show: each value's part in the query, and each model's belief in it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 
-from nbexplorer.core.clicks import Mark, Role, marks, role_of
+from nbexplorer.core import bins, measurements
+from nbexplorer.core.clicks import Mark, Role, marks, number_of, role_of
 from nbexplorer.core.insight.dependence import by_relevance
+from nbexplorer.core.insight.histogram import Histogram, histograms
 from nbexplorer.core.models.data import marginal
 from nbexplorer.core.query.answers import Undefined, marginals
 from nbexplorer.core.study import Study
 
 MOST_CARDS = 24
 MOST_VALUES = 12
+_FEW_NUMBERS = 6  # more than these, as a variable's values, are worth offering a histogram for
 
 
 # Ranking the variables of a large network takes a while, and no click changes it.
@@ -34,6 +37,8 @@ class Card:
     role: Role
     values: tuple[CardValue, ...]
     hidden: int  # values not shown
+    can_be_measured: bool
+    histogram: Histogram | None = None  # of a measurement
 
 
 def cards(study: Study, search: str = "") -> list[Card]:
@@ -50,9 +55,26 @@ def cards(study: Study, search: str = "") -> list[Card]:
         for code in _values_with_room(study, column, found[column], marked, needle):
             own = {key: None if isinstance(each, Undefined) else each[place][code] for key, each in beliefs.items()}
             values.append(CardValue(code, variable.values[code], marked[code], own))
-        role = role_of(study.query, variable.name)
-        result.append(Card(column, variable.name, role, tuple(values), len(variable) - len(values)))
+        role, is_numeric = role_of(study.query, variable.name), _can_be_measured(study, column)
+        result.append(Card(column, variable.name, role, tuple(values), len(variable) - len(values), is_numeric))
+
+    if measured := tuple(column for column in columns if column in study.schema.measured):
+        drawn = histograms(study.table, study.settings, measured)
+        result = [_with_histogram(study, card, drawn[card.column]) if card.column in drawn else card for card in result]
     return result
+
+
+def _can_be_measured(study: Study, column: int) -> bool:
+    values = study.schema.variables[column].values
+    return study.data is study.table and len(values) > _FEW_NUMBERS and measurements.is_numeric(values)
+
+
+def _with_histogram(study: Study, card: Card, histogram: Histogram) -> Card:
+    """The bins are listed too only while the query is about them. Other values, such as a blank, always are."""
+    if card.role is not Role.IGNORE and number_of(study, card.column) is None:
+        return replace(card, histogram=histogram)
+    others = tuple(value for value in card.values if bins.interval(value.label) is None)
+    return replace(card, histogram=histogram, values=others, hidden=0)
 
 
 def _matches(study: Study, needle: str) -> dict[int, list[int]]:

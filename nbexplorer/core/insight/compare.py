@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
@@ -14,9 +14,11 @@ from nbexplorer.core.errors import UndefinedError
 from nbexplorer.core.models import Model, Models
 from nbexplorer.core.models.restriction import Restriction
 from nbexplorer.core.present.formats import probability_text, size_text
+from nbexplorer.core.present.intervals import with_intervals
 from nbexplorer.core.present.sheet import UNDEFINED, Column, Kind, Sheet, value_columns
 from nbexplorer.core.query.answers import Undefined, condition, share
 from nbexplorer.core.query.boxes import boxes_of
+from nbexplorer.core.query.intervals import Intervals
 from nbexplorer.core.query.syntax import Events, events_text, variables_in
 from nbexplorer.core.ratios import Array, Ratios
 from nbexplorer.core.schema import Box, Variable
@@ -51,6 +53,9 @@ class Comparison:
     series: Mapping[str, Series]
     matches: Array  # which configurations satisfy the evidence, where that is worth pointing out
     selection: str  # how they were picked; "" if they are all there
+    whiskers: Intervals = field(default_factory=dict)
+    note: str = ""  # what the whiskers are, or why there are none
+    is_by_group: bool = False
 
     def __len__(self) -> int:
         return len(self.matches)
@@ -71,7 +76,7 @@ class Comparison:
         columns, undefined = value_columns(self.variables, self.columns), [UNDEFINED] * len(self)
         for key, series in self.series.items():
             columns.append(Column(series.title, self.defined.get(key, undefined), Kind.PROBABILITY, key))
-        return Sheet(self.title, columns, self.selection)
+        return with_intervals(Sheet(self.title, columns, self.selection), self.whiskers, self.note)
 
     def caption(self) -> str:
         """One line on what the bars show."""
@@ -82,7 +87,7 @@ class Comparison:
             sentences.append(self._widest_gap())
         elif self.defined and len(self):
             sentences.append(self._tallest())
-        return " ".join(filter(None, sentences))
+        return " ".join(filter(None, [*sentences, self.note]))
 
     def _tallest(self) -> str:
         (estimate,) = self.defined.values()

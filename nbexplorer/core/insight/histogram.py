@@ -9,7 +9,6 @@ import numpy as np
 
 from nbexplorer.core import bins, labels
 from nbexplorer.core.configurations import ABSENT
-from nbexplorer.core.insight.cards import MOST_CARDS
 from nbexplorer.core.models import Model, Settings
 from nbexplorer.core.models.gaussian import FLOOR, Curves, GaussianTable
 from nbexplorer.core.present.formats import number_text
@@ -185,7 +184,7 @@ class _Cases:
         return isinstance(other, _Cases) and self._key == other._key
 
 
-@lru_cache(maxsize=MOST_CARDS)  # moving an edge makes a new table, but changes no bar
+@lru_cache(maxsize=24)  # one for each card. Moving an edge makes a new table, but changes no bar
 def _bars(cases: _Cases) -> tuple[Array, float, list[Layer]]:
     """The bounds of the bars, the step of a drag, and the layers."""
     known = ~np.isnan(cases.numbers) & (cases.units > 0)

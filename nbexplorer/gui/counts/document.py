@@ -34,6 +34,12 @@ class Document(Store[Study]):
         self.point_at(counted.rows(self.study.table), about)
         self.pointed_at_entry.emit(counted.box)
 
+    def choose_model(self, key: str) -> None:
+        self.apply("choose model", self.study.with_model(key))
+
+    def choose_class(self, name: str) -> None:
+        self.apply("choose class", self.study.with_class(name))
+
     def edit(self, action: str, change: Callable[[CountTable], CountTable], merge: bool = False) -> None:
         """Edit the table; an InputError leaves it as it was."""
         self._apply_edit(action, self.study.with_table(change(self.study.table)), merge)

@@ -10,13 +10,10 @@ from PySide6.QtWidgets import QMenu
 
 from nbexplorer.core import arc_edits, labels
 from nbexplorer.core.insight import layout
-from nbexplorer.core.present import reports, tiles
-from nbexplorer.core.table import CountTable
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts import tabs
 from nbexplorer.gui.counts.data_panels import DataPanels
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.counts.network_export import network_file
 from nbexplorer.gui.counts.new_table import FROM_PROBABILITIES, start_new
 from nbexplorer.gui.counts.panels.model.panel import ModelPanel
 from nbexplorer.gui.counts.panels.query.panel import QueryPanel
@@ -24,12 +21,11 @@ from nbexplorer.gui.counts.panels.solution import QuerySolution
 from nbexplorer.gui.counts.sources import TableFiles
 from nbexplorer.gui.counts.views.compare import CompareView
 from nbexplorer.gui.files.commands import Files
-from nbexplorer.gui.workspace.exporting import Export, Exporter, TableExport
+from nbexplorer.gui.workspace.exporting import Export, Exporter
 from nbexplorer.gui.workspace.frame import GAP, LEFT, Workspace, is_dragged
 from nbexplorer.gui.workspace.status import Banner
 from nbexplorer.gui.workspace.view import View
 from nbexplorer.gui.workspace.views_panel import ViewsPanel
-from nbexplorer.io.export.catalog import TABLES
 from nbexplorer.io.reading import SUFFIXES, ReadOptions
 
 if TYPE_CHECKING:
@@ -41,13 +37,6 @@ _NETWORK = "Network"
 _SOLUTION = 266  # high enough for the spam example
 _TALL, _MOST_FOR_GRAPH = 700, 70  # past this height, the model's graph shares the extra room with the table
 _AROUND_GRAPH, _LAYER = 160, 88  # the height of the Network view's controls, and of a readable row of variables
-_TABLE_NAMES = {
-    "counts": "Counts",
-    "parameters": "Parameters of All Models",
-    "distribution": "Full Distribution",
-    "observed": "Observed Configurations",
-}
-_NEED_CASES = ("counts", "observed")
 
 
 class CountsWorkspace(Workspace):
@@ -129,18 +118,9 @@ class CountsWorkspace(Workspace):
         self.query.setFocus()
 
     def exports(self) -> list[Export]:
-        study = self._document.study
-        models, query = study.models, study.query
-        keys = [key for key in _TABLE_NAMES if isinstance(study.data, CountTable) or key not in _NEED_CASES]
-        exports: list[Export] = [TableExport(_TABLE_NAMES[key], partial(TABLES[key], models)) for key in keys]
-        if not query.is_blank:
-            answer = partial(tiles.answered, models, query, study.model, study.interval)
-            exports.append(TableExport("Answer", lambda: answer().report.sheet))
-        if study.kept:
-            exports.append(TableExport("Kept Queries", lambda: reports.kept_sheet(models, study.kept, study.model)))
-        if study.has_network:
-            exports.append(network_file(study, study.positions))
-        return exports
+        from nbexplorer.gui.counts.exports import exports_of
+
+        return exports_of(self._document.study)
 
     def fill_export_menu(self, menu: QMenu) -> None:
         super().fill_export_menu(menu)

@@ -10,7 +10,6 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from nbexplorer.core.insight.compare import Comparison
 from nbexplorer.core.present.formats import probability_text
 from nbexplorer.core.present.sheet import UNDEFINED
-from nbexplorer.core.query.intervals import Intervals
 from nbexplorer.gui.plots.nested_labels import NestedLabels
 from nbexplorer.gui.plots.plot import Bars, Plot
 from nbexplorer.gui.plots.ticks import linear_ticks, log_ticks
@@ -27,14 +26,13 @@ class ComparisonPlot(Plot):
         self.bars = list[Bars]()
         self.comparison: Comparison
         self._log = False
-        self._intervals: Intervals = {}
         self.whiskers: list[QRectF] = []  # in the data's coordinates: each from its low to its high
         self.zeros: list[tuple[float, str]] = []  # where a bar is missing because it is exactly 0, and its hue
 
-    def show_comparison(self, comparison: Comparison, log: bool, intervals: Intervals | None = None) -> None:
+    def show_comparison(self, comparison: Comparison, log: bool) -> None:
         is_drawn = not self.message and comparison.series is self.comparison.series and log == self._log
-        is_drawn = is_drawn and not (intervals or self._intervals)
-        self.comparison, self._log, self._intervals = comparison, log, intervals or {}
+        is_drawn = is_drawn and not (comparison.whiskers or self.comparison.whiskers)
+        self.comparison, self._log = comparison, log
         if is_drawn:
             self.viewport().update()
         else:
@@ -46,7 +44,7 @@ class ComparisonPlot(Plot):
         logs = {key: estimate.log10() for key, estimate in defined.items()}
         finite = [log for each in logs.values() for log in each if math.isfinite(log)] or [0.0]
         log = self._log or float(max(finite)) < -300  # too small for floats
-        highs = [math.log10(high) for bounds in self._intervals.values() for high in bounds.high if high > 0]
+        highs = [math.log10(high) for bounds in comparison.whiskers.values() for high in bounds.high if high > 0]
         highest = max([*finite, *highs])
         self.title = f"Log scale: {comparison.title}" if log else comparison.title
         self.legend = [
@@ -54,7 +52,7 @@ class ComparisonPlot(Plot):
             for key, each in comparison.series.items()
         ]
         room = self.height() - self.heading.height
-        self.labels = NestedLabels(comparison.variables, comparison.columns, self.width() - 14, room * 0.5)
+        self.labels = NestedLabels(comparison.variables, comparison.columns, self.width() - 14, room / 2)
         most_ticks = max(2, int(room - self.labels.height) // 22)
         if log:
             low, high = math.floor(min(finite) - 0.3), math.ceil(highest)
@@ -75,7 +73,7 @@ class ComparisonPlot(Plot):
                 hue = series[key].hue
                 bars.setOpts(x=x, y0=low, height=heights, width=width * 0.92, brush=theme.series_colour(hue))
                 self.zeros += [(float(at), hue) for at in x[is_zero]]
-                if bounds := self._intervals.get(key):
+                if bounds := comparison.whiskers.get(key):
                     ends = np.array([bounds.low, bounds.high])
                     if log:
                         ends = np.log10(ends, out=np.full(ends.shape, float(low)), where=ends > 0).clip(low, None)
@@ -125,6 +123,6 @@ class ComparisonPlot(Plot):
         for key, series in comparison.series.items():
             estimate = comparison.defined.get(key)
             lines.append(f"{series.title}: {UNDEFINED if estimate is None else probability_text(estimate[group], 6)}")
-            if key in self._intervals:
-                lines[-1] += f" ({self._intervals[key].text(group)})"
+            if key in comparison.whiskers:
+                lines[-1] += f" ({comparison.whiskers[key].text(group)})"
         return "\n".join(lines)

@@ -3,6 +3,7 @@
 from nbexplorer.gui.widgets.controls import (
     Choice,
     Field,
+    ItemText,
     Line,
     Segments,
     action,
@@ -37,6 +38,7 @@ __all__ = [
     "Choice",
     "Field",
     "Item",
+    "ItemText",
     "Line",
     "Panel",
     "Paragraph",

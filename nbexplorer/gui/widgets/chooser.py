@@ -24,6 +24,7 @@ class Chooser(QPushButton):
         self._search = widgets.Field("Search", "Find a variable")
         self.items = QListWidget()
         self.items.setAccessibleName(name)
+        self.items.setItemDelegate(widgets.ItemText(self))
         everything = widgets.button("All", lambda: self._choose(list(self._names)), "link")
         menu = QMenu(self)
         holder = QWidgetAction(menu)

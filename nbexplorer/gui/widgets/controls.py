@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable, Iterable, Sequence
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QLocale, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QSpinBox,
     QStyle,
+    QStyledItemDelegate,
     QStyleOptionComboBox,
     QWidget,
 )
@@ -48,6 +49,13 @@ class Label(QLabel):
 
     def text(self) -> str:
         return bidi.plain(super().text())
+
+
+class ItemText(QStyledItemDelegate):
+    """Draws the items of a list as a `Label` draws its text. What the list holds stays plain."""
+
+    def displayText(self, value: object, locale: QLocale | QLocale.Language) -> str:
+        return bidi.for_display(str(value))
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -183,6 +191,7 @@ class Choice(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(characters)
         self.setMaxVisibleItems(16)
+        self.setItemDelegate(ItemText(self))
         self._items: Sequence[str] = ()
         self.offer(items)
 

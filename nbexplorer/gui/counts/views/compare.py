@@ -24,6 +24,7 @@ class CompareView(View):
         self._chosen: list[str] = []  # none: follow the table and the query
         self._names = document.study.table.names
         self.plot = ComparisonPlot()
+        self.plot.colours_are_named_nearby = True  # on the tiles
         self._blank = self.blank("bars", self.plot)
         self.live = Live(self, document, self._request_chart, self._draw, self._blank)
         self.variables = Chooser("Variables to plot")
@@ -59,7 +60,7 @@ class CompareView(View):
         self.given.setChecked(given)
         return chosen, evidence, given, Order(self.order.currentText())
 
-    def _request_chart(self, study: Study) -> partial[bars.BarChart]:
+    def _request_chart(self, study: Study) -> partial[Comparison]:
         """A query by groups is plotted as it is, unless other variables have been chosen."""
         wanted = self._follow_controls(study)
         if study.query.by and not study.query.is_blank and not self._chosen:
@@ -72,13 +73,12 @@ class CompareView(View):
         self._chosen[:] = names
         self.live.refresh()
 
-    def _draw(self, chart: bars.BarChart) -> None:
-        comparison = chart.comparison
+    def _draw(self, comparison: Comparison) -> None:
         reasons = [each.estimate.reason for each in comparison.series.values() if isinstance(each.estimate, Undefined)]
         if not comparison.defined:
             self._blank(reasons[-1])
             return
-        self.order.setVisible(bool(comparison.selection) and not chart.is_by_group)
-        self.plot.show_comparison(comparison, self.log.isChecked(), chart.whiskers)
-        exports = PlotExport("Comparison Plot", self.plot), TableExport("Comparison Table", chart.sheet)
-        self.offer("bars", chart.caption(), *exports)
+        self.order.setVisible(bool(comparison.selection) and not comparison.is_by_group)
+        self.plot.show_comparison(comparison, self.log.isChecked())
+        exports = PlotExport("Comparison Plot", self.plot), TableExport("Comparison Table", comparison.sheet)
+        self.offer("bars", comparison.caption(), *exports)

@@ -69,11 +69,9 @@ class ModelPanel(widgets.Panel):
         self.setLayout(self._column)
 
         for key, button in self.buttons.items():
-            button.clicked.connect(partial(self._choose, key))
+            button.clicked.connect(partial(document.choose_model, key))
         self.graph.clicked.connect(self.network_wanted)
-        self.class_choice.textActivated.connect(
-            lambda name: document.apply("choose class", document.study.with_class(name))
-        )
+        self.class_choice.textActivated.connect(document.choose_class)
         self.smooth_prior.clicked.connect(lambda on: self._set("smooth the prior", smooth_prior=on))
         self.alpha.changed.connect(self._smooth)
         self.alpha.chosen.connect(self._choose_smoothing)
@@ -107,9 +105,6 @@ class ModelPanel(widgets.Panel):
         else:
             self._document.apply("add a network", study.with_arcs(arc_edits.naive_bayes_arcs(study)))
             self.network_wanted.emit()
-
-    def _choose(self, key: str) -> None:
-        self._document.apply("choose model", self._document.study.with_model(key))
 
     def _smooth(self, amount: Fraction, merge: bool) -> None:
         study = self._document.study

@@ -1,10 +1,8 @@
 """The Probabilities panel: the tables as they were given, and the commands that change their shape."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import Signal
 
 from nbexplorer.core import network_edits
 from nbexplorer.core.given import ClassSummary, GivenNetwork
@@ -14,6 +12,7 @@ from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.probabilities.forms import ProbabilityForms
 from nbexplorer.gui.counts.panels.probabilities.grid import ProbabilitiesGrid
+from nbexplorer.gui.counts.table_menu import TableMenu
 
 
 class ProbabilitiesPanel(widgets.Panel):
@@ -26,21 +25,15 @@ class ProbabilitiesPanel(widgets.Panel):
         self._title, self._source = widgets.label(role="title"), widgets.label(role="muted")
         self._forms = forms = ProbabilityForms(self, document)
 
-        self.menu = menu = QMenu("&Table", self)
+        self.menu = menu = TableMenu(self, self.grid, document, self._cursor)
         add_variable = widgets.action(menu, "Add &Variable…", self._add_variable)
-        widgets.action(menu, "Re&name Variable…", self._at_cursor(forms.rename_variable))
-        widgets.action(menu, "Remove Varia&ble…", self._at_cursor(forms.remove_variable))
-        self._parents = widgets.action(menu, "Choose &Parents…", self._at_cursor(forms.choose_parents))
+        menu.add_at_cursor("Re&name Variable…", forms.rename_variable)
+        menu.add_at_cursor("Remove Varia&ble…", forms.remove_variable)
+        self._parents = menu.add_at_cursor("Choose &Parents…", forms.choose_parents)
         widgets.action(menu, "Move Va&riable Up", partial(self._move_variable, -1))
         widgets.action(menu, "Move Variable &Down", partial(self._move_variable, 1))
-        widgets.action(menu, "Use as &Class", self._at_cursor(self._use_as_class))
-        menu.addSeparator()
-        add_value = widgets.action(menu, "&Add Value…", self._at_cursor(forms.add_value))
-        widgets.action(menu, "Rename Val&ue…", self._at_cursor(forms.rename_value))
-        widgets.action(menu, "Mer&ge Values…", self._at_cursor(forms.merge_values))
-        widgets.action(menu, "R&eorder Values…", self._at_cursor(forms.reorder_values))
-        widgets.action(menu, "Rem&ove Value…", self._at_cursor(forms.remove_value))
-        menu.addSeparator()
+        menu.add_use_as_class()
+        add_value = menu.add_value_commands(forms)
         make_counts = widgets.action(menu, "&Make Counts", self.counts_wanted.emit)
 
         buttons = (
@@ -57,8 +50,6 @@ class ProbabilitiesPanel(widgets.Panel):
             )
         )
         self.setFocusProxy(self.grid)
-        self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.grid.customContextMenuRequested.connect(lambda at: menu.popup(self.grid.viewport().mapToGlobal(at)))
         document.changed.connect(self._refresh)
         self._refresh()
 
@@ -77,9 +68,6 @@ class ProbabilitiesPanel(widgets.Panel):
         variable = lines.locate(max(0, cursor.row()))[0]
         return variable, lines.text(lines.headings[variable], cursor.column()) if cursor.column() > 0 else ""
 
-    def _at_cursor(self, command: Callable[[int, str], None]) -> Callable[[], None]:
-        return lambda: command(*self._cursor())
-
     def _add_variable(self) -> None:
         before = len(self._document.probabilities.variables)
         self._forms.add_variable()
@@ -94,10 +82,6 @@ class ProbabilitiesPanel(widgets.Panel):
             order.insert(variable + step, order.pop(variable))
             self.grid.change("move variable", lambda network: network_edits.reorder_variables(network, order))
             self.grid.go_to_table(variable + step)
-
-    def _use_as_class(self, column: int, _value: str) -> None:
-        study = self._document.study
-        self._document.apply("choose class", study.with_class(study.schema.names[column]))
 
     def _refresh(self) -> None:
         network = self._document.study.data

@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QAbstractButton, QFrame, QSizePolicy, QWidget
 
 from nbexplorer.core import clicks, labels, measurement_edits
 from nbexplorer.core.clicks import Mark, Role
-from nbexplorer.core.insight.cards import Card, CardValue
+from nbexplorer.core.insight.cards import Card, CardValue, cards
 from nbexplorer.core.insight.histogram import Histogram
-from nbexplorer.core.insight.measured_cards import Deck, deck
 from nbexplorer.core.models import title_of
 from nbexplorer.core.present.formats import belief_text, probability_in_full
 from nbexplorer.core.present.sheet import UNDEFINED
@@ -35,15 +34,15 @@ class Cards(QWidget):
         self._stack = widgets.column()
         self.note = widgets.label(role="muted", wrap=True)
         self.setLayout(widgets.column(self._stack, self.note, None))
-        live = Live(self, document, lambda study: partial(deck, study, search.text()), self._draw, self._blank)
+        live = Live(self, document, lambda study: partial(cards, study, search.text()), self._draw, self._blank)
         search.textChanged.connect(live.refresh)
 
     @cached_property
     def enlarged(self) -> MeasurementWindow:
         return MeasurementWindow(self, self._document)
 
-    def _draw(self, found: Deck) -> None:
-        study, shown = self._document.study, found.cards
+    def _draw(self, shown: list[Card]) -> None:
+        study = self._document.study
         self._table = study.table
         stops = self._tab_stops()
         while len(self.views) > len(shown):
@@ -57,8 +56,6 @@ class Cards(QWidget):
             self._stack.addWidget(view)
         for view, card in zip(self.views, shown, strict=True):
             view.show_card(card, is_grouped=card.name in study.query.by)
-            view.show_histogram(found.histograms.get(card.column))
-            view.measure.setVisible(card.column in found.numeric)
         if stops != self._tab_stops():
             keyboard.set_tab_order([self._search, *self._tab_stops()])
         hidden, note = len(self._table.variables) - len(shown), ""
@@ -126,7 +123,7 @@ class CardView(QFrame):
         histogram = self.measurement.tab_stops if self.measurement else []
         return [*self.roles.buttons.values(), self.measure, *histogram, *self.rows]
 
-    def show_histogram(self, histogram: Histogram | None) -> None:
+    def _show_histogram(self, histogram: Histogram | None) -> None:
         if histogram is None:
             if self.measurement:
                 _discard(self.measurement)
@@ -144,6 +141,8 @@ class CardView(QFrame):
         self.roles.rename(card.name)
         self.roles.choose(card.role)
         widgets.set_flag(self, "given", card.role is Role.GIVEN)
+        self.measure.setVisible(card.can_be_measured)
+        self._show_histogram(card.histogram)
         notes = []
         if card.hidden:
             notes.append(f"{labels.counted(card.hidden, 'more value')}: search to find one")

@@ -12,9 +12,9 @@ from nbexplorer.core import clicks, limits
 from nbexplorer.core.insight.cards import MOST_VALUES
 from nbexplorer.core.models import REGISTRY
 from nbexplorer.core.models.settings import ALPHA, BETA, Smoothing
+from nbexplorer.core.present.intervals import Answered, answered, level_text
 from nbexplorer.core.present.reports import Summary
 from nbexplorer.core.present.sheet import Sheet
-from nbexplorer.core.present.tiles import Answered, answered, level_text
 from nbexplorer.core.study import Task
 from nbexplorer.core.uncertainty import USUAL_LEVEL
 from nbexplorer.gui import widgets
@@ -114,7 +114,7 @@ class QueryPanel(widgets.Panel):
         self.tasks.chosen.connect(lambda task: self._set_task(Task(task)))
         self.top.valueChanged.connect(self._set_top)
         self.line.problem_changed.connect(self._show_answers)
-        self.tiles.chosen.connect(self._choose_model)
+        self.tiles.chosen.connect(document.choose_model)
         Live(
             self,
             document,
@@ -143,9 +143,6 @@ class QueryPanel(widgets.Panel):
     def _set_level(self, level: float | None) -> None:
         self._document.apply("change intervals", replace(self._document.study, interval=level))
         self._refresh()  # choosing the level that is set has unticked it
-
-    def _choose_model(self, key: str) -> None:
-        self._document.apply("choose model", self._document.study.with_model(key))
 
     def _smooth(self, smoothing: Smoothing) -> None:
         study = self._document.study

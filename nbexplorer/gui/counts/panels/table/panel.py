@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QMenu
 
 from nbexplorer.core import edits, labels, measurement_edits
 from nbexplorer.core.present.formats import count_text
@@ -12,6 +11,7 @@ from nbexplorer.core.study import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.table.grid import CountsGrid
+from nbexplorer.gui.counts.table_menu import TableMenu
 from nbexplorer.gui.counts.variable_forms import VariableForms
 
 
@@ -24,24 +24,18 @@ class CountsPanel(widgets.Panel):
         self._title, self._size = widgets.label("Counts", "title"), widgets.label(role="muted")
         forms = VariableForms(self, document)
 
-        self.menu = menu = QMenu("&Table", self)
+        self.menu = menu = TableMenu(self, self.grid, document, self._cursor)
         add_row = widgets.action(menu, "Add &Row", self._add_row, "Ctrl+Shift+R")
         widgets.action(menu, "Re&move Rows", self.grid.remove_rows, "Ctrl+Shift+Backspace")
         widgets.action(menu, "&List Missing Combinations", self._list_missing)
         menu.addSeparator()
         add_variable = widgets.action(menu, "Add &Variable…", forms.add_variable)
-        widgets.action(menu, "Re&name Variable…", self._at_cursor(forms.rename_variable))
-        widgets.action(menu, "Leave Out Varia&ble…", self._at_cursor(forms.remove_variable))
-        widgets.action(menu, "Use as &Class", self._at_cursor(self._use_as_class))
-        widgets.action(menu, "&Treat as a Measurement", self._at_cursor(self._measure))
-        widgets.action(menu, "&Keep Only the Bins", self._at_cursor(self._drop_numbers))
-        menu.addSeparator()
-        add_value = widgets.action(menu, "&Add Value…", self._at_cursor(forms.add_value))
-        widgets.action(menu, "Rename Val&ue…", self._at_cursor(forms.rename_value))
-        widgets.action(menu, "Mer&ge Values…", self._at_cursor(forms.merge_values))
-        widgets.action(menu, "R&eorder Values…", self._at_cursor(forms.reorder_values))
-        widgets.action(menu, "Rem&ove Value…", self._at_cursor(forms.remove_value))
-        menu.addSeparator()
+        menu.add_at_cursor("Re&name Variable…", forms.rename_variable)
+        menu.add_at_cursor("Leave Out Varia&ble…", forms.remove_variable)
+        menu.add_use_as_class()
+        menu.add_at_cursor("&Treat as a Measurement", self._measure)
+        menu.add_at_cursor("&Keep Only the Bins", self._drop_numbers)
+        add_value = menu.add_value_commands(forms)
         widgets.action(menu, "&Sort Ascending", lambda: self._sort(descending=False))
         widgets.action(menu, "Sort &Descending", lambda: self._sort(descending=True))
 
@@ -62,21 +56,15 @@ class CountsPanel(widgets.Panel):
             )
         )
         self.setFocusProxy(self.grid)
-        for source in (self.grid, self.grid.horizontalHeader()):
-            source.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.grid.customContextMenuRequested.connect(lambda at: menu.popup(self.grid.viewport().mapToGlobal(at)))
+        self.grid.horizontalHeader().setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.grid.horizontalHeader().customContextMenuRequested.connect(self._header_menu)
         document.changed.connect(self._refresh)
 
-    def _at_cursor(self, command: Callable[[int, str], None]) -> Callable[[], None]:
-        """Return an action that calls `command` with the column and the value under the cursor."""
-
-        def run() -> None:
-            table, cursor = self._document.study.table, self.grid.currentIndex()
-            column = min(max(0, cursor.column()), len(table.variables) - 1)
-            command(column, table.value(cursor.row(), column) if cursor.isValid() else "")
-
-        return run
+    def _cursor(self) -> tuple[int, str]:
+        """Return the column under the cursor, and the value or else ""."""
+        table, cursor = self._document.study.table, self.grid.currentIndex()
+        column = min(max(0, cursor.column()), len(table.variables) - 1)
+        return column, table.value(cursor.row(), column) if cursor.isValid() else ""
 
     def _add_row(self) -> None:
         if self.grid.change("add row", edits.add_row):
@@ -94,10 +82,6 @@ class CountsPanel(widgets.Panel):
                 self.grid.go_to(before, len(self._document.study.table.variables))
             else:
                 self._document.said.emit("Every combination of values already has a row.")
-
-    def _use_as_class(self, column: int, _value: str) -> None:
-        study = self._document.study
-        self._document.apply("choose class", study.with_class(study.table.names[column]))
 
     def _measure(self, column: int, _value: str) -> None:
         self._change("treat as a measurement", partial(measurement_edits.as_measurement, column=column))

@@ -1,0 +1,43 @@
+"""What the Counts panel and the Probabilities panel share: commands for the variable or value under the cursor."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QTableView, QWidget
+
+from nbexplorer.gui import widgets
+from nbexplorer.gui.counts.document import Document
+from nbexplorer.gui.counts.variable_forms import VariableForms
+
+
+class TableMenu(QMenu):
+    """The Table menu, which is also the grid's context menu. `cursor` returns a column, and a value or else ""."""
+
+    def __init__(
+        self, panel: QWidget, grid: QTableView, document: Document, cursor: Callable[[], tuple[int, str]]
+    ) -> None:
+        super().__init__("&Table", panel)
+        self._document, self._cursor = document, cursor
+        grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        grid.customContextMenuRequested.connect(lambda at: self.popup(grid.viewport().mapToGlobal(at)))
+
+    def add_at_cursor(self, text: str, command: Callable[[int, str], None]) -> QAction:
+        return widgets.action(self, text, lambda: command(*self._cursor()))
+
+    def add_use_as_class(self) -> None:
+        self.add_at_cursor("Use as &Class", self._use_as_class)
+
+    def add_value_commands(self, forms: VariableForms) -> QAction:
+        """Add the commands for values, as a section of their own, and return Add Value."""
+        self.addSeparator()
+        add_value = self.add_at_cursor("&Add Value…", forms.add_value)
+        self.add_at_cursor("Rename Val&ue…", forms.rename_value)
+        self.add_at_cursor("Mer&ge Values…", forms.merge_values)
+        self.add_at_cursor("R&eorder Values…", forms.reorder_values)
+        self.add_at_cursor("Rem&ove Value…", forms.remove_value)
+        self.addSeparator()
+        return add_value
+
+    def _use_as_class(self, column: int, _value: str) -> None:
+        self._document.choose_class(self._document.study.schema.names[column])
