@@ -36,11 +36,11 @@ def run(folder):
         return "query", many_classes_file(folder, count), f"P(label | {given})", "--alpha", "1"
 
     def listed(count):
-        return "query", many_classes_file(folder, 10_000), f"P(v0=alpha | label in {{{','.join(labels(count))}}})"
+        return "query", many_classes_file(folder, count), f"P(v0=alpha | label in {{{','.join(labels(count))}}})"
 
     def chained(count):
         chain = " or ".join(f"label={label}" for label in labels(count))
-        return "query", many_classes_file(folder, 10_000), f"P(v0=alpha | {chain})"
+        return "query", many_classes_file(folder, count), f"P(v0=alpha | {chain})"
 
     for what, pair in {
         "rows, to 1,000,000": (query(100_000, 20), query(1_000_000, 20)),
