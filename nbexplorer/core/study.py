@@ -14,6 +14,7 @@ from nbexplorer.core.grouping import Grouping
 from nbexplorer.core.held_out import HeldOutFile
 from nbexplorer.core.models import DEFAULT, REGISTRY, Model, Models, Settings, fit
 from nbexplorer.core.models.data import Data, no_cases
+from nbexplorer.core.models.gaussian import check_size_of_numbers
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.query.boxes import check_names, is_a_number, sides_of
 from nbexplorer.core.query.syntax import Condition, Query
@@ -220,10 +221,14 @@ class Study:
         if query.is_blank and not self.query.is_blank:
             were_asked = replace(self.query, given=(), by=()).variables
             query = replace(query, asked=tuple(name for name in were_asked if name in data.index) or (class_name,))
+        settings = self._settings_for(class_name).within(data)
+        if isinstance(data, CountTable):
+            for name in settings.gaussian:
+                check_size_of_numbers(data, data.index[name])
         return replace(
             self,
             data=data,
-            settings=self._settings_for(class_name).within(data),
+            settings=settings,
             runs=tuple(run.within(data) for run in self.runs if run.class_variable in data.index),
             query=query,
             positions=tuple((name, point) for name, point in self.positions if name in data.index),

@@ -161,7 +161,7 @@ def test_a_number_too_far_for_floats_is_undefined_and_not_the_prior(evidence):
     assert scored["naive_bayes:high"].isna().tolist() == [True, False]
 
 
-def test_a_huge_number_typed_under_a_curve_is_named():
+def test_a_huge_number_under_a_curve_is_named():
     models = fit(IRIS, gaussian="all")._models
     edited = models.learned_from(edits.set_cells(models.table, [0], {0: ["1e200"]}))
     found = answers(edited, parse("P(kind | a=5)", edited.schema))

@@ -252,6 +252,16 @@ def test_the_grid_shows_edits_and_sorts_numbers(user, weight):
     assert [row.split()[0] for row in user.rows[:3]] == ["999.5", "230", "215"]
 
 
+def test_a_number_too_large_for_its_curve_is_refused_in_the_grid(user, weight):
+    user.click(weight.kind.buttons["Curve"])
+    said = []
+    user.window.document.said.connect(said.append)
+    user.cell(0, 0)
+    user.type("1e200\n")
+    assert "reaches 1e+200" in said[-1]
+    assert user.rows[0] == "120 smooth apple 1"
+
+
 def test_numbers_are_dropped_and_taken_up(user, weight):
     user.cell(0, 0)
     user.menu("Table", "Keep Only the Bins")

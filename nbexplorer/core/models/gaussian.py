@@ -85,7 +85,7 @@ class GaussianTable(ProbabilityTable):
     @cached_property
     def curves(self) -> Curves:
         table, numbers = self._table, self._table.numbers[self.variable]
-        if problem := _size_problem(table, self.variable):  # a number may have been typed since the curve was chosen
+        if problem := _size_problem(table, self.variable):  # as a fold or a project's table may have
             raise UndefinedError(problem)
         rows = table.columns[self.parents[0]] if self.parents else np.zeros(len(table), dtype=int)
         known = ~np.isnan(numbers) & (table.units > 0)
