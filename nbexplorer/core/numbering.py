@@ -19,6 +19,7 @@ def number(keys: Array) -> tuple[Array, Array]:
     first_alike = _first_alike(keys)
     is_first = first_alike == np.arange(len(keys), dtype=_ROW)
     numbers = np.cumsum(is_first, dtype=_ROW)[first_alike]
+    del first_alike
     return np.subtract(numbers, 1, dtype=np.intp), np.flatnonzero(is_first)
 
 

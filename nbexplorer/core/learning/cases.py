@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from nbexplorer.core import limits
+from nbexplorer.core import limits, numbering
 from nbexplorer.core.configurations import ABSENT
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.table import CountTable
@@ -157,5 +157,4 @@ class WeightedRows:
 
     def _renumbered(self, codes: Array) -> tuple[Array, int]:
         self.steps += STEPS_TO_SORT * self.rows
-        distinct, numbers = np.unique(codes, return_inverse=True)
-        return numbers, len(distinct)
+        return numbering.ranks(codes)

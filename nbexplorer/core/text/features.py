@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
-from fractions import Fraction
 from itertools import product
 
 import numpy as np
@@ -30,13 +29,18 @@ def count_table(corpus: Corpus, features: Features) -> CountTable:
         raise InputError("Type a word or two, with commas between them, to count the documents that have them.")
     variables, class_codes = _variables(corpus, features, phrases)
 
-    counts: Counter[tuple[int, ...]] = Counter()
+    counts: Counter[tuple[bytes, int]] = Counter()  # a tuple of 100 features would take eight times the room
     for row in progress.track(range(len(corpus))):
         if label := corpus.labels[row]:
-            counts[*_feature_codes(corpus.texts[row], phrases, features.caps), class_codes[label]] += 1
+            counts[bytes(_feature_codes(corpus.texts[row], phrases, features.caps)), class_codes[label]] += 1
     sizes = [len(variable) for variable in variables]
-    rows = list(product(*map(range, sizes))) if math.prod(sizes) <= _LISTED else sorted(counts)
-    return CountTable.from_counts(variables, np.array(rows, dtype=int).T, [Fraction(counts[row]) for row in rows])
+    if math.prod(sizes) <= _LISTED:
+        rows = [(bytes(row[:-1]), row[-1]) for row in product(*map(range, sizes))]
+    else:
+        rows = sorted(counts)
+    answers = np.frombuffer(b"".join(codes for codes, _ in rows), np.uint8).reshape(len(rows), -1)
+    columns = (*answers.T, np.array([label for _, label in rows]))
+    return CountTable(tuple(variables), columns, np.array([counts[row] for row in rows]))
 
 
 def _variables(corpus: Corpus, features: Features, phrases: dict[str, str]) -> tuple[list[Variable], dict[str, int]]:
