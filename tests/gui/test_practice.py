@@ -417,6 +417,12 @@ def test_with_nothing_asked_or_a_kept_query_that_is_out_of_date(student):
     assert "Gone" in student.verdict
 
 
+def test_a_question_about_an_empty_corpus_is_refused_with_the_reason(student):
+    student.practise(TextStudy(Corpus((), ())))
+    student.ask_own("free lunch")
+    assert "no labelled documents" in student.page.own.problem.text()
+
+
 def test_users_text_stays_text(student):
     table = table_of(["<b>A</b>", "C"], [(("<i>x", "R&D"), 2), (("y", "R&D"), 1), (("y", "<5"), 4)])
     student.practise(Study.of(table).asking(parse('P(C | "<b>A</b>"=y)', table)), "<u>Title")

@@ -52,7 +52,7 @@ class ComparisonPlot(Plot):
             for key, each in comparison.series.items()
         ]
         room = self.height() - self.heading.height
-        self.labels = NestedLabels(comparison.variables, comparison.columns, self.width() - 14, room / 2)
+        self.labels = NestedLabels(comparison.variables, comparison.columns, self.width() - 14, room * 0.45)
         most_ticks = max(2, int(room - self.labels.height) // 22)
         if log:
             low, high = math.floor(min(finite) - 0.3), math.ceil(highest)

@@ -163,6 +163,8 @@ class TextSubject(Subject[Message]):
         text, classes = labels.clean(text), self.study.corpus.classes
         if not text:
             raise InputError("Type a message.")
+        if not classes:
+            raise InputError("The corpus has no labelled documents to learn from. Add some in Explore.")
         found = _PROBABILITY_OF_A_CLASS.fullmatch(text)
         if found is None:
             return self._about(text)

@@ -46,7 +46,7 @@ class GridModel(SpreadsheetModel):
         if recounted is not None and len(recounted) == 1:  # Qt repaints every cell in sight for a wider change
             cell = self.index(int(recounted[0]), count_column)
             self.dataChanged.emit(cell, cell)
-        else:
+        elif len(table):
             self.dataChanged.emit(self.index(0, 0), self.index(len(table) - 1, count_column))
         if headings_changed:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, count_column)

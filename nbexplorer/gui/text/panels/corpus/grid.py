@@ -36,7 +36,7 @@ class _CorpusModel(SpreadsheetModel):
         self.corpus, self.rows, self.lit = corpus, rows, None
         if are_other_rows:
             self.endResetModel()
-        else:
+        elif len(rows):
             self.dataChanged.emit(self.index(0, LABEL), self.index(len(rows) - 1, TEXT))
 
     def rowCount(self, parent: Index = ROOT) -> int:
