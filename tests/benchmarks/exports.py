@@ -8,7 +8,7 @@ from nbexplorer.io import export
 from nbexplorer.io.reading import read
 from tests.benchmarks.measure import in_turn, line, records_file
 
-EXCEL_ROWS = 20_000  # pandas takes minutes over the whole table
+EXCEL_ROWS = 20_000  # both sides take minutes over the whole table
 
 
 def run(folder):
