@@ -1,6 +1,7 @@
 """Files, workbooks, DataFrames, large inputs and new records."""
 
 import csv
+import io
 import random
 import subprocess
 import sys
@@ -127,7 +128,7 @@ def test_categoricals_keep_their_categories():
 def small_blocks(monkeypatch):
     """A few thousand rows take the paths of a large file."""
     monkeypatch.setattr(delimited, "SMALL", 500)
-    monkeypatch.setattr(delimited, "BLOCK", 60_000)
+    monkeypatch.setattr(delimited, "BLOCK", 30_000)
     monkeypatch.setattr(gathering, "MERGE_EVERY", 1_000)
 
 
@@ -301,3 +302,21 @@ def test_a_query_on_a_large_plain_file_needs_neither_pandas_nor_scipy(tmp_path):
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert "1/2" in printed
     assert not {"pandas", "scipy", "PySide6"} & set(printed)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_parts_read_ahead_give_the_rows_of_the_csv_module(seed, monkeypatch):
+    """A quotation mark within a cell throws their count off, so that parts begin inside cells of several lines."""
+    draw = random.Random(seed)
+    monkeypatch.setattr(delimited, "SMALL", 100)
+    monkeypatch.setattr(delimited, "BLOCK", draw.choice([700, 3_000, 10_000]))
+    cells = ["x", "yes", '6"', '"a,b"', '"one\ntwo\nthree,\nfour"', "much longer than a word"]
+    weights = [50, 50, *(draw.choice([0, 0.1, 30]) for _ in cells[2:])]
+    text = "A,B\n" + "".join(f"{','.join(draw.choices(cells, weights, k=2))}\n" for _ in range(2_000))
+    reader, expected, lines = csv.reader(io.StringIO(text)), [], []
+    for _ in range(2_001):
+        lines.append(reader.line_num + 1)
+        expected.append(tuple(" ".join(cell.split()) for cell in next(reader)))
+    records = read_records(Pasted(text), ReadOptions(separator=","))
+    assert list(zip(*records.columns.values(), strict=True)) == expected[1:]
+    assert records.lines.tolist() == lines[1:]
