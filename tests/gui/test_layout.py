@@ -6,9 +6,9 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QEvent, QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.views.tables import TablesView
@@ -239,3 +239,20 @@ def test_a_caption_that_is_cut_short_is_whole_in_its_tooltip(user):
 def test_the_view_menu_offers_the_models(user):
     user.menu("View", "Show Models", "Only Naive Bayes")
     assert user.answers == ["0.8011"]
+
+
+def test_text_that_fits_only_without_the_scroll_bar_does_not_flip_it_for_ever(app):
+    note = widgets.Paragraph("note", most_lines=8, most_lines_if_short=8)
+    note.setText("The evidence has probability 0: no case has Free=Y, Caps=N. Set smoothing above 0, or remove some.")
+    area, window = widgets.ScrollsDown(widgets.column(widgets.column(note)), least_height=1), QWidget()
+    area.setParent(window)
+    window.show()
+    for width in range(150, 330, 4):
+        for height in range(20, 70, 5):
+            area.resize(330, 15)
+            app.processEvents()
+            area.resize(width, height)  # this overflowed the stack
+            app.processEvents()
+            assert note.height() <= area.viewport().height() + area.verticalScrollBar().maximum()
+    window.deleteLater()
+    app.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -57,11 +57,7 @@ def evenly(*parts: QWidget, weights: Sequence[int] = (1, 1)) -> QWidget:
 
 
 def scrolling(contents: QWidget) -> QScrollArea:
-    contents.setObjectName("contents")
-    area = QScrollArea(widgetResizable=True)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(contents)
-    return area
+    return _ScrollArea(contents)
 
 
 def show_page(stack: QStackedWidget, page: QWidget) -> None:
@@ -92,16 +88,27 @@ def _filled(layout: L, items: Iterable[Item], spacing: int, margins: Margins) ->
     return layout
 
 
-class ScrollsDown(QScrollArea):
+class _ScrollArea(QScrollArea):
+    def __init__(self, contents: QWidget) -> None:
+        super().__init__(widgetResizable=True)
+        self._contents = contents
+        contents.setObjectName("contents")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setWidget(contents)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # Text wraps anew as the scroll bar comes or goes. Going by its former height, Qt would flip the bar for ever.
+        if event.type() is QEvent.Type.Resize and watched is self.widget() and (layout := self._contents.layout()):
+            layout.activate()
+        return super().eventFilter(watched, event)
+
+
+class ScrollsDown(_ScrollArea):
     """Its contents take its whole width, and scroll up and down only if they don't fit."""
 
     def __init__(self, layout: QLayout, least_height: int = 90) -> None:
-        super().__init__(widgetResizable=True)
         self._least_height = least_height
-        self._contents = holding(layout)
-        self._contents.setObjectName("contents")
-        self.setWidget(self._contents)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        super().__init__(holding(layout))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for control in self._contents.findChildren(QWidget):
             if isinstance(control, _TAKE_THE_WHEEL):
