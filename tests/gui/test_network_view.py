@@ -437,6 +437,14 @@ def test_a_pair_in_the_heat_map_is_linked_the_way_that_makes_no_cycle(editor):
     assert not view.pairs.link.isEnabled()
 
 
+def test_the_pair_of_an_earlier_table_cannot_be_linked(user):
+    user.tab("Fit")
+    link = user.counts.views.current.pairs.link
+    assert link.isEnabled()
+    user.show(user.window.document.study.table.select([0]))
+    assert not link.isEnabled()
+
+
 def test_fit_works_on_given_probabilities(alarm):
     alarm.tab("Fit")
     view = alarm.counts.views.current

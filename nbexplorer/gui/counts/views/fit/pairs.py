@@ -168,6 +168,7 @@ class PairsPage(View):
     def _no_dependence(self, reason: str) -> None:
         self.heat_map.show_message(reason)
         self._detail.hide()
+        self.link.setEnabled(False)
         self.compare.setEnabled(False)
         self.offer("dependence", "")
         self.offer("pair", "")
