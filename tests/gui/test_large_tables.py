@@ -40,6 +40,23 @@ def test_a_large_paste_is_read_off_the_windows_thread(user, monkeypatch):
     assert (len(threads), user.counts.table.total.text()) == (1, "40,000")
 
 
+def test_so_is_a_large_paste_of_documents(user, monkeypatch):
+    threads = []
+
+    def watched(text):
+        threads.append(threading.current_thread())
+        return split_block(text)
+
+    monkeypatch.setattr("nbexplorer.gui.text.panels.corpus.grid.split_block", watched)
+    user.window.switch_to("Text")
+    QApplication.clipboard().setText("ham\tsee you at lunch\n" * 6_000)
+    user.window.current.grid.setFocus()
+    user.window.current.grid.go_to(0, 0)
+    user.press("Ctrl+V")
+    assert threading.main_thread() not in threads
+    assert (len(threads), user.window.current.grid.model().rowCount()) == (1, 6_000)
+
+
 def test_a_large_paste_can_be_cancelled(user, monkeypatch):
     def endless(_text):
         while True:

@@ -144,7 +144,6 @@ class CountsWorkspace(Workspace):
 
     def _shared_options(self) -> ReadOptions:
         """Return the table's import settings that hold for new records too."""
-
         origin = self._files.origin
         return origin.options.for_new_records() if origin else ReadOptions()
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -142,14 +143,14 @@ class CorpusGrid(Spreadsheet):
     def paste(self) -> None:
         """Paste at the selection or, if there is none, after the last document."""
         rows, (_, columns) = self._selected_rows(), self.selected()
-        block = [cells for cells in split_block(QGuiApplication.clipboard().text()) if not is_blank(cells)]
-        if columns:
-            column = columns[0]
-        elif any(len(cells) > 1 for cells in block):
-            column = LABEL
-        else:
-            column = TEXT
-        self._edit_cells("paste", lambda corpus: corpus.pasted(rows or [len(corpus)], column, block, self._model.rows))
+        text, shown = QGuiApplication.clipboard().text(), self._model.rows
+
+        def pasted(corpus: Corpus) -> Corpus:
+            block = [cells for cells in split_block(text) if not is_blank(cells)]
+            first_column = LABEL if any(len(cells) > 1 for cells in block) else TEXT
+            return corpus.pasted(rows or [len(corpus)], columns[0] if columns else first_column, block, shown)
+
+        self._edit_cells("paste", lambda corpus: self.wait_for("Pasting…", partial(pasted, corpus), text))
 
     def delete(self) -> None:
         """Remove the documents that are selected whole, or else empty the selected cells."""
