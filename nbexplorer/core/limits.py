@@ -23,7 +23,7 @@ SEARCH_BYTES = 1_400_000_000  # in the numbers that a search holds
 NAIVE_BAYES_CELLS = 20_000_000
 EXACT_CLASSES = 100  # with more, Naive Bayes rounds its long sums
 EXACT_BITS = 15_000_000_000  # in the terms of a sum that is not rounded
-TERMS = 8_000_000  # classes times the separate parts of an event
+TERMS = 25_000_000  # classes times the separate parts of an event
 NETWORK_CELLS = 5_000_000  # in all of a network's tables
 FACTOR_CELLS = 40_000_000  # in one step of variable elimination
 HELD_CELLS = 200_000_000  # in all the factors that variable elimination holds at once
@@ -65,7 +65,6 @@ BY_CLASS_CELLS = 200_000
 
 DOCUMENTS = 1_000_000
 CHARACTERS = 200_000_000  # in a whole corpus
-DOCUMENT_LENGTH = 100_000_000  # characters in one whose words are counted
 WORDS = 11_000_000  # distinct, before the rare ones are left out
 WORD_COUNTS = 55_000_000  # distinct words of each document, added up; twice that before the rare ones are left out
 CLASSES = 1_000

@@ -1,5 +1,7 @@
 """Folds that come from subtracting counts, beside folds that are counted afresh."""
 
+import threading
+import time
 import tracemalloc
 from dataclasses import replace
 from fractions import Fraction
@@ -7,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from nbexplorer.core import limits, measurements
+from nbexplorer.core import limits, measurements, progress
 from nbexplorer.core.configurations import ABSENT
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.errors import LimitError
@@ -143,3 +145,22 @@ def test_a_seed_deals_the_folds_of_the_first_release(monkeypatch):
     monkeypatch.setattr("nbexplorer.core.insight.folds._MANY_STACKS", 0)
     found = cross_validate(fit(sample("titanic"), Settings("Survived", folds=7, seed=5)))
     assert found.predictions["naive_bayes"].log_loss == pytest.approx(0.5201628458090284, rel=1e-12)
+
+
+def test_cancelling_stops_the_dealing(monkeypatch):
+    draws = []
+
+    def slow(heights, size, random):
+        draws.append(time.sleep(0.02))
+        return random.multivariate_hypergeometric(heights, size)
+
+    def cancel(_share):
+        if draws:
+            raise KeyError
+
+    monkeypatch.setattr("nbexplorer.core.insight.folds._stack_by_stack", slow)
+    threads = threading.active_count()
+    with progress.listening(cancel), pytest.raises(KeyError):
+        cross_validate(fit(sample("titanic"), Settings(folds=100)))
+    assert threading.active_count() == threads
+    assert len(draws) < 99  # which the first class alone would take

@@ -291,7 +291,7 @@ def test_working_in_blocks_changes_no_number(monkeypatch, learner):
 
 @pytest.mark.parametrize(
     ("limit", "named"),
-    [("WORDS", "distinct words"), ("WORD_COUNTS", "counts of a word"), ("DOCUMENT_LENGTH", "one document")],
+    [("WORDS", "distinct words"), ("WORD_COUNTS", "counts of a word")],
 )
 def test_a_corpus_too_large_to_count_is_refused(monkeypatch, limit, named):
     monkeypatch.setattr(f"nbexplorer.core.limits.{limit}", 3)

@@ -232,6 +232,16 @@ def test_records_keep_their_texts_from_block_to_block():
     assert list(records.columns["Name"]) == names
 
 
+@pytest.mark.usefixtures("small_blocks")
+@pytest.mark.parametrize(
+    "ending", ["Note 1: these are made up\n" * 150, "Source: x\n" + ",,\n" * 40_000], ids=["notes", "blank"]
+)
+def test_a_long_ending_is_left_out_of_a_large_file(ending):
+    reading = read(Pasted("A,B,Count\n" + "yes,no,1\nno,yes,2\n" * 4_000 + "\n" + ending))
+    assert reading.table.total == 12_000
+    assert "Left out the note from line 8003 on" in " ".join(notice.text for notice in reading.notices)
+
+
 def test_encoding_records_under_a_variable():
     codes, unseen = encode(
         Cells.of(["YES", "aa", "aA", "2.0", "", "new", "new"]), Variable("V", ("yes", "aa", "AA", "2"))

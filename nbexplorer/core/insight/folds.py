@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbexplorer.core import configurations, limits
+from nbexplorer.core import configurations, limits, progress
 from nbexplorer.core.configurations import ABSENT, CODE
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.table import CountTable
@@ -74,6 +74,7 @@ class Stacks:
             left = self.heights[stacks]
             share, extra = divmod(int(left.sum()), folds)
             for turn in range(folds):
+                progress.report()
                 fold = (first_fold + turn) % folds
                 taken = _stack_by_stack(left, share + (turn < extra), random) if turn < folds - 1 else left
                 dealt[fold, stacks], left = taken, left - taken

@@ -28,7 +28,7 @@ def mistakes(found: Validation, key: str, features: Collection[int] | None = Non
     found.check_can_rank()
     each = found.predictions[key]
     wrong = np.flatnonzero(each.defined & (each.right == 0))
-    wrong = wrong[np.argsort(each.logs[wrong, each.actual[wrong]], kind="stable")]
+    wrong = wrong[np.lexsort([found.rows[wrong], each.logs[wrong, each.actual[wrong]]])]
     # A row's cases may lie in several folds. It is listed once, with the surest of its predictions.
     first = np.sort(np.unique(found.rows[wrong], return_index=True)[1])
     cases, surest = np.bincount(found.rows[wrong], each.weights[wrong], len(found.table)), wrong[first]

@@ -1,7 +1,7 @@
 """Holding some cases out, and learning the models from the others."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +14,8 @@ from nbexplorer.core.models import Models
 from nbexplorer.core.models.data import NOT_COUNTS
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.table import CountTable
+
+_PATIENCE = 0.05  # seconds between the chances to cancel
 
 
 class Splits:
@@ -36,12 +38,25 @@ class Splits:
 
     def as_dealt(self) -> Iterator[tuple[int, Array]]:
         """Each fold's number and its cases. Dealing is half the work, so it goes on while the first folds are used."""
-        random = np.random.default_rng(self._models.settings.seed)
+        random, is_wanted = np.random.default_rng(self._models.settings.seed), True
+
+        def stop_if_unwanted(_share: float | None) -> None:
+            if not is_wanted:
+                raise CancelledError
+
+        def next_fold() -> tuple[int, Array]:
+            with progress.listening(stop_if_unwanted):
+                return next(dealing)
+
         dealing = self.stacks.dealing(self._models.class_column, self.folds, random)
-        dealer = ThreadPoolExecutor(1)
-        hands = [dealer.submit(next, dealing) for _ in range(self.folds)]
-        dealer.shutdown(wait=False)
-        return (hand.result() for hand in progress.track(hands))
+        with ThreadPoolExecutor(1) as dealer:
+            try:
+                for hand in progress.track([dealer.submit(next_fold) for _ in range(self.folds)]):
+                    while wait([hand], _PATIENCE).not_done:
+                        progress.report()
+                    yield hand.result()
+            finally:
+                is_wanted = False
 
     def learn(self, training: CountTable) -> Models:
         """The models, with everything that is chosen from the data chosen again from these cases."""

@@ -102,7 +102,6 @@ def _word_counts(
     texts: Sequence[str], options: WordOptions, vocabulary: Sized, number: Callable[[Iterable[str]], list[int]]
 ) -> Matrix:
     """The counts of the words to which `number` gives a column. It may add them to the vocabulary as it goes."""
-    limits.check(max(map(len, texts), default=0), limits.DOCUMENT_LENGTH, "characters in one document", "Split it.")
     remedy = "Use shorter n-grams." if options.ngrams > 1 else "Use fewer documents."
     columns, counts, lengths, entries = [np.zeros(0, np.int32)], [np.zeros(0, np.uint8)], [np.zeros(1, np.int32)], 0
     for start in progress.track(range(0, len(texts), _CHUNK)):

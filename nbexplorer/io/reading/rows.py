@@ -26,7 +26,7 @@ class Cells:
 
     @classmethod
     def joined(cls, parts: Sequence["Cells"]) -> Self:
-        """One part after another, in the narrowest codes that will do."""
+        """The texts of one part after another, in the narrowest codes that will do."""
         every = cls.of([text for part in parts for text in part.texts])
         lookup = every.codes.astype(np.min_scalar_type(-len(every.texts)))
         lookups = np.split(lookup, np.cumsum([len(part.texts) for part in parts[:-1]]).astype(int))
@@ -38,7 +38,7 @@ class Cells:
         return len(self.codes)
 
     def __iter__(self) -> Iterator[str]:
-        """Each row's text."""
+        """Each row's text, which for a row that has a measure only stands in for it."""
         texts = np.array(self.texts, dtype=object)
         for start in range(0, len(self), 10_000):
             yield from texts[self.codes[start : start + 10_000]]

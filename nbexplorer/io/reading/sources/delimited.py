@@ -18,7 +18,7 @@ from nbexplorer.io.reading.dialect import check_is_text, decoding
 from nbexplorer.io.reading.options import Pasted, ReadOptions
 from nbexplorer.io.reading.results import Notice, ReadError
 from nbexplorer.io.reading.rows import Rows
-from nbexplorer.io.reading.sources.content import SAMPLE, Content, Line, Lines
+from nbexplorer.io.reading.sources.content import SAMPLE, Content, Line, Lines, is_blank
 from nbexplorer.io.reading.sources.read_ahead import ReadAhead
 from nbexplorer.io.reading.sources.regular import parse_regular
 from nbexplorer.io.reading.sources.separators import csv_reader, guess_separator
@@ -66,7 +66,7 @@ class _Text:
         self.head = list(islice(self._parse(lines, self._skipped, self._lines()), SAMPLE))
         # pandas is quicker with small blocks, as long as they hold enough rows.
         block = min(BLOCK, max(BLOCK // 2, 20_000 * len(start) // max(1, len(lines))))
-        self._block = 2 * SMALL if small_blocks else block
+        self._block = 2 * SMALL if small_blocks else block  # small ones are all left to the csv module
 
     def body(self, start: int, width: int) -> Iterator[Rows | Lines]:
         done = self._skipped + len(self._first_lines)
@@ -77,17 +77,21 @@ class _Text:
         if self._size > BLOCK:
             bytes(_RECYCLED)  # once it has freed this much at a stroke, glibc reuses a block's memory for the next
         with ThreadPoolExecutor(_THREADS) as pool:  # numpy and pandas let go of the interpreter while they work
-            ahead = ReadAhead(first, self._read, range(3 * SMALL, self._block), parse, pool)
+            ahead = ReadAhead(first, self._read, parse, pool, least=3 * SMALL, most=self._block)
+            irregular: list[Line] = []
             while not ahead.is_at_end():
                 progress.report(min(1, seen / self._size) if self._size else None)
                 text, parsed = ahead.take()
-                if parsed:
+                if parsed and not irregular:
                     rows, length = parsed
                     yield replace(rows, lines=rows.lines + done)
                 else:
                     lines = io.StringIO(text).readlines()
-                    irregular, length = list(self._parse(lines, done, ahead.lines())), len(lines)
-                    yield Lines(irregular, last=ahead.is_at_end())
+                    irregular += self._parse(lines, done, ahead.lines())
+                    length, may_end_in_notes = len(lines), width > 1 and is_blank(irregular[-1][1][1:])
+                    if ahead.is_at_end() or not may_end_in_notes:  # footnotes are sought in the last block alone
+                        yield Lines(irregular, last=ahead.is_at_end())
+                        irregular = []
                 done, seen = done + length, seen + len(text)
 
     def _lines(self) -> Iterator[str]:

@@ -15,10 +15,11 @@ class ReadAhead(Generic[T]):
     """The last lines are never in a part, since a file ends in blank rows and footnotes."""
 
     def __init__(
-        self, start: str, read: Callable[[int], str], sizes: range, parse: Callable[[str], T], pool: Executor
+        self, start: str, read: Callable[[int], str], parse: Callable[[str], T], pool: Executor, least: int, most: int
     ) -> None:
-        """`read` gives about so many more characters, in whole lines. `sizes` are those that a part should have."""
-        self._read, self._sizes, self._parse, self._pool = read, sizes, parse, pool
+        """`read` gives about so many more characters, in whole lines. A part has from `least` to about `most`."""
+        self._read, self._parse, self._pool = read, parse, pool
+        self._least, self._most = least, most
         self._parts: deque[tuple[str, Future[T]]] = deque()
         self._rest = io.StringIO(start)  # read, and in no part yet
 
@@ -47,12 +48,12 @@ class ReadAhead(Generic[T]):
 
     def _next_part(self) -> str:
         text = self._rest.read()
-        text += self._read(max(0, self._sizes.stop - len(text)))
+        text += self._read(max(0, self._most - len(text)))
         following = self._read(_TAIL)
         cut = len(text) if len(following) >= _TAIL else text.rfind("\n", 0, max(0, len(text) - _TAIL)) + 1
         if '"' in text and text.count('"', 0, cut) % 2:  # inside a cell of several lines
             cut = text.rfind("\n", 0, text.rfind('"', 0, cut)) + 1
-        if cut < self._sizes.start:
+        if cut < self._least:
             cut = 0
         self._rest = io.StringIO(text[cut:] + following)
         return text[:cut]
