@@ -37,7 +37,7 @@ def open_window(app, qtbot, tmp_path, monkeypatch):
         user.window.deleteLater()
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     left = [widget for widget in set(QApplication.allWidgets()) - before if not widget.inherits("QTipLabel")]
-    assert not left
+    assert not [(widget.metaObject().className(), widget.objectName(), widget.parent()) for widget in left]
 
 
 @pytest.fixture
