@@ -6,6 +6,7 @@ import time
 import weakref
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from nbexplorer.core import progress
@@ -57,12 +58,13 @@ def test_so_is_a_large_paste_of_documents(user, monkeypatch):
     assert (len(threads), user.window.current.grid.model().rowCount()) == (1, 6_000)
 
 
-def test_a_large_paste_can_be_cancelled(user, monkeypatch):
-    def endless(_text):
-        while True:
-            progress.report()
-            time.sleep(0.001)
+def endless(*_):
+    while True:
+        progress.report()
+        time.sleep(0.001)
 
+
+def test_a_large_paste_can_be_cancelled(user, monkeypatch):
     monkeypatch.setattr(grid, "split_block", endless)
     before = user.rows
     QApplication.clipboard().setText(BLOCK)
@@ -70,6 +72,37 @@ def test_a_large_paste_can_be_cancelled(user, monkeypatch):
     user.in_dialog("Cancel")
     user.press("Ctrl+V")
     assert (user.rows, user.window.status.message.text()) == (before, "Cancelled.")
+
+
+@pytest.mark.parametrize("key", ["Ctrl+V", "Ctrl+C"])
+def test_the_only_cancel_in_a_wait_is_the_one_that_works(user, monkeypatch, key):
+    user.show(random_table(variables=20, rows=6_000))
+    monkeypatch.setattr(grid, "split_block", endless)
+    monkeypatch.setattr("nbexplorer.io.export.as_text", endless)
+    QApplication.clipboard().setText(BLOCK)
+    user.cell(0, 0)
+    in_status_bar = []
+    user.window.worker.progressed.connect(lambda: in_status_bar.append(user.window.status.progress.isVisible()))
+    user.in_dialog("Cancel")
+    user.press(key)
+    assert set(in_status_bar) == {False}
+    assert QApplication.clipboard().text() == BLOCK
+
+
+def test_the_status_bar_offers_no_cancel_behind_a_dialog(user, qtbot):
+    status = user.window.status
+
+    def look(dialog):
+        qtbot.waitUntil(lambda: not status.cancel.isVisible())
+        dialog.reject()
+
+    user.window.worker.start(user, "Working…", endless, pytest.fail, lambda _: None, slow=True)
+    qtbot.waitUntil(status.cancel.isVisible)
+    user.in_dialog(look)
+    qtbot.keyClick(user.window, Qt.Key.Key_N, Qt.KeyboardModifier.ControlModifier)
+    qtbot.waitUntil(status.cancel.isVisible)
+    user.click(status.cancel)
+    assert not status.progress.isVisible()
 
 
 def test_a_bad_cell_far_down_a_large_paste_is_named(user):

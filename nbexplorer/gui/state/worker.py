@@ -31,6 +31,7 @@ class Job:
     future: Future[Any] | None = None
     share: float | None = None
     stopped: bool = False
+    is_awaited: bool = False  # the window takes no input until it ends
 
     def run(self, work: Callable[[], T]) -> T:
         with progress.listening(self._hear):

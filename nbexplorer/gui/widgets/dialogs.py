@@ -48,6 +48,9 @@ def wait_for(parent: QWidget, worker: Worker, title: str, work: Callable[[], T])
     results: list[T] = []
     errors: list[InputError] = []
     if not worker.start(work, title, work, results.append, errors.append, urgent=True):
+        job = worker.job_of(work)
+        assert job
+        job.is_awaited = True
         patience = time.monotonic() + _PATIENCE
         while not (results or errors) and time.monotonic() < patience:  # a dialog would only flash
             time.sleep(0.004)

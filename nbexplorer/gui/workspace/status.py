@@ -5,7 +5,7 @@ from time import monotonic
 from typing import Any
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QStatusBar
+from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QSizePolicy, QStatusBar
 
 from nbexplorer.gui import widgets
 from nbexplorer.gui.state.store import Store
@@ -40,7 +40,13 @@ class StatusBar(QStatusBar):
         self._timer.start()
 
     def _show_progress(self) -> None:
-        job = next((job for job in self._worker.jobs if monotonic() - job.started > _SHOW_AFTER), None)
+        """Show the oldest long job. Cancel is offered only while a click could reach it."""
+        jobs = self._worker.jobs
+        if any(job.is_awaited for job in jobs):  # its dialog has the progress bar and Cancel
+            self.progress.hide()
+            return
+        job = next((job for job in jobs if monotonic() - job.started > _SHOW_AFTER), None)
+        self.cancel.setVisible(QApplication.activeModalWidget() is None)
         self.progress.setVisible(job is not None)
         if job:
             self._task.setText(job.title)
