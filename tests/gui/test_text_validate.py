@@ -161,3 +161,12 @@ def test_in_a_small_window_a_plot_is_whole_and_the_switch_stays_put(user, page):
     assert abs(view.pages.mapTo(view, view.pages.rect().topLeft()).y() - place) <= 2
     user.resize(1280, 720)
     assert view.scores.isVisible()
+
+
+def test_undo_works_from_inside_the_folds_box(user):
+    before = user.study.trial.folds
+    user.view.folds.setFocus()
+    user.press("Down")
+    assert user.study.trial.folds == before - 1
+    user.press("Ctrl+Z")
+    assert (user.study.trial.folds, user.view.folds.value()) == (before, before)

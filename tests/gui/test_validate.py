@@ -390,3 +390,19 @@ def test_no_earlier_validation_stays_in_memory(user, view, monkeypatch):
     user.press("Up")
     assert view._found
     assert earlier() is None
+
+
+@pytest.mark.parametrize("name", ["Folds", "Seed"])
+def test_undo_and_redo_work_from_inside_a_number_box(user, view, name):
+    box, before = named(view, name), study(user).settings
+    usual = box.text()
+    type_in(user, box, "4")
+    after = study(user).settings
+    user.press("Ctrl+Z")
+    assert (study(user).settings, box.text()) == (before, usual)
+    user.press("Ctrl+Shift+Z")
+    assert (study(user).settings, box.text()) == (after, f"{name} 4")
+    box.selectAll()
+    user.type("7")
+    user.press("Ctrl+Z")  # only what is half typed
+    assert (study(user).settings, box.text()) == (after, f"{name} 4")

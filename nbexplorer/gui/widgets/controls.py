@@ -90,9 +90,8 @@ def check(text: str, checked: bool) -> QCheckBox:
 
 
 def spin(name: str, low: int, high: int, value: int, changed: Callable[[], object]) -> QSpinBox:
-    result = QSpinBox(minimum=low, maximum=high, value=value, prefix=f"{name} ")
-    result.setAccessibleName(name)
-    result.setKeyboardTracking(False)
+    result = Spin(name, low, high, prefix=f"{name} ")
+    result.setValue(value)
     result.setFixedWidth(100)
     result.valueChanged.connect(lambda: changed())
     return result
@@ -178,6 +177,20 @@ class Field(QLineEdit):
 
     def event(self, event: QEvent) -> bool:
         if keyboard.is_undo_key(event) and not self.isModified():
+            return False  # with no typing to undo, the key is for the window's Undo
+        return super().event(event)
+
+
+class Spin(QSpinBox):
+    """A box for a whole number. A typed number counts once Enter is pressed or the box is left."""
+
+    def __init__(self, name: str, low: int, high: int, prefix: str) -> None:
+        super().__init__(minimum=low, maximum=high, prefix=prefix)
+        self.setAccessibleName(name)
+        self.setKeyboardTracking(False)
+
+    def event(self, event: QEvent) -> bool:
+        if keyboard.is_undo_key(event) and self.cleanText() == self.textFromValue(self.value()):
             return False  # with no typing to undo, the key is for the window's Undo
         return super().event(event)
 
