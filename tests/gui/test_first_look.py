@@ -1,5 +1,6 @@
 """What is in sight at 1280 x 720 before the user has moved anything."""
 
+import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
@@ -58,6 +59,28 @@ def test_heights_that_the_user_chose_stay_until_the_layout_is_reset(user, open_w
     assert user.counts.data.height() == chosen[0]
     user.menu("View", "Reset Layout")
     assert rows_in_sight(user) >= 9
+
+
+@pytest.mark.parametrize("height", [690, 720, 880])  # on a screen 720 high, the title bar leaves the window 690
+def test_the_first_solution_is_whole_in_a_window_of_any_usual_height(user, height):
+    user.resize(1280, height)
+    assert user.counts.solution.view.verticalScrollBar().maximum() == 0
+
+
+@pytest.mark.parametrize("is_dragged", [False, True])
+@pytest.mark.parametrize("workspace", ["Counts", "Text"])
+def test_a_window_that_shrinks_and_grows_again_is_as_it_was(user, workspace, is_dragged):
+    user.click(user.window.switch.buttons[workspace])
+    current = user.window.current
+    if is_dragged:
+        drag_below(user, current.views, 30)
+        if current is user.counts:
+            drag_below(user, current.data, -40)
+    before = [panel.size() for panel in current.panels]
+    assert current.solution.isVisible()
+    for size in ((960, 560), (1100, 670), (1440, 880), (1280, 720)):
+        user.resize(*size)
+    assert [panel.size() for panel in current.panels] == before
 
 
 def test_heights_that_nobody_chose_are_not_remembered(user, open_window):

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from nbexplorer.core import arc_edits, labels
@@ -22,7 +21,8 @@ from nbexplorer.gui.counts.sources import TableFiles
 from nbexplorer.gui.counts.views.compare import CompareView
 from nbexplorer.gui.files.commands import Files
 from nbexplorer.gui.workspace.exporting import Export, Exporter
-from nbexplorer.gui.workspace.frame import GAP, LEFT, Workspace, is_dragged
+from nbexplorer.gui.workspace.frame import GAP, LEFT, Workspace
+from nbexplorer.gui.workspace.split import Split
 from nbexplorer.gui.workspace.status import Banner
 from nbexplorer.gui.workspace.view import View
 from nbexplorer.gui.workspace.views_panel import ViewsPanel
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 _NETWORK = "Network"
 _SOLUTION = 266  # high enough for the spam example
+_LEAST_TABLE = 200  # what the table keeps when the user's height for the Model panel no longer fits
 _TALL, _MOST_FOR_GRAPH = 700, 70  # past this height, the model's graph shares the extra room with the table
 _AROUND_GRAPH, _LAYER = 160, 88  # the height of the Network view's controls, and of a readable row of variables
 
@@ -66,7 +67,8 @@ class CountsWorkspace(Workspace):
         self.query = QueryPanel(document)
         self.grid, self.menus = self.table.grid, [self.data.menu, self.query.menu]
         self.panels = [self.table, self.model, self.views, self.solution, self.query]
-        self._left = self.splitter("left", Qt.Orientation.Vertical, {self.data: 1, self.model: 0})
+        self._left = Split(f"{self.name}/model height", self.data, self.model, GAP)
+        self._left.resized.connect(self._fit_model_panel)
         self.lay_out(self._left, self.banner, self.query)
         self.data.swapped.connect(self._follow_data_panel)
         self.data.counts_wanted.connect(self._make_counts)
@@ -92,16 +94,13 @@ class CountsWorkspace(Workspace):
         super().turn_to_view()
         self._document.point_at(None, "")
 
-    def fit_layout(self) -> None:
-        height = self.window().height()
-        self._middle.setSizes([height - 130 - _SOLUTION, _SOLUTION])
-        self._fit_model_panel()
+    def solution_height(self, room: int) -> int:
+        return max(_SOLUTION, room // 3)
 
     def fit_height(self) -> None:
         super().fit_height()
         self._follow_network()
-        if widgets.is_short(self) or not is_dragged(self._left):
-            self._fit_model_panel()
+        self._fit_model_panel()
 
     def view_height(self) -> int:
         """A network would like the height at which the beliefs on its variables can be read."""
@@ -201,7 +200,7 @@ class CountsWorkspace(Workspace):
     def _fit_panels(self) -> None:
         """Fit the panels to a table that has just been opened, once the grid has measured it, and to the models."""
         shown = list(self._document.study.models)
-        if (self._is_table_new or shown != self._models_shown) and not is_dragged(self._left):
+        if self._is_table_new or shown != self._models_shown:
             self._fit_model_panel()
         if self._is_table_new:
             self.share_width()
@@ -209,9 +208,11 @@ class CountsWorkspace(Workspace):
         self._is_table_new, self._models_shown = False, shown
 
     def _fit_model_panel(self) -> None:
-        """Give the Model panel the height that it needs, and the table the rest."""
+        """Give the Model panel the height that the user chose or else that it needs, and the table the rest."""
         self.model.fit_height()
-        for_graph = min(max(0, self.height() - _TALL) // 2, _MOST_FOR_GRAPH)
-        model = self.model.sizeHint().height() + for_graph
-        self._left.refresh()
-        self._left.setSizes([self.height() - model - 2 * GAP, model])
+        if self._left.own_height is None:
+            for_graph = min(max(0, self.height() - _TALL) // 2, _MOST_FOR_GRAPH)
+            height = self.model.sizeHint().height() + for_graph
+        else:
+            height = min(self._left.own_height, self._left.room - _LEAST_TABLE)
+        self._left.set_lower_height(height)

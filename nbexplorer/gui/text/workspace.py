@@ -61,6 +61,9 @@ def _score(classifier: Classifier, trained: CorpusReading, path: Path, encoding:
     return replace(scored.sheet(), note=note), notices
 
 
+_SOLUTION_SHARE = 0.48  # of the middle column's height
+
+
 class TextWorkspace(Workspace):
     name, help_page = "Text", "help_text.md"
     sources: CorpusFiles
@@ -111,8 +114,8 @@ class TextWorkspace(Workspace):
         super().turn_to_view()
         self.grid.light(None)
 
-    def fit_layout(self) -> None:
-        self._middle.setSizes([520, 480])
+    def solution_height(self, room: int) -> int:
+        return round(_SOLUTION_SHARE * room)
 
     def take_focus(self) -> None:
         self.message.setFocus()

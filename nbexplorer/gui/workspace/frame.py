@@ -15,6 +15,7 @@ from nbexplorer.gui.widgets.spreadsheet import Spreadsheet
 from nbexplorer.gui.workspace.exporting import Export, Exporter
 from nbexplorer.gui.workspace.side import STRIP, Side
 from nbexplorer.gui.workspace.solution.panel import SolutionPanel
+from nbexplorer.gui.workspace.split import Split, stored_size
 from nbexplorer.gui.workspace.views_panel import ViewsPanel
 from nbexplorer.io.samples import Sample
 
@@ -22,9 +23,8 @@ GAP = 8
 LEFT, RIGHT = 296, 334  # the side columns' usual widths
 MIDDLE = 534  # the width that every view is made to fit
 NARROW = LEFT + MIDDLE + RIGHT + 4 * GAP  # a narrower window has room for only one side column
-_VIEWS_HEIGHT = 320  # what the views keep, at least, before the worked solution gets its share
+_VIEWS_HEIGHT = 296  # what the views keep, at least, before the worked solution gets its share
 _LEAST_SOLUTION = 140  # what the worked solution keeps when a view wants more than that
-_DRAGGED = "dragged"  # a property of each splitter: whether its sizes are the user's choice
 
 
 class Sources(Protocol):
@@ -59,10 +59,12 @@ class Workspace(QWidget):
         self._preferred = self.right  # the side that stays open in a narrow window
         self._own_widths: dict[Side, int] = {}  # of the sides that the user has resized
         self._was_short: bool | None = None
-        self._lent_height = 0  # by the worked solution, to a view that wants more room
-        self._middle = self.splitter("middle", Qt.Orientation.Vertical, {self.views: 3, self.solution: 2})
-        columns = {self.left: 0, stacked(banner, self._middle, growing=self._middle): 1, self.right: 0}
-        self._across = self.splitter("across", Qt.Orientation.Horizontal, columns)
+        self._middle = Split(f"{self.name}/solution height", self.views, self.solution, GAP)
+        self._middle.resized.connect(self.share_height)
+        self._across = QSplitter(childrenCollapsible=False, handleWidth=GAP)
+        for column in (self.left, stacked(banner, self._middle, growing=self._middle), self.right):
+            self._across.addWidget(column)
+        self._across.setStretchFactor(1, 1)
         self._across.splitterMoved.connect(self._keep_widths)
         for side in (self.left, self.right):
             side.unfold_asked.connect(partial(self.unfold, side))
@@ -73,15 +75,6 @@ class Workspace(QWidget):
         # Buttons take no focus from a click. This does, which commits whatever was being typed.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.views.tabs.currentChanged.connect(self.turn_to_view)
-
-    def splitter(self, name: str, orientation: Qt.Orientation, stretches: dict[QWidget, int]) -> QSplitter:
-        splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=GAP)
-        splitter.setObjectName(f"{self.name}/{name}")
-        splitter.splitterMoved.connect(lambda: splitter.setProperty(_DRAGGED, True))
-        for index, (widget, stretch) in enumerate(stretches.items()):
-            splitter.addWidget(widget)
-            splitter.setStretchFactor(index, stretch)
-        return splitter
 
     def turn_to_view(self) -> None:
         self.solution.setVisible(self.views.current.has_solution)
@@ -136,15 +129,15 @@ class Workspace(QWidget):
         """The worked solution gives way to a view that needs room, because it scrolls and a plot does not."""
         if not self.isVisible() or self.solution.isHidden():
             return
-        self._middle.refresh()
-        views, solution = self._middle.sizes()
-        room = views + solution
-        height = usual = max(views, _VIEWS_HEIGHT)
-        if not is_dragged(self._middle):
-            usual = max(views - self._lent_height, _VIEWS_HEIGHT)
-            height = max(usual, min(self.view_height(), room - _LEAST_SOLUTION))
-        self._lent_height = height - usual
-        self._middle.setSizes([height, max(1, room - height)])
+        room, height = self._middle.room, self._middle.own_height
+        if height is None:
+            spare = max(room - self.view_height(), _LEAST_SOLUTION)
+            height = min(self.solution_height(room), spare)
+        self._middle.set_lower_height(min(height, room - _VIEWS_HEIGHT))
+
+    def solution_height(self, room: int) -> int:
+        """Return the height that the worked solution would like, of the `room` that it shares with the views."""
+        raise NotImplementedError
 
     def view_height(self) -> int:
         """Return the height that the current view would like."""
@@ -162,8 +155,6 @@ class Workspace(QWidget):
         if widgets.is_short(self) != self._was_short:
             self._was_short = widgets.is_short(self)
             self.fit_height()
-        if event.oldSize().isValid():
-            self.share_height()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.share_width()
@@ -174,18 +165,16 @@ class Workspace(QWidget):
         settings.setValue(f"{self.name}/view", self.views.current_title)
         for side, width in self._own_widths.items():
             settings.setValue(self._width_key(side), width)
-        for splitter in filter(is_dragged, self._vertical_splitters()):
-            settings.setValue(splitter.objectName(), splitter.saveState())
+        for split in self.findChildren(Split):
+            split.save()
 
     def restore_layout(self) -> None:
         settings = QSettings()
         for side in (self.left, self.right):
-            width = str(settings.value(self._width_key(side)))
-            if width.isdecimal():
-                self._own_widths[side] = int(width)
-        self.fit_layout()
-        for splitter in self._vertical_splitters():
-            splitter.setProperty(_DRAGGED, splitter.restoreState(stored_state(splitter.objectName())))
+            if width := stored_size(self._width_key(side)):
+                self._own_widths[side] = width
+        for split in self.findChildren(Split):
+            split.restore()
         title = str(settings.value(f"{self.name}/view"))
         if title in self.views.titles:
             self.views.turn_to(title)
@@ -195,10 +184,9 @@ class Workspace(QWidget):
         self._closed.clear()
         self._own_widths.clear()
         self._preferred = self.right
-        self._lent_height = 0
-        for splitter in self._vertical_splitters():
-            splitter.setProperty(_DRAGGED, False)
-        self.fit_layout()
+        for split in self.findChildren(Split):
+            split.own_height = None
+        self.fit_height()
         self.share_width()
         self.share_height()
 
@@ -210,10 +198,6 @@ class Workspace(QWidget):
         self.exporter.fill(menu, [each for each in self.exports() if each.name not in listed])
         if self.solution.isVisible():
             self.solution.fill_menu(menu.addMenu("Worked Solution"))
-
-    def fit_layout(self) -> None:
-        """Size the panels as for a first start."""
-        raise NotImplementedError
 
     def take_focus(self) -> None:
         raise NotImplementedError
@@ -245,14 +229,6 @@ class Workspace(QWidget):
 
     def _width_key(self, side: Side) -> str:
         return f"{self.name}/left width" if side is self.left else f"{self.name}/right width"
-
-    def _vertical_splitters(self) -> list[QSplitter]:
-        return [splitter for splitter in self.findChildren(QSplitter) if splitter is not self._across]
-
-
-def is_dragged(splitter: QSplitter) -> bool:
-    """Return whether the user has chosen the splitter's sizes. Until then they follow what its panels show."""
-    return bool(splitter.property(_DRAGGED))
 
 
 def stacked(*parts: QWidget, growing: QWidget) -> QWidget:
