@@ -69,3 +69,8 @@ class Costs:
         miss = matrix[positive, 1 - positive] - matrix[positive, positive]
         false_alarm = matrix[1 - positive, positive] - matrix[1 - positive, 1 - positive]
         return float(false_alarm / (false_alarm + miss)) if false_alarm + miss > 0 else 0.5
+
+
+def positive_class(classes: Sequence[str], costs: Costs | None) -> str:
+    """The class that the costs are about, or else the last."""
+    return costs.positive if costs and costs.positive in classes else classes[-1]

@@ -6,17 +6,21 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from scipy.stats import beta
 
 from nbexplorer.core.costs import Costs
+from nbexplorer.core.insight import validation
 from nbexplorer.core.insight.decisions import CostCurve, decided, total_cost
 from nbexplorer.core.insight.metrics import Predictions, log_posteriors
 from nbexplorer.core.schema import Variable
 from nbexplorer.core.table import CountTable
 from nbexplorer.gui.workspace.exporting import TableExport
 from nbexplorer.io import project
+from tests.gui.test_large_tables import endless
 from tests.gui.user import LEFT, named, shown
+from tests.tables import random_table
 
 # Sign agrees with the class in 80 of 100 cases. Noise says nothing.
 ROWS = [("a", "sick", 20), ("b", "sick", 10), ("a", "well", 10), ("b", "well", 60)]
@@ -406,3 +410,40 @@ def test_undo_and_redo_work_from_inside_a_number_box(user, view, name):
     user.type("7")
     user.press("Ctrl+Z")  # only what is half typed
     assert (study(user).settings, box.text()) == (after, f"{name} 4")
+
+
+def test_roc_and_costs_start_from_the_same_positive_class(user, view):
+    user.click(named(view, "Show: ROC and calibration"))
+    assert view.roc.positive.currentText() == "Health=well"
+    turn_to(user, view, "Costs")
+    assert view.decision.costs.positive.currentText() == "well"
+    view.decision.costs.positive.setFocus()
+    user.press("Up")
+    user.click(named(view, "Show: ROC and calibration"))
+    assert view.roc.positive.currentText() == "Health=sick"
+    user.press("Ctrl+Z")
+    assert view.roc.positive.currentText() == "Health=well"
+    view.roc.positive.setFocus()
+    user.press("Up")
+    type_in(user, view.seed, "3")
+    assert view.roc.positive.currentText() == "Health=sick"
+
+
+def test_a_cancelled_validation_shows_nothing_of_the_table_before(user, view, qtbot, monkeypatch):
+    user.click(named(user.window, "Add a network"))
+    user.tab("Validate")
+    turn_to(user, view, "Costs")
+    type_in(user, view.decision.costs.miss, "5")
+    turn_to(user, view, "Errors")
+    user.click(named(view, "Show: ROC and calibration"))
+    assert shown(view.scores)[-1][0] == "Network"
+    user.tab("Compare")
+    user.show(random_table(variables=3, rows=50))
+    monkeypatch.setattr(validation, "cross_validate", endless)
+    qtbot.keyClick(user.window, Qt.Key.Key_6, Qt.KeyboardModifier.ControlModifier)
+    qtbot.waitUntil(user.window.status.cancel.isVisible)
+    user.click(user.window.status.cancel)
+    models = ["Joint", "Independent", "Naive Bayes"]
+    assert shown(view.scores) == [[title] for title in models]
+    assert view.roc.positive.currentText().startswith(f"{study(user).class_name}=")
+    assert view.errors.mistakes.model.count() == len(models)

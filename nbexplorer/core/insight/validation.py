@@ -10,7 +10,7 @@ import numpy as np
 
 from nbexplorer.core import labels, limits, measurements, progress
 from nbexplorer.core.configurations import ABSENT
-from nbexplorer.core.costs import Costs
+from nbexplorer.core.costs import Costs, positive_class
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.insight import decisions, differences, posteriors
 from nbexplorer.core.insight.decisions import CostCurve, CostCurves
@@ -39,8 +39,7 @@ class Validation:
 
     @property
     def positive(self) -> int:
-        """The class that the costs are about, or else the last."""
-        return self.target.codes.get(self.costs.positive if self.costs else "", len(self.target) - 1)
+        return self.target.codes[positive_class(self.target.values, self.costs)]
 
     def deciding(self, costs: Costs | None) -> "Validation":
         """With the predictions that these costs call for. Nothing is learned again."""

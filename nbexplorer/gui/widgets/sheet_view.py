@@ -1,6 +1,6 @@
 """The read-only view of a sheet."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -123,6 +123,12 @@ class SheetView(Table):
         if (sheet := self.sheet) is not None:
             columns = [c if c.kind is Kind.TEXT else replace(c, cells=["…"] * len(sheet)) for c in sheet.columns]
             self.show_sheet(replace(sheet, columns=columns))
+
+    def dim_models(self, keys: Iterable[str]) -> None:
+        """Dim a table that has a row for each model. These models may differ from those that it last showed."""
+        models = Column("Model", list(keys), key="model")
+        numbers = [] if self.sheet is None else self.sheet.columns[1:]
+        self.show_sheet(Sheet("", [models, *(replace(each, cells=["…"] * len(models.cells)) for each in numbers)]))
 
     def copy(self) -> None:
         if (sheet := self.sheet) is not None:

@@ -11,6 +11,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from nbexplorer.core import limits
+from nbexplorer.core.costs import positive_class
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.text import held_out, validation
 from nbexplorer.core.text.bayes import MODELS
@@ -100,6 +101,7 @@ class ValidateView(View):
         self.intervals.clicked.connect(self._switch_intervals)
         self.test.chosen.connect(self._use_test)
         store.opened.connect(self.test.stop)
+        store.opened.connect(partial(self.scores.show_sheet, None))
         store.changed.connect(self._refresh)
         self._shown = store.study
         self._show_settings(store.study)
@@ -176,7 +178,8 @@ class ValidateView(View):
         confusion = validation.confusion_sheet(found)
         self.scores.show_sheet(scores)
         self.confusion.show_matrices(confusion, len(found[0].classes))
-        positive = len(found[0].classes) - 1 if label < 0 else label
+        classes = found[0].classes
+        positive = classes.index(positive_class(classes, self._store.study.costs)) if label < 0 else label
         exports = [
             TableExport.of("Held-out Scores", scores),
             TableExport.of("Confusion Matrices", confusion),

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from nbexplorer.core import limits
-from nbexplorer.core.costs import Costs
+from nbexplorer.core.costs import Costs, positive_class
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.insight import decisions
 from nbexplorer.core.insight.decisions import CostCurves
@@ -90,10 +90,8 @@ class CostsPage(QWidget):
         return exports
 
     def show_costs(self, classes: Sequence[str], costs: Costs | None) -> None:
-        """With no costs, every mistake costs 1 and the last class is the positive one."""
-        self._classes, self._costs = classes, costs or Costs(classes[-1])
-        if self._costs.positive not in classes:
-            self._costs = replace(self._costs, positive=classes[-1])
+        """With no costs, every mistake costs 1."""
+        self._classes, self._costs = classes, replace(costs or Costs(""), positive=positive_class(classes, costs))
         self.positive.offer(classes, self._costs.positive)
         self.remove.setVisible(costs is not None)
         for part in (self._two_costs, self._threshold_row, self.plot):

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from nbexplorer.core import labels
+from nbexplorer.core.costs import positive_class
 from nbexplorer.core.insight.learning_curve import LearningCurve, learning_curve
 from nbexplorer.core.insight.validation import Curves, Validation
 from nbexplorer.core.models import REGISTRY
@@ -16,18 +17,17 @@ from nbexplorer.gui.counts.views.validate.page import Page
 from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
 from nbexplorer.gui.plots.ticks import log_ticks
 from nbexplorer.gui.state.live import WORKING, Live
-from nbexplorer.gui.state.worker import Worker
 from nbexplorer.gui.workspace.exporting import Export, PlotExport, TableExport
 
 _DIAGONAL = Curve("", "", np.array([0.0, 1.0]), np.array([0.0, 1.0]), dashed=True)
 
 
 class RocPage(Page):
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
-        self._worker = worker
+        self._document, self._worker = document, document.worker
         self._found: Validation | None = None
-        self._positive_in_costs = ""
+        self._default = ""  # the positive class, until the user picks another on this page
         self.positive = widgets.Choice("The class taken as positive", characters=10)
         self.roc, self.calibration = LinePlot("ROC curves"), LinePlot("Calibration")
         self.roc.colours_are_named_nearby = self.calibration.colours_are_named_nearby = True  # by the scores
@@ -39,16 +39,24 @@ class RocPage(Page):
 
     def show_validation(self, found: Validation) -> None:
         self._found = found
-        self.positive.offer([labels.assignment(found.target.name, value) for value in found.target.values])
-        if found.costs and found.costs.positive != self._positive_in_costs:
-            self._positive_in_costs = found.costs.positive
-            self.positive.setCurrentIndex(found.positive)
+        self._offer_classes()
         self._work()
 
     def show_reason(self, reason: str) -> None:
         self._found = None
         self._worker.drop(self)
+        self._offer_classes()
         self._blank(reason)
+
+    def _offer_classes(self) -> None:
+        study = self._document.study
+        target = study.schema.variable(study.class_name)
+        options = [labels.assignment(target.name, value) for value in target.values]
+        default = labels.assignment(target.name, positive_class(target.values, study.settings.costs))
+        chosen = self.positive.currentText()
+        if default != self._default or chosen not in options:
+            self._default = chosen = default
+        self.positive.offer(options, chosen)
 
     def _work(self) -> None:
         if self._found:

@@ -134,10 +134,10 @@ class ErrorsPage(Page):
 
     def show_validation(self, found: Validation) -> None:
         self._found, self._key = found, self._document.study.model
+        self._offer_models()
         if self._key not in found.predictions:  # it has just been shown, and its validation is on the way
             self._blank(WORKING)
             return
-        self.mistakes.offer_models({key: title_of(key) for key in found.predictions}, self._key)
         work = partial(_mistakes, found, self._document.study.models, self._key)
         if not self._document.worker.start(self, WORKING, work, self._draw, lambda error: self._blank(str(error))):
             self._blank(WORKING)
@@ -145,7 +145,12 @@ class ErrorsPage(Page):
     def show_reason(self, reason: str) -> None:
         self._found = None
         self._document.worker.drop(self)
+        self._offer_models()
         self._blank(reason)
+
+    def _offer_models(self) -> None:
+        study = self._document.study
+        self.mistakes.offer_models({key: title_of(key) for key in study.models}, study.model)
 
     def _follow_the_chosen_model(self) -> None:
         if self._found and self.isVisible() and self._key != self._document.study.model:

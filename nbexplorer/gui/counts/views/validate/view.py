@@ -58,7 +58,7 @@ class ValidateView(View):
 
         first = ConfusionPage(document)
         self.confusion = first.confusion
-        self.roc, self.learning = RocPage(document.worker), LearningPage(document)
+        self.roc, self.learning = RocPage(document), LearningPage(document)
         self.features, self.runs = FeaturesPage(document), RunsPage(document, self._trials)
         self.decision, self.errors = DecisionPage(document), ErrorsPage(document)
         self._pages: dict[str, Page] = {
@@ -86,6 +86,7 @@ class ValidateView(View):
         self.test_file.chosen.connect(self._test_on)
         self.intervals.clicked.connect(self._switch_intervals)
         document.opened.connect(self.test_file.stop)
+        document.opened.connect(partial(self.scores.show_sheet, None))
         document.changed.connect(self._follow)
         self._follow()
         self._turn_to(self.pages.current)
@@ -147,7 +148,7 @@ class ValidateView(View):
     def _show_scores(self) -> None:
         found, level = self._found, self._document.study.interval
         if found is None:
-            self.scores.dim()
+            self.scores.dim_models(self._document.study.models)
             self.offer("scores", self._reason)
             return
         self.scores.show_sheet(found.brief_sheet(level))
