@@ -61,7 +61,9 @@ class Predictions:
     def votes(self) -> Array:
         """Which classes each case goes to, and last whether it is "undefined"."""
         chosen = winners(self.logs) if self.chosen is None else self.chosen
-        return np.vstack([chosen.T, ~self.defined]).T  # a class at a time, as the posteriors are kept
+        votes = np.empty_like(chosen, shape=(len(chosen), chosen.shape[1] + 1))  # stored as the posteriors are
+        votes[:, :-1], votes[:, -1] = chosen, ~self.defined
+        return votes
 
     def shares(self, predicted: Array | int) -> Array:
         """The share of each case that goes to a class, which may be another for each. A tie is shared equally."""
@@ -74,7 +76,7 @@ class Predictions:
         classes = self.logs.shape[1]
         cells = np.zeros(classes * (classes + 1))
         for some in self.in_blocks():
-            predicted, cases = np.nonzero(some.votes.T)
+            cases, predicted = np.nonzero(some.votes)
             shares = 1 / np.bincount(cases) * some.weights
             np.add.at(cells, some.actual[cases].astype(np.intp) * (classes + 1) + predicted, shares[cases])
         return cells.reshape(classes, classes + 1)

@@ -10,6 +10,8 @@ from nbexplorer.core.models import Model, Models
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.table import CountTable, Numbers
 
+_FEW_CLASSES = 16
+
 
 def check_room(models: Models, cases: int, other_bytes: int, remedy: str) -> None:
     """Refuse to predict more cases than there is memory for, beside the `other_bytes` that the work needs."""
@@ -28,8 +30,8 @@ def check_room_to_validate(models: Models, cases: int, remedy: str) -> None:
 
 
 def room_for(cases: int, classes: int) -> Array:
-    """An empty matrix, stored a class at a time, which makes sums over a few classes several times quicker."""
-    return np.empty((cases, classes), order="F")
+    """An empty matrix. A few classes are stored one after another, which makes sums over them much quicker."""
+    return np.empty((cases, classes), order="F" if classes <= _FEW_CLASSES else "C")
 
 
 def fill(logs: Array, model: Model, target: int, columns: Sequence[Array], numbers: Numbers) -> None:

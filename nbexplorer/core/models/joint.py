@@ -162,9 +162,9 @@ class Joint(Model):
         pseudo = self.beta * table.scale * math.prod(table.sizes[feature] for feature in unknown)
 
         def logs_of(units: Array) -> Array:
-            distinct, codes = np.unique(units, return_inverse=True)
+            distinct = np.unique(np.append(0, units[units > 0]))  # with many classes, most are 0
             logs = ln(distinct.astype(object) * pseudo.denominator + pseudo.numerator)
-            return np.asarray(logs[codes].reshape(units.shape))
+            return np.asarray(logs[np.searchsorted(distinct, units)])
 
         if not known:
             return np.tile(logs_of(table.tally(target)), (rows, 1))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -14,6 +15,7 @@ from nbexplorer.core.present.sheet import Column, Kind, Labels, Sheet
 from nbexplorer.core.ratios import Ratios
 
 _BLOCK_ROWS = 2_000
+_RECENT_TEXTS = 256  # of a column, which are not encoded again
 
 
 def headings(sheet: Sheet) -> list[str]:
@@ -37,7 +39,7 @@ def encoded(column: Column, encode: Callable[[Any], str]) -> Iterable[str]:
     """Return each of the `values` as `encode` writes it. A variable's values are encoded once, not once per row."""
     cells = column.cells
     if not isinstance(cells, Labels):
-        return map(encode, values(column))
+        return map(lru_cache(_RECENT_TEXTS)(encode) if column.kind is Kind.TEXT else encode, values(column))
     texts = np.array([encode(value) for value in (*cells.variable.values, "")], dtype=object)  # ABSENT takes the last
     blocks = (cells.codes[start : start + _BLOCK_ROWS] for start in range(0, len(cells), _BLOCK_ROWS))
     return chain.from_iterable(texts[codes].tolist() for codes in blocks)
