@@ -196,3 +196,17 @@ def test_a_wide_table_is_headed_once_on_each_page(app, tmp_path):
     pages = pages_of(tmp_path / "wide.pdf")
     assert [(page.index("Heading"), page.count("Heading")) for page in pages] == [(0, 1)] * 3
     assert [word for page in pages for word in page.split() if word.startswith("row")] == rows
+
+
+def test_the_plot_of_a_query_by_groups_is_the_one_in_compare(user, tmp_path):
+    user.menu("Samples", "Berkeley admissions")
+    user.ask("P(Admitted=Yes | Gender, Department)")
+    widest_gap = "Widest gap: Gender=Female, Department=A, where Joint says 0.8241"  # 89 of 108
+    assert widest_gap in exported(user, tmp_path)[0]
+
+
+def test_groups_with_no_answer_leave_out_only_the_plot(user, tmp_path):
+    user.ask("P(Spam=Y | Caps, Free=Y, Free=N)")
+    first = exported(user, tmp_path)[0]
+    assert "Probabilities by model" not in first
+    assert "Free Caps Spam Count Y Y Y 20" in first

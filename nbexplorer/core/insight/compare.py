@@ -22,13 +22,12 @@ from nbexplorer.core.query.intervals import Intervals
 from nbexplorer.core.query.syntax import Events, events_text, variables_in
 from nbexplorer.core.ratios import Array, Ratios
 from nbexplorer.core.schema import Box, Variable
-from nbexplorer.core.study import Study
 
 SHOW_ALL = 36  # configurations that a plot can hold
 SHOW_BEST = 12  # fewer, because their labels don't nest
 _RANK_ALL = 5_000
 _SHORTLIST = 50
-_LABELLED = 6
+LABELLED = 6  # variables that a plot can name
 
 
 class Order(StrEnum):
@@ -107,21 +106,6 @@ class Comparison:
         )
 
 
-def worth_plotting(study: Study) -> list[str]:
-    """All the variables if their bars fit, or else three that do: the class and those in the query come first."""
-    schema = study.schema
-    if schema.configuration_count <= SHOW_ALL and len(schema.names) <= _LABELLED:
-        return list(schema.names)
-    essential = [study.class_name, *study.query.variables]
-    wanted, size = list[str](), 1
-    for name in dict.fromkeys([*essential, *schema.names]):
-        # With fewer than three, the joint and Naive Bayes could not differ.
-        larger = size * len(schema.variable(name))
-        if len(wanted) < 3 and (larger <= SHOW_ALL or name in essential):
-            wanted, size = [*wanted, name], larger
-    return [name for name in schema.names if name in wanted]
-
-
 def compare(models: Models, names: Sequence[str], evidence: Events, given: bool, order: Order) -> Comparison:
     """P(names) under each model or, if `given`, P(names | evidence)."""
     found, schema = _distributions(models, tuple(names), evidence if given else (), order), models.schema
@@ -143,7 +127,7 @@ def _distributions(models: Models, names: tuple[str, ...], given: Events, order:
 
     possible = schema.inside(boxes, dict(zip(chosen, columns, strict=True)))
     rows = np.flatnonzero(possible) if possible.any() else np.arange(len(possible))  # the rest are 0 in every model
-    asked = ", ".join(names) if len(names) <= _LABELLED else f"{len(names):,} variables"
+    asked = ", ".join(names) if len(names) <= LABELLED else f"{len(names):,} variables"
     title, selection = f"P({asked} | {events_text(given)})" if given else f"P({asked})", ""
     if len(rows) > SHOW_ALL or size > _RANK_ALL:
         if defined := [estimate.take(rows) for estimate in estimates.values() if isinstance(estimate, Ratios)]:

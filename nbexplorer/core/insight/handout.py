@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from nbexplorer.core import progress
+from nbexplorer.core.errors import InputError
 from nbexplorer.core.explain.solution import Solution
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.insight.compare import Comparison
 from nbexplorer.core.models import Models
 from nbexplorer.core.present.printed import MOST_CELLS, PrintedData, printed_data, settings_text
 from nbexplorer.core.present.reports import report, summarise_each
-from nbexplorer.core.present.sheet import Sheet
+from nbexplorer.core.present.sheet import UNDEFINED, Sheet
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.study import Study
 
@@ -81,7 +82,7 @@ def handout(
             answers = {key: Answered(each.alone, _working(models, key, query, detail)) for key, each in result.items()}
             exercises.append(Exercise(str(query), answers, groups=_groups(models, query, study.model)))
     names = {key: ModelName(model.title, model.hue) for key, model in models.items()}
-    settings, plotted = settings_text(models, list(models)), comparison() if comparison else None
+    settings, plotted = settings_text(models, list(models)), _plotted(comparison) if comparison else None
     return Handout(title, note, settings, printed_data(study.data), names, exercises, detail, plotted)
 
 
@@ -91,6 +92,14 @@ def folded_if_long(solution: Solution) -> Solution:
     return solution.folded() if tokens > _MOST_TOKENS else solution
 
 
+def _plotted(comparison: Callable[[], Comparison]) -> Comparison | None:
+    """None for a query by groups that has no answer to plot, which must not cost the rest of the handout."""
+    try:
+        return comparison()
+    except InputError:
+        return None
+
+
 def _groups(models: Models, query: Query, lead: str) -> Sheet | None:
     if not query.by:
         return None
@@ -98,8 +107,13 @@ def _groups(models: Models, query: Query, lead: str) -> Sheet | None:
     most = MOST_CELLS // len(sheet.columns)
     if len(sheet) <= most:
         return sheet
-    note = f"The first {most:,} of {len(sheet):,} rows are shown. Export › Answer has them all."
-    return replace(sheet.part(np.arange(most), range(len(sheet.columns))), note=note)
+    rows, which = np.arange(most), f"first {most:,}"
+    if query.asked:
+        answers = zip(*(column.cells for column in sheet.columns[len(query.listed) :]), strict=True)
+        highest = np.array([max(p for p in row if p != UNDEFINED) for row in answers])
+        rows, which = np.sort(np.argsort(-highest, kind="stable")[:most]), f"{most:,} most probable"
+    note = f"The {which} of {len(sheet):,} rows are shown. Export › Answer has them all."
+    return replace(sheet.part(rows, range(len(sheet.columns))), note=note)
 
 
 def _working(models: Models, key: str, query: Query, detail: Detail) -> Solution | None:

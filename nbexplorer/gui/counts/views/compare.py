@@ -3,7 +3,8 @@
 from functools import partial
 
 from nbexplorer.core.insight import bars
-from nbexplorer.core.insight.compare import Comparison, Order, compare, worth_plotting
+from nbexplorer.core.insight.compare import Comparison, Order
+from nbexplorer.core.insight.plotted import nested, worth_plotting
 from nbexplorer.core.query.answers import Undefined
 from nbexplorer.core.query.syntax import Events
 from nbexplorer.core.study import Study
@@ -26,7 +27,7 @@ class CompareView(View):
         self.plot = ComparisonPlot()
         self.plot.colours_are_named_nearby = True  # on the tiles
         self._blank = self.blank("bars", self.plot)
-        self.live = Live(self, document, self._request_chart, self._draw, self._blank)
+        self.live = Live(self, document, self.request, self._draw, self._blank)
         self.variables = Chooser("Variables to plot")
         self.given = widgets.toggle("Given the evidence", self.live.refresh)
         self.log = widgets.toggle("Log scale", self.live.redraw)
@@ -42,10 +43,6 @@ class CompareView(View):
         self.given.setChecked(False)
         self.log.setChecked(False)
 
-    def request(self, study: Study) -> partial[Comparison]:
-        """Return the work that gives the plain distributions, which a handout prints."""
-        return partial(compare, study.models, *self._follow_controls(study))
-
     def _follow_controls(self, study: Study) -> tuple[list[str], Events, bool, Order]:
         """Bring the controls up to date, and return what they ask for."""
         names, evidence = study.table.names, study.query.given
@@ -53,15 +50,15 @@ class CompareView(View):
             renamed = {old: new for old, new in zip(self._names, names, strict=True) if old not in study.table.index}
             self._chosen[:] = [renamed.get(name, name) for name in self._chosen]
         self._names = names
-        chosen = [name for name in names if name in self._chosen] or worth_plotting(study)
+        chosen = nested(study.schema, [name for name in names if name in self._chosen]) or worth_plotting(study)
         self.variables.offer(names, chosen)
         self.given.setEnabled(bool(evidence))
         given = self.given.isChecked() and bool(evidence)
         self.given.setChecked(given)
         return chosen, evidence, given, Order(self.order.currentText())
 
-    def _request_chart(self, study: Study) -> partial[Comparison]:
-        """A query by groups is plotted as it is, unless other variables have been chosen."""
+    def request(self, study: Study) -> partial[Comparison]:
+        """Return the work that gives the plot. A query by groups is plotted, unless other variables are chosen."""
         wanted = self._follow_controls(study)
         if study.query.by and not study.query.is_blank and not self._chosen:
             self.variables.offer(study.table.names, list(study.query.listed))

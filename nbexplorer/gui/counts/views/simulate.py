@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from nbexplorer.core import labels, limits
-from nbexplorer.core.insight.compare import worth_plotting
 from nbexplorer.core.insight.histogram import curve_note
+from nbexplorer.core.insight.plotted import worth_plotting
 from nbexplorer.core.insight.simulation import Simulation, most_samples, simulate
 from nbexplorer.core.study import Study
 from nbexplorer.gui import widgets
