@@ -6,10 +6,23 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import groupby
 
+import numpy as np
+
 from nbexplorer.core import progress
 from nbexplorer.core.explain import sums
 from nbexplorer.core.explain.estimates import box_events, formula, fraction, from_the_curve
-from nbexplorer.core.explain.solution import Counted, Equation, Number, Sign, Step, Symbol, Token, equation, joined
+from nbexplorer.core.explain.solution import (
+    NEVER_FOLDED,
+    Counted,
+    Equation,
+    Number,
+    Sign,
+    Step,
+    Symbol,
+    Token,
+    equation,
+    joined,
+)
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.entries import Eliminated, Enumeration, Product, Split, Sum
 from nbexplorer.core.query.boxes import boxes_of
@@ -133,7 +146,7 @@ class Derivation:
         recipe = self._model.derive(box, self._asked)
         if isinstance(recipe, Split):
             self.is_split_by_asked |= {recipe.variable} == set(self._asked)
-            return self._split(recipe.rule, name, recipe.boxes, recipe.variable)
+            return self._split(recipe.rule, name, self._largest_first(box, recipe), recipe.variable)
         if isinstance(recipe, Enumeration):
             return self._enumeration(recipe, name)
         if isinstance(recipe, Eliminated):
@@ -141,6 +154,14 @@ class Derivation:
         if isinstance(recipe, Sum):
             return self._sum(recipe, name)
         return self._product(recipe, name)
+
+    def _largest_first(self, box: Box, split: Split) -> Sequence[Box]:
+        """The parts of the box. If some may be folded away or lumped together, those are the least probable."""
+        if len(split.boxes) <= NEVER_FOLDED:
+            return split.boxes
+        codes = np.array([min(part[split.variable]) for part in split.boxes])
+        terms = self._model.restrict([box]).probabilities([split.variable], [codes])
+        return [split.boxes[at] for at in np.argsort(-terms.numerators, kind="stable")]
 
     def _product(self, product: Product, name: Symbol) -> Worked:
         self._factors += len(product.factors)

@@ -22,6 +22,7 @@ from nbexplorer.core.table import CountTable
 
 _FOLD_LINES = 4
 _FOLD_TERMS = 8
+NEVER_FOLDED = _FOLD_LINES + 1  # lines in a step
 
 
 class Sign(StrEnum):
@@ -224,8 +225,8 @@ def _smoothed(count: Fraction, alpha: Fraction, cells: int) -> str:
 
 
 def _folded(step: Step, keep_zeros: bool) -> Step:
-    equations = [_shortened(each, keep_zeros) for each in step.equations[: _FOLD_LINES + 1]]
-    if len(step.equations) > _FOLD_LINES + 1:
+    equations = [_shortened(each, keep_zeros) for each in step.equations[:NEVER_FOLDED]]
+    if len(step.equations) > NEVER_FOLDED:
         last = _shortened(step.equations[-1], keep_zeros)  # which may be what the others lead up to
         equations[_FOLD_LINES - 1 :] = [(Gap(f"{len(step.equations) - _FOLD_LINES:,} more lines"),), last]
     return replace(step, equations=tuple(equations))

@@ -5,13 +5,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+import numpy as np
+
 from nbexplorer.core import configurations, graph, labels
 from nbexplorer.core.errors import UndefinedError
 from nbexplorer.core.explain import conclusions
 from nbexplorer.core.explain.derivation import Derivation, Worked
 from nbexplorer.core.explain.estimates import formula, fraction
 from nbexplorer.core.explain.notation import Notation, as_m_estimates, natural_notation, written_in
-from nbexplorer.core.explain.solution import Equation, Sign, Solution, Stated, Step, Symbol, equation, joined
+from nbexplorer.core.explain.solution import (
+    NEVER_FOLDED,
+    Equation,
+    Sign,
+    Solution,
+    Stated,
+    Step,
+    Symbol,
+    equation,
+    joined,
+)
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.entries import Entry
 from nbexplorer.core.query.answers import Answer, Distribution, Undefined, answer, restricted, share
@@ -182,7 +194,7 @@ def _in_one_line(both: Worked, evidence: Worked) -> Equation:
 
 
 def _targets(query: Query, result: Answer) -> tuple[list[Events], str]:
-    """The events to work out, and a note if they are not all."""
+    """The events to work out, and a note if they are not all. Of many, the most probable come first."""
     if not isinstance(result, Distribution):
         return [query.event], ""
     sizes = [len(variable) for variable in result.variables]
@@ -195,7 +207,10 @@ def _targets(query: Query, result: Answer) -> tuple[list[Events], str]:
     shown = min(count, _MOST_ROWS, max(1, 2_000 // len(query.variables)))
     if shown < count:
         note = f"{note} The other {labels.counted(count - shown, 'configuration')} are worked the same way.".strip()
-    return [_conditions(query.asked, rows.values(row)) + query.event for row in range(shown)], note
+    order = np.arange(count)
+    if not query.top and (shown < count or max(sizes) > NEVER_FOLDED):  # a ranking is in order already
+        order = np.argsort(-result.probabilities.numerators, kind="stable")
+    return [_conditions(query.asked, rows.values(row)) + query.event for row in order[:shown]], note
 
 
 def _conditions(names: Sequence[str], values: Sequence[str]) -> Events:

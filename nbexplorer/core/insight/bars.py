@@ -32,7 +32,13 @@ def groups(models: Models, query: Query, level: float | None) -> Comparison:
     rows_of = {key: {each.values(row): row for row in range(len(each))} for key, each in listed.items()}
     everything = max(rows_of.values(), key=len)
     shared = [values for values in everything if all(values in own for own in rows_of.values())]
-    shown = shared[:SHOW_ALL]
+    shown, which = shared[:SHOW_ALL], f"first {SHOW_ALL}"
+    if query.asked and len(shared) > SHOW_ALL:
+        highest = {
+            values: max(each.probabilities[rows_of[key][values]] for key, each in listed.items()) for values in shared
+        }
+        best = set(sorted(shared, key=lambda values: -highest[values])[:SHOW_ALL])
+        shown, which = [values for values in shared if values in best], f"{SHOW_ALL} most probable"
     for key, each in listed.items():
         rows = np.array([rows_of[key][values] for values in shown], dtype=int)
         columns = configurations.take(each.columns, rows)
@@ -40,7 +46,7 @@ def groups(models: Models, query: Query, level: float | None) -> Comparison:
 
     sentences = []
     if len(shown) < len(shared):
-        sentences.append(f"Showing the first {len(shown)} of {len(shared):,} rows.")
+        sentences.append(f"Showing the {which} of {len(shared):,} rows.")
     if left_out := len(everything) - len(shared):
         sentences.append(f"Left out: {labels.counted(left_out, 'row')} for which some model has no answer.")
     series = {}

@@ -11,6 +11,7 @@ from nbexplorer.core.insight.dependence import by_relevance
 from nbexplorer.core.insight.histogram import Histogram, histograms
 from nbexplorer.core.models.data import marginal
 from nbexplorer.core.query.answers import Undefined, marginals
+from nbexplorer.core.ratios import Ratios
 from nbexplorer.core.study import Study
 
 MOST_CARDS = 24
@@ -51,9 +52,10 @@ def cards(study: Study, search: str = "") -> list[Card]:
     result = []
     for place, column in enumerate(columns):
         variable, marked = study.schema.variables[column], marks(study, column)
+        defined = {key: each[place] for key, each in beliefs.items() if not isinstance(each, Undefined)}
         values = []
-        for code in _values_with_room(study, column, found[column], marked, needle):
-            own = {key: None if isinstance(each, Undefined) else each[place][code] for key, each in beliefs.items()}
+        for code in _values_with_room(study, column, found[column], marked, needle, defined):
+            own = {key: defined[key][code] if key in defined else None for key in beliefs}
             values.append(CardValue(code, variable.values[code], marked[code], own))
         role, is_numeric = role_of(study.query, variable.name), _can_be_measured(study, column)
         result.append(Card(column, variable.name, role, tuple(values), len(variable) - len(values), is_numeric))
@@ -98,14 +100,23 @@ def _with_room(study: Study, columns: list[int]) -> list[int]:
     return sorted(columns, key=lambda column: (column != class_column, column))
 
 
-def _values_with_room(study: Study, column: int, codes: list[int], marked: list[Mark], needle: str) -> list[int]:
-    """The values that get a row: those in the query or searched for, and then the most frequent."""
+def _values_with_room(
+    study: Study, column: int, codes: list[int], marked: list[Mark], needle: str, beliefs: Mapping[str, Ratios]
+) -> list[int]:
+    """The values that get a row: those in the query or searched for, each model's most probable, the most frequent.
+
+    A variable that is asked about has the chosen model's most probable values instead of the most frequent, in order.
+    """
     if len(codes) <= MOST_VALUES:
         return codes
-    values, units = study.schema.variables[column].values, marginal(study.data, [column]).tally(0)[0]
+    variable = study.schema.variables[column]
+    is_ranked = role_of(study.query, variable.name) is Role.ASK and study.model in beliefs
+    weights = beliefs[study.model].numerators if is_ranked else marginal(study.data, [column]).tally(0)[0]
+    winners = {int(own.numerators.argmax()) for own in beliefs.values()}
 
-    def priority(code: int) -> tuple[bool, int]:
-        stands_out = marked[code] not in (Mark.NONE, Mark.EXCLUDED) or values[code].casefold() == needle
-        return not stands_out, -units[code]
+    def priority(code: int) -> tuple[bool, bool, int]:
+        stands_out = marked[code] not in (Mark.NONE, Mark.EXCLUDED) or variable.values[code].casefold() == needle
+        return not stands_out, code not in winners, -weights[code]
 
-    return sorted(sorted(codes, key=priority)[:MOST_VALUES])
+    shown = sorted(sorted(codes, key=priority)[:MOST_VALUES])
+    return sorted(shown, key=lambda code: -weights[code]) if is_ranked else shown

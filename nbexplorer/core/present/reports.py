@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+import numpy as np
+
 from nbexplorer.core import configurations, labels, limits
 from nbexplorer.core.models import Models, title_of
 from nbexplorer.core.models.settings import Smoothing
@@ -17,6 +19,7 @@ from nbexplorer.core.present.formats import (
 from nbexplorer.core.present.sheet import UNDEFINED, Column, Kind, Sheet, from_rows, model_column, value_columns
 from nbexplorer.core.query.answers import Answer, Answers, Distribution, Probability, Undefined, answer_each, answers
 from nbexplorer.core.query.syntax import Query
+from nbexplorer.core.ratios import Ratios
 
 MORE_TIES = f"Others are just as probable as the last; only {limits.TIES} such ties are listed."
 _NAMED_TIES = 8
@@ -56,6 +59,15 @@ def summaries(query: Query, results: Answers, lead: str) -> dict[str, Summary]:
     listed = _distributions(results, lead)
     values = listed[0].values(listed[0].best()[0]) if listed else ()
     return {key: _summary(query, answer, values) for key, answer in results.items()}
+
+
+def most_probable_first(sheet: Sheet, lead: str) -> Sheet:
+    """A distribution's sheet in the order of the `lead` model's probabilities or, if it has none, of another's."""
+    defined = {column.key: column.cells for column in sheet.columns if isinstance(column.cells, Ratios)}
+    if not defined:
+        return sheet
+    ranking = defined.get(lead, next(iter(defined.values())))
+    return sheet.part(np.argsort(-ranking.floats(), kind="stable"), range(len(sheet.columns)))
 
 
 def summarise_each(models: Models, queries: Sequence[Query], lead: str) -> list[tuple[Query, dict[str, Summary] | str]]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QEvent, QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
@@ -24,6 +24,8 @@ _ANSWERS = Qt.ItemDataRole.UserRole  # a model's key and its answer, for each; o
 
 
 class KeptList(QListWidget):
+    lengthened = Signal()  # by a query that the user has just kept
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.setMouseTracking(True)
@@ -34,6 +36,7 @@ class KeptList(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setItemDelegate(_RowPainter(self))
         self._document, self._most_rows = document, KEPT_IN_SIGHT
+        self._awaits_row = False  # for a query just kept, which is drawn only once the worker has it
         Live(
             self,
             document,
@@ -45,8 +48,8 @@ class KeptList(QListWidget):
     def keep(self) -> None:
         study = self._document.study
         if not study.query.is_blank and study.query not in study.kept:
+            self._awaits_row = True
             self._document.apply("keep query", replace(study, kept=(*study.kept, study.query)))
-            self.scrollToBottom()
 
     def show_at_most(self, rows: int) -> None:
         """Take the height of this many queries at most, and scroll to the others."""
@@ -111,6 +114,10 @@ class KeptList(QListWidget):
                 item.setToolTip(widgets.tooltip(in_full))
         self.viewport().update()
         self.show_at_most(self._most_rows)
+        if self._awaits_row:
+            self._awaits_row = False
+            self.scrollToBottom()
+            self.lengthened.emit()
 
 
 class _RowPainter(QStyledItemDelegate):

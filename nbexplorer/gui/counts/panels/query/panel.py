@@ -13,9 +13,9 @@ from nbexplorer.core.insight.cards import MOST_VALUES
 from nbexplorer.core.models import REGISTRY
 from nbexplorer.core.models.settings import ALPHA, BETA, Smoothing
 from nbexplorer.core.present.intervals import Answered, answered, level_text
-from nbexplorer.core.present.reports import Summary
+from nbexplorer.core.present.reports import Summary, most_probable_first
 from nbexplorer.core.present.sheet import Sheet
-from nbexplorer.core.study import Task
+from nbexplorer.core.study import Study, Task
 from nbexplorer.core.uncertainty import USUAL_LEVEL
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
@@ -33,6 +33,7 @@ _HINTS = {
 }
 _LEVELS = (0.5, 0.8, 0.9, 0.95, 0.99)
 _LISTED_ROWS, _LISTED_GROUPS = 6, 10  # in sight at once, counting the heading
+_FEWEST_LISTED = 3
 _FEW_VARIABLES = 6
 _CARD_HEIGHT = 108  # of a card with two values
 
@@ -62,7 +63,8 @@ class QueryPanel(widgets.Panel):
             for smoothing in (BETA, ALPHA)
         }
         self.listing = SheetView("The whole answer", compact=True)
-        self.listing.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.listing.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
+        self.listing.setMinimumHeight(_FEWEST_LISTED * self.listing.row_height)
         self.kept = KeptList(document)
         self.kept_headings = KeptHeadings(document)
         self.keep = widgets.button("Keep this one", self.kept.keep, "link")
@@ -95,7 +97,8 @@ class QueryPanel(widgets.Panel):
         hint = widgets.holding(widgets.row(self._hint, self.top, widgets.button("Clear", clear.trigger, "link")))
         hint.setFixedHeight(25)
         kept_head = widgets.row(widgets.label("Kept queries", "section"), None, self.keep, margins=(4, 0, 0, 0))
-        foot = widgets.ScrollsDown(
+        # The list scrolls by itself, so it gives up rows before the foot has to scroll as well.
+        self._foot = foot = widgets.ScrollsDown(
             widgets.column(
                 widgets.column(self.reasons, widgets.row(*self.remedies.values(), None), spacing=0),
                 self.listing,
@@ -115,13 +118,9 @@ class QueryPanel(widgets.Panel):
         self.top.valueChanged.connect(self._set_top)
         self.line.problem_changed.connect(self._show_answers)
         self.tiles.chosen.connect(document.choose_model)
-        Live(
-            self,
-            document,
-            lambda study: partial(answered, study.models, study.query, study.model, study.interval),
-            self._receive,
-            self._receive,
-        )
+        # Queued, so that the foot is laid out with the new row first.
+        self.kept.lengthened.connect(self._show_kept, Qt.ConnectionType.QueuedConnection)
+        Live(self, document, lambda study: partial(_answer, study), self._receive, self._receive)
         document.opened.connect(self.search.clear)
         document.opened.connect(lambda: area.verticalScrollBar().setValue(0))
         document.changed.connect(self._refresh)
@@ -129,6 +128,9 @@ class QueryPanel(widgets.Panel):
     def fit_height(self) -> None:
         """In a short window the cards need the room of all but one kept query."""
         self.kept.show_at_most(1 if widgets.is_short(self) else KEPT_IN_SIGHT)
+
+    def _show_kept(self) -> None:
+        self._foot.ensureWidgetVisible(self.kept, 0, 0)
 
     def _set_task(self, task: Task) -> None:
         self._document.apply("change task", clicks.set_task(self._document.study, task))
@@ -205,6 +207,15 @@ class QueryPanel(widgets.Panel):
             most_rows = _LISTED_GROUPS if query.by and not widgets.is_short(self) else _LISTED_ROWS
             self.listing.setMaximumHeight(most_rows * self.listing.row_height)
             self.listing.show_sheet(_narrowed(found.sheet, study.model))
+
+
+def _answer(study: Study) -> Answered:
+    """Return the answer to the query. A long distribution is listed from its most probable row down."""
+    query = study.query
+    found = answered(study.models, query, study.model, study.interval)
+    if query.by or query.top or len(found.report.sheet) <= MOST_VALUES:
+        return found
+    return replace(found, report=replace(found.report, sheet=most_probable_first(found.report.sheet, study.model)))
 
 
 def _narrowed(sheet: Sheet, chosen: str) -> Sheet:
