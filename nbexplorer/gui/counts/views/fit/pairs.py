@@ -20,6 +20,7 @@ from nbexplorer.core.table import CountTable
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.views.fit.mending import HelpfulArcs
+from nbexplorer.gui.counts.views.fit.statistics import StatisticsTable
 from nbexplorer.gui.plots.heat_map import Cell, HeatMap
 from nbexplorer.gui.plots.mosaic import Mosaic
 from nbexplorer.gui.state.live import Live
@@ -40,8 +41,7 @@ class PairsPage(View):
         self._is_users_pair = self._is_users_table = False  # whether the user has chosen them
         # An item of the `within` list, or None for the class value in which the pair is most related.
         self._scope: str | None = None
-        self.statistics = SheetView("Fit statistics", compact=True)
-        self.statistics.show_every_row()
+        self.statistics = StatisticsTable()
         self.heat_map = HeatMap()
         self.mosaic = Mosaic()
         self.cross_tab = SheetView("Cross-tab", compact=True)
@@ -65,7 +65,9 @@ class PairsPage(View):
         mending.setStretchFactor(self.helpful, 1)
         mending.setAlignment(self.link, Qt.AlignmentFlag.AlignRight)
         plots = widgets.evenly(self.heat_map, self._detail)
-        layout = widgets.column(widgets.column(self.statistics, mending, spacing=3), plots, self.caption)
+        layout = widgets.column(
+            widgets.column(self.statistics, self.statistics.note, mending, spacing=3), plots, self.caption
+        )
         layout.setStretchFactor(plots, 1)
         self.setLayout(layout)
 
