@@ -34,6 +34,15 @@ def test_bic_stays_in_sight_among_long_numbers(user):
     assert not table.note.isVisible()
 
 
+def test_fit_with_no_statistics_names_the_models_of_the_open_table(user):
+    study = user.window.document.study
+    user.window.document.open(study.showing(["joint"]), "Test")
+    user.tab("Fit")
+    user.show(table_of(["A", "Class"], [(("a", "c"), 0)]))
+    rows = shown(named(user.window, "Fit statistics"))
+    assert [row[:2] for row in rows] == [["Joint", "…"], ["Independent", "…"], ["Naive Bayes", "…"]]
+
+
 @pytest.mark.parametrize("size", [(1280, 720), (960, 560)])
 def test_a_newly_kept_query_is_in_sight_under_a_list_of_groups(user, size):
     user.menu("Samples", "Berkeley admissions")

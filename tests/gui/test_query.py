@@ -147,3 +147,12 @@ def test_a_long_query_keeps_the_whole_width_of_its_line(user):
     width = user.counts.query.line.viewport().width()
     user.ask(f"P(Class | {', '.join(f'F{i} != v2' for i in range(8))}, F0 != v1, F1 != v1, F2 != v1)")
     assert user.counts.query.line.viewport().width() == width
+
+
+def test_undo_works_from_the_number_of_completions(user):
+    user.ask("top 2 P(Free, Caps)")
+    user.counts.query.top.setFocus()
+    user.press("Up")
+    assert user.line.startswith("top 3")
+    user.press("Ctrl+Z")
+    assert user.line.startswith("top 2")

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QMenu, QSizePolicy, QSpinBox, QStackedWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget
 
 from nbexplorer.core import clicks, limits
 from nbexplorer.core.insight.cards import MOST_VALUES
@@ -52,9 +52,7 @@ class QueryPanel(widgets.Panel):
         self._top_slot.addWidget(self.tiles)
         self._top_slot.addWidget(self.message)
         self._hint = widgets.Line("muted")
-        self.top = QSpinBox(minimum=1, maximum=limits.TOP, prefix="top ")
-        self.top.setKeyboardTracking(False)
-        self.top.setAccessibleName("Number of completions")
+        self.top = widgets.Spin("Number of completions", 1, limits.TOP, prefix="top ")
         self.search = widgets.Field("Search the cards", "Find a variable or value")
         self.cards = Cards(document, self.search)
         self.reasons = widgets.Paragraph("note", most_lines=8, most_lines_if_short=4)

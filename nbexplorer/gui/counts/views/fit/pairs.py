@@ -149,7 +149,7 @@ class PairsPage(View):
         self.offer("statistics", goodness.caption(results), TableExport.of("Fit Statistics", goodness.sheet(results)))
 
     def _no_statistics(self, reason: str) -> None:
-        self.statistics.dim()
+        self.statistics.dim_models(self._document.study.models)
         self.offer("statistics", reason)
 
     def _request_dependence(self, study: Study) -> partial[Dependence]:
