@@ -14,6 +14,11 @@ def app(qapp):
     return qapp
 
 
+def _is_qts_own(widget):
+    """Qt keeps its tooltip and, in version 6.8, a hidden widget that stands for the desktop."""
+    return widget.inherits("QTipLabel") or widget.windowType().name == "Desktop"
+
+
 @pytest.fixture
 def open_window(app, qtbot, tmp_path, monkeypatch):
     """Opens windows that share fresh settings, and afterwards checks that they leave no widget behind."""
@@ -36,7 +41,7 @@ def open_window(app, qtbot, tmp_path, monkeypatch):
         user.window.shut_down()
         user.window.deleteLater()
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    left = [widget for widget in set(QApplication.allWidgets()) - before if not widget.inherits("QTipLabel")]
+    left = [widget for widget in set(QApplication.allWidgets()) - before if not _is_qts_own(widget)]
     assert not [(widget.metaObject().className(), widget.objectName(), widget.parent()) for widget in left]
 
 
