@@ -26,13 +26,17 @@ def number(keys: Array) -> tuple[Array, Array]:
 def ranks(keys: Array) -> tuple[Array, int]:
     """Each key's place among the distinct keys, and how many those are. `np.unique` needs twice the memory."""
     order = np.argsort(keys)
-    ordered = keys[order]
-    is_new = np.ones(len(keys), dtype=bool)
-    is_new[1:] = ordered[1:] != ordered[:-1]
-    del ordered
+    is_new = starts_a_run(keys[order])
     places = np.empty(len(keys), dtype=_ROW)
     places[order] = np.cumsum(is_new, dtype=_ROW) - 1
     return places, int(np.count_nonzero(is_new))
+
+
+def starts_a_run(ordered: Array) -> Array:
+    """Which of some sorted keys differ from the one before."""
+    is_new = np.ones(len(ordered), dtype=bool)
+    is_new[1:] = ordered[1:] != ordered[:-1]
+    return is_new
 
 
 def hashes(columns: Sequence[Array]) -> Array:
@@ -73,4 +77,4 @@ def _first_in_same_slot(slots: Array, size: int) -> Array:
 
 def _repeated(keys: Array) -> Array:
     ordered = np.sort(keys)
-    return np.asarray(ordered[1:][ordered[1:] == ordered[:-1]])
+    return np.asarray(ordered[~starts_a_run(ordered)])

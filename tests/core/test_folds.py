@@ -93,7 +93,7 @@ def test_small_blocks_give_the_same_scores(monkeypatch):
         return [last.log_loss, *last.confusion.flat, *np.ravel(last.calibration(0)), gap.low, gap.p_value, *cases]
 
     whole = scores()
-    monkeypatch.setattr("nbexplorer.core.insight.metrics._BLOCK_CELLS", 21)
+    monkeypatch.setattr("nbexplorer.core.blocks._CELLS", 21)
     assert scores() == pytest.approx(whole)
 
 
@@ -103,7 +103,7 @@ def many_classes():
 
 @pytest.mark.parametrize("work", [cross_validate, lambda models: predictions(models, models.table.columns)])
 def test_little_memory_is_needed_beyond_the_probabilities(work, monkeypatch):
-    monkeypatch.setattr("nbexplorer.core.insight.metrics._BLOCK_CELLS", 20_000)
+    monkeypatch.setattr("nbexplorer.core.blocks._CELLS", 20_000)
     monkeypatch.setattr("nbexplorer.core.numbering._HASH_BITS", 16)
     models = fit(many_classes(), Settings())
     work(models)  # which imports what it needs

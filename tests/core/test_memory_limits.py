@@ -74,7 +74,7 @@ def test_the_joint_ranks_in_blocks(monkeypatch):
 def test_a_network_draws_the_same_sample_in_blocks(monkeypatch):
     network, given = fit(TABLE, Settings(learn="tan"))["network"], parse_events("F3=v1", TABLE)
     at_once = draw_sample(network, 500, 0, given)
-    monkeypatch.setattr("nbexplorer.core.models.inference.within.BLOCK_CELLS", 300)
+    monkeypatch.setattr("nbexplorer.core.blocks._CELLS", 300)
     assert np.array_equal(draw_sample(network, 500, 0, given).columns, at_once.columns)
 
 

@@ -282,8 +282,7 @@ def test_working_in_blocks_changes_no_number(monkeypatch, learner):
         return held_out.logs, fit(corpus, PLAIN, learner).weight_gaps(1)
 
     whole = numbers()
-    for module in ("bayes", "classifier", "descent", "matrices"):
-        monkeypatch.setattr(f"nbexplorer.core.text.{module}.BLOCK_CELLS", 40)
+    monkeypatch.setattr("nbexplorer.core.blocks._CELLS", 40)
     monkeypatch.setattr("nbexplorer.core.text.descent._SMALL_BATCH", 0)
     for in_blocks, at_once in zip(numbers(), whole, strict=True):
         np.testing.assert_allclose(in_blocks, at_once, rtol=1e-12)

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from nbexplorer.core import limits
+from nbexplorer.core.blocks import blocks
 from nbexplorer.core.costs import Costs
-from nbexplorer.core.insight.metrics import TIE, Predictions, blocks, winners
+from nbexplorer.core.insight.metrics import TIE, Predictions, winners
 from nbexplorer.core.present.sheet import Column, Kind, Sheet
 from nbexplorer.core.ratios import Array
 
@@ -34,7 +35,7 @@ def choices(logs: Array, classes: Sequence[str], costs: Costs | None, threshold:
 
 def _cheapest(logs: Array, costs: Array) -> Array:
     chosen = np.empty_like(logs, dtype=bool)
-    for block in blocks(logs):
+    for block in blocks(*logs.shape):
         expected = np.exp(logs[block]) @ costs
         chosen[block] = expected <= expected.min(axis=1, keepdims=True) * (1 + TIE)
     return chosen

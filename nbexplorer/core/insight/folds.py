@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbexplorer.core import configurations, limits, progress
+from nbexplorer.core import configurations, limits, numbering, progress
 from nbexplorer.core.configurations import ABSENT, CODE
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.table import CountTable
@@ -93,7 +93,7 @@ def _in_order(table: CountTable, keep_numbers: bool) -> CountTable:
     ranks += [np.unique(table.numbers[column], return_inverse=True)[1] for column in measured]
     keys = configurations.packed(ranks, [*(table.sizes[column] for column in by_name), *[len(table)] * len(measured)])
     order = np.argsort(keys)
-    starts = np.flatnonzero(np.diff(keys[order], prepend=keys.min(initial=0) - 1))
+    starts = np.flatnonzero(numbering.starts_a_run(keys[order]))
     return replace(table.take(order[starts]), units=np.add.reduceat(table.units[order], starts))
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from nbexplorer.core import configurations, labels
 from nbexplorer.core.bins import float_text
+from nbexplorer.core.blocks import blocks
 from nbexplorer.core.configurations import ABSENT
-from nbexplorer.core.insight.metrics import blocks
 from nbexplorer.core.insight.validation import Validation
 from nbexplorer.core.models import title_of
 from nbexplorer.core.models.naive_bayes import NaiveBayes
@@ -54,7 +54,7 @@ def in_cell(found: Validation, key: str, actual: int, said: int) -> tuple[CountT
     """The rows behind one cell of a confusion matrix, the most frequent first."""
     each = found.predictions[key]
     weights = np.zeros(len(found.table))
-    for block in blocks(each.logs):
+    for block in blocks(*each.logs.shape):
         some = each.take(block)
         np.add.at(weights, found.rows[block], np.where(some.actual == actual, some.shares(said) * some.weights, 0))
     rows = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]

@@ -7,16 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
+from nbexplorer.core.blocks import blocks
 from nbexplorer.core.ratios import Array
 
 TIE = 1e-9  # in log probability: closer than this is rounding, not a preference
-_BLOCK_CELLS = 2_000_000  # cases times classes
-
-
-def blocks(logs: Array) -> Iterator[slice]:
-    """The rows, so few at a time that working on them needs little more memory."""
-    size = max(1, _BLOCK_CELLS // logs.shape[1])
-    return (slice(start, start + size) for start in range(0, len(logs), size))
 
 
 def log_posteriors(scores: Array) -> Array:
@@ -127,7 +121,7 @@ class Predictions:
         return Predictions(self.actual[cases], self.weights[cases], self.logs[cases], chosen)
 
     def in_blocks(self) -> Iterator["Predictions"]:
-        return map(self.take, blocks(self.logs))
+        return map(self.take, blocks(*self.logs.shape))
 
     def prepare(self) -> None:
         """Work out now, on this thread, what every view will ask for."""

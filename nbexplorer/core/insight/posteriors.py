@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from nbexplorer.core import configurations, limits
-from nbexplorer.core.insight.metrics import Predictions, blocks, log_posteriors
+from nbexplorer.core.blocks import blocks
+from nbexplorer.core.insight.metrics import Predictions, log_posteriors
 from nbexplorer.core.models import Model, Models
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.table import CountTable, Numbers
@@ -36,7 +37,7 @@ def room_for(cases: int, classes: int) -> Array:
 
 def fill(logs: Array, model: Model, target: int, columns: Sequence[Array], numbers: Numbers) -> None:
     """Write the model's log posteriors of the target into `logs`, a block of cases at a time."""
-    for block in blocks(logs):
+    for block in blocks(*logs.shape):
         some_numbers = {column: own[block] for column, own in numbers.items()}
         logs[block] = model.log_scores(target, configurations.take(columns, block), some_numbers)
         logs[block] = log_posteriors(logs[block])

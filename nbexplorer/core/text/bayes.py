@@ -8,8 +8,9 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from nbexplorer.core.blocks import blocks, rows_per_block
 from nbexplorer.core.ratios import Array
-from nbexplorer.core.text.matrices import BLOCK_CELLS, Matrix, in_blocks, present
+from nbexplorer.core.text.matrices import Matrix, in_blocks, present
 from nbexplorer.core.text.settings import BERNOULLI, MULTINOMIAL
 
 
@@ -64,10 +65,9 @@ class NaiveBayes(ABC):
     def scores(self, x: Matrix) -> Array:
         """log P(class) + log P(document | class)."""
         classes, log_priors = len(self.documents), _log_ratio(self.documents, self.documents.sum())
-        scores, width = np.empty((x.shape[0], classes)), max(1, BLOCK_CELLS // max(1, len(self.counts)))
-        for first in range(0, classes, width):
-            labels = slice(first, first + width)
-            model = self if width >= classes else self._of(labels)
+        scores, is_one_block = np.empty((x.shape[0], classes)), classes <= rows_per_block(len(self.counts))
+        for labels in blocks(classes, len(self.counts)):
+            model = self if is_one_block else self._of(labels)
             for rows, some in in_blocks(x, len(model.documents)):
                 scores[rows, labels] = log_priors[labels] + model.log_likelihoods(some)
         return scores

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nbexplorer.core import limits
+from nbexplorer.core.blocks import blocks
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.insight.decisions import choices
 from nbexplorer.core.ratios import Array
@@ -13,7 +14,7 @@ from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.dataset import Dataset, dataset
 from nbexplorer.core.text.descent import train
 from nbexplorer.core.text.linear import Linear
-from nbexplorer.core.text.matrices import BLOCK_CELLS, Matrix, class_counts
+from nbexplorer.core.text.matrices import Matrix, class_counts
 from nbexplorer.core.text.settings import Learner, Training, WordOptions
 
 Model = NaiveBayes | Linear
@@ -58,8 +59,7 @@ class Classifier:
         gaps, classes = np.zeros(len(self.data.words)), len(self.data.classes)
         if classes == 1:
             return gaps
-        for start in range(0, len(gaps), BLOCK_CELLS // classes):
-            words = slice(start, start + BLOCK_CELLS // classes)
+        for words in blocks(len(gaps), classes):
             weights = self.model.word_weights(words)
             gaps[words] = difference(weights[:, label], np.delete(weights, label, axis=1).max(axis=1))
         return gaps

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbexplorer.core import progress
+from nbexplorer.core import numbering, progress
+from nbexplorer.core.blocks import rows_per_block
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.present.formats import number_text
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.text.linear import Linear, gradient
-from nbexplorer.core.text.matrices import BLOCK_CELLS, Matrix, SmallMatrix, matrix, unit_length
+from nbexplorer.core.text.matrices import Matrix, SmallMatrix, matrix, unit_length
 from nbexplorer.core.text.settings import Training
 
 # Training has diverged if an epoch ends with this many times the starting loss. Early epochs may overshoot.
@@ -56,7 +57,7 @@ class GradientDescent:
         self._random = np.random.default_rng(training.seed)
         self._places = np.zeros(x.shape[1], dtype=np.intp)  # of each word among those of a batch
         # Documents are fetched a run of batches at a time, which is quicker than one and takes less room than all.
-        self._run_length = self.batch_size * max(1, BLOCK_CELLS * self.epoch_steps // max(1, x.nnz))
+        self._run_length = self.batch_size * rows_per_block(x.nnz, self.epoch_steps)
         self._first_loss = self.model().loss(x, y)
 
     def model(self) -> Linear:
@@ -105,9 +106,7 @@ class GradientDescent:
     def _renumbered(self, columns: Array) -> tuple[Array, Array]:
         """The distinct columns in order, and the place of each column among them. Quicker than `np.unique`."""
         ordered = np.sort(columns)
-        is_new = np.ones(len(ordered), dtype=bool)
-        is_new[1:] = ordered[1:] != ordered[:-1]
-        distinct = ordered[is_new].astype(np.intp)
+        distinct = ordered[numbering.starts_a_run(ordered)].astype(np.intp)
         self._places[distinct] = np.arange(len(distinct))
         return distinct, self._places.take(columns)
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
+from nbexplorer.core.blocks import rows_per_block
 from nbexplorer.core.ratios import Array
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 Matrix: TypeAlias = "csr_array[np.float64, tuple[int, int]]"
-BLOCK_CELLS = 2_000_000  # worked on at once, where all at once would need several copies of a large array
 
 
 def matrix(values: Array, columns: Array, starts: Array, width: int) -> Matrix:
@@ -37,7 +37,7 @@ def unit_length(x: Matrix) -> Matrix:
 def in_blocks(x: Matrix, classes: int) -> Iterator[tuple[slice, Matrix]]:
     """Runs of documents that have few enough entries and scores between them, with their matrices."""
     documents = x.shape[0]
-    size = max(1, BLOCK_CELLS * documents // (1 + x.nnz + documents * classes))
+    size = rows_per_block(1 + x.nnz + documents * classes, documents)
     if size >= documents:
         yield slice(None), x
         return

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nbexplorer.core import labels, progress
+from nbexplorer.core.blocks import blocks
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.insight import decisions, differences
-from nbexplorer.core.insight.metrics import Predictions, blocks, log_posteriors
+from nbexplorer.core.insight.metrics import Predictions, log_posteriors
 from nbexplorer.core.present.sheet import UNDEFINED, Column, Kind, Sheet, from_rows
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.text.bayes import MODELS
@@ -47,7 +48,7 @@ def mislabel(y: Array, classes: int, trial: Trial) -> Array:
 
 def predictions(scores: Array, y: Array) -> Predictions:
     """The predictions that follow from the scores, which are overwritten by their log posteriors."""
-    for block in blocks(scores):
+    for block in blocks(*scores.shape):
         scores[block] = log_posteriors(scores[block])
     return Predictions(y, np.ones(len(y)), scores)
 

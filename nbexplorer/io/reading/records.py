@@ -25,9 +25,6 @@ class Records:
     lines: Array
     notices: list[Notice]
 
-    def __len__(self) -> int:
-        return len(self.lines)
-
 
 def read_records(source: Source, options: ReadOptions = GUESS) -> Records:
     """The data rows in order, as cleaned text."""

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from nbexplorer.core import configurations, graph, limits, progress
+from nbexplorer.core.blocks import blocks
 from nbexplorer.core.errors import LimitError
 from nbexplorer.core.models.inference import ordering
 from nbexplorer.core.models.inference.arithmetic import FLOATS, INTEGERS, LOGARITHMS, Arithmetic, ratios_from_logs
@@ -19,7 +20,6 @@ from nbexplorer.core.schema import Box, Schema
 
 _EXACT_VARIABLES, _EXACT_CELLS = 30, 10_000  # up to these, fractions are quick enough for a click
 _TREE_CELLS = 20_000_000  # past this, each belief is summed on its own, over just the variables that it needs
-BLOCK_CELLS = 2_000_000  # of one factor, when many rows are worked out at once
 
 
 class Engine:
@@ -92,12 +92,11 @@ class Engine:
         scopes = ([variable for variable in factor.variables if variable not in columns] for factor in factors)
         plan = ordering.plan(scopes, self.schema.sizes, kept)
         result = np.empty((rows, *(self.schema.sizes[variable] for variable in kept)), arithmetic.dtype)
-        block = max(1, BLOCK_CELLS // max(plan.widest, len(factors) * max(result.shape[1:], default=1)))
-        for start in range(0, rows, block):
+        for block in blocks(rows, max(plan.widest, len(factors) * max(result.shape[1:], default=1))):
             progress.report()
-            some = {variable: column[start : start + block] for variable, column in columns.items()}
+            some = {variable: column[block] for variable, column in columns.items()}
             left = Elimination([factor.for_rows(some) for factor in factors], plan.order, arithmetic).remaining()
-            result[start : start + block] = multiply(left, arithmetic).spread_over([ROW, *kept])
+            result[block] = multiply(left, arithmetic).spread_over([ROW, *kept])
         return result
 
     def ratios(self, values: Array, relevant: Sequence[int]) -> Ratios:

@@ -8,11 +8,12 @@ from functools import cached_property
 import numpy as np
 
 from nbexplorer.core import graph, progress
+from nbexplorer.core.blocks import blocks
 from nbexplorer.core.configurations import CODE
 from nbexplorer.core.models.inference import ordering
 from nbexplorer.core.models.inference.arithmetic import LOGARITHMS, ratios_from_logs
 from nbexplorer.core.models.inference.elimination import Elimination
-from nbexplorer.core.models.inference.engine import BLOCK_CELLS, Engine
+from nbexplorer.core.models.inference.engine import Engine
 from nbexplorer.core.models.inference.factor import Factor, multiply
 from nbexplorer.core.models.inference.most_probable import most_probable
 from nbexplorer.core.models.restriction import Restriction, draw
@@ -143,9 +144,7 @@ class NetworkWithin(Restriction):
 def _draw_from(logs: Factor, drawn: Mapping[int, Array], size: int, random: np.random.Generator) -> Array:
     """For each of `size` cases, a code of the one variable of the factor that has not been drawn yet."""
     shares, codes = random.random((size, 1)), np.empty(size, dtype=CODE)
-    block = max(1, BLOCK_CELLS // max(logs.values.shape))
-    for start in range(0, size, block):
-        rows = slice(start, start + block)
+    for rows in blocks(size, max(logs.values.shape)):
         own = logs.for_rows({each: drawn[each][rows] for each in logs.variables if each in drawn}).values
         cumulative = np.exp(own - own.max(axis=-1, keepdims=True)).cumsum(axis=-1)
         codes[rows] = (cumulative <= shares[rows] * cumulative[..., -1:]).sum(axis=-1)
