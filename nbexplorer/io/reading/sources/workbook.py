@@ -47,12 +47,16 @@ def open_workbook(path: Path, options: ReadOptions) -> Content:
         facts = inspect_sheets(path)
     with _damage_reported(path), CalamineWorkbook.from_path(path) as book:
         names = _visible_first(book)
-        sheet = _first_table(book, names if options.sheet is None else [_find_sheet(options.sheet, names)])
+        wanted = names if options.sheet is None else [_find_sheet(options.sheet, names)]
+        has_merges = not is_open_document(path)  # calamine finds no merged cells in those
+        sheet = _first_table(book, wanted, has_merges)
     notices = []
     if options.sheet is None and len(names) > 1:
         others = labels.listing([f"“{name}”" for name in names if name != sheet.name])
         notices.append(Notice(f"Read the sheet “{sheet.name}”, not {others}.", "--sheet S"))
     sheet_facts = facts.get(sheet.name, SheetFacts())
+    if has_merges:
+        sheet_facts.merged = [(top, column, bottom) for (top, column), (bottom, _) in sheet.merged_cell_ranges]
     lines = islice(_lines(sheet, sheet_facts, options.decimal), options.skip, None)
     with _damage_reported(path):
         head = list(islice(lines, SAMPLE))
@@ -87,13 +91,13 @@ def _visible_first(book: CalamineWorkbook) -> list[str]:
     return [sheet.name for sheet in sheets]
 
 
-def _first_table(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
+def _first_table(book: CalamineWorkbook, names: list[str], has_merges: bool) -> CalamineSheet:
     """The first of these sheets with two rows and two columns. A sheet of notes has one column or none."""
     for name in names:
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
         if min(sheet.width, sheet.height) > 1:
             return sheet
-    return book.get_sheet_by_name(names[0])
+    return book.get_sheet_by_name(names[0], load_merged_cells=has_merges)
 
 
 def _find_sheet(wanted: str, names: list[str]) -> str:
@@ -108,7 +112,6 @@ def _lines(sheet: CalamineSheet, facts: SheetFacts, decimal: str | None) -> Iter
     if sheet.start is None:
         return
     spans = {(top, at): bottom for top, at, bottom in facts.merged}
-    spans |= {corner: bottom for corner, (bottom, _) in sheet.merged_cell_ranges or ()}
     merges, errors = _by_row(spans, sheet), _by_row(facts.errors, sheet)
     running: dict[int, tuple[int, str]] = {}
     for row, values in enumerate(sheet.iter_rows()):
