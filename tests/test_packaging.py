@@ -4,21 +4,66 @@ import doctest
 import re
 import shlex
 import tomllib
+import warnings
+from contextlib import suppress
+from importlib import metadata
+from itertools import chain
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.version import Version
 
+from nbexplorer import ReadingNotice
 from nbexplorer.cli import main
 from nbexplorer.core import limits
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+PROJECT = SETTINGS["project"]
 
 
 def test_every_package_is_listed():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]["packages"]
+    listed = SETTINGS["tool"]["setuptools"]["packages"]
     found = {".".join(path.parent.relative_to(ROOT).parts) for path in (ROOT / "nbexplorer").rglob("*.py")}
     assert set(listed) == found | {"nbexplorer.assets", "nbexplorer.sample_datasets"}
+
+
+def caps_of(requirement):
+    return [Version(each.version) for each in requirement.specifier if each.operator == "<"]
+
+
+def test_every_requirement_is_capped():
+    extras = PROJECT["optional-dependencies"].values()
+    listed = chain(SETTINGS["build-system"]["requires"], PROJECT["dependencies"], *extras)
+    assert [text for text in listed if not caps_of(Requirement(text))] == []
+
+
+def test_a_library_at_0_x_is_capped_at_a_minor_version():
+    listed = map(Requirement, PROJECT["dependencies"] + PROJECT["optional-dependencies"]["test"])
+    young = [each for each in listed if metadata.version(each.name).startswith("0.")]
+    assert [each.name for each in young if caps_of(each)[0].major > 0] == []
+
+
+@pytest.mark.filterwarnings("always", *SETTINGS["tool"]["pytest"]["ini_options"]["filterwarnings"])
+@pytest.mark.parametrize(
+    ("category", "module", "fails"),
+    [
+        (ReadingNotice, "tests.test_api", True),
+        (RuntimeWarning, "nbexplorer.core.table", True),
+        (RuntimeWarning, "numpy._core.fromnumeric", True),
+        (ResourceWarning, "nbexplorer.io.files", True),
+        (DeprecationWarning, "nbexplorer.io.files", False),
+        (FutureWarning, "nbexplorer.io.files", False),
+        (UserWarning, "nbexplorer.io.files", False),
+        (RuntimeWarning, "statsmodels.base.model", False),
+    ],
+)
+def test_only_the_projects_own_warnings_fail_a_test(category, module, fails):
+    with warnings.catch_warnings(record=True) as shown, suppress(category):
+        warnings.warn_explicit("Look out", category, "file.py", 1, module)
+    assert len(shown) == (0 if fails else 1)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -34,6 +34,13 @@ jobs:
       - uses: ./.github/actions/prepare
       - run: .ci/lowest
 
+  strict:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/prepare
+      - run: .ci/strict
+
   bundle:
     strategy:
       fail-fast: false
