@@ -10,7 +10,7 @@ import pytest
 from nbexplorer.core import graph
 from nbexplorer.core.insight import layout, paths
 from nbexplorer.core.query.parser import parse
-from nbexplorer.core.query.syntax import Condition, Or
+from nbexplorer.core.query.syntax import Condition, Or, Query
 from tests.networks import BURGLARY, distribution_of, random_network
 
 
@@ -44,7 +44,7 @@ def test_the_graph_says_independent_just_when_the_distribution_is(seed):
     ):
         within = {x: p for x, p in distribution.items() if holds(x)}
         for first, second in itertools.combinations(set(range(6)) - set(set_aside), 2):
-            found = paths.connection(network, network.parents, given, first, second)
+            found = paths.connection(network, network.parents, Query(given=given), first, second)
             assert found.is_independent == are_independent(within, first, second), found.sentence
             assert all(source in network.parents[target] for source, target in found.arcs)
             assert len(set(found.arcs)) == len(found.arcs)
@@ -57,6 +57,10 @@ def test_the_graph_says_independent_just_when_the_distribution_is(seed):
         ("P(B | A=y)", "BE", "the path B → A ← E is open, because A is given.", None),
         ("P(B | J=y)", "BE", "the path B → A ← E is open, because a descendant of A is given.", None),
         ("P(B | A=y)", "JM", "J ← A → M is blocked, because A is given.", 2),
+        ("P(B | E, A)", "BE", "the path B → A ← E is open, because A is given.", None),
+        ("P(B | J)", "BE", "the path B → A ← E is open, because a descendant of A is given.", None),
+        ("P(B | A)", "JM", "given the evidence: no path is open. J ← A → M is blocked, because A is given.", 2),
+        ("P(B | A, J)", "BJ", "other evidence: no path is open. B → A → J is blocked, because A is given.", 2),
         ("P(B)", "MB", "the path M ← A ← B is open.", None),
         ("P(B | A=y, E=y)", "BE", "the path B → A ← E is open, because A is given.", None),
         ("P(B | A=y, J=y)", "BJ", "other evidence: no path is open. B → A → J is blocked, because A is given.", 2),
@@ -64,8 +68,9 @@ def test_the_graph_says_independent_just_when_the_distribution_is(seed):
     ],
 )
 def test_the_sentence_names_the_path_and_the_reason(query, pair, ending, blocked_at):
-    given = parse(query, BURGLARY).given
-    found = paths.connection(BURGLARY, BURGLARY.parents, given, *(BURGLARY.index[name] for name in pair))
+    found = paths.connection(
+        BURGLARY, BURGLARY.parents, parse(query, BURGLARY), *(BURGLARY.index[name] for name in pair)
+    )
     assert found.sentence.endswith(ending)
     assert found.blocked_at == blocked_at
 

@@ -144,6 +144,13 @@ def test_leaving_finds_the_window_as_it_was(user, key):
     assert user.rows[0] == "Y Y Y 7"
 
 
+def test_the_graph_shades_a_variable_that_is_given_without_a_value(user):
+    user.menu("Samples", samples()["alarm"].title)
+    user.ask("P(Burglary | Alarm, Earthquake=yes)")
+    room = Room(user)
+    assert set(room.slide.lesson.graph._given) == {"Alarm", "Earthquake"}
+
+
 def test_a_network_lights_its_given_entries_and_has_a_graph(user):
     user.menu("Samples", samples()["alarm"].title)
     room = Room(user)

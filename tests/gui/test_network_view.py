@@ -268,6 +268,13 @@ def test_explaining_away(alarm):
     assert alarm.node("E").describe() == "E, given\ny: 1\nn: 0"
 
 
+def test_a_variable_that_is_given_without_a_value_is_given(alarm):
+    alarm.ask("P(B | E, A)")
+    assert alarm.view.caption.text().endswith("is open, because A is given. The bars pool the groups of E and A.")
+    assert not alarm.node("A").is_blocker
+    assert named(alarm.window, "Model graph").shaded == {1, 2}
+
+
 def test_the_path_is_between_any_two_variables(alarm):
     alarm.click_at(alarm.head("M"))
     assert "B → A → M is open" in alarm.view.caption.text()

@@ -8,7 +8,7 @@ from itertools import pairwise
 from nbexplorer.core import graph, labels
 from nbexplorer.core.graph import Parents
 from nbexplorer.core.query.boxes import boxes_of
-from nbexplorer.core.query.syntax import Events, variables_in
+from nbexplorer.core.query.syntax import Events, Query, variables_in
 from nbexplorer.core.schema import Schema
 
 _LONGEST_WRITTEN = 7  # variables of a path that a sentence names
@@ -22,19 +22,25 @@ class Connection:
     sentence: str
 
 
-def connection(schema: Schema, parents: Parents, given: Events, first: int, second: int) -> Connection:
-    """How the graph relates two different variables, given the evidence.
+def given_variables(query: Query) -> list[str]:
+    """The variables after the bar. One that has no value there is given too: each of its values in turn."""
+    return list(dict.fromkeys([*query.by, *variables_in(query.given)]))
+
+
+def connection(schema: Schema, parents: Parents, query: Query, first: int, second: int) -> Connection:
+    """How the graph relates two different variables, given the query's evidence.
 
     Evidence on just one of the two is set aside, since the question is whether that evidence tells about the other.
     """
     ends = [schema.names[first]], [schema.names[second]]
-    others = tuple(event for event in given if variables_in([event]) not in ends)
-    known = _GraphWithEvidence(schema, parents, others)
+    others = tuple(event for event in query.given if variables_in([event]) not in ends)
+    by = tuple(name for name in query.by if [name] not in ends)
+    known = _GraphWithEvidence(schema, parents, others, by)
     names = known.names
     pair = f"{names[first]} and {names[second]}"
     independent = f"{pair} are independent"
-    if others:
-        independent += " given the evidence" if others == given else " given the other evidence"
+    if others or by:
+        independent += " given the evidence" if (others, by) == (query.given, query.by) else " given the other evidence"
     for end in (first, second):
         if end in known.observed:
             return Connection(True, (), None, f"{independent}, because {names[end]} is itself given.")
@@ -62,18 +68,19 @@ def partner(parents: Parents, variable: int) -> int:
 
 
 class _GraphWithEvidence:
-    """Only a variable with one value left is observed, and can block a path.
+    """Only a variable with one value left, or one whose values are taken in turn, is observed and can block a path.
 
     Any looser evidence, such as “A≠a” or “A=a or B=b”, is added as an observed child of the variables that it names.
     """
 
-    def __init__(self, schema: Schema, parents: Parents, given: Events) -> None:
+    def __init__(self, schema: Schema, parents: Parents, given: Events, by: Sequence[str]) -> None:
         self.names, self.parents, self._variables = list(schema.names), list(parents), len(parents)
         boxes = boxes_of(given, schema)
         named = [schema.index[name] for name in variables_in(given)]
         self.observed = {
             column for column in named if len({code for box in boxes for code in schema.allowed(box, column)}) <= 1
         }
+        self.observed.update(schema.index[name] for name in by)
         self._named = set(named)
         for event in given:
             if loose := [

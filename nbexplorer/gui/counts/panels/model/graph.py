@@ -7,9 +7,8 @@ from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPainterPath, QP
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nbexplorer.core import arc_edits, labels
-from nbexplorer.core.insight import layout
+from nbexplorer.core.insight import layout, paths
 from nbexplorer.core.models.network import Network
-from nbexplorer.core.query.syntax import variables_in
 from nbexplorer.core.study import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.panels.model import miniature
@@ -36,7 +35,7 @@ class Graph(QWidget):
 
     def show_study(self, study: Study) -> None:
         table, model = study.schema, study.chosen_model
-        given = variables_in(study.query.given)
+        given = paths.given_variables(study.query)
         network = arc_edits.parents_in(study) if study.has_network else None
         wanted = table.names, study.class_name, model.key, given, network, study.settings.features
         if self._shown == wanted:

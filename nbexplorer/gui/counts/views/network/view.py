@@ -8,7 +8,7 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from nbexplorer.core import arc_edits, clicks, learning, limits
+from nbexplorer.core import arc_edits, clicks, labels, learning, limits
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.graph import Arc
 from nbexplorer.core.insight import layout, network_summary, paths
@@ -31,6 +31,7 @@ from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
 
 _GRAPH, _FREQUENCIES = "Graph", "Out of 10,000"
+_PARTS = "beliefs", "path", "groups", "arcs"  # of the graph's caption, in order
 _FEW_VARIABLES = 8  # more than this need the worked solution's room, and a field to find one
 _TOO_LARGE = (
     f"This network is too large to draw: the limit is {limits.DRAWN_VARIABLES:,} variables "
@@ -58,7 +59,7 @@ class _Hint(widgets.Line):
 
 class NetworkView(View):
     def __init__(self, document: Document) -> None:
-        super().__init__("beliefs", "path", "arcs")
+        super().__init__(*_PARTS)
         self._document = document
         self._shown: Study | None = None
         self._frequencies_caption = ""
@@ -156,7 +157,7 @@ class NetworkView(View):
         self.arrange.setEnabled(False)
         self.search.hide()
         self.hint.offer("")
-        for part in ("beliefs", "path", "arcs"):
+        for part in _PARTS:
             self.offer(part, "")
 
     def _describe_frequencies(self, caption: str) -> None:
@@ -188,6 +189,8 @@ class NetworkView(View):
         self.search.setVisible(len(parents) > _FEW_VARIABLES)
         self._show_arc_buttons()
         self._show_path()
+        groups = study.query.by
+        self.offer("groups", f"The bars pool the groups of {labels.listing(groups)}." if groups else "")
         self._stack.setCurrentWidget(self._graph_page)
 
     def _draw(self, study: Study, parents: arc_edits.Graph) -> None:
@@ -232,7 +235,7 @@ class NetworkView(View):
         found, sentence = None, "Choose two different variables to see the path between them."
         if first != second:
             try:
-                found = paths.connection(schema, parents, study.query.given, first, second)
+                found = paths.connection(schema, parents, study.query, first, second)
                 sentence = found.sentence
             except InputError:  # the beliefs fail too, and say why
                 sentence = ""
