@@ -11,7 +11,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from nbexplorer.core import configurations, labels, limits, measurements, progress
+from nbexplorer.core import configurations, labels, limits, measurements, progress, spellings
 from nbexplorer.core.configurations import ABSENT, CODE
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.numbers import parse_count
@@ -47,7 +47,7 @@ def new_table(variables: Sequence[Variable]) -> CountTable:
 
 def set_cells(table: CountTable, rows: Sequence[int], texts: dict[int, Sequence[str]]) -> CountTable:
     """Type each column's texts into these rows. Counts are the last column; rows past the end are added."""
-    extra = max(rows) + 1 - len(table)
+    before, extra = table, max(rows) + 1 - len(table)
     if extra > 0:
         if not texts.keys() >= set(range(len(table.variables))):
             raise InputError(f"The pasted cells need {labels.counted(extra, 'more row')}. Add rows first.")
@@ -57,7 +57,9 @@ def set_cells(table: CountTable, rows: Sequence[int], texts: dict[int, Sequence[
             table = _set_counts(table, rows, entries)
         else:
             table = _set_values(table, rows, column, entries)
-    return _without_unlisted_values(table, [column for column in texts if column < len(table.variables)])
+    columns = [column for column in texts if column < len(table.variables)]
+    table = _without_unlisted_values(table, columns)
+    return _remembering_renames(before, table, columns[0]) if len(texts) == len(columns) == 1 else table
 
 
 def paste(table: CountTable, rows: Sequence[int], columns: Sequence[int], block: Sequence[Sequence[str]]) -> CountTable:
@@ -136,7 +138,7 @@ def remove_variable(table: CountTable, column: int) -> CountTable:
 def rename_variable(table: CountTable, column: int, name: str) -> CountTable:
     variable = table.variables[column]
     name = labels.checked(name, "variable", set(table.names) - {variable.name})
-    return table.with_variable(column, replace(variable, name=name, former_name=variable.former_name or variable.name))
+    return table.with_variable(column, spellings.with_name(table, column, name))
 
 
 def add_value(table: CountTable, column: int, value: str) -> CountTable:
@@ -149,7 +151,7 @@ def rename_value(table: CountTable, column: int, old: str, new: str) -> CountTab
     variable = table.variables[column]
     new = labels.checked(new, "value", variable.codes.keys() - {old})
     measurements.check_not_a_bin(table, column, old)
-    return table.with_variable(column, _renamed(variable, [old], new))
+    return table.with_variable(column, spellings.with_values_renamed(variable, {old: new}))
 
 
 def remove_value(table: CountTable, column: int, value: str) -> CountTable:
@@ -168,7 +170,7 @@ def merge_values(table: CountTable, column: int, values: Sequence[str], name: st
     if len(values) < 2:
         raise InputError("Choose at least two values to merge.")
     name = labels.checked(name, "value", variable.codes.keys() - set(values))
-    merged = _renamed(variable, values, name)
+    merged = spellings.with_values_renamed(variable, dict.fromkeys(values, name))
     new_codes = [merged.codes[name if value in values else value] for value in variable.values]
     table = measurements.without_numbers(table, column)
     return table.with_variable(column, merged, _translated(table.columns[column], new_codes)).merged(keep_numbers=True)
@@ -206,11 +208,11 @@ def _set_values(table: CountTable, rows: Sequence[int], column: int, texts: Sequ
     codes = dict(table.variables[column].codes)
     typed = table.columns[column].copy()
     distinct = dict.fromkeys(texts)
-    spellings = Counter(text.casefold() for text in set(map(labels.clean, distinct)))
+    variants = Counter(text.casefold() for text in set(map(labels.clean, distinct)))
     for text in distinct:
         if text not in codes:
             # Pasted cells that have both AA and Aa mean them to differ.
-            ignore_case = spellings[labels.clean(text).casefold()] == 1
+            ignore_case = variants[labels.clean(text).casefold()] == 1
             try:
                 value = _typed_value(text, values, ignore_case)
                 if value not in codes:
@@ -232,14 +234,14 @@ def _typed_value(text: str, values: Sequence[str], ignore_case: bool) -> str:
     return known or labels.checked(text, "value")
 
 
-def _renamed(variable: Variable, old: Sequence[str], new: str) -> Variable:
-    """Return the variable with each of the `old` values called `new`. It remembers their former names."""
-    former = {**{value: value for value in old}, **dict(variable.former_values)}
-    return replace(
-        variable,
-        values=tuple(dict.fromkeys(new if value in old else value for value in variable.values)),
-        former_values=tuple((was, new if now in old else now) for was, now in former.items()),
-    )
+def _remembering_renames(before: CountTable, after: CountTable, column: int) -> CountTable:
+    """Return `after`, with any values that were typed over in all their cells remembered as renamed or merged."""
+    old, new = before.variables[column], after.variables[column]
+    if column in before.numbers or len(before) != len(after) or old.codes.keys() <= new.codes.keys():
+        return after
+    if renamed := spellings.retyped(old.labels(before.columns[column]), new.labels(after.columns[column])):
+        return after.with_variable(column, replace(spellings.with_values_renamed(old, renamed), values=new.values))
+    return after
 
 
 def _recoded(table: CountTable, column: int, values: Sequence[str]) -> CountTable:

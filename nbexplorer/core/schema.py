@@ -16,15 +16,18 @@ from nbexplorer.core.spans import Span
 
 # The allowed codes of some variables, by column. A variable that is not mentioned may take any value.
 Box = Mapping[int, frozenset[int]]
+Renames = tuple[tuple[str, str], ...]  # values as they were at some time, and as they are
 
 
 @dataclass(frozen=True)
 class Variable:
     name: str
     values: tuple[str, ...]
-    # New records still use the spellings from before a rename or a merge.
-    former_name: str = field(default="", compare=False)
-    former_values: tuple[tuple[str, str], ...] = field(default=(), compare=False)  # (as it was, as it is)
+    # Other files still use the names from before a rename or a merge: see spellings.py.
+    former_name: str = field(default="", compare=False)  # in the table's own file
+    former_values: Renames = field(default=(), compare=False)  # likewise
+    earlier_names: tuple[tuple[str, int], ...] = field(default=(), compare=False)  # each until the table's nth rename
+    earlier_values: tuple[Renames, ...] = field(default=(), compare=False)  # before each rename or merge
 
     def __post_init__(self) -> None:
         if not self.values:

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
-from nbexplorer.core import labels
+from nbexplorer.core import labels, spellings
 from nbexplorer.core.configurations import ABSENT, CODE
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.insight.prediction import predictions
@@ -15,6 +16,7 @@ from nbexplorer.core.numbers import parse_count
 from nbexplorer.core.present.sheet import Column, Sheet
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.schema import Schema, Variable
+from nbexplorer.core.spellings import Spelling
 from nbexplorer.core.table import CountTable, to_units
 from nbexplorer.io.reading import ReadOptions, Source, encode, read_records, words
 from nbexplorer.io.reading.records import numbers_in
@@ -61,7 +63,8 @@ def read_test_cases(models: Models, source: Source, options: ReadOptions) -> tup
 def _coded(models: Models, source: Source, options: ReadOptions) -> _Records:
     schema, target = models.schema, models.class_name
     records, notices = _records(source, options, models)
-    headings = _headings(schema, records)
+    headings, doubtful = _read_headings(schema, records)
+    notices += _taken_as_before("The records' headings", doubtful)
     features = [name for name in schema.names if name != target]
     lacking = [name for name in features if name not in headings]
     if features and lacking == features:
@@ -75,15 +78,16 @@ def _coded(models: Models, source: Source, options: ReadOptions) -> _Records:
     skipped = np.full(size, "", dtype=object)
     for name, heading in headings.items():
         column, texts = schema.index[name], records[heading]
-        codes[column], unseen = _encode(texts, schema.variables[column], options)
+        variable = schema.variables[column]
+        codes[column], unseen, doubtful = _read_values(texts, variable, options)
+        notices += _taken_as_before(f"The records' values of {name}", doubtful)
         if column in numbers:
             numbers[column] = numbers_in(texts, options)
         if unseen and name != target:
             rows = texts.among(unseen)
             separators = np.where(skipped[rows] == "", "", "; ").astype(object)
             skipped[rows] += separators + f"{name}=" + np.array(texts.texts, dtype=object)[texts.codes[rows]]
-            values = labels.listing([f"“{value}”" for value, _ in unseen.most_common()], most=5)
-            notices.append(f"Skipped {name} in {labels.counted(unseen.total(), 'record')}: the table has no {values}.")
+            notices.append(_skipping(variable, unseen))
     cases = CountTable(schema.variables, tuple(codes), np.ones(size, dtype=np.int64), 1, numbers)
     return _Records(records, cases, skipped, notices)
 
@@ -105,12 +109,52 @@ def _records(source: Source, options: ReadOptions, models: Models) -> tuple[dict
 
 
 def _headings(schema: Schema, cells: Iterable[str]) -> dict[str, str]:
-    """The heading that stands for each variable that has one: its name, or that from before it was renamed."""
-    headings, found = list(cells), {}
-    for variable in schema.variables:
-        if heading := labels.match(variable.name, headings) or labels.match(variable.former_name, headings):
-            found[variable.name] = heading
-    return found
+    return _read_headings(schema, cells)[0]
+
+
+def _read_headings(schema: Schema, cells: Iterable[str]) -> tuple[dict[str, str], dict[str, str]]:
+    """The heading of each variable that has one, and what the doubtful headings are taken for."""
+    headings = list(cells)
+    match = cache(partial(labels.match, labels=headings))
+
+    def reading(spelling: Spelling) -> Array:
+        exact_last = sorted(spelling, key=lambda name: match(name) == name)
+        columns = {match(name): spelling[name] for name in exact_last}
+        return np.array([columns.get(heading, ABSENT) for heading in headings])
+
+    columns, doubtful = spellings.best_reading([reading(each) for each in spellings.of_names(schema)])
+    found = {schema.names[columns[at]]: headings[at] for at in np.argsort(columns) if columns[at] != ABSENT}
+    return found, {headings[at]: schema.names[columns[at]] for at in np.flatnonzero(doubtful)}
+
+
+def _read_values(cells: Cells, variable: Variable, options: ReadOptions) -> tuple[Array, Counter[str], dict[str, str]]:
+    """Each row's code, the rows with each unknown text, and what the doubtful texts are taken for."""
+    rows = np.bincount(cells.codes, minlength=len(cells.texts))
+    distinct, not_blank = Cells(np.arange(len(rows)), cells.texts), set[str]()
+
+    def reading(spelling: Spelling) -> Array:
+        places, unseen = encode(distinct, Variable(variable.name, tuple(spelling)), options)
+        not_blank.update(unseen)
+        return np.array([*spelling.values(), ABSENT], dtype=CODE)[places]
+
+    codes, doubtful = spellings.best_reading([reading(each) for each in spellings.of_values(variable)])
+    unknown = {cells.texts[at]: int(rows[at]) for at in np.flatnonzero((codes == ABSENT) & (rows > 0))}
+    unseen = Counter({text: count for text, count in unknown.items() if text in not_blank})
+    return codes[cells.codes], unseen, {cells.texts[at]: variable.values[codes[at]] for at in np.flatnonzero(doubtful)}
+
+
+def _taken_as_before(what: str, doubtful: dict[str, str]) -> list[str]:
+    """A notice, if a file fits both the present names and earlier ones, as it does after a swap."""
+    meanings = labels.listing([f"“{text}” is now “{name}”" for text, name in doubtful.items()], most=3)
+    return [f"{what} are taken to be from before the renaming: {meanings}."] if doubtful else []
+
+
+def _skipping(variable: Variable, unseen: Counter[str]) -> str:
+    values = labels.listing([f"“{value}”" for value, _ in unseen.most_common()], most=5)
+    reason = f"the table has no {values}"
+    if any(map(variable.alike, unseen)):
+        reason = f"the others use the names from before the renaming, when there was no {values}"
+    return f"Skipped {variable.name} in {labels.counted(unseen.total(), 'record')}: {reason}."
 
 
 def _agreement(actual: Array, predicted: list[Column]) -> str:
@@ -118,11 +162,3 @@ def _agreement(actual: Array, predicted: list[Column]) -> str:
     right = [f"{c.heading} {np.count_nonzero(actual == c.cells):,}" for c in predicted if c.key in REGISTRY]
     known = labels.counted(int(np.count_nonzero(actual != "")), "record")
     return f"Right, of {known} with a known class: {', '.join(right)}." if any(actual) else ""
-
-
-def _encode(texts: Cells, variable: Variable, options: ReadOptions) -> tuple[Array, Counter[str]]:
-    """The codes, and the unknown texts. A value from before a rename or a merge gets the code of what it became."""
-    former = {was: now for was, now in variable.former_values if now in variable.codes and was not in variable.codes}
-    codes, unseen = encode(texts, Variable(variable.name, (*variable.values, *former)), options)
-    current = [*range(len(variable)), *(variable.codes[now] for now in former.values()), ABSENT]
-    return np.array(current, dtype=CODE)[codes], unseen

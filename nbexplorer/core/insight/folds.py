@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbexplorer.core import configurations, limits, numbering, progress
+from nbexplorer.core import configurations, limits, numbering, progress, spellings
 from nbexplorer.core.configurations import ABSENT, CODE
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.table import CountTable
@@ -68,7 +68,7 @@ class Stacks:
         narrowest = np.min_scalar_type(-1 - int(self.heights.max()))  # negative, so that the type is signed
         dealt = np.zeros((folds, len(self.rows)), dtype=narrowest)
         classes, first_fold = self.table.columns[class_column][self.rows], 0
-        codes = self.table.variables[class_column].alphabetical
+        codes = spellings.value_order(self.table.variables[class_column])
         for code in codes:
             stacks = np.flatnonzero(classes == code)
             left = self.heights[stacks]
@@ -87,7 +87,7 @@ def _in_order(table: CountTable, keep_numbers: bool) -> CountTable:
     """The distinct rows, sorted by their values and then by any numbers, with the last name in the alphabet first."""
     if not keep_numbers:
         table = replace(table, numbers={})
-    by_name = sorted(range(len(table.variables)), key=table.names.__getitem__, reverse=True)
+    by_name = spellings.variable_order(table)[::-1]
     measured = [column for column in by_name if column in table.numbers]
     ranks = [_ranks(table, column) for column in by_name]
     ranks += [np.unique(table.numbers[column], return_inverse=True)[1] for column in measured]
@@ -99,7 +99,8 @@ def _in_order(table: CountTable, keep_numbers: bool) -> CountTable:
 
 def _ranks(table: CountTable, column: int) -> Array:
     """Each row's place among the variable's values. A number has none, so that no unit or bin edge moves a fold."""
-    ranks = np.append(table.variables[column].ranks, ABSENT).astype(CODE).take(table.columns[column])
+    by_code = np.argsort(spellings.value_order(table.variables[column]))
+    ranks = np.append(by_code, ABSENT).astype(CODE).take(table.columns[column])
     if column in table.numbers:
         ranks[~np.isnan(table.numbers[column])] = ABSENT
     return np.asarray(ranks)
