@@ -32,8 +32,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             raise OSError(errno.EROFS, "The file is read-only")
         with draft.open("xb") as stream:
             yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
+            _put_on_disk(stream)
         if target.is_file():
             shutil.copymode(target, draft)
         draft.replace(target)
@@ -50,7 +49,13 @@ def write_all(files: Mapping[Path, bytes]) -> None:
         for path, contents in files.items():
             stream = drafts.enter_context(replacing(path))
             stream.write(contents)
-            stream.flush()
+            _put_on_disk(stream)
+
+
+def _put_on_disk(stream: BinaryIO) -> None:
+    """A network drive may say only now that it is full."""
+    stream.flush()
+    os.fsync(stream.fileno())
 
 
 def check_target(target: Path | None, *sources: Path | None) -> None:

@@ -2,8 +2,10 @@
 
 import io
 import math
+import tempfile
+import traceback
+from contextlib import suppress
 from fractions import Fraction
-from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 from nbexplorer.core import limits
@@ -31,21 +33,39 @@ def check_fits(sheet: Sheet) -> None:
 
 
 def write(sheet: Sheet, stream: BinaryIO) -> None:
-    import xlsxwriter
-
+    """Raises OSError, also where it is the temporary files that can't be written."""
     check_fits(sheet)
-    packed = io.BytesIO()
-    # Each row goes to a temporary file as soon as the next begins. ZIP64 is used only where a sheet needs it.
-    with (
-        TemporaryDirectory() as folder,
-        xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}) as book,
-    ):
-        _fill(book, sheet)
+    temporary = tempfile.gettempdir()
+    try:
+        with tempfile.TemporaryDirectory(dir=temporary) as folder:
+            packed = _packed(sheet, folder)
+    except OSError as error:  # which may be another disk than the one that the user chose
+        raise OSError(error.errno, f"{error.strerror} in the folder for temporary files, {temporary}") from error
     stream.write(packed.getbuffer())
 
 
-def _fill(book: Any, sheet: Sheet) -> None:
+def _packed(sheet: Sheet, folder: str) -> io.BytesIO:
+    import xlsxwriter
+
+    packed = io.BytesIO()
+    # Each row goes to a temporary file as soon as the next begins. ZIP64 is used only where a sheet needs it.
+    book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
     page = book.add_worksheet()
+    try:
+        _fill(book, page, sheet)
+        book.close()
+    except xlsxwriter.exceptions.FileCreateError as error:
+        cause: OSError = error.args[0]
+        traceback.clear_frames(cause.__traceback__)  # so its half-made archive closes now, and not after `packed`
+        raise cause from None
+    finally:
+        for file in (page.fh, page.row_data_fh):  # XlsxWriter leaves them open, and Windows removes no open file
+            with suppress(OSError):
+                file.close()
+    return packed
+
+
+def _fill(book: Any, page: Any, sheet: Sheet) -> None:
     page.freeze_panes(1, 0)
     page.set_row(0, None, book.add_format({"bold": True, "bottom": 1}))
     for column, heading in enumerate(cell_values.headings(sheet)):
