@@ -10,6 +10,7 @@ import subprocess
 import sys
 import zipfile
 from fractions import Fraction
+from itertools import product
 from xml.etree import ElementTree
 
 import pytest
@@ -136,7 +137,9 @@ def test_moodle_has_a_category_of_numerical_variants_for_each_query(tmp_path):
         *["multichoice"] * 3,
     ]
     parts = re.split("(?<!/)/(?!/)", questions[4].findtext("category/text"))
-    assert [part.replace("//", "/").strip() for part in parts] == ["$course$", "top", "/Week 1/2 ⟨b⟩", "Question 2"]
+    *top, folder, category = [part.replace("//", "/").strip() for part in parts]
+    assert (top, category) == (["$course$", "top"], "Question 2")
+    assert re.fullmatch(r"/Week 1/2 ⟨b⟩ \(\w{8}\)", folder)
     for question in questions[1:4]:
         truth = posterior(rows_in(question.findtext("questiontext/text")))
         right, *slips = question.findall("answer")
@@ -189,6 +192,122 @@ def test_the_same_seed_gives_the_same_package_and_another_a_new_quiz(tmp_path):
     paths = [write(tmp_path / f"{at}.zip", "--students", 2, "--seed", seed) for at, seed in enumerate((1, 1, 2))]
     assert paths[0].read_bytes() == paths[1].read_bytes()
     assert len({quiz_in(path).find("assessment").get("ident") for path in paths[1:]}) == 2
+
+
+def test_two_assignments_with_one_title_share_no_category_and_no_identifier(tmp_path):
+    kinds = [[], ["--seed", 4], ["--multiple-choice"], ["--tolerance", "1%"], ["--story", "Mail."], ["--alpha", 1]]
+    categories, identifiers = [], []
+    for flags in kinds:
+        write(tmp_path / "q.xml", "-o", tmp_path / "q.zip", "--students", 2, "--title", "Week 1", *flags)
+        categories.append(ElementTree.parse(tmp_path / "q.xml").findtext("question/category/text"))
+        quiz = quiz_in(tmp_path / "q.zip")
+        named = [quiz.find("assessment"), *quiz.findall("assessment/section/section"), *quiz.iter("item")]
+        identifiers += [each.get("ident") for each in named]
+    assert len(set(categories)) == len(kinds)
+    assert len(set(identifiers)) == len(identifiers)
+
+
+def rare_events(folder, chance, events=2):
+    """A network of independent events, and the query for all of them at once."""
+    names = [f"E{number}" for number in range(events)]
+    blocks = [f"variable {name} {{ type discrete [ 2 ] {{ yes, no }}; }}" for name in names]
+    blocks += [f"probability ( {name} ) {{ table {chance:.12f}, {1 - chance:.12f}; }}" for name in names]
+    (path := folder / "rare.bif").write_text("\n".join(["network rare { }", *blocks]))
+    return {"file": path, "queries": [f"P({', '.join(f'{name}=yes' for name in names)})"]}
+
+
+def all_at_once(source):
+    """The answer to `rare_events` from the question's own tables, in the unit that it asks for; and that unit."""
+    unit = re.search(r"multiply the probability by (a million|10\^(\d+))", shown(source))
+    power = int(unit[2] or 6) if unit else 0
+    return float(math.prod(Fraction(row[0]) for row in rows_in(source)) * 10**power), power
+
+
+def in_canvas(item, number):
+    """The score for a typed number, which Canvas's page rounds to four decimal places."""
+    return marked(item, f"{float(number):.4f}")[0]
+
+
+def in_moodle(question, number):
+    """Moodle takes the first answer that fits. Its older versions add 1e-14 to each tolerance."""
+    for answer in question.findall("answer"):
+        if abs(float(number) - float(answer.findtext("text"))) <= float(answer.findtext("tolerance")) + 1e-14:
+            return int(answer.get("fraction"))
+    return 0
+
+
+@pytest.mark.parametrize(
+    ("chance", "events"), [(0.6, 3), (0.3, 3), (0.1, 3), (0.03, 3), (0.002, 2), (0.001, 3), (1e-5, 3), (1e-6, 6)]
+)
+def test_right_answers_pass_and_wrong_ones_fail_however_small_the_probability(tmp_path, chance, events):
+    flags = ["-o", tmp_path / "q.zip", "--students", 25, "--model", "network"]
+    write(tmp_path / "q.xml", *flags, **rare_events(tmp_path, chance, events))
+    moodle = ElementTree.parse(tmp_path / "q.xml").findall("question[@type='numerical']")
+    canvas = list(quiz_in(tmp_path / "q.zip").iter("item"))
+    for score, variants, text in ((in_moodle, moodle, "questiontext/text"), (in_canvas, canvas, ".//mattext")):
+        truths, units = zip(*(all_at_once(variant.findtext(text)) for variant in variants), strict=True)
+        assert (len(variants), len(set(units))) == (25, 1)
+        for variant, truth in zip(variants, truths, strict=True):
+            assert {score(variant, right) for right in (truth, f"{truth:.3g}", truth * 0.9951, truth * 1.0049)} == {100}
+            assert {score(variant, wrong) for wrong in (0, truth * 0.98, truth * 1.02, truth * 10, truth / 1e6)} == {0}
+
+
+def test_a_unit_is_only_in_the_quiz_whose_feedback_ties_it_to_the_key(tmp_path):
+    flags = ["-o", tmp_path / "a.csv", "--students", 3, "--model", "network", "--tolerance", "1e-8"]
+    quiz = quiz_in(write(tmp_path / "q.zip", *flags, **rare_events(tmp_path, 0.002)))
+    answers = csv.DictReader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines())
+    for item, row in zip(quiz.iter("item"), answers, strict=True):
+        question = item.findtext(".//mattext")
+        truth, _ = all_at_once(question)
+        assert float(row["Probability"]) == pytest.approx(truth / 1e6)
+        assert "Answer per million" in question
+        assert "right to within 0.01." in question
+        assert [in_canvas(item, truth + error) for error in (0.009, 0.011)] == [100, 0]
+        assert marked(item, 0)[1][0].endswith(f" is {truth:.4g} per million.")
+
+
+@pytest.mark.parametrize("ending", [".xml", ".zip"])
+def test_a_tolerance_that_would_pass_0_is_refused(tmp_path, ending):
+    rare = rare_events(tmp_path, 0.002)
+    with pytest.raises(InputError, match=r"0 would pass for question 1.*a share of the answer"):
+        nbexplorer.fit(rare["file"]).save_exercises(
+            tmp_path / f"q{ending}", rare["queries"], students=2, model="network", tolerance=0.001
+        )
+
+
+def grid(folder, *sizes, spelling="value {}"):
+    """A table with every combination of the values of F0, F1 and so on, the last of which is the class."""
+    names = [f"F{number}" for number in range(len(sizes))]
+    rows = [[*map(spelling.format, row), 3 + at * at % 11] for at, row in enumerate(product(*map(range, sizes)))]
+    with (path := folder / "grid.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([[*names, "Count"], *rows])
+    first = [f'{name}="{spelling.format(0)}"' for name in names]
+    return {"file": path, "queries": [f"P({first[-1]} | {', '.join(first[:-1])})"]}
+
+
+def test_a_table_of_many_rows_fits_in_a_canvas_question(tmp_path):
+    for item in quiz_in(write(tmp_path / "q.zip", "--students", 2, **grid(tmp_path, 4, 4, 3, 3))).iter("item"):
+        question = item.findtext(".//mattext")
+        assert len(rows_in(question)) == 144
+        assert len(question) <= 16_384
+
+
+def test_a_question_too_long_for_canvas_is_refused_before_any_file_is_written(tmp_path, capsys):
+    large = grid(tmp_path, 6, 6, 3, 3)
+    outputs = ["-o", str(tmp_path / "q.xml"), "-o", str(tmp_path / "q.zip")]
+    assert main(["exercises", str(large["file"]), *large["queries"], "--students", "2", *outputs]) == 1
+    assert re.search(r"Question 1 is too long for Canvas.*Use fewer rows", capsys.readouterr().err)
+    assert list(tmp_path.iterdir()) == [large["file"]]
+
+
+def test_a_long_working_is_cut_to_what_canvas_holds(tmp_path):
+    long_names = grid(tmp_path, 2, 2, 5, spelling="{}" + "x" * 200)
+    write(tmp_path / "q.xml", "-o", tmp_path / "q.zip", "--students", 1, **long_names)
+    moodle = ElementTree.parse(tmp_path / "q.xml")
+    assert len(moodle.findtext(".//generalfeedback/text")) > 5_120
+    feedback = quiz_in(tmp_path / "q.zip").findtext(".//itemfeedback//mattext")
+    assert len(feedback) <= 5_120
+    assert f"{float(moodle.findtext('.//answer/text')):.4g}" in feedback
 
 
 def test_users_text_stays_text(qapp, tmp_path):

@@ -5,42 +5,44 @@ from xml.etree.ElementTree import Element
 
 from nbexplorer.core import progress
 from nbexplorer.io.assignments import hypertext
-from nbexplorer.io.assignments.contents import Assignment, Paper, Question
-from nbexplorer.io.assignments.hypertext import child, paragraphs, rounded
+from nbexplorer.io.assignments.contents import Assignment, Question
+from nbexplorer.io.assignments.hypertext import child, paragraphs
+from nbexplorer.io.assignments.quiz import Variant, fingerprint, groups_of
 
 _LONGEST_CATEGORY = 200  # Moodle's limit is 255
 # In a category's path, a slash is doubled. Tags would be stripped from it, and filters applied to it.
 _IN_CATEGORY = str.maketrans({"/": "//", "<": "⟨", ">": "⟩", "{": "(", "}": ")"})
+_LEAST_PLAIN = Fraction(1, 10**10)  # Moodle adds 1e-28 to a tolerance, and its older versions add 1e-14
 
 
 def to_moodle(assignment: Assignment) -> bytes:
-    quiz, papers = Element("quiz"), assignment.papers
-    folder = assignment.title[:_LONGEST_CATEGORY].translate(_IN_CATEGORY)
-    questions = len(papers[0].questions)
-    for place in range(questions):
+    quiz, groups = Element("quiz"), groups_of(assignment, _LEAST_PLAIN)
+    code = fingerprint(assignment.title, groups)[:8]
+    folder = f"{assignment.title[:_LONGEST_CATEGORY].translate(_IN_CATEGORY)} ({code})"
+    for place, variants in enumerate(groups):
         category = child(child(quiz, "question", type="category"), "category")
-        # The spaces, which Moodle trims, keep a slash at either end of the title apart from the path's own.
-        child(category, "text", f"$course$/top/ {folder} /Question {place + 1}")
-        for paper in papers:
-            progress.report((place + (paper.number - 1) / len(papers)) / questions)
-            _add_question(quiz, assignment, paper, place)
+        # The space, which Moodle trims, keeps a slash at the start of the title apart from the path's own.
+        child(category, "text", f"$course$/top/ {folder}/Question {place + 1}")
+        with progress.portion(place, len(groups)):
+            for variant in progress.track(variants):
+                _add_question(quiz, variant)
     return hypertext.to_bytes(quiz)
 
 
-def _add_question(quiz: Element, assignment: Assignment, paper: Paper, place: int) -> None:
-    question = paper.questions[place]
+def _add_question(quiz: Element, variant: Variant) -> None:
+    question = variant.question
     element = child(quiz, "question", type="multichoice" if question.options else "numerical")
-    child(child(element, "name"), "text", hypertext.variant_name(place + 1, paper))
-    _add_html(element, "questiontext", hypertext.question_html(assignment, paper, question))
-    _add_html(element, "generalfeedback", hypertext.working_html(question))
+    child(child(element, "name"), "text", variant.name)
+    _add_html(element, "questiontext", variant.html)
+    _add_html(element, "generalfeedback", variant.working_html(question.solution))
     child(element, "defaultgrade", "1")
     if question.options:
         _add_options(element, question)
         return
     # Moodle takes the first answer that fits, so the right one comes before the slips.
-    _add_number(element, assignment, question.task.probability, "100", "")
+    _add_number(element, variant, question.task.probability, "100", "")
     for slip in question.task.distractors:
-        _add_number(element, assignment, slip.probability, "0", slip.hint)
+        _add_number(element, variant, slip.probability, "0", slip.hint)
 
 
 def _add_options(element: Element, question: Question) -> None:
@@ -53,10 +55,10 @@ def _add_options(element: Element, question: Question) -> None:
         _add_html(answer, "feedback", paragraphs([option.hint]))
 
 
-def _add_number(element: Element, assignment: Assignment, number: Fraction, percent: str, hint: str) -> None:
+def _add_number(element: Element, variant: Variant, number: Fraction, percent: str, hint: str) -> None:
     answer = child(element, "answer", fraction=percent)
-    child(answer, "text", f"{rounded(number):f}")
-    child(answer, "tolerance", f"{rounded(assignment.tolerance.around(number)):f}")
+    child(answer, "text", f"{variant.typed(number):f}")
+    child(answer, "tolerance", f"{variant.margin(number):f}")
     _add_html(answer, "feedback", paragraphs([hint]))
 
 

@@ -1,36 +1,61 @@
 """QTI 1.2 as Canvas writes and reads it. Each query has a group of its variants, from which the quiz picks one."""
 
-import hashlib
 import io
 import zipfile
 from decimal import Decimal
+from itertools import chain
 from xml.etree.ElementTree import Element
 
 from nbexplorer.core import progress
+from nbexplorer.core.errors import LimitError
 from nbexplorer.io.assignments import hypertext
-from nbexplorer.io.assignments.contents import Assignment, Paper, Question
-from nbexplorer.io.assignments.hypertext import child, paragraphs, rounded
+from nbexplorer.io.assignments.contents import Assignment, Question
+from nbexplorer.io.assignments.hypertext import child, paragraphs
+from nbexplorer.io.assignments.quiz import Variant, fingerprint, groups_of
+from nbexplorer.io.assignments.units import THREE_DIGITS_IN_FOUR_PLACES
 
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
 _PACKAGING = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
 _RESPONSE = "response1"
 _WORKING = "general_fb"  # Canvas knows the feedback that everyone gets by this name
-_LEAST_MARGIN = Decimal("0.00005")  # Canvas rounds what a student types to four decimal places
+_ROUNDING = Decimal("0.00005")  # Canvas rounds what a student types to four decimal places
+# Canvas puts an error text in place of a question of over 16,384 characters, and won't save a change to one whose
+# feedback has over 5,120. It counts once it has rewritten the HTML, so these leave it some room.
+_LONGEST_QUESTION, _LONGEST_WORKING = 16_000, 5_000
 
 
 def to_qti(assignment: Assignment) -> bytes:
     """Return a zip of the quiz and its manifest."""
-    papers = assignment.papers
-    # Canvas replaces what it has imported under the same identifier, so another assignment needs another one.
-    texts = [hypertext.question_html(assignment, paper, question) for paper in papers for question in paper.questions]
-    name = "nb" + hashlib.sha256("".join([assignment.title, *texts]).encode()).hexdigest()[:24]
+    groups = groups_of(assignment, THREE_DIGITS_IN_FOUR_PLACES)
+    for variant in chain(*groups):
+        progress.report()
+        _check_fits(variant)
+    name = "nb" + fingerprint(assignment.title, groups)[:24]
     location = f"{name}/{name}.xml"
-    files = {"imsmanifest.xml": _manifest(name, location), location: _quiz(assignment, papers, name)}
+    files = {"imsmanifest.xml": _manifest(name, location), location: _quiz(assignment.title, groups, name)}
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for path, root in files.items():  # a ZipInfo has a fixed date, so the same quiz gives the same bytes
             archive.writestr(zipfile.ZipInfo(path), hypertext.to_bytes(root), zipfile.ZIP_DEFLATED)
     return packed.getvalue()
+
+
+def _check_fits(variant: Variant) -> None:
+    if (length := len(variant.html)) > _LONGEST_QUESTION:
+        raise LimitError(
+            f"Question {variant.number} is too long for Canvas: with its story and data it has {length:,} characters "
+            f"of HTML, and the limit is {_LONGEST_QUESTION:,}. Use fewer rows or variables, shorter names or a shorter "
+            "story. A PDF and Moodle have no such limit."
+        )
+
+
+def _working_html(variant: Variant) -> str:
+    """Return as much of the working as Canvas holds: all of it, its outline, or just the answer."""
+    solution = variant.question.solution
+    for each in (solution, solution.folded()):
+        if len(html := variant.working_html(each)) <= _LONGEST_WORKING:
+            return html
+    return variant.answer_html + paragraphs(["The working is too long to show here. It is in your teacher's key."])
 
 
 def _manifest(name: str, location: str) -> Element:
@@ -44,36 +69,36 @@ def _manifest(name: str, location: str) -> Element:
     return manifest
 
 
-def _quiz(assignment: Assignment, papers: list[Paper], name: str) -> Element:
+def _quiz(title: str, groups: list[list[Variant]], name: str) -> Element:
     root = Element("questestinterop", xmlns=_QTI)
-    assessment = child(root, "assessment", ident=name, title=assignment.title[:250])
+    assessment = child(root, "assessment", ident=name, title=title[:250])
     _add_metadata(assessment, cc_maxattempts="1")
     everything = child(assessment, "section", ident="root_section")
-    questions = len(papers[0].questions)
-    for place in range(questions):
+    for place, variants in enumerate(groups):
         group = child(everything, "section", ident=f"{name}_{place + 1}", title=f"Question {place + 1}")
         selection = child(child(group, "selection_ordering"), "selection")
         child(selection, "selection_number", "1")
         child(child(selection, "selection_extension"), "points_per_item", "1")
-        for paper in papers:
-            progress.report((place + (paper.number - 1) / len(papers)) / questions)
-            ident, title = f"{name}_{place + 1}_{paper.number}", hypertext.variant_name(place + 1, paper)
-            _fill_item(child(group, "item", ident=ident, title=title), assignment, paper, paper.questions[place])
+        with progress.portion(place, len(groups)):
+            for variant in progress.track(variants):
+                ident = f"{name}_{variant.number}_{variant.paper.number}"
+                _fill_item(child(group, "item", ident=ident, title=variant.name), variant)
     return root
 
 
-def _fill_item(item: Element, assignment: Assignment, paper: Paper, question: Question) -> None:
+def _fill_item(item: Element, variant: Variant) -> None:
+    question = variant.question
     kind = "multiple_choice_question" if question.options else "numerical_question"
     _add_metadata(child(item, "itemmetadata"), question_type=kind, points_possible="1")
     presentation = child(item, "presentation")
-    _add_html(presentation, hypertext.question_html(assignment, paper, question))
+    _add_html(presentation, variant.html)
     marking = child(item, "resprocessing")
     child(child(marking, "outcomes"), "decvar", maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")
-    child(_add_feedback(item, marking, _WORKING, hypertext.working_html(question)), "other")
+    child(_add_feedback(item, marking, _WORKING, _working_html(variant)), "other")
     if question.options:
         _add_options(item, presentation, marking, question)
     else:
-        _add_number(presentation, marking, assignment, question)
+        _add_number(presentation, marking, variant)
 
 
 def _add_options(item: Element, presentation: Element, marking: Element, question: Question) -> None:
@@ -87,12 +112,12 @@ def _add_options(item: Element, presentation: Element, marking: Element, questio
     child(_add_full_marks(marking), "varequal", str(right), respident=_RESPONSE)
 
 
-def _add_number(presentation: Element, marking: Element, assignment: Assignment, question: Question) -> None:
+def _add_number(presentation: Element, marking: Element, variant: Variant) -> None:
     """The slips are left out, because Canvas would take every number that is listed for a right answer."""
     response = child(presentation, "response_str", ident=_RESPONSE, rcardinality="Single")
     child(child(response, "render_fib", fibtype="Decimal"), "response_label", ident="answer1")
-    answer = rounded(question.task.probability)
-    margin = max(rounded(assignment.tolerance.around(question.task.probability)), _LEAST_MARGIN)
+    probability = variant.question.task.probability
+    answer, margin = variant.typed(probability), variant.margin(probability) + _ROUNDING
     either = child(_add_full_marks(marking), "or")
     child(either, "varequal", f"{answer:f}", respident=_RESPONSE)
     within = child(either, "and")
