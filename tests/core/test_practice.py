@@ -109,6 +109,59 @@ def test_a_hint_uses_the_students_number(tennis):
     assert kinds(tennis.check("0.9408")) == ["wrong_total"]  # over 5/14 · 4/14 · 7/14 · 6/14
 
 
+def test_rounding_on_the_way_may_move_the_result_by_a_twentieth_and_no_more():
+    """With the factors to two places, P(X=x | C=c) is taken as 0.01, and the answer as 0.3 · 0.01."""
+
+    def is_passed(cases_with_x):
+        rows = [(("x", "c"), cases_with_x), (("y", "c"), 3_000 - cases_with_x), (("y", "d"), 7_000)]
+        return exercise_on(table_of("XC", rows), "P(C=c, X=x)").check("0.003000").correct
+
+    drifts = {29: 1 / 29, 31: 1 / 31, 28: 2 / 28, 32: 2 / 32, 40: 10 / 40}
+    assert {cases: is_passed(cases) for cases in drifts} == {cases: drift <= 0.05 for cases, drift in drifts.items()}
+
+
+SPAM_QUERY = "P(Spam=Y | Free=Y, Caps=N)"
+
+
+def of_spam(spam, ham):
+    return f"{spam} / ({spam} + {ham})"
+
+
+@pytest.mark.parametrize(
+    ("alpha", "attempt", "hint"),
+    [
+        (
+            0,
+            of_spam("47 * 25/26 * 7/56", "53 * 1/26 * 49/56"),
+            "you divided by Free=Y (26) in P(Free=Y | Spam=Y), or by all the cases (100). Divide by Spam=Y (47).",
+        ),
+        (0, of_spam("25/47 * 7/47", "1/53 * 49/53"), "P(Spam=Y) = 47/100 and P(Spam=N) = 53/100."),
+        (0, "47/100", "is P(Spam=Y), before any evidence. Now take Free=Y, Caps=N into account."),
+        (0, "25/47 * 7/47", "is P(Free=Y, Caps=N | Spam=Y). The question asks the reverse."),
+        (1, "1325/1654", "you left out the smoothing in P(Free=Y | Spam=Y). Add 1 to the count and 2 to the total."),
+        (
+            1,
+            of_spam("47 * 26/47 * 8/47", "53 * 2/53 * 50/53"),
+            "you added nothing to the total in P(Free=Y | Spam=Y). Add 2, which is 1 for each of the 2 possible",
+        ),
+    ],
+)
+def test_a_hint_names_the_conditions_and_their_numbers(alpha, attempt, hint):
+    assert hint in exercise_on(sample("spam"), SPAM_QUERY, alpha=Fraction(alpha)).check(attempt).message
+
+
+def test_a_hint_names_just_one_wrong_total_where_the_answer_tells_which():
+    exercise = exercise_on(sample("spam"), "P(Spam=Y, Free=Y)")
+    assert exercise.check("47/100 * 25/26").message == (
+        "Not yet. To get 47/100 * 25/26, you divided by Free=Y (26) in P(Free=Y | Spam=Y). Divide by Spam=Y (47)."
+    )
+
+
+def test_a_steps_hint_has_the_numbers_of_its_own_factor():
+    caps_among_ham = exercise_on(sample("spam"), SPAM_QUERY).steps[1].blanks[2]
+    assert caps_among_ham.check("49/56").message == "To get 49/56, you divided by Caps=N (56). Divide by Spam=N (53)."
+
+
 def test_one_miscount_is_not_taken_for_two_slips(tennis):
     """2/5 for P(strong | no) gives 0.7216. So does leaving out both Outlook and the priors."""
     assert tennis.check("0.7216").outcome is Outcome.WRONG
@@ -272,7 +325,11 @@ def test_steps_and_another_question_for_text():
     red = exercise.steps[0].blanks[1]
     assert (red.label, red.shown, red.times) == ("P(“red” | a)", "3/8", 2)
     assert [list(rows) for rows in red.source.rows()] == [[True, False, False], [True, False, True]]
-    assert "class's own words" in red.check("3/7").message
+    assert red.check("3/7").message == (
+        "To get 3/7, you took only the class's own words (3) as the vocabulary. "
+        "The vocabulary is the different words in all the documents (4)."
+    )
+    assert "the words of all the classes (6). Divide by the words of a (4), plus" in red.check("3/10").message
     first, second, third = exercise.another(0).question.message.split()
     assert first == second != third
     assert [model.check("red red blue", label)["correct"] for label in "ab"] == [True, False]

@@ -185,7 +185,7 @@ def test_canvas_gives_each_wrong_option_its_hint(tmp_path):
         results = {each.findtext(".//mattext"): marked(item, each.get("ident")) for each in item.iter("response_label")}
         assert results.pop(f"{truth:.4g}")[0] == 100
         assert len(results) >= 3
-        assert all(score == 0 and feedback[1].startswith(text) for text, (score, feedback) in results.items())
+        assert all(score == 0 and text in feedback[1] for text, (score, feedback) in results.items())
 
 
 def test_the_same_seed_gives_the_same_package_and_another_a_new_quiz(tmp_path):

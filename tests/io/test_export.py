@@ -36,7 +36,11 @@ def test_no_text_becomes_a_formula(tmp_path):
     export.save(sheet, path := tmp_path / "counts.xlsx")
     with zipfile.ZipFile(path) as book:
         assert b"<f>" not in book.read("xl/worksheets/sheet1.xml")
-    assert CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()[1] == ["50%_a", "=1+1", 0.1]
+    assert CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()[1] == [
+        "50%_a",
+        "=1+1",
+        0.1,
+    ]
 
 
 def test_latex_and_markdown_escape_what_they_must():
@@ -67,7 +71,7 @@ def test_a_line_break_stays_inside_its_markdown_row(line_break):
 def test_excel_gets_each_cell_whole(tmp_path):
     texts = ("a" * 32_767, "<r>not & XML</r>", " two\r\nlines\t", "bell\x07", "_x0041_", "#1 🎁")
     export.save(corpus_sheet(*texts), path := tmp_path / "corpus.xlsx")
-    rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+    rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert rows[1:] == [["ham", text] for text in texts]
 
 

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from nbexplorer.core.explain.solution import Counted, Number
 from nbexplorer.core.numbers import significant
+from nbexplorer.core.present.formats import count_text, stated_text
 
 Rounding = Callable[[Fraction], Fraction]
 _MOST_DRIFT = Fraction(1, 20)  # rounding that moves a result by more than this share of it is too coarse to be right
@@ -45,6 +46,13 @@ class Factor:
     @cached_property
     def value(self) -> Fraction:
         return self.numerator / self.denominator
+
+    @property
+    def text(self) -> str:
+        """As a student writes it, such as 3/5."""
+        if self.denominator == 1:
+            return stated_text(self.value)
+        return f"{count_text(self.numerator)}/{count_text(self.denominator)}".replace(",", "")
 
 
 Term = tuple[Factor, ...]  # a product
@@ -96,6 +104,11 @@ class Calculation:
     @property
     def wanted(self) -> list[Score]:
         return [score for score in self.scores if score.in_numerator]
+
+    @property
+    def factors_wanted_first(self) -> list[Factor]:
+        scores = sorted(self.scores, key=lambda score: not score.in_numerator)
+        return [factor for score in scores for factor in score.factors]
 
     @property
     def divides(self) -> bool:

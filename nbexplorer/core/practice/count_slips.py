@@ -3,16 +3,19 @@
 Each yields what a student who makes it works out instead, with a hint: another question, or another calculation.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
 from nbexplorer.core.practice.calculation import Calculation, Factor, Score
 from nbexplorer.core.practice.count_question import CountQuestion
-from nbexplorer.core.practice.question import Hint, Question
-from nbexplorer.core.practice.slips import MOST_RIVALS, all_scores
+from nbexplorer.core.practice.question import Deed, Hint, Question
+from nbexplorer.core.practice.slips import MOST_RIVALS, Miscalculations, all_scores, in_each_factor, unsmoothed
+from nbexplorer.core.practice.wording import named
+from nbexplorer.core.present.formats import count_text, probability_text
 from nbexplorer.core.query.answers import Probability, answer
-from nbexplorer.core.query.syntax import Condition, Events, Query, events_text, variables_in
+from nbexplorer.core.query.syntax import Condition, Events, Query, variables_in
+from nbexplorer.core.schema import Box
 
 Misreadings = Iterator[tuple[Question | Calculation, Hint]]
 MOST_FEATURES = 30  # with more, leaving one out would fit almost any number near the answer
@@ -22,8 +25,7 @@ def not_normalised(question: CountQuestion) -> Misreadings:
     """For an answer that needs no division, having been read from a table."""
     event, given = question.query.event, question.query.given
     if given and not question.calculation.divides:
-        finding = "is the probability of the event and the evidence together"
-        yield question.asking(event + given), Hint(finding, "Divide it by the probability of the evidence.")
+        yield question.asking(event + given), Hint(f"is P({named(event + given)})", f"Divide it by P({named(given)}).")
 
 
 def no_prior(question: CountQuestion) -> Misreadings:
@@ -40,21 +42,23 @@ def no_prior(question: CountQuestion) -> Misreadings:
         likelihood = Factor(f"P(evidence | {condition})", _probability(question, given, (condition,)))
         scores.append(Score(str(condition), ((likelihood,),), value in event[0].values, in_denominator=True))
     if len({score.value for score in scores}) > 1:
-        advice = f"Weigh each likelihood by how common that value of {variable.name} is."
-        yield Calculation(tuple(scores)), Hint("leaves out the priors", advice)
+        value = next((score for score in scores if score.in_numerator), scores[0]).name
+        advice = f"Multiply P({named(given)} | {value}) by P({value}), and likewise for each value of {variable.name}."
+        yield Calculation(tuple(scores)), Deed("left out the priors", advice)
 
 
 def prior_only(question: CountQuestion) -> Misreadings:
-    if question.query.given:
-        finding = f"is P({events_text(question.query.event)}) before any evidence"
-        yield question.asking(question.query.event), Hint(finding, "Now take the evidence into account.")
+    event, given = question.query.event, question.query.given
+    if given:
+        finding = f"is P({named(event)}), before any evidence"
+        yield question.asking(event), Hint(finding, f"Now take {named(given)} into account.")
 
 
 def inverse(question: CountQuestion) -> Misreadings:
     event, given = question.query.event, question.query.given
     if given:
-        finding = f"is the probability of the evidence given {events_text(event)}"
-        yield question.asking(given, event), Hint(finding, "The question asks the reverse. Bayes' rule turns it round.")
+        advice = "The question asks the reverse. Bayes' rule turns it round."
+        yield question.asking(given, event), Hint(f"is P({named(given)} | {named(event)})", advice)
 
 
 def wrong_total(question: CountQuestion) -> Misreadings:
@@ -64,33 +68,49 @@ def wrong_total(question: CountQuestion) -> Misreadings:
 
 
 def _counts_over_wrong_totals(question: CountQuestion) -> Misreadings:
-    calculation = question.calculation
-
-    def over_all(factor: Factor) -> Factor:
-        return replace(factor, total=question.cases_with({})) if _is_likelihood(factor) else factor
-
-    def over_own_value(factor: Factor) -> Factor:
-        return replace(factor, total=question.cases_with(factor.source.event)) if _is_likelihood(factor) else factor
-
-    advice = "The total is the number of cases that have what follows the bar."
+    calculation, all_cases = question.calculation, _cases_text(question, {})
     if any(map(_is_likelihood, calculation.factors)):
-        yield calculation.with_factors(over_all), Hint("divides by all the cases", advice)
-        yield (
-            calculation.with_factors(over_own_value),
-            Hint("divides by the cases that have what precedes the bar", advice),
-        )
+        slips = [*_dividing_by(question, lambda _factor: {}), *_dividing_by(question, _own_value)]
+        if len(slips) == 2 and slips[0][0].value == slips[1][0].value:  # in Bayes' rule, either total cancels
+            own = slips[1][1]
+            finding = f"{own.finding}, or by {all_cases}"
+            slips = [(wrong, replace(hint, finding=finding, advice=own.advice)) for wrong, hint in slips]
+        yield from slips
     elif calculation.divides and all(factor.source and factor.source.is_counted for factor in calculation.factors):
-        yield calculation.undivided(), Hint("divides by all the cases", advice)
+        advice = f"Divide by only the cases with {named(question.query.given)}."
+        yield calculation.undivided(), Deed(f"divided by {all_cases}", advice)
+
+
+def _dividing_by(question: CountQuestion, cases: Callable[[Factor], Box]) -> Miscalculations:
+    def change(factor: Factor) -> Factor:
+        return replace(factor, total=question.cases_with(cases(factor))) if _is_likelihood(factor) else factor
+
+    def for_factor(factor: Factor) -> Hint:
+        total = f"{question.schema.box_text(factor.source.given)} ({count_text(factor.total)})"
+        smoothing = ", plus the smoothing" if factor.alpha else ""
+        return Deed(f"divided by {_cases_text(question, cases(factor))}", f"Divide by {total}{smoothing}.")
+
+    return in_each_factor(question.calculation, change, for_factor)
+
+
+def _own_value(factor: Factor) -> Box:
+    variable, codes = next(iter(factor.source.event.items()))
+    return {variable: codes}
+
+
+def _cases_text(question: CountQuestion, box: Box) -> str:
+    """Such as “Free=Y (26)”."""
+    return f"{question.schema.box_text(box) if box else 'all the cases'} ({count_text(question.cases_with(box))})"
 
 
 def _score_over_wrong_evidence(question: CountQuestion) -> Misreadings:
-    calculation = question.calculation
+    calculation, given = question.calculation, question.query.given
     for key, model in question.models.items():
         if key != question.key:
-            evidence = Factor("P(evidence)", _probability(replace(question, key=key), question.query.given))
-            scores = (*calculation.undivided().scores, Score("the evidence", ((evidence,),), False, True))
-            finding = f"divides the score by the {model.title} model's probability of the evidence"
-            yield Calculation(scores), Hint(finding, f"Divide by the sum of {all_scores(calculation)} instead.")
+            evidence = Factor("P(evidence)", _probability(replace(question, key=key), given))
+            scores = (*calculation.undivided().scores, Score(named(given), ((evidence,),), False, True))
+            finding = f"divided by the {model.title} model's P({named(given)}), {probability_text(evidence.value)}"
+            yield Calculation(scores), Deed(finding, f"Divide by the sum of {all_scores(calculation)} instead.")
 
 
 def missed_feature(question: CountQuestion) -> Misreadings:
@@ -102,24 +122,21 @@ def missed_feature(question: CountQuestion) -> Misreadings:
         rest = tuple(feature for feature in features if feature is not missed)
         without = question.asking(event, rest) if given else question.asking(rest)
         name = ", ".join(variables_in([missed]))
-        yield without, Hint(f"leaves out {missed}", f"Take {name} into account too.")
+        yield without, Deed(f"left out {missed}", f"Take {name} into account too.")
 
 
 def other_model(question: CountQuestion) -> Misreadings:
     for key, model in question.models.items():
         if key != question.key:
             advice = f"The question is for the {question.model.title} model ({question.model.assumption})."
-            yield replace(question, key=key), Hint(f"comes from the {model.title} model", advice)
+            yield replace(question, key=key), Deed(f"used the {model.title} model", advice)
 
 
 def no_smoothing(question: CountQuestion) -> Misreadings:
     model = question.model
     if model.is_smoothed:
         plain = question.models.with_settings(model.settings.unsmoothed())
-        hint = Hint(
-            "comes from the plain counts, with no smoothing", "Add the pseudo-counts to each count and its total."
-        )
-        yield replace(question, models=plain), hint
+        yield replace(question, models=plain), unsmoothed(question.calculation)
 
 
 def _is_likelihood(factor: Factor) -> bool:

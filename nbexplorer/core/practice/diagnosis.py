@@ -60,11 +60,11 @@ class Explanation:
     def complexity(self) -> list[int]:
         return sorted((KINDS.index(kind) for kind, _ in self.slips), reverse=True)
 
-    def mistakes(self, subject: str) -> list[Mistake]:
+    def mistakes(self, number: str) -> list[Mistake]:
         if len(self.slips) == 1:
-            return [Mistake(kind, hint.about(subject)) for kind, hint in self.slips]
-        subjects = [f"Two slips together give {subject}. It", "And it"]
-        return [Mistake(kind, hint.about(each)) for (kind, hint), each in zip(self.slips, subjects, strict=True)]
+            return [Mistake(kind, hint.about(number)) for kind, hint in self.slips]
+        turns = [f"Two slips together give {number}. First", "Second"]
+        return [Mistake(kind, hint.in_turn(turn)) for (kind, hint), turn in zip(self.slips, turns, strict=True)]
 
 
 class Diagnoser:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple, Self
 
@@ -14,14 +14,38 @@ from nbexplorer.core.ratios import Array
 from nbexplorer.core.schema import Box
 
 
-class Hint(NamedTuple):
-    """Two sentences on a wrong number. The first lacks its subject, which is that number."""
+@dataclass(frozen=True)
+class Hint:
+    """Two sentences on a wrong number: what it is, and what to do. The first lacks its subject, which is the number."""
 
     finding: str  # "is the score for Spam=Y"
     advice: str  # "Divide it by the sum of both scores."
+    for_factor: Callable[[Factor], "Hint"] | None = None  # for a slip that is made in one factor after another
 
-    def about(self, subject: str) -> str:
-        return f"{subject} {self.finding}. {self.advice}"
+    def about(self, number: str) -> str:
+        return f"{number} {self.finding}. {self.advice}"
+
+    def in_turn(self, ordinal: str) -> str:
+        """As one of two slips."""
+        return f"{ordinal}, it {self.finding}. {self.advice}"
+
+
+class Deed(Hint):
+    """A hint that says what the student did. Its finding is such as “left out the prior”."""
+
+    def about(self, number: str) -> str:
+        return f"To get {number}, you {self.finding}. {self.advice}"
+
+    def in_turn(self, ordinal: str) -> str:
+        return f"{ordinal}, you {self.finding}. {self.advice}"
+
+
+def by_example(factors: Sequence[Factor], for_factor: Callable[[Factor], Hint]) -> Hint:
+    """The hint for a slip that spoils these factors. It gives the conditions and the numbers of the first."""
+    first = for_factor(factors[0])
+    rest = " Check the other factors too." if any(factor.label != factors[0].label for factor in factors) else ""
+    finding = f"{first.finding} in {factors[0].label}"
+    return replace(first, finding=finding, advice=first.advice + rest, for_factor=for_factor)
 
 
 class Rows(NamedTuple):

@@ -3,12 +3,13 @@
 Each yields the calculations that a student who makes it might do, with a hint for each.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from nbexplorer.core import labels
-from nbexplorer.core.practice.calculation import Calculation, Factor
-from nbexplorer.core.practice.question import Hint
+from nbexplorer.core.practice.calculation import Calculation, Factor, Score
+from nbexplorer.core.practice.question import Deed, Hint, by_example
+from nbexplorer.core.present.formats import count_text, stated_text
 
 Miscalculations = Iterator[tuple[Calculation, Hint]]
 MOST_RIVALS = 12  # with more classes or values, one of them would fit almost any number
@@ -18,30 +19,64 @@ def all_scores(calculation: Calculation) -> str:
     return "both scores" if len(calculation.scores) == 2 else f"all {len(calculation.scores):,} scores"
 
 
+def in_each_factor(
+    calculation: Calculation, change: Callable[[Factor], Factor], for_factor: Callable[[Factor], Hint]
+) -> Miscalculations:
+    """A slip that is made in every factor that it can be, unless that is none."""
+
+    def is_spoiled(right: Factor) -> bool:
+        wrong = change(right)
+        return (wrong.numerator, wrong.denominator) != (right.numerator, right.denominator)
+
+    if spoiled := list(filter(is_spoiled, calculation.factors_wanted_first)):
+        yield calculation.with_factors(change), by_example(spoiled, for_factor)
+
+
+def unsmoothed(calculation: Calculation) -> Hint:
+    """The hint for smoothing nothing at all."""
+
+    def for_factor(factor: Factor) -> Hint:
+        return Deed("left out the smoothing", _how_to_smooth(factor))
+
+    smoothed = [factor for factor in calculation.factors_wanted_first if factor.alpha]
+    return by_example(smoothed, for_factor) if smoothed else Deed("left out the smoothing", "Smooth the counts first.")
+
+
+def _how_to_smooth(factor: Factor) -> str:
+    to_count, to_total = (stated_text(factor.alpha * cells) for cells in (factor.cells, factor.all_cells))
+    return f"Add {to_count} to the count and {to_total} to the total."
+
+
+def _sum_of(scores: Sequence[Score]) -> str:
+    return labels.first_few([f"P({score.name})" for score in scores], 3, " + ")
+
+
 def not_normalised(calculation: Calculation) -> Miscalculations:
     if not calculation.divides or calculation.from_one or not calculation.wanted:
         return
-    names = labels.listing([score.name for score in calculation.wanted], "or")
     if calculation.is_bayes_rule:
+        names = labels.listing([score.name for score in calculation.wanted], "or")
         hint = Hint(f"is the score for {names}", f"Divide it by the sum of {all_scores(calculation)}.")
     else:
-        hint = Hint(f"is the probability of {names} together", "Divide it by the probability of the evidence.")
+        evidence = [score for score in calculation.scores if score.in_denominator]
+        hint = Hint(f"is {_sum_of(calculation.wanted)}", f"Divide it by {_sum_of(evidence)}.")
     yield calculation.undivided(), hint
 
 
 def no_prior(calculation: Calculation) -> Miscalculations:
-    priors = list(dict.fromkeys(factor.label for factor in calculation.factors if factor.is_prior))
+    priors = list(dict.fromkeys(f"{each.label} = {each.text}" for each in calculation.factors if each.is_prior))
     if priors:
-        hint = Hint("leaves out the prior", f"Multiply by {labels.listing(priors, most=3)} too.")
+        hint = Deed("left out the prior", f"Multiply by {priors[0]} too.")
         if len(priors) > 1:
-            hint = Hint("leaves out the priors", f"Start each score with its own: {labels.listing(priors, most=3)}.")
+            hint = Deed("left out the priors", f"Start each score with its own: {labels.listing(priors, most=3)}.")
         yield calculation.with_factors(lambda factor: None if factor.is_prior else factor), hint
 
 
 def complement(calculation: Calculation) -> Miscalculations:
     others = [score for score in calculation.scores if not score.in_numerator]
     if not (calculation.is_bayes_rule and calculation.wanted and others):
-        yield replace(calculation, from_one=True), Hint("is for the opposite event", "Read again what is asked.")
+        hint = Hint("is for the opposite event", "Find the probability that it happens, and not that it doesn't.")
+        yield replace(calculation, from_one=True), hint
         return
     advice = f"The question asks about {labels.listing([score.name for score in calculation.wanted], 'or')}."
     names = labels.listing([score.name for score in others], "or")
@@ -52,18 +87,20 @@ def complement(calculation: Calculation) -> Miscalculations:
 
 
 def smoothing_denominator(calculation: Calculation) -> Miscalculations:
-    if not any(factor.alpha for factor in calculation.factors):
-        return
+    def adding(cells: int, reason: str = "") -> Miscalculations:
+        def for_factor(factor: Factor) -> Hint:
+            added = stated_text(factor.alpha * cells) if cells else "nothing"
+            due, each = stated_text(factor.alpha * factor.all_cells), stated_text(factor.alpha)
+            advice = f"Add {due}, which is {each} for each of the {factor.all_cells:,} possible outcomes."
+            return Deed(f"added {added}{reason} to the total", advice)
 
-    def adding(cells: int) -> Callable[[Factor], Factor]:
-        return lambda factor: replace(factor, all_cells=cells)
+        return in_each_factor(calculation, lambda factor: replace(factor, all_cells=cells), for_factor)
 
-    advice = "A total gains one pseudo-count for each value that could be counted."
-    yield calculation.with_factors(adding(0)), Hint("smooths each count, but adds nothing to its total", advice)
-    yield calculation.with_factors(adding(1)), Hint("adds just one pseudo-count to each total", advice)
-    if calculation.is_bayes_rule:
-        by_classes = calculation.with_factors(adding(len(calculation.scores)))
-        yield by_classes, Hint("adds a pseudo-count to each total for each class", advice)
+    if any(factor.alpha for factor in calculation.factors):
+        yield from adding(0)
+        yield from adding(1)
+        if calculation.is_bayes_rule:
+            yield from adding(len(calculation.scores), f", for the {len(calculation.scores):,} classes,")
 
 
 def smoothed_prior(calculation: Calculation) -> Miscalculations:
@@ -73,16 +110,17 @@ def smoothed_prior(calculation: Calculation) -> Miscalculations:
         return
     alpha = min(alphas)
     smoothed = calculation.with_factors(lambda factor: replace(factor, alpha=alpha))
-    yield smoothed, Hint("smooths the prior too", "Here the prior is a plain share, with nothing added.")
+    advice = f"Here it is a plain share: divide the class's count by {count_text(priors[0].total)}, and add nothing."
+    yield smoothed, Deed("smoothed the prior too", advice)
 
 
 def no_smoothing(calculation: Calculation) -> Miscalculations:
     """Only the prior is left unsmoothed. To smooth nothing at all is to answer another question."""
-    if any(factor.is_prior and factor.alpha for factor in calculation.factors):
+    if priors := [factor for factor in calculation.factors_wanted_first if factor.is_prior and factor.alpha]:
         plain = calculation.with_factors(
             lambda factor: replace(factor, cells=0, all_cells=0) if factor.is_prior else factor
         )
-        yield plain, Hint("leaves the prior unsmoothed", "Here the prior gets its pseudo-counts too.")
+        yield plain, Deed("left the prior unsmoothed", f"Here it is smoothed too. {_how_to_smooth(priors[0])}")
 
 
 # In the order in which they happen, which is the order in which two of them are made.

@@ -12,7 +12,7 @@ from nbexplorer.core.practice.diagnosis import Diagnoser
 from nbexplorer.core.practice.feedback import Feedback, Outcome, if_close, if_right, quote
 from nbexplorer.core.practice.question import Hint, Question, Source
 from nbexplorer.core.practice.slips import all_scores
-from nbexplorer.core.present.formats import count_text, probability_text, stated_text
+from nbexplorer.core.present.formats import probability_text
 
 Check = Callable[[str], Feedback]
 Lookalikes = Callable[[], Iterator[tuple[Fraction, Hint]]]
@@ -75,8 +75,9 @@ def _factor(question: Question, diagnoser: Diagnoser, factor: Factor, times: int
     def lookalikes() -> Iterator[tuple[Fraction, Hint]]:
         for slipped in diagnoser.singles:  # one that changed this factor explains it alone, too
             for other in slipped.calculation.factors:
-                if other.label == factor.label and other.denominator:
-                    yield other.value, slipped.slips[0][1]
+                if other.label == factor.label and other.denominator and other.value != factor.value:
+                    hint = slipped.slips[0][1]
+                    yield other.value, hint.for_factor(factor) if hint.for_factor else hint
         yield from question.lookalikes(factor)
         if source.among:
             yield factor.count, Hint("is only the count", f"Divide it by the number of {source.among}.")
@@ -85,10 +86,7 @@ def _factor(question: Question, diagnoser: Diagnoser, factor: Factor, times: int
         attempt = read_attempt(text)
         return _judged(attempt, Calculation.of(factor), lookalikes, _advice(attempt, factor, source))
 
-    shown = f"{count_text(factor.numerator)}/{count_text(factor.denominator)}".replace(",", "")
-    if factor.denominator == 1:
-        shown = stated_text(factor.value)
-    return Blank(factor.label, factor.value, shown, source, check, times)
+    return Blank(factor.label, factor.value, factor.text, source, check, times)
 
 
 def _advice(attempt: Attempt, factor: Factor, source: Source) -> str:

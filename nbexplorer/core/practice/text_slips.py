@@ -9,8 +9,10 @@ import numpy as np
 from nbexplorer.core import labels
 from nbexplorer.core.practice.calculation import Calculation, Factor
 from nbexplorer.core.practice.count_slips import MOST_FEATURES, Misreadings
-from nbexplorer.core.practice.question import Hint
+from nbexplorer.core.practice.question import Deed, Hint
+from nbexplorer.core.practice.slips import in_each_factor, unsmoothed
 from nbexplorer.core.practice.text_question import TextQuestion
+from nbexplorer.core.present.formats import count_text
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.text.bayes import MODELS
 from nbexplorer.core.text.classifier import Classifier, learn
@@ -23,19 +25,28 @@ from nbexplorer.core.text.wording import quoted
 
 def prior_only(question: TextQuestion) -> Misreadings:
     priors = question.calculation.with_factors(lambda factor: factor if factor.is_prior else None)
-    yield priors, Hint("is the prior, before any word is read", "Now take the words into account.")
+    yield (
+        priors,
+        Hint(f"is the prior of {priors.wanted[0].name}, before any word is read", "Now take the words into account."),
+    )
 
 
 def inverse(question: TextQuestion) -> Misreadings:
     likelihood = question.calculation.undivided().with_factors(lambda factor: None if factor.is_prior else factor)
-    finding = f"is the probability of the message given {likelihood.scores[0].name}"
-    yield likelihood, Hint(finding, "The question asks the reverse. Bayes' rule turns it round.")
+    name = likelihood.scores[0].name
+    advice = "The question asks the reverse. Bayes' rule turns it round."
+    yield likelihood, Hint(f"is P(the message | {name})", advice)
 
 
 def wrong_total(question: TextQuestion) -> Misreadings:
     everything, unit = Fraction(int(question.model.totals.sum())), "words" if question.counts_words else "documents"
-    hint = Hint(f"divides by the {unit} of all the classes", f"Divide by only the {unit} of that class.")
-    yield _with_words(question, lambda factor: replace(factor, total=everything)), hint
+
+    def for_factor(factor: Factor) -> Hint:
+        own = f"the {unit} of {_class_of(question, factor)} ({count_text(factor.total)})"
+        advice = f"Divide by {own}{', plus the smoothing' if factor.alpha else ''}."
+        return Deed(f"divided by the {unit} of all the classes ({count_text(everything)})", advice)
+
+    yield from _in_each_word(question, lambda factor: replace(factor, total=everything), for_factor)
 
 
 def missed_feature(question: TextQuestion) -> Misreadings:
@@ -43,7 +54,7 @@ def missed_feature(question: TextQuestion) -> Misreadings:
     if not 1 < len(distinct) <= MOST_FEATURES:
         return
     for missed in distinct:
-        hint = Hint(f"leaves out {quoted(question.data.words[missed])}", "Every known word has a factor.")
+        hint = Deed(f"left out {quoted(question.data.words[missed])}", "Every known word has a factor.")
         yield replace(question, words=tuple(word for word in question.words if word != missed)), hint
 
 
@@ -51,8 +62,8 @@ def repeats_counted_once(question: TextQuestion) -> Misreadings:
     distinct = tuple(dict.fromkeys(question.words))
     if len(distinct) < len(question.words):
         repeated = [quoted(question.data.words[word]) for word in distinct if question.words.count(word) > 1]
-        finding = f"takes {labels.listing(repeated, most=4)} only once"
-        yield replace(question, words=distinct), Hint(finding, "Multiply by a word's factor each time that it occurs.")
+        finding = f"took {labels.listing(repeated, most=4)} only once"
+        yield replace(question, words=distinct), Deed(finding, "Multiply by a word's factor each time that it occurs.")
 
 
 def other_model(question: TextQuestion) -> Misreadings:
@@ -63,15 +74,12 @@ def other_model(question: TextQuestion) -> Misreadings:
             assert isinstance(model, kind)
             words = tuple(known_words(Classifier(data, model), question.message))
             advice = f"The question is for the {TITLES[question.model.key]} model."
-            yield replace(question, model=model, words=words), Hint(f"comes from the {TITLES[key]} model", advice)
+            yield replace(question, model=model, words=words), Deed(f"used the {TITLES[key]} model", advice)
 
 
 def no_smoothing(question: TextQuestion) -> Misreadings:
     if question.model.alpha:
-        hint = Hint(
-            "comes from the plain counts, with no smoothing", "Add the pseudo-counts to each count and its total."
-        )
-        yield replace(question, model=replace(question.model, alpha=Fraction(0))), hint
+        yield replace(question, model=replace(question.model, alpha=Fraction(0))), unsmoothed(question.calculation)
 
 
 def wrong_vocabulary(question: TextQuestion) -> Misreadings:
@@ -79,19 +87,27 @@ def wrong_vocabulary(question: TextQuestion) -> Misreadings:
         return
     counts, in_message = question.model.counts, set(tokenize(question.message, question.data.options))
     classes = len(question.data.classes)
-    sizes = {
+    vocabularies = {
         "only the class's own words": np.count_nonzero(counts, axis=0),
         "only the words of the message": np.full(classes, len(in_message)),
-        "every word of the corpus, repeats and all,": np.full(classes, counts.sum()),
-        "the message's unknown words too": np.full(classes, len(counts) + len(set(_unknown_words(question)))),
+        "all the words and their repeats": np.full(classes, counts.sum()),
+        "the known words and the message's unknown ones": np.full(
+            classes, len(counts) + len(set(_unknown_words(question)))
+        ),
     }
-    advice = "|V| is the number of different words in all the documents, whatever their class."
+    advice = f"The vocabulary is the different words in all the documents ({len(counts):,})."
 
-    def with_size(size: Array) -> Calculation:
-        return _with_words(question, lambda factor: replace(factor, all_cells=int(size[factor.source.label])))
+    def with_sizes(what: str, sizes: Array) -> Misreadings:
+        def size(factor: Factor) -> int:
+            return int(sizes[factor.source.label])
 
-    for what, size in sizes.items():
-        yield with_size(size), Hint(f"counts {what} as the vocabulary", advice)
+        def for_factor(factor: Factor) -> Hint:
+            return Deed(f"took {what} ({size(factor):,}) as the vocabulary", advice)
+
+        return _in_each_word(question, lambda factor: replace(factor, all_cells=size(factor)), for_factor)
+
+    for what, sizes in vocabularies.items():
+        yield from with_sizes(what, sizes)
 
 
 def documents_counted(question: TextQuestion) -> Misreadings:
@@ -106,11 +122,25 @@ def documents_counted(question: TextQuestion) -> Misreadings:
     def total(factor: Factor) -> Factor:
         return replace(factor, total=Fraction(int(documents[factor.source.label])))
 
-    hint = Hint("counts documents instead of words", "Count every use of the word, out of all the words in the class.")
-    yield _with_words(question, lambda factor: total(count(factor))), hint
-    yield _with_words(question, lambda factor: replace(total(count(factor)), all_cells=2)), hint
-    yield _with_words(question, total), Hint("divides by the class's documents", "Divide by the words in them.")
-    yield _with_words(question, count), Hint("counts a word once in each document", "Count every use of it.")
+    def for_both(factor: Factor) -> Hint:
+        taken = f"{count_text(count(factor).count)} of {count_text(total(factor).total)}"
+        word, name = quoted(data.words[factor.source.word]), _class_of(question, factor)
+        advice = f"Count each use of {word}, out of all the words of {name} ({count_text(factor.total)})."
+        return Deed(f"counted documents ({taken})", advice)
+
+    def for_total(factor: Factor) -> Hint:
+        finding = f"divided by the documents of {_class_of(question, factor)} ({count_text(total(factor).total)})"
+        return Deed(finding, f"Divide by the words in them ({count_text(factor.total)}).")
+
+    def for_count(factor: Factor) -> Hint:
+        word = quoted(data.words[factor.source.word])
+        finding = f"counted the documents that have {word} ({count_text(count(factor).count)})"
+        return Deed(finding, f"Count each use of it ({count_text(factor.count)}).")
+
+    yield from _in_each_word(question, lambda factor: total(count(factor)), for_both)
+    yield from _in_each_word(question, lambda factor: replace(total(count(factor)), all_cells=2), for_both)
+    yield from _in_each_word(question, total, for_total)
+    yield from _in_each_word(question, count, for_count)
 
 
 def unknown_words_counted(question: TextQuestion) -> Misreadings:
@@ -122,7 +152,7 @@ def unknown_words_counted(question: TextQuestion) -> Misreadings:
         unseen = Factor("P(an unknown word)", Fraction(0), Fraction(int(total)), model.alpha, 1, model.outcomes)
         scores.append(replace(score, terms=((*score.factors, *(unseen for _ in unknown)),)))
     names = labels.listing([quoted(word) for word in dict.fromkeys(unknown)], most=4)
-    yield Calculation(tuple(scores)), Hint(f"has a factor for {names}", "Skip a word that is in no document.")
+    yield Calculation(tuple(scores)), Deed(f"multiplied by a factor for {names}", "Skip a word that is in no document.")
 
 
 def prior_from_words(question: TextQuestion) -> Misreadings:
@@ -136,13 +166,22 @@ def prior_from_words(question: TextQuestion) -> Misreadings:
         )
 
     if question.counts_words:
-        hint = Hint("takes the prior from the numbers of words", "A prior is a class's share of the documents.")
-        yield question.calculation.with_factors(by_words), hint
+        finding = f"took the prior as a share of the words ({int(sum(totals)):,})"
+        advice = f"It is the class's share of the documents ({int(question.model.documents.sum()):,})."
+        yield question.calculation.with_factors(by_words), Deed(finding, advice)
 
 
-def _with_words(question: TextQuestion, change: Callable[[Factor], Factor]) -> Calculation:
-    """The calculation with the factor of each word of the message changed."""
-    return question.calculation.with_factors(lambda factor: factor if factor.source.word is None else change(factor))
+def _in_each_word(
+    question: TextQuestion, change: Callable[[Factor], Factor], for_factor: Callable[[Factor], Hint]
+) -> Misreadings:
+    """A slip that is made in the factor of each word of the message."""
+    return in_each_factor(
+        question.calculation, lambda factor: factor if factor.source.word is None else change(factor), for_factor
+    )
+
+
+def _class_of(question: TextQuestion, factor: Factor) -> str:
+    return question.data.classes[int(factor.source.label)]
 
 
 def _unknown_words(question: TextQuestion) -> list[str]:

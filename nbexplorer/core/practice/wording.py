@@ -3,16 +3,23 @@
 from collections import Counter
 from functools import lru_cache
 
+from nbexplorer.core import labels
 from nbexplorer.core.explain.estimates import box_events
 from nbexplorer.core.query.syntax import Condition, Event, Events, Or, quoted
 from nbexplorer.core.schema import Box, Schema, Variable
 
+_MOST_NAMED = 6
 _SAY_NOTHING_ALONE = frozenset({"yes", "no", "true", "false", "none"})  # as in “the rows with no”
 
 
 def short_events(schema: Schema, events: Events) -> str:
     """Such as “Sunny, Cool”."""
     return ", ".join(_bare_value(schema, event) or _in_full(event, len(events)) for event in events)
+
+
+def named(events: Events) -> str:
+    """Such as “Free=Y, Caps=N”, cut short where there are many."""
+    return labels.first_few([_in_full(event, len(events)) for event in events], _MOST_NAMED)
 
 
 def in_symbols(schema: Schema, box: Box) -> str:
