@@ -1,5 +1,4 @@
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -79,13 +78,6 @@ def test_columns_may_be_numbers_and_separators_names(tmp_path):
     assert list(nbexplorer.read_counts(frame, leave_out=[0], count=2)) == ["1", "Count"]
     (path := tmp_path / "a.txt").write_text("A\tCount\nx\t2\n")
     assert nbexplorer.read_counts(path, separator="tab")["Count"].tolist() == [2]
-
-
-@pytest.mark.parametrize("fit", [nbexplorer.fit, nbexplorer.fit_text])
-def test_fitting_a_project_warns_that_its_settings_are_left(fit):
-    with pytest.warns(nbexplorer.ReadingNotice) as caught:
-        fit(Path(__file__).parent / "io" / "projects" / "version-1.nbx")
-    assert "settings are not applied" in str(caught[0].message)
 
 
 def test_cross_validation_is_indexed_by_model():

@@ -13,8 +13,16 @@ import pandas as pd
 from nbexplorer.api import settings
 from nbexplorer.api.answers import answers_frame
 from nbexplorer.api.arguments import names_in, optional_string, path_of, true_or_false, wrong_type
-from nbexplorer.api.assignments import check_report_path, count_and_names, save_assignment, save_report
-from nbexplorer.api.inputs import Data, beside, choose, name_of, source_of, warn, warn_of_project
+from nbexplorer.api.assignments import (
+    check_report_path,
+    count_or_roster,
+    drawn,
+    plan_as_stated,
+    report_of,
+    save_assignment,
+    save_report,
+)
+from nbexplorer.api.inputs import Data, beside, choose, name_of, source_of, warn
 from nbexplorer.api.practice import checked
 from nbexplorer.api.reading import counts_frame
 from nbexplorer.core import labels, limits, models
@@ -23,11 +31,9 @@ from nbexplorer.core.explain.notation import NOTATIONS
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.insight import validation
 from nbexplorer.core.insight.groups import compare_groups
-from nbexplorer.core.insight.report import report
 from nbexplorer.core.insight.simulation import draw_sample
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.registry import network_of
-from nbexplorer.core.practice.assignment import Worksheet, assignment
 from nbexplorer.core.practice.exercise import count_exercise
 from nbexplorer.core.present.sheet import Sheet, value_columns
 from nbexplorer.core.query import answers, intervals
@@ -42,36 +48,37 @@ from nbexplorer.core.uncertainty import USUAL_LEVEL
 from nbexplorer.io import export, loading, networks, scoring
 from nbexplorer.io.assignments.contents import Assignment
 from nbexplorer.io.assignments.outputs import outputs_by_path
-from nbexplorer.io.assignments.tolerance import DEFAULT_TOLERANCE, parse_tolerance
 from nbexplorer.io.export import catalog, solutions
 from nbexplorer.io.export.practice import worksheet_record
-from nbexplorer.io.project import is_project
 from nbexplorer.io.reading import Notice, ReadOptions
 
 Evidence = str | Mapping[str, object]
+Queries = str | Sequence[str]
 
 
 def fit(
     data: Data,
     *,
     class_variable: str | None = None,
-    alpha: float | Fraction | Auto = 0,
-    joint_alpha: float | Fraction = 0,
-    smooth_prior: bool = False,
+    alpha: float | Fraction | Auto = settings.UNSTATED,
+    joint_alpha: float | Fraction | None = None,
+    smooth_prior: bool | None = None,
     ignore_missing: bool = False,
     arcs: str | Iterable[tuple[str, str]] | None = None,
     learn: str | None = None,
     by_class: bool = False,
     m_estimate: float | Fraction | None = None,
     features: Sequence[str] | Auto | None = None,
-    gaussian: Sequence[str] | str = (),
-    sample_variance: bool = False,
+    gaussian: Sequence[str] | str | None = None,
+    sample_variance: bool | None = None,
     cut_by_class: Sequence[str] | str = (),
     positive: str | None = None,
     costs: Sequence[float] | Sequence[Sequence[float]] | pd.DataFrame | None = None,
     threshold: float | Auto | None = None,
 ) -> "Fit":
-    """Learn the models from a count table, from one row per case, or from a network file.
+    """Learn the models from a count table, from one row per case, a network file or a project.
+
+    A project brings its own settings, which the keywords override.
 
     `joint_alpha` smooths the joint, and `alpha` the others. The class defaults to the one that the file declares, or
     the last variable. With `ignore_missing`, blank cells are skipped, not a value. A Bayesian network is added by
@@ -84,37 +91,34 @@ def fit(
     """
     stated = Stated(
         class_variable=name_of(class_variable),
-        alpha=settings.alpha(alpha),
+        alpha=None if alpha is settings.UNSTATED else settings.alpha(alpha),
         m_estimate=None if m_estimate is None else settings.pseudo_count(m_estimate),
-        joint_alpha=settings.pseudo_count(joint_alpha),
-        smooth_prior=true_or_false("smooth_prior", smooth_prior),
+        joint_alpha=None if joint_alpha is None else settings.pseudo_count(joint_alpha),
+        smooth_prior=None if smooth_prior is None else true_or_false("smooth_prior", smooth_prior),
         arcs=None if arcs is None else settings.arcs(arcs),
         learn=optional_string("learn", learn),
         features=features if features is None or settings.is_auto(features) else names_in("features", features),
-        gaussian=names_in("gaussian", gaussian),
-        sample_variance=true_or_false("sample_variance", sample_variance),
+        gaussian=None if gaussian is None else names_in("gaussian", gaussian),
+        sample_variance=None if sample_variance is None else true_or_false("sample_variance", sample_variance),
         cut_by_class=names_in("cut_by_class", cut_by_class),
         positive=name_of(positive),
         costs=None if costs is None else settings.costs(costs),
         threshold=threshold,
     )
-    warn_of_project(data)
     source, options = source_of(data), ReadOptions(ignore_missing=true_or_false("ignore_missing", ignore_missing))
     reading = replace(options, class_variable=stated.class_variable)
-    reading = loading.keeping_numbers(reading, [*stated.gaussian, *stated.cut_by_class])
+    reading = loading.keeping_numbers(reading, stated.measurements)
     loaded = loading.load(source, reading, true_or_false("by_class", by_class))
-    learned, notices = fit_as_stated(loaded.data, models.Settings() if is_project(source) else loaded.settings, stated)
+    learned, notices = fit_as_stated(loaded.data, loaded.settings, stated)
     warn([*map(_notice_text, loaded.notices_about(learned)), *notices], depth=1)
-    return Fit(learned, options, loaded.positions)
+    return Fit(learned, options, loaded)
 
 
 class Fit:
     """The models of one table. Get one from `fit`."""
 
-    def __init__(
-        self, learned: models.Models, options: ReadOptions, positions: networks.Positions | None = None
-    ) -> None:
-        self._models, self._options, self._positions = learned, options, positions
+    def __init__(self, learned: models.Models, options: ReadOptions, loaded: loading.Loaded) -> None:
+        self._models, self._options, self._loaded = learned, options, loaded
 
     def __repr__(self) -> str:
         return f"<Fit of {labels.listing(self._models.schema.names)}; class {self._models.class_name}>"
@@ -135,69 +139,91 @@ class Fit:
         frames = [answers_frame(learned, self._parsed(each), interval) for each in text]
         return pd.concat(frames, keys=list(text), names=["query"])
 
-    def explain(self, text: str, *, model: str = models.DEFAULT, notation: str | None = None) -> str:
-        """The worked solution of a query, as plain text, in "fractions", "decimals" or "both"."""
-        written = None if notation is None else choose(notation, NOTATIONS, "notation")
-        return solutions.as_text(solve(choose(model, self._models, "model"), self._parsed(text), written))
+    def explain(self, text: str, *, model: str | None = None, notation: str | None = None) -> str:
+        """The worked solution of a query, as plain text, in "fractions", "decimals" or "both".
 
-    def check(self, query: str, answer: str | float | Fraction, *, model: str = models.DEFAULT) -> dict[str, Any]:
+        The model defaults to Naive Bayes or, where the data is probabilities, to the joint or the network.
+        """
+        written = None if notation is None else choose(notation, NOTATIONS, "notation")
+        return solutions.as_text(solve(self._model(model), self._parsed(text), written))
+
+    def check(self, query: str, answer: str | float | Fraction, *, model: str | None = None) -> dict[str, Any]:
         """Whether an answer is `correct`, a `message`, and the `mistakes` behind it, each a `kind` and a `hint`.
 
         Pass the answer as text to keep its last zeros: "0.80" has two significant digits, and 0.8 only one.
         """
-        return checked(count_exercise(self._models, model, self._parsed(query)), answer)
+        return checked(
+            count_exercise(self._models, model or models.first_model(self._models.data), self._parsed(query)), answer
+        )
 
     def exercises(
-        self, queries: str | Sequence[str], *, students: int = 30, seed: int = 0, model: str = models.DEFAULT
+        self,
+        queries: Queries | None = None,
+        *,
+        students: int | None = None,
+        seed: int | None = None,
+        model: str | None = None,
     ) -> list[dict[str, Any]]:
         """For each student, other `counts` and the `questions` with their answers, solutions and distractors."""
-        return list(map(worksheet_record, self._worksheets(queries, students, seed, model)))
+        contents = self._assignment(queries, students=students, seed=seed, model=model)
+        return list(map(worksheet_record, contents.worksheets))
 
     def save_exercises(
         self,
         path: str | os.PathLike[str],
-        queries: str | Sequence[str],
+        queries: Queries | None = None,
         *,
-        students: int | Iterable[str] = 30,
-        seed: int = 0,
-        model: str = models.DEFAULT,
+        students: int | Iterable[str] | None = None,
+        seed: int | None = None,
+        model: str | None = None,
         title: str | None = None,
         story: str | None = None,
         key: str | os.PathLike[str] | None = None,
-        multiple_choice: bool = False,
-        tolerance: str | float = DEFAULT_TOLERANCE,
+        multiple_choice: bool | None = None,
+        tolerance: str | float | None = None,
     ) -> None:
         """Write the `exercises` by the path's ending: .pdf questions, .csv answers, .xml for Moodle, .zip for Canvas.
 
-        `students` is their number or their names, and `key` a path for a PDF of the working.
+        `students` is their number or their names, and `key` a path for a PDF of the working. Whatever is not given
+        comes from a project's own assignment.
         """
         outputs = outputs_by_path([path_of("path", path)], None if key is None else path_of("key", key))
-        count, names = count_and_names(students)
-        texts = optional_string("title", title) or "", optional_string("story", story) or ""
-        marking = true_or_false("multiple_choice", multiple_choice), parse_tolerance(str(tolerance))
-        worksheets = self._worksheets(queries, count, seed, model)
-        save_assignment(Assignment(*texts, worksheets, names, seed, *marking), outputs)
+        contents = self._assignment(
+            queries,
+            **count_or_roster(students),
+            seed=seed,
+            model=model,
+            title=optional_string("title", title),
+            story=optional_string("story", story),
+            multiple_choice=None if multiple_choice is None else true_or_false("multiple_choice", multiple_choice),
+            tolerance=None if tolerance is None else str(tolerance),
+        )
+        save_assignment(contents, outputs)
 
     def beliefs(self, evidence: Evidence = "", *, model: str | None = None) -> pd.DataFrame:
         """The `probability` of each `value` of each `variable`, given evidence such as "Free=Y" or {"Free": "Y"}.
 
-        The model defaults to the network if there is one, and otherwise to Naive Bayes.
+        The model defaults to the network if there is one, and otherwise as in `explain`.
         """
-        if model is None:
-            model = Network.key if Network.key in self._models else models.DEFAULT
-        probabilities = answers.beliefs(choose(model, self._models, "model"), self._evidence(evidence))
+        if model is None and Network.key in self._models:
+            model = Network.key
+        probabilities = answers.beliefs(self._model(model), self._evidence(evidence))
         return pd.DataFrame({**self._every_value, "probability": probabilities})
 
     def save_network(self, path: str | os.PathLike[str]) -> None:
         """Write the network as BIF, XMLBIF, XDSL or NET, by the path's ending."""
         target = path_of("path", path)
-        warn(networks.write_network(network_of(self._models).as_probabilities(), target, self._positions), depth=1)
+        warn(
+            networks.write_network(network_of(self._models).as_probabilities(), target, self._loaded.positions), depth=1
+        )
 
     def table(self, name: str, *, interval: float | None = None, test: Data | None = None) -> pd.DataFrame:
         """One of the tables that `nbexplorer export` writes, with its JSON keys as the columns."""
         if name == "counts":  # headed so that it reads back unchanged
             return counts_frame(self._models.table)
-        return export.to_frame(catalog.table_named(name, self._models, interval, self._test_cases(test)))
+        labels.check_choice("table", name, catalog.NAMES)
+        cases = self._test_cases(test) if test is not None or name in catalog.HELD_OUT_TABLES else None
+        return export.to_frame(catalog.table_named(name, self._models, interval, cases))
 
     def compare_groups(
         self, outcome: str, group: str, *, within: str | None = None, interval: float = USUAL_LEVEL
@@ -218,7 +244,7 @@ class Fit:
         outcome: str | None = None,
         group: str | None = None,
         within: str | None = None,
-        interval: float = USUAL_LEVEL,
+        interval: float | None = None,
         test: Data | None = None,
     ) -> None:
         """Write a PDF of at most two pages on how well a model predicts: by default the network, or else Naive Bayes.
@@ -230,7 +256,8 @@ class Fit:
         heading = optional_string("title", title) or f"Predicting {self._models.class_name}"
         named = optional_string("outcome", outcome), optional_string("group", group), name_of(within)
         grouping = optional_grouping(self._models.schema, *named)
-        save_report(report(self._models, model, grouping, interval, self._test_cases(test)), heading, target)
+        report = report_of(self._models, self._loaded.study, model, grouping, interval, self._test_cases(test))
+        save_report(report, heading, target)
 
     def score(self, records: Data) -> pd.DataFrame:
         """New records with each model's prediction and probabilities. Unseen values are skipped, with a warning."""
@@ -242,8 +269,12 @@ class Fit:
         ours = replace(sheet, columns=[column for column in sheet.columns if column.key])
         return beside(pd.DataFrame(source), export.to_frame(ours))
 
-    def cross_validate(self, folds: int = 10, *, seed: int = 0, interval: float | None = None) -> pd.DataFrame:
+    def cross_validate(
+        self, folds: int | None = None, *, seed: int | None = None, interval: float | None = None
+    ) -> pd.DataFrame:
         """Indexed by model: held-out `accuracy`, `log_loss`, and the share left `undefined`."""
+        folds = self._models.settings.folds if folds is None else folds
+        seed = self._models.settings.seed if seed is None else seed
         limits.check_range("number of folds", folds, 2, limits.FOLDS, whole=True)
         limits.check_range("seed", seed, 0, limits.SETTING, whole=True)
         if interval is not None:
@@ -252,11 +283,11 @@ class Fit:
         found = validation.cross_validate(self._models.with_settings(dealt))
         return export.to_frame(found.sheet(interval)).set_index("model")
 
-    def sample(self, size: int, *, model: str = models.DEFAULT, given: Evidence = "", seed: int = 0) -> pd.DataFrame:
+    def sample(self, size: int, *, model: str | None = None, given: Evidence = "", seed: int = 0) -> pd.DataFrame:
         """Cases drawn from a model, one per row. `given` is evidence: "Free=Y, Caps=N" or {"Free": "Y"}."""
         limits.check_range("size", size, 0, limits.SAMPLE_CELLS, whole=True)
         limits.check_range("seed", seed, 0, limits.SETTING, whole=True)
-        drawn = draw_sample(choose(model, self._models, "model"), size, seed, self._evidence(given))
+        drawn = draw_sample(self._model(model), size, seed, self._evidence(given))
         return export.to_frame(Sheet("Sample", value_columns(drawn.variables, drawn.columns)))
 
     @cached_property
@@ -266,14 +297,19 @@ class Fit:
         values = [value for variable in variables for value in variable.values]
         return {"variable": pd.Series(names).array, "value": pd.Series(values).array}
 
-    def _worksheets(self, queries: str | Sequence[str], students: int, seed: int, model: str) -> list[Worksheet]:
+    def _model(self, key: str | None) -> models.Model:
+        return choose(models.first_model(self._models.data) if key is None else key, self._models, "model")
+
+    def _assignment(self, queries: Queries | None, **stated: Any) -> Assignment:
         texts = queries if isinstance(queries, list | tuple | pd.Series) else [queries]
-        return assignment(self._models, model, [self._parsed(text) for text in texts], students, seed)
+        questions = None if queries is None else tuple(map(self._parsed, texts))
+        return drawn(self._models, plan_as_stated(self._loaded.study, questions=questions, **stated))
 
     def _test_cases(self, records: Data | None) -> CountTable | None:
         if records is None:
-            return None
-        cases, notices = scoring.read_test_cases(self._models, _rows_of(source_of(records)), self._options)
+            cases, notices = self._loaded.test_cases(self._models)
+        else:
+            cases, notices = scoring.read_test_cases(self._models, _rows_of(source_of(records)), self._options)
         warn(notices, depth=2)
         return cases
 

@@ -10,7 +10,6 @@ import pandas as pd
 
 from nbexplorer.api.arguments import wrong_type
 from nbexplorer.core import labels
-from nbexplorer.io.project import is_project
 
 T = TypeVar("T")
 Data = pd.DataFrame | str | os.PathLike[str]
@@ -43,11 +42,6 @@ def warn(notices: Iterable[str], depth: int) -> None:
     """Warn of each notice at the user's own line, which is `depth` calls above the caller."""
     for notice in notices:
         warnings.warn(notice, ReadingNotice, stacklevel=depth + 2)
-
-
-def warn_of_project(data: Data) -> None:
-    if is_project(source := source_of(data)):
-        warn([f"Took only the data from {source.name}. Its settings are not applied: pass them as arguments."], depth=2)
 
 
 def beside(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,8 @@ from nbexplorer.core import graph
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.numbers import parse_count
 from nbexplorer.core.stated import AUTO, Auto, LabelledCosts
+
+UNSTATED: Any = ...  # the default of a keyword for which None means something else, or nothing
 
 
 def pseudo_count(value: object) -> Fraction:

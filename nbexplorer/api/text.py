@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,7 @@ import pandas as pd
 
 from nbexplorer.api import settings
 from nbexplorer.api.arguments import has_header, optional_string, true_or_false, wrong_type
-from nbexplorer.api.inputs import Data, beside, choose, name_of, warn, warn_of_project
+from nbexplorer.api.inputs import Data, beside, choose, name_of, warn
 from nbexplorer.api.practice import checked
 from nbexplorer.core import labels
 from nbexplorer.core.errors import InputError
@@ -21,12 +21,12 @@ from nbexplorer.core.practice.exercise import text_exercise
 from nbexplorer.core.present.sheet import Sheet
 from nbexplorer.core.stated import Auto, Stated
 from nbexplorer.core.text import deciding, held_out, validation
-from nbexplorer.core.text.settings import Training, Trial, WordOptions, training_as_stated
+from nbexplorer.core.text.settings import Training, Trial, training_as_stated
 from nbexplorer.core.text.solution import solve
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.verdicts import judge, verdicts_sheet
 from nbexplorer.core.text.vocabulary import parameters_sheet
-from nbexplorer.io import export
+from nbexplorer.io import export, project
 from nbexplorer.io.export import solutions
 from nbexplorer.io.reading.dialect import separator_named
 from nbexplorer.io.text import reader, scoring
@@ -70,61 +70,61 @@ def fit_text(
     *,
     label: str | None = None,
     text: str | None = None,
-    model: Literal["multinomial", "bernoulli", "linear"] = "multinomial",
-    alpha: float | Fraction = 1,
-    lowercase: bool = True,
-    ngrams: int = 1,
-    min_count: int = 1,
-    presence: bool = False,
-    loss: Literal["hinge", "logistic"] = "hinge",
-    penalty: Literal["none", "l1", "l2"] = "l2",
-    strength: float = Training.strength,
+    model: Literal["multinomial", "bernoulli", "linear"] = settings.UNSTATED,
+    alpha: float | Fraction = settings.UNSTATED,
+    lowercase: bool | None = None,
+    ngrams: int | None = None,
+    min_count: int | None = None,
+    presence: bool | None = None,
+    loss: Literal["hinge", "logistic"] | None = None,
+    penalty: Literal["none", "l1", "l2"] | None = settings.UNSTATED,
+    strength: float | None = None,
     learning_rate: float | None = None,
     batch_size: int | None = None,
     epochs: int | None = None,
     bias_rate: float | None = None,
-    stop_loss: float = Training.stop_loss,
-    unit_length: bool = True,
-    seed: int = 0,
+    stop_loss: float | None = None,
+    unit_length: bool | None = None,
+    seed: int | None = None,
     positive: str | None = None,
     costs: Sequence[float] | Sequence[Sequence[float]] | pd.DataFrame | None = None,
     threshold: float | Auto | None = None,
 ) -> "TextFit":
     """Learn a classifier from labelled documents: a path, a DataFrame, or a Series of texts indexed by their labels.
 
+    A project brings its own settings, which the keywords override.
     `alpha` smooths Naive Bayes; those from `loss` to `seed` train the linear classifier; `positive`, `costs` and
     `threshold` say which class to predict. They work like the command line's flags of the same names. The labels of
     a DataFrame are taken as they are, whatever their letter case.
     """
     source = _corpus_source(data)
-    warn_of_project(source)
-    words = WordOptions(true_or_false("lowercase", lowercase), ngrams, min_count, true_or_false("presence", presence))
-    schedule = {"learning_rate": learning_rate, "batch_size": batch_size, "epochs": epochs, "bias_rate": bias_rate}
-    training = training_as_stated(
-        {
-            "loss": loss,
-            "penalty": str(penalty).lower(),
-            "strength": strength,
-            "stop_loss": stop_loss,
-            "unit_length": true_or_false("unit_length", unit_length),
-            "seed": seed,
-            **{name: value for name, value in schedule.items() if value is not None},
-        }
-    )
+    saved = project.load_text(source) if project.is_project(source) else None
+    switches = {"lowercase": lowercase, "presence": presence, "unit_length": unit_length}
+    stated = {
+        **{name: true_or_false(name, value) for name, value in switches.items() if value is not None},
+        "model": None if model is settings.UNSTATED else str(model),
+        "alpha": None if alpha is settings.UNSTATED else settings.pseudo_count(alpha),
+        "penalty": None if penalty is settings.UNSTATED else str(penalty).lower(),
+        **{"ngrams": ngrams, "min_count": min_count, "loss": loss},
+        **{"strength": strength, "learning_rate": learning_rate, "batch_size": batch_size, "epochs": epochs},
+        **{"bias_rate": bias_rate, "stop_loss": stop_loss, "seed": seed},
+    }
+    of_training = {each.name: stated[each.name] for each in fields(Training) if stated.get(each.name) is not None}
+    study = (saved or TextStudy(training=training_as_stated(of_training))).with_stated(stated)
     reading = _read(source, CorpusOptions(name_of(label), name_of(text), keep_case=isinstance(source, pd.DataFrame)))
-    study = TextStudy(reading.corpus, words, model, settings.pseudo_count(alpha), training)
+    study = replace(study, corpus=reading.corpus)
     mistakes = None if costs is None else settings.costs(costs)
     study = deciding.with_stated_costs(study, Stated(positive=name_of(positive), costs=mistakes, threshold=threshold))
-    if study.costs and not study.learner(model).gives_probabilities:
+    if study.costs and not study.learner(study.model).gives_probabilities:
         warn([validation.NO_PROBABILITIES], depth=1)
-    return TextFit(study, reading)
+    return TextFit(study, reading, study.trial if saved else Trial(folds=10))
 
 
 class TextFit:
     """A classifier of documents. Get one from `fit_text`."""
 
-    def __init__(self, study: TextStudy, reading: CorpusReading) -> None:
-        self._study, self._reading = study, reading
+    def __init__(self, study: TextStudy, reading: CorpusReading, trial: Trial) -> None:
+        self._study, self._reading, self._trial = study, reading, trial
         self._classifier = deciding.fit_study(study, study.model)
 
     def __repr__(self) -> str:
@@ -155,8 +155,8 @@ class TextFit:
         self,
         name: str,
         *,
-        folds: int = 10,
-        seed: int = 0,
+        folds: int | None = None,
+        seed: int | None = None,
         interval: float | None = None,
         test: "Documents | None" = None,
     ) -> pd.DataFrame:
@@ -165,8 +165,10 @@ class TextFit:
         Or a table of held-out results, in folds or on `test` documents: `validation`, `confusion`, `mistakes`, `roc`,
         `costs`, or the `differences` between the three classifiers.
         """
-        study = replace(self._study, trial=Trial(folds, 0, seed), interval=interval)
-        if test is not None:
+        study = self._in_folds(folds, seed, interval)
+        if test is None and folds is None and self._study.test:
+            study = replace(study, test=self._study.test, trial=self._study.trial)
+        elif test is not None:
             documents, notices = scoring.read_test(_corpus_source(test), self._reading)
             warn(notices, depth=1)
             study = replace(study, test=documents, trial=self._study.trial)  # so the threshold is that of `predict`
@@ -196,15 +198,21 @@ class TextFit:
         at = names.index(str(column))
         return beside(source.iloc[:, np.arange(len(names)) != at], self.predict(source.iloc[:, at]))
 
-    def cross_validate(self, folds: int = 10, *, seed: int = 0, interval: float | None = None) -> pd.DataFrame:
+    def cross_validate(
+        self, folds: int | None = None, *, seed: int | None = None, interval: float | None = None
+    ) -> pd.DataFrame:
         """Indexed by model: held-out `accuracy`, the classes' mean `precision`, `recall` and `f1`, and the share
         left `undefined`. With a positive class, the three rates are its own, and there is a `cost`. An `interval`
         such as 0.95 adds the accuracy's `low` and `high`.
         """
-        study = replace(self._study, trial=Trial(folds, 0, seed), interval=interval)
-        return pd.DataFrame(
-            [held_out.validate(study, study.model).scores(interval)], pd.Index([study.model], name="model")
-        )
+        study = self._in_folds(folds, seed, interval)
+        scores = held_out.validate(study, study.model).scores(study.interval)
+        return pd.DataFrame([scores], pd.Index([study.model], name="model"))
+
+    def _in_folds(self, folds: int | None, seed: int | None, interval: float | None) -> TextStudy:
+        stated = {name: value for name, value in (("folds", folds), ("seed", seed)) if value is not None}
+        level = self._study.interval if interval is None else interval
+        return replace(self._study, trial=replace(self._trial, **stated), test=None, interval=level)
 
 
 def _corpus_source(data: Documents) -> Path | pd.DataFrame:

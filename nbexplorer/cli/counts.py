@@ -37,9 +37,7 @@ def load_models(args: argparse.Namespace) -> tuple[Models, loading.Loaded]:
     if is_project(args.file) or networks.is_network(args.file):
         _check_no_reading_flags(args, replace(options, class_variable=None))
     stated = model_flags.stated(args)
-    loaded = loading.load(
-        args.file, loading.keeping_numbers(options, [*stated.gaussian, *stated.cut_by_class]), args.by_class
-    )
+    loaded = loading.load(args.file, loading.keeping_numbers(options, stated.measurements), args.by_class)
     models, notices = fit_as_stated(loaded.data, loaded.settings, stated)
     notify([*loaded.notices_about(models), *notices])
     return models, loaded

@@ -18,7 +18,7 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     add("--smooth-prior", action="store_true", default=None, help="smooth the class prior too")
     add("--by-class", action="store_true", help="FILE has a row per class, with its size and each feature's count")
     add("--features", metavar="A,B", help="the features that Naive Bayes uses; or auto, for forward selection")
-    add("--gaussian", action="append", default=[], metavar="NAME", help="fit a normal curve (repeatable); or all")
+    add("--gaussian", action="append", metavar="NAME", help="fit a normal curve (repeatable); or all")
     add("--sample-variance", action="store_true", default=None, help="divide its variance by n - 1")
 
     add = parser.add_argument_group("a Bayesian network").add_mutually_exclusive_group().add_argument

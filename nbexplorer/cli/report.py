@@ -2,9 +2,8 @@
 
 import argparse
 
-from nbexplorer.api.assignments import check_report_path, save_report
+from nbexplorer.api.assignments import check_report_path, report_of, save_report
 from nbexplorer.core.errors import InputError
-from nbexplorer.core.insight.report import report
 from nbexplorer.core.models import REGISTRY, Models
 from nbexplorer.core.query.groupings import optional_grouping
 from nbexplorer.core.study import Study
@@ -35,11 +34,6 @@ def check_flags(args: argparse.Namespace) -> None:
 
 
 def write(args: argparse.Namespace, models: Models, test: CountTable | None, saved: Study | None) -> None:
-    """A project's study brings its chosen model, groups and level, which the flags override."""
-    key, level = args.model, args.interval
     grouping = optional_grouping(models.schema, args.outcome, args.group, args.within)
-    if saved:
-        key = key or (None if args.arcs or args.learn else saved.model)
-        grouping = grouping or (saved.grouping and saved.grouping.within(models.schema))
-        level = saved.interval if level is None else level
-    save_report(report(models, key, grouping, level, test), args.title or args.file.stem, args.output)
+    report = report_of(models, saved, args.model, grouping, args.interval, test)
+    save_report(report, args.title or args.file.stem, args.output)

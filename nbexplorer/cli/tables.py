@@ -15,7 +15,6 @@ from nbexplorer.core.uncertainty import USUAL_LEVEL
 from nbexplorer.io import export, networks, scoring
 from nbexplorer.io.export import catalog
 from nbexplorer.io.files import check_target
-from nbexplorer.io.held_out import cases_in
 
 
 def run_export(arguments: list[str]) -> None:
@@ -39,8 +38,8 @@ def run_export(arguments: list[str]) -> None:
     if args.new:
         test, notices = scoring.read_test_cases(models, args.new, flags.reading_options(args).for_new_records())
         notify(notices)
-    elif loaded.study and loaded.study.test_file and args.table in (*catalog.HELD_OUT_TABLES, report.NAME):
-        test, notices = cases_in(loaded.study.test_file, models)
+    elif args.table in (*catalog.HELD_OUT_TABLES, report.NAME):
+        test, notices = loaded.test_cases(models)
         notify(notices)
     if args.table == report.NAME:
         report.write(args, models, test, loaded.study)

@@ -29,7 +29,7 @@ def run(arguments: list[str]) -> None:
     check_target(args.output, args.source, args.test)
     saved = project.load_text(args.source) if project.is_project(args.source) else None
     try:
-        study = _overridden(saved or TextStudy(training=training_as_stated(flags.given(args, Training))), args)
+        study = (saved or TextStudy(training=training_as_stated(flags.given(args, Training)))).with_stated(vars(args))
         options = CorpusOptions(**flags.given(args, CorpusOptions))
     except InputError as error:
         parser.error(str(error))
@@ -89,16 +89,6 @@ def _classify(args: argparse.Namespace, study: TextStudy, reading: CorpusReading
     working = [solutions.as_text(solve(classifier, verdict.text, args.logs)) for verdict in explained]
     render = printing.as_json if args.json else printing.as_text
     print(render(classifier, accuracy, verdicts, working, study.interval))
-
-
-def _overridden(study: TextStudy, args: argparse.Namespace) -> TextStudy:
-    """The study, which may be a project's, with the settings that the flags give in place of its own."""
-    groups = {name: getattr(study, name) for name in ("words", "training", "trial")}
-    changed = {name: replace(group, **flags.given(args, group)) for name, group in groups.items()}
-    for name in ("model", "alpha", "interval"):
-        if (value := getattr(args, name)) is not None:
-            changed[name] = value
-    return replace(study, **changed)
 
 
 def _parser() -> argparse.ArgumentParser:

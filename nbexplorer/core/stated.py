@@ -23,7 +23,7 @@ LabelledCosts = Mapping[str, Mapping[str, float]]  # by the actual class, and th
 
 @dataclass(frozen=True)
 class Stated:
-    """Whatever is None or empty stays as the data's own settings have it. Names may be in any letter case."""
+    """Whatever is None stays as the data's own settings have it. Names may be in any letter case."""
 
     class_variable: str | None = None
     alpha: Fraction | Auto | None = None
@@ -33,12 +33,17 @@ class Stated:
     arcs: tuple[graph.Arc, ...] | None = None
     learn: str | None = None
     features: Sequence[str] | Auto | None = None
-    gaussian: Sequence[str] = ()  # names, or ALL
+    gaussian: Sequence[str] | None = None  # names, or ALL
     sample_variance: bool | None = None
-    cut_by_class: Sequence[str] = ()  # names, or ALL
+    cut_by_class: Sequence[str] = ()  # names, or ALL; a project's bins stay as they were cut
     positive: str | None = None
     costs: Sequence[Sequence[float]] | LabelledCosts | None = None  # one row: a miss and a false alarm
     threshold: float | Auto | None = None
+
+    @property
+    def measurements(self) -> list[str]:
+        """The columns whose numbers must be kept when the table is read."""
+        return [*(self.gaussian or ()), *self.cut_by_class]
 
 
 def fit_as_stated(data: Data, own: Settings, stated: Stated) -> tuple[Models, list[str]]:
@@ -52,6 +57,8 @@ def fit_as_stated(data: Data, own: Settings, stated: Stated) -> tuple[Models, li
     notices, chosen = _smoothing_notices(data, settings), list[str]()
     if stated.gaussian or stated.cut_by_class:
         data, settings = _with_measurements(counts_of(data), settings, stated)
+    if stated.gaussian is not None and not stated.gaussian:
+        settings = replace(settings, gaussian=())
     if stated.sample_variance is not None:
         settings = replace(settings, sample_variance=stated.sample_variance)
     if stated.cut_by_class or AUTO in (stated.alpha, stated.features):
@@ -127,7 +134,7 @@ def _with_measurements(table: CountTable, settings: Settings, stated: Stated) ->
             raise InputError("None of the features is a measurement: they have no numbers, or only two.")
         return tuple(table.names[column] for column in sorted(columns))
 
-    gaussian, cut_by_class = named(stated.gaussian), named(stated.cut_by_class)
+    gaussian, cut_by_class = named(stated.gaussian or ()), named(stated.cut_by_class)
     for name in (*gaussian, *cut_by_class):
         table = measurements.as_measurement(table, table.index[name])
     for name in gaussian:

@@ -7,12 +7,13 @@ from functools import lru_cache
 from typing import Self
 
 from nbexplorer.core import edits, graph, labels, limits
+from nbexplorer.core.assignment_plan import AssignmentPlan
 from nbexplorer.core.errors import InputError, QueryError
 from nbexplorer.core.given import GivenNetwork
 from nbexplorer.core.graph import Arc
 from nbexplorer.core.grouping import Grouping
 from nbexplorer.core.held_out import HeldOutFile
-from nbexplorer.core.models import DEFAULT, REGISTRY, Model, Models, Settings, fit
+from nbexplorer.core.models import DEFAULT, REGISTRY, Model, Models, Settings, first_model, fit
 from nbexplorer.core.models.data import Data, no_cases
 from nbexplorer.core.models.gaussian import check_size_of_numbers
 from nbexplorer.core.models.network import Network
@@ -47,19 +48,19 @@ class Study:
     runs: tuple[Settings, ...] = ()  # that were validated earlier, the latest first
     test_file: HeldOutFile | None = None  # to validate on, in place of folds
     grouping: Grouping | None = None  # the groups that are compared
+    assignment: AssignmentPlan | None = None
 
     def __post_init__(self) -> None:
         if REGISTRY[self.model].learn(self.data, self.settings) is None:  # as when the network has been removed
-            object.__setattr__(self, "model", DEFAULT)
+            object.__setattr__(self, "model", first_model(self.data))
 
     @classmethod
     def of(cls, data: Data, class_variable: str | None = None) -> Self:
-        """A first look at some data: the distribution of its class, by the network if it is one."""
+        """A first look at some data: the distribution of its class."""
         if class_variable is None and isinstance(data, GivenNetwork):
             class_variable = data.names[data.parents.index(())]  # a first cause is usually the one to ask about
         name = data.names[Settings(class_variable).class_column(data)]
-        study = cls(data, Settings(name), query=Query(asked=(name,)))
-        return study.with_model(Network.key) if study.has_network else study
+        return cls(data, Settings(name), first_model(data), query=Query(asked=(name,)))
 
     @property
     def table(self) -> CountTable:
@@ -122,6 +123,13 @@ class Study:
             return replace(self, query=query, task=Task.COMPLETE)
         return replace(self, query=query, task=Task.CONDITION if query.given or query.by else Task.EVALUATE)
 
+    def with_query_of(self, other: Self) -> Self:
+        return replace(self, query=other.query, task=other.task)
+
+    def with_question_of(self, other: Self) -> Self:
+        """Asking what the other asks, and of the same models. A change to anything else is an edit."""
+        return replace(self.with_query_of(other), model=other.model, hidden=other.hidden)
+
     def with_model(self, key: str) -> Self:
         return replace(self, model=key, hidden=self.hidden - {key})
 
@@ -162,9 +170,11 @@ class Study:
         if isinstance(self.data, GivenNetwork):
             arcs = graph.arcs_of(self.data.parents, self.data) if self.has_network else None
             return replace(self, settings=replace(self.settings, arcs=arcs, learn=None))._with_data(table)
-        if retyped := _retyped(self.data, table):
-            return self._with_values_replaced(*retyped)._with_data(table)
-        return self._with_data(table)
+        retyped = _retyped(self.data, table)
+        study = (self._with_values_replaced(*retyped) if retyped else self)._with_data(table)
+        if first_model(table) != DEFAULT and self.model == first_model(self.data) == DEFAULT:
+            return study.with_model(first_model(table))  # what was being typed has turned out to be probabilities
+        return study
 
     def with_probabilities(self, network: GivenNetwork) -> Self:
         """With an edited network of given probabilities."""
@@ -195,6 +205,7 @@ class Study:
             kept=tuple(map(renamed, self.kept)),
             positions=tuple((new(name), point) for name, point in self.positions),
             grouping=self.grouping and self.grouping.renamed(new),
+            assignment=self.assignment and self.assignment.rewritten(renamed),
         )
 
     def with_value_renamed(self, column: int, old: str, new: str) -> Self:
@@ -249,7 +260,8 @@ class Study:
         study = replace(self, settings=in_costs(self.settings), runs=tuple(map(in_costs, self.runs)))
         kept = tuple(query.rewritten(renamed) for query in self.kept)
         grouping = self.grouping and self.grouping.with_values_replaced(self.schema.names[column], values)
-        return replace(study, query=self.query.rewritten(renamed), kept=kept, grouping=grouping)
+        plan = self.assignment and self.assignment.rewritten(lambda question: question.rewritten(renamed))
+        return replace(study, query=self.query.rewritten(renamed), kept=kept, grouping=grouping, assignment=plan)
 
 
 def _surviving(condition: Condition, schema: Schema) -> Condition | None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from nbexplorer.core.models import Models, Settings
 from nbexplorer.core.models.data import Data
 from nbexplorer.core.stated import ALL
+from nbexplorer.core.table import CountTable
 from nbexplorer.io import networks
 from nbexplorer.io.project_name import is_project
 from nbexplorer.io.reading import ColumnRole, Notice, ReadOptions, Source, choose_class, read
@@ -28,6 +29,12 @@ class Loaded:
         """The reader's notices, but for those on bins that cuts by the class have replaced."""
         replaced = tuple(f"Binned “{name}”" for name in models.settings.cut_by_class)
         return [notice for notice in self.notices if not notice.text.startswith(replaced)]
+
+    def test_cases(self, models: Models) -> tuple[CountTable | None, list[str]]:
+        """The cases of a project's own test file, if it has one, and notices on them."""
+        from nbexplorer.io.held_out import cases_in
+
+        return cases_in(self.study.test_file, models) if self.study and self.study.test_file else (None, [])
 
 
 def load(source: Source, options: ReadOptions, by_class: bool = False) -> Loaded:

@@ -70,7 +70,7 @@ def test_every_file_is_written_from_what_was_chosen(user, tmp_path):
     assert ElementTree.parse(folder / "week moodle.xml").findtext(".//tolerance") == "0.002"
     with zipfile.ZipFile(folder / "week canvas.zip") as package:
         assert "imsmanifest.xml" in package.namelist()
-    assert not user.window.files.is_modified
+    assert user.window.files.is_modified
 
 
 def test_the_preview_follows_each_choice_and_the_story_is_kept(user, tmp_path):

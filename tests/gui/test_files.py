@@ -14,8 +14,6 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from nbexplorer.core import edits
-from nbexplorer.core.grouping import Grouping
-from nbexplorer.core.held_out import HeldOutFile
 from nbexplorer.gui.importing import importer
 from nbexplorer.io import export, project
 from tests.gui.user import LEFT, NONE, named, shown
@@ -142,14 +140,6 @@ def test_a_csv_file_does_not_save_a_projects_settings(user, tmp_path):
     user.will_choose(tmp_path / "counts.csv")
     user.menu("File", "Save As")
     assert user.window.isWindowModified()
-
-
-def test_trying_settings_on_a_sample_is_not_unsaved_work(user, tmp_path):
-    user.will_choose(tmp_path / "work.nbx")
-    user.menu("File", "Save")
-    user.menu("Samples", "XOR")
-    user.counts.model.alpha.slider.setValue(9)
-    assert not user.window.files.is_modified
 
 
 @pytest.mark.parametrize(
@@ -392,15 +382,3 @@ def test_the_hint_about_the_class_goes_when_another_is_chosen(user, tmp_path):
     user.cell(0, 0)
     user.menu("Table", "Use as Class")
     assert "The class is" not in user.counts.banner.text.text() + user.window.document.note
-
-
-@pytest.mark.parametrize(
-    "choice",
-    [{"grouping": Grouping(("Spam", "Y"), ("Free", "Y"))}, {"test_file": HeldOutFile("new.csv", b"Spam\nY\n")}],
-)
-def test_a_projects_groups_and_test_file_are_unsaved_work(user, tmp_path, choice):
-    user.will_choose(tmp_path / "work.nbx")
-    user.menu("File", "Save")
-    document = user.window.document
-    document.apply("choose", replace(document.study, **choice))
-    assert user.window.files.is_modified

@@ -26,10 +26,25 @@ def shown(table):
 
 
 class User:
+    _steps_under_way = 0  # in the dialogs of any window
+
     def __init__(self, window, qtbot, monkeypatch):
         self.window, self._qtbot, self._monkeypatch = window, qtbot, monkeypatch
         self.counts, self.grid = window.counts, window.counts.grid
         self.messages = []
+        self._unanswered = 0
+        watch = QTimer(window, interval=1000)
+        watch.timeout.connect(self._watch_for_dialogs)
+        watch.start()
+
+    def _watch_for_dialogs(self):
+        """A dialog that nobody answers fails the test, which would otherwise wait for ever."""
+        dialog = QApplication.activeModalWidget()
+        is_idle = dialog and not User._steps_under_way and not self.window.worker.jobs
+        self._unanswered = self._unanswered + 1 if is_idle else 0
+        if self._unanswered > 5:
+            dialog.reject()
+            raise AssertionError(f"Nothing answers the dialog “{dialog.windowTitle()}”.")
 
     def wait(self):
         deadline = time.monotonic() + 60
@@ -103,6 +118,7 @@ class User:
             if dialog is None:
                 return QTimer.singleShot(5, self.window, look)
             step = steps.pop(0)
+            User._steps_under_way += 1
             try:
                 self._activate(dialog)
                 if isinstance(dialog, QMessageBox):
@@ -111,6 +127,8 @@ class User:
             except BaseException:
                 dialog.reject()
                 raise
+            finally:
+                User._steps_under_way -= 1
             return QTimer.singleShot(5, self.window, look) if steps else None
 
         QTimer.singleShot(0, self.window, look)

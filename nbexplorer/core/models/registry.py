@@ -73,6 +73,13 @@ def fit(data: Data, settings: Settings, without: Collection[str] = ()) -> Models
     return Models(data, settings, [key for key in REGISTRY if key not in without])
 
 
+def first_model(data: Data) -> str:
+    """The key of the model that answers unless another is chosen. Probabilities are a model already, and it is that."""
+    if isinstance(data, CountTable):
+        return Joint.key if data.holds_probabilities else DEFAULT
+    return DEFAULT if isinstance(data, ClassSummary) else Network.key
+
+
 def network_of(models: Models) -> Network:
     """The network among the models, for what only a network has: arcs to list, and tables to write to a file."""
     network = Network.learn(models.data, models.settings) if Network.key not in models else models[Network.key]

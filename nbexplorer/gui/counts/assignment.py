@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,9 +10,11 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from nbexplorer.core import labels, limits, progress
+from nbexplorer.core.assignment_plan import DEFAULT_TOLERANCE, AssignmentPlan
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.models import fit, title_of
 from nbexplorer.core.practice.assignment import Worksheet, assignment
+from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.study import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
@@ -22,7 +25,7 @@ from nbexplorer.gui.widgets import dialogs
 from nbexplorer.io.assignments.contents import Assignment
 from nbexplorer.io.assignments.outputs import WRITERS, Output
 from nbexplorer.io.assignments.roster import parse_roster, read_roster
-from nbexplorer.io.assignments.tolerance import DEFAULT_TOLERANCE, parse_tolerance
+from nbexplorer.io.assignments.tolerance import parse_tolerance
 from nbexplorer.io.files import check_target
 
 _NUMERIC, _CHOICE = "Numeric", "Multiple choice"
@@ -36,7 +39,10 @@ _OUTPUTS = {
 
 
 class AssignmentForm(PaperForm[list[Worksheet]]):
-    """The worker draws the first sheet for the preview, and then all of them, to see that there are enough."""
+    """The worker draws the first sheet for the preview, and then all of them, to see that there are enough.
+
+    Each choice goes into the study as it is made, and so is undone, recovered and saved like any other work.
+    """
 
     is_slow = True
 
@@ -45,7 +51,7 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
         self.queries = Ticks("Questions", most_rows=3)
         self.model = widgets.Choice("Model", characters=6)
         self.roster = text_box("Roster", "Optional: paste their names, one to a line")
-        self.students = widgets.spin("Students", 1, limits.STUDENTS, 30, self._redraw)
+        self.students = widgets.spin("Students", 1, limits.STUDENTS, AssignmentPlan.students, self._redraw)
         self.students.setFixedWidth(124)
         self.seed = widgets.spin("Seed", 0, limits.SETTING, 0, self._redraw)
         for number in (self.students, self.seed):  # or Export could take the number from before the typing
@@ -69,6 +75,8 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
         super().__init__(parent, document, "Assignment", choices, widgets.row(self.shown, self.sheet, self._status))
         self.put_beside_buttons(widgets.label("Write", "section"), *self.outputs.values())
         self._models = fit(document.study.data, document.study.settings)
+        self._offered: list[Query] = []
+        self._plan = AssignmentPlan()  # as the form last showed it
         self._first: list[Worksheet] | str = WORKING  # or why there is none
         self._roster_file: Path | None = None  # which no export may replace
         self._failure = ""  # why there are not enough sheets
@@ -82,13 +90,11 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
         for output, box in self.outputs.items():
             box.setToolTip(widgets.tooltip(_OUTPUTS[output][1]))
             box.toggled.connect(self._show)
-        document.opened.connect(self.story.clear)
 
     def run(self) -> None:
         study = self.store.study
         self._models = fit(study.data, study.settings)  # even those out of sight, as using one is a slip
-        self.queries.offer([str(query) for query in study.queries])
-        self.model.offer([title_of(key) for key in self._models], title_of(study.model))
+        self._fill_in(study.assignment or AssignmentPlan(tuple(study.queries), title=self.default_title), study)
         super().run()
 
     def request(self, study: Study) -> partial[list[Worksheet]]:
@@ -114,6 +120,7 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
         contents, paths = self._contents(ready), self._choose_paths()
         if not paths:
             return
+        self._keep(self._plan)
         try:
             files = self._made(contents, paths)
         except CancelledError:
@@ -121,11 +128,46 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
         self.write(files)
 
     def _request(self, students: int, study: Study) -> partial[list[Worksheet]]:
-        queries = study.queries
-        if not self.queries.ticked:
-            return refusal("Tick at least one question." if queries else "Ask or keep a query first.")
-        ticked, key = [queries[row] for row in self.queries.ticked], list(self._models)[self.model.currentIndex()]
-        return partial(assignment, self._models, key, ticked, students, self.seed.value())
+        plan = self._chosen()
+        if not plan.questions or plan.model is None:
+            return refusal("Tick at least one question." if self._offered else "Ask or keep a query first.")
+        return partial(assignment, self._models, plan.model, plan.questions, students, plan.seed)
+
+    def _fill_in(self, plan: AssignmentPlan, study: Study) -> None:
+        self._offered = study.queries
+        if tuple(query for query in self._offered if query in plan.questions) != plan.questions:
+            self._offered = list(dict.fromkeys([*plan.questions, *study.queries]))  # the sheets keep their order
+        self.queries.offer([str(query) for query in self._offered], [str(query) for query in plan.questions])
+        self.model.offer([title_of(key) for key in self._models], title_of(plan.model or study.model))
+        self.title.setText(plan.title)
+        self.story.setPlainText(plan.story)
+        self.roster.setPlainText("\n".join(plan.roster))
+        self.students.setValue(plan.sheets)
+        self.seed.setValue(plan.seed)
+        self.kind.choose(_CHOICE if plan.multiple_choice else _NUMERIC)
+        self.tolerance.setText(plan.tolerance)
+        self._plan = self._chosen()
+
+    def _chosen(self) -> AssignmentPlan:
+        try:
+            roster = tuple(self._names())
+        except InputError:  # the form says what is wrong with it
+            roster = self._plan.roster
+        return AssignmentPlan(
+            questions=tuple(self._offered[row] for row in self.queries.ticked),
+            model=list(self._models)[self.model.currentIndex()],
+            title=self.title.text(),
+            story=self.story.toPlainText(),
+            roster=roster,
+            students=len(roster) or self.students.value(),
+            seed=self.seed.value(),
+            multiple_choice=self.kind.current == _CHOICE,
+            tolerance=self.tolerance.text(),
+        )
+
+    def _keep(self, plan: AssignmentPlan) -> None:
+        self._plan = plan
+        self.store.apply("change the assignment", replace(self.store.study, assignment=plan), merge=True)
 
     def _redraw(self) -> None:
         self._first_live.refresh()
@@ -150,6 +192,8 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
 
     def _show(self) -> None:
         """Bring the preview, the messages and the Export button up to date."""
+        if self.isVisible() and (plan := self._chosen()) != self._plan:
+            self._keep(plan)
         self.tolerance.setEnabled(self.kind.current == _NUMERIC)
         worksheets, problem = self.ready or self._first, self._failure
         if isinstance(worksheets, str):

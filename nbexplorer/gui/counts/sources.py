@@ -108,9 +108,9 @@ class TableFiles(QObject):
         if imported.question:
             study = study.asking(imported.question)
         # Save must not overwrite a file that holds more than, or other than, the counts.
-        is_plain = not (imported.guesses or imported.is_by_class) and origin.options == ReadOptions()
-        saves_to = file if is_plain and file and file.suffix.lower() == ".csv" else None
-        if not self._files.replace_counts(Project(study, name_of(origin), note, origin), saves_to, file is not None):
+        opens_like_this = file is not None and not imported.is_by_class and origin.options == ReadOptions()
+        saves_to = file if opens_like_this and not imported.guesses and file and file.suffix.lower() == ".csv" else None
+        if not self._files.replace_counts(Project(study, name_of(origin), note, origin), saves_to, opens_like_this):
             return
         self._imported = imported
         if note or imported.class_name != imported.data.names[-1]:

@@ -30,6 +30,7 @@ _COUNTS = {".csv": "Counts only, as CSV"}
 _ABOUT_PRACTICE = (
     "The project will open in Practice, with its answers hidden. Its questions are the current query and the kept "
     "ones or, in Text, the message.\n\n"
+    "An assignment, with its roster and seed, is left out.\n\n"
     "This is no secure exam. Anyone who has the file can show a solution, or switch to Explore and see every answer."
 )
 
@@ -81,6 +82,7 @@ class Files(QObject):
         source = opened.origin.source if opened.origin else None
         if not self._may_open(path or source, text=False):
             return False
+        self._is_for_practice = False
         self._saved = self._saved.with_new_counts(opened.study if is_saved else None, path)
         self._show_counts(opened)
         return True
@@ -117,7 +119,8 @@ class Files(QObject):
         path = self._saved.path
         text_has_changed = self._saved.text_differs_from(self._corpus.study)
         needs_project = not self._has_counts or text_has_changed or self._saved.needs_project(self._document.study)
-        if not path or (needs_project and not is_project(path)):
+        would_lose_assignment = self._is_for_practice and self._document.study.assignment
+        if not path or would_lose_assignment or (needs_project and not is_project(path)):
             return self.save_as()
         if self._saved.was_changed_elsewhere:
             question = f"Another program has changed {path.name} since it was opened. Replace it?"
@@ -204,7 +207,9 @@ class Files(QObject):
         return Project(document.study, document.title, document.note, self.origin, text, self.in_text)
 
     def _write(self, path: Path, for_practice: bool = False) -> bool:
-        work, text = replace(self._project(), in_practice=for_practice and is_project(path)), self._corpus.study
+        work, text = self._project(), self._corpus.study
+        if for_practice and is_project(path):  # students get this file, and the seed would give them the key
+            work = replace(work, study=replace(work.study, assignment=None), in_practice=True)
 
         def write() -> None:
             if is_project(path):
@@ -218,13 +223,16 @@ class Files(QObject):
         except InputError as error:
             dialogs.report(self._parent, "Not saved", error)
             return False
+        if work.in_practice and self._document.study.assignment and path != self._saved.path:
+            self._document.said.emit(f"Saved a copy as {path}, without the assignment. It opens in Practice.")
+            return True
         self._saved = self._saved.after_writing(path, work.study, text)
         self._name_after(path)
         self._is_for_practice = work.in_practice
         message = f"Saved {path}."
         if work.in_practice:
             message += " It opens in Practice."
-        if self.is_modified:
+        elif self.is_modified:
             message += " A CSV file has no place for settings, arcs, kept queries or documents, so those are not saved."
         self._document.said.emit(message)
         return True

@@ -2,20 +2,22 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from nbexplorer.core.schema import Schema
 from nbexplorer.core.study import Study
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.io.project import is_project
 
+S = TypeVar("S", Study, TextStudy)
+
 
 @dataclass(frozen=True)
 class Saved:
     """Each workspace as it could be opened again, or None if it is nowhere but in the window.
 
-    Trying out settings on a sample or a plain file is not unsaved work, but drawing a network is. Changing a
-    project's settings is too, and stays so when the other workspace moves on to other data.
+    Whatever a project would store is unsaved work once it differs, except for the passing query or message. Outside
+    a project, turning to another model is only a way of asking, too.
     """
 
     study: Study | None = None
@@ -44,9 +46,7 @@ class Saved:
         """A project takes everything. A CSV file takes the counts, and leaves the rest as unsaved as it was."""
         if is_project(path):
             return self.in_project(path, study, text)
-        before = self.study or Study(study.data)
-        written = replace(before, data=study.data)
-        return replace(self, study=written).saving_to(path)
+        return replace(self, study=self._with_data_of(study)).saving_to(path)
 
     @property
     def was_changed_elsewhere(self) -> bool:
@@ -58,27 +58,26 @@ class Saved:
         return not study.data.same_as(self.study.data) or self.needs_project(study)
 
     def text_differs_from(self, text: TextStudy) -> bool:
-        """The typed message does not count: it is a passing question, like the current query."""
-        if self.text is None or text.corpus is not self.text.corpus:
-            return True
-        return self.text_is_from_project and replace(text, message=self.text.message) != self.text
+        return self.text is None or _differ(self.text, text, self.text_is_from_project)
 
     def needs_project(self, study: Study) -> bool:
         """Return whether something has changed that a CSV file can't hold."""
-        saved = self.study or Study(study.data)
-        if self.study_is_from_project and _choices_of(study) != _choices_of(saved):
+        if self.study and _has_reordered_values(self.study.schema, study.schema):
             return True
-        if study.kept != saved.kept or _drawing_of(study) != _drawing_of(saved):
-            return True
-        return _has_reordered_values(saved.schema, study.schema)
+        return _differ(self._with_data_of(study), study, self.study_is_from_project)
+
+    def _with_data_of(self, study: Study) -> Study:
+        """Return what is saved, as it would be once the study's data alone had been written."""
+        saved = self.study or Study.of(study.data)
+        names, name = study.schema.names, saved.class_name
+        if name not in study.schema.index:  # it was renamed, or else removed
+            name = names[saved.schema.index[name] if len(names) == len(saved.schema.names) else -1]
+        return replace(saved, data=study.data, settings=replace(saved.settings, class_variable=name))
 
 
-def _choices_of(study: Study) -> object:
-    return study.settings, study.test_file, study.grouping
-
-
-def _drawing_of(study: Study) -> object:
-    return study.settings.arcs, study.settings.learn, dict(study.positions)
+def _differ(saved: S, now: S, is_project: bool) -> bool:
+    """A project stores every field of a study, so the whole of the two is compared."""
+    return saved != (now.with_query_of(saved) if is_project else now.with_question_of(saved))
 
 
 def _has_reordered_values(before: Schema, after: Schema) -> bool:

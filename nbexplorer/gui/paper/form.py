@@ -64,6 +64,10 @@ class PaperForm(dialogs.Form, Generic[T]):
         self.title.textChanged.connect(self.live.refresh)
         store.opened.connect(self._take_title)
 
+    @property
+    def default_title(self) -> str:
+        return _FILE_ENDING.sub("", self.store.title)
+
     def request(self, study: Any) -> partial[T]:
         raise NotImplementedError
 
@@ -104,7 +108,7 @@ class PaperForm(dialogs.Form, Generic[T]):
         self.exporter.prepare(partial(write_all, files), done, "Writing…")
 
     def _take_title(self) -> None:
-        self.title.setText(_FILE_ENDING.sub("", self.store.title))
+        self.title.setText(self.default_title)
 
     def _draw_ready(self, ready: T) -> None:
         self.ready = ready

@@ -15,8 +15,6 @@ from nbexplorer.gui.state.worker import Worker
 
 S = TypeVar("S")
 _UNDO_STEPS, _UNDO_BYTES = 500, 500_000_000
-# The fields, in either kind of study, that say what is being asked. A change to any other field is an edit.
-_QUESTION_FIELDS = ("query", "task", "message", "model", "hidden")
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class _Step:
 
     @property
     def is_question(self) -> bool:
-        return self.do is None and bool(_with_question(self.before, self.after) == self.after)
+        return self.do is None and bool(self.before.with_question_of(self.after) == self.after)
 
 
 class Store(QObject, Generic[S]):
@@ -132,7 +130,7 @@ class Store(QObject, Generic[S]):
         before = self.study
         with self._rebuilding_history():
             for edit in edits:
-                after = _with_question(edit.after, before)
+                after = edit.after.with_question_of(before)
                 if not self.has_valid_question(after):
                     after = edit.after
                 self.history.push(_Command(self, replace(edit, before=before, after=after, merge=False)))
@@ -169,8 +167,3 @@ class _Command(QUndoCommand):
 
     def undo(self) -> None:
         self._store._show(self.step.before, self.step.undo)
-
-
-def _with_question(study: Any, source: Any) -> Any:
-    """Return `study`, asking what `source` asks."""
-    return replace(study, **{name: getattr(source, name) for name in _QUESTION_FIELDS if hasattr(source, name)})

@@ -6,9 +6,6 @@ from fractions import Fraction
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.numbers import exact_text, parse_number
 
-# Any answer that is rounded to three significant digits is within this, and no wrong option is.
-DEFAULT_TOLERANCE = "0.5%"
-
 
 @dataclass(frozen=True)
 class Tolerance:

@@ -22,7 +22,7 @@ from nbexplorer.io.project.origin import Origin
 from nbexplorer.io.project.records import Record, check, optional, required
 from nbexplorer.io.project.text import TextPart
 
-VERSION = 2
+VERSION = 3
 _FORMAT = "nbexplorer project"
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 _CONTENT_ERRORS = (ValueError, LookupError, TypeError, OverflowError)

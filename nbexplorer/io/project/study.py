@@ -8,7 +8,7 @@ from nbexplorer.core.models import REGISTRY
 from nbexplorer.core.models.data import Data
 from nbexplorer.core.query.boxes import check_names
 from nbexplorer.core.study import Point, Study, Task
-from nbexplorer.io.project import queries, settings, validation
+from nbexplorer.io.project import assignment, queries, settings, validation
 from nbexplorer.io.project.records import Record, check, optional, required
 
 _TASKS = {task.lower(): task for task in Task}
@@ -20,6 +20,7 @@ def to_record(study: Study) -> Record:
         **validation.to_record(study),
         "interval": study.interval,
         "grouping": study.grouping and asdict(study.grouping),
+        "assignment": study.assignment and assignment.to_record(study.assignment),
         "positions": study.positions,
         "model": study.model,
         "hidden": sorted(study.hidden),
@@ -43,6 +44,7 @@ def from_record(record: Record, data: Data) -> Study:
     query = queries.from_record(required(record, "query", dict))
     check_names(query, data)  # only a kept query may name what is gone
     kept = tuple(queries.from_record(each) for each in required(record, "kept", list))
+    plan = optional(record, "assignment", dict)
     return Study(
         data,
         settings.from_record(record, data),
@@ -56,6 +58,7 @@ def from_record(record: Record, data: Data) -> Study:
         runs=validation.runs_from(record, data),
         test_file=validation.held_out_file_from(record),
         grouping=_grouping(record, data),
+        assignment=None if plan is None else assignment.from_record(plan),
     )
 
 

@@ -1,0 +1,22 @@
+"""The assignment in the "study" section of a project."""
+
+from dataclasses import asdict, replace
+
+from nbexplorer.core import limits
+from nbexplorer.core.assignment_plan import AssignmentPlan
+from nbexplorer.core.models import REGISTRY
+from nbexplorer.io.project import queries
+from nbexplorer.io.project.records import Record, check, required
+
+
+def to_record(plan: AssignmentPlan) -> Record:
+    return {**asdict(plan), "questions": [queries.to_record(question) for question in plan.questions]}
+
+
+def from_record(record: Record) -> AssignmentPlan:
+    questions = tuple(queries.from_record(each) for each in required(record, "questions", list))
+    plan = required({"assignment": {**record, "questions": []}}, "assignment", AssignmentPlan)
+    check(plan.model in (None, *REGISTRY), "model")
+    check(1 <= plan.sheets <= limits.STUDENTS, "students")
+    check(0 <= plan.seed <= limits.SETTING, "seed")
+    return replace(plan, questions=questions)
