@@ -95,8 +95,12 @@ class PaperForm(dialogs.Form, Generic[T]):
         self.exec()
 
     def accept(self) -> None:
-        if self.ready is not None:
+        if self.ready is None:
+            return
+        try:
             self.export(self.ready)
+        except InputError as error:  # a format can't hold it; the form stays open, for other choices
+            dialogs.report(self, "Export", error)
 
     def write(self, files: Mapping[Path, bytes]) -> None:
         """Write the files, and close the form. If that fails, it stays open."""
