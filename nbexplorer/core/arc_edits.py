@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from nbexplorer.core import graph, learning, network_edits
+from nbexplorer.core import graph, labels, learning, network_edits
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.given import GivenNetwork
 from nbexplorer.core.graph import Arc
@@ -64,8 +64,21 @@ def remove(study: Study, arc: Arc) -> Study:
 
 
 def reverse(study: Study, arc: Arc) -> Study:
+    """Counted tables are counted again. Given ones are recomputed, with any arcs that it takes to keep the joint."""
     source, target = arc
+    if isinstance(data := study.data, GivenNetwork):
+        return study.with_probabilities(network_edits.reverse_arc(data, data.index[source], data.index[target]))
     return with_arcs(study, [(target, source) if other == arc else other for other in arcs_in(study)])
+
+
+def about_reversal(before: Study, after: Study, arc: Arc) -> str:
+    """What reversing the arc did to given probabilities, besides turning it round; "" for counts."""
+    if not isinstance(after.data, GivenNetwork):
+        return ""
+    expected = {*arcs_in(before), arc[::-1]}
+    added = [written(other) for other in arcs_in(after) if other not in expected]
+    adding = f"added {labels.listing(added, most=4)}, and " if added else ""
+    return f"To keep the joint distribution, reversing {adding}recomputed the tables of {labels.listing(arc)}."
 
 
 def are_linked(study: Study, first: str, second: str) -> bool:

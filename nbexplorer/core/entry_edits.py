@@ -2,12 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from fractions import Fraction
 
 from nbexplorer.core.errors import InputError
-from nbexplorer.core.given import GivenNetwork, Row
-from nbexplorer.core.network_edits import uniform_row
+from nbexplorer.core.given import GivenNetwork, MarkedRow, Provenance, Row
 from nbexplorer.core.numbers import parse_count
 from nbexplorer.core.present.formats import stated_text
 
@@ -52,8 +50,9 @@ def set_entries(network: GivenNetwork, texts: Mapping[Cell, str]) -> GivenNetwor
             raise EntryError(str(error), (variable, row, code)) from None
     rows = {}
     for (variable, row), entries in typed.items():
+        before = network.marked_row(variable, row)
         try:
-            rows[variable, row] = _filled_in(network.tables[variable][row], entries)
+            rows[variable, row] = _marked(_filled_in(before.entries, entries), before, entries)
         except InputError as error:
             raise EntryError(str(error), (variable, row, max(entries))) from None
     return _with_rows(network, rows)
@@ -61,7 +60,7 @@ def set_entries(network: GivenNetwork, texts: Mapping[Cell, str]) -> GivenNetwor
 
 def make_uniform(network: GivenNetwork, rows: Iterable[tuple[int, int]]) -> GivenNetwork:
     """Return the network with these rows as they are when new. Each is a variable and a row of its table."""
-    return _with_rows(network, {(variable, row): uniform_row(network.sizes[variable]) for variable, row in rows})
+    return _with_rows(network, {(variable, row): MarkedRow.uniform(network.sizes[variable]) for variable, row in rows})
 
 
 def _filled_in(row: Row, typed: Mapping[int, Fraction]) -> Row:
@@ -83,9 +82,26 @@ def _filled_in(row: Row, typed: Mapping[int, Fraction]) -> Row:
     return *entries[:last], 1 - total_of_others
 
 
-def _with_rows(network: GivenNetwork, rows: Mapping[tuple[int, int], Row]) -> GivenNetwork:
+def _marked(row: Row, before: MarkedRow, typed: Mapping[int, Fraction]) -> MarkedRow:
+    """Return the row with its marks after typing. The entry that fills itself in is as good as the rest."""
+    marks = list(before.marks)
+    for code, p in enumerate(row):
+        if p == typed.get(code):
+            marks[code] = Provenance.GIVEN
+        elif p != before.entries[code]:  # it gave way
+            marks[code] = Provenance.PLACEHOLDER
+    last = len(row) - 1
+    if len(row) == 2:  # either entry settles the other
+        marks = [Provenance.GIVEN] * 2
+    elif row[last] != typed.get(last):
+        weakest_first = Provenance.PLACEHOLDER, Provenance.COMPUTED
+        marks[last] = next((mark for mark in weakest_first if mark in marks[:last]), Provenance.GIVEN)
+    return MarkedRow(row, "".join(marks))
+
+
+def _with_rows(network: GivenNetwork, rows: Mapping[tuple[int, int], MarkedRow]) -> GivenNetwork:
     """Return the network with these rows, by variable and place. It shares the tables that have none of them."""
-    tables = list(network.tables)
-    for variable in {variable for variable, _ in rows}:
-        tables[variable] = tuple(rows.get((variable, place), old) for place, old in enumerate(tables[variable]))
-    return replace(network, tables=tuple(tables))
+    tables = {variable: network.marked_rows(variable) for variable in {variable for variable, _ in rows}}
+    for (variable, place), row in rows.items():
+        tables[variable][place] = row
+    return network.with_tables(tables)

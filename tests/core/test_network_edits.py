@@ -1,17 +1,20 @@
 """Edits to given probabilities, checked against the full joint distribution multiplied out by hand."""
 
 import math
+import random
 from collections import Counter
 from fractions import Fraction as F
 from itertools import product
 
 import pytest
 
-from nbexplorer.core import entry_edits
+from nbexplorer.core import arc_edits, entry_edits, graph
 from nbexplorer.core import network_edits as edits
 from nbexplorer.core.errors import InputError, LimitError
 from nbexplorer.core.given import ClassSummary
 from nbexplorer.core.schema import Variable
+from nbexplorer.core.study import Study
+from tests.networks import BURGLARY, distribution_of, network_of, random_network
 
 ARCS = [("Disease", "Test"), ("Test", "Letter")]
 
@@ -78,13 +81,101 @@ def test_a_new_arc_changes_nothing_and_can_be_taken_back(clinic):
     linked = edits.with_arcs(clinic, [*ARCS, ("Disease", "Letter")])
     assert linked.parents[2] == (1, 0)
     assert joint(linked) == joint(clinic)
-    assert edits.with_arcs(linked, ARCS).same_as(clinic)
+    assert edits.with_arcs(linked, ARCS).tables == clinic.tables
 
 
 def test_reversed_arcs_follow_bayes_rule(clinic):
     turned = edits.with_arcs(clinic, [("Test", "Disease"), ("Letter", "Test")])
     assert turned.parents == ((1,), (2,), ())
     assert joint(turned) == joint(clinic)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_chain_of_reversals_keeps_the_joint(seed):
+    study, chance = Study.of(random_network(seed, 6)), random.Random(seed)
+    expected = distribution_of(study.data)
+    for _ in range(6):
+        before, arcs = study.data, set(arc_edits.arcs_in(study))
+        source, target = arc = chance.choice(sorted(arcs))
+        others = graph.parents_from(arcs - {arc}, before)
+        if before.index[source] in graph.ancestors(others, [before.index[target]]):
+            with pytest.raises(InputError, match="cycle"):
+                arc_edits.reverse(study, arc)
+            continue
+        study = arc_edits.reverse(study, arc)
+        assert distribution_of(study.data) == expected
+        inherited = {(parent, end) for parent, child in arcs - {arc} if child in arc for end in arc}
+        assert set(arc_edits.arcs_in(study)) == (arcs - {arc}) | {(target, source)} | inherited
+        assert all(sum(row) == 1 for rows in study.data.tables for row in rows)
+        for name, old, new in zip(before.names, before.marks, study.data.marks, strict=True):
+            assert "g" not in new if name in arc else new == old
+
+
+def test_a_reversal_says_which_arcs_it_added():
+    before = Study.of(BURGLARY)
+    after = arc_edits.reverse(before, ("A", "J"))
+    assert "added B → J and E → J, and recomputed the tables of A and J." in arc_edits.about_reversal(
+        before, after, ("A", "J")
+    )
+    back = arc_edits.reverse(after, ("J", "A"))
+    assert "reversing recomputed the tables of J and A." in arc_edits.about_reversal(after, back, ("J", "A"))
+    assert (back.data.tables[2], back.data.marks[2]) == (BURGLARY.tables[2], "c" * 8)
+
+
+def test_a_reversed_row_that_cannot_occur_is_a_placeholder():
+    network = network_of(A=("yn", "", ["0.3 0.7"]), B=("abc", "A", ["0.5 0.5 0", "0 1 0"]))
+    turned = edits.reverse_arc(network, 0, 1)
+    assert turned.tables[0] == ((1, 0), (F(3, 17), F(14, 17)), (F(1, 2), F(1, 2)))
+    assert turned.marks == ("ccccpp", "ccc")
+
+
+def test_a_reversal_is_exact_in_a_network_whose_answers_are_floats():
+    chain = {f"V{n}": ("yn", [f"V{n - 1}"], ["1e-20 0.99999999999999999999", "0.3 0.7"]) for n in range(1, 40)}
+    turned = edits.reverse_arc(network_of(V0=("yn", "", ["0.5 0.5"]), **chain), 0, 1)
+    assert turned.tables[1][0][0] * turned.tables[0][0][0] == F("0.5e-20")
+
+
+def test_a_reversal_that_could_not_be_held_or_saved_is_refused():
+    names = [f"V{n}" for n in range(24)]
+    arcs = [("V0", "V1"), *((name, f"V{at % 2}") for at, name in enumerate(names[2:]))]
+    with pytest.raises(LimitError, match=r"Too many entries.*the other's parents"):
+        edits.reverse_arc(edits.new_network([Variable(name, ("a", "b")) for name in names], arcs), 0, 1)
+    row = f"{F(1, 10**2500)} {1 - F(1, 10**2500)}"
+    with pytest.raises(LimitError, match="digits"):
+        edits.reverse_arc(network_of(A=("yn", "", [row]), B=("yn", "A", [row, "0.5 0.5"])), 0, 1)
+
+
+@pytest.mark.parametrize(
+    ("edit", "marks"),
+    [
+        (lambda n: n, "gg gggggg gggggg"),
+        (lambda n: edits.new_network(n.variables, ARCS), "pp pppppp pppppp"),
+        (lambda n: edits.reverse_arc(edits.new_network(n.variables, ARCS), 0, 1), "pppppp ppp pppppp"),
+        (lambda n: edits.add_variable(n, Variable("Call", ("y", "n")), [0]), "gg gggggg gggggg pppp"),
+        (lambda n: edits.with_arcs(n, [*ARCS, ("Disease", "Letter")]), "gg gggggg cccccccccccc"),
+        (lambda n: edits.with_arcs(n, ARCS[1:]), "gg ccc gggggg"),
+        (lambda n: edits.with_arcs(n, [("Test", "Disease"), ARCS[1]]), "cccccc ccc gggggg"),
+        (lambda n: edits.remove_variable(n, 1), "gg cc"),
+        (lambda n: edits.add_value(n, 1, "lost"), "gg gggpgggp ggggggpp"),
+        (lambda n: edits.remove_value(n, 1, "?"), "gg cccc gggg"),
+        (lambda n: edits.merge_values(n, 1, ["+", "?"], "odd"), "gg cgcg ccgg"),
+        (lambda n: edits.reorder_values(edits.add_value(n, 0, "x"), 0, ["x", "no", "yes"]), "pgg pppgggggg gggggg"),
+        (lambda n: edits.reorder_variables(edits.with_arcs(n, ARCS[1:]), [1, 2, 0]), "ccc gggggg gg"),
+        (lambda n: edits.rename_value(entry_edits.make_uniform(n, [(2, 1)]), 2, "y", "sent"), "gg gggggg ggppgg"),
+    ],
+)
+def test_what_was_not_typed_is_marked(clinic, edit, marks):
+    """Each entry is given, computed or a placeholder."""
+    assert " ".join(edit(clinic).marks) == marks
+
+
+def test_typing_clears_marks_and_the_last_entry_follows_the_others(clinic):
+    blank = entry_edits.make_uniform(clinic, [(0, 0), (1, 0)])
+    half = entry_edits.set_entries(blank, {(0, 0, 1): "0.5", (1, 0, 0): "0.9"})
+    assert half.marks[:2] == ("gg", "gppggg")
+    assert entry_edits.set_entries(half, {(1, 0, 1): "0"}).marks[1] == "gggggg"
+    assert entry_edits.set_entries(edits.with_arcs(clinic, ARCS[1:]), {(1, 0, 0): "0.1"}).marks[1] == "gcc"
+    assert not entry_edits.set_entries(blank, {(0, 0, 0): "0.5"}).same_as(blank)
 
 
 def test_a_removed_parent_is_averaged_out(clinic):
@@ -137,5 +228,7 @@ def test_counts_by_class_stay_counts_by_class():
     assert edits.remove_variable(sweet, 2).same_as(fruit)
     fewer = edits.remove_value(fruit, 1, "other")
     assert math.prod([fewer.cases, fewer.tables[1][0][0]]) == 500
+    with pytest.raises(InputError, match="arcs can't change"):
+        edits.reverse_arc(fruit, 1, 0)
     with pytest.raises(InputError, match="has to stay"):
         edits.remove_variable(fruit, 1)

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QApplication
 from nbexplorer.core import arc_edits, learning, limits, progress
 from nbexplorer.core.schema import Variable
 from nbexplorer.core.study import Study
+from nbexplorer.gui.counts.panels.solution import QuerySolution
 from nbexplorer.io.networks import read_network
 from tests.gui.user import LEFT, NONE, SHIFT, User, named, shown
 from tests.networks import BURGLARY, network_of, random_network
@@ -273,6 +274,32 @@ def test_a_variable_that_is_given_without_a_value_is_given(alarm):
     assert alarm.view.caption.text().endswith("is open, because A is given. The bars pool the groups of E and A.")
     assert not alarm.node("A").is_blocker
     assert named(alarm.window, "Model graph").shaded == {1, 2}
+
+
+def test_reversing_given_probabilities_keeps_the_answers_and_says_how(alarm):
+    alarm.ask("P(B=y | J=y, M=y)")
+    alarm.click_arc("A", "J")
+    alarm.click(alarm.view.reverse)
+    assert alarm.answers[-1] == "0.2842"
+    assert alarm.arcs >= {("J", "A"), ("B", "J"), ("E", "J")}
+    assert "added B → J and E → J, and recomputed the tables of A and J" in alarm.view.caption.text()
+    assert alarm.study.data.untyped
+    assert alarm.node("B").y() < alarm.node("J").y() < alarm.node("A").y()
+    alarm.press("Ctrl+Z")
+    assert alarm.study.data.same_as(BURGLARY)
+    assert "recomputed" not in alarm.view.caption.text()
+
+
+def test_the_working_offers_smoothing_for_a_row_with_no_cases(editor):
+    editor.show(table_of("ABC", [(tuple(x), 2) for x in ("yyy", "ynn", "nyy")]))
+    editor.window.document.apply("arcs", editor.study.with_arcs([("A", "C"), ("B", "C")]))
+    panel = editor.window.findChild(QuerySolution)
+    editor.ask("P(C=y | A=y, B=n)")
+    assert not panel.remedy.isVisible()
+    editor.ask("P(C=y | A=n, B=n)")
+    assert "P(C | A=n, B=n) has no cases" in panel.view.accessibleDescription()
+    editor.click(panel.remedy)
+    assert (editor.study.settings.alpha, panel.remedy.isVisible()) == (1, False)
 
 
 def test_the_path_is_between_any_two_variables(alarm):

@@ -73,6 +73,24 @@ def test_the_medical_test_from_nothing(user):
     assert "Validate" not in user.counts.views.titles
 
 
+def test_placeholders_are_marked_until_they_are_typed(user):
+    user.in_dialog(lambda _: user.type("Coin\n"))
+    user.menu("File", "New from Probabilities")
+    assert {"not all given", "? placeholder"} <= set(user.labels)
+    assert "a placeholder, not yet typed" in user.grid.lines.about(1, 1)
+    user.tab("Tables")
+    assert "typed over in the tables of Coin and B" in user.counts.views.current.caption.text()
+    user.cell(1, 1)
+    user.press("F2", "Return")
+    assert user.study.data.marks == ("pp", "pp")
+    user.cell(1, 1)
+    user.type("0.5\n0.5\n")  # the numbers that are there already
+    assert "as given" in user.labels
+    assert "? placeholder" not in user.labels
+    user.press("Ctrl+Z")
+    assert "? placeholder" in user.labels
+
+
 def test_a_narrow_window_unfolds_for_the_first_number(user):
     user.resize(960, 560)
     user.in_dialog("Create")

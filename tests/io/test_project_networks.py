@@ -18,12 +18,14 @@ VARIABLES = (Variable("Größe", ("<5", "R&D", "c")), Variable("Ill", ("yes", "n
 TABLES = (((F(1, 3), F(2, 3), F(0)), (F("1e-300"), F("0.5"), F("0.5") - F("1e-300"))), ((F("0.01"), F("0.99")),))
 GIVEN = replace(Study.of(GivenNetwork(VARIABLES, ((1,), ()), TABLES)), positions=(("Ill", (-1.5, 20.0)),))
 BY_CLASS = Study.of(ClassSummary(VARIABLES, ((1,), ()), TABLES, F(1000)))
+MARKED = Study.of(GivenNetwork(VARIABLES, ((1,), ()), TABLES, marks=("gccppp", "gg")))
+MARKED_BY_CLASS = Study.of(replace(BY_CLASS.data, marks=MARKED.data.marks))
 SPAM = samples()["spam"].study
 M_ESTIMATE = replace(SPAM, settings=replace(SPAM.settings, m_estimate=F(5, 2)))
 DRAWN = replace(SPAM.with_arcs([("Free", "Caps")], "tree"), positions=(("Free", (0.0, 1.0)),))
 
 
-@pytest.mark.parametrize("study", [GIVEN, BY_CLASS, DRAWN, SPAM.with_arcs([]), M_ESTIMATE])
+@pytest.mark.parametrize("study", [GIVEN, BY_CLASS, MARKED, MARKED_BY_CLASS, DRAWN, SPAM.with_arcs([]), M_ESTIMATE])
 def test_a_network_survives_saving(tmp_path, study):
     project.save(project.Project(study), tmp_path / "a.nbx")
     loaded = project.load(tmp_path / "a.nbx").study
@@ -58,6 +60,8 @@ def damaged(path, study, section="study", changes=(), rows=None):
         (DRAWN, "study", "positions", [["Free", [10**400, 0]]]),
         (GIVEN, "probabilities", "parents", [[-1], []]),
         (GIVEN, "probabilities", "parents", [[1]]),
+        (GIVEN, "probabilities", "marks", ["gggggg"]),
+        (GIVEN, "probabilities", "marks", ["gggggg", "gx"]),
         (GIVEN, "probabilities", "parents", [[], []]),
         (GIVEN, "probabilities", "variables", []),
         (BY_CLASS, "probabilities", "cases", "0"),

@@ -2,17 +2,24 @@
 
 from nbexplorer.core import labels
 from nbexplorer.core.explain.solution import Counted, Equation, Stated, Symbol, chain
+from nbexplorer.core.given import Provenance
 from nbexplorer.core.models.entries import Entry, Normal, Origin
 from nbexplorer.core.present.formats import count_text, number_text, size_text
 from nbexplorer.core.query.syntax import Condition, Events, Query
 from nbexplorer.core.schema import Box, Schema
 from nbexplorer.core.spans import Span
 
+UNTYPED = {
+    Provenance.COMPUTED: "computed by an edit, not typed",
+    Provenance.PLACEHOLDER: "a placeholder, not yet typed",
+}
 _SOURCES = {
     Origin.GIVEN: "as given",
+    Origin.COMPUTED: UNTYPED[Provenance.COMPUTED],
+    Origin.PLACEHOLDER: UNTYPED[Provenance.PLACEHOLDER],
     Origin.PROJECTED: "worked out from the given probabilities",
     Origin.NORMAL: "from the normal curve",
-    Origin.UNIFORM: "where no case has those parents, so every value is taken as equally likely",
+    Origin.UNIFORM: "from a row that has no cases, so every value is taken as equally likely",
 }
 
 

@@ -148,6 +148,7 @@ class Solution:
     undefined: bool = False  # then its zero counts are the cause
     rule: str = ""  # in symbols, to stand before the steps
     verdict: str = ""  # to stand after them
+    offers_smoothing: bool = False  # because the answer rests on a row that has no cases
 
     def folded(self) -> "Solution":
         """With long steps and long sums or products cut short."""

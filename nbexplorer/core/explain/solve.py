@@ -9,10 +9,11 @@ import numpy as np
 
 from nbexplorer.core import configurations, graph, labels
 from nbexplorer.core.errors import UndefinedError
-from nbexplorer.core.explain import conclusions
+from nbexplorer.core.explain import cautions, conclusions
 from nbexplorer.core.explain.derivation import Derivation, Worked
 from nbexplorer.core.explain.estimates import formula, fraction
 from nbexplorer.core.explain.notation import Notation, as_m_estimates, natural_notation, written_in
+from nbexplorer.core.explain.relevance import asked_in, with_evidence
 from nbexplorer.core.explain.solution import (
     NEVER_FOLDED,
     Equation,
@@ -27,7 +28,7 @@ from nbexplorer.core.explain.solution import (
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.entries import Entry
 from nbexplorer.core.query.answers import Answer, Distribution, Undefined, answer, restricted, share
-from nbexplorer.core.query.boxes import boxes_of, in_bins, is_a_number, sides_of
+from nbexplorer.core.query.boxes import boxes_of, in_bins, is_a_number
 from nbexplorer.core.query.names import value_named
 from nbexplorer.core.query.syntax import Condition, Events, Query, variables_in
 from nbexplorer.core.ratios import Ratios
@@ -42,6 +43,18 @@ _ONE_LINE = 6  # entries
 def solve(model: Model, query: Query, notation: Notation | None = None) -> Solution:
     """How the model's answer follows from its entries. By default, it is written as those are."""
     result, query = answer(model, query), in_bins(query, model.schema)
+    solution = _working(model, query, result, notation)
+    if isinstance(result, Undefined):
+        return solution
+    no_cases, untyped = cautions.rows_without_cases(model, query), cautions.untyped_entries(model, query)
+    return replace(
+        solution,
+        steps=(*filter(None, [no_cases, untyped]), *solution.steps),
+        offers_smoothing=no_cases is not None and model.can_be_smoothed and not model.is_smoothed,
+    )
+
+
+def _working(model: Model, query: Query, result: Answer, notation: Notation | None) -> Solution:
     if query.by and isinstance(result, Distribution):
         return _group_by_group(model, query, result, notation)
     try:
@@ -58,7 +71,8 @@ def _group_by_group(model: Model, query: Query, result: Distribution, notation: 
     groups = list(dict.fromkeys(result.values(row)[: len(query.by)] for row in range(len(result))))
     steps = []
     for values in groups[:_MOST_GROUPS]:
-        own = solve(model, replace(query, by=(), given=_conditions(query.by, values) + query.given), notation)
+        in_group = replace(query, by=(), given=_conditions(query.by, values) + query.given)
+        own = _working(model, in_group, answer(model, in_group), notation)
         steps += [replace(step, rule=f"{labels.assignments(query.by, values)}: {step.rule}") for step in own.steps]
     if others := len(groups[_MOST_GROUPS:]):
         steps[-1] = replace(steps[-1], note=f"The same goes for {labels.counted(others, 'other group')}.")
@@ -68,7 +82,7 @@ def _group_by_group(model: Model, query: Query, result: Distribution, notation: 
 def _solve(model: Model, query: Query, result: Answer) -> Solution:
     title = str(query)
     query, steps = _numbers_in_their_bins(model, query)
-    derivation = Derivation(model, query.given, _asked(model, query))
+    derivation = Derivation(model, query.given, asked_in(model.schema, query))
     if isinstance(result, Undefined):
         steps += _why_undefined(model, query, derivation, result)
         return Solution(title, model.title, tuple(steps), undefined=True)
@@ -84,7 +98,7 @@ def _solve(model: Model, query: Query, result: Answer) -> Solution:
         steps.append(_ranking(query, result, derivation))
     steps[-1] = replace(steps[-1], note=note)
 
-    cause = min(_asked(model, query)) if given and derivation.is_split_by_asked else None
+    cause = min(asked_in(model.schema, query)) if given and derivation.is_split_by_asked else None
     rule = "" if looked_up else conclusions.rule(model, cause, bool(given))
     return Solution(
         title,
@@ -112,34 +126,16 @@ def _numbers_in_their_bins(model: Model, query: Query) -> tuple[Query, list[Step
     return query, [Step("Put each number in its bin", (), " ".join(sentences))]
 
 
-def _asked(model: Model, query: Query) -> set[int]:
-    """The variables to the left of the bar."""
-    return {model.schema.index[name] for name in (*query.asked, *variables_in(query.event))}
-
-
 def relevant_evidence(model: Model, query: Query) -> Events:
     """The evidence that the model's graph does not separate from what is asked."""
     schema = model.schema
-    asked = _asked(model, query)
-    mentioned = [[schema.index[name] for name in variables_in([event])] for event in query.given]
-    if model.assumes_nothing or any(asked.intersection(columns) for columns in mentioned):
+    asked = asked_in(schema, query)
+    if model.assumes_nothing or any(schema.index[name] in asked for name in variables_in(query.given)):
         return query.given
-    parents = [model.parents(column) for column in range(len(schema.variables))]
-    nodes = []
-    for event, columns in zip(query.given, mentioned, strict=True):
-        if isinstance(event, Condition) and _fixes(event, model):
-            nodes.append(columns[0])
-        else:  # a looser event acts like an observed child of its variables
-            nodes.append(len(parents))
-            parents.append(columns)
+    own = [model.parents(column) for column in range(len(schema.variables))]
+    parents, nodes = with_evidence(schema, own, query.given)
     reached = graph.reached(parents, asked, set(nodes))
     return tuple(event for event, node in zip(query.given, nodes, strict=True) if node in reached)
-
-
-def _fixes(condition: Condition, model: Model) -> bool:
-    """Whether it leaves its variable one value."""
-    allowed, _ = sides_of(condition, model.schema)
-    return len(allowed) == 1
 
 
 def _looked_up(model: Model, derivation: Derivation, targets: Sequence[Events], given: Events) -> list[Step]:

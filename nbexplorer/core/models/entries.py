@@ -14,6 +14,8 @@ class Origin(Enum):
     COUNTED = auto()
     WEIGHED = auto()  # like COUNTED, from a table whose counts are probabilities
     GIVEN = auto()  # typed, or read from a network file
+    COMPUTED = auto()  # among given probabilities, but worked out by an edit
+    PLACEHOLDER = auto()  # among given probabilities, but not yet typed
     PROJECTED = auto()  # worked out from given probabilities
     UNIFORM = auto()  # for want of any case
     NORMAL = auto()  # an area under a normal curve, or its density at one number

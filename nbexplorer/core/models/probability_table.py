@@ -11,11 +11,13 @@ import numpy as np
 
 from nbexplorer.core import configurations
 from nbexplorer.core.errors import UndefinedError
-from nbexplorer.core.given import GivenNetwork
+from nbexplorer.core.given import GivenNetwork, Provenance
 from nbexplorer.core.models.entries import Entry, Origin
 from nbexplorer.core.ratios import Array, Ratios, ln
 from nbexplorer.core.schema import Box, Schema, only, point
 from nbexplorer.core.table import CountTable, to_units
+
+_UNTYPED = {Provenance.PLACEHOLDER: Origin.PLACEHOLDER, Provenance.COMPUTED: Origin.COMPUTED}  # the weaker first
 
 
 class ProbabilityTable(ABC):
@@ -170,21 +172,21 @@ class UniformWhereEmpty(CountedTable):
 
 
 class GivenTable(ProbabilityTable):
-    """Its rows are probabilities as they were typed, with no counts behind them."""
+    """Its rows are probabilities with no counts behind them."""
 
     def __init__(self, network: GivenNetwork, variable: int) -> None:
         super().__init__(network, variable, network.parents[variable])
-        self._rows = network.tables[variable]
+        self._network = network
 
     @cached_property
     def numerators(self) -> Array:
-        return np.array([to_units(row)[0] for row in self._rows], dtype=object)
+        return np.array([to_units(row)[0] for row in self._network.tables[self.variable]], dtype=object)
 
     def entry(self, codes: frozenset[int], given: Box) -> Entry:
-        row = self._rows[self.row_of(given)]
-        return Entry.stated(
-            {self.variable: codes}, given, sum((row[code] for code in codes), Fraction(0)), Origin.GIVEN
-        )
+        row, marks = self._network.marked_row(self.variable, self.row_of(given))
+        own = {marks[code] for code in codes}
+        origin = next((origin for mark, origin in _UNTYPED.items() if mark in own), Origin.GIVEN)
+        return Entry.stated({self.variable: codes}, given, sum((row[code] for code in codes), Fraction(0)), origin)
 
 
 class SameInEveryRow(ProbabilityTable):

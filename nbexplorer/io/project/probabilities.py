@@ -8,7 +8,7 @@ from functools import cache
 from itertools import islice
 
 from nbexplorer.core import limits
-from nbexplorer.core.given import ClassSummary, GivenNetwork, Row
+from nbexplorer.core.given import ClassSummary, GivenNetwork, Provenance, Row
 from nbexplorer.core.numbers import exact_text
 from nbexplorer.core.table import to_units
 from nbexplorer.io.project.members import Pieces
@@ -22,6 +22,8 @@ def to_record(network: GivenNetwork) -> Record:
     record: Record = {"variables": [asdict(variable) for variable in network.variables], "parents": network.parents}
     if isinstance(network, ClassSummary):
         record["cases"] = exact_text(network.cases)
+    if network.untyped:
+        record["marks"] = network.marks
     return record
 
 
@@ -38,18 +40,22 @@ def from_record(record: Record, members: Mapping[str, bytes]) -> GivenNetwork:
         check(len(set(own)) == len(own) and all(0 <= parent < len(variables) for parent in own), "parents")
 
     heights = [math.prod(len(variables[parent]) for parent in own) for own in parents]
-    entries = sum(height * len(variable) for height, variable in zip(heights, variables, strict=True))
+    lengths = [height * len(variable) for height, variable in zip(heights, variables, strict=True)]
+    entries = sum(lengths)
     limits.check(entries, limits.NETWORK_CELLS, "entries in the network's tables")
     text = members[_ROWS]
     check(text.count(b"\n") + 1 == sum(heights) and text.count(b" ") + sum(heights) == entries, _ROWS)
     rows = map(cache(_row), text.split(b"\n"))  # a large table repeats its rows
     tables = tuple(tuple(islice(rows, height)) for height in heights)
 
+    marks = optional(record, "marks", tuple[str, ...]) or ()
+    check(not marks or (list(map(len, marks)) == lengths and set("".join(marks)) <= set(Provenance)), "marks")
+
     cases = optional(record, "cases", Fraction)
     if cases is None:
-        return GivenNetwork(variables, parents, tables)
+        return GivenNetwork(variables, parents, tables, marks=marks)
     check(cases and parents.count(()) == 1 and set(parents) <= {(), (parents.index(()),)}, "cases")
-    return ClassSummary(variables, parents, tables, cases)
+    return ClassSummary(variables, parents, tables, cases, marks=marks)
 
 
 def _row(line: bytes) -> Row:

@@ -1,10 +1,14 @@
 """The worked solution of the current query, tied to the rows of the count table."""
 
+from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 
 from nbexplorer.core.explain.notation import Notation
-from nbexplorer.core.explain.solution import Counted
+from nbexplorer.core.explain.solution import Counted, Solution
 from nbexplorer.core.explain.solve import solve
+from nbexplorer.core.models.settings import ALPHA
+from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.workspace.exporting import Exporter
@@ -16,6 +20,9 @@ class QuerySolution(SolutionPanel):
     def __init__(self, document: Document, exporter: Exporter) -> None:
         super().__init__(exporter, "Counts")
         self._document = document
+        self.remedy = widgets.button(f"Set {ALPHA.symbol} to 1", self._smooth, "link")
+        self.head.insertWidget(self.head.indexOf(self.unfold), self.remedy)
+        self.remedy.hide()
         Live(
             self,
             document,
@@ -24,6 +31,19 @@ class QuerySolution(SolutionPanel):
             self.show_message,
         )
         self.view.pointed.connect(self._light_rows)
+
+    def show_solution(self, solution: Solution) -> None:
+        self.remedy.setVisible(solution.offers_smoothing)
+        super().show_solution(solution)
+
+    def show_message(self, message: str) -> None:
+        self.remedy.hide()
+        super().show_message(message)
+
+    def _smooth(self) -> None:
+        study = self._document.study
+        settings = ALPHA.set_to(study.settings, Fraction(1))
+        self._document.apply(f"change {ALPHA.symbol}", replace(study, settings=settings))
 
     def _light_rows(self, counted: Counted | None) -> None:
         if counted is None:

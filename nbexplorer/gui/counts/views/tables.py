@@ -3,6 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
+from nbexplorer.core.explain.cautions import untyped_note
+from nbexplorer.core.given import GivenNetwork
 from nbexplorer.core.insight.histogram import curve_note
 from nbexplorer.core.present import listings
 from nbexplorer.core.present.sheet import Kind, Sheet
@@ -61,6 +63,8 @@ class TablesView(View):
         note = sheet.note
         if self.which.current == _OWN:
             note = f"{note} {curve_note(self._document.study.chosen_model, _AREAS)}".strip()
+        if isinstance(network := self._document.study.data, GivenNetwork):
+            note = f"{note} {untyped_note(network, dict(enumerate(network.marks)))}".strip()
         self.offer("table", note, TableExport(sheet.title.title(), self._whole))
 
     def _blank(self, reason: str) -> None:

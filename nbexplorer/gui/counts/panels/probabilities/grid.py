@@ -32,7 +32,7 @@ _MEASURED = 300  # lines, and columns
 class ProbabilitiesGrid(Spreadsheet):
     def __init__(self, document: Document) -> None:
         self._model = ProbabilitiesModel(Lines(document.probabilities))
-        super().__init__("Probability tables as given", self._model)
+        super().__init__("Probability tables to type in", self._model)
         self._document = document
         self._name_width, self._value_width = _LEAST_NAME, _LEAST_NUMBER
         self._lines_with_gap: list[int] = []

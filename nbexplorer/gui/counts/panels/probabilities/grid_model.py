@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QAbstractItemModel, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from nbexplorer.core.entry_edits import Cell
 from nbexplorer.gui import widgets
-from nbexplorer.gui.counts.panels.probabilities.lines import HEADING, Lines
+from nbexplorer.gui.counts.panels.probabilities.lines import HEADING, SIGNS, Lines
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.widgets.spreadsheet import SpreadsheetModel
 from nbexplorer.gui.widgets.tables import ROOT, Index
@@ -88,6 +88,9 @@ class ProbabilityCells(QStyledItemDelegate):
             is_filled_in = column == lines.network.sizes[variable] and not is_lit
             font = theme.font(12) if row == HEADING else theme.font(13, bold=is_lit, tabular=True)
             colour = colours.muted if row == HEADING or is_filled_in else colours.text
+            if sign := SIGNS.get(lines.mark(line, column)):
+                margin = QRectF(inner.right() + 1, rect.top(), PADDING, rect.height())
+                painting.text(painter, margin, sign, theme.font(12, bold=True), colours.accent)
             painting.text(painter, inner, text, font, colour, painting.RIGHT)
         if option.state & QStyle.StateFlag.State_HasFocus:
             painting.box(painter, rect.adjusted(0, 0, -1, -1), 0, None, colours.accent)
@@ -97,6 +100,14 @@ class ProbabilityCells(QStyledItemDelegate):
         editor.setAlignment(painting.RIGHT if index.column() else painting.LEFT)
         editor.setAccessibleName("Probability" if self._model.lines.cell(index.row(), index.column()) else "Name")
         return editor
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        """Typing the number that is there already is an edit too, since it clears the entry's mark."""
+        line, column = index.row(), index.column()
+        if isinstance(editor, QLineEdit) and editor.isModified() and self._model.lines.mark(line, column) in SIGNS:
+            self._model.typed.emit(line, column, editor.text())
+        else:
+            super().setModelData(editor, model, index)
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
         editor.setGeometry(_without_gap(QRectF(option.rect)).toRect())

@@ -10,13 +10,15 @@ import numpy as np
 from nbexplorer.core import labels
 from nbexplorer.core.entry_edits import Cell
 from nbexplorer.core.errors import InputError
-from nbexplorer.core.given import ClassSummary, GivenNetwork
+from nbexplorer.core.explain.estimates import UNTYPED
+from nbexplorer.core.given import ClassSummary, GivenNetwork, Provenance
 from nbexplorer.core.models.data import has_sample_size
 from nbexplorer.core.numbers import exact_text
 from nbexplorer.core.present.formats import count_text, stated_text
 from nbexplorer.core.schema import Box
 
 HEADING = -1  # in place of a row's number
+SIGNS = {Provenance.COMPUTED: "*", Provenance.PLACEHOLDER: "?"}  # after an entry that was not given
 
 
 class Lines:
@@ -75,6 +77,13 @@ class Lines:
         name, parents = self.network.names[variable], self._parent_names(variable)
         return f"{name} | {', '.join(parents)}" if parents else name
 
+    def mark(self, line: int, column: int) -> Provenance:
+        """Return where the entry at a place came from. Anything but an entry counts as given."""
+        if (cell := self.cell(line, column)) is None:
+            return Provenance.GIVEN
+        variable, row, code = cell
+        return Provenance(self.network.marked_row(variable, row).marks[code])
+
     def exact_text(self, line: int, column: int) -> str:
         """Return the text to edit or copy, in which no number is rounded."""
         cell = self.cell(line, column)
@@ -97,6 +106,8 @@ class Lines:
         event = labels.assignment(own.name, own.values[column - 1])
         formula = f"P({event} | {given})" if given else f"P({event})"
         remark = "\nIt fills itself in, so that the row adds up to 1." if column == len(own) else ""
+        if source := UNTYPED.get(self.mark(line, column)):
+            remark = f"\nIt is {source}.{remark}"
         return f"{formula} = {self.exact_text(line, column)}{remark}"
 
     def pasted(self, lines: Sequence[int], columns: Sequence[int], block: list[list[str]]) -> dict[Cell, str]:

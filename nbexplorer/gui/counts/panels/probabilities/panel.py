@@ -12,6 +12,7 @@ from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.probabilities.forms import ProbabilityForms
 from nbexplorer.gui.counts.panels.probabilities.grid import ProbabilitiesGrid
+from nbexplorer.gui.counts.panels.probabilities.lines import SIGNS
 from nbexplorer.gui.counts.table_menu import TableMenu
 
 
@@ -23,6 +24,8 @@ class ProbabilitiesPanel(widgets.Panel):
         self._document = document
         self.grid = ProbabilitiesGrid(document)
         self._title, self._source = widgets.label(role="title"), widgets.label(role="muted")
+        self.legend = widgets.label(role="muted")
+        self.legend.setToolTip(widgets.tooltip("These entries were not typed. Type over one to clear its mark."))
         self._forms = forms = ProbabilityForms(self, document)
 
         self.menu = menu = TableMenu(self, self.grid, document, self._cursor)
@@ -45,6 +48,7 @@ class ProbabilitiesPanel(widgets.Panel):
             widgets.column(
                 widgets.row(self._title, None, self._source, margins=(10, 9, 10, 0)),
                 self.grid,
+                widgets.row(self.legend, margins=(10, 0, 10, 0)),
                 widgets.row(*buttons, None, spacing=5, margins=(10, 6, 10, 9)),
                 spacing=0,
             )
@@ -93,4 +97,5 @@ class ProbabilitiesPanel(widgets.Panel):
             self._source.setText(f"{count_text(network.cases)} cases")
         else:
             self._title.setText("Probabilities")
-            self._source.setText("as given")
+            self._source.setText("not all given" if network.untyped else "as given")
+        widgets.show_text(self.legend, "    ".join(f"{SIGNS[kind]} {kind.name.lower()}" for kind in network.untyped))

@@ -25,7 +25,7 @@ from nbexplorer.gui.counts.views.network.nodes import NodeItem
 from nbexplorer.gui.counts.views.network.starting import fill_start_menu
 from nbexplorer.gui.counts.views.network.zooming import ZOOM_STEP
 from nbexplorer.gui.state.live import WORKING, Live
-from nbexplorer.gui.widgets import painting
+from nbexplorer.gui.widgets import dialogs, painting
 from nbexplorer.gui.widgets.refusal import Refusal
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
@@ -294,18 +294,28 @@ class NetworkView(View):
             self._edit("delete an arc", arc_edits.remove, edge)
 
     def _reverse(self) -> None:
-        edge = self._picture.chosen_arc
-        if edge and self._edit("reverse an arc", arc_edits.reverse, edge):
+        def reversed_in(study: Study, arc: Arc) -> Study:
+            work = partial(arc_edits.reverse, study, arc)
+            return dialogs.wait_for(self, self._document.worker, "Reversing the arc…", work)
+
+        edge, before = self._picture.chosen_arc, self._document.study
+        if edge and self._edit("reverse an arc", reversed_in, edge):
             self.canvas.choose(self._picture.chosen, (edge[1], edge[0]))
+            if remark := arc_edits.about_reversal(before, self._document.study, self._picture.names_of(edge)):
+                self.offer("path", remark)  # in its place, or the caption would grow and move the canvas
+                self._document.said.emit(remark)
 
     def _edit(self, action: str, change: Callable[[Study, Arc], Study], edge: tuple[int, int]) -> bool:
         """Change an arc and return True, or say why not. The variables stay put, so nothing jumps under the pointer."""
+        before = self._document.study
         try:
-            study = change(self._document.study, self._picture.names_of(edge))
+            study = change(before, self._picture.names_of(edge))
         except InputError as error:
             self._refuse(self._picture.nodes[edge[1]], str(error))
             return False
-        self._document.apply(action, replace(study, positions=self._picture.positions))
+        # An arc that a reversal adds could run behind a variable, so then any that nobody has placed make way.
+        has_extra_arcs = len(set(arc_edits.arcs_in(study)) - set(arc_edits.arcs_in(before))) > 1
+        self._document.apply(action, study if has_extra_arcs else replace(study, positions=self._picture.positions))
         return True
 
     def _refuse(self, node: NodeItem, reason: str) -> None:

@@ -1,0 +1,92 @@
+"""What a worked solution says first, where its answer rests on numbers that were neither counted nor given."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from nbexplorer.core import configurations, graph, labels
+from nbexplorer.core.explain.estimates import box_events
+from nbexplorer.core.explain.relevance import relevant_tables
+from nbexplorer.core.explain.solution import Step
+from nbexplorer.core.given import ClassSummary, GivenNetwork, Provenance
+from nbexplorer.core.models.base import Model
+from nbexplorer.core.models.network import Network
+from nbexplorer.core.query.boxes import boxes_of
+from nbexplorer.core.query.syntax import Query, variables_in
+from nbexplorer.core.ratios import Array
+from nbexplorer.core.schema import Schema, point
+from nbexplorer.core.table import CountTable
+
+_NAMED = 4  # rows or tables in a sentence
+_KINDS = {
+    Provenance.COMPUTED: "Entries were computed by an edit, not typed, in",
+    Provenance.PLACEHOLDER: "Placeholders are still to be typed over in",
+}
+
+
+def rows_without_cases(model: Model, query: Query) -> Step | None:
+    """A step that names the rows behind a counted network's answer whose parents' values never occur together."""
+    if not isinstance(model, Network) or not isinstance(counts := model.data, CountTable):
+        return None
+    parents, named, count = [table.parents for table in model.tables], [], 0
+    for variable, is_used in _rows_behind(counts, parents, query):
+        empty = np.flatnonzero(is_used & ~counts.tally(variable, *parents[variable]).any(axis=1))
+        named += [_row_text(counts, variable, parents[variable], row) for row in empty[:_NAMED]]
+        count += len(empty)
+    if not count:
+        return None
+    if count > _NAMED:
+        named[_NAMED - 1 :] = [f"{count - _NAMED + 1:,} more rows"]
+    note = f"{labels.listing(named)} {'has' if count == 1 else 'have'} no cases, so"
+    if model.is_smoothed:
+        note += " the smoothing alone makes every value equally likely there."
+    else:
+        note += " every value is taken as equally likely there."
+        if model.can_be_smoothed:
+            note += f" {model.smoothing.remedy} to treat all rows alike, or remove an arc to pool them."
+    return Step("Fill in the rows that have no cases", (), note)
+
+
+def untyped_entries(model: Model, query: Query) -> Step | None:
+    """A step that names the tables in which the answer rests on entries that were not given."""
+    if not isinstance(network := model.data, GivenNetwork) or not network.untyped:
+        return None
+    if not isinstance(model, Network) and not isinstance(network, ClassSummary):
+        # Its own tables are marginals of the network, and so draw on every row above them.
+        above = [network.names[parent] for name in query.variables for parent in model.parents(network.index[name])]
+        query = Query(asked=(*query.variables, *above))
+    used = {
+        variable: "".join(network.marked_row(variable, row).marks for row in np.flatnonzero(is_used).tolist())
+        for variable, is_used in _rows_behind(network, network.parents, query)
+    }
+    note = untyped_note(network, used)
+    return Step("Mind the entries that were not given", (), note) if note else None
+
+
+def untyped_note(schema: Schema, marks: Mapping[int, str]) -> str:
+    """A sentence for each kind of entry among these marks, by variable, that was not given."""
+    sentences = []
+    for kind, start in _KINDS.items():
+        if names := [schema.names[variable] for variable, own in marks.items() if kind in own]:
+            tables = "table" if len(names) == 1 else "tables"
+            sentences.append(f"{start} the {tables} of {labels.listing(names, most=_NAMED)}.")
+    return " ".join(sentences)
+
+
+def _rows_behind(schema: Schema, parents: graph.Parents, query: Query) -> Iterator[tuple[int, Array]]:
+    """Each variable whose table can change the answer, with the rows of it that the query allows."""
+    evidence = [schema.index[name] for name in (*query.by, *variables_in(query.given))]
+    above_evidence = graph.ancestors(parents, evidence)
+    given, both = boxes_of(query.given, schema), boxes_of(query.given + query.event, schema)
+    for variable in relevant_tables(schema, parents, query):
+        if own := parents[variable]:
+            codes = dict(zip(own, configurations.every([schema.sizes[parent] for parent in own]), strict=True))
+            yield variable, schema.inside(given if variable in above_evidence else both, codes)
+        else:
+            yield variable, np.ones(1, dtype=bool)
+
+
+def _row_text(schema: Schema, variable: int, parents: Sequence[int], row: int) -> str:
+    """Such as P(C | A=n, B=n)."""
+    codes = np.unravel_index(row, [schema.sizes[parent] for parent in parents]) if parents else ()
+    return str(Query(asked=(schema.names[variable],), given=box_events(schema, point(parents, list(map(int, codes))))))
