@@ -9,7 +9,7 @@ from pathlib import Path
 from nbexplorer.core import labels, limits
 from nbexplorer.io.reading.numerals import is_number
 from nbexplorer.io.reading.options import ReadOptions
-from nbexplorer.io.reading.results import ReadError
+from nbexplorer.io.reading.results import Notice, ReadError
 from nbexplorer.io.reading.sources.content import Content, Declaration, Line, in_blocks
 from nbexplorer.io.reading.sources.streams import read_text
 
@@ -33,6 +33,7 @@ class _Attribute:
     name: str
     kind: str  # nominal, numeric, string or date
     values: tuple[str, ...] = ()
+    has_weight: bool = False
 
     @cached_property
     def _allowed(self) -> frozenset[str]:
@@ -71,7 +72,17 @@ def open_arff(path: Path, options: ReadOptions) -> Content:
     )
     rows = _read_rows(lines, start, attributes, weighted)
     blocks = in_blocks(rows, _BLOCK // len(attributes), len(lines))
-    return Content(options, lambda _start, _width: blocks, declared=declared, unit="line")
+    notices = _note_weights(attributes)
+    return Content(options, lambda _start, _width: blocks, declared=declared, unit="line", notices=notices)
+
+
+def _note_weights(attributes: list[_Attribute]) -> list[Notice]:
+    """Weka's classifiers may use an attribute's weight, so their answers can differ from ours."""
+    names = [f"“{attribute.name}”" for attribute in attributes if attribute.has_weight]
+    if not names:
+        return []
+    text = f"Ignored the weight given to {labels.listing(names)}: all attributes count alike."
+    return [Notice(text, "", routine=True)]
 
 
 def _read_header(lines: list[str]) -> tuple[list[_Attribute], int]:
@@ -97,16 +108,19 @@ def _read_header(lines: list[str]) -> tuple[list[_Attribute], int]:
 def _attribute(tokens: list[str]) -> _Attribute:
     if len(tokens) < 2:
         raise _LineError("an attribute needs a name and a type")
+    has_weight = len(tokens) > 4 and tokens[-3] == "{" and is_number(tokens[-2]) and tokens[-1] == "}"
+    if has_weight:
+        tokens = tokens[:-3]
     name, kind = _unquoted(tokens[0]), tokens[1].lower()
     if kind == "{":
         if tokens[-1] != "}":
             raise _LineError(f"the values of “{name}” lack their closing brace")
         values = [_unquoted(token) for token in _items(tokens[2:-1], expected=None) if token]
-        return _Attribute(name, "nominal", tuple(dict.fromkeys(values)))
+        return _Attribute(name, "nominal", tuple(dict.fromkeys(values)), has_weight)
     if kind.startswith(_NUMERIC):  # a range may follow
-        return _Attribute(name, "numeric")
+        return _Attribute(name, "numeric", has_weight=has_weight)
     if kind in ("string", "date"):
-        return _Attribute(name, kind)
+        return _Attribute(name, kind, has_weight=has_weight)
     raise _LineError(f"“{name}” is of type “{kind[:60]}”. Only nominal, numeric, string and date can be read")
 
 
