@@ -197,12 +197,6 @@ def test_a_setting_that_makes_no_sense_is_an_input_error(settings):
         fit_text(NOTES, **settings)
 
 
-@pytest.mark.filterwarnings("ignore::nbexplorer.ReadingNotice")
-def test_header_0_still_means_no_header_but_warns():
-    with pytest.warns(UserWarning, match="unlike in pandas"):
-        assert len(read_corpus(NOTES, header=0)) == 6
-
-
 @pytest.mark.parametrize("model", ["multinomial", "bernoulli", "linear"])
 def test_one_class_answers_1_with_a_notice(model, capsys, tmp_path):
     (path := tmp_path / "a.csv").write_text("label,text\nham,lunch now\nham,team lunch\nham,tea\n")

@@ -1,7 +1,6 @@
 """Checks on what a program passes to the public functions."""
 
 import os
-import warnings
 from collections.abc import Iterable
 from numbers import Real
 from pathlib import Path
@@ -51,8 +50,10 @@ def names_in(argument: str, value: object) -> tuple[str, ...]:
 
 
 def has_header(value: object) -> bool:
-    """The `header` argument of a public function as a bool, with a warning where pandas would mean the opposite."""
-    result = true_or_false("header", value)
-    if not result and value is not None and not isinstance(value, bool | np.bool_):
-        warnings.warn("header=0 means that there is no header, unlike in pandas. Pass True or False.", stacklevel=3)
-    return result
+    """The `header` argument of a public function as a bool. As in pandas, 0 is the first row and None is no header."""
+    if isinstance(value, bool) or not isinstance(value, int | np.integer):
+        return true_or_false("header", value)
+    if value != 0:  # pandas counts no blank lines, and 1 could also mean True, so taking it might lose a row
+        advice = "If the header is not the first row, give the number of lines above it as `skip`."
+        raise ArgumentTypeError(f"`header` must be True, False or 0, not {value}. {advice}")
+    return True

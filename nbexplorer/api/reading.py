@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Real
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -15,6 +15,7 @@ from nbexplorer.io import export, project
 from nbexplorer.io.cells import join_list
 from nbexplorer.io.reading import ColumnRole, ReadOptions, read
 from nbexplorer.io.reading.dialect import separator_named
+from nbexplorer.io.reading.sources.frames import as_written, elements
 
 Names = str | Sequence[str]
 
@@ -25,7 +26,7 @@ def read_counts(
     count: str | None = None,
     records: bool = False,
     crosstab: tuple[Names, Names] | None = None,
-    header: bool = True,
+    header: bool | Literal[0] | None = True,
     skip: int | None = None,
     separator: str | None = None,
     decimal: str | None = None,
@@ -118,7 +119,7 @@ def _bins_of_column(bins: object) -> int | tuple[float, ...]:
     if isinstance(bins, str) or not isinstance(bins, Iterable):
         return _number_of_bins(bins)
     try:
-        return tuple(map(float, bins))
+        return tuple(map(as_written, elements(bins) if isinstance(bins, pd.Series | pd.Index) else bins))
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"The edges of bins must be numbers, not {bins!r}.") from None
 

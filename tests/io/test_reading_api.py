@@ -1,5 +1,6 @@
 """The arguments of `read_counts`, and the class that the command line and `fit` settle on."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -39,10 +40,43 @@ def test_one_number_of_bins_for_every_measurement():
     assert read_counts(frame, bins=3).nunique().tolist()[:3] == [3, 3, 2]
 
 
-def test_header_0_still_means_no_header_and_warns(tmp_path):
+@pytest.mark.parametrize(("header", "first"), [(0, "x"), (np.int64(0), "x"), (True, "x"), (False, "V1"), (None, "V1")])
+def test_header_means_what_it_means_in_pandas(tmp_path, header, first):
     (tmp_path / "a.csv").write_text("x,y\nx,z\n")
-    with pytest.warns(UserWarning, match="unlike in pandas"):
-        assert list(read_counts(tmp_path / "a.csv", header=0)) == ["V1", "V2", "Count"]
+    assert read_counts(tmp_path / "a.csv", header=header).columns[0] == first
+
+
+@pytest.mark.parametrize(("header", "documents"), [(0, 2), (False, 3)])
+def test_header_of_a_corpus(tmp_path, header, documents):
+    (tmp_path / "a.csv").write_text("ham,lunch at noon\nspam,win a prize\nham,see you soon\n")
+    assert len(nbexplorer.read_corpus(tmp_path / "a.csv", header=header)) == documents
+
+
+@pytest.mark.parametrize("read", [read_counts, nbexplorer.read_corpus])
+@pytest.mark.parametrize("header", [1, 2, -1])
+def test_a_header_further_down_is_given_by_skip(read, header):
+    with pytest.raises(InputError, match="`skip`"):
+        read(TRIALS, header=header)
+
+
+@pytest.mark.parametrize("kind", ["float32", "Float32"])
+@pytest.mark.parametrize("edges", [[0.1, 2.8], np.float32([0.1, 2.8]), pd.Series([0.1, 2.8], dtype="float32")])
+def test_32_bit_numbers_fall_in_the_bins_that_they_show(kind, edges):
+    frame = pd.DataFrame({"x": [0, 0.1, 0.1, 2.8, 2.8, 2.8]}, dtype=kind)
+    counts = read_counts(frame, bins={"x": edges})
+    assert counts.to_numpy().tolist() == [["<0.1", 1], ["0.1 to <2.8", 2], ["≥2.8", 3]]
+
+
+def test_32_bit_numbers_are_the_values_that_they_show():
+    frame = pd.DataFrame({"x": np.float32([2.8, 1e6]), "y": ["a b", "c d"], "z": ["u", "v"]})
+    for source in (
+        frame,
+        frame.value_counts(),
+        pd.crosstab(frame.y, frame.x),
+        pd.crosstab(frame.y, [frame.x, frame.z]),
+    ):
+        assert set(read_counts(source)["x"]) == {"2.8", "1000000"}
+    assert set(nbexplorer.read_corpus(frame, label="x", text="y")["label"]) == {"2.8", "1000000"}
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime, time
 from typing import TYPE_CHECKING, Any
@@ -23,10 +23,24 @@ if TYPE_CHECKING:
 _BLOCK = 250_000  # rows
 
 
+def as_written(number: Any) -> float:
+    """The number as it is displayed: a 32-bit 2.8 is 2.8, which `float` would widen to 2.7999999523."""
+    return float(str(number) if isinstance(number, np.float32 | np.float16) else number)
+
+
+def elements(values: pd.Index[Any] | pd.Series[Any]) -> Iterable[Any]:
+    """The elements in their own types. Iterating over pandas' containers widens 32-bit floats."""
+    import pandas as pd
+
+    if isinstance(values, pd.MultiIndex):
+        return zip(*(elements(values.get_level_values(at)) for at in range(values.nlevels)), strict=True)
+    return values.to_numpy() if values.dtype.kind == "f" else values
+
+
 def cell_text(value: Any, decimal: str | None = None) -> str:
     """A typed cell as a text file would hold it."""
     if isinstance(value, float | np.floating):
-        return float_text(value).replace(".", decimal or ".")  # type: ignore[arg-type]
+        return float_text(as_written(value)).replace(".", decimal or ".")
     if isinstance(value, datetime) and value.time() == time():
         return str(value.date())
     if isinstance(value, tuple):
@@ -77,7 +91,7 @@ def _columns(data: pd.DataFrame, keep_index: bool) -> list[tuple[Any, pd.Series[
     """Each column with its name, led by the levels of an index that holds more than row numbers."""
     import pandas as pd
 
-    columns: list[tuple[Any, pd.Series[Any]]] = list(data.items())
+    columns = [(name, data.iloc[:, at]) for at, name in enumerate(elements(data.columns))]
     if len(columns) > 1 and columns[-1][0] == 0 and all(isinstance(name, str) for name, _ in columns[:-1]):
         columns[-1] = ("count", columns[-1][1])  # `size().reset_index()`
     index = data.index
@@ -94,9 +108,10 @@ def _cells(column: pd.Series[Any], options: ReadOptions) -> Cells:
     try:
         codes, values = (column.cat.codes.to_numpy(), column.cat.categories) if declared else pd.factorize(column)
     except TypeError:
+        if all(map(pd.api.types.is_hashable, column)):
+            raise
         raise ReadError(f"Column “{column.name}” holds lists or other containers, which can't be values.") from None
-    # Through numpy, a 32-bit 0.1 stays 0.1.
-    texts = [cell_text(value, options.decimal) for value in (values.to_numpy() if values.dtype.kind == "f" else values)]
+    texts = [cell_text(value, options.decimal) for value in elements(values)]
     if codes.min(initial=0) < 0:
         codes, texts = np.where(codes < 0, np.intp(len(texts)), codes), [*texts, ""]
     return Cells(codes, texts, declared)
