@@ -8,27 +8,31 @@ import zipfile
 from contextlib import suppress
 from fractions import Fraction
 
+import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
+import python_calamine
 import xlsxwriter
 import xlwt
 
+from nbexplorer import ReadingNotice, read_corpus
 from nbexplorer.core import limits
 from nbexplorer.core.errors import InputError, LimitError
 from nbexplorer.io.reading import ColumnRole, Question, ReadError, ReadOptions, read, read_records, sheet_names
 from nbexplorer.io.reading.sources import read_cells, read_text
 from tests.io.test_reading_rules import cells
 
-# Workbooks. Each writer takes rows of texts, numbers and ERROR.
+# Workbooks. Each writer takes rows of texts, numbers and ERROR, and the places of the rows to hide.
 
 ERROR = object()
 
 
-def write_xlsx(path, rows):
+def write_xlsx(path, rows, hidden=()):
     with xlsxwriter.Workbook(path) as book:
         sheet = book.add_worksheet("Data")
         for r, row in enumerate(rows):
+            sheet.set_row(r, options={"hidden": r in hidden})
             for c, cell in enumerate(row):
                 if cell is ERROR:
                     sheet.write_formula(r, c, "=1/0", None, "#DIV/0!")
@@ -36,10 +40,11 @@ def write_xlsx(path, rows):
                     sheet.write(r, c, cell)
 
 
-def write_xls(path, rows):
+def write_xls(path, rows, hidden=()):
     book = xlwt.Workbook()
     sheet = book.add_sheet("Data")
     for r, row in enumerate(rows):
+        sheet.row(r).hidden = r in hidden
         for c, cell in enumerate(row):
             if cell is ERROR:
                 sheet.row(r).set_cell_error(c, "#DIV/0!")
@@ -72,8 +77,12 @@ def write_ods_rows(path, rows):
     write_archive(path, {"mimetype": kind, "content.xml": content, "META-INF/manifest.xml": "<manifest/>"})
 
 
-def write_ods(path, rows):
-    write_ods_rows(path, "".join(f"<table:table-row>{''.join(map(ods_cell, row))}</table:table-row>" for row in rows))
+def write_ods(path, rows, hidden=()):
+    body = ""
+    for r, row in enumerate(rows):
+        visibility = ("filter", "collapse")[r % 2] if r in hidden else "visible"
+        body += f'<table:table-row table:visibility="{visibility}">{"".join(map(ods_cell, row))}</table:table-row>'
+    write_ods_rows(path, body)
 
 
 def record(kind, data=b""):
@@ -85,10 +94,10 @@ def wide(text):
     return struct.pack("<I", len(text)) + text.encode("utf-16-le")
 
 
-def write_xlsb(path, rows, first_row=0):
+def write_xlsb(path, rows, hidden=(), first_row=0, merged=None):
     sheet = record(129) + record(148, struct.pack("<4I", 0, len(rows) - 1, 0, len(rows[0]) - 1)) + record(145)
     for r, row in enumerate(rows, first_row):
-        sheet += record(0, struct.pack("<I", r) + bytes(13))
+        sheet += record(0, struct.pack("<I7xB5x", r, 0x10 if r in hidden else 0))
         for c, cell in enumerate(row):
             place = struct.pack("<II", c, 0)
             if cell is ERROR:
@@ -97,6 +106,9 @@ def write_xlsb(path, rows, first_row=0):
                 sheet += record(6, place + wide(cell))
             else:
                 sheet += record(5, place + struct.pack("<d", cell))
+    sheet += record(146)
+    if merged:
+        sheet += record(177, struct.pack("<I", 1)) + record(176, struct.pack("<4I", *merged)) + record(178)
     book = record(131) + record(143) + record(156, bytes(8) + wide("rId1") + wide("Data")) + record(144)
     link = '<Relationships><Relationship Id="{}" Type="{}" Target="{}"/></Relationships>'
     kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -104,7 +116,7 @@ def write_xlsb(path, rows, first_row=0):
         "_rels/.rels": link.format("rId1", f"{kinds}/officeDocument", "xl/workbook.bin"),
         "xl/workbook.bin": book + record(157, bytes(26)) + record(132),
         "xl/_rels/workbook.bin.rels": link.format("rId1", f"{kinds}/worksheet", "worksheets/sheet1.bin"),
-        "xl/worksheets/sheet1.bin": sheet + record(146) + record(130),
+        "xl/worksheets/sheet1.bin": sheet + record(130),
     }
     write_archive(path, members)
 
@@ -115,8 +127,8 @@ SHEET = [["Sky", "Year", "Count"], ["sun", 2020, 0.29 * 100], ["bruine é", 2021
 
 @pytest.fixture(params=WRITERS)
 def workbook(request, tmp_path):
-    def save(rows):
-        WRITERS[request.param](path := tmp_path / f"book{request.param}", rows)
+    def save(rows, hidden=()):
+        WRITERS[request.param](path := tmp_path / f"book{request.param}", rows, hidden)
         return path
 
     return save
@@ -144,6 +156,31 @@ def test_an_error_cell_among_values_can_be_left_out_or_made_a_blank(workbook):
 
 def test_text_that_looks_like_an_error_is_text(workbook):
     assert cells(read(workbook([["Sky", "Tag"], ["sun", "#1"], ["rain", "#x!"]]))) == {"sun #1": 1, "rain #x!": 1}
+
+
+def test_an_error_cell_far_down_is_found(workbook):
+    with pytest.raises(ReadError, match=r"row 302.*#DIV/0!"):
+        read(workbook([["Sky", "Wind"], *[["sun", "low"]] * 300, ["rain", ERROR]]))
+
+
+def test_hidden_rows_are_counted_with_a_notice(workbook):
+    rows = [["Notes", ""], ["Sky", "Count"], ["sun", 1], ["rain", 2], ["", ""], ["fog", 4], ["hail", 8]]
+    assert not any("hidden" in notice.text for notice in read(workbook(rows, hidden={0, 4})).notices)
+    reading = read(workbook(rows, hidden={0, 3, 4, 6}))
+    (notice,) = [notice for notice in reading.notices if "hidden" in notice.text]
+    assert notice.text.startswith("Included 2 hidden rows of the sheet (4 and 7).")
+    assert (reading.table.total, notice.routine) == (15, False)
+
+
+def test_hidden_documents_get_the_notice_too(workbook):
+    path = workbook([["label", "text"], ["ham", "lunch at noon"], ["spam", "win a prize"]], hidden={2})
+    with pytest.warns(ReadingNotice, match="1 hidden row of"):
+        assert len(read_corpus(path)) == 2
+
+
+def test_merged_cells_of_an_xlsb(tmp_path):
+    write_xlsb(tmp_path / "a.xlsb", [["A", "B"], ["x", "u"], ["", "v"]], merged=(1, 2, 0, 0))
+    assert cells(read(tmp_path / "a.xlsb")) == {"x u": 1, "x v": 1}
 
 
 def test_repeated_and_merged_cells_of_an_ods(tmp_path):
@@ -223,6 +260,14 @@ def test_arff(tmp_path):
     ]
     source = read_cells(tmp_path / "a.arff")
     assert (source.text_columns, source.nominal_columns) == ((2,), (0, 3))
+
+
+def test_an_attributes_weight_is_ignored(tmp_path):
+    kinds = {"a": "{x,y} {0.5}", "b": "numeric {2}", "c": "{1} {0}", "d": "{7}", "e": "date yyyy {3}"}
+    header = "".join(f"@attribute {name} {kind}\n" for name, kind in kinds.items())
+    reading = arff(tmp_path, f"{header}@data\nx,1,1,7,2020\ny,2,1,7,2020\n")
+    assert cells(reading) == {"x 1 1 7 2020": 1, "y 2 1 7 2020": 1}
+    assert reading.notices[0].text.startswith("Ignored the weight given to “a”, “b”, “c” and “e”")
 
 
 def test_a_quoted_question_mark_is_a_value_in_arff(tmp_path):
@@ -322,6 +367,42 @@ def test_value_labels(tmp_path, monkeypatch, ending, write, last):
         read(path)
 
 
+def test_stata_columns_with_gaps_and_32_bit_numbers(tmp_path):
+    frame = pd.DataFrame(
+        {
+            "month": pd.array([10, 2, None, 1], "Int8"),
+            "grade": np.float32([2.8, 2.7, 3.3, np.nan]),
+            "dose": np.float32([2.8, 1, 0.1, np.nan]),
+        }
+    )
+    labels = {"month": {1: "Jan", 2: "Feb", 3: "Mar", 10: "Oct"}, "dose": {1: "full"}}
+    frame.to_stata(tmp_path / "a.dta", write_index=False, value_labels=labels)
+    table = read(tmp_path / "a.dta", ReadOptions(bins=[("grade", (2.8, 3.3))])).table
+    assert table.variables[0].values == ("Jan", "Feb", "Mar", "Oct", "(blank)")
+    assert table.tally(1).tolist() == [[1, 1, 1, 1]]
+    assert table.variables[2].values == ("0.1", "full", "2.8", "(blank)")
+
+
+def test_statas_labelled_missing_codes_are_blanks(tmp_path):
+    frame = pd.DataFrame({"q": [0, 1, "a"]}, dtype=object)
+    labels = {"q": {0: "yes", 1: "no", "a": "refused", "b": "absent"}}
+    pyreadstat.write_dta(
+        frame, str(tmp_path / "a.dta"), variable_value_labels=labels, missing_user_values={"q": ["a", "b"]}
+    )
+    assert read(tmp_path / "a.dta").table.variables[0].values == ("yes", "no", "(blank)")
+
+
+def test_spss_columns_with_gaps(tmp_path):
+    frame = pd.DataFrame({"month": [10, 2, None, 98], "grade": [2.8, 2.7, 3.3, None], "sex": ["m", "f", "x", ""]})
+    labels = {"month": {2: "Feb", 10: "Oct", 98: "refused"}, "sex": {"f": "woman", "m": "man", "x": "refused"}}
+    missing = {"month": [{"lo": 90, "hi": 99}], "sex": ["x"]}
+    pyreadstat.write_sav(frame, str(tmp_path / "a.sav"), variable_value_labels=labels, missing_ranges=missing)
+    table = read(tmp_path / "a.sav", ReadOptions(bins=[("grade", (2.8, 3.3))])).table
+    assert table.variables[0].values == ("Feb", "Oct", "(blank)")
+    assert table.tally(1).tolist() == [[1, 1, 1, 1]]
+    assert table.variables[2].values == ("woman", "man", "(blank)")
+
+
 # Damage
 
 
@@ -374,3 +455,64 @@ def test_damaged_input_gives_a_table_or_an_input_error(tmp_path, ending):
             read(path)
             refused -= 1
     assert refused > len(seeds) // 10
+
+
+def raising(error):
+    def fail(*_arguments, **_keywords):
+        raise error
+
+    return fail
+
+
+@pytest.mark.parametrize(
+    ("place", "error"),
+    [
+        ("inspection.SheetFacts.reach", KeyError()),
+        ("inspection.SheetFacts.reach", ValueError()),
+        ("workbook._first_table", python_calamine.MergedCellsNotSupported()),
+        ("workbook._first_table", DeprecationWarning()),
+        ("workbook._first_table", MemoryError()),
+        ("workbook._shown", TypeError()),
+    ],
+)
+def test_a_fault_in_the_program_is_not_blamed_on_a_workbook(workbook, monkeypatch, place, error):
+    monkeypatch.setattr(f"nbexplorer.io.reading.sources.{place}", raising(error))
+    with pytest.raises(type(error)) as raised:
+        read(workbook(SHEET))
+    assert raised.value is error
+
+
+def test_a_crash_of_a_library_is_reported_as_one(tmp_path, monkeypatch):
+    write_xlsx(tmp_path / "a.xlsx", SHEET)
+    write_dta(tmp_path / "a.dta")
+    panic = type("PanicException", (BaseException,), {})
+    monkeypatch.setattr("nbexplorer.io.reading.sources.workbook._first_table", raising(panic()))
+    (tmp_path / "pyreadstat.py").write_text("import os; os._exit(3)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    for name in ("a.xlsx", "a.dta"):
+        with pytest.raises(ReadError, match=f"library that reads “{name}” crashed"):
+            read(tmp_path / name)
+
+
+def test_a_date_that_no_calendar_has_is_named(tmp_path):
+    pyreadstat.write_sav(pd.DataFrame({"day": [1e13]}), str(tmp_path / "a.sav"), variable_format={"day": "DATE11"})
+    with pytest.raises(ReadError, match="a date lies outside"):
+        read(tmp_path / "a.sav")
+
+
+def test_a_fault_in_the_program_is_not_blamed_on_a_stata_file(tmp_path, monkeypatch):
+    write_dta(tmp_path / "a.dta")
+    (tmp_path / "pyreadstat.py").write_text("raise ImportError('badly installed')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(RuntimeError, match="badly installed"):
+        read(tmp_path / "a.dta")
+
+
+def test_a_fault_in_the_program_is_not_blamed_on_a_text_or_a_frame(tmp_path, monkeypatch):
+    (tmp_path / "a.csv").write_text("A,B\nx,y\n")
+    monkeypatch.setattr("nbexplorer.io.reading.builder.tally", lambda *_: "é".encode("ascii"))
+    with pytest.raises(UnicodeEncodeError):
+        read(tmp_path / "a.csv")
+    monkeypatch.setattr(pd, "factorize", raising(TypeError()))
+    with pytest.raises(TypeError):
+        read(SURVEY)

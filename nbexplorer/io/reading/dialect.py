@@ -49,6 +49,8 @@ def decoding(what: str, encoding: str | None) -> Iterator[str]:
         raise ReadError(f"There is no encoding “{encoding}”.", "--encoding E") from None
     try:
         yield codec
+    except UnicodeEncodeError:  # reading the file only decodes
+        raise
     except UnicodeError:
         advice = "Name its encoding: Excel on Windows saves cp1252 or utf-16, and older files are often latin-1."
         raise ReadError(f"{what} is not {encoding or 'UTF-8'} text. {advice}", "--encoding E") from None

@@ -52,7 +52,7 @@ class Draft:
     unit: str = "line"
     escaped: bool = False
     declared: Declaration = field(default_factory=lambda: Declaration([]))
-    error_texts: frozenset[str] = frozenset()
+    error_texts: set[str] = field(default_factory=set)
     notices: list[Notice] = field(default_factory=list)
     rule: Rule | None = None  # the one being applied
     partial: bool = False

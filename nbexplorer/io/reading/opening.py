@@ -13,7 +13,7 @@ from nbexplorer.io.reading.draft import Draft
 from nbexplorer.io.reading.options import ReadOptions, Source
 from nbexplorer.io.reading.results import ReadError
 from nbexplorer.io.reading.rows import Cells, Rows
-from nbexplorer.io.reading.sources import Content, Lines, is_blank, open_source
+from nbexplorer.io.reading.sources import Content, Lines, is_blank, note_hidden_rows, open_source
 
 _REPORT_ROWS = 5_000  # the most that a report from another program is expected to have
 
@@ -55,6 +55,7 @@ def _find_header(content: Content) -> Draft:
         raise ReadError("There is no table here: the input is empty.")
     rules.HEADER.apply(draft)
     rules.HEADINGS.apply(draft)
+    draft.notices += note_hidden_rows(content.hidden_lines, below=max(draft.header_end, draft.options.skip or 0))
     return draft
 
 

@@ -8,8 +8,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nbexplorer.io.reading import Notice, ReadError
-from nbexplorer.io.reading.sources import Line, cell_text, has_cells, plain_suffix, read_cells, read_text
+from nbexplorer.io.reading.sources import (
+    Line,
+    cell_text,
+    has_cells,
+    note_hidden_rows,
+    plain_suffix,
+    read_cells,
+    read_text,
+)
 from nbexplorer.io.reading.sources.arff import WEIGHT
+from nbexplorer.io.reading.sources.frames import elements
 from nbexplorer.io.text.options import CorpusOptions
 from nbexplorer.io.text.rows import Rows
 from nbexplorer.io.text.splitting import PlainText, split
@@ -31,9 +40,9 @@ def read_rows(source: Path | pd.DataFrame, options: CorpusOptions, classes: Coll
 def _frame_lines(frame: pd.DataFrame) -> Iterator[Line]:
     """A DataFrame's names, then its rows. Unlike in a count table, its index is no column, and any cell will do."""
     yield 0, list(map(cell_text, frame.columns))
-    cells = frame.astype(object).where(frame.notna(), "")
-    for number, values in enumerate(cells.itertuples(index=False, name=None), 1):
-        yield number, list(map(cell_text, values))
+    columns = [zip(elements(column), column.isna(), strict=True) for _, column in frame.items()]
+    for number, cells in enumerate(zip(*columns, strict=True), 1):
+        yield number, ["" if is_missing else cell_text(value) for value, is_missing in cells]
 
 
 def _cell_rows(path: Path, options: CorpusOptions) -> Rows:
@@ -41,6 +50,7 @@ def _cell_rows(path: Path, options: CorpusOptions) -> Rows:
     notices = list(found.notices)
     if found.headings is None:
         lines = (row for row in found.rows if row[0] > (options.skip or 0))
+        notices += note_hidden_rows(found.hidden_lines, below=options.skip or 0)
         return Rows(lines, sheet=found.sheet, notices=notices)
     headings = found.headings
     if plain_suffix(path) == ".arff":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +12,7 @@ from nbexplorer.io.reading.options import Pasted, ReadOptions, Source
 from nbexplorer.io.reading.results import Notice, ReadError
 from nbexplorer.io.reading.rows import Rows
 from nbexplorer.io.reading.sources.arff import open_arff
-from nbexplorer.io.reading.sources.content import SAMPLE, Content, Declaration, Line, Lines, is_blank
+from nbexplorer.io.reading.sources.content import SAMPLE, Content, Declaration, Line, Lines, is_blank, note_hidden_rows
 from nbexplorer.io.reading.sources.delimited import open_delimited
 from nbexplorer.io.reading.sources.frames import cell_text, open_frame
 from nbexplorer.io.reading.sources.statistical import STATISTICAL, open_statistical
@@ -34,6 +34,7 @@ __all__ = [
     "has_cells",
     "is_blank",
     "is_workbook",
+    "note_hidden_rows",
     "open_source",
     "plain_suffix",
     "read_cells",
@@ -76,6 +77,7 @@ class CellRows:
     text_columns: tuple[int, ...]
     nominal_columns: tuple[int, ...]
     sheet: str | None
+    hidden_lines: Sequence[int]
     notices: list[Notice]
 
 
@@ -89,6 +91,7 @@ def read_cells(source: Path | pd.DataFrame, *, sheet: str | None = None, encodin
         tuple(declared.not_variables),
         tuple(declared.values),
         content.options.sheet,
+        content.hidden_lines,
         content.notices,
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from nbexplorer.core import progress
+from nbexplorer.core import labels, progress
 from nbexplorer.io.reading.options import ReadOptions
 from nbexplorer.io.reading.results import Notice
 from nbexplorer.io.reading.rows import Rows
@@ -48,8 +48,18 @@ class Content:
     declared: Declaration | None = None
     unit: str = "row"  # what messages call a row
     escaped: bool = False  # whether an apostrophe may be guarding a formula
-    error_texts: frozenset[str] = frozenset()  # of a sheet's error cells, such as #DIV/0!
+    error_texts: set[str] = field(default_factory=set)  # such as #DIV/0!, in the rows of a sheet read so far
+    hidden_lines: Sequence[int] = ()  # the rows that a sheet hides
     notices: list[Notice] = field(default_factory=list)
+
+
+def note_hidden_rows(hidden_lines: Sequence[int], below: int) -> list[Notice]:
+    """A notice, if a sheet hides any row below this one: who filtered it may expect only what they see."""
+    lines = [str(line) for line in hidden_lines if line > below]
+    if not lines:
+        return []
+    found = f"Included {labels.counted(len(lines), 'hidden row')} of the sheet ({labels.listing(lines)})."
+    return [Notice(f"{found} To use only what a filter shows, copy the visible rows to a new sheet.", "")]
 
 
 def is_blank(cells: Sequence[str]) -> bool:

@@ -6,6 +6,7 @@ Its arguments are the path, the encoding or "", and the most cells to load.
 
 import pickle
 import sys
+import traceback
 from typing import Any
 
 BUNDLE_FLAG = "--readstat-process"  # a bundle has no Python to start, so it starts itself with this
@@ -19,24 +20,32 @@ def command() -> list[str]:
 
 
 def load(path: str, encoding: str, most_cells: int) -> dict[str, Any]:
-    """The file's size and labels, and its data as a DataFrame unless there is too much."""
+    """The file's size, types and labels, and its data as a DataFrame unless there is too much. Or else its damage."""
     import pyreadstat
 
     read: Any = pyreadstat.read_dta if path.lower().endswith(".dta") else pyreadstat.read_sav
-    _, layout = read(path, encoding=encoding or None, metadataonly=True, user_missing=True)
-    found = {"labels": layout.variable_value_labels, "missing": layout.missing_ranges}
-    found["cells"] = (layout.number_rows or 0) * layout.number_columns
-    if found["cells"] <= most_cells:
-        found["data"], _ = read(path, encoding=encoding or None)
-        found["cells"] = found["data"].size  # a file need not state its number of rows
-    return found
+    try:
+        _, layout = read(path, encoding=encoding or None, metadataonly=True, user_missing=True)
+        cells = (layout.number_rows or 0) * layout.number_columns
+        data = read(path, encoding=encoding or None)[0] if cells <= most_cells else None
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeDecodeError) as error:
+        return {"damage": str(error)}
+    except OverflowError:
+        return {"damage": "a date lies outside the years 1 to 9999."}
+    return {
+        "data": data,
+        "cells": cells if data is None else data.size,  # a file need not state its number of rows
+        "types": layout.readstat_variable_types,
+        "labels": layout.variable_value_labels,
+        "missing": layout.missing_ranges,
+    }
 
 
 def main(path: str, encoding: str, most_cells: str) -> None:
     try:
         result = load(path, encoding, int(most_cells))
-    except Exception as error:  # damage surfaces as errors of many kinds
-        result = {"error": str(error)}
+    except Exception:  # to be raised again in the program that started this one
+        result = {"fault": traceback.format_exc()}
     pickle.dump(result, sys.stdout.buffer)
 
 

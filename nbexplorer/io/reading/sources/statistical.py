@@ -14,6 +14,7 @@ from nbexplorer.io.reading.options import ReadOptions
 from nbexplorer.io.reading.results import ReadError
 from nbexplorer.io.reading.sources import readstat_process
 from nbexplorer.io.reading.sources.content import Content
+from nbexplorer.io.reading.sources.damage import crashed_on
 from nbexplorer.io.reading.sources.frames import cell_text, open_frame
 
 if TYPE_CHECKING:
@@ -25,15 +26,20 @@ _UNLABELLED = 10  # with more values than this that have no label, a variable is
 
 def open_statistical(path: Path, options: ReadOptions) -> Content:
     found = _load(path, options.encoding)
-    if "error" in found:
+    if "fault" in found:
+        raise RuntimeError(f"The reader of SPSS and Stata files failed.\n{found['fault']}")
+    if "damage" in found:
         kind = STATISTICAL[path.suffix.lower()]
-        text = f"“{path.name}” is damaged, is in another encoding or is not {kind} file: {found['error']}"
+        text = f"“{path.name}” is damaged, is in another encoding or is not {kind} file: {found['damage']}"
         raise ReadError(text, "--encoding E")
     limits.check(found["cells"], limits.LOADED_CELLS, "cells in the file", "Save the table as CSV.")
     frame = found["data"]
-    for name, labels in found["labels"].items():
-        if name in frame:
-            frame[name] = _labelled(frame[name], labels, found["missing"].get(name, ()))
+    for name in frame:
+        stored_as = found["types"].get(name)
+        frame[name] = column = _as_stored(frame[name], stored_as)
+        is_dates = stored_as != "string" and column.dtype.kind not in "iuf"
+        if name in found["labels"] and not is_dates:
+            frame[name] = _labelled(column, found["labels"][name], found["missing"].get(name, ()))
     return open_frame(frame, options)
 
 
@@ -47,7 +53,9 @@ def _load(path: Path, encoding: str | None) -> dict[str, Any]:
             output = _output_of(process)
         finally:
             process.kill()  # in case the work was cancelled
-    found: dict[str, Any] = pickle.loads(output) if process.returncode == 0 else {"error": "it can't be parsed."}
+    if process.returncode != 0:
+        raise crashed_on(path)
+    found: dict[str, Any] = pickle.loads(output)
     return found
 
 
@@ -58,11 +66,19 @@ def _output_of(process: subprocess.Popen[bytes]) -> bytes:
             return process.communicate(timeout=0.1)[0]
 
 
+def _as_stored(column: pd.Series[Any], stored_as: str | None) -> pd.Series[Any]:
+    """The column in the file's own type. pyreadstat gives integers with a gap as objects, and widens 32-bit floats."""
+    if stored_as == "string":
+        return column
+    column = column.infer_objects()
+    return column.astype("float32") if stored_as == "float" and column.dtype.kind == "f" else column
+
+
 def _labelled(codes: pd.Series[Any], labels: Mapping[Any, str], missing: Sequence[Any]) -> Any:
     """The column with labels for its codes. Unless it is a measurement, every label is a value, in the codes' order."""
     import pandas as pd
 
-    used = codes.dropna().unique().tolist()
+    used = list(codes.dropna().unique())  # `tolist` would widen 32-bit floats
     is_text = not pd.api.types.is_numeric_dtype(codes)
     # Stata labels its missing values by letter, and SPSS declares ranges of them.
     listed = [code for code in labels if isinstance(code, str) == is_text and not _is_missing(code, missing)]
