@@ -34,10 +34,10 @@ def cases_in(file: HeldOutFile, models: Models) -> tuple[CountTable, list[str]]:
     options = ReadOptions(
         header=file.header, encoding=file.encoding, missing=file.missing, ignore_missing=file.ignore_missing
     )
-    with TemporaryDirectory() as folder:  # the readers of some formats take only a path
-        path = Path(folder, Path(file.name).name)
-        try:
+    try:
+        with TemporaryDirectory() as folder:  # the readers of some formats take only a path
+            path = Path(folder, Path(file.name).name)
             path.write_bytes(file.content)
-        except OSError as error:
-            raise InputError(f"Can't read {file.name}: {error.strerror or error}.") from error
-        return read_test_cases(models, path, options)
+            return read_test_cases(models, path, options)
+    except OSError as error:
+        raise InputError(f"Can't make a temporary copy of {file.name}: {error.strerror or error}.") from error

@@ -35,7 +35,7 @@ def variant(data: Data, class_column: int, random: np.random.Generator, boldness
         return _other_summary(data, random, boldness)
     if isinstance(data, GivenNetwork):
         tables = tuple(tuple(_other_row(row, random, boldness) for row in rows) for rows in data.tables)
-        return replace(data, tables=tables)
+        return replace(data, tables=tables, marks=())
     if data.holds_probabilities:
         return _other_joint_probabilities(data, random, boldness)
     if _lists_cases(data):
@@ -137,4 +137,4 @@ def _other_summary(summary: ClassSummary, random: np.random.Generator, boldness:
 
     tables = [tuple(map(shares, rows, sizes)) for rows in summary.tables]
     tables[class_column] = (tuple(Fraction(size, sum(sizes)) for size in sizes),)
-    return replace(summary, tables=tuple(tables), cases=Fraction(sum(sizes)))
+    return replace(summary, tables=tuple(tables), marks=(), cases=Fraction(sum(sizes)))
