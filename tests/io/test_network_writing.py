@@ -1,6 +1,7 @@
 import re
 import warnings
 from fractions import Fraction
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -11,6 +12,7 @@ from nbexplorer.core.errors import InputError
 from nbexplorer.core.given import GivenNetwork
 from nbexplorer.core.schema import Variable
 from nbexplorer.io.networks import read_network, write_network
+from nbexplorer.io.networks.names import OWN_NAMES
 from tests.io.network_samples import ENDINGS, entries, random_network
 
 with warnings.catch_warnings():
@@ -25,6 +27,17 @@ AWKWARD = [
     Variable("1", ("node", "(x)")),
     Variable("data", ("yes", "Yes")),
     Variable("node", ("a|b", "{c}")),
+]
+# Each of these has stopped pgmpy, pyAgrum or bnlearn, or comes near to one that has.
+MISREAD = [
+    Variable("marital-status", ("(blank)", "Never married", "a,b")),
+    Variable("hours.per.week", ("<=40", "50%", "a//b")),
+    Variable("defaulted", ("data=1", "/*x*/")),
+    Variable("Age", ("1-2", "NA")),
+    Variable("age", ("$5", "a+b", "a:b")),
+    Variable("lymph node", ("node a", "{c}")),
+    Variable("table1", ("0", "-1")),
+    Variable("experience", ("table1", "😀")),
 ]
 
 
@@ -42,6 +55,26 @@ def peer_entries(path):
             value = values.pop(name)
             found[name, value, frozenset(values.items())] = table.get(cell)
     return found
+
+
+def pgmpy_entries(path):
+    readers = {".bif": "BIFReader", ".bifxml": "XMLBIFReader", ".xdsl": "XDSLReader", ".net": "NETReader"}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        model = getattr(pytest.importorskip("pgmpy.readwrite"), readers[path.suffix])(str(path)).get_model()
+    found = {}
+    for table in model.get_cpds():
+        for cell in product(*map(range, table.cardinality)):
+            own, *given = [(name, table.state_names[name][at]) for name, at in zip(table.variables, cell, strict=True)]
+            found[*own, frozenset(given)] = table.values[cell]
+    return found
+
+
+def as_others_see(path):
+    """The network under the names that the file declares."""
+    plain = path.with_stem("plain")
+    plain.write_text(path.read_text("utf-8").replace(OWN_NAMES, "other"), "utf-8")
+    return read_network(plain).network
 
 
 def approximately(network):
@@ -82,22 +115,61 @@ def test_what_pyagrum_writes_is_read(tmp_path, ending):
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
-def test_awkward_names_are_changed_so_that_pyagrum_reads_them(tmp_path, ending):
-    network, path = random_network(3, AWKWARD), tmp_path / f"table{ending}"
-    notices = write_network(network, path)
-    back = read_network(path).network
-    assert sorted(back.tables) == sorted(network.tables)
-    assert peer_entries(path) == approximately(back)
+@pytest.mark.parametrize("variables", [AWKWARD, MISREAD], ids=["awkward", "misread"])
+@pytest.mark.parametrize("peer", [peer_entries, pgmpy_entries], ids=["pyAgrum", "pgmpy"])
+def test_awkward_names_are_changed_so_that_other_programs_read_them(tmp_path, ending, variables, peer):
+    network, path = random_network(3, variables), tmp_path / f"probability{ending}"
+    write_network(network, path, dict.fromkeys(network.names, (50, 60)))
+    seen = as_others_see(path)
+    assert sorted(seen.tables) == sorted(network.tables)
+    assert peer(path) == approximately(seen)
+
+
+@pytest.mark.parametrize("ending", [".bif", ".net"])
+def test_names_follow_bnlearns_rules(tmp_path, ending):
+    """It finds a table's variable with \\w+, and takes comments and brackets for such wherever they stand."""
+    network, path = random_network(3, MISREAD), tmp_path / f"a{ending}"
+    write_network(network, path)
+    seen, text = as_others_see(path), path.read_text("utf-8")
+    assert re.findall(r"^(?:variable|node) (\w+)(?: \{)?$", text, re.MULTILINE | re.ASCII) == list(seen.names)
+    assert not re.search(r"//|%", text)
+    assert not re.search(r"[(){},]", "".join(value for variable in seen.variables for value in variable.values))
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_changed_names_are_reported_and_come_back(tmp_path, ending):
+    network, path = random_network(3, AWKWARD + MISREAD), tmp_path / f"table{ending}"
+    positions = {name: (50 + at, 60) for at, name in enumerate(network.names)}
+    notices = write_network(network, path, positions)
+    back = read_network(path)
+    assert (entries(back.network), back.positions) == (entries(network), positions)
     if ending == ".bifxml":
-        assert (back.variables, notices) == (network.variables, [])
+        assert notices == []
     else:
         assert "“age group” to age_group_1" in notices[0]
-        assert len(back.variable("age_group")) == 5  # the name that was allowed stays with its owner
+        assert len(as_others_see(path).variable("age_group")) == 5  # the name that was allowed stays with its owner
+
+
+def test_names_that_another_program_has_changed_since_are_left_alone(tmp_path):
+    path = tmp_path / "a.net"
+    write_network(random_network(0, [Variable("my age", ("under 18", "18 or over", "(blank)"))]), path)
+    text = re.sub(r"(?<=[ (])my_age", "Years", path.read_text())
+    path.write_text(text.replace('"under_18" "18_or_over" "blank"', '"blank" "adult" "under_18"'))
+    assert read_network(path).network.variables == (Variable("Years", ("(blank)", "adult", "under 18")),)
+
+
+@pytest.mark.parametrize("ending", [".bif", ".net"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_xmlbif_is_read_under_any_ending(tmp_path, ending, encoding):
+    network, path = random_network(3, AWKWARD), tmp_path / f"weka{ending}"
+    write_network(network, tmp_path / "a.xml")
+    path.write_text((tmp_path / "a.xml").read_text("utf-8").replace(' encoding="UTF-8"', ""), encoding)
+    assert entries(read_network(path).network) == entries(network)
 
 
 def test_changed_names_stay_readable(tmp_path):
     write_network(random_network(3, AWKWARD), tmp_path / "a.bif")
-    back = read_network(tmp_path / "a.bif").network
+    back = as_others_see(tmp_path / "a.bif")
     assert back.names == ("age_group_1", "age_group", "table_", "Grosse", "x1", "data", "node")
     assert back.variables[0].values[:4] == ("18_to_lt_65_1", "18_to_ge_65", "18_to_lt_65", "minus_1_5")
     assert back.variables[1].values[:3] == ("le_50K", "gt_50K", "R_and_D")
@@ -110,12 +182,11 @@ NAMES = st.lists(st.text(max_size=5).map(labels.clean).filter(bool), min_size=1,
 @pytest.mark.parametrize("ending", ENDINGS)
 @settings(max_examples=60)
 @given(names=NAMES, values=NAMES)
-def test_any_names_come_back_or_are_reported(tmp_path, ending, names, values):
-    network = random_network(0, [Variable(name, tuple(values)) for name in names])
-    notices = write_network(network, tmp_path / f"a{ending}")
-    back = read_network(tmp_path / f"a{ending}").network
-    assert sorted(back.tables) == sorted(network.tables)
-    assert bool(about_names(notices)) == (set(back.variables) != set(network.variables))
+def test_any_names_come_back(tmp_path, ending, names, values):
+    network, path = random_network(0, [Variable(name, tuple(values)) for name in names]), tmp_path / f"a{ending}"
+    notices = write_network(network, path)
+    assert entries(read_network(path).network) == entries(network)
+    assert bool(about_names(notices)) == (set(as_others_see(path).variables) != set(network.variables))
 
 
 def test_bif_has_labelled_rows_and_parents_first(tmp_path):

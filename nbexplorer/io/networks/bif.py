@@ -16,7 +16,7 @@ from nbexplorer.io.networks.description import (
     refuse_other_nodes,
     split_numbers,
 )
-from nbexplorer.io.networks.names import Naming
+from nbexplorer.io.networks.names import OWN_NAMES, Naming
 from nbexplorer.io.networks.outline import Outline, position_property
 from nbexplorer.io.networks.parsing import branches, parse_text, text_of, texts_of
 
@@ -25,8 +25,15 @@ _BETWEEN_COMMAS = re.compile(r'(?:"[^"]*"|[^,"])++')
 _BEFORE_BAR = re.compile(r'((?:"[^"]*"|[^|"])*+)\|')
 
 _NOT_KEYWORD = r"(?!(network|variable|probability|property|type|discrete|default|table)$)"
-_WORD = rf"{_NOT_KEYWORD}([A-Za-z_]|\d+[A-DF-Za-df-z_])[\w.-]*"  # 1e5 would be taken for a number
-NAMING = Naming(variable=re.compile(_WORD, re.ASCII), value=re.compile(rf"{_WORD}|0|-?[1-9]\d{{0,8}}", re.ASCII))
+_START = rf"{_NOT_KEYWORD}([A-Za-z_]|\d+[A-DF-Za-df-z_])"  # 1e5 would be taken for a number
+_NO_ROW_INSIDE = r"(?!.*(table|default)[\deE])"  # pgmpy finds a row of numbers in “table1” and in “defaulted”
+NAMING = Naming(
+    variable=re.compile(rf"{_NO_ROW_INSIDE}{_START}\w*", re.ASCII),  # bnlearn ends a variable's name at - or .
+    value=re.compile(rf"{_START}[\w.-]*|0|-?[1-9]\d{{0,8}}", re.ASCII),
+    ignores_case=True,
+)
+_BLOCK_WORDS = re.compile("variable|probability")  # pgmpy starts a block at either, even in the network's name
+_OWN_NAMES = re.compile(rf"{OWN_NAMES}[\s=]*([^;]*)")
 
 
 def read(text: str) -> Description:
@@ -37,12 +44,15 @@ def read(text: str) -> Description:
 
 
 def write(outline: Outline) -> str:
-    lines = [f"network {outline.title} {{", "}"]
+    title = _BLOCK_WORDS.sub(lambda word: word[0].title(), outline.title)
+    lines = [f"network {title} {{", "}"]
     for node in outline.nodes:
         lines.append(f"variable {node.name} {{")
         lines.append(f"  type discrete [ {len(node.values)} ] {{ {', '.join(node.values)} }};")
         if node.position:
             lines.append(f"  property {position_property(node.position)};")
+        if node.own_names:
+            lines.append(f'  property {OWN_NAMES} = "{node.own_names}";')
         lines.append("}")
     for table in outline.tables:
         given = f" | {', '.join(table.parents)}" if table.parents else ""
@@ -61,7 +71,8 @@ def _node(block: Tree[Token]) -> Node:
         raise InputError(f"{quoted(name)} needs one line that lists its values: type discrete [ 2 ] {{ yes, no }};")
     refuse_other_nodes([(kind, name) for kind in texts_of(types[0], "KIND") if kind != "discrete"])
     properties = [text.removeprefix("property") for text in texts_of(block, "PROPERTY")]
-    return Node(name, _values(name, types[0]), position_among(properties))
+    record = _OWN_NAMES.search(" ".join(properties))
+    return Node(name, _values(name, types[0]), position_among(properties), record[1] if record else "")
 
 
 def _values(name: str, declaration: Tree[Token]) -> list[str]:

@@ -9,6 +9,7 @@ from nbexplorer.core.errors import InputError
 from nbexplorer.core.given import GivenNetwork
 from nbexplorer.core.schema import Schema, Variable
 from nbexplorer.io.networks.description import Description, Node, Table, quoted
+from nbexplorer.io.networks.names import restored
 from nbexplorer.io.networks.results import NetworkFile
 from nbexplorer.io.networks.tables import TOLERANCE, TableBuilder
 from nbexplorer.io.reading import Notice
@@ -26,11 +27,10 @@ def build(description: Description) -> NetworkFile:
         for child, own, table in zip(schema.variables, parents, tables, strict=True)
     ]
     rows = tuple(builder.rows() for builder in progress.track(builders))
-    positions = {
-        name: node.position for name, node in zip(schema.names, description.nodes, strict=True) if node.position
-    }
+    own = _schema([restored(node) for node in description.nodes])
+    positions = {name: node.position for name, node in zip(own.names, description.nodes, strict=True) if node.position}
     notices = tuple(Notice(text, "") for text in [*description.notices, *_rescaling_notices(builders)])
-    return NetworkFile(GivenNetwork(schema.variables, parents, rows), positions, notices)
+    return NetworkFile(GivenNetwork(own.variables, parents, rows), positions, notices)
 
 
 def _schema(nodes: Sequence[Node]) -> Schema:

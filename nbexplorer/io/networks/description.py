@@ -18,6 +18,7 @@ class Node:
     name: str
     values: Sequence[str]
     position: Position | None = None
+    own_names: str = ""  # the record of names that were changed for the file; see names.py
 
 
 @dataclass

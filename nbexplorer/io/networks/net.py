@@ -16,7 +16,7 @@ from nbexplorer.io.networks.description import (
     refuse_other_nodes,
     split_numbers,
 )
-from nbexplorer.io.networks.names import Naming
+from nbexplorer.io.networks.names import OWN_NAMES, Naming
 from nbexplorer.io.networks.outline import NODE_HEIGHT, NODE_WIDTH, Outline
 from nbexplorer.io.networks.parsing import branches, parse_text, text_of, texts_of
 from nbexplorer.io.networks.results import Position
@@ -25,11 +25,14 @@ _ITEM = re.compile(r'"((?:[^"\\]|\\.)*+)"|([^\s(),"]+)', re.DOTALL)
 _ESCAPED = re.compile(r'\\(["\\])')
 _BRACKET = re.compile(r"[()]")
 
-_KEYWORDS = "net|node|potential|discrete|continuous|decision|utility|function|class|instance|data|states"
+_KEYWORDS = "net|node|potential|discrete|continuous|decision|utility|function|class|instance|data|states|experience"
+# pgmpy and bnlearn look for brackets, comments, “node ” and “data=” even within quotes or at the end of a name.
+# pgmpy also ends a value at a space or a comma, and pyAgrum drops whatever is not ASCII.
 NAMING = Naming(
-    variable=re.compile(rf"(?!({_KEYWORDS})$)[A-Za-z_]\w*", re.ASCII),
-    value=re.compile(r'(?!.*["\\])[ -~]+'),  # pyAgrum drops whatever is not ASCII
+    variable=re.compile(rf"(?!({_KEYWORDS}|.*node)$)[A-Za-z_]\w*", re.ASCII),
+    value=re.compile(r"(?!.*(//|/\*|data=))[\w<>=+*/.:?!&'#@$-]+", re.ASCII),
 )
+_LABEL = re.compile(r"(?!.*node )[\w <>+.,:?!&'-]+")
 
 
 def read(text: str) -> Description:
@@ -45,11 +48,14 @@ def read(text: str) -> Description:
 def write(outline: Outline) -> str:
     lines = ["net", "{", f"  node_size = ({NODE_WIDTH} {NODE_HEIGHT});", "}"]
     for node, position in zip(outline.nodes, _upside_down(outline.nodes), strict=True):
-        label = outline.own_names[node.name].replace("\\", "/").replace('"', "'")
+        caption = outline.captions[node.name]
+        label = caption if _LABEL.fullmatch(caption) else node.name
         states = " ".join(f'"{value}"' for value in node.values)
         lines += [f"node {node.name}", "{", f"  states = ({states});", f'  label = "{label}";']
         if position:
             lines.append(f"  position = ({position[0]:.0f} {position[1]:.0f});")
+        if node.own_names:
+            lines.append(f'  {OWN_NAMES} = "{node.own_names}";')
         lines.append("}")
     for table in outline.tables:
         given = f" | {' '.join(table.parents)}" if table.parents else ""
@@ -82,7 +88,8 @@ def _node(block: Tree[Token]) -> Node:
     if "=" in _items(attributes.get("states", "")):
         raise InputError(f"A semicolon is missing after the states of {quoted(_name(block))}.")
     point = coordinates(attributes.get("position", "").strip("()"), 2)
-    return Node(_name(block), _values(attributes), (point[0], point[1]) if point else None)
+    position = (point[0], point[1]) if point else None
+    return Node(_name(block), _values(attributes), position, attributes.get(OWN_NAMES, ""))
 
 
 def _values(attributes: Mapping[str, str]) -> Sequence[str]:

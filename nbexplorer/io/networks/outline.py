@@ -10,7 +10,7 @@ from nbexplorer.core import graph, labels, progress
 from nbexplorer.core.given import GivenNetwork
 from nbexplorer.core.numbers import significant
 from nbexplorer.io.networks.description import Node, Table, quoted
-from nbexplorer.io.networks.names import Naming, fitted
+from nbexplorer.io.networks.names import Naming, fitted, record_of
 from nbexplorer.io.networks.results import Position, Positions
 
 _DIGITS = 17  # enough for every float
@@ -22,18 +22,19 @@ class Outline:
     title: str
     nodes: Sequence[Node]  # in the network's own order
     tables: Sequence[Table]  # parents first, each with all its rows labelled and in order
-    own_names: dict[str, str]  # the network's name for each node
+    captions: dict[str, str]  # the network's name for each node
     changes: Sequence[str]  # of names, as a notice lists them
 
 
 def outline_of(network: GivenNetwork, positions: Positions, title: str, naming: Naming) -> Outline:
-    names = fitted(network.names, naming.variable, "variable")
+    names = fitted(network.names, naming.variable, "variable", naming.ignores_case)
     changes = [f"{quoted(old)} to {new}" for old, new in zip(network.names, names, strict=True) if old != new]
     positions = _on_the_page({name: positions[name] for name in network.names if name in positions})
     nodes = []
     for name, variable in zip(names, network.variables, strict=True):
         values = fitted(variable.values, naming.value, "value")
-        nodes.append(Node(name, values, positions.get(variable.name)))
+        record = record_of([name, *values], [variable.name, *variable.values])
+        nodes.append(Node(name, values, positions.get(variable.name), record))
         changed = [(old, new) for old, new in zip(variable.values, values, strict=True) if old != new]
         changes += [f"{quoted(old)} to {new}" for old, new in changed]
     tables = [_table(network, nodes, child) for child in progress.track(graph.parents_first(network.parents))]

@@ -1,5 +1,6 @@
 """Network files on disk: their bytes, and which format's module gets them."""
 
+import codecs
 import gzip
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from nbexplorer.io.reading.sources.streams import as_read_error, open_stream
 
 _TEXT_READERS = {"BIF": bif.read, "NET": net.read}
 _XML_READERS = {"bif": xmlbif.read, "smile": xdsl.read}  # by the root element, since either may be named .xml
+_BEFORE_TEXT = b" \t\r\n\0" + codecs.BOM_UTF8 + codecs.BOM_UTF16
 _WRITERS = {
     "BIF": (bif.NAMING, bif.write),
     "NET": (net.NAMING, net.write),
@@ -41,11 +43,14 @@ def write(network: GivenNetwork, path: Path, positions: Positions) -> list[str]:
     notices = []
     if outline.changes:
         changes = labels.listing(outline.changes)
-        notices.append(f"Changed the names that {format_name} can't hold: {changes}. XMLBIF would keep them.")
+        notices.append(
+            f"Changed the names that other programs can't read in {format_name}: {changes}. "
+            "They come back when the file is opened here. XMLBIF keeps them for every program."
+        )
     if format_name == "XDSL" and (caution := xdsl.caution(outline)):
         notices.append(caution)
     try:
-        _check_size(content, format_name)
+        _check_size(content)
     except LimitError as error:
         notices.append(f"The file was written, but is too large to be opened here again. {error}")
     return notices
@@ -61,10 +66,10 @@ def _format_name(path: Path) -> str:
 def _describe(path: Path, encoding: str | None) -> Description:
     format_name = _format_name(path)
     content = _bytes_in(path)
-    _check_size(content, format_name)
+    _check_size(content)
     if not content.strip():
         raise InputError(f"There is no network here: “{path}” is empty.")
-    if format_name in _TEXT_READERS:
+    if format_name in _TEXT_READERS and not _is_xml(content):
         return _TEXT_READERS[format_name](_decoded(content, path, encoding))
     root = parse_xml(_decoded(content, path, encoding) if encoding else content)  # XML states its own encoding
     if root.tag not in _XML_READERS:
@@ -80,10 +85,15 @@ def _bytes_in(path: Path) -> bytes:
             return stream.buffer.read(limits.NETWORK_FILE_BYTES + 1)
 
 
-def _check_size(content: bytes, format_name: str) -> None:
+def _is_xml(content: bytes) -> bool:
+    """Whatever the file's ending: Weka saves XMLBIF as .bif. Neither BIF nor NET can begin with “<”."""
+    return content.lstrip(_BEFORE_TEXT).startswith(b"<")
+
+
+def _check_size(content: bytes) -> None:
     """Refuse an enormous file before it is parsed, which takes far longer than counting its punctuation."""
     limits.check(len(content), limits.NETWORK_FILE_BYTES, "bytes in a network file")
-    if format_name in _TEXT_READERS:
+    if not _is_xml(content):
         statements = max(content.count(mark) for mark in (b";", b"}", b"("))
         limits.check(statements, limits.NETWORK_FILE_STATEMENTS, "rows and other statements in a network file")
     else:

@@ -15,7 +15,7 @@ from nbexplorer.io.networks.description import (
     refuse_other_nodes,
     split_numbers,
 )
-from nbexplorer.io.networks.names import Naming
+from nbexplorer.io.networks.names import OWN_NAMES, Naming, records_in
 from nbexplorer.io.networks.outline import NODE_HEIGHT, NODE_WIDTH, Outline, xml_text
 from nbexplorer.io.networks.results import Position
 
@@ -34,11 +34,12 @@ def read(root: Element) -> Description:
     if root.find("dynamic/*") is not None:
         raise InputError("This is a dynamic network, with arcs across time. Unroll it in GeNIe first.")
     positions = {drawn.get("id"): _centre(drawn) for drawn in root.iterfind("extensions//node")}
+    records = records_in(root.findtext("extensions/genie/comment", ""))
     description = Description()
     for element in elements:
         name = element.get("id", "")
         values = [state.get("id", "") for state in element.findall("state")]
-        description.nodes.append(Node(name, values, positions.get(name)))
+        description.nodes.append(Node(name, values, positions.get(name), records.get(name, "")))
         description.tables.append(_table(name, element))
     if any(genie.get("app", "").startswith("aGrUM") for genie in root.iterfind("extensions/genie")):
         _use_agrums_order(description)
@@ -58,6 +59,8 @@ def write(outline: Outline) -> str:
         SubElement(element, "probabilities").text = " ".join(" ".join(numbers) for _, numbers in table.labelled)
     # pyAgrum needs the extensions even where they are empty.
     genie = SubElement(SubElement(root, "extensions"), "genie", version="1.0", app="nbexplorer", name=outline.title)
+    if records := [node.own_names for node in outline.nodes if node.own_names]:
+        SubElement(genie, "comment").text = " ".join([OWN_NAMES, *records])
     genie.extend(_drawing(node.name, node.position) for node in outline.nodes if node.position)
     return xml_text(root)
 
