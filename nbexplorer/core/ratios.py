@@ -44,8 +44,9 @@ class Ratios:
     def over(cls, numerators: Sequence[int], denominators: Sequence[int]) -> Self:
         """Bring ratios with separate denominators to a common one."""
         common = 1
-        for denominator in set(denominators):
-            common = math.lcm(common, denominator)
+        for denominator in sorted(set(denominators), reverse=True):  # a smaller one often divides a larger
+            if common % denominator:
+                common = math.lcm(common, denominator)
             bits = len(numerators) * common.bit_length()
             limits.check(
                 bits, limits.EXACT_BITS, "binary digits in an exact sum", "Use fewer classes or less evidence."

@@ -11,6 +11,7 @@ import numpy as np
 from nbexplorer.core import configurations, labels, limits
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.numbers import parse_number
+from nbexplorer.core.prefixes import fold_each
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.spans import Span
 
@@ -130,12 +131,15 @@ class Schema:
     def inside(self, boxes: Iterable[Box], columns: Mapping[int, Array]) -> Array:
         """Which configurations lie in any of the boxes. They are given as codes, for some of the variables."""
         rows = len(next(iter(columns.values())))
+
+        def narrowed(in_box: Array, variable: int, codes: frozenset[int]) -> Array:
+            if variable not in columns:
+                return in_box
+            return np.asarray(in_box & configurations.among(columns[variable], codes, self.sizes[variable]))
+
         in_any = np.zeros(rows, dtype=bool)
-        for box in boxes:
-            in_this = np.ones(rows, dtype=bool)
-            for variable in box.keys() & columns.keys():
-                in_this &= configurations.among(columns[variable], box[variable], self.sizes[variable])
-            in_any |= in_this
+        for in_box in fold_each(boxes, np.ones(rows, dtype=bool), narrowed):
+            in_any |= in_box
         return in_any
 
     def box_text(self, box: Box, most: int = 4) -> str:

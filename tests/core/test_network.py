@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from nbexplorer.core import graph, learning
+from nbexplorer.core import blocks, graph, learning
 from nbexplorer.core.errors import InputError, LimitError, UndefinedError
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.given import ClassSummary
@@ -39,6 +39,8 @@ ROUTES = {
     "fractions": [],
     "fractions by rows": [(within, "_SMALL_TABLE", 0)],
     "floats": [(engine, "_EXACT_VARIABLES", 0), (arithmetic, "_MANY", 0)],
+    "floats with boxes together": [(engine, "_EXACT_VARIABLES", 0), (within, "_FEW_BOXES", 0)],
+    "floats a box to a block": [(engine, "_EXACT_VARIABLES", 0), (within, "_FEW_BOXES", 0), (blocks, "_CELLS", 1)],
     "floats with no tree": [(engine, "_EXACT_VARIABLES", 0), (engine, "_TREE_CELLS", 0), (within, "_SMALL_TABLE", 0)],
 }
 

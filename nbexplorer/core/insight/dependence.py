@@ -4,22 +4,27 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
 from nbexplorer.core import limits, progress
 from nbexplorer.core.errors import LimitError, UndefinedError
+from nbexplorer.core.given import ClassSummary, GivenNetwork
 from nbexplorer.core.learning.pairwise import pairwise
 from nbexplorer.core.models.base import NO_DATA
-from nbexplorer.core.models.data import Data, is_empty, marginal, pairs_with
+from nbexplorer.core.models.data import Data, engine_of, is_empty, marginal, pairs_with
+from nbexplorer.core.models.inference.engine import Engine
 from nbexplorer.core.present.formats import number_text
 from nbexplorer.core.present.sheet import Kind, Sheet, from_rows
 from nbexplorer.core.ratios import Array
+from nbexplorer.core.schema import point
 from nbexplorer.core.table import CountTable
 
 _NOTHING = 1e-12  # bits: rounding error
-_FEW_ROWS = 1_000  # up to here each pair is summed on its own, which rounds least
+_FEW_ROWS = 1_000  # up to here each of a heat map's pairs is summed on its own, which rounds least
+_TREE_STEPS = 1_000_000_000  # boxes times the cells of the junction tree
+_HELD_CELLS = 20_000_000  # in the tables of all the pairs
 
 
 def shares(units: Array) -> Array:
@@ -97,22 +102,72 @@ def dependence(data: Data, class_column: int, most: int = limits.HEAT_MAP) -> De
         raise UndefinedError(NO_DATA)
     columns = [*sorted(by_relevance(data, class_column)[1:most]), class_column]
     names, left_out = [data.names[column] for column in columns], len(data.variables) - len(columns)
-    if isinstance(data, CountTable) and len(data) > _FEW_ROWS:
-        with suppress(LimitError):  # too much to work out at once, though not a pair at a time
-            return Dependence(names, *_all_at_once(data, columns), left_out)
-    return Dependence(names, *_pair_by_pair(data, columns), left_out)
+    return Dependence(names, *_information(data, columns), left_out)
+
+
+def _information(data: Data, columns: Sequence[int]) -> tuple[Array, Array]:
+    """The information overall and within the class, which is the last of the columns, by the quickest way."""
+    if isinstance(data, CountTable):
+        if len(data) > _FEW_ROWS or len(columns) > limits.HEAT_MAP:
+            with suppress(LimitError):  # too much to work out at once, though not a pair at a time
+                return _all_at_once(data, columns)
+    elif not isinstance(data, ClassSummary):
+        engine = engine_of(data)
+        if _suits_the_tree(engine, columns):
+            return _over_the_tree(data, columns)
+        summed = math.comb(len(columns), 2) * len(engine.relevant([], columns))
+        limits.check(summed, limits.SUMMED_VARIABLES, "pairs times variables to sum over", "Remove some arcs.")
+    return _pair_by_pair(data, columns)
 
 
 def _all_at_once(table: CountTable, columns: Sequence[int]) -> tuple[Array, Array]:
-    """The information overall and within the class, which is the last of the columns. Learning arcs shares it."""
+    """From a few passes over the rows, which learning arcs shares."""
     if len(columns) < len(table.variables):
         table, columns = table.select(columns), range(len(columns))
     found, chosen = pairwise(table, columns[-1]), np.ix_(columns, columns)
     return found.overall[chosen], found.within_class[chosen]
 
 
+def _suits_the_tree(engine: Engine, columns: Sequence[int]) -> bool:
+    *sizes, classes = (engine.schema.sizes[column] for column in columns)
+    boxes = classes * sum(sizes)
+    fits = boxes * engine.tree_cells <= _TREE_STEPS and boxes * sum(sizes) <= _HELD_CELLS
+    return bool(sizes) and engine.has_light_tree and fits
+
+
+def _over_the_tree(network: GivenNetwork, columns: Sequence[int]) -> tuple[Array, Array]:
+    """With a class and one feature's value as evidence, a network's beliefs hold that value's part of every pair."""
+    *features, class_column = columns
+    classes = range(network.sizes[class_column])
+    values = [(feature, code) for feature in features for code in range(network.sizes[feature])]
+    boxes = [point([class_column, feature], [c, code]) for c, (feature, code) in product(classes, values)]
+    places = np.array([network.starts[feature] + code for feature, code in values])
+    p = np.exp(engine_of(network).log_joints(boxes, places)).reshape(-1, len(values), len(values))  # P(c, a, b)
+    starts = np.cumsum([0, *(network.sizes[feature] for feature in features[:-1])])
+
+    def entropies(joint: Array) -> Array:
+        """H(A, B) for every pair of features, from P(a, b). The diagonal has H(A)."""
+        terms = -joint * np.log2(np.where(joint > 0, joint, 1))
+        return np.asarray(np.add.reduceat(np.add.reduceat(terms, starts, axis=0), starts, axis=1))
+
+    h_ab, h_abc = entropies(p.sum(axis=0)), np.sum([entropies(own) for own in p], axis=0)
+    h_a, h_ac, h_c = h_ab.diagonal(), h_abc.diagonal(), _entropy(marginal(network, [class_column]), 0)
+    bits = np.full((2, len(columns), len(columns)), np.nan)
+    bits[0, :-1, :-1] = h_a[:, None] + h_a - h_ab
+    bits[0, :-1, -1] = h_a + h_c - h_ac
+    bits[1, :-1, :-1] = h_ac[:, None] + h_ac - h_abc - h_c
+    bits[bits <= _NOTHING] = 0
+    return _mirrored(bits[0]), _mirrored(bits[1])
+
+
+def _mirrored(square: Array) -> Array:
+    """What is above the diagonal, on both sides of it. The diagonal is NaN."""
+    above = np.triu(square, 1)
+    return np.asarray(above + above.T + np.diag(np.full(len(square), np.nan)))
+
+
 def _pair_by_pair(data: Data, columns: Sequence[int]) -> tuple[Array, Array]:
-    """The same from each pair's own marginal, which given probabilities have too."""
+    """From each pair's own marginal, which any data has."""
     class_column = columns[-1]
     overall, within = np.full((2, len(columns), len(columns)), np.nan)
     for a, b in progress.track(list(combinations(range(len(columns)), 2))):

@@ -29,7 +29,7 @@ class Independent(OneParent):
 
     def restrict(self, boxes: Sequence[Box]) -> Restriction:
         self.check_has_data()
-        return Mixture(self.schema, self.tables, None, boxes)
+        return Mixture(self.schema, self.tables, None, boxes, self.may_round_parts(boxes))
 
     def log_scores(self, target: int, columns: Sequence[Array], numbers: Numbers = NO_NUMBERS) -> Array:
         # The other variables favour no class, but one that has probability 0 makes the row undefined.

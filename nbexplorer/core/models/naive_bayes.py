@@ -50,7 +50,8 @@ class NaiveBayes(OneParent):
     def restrict(self, boxes: Sequence[Box]) -> Restriction:
         self.check_has_data()
         self._check_size()
-        return Mixture(self.schema, self._by_class, self.class_column, boxes, self.rounds_long_sums)
+        may_round = self.rounds_long_sums or self.may_round_parts(boxes)
+        return Mixture(self.schema, self._by_class, self.class_column, boxes, may_round)
 
     def log_scores(self, target: int, columns: Sequence[Array], numbers: Numbers = NO_NUMBERS) -> Array:
         self._check_size()

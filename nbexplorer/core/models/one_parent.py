@@ -7,6 +7,7 @@ from nbexplorer.core.models.data import is_exact, probability_table
 from nbexplorer.core.models.gaussian import GaussianTable
 from nbexplorer.core.models.probability_table import ProbabilityTable
 from nbexplorer.core.models.product_of_tables import ProductOfTables
+from nbexplorer.core.schema import Box
 from nbexplorer.core.table import CountTable
 
 
@@ -21,6 +22,10 @@ class OneParent(ProductOfTables):
     @property
     def is_exact(self) -> bool:
         return is_exact(self.data) and not self.curves
+
+    def may_round_parts(self, boxes: Sequence[Box]) -> bool:
+        """Whether an event's parts need no exact common denominator, since the tables come from floats anyway."""
+        return len(boxes) > 1 and not is_exact(self.data)
 
     def table_given(self, variable: int, parents: Sequence[int]) -> ProbabilityTable:
         if variable in self.curves and isinstance(self.data, CountTable):

@@ -11,6 +11,7 @@ from nbexplorer.core.errors import UndefinedError
 from nbexplorer.core.graph import arcs_of
 from nbexplorer.core.models import Model, Models
 from nbexplorer.core.models.entries import Entry, Origin
+from nbexplorer.core.models.joint import Joint
 from nbexplorer.core.models.registry import network_of
 from nbexplorer.core.present.formats import size_text
 from nbexplorer.core.present.sheet import (
@@ -30,6 +31,7 @@ from nbexplorer.core.table import CountTable
 
 _UNLISTED = "each configuration not listed"
 _NO_CASES = "no cases"
+_TOO_MANY = "too many configurations to list"
 _NAMED = 4  # an entry about more variables gives just their values
 _NAMES = [
     ("Model", "model", Kind.TEXT),
@@ -53,7 +55,8 @@ def listed_counts(table: CountTable, heading: str = "Count") -> Sheet:
 
 def distribution(models: Models) -> Sheet:
     """Every configuration under each model."""
-    every = configurations.every(models.schema.sizes, "The table of observed configurations is shorter.")
+    shorter = "observed configurations" if isinstance(models.data, CountTable) else "parameters"
+    every = configurations.every(models.schema.sizes, f"The table of {shorter} is shorter.")
     return _probabilities("Full distribution", models, every, f"All {len(every[0]):,} configurations.")
 
 
@@ -71,15 +74,18 @@ def observed(models: Models, most: int | None = None) -> Sheet:
 
 
 def parameters(models: Iterable[Model]) -> Sheet:
-    """Every entry of the models' probability tables, for programs."""
-    rows = []
+    """Every entry of the models' probability tables, for programs. A joint that is too large gets one row to say so."""
+    rows, left_out = [], []
     for model in models:
+        if _is_too_large_a_joint(model):
+            left_out.append([model.key, "", _TOO_MANY, "", *[""] * len(_NUMBERS)])
+            continue
         for entry in _entries(model, None):
             names, values = _spelled(model.schema, entry.event)
             given = ", ".join(map("{}={}".format, *_spelled(model.schema, entry.given)))
             variables = ", ".join(names or model.schema.names)
             rows.append([model.key, variables, ", ".join(values) or _UNLISTED, given, *_numbers(entry)])
-    return from_rows("Parameters", [*_NAMES, *_NUMBERS], rows)
+    return from_rows("Parameters", [*_NAMES, *_NUMBERS], rows + left_out)
 
 
 def probability_tables(model: Model, most: int | None = None) -> Sheet:
@@ -130,6 +136,11 @@ def arcs(models: Models) -> Sheet:
     network = network_of(models)
     parents = [network.parents(variable) for variable in range(len(models.schema.variables))]
     return from_rows("Arcs", [("From", "from", Kind.TEXT), ("To", "to", Kind.TEXT)], arcs_of(parents, models.schema))
+
+
+def _is_too_large_a_joint(model: Model) -> bool:
+    most = min(limits.CONFIGURATIONS, limits.NAMED_CELLS // len(model.schema.variables))
+    return model.key == Joint.key and model.entry_count > most
 
 
 def _entries(model: Model, most: int | None) -> Iterator[Entry]:

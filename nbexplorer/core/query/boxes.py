@@ -156,10 +156,13 @@ class _Splitter:
         # Each part of an "and" settles some boxes as false, each part of an "or" as true. The rest go on.
         undecided: list[Box] = list(boxes)
         decided: list[Box] = []
+        conditions = 0  # in the decided boxes. Each part of an "or" repeats that those before it failed
         for part in event.parts if isinstance(event, And) else _united(event.parts, self._schema):
             inside, outside = self.split(part, undecided)
             undecided, settled = (inside, outside) if isinstance(event, And) else (outside, inside)
             decided += settled
+            conditions += sum(map(len, settled))
+            limits.check(conditions, limits.CONDITIONS, "conditions in the parts of this event", "Simplify it.")
             limits.check(len(decided) + len(undecided), limits.CASES, "separate parts in this event", "Simplify it.")
         return (undecided, decided) if isinstance(event, And) else (decided, undecided)
 

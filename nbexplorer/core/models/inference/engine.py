@@ -1,7 +1,7 @@
 """Exact inference in any Bayesian network: in fractions if it is small, and otherwise in floats."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -15,11 +15,13 @@ from nbexplorer.core.models.inference.elimination import Elimination
 from nbexplorer.core.models.inference.factor import ROW, Factor, multiply
 from nbexplorer.core.models.inference.junction_tree import JunctionTree
 from nbexplorer.core.models.probability_table import ProbabilityTable
+from nbexplorer.core.prefixes import fold_each
 from nbexplorer.core.ratios import Array, Ratios
-from nbexplorer.core.schema import Box, Schema
+from nbexplorer.core.schema import Box, Schema, only
 
 _EXACT_VARIABLES, _EXACT_CELLS = 30, 10_000  # up to these, fractions are quick enough for a click
 _TREE_CELLS = 20_000_000  # past this, each belief is summed on its own, over just the variables that it needs
+_LIGHT_CELLS = 10_000  # for each variable; up to here a pass over the tree takes about as long as one long sum
 
 
 class Engine:
@@ -33,6 +35,7 @@ class Engine:
         limits.check(cells, limits.NETWORK_CELLS, "entries in the network's tables", "Remove some arcs.")
         self._factors: dict[tuple[int, Arithmetic], Factor] = {}
         self._trees: dict[Arithmetic, JunctionTree] = {}
+        self._last_pairs: tuple[int, Array] | None = None
 
     @cached_property
     def is_exact(self) -> bool:
@@ -47,8 +50,17 @@ class Engine:
         return INTEGERS if self.is_exact else LOGARITHMS
 
     @property
+    def tree_cells(self) -> float:
+        return self._whole_plan.cells if self._whole_plan else math.inf
+
+    @property
     def has_tree(self) -> bool:
-        return self._whole_plan is not None and self._whole_plan.cells <= _TREE_CELLS
+        return self.tree_cells <= _TREE_CELLS
+
+    @property
+    def has_light_tree(self) -> bool:
+        """Whether the tree is the quicker way even where a sum could leave most of the variables out."""
+        return self.has_tree and self.tree_cells <= _LIGHT_CELLS * len(self.tables)
 
     def relevant(self, boxes: Sequence[Box], asked: Collection[int] = ()) -> list[int]:
         """The variables in the question and their ancestors. The tables of all others add up to 1, and drop out."""
@@ -105,26 +117,59 @@ class Engine:
             return Ratios(values, math.prod(self.tables[variable].probabilities.denominator for variable in relevant))
         return ratios_from_logs(values)
 
-    def log_beliefs(self, evidence: Box) -> Array | None:
-        """ln P(value | evidence) of every value of every variable, end to end. None if the evidence is impossible."""
-        try:
-            with np.errstate(under="raise", divide="ignore"):
-                weights = self._tree_beliefs(evidence, FLOATS)
-                logs = None if weights is None else np.log(weights)
-        except FloatingPointError:
-            logs = self._tree_beliefs(evidence, LOGARITHMS)
-        if logs is None:
-            return None
-        return np.asarray(logs - np.logaddexp.reduceat(logs, self.schema.starts).repeat(self.schema.sizes))
+    def log_beliefs(self, boxes: Sequence[Box]) -> Iterator[tuple[Array, Array]]:
+        """ln P(box), and ln P(value | box) with every value of every variable down, for a block of boxes at a time.
 
-    def _tree_beliefs(self, evidence: Box, arithmetic: Arithmetic) -> Array | None:
-        variables = range(len(self.tables))
+        The beliefs of an impossible box mean nothing.
+        """
+        for block in blocks(len(boxes), int(self.tree_cells)):
+            progress.report(block.start / len(boxes))
+            some = boxes[block]
+            allowed = self._allowed(some)
+            try:
+                with np.errstate(under="raise", divide="ignore"):
+                    scales, logs = map(np.log, self._tree(FLOATS).beliefs(allowed, len(some)))
+            except FloatingPointError:
+                scales, logs = self._tree(LOGARITHMS).beliefs(allowed, len(some))
+            sums = np.logaddexp.reduceat(logs, self.schema.starts).repeat(self.schema.sizes, axis=0)
+            yield np.array([math.fsum(own) for own in scales.T.tolist()]), LOGARITHMS.over(logs, sums)
+
+    def log_joints(self, boxes: Sequence[Box], values: Array | slice = slice(None)) -> Array:
+        """ln P(box, value), with boxes down and, across, these places among the values of all the variables."""
+        return np.concatenate([(logs[values] + totals).T for totals, logs in self.log_beliefs(boxes)])
+
+    def log_marginal(self, variables: Sequence[int]) -> Factor | None:
+        """ln P(variables), if it can be read from work that serves the marginals of all the other variables too."""
+        if within_a_clique := self._tree(LOGARITHMS).marginal(variables):
+            return within_a_clique
+        sizes = self.schema.sizes
+        if len(variables) != 2 or sizes[variables[0]] * self.tree_cells > _TREE_CELLS:
+            return None
+        first, second = variables  # such as the class, which is paired with each feature in turn
+        if self._last_pairs is None or self._last_pairs[0] != first:
+            self._last_pairs = first, self.log_joints([{first: only(code)} for code in range(sizes[first])])
+        start = self.schema.starts[second]
+        return Factor.of(variables, self._last_pairs[1][:, start : start + sizes[second]])
+
+    def _allowed(self, boxes: Sequence[Box]) -> dict[int, Array]:
+        """For each variable that the boxes mention, which of its values (down) each box allows."""
+        starts, sizes = self.schema.starts, self.schema.sizes
+        places = {each: slice(starts[each], starts[each] + sizes[each]) for each in set().union(*boxes)}
+
+        def narrowed(holds: Array, variable: int, codes: frozenset[int]) -> Array:
+            holds = holds.copy()
+            holds[places[variable]] = configurations.among(np.arange(sizes[variable]), codes, sizes[variable])
+            return holds
+
+        by_box = np.array(list(fold_each(boxes, np.ones(sum(sizes), dtype=bool), narrowed)))
+        return {variable: by_box[:, own].T for variable, own in places.items()}
+
+    def _tree(self, arithmetic: Arithmetic) -> JunctionTree:
         if arithmetic not in self._trees:
             assert self._whole_plan
-            factors = [self.factor(variable, arithmetic) for variable in variables]
+            factors = [self.factor(variable, arithmetic) for variable in range(len(self.tables))]
             self._trees[arithmetic] = JunctionTree(factors, self._whole_plan.order, arithmetic)
-        beliefs = self._trees[arithmetic].beliefs(evidence)
-        return None if beliefs is None else np.concatenate([beliefs[variable] for variable in variables])
+        return self._trees[arithmetic]
 
     def _family(self, variable: int) -> list[int]:
         return [*(parent for parent in self.parents[variable] if self.schema.sizes[parent] > 1), variable]

@@ -1,22 +1,26 @@
-"""Every variable's belief at once: one pass of the evidence up a tree of cliques, and one pass back down."""
+"""Every variable's belief at once: one pass of the evidence up a tree of cliques, and one pass back down.
 
-from collections.abc import Sequence
+Many boxes of evidence share those passes. Each array has a last axis for them, of length 1 where they are all alike.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from nbexplorer.core import configurations
+from nbexplorer.core import progress
 from nbexplorer.core.models.inference.arithmetic import Arithmetic
 from nbexplorer.core.models.inference.elimination import Elimination
 from nbexplorer.core.models.inference.factor import Factor
 from nbexplorer.core.ratios import Array
-from nbexplorer.core.schema import Box
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class _Clique:
     """One variable and its *separator*: the variables that it was linked to when it was eliminated."""
 
+    variables: tuple[int, ...]  # of its axes
     conditional: Array  # P(variable | separator), with the variable on the first axis
     parent: int | None  # the clique that holds the whole separator
     shape_in_parent: tuple[int, ...]  # of an array over the separator, to broadcast against the parent's
@@ -38,42 +42,65 @@ class JunctionTree:
             around = steps[separator[0]].product.variables if separator else ()
             others = tuple(axis for axis, variable in enumerate(around) if variable not in separator)
             parent = separator[0] if separator else None
-            self._cliques.append(_Clique(conditional, parent, step.result.spread_over(around).shape, others))
+            variables = tuple(order[number] for number in step.product.variables)
+            shape = (*step.result.spread_over(around).shape, -1)
+            self._cliques.append(_Clique(variables, conditional[..., None], parent, shape, others))
 
-    def beliefs(self, evidence: Box) -> dict[int, Array] | None:
-        """For each variable, weights in proportion to its posterior. None if the evidence is impossible."""
-        conditionals = self._collect(evidence)
-        if conditionals is None:
+    def beliefs(self, allowed: Mapping[int, Array], boxes: int) -> tuple[Array, Array]:
+        """Numbers whose product is P(box), and P(value | box) for the values of all the variables. Boxes go across.
+
+        The evidence says, for some variables, which of their values (down) each box allows.
+        """
+        conditionals, scales = self._collect(allowed)
+        joints, beliefs = self._distribute(conditionals), []
+        for variable in range(len(joints)):
+            joint = joints[self._clique_of[variable]]
+            beliefs.append(self._arithmetic.add_up(joint.reshape(len(joint), -1, joint.shape[-1]), 1))
+        # A part of the network that no evidence reaches has one column, which serves for every box.
+        beliefs = [own if own.shape[1] == boxes else own.repeat(boxes, axis=1) for own in beliefs]
+        return np.array(scales).reshape(-1, boxes), np.concatenate(beliefs)
+
+    def marginal(self, variables: Sequence[int]) -> Factor | None:
+        """P(variables) with no evidence, if one clique holds them all, as one does for a variable and its parents."""
+        number = min(self._clique_of[variable] for variable in variables)
+        held = self._cliques[number].variables
+        if not set(variables) <= set(held):
             return None
-        joints, add_up = self._distribute(conditionals), self._arithmetic.add_up
-        return {
-            variable: add_up(joints[number].reshape(len(joints[number]), -1), 1)
-            for variable, number in self._clique_of.items()
-        }
+        others = tuple(axis for axis, variable in enumerate(held) if variable not in variables)
+        values = self._arithmetic.add_up(self._priors[number], (*others, len(held)))
+        return Factor.of([variable for variable in held if variable in variables], values)
 
-    def _collect(self, evidence: Box) -> list[Array] | None:
-        """P(variable | separator, evidence) for each clique. Only those above some evidence have to change."""
+    @cached_property
+    def _priors(self) -> list[Array]:
+        return self._distribute([clique.conditional for clique in self._cliques])
+
+    def _collect(self, allowed: Mapping[int, Array]) -> tuple[list[Array], list[Array]]:
+        """P(variable | separator, evidence) for each clique, and what the messages were divided by.
+
+        Only the cliques above some evidence have to change.
+        """
         arithmetic = self._arithmetic
         conditionals = [clique.conditional for clique in self._cliques]
-        changed = set()
-        for variable in evidence.keys() & self._clique_of.keys():
+        changed, scales = set(), []
+        for variable, holds in allowed.items():
             number = self._clique_of[variable]
-            size, axes = len(conditionals[number]), conditionals[number].ndim
-            allowed = configurations.among(np.arange(size), evidence[variable], size).reshape(-1, *[1] * (axes - 1))
-            conditionals[number] = arithmetic.times(conditionals[number], arithmetic.indicator(allowed))
+            separator = [1] * (conditionals[number].ndim - 2)
+            indicator = arithmetic.indicator(holds).reshape(len(holds), *separator, -1)
+            conditionals[number] = arithmetic.times(conditionals[number], indicator)
             changed.add(number)
         for number, clique in enumerate(self._cliques):
             if number not in changed:
                 continue
+            progress.report()
             likelihood = arithmetic.add_up(conditionals[number], 0)
-            if (scale := likelihood.max()) == arithmetic.zero:
-                return None
             conditionals[number] = arithmetic.over(conditionals[number], likelihood)
+            # Scaled so that its largest number is 1, a message doesn't shrink towards underflow on its way up.
+            scales.append(arithmetic.largest(likelihood.reshape(-1, likelihood.shape[-1]), 0))
             if clique.parent is not None:
-                message = arithmetic.over(likelihood, scale).reshape(clique.shape_in_parent)
+                message = arithmetic.over(likelihood, scales[-1]).reshape(clique.shape_in_parent)
                 conditionals[clique.parent] = arithmetic.times(conditionals[clique.parent], message)
                 changed.add(clique.parent)
-        return conditionals
+        return conditionals, scales
 
     def _distribute(self, conditionals: Sequence[Array]) -> list[Array]:
         """P(variable, separator | evidence) for each clique, from the root down."""

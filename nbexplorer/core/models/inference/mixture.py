@@ -14,6 +14,7 @@ from nbexplorer.core.models.inference.best_first import Path, best_first
 from nbexplorer.core.models.probability_table import ProbabilityTable
 from nbexplorer.core.models.restriction import Restriction, draw
 from nbexplorer.core.models.settings import ALPHA
+from nbexplorer.core.prefixes import fold_each
 from nbexplorer.core.ratios import Array, Ratios
 from nbexplorer.core.schema import Box, Schema
 
@@ -45,8 +46,9 @@ class Mixture(Restriction):
         if not any(self._prior):
             raise UndefinedError("The class is missing in every case. Choose another class.")
         limits.check(len(boxes) * len(self._prior), limits.TERMS, "classes times parts of this event", "Simplify it.")
-        self._prior_totals = np.array([sum(self._prior)] * len(self._prior), dtype=object)
-        self._scores = [self._score(box) for box in boxes]
+        prior_totals = np.array([sum(self._prior)] * len(self._prior), dtype=object)
+        # P(class, box) for each box. Variables outside the box sum to 1 and drop out.
+        self._scores = list(fold_each(boxes, (self._prior, prior_totals), self._times_mass))
 
     @cached_property
     def total(self) -> Fraction:
@@ -59,7 +61,8 @@ class Mixture(Restriction):
         summed_out = 1 if self._class_column in asked else len(self._classes)
         result = np.zeros(len(columns[0]), dtype=object)
         for box, scores in zip(self._boxes, weights.numerators.reshape(-1, len(self._classes)), strict=True):
-            inside = np.flatnonzero(self.schema.inside([box], asked))
+            own = {variable: box[variable] for variable in box.keys() & asked.keys()}
+            inside = np.flatnonzero(self.schema.inside([own], asked))
             for rows in np.array_split(inside, 1 + len(inside) * summed_out // _BLOCK):
                 progress.report()
                 # An asked class picks one term per configuration; otherwise all are added.
@@ -128,16 +131,12 @@ class Mixture(Restriction):
         """P(box, class), for each box and class."""
         return self._weigh(())
 
-    def _score(self, box: Box) -> tuple[Array, Array]:
-        """Numerators and denominators of P(class, box). Variables outside the box sum to 1 and drop out."""
-        progress.report()
-        above, below = self._prior, self._prior_totals
-        for variable, codes in box.items():
-            if variable == self._class_column:
-                above = above * configurations.among(self._classes, codes, len(self._classes))
-            else:
-                above, below = above * self._mass(variable, box), below * self._denominator(variable, box)
-        return above, below
+    def _times_mass(self, score: tuple[Array, Array], variable: int, codes: frozenset[int]) -> tuple[Array, Array]:
+        """Each class's numerator and denominator, times P(variable in codes | class)."""
+        (above, below), box = score, {variable: codes}
+        if variable == self._class_column:
+            return above * configurations.among(self._classes, codes, len(self._classes)), below
+        return above * self._mass(variable, box), below * self._denominator(variable, box)
 
     def _weights(self, features: Sequence[int]) -> Ratios:
         """For each box and class, what to multiply by one numerator of each feature to get a probability."""
@@ -160,9 +159,8 @@ class Mixture(Restriction):
     def _within_boxes(self, feature: int) -> Array:
         """The feature's numerators for each box and class, 0 where the box excludes the value."""
         codes = {feature: np.arange(self.schema.sizes[feature])}
-        parts = [
-            np.where(self.schema.inside([box], codes), self._table(feature, box).numerators, 0) for box in self._boxes
-        ]
+        own = [{feature: box[feature]} if feature in box else {} for box in self._boxes]
+        parts = [np.where(self.schema.inside([box], codes), self._table(feature, box).numerators, 0) for box in own]
         return np.concatenate([self._tables[feature].numerators[:0], *parts])
 
     def _table(self, variable: int, box: Box) -> ProbabilityTable:

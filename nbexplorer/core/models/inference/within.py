@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from nbexplorer.core import graph, progress
+from nbexplorer.core import graph, limits, progress
 from nbexplorer.core.blocks import blocks
 from nbexplorer.core.configurations import CODE
 from nbexplorer.core.models.inference import ordering
@@ -21,6 +21,7 @@ from nbexplorer.core.ratios import Array, Ratios
 from nbexplorer.core.schema import Box, only
 
 _SMALL_TABLE = 4_096  # configurations: up to this many are worked out together, and then looked up
+_FEW_BOXES = 8  # more go over the junction tree together
 
 
 class NetworkWithin(Restriction):
@@ -35,7 +36,10 @@ class NetworkWithin(Restriction):
 
     def probabilities(self, variables: Sequence[int], columns: Sequence[Array]) -> Ratios:
         engine, arithmetic, rows = self._engine, self._engine.arithmetic, len(columns[0])
-        relevant, asked = engine.relevant(self._boxes, variables), dict(zip(variables, columns, strict=True))
+        asked = dict(zip(variables, columns, strict=True))
+        if table := self._table_from_tree(variables):
+            return ratios_from_logs(table.for_rows(asked).values)
+        relevant = self._relevant(variables)
         is_small = len(variables) <= 12 and math.prod(self.schema.sizes[each] for each in variables) <= _SMALL_TABLE
         total = np.full(rows, arithmetic.zero, arithmetic.dtype)
         for box in self._boxes:
@@ -80,7 +84,7 @@ class NetworkWithin(Restriction):
 
     def candidates(self, variables: Sequence[int], count: int, ties: int) -> list[Array]:
         engine, arithmetic = self._engine, self._engine.arithmetic
-        relevant = engine.relevant(self._boxes, variables)
+        relevant = self._relevant(variables)
         terms = []
         for box in self._boxes:
             factors = engine.factors(relevant, box, arithmetic, variables)
@@ -100,30 +104,60 @@ class NetworkWithin(Restriction):
                 columns[variable][rows] = codes
         return columns
 
+    def _relevant(self, asked: Sequence[int] = ()) -> list[int]:
+        """The variables to sum over, if there is time to do that for each box in turn."""
+        relevant = self._engine.relevant(self._boxes, asked)
+        what = "parts of this event times variables to sum over"
+        limits.check(len(self._boxes) * len(relevant), limits.SUMMED_VARIABLES, what, "Simplify it.")
+        return relevant
+
+    @property
+    def _prefers_tree(self) -> bool:
+        """Whether many sums can be saved: one for each box or, with no evidence, for each marginal that is asked."""
+        is_shared = len(self._boxes) > _FEW_BOXES or self._boxes == [{}]
+        return is_shared and not self._engine.is_exact and self._engine.has_light_tree
+
+    def _table_from_tree(self, variables: Sequence[int]) -> Factor | None:
+        """ln P(variables, E), where the junction tree has it sooner than a sum would."""
+        if not self._prefers_tree:
+            return None
+        if self._boxes == [{}]:
+            return self._engine.log_marginal(variables)
+        if len(variables) > 1 or self._log_beliefs is None:
+            return None
+        start, size = self.schema.starts[variables[0]], self.schema.sizes[variables[0]]
+        log_totals, _ = self._over_tree
+        return Factor((variables[0],), self._log_beliefs[start : start + size] + np.logaddexp.reduce(log_totals))
+
     @cached_property
     def _totals(self) -> Ratios:
         """P(box), for each box."""
+        if len(self._boxes) > 1 and self._prefers_tree:
+            log_totals, _ = self._over_tree
+            return ratios_from_logs(log_totals)
         engine, arithmetic = self._engine, self._engine.arithmetic
-        relevant, totals = engine.relevant(self._boxes), []
+        relevant, totals = self._relevant(), []
         for box in self._boxes:
             numbers = engine.elimination(engine.factors(relevant, box, arithmetic), arithmetic).remaining()
             totals.append(multiply(numbers, arithmetic).values[()])
         return engine.ratios(np.array(totals, dtype=arithmetic.dtype), relevant)
 
-    @cached_property
+    @property
     def _log_beliefs(self) -> Array | None:
         """From the junction tree. None if there is no tree, or the event is impossible."""
-        if not self._engine.has_tree or not self._boxes:
-            return None
-        if len(self._boxes) == 1:
-            return self._engine.log_beliefs(self._boxes[0])
-        if not self.total:
-            return None
-        weights, mixed = (self._totals / self.total).log10() * math.log(10), np.full(sum(self.schema.sizes), -np.inf)
-        for box, weight in zip(progress.track(self._boxes), weights, strict=True):
-            if (logs := self._engine.log_beliefs(box)) is not None:
-                mixed = np.logaddexp(mixed, logs + weight)
-        return mixed
+        return self._over_tree[1] if self._engine.has_tree and self._boxes else None
+
+    @cached_property
+    def _over_tree(self) -> tuple[Array, Array | None]:
+        """ln P(box) for each box, and ln P(value | E) unless E is impossible. Each box weighs in by its probability."""
+        log_totals, so_far, mixed = [], -math.inf, None
+        for totals, logs in self._engine.log_beliefs(self._boxes):
+            log_totals.append(totals)
+            before, so_far = so_far, np.logaddexp.reduce(totals, initial=so_far)
+            if so_far > -math.inf:
+                own = LOGARITHMS.add_up(logs + (totals - so_far), 1)
+                mixed = own if mixed is None else np.logaddexp(own, mixed + (before - so_far))
+        return np.concatenate(log_totals), mixed
 
     def _sample_box(self, box: Box, size: int, random: np.random.Generator) -> dict[int, Array]:
         """The evidence's ancestors are drawn by undoing their elimination, and then the rest from their tables."""
