@@ -152,11 +152,11 @@ def test_the_junction_tree_is_guarded_against_underflow():
     assert beliefs(fit(rare, Settings())["network"], evidence)[-2:] == pytest.approx([0.1, 0.9])
     assert list(engine_of(rare)._trees) == [arithmetic.FLOATS]
 
-    # Rescaling can't help where one value is 1e-400 times as likely as another, until later evidence undoes that.
-    signs = {f"S{at}": ("ab", "C", ["0.9999999999 1e-10", "1e-10 0.9999999999"]) for at in range(80)}
-    star = network_of(**signs, C=("pq", "", ["0.3 0.7"]), Last=("ab", "C", ["1 0", "0 1"]))
-    evidence = parse_events(", ".join(f"S{at}={'ab'[at >= 40]}" for at in range(80)), star)
-    assert beliefs(fit(star, Settings())["network"], evidence)[-2:] == pytest.approx([0.3, 0.7])
+    # Rescaling can't help where one value falls to 1e-350 times the other, before later evidence lifts it to 1e-50.
+    signs = {f"S{at}": ("ab", "C", ["0.9999999999 1e-10", "1e-10 0.9999999999"]) for at in range(65)}
+    star = network_of(**signs, C=("pq", "", ["0.5 0.5"]))
+    evidence = parse_events(", ".join(f"S{at}={'ab'[at >= 35]}" for at in range(65)), star)
+    assert beliefs(fit(star, Settings())["network"], evidence)[-2:] == pytest.approx([1, 1e-50], rel=1e-6, abs=0)
 
 
 def listed(data):

@@ -44,7 +44,7 @@ def write(network: GivenNetwork, path: Path, positions: Positions) -> list[str]:
     if outline.changes:
         changes = labels.listing(outline.changes)
         notices.append(
-            f"Changed the names that other programs can't read in {format_name}: {changes}. "
+            f"Changed the names that {format_name} can't hold: {changes}. "
             "They come back when the file is opened here. XMLBIF keeps them for every program."
         )
     if format_name == "XDSL" and (caution := xdsl.caution(outline)):
