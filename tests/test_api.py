@@ -110,7 +110,7 @@ def test_what_is_natural_is_accepted():
         lambda model: model.score(None),
         lambda model: nbexplorer.fit([1, 2]),
         lambda model: nbexplorer.fit(model.table("counts"), smooth_prior="no"),
-        lambda model: nbexplorer.fit(model.table("counts"), alpha=None),
+        lambda model: nbexplorer.fit(model.table("counts"), alfa=1),
     ],
 )
 def test_the_rest_is_refused_with_our_own_error(call):

@@ -190,7 +190,7 @@ def test_an_argument_of_the_wrong_type_is_both_kinds_of_error(call, message):
 
 
 @pytest.mark.parametrize(
-    "settings", [{"alpha": None}, {"alpha": [1]}, {"ngrams": (1, 2)}, {"model": None}, {"epochs": "5"}, {"label": []}]
+    "settings", [{"alfa": 1}, {"alpha": [1]}, {"ngrams": (1, 2)}, {"model": 3}, {"epochs": "5"}, {"label": []}]
 )
 def test_a_setting_that_makes_no_sense_is_an_input_error(settings):
     with pytest.raises(InputError):

@@ -10,9 +10,8 @@ from typing import Any
 
 import pandas as pd
 
-from nbexplorer.api import settings
 from nbexplorer.api.answers import answers_frame
-from nbexplorer.api.arguments import names_in, optional_string, path_of, true_or_false, wrong_type
+from nbexplorer.api.arguments import optional_string, path_of, true_or_false, wrong_type
 from nbexplorer.api.assignments import (
     check_report_path,
     count_or_roster,
@@ -25,6 +24,7 @@ from nbexplorer.api.assignments import (
 from nbexplorer.api.inputs import Data, beside, choose, name_of, source_of, warn
 from nbexplorer.api.practice import checked
 from nbexplorer.api.reading import counts_frame
+from nbexplorer.api.settings import CostMatrix, Keywords
 from nbexplorer.core import labels, limits, models
 from nbexplorer.core.errors import InputError
 from nbexplorer.core.explain.notation import NOTATIONS
@@ -32,6 +32,7 @@ from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.insight import validation
 from nbexplorer.core.insight.groups import compare_groups
 from nbexplorer.core.insight.simulation import draw_sample
+from nbexplorer.core.models.declarations import Auto, with_stated
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.registry import network_of
 from nbexplorer.core.practice.exercise import count_exercise
@@ -42,7 +43,7 @@ from nbexplorer.core.query.names import value_named
 from nbexplorer.core.query.parser import parse, parse_events
 from nbexplorer.core.query.syntax import Condition, Events, Query
 from nbexplorer.core.schema import Schema
-from nbexplorer.core.stated import Auto, Stated, fit_as_stated
+from nbexplorer.core.stated import fit_with_options
 from nbexplorer.core.table import CountTable
 from nbexplorer.core.uncertainty import USUAL_LEVEL
 from nbexplorer.io import export, loading, networks, scoring
@@ -56,60 +57,33 @@ Evidence = str | Mapping[str, object]
 Queries = str | Sequence[str]
 
 
+_KEYWORDS = Keywords(models.Settings)
+
+
+@_KEYWORDS.shown_in
 def fit(
     data: Data,
     *,
-    class_variable: str | None = None,
-    alpha: float | Fraction | Auto = settings.UNSTATED,
-    joint_alpha: float | Fraction | None = None,
-    smooth_prior: bool | None = None,
     ignore_missing: bool = False,
-    arcs: str | Iterable[tuple[str, str]] | None = None,
-    learn: str | None = None,
     by_class: bool = False,
-    m_estimate: float | Fraction | None = None,
-    features: Sequence[str] | Auto | None = None,
-    gaussian: Sequence[str] | str | None = None,
-    sample_variance: bool | None = None,
-    cut_by_class: Sequence[str] | str = (),
     positive: str | None = None,
-    costs: Sequence[float] | Sequence[Sequence[float]] | pd.DataFrame | None = None,
+    costs: CostMatrix | None = None,
     threshold: float | Auto | None = None,
+    **settings: Any,
 ) -> "Fit":
     """Learn the models from a count table, from one row per case, a network file or a project.
 
-    A project brings its own settings, which the keywords override.
-
-    `joint_alpha` smooths the joint, and `alpha` the others. The class defaults to the one that the file declares, or
-    the last variable. With `ignore_missing`, blank cells are skipped, not a value. A Bayesian network is added by
-    `arcs`, such as "A->B, B->C", or by a method to `learn` them: "tree", "tan" or "search".
-
-    `features` are those that Naive Bayes uses. Like `alpha` and `threshold`, they may be "auto". The measurements
-    named in `gaussian` get normal curves, and those in `cut_by_class` bins chosen by the class; either may be "all".
-    `costs` are those of missing the `positive` class and of a false alarm, or a matrix with the actual classes down;
-    a DataFrame is read by its labels.
+    A project brings its own settings, which the keywords override. With `ignore_missing`, blank cells are skipped,
+    not a value. `costs` are those of missing the `positive` class and of a false alarm, or a matrix with the actual
+    classes down; a DataFrame is read by its labels. `alpha`, `features` and `threshold` may be "auto", and `gaussian`
+    and `cut_by_class` may be "all".
     """
-    stated = Stated(
-        class_variable=name_of(class_variable),
-        alpha=None if alpha is settings.UNSTATED else settings.alpha(alpha),
-        m_estimate=None if m_estimate is None else settings.pseudo_count(m_estimate),
-        joint_alpha=None if joint_alpha is None else settings.pseudo_count(joint_alpha),
-        smooth_prior=None if smooth_prior is None else true_or_false("smooth_prior", smooth_prior),
-        arcs=None if arcs is None else settings.arcs(arcs),
-        learn=optional_string("learn", learn),
-        features=features if features is None or settings.is_auto(features) else names_in("features", features),
-        gaussian=None if gaussian is None else names_in("gaussian", gaussian),
-        sample_variance=None if sample_variance is None else true_or_false("sample_variance", sample_variance),
-        cut_by_class=names_in("cut_by_class", cut_by_class),
-        positive=name_of(positive),
-        costs=None if costs is None else settings.costs(costs),
-        threshold=threshold,
-    )
+    stated = _KEYWORDS.options(settings, positive, costs, threshold)
     source, options = source_of(data), ReadOptions(ignore_missing=true_or_false("ignore_missing", ignore_missing))
-    reading = replace(options, class_variable=stated.class_variable)
+    reading = replace(options, class_variable=stated.settings.get("class_variable"))
     reading = loading.keeping_numbers(reading, stated.measurements)
     loaded = loading.load(source, reading, true_or_false("by_class", by_class))
-    learned, notices = fit_as_stated(loaded.data, loaded.settings, stated)
+    learned, notices = fit_with_options(loaded.data, loaded.settings, stated)
     warn([*map(_notice_text, loaded.notices_about(learned)), *notices], depth=1)
     return Fit(learned, options, loaded)
 
@@ -273,14 +247,11 @@ class Fit:
         self, folds: int | None = None, *, seed: int | None = None, interval: float | None = None
     ) -> pd.DataFrame:
         """Indexed by model: held-out `accuracy`, `log_loss`, and the share left `undefined`."""
-        folds = self._models.settings.folds if folds is None else folds
-        seed = self._models.settings.seed if seed is None else seed
-        limits.check_range("number of folds", folds, 2, limits.FOLDS, whole=True)
-        limits.check_range("seed", seed, 0, limits.SETTING, whole=True)
+        stated = {name: value for name, value in (("folds", folds), ("seed", seed)) if value is not None}
+        settings = with_stated(self._models.settings, stated)
         if interval is not None:
             intervals.check_level(interval)
-        dealt = replace(self._models.settings, folds=folds, seed=seed)
-        found = validation.cross_validate(self._models.with_settings(dealt))
+        found = validation.cross_validate(self._models.with_settings(settings))
         return export.to_frame(found.sheet(interval)).set_index("model")
 
     def sample(self, size: int, *, model: str | None = None, given: Evidence = "", seed: int = 0) -> pd.DataFrame:

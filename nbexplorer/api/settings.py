@@ -1,34 +1,93 @@
-"""The arguments of `fit`, checked and put as the core takes them."""
+"""The keywords of `fit` and `fit_text`: one for each declared setting, and three for costs."""
 
-from collections.abc import Iterable
-from fractions import Fraction
-from typing import Any
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from nbexplorer.api.arguments import wrong_type
-from nbexplorer.core import graph
+from nbexplorer.api.arguments import ArgumentTypeError, names_in, true_or_false, wrong_type
+from nbexplorer.api.inputs import name_of
+from nbexplorer.core import graph, labels
 from nbexplorer.core.errors import InputError
+from nbexplorer.core.models.declarations import (
+    AUTO,
+    Arcs,
+    Auto,
+    OneOf,
+    OneVariable,
+    Place,
+    PseudoCount,
+    Setting,
+    Switch,
+    Variables,
+    declared,
+)
 from nbexplorer.core.numbers import parse_count
-from nbexplorer.core.stated import AUTO, Auto, LabelledCosts
+from nbexplorer.core.stated import FitOptions, LabelledCosts
 
-UNSTATED: Any = ...  # the default of a keyword for which None means something else, or nothing
-
-
-def pseudo_count(value: object) -> Fraction:
-    return parse_count(str(value), "pseudo-count")
+F = TypeVar("F", bound=Callable[..., object])
+CostMatrix = Sequence[float] | Sequence[Sequence[float]] | pd.DataFrame
 
 
-def alpha(value: object) -> Fraction | Auto:
-    return AUTO if is_auto(value) else pseudo_count(value)
+class Keywords:
+    """Those that some groups of settings declare."""
+
+    def __init__(self, *groups: type) -> None:
+        self._settings = {name: each for group in groups for name, each in declared(group, Place.KEYWORD).items()}
+
+    def shown_in(self, function: F) -> F:
+        """Put the keywords in the signature and the docstring of a function that takes them as **settings."""
+        signature = inspect.signature(function)
+        *own, _ = signature.parameters.values()
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        more = [inspect.Parameter(name, keyword, default=None) for name in self._settings]
+        function.__dict__["__signature__"] = signature.replace(parameters=[*own, *more])
+        lines = [
+            f"{name}: {each.about or each.label} Default: {each.default}." for name, each in self._settings.items()
+        ]
+        function.__doc__ = "\n".join([inspect.cleandoc(function.__doc__ or ""), "", *lines])
+        return function
+
+    def options(
+        self, given: Mapping[str, object], positive: object, costs: object, threshold: float | Auto | None
+    ) -> FitOptions:
+        stated = {}
+        for name, value in given.items():
+            if name not in self._settings:
+                raise ArgumentTypeError(
+                    f"There is no keyword `{name}`. {labels.suggestion(name, list(self._settings))}"
+                )
+            setting = self._settings[name]
+            has_none = isinstance(setting.type, OneOf) and "none" in setting.type.options
+            if value is not None or has_none:
+                stated[name] = _read(setting, value)
+        return FitOptions(stated, name_of(positive), None if costs is None else _costs(costs), threshold)
 
 
-def is_auto(value: object) -> bool:
-    return isinstance(value, str) and value == AUTO
+def _read(setting: Setting, value: object) -> Any:
+    match setting.type:
+        case PseudoCount(may_be_auto=True) | Variables(may_be_auto=True) if isinstance(value, str) and value == AUTO:
+            return AUTO
+        case Switch():
+            return true_or_false(setting.name, value)
+        case PseudoCount():
+            return parse_count(str(value), "pseudo-count")
+        case OneOf():
+            if not isinstance(value, str | None):
+                raise wrong_type(setting.name, value, "a string")
+            return str(value).lower()
+        case OneVariable():
+            return name_of(value)
+        case Variables():
+            return names_in(setting.name, value)
+        case Arcs():
+            return _arcs(value)
+    return value
 
 
-def costs(value: object) -> list[list[float]] | LabelledCosts:
+def _costs(value: object) -> list[list[float]] | LabelledCosts:
     """A DataFrame is read by its labels, and anything else by position."""
     try:
         rows: list[list[float]] = np.atleast_2d(np.asarray(value, dtype=float)).tolist()
@@ -42,7 +101,7 @@ def costs(value: object) -> list[list[float]] | LabelledCosts:
     return {str(actual): dict(zip(predicted, row, strict=True)) for actual, row in zip(value.index, rows, strict=True)}
 
 
-def arcs(value: object) -> tuple[graph.Arc, ...]:
+def _arcs(value: object) -> tuple[graph.Arc, ...]:
     if isinstance(value, str):
         return graph.parse_arcs(value)
     pairs = list(value.to_numpy()) if isinstance(value, pd.DataFrame) else value

@@ -1,27 +1,27 @@
 """The public API for text."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import fields, replace
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from nbexplorer.api import settings
 from nbexplorer.api.arguments import has_header, optional_string, true_or_false, wrong_type
 from nbexplorer.api.inputs import Data, beside, choose, name_of, warn
 from nbexplorer.api.practice import checked
+from nbexplorer.api.settings import CostMatrix, Keywords
 from nbexplorer.core import labels
 from nbexplorer.core.errors import InputError
+from nbexplorer.core.models.declarations import Auto
 from nbexplorer.core.practice.exercise import text_exercise
 from nbexplorer.core.present.sheet import Sheet
-from nbexplorer.core.stated import Auto, Stated
 from nbexplorer.core.text import deciding, held_out, validation
-from nbexplorer.core.text.settings import Training, Trial, training_as_stated
+from nbexplorer.core.text.settings import Training, Trial, WordOptions
 from nbexplorer.core.text.solution import solve
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.verdicts import judge, verdicts_sheet
@@ -33,6 +33,7 @@ from nbexplorer.io.text import reader, scoring
 from nbexplorer.io.text.options import CorpusOptions, CorpusReading
 
 Documents: TypeAlias = "Data | pd.Series[Any]"
+_KEYWORDS = Keywords(TextStudy, WordOptions, Training)
 
 
 def read_corpus(
@@ -65,56 +66,27 @@ def read_corpus(
     return export.to_frame(_read(_corpus_source(source), options).corpus.sheet())
 
 
+@_KEYWORDS.shown_in
 def fit_text(
     data: Documents,
     *,
     label: str | None = None,
     text: str | None = None,
-    model: Literal["multinomial", "bernoulli", "linear"] = settings.UNSTATED,
-    alpha: float | Fraction = settings.UNSTATED,
-    lowercase: bool | None = None,
-    ngrams: int | None = None,
-    min_count: int | None = None,
-    presence: bool | None = None,
-    loss: Literal["hinge", "logistic"] | None = None,
-    penalty: Literal["none", "l1", "l2"] | None = settings.UNSTATED,
-    strength: float | None = None,
-    learning_rate: float | None = None,
-    batch_size: int | None = None,
-    epochs: int | None = None,
-    bias_rate: float | None = None,
-    stop_loss: float | None = None,
-    unit_length: bool | None = None,
-    seed: int | None = None,
     positive: str | None = None,
-    costs: Sequence[float] | Sequence[Sequence[float]] | pd.DataFrame | None = None,
+    costs: CostMatrix | None = None,
     threshold: float | Auto | None = None,
+    **settings: Any,
 ) -> "TextFit":
     """Learn a classifier from labelled documents: a path, a DataFrame, or a Series of texts indexed by their labels.
 
-    A project brings its own settings, which the keywords override.
-    `alpha` smooths Naive Bayes; those from `loss` to `seed` train the linear classifier; `positive`, `costs` and
-    `threshold` say which class to predict. They work like the command line's flags of the same names. The labels of
-    a DataFrame are taken as they are, whatever their letter case.
+    A project brings its own settings, which the keywords override. They work like the command line's flags of the
+    same names. The labels of a DataFrame are taken as they are, whatever their letter case.
     """
-    source = _corpus_source(data)
+    source, stated = _corpus_source(data), _KEYWORDS.options(settings, positive, costs, threshold)
     saved = project.load_text(source) if project.is_project(source) else None
-    switches = {"lowercase": lowercase, "presence": presence, "unit_length": unit_length}
-    stated = {
-        **{name: true_or_false(name, value) for name, value in switches.items() if value is not None},
-        "model": None if model is settings.UNSTATED else str(model),
-        "alpha": None if alpha is settings.UNSTATED else settings.pseudo_count(alpha),
-        "penalty": None if penalty is settings.UNSTATED else str(penalty).lower(),
-        **{"ngrams": ngrams, "min_count": min_count, "loss": loss},
-        **{"strength": strength, "learning_rate": learning_rate, "batch_size": batch_size, "epochs": epochs},
-        **{"bias_rate": bias_rate, "stop_loss": stop_loss, "seed": seed},
-    }
-    of_training = {each.name: stated[each.name] for each in fields(Training) if stated.get(each.name) is not None}
-    study = (saved or TextStudy(training=training_as_stated(of_training))).with_stated(stated)
+    study = (saved or TextStudy()).with_stated(stated.settings)
     reading = _read(source, CorpusOptions(name_of(label), name_of(text), keep_case=isinstance(source, pd.DataFrame)))
-    study = replace(study, corpus=reading.corpus)
-    mistakes = None if costs is None else settings.costs(costs)
-    study = deciding.with_stated_costs(study, Stated(positive=name_of(positive), costs=mistakes, threshold=threshold))
+    study = deciding.with_stated_costs(replace(study, corpus=reading.corpus), stated)
     if study.costs and not study.learner(study.model).gives_probabilities:
         warn([validation.NO_PROBABILITIES], depth=1)
     return TextFit(study, reading, study.trial if saved else Trial(folds=10))

@@ -7,11 +7,11 @@ from pathlib import Path
 from nbexplorer.cli import flags, model_flags
 from nbexplorer.cli.output import notify
 from nbexplorer.core.errors import InputError, QueryError
-from nbexplorer.core.models import Models
+from nbexplorer.core.models import Models, Settings
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.schema import Schema
-from nbexplorer.core.stated import fit_as_stated
+from nbexplorer.core.stated import fit_with_options
 from nbexplorer.io import loading, networks
 from nbexplorer.io.project_name import is_project
 from nbexplorer.io.reading import ReadOptions
@@ -36,9 +36,11 @@ def load_models(args: argparse.Namespace) -> tuple[Models, loading.Loaded]:
     options = flags.reading_options(args)
     if is_project(args.file) or networks.is_network(args.file):
         _check_no_reading_flags(args, replace(options, class_variable=None))
-    stated = model_flags.stated(args)
+    stated = model_flags.options(args, Settings)
+    if cuts := flags.cut_by_class(args):
+        stated = replace(stated, settings={**stated.settings, "cut_by_class": cuts})
     loaded = loading.load(args.file, loading.keeping_numbers(options, stated.measurements), args.by_class)
-    models, notices = fit_as_stated(loaded.data, loaded.settings, stated)
+    models, notices = fit_with_options(loaded.data, loaded.settings, stated)
     notify([*loaded.notices_about(models), *notices])
     return models, loaded
 

@@ -4,11 +4,8 @@ import argparse
 import csv
 from collections.abc import Callable
 from dataclasses import fields
-from fractions import Fraction
 from typing import Any
 
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.numbers import parse_count
 from nbexplorer.io.cells import split_list
 from nbexplorer.io.reading import ColumnRole, ReadOptions
 from nbexplorer.io.reading.dialect import separator_named
@@ -22,13 +19,6 @@ def parser_for(command: str, description: str) -> argparse.ArgumentParser:
 def given(args: argparse.Namespace, settings: Any) -> dict[str, Any]:
     """The flags that were given, of those named like the fields of a dataclass."""
     return {each.name: value for each in fields(settings) if (value := getattr(args, each.name, None)) is not None}
-
-
-def pseudo_count(text: str) -> Fraction:
-    try:
-        return parse_count(text, "pseudo-count")
-    except InputError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def add_source_flags(add: Callable[..., object]) -> None:

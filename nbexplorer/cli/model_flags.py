@@ -1,52 +1,103 @@
-"""The flags that say how the models of a table are learned."""
+"""The flags that say how models are learned: one for each declared setting, and three for costs."""
 
 import argparse
+from collections.abc import Callable, Iterable
 from fractions import Fraction
+from typing import Any
 
-from nbexplorer.cli import flags
-from nbexplorer.core import graph, learning
-from nbexplorer.core.stated import AUTO, Auto, Stated
+from nbexplorer.core import graph
+from nbexplorer.core.errors import InputError
+from nbexplorer.core.models import Settings
+from nbexplorer.core.models.declarations import (
+    AUTO,
+    Arcs,
+    Auto,
+    Bounded,
+    Measurements,
+    OneOf,
+    Place,
+    PseudoCount,
+    Setting,
+    Switch,
+    Variables,
+    declared,
+)
+from nbexplorer.core.numbers import parse_count
+from nbexplorer.core.stated import FitOptions
 from nbexplorer.io.cells import split_list
+
+_OF_A_NETWORK = ("arcs", "learn")
 
 
 def add_to(parser: argparse.ArgumentParser) -> None:
+    settings = declared(Settings, Place.FLAG)
     add = parser.add_argument_group("models").add_argument
-    add("--class", dest="class_variable", metavar="NAME", help="default: the one that FILE declares, or the last")
-    add("--alpha", type=_alpha, metavar="A", help="smoothing of every model but the joint; or auto")
-    add("--m-estimate", type=flags.pseudo_count, metavar="M", help="in place of --alpha: add M, spread over the values")
-    add("--joint-alpha", type=flags.pseudo_count, metavar="B", help="smoothing of the joint")
-    add("--smooth-prior", action="store_true", default=None, help="smooth the class prior too")
+    add_settings(add, [each for name, each in settings.items() if name not in _OF_A_NETWORK])
     add("--by-class", action="store_true", help="FILE has a row per class, with its size and each feature's count")
-    add("--features", metavar="A,B", help="the features that Naive Bayes uses; or auto, for forward selection")
-    add("--gaussian", action="append", metavar="NAME", help="fit a normal curve (repeatable); or all")
-    add("--sample-variance", action="store_true", default=None, help="divide its variance by n - 1")
-
     add = parser.add_argument_group("a Bayesian network").add_mutually_exclusive_group().add_argument
-    add("--arcs", metavar="ARCS", help='add a network with these arcs, such as "A->B, B->C"')
-    add("--learn", choices=learning.METHODS, help="add a network, and learn its arcs")
+    add_settings(add, [settings[name] for name in _OF_A_NETWORK])
     add_cost_flags(parser)
+
+
+def add_settings(add: Callable[..., object], settings: Iterable[Setting]) -> None:
+    for setting in settings:
+        how = _how_to_read(setting)
+        words = [setting.about, how.pop("help", "")]
+        if setting.default:
+            words.append(f"Default: {setting.type.text(setting.default)}.")
+        add(setting.flag, dest=setting.name, help=" ".join(filter(None, words)).replace("%", "%%"), **how)
 
 
 def add_cost_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("decisions").add_argument
     add("--positive", metavar="VALUE", help="the class that the costs and the threshold are about")
     costs = 'of a miss and of a false alarm, as in 5,1; or a row for each actual class, as in "0,1,2;1,0,1;2,1,0"'
-    add("--costs", type=_costs, metavar="COSTS", help=costs)
+    add("--costs", dest="mistakes", type=_costs, metavar="COSTS", help=costs)
     add("--threshold", type=_threshold, metavar="T", help="predict it above this probability; or auto, the cheapest")
 
 
-def stated(args: argparse.Namespace) -> Stated:
-    given = flags.given(args, Stated)
-    given["cut_by_class"] = flags.cut_by_class(args)
-    if args.arcs is not None:
-        given["arcs"] = graph.parse_arcs(args.arcs)
-    if args.features not in (None, AUTO):
-        given["features"] = [name.strip() for name in split_list(args.features)]
-    return Stated(**given)
+def options(args: argparse.Namespace, *groups: type) -> FitOptions:
+    """The flags that were given, of those that these groups of settings declare."""
+    stated = {}
+    for group in groups:
+        for name, setting in declared(group, Place.FLAG).items():
+            if (value := getattr(args, name)) is not None:
+                # Not in argparse, which would hide the reason why arcs can't be read.
+                value = graph.parse_arcs(value) if isinstance(setting.type, Arcs) else value
+                stated[name] = tuple(value) if isinstance(value, list) else value
+    return FitOptions(stated, args.positive, args.mistakes, args.threshold)
 
 
-def _alpha(text: str) -> Fraction | Auto:
-    return AUTO if text == AUTO else flags.pseudo_count(text)
+def _how_to_read(setting: Setting) -> dict[str, Any]:
+    """The arguments of `add_argument` for a setting of this type."""
+    match setting.type:
+        case Switch():
+            return {"action": argparse.BooleanOptionalAction}
+        case Bounded(whole=whole):
+            return {"type": int if whole else float, "metavar": "N" if whole else "X"}
+        case OneOf(options=options):
+            return {"type": str.lower, "choices": options}
+        case Measurements():
+            return {"action": "append", "metavar": "NAME", "help": "It can be repeated, or be all."}
+        case PseudoCount(may_be_auto=may_be_auto):
+            return _or_auto(_pseudo_count, "X", may_be_auto)
+        case Variables(may_be_auto=may_be_auto):
+            return _or_auto(lambda text: tuple(name.strip() for name in split_list(text)), "A,B", may_be_auto)
+    return {"metavar": "ARCS" if isinstance(setting.type, Arcs) else "NAME"}
+
+
+def _or_auto(read: Callable[[str], object], metavar: str, may_be_auto: bool) -> dict[str, Any]:
+    if not may_be_auto:
+        return {"type": read, "metavar": metavar}
+    about = "With auto, cross-validation chooses."
+    return {"type": lambda text: AUTO if text == AUTO else read(text), "metavar": metavar, "help": about}
+
+
+def _pseudo_count(text: str) -> Fraction:
+    try:
+        return parse_count(text, "pseudo-count")
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _threshold(text: str) -> float | Auto:

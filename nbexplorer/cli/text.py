@@ -1,16 +1,17 @@
 """The `nbexplorer classify` command."""
 
 import argparse
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from nbexplorer.cli import flags, model_flags
 from nbexplorer.cli.output import notify, write_sheet
 from nbexplorer.core.errors import InputError
+from nbexplorer.core.models.declarations import Place, declared
 from nbexplorer.core.present.formats import number_text
-from nbexplorer.core.stated import Stated
 from nbexplorer.core.text import deciding, held_out, validation
-from nbexplorer.core.text.settings import LOSSES, MULTINOMIAL, PENALTIES, TITLES, Training, training_as_stated
+from nbexplorer.core.text.settings import Training, Trial, WordOptions
 from nbexplorer.core.text.solution import solve
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.verdicts import judge, verdicts_sheet
@@ -28,14 +29,15 @@ def run(arguments: list[str]) -> None:
     _check_combination(parser, args)
     check_target(args.output, args.source, args.test)
     saved = project.load_text(args.source) if project.is_project(args.source) else None
+    stated = model_flags.options(args, TextStudy, WordOptions, Training, Trial)
     try:
-        study = (saved or TextStudy(training=training_as_stated(flags.given(args, Training)))).with_stated(vars(args))
+        study = (saved or TextStudy()).with_stated(stated.settings)
+        study = study if args.interval is None else replace(study, interval=args.interval)
         options = CorpusOptions(**flags.given(args, CorpusOptions))
     except InputError as error:
         parser.error(str(error))
     reading = CorpusReading(saved.corpus, (), options, chosen=options) if saved else read_corpus(args.source, options)
     notify([*reading.notices, *reading.corpus.remarks()])
-    stated = Stated(positive=args.positive, costs=args.costs, threshold=args.threshold)
     study = deciding.with_stated_costs(replace(study, corpus=reading.corpus), stated)
     if study.costs and not study.learner(study.model).gives_probabilities:
         notify([validation.NO_PROBABILITIES])
@@ -97,19 +99,12 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("source", type=Path, metavar="CORPUS", help="a table, a project, or a folder with a sub-folder for each class")
     add("texts", nargs="*", default=[], metavar="TEXT", help="a document to classify")
-    add("--model", choices=TITLES, help=f"default: {MULTINOMIAL}")
-    add("--alpha", type=flags.pseudo_count, metavar="A", help="smoothing of Naive Bayes (default: 1)")
+    model_flags.add_settings(add, declared(TextStudy, Place.FLAG).values())
     trial = parser.add_mutually_exclusive_group().add_argument
     trial("--test", type=Path, metavar="FILE", help="classify these documents; if they are labelled, give the accuracy")
     trial("--folds", type=int, metavar="K", help="cross-validate")
-    add(
-        "--mislabel",
-        dest="mislabelled",
-        type=int,
-        metavar="PERCENT",
-        help="give this share of the training documents a wrong label",
-    )
     add("--seed", type=int, metavar="N", help="for the folds and the order of training (default: 0)")
+    _add_settings(add, Trial)
     add("--interval", type=float, metavar="LEVEL", help="give the accuracy an interval at this level, such as 0.95")
     add("--table", choices=held_out.TABLES, help="give this table of held-out results, in place of predictions")
     add("--explain", action="store_true", help="print each worked solution")
@@ -125,29 +120,8 @@ def _parser() -> argparse.ArgumentParser:
 
     model_flags.add_cost_flags(parser)
 
-    add = parser.add_argument_group("words").add_argument
-    add("--no-lowercase", dest="lowercase", action="store_const", const=False, help="keep Free and free apart")
-    add("--ngrams", type=int, metavar="N", help="also count pairs (2) or triples (3) of neighbouring words")
-    add("--min-count", type=int, metavar="N", help="leave out words that are counted fewer times")
-    add("--presence", action="store_const", const=True, help="count a word once in each document that has it")
-
-    tuned = "With none of these, the rate, batch size, epochs and bias rate are tuned for the default loss and penalty."
-    add, usual = parser.add_argument_group("the linear classifier", tuned).add_argument, Training()
-    add("--loss", choices=LOSSES, help=f"default: {usual.loss}")
-    add("--penalty", type=str.lower, choices=PENALTIES, help=f"default: {usual.penalty}")
-    add("--strength", type=float, metavar="L", help=f"the penalty's λ (default: {usual.strength:g})")
-    add("--learning-rate", type=float, metavar="R", help=f"the first step's (default: {usual.learning_rate:g})")
-    add("--bias-rate", type=float, metavar="S", help=f"the bias's share of that rate (default: {usual.bias_rate:g})")
-    add("--batch-size", type=int, metavar="N", help=f"1 is online, 0 the full batch (default: {usual.batch_size})")
-    add("--epochs", type=int, metavar="N", help=f"default: {usual.epochs}")
-    add("--stop-loss", type=float, metavar="L", help="stop after an epoch whose mean loss is this low")
-    add(
-        "--no-unit-length",
-        dest="unit_length",
-        action="store_const",
-        const=False,
-        help="don't scale documents to length 1",
-    )
+    _add_settings(parser.add_argument_group("words").add_argument, WordOptions)
+    _add_settings(parser.add_argument_group("the linear classifier").add_argument, Training)
 
     add = parser.add_argument_group("reading").add_argument
     add("--label", "--class", metavar="COLUMN", help="the column of labels, by name or number")
@@ -156,3 +130,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row names the columns")
     flags.add_source_flags(add)
     return parser
+
+
+def _add_settings(add: Callable[..., object], group: type) -> None:
+    """--folds also asks for cross-validation, and --seed serves two groups, so each has words of its own."""
+    settings = declared(group, Place.FLAG)
+    model_flags.add_settings(add, [each for name, each in settings.items() if name not in ("folds", "seed")])

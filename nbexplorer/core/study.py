@@ -13,7 +13,7 @@ from nbexplorer.core.given import GivenNetwork
 from nbexplorer.core.graph import Arc
 from nbexplorer.core.grouping import Grouping
 from nbexplorer.core.held_out import HeldOutFile
-from nbexplorer.core.models import DEFAULT, REGISTRY, Model, Models, Settings, first_model, fit
+from nbexplorer.core.models import DEFAULT, REGISTRY, Model, Models, Settings, declarations, first_model, fit
 from nbexplorer.core.models.data import Data, no_cases
 from nbexplorer.core.models.gaussian import check_size_of_numbers
 from nbexplorer.core.models.network import Network
@@ -192,7 +192,9 @@ class Study:
             return replace(query, asked=tuple(map(new, query.asked)), by=tuple(map(new, query.by)))
 
         def in_settings(settings: Settings) -> Settings:
-            return replace(settings.renamed(new), class_variable=new(settings.class_variable or self.class_name))
+            return declarations.renamed(
+                replace(settings, class_variable=settings.class_variable or self.class_name), new
+            )
 
         if variable.name == old:
             return self
@@ -232,7 +234,7 @@ class Study:
         if query.is_blank and not self.query.is_blank:
             were_asked = replace(self.query, given=(), by=()).variables
             query = replace(query, asked=tuple(name for name in were_asked if name in data.index) or (class_name,))
-        settings = self._settings_for(class_name).within(data)
+        settings = declarations.within(self._settings_for(class_name), data)
         if isinstance(data, CountTable):
             for name in settings.gaussian:
                 check_size_of_numbers(data, data.index[name])
@@ -240,7 +242,7 @@ class Study:
             self,
             data=data,
             settings=settings,
-            runs=tuple(run.within(data) for run in self.runs if run.class_variable in data.index),
+            runs=tuple(declarations.within(run, data) for run in self.runs if run.class_variable in data.index),
             query=query,
             positions=tuple((name, point) for name, point in self.positions if name in data.index),
             grouping=self.grouping and self.grouping.within(data),

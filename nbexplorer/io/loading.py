@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from nbexplorer.core.models import Models, Settings
 from nbexplorer.core.models.data import Data
-from nbexplorer.core.stated import ALL
+from nbexplorer.core.models.declarations import ALL
 from nbexplorer.core.table import CountTable
 from nbexplorer.io import networks
 from nbexplorer.io.project_name import is_project

@@ -12,7 +12,7 @@ from nbexplorer.core.measurements import as_measurement
 from nbexplorer.core.models.data import Data
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.study import Study
-from nbexplorer.core.text.settings import Features, training_as_stated
+from nbexplorer.core.text.settings import Features, Training
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.io.networks import read_network
 from nbexplorer.io.project.text import TextPart
@@ -82,7 +82,7 @@ class TextSample(Sample):
     def study(self) -> TextStudy:
         corpus = read_corpus(self.path, CorpusOptions()).corpus
         features = Features(**{**self.features, "words": tuple(self.features["words"])})
-        return TextStudy(corpus, training=training_as_stated(self.training), features=features, message=self.message)
+        return TextStudy(corpus, training=Training(**self.training), features=features, message=self.message)
 
     @property
     def part(self) -> TextPart:

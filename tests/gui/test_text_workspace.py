@@ -161,9 +161,9 @@ def test_a_run_pauses_and_divergence_is_reported(user, qtbot):
     user.click(named(user.window, "Pause"))
     assert (train.running, train.step.isEnabled()) == (False, True)
     assert [curve.name for curve in train.plot.chart.curves] == ["Training", "Held out"]
-    user.fill("Learning rate", "-3")
+    user.fill("Rate", "-3")
     assert "negative" in user.text.learning.problem.text()
-    user.fill("Learning rate", "99999")
+    user.fill("Rate", "99999")
     user.run()
     assert "diverged" in user.caption
     assert user.answers[2] == "–"

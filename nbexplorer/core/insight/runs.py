@@ -8,7 +8,7 @@ from nbexplorer.core import labels, progress
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.insight import decisions
 from nbexplorer.core.insight.validation import Validation
-from nbexplorer.core.models import REGISTRY, Models, Settings, title_of
+from nbexplorer.core.models import REGISTRY, Models, Settings, declarations, title_of
 from nbexplorer.core.present.formats import count_text
 from nbexplorer.core.present.sheet import UNDEFINED, Kind, Sheet, from_rows
 from nbexplorer.core.ratios import Array
@@ -58,32 +58,16 @@ def description(settings: Settings, schema: Schema) -> str:
     parts = ["all features"]
     if settings.features is not None:
         parts = [labels.counted(len(used), "chosen feature" if "features" in settings.tuned else "feature")]
-    parts += _smoothing(settings)
-    if settings.gaussian:
-        parts.append(labels.counted(len(settings.gaussian), "normal curve"))
-    if settings.gaussian and settings.sample_variance:
-        parts.append("sample variance")
-    if settings.learn:
-        parts.append(f"arcs by {settings.learn}")
-    elif settings.arcs is not None:
+    if settings.m_estimate is None:
+        parts.append(f"{'chosen α' if 'alpha' in settings.tuned else 'α'} = {count_text(settings.alpha)}")
+    parts += declarations.phrases(settings, without=("features", "alpha", "arcs"))
+    if settings.arcs is not None and not settings.learn:
         parts.append(labels.counted(len(settings.arcs), "arc"))
     if settings.costs:
         parts += _decision(settings.costs, schema.variables[settings.class_column(schema)].values)
     if settings.features is not None and used:
         return f"{', '.join(parts)}; uses {labels.listing(used)}"
     return ", ".join(parts)
-
-
-def _smoothing(settings: Settings) -> list[str]:
-    if settings.m_estimate is not None:
-        parts = [f"m = {count_text(settings.m_estimate)}"]
-    else:
-        parts = [f"{'chosen α' if 'alpha' in settings.tuned else 'α'} = {count_text(settings.alpha)}"]
-    if settings.joint_alpha:
-        parts.append(f"β = {count_text(settings.joint_alpha)}")
-    if settings.smooth_prior:
-        parts.append("smoothed prior")
-    return parts
 
 
 def _decision(costs: Costs, classes: Sequence[str]) -> list[str]:

@@ -1,34 +1,134 @@
 """The choices that models are learned and validated with."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
+from nbexplorer.core import learning, limits
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.graph import Arc
+from nbexplorer.core.models import declarations
+from nbexplorer.core.models.declarations import (
+    Arcs,
+    Bounded,
+    Measurements,
+    OneOf,
+    OneVariable,
+    Place,
+    PseudoCount,
+    SettingType,
+    Switch,
+    Variables,
+    setting,
+)
 from nbexplorer.core.schema import Schema
 
 
 @dataclass(frozen=True)
 class Settings:
-    class_variable: str | None = None  # None: the last variable
-    alpha: Fraction = Fraction(0)
-    joint_alpha: Fraction = Fraction(0)  # β
-    smooth_prior: bool = False
-    arcs: tuple[Arc, ...] | None = None  # of the network; None until there is one
-    learn: str | None = None  # the method that finds its arcs, or that found them
-    m_estimate: Fraction | None = None  # Mitchell's m, in place of α: so many imagined cases, spread over the values
-    features: tuple[str, ...] | None = None  # those that Naive Bayes uses, and learned arcs may link; None: all
-    gaussian: tuple[str, ...] = ()  # the measurements that get a normal curve
-    sample_variance: bool = False  # divide by n − 1
-    cut_by_class: tuple[str, ...] = ()  # the measurements whose edges were chosen by the class
-    cut_by_hand: tuple[str, ...] = ()  # and those whose edges a person has moved
-    tuned: frozenset[str] = frozenset()  # which of "features" and "alpha" were chosen by cross-validation
-    costs: Costs | None = None  # of wrong predictions, where the most probable class is not what is wanted
-    folds: int = 10  # of cross-validation
-    seed: int = 0  # for dealing the cases into them
-    always_exact: bool = False  # Naive Bayes rounds nothing, however long that takes with many classes
+    """To add a setting, declare it here and use it in a model."""
+
+    class_variable: str | None = setting(
+        None,
+        OneVariable(),
+        "Class",
+        "The variable to predict. By default the one that the file declares, or the last.",
+        places=Place.COMMANDS,
+        alias="class",
+        phrase="",
+    )
+    alpha: Fraction = setting(
+        Fraction(0),
+        PseudoCount(may_be_auto=True),
+        "Smoothing α",
+        "Added to each count, in every model but the joint. α = 1 is Laplace smoothing.",
+        places=Place.COMMANDS,
+        phrase="α = {}",
+    )
+    joint_alpha: Fraction = setting(
+        Fraction(0),
+        PseudoCount(),
+        "Smoothing β",
+        "Added to the count of each combination of values in the joint model.",
+        places=Place.COMMANDS,
+        phrase="β = {}",
+    )
+    smooth_prior: bool = setting(
+        False,
+        Switch(),
+        "Smooth the prior",
+        "Add α to the count of each class too, as Weka does. scikit-learn does not.",
+        phrase="smoothed prior",
+    )
+    m_estimate: Fraction | None = setting(
+        None,
+        PseudoCount(),
+        "Smoothing m",
+        "In place of α, each probability is (count + m × p) / (total + m), where p = 1 / the number of values.",
+        places=Place.COMMANDS,
+        phrase="m = {}",
+    )
+    features: tuple[str, ...] | None = setting(
+        None,
+        Variables(may_be_auto=True),
+        "Features",
+        "Those that Naive Bayes uses, and that learned arcs may link. By default all.",
+        places=Place.COMMANDS,
+    )
+    gaussian: tuple[str, ...] = setting(
+        (),
+        Measurements(),
+        "Normal curves",
+        "Fit a normal curve to this measurement.",
+        places=Place.COMMANDS,
+        phrase="normal curves for {}",
+    )
+    sample_variance: bool = setting(
+        False,
+        Switch(),
+        "Sample variance",
+        "Divide the variance of a normal curve by n − 1.",
+        places=Place.COMMANDS,
+        phrase="sample variance",
+    )
+    cut_by_class: tuple[str, ...] = setting((), Measurements(), "Cut by the class", places=Place.KEYWORD, phrase="")
+    cut_by_hand: tuple[str, ...] = setting((), Variables(), "Cut by hand", places=Place.NOWHERE, phrase="")
+    arcs: tuple[Arc, ...] | None = setting(
+        None, Arcs(), "Arcs", 'Add a network with these arcs, such as "A->B, B->C".', places=Place.COMMANDS
+    )
+    learn: str | None = setting(
+        None,
+        OneOf(learning.METHODS),
+        "Learn arcs",
+        "Add a network, and learn its arcs.",
+        places=Place.COMMANDS,
+        noun="way to learn arcs called",
+        phrase="arcs by {}",
+    )
+    # The names of the settings that were chosen by cross-validation.
+    tuned: frozenset[str] = setting(frozenset[str](), SettingType(), "Tuned", places=Place.NOWHERE, phrase="")
+    costs: Costs | None = setting(None, SettingType(), "Costs", places=Place.NOWHERE, phrase="")
+    folds: int = setting(
+        10,
+        Bounded(2, limits.FOLDS, whole=True),
+        "Folds",
+        "Each fold is held out in turn.",
+        places=Place.NOWHERE,
+        noun="number of folds",
+        phrase="",
+    )
+    seed: int = setting(
+        0,
+        Bounded(0, whole=True),
+        "Seed",
+        "Another seed puts the cases into other folds.",
+        places=Place.NOWHERE,
+        phrase="",
+    )
+    always_exact: bool = False  # Naive Bayes rounds nothing, however long that takes. It is for one call, and not saved
+
+    def __post_init__(self) -> None:
+        declarations.check(self)
 
     def pseudo_count(self, values: int) -> Fraction:
         """What is added to each count of a variable that has so many values, in every model but the joint."""
@@ -62,29 +162,6 @@ class Settings:
         class_column = self.class_column(schema)
         names = set(schema.names if self.features is None else self.features)
         return [column for column, name in enumerate(schema.names) if name in names and column != class_column]
-
-    def renamed(self, new: Callable[[str], str]) -> "Settings":
-        """With each variable under its new name."""
-        return replace(
-            self,
-            arcs=self.arcs and tuple((new(source), new(target)) for source, target in self.arcs),
-            features=self.features and tuple(map(new, self.features)),
-            gaussian=tuple(map(new, self.gaussian)),
-            cut_by_class=tuple(map(new, self.cut_by_class)),
-            cut_by_hand=tuple(map(new, self.cut_by_hand)),
-        )
-
-    def within(self, schema: Schema) -> "Settings":
-        """Without the variables that an edit has removed, or whose numbers it has dropped."""
-        measured = {schema.names[column] for column in schema.measured}
-        return replace(
-            self,
-            arcs=self.arcs and tuple(arc for arc in self.arcs if schema.index.keys() >= set(arc)),
-            features=self.features and tuple(name for name in self.features if name in schema.index),
-            gaussian=tuple(name for name in self.gaussian if name in measured),
-            cut_by_class=tuple(name for name in self.cut_by_class if name in measured),
-            cut_by_hand=tuple(name for name in self.cut_by_hand if name in schema.index),
-        )
 
     def class_column(self, schema: Schema) -> int:
         return len(schema.variables) - 1 if self.class_variable is None else schema.find(self.class_variable)

@@ -1,13 +1,13 @@
 """What a printed exercise must state so that it can be worked by hand: the data, and how the models are learned."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice, product
 
 from nbexplorer.core import graph, labels
 from nbexplorer.core.given import ClassSummary, GivenNetwork
-from nbexplorer.core.models import DEFAULT, Model, Models
+from nbexplorer.core.models import DEFAULT, Model, Models, declarations
 from nbexplorer.core.models.data import Data, has_sample_size
 from nbexplorer.core.models.entries import Origin
 from nbexplorer.core.models.network import Network
@@ -19,6 +19,17 @@ from nbexplorer.core.query.syntax import quoted
 from nbexplorer.core.table import CountTable
 
 MOST_CELLS = 1_200
+_EXPLAINED = (
+    "alpha",
+    "joint_alpha",
+    "m_estimate",
+    "smooth_prior",
+    "features",
+    "gaussian",
+    "sample_variance",
+    "arcs",
+    "learn",
+)
 _MOST_ARCS = _MOST_NAMES = 200
 _MOST_ENTRIES = 2_000  # that are searched for a row without cases
 
@@ -51,7 +62,13 @@ def settings_text(models: Models, keys: Sequence[str]) -> str:
             sentences.append("Where no case has the parents' values, every value is equally likely.")
     if has_sample_size(models.data):
         sentences.append(_smoothing_text([models[key] for key in keys], models.class_name))
-    return " ".join(sentences)
+    return " ".join([*sentences, *other_settings(models.settings, _EXPLAINED)])
+
+
+def other_settings(group: object, explained: Collection[str]) -> list[str]:
+    """A sentence on the settings that are not at their defaults, if any has no sentence of its own."""
+    phrases = declarations.phrases(group, without=explained)
+    return [f"Also set: {'; '.join(phrases)}."] if phrases else []
 
 
 def _counts(table: CountTable, most_cells: int) -> PrintedData:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.insight.decisions import CostCurve
 from nbexplorer.core.schema import Variable
-from nbexplorer.core.stated import Stated, costs_as_stated
+from nbexplorer.core.stated import FitOptions, costs_with_options
 from nbexplorer.core.text.classifier import Classifier, fit
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.settings import Learner, Trial, WordOptions
@@ -13,11 +13,11 @@ from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.validation import cross_validate
 
 
-def with_stated_costs(study: TextStudy, stated: Stated) -> TextStudy:
+def with_stated_costs(study: TextStudy, options: FitOptions) -> TextStudy:
     """The study with the positive class, costs and threshold that a command or a program states."""
     study.corpus.check_labelled()
     classes = Variable("The label", study.corpus.classes)
-    return replace(study, costs=costs_as_stated(study.costs, stated, classes))
+    return replace(study, costs=costs_with_options(study.costs, options, classes))
 
 
 def learns_threshold(study: TextStudy, key: str) -> bool:

@@ -9,7 +9,7 @@ from nbexplorer.core import labels, limits, progress
 from nbexplorer.core.errors import LimitError
 from nbexplorer.core.insight.handout import Answered, Detail, Exercise, Handout, ModelName, folded_if_long
 from nbexplorer.core.present.formats import count_text
-from nbexplorer.core.present.printed import PrintedData
+from nbexplorer.core.present.printed import PrintedData, other_settings
 from nbexplorer.core.present.sheet import Column, Kind, Sheet
 from nbexplorer.core.ratios import Array
 from nbexplorer.core.text.classifier import Classifier, fit
@@ -107,10 +107,12 @@ def settings_text(study: TextStudy, data: Dataset, keys: Sequence[str]) -> str:
         sentences.append(f"Words with a count below {options.min_count:,} are left out.")
     if options.presence:
         sentences.append("A word counts once in a document.")
+    sentences += other_settings(options, ("lowercase", "ngrams", "min_count", "presence"))
     if set(keys) != {LINEAR}:
         sentences.append(f"Naive Bayes is smoothed with α = {count_text(study.alpha)}.")
     if LINEAR in keys:
         sentences.append(f"The linear classifier is trained with the {study.training.loss} loss.")
+        sentences += other_settings(study.training, ("loss",))
     return " ".join(sentences)
 
 

@@ -1,19 +1,18 @@
-"""What can be set. Each setting is checked here, whether it comes from a control, a flag, a call or a file."""
+"""The settings of the Text workspace. To add one, declare it here and use it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from nbexplorer.core import limits
 from nbexplorer.core.errors import InputError
-from nbexplorer.core.labels import check_choice
-from nbexplorer.core.limits import check_range
+from nbexplorer.core.models import declarations
+from nbexplorer.core.models.declarations import Bounded, OneOf, Place, SettingType, Switch, setting
 
 MULTINOMIAL, BERNOULLI, LINEAR = "multinomial", "bernoulli", "linear"
 TITLES = {MULTINOMIAL: "Multinomial", BERNOULLI: "Bernoulli", LINEAR: "Linear"}
-LOSSES = ("hinge", "logistic")
-PENALTIES = ("none", "l1", "l2")
+LOSSES = {"hinge": "Hinge", "logistic": "Logistic"}
+PENALTIES = {"none": "None", "l1": "L1", "l2": "L2"}
 _ALPHAS = (Fraction(1, 10**12), 10**12)
 
 
@@ -27,14 +26,23 @@ def check_alpha(alpha: Fraction) -> None:
 class WordOptions:
     """How documents become counts of words. A run of up to `ngrams` words is a word too."""
 
-    lowercase: bool = True
-    ngrams: int = 1
-    min_count: int = 1
-    presence: bool = False  # a word counts once in a document, however often it is there
+    lowercase: bool = setting(True, Switch(), "Lower-case", "Count Free and free as the same word.")
+    ngrams: int = setting(
+        1,
+        Bounded(1, 3, whole=True),
+        "N-grams up to",
+        "With 2, pairs of neighbouring words count as words too; with 3, triples.",
+        noun="length of n-grams",
+    )
+    min_count: int = setting(
+        1, Bounded(1, whole=True), "Minimum count", "Leave out words that occur fewer times than this."
+    )
+    presence: bool = setting(
+        False, Switch(), "Presence only", "Count a word once in a document, however often it is there."
+    )
 
     def __post_init__(self) -> None:
-        check_range("length of n-grams", self.ngrams, 1, 3, whole=True)
-        check_range("minimum count", self.min_count, 1, limits.SETTING, whole=True)
+        declarations.check(self)
 
 
 @dataclass(frozen=True)
@@ -51,44 +59,48 @@ class Training:
     """How the linear classifier learns."""
 
     key: ClassVar[str] = LINEAR
-    loss: str = "hinge"
-    penalty: str = "l2"
-    strength: float = 1e-4  # λ
-    learning_rate: float = 8.0  # of the first step; it falls evenly to 0
-    batch_size: int = 32  # 1 is online SGD, and 0 the full batch
-    epochs: int = 20
-    stop_loss: float = 0.0
-    unit_length: bool = True  # so that one learning rate suits short and long documents
-    seed: int = 0
-    bias_rate: float = 1.0  # the share of the learning rate that the bias takes
+    loss: str = setting("hinge", OneOf(LOSSES), "Loss", "Hinge loss gives scores. Logistic loss gives probabilities.")
+    penalty: str = setting(
+        "l2", OneOf(PENALTIES), "Penalty", "L1 makes many weights exactly 0. L2 keeps all weights small."
+    )
+    strength: float = setting(1e-4, Bounded(0), "Strength λ", "How much the penalty counts beside the mean loss.")
+    learning_rate: float = setting(
+        12.0, Bounded(1e-9), "Rate", "The learning rate of the first step. It falls evenly to 0.", noun="learning rate"
+    )
+    batch_size: int = setting(
+        64,
+        Bounded(0, whole=True, zero="All"),
+        "Batch size",
+        "Documents in each step. 1 is online SGD, and 0 the full batch.",
+    )
+    epochs: int = setting(
+        50, Bounded(1, 10_000, whole=True), "Epochs", "Passes over the training documents.", noun="number of epochs"
+    )
+    stop_loss: float = setting(
+        0.0,
+        Bounded(0),
+        "Stop at loss",
+        "Stop after an epoch whose mean loss is this low. 0 turns this off.",
+        noun="stopping loss",
+    )
+    seed: int = setting(0, Bounded(0, whole=True), "Seed", "Another seed takes the documents in another random order.")
+    # Every document moves the bias, but only a few move a word's weight. A slow bias stops it from shaking the rest.
+    bias_rate: float = setting(
+        0.03, Bounded(0, 1), "Bias rate", "The share of the learning rate that the bias takes, up to 1."
+    )
+    unit_length: bool = setting(
+        True,
+        Switch(),
+        "Scale documents to length 1",
+        "Divide each document's counts by their Euclidean length, so that one rate suits all.",
+    )
 
     def __post_init__(self) -> None:
-        check_choice("loss", self.loss, LOSSES)
-        check_choice("penalty", self.penalty, PENALTIES)
-        check_range("strength λ", self.strength, 0, limits.SETTING)
-        check_range("learning rate", self.learning_rate, 1e-9, limits.SETTING)
-        check_range("bias rate", self.bias_rate, 0, 1)
-        check_range("batch size", self.batch_size, 0, limits.SETTING, whole=True)
-        check_range("number of epochs", self.epochs, 1, 10_000, whole=True)
-        check_range("stopping loss", self.stop_loss, 0, limits.SETTING)
-        check_range("seed", self.seed, 0, limits.SETTING, whole=True)
+        declarations.check(self)
 
     @property
     def gives_probabilities(self) -> bool:
         return self.loss == "logistic"
-
-
-# Every document moves the bias, but only a few move a word's weight. A slow bias stops it from shaking the rest.
-TUNED_TRAINING = Training(learning_rate=12.0, batch_size=64, epochs=50, bias_rate=0.03)
-_SCHEDULE = {"learning_rate", "batch_size", "epochs", "bias_rate"}
-
-
-def training_as_stated(stated: Mapping[str, Any]) -> Training:
-    """The training with these settings. The tuned schedule is for a run that changes nothing but the seed."""
-    training = Training(**stated)
-    if _SCHEDULE.isdisjoint(stated) and training == Training(seed=training.seed):
-        return replace(TUNED_TRAINING, seed=training.seed)
-    return training
 
 
 Learner = BayesSettings | Training
@@ -98,20 +110,34 @@ Learner = BayesSettings | Training
 class Trial:
     """How documents are held out, and what percentage of the others get a wrong label."""
 
-    folds: int = 5
-    mislabelled: int = 0
-    seed: int = 0
+    folds: int = setting(
+        5, Bounded(2, limits.FOLDS, whole=True), "Folds", "Each fold is held out in turn.", noun="number of folds"
+    )
+    mislabelled: int = setting(
+        0,
+        Bounded(0, 50, whole=True),
+        "Mislabel",
+        "Give this percentage of the training documents a wrong label. Held-out documents keep their true ones.",
+        noun="percentage mislabelled",
+        alias="mislabel",
+    )
+    seed: int = setting(0, Bounded(0, whole=True), "Seed", "Another seed puts the documents into other folds.")
 
     def __post_init__(self) -> None:
-        check_range("number of folds", self.folds, 2, limits.FOLDS, whole=True)
-        check_range("percentage mislabelled", self.mislabelled, 0, 50, whole=True)
-        check_range("seed", self.seed, 0, limits.SETTING, whole=True)
+        declarations.check(self)
 
 
 @dataclass(frozen=True)
 class Features:
     """The variables of a count table to be made from the documents."""
 
-    words: tuple[str, ...] = ()
-    caps: bool = False
-    positive: str = ""  # a class to set against the rest, as Y and N
+    words: tuple[str, ...] = setting((), SettingType(), "Features", places=Place.NOWHERE)
+    caps: bool = setting(
+        False,
+        Switch(),
+        "Has no lower-case letter",
+        "Add the variable Caps: Y for a document without a lower-case letter.",
+        places=Place.PANEL,
+    )
+    # A class to set against the rest, as Y and N.
+    positive: str = setting("", SettingType(), "Class variable", places=Place.NOWHERE)

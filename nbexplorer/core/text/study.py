@@ -1,20 +1,20 @@
 """Everything that the window shows about one corpus, as one immutable value."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Self
 
 from nbexplorer.core import limits
 from nbexplorer.core.costs import Costs
-from nbexplorer.core.labels import check_choice
+from nbexplorer.core.models import declarations
+from nbexplorer.core.models.declarations import OneOf, Place, PseudoCount, setting
 from nbexplorer.core.query.intervals import check_level
 from nbexplorer.core.text.corpus import Corpus, HeldOutFile
 from nbexplorer.core.text.settings import (
     LINEAR,
     MULTINOMIAL,
     TITLES,
-    TUNED_TRAINING,
     BayesSettings,
     Features,
     Learner,
@@ -29,9 +29,15 @@ from nbexplorer.core.text.settings import (
 class TextStudy:
     corpus: Corpus = field(default_factory=Corpus)
     words: WordOptions = field(default_factory=WordOptions)
-    model: str = MULTINOMIAL
-    alpha: Fraction = Fraction(1)
-    training: Training = TUNED_TRAINING
+    model: str = setting(MULTINOMIAL, OneOf(TITLES), "Model", "The classifier.", places=Place.COMMANDS)
+    alpha: Fraction = setting(
+        Fraction(1),
+        PseudoCount(),
+        "Smoothing α",
+        "Added to each word's count in each class. 1 is Laplace's rule.",
+        places=Place.COMMANDS,
+    )
+    training: Training = field(default_factory=Training)
     trial: Trial = field(default_factory=Trial)
     features: Features = field(default_factory=Features)
     message: str = ""
@@ -40,7 +46,7 @@ class TextStudy:
     test: HeldOutFile | None = None
 
     def __post_init__(self) -> None:
-        check_choice("model", self.model, TITLES)
+        declarations.check(self)
         check_alpha(self.alpha)
         limits.check(len(self.message), limits.MESSAGE, "characters in a message")
         if self.interval is not None:
@@ -52,15 +58,11 @@ class TextStudy:
         return MULTINOMIAL if self.model == LINEAR else self.model
 
     def with_stated(self, stated: Mapping[str, Any]) -> Self:
-        """With those of these settings that are not None in place of its own. One seed serves training and folds."""
-
-        def among(settings: Any) -> dict[str, Any]:
-            return {each.name: stated[each.name] for each in fields(settings) if stated.get(each.name) is not None}
-
-        groups = {name: getattr(self, name) for name in ("words", "training", "trial")}
-        changed = {name: replace(group, **among(group)) for name, group in groups.items()}
-        changed |= {name: stated[name] for name in ("model", "alpha", "interval") if stated.get(name) is not None}
-        return replace(self, **changed)
+        """With these settings in place of its own. One seed serves both the training and the folds."""
+        groups = {
+            name: declarations.with_stated(getattr(self, name), stated) for name in ("words", "training", "trial")
+        }
+        return replace(declarations.with_stated(self, stated), **groups)
 
     def with_query_of(self, other: Self) -> Self:
         return replace(self, message=other.message)

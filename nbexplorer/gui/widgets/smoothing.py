@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QMenu, QSlider, QWidget
 
 from nbexplorer.core.errors import InputError
+from nbexplorer.core.models.declarations import Setting, declared
 from nbexplorer.core.models.settings import ALPHA, Settings
 from nbexplorer.core.numbers import exact_text, parse_count
 from nbexplorer.gui import widgets
@@ -15,8 +16,6 @@ from nbexplorer.gui.widgets import painting
 STOPS = [Fraction(hundredths, 100) for hundredths in (0, 1, 2, 5, 10, 20, 30, 50, 75, 100, 150, 200, 300, 500)]
 STOPS += map(Fraction, (10, 20, 50, 100))
 _FIRST_ALPHA, _FIRST_M = Fraction(1, 2), Fraction(3)  # where each starts when it is picked from the menu
-_ABOUT_ALPHA = "Added to each count that a probability table is made from. α = 1 is Laplace smoothing."
-_ABOUT_M = "Each probability is (count + m × p) / (total + m), where p = 1 / the number of values."
 
 
 class Smoothing(QObject):
@@ -25,8 +24,9 @@ class Smoothing(QObject):
     changed = Signal(object, bool)  # the value, and whether it comes from the slider
     refused = Signal(str)
 
-    def __init__(self, parent: QObject, name: str, tip: str) -> None:
+    def __init__(self, parent: QObject, setting: Setting) -> None:
         super().__init__(parent)
+        name, tip = setting.label, setting.about
         self._value = Fraction(0)
         self.label = self._make_label(name)
         self.slider = QSlider(Qt.Orientation.Horizontal)
@@ -71,18 +71,19 @@ class SmoothingMethod(Smoothing):
     chosen = Signal(object, object)  # α, and m or None
 
     def __init__(self, parent: QObject) -> None:
-        super().__init__(parent, "Smoothing α", _ABOUT_ALPHA)
+        super().__init__(parent, declared(Settings)["alpha"])
         self._settings = Settings()
 
     def show_settings(self, settings: Settings) -> None:
         self._settings = settings
-        name = f"Smoothing {ALPHA.symbol_in(settings)}"
+        setting = declared(Settings)["alpha" if settings.m_estimate is None else "m_estimate"]
+        name = setting.label
         if name != self._menu_button.text():
             self._menu_button.setText(name)
             self.slider.setAccessibleName(name)
             self.number.setAccessibleName(f"{name}, as a number")
             for widget in (self.label, self.slider, self.number):
-                widget.setToolTip(widgets.tooltip(_ABOUT_ALPHA if settings.m_estimate is None else _ABOUT_M))
+                widget.setToolTip(widgets.tooltip(setting.about))
         self.show_value(ALPHA.amount(settings))
 
     def _make_label(self, name: str) -> QWidget:

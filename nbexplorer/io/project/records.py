@@ -1,4 +1,4 @@
-"""Taking values out of a project's JSON. A value is checked against the type annotation that it should have."""
+"""Values in a project's JSON. On the way out, each is checked against the type annotation that it should have."""
 
 from dataclasses import fields, is_dataclass
 from enum import StrEnum
@@ -7,7 +7,7 @@ from types import NoneType, UnionType
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 from nbexplorer.core.errors import InputError
-from nbexplorer.core.numbers import parse_count
+from nbexplorer.core.numbers import exact_text, parse_count
 
 T = TypeVar("T")
 Record = dict[str, Any]  # a JSON object
@@ -34,6 +34,17 @@ def optional(record: object, key: str, kind: type[T]) -> T | None:
     return required(record, key, kind)
 
 
+def as_json(value: Any) -> Any:
+    """Return a value as `required` reads it back."""
+    if isinstance(value, Fraction):
+        return exact_text(value)
+    if isinstance(value, frozenset):
+        return sorted(value)
+    if is_dataclass(value):
+        return {field.name: as_json(getattr(value, field.name)) for field in fields(value)}
+    return value
+
+
 def check(is_right: object, key: str) -> None:
     """Raise DamageError about `key` unless `is_right` is true."""
     if not is_right:
@@ -54,6 +65,8 @@ def _convert(value: Any, kind: Any, key: str) -> Any:
         return parse_count(_convert(value, str, key))
     if get_origin(kind) is tuple:
         return _convert_tuple(value, get_args(kind), key)
+    if get_origin(kind) is frozenset:
+        return frozenset(_convert_tuple(value, (*get_args(kind), ...), key))
     if get_origin(kind) is UnionType:
         return _convert_union(value, get_args(kind), key)
     if is_dataclass(kind):

@@ -1,15 +1,16 @@
 """The "text" section of a project: the corpus and settings of the Text workspace."""
 
 from dataclasses import asdict, dataclass
-from fractions import Fraction
 
 from nbexplorer.core import labels
-from nbexplorer.core.numbers import exact_text
 from nbexplorer.core.text.corpus import Corpus, HeldOutFile
 from nbexplorer.core.text.settings import Features, Training, Trial, WordOptions
 from nbexplorer.core.text.study import TextStudy
-from nbexplorer.io.project.records import Record, check, optional, required
-from nbexplorer.io.project.settings import costs_from
+from nbexplorer.io.project.records import Record, as_json, check, optional, required
+from nbexplorer.io.project.settings import costs_from, declared_from_record, declared_to_record
+
+# How a classifier was trained before these could be set, where that is not today's default.
+_TRAINING_IF_ABSENT = {"bias_rate": 1.0}
 
 
 @dataclass(frozen=True)
@@ -28,11 +29,10 @@ def to_record(part: TextPart) -> Record:
         "note": part.note,
         "labels": study.corpus.labels,
         "texts": study.corpus.texts,
-        "words": asdict(study.words),
-        "model": study.model,
-        "alpha": exact_text(study.alpha),
-        "training": asdict(study.training),
-        "trial": asdict(study.trial),
+        **declared_to_record(study),
+        "words": as_json(study.words),
+        "training": as_json(study.training),
+        "trial": as_json(study.trial),
         "features": asdict(study.features),
         "message": study.message,
         "costs": study.costs and asdict(study.costs),
@@ -44,12 +44,12 @@ def to_record(part: TextPart) -> Record:
 def from_record(record: Record) -> TextPart:
     """The corpus and the settings check their own limits."""
     test = optional(record, "test", dict)
+    training = {**_TRAINING_IF_ABSENT, **required(record, "training", dict)}
     study = TextStudy(
         _corpus_from(record),
+        **declared_from_record(record, TextStudy),
         words=required(record, "words", WordOptions),
-        model=required(record, "model", str),
-        alpha=required(record, "alpha", Fraction),
-        training=required(record, "training", Training),
+        training=required({"training": training}, "training", Training),
         trial=required(record, "trial", Trial),
         features=required(record, "features", Features),
         message=required(record, "message", str),

@@ -12,8 +12,8 @@ from nbexplorer.core.text.wording import brief
 from nbexplorer.gui import widgets
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.state.store import Store
-from nbexplorer.gui.text.controls import Controls
 from nbexplorer.gui.text.sheets import TextSheet
+from nbexplorer.gui.workspace.controls import Controls
 from nbexplorer.gui.workspace.exporting import TableExport
 from nbexplorer.gui.workspace.view import View
 from nbexplorer.io.export import counts_sheet
@@ -28,9 +28,7 @@ class ToCountsView(View):
         self._counts: CountTable | None = None
         self._features = Controls(self, store, "features")
         self.words = widgets.Field("Words to look for", "free, win, click here")
-        caps = self._features.check(
-            "caps", "Has no lower-case letter", "Add the variable Caps: Y for a document without a lower-case letter."
-        )
+        caps = self._features.check("caps")
         self.target = widgets.Choice("The class variable", characters=18)
         self.target.setMinimumWidth(90)
         self.table = TextSheet("The count table", compact=False)
@@ -40,7 +38,7 @@ class ToCountsView(View):
             widgets.row(caps, None, widgets.label("Class"), self.target),
         )
         self.lay_out([choices], self.table, self.send)
-        self.words.textEdited.connect(lambda: self._features.set("words", "Features", self._typed, merge=True))
+        self.words.textEdited.connect(lambda: self._features.set("words", self._typed, merge=True))
         self.target.activated.connect(self._choose_target)
         store.changed.connect(self._refresh)
         self._refresh()
@@ -52,7 +50,7 @@ class ToCountsView(View):
 
     def _choose_target(self, index: int) -> None:
         positives = ("", *self._store.study.corpus.classes)  # the first option sets no class against the rest
-        self._features.set("positive", "Class variable", positives[index])
+        self._features.set("positive", positives[index])
 
     def _refresh(self) -> None:
         features, classes = self._store.study.features, self._store.study.corpus.classes

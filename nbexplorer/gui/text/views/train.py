@@ -15,8 +15,9 @@ from nbexplorer.gui.plots.lines import Chart, LinePlot
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.text.colours import curves, spots
-from nbexplorer.gui.text.controls import Controls, mislabel_control
+from nbexplorer.gui.text.controls import mislabel_control
 from nbexplorer.gui.text.sheets import TextSheet
+from nbexplorer.gui.workspace.controls import Controls
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
 

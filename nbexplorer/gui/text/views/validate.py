@@ -27,10 +27,11 @@ from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.text.classifiers import Classifiers
 from nbexplorer.gui.text.colours import HUES, curves, spots
-from nbexplorer.gui.text.controls import ClassChoice, Controls, mislabel_control
+from nbexplorer.gui.text.controls import ClassChoice, mislabel_control
 from nbexplorer.gui.text.sheets import TextSheet
 from nbexplorer.gui.text.validations import Validations
 from nbexplorer.gui.widgets.confusion import Confusion
+from nbexplorer.gui.workspace.controls import Controls
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.validation.costs import CostsPage
 from nbexplorer.gui.workspace.validation.held_out import HeldOutButton
@@ -56,10 +57,7 @@ class ValidateView(View):
         self._mistaken_rows: list[int] = []
         self._positive_shown: str | None = None
         trial = Controls(self, store, "trial")
-        self.folds = trial.spin("folds", "Folds", 2, limits.FOLDS, "Each fold is held out in turn.", named=True)
-        self.seed = trial.spin(
-            "seed", "Seed", 0, limits.SETTING, "Another seed gives other folds and other wrong labels.", named=True
-        )
+        self.folds, self.seed = trial.spin("folds"), trial.spin("seed")
         self.test_name = widgets.Line("strong")
         self.test_name.setFixedWidth(_TEST_NAME_WIDTH)
         self.test = HeldOutButton(store.worker, [], self._read_test)

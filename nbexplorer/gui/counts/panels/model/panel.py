@@ -8,14 +8,15 @@ from typing import Any
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QMenu, QRadioButton, QSizePolicy
+from PySide6.QtWidgets import QGridLayout, QMenu, QRadioButton, QSizePolicy
 
 from nbexplorer.core import arc_edits, labels
 from nbexplorer.core.models import REGISTRY
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.data import has_sample_size
+from nbexplorer.core.models.declarations import declared
 from nbexplorer.core.models.naive_bayes import NaiveBayes
-from nbexplorer.core.models.settings import ALPHA, BETA
+from nbexplorer.core.models.settings import ALPHA, BETA, Settings
 from nbexplorer.core.present.formats import size_text
 from nbexplorer.core.study import Study
 from nbexplorer.core.table import CountTable
@@ -25,6 +26,7 @@ from nbexplorer.gui.counts.panels.model.graph import Graph
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.widgets.refusal import Refusal
 from nbexplorer.gui.widgets.smoothing import Smoothing, SmoothingMethod
+from nbexplorer.gui.workspace.controls import Controls
 
 
 class ModelPanel(widgets.Panel):
@@ -37,14 +39,10 @@ class ModelPanel(widgets.Panel):
         self.graph = Graph(document.study)
         self.network_link = widgets.button("", self._add_or_remove_network, "link")
         self.class_choice = widgets.Choice("Class", characters=4)
-        self.smooth_prior = QCheckBox("Smooth the prior")
-        self.smooth_prior.setToolTip(
-            widgets.tooltip("Add α to the count of each class too, as Weka does. scikit-learn does not.")
-        )
+        controls = Controls(self, document, "settings")
+        self.smooth_prior = controls.check("smooth_prior")
         self.alpha = SmoothingMethod(self)
-        self.beta = Smoothing(
-            self, "Smoothing β", "Added to the count of each combination of values in the joint model."
-        )
+        self.beta = Smoothing(self, declared(Settings)["joint_alpha"])
         self.no_smoothing = widgets.label("No smoothing: probabilities have no counts.", "muted")
         self.problem = Refusal(self)
 
@@ -60,6 +58,7 @@ class ModelPanel(widgets.Panel):
                 form.addWidget(widget, line, place)
             smoothing.refused.connect(self.problem.show_at_focus)
         form.addWidget(self.no_smoothing, 3, 0, 1, 3)
+        form.addLayout(controls.form(), 4, 0, 1, 3)
         self.shown = widgets.menu_button("Show", self.fill_menu, role="link menu")
         self.shown.setAccessibleName("Models shown")
         title = widgets.row(widgets.label("Model", "title"), None, self.shown, margins=(6, 0, 0, 1))
@@ -72,7 +71,7 @@ class ModelPanel(widgets.Panel):
             button.clicked.connect(partial(document.choose_model, key))
         self.graph.clicked.connect(self.network_wanted)
         self.class_choice.textActivated.connect(document.choose_class)
-        self.smooth_prior.clicked.connect(lambda on: self._set("smooth the prior", smooth_prior=on))
+        controls.refused.connect(self.problem.show_at_focus)
         self.alpha.changed.connect(self._smooth)
         self.alpha.chosen.connect(self._choose_smoothing)
         self.beta.changed.connect(lambda beta, merge: self._set("change β", merge, joint_alpha=beta))
@@ -135,7 +134,6 @@ class ModelPanel(widgets.Panel):
         self.problem.hide()
 
     def _show_smoothing(self, study: Study) -> None:
-        self.smooth_prior.setChecked(study.settings.smooth_prior)
         self.alpha.show_settings(study.settings)
         self.beta.show_value(study.settings.joint_alpha)
         can_smooth = has_sample_size(study.data)
