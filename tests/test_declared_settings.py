@@ -80,7 +80,8 @@ def test_it_is_saved_and_opened(group, setting, tmp_path):
         part = replace(part, study=replace(part.study, **change))
     project.save(project.Project(study, text=part), tmp_path / "work.nbx")
     opened = project.load(tmp_path / "work.nbx")
-    assert (replace(opened.study, data=study.data), opened.text) == (study, part)
+    assert replace(opened.study, data=study.data) == study
+    assert replace(opened.text.study, corpus=part.study.corpus) == part.study
 
 
 @pytest.mark.parametrize(("group", "setting"), every(Settings, TextStudy, WordOptions, Training, place=Place.COMMANDS))

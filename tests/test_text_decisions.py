@@ -18,6 +18,7 @@ from nbexplorer import InputError, ReadingNotice, fit_text, load_sample
 from nbexplorer.cli import text as classify_command
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.text.corpus import Corpus, HeldOutFile
+from nbexplorer.core.text.settings import Training
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.io import project
 from nbexplorer.io.project import text as text_section
@@ -164,15 +165,12 @@ def test_bad_costs_are_refused(arguments, message):
         fit_text(TRAIN, **arguments)
 
 
-def test_only_a_run_with_no_stated_setting_gets_the_tuned_schedule(classify):
+def test_stating_a_default_changes_nothing(classify):
     def scores(flags=""):
         return classify(f"train.csv w1 --model linear {flags}")["predictions"][0]["scores"]
 
-    plain = scores("--learning-rate 8 --batch-size 32 --epochs 20 --bias-rate 1")
-    tuned = scores("--learning-rate 12 --batch-size 64 --epochs 50 --bias-rate 0.03")
-    assert scores("--epochs 20") == plain != tuned == scores()
-    assert scores("--strength 0.01") == scores("--strength 0.01 --epochs 20")
-    for expected, stated in ((tuned, {}), (plain, {"epochs": 20})):
+    assert scores(f"--epochs {Training.epochs}") == scores() != scores("--epochs 3")
+    for expected, stated in ((scores(), {}), (scores("--epochs 3"), {"epochs": 3})):
         assert fit_text(TRAIN, model="linear", **stated).predict("w1")["score(spam)"][0] == expected["spam"]
 
 

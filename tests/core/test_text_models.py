@@ -133,7 +133,10 @@ def test_the_objective_comes_within_two_percent_of_a_solver(loss, penalty, batch
 
 @pytest.mark.parametrize("penalty", ["none", "l1", "l2"])
 def test_shrinking_late_is_the_same_as_shrinking_every_weight_at_every_step(penalty):
-    data, training = dataset(random_corpus(5, 30), PLAIN), Training("logistic", penalty, 0.01, 1, 4, 3, 0, False)
+    data, training = (
+        dataset(random_corpus(5, 30), PLAIN),
+        Training("logistic", penalty, 0.01, 1, 4, 3, bias_rate=1, unit_length=False),
+    )
     descent, weights, bias = GradientDescent(data.x, data.y, 3, training), np.zeros((len(data.words), 3)), np.zeros(3)
     while not descent.ending:
         move = descent.step()

@@ -110,7 +110,9 @@ def test_a_linear_solution_subtracts_a_negative_weight():
 
 
 def test_a_steps_hinge_loss_follows_from_its_margin():
-    batch = cells(TrainingRun(random_corpus(4), PLAIN, Training(), Trial()).advance(4).step.batch)
+    batch = cells(
+        TrainingRun(random_corpus(4), PLAIN, Training(batch_size=32, bias_rate=1), Trial()).advance(4).step.batch
+    )
     assert batch["Loss"] == pytest.approx([max(0, 1 - margin) for margin in batch["Margin"]])
     assert min(batch["Margin"]) < 0 < max(batch["Margin"])
 

@@ -159,7 +159,7 @@ STUDY = replace(
     words=WordOptions(False, 2, 2, True),
     model="linear",
     alpha=Fraction(1, 3),
-    training=Training("logistic", "l1", 0.5, 2, 0, 7, 0.1, False, 9),
+    training=Training("logistic", "l1", 0.5, 2, 0, 7, 0.1, seed=9, bias_rate=1, unit_length=False),
     trial=Trial(3, 15, 4),
 )
 

@@ -25,7 +25,7 @@ class Controls(QObject):
     def __init__(self, parent: QWidget, store: Store[Any], group: str) -> None:
         super().__init__(parent)
         self._store, self._group = store, group
-        self._class = type(getattr(store.study, group))
+        self._class: type = type(getattr(store.study, group))
         self.made: dict[str, QWidget] = {}  # by the names of their settings
         self._show: dict[str, Callable[[Any], object]] = {}
         store.changed.connect(self._refresh)

@@ -14,7 +14,7 @@ from nbexplorer.io.project.records import DamageError, Record, as_json, check, o
 
 
 def declared_to_record(group: Any) -> Record:
-    return {each.key: as_json(getattr(group, name)) for name, each in declared(type(group)).items()}
+    return {each.key: as_json(getattr(group, name)) for name, each in declared(group.__class__).items()}
 
 
 def declared_from_record(record: Record, group: type) -> dict[str, Any]:
