@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from nbexplorer.api.text import TextFit, fit_text, read_corpus
     from nbexplorer.core.errors import InputError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Fit",
     "InputError",

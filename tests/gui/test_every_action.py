@@ -158,7 +158,11 @@ def check_export(path, saved):
     elif format_name == "PDF":
         assert re.fullmatch(rb"%PDF.*/Type /Page\b.*%%EOF\s*", saved.read_bytes(), re.S)
     elif format_name == "Excel":
-        rows = CalamineWorkbook.from_filelike(io.BytesIO(saved.read_bytes())).get_sheet_by_index(0).to_python()
+        rows = (
+            CalamineWorkbook.from_filelike(io.BytesIO(saved.read_bytes()))
+            .get_sheet_by_index(0, load_merged_cells=False)
+            .to_python()
+        )
         check_rows(rows)
         return rows
     else:

@@ -1,6 +1,7 @@
 import re
 import warnings
 from fractions import Fraction
+from importlib import import_module
 from itertools import product
 
 import pytest
@@ -61,7 +62,7 @@ def pgmpy_entries(path):
     readers = {".bif": "BIFReader", ".bifxml": "XMLBIFReader", ".xdsl": "XDSLReader", ".net": "NETReader"}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        model = getattr(pytest.importorskip("pgmpy.readwrite"), readers[path.suffix])(str(path)).get_model()
+        model = getattr(import_module("pgmpy.readwrite"), readers[path.suffix])(str(path)).get_model()
     found = {}
     for table in model.get_cpds():
         for cell in product(*map(range, table.cardinality)):

@@ -10,7 +10,7 @@ from nbexplorer.core.errors import InputError
 from nbexplorer.core.models import Settings, declarations
 from nbexplorer.core.models.declarations import declared
 from nbexplorer.core.schema import Schema
-from nbexplorer.io.project.records import DamageError, Record, as_json, check, optional
+from nbexplorer.io.project.records import DamageError, Record, as_json, check, optional, required
 
 
 def declared_to_record(group: Any) -> Record:
@@ -21,10 +21,10 @@ def declared_from_record(record: Record, group: type) -> dict[str, Any]:
     """Return the values by name. An absent one keeps its default, so a project from before it existed still opens."""
     values, annotations = {}, get_type_hints(group)
     for name, each in declared(group).items():
-        if (value := optional(record, each.key, annotations[name])) is not None:
-            values[name] = value
+        if each.key in record:
+            values[name] = required(record, each.key, annotations[name])
             try:
-                each.check(value)
+                each.check(values[name])
             except InputError:
                 raise DamageError(each.key) from None
     return values
