@@ -1,6 +1,6 @@
 """The "text" section of a project: the corpus and settings of the Text workspace."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from nbexplorer.core import labels
 from nbexplorer.core.text.corpus import Corpus, HeldOutFile
@@ -44,12 +44,13 @@ def to_record(part: TextPart) -> Record:
 def from_record(record: Record) -> TextPart:
     """The corpus and the settings check their own limits."""
     test = optional(record, "test", dict)
-    training = {**_TRAINING_IF_ABSENT, **required(record, "training", dict)}
+    training = required(record, "training", Training)
+    absent: Record = {name: value for name, value in _TRAINING_IF_ABSENT.items() if name not in record["training"]}
     study = TextStudy(
         _corpus_from(record),
         **declared_from_record(record, TextStudy),
         words=required(record, "words", WordOptions),
-        training=required({"training": training}, "training", Training),
+        training=replace(training, **absent),
         trial=required(record, "trial", Trial),
         features=required(record, "features", Features),
         message=required(record, "message", str),
