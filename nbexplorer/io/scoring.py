@@ -138,9 +138,10 @@ def _read_values(cells: Cells, variable: Variable, options: ReadOptions) -> tupl
         return np.array([*spelling.values(), ABSENT], dtype=CODE)[places]
 
     codes, doubtful = spellings.best_reading([reading(each) for each in spellings.of_values(variable)])
-    unknown = {cells.texts[at]: int(rows[at]) for at in np.flatnonzero((codes == ABSENT) & (rows > 0))}
+    unknown = {cells.texts[at]: int(rows[at]) for at in np.flatnonzero((codes == ABSENT) & (rows > 0)).tolist()}
     unseen = Counter({text: count for text, count in unknown.items() if text in not_blank})
-    return codes[cells.codes], unseen, {cells.texts[at]: variable.values[codes[at]] for at in np.flatnonzero(doubtful)}
+    taken_for = {cells.texts[at]: variable.values[codes[at]] for at in np.flatnonzero(doubtful).tolist()}
+    return codes[cells.codes], unseen, taken_for
 
 
 def _taken_as_before(what: str, doubtful: dict[str, str]) -> list[str]:

@@ -87,7 +87,7 @@ def test_the_chosen_alpha_is_the_best_of_those_tried():
     sparse = (
         pd.DataFrame(np.random.default_rng(2).integers(0, 9, (60, 8)).astype(str)).add("v").assign(c=list("pq") * 30)
     )
-    tried = fit(sparse).table("smoothing").sort_values(["accuracy", "log_loss"], ascending=[False, True])
+    tried = fit(sparse).table("smoothing").sort_values("log_loss")
     assert set(fit(sparse, alpha="auto").table("parameters")["pseudo_count"]) == {0, tried["alpha"].iloc[0]}
 
 

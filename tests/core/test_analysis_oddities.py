@@ -116,7 +116,7 @@ def test_an_interval_holds_its_answer_where_a_count_is_zero(key):
 
 
 def test_a_learning_curve_of_fractional_counts_chooses_only_where_it_can():
-    data = pd.DataFrame({"f": list("ppqq"), "c": list("abab"), "Count": [3.9, 2.9, 1.9, 4.9]})
+    data = pd.DataFrame({"f": list("ppqq"), "c": list("abab"), "Count": [4.9, 0.9, 0.9, 5.9]})
     curve = learning_curve(fit(data, alpha="auto", features="auto")._models)
     assert 0.5 < curve.accuracies["naive_bayes"][-1] <= 1
 

@@ -14,10 +14,13 @@ from nbexplorer.core.costs import Costs
 from nbexplorer.core.insight import validation
 from nbexplorer.core.insight.decisions import CostCurve, decided, total_cost
 from nbexplorer.core.insight.metrics import Predictions, log_posteriors
+from nbexplorer.core.models import Settings
 from nbexplorer.core.schema import Variable
+from nbexplorer.core.study import Study
 from nbexplorer.core.table import CountTable
 from nbexplorer.gui.workspace.exporting import TableExport
 from nbexplorer.io import project
+from tests.core.test_tuning import ALARMS, DEAR_MISSES
 from tests.gui.test_large_tables import endless
 from tests.gui.user import LEFT, named, shown
 from tests.tables import random_table
@@ -86,11 +89,12 @@ def exported(view, name):
 def test_features_are_ticked_by_mouse_and_by_key(user, view):
     turn_to(user, view, "Features")
     page = view.features
-    assert [row[1:] for row in shown(page.list)] == [["Sign", "0.192", "−10.00%"], ["Noise", "0.000", "0"]]
+    assert [row[1:] for row in shown(page.list)] == [["Sign", "0.192", "+0.119"], ["Noise", "0.000", "−0.0058"]]
+    assert "held-out log loss" in view.caption.text()
     click_cell(user, page.list, 0, 0)
     assert (study(user).settings.features, score(view, "Accuracy")) == (("Noise",), "0.7")
     assert user.counts.model.buttons["naive_bayes"].assumption.startswith("uses 1 of 2 features")
-    assert shown(page.list)[0][3] == "+10.00%"
+    assert shown(page.list)[0][3] == "−0.119"
     user.press("Down", "Space")
     assert study(user).settings.features == ()
     user.click(page.all)
@@ -108,17 +112,26 @@ def test_automatic_choices_show_their_steps_and_give_way_to_a_tick(user, view):
     assert not page.steps.isVisible()
     user.click(page.best_set)
     assert (study(user).settings.features, study(user).settings.tuned) == (("Sign",), {"features"})
-    assert shown(page.steps) == [["1", "Sign", "0.8"]]
-    assert "Each fold chooses its own features" in view.caption.text()
+    assert shown(page.steps) == [["1", "Sign", "0.4939"]]
+    assert "Each fold chooses its own features by log loss" in view.caption.text()
     assert len(exported(view, "Forward Selection")) == 1
     user.click(page.best_alpha)
     assert study(user).settings.tuned == {"features", "alpha"}
     assert "Each α is scored with all the features" in view.caption.text()
-    alphas, accuracies, losses = (column.cells for column in exported(view, "Choosing α").columns)
-    best = max(range(len(alphas)), key=lambda row: (accuracies[row], -losses[row]))
-    assert study(user).settings.alpha == alphas[best]
+    alphas, _, losses = (column.cells for column in exported(view, "Choosing α").columns)
+    assert study(user).settings.alpha == min(zip(losses, alphas, strict=True))[1]
     click_cell(user, page.list, 1, 0)
     assert (study(user).settings.features, study(user).settings.tuned) == (None, {"alpha"})
+
+
+def test_with_costs_the_choices_and_each_fold_go_by_them(user, view):
+    user.window.document.open(Study(ALARMS, Settings("Fire", costs=DEAR_MISSES)), "Alarms")
+    turn_to(user, view, "Features")
+    user.click(view.features.best_set)
+    assert study(user).settings.features == ("Wide",)
+    assert score(view, "Cost") == shown(view.features.steps)[0][-1] == "4,000"
+    assert "held-out cost" in view.caption.text()
+    assert "held-out cost" in view.features.best_alpha.toolTip()
 
 
 def test_costs_move_the_threshold_and_the_scores_follow(user, view):

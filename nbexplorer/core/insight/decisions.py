@@ -69,6 +69,15 @@ def cost_of(confusion: Array, classes: Sequence[str], costs: Costs) -> float:
     return float((confusion * np.column_stack([matrix, matrix.max(axis=1)])).sum())
 
 
+def case_costs(logs: Array, actual: Array, classes: Sequence[str], costs: Costs) -> Array:
+    """What the prediction for each case costs, as `cost_of` counts it."""
+    chosen, matrix = choices(logs, classes, costs).T, costs.matrix(classes)
+    ties = chosen.sum(axis=0, dtype=np.int32)
+    shared = np.einsum("ij,ij->j", matrix.T.take(actual, axis=1), chosen) / np.maximum(ties, 1)
+    shared[ties == 0] = matrix.max(axis=1)[actual[ties == 0]]
+    return np.asarray(shared)
+
+
 def cost_sheet(costs: Costs, classes: Sequence[str]) -> Sheet:
     limits.check(len(classes), limits.COST_CLASSES, "classes for a matrix of costs")
     columns = [
@@ -97,6 +106,11 @@ class CostCurve:
         log_odds = (_log(thresholds) - _log(1 - thresholds)).round(9)
         below, up_to = (np.searchsorted(self._levels, log_odds, side) for side in ("left", "right"))
         return np.asarray((self._costs[below] + self._costs[up_to]) / 2)
+
+    @property
+    def least(self) -> float:
+        """The cost at the cheapest threshold."""
+        return float(self._costs.min())
 
     @cached_property
     def best(self) -> float:

@@ -11,6 +11,7 @@ from nbexplorer.core.grouping import Grouping
 from nbexplorer.core.insight import decisions
 from nbexplorer.core.insight.caveats import caveats
 from nbexplorer.core.insight.contrasts import Estimate
+from nbexplorer.core.insight.features import how_they_were_chosen
 from nbexplorer.core.insight.findings import Findings, amount_text, names_text
 from nbexplorer.core.insight.groups import Groups, compare_groups
 from nbexplorer.core.insight.validation import learned_thresholds
@@ -151,15 +152,16 @@ def _performance(findings: Findings) -> Section:
 
 def _testing(findings: Findings) -> str:
     validation, settings = findings.validation, findings.models.settings
+    chosen = how_they_were_chosen(settings)
     if validation.folds == 1:
         cases = amount_text(findings.likeliest.weights.sum())
-        return f"The model was scored on {cases} held-out cases from a separate test file."
+        return f"{chosen} The model was scored on {cases} held-out cases from a separate test file.".strip()
     text = (
         f"The cases were split into {validation.folds} parts. Each was held out in turn, and predicted from the rest."
     )
     if settings.tuned or settings.cut_by_class or (settings.learn and findings.model.key == Network.key):
         text += " Whatever the program chose for the model, it chose again without the held-out part."
-    return text
+    return f"{chosen} {text}".strip()
 
 
 def _gain(findings: Findings) -> str:

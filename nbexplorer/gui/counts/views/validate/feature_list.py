@@ -34,8 +34,8 @@ class _Model(SheetModel):
             return f"{cell:.3f}"
         if index.column() == _CHANGE and isinstance(cell, float) and cell:
             if role == _Role.DisplayRole:
-                return f"{cell:+.2%}".replace("-", "−")
-            if role == _Role.ForegroundRole and cell > 0:
+                return (f"{cell:+,.0f}" if abs(cell) >= 100 else f"{cell:+.3g}").replace("-", "−")
+            if role == _Role.ForegroundRole and cell < 0:
                 return QColor(theme.colours().success)
         return super().data(index, role)
 
@@ -70,13 +70,15 @@ class FeatureList(SheetView):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
 
     def show_worth(self, worth: Sheet) -> None:
-        """`worth` is from `features.worth`."""
-        names, used, bits, changes = (column.cells for column in worth.columns)
+        """`worth` is from `features.worth`. Its last column is the change in what the choices go by."""
+        names, used, bits, *_, changes = (column.cells for column in worth.columns)
         columns = [
             Column("Use", [""] * len(worth)),
             Column("Feature", names),
             Column("Bits", [round(each, 3) for each in bits], Kind.NUMBER),
-            Column("If switched" if "no" in list(used) else "If dropped", changes, Kind.AMOUNT),
+            Column(
+                "If switched" if "no" in list(used) else "If dropped", [round(each, 4) for each in changes], Kind.AMOUNT
+            ),
         ]
         self.show_sheet(Sheet(worth.title, columns))
 

@@ -29,15 +29,10 @@ class FeaturesPage(Page):
         super().__init__()
         self._document = document
         self._worth: Sheet | None = None
+        self._steps: Sheet | None = None
         self._tuned = "features"  # the choice whose steps are shown
-        self.best_set = widgets.button(
-            "Find the best set",
-            partial(self._choose, "features"),
-            tip="Add whichever feature helps most, for as long as held-out accuracy rises.",
-        )
-        self.best_alpha = widgets.button(
-            "Choose α", partial(self._choose, "alpha"), tip="Use the smoothing with the best held-out accuracy."
-        )
+        self.best_set = widgets.button("Find the best set", partial(self._choose, "features"))
+        self.best_alpha = widgets.button("Choose α", partial(self._choose, "alpha"))
         self.all = widgets.button("All", self._use_all, "link", "Use every feature.")
         self.none = widgets.button("None", partial(self._use, "use no feature", ()), "link", "Start from no feature.")
         self._count = widgets.label(role="muted")
@@ -65,6 +60,10 @@ class FeaturesPage(Page):
     def _follow(self) -> None:
         study, used = self._document.study, self._used
         self.list.tick(used)
+        score = f"held-out {features.criterion(study.settings)}"
+        tip = f"Add whichever feature helps most, while {score} falls. {features.on_close_costs(study.settings)}"
+        self.best_set.setToolTip(widgets.tooltip(tip.strip()))
+        self.best_alpha.setToolTip(widgets.tooltip(f"Use the smoothing with the least {score}."))
         self._count.setText(f"{len(used):,} of {len(study.schema.names) - 1:,}")
         self.all.setEnabled(study.settings.features is not None)
         self.none.setEnabled(bool(used))
@@ -137,10 +136,12 @@ class FeaturesPage(Page):
         return partial(features.selection, study.models)
 
     def _draw_steps(self, sheet: Sheet) -> None:
-        self.steps.show_sheet(sheet)
+        self._steps = sheet
+        self.steps.show_sheet(features.in_brief(sheet))
         self._offer()
 
     def _no_steps(self, reason: str) -> None:
+        self._steps = None
         self.steps.show_message(reason)
         self._offer()
 
@@ -155,9 +156,9 @@ class FeaturesPage(Page):
         settings, exports = self._document.study.settings, []
         if self._worth:
             exports.append(TableExport.of("Features", self._worth))
-        if settings.tuned and self.steps.sheet:
-            exports.append(TableExport.of(_STEPS[self._tuned], self.steps.sheet))
-        caption = features.CAPTION
+        if settings.tuned and self._steps:
+            exports.append(TableExport.of(_STEPS[self._tuned], self._steps))
+        caption = features.caption(settings)
         if self._tuned == "alpha" and settings.tuned >= {"features", "alpha"}:
             caption += " Each α is scored with all the features."
         self.offer(caption, *exports)

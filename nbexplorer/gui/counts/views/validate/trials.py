@@ -41,7 +41,7 @@ class Trials:
     """Its methods are called on the worker."""
 
     def __init__(self) -> None:
-        self._last: tuple[Trial, Validation] | None = None  # in folds, before any costs
+        self._last: tuple[Trial, Validation] | None = None  # in folds
         self._read = lru_cache(maxsize=1)(_read)
         self._outcomes: dict[Trial, Outcome] = {}  # each of one model, the oldest first
 
@@ -50,10 +50,11 @@ class Trials:
         if trial.file:
             self._last = None
             return self._afresh(trial)
-        without_costs = replace(trial, settings=replace(trial.settings, costs=None))
-        if not self._last or self._last[0] != without_costs:
+        # Costs change only the decisions, unless each fold chooses its features or α by them.
+        learning = trial if trial.settings.tuned else replace(trial, settings=replace(trial.settings, costs=None))
+        if not self._last or self._last[0] != learning:
             self._last = None  # there may not be memory for two
-            self._last = without_costs, validation.cross_validate(without_costs.models)
+            self._last = learning, validation.cross_validate(learning.models)
         found = self._last[1].deciding(trial.settings.costs)
         self._remember(trial, found)
         return found, []

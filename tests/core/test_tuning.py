@@ -1,0 +1,117 @@
+"""What the automatic choices of features and α go by."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics
+from sklearn.naive_bayes import CategoricalNB
+
+from nbexplorer.core.costs import Costs
+from nbexplorer.core.insight import features, tuning
+from nbexplorer.core.insight.report import report
+from nbexplorer.core.insight.validation import cross_validate, validate_on
+from nbexplorer.core.models import Settings, fit
+from nbexplorer.core.stated import FitOptions, fit_with_options
+from nbexplorer.core.study import Study
+from nbexplorer.io import project
+from tests.core import test_measurements
+from tests.tables import random_table, table_of
+
+# Wide goes off at every fire, and often for nothing. Sharp has the better log loss, but misses a tenth of the fires.
+ALARMS = table_of(
+    ["Sharp", "Wide", "Fire"], [("yyy", 1_800), ("nyy", 200), ("yyn", 2_000), ("nyn", 2_000), ("nnn", 16_000)]
+)
+DEAR_MISSES = Costs.of_one_class("y", "yn", 15, 1)
+
+
+def chosen(table, what="features", **settings):
+    return features.chosen(fit(table, Settings(**settings)), what)
+
+
+def column(sheet, key):
+    return list(next(each for each in sheet.columns if each.key == key).cells)
+
+
+def rare_class(rows, seed):
+    """Each of five features says a little about a class of 5%, but none makes it the more probable."""
+    random = np.random.default_rng(seed)
+    label = random.random(rows) < 0.05
+    columns = {f"f{at}": random.random(rows) < np.where(label, 0.6, 0.35) for at in range(5)}
+    return pd.DataFrame({name: np.where(own, "y", "n") for name, own in {**columns, "c": label}.items()})
+
+
+def test_a_rare_class_is_not_given_up_for_accuracy():
+    data, test = rare_class(3_000, 0), rare_class(3_000, 1)
+    every, auto = (
+        metrics.roc_auc_score(test["c"], test_measurements.fit(data, features=each).score(test)["naive_bayes:y"])
+        for each in (None, "auto")
+    )
+    assert auto > every - 0.01
+
+
+@pytest.mark.parametrize(
+    "costs", [DEAR_MISSES, replace(DEAR_MISSES, threshold=0.07), replace(DEAR_MISSES, is_threshold_learned=True)]
+)
+def test_with_costs_the_cheaper_set_is_chosen_in_each_fold(costs):
+    settings = chosen(ALARMS, costs=costs)
+    assert "Wide" in settings.features
+    assert column(cross_validate(fit(ALARMS, settings)).sheet(), "cost")[-1] == 4_000
+
+
+def test_the_set_with_the_best_log_loss_gives_way_to_one_that_is_clearly_cheaper():
+    assert chosen(ALARMS).features == ("Sharp",)
+    assert chosen(ALARMS, costs=DEAR_MISSES).features == ("Wide",)
+
+
+def test_a_positive_class_alone_is_no_costs():
+    for costs in (Costs("y"), Costs.of_one_class("y", "yn", 1, 1)):
+        assert features.criterion(Settings(costs=costs)) == "log loss"
+        assert chosen(ALARMS, costs=costs).features == chosen(ALARMS).features
+
+
+def test_the_chosen_alpha_is_the_cheapest():
+    table, costs = random_table(8, 150, values=9), Costs.of_one_class("p", "pq", 6, 1)
+    tried = features.smoothing(fit(table, Settings(costs=costs)))
+    cheapest = min(zip(*(column(tried, key) for key in ("cost", "log_loss", "alpha")), strict=True))[-1]
+    assert chosen(table, "alpha", costs=costs).alpha == cheapest != chosen(table, "alpha").alpha
+
+
+def test_a_zero_count_does_not_hide_the_best_feature():
+    rows = [("aay", 20), ("bay", 20), ("abn", 20), ("bbn", 20), ("acy", 1), ("aan", 1)]
+    assert chosen(table_of(["Noise", "Sign", "C"], rows)).features == ("Sign",)
+
+
+def test_the_scores_are_scikit_learns():
+    learned, tested = random_table(4, 300), random_table(4, 200, seed=1)
+    settings = Settings(alpha=Fraction(1), costs=Costs.of_one_class("q", "pq", 3, 1))
+    peer = CategoricalNB().fit(np.transpose(learned.columns[:2]), learned.columns[-1], learned.weights)
+    p, actual = peer.predict_proba(np.transpose(tested.columns[:2]))[:, 1], tested.columns[-1]
+    score = tuning.Terms.of(learned, tested, settings).score([0, 1])
+    assert score.log_loss == pytest.approx(metrics.log_loss(actual, p, sample_weight=tested.weights))
+    assert score.cost == pytest.approx(np.average(np.where(actual, 3 * (p < 0.25), p > 0.25), weights=tested.weights))
+
+
+def test_ties_and_undefined_cases_cost_what_they_do_in_validation():
+    values = [tuple("abcd"), tuple("pqr")]
+    learned = table_of("XC", [("ap", 2), ("bq", 1), ("br", 1), ("cr", 1)], values)
+    tested = table_of("XC", [("aq", 1), ("bp", 2), ("bq", 3), ("dp", 5)], values)
+    settings = Settings(costs=Costs("p", (("p", "q", 7.0), ("p", "r", 2.0))))
+    expected = column(validate_on(fit(learned, settings), tested).sheet(), "cost")[-1]
+    assert 11 * tuning.Terms.of(learned, tested, settings).score([0]).cost == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("costs", "criterion"), [(None, "log loss"), (DEAR_MISSES, "cost")])
+def test_the_notices_and_the_report_name_the_criterion(costs, criterion):
+    models, notices = fit_with_options(ALARMS, Settings(costs=costs), FitOptions({"alpha": "auto", "features": "auto"}))
+    assert [f"by held-out {criterion}." in notice for notice in notices] == [True, True]
+    assert f"features and α by {criterion}." in repr(report(models, "naive_bayes", None, None, None))
+
+
+def test_a_project_keeps_what_was_chosen(tmp_path):
+    settings = Settings("Fire", Fraction(5), features=("Sharp",), tuned=frozenset({"features", "alpha"}))
+    project.save(project.Project(Study(ALARMS, settings)), tmp_path / "work.nbx")
+    study = project.load(tmp_path / "work.nbx").study
+    assert study.models.settings == fit_with_options(study.data, study.settings, FitOptions())[0].settings == settings
