@@ -191,3 +191,12 @@ def test_a_project_keeps_costs_interval_and_test_documents(classify, tmp_path):
     older = {key: value for key, value in record.items() if key not in ("costs", "interval", "test")}
     opened = text_section.from_record(older).study
     assert (opened.costs, opened.interval, opened.test) == (None, None, None)
+
+
+def test_the_test_file_and_the_costs_follow_retyped_labels():
+    corpus = Corpus(("ham", "spam"), ("hello there", "win cash"))
+    study = TextStudy(corpus, costs=Costs.of_one_class("spam", corpus.classes, 5, 1), test=HeldOutFile("t", corpus))
+    for row, label in [(0, "x"), (1, "ham"), (0, "spam")]:
+        study = study.with_corpus(study.corpus.with_cells({(row, 0): label}))
+    assert study.test.corpus.labels == ("spam", "ham")
+    assert (study.costs.positive, study.costs.miss_and_false_alarm(corpus.classes)) == ("ham", (5, 1))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Self
 
-from nbexplorer.core import limits
+from nbexplorer.core import limits, spellings
 from nbexplorer.core.costs import Costs
 from nbexplorer.core.models import declarations
 from nbexplorer.core.models.declarations import OneOf, Place, PseudoCount, setting
@@ -70,6 +70,16 @@ class TextStudy:
     def with_question_of(self, other: Self) -> Self:
         """Asking what the other asks, and of the same model. A change to anything else is an edit."""
         return replace(self.with_query_of(other), model=other.model)
+
+    def with_corpus(self, corpus: Corpus) -> "TextStudy":
+        """With an edited corpus. A label that was typed over everywhere is renamed in the test file and the costs."""
+        study = replace(self, corpus=corpus)
+        if corpus.texts != self.corpus.texts or not (new := spellings.retyped(self.corpus.labels, corpus.labels)):
+            return study
+        if test := self.test:
+            relabelled = Corpus(tuple(new.get(label, label) for label in test.corpus.labels), test.corpus.texts)
+            study = replace(study, test=replace(test, corpus=relabelled))
+        return replace(study, costs=self.costs and self.costs.renamed(new))
 
     def learner(self, key: str) -> Learner:
         return self.training if key == LINEAR else BayesSettings(key, self.alpha)

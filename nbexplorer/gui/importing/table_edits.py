@@ -153,7 +153,9 @@ def _with_values_edited(data: Data, column: int, as_read: Variable, as_edited: V
         values = as_edited.values  # in the user's order
     if not renamed and values == variable.values:
         return data
-    edited = replace(variable, values=values, former_values=tuple(renamed.items()))
+    edited = replace(
+        variable, values=values, former_values=tuple(renamed.items()), earlier_values=as_edited.earlier_values
+    )
     if not isinstance(data, CountTable):
         return data.with_variable(column, edited) if len(edited) == len(variable) else data
     new_codes = np.array([*(edited.codes[name] for name in new_names), ABSENT])  # ABSENT is −1, the last place

@@ -1,7 +1,6 @@
 """The corpus as a spreadsheet: typing, keys and the clipboard."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -115,7 +114,7 @@ class CorpusGrid(Spreadsheet):
     def change(self, action: str, edit: Callable[[Corpus], Corpus]) -> None:
         study = self._store.study
         try:
-            self._store.apply(action, replace(study, corpus=edit(study.corpus)))
+            self._store.apply(action, study.with_corpus(edit(study.corpus)))
         except InputError as error:
             self.refuse(str(error))
 
