@@ -13,8 +13,8 @@ from nbexplorer.gui.app import application
 from nbexplorer.gui.app.window import Window
 from nbexplorer.gui.importing.dialog import ImportDialog
 from nbexplorer.io.project import Origin
-from nbexplorer.io.reading import Pasted, ReadOptions
 from nbexplorer.io.samples import samples
+from nbexplorer.io.tables import Pasted, ReadOptions
 
 IMAGES = Path(__file__).with_name("images")
 SURVEY = "Bicycle survey\n\nId;Age;Commute;Cycles\n" + "".join(

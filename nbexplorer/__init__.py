@@ -6,12 +6,11 @@ The names in `__all__` are the public API, described in docs/api.md. Every submo
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from nbexplorer.api.arguments import ReadingNotice
     from nbexplorer.api.counts import Fit, fit
-    from nbexplorer.api.inputs import ReadingNotice
-    from nbexplorer.api.reading import read_counts
-    from nbexplorer.api.samples import load_sample
+    from nbexplorer.api.reading import load_sample, read_counts
     from nbexplorer.api.text import TextFit, fit_text, read_corpus
-    from nbexplorer.core.errors import InputError
+    from nbexplorer.core.basics.errors import InputError
 
 __version__ = "0.2.0"
 __all__ = [
@@ -31,10 +30,10 @@ def __getattr__(name: str) -> object:
     """Load the API on first use. It needs pandas, which the window and the command line start sooner without."""
     if name not in __all__:
         raise AttributeError(f"module 'nbexplorer' has no attribute {name!r}")
-    from nbexplorer.api import counts, inputs, reading, samples, text
-    from nbexplorer.core import errors
+    from nbexplorer.api import arguments, counts, reading, text
+    from nbexplorer.core.basics import errors
 
-    home = next(module for module in (errors, inputs, counts, reading, samples, text) if hasattr(module, name))
+    home = next(module for module in (errors, arguments, counts, reading, text) if hasattr(module, name))
     return getattr(home, name)
 
 

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from nbexplorer import cli
-from nbexplorer.io.reading.sources import readstat_process
+from nbexplorer.io.cells import readstat_process
 
 if sys.argv[1:2] == [readstat_process.BUNDLE_FLAG]:
     readstat_process.main(*sys.argv[2:])

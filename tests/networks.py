@@ -5,8 +5,8 @@ import math
 import random
 from fractions import Fraction
 
-from nbexplorer.core.given import GivenNetwork
-from nbexplorer.core.schema import Variable
+from nbexplorer.core.data.given import GivenNetwork
+from nbexplorer.core.data.schema import Variable
 
 
 def network_of(**nodes):

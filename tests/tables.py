@@ -7,11 +7,11 @@ from fractions import Fraction
 import numpy as np
 from hypothesis import strategies as st
 
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.table import CountTable, to_units
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.query.answers import answers
 from nbexplorer.core.query.parser import parse
-from nbexplorer.core.schema import Variable
-from nbexplorer.core.table import CountTable, to_units
 from nbexplorer.io.samples import samples
 from tests import reference
 

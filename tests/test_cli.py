@@ -116,7 +116,11 @@ def test_a_plain_query_loads_only_what_it_needs():
     script = f"import sys, nbexplorer.cli; {query}; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True, timeout=120).split())
     assert "nbexplorer.core.models" in loaded
-    assert not loaded & {"pandas", "scipy", *(f"nbexplorer.core.{name}" for name in ("insight", "practice", "text"))}
+    assert not loaded & {
+        "pandas",
+        "scipy",
+        *(f"nbexplorer.core.{name}" for name in ("analysis", "validation", "practice", "text")),
+    }
 
 
 def test_scoring_remembers_renames_and_merges(run, tmp_path):

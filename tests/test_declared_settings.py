@@ -12,9 +12,8 @@ from nbexplorer.api import text as text_api
 from nbexplorer.cli import counts as counts_command
 from nbexplorer.cli import model_flags
 from nbexplorer.cli import text as text_command
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.insight.runs import description
 from nbexplorer.core.models import Settings, declarations
+from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.models.declarations import (
     Arcs,
     Bounded,
@@ -30,6 +29,7 @@ from nbexplorer.core.text.settings import Features, Training, Trial, WordOptions
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.io import project
 from nbexplorer.io.samples import first_text, samples
+from nbexplorer.present.runs import description
 
 pytestmark = pytest.mark.filterwarnings("ignore::nbexplorer.ReadingNotice")
 FRUIT = replace(samples()["fruit"].study, settings=Settings(samples()["fruit"].class_variable))

@@ -9,10 +9,10 @@ import pytest
 
 import nbexplorer
 from nbexplorer.cli import main
-from nbexplorer.core.assignment_plan import AssignmentPlan
-from nbexplorer.core.held_out import HeldOutFile
 from nbexplorer.core.models import Settings
+from nbexplorer.core.study.assignment_plan import AssignmentPlan
 from nbexplorer.core.text.settings import Trial, WordOptions
+from nbexplorer.core.validation.held_out_file import HeldOutFile
 from nbexplorer.io import project
 from nbexplorer.io.samples import first_text, samples
 from tests.paper import pages_of

@@ -16,8 +16,8 @@ from statsmodels.stats.proportion import proportion_confint
 
 from nbexplorer import InputError, ReadingNotice, fit_text, load_sample
 from nbexplorer.cli import text as classify_command
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.text.corpus import Corpus, HeldOutFile
+from nbexplorer.core.models.cost_matrix import Costs
+from nbexplorer.core.text.corpus import Corpus, HeldOutCorpus
 from nbexplorer.core.text.settings import Training
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.io import project
@@ -181,7 +181,7 @@ def test_a_test_file_needs_a_known_label():
 
 def test_a_project_keeps_costs_interval_and_test_documents(classify, tmp_path):
     costs = replace(Costs.of_one_class("spam", ("ham", "spam"), 5, 1), threshold=0.3)
-    study = TextStudy(corpus_of(TRAIN), costs=costs, interval=0.9, test=HeldOutFile("new.csv", corpus_of(TEST)))
+    study = TextStudy(corpus_of(TRAIN), costs=costs, interval=0.9, test=HeldOutCorpus("new.csv", corpus_of(TEST)))
     counts = next(iter(samples().values())).study
     project.save(project.Project(counts, "Saved", text=text_section.TextPart(study)), tmp_path / "saved.nbx")
     stated = "train.csv --test test.csv --positive spam --costs 5,1 --threshold 0.3 --interval 0.9"
@@ -195,7 +195,7 @@ def test_a_project_keeps_costs_interval_and_test_documents(classify, tmp_path):
 
 def test_the_test_file_and_the_costs_follow_retyped_labels():
     corpus = Corpus(("ham", "spam"), ("hello there", "win cash"))
-    study = TextStudy(corpus, costs=Costs.of_one_class("spam", corpus.classes, 5, 1), test=HeldOutFile("t", corpus))
+    study = TextStudy(corpus, costs=Costs.of_one_class("spam", corpus.classes, 5, 1), test=HeldOutCorpus("t", corpus))
     for row, label in [(0, "x"), (1, "ham"), (0, "spam")]:
         study = study.with_corpus(study.corpus.with_cells({(row, 0): label}))
     assert study.test.corpus.labels == ("spam", "ham")

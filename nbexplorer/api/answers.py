@@ -1,16 +1,21 @@
-"""The answers to a query, as a DataFrame."""
+"""Answers as a DataFrame, and feedback on a student's answer as a dict."""
 
+from decimal import Decimal
 from fractions import Fraction
+from numbers import Real
 from typing import Any
 
 import pandas as pd
 
-from nbexplorer.core import labels
+from nbexplorer.api.arguments import wrong_type
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import probability_text
+from nbexplorer.core.basics.numbers import log10
 from nbexplorer.core.models import Models
-from nbexplorer.core.numbers import log10
-from nbexplorer.core.present.formats import probability_text
+from nbexplorer.core.practice.exercise import Exercise
 from nbexplorer.core.query import answers, intervals
 from nbexplorer.core.query.syntax import Query
+from nbexplorer.io.export.practice import feedback_record
 
 _MOST_PRINTED_BITS = 14_000  # just under Python's limit of 4,300 digits
 
@@ -56,3 +61,10 @@ class _LongFraction(Fraction):
 def _numbers(p: Fraction) -> tuple[float, float, Fraction]:
     is_long = p.denominator.bit_length() > _MOST_PRINTED_BITS
     return float(p), log10(p), _LongFraction(p) if is_long else p
+
+
+def checked(exercise: Exercise, answer: object) -> dict[str, Any]:
+    """The feedback on an answer, as `nbexplorer check --json` prints it."""
+    if isinstance(answer, bool) or not isinstance(answer, str | Real | Decimal):
+        raise wrong_type("answer", answer, 'a number, or text such as "80%"')
+    return feedback_record(exercise.check(str(answer)))

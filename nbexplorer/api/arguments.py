@@ -1,13 +1,17 @@
-"""Checks on what a program passes to the public functions."""
+"""What the public functions take, how that is checked, and how they warn."""
 
 import os
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Mapping
 from numbers import Real
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
+import pandas as pd
 
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
 
 
 class ArgumentTypeError(InputError, TypeError):
@@ -57,3 +61,43 @@ def has_header(value: object) -> bool:
         advice = "If the header is not the first row, give the number of lines above it as `skip`."
         raise ArgumentTypeError(f"`header` must be True, False or 0, not {value}. {advice}")
     return True
+
+
+T = TypeVar("T")
+Data = pd.DataFrame | str | os.PathLike[str]
+_FRAMES: tuple[type, ...] = (pd.DataFrame, pd.Series)
+
+
+class ReadingNotice(UserWarning):
+    """Something was guessed or changed while a table or a corpus was read."""
+
+
+def source_of(data: Data) -> pd.DataFrame | Path:
+    if isinstance(data, str | os.PathLike):
+        return Path(data)
+    if not isinstance(data, _FRAMES):  # the result of `value_counts` is a count table too
+        raise wrong_type("data", data, "a DataFrame or a path")
+    return data
+
+
+def name_of(name: object) -> str | None:
+    """A column's name as text, since a DataFrame's may be a number."""
+    return None if name is None else str(name)
+
+
+def choose(name: str, choices: Mapping[str, T], what: str) -> T:
+    labels.check_choice(what, name, choices)
+    return choices[name]
+
+
+def warn(notices: Iterable[str], depth: int) -> None:
+    """Warn of each notice at the user's own line, which is `depth` calls above the caller."""
+    for notice in notices:
+        warnings.warn(notice, ReadingNotice, stacklevel=depth + 2)
+
+
+def beside(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
+    """The user's columns and index as they are, then our columns. Programs rely on our names, so theirs give way."""
+    names = labels.distinct([*ours, *map(str, theirs.columns)])[ours.shape[1] :]
+    renamed = {name: new for name, new in zip(theirs.columns, names, strict=True) if name in ours}
+    return pd.concat([theirs.rename(columns=renamed), ours.set_axis(theirs.index)], axis=1)

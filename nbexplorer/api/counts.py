@@ -10,9 +10,20 @@ from typing import Any
 
 import pandas as pd
 
-from nbexplorer.api.answers import answers_frame
-from nbexplorer.api.arguments import optional_string, path_of, true_or_false, wrong_type
-from nbexplorer.api.assignments import (
+from nbexplorer.api.answers import answers_frame, checked
+from nbexplorer.api.arguments import (
+    Data,
+    beside,
+    choose,
+    name_of,
+    optional_string,
+    path_of,
+    source_of,
+    true_or_false,
+    warn,
+    wrong_type,
+)
+from nbexplorer.api.papers import (
     check_report_path,
     count_or_roster,
     drawn,
@@ -21,37 +32,36 @@ from nbexplorer.api.assignments import (
     save_assignment,
     save_report,
 )
-from nbexplorer.api.inputs import Data, beside, choose, name_of, source_of, warn
-from nbexplorer.api.practice import checked
 from nbexplorer.api.reading import counts_frame
 from nbexplorer.api.settings import CostMatrix, Keywords
-from nbexplorer.core import labels, limits, models
-from nbexplorer.core.errors import InputError
+from nbexplorer.core import models
+from nbexplorer.core.analysis.grouping import grouping_named, optional_grouping
+from nbexplorer.core.analysis.groups import compare_groups
+from nbexplorer.core.analysis.simulation import draw_sample
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
+from nbexplorer.core.data.schema import Schema
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.explain.notation import NOTATIONS
 from nbexplorer.core.explain.solve import solve
-from nbexplorer.core.insight import validation
-from nbexplorer.core.insight.groups import compare_groups
-from nbexplorer.core.insight.simulation import draw_sample
 from nbexplorer.core.models.declarations import Auto, with_stated
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.registry import network_of
 from nbexplorer.core.practice.exercise import count_exercise
-from nbexplorer.core.present.sheet import Sheet, value_columns
 from nbexplorer.core.query import answers, intervals
-from nbexplorer.core.query.groupings import grouping_named, optional_grouping
 from nbexplorer.core.query.names import value_named
 from nbexplorer.core.query.parser import parse, parse_events
 from nbexplorer.core.query.syntax import Condition, Events, Query
-from nbexplorer.core.schema import Schema
-from nbexplorer.core.stated import fit_with_options
-from nbexplorer.core.table import CountTable
-from nbexplorer.core.uncertainty import USUAL_LEVEL
+from nbexplorer.core.study.options import fit_with_options
+from nbexplorer.core.validation import cross_validation
 from nbexplorer.io import export, loading, networks, scoring
 from nbexplorer.io.assignments.contents import Assignment
 from nbexplorer.io.assignments.outputs import outputs_by_path
 from nbexplorer.io.export import catalog, solutions
 from nbexplorer.io.export.practice import worksheet_record
-from nbexplorer.io.reading import Notice, ReadOptions
+from nbexplorer.io.tables import Notice, ReadOptions
+from nbexplorer.present.sheet import Sheet, value_columns
 
 Evidence = str | Mapping[str, object]
 Queries = str | Sequence[str]
@@ -251,7 +261,7 @@ class Fit:
         settings = with_stated(self._models.settings, stated)
         if interval is not None:
             intervals.check_level(interval)
-        found = validation.cross_validate(self._models.with_settings(settings))
+        found = cross_validation.cross_validate(self._models.with_settings(settings))
         return export.to_frame(found.sheet(interval)).set_index("model")
 
     def sample(self, size: int, *, model: str | None = None, given: Evidence = "", seed: int = 0) -> pd.DataFrame:

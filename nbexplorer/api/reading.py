@@ -1,4 +1,4 @@
-"""The public function that reads a count table."""
+"""The public functions that give a count table: from a file, a DataFrame or a sample."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -7,15 +7,27 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from nbexplorer.api.arguments import has_header, names_in, optional_string, true_or_false, wrong_type
-from nbexplorer.api.inputs import Data, name_of, source_of, warn
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.table import CountTable
+from nbexplorer.api.arguments import (
+    Data,
+    has_header,
+    name_of,
+    names_in,
+    optional_string,
+    source_of,
+    true_or_false,
+    warn,
+    wrong_type,
+)
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models.data import marginal
 from nbexplorer.io import export, project
-from nbexplorer.io.cells import join_list
-from nbexplorer.io.reading import ColumnRole, ReadOptions, read
-from nbexplorer.io.reading.dialect import separator_named
-from nbexplorer.io.reading.sources.frames import as_written, elements
+from nbexplorer.io.cells.dialect import separator_named
+from nbexplorer.io.cells.escaping import join_list
+from nbexplorer.io.cells.frames import as_written, elements
+from nbexplorer.io.samples import samples, text_samples
+from nbexplorer.io.tables import ColumnRole, ReadOptions, read
 
 Names = str | Sequence[str]
 
@@ -131,3 +143,15 @@ def _number_of_bins(number: Any) -> int:
     except (TypeError, ValueError, OverflowError):
         pass
     raise InputError(f"A number of bins must be whole, not {number!r}. Edges go in a list, as in [18, 65].")
+
+
+def load_sample(name: str) -> pd.DataFrame:
+    """A count table (spam, tennis, titanic, berkeley, hair_eye, die, coins, xor, fruit) or a corpus
+    (subject_lines, five_notes), as `read_counts` or `read_corpus` would return it. A network (screening, alarm,
+    sprinkler, monty_hall) comes as its joint distribution: a count table whose counts are probabilities.
+    """
+    labels.check_choice("sample", name, [*samples(), *text_samples()])
+    if name in text_samples():
+        return export.to_frame(text_samples()[name].study.corpus.sheet())
+    data = samples()[name].study.data
+    return counts_frame(marginal(data, range(len(data.variables))))

@@ -7,10 +7,11 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from nbexplorer.api.arguments import ArgumentTypeError, names_in, true_or_false, wrong_type
-from nbexplorer.api.inputs import name_of
-from nbexplorer.core import graph, labels
-from nbexplorer.core.errors import InputError
+from nbexplorer.api.arguments import ArgumentTypeError, name_of, names_in, true_or_false, wrong_type
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.numbers import parse_count
+from nbexplorer.core.data import graph
 from nbexplorer.core.models.declarations import (
     AUTO,
     Arcs,
@@ -24,8 +25,7 @@ from nbexplorer.core.models.declarations import (
     Variables,
     declared,
 )
-from nbexplorer.core.numbers import parse_count
-from nbexplorer.core.stated import FitOptions, LabelledCosts
+from nbexplorer.core.study.options import FitOptions, LabelledCosts
 
 F = TypeVar("F", bound=Callable[..., object])
 CostMatrix = Sequence[float] | Sequence[Sequence[float]] | pd.DataFrame

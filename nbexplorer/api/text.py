@@ -11,15 +11,23 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from nbexplorer.api.arguments import has_header, optional_string, true_or_false, wrong_type
-from nbexplorer.api.inputs import Data, beside, choose, name_of, warn
-from nbexplorer.api.practice import checked
+from nbexplorer.api.answers import checked
+from nbexplorer.api.arguments import (
+    Data,
+    beside,
+    choose,
+    has_header,
+    name_of,
+    optional_string,
+    true_or_false,
+    warn,
+    wrong_type,
+)
 from nbexplorer.api.settings import CostMatrix, Keywords
-from nbexplorer.core import labels
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models.declarations import Auto
 from nbexplorer.core.practice.exercise import text_exercise
-from nbexplorer.core.present.sheet import Sheet
 from nbexplorer.core.text import deciding, held_out, validation
 from nbexplorer.core.text.settings import Training, Trial, WordOptions
 from nbexplorer.core.text.solution import solve
@@ -27,10 +35,11 @@ from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.verdicts import judge, verdicts_sheet
 from nbexplorer.core.text.vocabulary import parameters_sheet
 from nbexplorer.io import export, project
+from nbexplorer.io.cells.dialect import separator_named
+from nbexplorer.io.corpora import reader, scoring
+from nbexplorer.io.corpora.options import CorpusOptions, CorpusReading
 from nbexplorer.io.export import solutions
-from nbexplorer.io.reading.dialect import separator_named
-from nbexplorer.io.text import reader, scoring
-from nbexplorer.io.text.options import CorpusOptions, CorpusReading
+from nbexplorer.present.sheet import Sheet
 
 Documents: TypeAlias = "Data | pd.Series[Any]"
 _KEYWORDS = Keywords(TextStudy, WordOptions, Training)

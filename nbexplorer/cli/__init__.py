@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 from nbexplorer import __version__
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
 
 # Each command's module and function. Only the module that is needed gets loaded.
 _COMMANDS = {

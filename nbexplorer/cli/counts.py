@@ -6,15 +6,15 @@ from pathlib import Path
 
 from nbexplorer.cli import flags, model_flags
 from nbexplorer.cli.output import notify
-from nbexplorer.core.errors import InputError, QueryError
+from nbexplorer.core.basics.errors import InputError, QueryError
+from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.models import Models, Settings
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.query.syntax import Query
-from nbexplorer.core.schema import Schema
-from nbexplorer.core.stated import fit_with_options
+from nbexplorer.core.study.options import fit_with_options
 from nbexplorer.io import loading, networks
-from nbexplorer.io.project_name import is_project
-from nbexplorer.io.reading import ReadOptions
+from nbexplorer.io.files import is_project
+from nbexplorer.io.tables import ReadOptions
 
 
 def table_parser(command: str, description: str) -> argparse.ArgumentParser:

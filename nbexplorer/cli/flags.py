@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
-from nbexplorer.io.cells import split_list
-from nbexplorer.io.reading import ColumnRole, ReadOptions
-from nbexplorer.io.reading.dialect import separator_named
+from nbexplorer.io.cells.dialect import separator_named
+from nbexplorer.io.cells.escaping import split_list
+from nbexplorer.io.tables import ColumnRole, ReadOptions
 
 
 def parser_for(command: str, description: str) -> argparse.ArgumentParser:

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any
 
-from nbexplorer.core import graph
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.numbers import parse_count
+from nbexplorer.core.data import graph
 from nbexplorer.core.models import Settings
 from nbexplorer.core.models.declarations import (
     AUTO,
@@ -22,9 +23,8 @@ from nbexplorer.core.models.declarations import (
     Variables,
     declared,
 )
-from nbexplorer.core.numbers import parse_count
-from nbexplorer.core.stated import FitOptions
-from nbexplorer.io.cells import split_list
+from nbexplorer.core.study.options import FitOptions
+from nbexplorer.io.cells.escaping import split_list
 
 _OF_A_NETWORK = ("arcs", "learn")
 

@@ -4,9 +4,9 @@ import argparse
 import sys
 from collections.abc import Iterable
 
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.present.sheet import Sheet
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.io import export
+from nbexplorer.present.sheet import Sheet
 
 
 def notify(notices: Iterable[object]) -> None:

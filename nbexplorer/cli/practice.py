@@ -3,16 +3,16 @@
 import argparse
 from pathlib import Path
 
-from nbexplorer.api.assignments import drawn, plan_as_stated, save_assignment
+from nbexplorer.api.papers import drawn, plan_as_stated, save_assignment
 from nbexplorer.cli import flags
 from nbexplorer.cli.counts import load_models, parsed, table_parser
 from nbexplorer.cli.output import notify
-from nbexplorer.core.assignment_plan import DEFAULT_TOLERANCE, AssignmentPlan
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models import DEFAULT, REGISTRY, Models, first_model
 from nbexplorer.core.practice.count_question import posed
 from nbexplorer.core.practice.exercise import count_exercise
 from nbexplorer.core.query.syntax import Query
+from nbexplorer.core.study.assignment_plan import DEFAULT_TOLERANCE, AssignmentPlan
 from nbexplorer.io.assignments.contents import DEFAULT_TITLE
 from nbexplorer.io.assignments.outputs import outputs_by_path
 from nbexplorer.io.assignments.roster import read_roster

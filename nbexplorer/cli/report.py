@@ -2,12 +2,12 @@
 
 import argparse
 
-from nbexplorer.api.assignments import check_report_path, report_of, save_report
-from nbexplorer.core.errors import InputError
+from nbexplorer.api.papers import check_report_path, report_of, save_report
+from nbexplorer.core.analysis.grouping import optional_grouping
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import REGISTRY, Models
-from nbexplorer.core.query.groupings import optional_grouping
-from nbexplorer.core.study import Study
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.study.state import Study
 
 NAME = "report"
 _FLAGS = ("title", "model", "outcome", "group", "within")

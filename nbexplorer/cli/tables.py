@@ -6,12 +6,12 @@ from pathlib import Path
 from nbexplorer.cli import flags, report
 from nbexplorer.cli.counts import add_interval_flag, load_models, table_parser
 from nbexplorer.cli.output import notify, write_sheet
-from nbexplorer.core import labels
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.insight.groups import compare_groups
+from nbexplorer.core.analysis.grouping import grouping_named
+from nbexplorer.core.analysis.groups import compare_groups
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
 from nbexplorer.core.models.registry import network_of
-from nbexplorer.core.query.groupings import grouping_named
-from nbexplorer.core.uncertainty import USUAL_LEVEL
 from nbexplorer.io import export, networks, scoring
 from nbexplorer.io.export import catalog
 from nbexplorer.io.files import check_target

@@ -7,20 +7,20 @@ from pathlib import Path
 
 from nbexplorer.cli import flags, model_flags
 from nbexplorer.cli.output import notify, write_sheet
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.formats import number_text
 from nbexplorer.core.models.declarations import Place, declared
-from nbexplorer.core.present.formats import number_text
 from nbexplorer.core.text import deciding, held_out, validation
 from nbexplorer.core.text.settings import Training, Trial, WordOptions
 from nbexplorer.core.text.solution import solve
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.verdicts import judge, verdicts_sheet
 from nbexplorer.io import export, project
-from nbexplorer.io.export import solutions
+from nbexplorer.io.corpora import scoring
+from nbexplorer.io.corpora.options import CorpusOptions, CorpusReading
+from nbexplorer.io.corpora.reader import read_corpus
+from nbexplorer.io.export import classifications, solutions
 from nbexplorer.io.files import check_target
-from nbexplorer.io.text import printing, scoring
-from nbexplorer.io.text.options import CorpusOptions, CorpusReading
-from nbexplorer.io.text.reader import read_corpus
 
 
 def run(arguments: list[str]) -> None:
@@ -89,7 +89,7 @@ def _classify(args: argparse.Namespace, study: TextStudy, reading: CorpusReading
         verdicts = []
     explained = verdicts if args.explain else []
     working = [solutions.as_text(solve(classifier, verdict.text, args.logs)) for verdict in explained]
-    render = printing.as_json if args.json else printing.as_text
+    render = classifications.as_json if args.json else classifications.as_text
     print(render(classifier, accuracy, verdicts, working, study.interval))
 
 

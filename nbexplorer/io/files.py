@@ -1,4 +1,4 @@
-"""Writing a file so that it is either the new one, whole, or still the old one."""
+"""Telling a project by its name, and writing a file so that it is either the new one, whole, or still the old one."""
 
 import errno
 import os
@@ -8,9 +8,9 @@ import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeGuard
 
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
 
 _LOCKS_OPEN_FILES = sys.platform == "win32"
 
@@ -71,3 +71,10 @@ def _is_part_of(target: Path, source: Path) -> bool:
         return target.samefile(source)
     except OSError:  # one of them does not exist, so nothing would be replaced
         return False
+
+
+SUFFIX = ".nbx"
+
+
+def is_project(path: object) -> TypeGuard[Path]:
+    return isinstance(path, Path) and path.suffix.lower() == SUFFIX

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Models, Settings
 from nbexplorer.core.models.data import Data
 from nbexplorer.core.models.declarations import ALL
-from nbexplorer.core.table import CountTable
 from nbexplorer.io import networks
-from nbexplorer.io.project_name import is_project
-from nbexplorer.io.reading import ColumnRole, Notice, ReadOptions, Source, choose_class, read
+from nbexplorer.io.files import is_project
+from nbexplorer.io.tables import ColumnRole, Notice, ReadOptions, Source, choose_class, read
 
 if TYPE_CHECKING:
-    from nbexplorer.core.study import Study
+    from nbexplorer.core.study.state import Study
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Loaded:
 
     def test_cases(self, models: Models) -> tuple[CountTable | None, list[str]]:
         """The cases of a project's own test file, if it has one, and notices on them."""
-        from nbexplorer.io.held_out import cases_in
+        from nbexplorer.io.scoring import cases_in
 
         return cases_in(self.study.test_file, models) if self.study and self.study.test_file else (None, [])
 

@@ -8,17 +8,17 @@ from importlib import resources
 from pathlib import Path
 from typing import Any, TypeVar
 
-from nbexplorer.core.measurements import as_measurement
+from nbexplorer.core.data.measurements import as_measurement
 from nbexplorer.core.models.data import Data
 from nbexplorer.core.query.parser import parse
-from nbexplorer.core.study import Study
+from nbexplorer.core.study.state import Study
 from nbexplorer.core.text.settings import Features, Training
 from nbexplorer.core.text.study import TextStudy
+from nbexplorer.io.corpora.options import CorpusOptions
+from nbexplorer.io.corpora.reader import read_corpus
 from nbexplorer.io.networks import read_network
 from nbexplorer.io.project.text import TextPart
-from nbexplorer.io.reading import ReadOptions, read
-from nbexplorer.io.text.options import CorpusOptions
-from nbexplorer.io.text.reader import read_corpus
+from nbexplorer.io.tables import ReadOptions, read
 
 _FOLDER = Path(str(resources.files("nbexplorer.sample_datasets")))
 

@@ -1,26 +1,32 @@
-"""Scoring a file: its records, with each model's prediction and probabilities."""
+"""New records: scoring a file of them, and reading a test file in the variables that the table has now."""
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from nbexplorer.core import labels, spellings
-from nbexplorer.core.configurations import ABSENT, CODE
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.insight.prediction import predictions
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.numbers import parse_count
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data import spellings
+from nbexplorer.core.data.configurations import ABSENT, CODE
+from nbexplorer.core.data.schema import Schema, Variable
+from nbexplorer.core.data.spellings import Spelling
+from nbexplorer.core.data.table import CountTable, to_units
 from nbexplorer.core.models import REGISTRY, Models
-from nbexplorer.core.numbers import parse_count
-from nbexplorer.core.present.sheet import Column, Sheet
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.schema import Schema, Variable
-from nbexplorer.core.spellings import Spelling
-from nbexplorer.core.table import CountTable, to_units
-from nbexplorer.io.reading import ReadOptions, Source, encode, read_records, words
-from nbexplorer.io.reading.records import numbers_in
-from nbexplorer.io.reading.rows import Cells
+from nbexplorer.core.validation.cross_validation import labelled_cases
+from nbexplorer.core.validation.held_out_file import HeldOutFile
+from nbexplorer.core.validation.prediction import predictions
+from nbexplorer.io.cells import words
+from nbexplorer.io.cells.rows import Cells
+from nbexplorer.io.tables import ReadOptions, Source, encode, read_records
+from nbexplorer.io.tables.records import numbers_in
+from nbexplorer.present.sheet import Column, Sheet
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,3 +169,33 @@ def _agreement(actual: Array, predicted: list[Column]) -> str:
     right = [f"{c.heading} {np.count_nonzero(actual == c.cells):,}" for c in predicted if c.key in REGISTRY]
     known = labels.counted(int(np.count_nonzero(actual != "")), "record")
     return f"Right, of {known} with a known class: {', '.join(right)}." if any(actual) else ""
+
+
+def take_in(path: Path, options: ReadOptions, models: Models) -> HeldOutFile:
+    """Raises InputError for a file that the models can't be tested on."""
+    try:
+        limits.check(
+            path.stat().st_size,
+            limits.TEST_FILE_BYTES,
+            "bytes in a test file",
+            "The command line takes larger ones, with --test.",
+        )
+        labelled_cases(models, read_test_cases(models, path, options)[0])
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Can't read {path}: {error.strerror or error}.") from error
+    return HeldOutFile(path.name, content, options.header, options.encoding, options.missing, options.ignore_missing)
+
+
+def cases_in(file: HeldOutFile, models: Models) -> tuple[CountTable, list[str]]:
+    """The cases, and notices on what was guessed or skipped."""
+    options = ReadOptions(
+        header=file.header, encoding=file.encoding, missing=file.missing, ignore_missing=file.ignore_missing
+    )
+    try:
+        with TemporaryDirectory() as folder:  # the readers of some formats take only a path
+            path = Path(folder, Path(file.name).name)
+            path.write_bytes(file.content)
+            return read_test_cases(models, path, options)
+    except OSError as error:
+        raise InputError(f"Can't make a temporary copy of {file.name}: {error.strerror or error}.") from error

@@ -7,14 +7,14 @@ from functools import partial
 
 import numpy as np
 
-from nbexplorer.core.insight.dependence import dependence
-from nbexplorer.core.insight.goodness import goodness
-from nbexplorer.core.insight.validation import cross_validate
+from nbexplorer.core.analysis.dependence import dependence
+from nbexplorer.core.analysis.goodness_of_fit import goodness
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.query.answers import marginals
 from nbexplorer.core.query.syntax import Condition
+from nbexplorer.core.validation.cross_validation import cross_validate
 from nbexplorer.io.export import to_frame
-from nbexplorer.io.reading import read
+from nbexplorer.io.tables import read
 from tests.benchmarks.measure import WORDS, in_turn, line, process, records_file
 
 # Each prints P(label=alpha | every other column is alpha) by Naive Bayes, and reads in the quickest way it knows.

@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 
 from nbexplorer.io import export
-from nbexplorer.io.reading import read
+from nbexplorer.io.tables import read
 from tests.benchmarks.measure import in_turn, line, records_file
 
 EXCEL_ROWS = 20_000  # both sides take minutes over the whole table

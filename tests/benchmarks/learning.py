@@ -7,8 +7,8 @@ from itertools import combinations
 import numpy as np
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from nbexplorer.core.learning import bic, learn
-from nbexplorer.io.reading import read
+from nbexplorer.core.models.learning import bic, learn
+from nbexplorer.io.tables import read
 from tests.benchmarks.measure import in_turn, line, records_file
 
 ROWS = 100_000

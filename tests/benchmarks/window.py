@@ -40,10 +40,10 @@ def run(folder):
 def repaints(large_file):
     from PySide6.QtWidgets import QApplication
 
-    from nbexplorer.core.study import Study
+    from nbexplorer.core.study.state import Study
     from nbexplorer.gui.app import application
     from nbexplorer.gui.plots.plot import pg
-    from nbexplorer.io.reading import read
+    from nbexplorer.io.tables import read
 
     app = QApplication([])
     application.prepare(app)

@@ -14,17 +14,18 @@ from statsmodels.stats.contingency_tables import StratifiedTable, Table2x2, mcne
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 import nbexplorer
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.grouping import Grouping
-from nbexplorer.core.insight import decisions, differences
-from nbexplorer.core.insight.groups import compare_groups
-from nbexplorer.core.insight.metrics import Predictions
+from nbexplorer.core.analysis.grouping import Grouping
+from nbexplorer.core.analysis.groups import compare_groups
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models import Settings
 from nbexplorer.core.models import fit as fit_models
+from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.query import intervals
 from nbexplorer.core.query.answers import answers
 from nbexplorer.core.query.parser import parse
+from nbexplorer.core.validation import differences
+from nbexplorer.core.validation.costs import choices, decided
+from nbexplorer.core.validation.metrics import Predictions
 from tests.core.test_measurements import fit
 from tests.tables import sample, table_of
 
@@ -119,7 +120,7 @@ def test_costs_move_the_predictions_to_the_textbook_threshold():
 
 def test_a_matrix_of_costs_picks_the_least_expected_cost():
     costs = Costs("a", (("a", "b", 1), ("c", "b", 1), ("a", "c", 9), ("b", "c", 9), ("b", "a", 9), ("c", "a", 9)))
-    chosen = decisions.choices(np.log([[0.6, 0.1, 0.3], [0.95, 0.04, 0.01]]), "abc", costs)
+    chosen = choices(np.log([[0.6, 0.1, 0.3], [0.95, 0.04, 0.01]]), "abc", costs)
     assert chosen.argmax(axis=1).tolist() == [1, 0]
 
 
@@ -127,7 +128,7 @@ def test_a_learned_threshold_gains_nothing_on_noise():
     random, lifts = np.random.default_rng(0), []
     for _ in range(30):
         noise = Predictions(random.integers(0, 2, 60), np.ones(60), np.log(random.dirichlet([1, 1], 60)))
-        lifts.append(decisions.decided(noise, "pq", Costs("q", is_threshold_learned=True), np.arange(60) % 5).accuracy)
+        lifts.append(decided(noise, "pq", Costs("q", is_threshold_learned=True), np.arange(60) % 5).accuracy)
     assert np.mean(lifts) < 0.53  # chosen on the same cases, it would be about 0.58
 
 

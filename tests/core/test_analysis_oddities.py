@@ -8,14 +8,14 @@ import pytest
 
 import nbexplorer
 from nbexplorer.cli import main
-from nbexplorer.core import measurement_edits
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.insight.held_out_cases import matching_rows
-from nbexplorer.core.insight.learning_curve import learning_curve
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models import Settings
-from nbexplorer.core.stated import FitOptions, fit_with_options
-from nbexplorer.core.study import Study
+from nbexplorer.core.models.cost_matrix import Costs
+from nbexplorer.core.study import measurement_edits
+from nbexplorer.core.study.options import FitOptions, fit_with_options
+from nbexplorer.core.study.state import Study
+from nbexplorer.core.validation.learning_curve import learning_curve
+from nbexplorer.core.validation.mistakes import matching_rows
 from tests.core.test_measurements import IRIS, fit
 
 pytestmark = pytest.mark.filterwarnings("ignore::nbexplorer.ReadingNotice")

@@ -7,7 +7,7 @@ import pytest
 
 from nbexplorer import fit_text
 from nbexplorer.cli import main
-from nbexplorer.core.explain.short_names import with_short_names
+from nbexplorer.core.explain.notation import with_short_names
 from nbexplorer.core.explain.solve import solve as solve_query
 from nbexplorer.core.text.classifier import fit
 from nbexplorer.core.text.corpus import Corpus

@@ -6,11 +6,11 @@ from fractions import Fraction as F
 
 import pytest
 
-from nbexplorer.core import entry_edits, network_edits
-from nbexplorer.core.explain.solution import Stated
+from nbexplorer.core.explain.solution import StatedNumber
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.query.parser import parse
-from nbexplorer.core.study import Study
+from nbexplorer.core.study import entry_edits, network_edits
+from nbexplorer.core.study.state import Study
 from nbexplorer.io.export import solutions
 from tests.networks import BURGLARY, distribution_of, random_network
 from tests.tables import table_of
@@ -75,7 +75,7 @@ def test_computed_entries_are_not_called_given():
     solution = working(study, "P(B=y | J=y, M=y)")
     tokens = [token for step in solution.steps for line in step.equations for token in line]
     as_given = {
-        BURGLARY.names[each.variable] for each in tokens if isinstance(each, Stated) and "as given" in each.about
+        BURGLARY.names[each.variable] for each in tokens if isinstance(each, StatedNumber) and "as given" in each.about
     }
     assert as_given == {"B", "E", "M"}
     for model in study.models:

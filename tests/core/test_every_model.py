@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nbexplorer.core import configurations
+from nbexplorer.core.analysis.simulation import draw_sample
+from nbexplorer.core.data import configurations
 from nbexplorer.core.explain.solve import solve
-from nbexplorer.core.insight.metrics import log_posteriors
-from nbexplorer.core.insight.simulation import draw_sample
 from nbexplorer.core.models import REGISTRY, Settings
 from nbexplorer.core.query.answers import Undefined, answer, marginals
 from nbexplorer.core.query.parser import parse, parse_events
+from nbexplorer.core.validation.metrics import log_posteriors
 from nbexplorer.gui.widgets import theme
 from tests import reference
 from tests.core.test_explain import evaluate, sides

@@ -7,17 +7,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from nbexplorer.core.basics.formats import working_text
 from nbexplorer.core.explain.notation import Notation
-from nbexplorer.core.explain.solution import Counted, Gap, Number, Sigma, Sign, Stated, Symbol, is_zero, parts
+from nbexplorer.core.explain.solution import Counted, Gap, Number, Sigma, Sign, StatedNumber, Symbol, is_zero, parts
 from nbexplorer.core.explain.solution import sides_of as sides
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models import Settings, fit
-from nbexplorer.core.models.inference import recipes
-from nbexplorer.core.present.formats import working_text
-from nbexplorer.core.present.reports import report
+from nbexplorer.core.models.inference import derivation
 from nbexplorer.core.query.answers import Undefined, answer
 from nbexplorer.core.query.parser import parse
 from nbexplorer.io.export import solutions
+from nbexplorer.present.answers import report
 from tests import reference
 from tests.networks import BURGLARY
 from tests.tables import cases, queries, random_table, sample, table_of
@@ -33,7 +33,7 @@ def evaluate(side, model):
             return {"·": "*", "−": "-", "÷": "/", "+": "+", "(": "(", ")": ")"}[token.value]
         if isinstance(token, Symbol):
             return repr(answer(model, parse(token.text, model.schema)).value)
-        if isinstance(token, Number | Stated):
+        if isinstance(token, Number | StatedNumber):
             return repr(token.value)
         above, below = (re.sub(r"[\d.]+", r"Fraction('\g<0>')", text).replace("×", "*") for text in parts(token))
         return f"(({above}) / ({below}))"
@@ -209,7 +209,7 @@ def test_the_joints_tile_counts_out_of_the_cases_with_the_evidence():
 
 
 def test_an_eliminations_factors_are_listed_in_the_order_of_the_values(monkeypatch):
-    monkeypatch.setattr(recipes, "_MOST_ENTRIES", 0)
+    monkeypatch.setattr(derivation, "_MOST_ENTRIES", 0)
     working = solutions.as_text(solve(fit(BURGLARY, Settings())["network"], parse("P(J=y | B=y)", BURGLARY)))
     assert "f1(A) = Σ_E P(E) · P(A | B=y, E) = [0.94002, 0.05998]" in working  # 0.002 · 0.95 + 0.998 · 0.94
 

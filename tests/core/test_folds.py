@@ -9,19 +9,20 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from nbexplorer.core import limits, measurements, progress
-from nbexplorer.core.configurations import ABSENT
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.errors import LimitError
-from nbexplorer.core.insight import differences, held_out_cases
-from nbexplorer.core.insight.folds import Stacks, pick
-from nbexplorer.core.insight.posteriors import predictions_for
-from nbexplorer.core.insight.prediction import predictions
-from nbexplorer.core.insight.splits import Splits
-from nbexplorer.core.insight.validation import cross_validate
+from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics.errors import LimitError
+from nbexplorer.core.data import measurements
+from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Settings, fit
-from nbexplorer.core.table import CountTable
-from nbexplorer.io.reading import Pasted, read
+from nbexplorer.core.models.cost_matrix import Costs
+from nbexplorer.core.validation import differences, mistakes
+from nbexplorer.core.validation.cross_validation import cross_validate
+from nbexplorer.core.validation.folds import WeightedCases, pick
+from nbexplorer.core.validation.posteriors import predictions_for
+from nbexplorer.core.validation.prediction import predictions
+from nbexplorer.core.validation.splits import Splits
+from nbexplorer.io.tables import Pasted, read
 from tests.tables import random_table, sample, table_of
 
 
@@ -76,7 +77,7 @@ def test_each_row_is_counted_twice_however_many_folds_there_are(monkeypatch):
 def test_stacks_are_in_the_order_of_their_values_even_where_a_key_would_overflow():
     table = random_table(variables=60, rows=200)
     table = table.take(np.tile(np.arange(len(table)), 2))
-    ordered = Stacks.of(table, 0).table
+    ordered = WeightedCases.of(table, 0).table
     last_name_first = sorted(range(60), key=table.names.__getitem__, reverse=True)
     rows = [tuple(ordered.value(row, column) for column in last_name_first) for row in range(len(ordered))]
     assert rows == sorted(set(rows))
@@ -89,11 +90,11 @@ def test_small_blocks_give_the_same_scores(monkeypatch):
         found = cross_validate(models)
         first, *_, last = found.predictions.values()
         gap = differences.difference(first, last, 0.95)
-        cases = held_out_cases.in_cell(found, "naive_bayes", 0, 1)[1].columns[-1].cells
+        cases = mistakes.in_cell(found, "naive_bayes", 0, 1)[1].columns[-1].cells
         return [last.log_loss, *last.confusion.flat, *np.ravel(last.calibration(0)), gap.low, gap.p_value, *cases]
 
     whole = scores()
-    monkeypatch.setattr("nbexplorer.core.blocks._CELLS", 21)
+    monkeypatch.setattr("nbexplorer.core.basics.blocks._CELLS", 21)
     assert scores() == pytest.approx(whole)
 
 
@@ -103,8 +104,8 @@ def many_classes():
 
 @pytest.mark.parametrize("work", [cross_validate, lambda models: predictions(models, models.table.columns)])
 def test_little_memory_is_needed_beyond_the_probabilities(work, monkeypatch):
-    monkeypatch.setattr("nbexplorer.core.blocks._CELLS", 20_000)
-    monkeypatch.setattr("nbexplorer.core.numbering._HASH_BITS", 16)
+    monkeypatch.setattr("nbexplorer.core.basics.blocks._CELLS", 20_000)
+    monkeypatch.setattr("nbexplorer.core.basics.factorize._HASH_BITS", 16)
     models = fit(many_classes(), Settings())
     work(models)  # which imports what it needs
     tracemalloc.start()
@@ -126,14 +127,14 @@ def test_too_many_predictions_to_rank_still_have_their_scores(monkeypatch):
     monkeypatch.setattr(limits, "RANKED_CASES", 5)
     found = cross_validate(fit(table_of("AC", [("xp", 9), ("yq", 9)]), Settings()))
     assert found.curves(0).areas["joint"] == 1
-    for ranked in (found.cost_curves, lambda: held_out_cases.mistakes(found, "joint"), lambda: found.roc_sheet(0)):
+    for ranked in (found.cost_curves, lambda: mistakes.mistakes(found, "joint"), lambda: found.roc_sheet(0)):
         with pytest.raises(LimitError, match="put in order"):
             ranked()
 
 
 @pytest.mark.parametrize("many", [0, 100])
 def test_every_case_is_as_likely_to_be_picked(many, monkeypatch):
-    monkeypatch.setattr("nbexplorer.core.insight.folds._MANY_STACKS", many)
+    monkeypatch.setattr("nbexplorer.core.validation.folds._MANY_STACKS", many)
     heights, random = np.array([1, 0, 6, 3], dtype=np.int8), np.random.default_rng(0)
     picks = np.array([pick(heights, 4, random) for _ in range(2_000)])
     assert (picks.sum(axis=1) == 4).all()
@@ -142,7 +143,7 @@ def test_every_case_is_as_likely_to_be_picked(many, monkeypatch):
 
 
 def test_a_seed_deals_the_folds_of_the_first_release(monkeypatch):
-    monkeypatch.setattr("nbexplorer.core.insight.folds._MANY_STACKS", 0)
+    monkeypatch.setattr("nbexplorer.core.validation.folds._MANY_STACKS", 0)
     found = cross_validate(fit(sample("titanic"), Settings("Survived", folds=7, seed=5)))
     assert found.predictions["naive_bayes"].log_loss == pytest.approx(0.5201628458090284, rel=1e-12)
 
@@ -158,7 +159,7 @@ def test_cancelling_stops_the_dealing(monkeypatch):
         if draws:
             raise KeyError
 
-    monkeypatch.setattr("nbexplorer.core.insight.folds._stack_by_stack", slow)
+    monkeypatch.setattr("nbexplorer.core.validation.folds._stack_by_stack", slow)
     threads = threading.active_count()
     with progress.listening(cancel), pytest.raises(KeyError):
         cross_validate(fit(sample("titanic"), Settings(folds=100)))

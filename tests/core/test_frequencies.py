@@ -8,13 +8,13 @@ import pytest
 from scipy import stats
 
 import nbexplorer
-from nbexplorer.core import entry_edits, network_edits
-from nbexplorer.core.errors import InputError, UndefinedError
-from nbexplorer.core.insight.frequencies import Branch, frequencies
+from nbexplorer.core.analysis.natural_frequencies import Branch, frequencies
+from nbexplorer.core.basics.errors import InputError, UndefinedError
+from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.query.answers import answer
 from nbexplorer.core.query.parser import parse
-from nbexplorer.core.schema import Variable
-from nbexplorer.core.study import Study
+from nbexplorer.core.study import entry_edits, network_edits
+from nbexplorer.core.study.state import Study
 from nbexplorer.io.samples import samples
 
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from nbexplorer.core import edits
-from nbexplorer.core.grouping import Grouping
-from nbexplorer.core.insight.contrasts import Estimate
-from nbexplorer.core.insight.groups import compare_groups
-from nbexplorer.core.study import Study, remarks
+from nbexplorer.core.analysis.grouping import Grouping
+from nbexplorer.core.analysis.groups import compare_groups
+from nbexplorer.core.analysis.two_by_two import Effect
+from nbexplorer.core.data import edits
+from nbexplorer.core.study.state import Study, remarks
 from nbexplorer.io.project import study as records
 from nbexplorer.io.project.records import DamageError
 from tests.tables import sample
@@ -64,4 +64,4 @@ def test_a_saved_choice_is_checked(study, damage):
     ],
 )
 def test_no_bound_of_a_ratio_is_rounded_away(numbers, text):
-    assert Estimate(*numbers).as_ratio() == text
+    assert Effect(*numbers).as_ratio() == text

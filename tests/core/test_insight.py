@@ -10,19 +10,19 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn.metrics import mutual_info_score
 
-from nbexplorer.core.errors import UndefinedError
+from nbexplorer.core.analysis import evidence
+from nbexplorer.core.analysis.cross_tab import pair
+from nbexplorer.core.analysis.dependence import by_relevance, dependence
+from nbexplorer.core.analysis.evidence import Stage, Waterfall
+from nbexplorer.core.analysis.goodness_of_fit import caption, goodness, sheet
+from nbexplorer.core.analysis.simulation import draw_sample, simulate
+from nbexplorer.core.basics.errors import UndefinedError
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.explain.solve import solve
-from nbexplorer.core.insight import evidence
-from nbexplorer.core.insight.dependence import by_relevance, dependence
-from nbexplorer.core.insight.evidence import Stage, Waterfall
-from nbexplorer.core.insight.goodness import caption, goodness, sheet
-from nbexplorer.core.insight.learning_curve import LearningCurve
-from nbexplorer.core.insight.pairs import pair
-from nbexplorer.core.insight.simulation import draw_sample, simulate
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.query.parser import parse, parse_events
-from nbexplorer.core.schema import Variable
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.validation.learning_curve import LearningCurve
 from nbexplorer.io.export import to_frame
 from tests.networks import BURGLARY
 from tests.tables import ask, cases, random_table, rows_of, sample, table_of

@@ -9,14 +9,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from nbexplorer.core import configurations, limits, progress
-from nbexplorer.core.errors import LimitError
-from nbexplorer.core.insight.dependence import dependence
+from nbexplorer.core.analysis.dependence import dependence
+from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics.errors import LimitError
+from nbexplorer.core.data import configurations
+from nbexplorer.core.data.prefixes import fold_each
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.models.data import engine_of, marginal
 from nbexplorer.core.models.inference import arithmetic, engine
 from nbexplorer.core.models.inference.mixture import Mixture
-from nbexplorer.core.prefixes import fold_each
 from nbexplorer.core.query.answers import answer, answers, beliefs
 from nbexplorer.core.query.parser import parse, parse_events
 from nbexplorer.io.export.catalog import table_named

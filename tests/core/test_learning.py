@@ -13,17 +13,18 @@ import pytest
 from scipy.sparse.csgraph import minimum_spanning_tree
 from sklearn.metrics import mutual_info_score
 
-from nbexplorer.core import graph, limits, progress
-from nbexplorer.core.configurations import ABSENT
-from nbexplorer.core.errors import InputError, LimitError, UndefinedError
-from nbexplorer.core.insight.goodness import goodness
-from nbexplorer.core.learning import METHODS, bic, helpful_arcs, learn, reversible_arcs
-from nbexplorer.core.learning.families import FamilyScores
-from nbexplorer.core.learning.hill_climbing import Climb
-from nbexplorer.core.learning.pairwise import pairwise
+from nbexplorer.core.analysis.goodness_of_fit import goodness
+from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics.errors import InputError, LimitError, UndefinedError
+from nbexplorer.core.data import graph
+from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Settings, fit
-from nbexplorer.core.schema import Variable
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.models.learning import METHODS, bic, helpful_arcs, learn, reversible_arcs
+from nbexplorer.core.models.learning.local_search import Climb
+from nbexplorer.core.models.learning.pairwise import pairwise
+from nbexplorer.core.models.learning.score import FamilyScores
 from tests.tables import sample, table_of
 
 WEIGHTS = {"whole": (1, 1), "fractional": (7, 10), "huge": (10**30, 10**30 + 1)}  # a factor for units, and the scale

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 import nbexplorer
-from nbexplorer.core import limits
-from nbexplorer.core.errors import LimitError
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.errors import LimitError
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.query.answers import answer, answers, marginals

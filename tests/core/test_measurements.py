@@ -13,9 +13,9 @@ from sklearn.metrics import log_loss
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
 import nbexplorer
-from nbexplorer.core import edits, measurements
-from nbexplorer.core.edges import edges_by_class
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data import edits, measurements
+from nbexplorer.core.data.binning import edges_by_class
 from nbexplorer.core.query.answers import answers
 from nbexplorer.core.query.parser import parse
 from tests.tables import table_of

@@ -3,17 +3,17 @@
 import numpy as np
 import pytest
 
-from nbexplorer.core import limits
-from nbexplorer.core.errors import LimitError
-from nbexplorer.core.insight.simulation import draw_sample
+from nbexplorer.core.analysis.simulation import draw_sample
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.errors import LimitError
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.models.inference import ordering
-from nbexplorer.core.present import listings
 from nbexplorer.core.query.answers import answer
 from nbexplorer.core.query.parser import parse, parse_events
-from nbexplorer.core.study import Study
+from nbexplorer.core.study.state import Study
 from nbexplorer.io import export, project
-from nbexplorer.io.reading import ReadError, read
+from nbexplorer.io.tables import ReadError, read
+from nbexplorer.present import listings
 from tests.tables import random_table, rows_of, table_of
 
 TABLE = random_table(variables=6, rows=200)
@@ -30,7 +30,7 @@ def test_rows_times_variables_are_limited(monkeypatch):
 def test_a_wide_file_is_refused_while_it_is_read(monkeypatch, tmp_path):
     export.save(export.counts_sheet(TABLE), path := tmp_path / "wide.csv")
     monkeypatch.setattr(limits, "CELLS", 1_000)
-    monkeypatch.setattr("nbexplorer.io.reading.builder.gathering._MERGE_CELLS", 100)
+    monkeypatch.setattr("nbexplorer.io.tables.builder.gathering._MERGE_CELLS", 100)
     with pytest.raises((LimitError, ReadError), match="rows times columns"):
         read(path)
 
@@ -74,7 +74,7 @@ def test_the_joint_ranks_in_blocks(monkeypatch):
 def test_a_network_draws_the_same_sample_in_blocks(monkeypatch):
     network, given = fit(TABLE, Settings(learn="tan"))["network"], parse_events("F3=v1", TABLE)
     at_once = draw_sample(network, 500, 0, given)
-    monkeypatch.setattr("nbexplorer.core.blocks._CELLS", 300)
+    monkeypatch.setattr("nbexplorer.core.basics.blocks._CELLS", 300)
     assert np.array_equal(draw_sample(network, 500, 0, given).columns, at_once.columns)
 
 

@@ -11,16 +11,16 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn.naive_bayes import CategoricalNB
 
-from nbexplorer.core import limits
-from nbexplorer.core.errors import LimitError, UndefinedError
-from nbexplorer.core.insight.simulation import draw_sample
+from nbexplorer.core.analysis.simulation import draw_sample
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.errors import LimitError, UndefinedError
+from nbexplorer.core.basics.formats import probability_text
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Settings, fit
-from nbexplorer.core.present.formats import probability_text
 from nbexplorer.core.query import answers
 from nbexplorer.core.query.answers import Undefined
 from nbexplorer.core.query.parser import parse, parse_events
-from nbexplorer.core.schema import Variable
-from nbexplorer.core.table import CountTable
 from tests import reference
 from tests.tables import ask, cases, events, queries, random_table, rows_of, sample, table_of
 

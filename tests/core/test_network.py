@@ -12,23 +12,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from nbexplorer.core import blocks, graph, learning
-from nbexplorer.core.errors import InputError, LimitError, UndefinedError
+from nbexplorer.core.analysis import evidence, goodness_of_fit
+from nbexplorer.core.analysis.simulation import draw_sample
+from nbexplorer.core.basics import blocks
+from nbexplorer.core.basics.errors import InputError, LimitError, UndefinedError
+from nbexplorer.core.basics.formats import probability_text
+from nbexplorer.core.data import graph
+from nbexplorer.core.data.given import ClassSummary
 from nbexplorer.core.explain.solve import solve
-from nbexplorer.core.given import ClassSummary
-from nbexplorer.core.insight import evidence, goodness
-from nbexplorer.core.insight.simulation import draw_sample
-from nbexplorer.core.insight.validation import cross_validate
-from nbexplorer.core.models import Settings, fit
+from nbexplorer.core.models import Settings, fit, learning
 from nbexplorer.core.models.data import engine_of
-from nbexplorer.core.models.inference import arithmetic, engine, recipes, within
-from nbexplorer.core.present import listings
-from nbexplorer.core.present.formats import probability_text
+from nbexplorer.core.models.inference import arithmetic, derivation, engine, network_restriction
 from nbexplorer.core.query import answers
 from nbexplorer.core.query.answers import Undefined, answer
 from nbexplorer.core.query.parser import parse, parse_events
-from nbexplorer.core.study import Study
+from nbexplorer.core.study.state import Study
+from nbexplorer.core.validation.cross_validation import cross_validate
 from nbexplorer.io.export import solutions
+from nbexplorer.present import listings
 from tests import reference
 from tests.core.test_every_model import SOME_DATA, full_distribution
 from tests.networks import BURGLARY, SCREENING, distribution_of, network_of, random_network
@@ -37,11 +38,19 @@ from tests.tables import rows_of, sample, table_of
 # Each way that the engine can take, forced on networks small enough for brute force.
 ROUTES = {
     "fractions": [],
-    "fractions by rows": [(within, "_SMALL_TABLE", 0)],
+    "fractions by rows": [(network_restriction, "_SMALL_TABLE", 0)],
     "floats": [(engine, "_EXACT_VARIABLES", 0), (arithmetic, "_MANY", 0)],
-    "floats with boxes together": [(engine, "_EXACT_VARIABLES", 0), (within, "_FEW_BOXES", 0)],
-    "floats a box to a block": [(engine, "_EXACT_VARIABLES", 0), (within, "_FEW_BOXES", 0), (blocks, "_CELLS", 1)],
-    "floats with no tree": [(engine, "_EXACT_VARIABLES", 0), (engine, "_TREE_CELLS", 0), (within, "_SMALL_TABLE", 0)],
+    "floats with boxes together": [(engine, "_EXACT_VARIABLES", 0), (network_restriction, "_FEW_BOXES", 0)],
+    "floats a box to a block": [
+        (engine, "_EXACT_VARIABLES", 0),
+        (network_restriction, "_FEW_BOXES", 0),
+        (blocks, "_CELLS", 1),
+    ],
+    "floats with no tree": [
+        (engine, "_EXACT_VARIABLES", 0),
+        (engine, "_TREE_CELLS", 0),
+        (network_restriction, "_SMALL_TABLE", 0),
+    ],
 }
 
 
@@ -99,7 +108,7 @@ def test_random_networks_equal_brute_force(same):
 
 def test_worked_solutions_end_at_the_answer(same, monkeypatch):
     for seed in range(40):
-        monkeypatch.setattr(recipes, "_MOST_ENTRIES", [0, 500][seed % 2])  # by elimination, and by enumeration
+        monkeypatch.setattr(derivation, "_MOST_ENTRIES", [0, 500][seed % 2])  # by elimination, and by enumeration
         network = random_network(seed, 6, weights=(1, 2, 5), sizes=(2, 3))
         text, holds = random_event(random.Random(seed), network)
         expected = reference.conditional(distribution_of(network), [], lambda x: x[0] == "a", holds)[()]
@@ -166,7 +175,7 @@ def test_the_other_models_are_projections_of_given_probabilities():
     models, truth = fit(BURGLARY, Settings("B", alpha=Fraction(1))), distribution_of(BURGLARY)
     projections = reference.distributions(["yn"] * 5, list(truth.items()), 0)
     assert [full_distribution(model) for model in models.values()] == [*projections, truth]
-    for result, projection in zip(goodness.goodness(models), [*projections, truth], strict=True):
+    for result, projection in zip(goodness_of_fit.goodness(models), [*projections, truth], strict=True):
         p, q = (np.array(list(each.values()), dtype=float) for each in (truth, projection))
         assert (result.kl_bits, result.p_value) == (pytest.approx(stats.entropy(p, q, base=2), abs=1e-12), None)
     with pytest.raises(InputError, match="probabilities, not counts"):
@@ -175,9 +184,9 @@ def test_the_other_models_are_projections_of_given_probabilities():
 
 def test_a_table_of_probabilities_has_no_sample_size():
     models = fit(table_of("AB", [("xp", "0.4"), ("xq", "0.1"), ("yp", "0.2"), ("yq", "0.305")]), Settings())
-    results = goodness.goodness(models)
+    results = goodness_of_fit.goodness(models)
     assert [(each.p_value, math.isnan(each.bic)) for each in results] == [(None, True)] * 3
-    assert "probabilities, not counts" in goodness.caption(results)
+    assert "probabilities, not counts" in goodness_of_fit.caption(results)
 
 
 def test_counts_by_class_can_be_smoothed_and_leave_the_joint_undefined():

@@ -8,12 +8,13 @@ from itertools import product
 
 import pytest
 
-from nbexplorer.core import arc_edits, entry_edits, graph
-from nbexplorer.core import network_edits as edits
-from nbexplorer.core.errors import InputError, LimitError
-from nbexplorer.core.given import ClassSummary
-from nbexplorer.core.schema import Variable
-from nbexplorer.core.study import Study
+from nbexplorer.core.basics.errors import InputError, LimitError
+from nbexplorer.core.data import graph
+from nbexplorer.core.data.given import ClassSummary
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.study import arc_edits, entry_edits
+from nbexplorer.core.study import network_edits as edits
+from nbexplorer.core.study.state import Study
 from tests.networks import BURGLARY, distribution_of, network_of, random_network
 
 ARCS = [("Disease", "Test"), ("Test", "Letter")]

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nbexplorer.core import labels
-from nbexplorer.core.errors import InputError, LimitError, QueryError
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError, LimitError, QueryError
 from nbexplorer.core.query.completion import suggestions
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.query.syntax import Condition, Query

@@ -7,10 +7,11 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-from nbexplorer.core import graph
-from nbexplorer.core.insight import layout, paths
+from nbexplorer.core.analysis import d_separation
+from nbexplorer.core.data import graph
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.query.syntax import Condition, Or, Query
+from nbexplorer.present import graph_layout
 from tests.networks import BURGLARY, distribution_of, random_network
 
 
@@ -44,7 +45,7 @@ def test_the_graph_says_independent_just_when_the_distribution_is(seed):
     ):
         within = {x: p for x, p in distribution.items() if holds(x)}
         for first, second in itertools.combinations(set(range(6)) - set(set_aside), 2):
-            found = paths.connection(network, network.parents, Query(given=given), first, second)
+            found = d_separation.connection(network, network.parents, Query(given=given), first, second)
             assert found.is_independent == are_independent(within, first, second), found.sentence
             assert all(source in network.parents[target] for source, target in found.arcs)
             assert len(set(found.arcs)) == len(found.arcs)
@@ -68,7 +69,7 @@ def test_the_graph_says_independent_just_when_the_distribution_is(seed):
     ],
 )
 def test_the_sentence_names_the_path_and_the_reason(query, pair, ending, blocked_at):
-    found = paths.connection(
+    found = d_separation.connection(
         BURGLARY, BURGLARY.parents, parse(query, BURGLARY), *(BURGLARY.index[name] for name in pair)
     )
     assert found.sentence.endswith(ending)
@@ -87,7 +88,7 @@ def overlapping(centres, sizes):
 def test_layers_have_every_arc_pointing_down_and_no_overlap(seed):
     parents, chance = random_network(seed, 30, most_parents=seed % 4).parents, random.Random(seed)
     sizes = tuple((chance.randint(150, 250), chance.randint(60, 200)) for _ in parents)
-    centres = layout.layered(parents, sizes)
+    centres = graph_layout.layered(parents, sizes)
     assert not overlapping(centres, sizes)
     assert all(centres[parent][1] < centres[child][1] for child, own in enumerate(parents) for parent in own)
 
@@ -98,27 +99,27 @@ def test_a_shuffled_tree_is_laid_out_without_crossings():
     arcs += [(order[place], order[place + 4]) for place in range(3, 11)]
     parents = tuple(tuple(source for source, target in arcs if target == child) for child in range(15))
     graph.check_acyclic(parents, [""] * 15)
-    assert layout.crossings(np.array(layout.layered(parents, ((100, 50),) * 15)), arcs) == 0
-    assert layout.crossings(np.array([(0, 0), (9, 0), (0, 9), (9, 9)]), [(0, 3), (1, 2), (0, 2)]) == 1
+    assert graph_layout.crossings(np.array(graph_layout.layered(parents, ((100, 50),) * 15)), arcs) == 0
+    assert graph_layout.crossings(np.array([(0, 0), (9, 0), (0, 9), (9, 9)]), [(0, 3), (1, 2), (0, 2)]) == 1
 
 
 def test_placed_variables_keep_their_places_unless_they_overlap():
     parents, sizes = ((), (0,), (0,), ()), [(180, 80)] * 4
     roomy = {0: (0, 0), 1: (-200, 300), 2: (500, 100)}
-    centres = layout.arranged(parents, sizes, roomy)
+    centres = graph_layout.arranged(parents, sizes, roomy)
     assert list(centres[:3]) == list(roomy.values())
     assert not overlapping(centres, sizes)
 
-    centres = layout.arranged(parents, sizes, {0: (50, 0), 1: (0, 50), 2: (100, 50), 3: (100, 50)})
+    centres = graph_layout.arranged(parents, sizes, {0: (50, 0), 1: (0, 50), 2: (100, 50), 3: (100, 50)})
     assert not overlapping(centres, sizes)
     assert centres[1][0] < centres[0][0] < centres[2][0]
 
-    side_by_side = layout.arranged(parents, sizes, {0: (0, 0), 1: (100, 0), 2: (0, 150), 3: (100, 150)})
+    side_by_side = graph_layout.arranged(parents, sizes, {0: (0, 0), 1: (100, 0), 2: (0, 150), 3: (100, 150)})
     assert [y for _, y in side_by_side] == [0, 0, 150, 150]
 
 
 def test_an_arc_bends_only_to_miss_a_box():
     centres, sizes = np.array([(0, 0), (0, 150), (0, 300)]), np.array([(180, 80)] * 3)
-    assert layout.control_point(centres, sizes, 0, 1) == (0, 75)
-    across, _ = layout.control_point(centres, sizes, 0, 2)
+    assert graph_layout.control_point(centres, sizes, 0, 1) == (0, 75)
+    across, _ = graph_layout.control_point(centres, sizes, 0, 2)
     assert abs(across) / 2 > 90  # a quadratic curve gets half way to its control point

@@ -9,14 +9,14 @@ import pandas as pd
 import pytest
 
 import nbexplorer
-from nbexplorer.core.errors import InputError, LimitError
+from nbexplorer.core.basics.errors import InputError, LimitError
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.practice.attempt import read_attempt
 from nbexplorer.core.practice.exercise import count_exercise, text_exercise
 from nbexplorer.core.practice.feedback import Outcome
-from nbexplorer.core.present.printed import settings_text
 from nbexplorer.core.query.answers import Undefined, answer
 from nbexplorer.core.query.parser import parse
+from nbexplorer.present.printed import settings_text
 from tests.networks import random_network
 from tests.slips import PAIRS, SINGLES, Homework, exercise_on, kinds, rates, typed
 from tests.tables import rows_of, sample, table_of

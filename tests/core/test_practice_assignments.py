@@ -10,12 +10,12 @@ import pytest
 
 import nbexplorer
 from nbexplorer.cli import main
-from nbexplorer.core.errors import InputError, LimitError
-from nbexplorer.core.given import ClassSummary, GivenNetwork
+from nbexplorer.core.basics.errors import InputError, LimitError
+from nbexplorer.core.data.given import ClassSummary, GivenNetwork
+from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.practice.assignment import assignment
 from nbexplorer.core.query.parser import parse
-from nbexplorer.core.schema import Variable
 from tests.tables import random_table, rows_of, sample, table_of
 
 SPAM = str(Path(__file__).parents[2] / "sample_datasets" / "spam.csv")

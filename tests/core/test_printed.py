@@ -4,10 +4,10 @@ from fractions import Fraction
 
 import pytest
 
-from nbexplorer.core.given import ClassSummary
+from nbexplorer.core.data.given import ClassSummary
+from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.models import Settings, fit
-from nbexplorer.core.present.printed import printed_data, settings_text
-from nbexplorer.core.schema import Variable
+from nbexplorer.present.printed import printed_data, settings_text
 from tests.tables import sample
 
 ONE = Fraction(1)

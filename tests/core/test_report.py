@@ -11,13 +11,13 @@ from sklearn.metrics import confusion_matrix, mutual_info_score
 from sklearn.naive_bayes import CategoricalNB
 from statsmodels.stats.proportion import proportion_confint
 
-from nbexplorer.core import measurement_edits
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.insight.report import report
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Settings, fit
-from nbexplorer.core.schema import Variable
-from nbexplorer.core.study import Study
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.models.cost_matrix import Costs
+from nbexplorer.core.study import measurement_edits
+from nbexplorer.core.study.state import Study
+from nbexplorer.present.report import report
 from tests.tables import sample
 
 

@@ -7,10 +7,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from nbexplorer.core import numbering
-from nbexplorer.core.configurations import ABSENT
-from nbexplorer.core.insight.dependence import dependence
-from nbexplorer.core.insight.goodness import goodness
+from nbexplorer.core.analysis.dependence import dependence
+from nbexplorer.core.analysis.goodness_of_fit import goodness
+from nbexplorer.core.basics import factorize
+from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.query.answers import answers
 from nbexplorer.core.query.boxes import boxes_of
@@ -24,7 +24,7 @@ def test_statistics_summed_in_floats_are_the_exact_ones(alpha, monkeypatch):
     arcs = ((table.names[0], table.names[2]), (table.names[1], table.names[2]))
     models = fit(table, Settings(alpha=Fraction(alpha), joint_alpha=Fraction(alpha, 3), arcs=arcs))
     exact = goodness(models)
-    monkeypatch.setattr("nbexplorer.core.insight.goodness._EXACT_ROWS", 0)
+    monkeypatch.setattr("nbexplorer.core.analysis.goodness_of_fit._EXACT_ROWS", 0)
     for one, other in zip(exact, goodness(models), strict=True):
         for statistic in ("log_likelihood", "g_squared", "pearson", "small_counts"):
             assert getattr(other, statistic) == pytest.approx(getattr(one, statistic), rel=1e-9, abs=0)
@@ -34,7 +34,7 @@ def test_statistics_summed_in_floats_are_the_exact_ones(alpha, monkeypatch):
 def test_all_pairs_at_once_are_the_pairs_one_by_one(most, monkeypatch):
     table = random_table(variables=6, rows=300)
     one_by_one = dependence(table, 2, most)
-    monkeypatch.setattr("nbexplorer.core.insight.dependence._FEW_ROWS", 0)
+    monkeypatch.setattr("nbexplorer.core.analysis.dependence._FEW_ROWS", 0)
     at_once = dependence(table, 2, most)
     np.testing.assert_allclose(at_once.overall, one_by_one.overall, atol=1e-12)
     np.testing.assert_allclose(at_once.within_class, one_by_one.within_class, atol=1e-12)
@@ -54,7 +54,7 @@ def test_the_joint_scores_alike_whichever_rows_are_sifted_out(bits, monkeypatch)
     table = random_table(variables=6, rows=400)
     joint, asked = fit(table.take(slice(300)), Settings())["joint"], table.take(slice(250, None)).columns
     whole = joint.log_scores(5, asked)
-    monkeypatch.setattr("nbexplorer.core.numbering._HASH_BITS", bits)
+    monkeypatch.setattr("nbexplorer.core.basics.factorize._HASH_BITS", bits)
     assert np.isfinite(whole).any()
     np.testing.assert_array_equal(joint.log_scores(5, asked), whole)
     for row in range(0, len(whole), 5):  # alone, it may match no row at all
@@ -63,7 +63,7 @@ def test_the_joint_scores_alike_whichever_rows_are_sifted_out(bits, monkeypatch)
 
 @pytest.mark.parametrize("parents", [(), (2,), (3,), (9,)])
 def test_variables_counted_in_one_pass_have_their_own_counts(parents, monkeypatch):
-    monkeypatch.setattr("nbexplorer.core.table._MANY_ROWS", 0)
+    monkeypatch.setattr("nbexplorer.core.data.table._MANY_ROWS", 0)
     table = random_table(variables=10, rows=300)
     columns = list(table.columns)
     columns[3] = np.where(np.arange(len(table)) % 5, columns[3], ABSENT)
@@ -78,12 +78,12 @@ def test_variables_counted_in_one_pass_have_their_own_counts(parents, monkeypatc
 
 @pytest.mark.parametrize("repeats", [0, 5, 2_000])
 def test_far_apart_keys_are_numbered_in_order_of_appearance(repeats, monkeypatch):
-    monkeypatch.setattr(numbering, "_FEW_KEYS", 0)
-    monkeypatch.setattr(numbering, "_HASH_BITS", 6)
+    monkeypatch.setattr(factorize, "_FEW_KEYS", 0)
+    monkeypatch.setattr(factorize, "_HASH_BITS", 6)
     random = np.random.default_rng(0)
     keys = random.integers(-(2**61), 2**61, 300)
     keys = random.permutation(np.append(keys, random.choice(keys, repeats)))
     distinct = list(dict.fromkeys(keys.tolist()))
-    numbers, first = numbering.number(keys)
+    numbers, first = factorize.number(keys)
     assert numbers.tolist() == [distinct.index(key) for key in keys]
     assert first.tolist() == [keys.tolist().index(key) for key in distinct]

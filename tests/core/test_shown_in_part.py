@@ -3,13 +3,13 @@
 import pytest
 
 from nbexplorer.core.explain.solve import solve
-from nbexplorer.core.insight import bars
-from nbexplorer.core.insight.cards import cards
-from nbexplorer.core.insight.handout import Detail, handout
-from nbexplorer.core.insight.plotted import worth_plotting
 from nbexplorer.core.query.parser import parse
-from nbexplorer.core.study import Study
+from nbexplorer.core.study.state import Study
 from nbexplorer.io.export import solutions
+from nbexplorer.present import bars
+from nbexplorer.present.cards import cards
+from nbexplorer.present.default_variables import worth_plotting
+from nbexplorer.present.handout import Detail, handout
 from tests.tables import sample, table_of
 
 

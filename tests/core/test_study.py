@@ -7,14 +7,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nbexplorer.core import clicks, edits, numbers
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.insight.compare import Order, compare
+from nbexplorer.core.analysis.comparison import Order, compare
+from nbexplorer.core.basics import formats, numbers
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data import edits
 from nbexplorer.core.models import Settings, fit
-from nbexplorer.core.present import formats
-from nbexplorer.core.present.reports import report
 from nbexplorer.core.query.parser import parse
-from nbexplorer.core.study import Study, Task
+from nbexplorer.core.study import clicks
+from nbexplorer.core.study.state import Study, Task
+from nbexplorer.present.answers import report
 from tests import reference
 from tests.networks import BURGLARY
 from tests.tables import random_table, rows_of, sample, table_of

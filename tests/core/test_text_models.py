@@ -14,7 +14,7 @@ from sklearn.metrics import precision_recall_fscore_support
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from sklearn.svm import LinearSVC
 
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.explain.solution import Number, is_zero
 from nbexplorer.core.text.classifier import fit
 from nbexplorer.core.text.corpus import Corpus
@@ -285,7 +285,7 @@ def test_working_in_blocks_changes_no_number(monkeypatch, learner):
         return held_out.logs, fit(corpus, PLAIN, learner).weight_gaps(1)
 
     whole = numbers()
-    monkeypatch.setattr("nbexplorer.core.blocks._CELLS", 40)
+    monkeypatch.setattr("nbexplorer.core.basics.blocks._CELLS", 40)
     monkeypatch.setattr("nbexplorer.core.text.descent._SMALL_BATCH", 0)
     for in_blocks, at_once in zip(numbers(), whole, strict=True):
         np.testing.assert_allclose(in_blocks, at_once, rtol=1e-12)
@@ -296,6 +296,6 @@ def test_working_in_blocks_changes_no_number(monkeypatch, learner):
     [("WORDS", "distinct words"), ("WORD_COUNTS", "counts of a word")],
 )
 def test_a_corpus_too_large_to_count_is_refused(monkeypatch, limit, named):
-    monkeypatch.setattr(f"nbexplorer.core.limits.{limit}", 3)
+    monkeypatch.setattr(f"nbexplorer.core.basics.limits.{limit}", 3)
     with pytest.raises(InputError, match=named):
         fit(random_corpus(3), PLAIN, BayesSettings())

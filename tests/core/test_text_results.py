@@ -18,10 +18,10 @@ from nbexplorer.core.text.overfitting import overfitting
 from nbexplorer.core.text.run import TrainingRun
 from nbexplorer.core.text.settings import BayesSettings, Training, Trial
 from nbexplorer.core.text.solution import Estimate, solve
-from nbexplorer.core.text.split import Split
+from nbexplorer.core.text.split import TrainTestSplit
 from nbexplorer.core.text.verdicts import judge
 from nbexplorer.core.text.vocabulary import agreement, rank_words
-from nbexplorer.io.text.printing import verdict_record
+from nbexplorer.io.export.classifications import verdict_record
 from tests.core.test_text_models import NOTES, PLAIN, random_corpus
 
 # Each document has a word that no other has, so nothing about a held-out one can be learned.
@@ -33,14 +33,14 @@ def cells(sheet):
 
 
 def test_a_split_keeps_its_held_out_documents_and_their_words_from_training():
-    split = Split(UNRELATED, PLAIN, Trial())
+    split = TrainTestSplit(UNRELATED, PLAIN, Trial())
     assert (len(split.y), len(split.held_y)) == (32, 8)
     assert sorted(split.words) == sorted(split.texts)
     assert split.held_x.nnz == 0
 
 
 def test_mislabelling_leaves_the_held_out_labels_true():
-    clean, noisy = (Split(UNRELATED, PLAIN, Trial(mislabelled=share)) for share in (0, 50))
+    clean, noisy = (TrainTestSplit(UNRELATED, PLAIN, Trial(mislabelled=share)) for share in (0, 50))
     assert (clean.y != noisy.y).sum() == 16
     assert clean.held_y.tolist() == noisy.held_y.tolist()
 

@@ -9,14 +9,15 @@ import pytest
 from sklearn import metrics
 from sklearn.naive_bayes import CategoricalNB
 
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.insight import features, tuning
-from nbexplorer.core.insight.report import report
-from nbexplorer.core.insight.validation import cross_validate, validate_on
 from nbexplorer.core.models import Settings, fit
-from nbexplorer.core.stated import FitOptions, fit_with_options
-from nbexplorer.core.study import Study
+from nbexplorer.core.models.cost_matrix import Costs
+from nbexplorer.core.study.options import FitOptions, fit_with_options
+from nbexplorer.core.study.state import Study
+from nbexplorer.core.validation import tuning
+from nbexplorer.core.validation.cross_validation import cross_validate, validate_on
 from nbexplorer.io import project
+from nbexplorer.present import features
+from nbexplorer.present.report import report
 from tests.core import test_measurements
 from tests.tables import random_table, table_of
 

@@ -9,12 +9,12 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 from sklearn.naive_bayes import CategoricalNB
 
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.insight.folds import Stacks
-from nbexplorer.core.insight.learning_curve import learning_curve
-from nbexplorer.core.insight.metrics import Predictions, area_under, log_posteriors
-from nbexplorer.core.insight.validation import cross_validate
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models import Settings, fit
+from nbexplorer.core.validation.cross_validation import cross_validate
+from nbexplorer.core.validation.folds import WeightedCases
+from nbexplorer.core.validation.learning_curve import learning_curve
+from nbexplorer.core.validation.metrics import Predictions, area_under, log_posteriors
 from tests import reference
 from tests.tables import cases, random_table, rows_of, sample, table_of
 
@@ -62,7 +62,7 @@ def test_float_posteriors_equal_brute_force_with_cells_absent(case):
 
 
 def test_folds_split_observations_and_are_stratified():
-    observations = Stacks.of(table_of("AC", [("xp", 1003), ("yp", Fraction(5, 2)), ("xq", 17)]), 1)
+    observations = WeightedCases.of(table_of("AC", [("xp", 1003), ("yp", Fraction(5, 2)), ("xq", 17)]), 1)
     folds = [observations.cases(held) for held in observations.deal(1, 10, np.random.default_rng(0))]
     assert sum(fold.total for fold in folds) == Fraction(2045, 2)
     assert {int(fold.tally(1)[0, 1]) // fold.scale for fold in folds} == {1, 2}

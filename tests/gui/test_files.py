@@ -13,7 +13,7 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from nbexplorer.core import edits
+from nbexplorer.core.data import edits
 from nbexplorer.gui.importing import importer
 from nbexplorer.io import export, project
 from tests.gui.user import LEFT, NONE, named, shown

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from nbexplorer.core.present.formats import number_text
+from nbexplorer.core.basics.formats import number_text
 from nbexplorer.gui.counts.views.network.nodes import DETAILED
 from nbexplorer.gui.plots.ranking import RankingPlot
 from nbexplorer.gui.widgets import painting, theme

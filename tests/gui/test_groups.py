@@ -11,8 +11,8 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from statsmodels.stats.contingency_tables import StratifiedTable, Table2x2
 
-from nbexplorer.core.grouping import Grouping
-from nbexplorer.core.study import Study
+from nbexplorer.core.analysis.grouping import Grouping
+from nbexplorer.core.study.state import Study
 from tests.gui.user import named, shown
 from tests.tables import table_of
 

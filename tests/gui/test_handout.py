@@ -5,14 +5,14 @@ from fractions import Fraction
 import pytest
 from PySide6.QtCore import QPoint
 
-from nbexplorer.core.given import GivenNetwork
-from nbexplorer.core.present.sheet import Column, Sheet
+from nbexplorer.core.data.given import GivenNetwork
+from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.query.parser import parse
-from nbexplorer.core.schema import Variable
-from nbexplorer.core.study import Study
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui.paper.pages import Flow, to_pdf
 from nbexplorer.gui.paper.strips import Strip
 from nbexplorer.gui.paper.tables import tables
+from nbexplorer.present.sheet import Column, Sheet
 from tests.gui.user import named
 from tests.paper import pages_of, squeezed
 from tests.tables import random_table, table_of

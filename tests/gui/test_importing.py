@@ -7,11 +7,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
-from nbexplorer.core import edits
-from nbexplorer.core.present.listings import listed_counts
+from nbexplorer.core.data import edits
 from nbexplorer.gui.files import recent
-from nbexplorer.gui.importing.layouts import Layout
+from nbexplorer.gui.importing.layouts import LayoutChoice
 from nbexplorer.io import networks
+from nbexplorer.present.listings import listed_counts
 from tests.gui.user import LEFT, named, shown
 from tests.io.network_samples import ENDINGS, entries, random_network
 
@@ -513,7 +513,7 @@ def test_a_label_column_with_too_many_classes_can_be_exchanged(user, file):
 
 def test_the_dialog_fits_a_small_window_in_every_layout(user, file):
     def steps(dialog):
-        for layout in reversed(Layout):
+        for layout in reversed(LayoutChoice):
             pick(user, dialog, "Layout", layout)
             assert dialog.width() <= 960
             assert dialog.height() <= 560

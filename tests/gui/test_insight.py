@@ -9,10 +9,10 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from nbexplorer.core import progress
-from nbexplorer.core.insight import validation
-from nbexplorer.core.insight.learning_curve import learning_curve
+from nbexplorer.core.basics import progress
 from nbexplorer.core.models import Settings, fit
+from nbexplorer.core.validation import cross_validation
+from nbexplorer.core.validation.learning_curve import learning_curve
 from nbexplorer.gui.workspace.exporting import TableExport
 from nbexplorer.io.samples import samples
 from tests.gui.user import named, shown
@@ -147,7 +147,7 @@ def test_long_work_shows_progress_leaves_clicks_answered_and_cancels(user, qtbot
             progress.report(0.5)
             threading.Event().wait(0.005)
 
-    monkeypatch.setattr(validation, "cross_validate", endless)
+    monkeypatch.setattr(cross_validation, "cross_validate", endless)
     user.counts.views.tabs.setCurrentIndex(5)
     qtbot.waitUntil(user.window.status.progress.isVisible)
     user.value("Caps", "N").click()

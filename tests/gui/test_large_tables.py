@@ -9,10 +9,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from nbexplorer.core import progress
+from nbexplorer.core.basics import progress
 from nbexplorer.gui.counts.panels.table import grid
 from nbexplorer.gui.state import store
-from nbexplorer.io.cells import split_block
+from nbexplorer.io.cells.escaping import split_block
 from tests.tables import random_table
 
 BLOCK = "Y\tN\tY\t2\n" * 20_000

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.views.tables import TablesView
-from nbexplorer.gui.plots.names import told_apart
 from nbexplorer.io.samples import samples
+from nbexplorer.present.short_names import told_apart
 from tests.gui.measure import faults
 from tests.gui.test_models_shown import chain  # noqa: F401 (a fixture)
 from tests.gui.user import LEFT, named

@@ -9,11 +9,11 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from nbexplorer.core import measurements
-from nbexplorer.core.insight.histogram import histograms
+from nbexplorer.core.analysis.histogram import histograms
+from nbexplorer.core.data import measurements
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Settings
-from nbexplorer.core.schema import Variable
-from nbexplorer.core.table import CountTable
 from nbexplorer.io.samples import samples
 from tests.gui.user import LEFT, NONE, SHIFT, named, shown
 

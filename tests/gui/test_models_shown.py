@@ -7,13 +7,13 @@ import pytest
 
 import nbexplorer
 from nbexplorer.cli import main
-from nbexplorer.core import study
-from nbexplorer.core.insight.handout import handout
 from nbexplorer.core.models import REGISTRY
+from nbexplorer.core.study import state
 from nbexplorer.gui.paper.handout import handout_pages
 from nbexplorer.gui.workspace.exporting import TableExport
 from nbexplorer.io import export
 from nbexplorer.io.samples import samples
+from nbexplorer.present.handout import handout
 from tests.gui.user import named, shown
 from tests.throwaway import Chain
 
@@ -23,9 +23,9 @@ SPAM = str(samples()["spam"].path)
 @pytest.fixture
 def chain(monkeypatch):
     monkeypatch.setitem(REGISTRY, Chain.key, Chain)
-    study._fit.cache_clear()
+    state._fit.cache_clear()
     yield
-    study._fit.cache_clear()
+    state._fit.cache_clear()
 
 
 def exported(user):

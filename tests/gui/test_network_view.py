@@ -16,9 +16,11 @@ from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from nbexplorer.core import arc_edits, learning, limits, progress
-from nbexplorer.core.schema import Variable
-from nbexplorer.core.study import Study
+from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.models import learning
+from nbexplorer.core.study import arc_edits
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui.counts.panels.solution import QuerySolution
 from nbexplorer.io.networks import read_network
 from tests.gui.user import LEFT, NONE, SHIFT, User, named, shown

@@ -15,7 +15,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QMenuBar, QTextBrowser, QToolBar
 
 from nbexplorer.cli import main
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.gui.widgets import keys
 from nbexplorer.io import files
 

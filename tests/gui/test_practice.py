@@ -11,12 +11,12 @@ from PySide6.QtGui import QAction, QColor, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QSplitter, QTableView, QWidget
 
-from nbexplorer.core.given import GivenNetwork
+from nbexplorer.core.data.given import GivenNetwork
+from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.practice.exercise import Exercise
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.query.syntax import Query
-from nbexplorer.core.schema import Variable
-from nbexplorer.core.study import Study
+from nbexplorer.core.study.state import Study
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui.widgets import theme

@@ -10,14 +10,14 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
 import nbexplorer
+from nbexplorer.core.data.given import ClassSummary
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.explain.solution import Counted
 from nbexplorer.core.explain.solve import solve
-from nbexplorer.core.given import ClassSummary
-from nbexplorer.core.schema import Variable
-from nbexplorer.core.table import CountTable
 from nbexplorer.gui.counts.frequency_picture import FrequencyPicture
-from nbexplorer.gui.counts.panels.probabilities.lines import Lines
 from nbexplorer.io import project
+from nbexplorer.present.probability_lines import ProbabilityLines
 from tests.gui.user import SHIFT, User, named, shown
 from tests.networks import BURGLARY
 
@@ -340,6 +340,6 @@ def test_a_network_sample_loads_as_its_joint_distribution():
 
 
 def test_pointing_at_the_working_of_other_data_lights_no_probability():
-    lines = Lines(BURGLARY)
+    lines = ProbabilityLines(BURGLARY)
     assert lines.cells_of({0: frozenset({1})}) == [(0, 0, 1)]
     assert lines.cells_of({7: frozenset({0})}) == lines.cells_of({0: frozenset({2})}) == []

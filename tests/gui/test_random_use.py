@@ -8,15 +8,15 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models import fit
-from nbexplorer.core.present.intervals import answered
 from nbexplorer.core.text.classifier import fit as fit_classifier
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.deciding import cheapest_threshold, learns_threshold
 from nbexplorer.core.text.verdicts import judge
+from nbexplorer.io.export.classifications import verdict_record
 from nbexplorer.io.samples import first_text, samples
-from nbexplorer.io.text.printing import verdict_record
+from nbexplorer.present.answers import answered
 from tests.gui.monkey import Monkey, place_of
 
 ACTIONS = int(os.environ.get("NBEXPLORER_ACTIONS", "150"))

@@ -13,14 +13,14 @@ from PySide6.QtCore import QPoint
 
 import nbexplorer
 from nbexplorer.cli import main
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.grouping import Grouping
-from nbexplorer.core.held_out import HeldOutFile
-from nbexplorer.core.insight.report import report
+from nbexplorer.core.analysis.grouping import Grouping
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Settings, fit
-from nbexplorer.core.schema import Variable
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.models.cost_matrix import Costs
+from nbexplorer.core.validation.held_out_file import HeldOutFile
 from nbexplorer.gui.paper.report import report_pdf
+from nbexplorer.present.report import report
 from tests.paper import pages_of, squeezed
 
 BERKELEY = str(resources.files("nbexplorer.sample_datasets") / "berkeley.csv")

@@ -2,9 +2,9 @@
 
 import pytest
 
-from nbexplorer.core.study import Study
+from nbexplorer.core.study.state import Study
 from nbexplorer.io.project import Origin, Project
-from nbexplorer.io.reading import ReadOptions, read
+from nbexplorer.io.tables import ReadOptions, read
 from tests.gui.user import named
 
 

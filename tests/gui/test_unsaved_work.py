@@ -5,13 +5,13 @@ from fractions import Fraction
 
 import pytest
 
-from nbexplorer.core.assignment_plan import AssignmentPlan
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.grouping import Grouping
-from nbexplorer.core.held_out import HeldOutFile
-from nbexplorer.core.study import Study
-from nbexplorer.gui.files.saved import Saved
+from nbexplorer.core.analysis.grouping import Grouping
+from nbexplorer.core.models.cost_matrix import Costs
+from nbexplorer.core.study.assignment_plan import AssignmentPlan
+from nbexplorer.core.study.state import Study
+from nbexplorer.core.validation.held_out_file import HeldOutFile
 from nbexplorer.io import project
+from nbexplorer.io.project.saved import Saved
 from nbexplorer.io.samples import first_text, samples
 from tests.gui.test_assignment import in_form, previewed, retype
 from tests.gui.user import named

@@ -10,14 +10,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from scipy.stats import beta
 
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.insight import validation
-from nbexplorer.core.insight.decisions import CostCurve, decided, total_cost
-from nbexplorer.core.insight.metrics import Predictions, log_posteriors
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Settings
-from nbexplorer.core.schema import Variable
-from nbexplorer.core.study import Study
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.models.cost_matrix import Costs
+from nbexplorer.core.study.state import Study
+from nbexplorer.core.validation import cross_validation
+from nbexplorer.core.validation.costs import CostCurve, decided, total_cost
+from nbexplorer.core.validation.metrics import Predictions, log_posteriors
 from nbexplorer.gui.workspace.exporting import TableExport
 from nbexplorer.io import project
 from tests.core.test_tuning import ALARMS, DEAR_MISSES
@@ -452,7 +452,7 @@ def test_a_cancelled_validation_shows_nothing_of_the_table_before(user, view, qt
     assert shown(view.scores)[-1][0] == "Network"
     user.tab("Compare")
     user.show(random_table(variables=3, rows=50))
-    monkeypatch.setattr(validation, "cross_validate", endless)
+    monkeypatch.setattr(cross_validation, "cross_validate", endless)
     qtbot.keyClick(user.window, Qt.Key.Key_6, Qt.KeyboardModifier.ControlModifier)
     qtbot.waitUntil(user.window.status.cancel.isVisible)
     user.click(user.window.status.cancel)

@@ -5,8 +5,8 @@ import random
 from fractions import Fraction
 from itertools import product
 
-from nbexplorer.core.given import GivenNetwork
-from nbexplorer.core.schema import Variable
+from nbexplorer.core.data.given import GivenNetwork
+from nbexplorer.core.data.schema import Variable
 
 ENDINGS = [".bif", ".bifxml", ".xdsl", ".net"]
 

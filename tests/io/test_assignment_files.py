@@ -18,7 +18,7 @@ import xlsxwriter
 
 import nbexplorer
 from nbexplorer.cli import main
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.io.assignments.roster import parse_roster, read_roster
 from nbexplorer.io.samples import samples
 from tests.paper import pages_of, squeezed

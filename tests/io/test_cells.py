@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nbexplorer.io.cells import join_list, split_block, split_list
+from nbexplorer.io.cells.escaping import join_list, split_block, split_list
 
 BLOCKS = st.lists(st.lists(st.text('a", \t\n', max_size=5), min_size=1, max_size=3), max_size=3)
 

@@ -7,15 +7,15 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from nbexplorer.cli import main
-from nbexplorer.core import limits
-from nbexplorer.core.errors import InputError, LimitError
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.errors import InputError, LimitError
 from nbexplorer.core.models import Settings, fit
-from nbexplorer.core.present import listings
-from nbexplorer.core.present.sheet import Column, Sheet
-from nbexplorer.core.study import Study
+from nbexplorer.core.study.state import Study
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.io import export, files, project
-from nbexplorer.io.reading import read
+from nbexplorer.io.tables import read
+from nbexplorer.present import listings
+from nbexplorer.present.sheet import Column, Sheet
 from tests.tables import random_table, rows_of, sample, table_of
 
 AWKWARD = table_of(

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.io import files
 from nbexplorer.io.samples import samples
 

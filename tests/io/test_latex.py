@@ -6,9 +6,9 @@ from fractions import Fraction
 import pytest
 
 from nbexplorer.core.explain.solution import Counted, Number, Sign, Solution, Step, Symbol
-from nbexplorer.core.present.sheet import Column, Kind, Sheet
 from nbexplorer.io import export
 from nbexplorer.io.export import markup, solutions
+from nbexplorer.present.sheet import Column, Kind, Sheet
 
 DIGITS_ACROSS = 81  # 345 pt, at 4.25 pt for a digit or an average letter of \footnotesize
 LINES_DOWN = 43  # 550 pt, at 12.65 pt

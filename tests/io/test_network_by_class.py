@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 import nbexplorer
-from nbexplorer.core.errors import InputError, LimitError
-from nbexplorer.core.given import ClassSummary
+from nbexplorer.core.basics.errors import InputError, LimitError
+from nbexplorer.core.data.given import ClassSummary
 from nbexplorer.io.networks import read_by_class
-from nbexplorer.io.reading import Pasted, ReadOptions
+from nbexplorer.io.tables import Pasted, ReadOptions
 
 PETS = "Pet,Furry,Loud,Total\nCat,45,10,50\nDog,24,27,30\nFish,0,1,20\n"
 YES = {"Furry": ["9/10", "4/5", "0"], "Loud": ["1/5", "9/10", "1/20"]}

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from nbexplorer.core import limits
-from nbexplorer.core.errors import InputError, LimitError
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.errors import InputError, LimitError
 from nbexplorer.io.networks import is_network, read_network
 from tests.io.network_samples import entries
 

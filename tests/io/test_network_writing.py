@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nbexplorer.core import labels, limits
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.given import GivenNetwork
-from nbexplorer.core.schema import Variable
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data.given import GivenNetwork
+from nbexplorer.core.data.schema import Variable
 from nbexplorer.io.networks import read_network, write_network
 from nbexplorer.io.networks.names import OWN_NAMES
 from tests.io.network_samples import ENDINGS, entries, random_network

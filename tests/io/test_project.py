@@ -10,19 +10,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nbexplorer.core import edits, limits
-from nbexplorer.core.errors import InputError, LimitError
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.errors import InputError, LimitError
+from nbexplorer.core.data import edits
 from nbexplorer.core.models import Settings
 from nbexplorer.core.query.answers import answer_each
 from nbexplorer.core.query.parser import parse
-from nbexplorer.core.study import Study, Task
+from nbexplorer.core.study.state import Study, Task
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.settings import Features, Training, Trial, WordOptions
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.io import project
 from nbexplorer.io.project import Project
 from nbexplorer.io.project.text import TextPart
-from nbexplorer.io.reading import ReadOptions
+from nbexplorer.io.tables import ReadOptions
 from tests.tables import cases, queries, rows_of
 
 EXAMPLES = Path(__file__).with_name("projects")

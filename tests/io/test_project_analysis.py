@@ -9,19 +9,19 @@ import numpy as np
 import pytest
 
 from nbexplorer.cli import main
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.measurements import as_measurement
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data.measurements import as_measurement
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Settings
+from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.query.answers import answers
 from nbexplorer.core.query.parser import parse
-from nbexplorer.core.schema import Variable
-from nbexplorer.core.study import Study
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.study.state import Study
 from nbexplorer.io import project
-from nbexplorer.io.held_out import take_in
-from nbexplorer.io.reading import ReadOptions
 from nbexplorer.io.samples import samples
+from nbexplorer.io.scoring import take_in
+from nbexplorer.io.tables import ReadOptions
 
 SETTINGS = Settings(
     "Sex",

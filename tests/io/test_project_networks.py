@@ -7,10 +7,10 @@ from fractions import Fraction as F
 
 import pytest
 
-from nbexplorer.core.errors import InputError, LimitError
-from nbexplorer.core.given import ClassSummary, GivenNetwork
-from nbexplorer.core.schema import Variable
-from nbexplorer.core.study import Study
+from nbexplorer.core.basics.errors import InputError, LimitError
+from nbexplorer.core.data.given import ClassSummary, GivenNetwork
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.study.state import Study
 from nbexplorer.io import project
 from nbexplorer.io.samples import samples
 

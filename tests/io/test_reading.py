@@ -8,9 +8,9 @@ from fractions import Fraction
 import pytest
 
 from nbexplorer.cli.flags import add_reading_flags, reading_options
-from nbexplorer.core.configurations import ABSENT
-from nbexplorer.core.errors import InputError
-from nbexplorer.io.reading import ColumnRole, Pasted, ReadError, ReadOptions, read
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.io.tables import ColumnRole, Pasted, ReadError, ReadOptions, read
 
 CLEAN = "Sky,Wind,Count\nsun,low,1200\nsun,high,3.5\nrain,low,0\nrain,high,7\n"
 ROWS = {("sun", "low"): 1200, ("sun", "high"): Fraction(7, 2), ("rain", "low"): 0, ("rain", "high"): 7}

@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import nbexplorer
-from nbexplorer.core import bins
-from nbexplorer.core.edges import choose_edges
-from nbexplorer.core.errors import QueryError
-from nbexplorer.io.reading import ReadOptions, read
+from nbexplorer.core.basics.errors import QueryError
+from nbexplorer.core.data import bins
+from nbexplorer.core.data.binning import choose_edges
+from nbexplorer.io.tables import ReadOptions, read
 
 pytestmark = pytest.mark.filterwarnings("ignore::nbexplorer.ReadingNotice")
 seeded = settings(derandomize=True, max_examples=100, deadline=None, database=None)

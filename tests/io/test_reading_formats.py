@@ -17,10 +17,10 @@ import xlsxwriter
 import xlwt
 
 from nbexplorer import ReadingNotice, read_corpus
-from nbexplorer.core import limits
-from nbexplorer.core.errors import InputError, LimitError
-from nbexplorer.io.reading import ColumnRole, Question, ReadError, ReadOptions, read, read_records, sheet_names
-from nbexplorer.io.reading.sources import read_cells, read_text
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.errors import InputError, LimitError
+from nbexplorer.io.cells.sources import read_cells, read_text
+from nbexplorer.io.tables import AskedRow, ColumnRole, ReadError, ReadOptions, read, read_records, sheet_names
 from tests.io.test_reading_rules import cells
 
 # Workbooks. Each writer takes rows of texts, numbers and ERROR, and the places of the rows to hide.
@@ -250,7 +250,7 @@ def test_arff(tmp_path):
     assert reading.table.variables[0].values == ("clear", "a few, clouds", "it's wet", "Clear", "(blank)")
     expected = {"clear 1 yes": 3, "a few, clouds 2 no": 1, "(blank) 1 no": 1, "clear 2 yes": 0.5, "clear 0 no": 1}
     assert cells(reading) == expected
-    assert reading.question == Question("walk", (("the sky", "clear"), ("count", "2")))
+    assert reading.question == AskedRow("walk", (("the sky", "clear"), ("count", "2")))
     records = read_records(tmp_path / "a.arff")
     assert [cells[records.lines.tolist().index(10)] for cells in records.columns.values()] == [
         "a few, clouds",
@@ -476,7 +476,7 @@ def raising(error):
     ],
 )
 def test_a_fault_in_the_program_is_not_blamed_on_a_workbook(workbook, monkeypatch, place, error):
-    monkeypatch.setattr(f"nbexplorer.io.reading.sources.{place}", raising(error))
+    monkeypatch.setattr(f"nbexplorer.io.cells.{place}", raising(error))
     with pytest.raises(type(error)) as raised:
         read(workbook(SHEET))
     assert raised.value is error
@@ -486,7 +486,7 @@ def test_a_crash_of_a_library_is_reported_as_one(tmp_path, monkeypatch):
     write_xlsx(tmp_path / "a.xlsx", SHEET)
     write_dta(tmp_path / "a.dta")
     panic = type("PanicException", (BaseException,), {})
-    monkeypatch.setattr("nbexplorer.io.reading.sources.workbook._first_table", raising(panic()))
+    monkeypatch.setattr("nbexplorer.io.cells.workbook._first_table", raising(panic()))
     (tmp_path / "pyreadstat.py").write_text("import os; os._exit(3)")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     for name in ("a.xlsx", "a.dta"):
@@ -510,7 +510,7 @@ def test_a_fault_in_the_program_is_not_blamed_on_a_stata_file(tmp_path, monkeypa
 
 def test_a_fault_in_the_program_is_not_blamed_on_a_text_or_a_frame(tmp_path, monkeypatch):
     (tmp_path / "a.csv").write_text("A,B\nx,y\n")
-    monkeypatch.setattr("nbexplorer.io.reading.builder.tally", lambda *_: "é".encode("ascii"))
+    monkeypatch.setattr("nbexplorer.io.tables.builder.tally", lambda *_: "é".encode("ascii"))
     with pytest.raises(UnicodeEncodeError):
         read(tmp_path / "a.csv")
     monkeypatch.setattr(pd, "factorize", raising(TypeError()))

@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nbexplorer.core import labels
-from nbexplorer.core.configurations import ABSENT
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.schema import Variable
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.io import export
-from nbexplorer.io.reading import Pasted, ReadOptions, count_heading, read, read_records
+from nbexplorer.io.tables import Pasted, ReadOptions, count_heading, read, read_records
 
 EXAMPLES = 150
 seeded = settings(derandomize=True, max_examples=EXAMPLES, deadline=None, database=None)

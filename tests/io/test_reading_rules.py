@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from nbexplorer.cli.flags import add_reading_flags, reading_options
-from nbexplorer.io.reading import ColumnRole, Pasted, Question, ReadError, choose_class, read, rules
+from nbexplorer.io.tables import AskedRow, ColumnRole, Pasted, ReadError, choose_class, read, rules
 
 
 def reading(text, flags="", **settings):
@@ -594,7 +594,7 @@ def test_naming_the_columns_of_a_file_without_a_header():
 def test_the_question_is_in_the_tables_own_values():
     body = "".join(f" / {i + 1},{i * 3},{('Sun', 'Rain')[i % 2]},low,{'ny'[i % 2]}" for i in range(30))
     result = reading(f"Day,Age,Sky,Wind,Play{body} / 31,33,sun,gale,?", "--bins Age=20,40")
-    assert result.question == Question("Play", (("Age", "20 to <40"), ("Sky", "Sun")))
+    assert result.question == AskedRow("Play", (("Age", "20 to <40"), ("Sky", "Sun")))
     assert (result.table.total, result.table.variables[-1].values) == (30, ("n", "y"))
     assert any("Wind = gale" in notice.text for notice in result.notices)
 
@@ -604,8 +604,8 @@ def test_only_the_class_can_be_asked():
     assert reading(text).question is None
     assert reading(text).notices[-1].flag == "--class Pet"
     assert "--class Pet" in [notice.flag for notice in reading(text, class_variable="Home").notices]
-    assert reading(text, class_variable="pet").question == Question("Pet", (("Home", "in"),))
-    assert reading(text.replace("Pet", "Label")).question == Question("Label", (("Home", "in"),))
+    assert reading(text, class_variable="pet").question == AskedRow("Pet", (("Home", "in"),))
+    assert reading(text.replace("Pet", "Label")).question == AskedRow("Label", (("Home", "in"),))
     assert reading("Pet,Home,Count / cat,in,2 / dog,out,1 / dog,?,5").table.total == 8
     assert reading("Pet,Home,Count / cat,in,2 / dog,out,1 / dog,?,").question.asked == "Home"
 

@@ -13,21 +13,14 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
-from nbexplorer.core import limits, progress
-from nbexplorer.core.configurations import ABSENT
-from nbexplorer.core.errors import InputError, LimitError
-from nbexplorer.core.schema import Variable
-from nbexplorer.io.reading import (
-    Pasted,
-    ReadOptions,
-    encode,
-    read,
-    read_records,
-    sheet_names,
-)
-from nbexplorer.io.reading.builder import gathering
-from nbexplorer.io.reading.rows import Cells
-from nbexplorer.io.reading.sources import delimited, short_cells
+from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics.errors import InputError, LimitError
+from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.io.cells import delimited, short_cells
+from nbexplorer.io.cells.rows import Cells
+from nbexplorer.io.tables import Pasted, ReadOptions, encode, read, read_records, sheet_names
+from nbexplorer.io.tables.builder import gathering
 
 
 def test_an_encoding_has_to_be_named(tmp_path):

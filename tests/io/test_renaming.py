@@ -6,16 +6,15 @@ from fractions import Fraction
 
 import pytest
 
-from nbexplorer.core import edits
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.held_out import HeldOutFile
-from nbexplorer.core.insight.validation import cross_validate, validate_on
+from nbexplorer.core.data import edits
 from nbexplorer.core.models import Settings
-from nbexplorer.core.study import Study
+from nbexplorer.core.models.cost_matrix import Costs
+from nbexplorer.core.study.state import Study
+from nbexplorer.core.validation.cross_validation import cross_validate, validate_on
+from nbexplorer.core.validation.held_out_file import HeldOutFile
 from nbexplorer.io import project
-from nbexplorer.io.held_out import cases_in
-from nbexplorer.io.reading import ReadOptions
-from nbexplorer.io.scoring import score
+from nbexplorer.io.scoring import cases_in, score
+from nbexplorer.io.tables import ReadOptions
 from tests.tables import rows_of, table_of
 
 NAMES, VALUES = "ABCDE", "12345"  # so few that names are soon used again

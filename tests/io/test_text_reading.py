@@ -7,14 +7,14 @@ from fractions import Fraction
 import pandas as pd
 import pytest
 
-from nbexplorer.core import limits
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.text.settings import Training, Trial, WordOptions
 from nbexplorer.io import export
+from nbexplorer.io.corpora.options import CorpusOptions
+from nbexplorer.io.corpora.reader import read_corpus
 from nbexplorer.io.project.text import TextPart, from_record, to_record
 from nbexplorer.io.samples import text_samples
-from nbexplorer.io.text.options import CorpusOptions
-from nbexplorer.io.text.reader import read_corpus
 
 ROWS = [("spam", "win cash now"), ("ham", "lunch, then tea"), ("spam", "cheap pills here"), ("ham", "see you at noon")]
 

@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.io import export
-from nbexplorer.io.text.detection import looks_like_messages
-from nbexplorer.io.text.options import CorpusOptions
-from nbexplorer.io.text.reader import read_corpus
+from nbexplorer.io.corpora.detection import looks_like_messages
+from nbexplorer.io.corpora.options import CorpusOptions
+from nbexplorer.io.corpora.reader import read_corpus
 from tests.io.test_text_reading import ROWS, lines, notices, rows
 
 CLASSES = ("ham", "spam")

@@ -4,18 +4,19 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from nbexplorer.core import configurations, graph, labels
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data import configurations, graph
+from nbexplorer.core.data.given import ClassSummary, GivenNetwork, Provenance
+from nbexplorer.core.data.schema import Schema, point
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.explain.estimates import box_events
 from nbexplorer.core.explain.relevance import relevant_tables
 from nbexplorer.core.explain.solution import Step
-from nbexplorer.core.given import ClassSummary, GivenNetwork, Provenance
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.syntax import Query, variables_in
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.schema import Schema, point
-from nbexplorer.core.table import CountTable
 
 _NAMED = 4  # rows or tables in a sentence
 _KINDS = {

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from nbexplorer.core import labels
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import probability_text
 from nbexplorer.core.models import Model
-from nbexplorer.core.present.formats import probability_text
 from nbexplorer.core.query.answers import Answer, Distribution
 from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.syntax import Events, Query, quoted

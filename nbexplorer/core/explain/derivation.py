@@ -8,7 +8,8 @@ from itertools import groupby
 
 import numpy as np
 
-from nbexplorer.core import progress
+from nbexplorer.core.basics import progress
+from nbexplorer.core.data.schema import Box
 from nbexplorer.core.explain import sums
 from nbexplorer.core.explain.estimates import box_events, formula, fraction, from_the_curve
 from nbexplorer.core.explain.solution import (
@@ -37,7 +38,6 @@ from nbexplorer.core.query.syntax import (
     events_text,
     flattened,
 )
-from nbexplorer.core.schema import Box
 
 _CURVES = "Read each measurement off its normal curve"
 _UNION = "Add the parts and take away their overlap (union)"

@@ -1,25 +1,25 @@
 """A model's entries as a worked solution writes them: a formula, and a fraction of counts."""
 
-from nbexplorer.core import labels
-from nbexplorer.core.explain.solution import Counted, Equation, Stated, Symbol, chain
-from nbexplorer.core.given import Provenance
-from nbexplorer.core.models.entries import Entry, Normal, Origin
-from nbexplorer.core.present.formats import count_text, number_text, size_text
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import count_text, number_text, size_text
+from nbexplorer.core.data.given import Provenance
+from nbexplorer.core.data.schema import Box, Schema
+from nbexplorer.core.data.spans import Span
+from nbexplorer.core.explain.solution import Counted, Equation, StatedNumber, Symbol, chain
+from nbexplorer.core.models.entries import Basis, Entry, Normal
 from nbexplorer.core.query.syntax import Condition, Events, Query
-from nbexplorer.core.schema import Box, Schema
-from nbexplorer.core.spans import Span
 
 UNTYPED = {
     Provenance.COMPUTED: "computed by an edit, not typed",
     Provenance.PLACEHOLDER: "a placeholder, not yet typed",
 }
 _SOURCES = {
-    Origin.GIVEN: "as given",
-    Origin.COMPUTED: UNTYPED[Provenance.COMPUTED],
-    Origin.PLACEHOLDER: UNTYPED[Provenance.PLACEHOLDER],
-    Origin.PROJECTED: "worked out from the given probabilities",
-    Origin.NORMAL: "from the normal curve",
-    Origin.UNIFORM: "from a row that has no cases, so every value is taken as equally likely",
+    Basis.GIVEN: "as given",
+    Basis.COMPUTED: UNTYPED[Provenance.COMPUTED],
+    Basis.PLACEHOLDER: UNTYPED[Provenance.PLACEHOLDER],
+    Basis.PROJECTED: "worked out from the given probabilities",
+    Basis.NORMAL: "from the normal curve",
+    Basis.UNIFORM: "from a row that has no cases, so every value is taken as equally likely",
 }
 
 
@@ -63,10 +63,10 @@ def fraction(schema: Schema, entry: Entry) -> Counted:
     cell = {**entry.event, **entry.given}
     if not entry.is_counted:
         about = f"{formula(schema, entry).text}, {_SOURCES[entry.origin]}"
-        return Stated(entry.count, entry.total, about=about, box=cell, variable=next(iter(entry.event)))
+        return StatedNumber(entry.count, entry.total, about=about, box=cell, variable=next(iter(entry.event)))
     about = _sentence(schema, entry)
-    if entry.origin is Origin.WEIGHED and entry.total == 1 and not entry.alpha:
-        return Stated(entry.count, entry.total, about=about, box=cell, variable=next(iter(entry.event)))
+    if entry.origin is Basis.WEIGHED and entry.total == 1 and not entry.alpha:
+        return StatedNumber(entry.count, entry.total, about=about, box=cell, variable=next(iter(entry.event)))
     return Counted(
         entry.count, entry.total, entry.alpha, entry.cells, entry.all_cells, about, cell, entry.complete_rows
     )
@@ -74,7 +74,7 @@ def fraction(schema: Schema, entry: Entry) -> Counted:
 
 def _sentence(schema: Schema, entry: Entry) -> str:
     cases = "1 case" if entry.count == 1 else f"{count_text(entry.count)} cases"
-    if entry.origin is Origin.WEIGHED:
+    if entry.origin is Basis.WEIGHED:
         cases = f"{count_text(entry.count)} in the rows"
     among = f"with {schema.box_text(entry.given)}" if entry.given else "in all"
     sentence = f"{cases} with {schema.box_text(entry.event)}, out of {count_text(entry.total)} {among}"

@@ -1,10 +1,25 @@
-"""Whether a worked solution is written in fractions, in decimals or in both."""
+"""How a worked solution is written: in fractions, decimals or both, and with the short names of a board."""
 
+import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from enum import StrEnum
 
-from nbexplorer.core.explain.solution import Counted, Equation, Number, Solution, Stated, Token, chain, parts, sides_of
+from nbexplorer.core.data.schema import Schema
+from nbexplorer.core.explain.solution import (
+    Counted,
+    Equation,
+    Number,
+    Solution,
+    StatedNumber,
+    Symbol,
+    Token,
+    chain,
+    parts,
+    sides_of,
+)
+from nbexplorer.core.query.syntax import Condition
 
 
 class Notation(StrEnum):
@@ -20,7 +35,7 @@ def natural_notation(solution: Solution) -> Notation:
     """Decimals for a solution that starts from decimals, and otherwise both."""
     tokens = [token for step in solution.steps for each in step.equations for token in each]
     entries = [token for token in tokens if isinstance(token, Counted)]
-    from_decimals = all(isinstance(token, Stated) and len(parts(token)) == 1 for token in entries)
+    from_decimals = all(isinstance(token, StatedNumber) and len(parts(token)) == 1 for token in entries)
     return Notation.DECIMALS if from_decimals else Notation.BOTH
 
 
@@ -47,7 +62,7 @@ def _rewritten(solution: Solution, rewrite: Callable[[Equation], Equation]) -> S
 
 def _in_decimals(tokens: Equation) -> Equation:
     def decimal(token: Token) -> Token:
-        is_typed = isinstance(token, Stated) and len(parts(token)) == 1
+        is_typed = isinstance(token, StatedNumber) and len(parts(token)) == 1
         return replace(token, as_decimal=True) if isinstance(token, Number | Counted) and not is_typed else token
 
     return chain(list(map(decimal, side)) for side in sides_of(tokens))
@@ -58,3 +73,29 @@ def _in_fractions(tokens: Equation) -> Equation:
         return replace(token, as_decimal=False) if isinstance(token, Number) else token
 
     return chain(list(map(fraction, side)) for side in sides_of(tokens))
+
+
+_PLAIN_CONDITION = re.compile(r'"(?:\\.|[^"\\])*"|[^\s,|()"]+')  # quoted text is matched too, to be passed over
+
+
+def with_short_names(solution: Solution, schema: Schema) -> Solution:
+    """With each value standing alone in the equations, if it is a word that can mean nothing else."""
+    words = [*schema.names, *(value for variable in schema.variables for value in variable.values)]
+    uses = Counter(word.casefold() for word in words)
+    short = {
+        str(Condition(variable.name, "in", (value,))): value
+        for variable in schema.variables
+        for value in variable.values
+        if value.isalpha() and uses[value.casefold()] == 1
+    }
+
+    def shortened(token: Token) -> Token:
+        if type(token) is not Symbol:
+            return token
+        return replace(token, text=_PLAIN_CONDITION.sub(lambda found: short.get(found[0], found[0]), token.text))
+
+    def rewritten(tokens: Equation) -> Equation:
+        return tuple(map(shortened, tokens))
+
+    steps = [replace(step, equations=tuple(map(rewritten, step.equations))) for step in solution.steps]
+    return replace(solution, steps=tuple(steps))

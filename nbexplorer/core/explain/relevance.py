@@ -1,9 +1,9 @@
 """A query's place in a graph, and the tables that can change its answer."""
 
-from nbexplorer.core import graph
+from nbexplorer.core.data import graph
+from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.query.boxes import sides_of
 from nbexplorer.core.query.syntax import Condition, Events, Query, variables_in
-from nbexplorer.core.schema import Schema
 
 
 def asked_in(schema: Schema, query: Query) -> set[int]:

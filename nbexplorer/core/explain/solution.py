@@ -6,8 +6,7 @@ from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
 
-from nbexplorer.core.numbers import parse_number
-from nbexplorer.core.present.formats import (
+from nbexplorer.core.basics.formats import (
     count_text,
     fraction_text,
     probability_text,
@@ -15,10 +14,11 @@ from nbexplorer.core.present.formats import (
     stated_text,
     working_text,
 )
+from nbexplorer.core.basics.numbers import parse_number
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.schema import Box
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.query.syntax import quoted
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.schema import Box
-from nbexplorer.core.table import CountTable
 
 _FOLD_LINES = 4
 _FOLD_TERMS = 8
@@ -109,7 +109,7 @@ class Counted:
 
 
 @dataclass(frozen=True, eq=False)
-class Stated(Counted):
+class StatedNumber(Counted):
     """A probability that has no counts behind it, held as `count` out of 1. It is shown as it was typed."""
 
     variable: int = 0  # whose table it is in; `box` gives the cell

@@ -7,8 +7,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from nbexplorer.core import configurations, graph, labels
-from nbexplorer.core.errors import UndefinedError
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import UndefinedError
+from nbexplorer.core.basics.ratios import Ratios
+from nbexplorer.core.data import configurations, graph
+from nbexplorer.core.data.schema import Box
 from nbexplorer.core.explain import cautions, conclusions
 from nbexplorer.core.explain.derivation import Derivation, Worked
 from nbexplorer.core.explain.estimates import formula, fraction
@@ -19,7 +22,7 @@ from nbexplorer.core.explain.solution import (
     Equation,
     Sign,
     Solution,
-    Stated,
+    StatedNumber,
     Step,
     Symbol,
     equation,
@@ -31,8 +34,6 @@ from nbexplorer.core.query.answers import Answer, Distribution, Undefined, answe
 from nbexplorer.core.query.boxes import boxes_of, in_bins, is_a_number
 from nbexplorer.core.query.names import value_named
 from nbexplorer.core.query.syntax import Condition, Events, Query, variables_in
-from nbexplorer.core.ratios import Ratios
-from nbexplorer.core.schema import Box
 
 _EVERY_RIVAL = 12  # a completion among this few shows all that it beat
 _MOST_ROWS = 64
@@ -184,7 +185,7 @@ def _worked_out(model: Model, derivation: Derivation, targets: Sequence[Events],
 def _in_one_line(both: Worked, evidence: Worked) -> Equation:
     """Bayes' rule as a book prints it, 0.01 · 0.8 ÷ (0.01 · 0.8 + 0.99 · 0.096), if its entries are given and few."""
     entries = [token for token in evidence.spelled if not isinstance(token, Sign)]
-    if both.spelled and 0 < len(entries) <= _ONE_LINE and all(isinstance(entry, Stated) for entry in entries):
+    if both.spelled and 0 < len(entries) <= _ONE_LINE and all(isinstance(entry, StatedNumber) for entry in entries):
         return (*both.spelled, Sign.OVER, *evidence.spelled)
     return ()
 

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 
+from nbexplorer.core.basics.formats import probability_text
+from nbexplorer.core.data.schema import Box, Schema
 from nbexplorer.core.explain.estimates import box_events, fraction
 from nbexplorer.core.explain.solution import Equation, Number, Sigma, Sign, Symbol, Token, chain, is_rounded, joined
 from nbexplorer.core.models.entries import Eliminated, Entry, NamedFactor, Summed
-from nbexplorer.core.present.formats import probability_text
 from nbexplorer.core.query.syntax import quoted
-from nbexplorer.core.schema import Box, Schema
 
 
 def nested_formula(schema: Schema, factors: Sequence[Entry | Summed], summed: Collection[int] = ()) -> list[Token]:

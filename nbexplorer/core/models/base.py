@@ -8,13 +8,13 @@ from typing import ClassVar
 
 import numpy as np
 
+from nbexplorer.core.basics.ratios import Array, ln
+from nbexplorer.core.data.schema import Box, Schema
+from nbexplorer.core.data.table import NO_NUMBERS, CountTable, Numbers
 from nbexplorer.core.models.data import Data, has_sample_size, is_exact
 from nbexplorer.core.models.entries import Entry, Recipe
 from nbexplorer.core.models.restriction import Restriction, Shares
 from nbexplorer.core.models.settings import ALPHA, Settings, Smoothing
-from nbexplorer.core.ratios import Array, ln
-from nbexplorer.core.schema import Box, Schema
-from nbexplorer.core.table import NO_NUMBERS, CountTable, Numbers
 
 NO_DATA = "The table has no cases. Type some counts."
 

@@ -7,17 +7,18 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from nbexplorer.core import configurations, progress
-from nbexplorer.core.configurations import CODE
-from nbexplorer.core.errors import UndefinedError
-from nbexplorer.core.given import ClassSummary, GivenNetwork
-from nbexplorer.core.models.entries import Entry, Origin
+from nbexplorer.core.basics import progress
+from nbexplorer.core.basics.errors import UndefinedError
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data import configurations
+from nbexplorer.core.data.configurations import CODE
+from nbexplorer.core.data.given import ClassSummary, GivenNetwork
+from nbexplorer.core.data.schema import Box, Schema
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models.entries import Basis, Entry
 from nbexplorer.core.models.inference.engine import Engine
-from nbexplorer.core.models.inference.within import NetworkWithin
+from nbexplorer.core.models.inference.network_restriction import NetworkRestriction
 from nbexplorer.core.models.probability_table import CountedTable, GivenTable, ProbabilityTable
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.schema import Box, Schema
-from nbexplorer.core.table import CountTable
 
 Data = CountTable | GivenNetwork
 NOT_COUNTS = "These are probabilities, not counts"
@@ -61,7 +62,7 @@ def marginal(data: Data, variables: Sequence[int]) -> CountTable:
     if isinstance(data, ClassSummary) and len({variable for variable in variables if data.parents[variable]}) > 1:
         raise UndefinedError(f"{BY_CLASS}, so nothing is known of two features together.")
     columns = configurations.every([data.sizes[variable] for variable in variables])
-    p = NetworkWithin(engine_of(data), [{}]).probabilities(variables, columns)
+    p = NetworkRestriction(engine_of(data), [{}]).probabilities(variables, columns)
     chosen = [data.variables[variable] for variable in variables]
     if isinstance(data, ClassSummary):
         return CountTable.from_counts(chosen, columns, list(p * data.cases))
@@ -72,7 +73,7 @@ def pairs_with(data: Data, target: int, variables: Sequence[int]) -> list[Array]
     """For each variable, weights in proportion to P(target, variable), with the target's values down."""
     if isinstance(data, CountTable):
         return [data.tally(variable, target) for variable in progress.track(variables)]
-    return NetworkWithin(engine_of(data), [{}]).pairs(target, variables)
+    return NetworkRestriction(engine_of(data), [{}]).pairs(target, variables)
 
 
 def probability_table(data: Data, variable: int, parents: Sequence[int], alpha: Fraction) -> ProbabilityTable:
@@ -114,4 +115,4 @@ class _ProjectedTable(ProbabilityTable):
         counted = self._counted.entry(codes, {place: given[parent] for place, parent in enumerate(self.parents)})
         if has_sample_size(self._network) or counted.value is None:
             return replace(counted, event=event, given=given)
-        return Entry.stated(event, given, counted.value, Origin.PROJECTED)
+        return Entry.stated(event, given, counted.value, Basis.PROJECTED)

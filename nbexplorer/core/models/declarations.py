@@ -10,9 +10,9 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, Literal, TypeVar
 
-from nbexplorer.core import labels, limits
-from nbexplorer.core.present.formats import count_text
-from nbexplorer.core.schema import Schema
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.formats import count_text
+from nbexplorer.core.data.schema import Schema
 
 T = TypeVar("T")
 Auto = Literal["auto"]

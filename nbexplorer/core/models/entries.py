@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
 
-from nbexplorer.core.schema import Box
+from nbexplorer.core.data.schema import Box
 
 
-class Origin(Enum):
+class Basis(Enum):
     """Where an entry comes from."""
 
     COUNTED = auto()
@@ -41,17 +41,17 @@ class Entry:
     cells: int  # how many cells the event covers
     all_cells: int
     complete_rows: bool = False  # whether rows with a gap in any variable were left out
-    origin: Origin = Origin.COUNTED
+    origin: Basis = Basis.COUNTED
     normal: Normal | None = None
 
     @classmethod
-    def stated(cls, event: Box, given: Box, value: Fraction, origin: Origin) -> "Entry":
+    def stated(cls, event: Box, given: Box, value: Fraction, origin: Basis) -> "Entry":
         """An entry that is a probability and nothing more."""
         return cls(event, given, value, Fraction(1), Fraction(0), 1, 1, origin=origin)
 
     @property
     def is_counted(self) -> bool:
-        return self.origin in (Origin.COUNTED, Origin.WEIGHED)
+        return self.origin in (Basis.COUNTED, Basis.WEIGHED)
 
     @property
     def pseudo_count(self) -> Fraction:

@@ -8,16 +8,16 @@ from functools import cached_property
 
 import numpy as np
 
-from nbexplorer.core import bins
-from nbexplorer.core.configurations import ABSENT
-from nbexplorer.core.errors import InputError, UndefinedError
-from nbexplorer.core.models.entries import Entry, Normal, Origin
+from nbexplorer.core.basics.errors import InputError, UndefinedError
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data import bins
+from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.schema import Box
+from nbexplorer.core.data.spans import Span
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models.entries import Basis, Entry, Normal
 from nbexplorer.core.models.inference.arithmetic import ratios_from_logs
 from nbexplorer.core.models.probability_table import ProbabilityTable
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.schema import Box
-from nbexplorer.core.spans import Span
-from nbexplorer.core.table import CountTable
 
 FLOOR = 1e-4  # a variance of 0 becomes this share of the measurement's variance over all the cases
 _LOWEST_LOG = 200_000  # nats below which a probability is not followed, or its fraction would fill the memory
@@ -42,7 +42,7 @@ def _size_problem(table: CountTable, column: int) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Curves:
+class NormalCurves:
     """One for each row of a table. Any axes before the last hold other draws of them."""
 
     cases: Array
@@ -83,7 +83,7 @@ class GaussianTable(ProbabilityTable):
         self._table, self._sample_variance, self._span = table, sample_variance, span
 
     @cached_property
-    def curves(self) -> Curves:
+    def curves(self) -> NormalCurves:
         table, numbers = self._table, self._table.numbers[self.variable]
         if problem := _size_problem(table, self.variable):  # as a fold or a project's table may have
             raise UndefinedError(problem)
@@ -94,7 +94,7 @@ class GaussianTable(ProbabilityTable):
         cases, means, variances = self._moments(numbers[known], table.weights[known], rows[known], self.row_count)
         means, variances = np.where(cases > 0, means, overall_mean), np.where(cases > 0, variances, spread)
         floor, is_zero = FLOOR * (spread[0] or 1), variances == 0
-        return Curves(cases, means, np.where(is_zero, floor, variances), is_zero & (cases > 0))
+        return NormalCurves(cases, means, np.where(is_zero, floor, variances), is_zero & (cases > 0))
 
     @property
     def free_parameters(self) -> int:
@@ -124,7 +124,7 @@ class GaussianTable(ProbabilityTable):
         row, table, curves = self.row_of(given), self.within(codes), self.curves
         value = Fraction(int(table.mass(codes)[row]), int(table.denominators[row]))
         normal = Normal(*(each[row].item() for each in (curves.cases, curves.means, curves.variances, curves.floored)))
-        return replace(Entry.stated({self.variable: codes}, given, value, Origin.NORMAL), normal=normal)
+        return replace(Entry.stated({self.variable: codes}, given, value, Basis.NORMAL), normal=normal)
 
     def log_likelihoods(self, codes: Array, numbers: Array | None) -> Array:
         """Each number's densities are relative to the highest, so that a far one does not drown the other features."""
@@ -158,7 +158,7 @@ class GaussianTable(ProbabilityTable):
         ratios = ratios_from_logs(logs.ravel())
         return ratios.numerators.reshape(logs.shape), ratios.denominator
 
-    def _logs(self, curves: Curves) -> Array:
+    def _logs(self, curves: NormalCurves) -> Array:
         """The logarithm of each entry: an area, cut to the span if there is one, or a density if that is one number."""
         span, ranges = self._span, bins.intervals(self.schema.variables[self.variable].values)
         lows, highs = np.array(list(ranges.values())).T

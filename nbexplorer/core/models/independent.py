@@ -4,14 +4,14 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.schema import Box
+from nbexplorer.core.data.table import NO_NUMBERS, Numbers
 from nbexplorer.core.models.entries import Product, Recipe
 from nbexplorer.core.models.inference.mixture import Mixture
 from nbexplorer.core.models.one_parent import OneParent
 from nbexplorer.core.models.probability_table import ProbabilityTable
 from nbexplorer.core.models.restriction import Restriction
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.schema import Box
-from nbexplorer.core.table import NO_NUMBERS, Numbers
 
 
 class Independent(OneParent):

@@ -9,21 +9,22 @@ from itertools import islice, product
 
 import numpy as np
 
-from nbexplorer.core import configurations, progress
-from nbexplorer.core.counting import Cases
-from nbexplorer.core.errors import UndefinedError
-from nbexplorer.core.given import ClassSummary, GivenNetwork
+from nbexplorer.core.basics import progress
+from nbexplorer.core.basics.errors import UndefinedError
+from nbexplorer.core.basics.ratios import Array, Ratios, ln
+from nbexplorer.core.basics.uncertainty import jeffreys
+from nbexplorer.core.data import configurations
+from nbexplorer.core.data.counting import Cases
+from nbexplorer.core.data.given import ClassSummary, GivenNetwork
+from nbexplorer.core.data.schema import Box, point
+from nbexplorer.core.data.table import NO_NUMBERS, CountTable, Numbers
 from nbexplorer.core.models.base import NO_DATA, Model
 from nbexplorer.core.models.data import BY_CLASS, Data, no_cases
-from nbexplorer.core.models.entries import Entry, Origin, Product, Recipe, Sum
+from nbexplorer.core.models.entries import Basis, Entry, Product, Recipe, Sum
 from nbexplorer.core.models.independent import Independent
 from nbexplorer.core.models.network import AsGiven
 from nbexplorer.core.models.restriction import Restriction, Shares, draw
 from nbexplorer.core.models.settings import BETA, Settings
-from nbexplorer.core.ratios import Array, Ratios, ln
-from nbexplorer.core.schema import Box, point
-from nbexplorer.core.table import NO_NUMBERS, CountTable, Numbers
-from nbexplorer.core.uncertainty import jeffreys
 
 _LIST_EVERY_CELL = 1_000  # with more configurations, a listing has only those that occur
 _SORTED_CELLS = 5_000_000  # at once
@@ -152,7 +153,7 @@ class Joint(Model):
 
     def _entry(self, box: Box, count: Fraction, cells: int) -> Entry:
         complete, all_cells = self.table.complete, self.schema.configuration_count
-        origin = Origin.WEIGHED if self.table.holds_probabilities else Origin.COUNTED
+        origin = Basis.WEIGHED if self.table.holds_probabilities else Basis.COUNTED
         return Entry(box, {}, count, complete.total, self.beta, cells, all_cells, complete is not self.table, origin)
 
     def _log_counts(self, target: int, known: Sequence[int], columns: Sequence[Array], rows: int) -> Array:
@@ -218,7 +219,7 @@ class _GivenJoint(AsGiven):
         every = product(*map(range, self.schema.sizes))
         while some := list(islice(every, _LIST_EVERY_CELL)):
             for codes, p in zip(some, whole.probabilities(variables, list(np.array(some).T)), strict=True):
-                yield Entry.stated(point(variables, codes), {}, p, Origin.PROJECTED)
+                yield Entry.stated(point(variables, codes), {}, p, Basis.PROJECTED)
 
 
 class _JointWithin(Restriction):

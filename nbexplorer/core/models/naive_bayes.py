@@ -5,17 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
-from nbexplorer.core import labels, limits
-from nbexplorer.core.errors import UndefinedError
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.errors import UndefinedError
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.schema import Box, only
+from nbexplorer.core.data.table import NO_NUMBERS, Numbers
 from nbexplorer.core.models.data import probability_table
 from nbexplorer.core.models.entries import Entry, Product, Recipe, Split
 from nbexplorer.core.models.inference.mixture import Mixture
 from nbexplorer.core.models.one_parent import OneParent
 from nbexplorer.core.models.probability_table import ProbabilityTable, SameInEveryRow
 from nbexplorer.core.models.restriction import Restriction
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.schema import Box, only
-from nbexplorer.core.table import NO_NUMBERS, Numbers
 
 _SCORE = "Score each class: its prior times one factor per feature (chain rule, Naive Bayes assumption)"
 

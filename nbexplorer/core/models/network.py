@@ -2,15 +2,16 @@
 
 from functools import cached_property
 
-from nbexplorer.core import graph, learning
-from nbexplorer.core.given import ClassSummary, GivenNetwork
+from nbexplorer.core.basics.ratios import Ratios
+from nbexplorer.core.data import graph
+from nbexplorer.core.data.given import ClassSummary, GivenNetwork
+from nbexplorer.core.models import learning
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.data import Data, counts_of, engine_of
 from nbexplorer.core.models.inference.engine import Engine
 from nbexplorer.core.models.probability_table import ProbabilityTable, UniformWhereEmpty
 from nbexplorer.core.models.product_of_tables import ProductOfTables
 from nbexplorer.core.models.settings import Settings
-from nbexplorer.core.ratios import Ratios
 
 
 class Network(ProductOfTables):

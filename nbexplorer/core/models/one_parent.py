@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
+from nbexplorer.core.data.schema import Box
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.data import is_exact, probability_table
 from nbexplorer.core.models.gaussian import GaussianTable
 from nbexplorer.core.models.probability_table import ProbabilityTable
 from nbexplorer.core.models.product_of_tables import ProductOfTables
-from nbexplorer.core.schema import Box
-from nbexplorer.core.table import CountTable
 
 
 class OneParent(ProductOfTables):

@@ -9,15 +9,15 @@ from itertools import product
 
 import numpy as np
 
-from nbexplorer.core import configurations
-from nbexplorer.core.errors import UndefinedError
-from nbexplorer.core.given import GivenNetwork, Provenance
-from nbexplorer.core.models.entries import Entry, Origin
-from nbexplorer.core.ratios import Array, Ratios, ln
-from nbexplorer.core.schema import Box, Schema, only, point
-from nbexplorer.core.table import CountTable, to_units
+from nbexplorer.core.basics.errors import UndefinedError
+from nbexplorer.core.basics.ratios import Array, Ratios, ln
+from nbexplorer.core.data import configurations
+from nbexplorer.core.data.given import GivenNetwork, Provenance
+from nbexplorer.core.data.schema import Box, Schema, only, point
+from nbexplorer.core.data.table import CountTable, to_units
+from nbexplorer.core.models.entries import Basis, Entry
 
-_UNTYPED = {Provenance.PLACEHOLDER: Origin.PLACEHOLDER, Provenance.COMPUTED: Origin.COMPUTED}  # the weaker first
+_UNTYPED = {Provenance.PLACEHOLDER: Basis.PLACEHOLDER, Provenance.COMPUTED: Basis.COMPUTED}  # the weaker first
 
 
 class ProbabilityTable(ABC):
@@ -124,7 +124,7 @@ class CountedTable(ProbabilityTable):
         super().__init__(table, variable, parents)
         self._table = table
         self.alpha = alpha
-        self._origin = Origin.WEIGHED if table.holds_probabilities else Origin.COUNTED
+        self._origin = Basis.WEIGHED if table.holds_probabilities else Basis.COUNTED
 
     @property
     def units(self) -> Array:
@@ -167,7 +167,7 @@ class UniformWhereEmpty(CountedTable):
     def entry(self, codes: frozenset[int], given: Box) -> Entry:
         counted = super().entry(codes, given)
         if counted.value is None:
-            return Entry.stated(counted.event, given, Fraction(len(codes), self.size), Origin.UNIFORM)
+            return Entry.stated(counted.event, given, Fraction(len(codes), self.size), Basis.UNIFORM)
         return counted
 
 
@@ -185,7 +185,7 @@ class GivenTable(ProbabilityTable):
     def entry(self, codes: frozenset[int], given: Box) -> Entry:
         row, marks = self._network.marked_row(self.variable, self.row_of(given))
         own = {marks[code] for code in codes}
-        origin = next((origin for mark, origin in _UNTYPED.items() if mark in own), Origin.GIVEN)
+        origin = next((origin for mark, origin in _UNTYPED.items() if mark in own), Basis.GIVEN)
         return Entry.stated({self.variable: codes}, given, sum((row[code] for code in codes), Fraction(0)), origin)
 
 

@@ -8,20 +8,21 @@ from functools import cached_property
 
 import numpy as np
 
-from nbexplorer.core import configurations, progress
-from nbexplorer.core.errors import UndefinedError
+from nbexplorer.core.basics import progress
+from nbexplorer.core.basics.errors import UndefinedError
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data import configurations
+from nbexplorer.core.data.schema import Box
+from nbexplorer.core.data.table import NO_NUMBERS, CountTable, Numbers
 from nbexplorer.core.models.base import NO_DATA, Model
 from nbexplorer.core.models.data import is_empty, marginal
 from nbexplorer.core.models.entries import Entry, Recipe
-from nbexplorer.core.models.inference import posterior, recipes
+from nbexplorer.core.models.inference import derivation, posterior
 from nbexplorer.core.models.inference.arithmetic import LOGARITHMS
 from nbexplorer.core.models.inference.engine import Engine
-from nbexplorer.core.models.inference.within import NetworkWithin
+from nbexplorer.core.models.inference.network_restriction import NetworkRestriction
 from nbexplorer.core.models.probability_table import ProbabilityTable
 from nbexplorer.core.models.restriction import Restriction, Shares
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.schema import Box
-from nbexplorer.core.table import NO_NUMBERS, CountTable, Numbers
 
 
 class ProductOfTables(Model):
@@ -64,7 +65,7 @@ class ProductOfTables(Model):
 
     def restrict(self, boxes: Sequence[Box]) -> Restriction:
         self.check_has_data()
-        return NetworkWithin(self.engine, boxes)
+        return NetworkRestriction(self.engine, boxes)
 
     def check_has_data(self) -> None:
         """With no cases at all, only a model whose every table is smoothed has anything to say."""
@@ -102,7 +103,7 @@ class ProductOfTables(Model):
             yield from table.entries()
 
     def derive(self, box: Box, asked: Collection[int]) -> Recipe:
-        return recipes.derive(self.engine, box, asked)
+        return derivation.derive(self.engine, box, asked)
 
     def look_up(self, event: Box, given: Box) -> Entry | None:
         if len(event) != 1:

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.given import ClassSummary
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data.given import ClassSummary
+from nbexplorer.core.data.schema import Schema
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.data import Data, counts_of, has_sample_size
 from nbexplorer.core.models.independent import Independent
@@ -12,8 +14,6 @@ from nbexplorer.core.models.joint import Joint
 from nbexplorer.core.models.naive_bayes import NaiveBayes
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.settings import Settings
-from nbexplorer.core.schema import Schema
-from nbexplorer.core.table import CountTable
 
 # Every view, export and command lists the models in this order.
 REGISTRY: dict[str, type[Model]] = {kind.key: kind for kind in (Joint, Independent, NaiveBayes, Network)}

@@ -7,9 +7,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from nbexplorer.core import configurations, progress
-from nbexplorer.core.ratios import Array, Ratios
-from nbexplorer.core.schema import Box, Schema
+from nbexplorer.core.basics import progress
+from nbexplorer.core.basics.ratios import Array, Ratios
+from nbexplorer.core.data import configurations
+from nbexplorer.core.data.schema import Box, Schema
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from nbexplorer.core import learning, limits
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.graph import Arc
-from nbexplorer.core.models import declarations
+from nbexplorer.core.basics import limits
+from nbexplorer.core.data.graph import Arc
+from nbexplorer.core.data.schema import Schema
+from nbexplorer.core.models import declarations, learning
+from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.models.declarations import (
     Arcs,
     Bounded,
@@ -21,7 +22,6 @@ from nbexplorer.core.models.declarations import (
     Variables,
     setting,
 )
-from nbexplorer.core.schema import Schema
 
 
 @dataclass(frozen=True)

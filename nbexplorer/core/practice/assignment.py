@@ -9,17 +9,17 @@ from itertools import chain
 
 import numpy as np
 
-from nbexplorer.core import labels, limits, progress
-from nbexplorer.core.errors import InputError, UndefinedError
+from nbexplorer.core.basics import labels, limits, progress
+from nbexplorer.core.basics.errors import InputError, UndefinedError
+from nbexplorer.core.basics.formats import probability_text
+from nbexplorer.core.basics.numbers import significant
 from nbexplorer.core.explain.solution import Solution
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.data import is_empty
-from nbexplorer.core.numbers import significant
 from nbexplorer.core.practice.count_question import posed
 from nbexplorer.core.practice.diagnosis import Explanation
 from nbexplorer.core.practice.exercise import Exercise, count_exercise
 from nbexplorer.core.practice.variants import check_can_vary, variant
-from nbexplorer.core.present.formats import probability_text
 from nbexplorer.core.query.syntax import Query
 
 DISTINCT_DIGITS = 3  # two students' answers differ within so many significant digits
@@ -39,7 +39,7 @@ class Distractor:
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
+class SheetQuestion:
     """One question on one student's sheet."""
 
     query: Query
@@ -66,7 +66,7 @@ class Worksheet:
 
     models: Models
     key: str  # of the model to use
-    tasks: tuple[Task, ...]
+    tasks: tuple[SheetQuestion, ...]
 
 
 class _UnfitError(Exception):
@@ -126,7 +126,7 @@ class _Drawer:
             options = () if query.top else distractors(exercise)
             if query.given and not query.top and len(options) < _LEAST_DISTRACTORS:
                 raise _UnfitError(f"too few slips give different wrong answers to {query}")
-            tasks.append(Task(query, exercise, options))
+            tasks.append(SheetQuestion(query, exercise, options))
         return Worksheet(models, self._key, tuple(tasks))
 
     def _exercise(self, models: Models, query: Query, taken: set[Decimal]) -> Exercise:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from nbexplorer.core import labels, limits
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.numbers import log10
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.numbers import log10
 
 _NUMBER = re.compile(r"(\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE]([+-]?\d{1,3}))?", re.A)
 _TOKEN = re.compile(rf"{_NUMBER.pattern}|\S", re.A)

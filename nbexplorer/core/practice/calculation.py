@@ -7,9 +7,9 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any, Self
 
+from nbexplorer.core.basics.formats import count_text, stated_text
+from nbexplorer.core.basics.numbers import significant
 from nbexplorer.core.explain.solution import Counted, Number
-from nbexplorer.core.numbers import significant
-from nbexplorer.core.present.formats import count_text, stated_text
 
 Rounding = Callable[[Fraction], Fraction]
 _MOST_DRIFT = Fraction(1, 20)  # rounding that moves a result by more than this share of it is too coarse to be right

@@ -11,8 +11,11 @@ from typing import Self
 
 import numpy as np
 
-from nbexplorer.core import labels, limits
-from nbexplorer.core.errors import InputError, UndefinedError
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.errors import InputError, UndefinedError
+from nbexplorer.core.basics.formats import count_text
+from nbexplorer.core.data.schema import Box, Schema, Variable, only
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.explain.estimates import fraction
 from nbexplorer.core.explain.solution import Solution
 from nbexplorer.core.explain.solve import solve
@@ -20,15 +23,12 @@ from nbexplorer.core.models import Model, Models
 from nbexplorer.core.models.data import marginal
 from nbexplorer.core.practice.calculation import Calculation, Factor
 from nbexplorer.core.practice.count_working import calculation_of, comparison_of
-from nbexplorer.core.practice.question import Hint, Question, Rows, Source
+from nbexplorer.core.practice.question import CountedRows, Hint, Question, Source
 from nbexplorer.core.practice.slips import MOST_RIVALS
 from nbexplorer.core.practice.wording import in_words, short_events
-from nbexplorer.core.present.formats import count_text
 from nbexplorer.core.query.answers import Distribution, Undefined, answer
 from nbexplorer.core.query.boxes import check_names
 from nbexplorer.core.query.syntax import Condition, Events, Query
-from nbexplorer.core.schema import Box, Schema, Variable, only
-from nbexplorer.core.table import CountTable
 
 
 def posed(query: Query, schema: Schema) -> Query:
@@ -155,7 +155,9 @@ class CountQuestion(Question):
             return Source(advice, number.about, counted, among, cell=number.box)
         # A row with a gap in the event's variables is not in the total either.
         whole = replace(number, box={**{at: self.schema.allowed({}, at) for at in entry.event}, **entry.given})
-        return Source(advice, number.about, counted, among, caption, lambda: Rows(number.rows(data), whole.rows(data)))
+        return Source(
+            advice, number.about, counted, among, caption, lambda: CountedRows(number.rows(data), whole.rows(data))
+        )
 
     def lookalikes(self, factor: Factor) -> Iterator[tuple[Fraction, Hint]]:
         entry, unit = factor.source, self._unit

@@ -7,15 +7,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
+from nbexplorer.core.basics.formats import count_text, probability_text
+from nbexplorer.core.data.schema import Box
 from nbexplorer.core.practice.calculation import Calculation, Factor, Score
 from nbexplorer.core.practice.count_question import CountQuestion
 from nbexplorer.core.practice.question import Deed, Hint, Question
 from nbexplorer.core.practice.slips import MOST_RIVALS, Miscalculations, all_scores, in_each_factor, unsmoothed
 from nbexplorer.core.practice.wording import named
-from nbexplorer.core.present.formats import count_text, probability_text
 from nbexplorer.core.query.answers import Probability, answer
 from nbexplorer.core.query.syntax import Condition, Events, Query, variables_in
-from nbexplorer.core.schema import Box
 
 Misreadings = Iterator[tuple[Question | Calculation, Hint]]
 MOST_FEATURES = 30  # with more, leaving one out would fit almost any number near the answer

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from nbexplorer.core import limits
+from nbexplorer.core.basics import limits
+from nbexplorer.core.data.schema import Box, only
 from nbexplorer.core.explain.solve import relevant_evidence
 from nbexplorer.core.models import Model
 from nbexplorer.core.models.entries import Eliminated, Entry, Recipe, Split, Sum, Summed
@@ -10,7 +11,6 @@ from nbexplorer.core.practice.calculation import Calculation, Factor, Score, Ter
 from nbexplorer.core.practice.wording import in_symbols
 from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.syntax import Events, Query, events_text, variables_in
-from nbexplorer.core.schema import Box, only
 
 
 def calculation_of(model: Model, query: Query) -> Calculation:

@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from nbexplorer.core import progress
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics import progress
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.practice.attempt import Attempt
 from nbexplorer.core.practice.calculation import Calculation
 from nbexplorer.core.practice.question import Hint, Question

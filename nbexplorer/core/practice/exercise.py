@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from nbexplorer.core import labels, progress
-from nbexplorer.core.errors import InputError, UndefinedError
+from nbexplorer.core.basics import labels, progress
+from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.models import REGISTRY, Models, title_of
 from nbexplorer.core.practice import count_slips, text_slips
 from nbexplorer.core.practice.attempt import LEAST_DIGITS, read_attempt
@@ -15,7 +15,7 @@ from nbexplorer.core.practice.count_question import CountQuestion, posed
 from nbexplorer.core.practice.diagnosis import Diagnoser, Misreading
 from nbexplorer.core.practice.feedback import Feedback, Outcome, if_close, if_right, quote
 from nbexplorer.core.practice.question import Question
-from nbexplorer.core.practice.steps import Step, steps_of
+from nbexplorer.core.practice.steps import PracticeStep, steps_of
 from nbexplorer.core.practice.text_question import TextQuestion
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.text.classifier import Classifier
@@ -65,7 +65,7 @@ class Exercise:
         return Feedback(Outcome.RIGHT, "Right." if len(self.question.best) == 1 else "Right, though it is a tie.")
 
     @cached_property
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self) -> tuple[PracticeStep, ...]:
         return steps_of(self.question, self.diagnoser, self.check)
 
     @property

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 
+from nbexplorer.core.basics.formats import probability_text
 from nbexplorer.core.practice.attempt import Attempt
 from nbexplorer.core.practice.calculation import Calculation
 from nbexplorer.core.practice.diagnosis import Mistake
-from nbexplorer.core.present.formats import probability_text
 
 _LONGEST_QUOTE = 16
 

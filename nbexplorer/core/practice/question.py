@@ -8,10 +8,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.schema import Box
 from nbexplorer.core.explain.solution import Solution
 from nbexplorer.core.practice.calculation import Calculation, Factor
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.schema import Box
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def by_example(factors: Sequence[Factor], for_factor: Callable[[Factor], Hint]) 
     return replace(first, finding=finding, advice=first.advice + rest, for_factor=for_factor)
 
 
-class Rows(NamedTuple):
+class CountedRows(NamedTuple):
     """Masks of the rows of a table or a corpus."""
 
     counted: Array  # by a fraction's numerator
@@ -64,7 +64,7 @@ class Source:
     counted: str = ""  # "the rows with Strong and No"
     among: str = ""  # "the rows with No"
     caption: str = ""  # for the lit rows
-    rows: Callable[[], Rows] | None = None
+    rows: Callable[[], CountedRows] | None = None
     cell: Box | None = None  # of a given probability, whose own variable comes first
 
 

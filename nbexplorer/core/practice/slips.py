@@ -6,10 +6,10 @@ Each yields the calculations that a student who makes it might do, with a hint f
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from nbexplorer.core import labels
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import count_text, stated_text
 from nbexplorer.core.practice.calculation import Calculation, Factor, Score
 from nbexplorer.core.practice.question import Deed, Hint, by_example
-from nbexplorer.core.present.formats import count_text, stated_text
 
 Miscalculations = Iterator[tuple[Calculation, Hint]]
 MOST_RIVALS = 12  # with more classes or values, one of them would fit almost any number

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
+from nbexplorer.core.basics.formats import probability_text
 from nbexplorer.core.practice.attempt import Attempt, read_attempt
 from nbexplorer.core.practice.calculation import Calculation, Factor, Score
 from nbexplorer.core.practice.diagnosis import Diagnoser
 from nbexplorer.core.practice.feedback import Feedback, Outcome, if_close, if_right, quote
 from nbexplorer.core.practice.question import Hint, Question, Source
 from nbexplorer.core.practice.slips import all_scores
-from nbexplorer.core.present.formats import probability_text
 
 Check = Callable[[str], Feedback]
 Lookalikes = Callable[[], Iterator[tuple[Fraction, Hint]]]
@@ -29,12 +29,12 @@ class Blank:
 
 
 @dataclass(frozen=True)
-class Step:
+class PracticeStep:
     title: str
     blanks: tuple[Blank, ...]
 
 
-def steps_of(question: Question, diagnoser: Diagnoser, check: Check) -> tuple[Step, ...]:
+def steps_of(question: Question, diagnoser: Diagnoser, check: Check) -> tuple[PracticeStep, ...]:
     """A step for each score, and one that combines them. `check` judges the last blank, which is the answer."""
     calculation = question.calculation
     scores = list(calculation.scores)
@@ -45,17 +45,17 @@ def steps_of(question: Question, diagnoser: Diagnoser, check: Check) -> tuple[St
     answer = Blank(question.short_text, value, probability_text(value), Source("Combine the results above."), check)
     if question.best:
         pick = replace(answer, shown=" or ".join(question.best), source=Source("Name the most probable value."))
-        return (*(steps if calculation.is_bayes_rule else []), Step("Pick the most probable", (pick,)))
+        return (*(steps if calculation.is_bayes_rule else []), PracticeStep("Pick the most probable", (pick,)))
     if calculation.is_bayes_rule:
         advice = f"Add {all_scores(calculation)}."
         total = _result("Sum of the scores", calculation.wanting(*calculation.scores).undivided(), advice)
-        return (*steps, Step(f"Divide by the sum of {all_scores(calculation)}", (total, answer)))
+        return (*steps, PracticeStep(f"Divide by the sum of {all_scores(calculation)}", (total, answer)))
     if calculation.divides:
-        return (*steps, Step("Divide by the probability of the evidence", (answer,)))
-    return tuple(steps) if len(steps) == 1 else (*steps, Step("Add up the parts", (answer,)))
+        return (*steps, PracticeStep("Divide by the probability of the evidence", (answer,)))
+    return tuple(steps) if len(steps) == 1 else (*steps, PracticeStep("Add up the parts", (answer,)))
 
 
-def _score_step(question: Question, diagnoser: Diagnoser, score: Score) -> Step:
+def _score_step(question: Question, diagnoser: Diagnoser, score: Score) -> PracticeStep:
     factors = {factor.label: factor for factor in score.factors}
     times = Counter(factor.label for term in score.terms[:1] for factor in term)
     blanks = [_factor(question, diagnoser, factor, times[label] or 1) for label, factor in factors.items()]
@@ -66,7 +66,7 @@ def _score_step(question: Question, diagnoser: Diagnoser, score: Score) -> Step:
             advice = f"There are {len(score.terms):,} ways for it to happen. Multiply the factors of each, and add."
         alone = Calculation((Score(score.name, score.terms),))
         blanks.append(_result("Score" if is_score else f"P({score.name})", alone, advice, partial(_without_one, score)))
-    return Step(f"Score for {score.name}" if is_score else f"Find P({score.name})", tuple(blanks))
+    return PracticeStep(f"Score for {score.name}" if is_score else f"Find P({score.name})", tuple(blanks))
 
 
 def _factor(question: Question, diagnoser: Diagnoser, factor: Factor, times: int) -> Blank:

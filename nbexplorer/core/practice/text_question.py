@@ -8,13 +8,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from nbexplorer.core import labels, limits
-from nbexplorer.core.errors import InputError, UndefinedError
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.errors import InputError, UndefinedError
+from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.explain.solution import Counted, Number, Solution
 from nbexplorer.core.practice.calculation import Calculation, Factor, Score
-from nbexplorer.core.practice.question import Hint, Question, Rows, Source
-from nbexplorer.core.present.formats import count_text
-from nbexplorer.core.text.bayes import Multinomial, NaiveBayes
+from nbexplorer.core.practice.question import CountedRows, Hint, Question, Source
+from nbexplorer.core.text.bayes import Multinomial, TextNaiveBayes
 from nbexplorer.core.text.classifier import Classifier
 from nbexplorer.core.text.dataset import Dataset
 from nbexplorer.core.text.settings import TITLES
@@ -24,7 +24,7 @@ from nbexplorer.core.text.verdicts import IMPOSSIBLE
 from nbexplorer.core.text.wording import question_about, quoted
 
 
-class Cell(NamedTuple):
+class WordCell(NamedTuple):
     """Where a factor comes from."""
 
     label: int
@@ -35,7 +35,7 @@ class Cell(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class TextQuestion(Question):
     data: Dataset
-    model: NaiveBayes
+    model: TextNaiveBayes
     message: str
     words: tuple[int, ...]  # those of the message that count
     label: int | None  # None asks for the class
@@ -43,7 +43,7 @@ class TextQuestion(Question):
     @classmethod
     def about(cls, classifier: Classifier, message: str, label: str | None) -> Self:
         data, model = classifier.data, classifier.model
-        if not isinstance(model, NaiveBayes):
+        if not isinstance(model, TextNaiveBayes):
             raise InputError("A linear classifier's weights can't be worked out by hand. Practise with Naive Bayes.")
         limits.check(len(message), limits.MESSAGE, "characters in the message")
         code = None if label is None else data.classes.index(_class_named(label, data))
@@ -77,7 +77,7 @@ class TextQuestion(Question):
         factors = []
         words = dict(enumerate(self.words, start=1))  # the prior comes first
         for place, (symbol, number) in enumerate(factors_of(self.data, self.model, label, list(self.words))):
-            factors.append(Factor.of(symbol.text, number, place == 0, Cell(label, words.get(place), number)))
+            factors.append(Factor.of(symbol.text, number, place == 0, WordCell(label, words.get(place), number)))
         factors[0] = replace(factors[0], all_cells=len(self.data.classes))
         return Score(self.data.classes[label], (tuple(factors),), in_denominator=True)
 
@@ -115,9 +115,9 @@ class TextQuestion(Question):
             outcomes = "each word of the vocabulary" if self.counts_words else "present and for absent"
             advice += f" Add α to the count and, to the total, α for {outcomes}."
 
-        def rows() -> Rows:
+        def rows() -> CountedRows:
             classes = range(len(self.data.classes)) if factor.is_prior else [label]
-            return Rows(number.documents(), np.logical_or.reduce([self.data.rows_of(each) for each in classes]))
+            return CountedRows(number.documents(), np.logical_or.reduce([self.data.rows_of(each) for each in classes]))
 
         return Source(advice, number.about, counted, among, caption, rows)
 

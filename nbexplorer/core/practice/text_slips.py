@@ -6,14 +6,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from nbexplorer.core import labels
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import count_text
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.practice.calculation import Calculation, Factor
 from nbexplorer.core.practice.count_slips import MOST_FEATURES, Misreadings
 from nbexplorer.core.practice.question import Deed, Hint
 from nbexplorer.core.practice.slips import in_each_factor, unsmoothed
 from nbexplorer.core.practice.text_question import TextQuestion
-from nbexplorer.core.present.formats import count_text
-from nbexplorer.core.ratios import Array
 from nbexplorer.core.text.bayes import MODELS
 from nbexplorer.core.text.classifier import Classifier, learn
 from nbexplorer.core.text.matrices import class_counts, present

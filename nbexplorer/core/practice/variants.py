@@ -7,13 +7,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from nbexplorer.core import limits
-from nbexplorer.core.configurations import ABSENT
-from nbexplorer.core.given import ClassSummary, GivenNetwork, Row
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.numbers import significant
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.given import ClassSummary, GivenNetwork, Row
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.data import Data, has_sample_size
-from nbexplorer.core.numbers import significant
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.table import CountTable
 
 _SIZE_CHANGE = 0.15  # the share by which the number of cases may grow or shrink; at the boldest, twice that
 _BOLD = 0.5  # from this boldness on, zeros may fill and cases may be drawn twice

@@ -3,10 +3,10 @@
 from collections import Counter
 from functools import lru_cache
 
-from nbexplorer.core import labels
+from nbexplorer.core.basics import labels
+from nbexplorer.core.data.schema import Box, Schema, Variable
 from nbexplorer.core.explain.estimates import box_events
 from nbexplorer.core.query.syntax import Condition, Event, Events, Or, quoted
-from nbexplorer.core.schema import Box, Schema, Variable
 
 _MOST_NAMED = 6
 _SAY_NOTHING_ALONE = frozenset({"yes", "no", "true", "false", "none"})  # as in “the rows with no”

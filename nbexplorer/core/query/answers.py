@@ -6,16 +6,17 @@ from fractions import Fraction
 
 import numpy as np
 
-from nbexplorer.core import bins, configurations, labels, limits, progress
-from nbexplorer.core.errors import InputError, QueryError, UndefinedError
+from nbexplorer.core.basics import labels, limits, progress
+from nbexplorer.core.basics.errors import InputError, QueryError, UndefinedError
+from nbexplorer.core.basics.ratios import Array, Ratios
+from nbexplorer.core.data import bins, configurations
+from nbexplorer.core.data.schema import Box, Schema, Variable
+from nbexplorer.core.data.spans import Span
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.restriction import Restriction
 from nbexplorer.core.query.boxes import boxes_of, check_names, in_bins
 from nbexplorer.core.query.syntax import Events, Query
-from nbexplorer.core.ratios import Array, Ratios
-from nbexplorer.core.schema import Box, Schema, Variable
-from nbexplorer.core.spans import Span
 
 _FLOAT_PRECISION = 10**12
 

@@ -5,12 +5,13 @@ import operator
 from collections.abc import Sequence
 from dataclasses import replace
 
-from nbexplorer.core import bins, labels, limits, progress, spans
-from nbexplorer.core.errors import QueryError
-from nbexplorer.core.numbers import parse_number
+from nbexplorer.core.basics import labels, limits, progress
+from nbexplorer.core.basics.errors import QueryError
+from nbexplorer.core.basics.numbers import parse_number
+from nbexplorer.core.data import bins, spans
+from nbexplorer.core.data.schema import Box, Schema, Variable
 from nbexplorer.core.query.names import value_named
 from nbexplorer.core.query.syntax import And, Condition, Event, Events, Not, Query, conditions_in
-from nbexplorer.core.schema import Box, Schema, Variable
 
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _FEW_ALTERNATIVES = 20  # up to here each part of an "or" gets its own term in the working

@@ -8,12 +8,12 @@ from typing import Any
 
 from lark import Token, Transformer_NonRecursive, v_args
 
-from nbexplorer.core import labels, limits
-from nbexplorer.core.errors import InputError, QueryError
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.errors import InputError, QueryError
+from nbexplorer.core.data.schema import Schema, Variable
 from nbexplorer.core.query import names
 from nbexplorer.core.query.boxes import in_bins, is_a_number, sides_of
 from nbexplorer.core.query.syntax import And, Condition, Event, Events, Or, Query, combined, flattened, negation, quoted
-from nbexplorer.core.schema import Schema, Variable
 
 Term = Event | Token  # a word on its own is a Token until its place tells what it means
 

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
-from nbexplorer.core import labels
+from nbexplorer.core.basics import labels
+from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.query.syntax import KEYWORDS, quoted
-from nbexplorer.core.schema import Schema
 
 _LABEL = r'"(?:\\.|[^"\\])*"?|[^\s,|(){}=!<>"¬][^\s,|(){}=!<>"]*'
 _MOST = 50

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbexplorer.core import limits
-from nbexplorer.core.errors import UndefinedError
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.errors import UndefinedError
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.models import Model, Models
 from nbexplorer.core.models.data import NOT_COUNTS, has_sample_size
 from nbexplorer.core.models.restriction import Shares
 from nbexplorer.core.query.answers import Answers, Distribution, Undefined
 from nbexplorer.core.query.boxes import boxes_of, in_bins
 from nbexplorer.core.query.syntax import Query
-from nbexplorer.core.ratios import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,9 +1,10 @@
 """What a name or a value in a query refers to."""
 
-from nbexplorer.core import bins, labels
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data import bins
+from nbexplorer.core.data.schema import Schema, Variable
 from nbexplorer.core.query.syntax import Condition
-from nbexplorer.core.schema import Schema, Variable
 
 _YES, _NO = {"yes", "y", "true", "t", "1"}, {"no", "n", "false", "f", "0"}
 

@@ -6,11 +6,11 @@ from typing import Any
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 from lark.exceptions import VisitError
 
-from nbexplorer.core import labels, limits
-from nbexplorer.core.errors import QueryError
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.errors import QueryError
+from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.query.builder import Builder, span
 from nbexplorer.core.query.syntax import Events, Query
-from nbexplorer.core.schema import Schema
 
 _EXPECTED = {
     "WORD": "a name or a value",

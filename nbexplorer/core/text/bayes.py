@@ -8,8 +8,8 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from nbexplorer.core.blocks import blocks, rows_per_block
-from nbexplorer.core.ratios import Array
+from nbexplorer.core.basics.blocks import blocks, rows_per_block
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.text.matrices import Matrix, in_blocks, present
 from nbexplorer.core.text.settings import BERNOULLI, MULTINOMIAL
 
@@ -21,7 +21,7 @@ def _log_ratio(count: Array, total: Array) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class NaiveBayes(ABC):
+class TextNaiveBayes(ABC):
     """P(word | class) = (count + α) / (total + α · outcomes)."""
 
     key: ClassVar[str]
@@ -83,7 +83,7 @@ class NaiveBayes(ABC):
         return _log_ratio(counts + float(self.alpha), self.totals + float(self.alpha) * self.outcomes)
 
 
-class Multinomial(NaiveBayes):
+class Multinomial(TextNaiveBayes):
     """A document is a series of throws of its class's die, which has a face for each word."""
 
     key = MULTINOMIAL
@@ -124,7 +124,7 @@ class _EmptyDocument:
     required: Array | None  # 1 where a class can't be without a word
 
 
-class Bernoulli(NaiveBayes):
+class Bernoulli(TextNaiveBayes):
     """A document is one toss of a coin for each word, so a word that is absent is evidence too."""
 
     key = BERNOULLI
@@ -173,4 +173,4 @@ class Bernoulli(NaiveBayes):
         )
 
 
-MODELS: dict[str, type[NaiveBayes]] = {MULTINOMIAL: Multinomial, BERNOULLI: Bernoulli}
+MODELS: dict[str, type[TextNaiveBayes]] = {MULTINOMIAL: Multinomial, BERNOULLI: Bernoulli}

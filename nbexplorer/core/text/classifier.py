@@ -4,20 +4,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbexplorer.core import limits
-from nbexplorer.core.blocks import blocks
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.insight.decisions import choices
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.text.bayes import MODELS, NaiveBayes
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.blocks import blocks
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.models.cost_matrix import Costs
+from nbexplorer.core.text.bayes import MODELS, TextNaiveBayes
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.dataset import Dataset, dataset
 from nbexplorer.core.text.descent import train
 from nbexplorer.core.text.linear import Linear
 from nbexplorer.core.text.matrices import Matrix, class_counts
 from nbexplorer.core.text.settings import Learner, Training, WordOptions
+from nbexplorer.core.validation.costs import choices
 
-Model = NaiveBayes | Linear
+Model = TextNaiveBayes | Linear
 
 
 @dataclass(frozen=True, eq=False)

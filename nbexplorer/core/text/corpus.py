@@ -8,12 +8,12 @@ from itertools import chain, count
 
 import numpy as np
 
-from nbexplorer.core import limits
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.labels import clean, counted, listing
-from nbexplorer.core.present.sheet import Column, Sheet
-from nbexplorer.core.ratios import Array
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.labels import clean, counted, listing
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.text.wording import quoted
+from nbexplorer.present.sheet import Column, Sheet
 
 LABEL, TEXT = 0, 1
 UNLABELLED = -1
@@ -140,7 +140,7 @@ class Corpus:
 
 
 @dataclass(frozen=True)
-class HeldOutFile:
+class HeldOutCorpus:
     """Labelled documents to validate on in place of folds, and the name of their file."""
 
     name: str

@@ -9,9 +9,9 @@ from threading import Lock
 
 import numpy as np
 
-from nbexplorer.core import limits, progress
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.ratios import Array
+from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.text.corpus import UNLABELLED, Corpus
 from nbexplorer.core.text.matrices import Matrix, class_counts, matrix
 from nbexplorer.core.text.settings import WordOptions

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.insight.decisions import CostCurve
-from nbexplorer.core.schema import Variable
-from nbexplorer.core.stated import FitOptions, costs_with_options
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.models.cost_matrix import Costs
+from nbexplorer.core.study.options import FitOptions, costs_with_options
 from nbexplorer.core.text.classifier import Classifier, fit
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.settings import Learner, Trial, WordOptions
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.validation import cross_validate
+from nbexplorer.core.validation.costs import CostCurve
 
 
 def with_stated_costs(study: TextStudy, options: FitOptions) -> TextStudy:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbexplorer.core import numbering, progress
-from nbexplorer.core.blocks import rows_per_block
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.present.formats import number_text
-from nbexplorer.core.ratios import Array
+from nbexplorer.core.basics import factorize, progress
+from nbexplorer.core.basics.blocks import rows_per_block
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.formats import number_text
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.text.linear import Linear, gradient
 from nbexplorer.core.text.matrices import Matrix, SmallMatrix, matrix, unit_length
 from nbexplorer.core.text.settings import Training
@@ -106,7 +106,7 @@ class GradientDescent:
     def _renumbered(self, columns: Array) -> tuple[Array, Array]:
         """The distinct columns in order, and the place of each column among them. Quicker than `np.unique`."""
         ordered = np.sort(columns)
-        distinct = ordered[numbering.starts_a_run(ordered)].astype(np.intp)
+        distinct = ordered[factorize.starts_a_run(ordered)].astype(np.intp)
         self._places[distinct] = np.arange(len(distinct))
         return distinct, self._places.take(columns)
 

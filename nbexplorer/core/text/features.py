@@ -7,10 +7,10 @@ from itertools import product
 
 import numpy as np
 
-from nbexplorer.core import labels, limits, progress
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.schema import Variable
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.basics import labels, limits, progress
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.settings import Features, WordOptions
 from nbexplorer.core.text.tokens import lower_case, tokenize

@@ -4,21 +4,21 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from nbexplorer.core import labels
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.insight import differences
-from nbexplorer.core.insight.decisions import CostCurve, CostCurves
-from nbexplorer.core.numbers import from_log
-from nbexplorer.core.present.sheet import UNDEFINED, Column, Kind, Sheet, from_rows
-from nbexplorer.core.ratios import Array
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.numbers import from_log
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
+from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.text import validation
 from nbexplorer.core.text.deciding import learned_threshold
 from nbexplorer.core.text.settings import TITLES
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.validation import Validation
 from nbexplorer.core.text.wording import quoted
-from nbexplorer.core.uncertainty import USUAL_LEVEL
+from nbexplorer.core.validation import differences
+from nbexplorer.core.validation.costs import CostCurve, CostCurves
+from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet, from_rows
 
 
 def validate(study: TextStudy, key: str) -> Validation:

@@ -5,10 +5,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from nbexplorer.core.insight.metrics import log_posteriors
-from nbexplorer.core.ratios import Array
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.text.matrices import Matrix, SmallMatrix, in_blocks, unit_length
 from nbexplorer.core.text.settings import LINEAR, Training
+from nbexplorer.core.validation.metrics import log_posteriors
 
 
 def hinge(scores: Array, y: Array) -> tuple[Array, Array]:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from nbexplorer.core.blocks import rows_per_block
-from nbexplorer.core.ratios import Array
+from nbexplorer.core.basics.blocks import rows_per_block
+from nbexplorer.core.basics.ratios import Array
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

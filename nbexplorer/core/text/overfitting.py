@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from nbexplorer.core import progress
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.present.sheet import Kind, Sheet, from_rows
+from nbexplorer.core.basics import progress
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.text.classifier import learn
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.settings import BayesSettings, Training, Trial, WordOptions
-from nbexplorer.core.text.split import FEWEST, Split
+from nbexplorer.core.text.split import FEWEST, TrainTestSplit
+from nbexplorer.present.sheet import Kind, Sheet, from_rows
 
 _STRENGTHS = [10 ** (half / 2) for half in range(-12, -1)]  # from 1e-6 to 0.1
 _LAYOUT = [("λ", "strength", Kind.NUMBER), ("Training", "training", Kind.PERCENT), ("Held out", "held", Kind.PERCENT)]
@@ -35,7 +35,7 @@ class Overfitting:
 def overfitting(
     corpus: Corpus, options: WordOptions, training: Training, others: Sequence[BayesSettings], trial: Trial
 ) -> Overfitting:
-    split = Split(corpus, options, trial)
+    split = TrainTestSplit(corpus, options, trial)
     if not split.holds_out:
         raise InputError(f"This needs at least {FEWEST} labelled documents. Add some, or open a larger sample.")
     penalty = "l1" if training.penalty == "l1" else "l2"

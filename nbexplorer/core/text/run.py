@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbexplorer.core import labels, progress
-from nbexplorer.core.present.formats import number_text
-from nbexplorer.core.present.sheet import Column, Kind, Sheet, from_rows
+from nbexplorer.core.basics import labels, progress
+from nbexplorer.core.basics.formats import number_text
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.descent import GradientDescent, Update
 from nbexplorer.core.text.linear import Linear
 from nbexplorer.core.text.settings import Training, Trial, WordOptions
-from nbexplorer.core.text.split import Split
+from nbexplorer.core.text.split import TrainTestSplit
+from nbexplorer.present.sheet import Column, Kind, Sheet, from_rows
 
 _SNAPSHOTS = 80  # in a whole run
 _LISTED = 500  # of a step's documents, and of its weights
@@ -49,7 +49,7 @@ class TrainingRun:
     """Gradient descent that goes on when asked. It changes as it goes, so only one thread may use it at a time."""
 
     def __init__(self, corpus: Corpus, options: WordOptions, training: Training, trial: Trial) -> None:
-        self._split = split = Split(corpus, options, trial)
+        self._split = split = TrainTestSplit(corpus, options, trial)
         self._descent = GradientDescent(split.x, split.y, len(split.classes), training)
         self._losses: list[tuple[float, float, float]] = []
         self.stride = math.ceil(self._descent.planned_steps / _SNAPSHOTS)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar
 
-from nbexplorer.core import limits
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models import declarations
 from nbexplorer.core.models.declarations import Bounded, OneOf, Place, SettingType, Switch, setting
 

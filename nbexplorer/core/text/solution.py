@@ -1,7 +1,7 @@
 """The worked solution for one message."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
@@ -9,7 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nbexplorer.core import labels, limits
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.formats import number_text, probability_text
+from nbexplorer.core.basics.numbers import exp
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.explain.solution import (
     Counted,
     Equation,
@@ -19,15 +22,12 @@ from nbexplorer.core.explain.solution import (
     Step,
     Symbol,
     Token,
+    chain,
     equation,
     is_zero,
     joined,
 )
-from nbexplorer.core.numbers import exp
-from nbexplorer.core.present.formats import number_text
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.text import working
-from nbexplorer.core.text.bayes import Bernoulli, NaiveBayes
+from nbexplorer.core.text.bayes import Bernoulli, TextNaiveBayes
 from nbexplorer.core.text.classifier import Classifier
 from nbexplorer.core.text.dataset import Dataset
 from nbexplorer.core.text.linear import Linear
@@ -35,11 +35,67 @@ from nbexplorer.core.text.settings import TITLES
 from nbexplorer.core.text.tokens import tokenize
 from nbexplorer.core.text.verdicts import IMPOSSIBLE, Verdict, judge
 
+BAYES_RULE = "P(class | message) = P(class) · P(message | class) ÷ P(message)"
+LOG_RULE = "score(class) = log P(class) + log P(message | class)"
+LINEAR_RULE = "score(class) = bias + Σ weight × count"
+LOG = Symbol("log")
+_DIGITS, _MOST_DIGITS = 4, 16
+_SPELLED_LOGS = 8  # a longer sum gives each log's value, without the fraction that it is the log of
+
+
+def log_of(p: Fraction) -> float:
+    """The natural logarithm, even of a probability that is too small for a float."""
+    return math.log(p.numerator) - math.log(p.denominator) if p else -math.inf
+
+
+def sum_of_logs(symbols: Sequence[Symbol], numbers: Sequence[Counted | Number]) -> Equation:
+    """log P(spam) + log P(“win” | spam) = log(1/2) + log(3/14) ≈ −0.6931 − 1.54 ≈ −2.234"""
+    names = joined(Sign.PLUS, (Symbol(f"log {symbol.text}") for symbol in symbols))
+    spelled: list[Token] = []
+    if len(numbers) <= _SPELLED_LOGS:
+        for number in numbers:
+            spelled += [Sign.PLUS, LOG, Sign.OPEN, number, Sign.CLOSE]
+    first, *others = logs = [log_of(number.value) for number in numbers]
+    values = joined(Sign.MINUS, map(_rounded, [first, *map(abs, others)]))
+    return chain([names, spelled[1:], values, [_rounded(math.fsum(logs))]])
+
+
+def compare_probabilities(verdict: Verdict, scores: Sequence[Fraction]) -> str:
+    """The verdict, from the classes' scores in falling order."""
+    return _compare(verdict, lambda place, digits: probability_text(scores[place], digits))
+
+
+def compare_numbers(verdict: Verdict, scores: Sequence[float]) -> str:
+    """The verdict, from scores in falling order that are logs or sums of weights."""
+    return _compare(verdict, lambda place, digits: _signed(scores[place], digits))
+
+
+def _compare(verdict: Verdict, score_text: Callable[[int, int], str]) -> str:
+    """“0.0003012 > 0.0001355, so predict China”: the two highest scores, with digits enough to differ."""
+    if not verdict.best or len(verdict.ranking) == 1:
+        return ""
+    if len(verdict.best) > 1:
+        return f"{labels.listing(verdict.best)} each score {score_text(0, _DIGITS)}, so it is a tie."
+    digits = _DIGITS
+    while digits < _MOST_DIGITS and score_text(0, digits) == score_text(1, digits):
+        digits += 1
+    return f"{score_text(0, digits)} > {score_text(1, digits)}, so predict {verdict.best[0]}."
+
+
+def _rounded(log: float) -> Symbol:
+    return Symbol(_signed(log, _DIGITS), is_rounded=log != 0 and math.isfinite(log))
+
+
+def _signed(number: float, digits: int) -> str:
+    size = "∞" if math.isinf(number) else f"{abs(number):.{digits}g}"
+    return f"−{size}" if number < 0 else size
+
+
 _ABSENT_LISTED = 12  # more absent words than this are multiplied into one factor
 _ZEROS_NAMED = 3
 
 
-class Factor(NamedTuple):
+class WordFactor(NamedTuple):
     """One probability of a product, by name and by value."""
 
     symbol: Symbol
@@ -66,8 +122,8 @@ def solve(classifier: Classifier, text: str, logs: bool = False) -> Solution:
             "The class of the message",
             TITLES[model.key],
             _linear_steps(verdict, model, words, note),
-            rule=working.LINEAR_RULE,
-            verdict=working.compare_numbers(verdict, verdict.scores[verdict.ranking].tolist()),
+            rule=LINEAR_RULE,
+            verdict=compare_numbers(verdict, verdict.scores[verdict.ranking].tolist()),
         )
     else:
         solution = _bayes_solution(verdict, model, words, note, logs)
@@ -91,7 +147,7 @@ def _note_on_unknown_words(verdict: Verdict, tokens: list[str]) -> str:
     return f"Skipped as unknown: {labels.listing(unknown)}." if unknown else ""
 
 
-def _bayes_solution(verdict: Verdict, model: NaiveBayes, words: list[int], note: str, logs: bool) -> Solution:
+def _bayes_solution(verdict: Verdict, model: TextNaiveBayes, words: list[int], note: str, logs: bool) -> Solution:
     data, lines, scores, zeros = verdict.classifier.data, [], {}, []
     for label in verdict.ranking:
         name, factors = data.classes[label], factors_of(data, model, label, words)
@@ -102,23 +158,23 @@ def _bayes_solution(verdict: Verdict, model: NaiveBayes, words: list[int], note:
         symbols, numbers = zip(*factors, strict=True)
         scores[name] = math.prod((number.value for number in numbers), start=Fraction(1))
         if logs:
-            lines.append(working.sum_of_logs(symbols, numbers))
+            lines.append(sum_of_logs(symbols, numbers))
         else:
             products = joined(Sign.TIMES, symbols), joined(Sign.TIMES, numbers)
             lines.append(equation(*products, result=scores[name], decimal=True))
     scoring = Step(_scoring_rule(data, model, logs), tuple(lines), " ".join([*zeros[:_ZEROS_NAMED], note]).strip())
     has_zero = any(is_zero(token) for line in lines for token in line)
     if logs:
-        rule, steps = working.LOG_RULE, [_softmax_step(verdict)]
-        conclusion = working.compare_numbers(verdict, [working.log_of(score) for score in scores.values()])
+        rule, steps = LOG_RULE, [_softmax_step(verdict)]
+        conclusion = compare_numbers(verdict, [log_of(score) for score in scores.values()])
     else:
-        rule, steps = working.BAYES_RULE, _normalising_steps(scores)
-        conclusion = working.compare_probabilities(verdict, list(scores.values()))
+        rule, steps = BAYES_RULE, _normalising_steps(scores)
+        conclusion = compare_probabilities(verdict, list(scores.values()))
     title = f"{TITLES[model.key]} Naive Bayes"
     return Solution("P(class | message)", title, (scoring, *steps), has_zero, rule, conclusion)
 
 
-def _scoring_rule(data: Dataset, model: NaiveBayes, logs: bool) -> str:
+def _scoring_rule(data: Dataset, model: TextNaiveBayes, logs: bool) -> str:
     start, of = ("the natural log of its prior plus", "the log of ") if logs else ("its prior times", "")
     if isinstance(model, Bernoulli):
         return (
@@ -147,18 +203,18 @@ def _normalising_steps(scores: dict[str, Fraction]) -> list[Step]:
     return [Step(rule, (added,)), Step("Divide each score by the total (Bayes' rule)", tuple(posteriors))]
 
 
-def factors_of(data: Dataset, model: NaiveBayes, label: int, words: list[int]) -> list[Factor]:
+def factors_of(data: Dataset, model: TextNaiveBayes, label: int, words: list[int]) -> list[WordFactor]:
     """The factors of a class's score: its prior, the words of the message and, for Bernoulli, the absent words."""
     name, size, everything = data.classes[label], int(model.documents[label]), len(data.y)
     about = f"{labels.counted(size, 'document')} labelled {name}, out of {everything:,}"
     prior = Estimate(Fraction(size), Fraction(everything), about=about, documents=partial(data.rows_of, label))
-    factors = [Factor(Symbol(f"P({name})"), prior), *(_word_factor(data, model, label, word) for word in words)]
+    factors = [WordFactor(Symbol(f"P({name})"), prior), *(_word_factor(data, model, label, word) for word in words)]
     if isinstance(model, Bernoulli):
         factors += _absent_factors(data, model, label, words)
     return factors
 
 
-def _absent_factors(data: Dataset, model: Bernoulli, label: int, words: list[int]) -> list[Factor]:
+def _absent_factors(data: Dataset, model: Bernoulli, label: int, words: list[int]) -> list[WordFactor]:
     """A factor for each absent word if they are few. Otherwise one for the first zero, and one for all the rest."""
     absent = np.delete(np.arange(len(data.words)), words)
     if len(absent) <= _ABSENT_LISTED:
@@ -168,10 +224,10 @@ def _absent_factors(data: Dataset, model: Bernoulli, label: int, words: list[int
     factors = [_word_factor(data, model, label, word, absent=True) for word in absent[first_zero].tolist()]
     rest = np.delete(logs, first_zero)
     symbol = Symbol(f"P(none of the {len(rest):,} other words | {data.classes[label]})")
-    return [*factors, Factor(symbol, Number(Fraction(exp(rest.sum()))))]
+    return [*factors, WordFactor(symbol, Number(Fraction(exp(rest.sum()))))]
 
 
-def _word_factor(data: Dataset, model: NaiveBayes, label: int, word: int, absent: bool = False) -> Factor:
+def _word_factor(data: Dataset, model: TextNaiveBayes, label: int, word: int, absent: bool = False) -> WordFactor:
     name, text = data.classes[label], data.words[word]
     count, total = int(model.counts[word, label]), int(model.totals[label])
     if absent:
@@ -185,10 +241,10 @@ def _word_factor(data: Dataset, model: NaiveBayes, label: int, word: int, absent
         symbol = Symbol(f"P(“{text}” | {name})")
         about = f"“{text}” is {count:,} of the {labels.counted(total, 'word')} in documents labelled {name}"
     if total == 0 and model.alpha == 0:  # a class without a single word can produce none
-        return Factor(symbol, Number(Fraction(0)))
+        return WordFactor(symbol, Number(Fraction(0)))
     rows = partial(data.rows_of, label, word, absent)
     estimate = Estimate(Fraction(count), Fraction(total), model.alpha, 1, model.outcomes, about, documents=rows)
-    return Factor(symbol, estimate)
+    return WordFactor(symbol, estimate)
 
 
 def _linear_steps(verdict: Verdict, model: Linear, words: list[int], note: str) -> tuple[Step, ...]:

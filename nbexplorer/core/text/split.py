@@ -12,7 +12,7 @@ _PARTS = 5
 FEWEST = 10  # documents: a corpus small enough to work by hand is trained on whole
 
 
-class Split:
+class TrainTestSplit:
     """A fifth of the documents held out, truly labelled. The rest give the vocabulary, and may be mislabelled."""
 
     def __init__(self, corpus: Corpus, options: WordOptions, trial: Trial) -> None:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Self
 
-from nbexplorer.core import limits, spellings
-from nbexplorer.core.costs import Costs
+from nbexplorer.core.basics import limits
+from nbexplorer.core.data import spellings
 from nbexplorer.core.models import declarations
+from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.models.declarations import OneOf, Place, PseudoCount, setting
 from nbexplorer.core.query.intervals import check_level
-from nbexplorer.core.text.corpus import Corpus, HeldOutFile
+from nbexplorer.core.text.corpus import Corpus, HeldOutCorpus
 from nbexplorer.core.text.settings import (
     LINEAR,
     MULTINOMIAL,
@@ -43,7 +44,7 @@ class TextStudy:
     message: str = ""
     costs: Costs | None = None
     interval: float | None = None  # the level of the accuracy's interval
-    test: HeldOutFile | None = None
+    test: HeldOutCorpus | None = None
 
     def __post_init__(self) -> None:
         declarations.check(self)

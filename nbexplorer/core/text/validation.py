@@ -5,22 +5,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbexplorer.core import labels, progress
-from nbexplorer.core.blocks import blocks
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.insight import decisions, differences
-from nbexplorer.core.insight.metrics import Predictions, log_posteriors
-from nbexplorer.core.present.sheet import UNDEFINED, Column, Kind, Sheet, from_rows
-from nbexplorer.core.ratios import Array
+from nbexplorer.core.basics import labels, progress
+from nbexplorer.core.basics.blocks import blocks
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.text.bayes import MODELS
 from nbexplorer.core.text.classifier import Classifier, Model, learn
-from nbexplorer.core.text.corpus import UNLABELLED, Corpus, HeldOutFile
+from nbexplorer.core.text.corpus import UNLABELLED, Corpus, HeldOutCorpus
 from nbexplorer.core.text.dataset import dataset
 from nbexplorer.core.text.descent import train
 from nbexplorer.core.text.matrices import class_counts
 from nbexplorer.core.text.settings import TITLES, BayesSettings, Learner, Trial, WordOptions
 from nbexplorer.core.text.wording import quoted
+from nbexplorer.core.validation import differences
+from nbexplorer.core.validation.costs import choices, decided, total_cost
+from nbexplorer.core.validation.metrics import Predictions, log_posteriors
+from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet, from_rows
 
 NO_PROBABILITIES = (
     "Hinge loss gives no probabilities, so the linear classifier takes the highest score whatever the costs and the"
@@ -80,11 +81,11 @@ class Validation:
         """
         followed = costs if self.gives_probabilities else None
         if self.fold_of is None:
-            chosen = decisions.choices(self.held_out.logs, self.classes, followed, learned_threshold)
-            decided = replace(self.held_out, chosen=chosen)
+            chosen = choices(self.held_out.logs, self.classes, followed, learned_threshold)
+            held_out = replace(self.held_out, chosen=chosen)
         else:
-            decided = decisions.decided(self.held_out, self.classes, followed, self.fold_of)
-        return replace(self, held_out=decided, costs=costs)
+            held_out = decided(self.held_out, self.classes, followed, self.fold_of)
+        return replace(self, held_out=held_out, costs=costs)
 
     def scores(self, level: float | None = None) -> dict[str, float]:
         """The scores under their JSON keys. Precision, recall and F1 are the positive class's, or the mean of all."""
@@ -93,7 +94,7 @@ class Validation:
         if level:
             scores["low"], scores["high"] = differences.accuracy_interval(self.held_out, level)
         if self.costs:
-            scores["cost"] = decisions.total_cost(self.held_out, self.classes, self.costs)
+            scores["cost"] = total_cost(self.held_out, self.classes, self.costs)
         return scores
 
     def cases(self, actual: int, predicted: int) -> tuple[Array, Sheet]:
@@ -141,7 +142,7 @@ def cross_validate(corpus: Corpus, options: WordOptions, learner: Learner, trial
 
 
 def hold_out(
-    corpus: Corpus, options: WordOptions, learner: Learner, trial: Trial, test: HeldOutFile | None
+    corpus: Corpus, options: WordOptions, learner: Learner, trial: Trial, test: HeldOutCorpus | None
 ) -> Validation:
     """The predictions for the test documents, after learning from the whole corpus. With none, cross-validate."""
     if test is None:
@@ -155,7 +156,7 @@ def hold_out(
     return found
 
 
-def check_test(test: HeldOutFile, classes: Sequence[str]) -> None:
+def check_test(test: HeldOutCorpus, classes: Sequence[str]) -> None:
     """Refuse test documents of which none can be marked right or wrong."""
     if not set(test.corpus.classes) & set(classes):
         known = labels.listing([quoted(name) for name in classes], "or", 5)
@@ -198,7 +199,7 @@ def scores_sheet(found: Sequence[Validation], label: int | None = None, level: f
         rates = [each.held_out.accuracy, *bounds, *each.held_out.rates(label)]
         row = [TITLES[each.key], *(100 * rate for rate in rates)]
         if each.costs:
-            row.append(decisions.total_cost(each.held_out, each.classes, each.costs))
+            row.append(total_cost(each.held_out, each.classes, each.costs))
         rows.append(row)
     return from_rows("Held-out scores", layout, rows)
 

@@ -8,15 +8,15 @@ from functools import cached_property
 
 import numpy as np
 
-from nbexplorer.core import labels
-from nbexplorer.core.insight.metrics import log_posteriors, winners
-from nbexplorer.core.numbers import exp, from_log
-from nbexplorer.core.present.formats import number_text, probability_text
-from nbexplorer.core.present.sheet import UNDEFINED, Column, Kind, Sheet
-from nbexplorer.core.ratios import Array
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import number_text, probability_text
+from nbexplorer.core.basics.numbers import exp, from_log
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.text.classifier import Classifier, difference
 from nbexplorer.core.text.settings import BERNOULLI, LINEAR, MULTINOMIAL
 from nbexplorer.core.text.tokens import ngram_ranges, spans, tokenize
+from nbexplorer.core.validation.metrics import log_posteriors, winners
+from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet
 
 IMPOSSIBLE = "With α = 0, every class gives this text probability 0. Raise α above 0 to get an answer."
 _TINY = math.log(1e-6)  # a probability this close to 0 or 1 is written with an exponent

@@ -4,10 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbexplorer.core import labels
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.present.sheet import Column, Kind, NumberCells, Sheet
-from nbexplorer.core.ratios import Array
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.text.classifier import Classifier
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.dataset import Dataset, dataset
@@ -15,6 +14,7 @@ from nbexplorer.core.text.linear import Linear
 from nbexplorer.core.text.settings import TITLES, WordOptions
 from nbexplorer.core.text.tokens import lower_case
 from nbexplorer.core.text.wording import brief, quoted
+from nbexplorer.present.sheet import Column, Kind, NumberCells, Sheet
 
 _RANKED = 40
 _PLOTTED = 2_000

@@ -6,7 +6,7 @@ import signal
 import sys
 from pathlib import Path
 
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
 
 LINUX_PACKAGES = (
     "libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 "
@@ -23,7 +23,7 @@ def launch(path: Path | None) -> int:
     try:
         from PySide6 import QtCore
 
-        from nbexplorer.gui.app.opening import Application
+        from nbexplorer.gui.app.application import Application
     except ImportError as error:
         advice = _INSTALL if sys.platform == "linux" else "Install nbexplorer again."
         raise InputError(f"Qt can't load: {error}. {advice}") from None

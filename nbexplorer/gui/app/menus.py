@@ -7,11 +7,48 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QToolBar, QToolButton, QWidget
 
 from nbexplorer.gui import widgets
-from nbexplorer.gui.app import enlarging, help, practice_menus
-from nbexplorer.gui.app.window import Window
+from nbexplorer.gui.app import enlarging, help
+from nbexplorer.gui.app.window import EXPLORE, PRACTICE, Window
 from nbexplorer.gui.files import recent
 from nbexplorer.gui.widgets import action, keys, theme
 from nbexplorer.gui.workspace.frame import NARROW
+
+_MENUS = ("File", "Practice", "View", "Samples", "Help")
+_FILE = ("Open", "Open Recent", "Save", "Save As", "Save for Practice", "Quit")
+_VIEW = ("Practice", "Counts Workspace", "Text Workspace", "Zoom In", "Zoom Out", "Actual Size", "Appearance")
+
+
+def add_switch(window: Window, menu: QMenu) -> None:
+    tick = action(menu, "Pr&actice", lambda: window.set_mode(EXPLORE if window.practice else PRACTICE), "Ctrl+Shift+P")
+    tick.setCheckable(True)
+    window.switched.connect(lambda: tick.setChecked(window.practice is not None))
+
+
+def follow_mode(window: Window, file: QMenu, view: QMenu) -> None:
+    put_away: dict[QMenu, list[QAction]] = {}  # each menu as it is in Explore
+
+    def refresh() -> None:
+        for each in window.menuBar().actions():
+            each.setVisible(window.practice is None or _name(each) in _MENUS)
+        for menu, kept in ((file, _FILE), (view, _VIEW)):
+            if window.practice and menu not in put_away:
+                put_away[menu] = menu.actions()
+                _fill(menu, [each for each in menu.actions() if each.isSeparator() or _name(each) in kept])
+            elif window.practice is None and menu in put_away:
+                _fill(menu, put_away.pop(menu))
+
+    window.switched.connect(refresh)
+
+
+def _fill(menu: QMenu, commands: list[QAction]) -> None:
+    for each in menu.actions():
+        menu.removeAction(each)  # `clear` would delete it
+    menu.addActions(commands)
+
+
+def _name(command: QAction) -> str:
+    return command.text().replace("&", "").rstrip("…")
+
 
 _Key = QKeySequence.StandardKey
 _Role = QAction.MenuRole  # where macOS puts a command
@@ -42,7 +79,7 @@ def add_to(window: Window) -> None:
             bar.insertMenu(view.menuAction(), each)
 
     window.switched.connect(swap_own_menus)
-    practice_menus.follow_mode(window, file, view)
+    follow_mode(window, file, view)
     _fill_corner(window, file_actions, edit_actions)
     window.switched.emit()  # so that the menus start out right for the first workspace
 
@@ -193,7 +230,7 @@ def _fill_view_menu(window: Window, menu: QMenu) -> None:
     window.switched.connect(lambda: models.menuAction().setVisible(window.current is window.counts))
     _add_sides(window, menu)
     menu.addSeparator()
-    practice_menus.add_switch(window, menu)
+    add_switch(window, menu)
     action(menu, "&Counts Workspace", partial(window.switch_to, "Counts"), "Ctrl+Shift+C")
     action(menu, "&Text Workspace", partial(window.switch_to, "Text"), "Ctrl+Shift+T")
     action(menu, "&Next Panel", lambda: window.current.focus_panel(1), "F6")

@@ -8,7 +8,7 @@ from PySide6.QtCore import QMimeData, QSettings, QSize, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent, QUndoGroup
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.workspace import CountsWorkspace
@@ -19,8 +19,8 @@ from nbexplorer.gui.widgets import dialogs, keyboard, theme
 from nbexplorer.gui.workspace.frame import Workspace, stored_state
 from nbexplorer.gui.workspace.status import StatusBar
 from nbexplorer.io import networks, project
-from nbexplorer.io.reading import SUFFIXES
 from nbexplorer.io.samples import first_text, samples
+from nbexplorer.io.tables import SUFFIXES
 
 if TYPE_CHECKING:
     from nbexplorer.gui.practice.page import PracticePage
@@ -174,7 +174,7 @@ class Window(QMainWindow):
     def _practice_page(self) -> "PracticePage":
         """Return the current workspace's page, which is built when it is first wanted."""
         from nbexplorer.gui.practice.page import PracticePage
-        from nbexplorer.gui.practice.subjects import CountSubject, TextSubject
+        from nbexplorer.present.practice_subjects import CountSubject, TextSubject
 
         name = self.current.name
         if name not in self._practice_pages:

@@ -14,7 +14,7 @@ from PySide6 import QtGui
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.gui.app.window import SMALLEST
 from nbexplorer.gui.widgets import keys
 

@@ -9,13 +9,13 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
-from nbexplorer.core import labels, limits, progress
-from nbexplorer.core.assignment_plan import DEFAULT_TOLERANCE, AssignmentPlan
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics import labels, limits, progress
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models import fit, title_of
 from nbexplorer.core.practice.assignment import Worksheet, assignment
 from nbexplorer.core.query.syntax import Query
-from nbexplorer.core.study import Study
+from nbexplorer.core.study.assignment_plan import DEFAULT_TOLERANCE, AssignmentPlan
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.paper.assignment import assignment_pdf, paper_pages

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Signal
 
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.given import GivenNetwork
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.explain.solution import Counted
-from nbexplorer.core.given import GivenNetwork
 from nbexplorer.core.query.boxes import check_names
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.study import Study, remarks
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.study.state import Study, remarks
 from nbexplorer.gui.state.store import Store
 
 

@@ -1,14 +1,27 @@
 """What the Counts workspace can export, whichever view is showing."""
 
+from collections.abc import Iterable
 from functools import partial
+from pathlib import Path
 
-from nbexplorer.core.present import reports
-from nbexplorer.core.present.intervals import answered
-from nbexplorer.core.study import Study
-from nbexplorer.core.table import CountTable
-from nbexplorer.gui.counts.network_export import network_file
-from nbexplorer.gui.workspace.exporting import Export, TableExport
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models.registry import network_of
+from nbexplorer.core.study.state import Point, Study
+from nbexplorer.gui.workspace.exporting import Export, FileExport, TableExport
+from nbexplorer.io import networks
 from nbexplorer.io.export.catalog import TABLES
+from nbexplorer.present import answers
+from nbexplorer.present.answers import answered
+
+_FORMATS = {ending: networks.FORMATS[ending] for ending in (".bif", ".bifxml", ".xdsl", ".net")}
+
+
+def network_file(study: Study, positions: Iterable[tuple[str, Point]]) -> FileExport:
+    def write(path: Path) -> list[str]:
+        return networks.write_network(network_of(study.models).as_probabilities(), path, dict(positions))
+
+    return FileExport("Network File", _FORMATS, write)
+
 
 _TABLE_NAMES = {
     "counts": "Counts",
@@ -27,7 +40,7 @@ def exports_of(study: Study) -> list[Export]:
         answer = partial(answered, models, query, study.model, study.interval)
         exports.append(TableExport("Answer", lambda: answer().report.sheet))
     if study.kept:
-        exports.append(TableExport("Kept Queries", lambda: reports.kept_sheet(models, study.kept, study.model)))
+        exports.append(TableExport("Kept Queries", lambda: answers.kept_sheet(models, study.kept, study.model)))
     if study.has_network:
         exports.append(network_file(study, study.positions))
     return exports

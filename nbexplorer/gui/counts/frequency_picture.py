@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-from nbexplorer.core.insight.frequencies import Branch, Frequencies, frequencies
+from nbexplorer.core.analysis.natural_frequencies import Branch, Frequencies, frequencies
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.plots.plot import Plot
 from nbexplorer.gui.state.live import Live

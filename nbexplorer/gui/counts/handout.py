@@ -4,9 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core.insight.handout import Detail, Handout, handout
 from nbexplorer.core.models import title_of
-from nbexplorer.core.study import Study
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.views.compare import CompareView
@@ -14,6 +13,7 @@ from nbexplorer.gui.paper import pages
 from nbexplorer.gui.paper.form import Ticks, refusal, section
 from nbexplorer.gui.paper.handout import handout_pages
 from nbexplorer.gui.paper.handout_form import NO_MODEL, HandoutForm
+from nbexplorer.present.handout import Detail, Handout, handout
 
 
 class CountsHandout(HandoutForm):

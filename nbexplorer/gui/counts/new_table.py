@@ -6,18 +6,19 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from nbexplorer.core import clicks, edits, network_edits
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.given import GivenNetwork
-from nbexplorer.core.present.formats import size_text
-from nbexplorer.core.schema import Schema, Variable
-from nbexplorer.core.study import Study
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.formats import size_text
+from nbexplorer.core.data import edits
+from nbexplorer.core.data.given import GivenNetwork
+from nbexplorer.core.data.schema import Schema, Variable
+from nbexplorer.core.study import clicks, network_edits
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.files.commands import Files
 from nbexplorer.gui.widgets import Field, dialogs
 from nbexplorer.gui.workspace.frame import Workspace
-from nbexplorer.io.cells import split_list
+from nbexplorer.io.cells.escaping import split_list
 from nbexplorer.io.project import Project
 
 VALUES_HINT = "Separate values with commas; put one that has a comma in quotes."

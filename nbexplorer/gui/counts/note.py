@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QObject
 
-from nbexplorer.core import bins, labels
-from nbexplorer.core.schema import Variable
+from nbexplorer.core.basics import labels
+from nbexplorer.core.data import bins
+from nbexplorer.core.data.schema import Variable
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.importing.table_edits import first_name
+from nbexplorer.io.importing_again import first_name
 
 
 class NoteFollower(QObject):

@@ -5,15 +5,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core.insight.report import Report, report
-from nbexplorer.core.labels import shortened
+from nbexplorer.core.basics.labels import shortened
 from nbexplorer.core.models import title_of
-from nbexplorer.core.study import Study
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.paper.form import PaperForm, section
 from nbexplorer.gui.paper.report import report_pages, report_pdf
-from nbexplorer.io.held_out import cases_in
+from nbexplorer.io.scoring import cases_in
+from nbexplorer.present.report import Report, report
 
 _ADVICE = (
     "The report says what the data is, how well the model predicts the class, which features say most, and what to "

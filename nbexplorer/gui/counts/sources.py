@@ -10,24 +10,24 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core.errors import InputError, QueryError
-from nbexplorer.core.study import Study
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.basics.errors import InputError, QueryError
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.new_table import start_new
 from nbexplorer.gui.counts.note import NoteFollower
 from nbexplorer.gui.files import recent
 from nbexplorer.gui.files.commands import Files
 from nbexplorer.gui.importing.importer import Importer, name_of
-from nbexplorer.gui.importing.table_edits import TableEdits, class_in
-from nbexplorer.gui.importing.tables import Imported, import_table, pasted
 from nbexplorer.gui.widgets import dialogs
 from nbexplorer.gui.widgets.dialogs import Button
 from nbexplorer.gui.workspace.encoding import report_or_retry
 from nbexplorer.io import networks
+from nbexplorer.io.importing import Imported, import_table, pasted
+from nbexplorer.io.importing_again import TableEdits, class_in
 from nbexplorer.io.project import Origin, Project
-from nbexplorer.io.reading import SUFFIXES, Notice, ReadOptions
 from nbexplorer.io.samples import TableSample, samples
+from nbexplorer.io.tables import SUFFIXES, Notice, ReadOptions
 
 _EDITS_WILL_GO = (
     "Importing again replaces the table. Edits to its rows and counts will be lost, though Undo brings them back."

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.workspace.view import View
-from nbexplorer.io.reading import ReadOptions
+from nbexplorer.io.tables import ReadOptions
 
 
 def network(document: Document) -> View:

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFormLayout, QListWidget, QWidget
 
-from nbexplorer.core import edits
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.data import edits
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.new_table import VALUES_HINT
 from nbexplorer.gui.widgets import Choice, Field, dialogs
-from nbexplorer.io.cells import split_list
+from nbexplorer.io.cells.escaping import split_list
 
 _RENAME_HINT = "Your queries will use the new name too."
 

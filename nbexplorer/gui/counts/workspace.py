@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from nbexplorer.core import arc_edits, labels
-from nbexplorer.core.insight import layout
+from nbexplorer.core.basics import labels
+from nbexplorer.core.study import arc_edits
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts import tabs
 from nbexplorer.gui.counts.data_panels import DataPanels
@@ -22,11 +22,12 @@ from nbexplorer.gui.counts.views.compare import CompareView
 from nbexplorer.gui.files.commands import Files
 from nbexplorer.gui.workspace.exporting import Export, Exporter
 from nbexplorer.gui.workspace.frame import GAP, LEFT, Workspace
-from nbexplorer.gui.workspace.split import Split
+from nbexplorer.gui.workspace.split import Splitter
 from nbexplorer.gui.workspace.status import Banner
 from nbexplorer.gui.workspace.view import View
 from nbexplorer.gui.workspace.views_panel import ViewsPanel
-from nbexplorer.io.reading import SUFFIXES, ReadOptions
+from nbexplorer.io.tables import SUFFIXES, ReadOptions
+from nbexplorer.present import graph_layout
 
 if TYPE_CHECKING:
     from nbexplorer.gui.counts.assignment import AssignmentForm
@@ -67,7 +68,7 @@ class CountsWorkspace(Workspace):
         self.query = QueryPanel(document)
         self.grid, self.menus = self.table.grid, [self.data.menu, self.query.menu]
         self.panels = [self.table, self.model, self.views, self.solution, self.query]
-        self._left = Split(f"{self.name}/model height", self.data, self.model, GAP)
+        self._left = Splitter(f"{self.name}/model height", self.data, self.model, GAP)
         self._left.resized.connect(self._fit_model_panel)
         self.lay_out(self._left, self.banner, self.query)
         self.data.swapped.connect(self._follow_data_panel)
@@ -106,7 +107,7 @@ class CountsWorkspace(Workspace):
         """A network would like the height at which the beliefs on its variables can be read."""
         if self.views.current_title != _NETWORK:
             return super().view_height()
-        depth = 1 + max(layout.layers(arc_edits.parents_in(self._document.study)))
+        depth = 1 + max(graph_layout.layers(arc_edits.parents_in(self._document.study)))
         return _AROUND_GRAPH + _LAYER * depth
 
     def left_width(self) -> int:

@@ -8,20 +8,20 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.data import counts_of
-from nbexplorer.core.study import Study
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.study.state import Study
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui.files import recent
 from nbexplorer.gui.files.recovery import Recovery
-from nbexplorer.gui.files.saved import Saved
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.widgets import dialogs, keyboard
 from nbexplorer.gui.widgets.dialogs import Button
 from nbexplorer.io import export, project
 from nbexplorer.io.files import check_target
 from nbexplorer.io.project import Origin, Project, is_project
+from nbexplorer.io.project.saved import Saved
 from nbexplorer.io.project.text import TextPart
 from nbexplorer.io.samples import first_text
 

@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QSizePolicy, QTableView, QWidget
 
-from nbexplorer.core import labels
+from nbexplorer.core.basics import labels
 from nbexplorer.gui import widgets
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.widgets.spreadsheet import Spreadsheet, SpreadsheetModel
 from nbexplorer.gui.widgets.tables import ROOT, Index
-from nbexplorer.io.cells import split_block, split_list
+from nbexplorer.io.cells.escaping import split_block, split_list
 
 _Role = Qt.ItemDataRole
 _HEADINGS = ("Name", "Role")

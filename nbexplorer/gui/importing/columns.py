@@ -6,11 +6,11 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core import labels
-from nbexplorer.core.numbers import parse_number
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.numbers import parse_number
 from nbexplorer.gui import widgets
 from nbexplorer.gui.importing.column_list import ColumnList
-from nbexplorer.io.reading import ColumnRole, ReadColumn, ReadOptions
+from nbexplorer.io.tables import ColumnRole, ReadColumn, ReadOptions
 
 MOST_BINS = 100
 _LARGEST_EDGE = 1e300

@@ -9,18 +9,18 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core import labels
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.gui import widgets
 from nbexplorer.gui.importing.file_settings import FileSettings
 from nbexplorer.gui.importing.form import SettingsForm
 from nbexplorer.gui.importing.frame import PreviewDialog
 from nbexplorer.gui.state.worker import Worker
 from nbexplorer.gui.widgets.sheet_view import SheetView
-from nbexplorer.io.reading import ReadError
-from nbexplorer.io.text.options import CorpusOptions, CorpusReading
-from nbexplorer.io.text.reader import read_corpus
-from nbexplorer.io.text.sources import read_rows
+from nbexplorer.io.corpora.options import CorpusOptions, CorpusReading
+from nbexplorer.io.corpora.reader import read_corpus
+from nbexplorer.io.corpora.sources import read_rows
+from nbexplorer.io.tables import ReadError
 
 _SHOWN = 200  # documents
 

@@ -7,28 +7,28 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core import labels
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.given import ClassSummary
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.formats import count_text
+from nbexplorer.core.data.given import ClassSummary
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.data import Data
-from nbexplorer.core.present import listings
-from nbexplorer.core.present.formats import count_text
-from nbexplorer.core.present.sheet import Sheet
-from nbexplorer.core.study import Study
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.importing.columns import ColumnSettings
 from nbexplorer.gui.importing.file_settings import FileSettings
 from nbexplorer.gui.importing.form import SettingsForm
 from nbexplorer.gui.importing.frame import PreviewDialog
-from nbexplorer.gui.importing.layouts import Layout, LayoutSettings
-from nbexplorer.gui.importing.table_edits import TableEdits, class_in, first_name
-from nbexplorer.gui.importing.tables import PREVIEW_ROWS, FileColumn, Imported, file_columns, import_table, is_corpus
+from nbexplorer.gui.importing.layouts import LayoutChoice, LayoutSettings
 from nbexplorer.gui.importing.value_settings import ValueSettings
 from nbexplorer.gui.state.worker import Worker
 from nbexplorer.gui.widgets.sheet_view import SheetView
+from nbexplorer.io.importing import PREVIEW_ROWS, FileColumn, Imported, file_columns, import_table, is_corpus
+from nbexplorer.io.importing_again import TableEdits, class_in, first_name
 from nbexplorer.io.project import Origin
-from nbexplorer.io.reading import ColumnRole, Notice, Pasted, ReadError, ReadOptions
+from nbexplorer.io.tables import ColumnRole, Notice, Pasted, ReadError, ReadOptions
+from nbexplorer.present import listings
+from nbexplorer.present.sheet import Sheet
 
 _EDITS_TIP = "Values that you have renamed, merged or reordered, and changes to the variables of a cross-tab"
 
@@ -113,7 +113,7 @@ class ImportDialog(PreviewDialog):
 
     @property
     def _is_by_class(self) -> bool:
-        return self.layouts.layout is Layout.BY_CLASS
+        return self.layouts.layout is LayoutChoice.BY_CLASS
 
     def _read_table(self, options: ReadOptions, columns: list[FileColumn]) -> None:
         self._columns_by_options[options] = columns
@@ -160,7 +160,7 @@ class ImportDialog(PreviewDialog):
     def _keep_count_column(self, imported: Imported, headings: dict[str, str]) -> None:
         """Settle a guessed column of counts, because the guess might come out otherwise with a column left out."""
         reading = imported.reading
-        if reading and self.layouts.layout is Layout.GUESSED and not reading.options.crosstab:
+        if reading and self.layouts.layout is LayoutChoice.GUESSED and not reading.options.crosstab:
             for column in reading.columns:
                 if column.role is ColumnRole.COUNT and column.name in headings:
                     self.layouts.count_in(headings[column.name])
@@ -210,7 +210,7 @@ class ImportDialog(PreviewDialog):
         super().done(result)
 
     def _read_as_crosstab(self) -> None:
-        self.layouts.choose(Layout.CROSSTAB)
+        self.layouts.choose(LayoutChoice.CROSSTAB)
         self.layouts.rows.setFocus()
         self.layouts.rows.selectAll()
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from nbexplorer.gui import widgets
 from nbexplorer.gui.importing.form import AUTOMATIC, NamedChoice, SettingsForm, plain_spin
-from nbexplorer.io.reading import ENCODINGS, SEPARATORS, Pasted, ReadOptions
-from nbexplorer.io.reading.sources import has_cells, is_workbook
-from nbexplorer.io.text.options import CorpusOptions
+from nbexplorer.io.cells.sources import has_cells, is_workbook
+from nbexplorer.io.corpora.options import CorpusOptions
+from nbexplorer.io.tables import ENCODINGS, SEPARATORS, Pasted, ReadOptions
 
 _MOST_TITLE_LINES = 9_999
 

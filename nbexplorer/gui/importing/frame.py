@@ -7,15 +7,15 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QSizePolicy, QWidget
 
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.present.sheet import Sheet
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.gui import widgets
 from nbexplorer.gui.importing.file_settings import FileSettings
 from nbexplorer.gui.importing.form import SettingsForm
 from nbexplorer.gui.state.worker import Worker
 from nbexplorer.gui.widgets import bidi, dialogs
 from nbexplorer.gui.widgets.sheet_view import SheetView
-from nbexplorer.io.reading import Notice, Pasted, reason, sheet_names
+from nbexplorer.io.tables import Notice, Pasted, reason, sheet_names
+from nbexplorer.present.sheet import Sheet
 
 T = TypeVar("T")
 _SETTINGS_WIDTH = 290

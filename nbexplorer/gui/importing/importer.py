@@ -8,12 +8,12 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from nbexplorer.core.errors import InputError, LimitError
+from nbexplorer.core.basics.errors import InputError, LimitError
 from nbexplorer.gui.importing.dialog import ImportDialog
-from nbexplorer.gui.importing.table_edits import TableEdits
-from nbexplorer.gui.importing.tables import PREVIEW_ROWS, Imported, import_table, is_corpus
 from nbexplorer.gui.state.worker import Cancelled, Worker
 from nbexplorer.gui.widgets import bidi, dialogs
+from nbexplorer.io.importing import PREVIEW_ROWS, Imported, import_table, is_corpus
+from nbexplorer.io.importing_again import TableEdits
 from nbexplorer.io.project import Origin
 
 T = TypeVar("T")

@@ -7,16 +7,16 @@ from enum import StrEnum
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from nbexplorer.core import labels
+from nbexplorer.core.basics import labels
 from nbexplorer.gui import widgets
 from nbexplorer.gui.importing.form import AUTOMATIC, SettingsForm
-from nbexplorer.gui.importing.tables import FileColumn
-from nbexplorer.io.reading import ColumnRole, ReadOptions
+from nbexplorer.io.importing import FileColumn
+from nbexplorer.io.tables import ColumnRole, ReadOptions
 
 _NAMES_TIP = "The name of the variable {}. For several, put commas between their names."
 
 
-class Layout(StrEnum):
+class LayoutChoice(StrEnum):
     GUESSED = AUTOMATIC
     RECORDS = "One row per case"
     COUNTS = "A column of counts"
@@ -27,13 +27,13 @@ class Layout(StrEnum):
 
 
 _TIPS = {
-    Layout.GUESSED: "Look for a column of counts, or else count each row once",
-    Layout.RECORDS: "As in: Sky, Wind",
-    Layout.COUNTS: "As in: Sky, Wind, Count",
-    Layout.CROSSTAB: "One variable's values down the side, and another's along the top",
-    Layout.UNFOLD: "As in: Smokes, cases, controls",
-    Layout.TRIALS: "As in: Dose, dead, total",
-    Layout.BY_CLASS: "A row for each class, a column for each yes/no feature, and the size of the class",
+    LayoutChoice.GUESSED: "Look for a column of counts, or else count each row once",
+    LayoutChoice.RECORDS: "As in: Sky, Wind",
+    LayoutChoice.COUNTS: "As in: Sky, Wind, Count",
+    LayoutChoice.CROSSTAB: "One variable's values down the side, and another's along the top",
+    LayoutChoice.UNFOLD: "As in: Smokes, cases, controls",
+    LayoutChoice.TRIALS: "As in: Dose, dead, total",
+    LayoutChoice.BY_CLASS: "A row for each class, a column for each yes/no feature, and the size of the class",
 }
 
 
@@ -45,10 +45,10 @@ class LayoutSettings:
         self._columns: Sequence[FileColumn] = ()
         self._names: Sequence[str] = ()
         self._counted: list[str] = []  # the columns of counts; of two, the successes come before the trials
-        self.choice = widgets.Choice("Layout", list(Layout))
-        for index, layout in enumerate(Layout):
+        self.choice = widgets.Choice("Layout", list(LayoutChoice))
+        for index, layout in enumerate(LayoutChoice):
             self.choice.setItemData(index, widgets.tooltip(_TIPS[layout]), Qt.ItemDataRole.ToolTipRole)
-        self.choice.setCurrentText(Layout.BY_CLASS if by_class else _layout_of(options))
+        self.choice.setCurrentText(LayoutChoice.BY_CLASS if by_class else _layout_of(options))
         self.choice.activated.connect(self._begin_layout)
         self.rows, self.across, self.unfolded = map(widgets.Field, ("Rows are", "Columns are", "Values of"))
         for field, name in zip((self.rows, self.across), options.crosstab or ("Row", "Column"), strict=True):
@@ -76,22 +76,22 @@ class LayoutSettings:
         self._show()
 
     @property
-    def layout(self) -> Layout:
-        return Layout(self.choice.currentText())
+    def layout(self) -> LayoutChoice:
+        return LayoutChoice(self.choice.currentText())
 
     def without_columns(self, options: ReadOptions) -> ReadOptions:
         """The options with the part of the layout that names no column."""
-        crosstab = (self.rows.text(), self.across.text()) if self.layout is Layout.CROSSTAB else None
-        return replace(options, records=self.layout is Layout.RECORDS, crosstab=crosstab)
+        crosstab = (self.rows.text(), self.across.text()) if self.layout is LayoutChoice.CROSSTAB else None
+        return replace(options, records=self.layout is LayoutChoice.RECORDS, crosstab=crosstab)
 
     def with_columns(self, options: ReadOptions) -> ReadOptions:
         """The options with the columns of counts, under the names that `offer` was given."""
         counted = [self._names[at] for at in self._places()]
-        if self.layout is Layout.UNFOLD:
+        if self.layout is LayoutChoice.UNFOLD:
             return replace(options, unfold=(self.unfolded.text(), tuple(counted)))
-        if counted and self.layout is Layout.TRIALS:
+        if counted and self.layout is LayoutChoice.TRIALS:
             return replace(options, count=counted[0], out_of=counted[-1])
-        if counted and self.layout in (Layout.COUNTS, Layout.BY_CLASS):
+        if counted and self.layout in (LayoutChoice.COUNTS, LayoutChoice.BY_CLASS):
             return replace(options, count=counted[0])
         return options
 
@@ -111,26 +111,26 @@ class LayoutSettings:
 
     def count_in(self, heading: str) -> None:
         """Have this column hold counts, in the current layout if that has a place for it."""
-        if self.layout is Layout.UNFOLD:
+        if self.layout is LayoutChoice.UNFOLD:
             self._counted = [other for other in self._headings if other in (*self._counted, heading)]
-        elif self.layout is Layout.TRIALS:
+        elif self.layout is LayoutChoice.TRIALS:
             if heading not in self._counted:
                 self._counted = [heading, *self._counted[1:]]
-        elif self.layout is not Layout.CROSSTAB:
-            self.choice.setCurrentText(Layout.COUNTS)
+        elif self.layout is not LayoutChoice.CROSSTAB:
+            self.choice.setCurrentText(LayoutChoice.COUNTS)
             self._counted = [heading]
 
     def stop_counting_in(self, heading: str) -> None:
         if heading in self._counted:
             self._counted.remove(heading)
-            if self.layout in (Layout.COUNTS, Layout.TRIALS):
-                self.choice.setCurrentText(Layout.GUESSED)
+            if self.layout in (LayoutChoice.COUNTS, LayoutChoice.TRIALS):
+                self.choice.setCurrentText(LayoutChoice.GUESSED)
                 self._counted = []
 
     def holds_counts(self, heading: str) -> bool:
         return heading in self._counted
 
-    def choose(self, layout: Layout) -> None:
+    def choose(self, layout: LayoutChoice) -> None:
         self.choice.setCurrentText(layout)
         self._begin_layout()
         self._form.changed.emit()
@@ -145,11 +145,11 @@ class LayoutSettings:
     def _likely_counts(self) -> list[str]:
         """The columns to start this layout with: the last ones that hold numbers."""
         numeric = [column.heading for column in self._columns[1:] if column.is_numeric]
-        if self.layout is Layout.UNFOLD:
+        if self.layout is LayoutChoice.UNFOLD:
             return numeric
-        if self.layout is Layout.TRIALS:
+        if self.layout is LayoutChoice.TRIALS:
             return numeric[-2:] if len(numeric) > 1 else self._headings[-2:]
-        if self.layout is Layout.COUNTS:
+        if self.layout is LayoutChoice.COUNTS:
             return numeric[-1:] or self._headings[-1:]
         return []
 
@@ -160,9 +160,9 @@ class LayoutSettings:
             self.several.scrollToItem(self.several.item(places[0]), QListWidget.ScrollHint.PositionAtTop)
 
     def _take_chosen_columns(self) -> None:
-        if self.layout is Layout.TRIALS:
+        if self.layout is LayoutChoice.TRIALS:
             places = [self.successes.currentIndex(), self.trials.currentIndex()]
-        elif self.layout is Layout.BY_CLASS:
+        elif self.layout is LayoutChoice.BY_CLASS:
             places = [self.sizes.currentIndex() - 1]  # its first item is Automatic
         else:
             places = [self.counts.currentIndex()]
@@ -175,12 +175,12 @@ class LayoutSettings:
         self._form.changed.emit()
 
     def _show(self) -> None:
-        shown: dict[Layout, list[QWidget]] = {
-            Layout.COUNTS: [self.counts],
-            Layout.CROSSTAB: [self.rows, self.across],
-            Layout.UNFOLD: [self.several, self.unfolded],
-            Layout.TRIALS: [self.successes, self.trials],
-            Layout.BY_CLASS: [self.sizes],
+        shown: dict[LayoutChoice, list[QWidget]] = {
+            LayoutChoice.COUNTS: [self.counts],
+            LayoutChoice.CROSSTAB: [self.rows, self.across],
+            LayoutChoice.UNFOLD: [self.several, self.unfolded],
+            LayoutChoice.TRIALS: [self.successes, self.trials],
+            LayoutChoice.BY_CLASS: [self.sizes],
         }
         for layout, controls in shown.items():
             for control in controls:
@@ -204,13 +204,13 @@ class LayoutSettings:
                 item.setCheckState(Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked)
 
 
-def _layout_of(options: ReadOptions) -> Layout:
+def _layout_of(options: ReadOptions) -> LayoutChoice:
     if options.crosstab:
-        return Layout.CROSSTAB
+        return LayoutChoice.CROSSTAB
     if options.unfold:
-        return Layout.UNFOLD
+        return LayoutChoice.UNFOLD
     if options.out_of:
-        return Layout.TRIALS
+        return LayoutChoice.TRIALS
     if options.count or any(role is ColumnRole.COUNT for _, role in options.roles):
-        return Layout.COUNTS
-    return Layout.RECORDS if options.records else Layout.GUESSED
+        return LayoutChoice.COUNTS
+    return LayoutChoice.RECORDS if options.records else LayoutChoice.GUESSED

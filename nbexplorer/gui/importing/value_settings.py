@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QWidget
 from nbexplorer.gui import widgets
 from nbexplorer.gui.importing.columns import MOST_BINS
 from nbexplorer.gui.importing.form import AUTOMATIC, SettingsForm, plain_spin
-from nbexplorer.gui.importing.tables import FileColumn
-from nbexplorer.io.cells import join_list, split_list
-from nbexplorer.io.reading import Reading, ReadOptions
-from nbexplorer.io.reading.words import BLANK
+from nbexplorer.io.cells.escaping import join_list, split_list
+from nbexplorer.io.cells.words import BLANK
+from nbexplorer.io.importing import FileColumn
+from nbexplorer.io.tables import Reading, ReadOptions
 
 _DECIMAL_MARKS = {AUTOMATIC: None, "Point": ".", "Comma": ","}
 _TOTALS_TIP = "Read every row as data, even one that looks like a total, a second header, a footnote or a question"

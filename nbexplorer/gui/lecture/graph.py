@@ -7,9 +7,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core.insight import layout
 from nbexplorer.core.models import Model
 from nbexplorer.gui.widgets import painting, theme
+from nbexplorer.present import graph_layout
 
 MOST_VARIABLES = 30  # more could not be read from the back of a room
 _HEIGHT, _WIDEST, _MARGIN, _BARB = 28, 130, 8, 8
@@ -60,10 +60,12 @@ class Graph(QWidget):
     def _boxes(self) -> list[QRectF]:
         """Return the variables' boxes, which run downwards or, if that fits better, from left to right."""
         widths = [min(_WIDEST, painting.width(name, theme.font(14)) + 24) for name in self.names]
-        downwards = layout.layered(self.parents, tuple((width, _HEIGHT) for width in widths))
-        sideways = [(x, y) for y, x in layout.layered(self.parents, tuple((_HEIGHT, max(widths)) for _ in widths))]
+        downwards = graph_layout.layered(self.parents, tuple((width, _HEIGHT) for width in widths))
+        sideways = [
+            (x, y) for y, x in graph_layout.layered(self.parents, tuple((_HEIGHT, max(widths)) for _ in widths))
+        ]
 
-        def span(centres: Collection[layout.Pair]) -> float:
+        def span(centres: Collection[graph_layout.Pair]) -> float:
             return max(x for x, _ in centres) - min(x for x, _ in centres) + max(widths)
 
         is_sideways = span(downwards) > max(self.width(), span(sideways))
@@ -76,7 +78,7 @@ def _arc(boxes: Sequence[QRectF], source: int, target: int) -> QPainterPath:
     centres = np.array([box.center().toTuple() for box in boxes])
     sizes = np.array([box.size().toTuple() for box in boxes])
     path = QPainterPath(boxes[source].center())
-    path.quadTo(QPointF(*layout.control_point(centres, sizes, source, target)), boxes[target].center())
+    path.quadTo(QPointF(*graph_layout.control_point(centres, sizes, source, target)), boxes[target].center())
     return path
 
 

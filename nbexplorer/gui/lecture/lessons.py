@@ -7,16 +7,15 @@ from typing import Any
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core.explain.notation import Notation
-from nbexplorer.core.explain.short_names import with_short_names
-from nbexplorer.core.explain.solution import Counted, Solution, Stated
+from nbexplorer.core.analysis.d_separation import given_variables
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.explain.notation import Notation, with_short_names
+from nbexplorer.core.explain.solution import Counted, Solution, StatedNumber
 from nbexplorer.core.explain.solve import solve
-from nbexplorer.core.insight.paths import given_variables
 from nbexplorer.core.models import Model
 from nbexplorer.core.models.naive_bayes import NaiveBayes
 from nbexplorer.core.query.boxes import check_names
 from nbexplorer.core.query.syntax import Query
-from nbexplorer.core.table import CountTable
 from nbexplorer.core.text.settings import TITLES
 from nbexplorer.core.text.solution import Estimate
 from nbexplorer.core.text.study import TextStudy
@@ -105,7 +104,7 @@ class CountsLesson(Lesson):
         self.table.light_sources(fractions)
         if self.graph:
             self.graph.show_model(self.store.study.chosen_model, given_variables(self.question))
-            used = {fraction.variable for fraction in fractions if isinstance(fraction, Stated)}
+            used = {fraction.variable for fraction in fractions if isinstance(fraction, StatedNumber)}
             self.graph.light(used if len(used) == 1 else ())  # lighting them all would only hide the evidence
 
 

@@ -2,18 +2,48 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from nbexplorer.core.explain.notation import Notation, written_in
 from nbexplorer.core.explain.solution import Counted, Solution, Step
-from nbexplorer.core.insight.handout import folded_if_long
 from nbexplorer.gui import widgets
-from nbexplorer.gui.lecture import lines
 from nbexplorer.gui.lecture.lessons import Lesson
-from nbexplorer.gui.lecture.working import Working
 from nbexplorer.gui.state.live import WORKING
+from nbexplorer.gui.workspace.solution.view import SolutionView
 from nbexplorer.io.export.solutions import inline
+from nbexplorer.present import lecture
+from nbexplorer.present.handout import folded_if_long
+from nbexplorer.present.lecture import newest_fractions
+
+
+class Working(SolutionView):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setViewportMargins(0, 4, 0, 0)
+
+    def walk(self, step: int) -> None:
+        """Point at the next fraction, or with a step of -1 at the previous one. The walk starts on the last line."""
+        if not self.targets:
+            return
+        if self._lit in self.targets:
+            at = self.targets.index(self._lit) + step
+        else:
+            newest = len(newest_fractions(self.solution))
+            at = len(self.targets) - newest if step > 0 else -1
+        self._reach(self.targets[at % len(self.targets)])
+
+    def _lay_out(self) -> None:
+        """Keep the last line in sight, with no row cut in half at the top."""
+        super()._lay_out()
+        bar = self.verticalScrollBar()
+        tops = [round(row.top) for row in self._rows if row.top >= bar.maximum()]
+        bar.setMaximum(min(tops, default=bar.maximum()))
+        bar.setValue(bar.maximum())
+
 
 _ALL = 10**9  # more lines than any working has
 
@@ -89,7 +119,7 @@ class Slide(QWidget):
 
     def _show_solution(self, solution: Solution) -> None:
         solution = folded_if_long(solution)
-        self._stages, self._is_waiting = lines.stages(written_in(solution, self._notation_for(solution))), False
+        self._stages, self._is_waiting = lecture.stages(written_in(solution, self._notation_for(solution))), False
         self._show()
 
     def _show_message(self, message: str) -> None:
@@ -106,7 +136,7 @@ class Slide(QWidget):
 
     def _point_at(self, fraction: Counted | None) -> None:
         """Light the rows of one fraction, and say what it counts. With none, light those of the last line."""
-        self.lesson.light([fraction] if fraction else lines.newest_fractions(self._stage))
+        self.lesson.light([fraction] if fraction else lecture.newest_fractions(self._stage))
         self.foot.setText(f"{inline((fraction,))}: {fraction.about}" if fraction else self._keys())
 
     def _keys(self) -> str:

@@ -6,8 +6,7 @@ from functools import partial
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from nbexplorer.core import progress
-from nbexplorer.core.present.sheet import Column, Kind, Sheet
+from nbexplorer.core.basics import progress
 from nbexplorer.gui.paper import text
 from nbexplorer.gui.paper.pages import Flow, Page, to_pdf
 from nbexplorer.gui.paper.strips import (
@@ -24,8 +23,9 @@ from nbexplorer.gui.paper.strips import (
 from nbexplorer.gui.paper.tables import tables
 from nbexplorer.gui.paper.text import INK, NUMBER_WIDTH
 from nbexplorer.gui.widgets import painting, theme
-from nbexplorer.io.assignments.contents import Assignment, Option, Paper, Question
+from nbexplorer.io.assignments.contents import Assignment, Option, Paper, PrintedQuestion
 from nbexplorer.io.assignments.outputs import Output
+from nbexplorer.present.sheet import Column, Kind, Sheet
 
 _QUESTION_SCALES = (1, 0.9, 0.82, 0.75)  # the first that fits on one page is taken
 _KEY_LAYOUTS = ((0.9, 1), (0.8, 1), (0.8, 2), (0.72, 2))  # a scale, and the number of columns
@@ -99,7 +99,7 @@ def _setting(assignment: Assignment, paper: Paper, width: float) -> list[Strip]:
     return [*words(assignment.paragraphs, width), *_data(paper, width), *words([instructions], width)]
 
 
-def _question(number: int, question: Question, room: float, width: float) -> Strip:
+def _question(number: int, question: PrintedQuestion, room: float, width: float) -> Strip:
     """The question, and then its options and room to work in, or that room and a box for the answer."""
     asked = spaced(text.numbered(number, question.text, width), 14)
     if question.options:
@@ -179,7 +179,7 @@ def _data(paper: Paper, width: float) -> list[Strip]:
     return [*text.heading(data.heading, width), *tables(data.tables, width), *text.note(data.note, width)]
 
 
-def _answer(question: Question) -> str:
+def _answer(question: PrintedQuestion) -> str:
     return f"{question.answer} ({question.letter})" if question.letter else question.answer
 
 

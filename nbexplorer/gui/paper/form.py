@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nbexplorer.core import labels
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.gui import widgets
 from nbexplorer.gui.paper.preview import Preview
 from nbexplorer.gui.state.live import Live

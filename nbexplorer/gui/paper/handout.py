@@ -6,10 +6,8 @@ from dataclasses import replace
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from nbexplorer.core import labels
-from nbexplorer.core.insight.compare import Comparison
-from nbexplorer.core.insight.handout import Detail, Handout
-from nbexplorer.core.present.sheet import Column, Kind, Sheet
+from nbexplorer.core.analysis.comparison import Comparison
+from nbexplorer.core.basics import labels
 from nbexplorer.gui.paper import text
 from nbexplorer.gui.paper.pages import Flow, Page
 from nbexplorer.gui.paper.strips import Strip, blank, indented, kept_with_next, side_by_side, spaced, stacked
@@ -17,6 +15,8 @@ from nbexplorer.gui.paper.tables import tables
 from nbexplorer.gui.paper.text import INK
 from nbexplorer.gui.plots.bars import ComparisonPlot
 from nbexplorer.gui.widgets import theme
+from nbexplorer.present.handout import Detail, Handout
+from nbexplorer.present.sheet import Column, Kind, Sheet
 
 _SCALE = 0.82
 _PLOT_HEIGHT = 250

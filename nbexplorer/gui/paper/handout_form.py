@@ -5,13 +5,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core import labels
-from nbexplorer.core.insight.handout import Detail, Handout
+from nbexplorer.core.basics import labels
 from nbexplorer.gui import widgets
 from nbexplorer.gui.paper.form import PaperForm, Ticks, section
 from nbexplorer.gui.paper.handout import handout_pages
 from nbexplorer.gui.paper.pages import Page, to_pdf
 from nbexplorer.gui.state.store import Store
+from nbexplorer.present.handout import Detail, Handout
 
 NO_MODEL = "Tick at least one model."
 

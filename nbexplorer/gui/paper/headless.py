@@ -5,13 +5,13 @@ from contextlib import contextmanager
 
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.insight.report import Report
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.gui.paper.assignment import assignment_pdf
 from nbexplorer.gui.paper.report import report_pdf
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.io.assignments.contents import Assignment
 from nbexplorer.io.assignments.outputs import Output
+from nbexplorer.present.report import Report
 
 
 def pdf_without_window(assignment: Assignment, output: Output) -> bytes:

@@ -3,10 +3,9 @@
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from nbexplorer.core.insight.contrasts import Estimate
-from nbexplorer.core.insight.groups import Groups
-from nbexplorer.core.insight.report import Accuracies, Report, Section
-from nbexplorer.core.labels import shortened
+from nbexplorer.core.analysis.groups import Groups
+from nbexplorer.core.analysis.two_by_two import Effect
+from nbexplorer.core.basics.labels import shortened
 from nbexplorer.gui.paper import text
 from nbexplorer.gui.paper.pages import Flow, Page, to_pdf
 from nbexplorer.gui.paper.strips import Strip, side_by_side, spaced, stacked
@@ -14,6 +13,7 @@ from nbexplorer.gui.paper.tables import tables
 from nbexplorer.gui.paper.text import INK
 from nbexplorer.gui.plots.forest import Forest
 from nbexplorer.gui.widgets import painting, theme
+from nbexplorer.present.report import Accuracies, Report, Section
 
 _MOST_PAGES = 2
 _TO_SAVE_A_PAGE = 0.92  # the scale of a report that would otherwise spill a few lines onto a second
@@ -78,7 +78,7 @@ def _bars(accuracies: Accuracies, width: float) -> list[Strip]:
     return [_bar(name, estimate, colour, width) for (name, estimate), colour in pairs]
 
 
-def _bar(name: str, estimate: Estimate, colour: str, width: float) -> Strip:
+def _bar(name: str, estimate: Effect, colour: str, width: float) -> Strip:
     """A share on a track from 0 to 100%, with its interval as a whisker."""
     track = QRectF(_BAR_NAME, 5, width - _BAR_NAME - _BAR_NUMBERS, _BAR_ROW - 10)
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtGui import QFont
 
-from nbexplorer.core.present.sheet import Column, Kind, Sheet
 from nbexplorer.gui.paper import text
 from nbexplorer.gui.paper.strips import Strip, blank, in_rows, side_by_side, spaced, stacked
 from nbexplorer.gui.paper.text import INK
 from nbexplorer.gui.widgets import painting, theme
+from nbexplorer.present.sheet import Column, Kind, Sheet
 
 _PADDING = 18  # between columns
 _GAP = 30  # between tables

@@ -59,9 +59,9 @@ def numbered(number: int, text: str, width: float) -> list[Strip]:
 
 def working(solution: Solution, width: float) -> list[Strip]:
     """Return a worked solution as the screen sets it, a strip for each row."""
-    rows: Sequence[typeset.Row] = typeset.lay_out(solution, width)
+    rows: Sequence[typeset.TypesetRow] = typeset.lay_out(solution, width)
 
-    def strip(row: typeset.Row, space_above: float, keeps_with_next: bool) -> Strip:
+    def strip(row: typeset.TypesetRow, space_above: float, keeps_with_next: bool) -> Strip:
         def paint(painter: QPainter) -> None:
             painter.translate(0, -row.top)
             typeset.paint(painter, row)
@@ -75,7 +75,7 @@ def working(solution: Solution, width: float) -> list[Strip]:
     return strips
 
 
-def _belong_together(row: typeset.Row, following: typeset.Row) -> bool:
+def _belong_together(row: typeset.TypesetRow, following: typeset.TypesetRow) -> bool:
     """Return whether the rows are parts of one equation or of one sentence, or a step's rule and its first line."""
     is_one_sentence = row.pieces[-1].is_prose and len(following.pieces) == 1 and following.pieces[0].is_prose
     return following.is_attached or is_one_sentence

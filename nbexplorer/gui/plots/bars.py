@@ -7,13 +7,13 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from nbexplorer.core.insight.compare import Comparison
-from nbexplorer.core.present.formats import probability_text
-from nbexplorer.core.present.sheet import UNDEFINED
+from nbexplorer.core.analysis.comparison import Comparison
+from nbexplorer.core.basics.formats import probability_text
 from nbexplorer.gui.plots.nested_labels import NestedLabels
 from nbexplorer.gui.plots.plot import Bars, Plot
-from nbexplorer.gui.plots.ticks import linear_ticks, log_ticks
 from nbexplorer.gui.widgets import painting, theme
+from nbexplorer.present.sheet import UNDEFINED
+from nbexplorer.present.ticks import linear_ticks, log_ticks
 
 _GROUP = 0.78  # of the room that a configuration has
 _LABELLED_HEIGHT = 90  # in a lower plot, the label of the band would cover the bars

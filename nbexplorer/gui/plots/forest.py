@@ -1,19 +1,22 @@
-"""The drawing of a forest plot. It needs no widget, so the screen and the printed report share it."""
+"""A forest plot. Its drawing needs no widget, so the screen and the printed report share it."""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 
-from nbexplorer.core.insight.contrasts import Contrast, Estimate, points_text
-from nbexplorer.core.insight.groups import Groups
-from nbexplorer.core.present.formats import percent_text
-from nbexplorer.core.present.sheet import UNDEFINED
-from nbexplorer.gui.plots.names import told_apart
-from nbexplorer.gui.plots.ticks import log_ticks
-from nbexplorer.gui.widgets import painting, theme
+from nbexplorer.core.analysis.groups import Groups
+from nbexplorer.core.analysis.two_by_two import Contrast, Effect, points_text
+from nbexplorer.core.basics.formats import percent_text
+from nbexplorer.core.basics.labels import shortened
+from nbexplorer.gui.plots.legend import Heading
+from nbexplorer.gui.plots.plot import Plot
+from nbexplorer.gui.widgets import painting, pictures, theme
+from nbexplorer.present.sheet import UNDEFINED
+from nbexplorer.present.short_names import told_apart
+from nbexplorer.present.ticks import log_ticks
 
 _LOWEST_ROW, _HIGHEST_ROW = 17, 40
 _HEAD, _FOOT = 20, 38
@@ -24,7 +27,7 @@ _FURTHEST = 3  # the axis follows an interval as far as 1,000 or 0.001
 
 
 @dataclass(frozen=True)
-class Row:
+class ForestRow:
     name: str
     contrast: Contrast | None  # None for the row that counts the strata that have no room
     area: QRectF
@@ -47,7 +50,7 @@ class Forest:
         room = most_height - _HEAD - _FOOT
         named = _named_rows(groups, int(room // _LOWEST_ROW))
         step = max(_LOWEST_ROW, min(row_height, room // len(named)))
-        self.rows = [Row(*each, QRectF(0, _HEAD + at * step, width, step)) for at, each in enumerate(named)]
+        self.rows = [ForestRow(*each, QRectF(0, _HEAD + at * step, width, step)) for at, each in enumerate(named)]
         self.height = _HEAD + len(named) * step + _FOOT
 
         names = [painting.width(row.name, self._font(row)) for row in self.rows if row.contrast]
@@ -78,10 +81,10 @@ class Forest:
         for row in self.rows:
             self._paint_row(painter, row)
 
-    def _is_summary(self, row: Row) -> bool:
+    def _is_summary(self, row: ForestRow) -> bool:
         return row.contrast is not None and row.contrast in (self._groups.pooled, self._groups.adjusted)
 
-    def _font(self, row: Row) -> QFont:
+    def _font(self, row: ForestRow) -> QFont:
         return theme.font(12, bold=self._is_summary(row))
 
     def _numbers(self, heading: str, text: Callable[[Contrast], str]) -> _Numbers:
@@ -123,7 +126,7 @@ class Forest:
         left = max(0, min(axis.center().x() - wide / 2, self.width - wide))
         painting.text(painter, QRectF(left, axis.bottom() + 21, wide, 15), words, font, colours.muted)
 
-    def _paint_row(self, painter: QPainter, row: Row) -> None:
+    def _paint_row(self, painter: QPainter, row: ForestRow) -> None:
         if row.contrast is None:
             painting.text(painter, row.area.adjusted(6, 0, 0, 0), row.name, theme.font(11), _muted())
             return
@@ -160,7 +163,7 @@ def _named_rows(groups: Groups, most: int) -> list[tuple[str, Contrast | None]]:
     return [*rows, (groups.adjusted.stratum, groups.adjusted)]
 
 
-def _log_range(ratios: Sequence[Estimate]) -> tuple[float, float]:
+def _log_range(ratios: Sequence[Effect]) -> tuple[float, float]:
     """Return the ends of an axis that holds 1, every ratio, and all but the widest intervals."""
     logs = [-0.32, 0.32]  # a little beyond ½ and 2, which then have ticks
     for ratio in ratios:
@@ -174,9 +177,61 @@ def _span(columns: Sequence[_Numbers]) -> float:
     return sum(column.width + _GAP for column in columns)
 
 
-def _ratio_text(ratio: Estimate | None) -> str:
+def _ratio_text(ratio: Effect | None) -> str:
     return ratio.as_ratio() if ratio else UNDEFINED
 
 
 def _muted() -> str:
     return theme.colours().muted
+
+
+_PICTURE_WIDTH, _TALLEST_PICTURE = 900, 3_500  # high enough for 200 strata
+_MARGIN = 6
+
+
+class ForestPlot(Plot):
+    def __init__(self) -> None:
+        super().__init__("Forest plot")
+
+    def show_groups(self, groups: Groups) -> None:
+        self.groups = groups
+        self.title = f"{shortened(groups.outcome)}: {shortened(groups.first)} against {groups.headings[1]}"
+        self.redraw()
+
+    def draw(self) -> None:
+        top, size = self.heading.height, self.viewport().size()
+        self.forest = Forest(self.groups, size.width(), size.height() - top)
+        self.spots = [
+            (row.area.translated(0, top), self.groups.describe(row.contrast))
+            for row in self.forest.rows
+            if row.contrast
+        ]
+
+    def region(self, rect: QRectF) -> QRectF:
+        """The rows are laid out in pixels already."""
+        return rect
+
+    def paint_behind(self, painter: QPainter) -> None:
+        painter.translate(0, self.heading.height)
+        self.forest.paint(painter)
+
+    def to_image(self, scale: int = 2) -> QImage:
+        return pictures.to_image(*self._picture(), scale)
+
+    def to_bytes(self, ending: str) -> bytes:
+        return pictures.to_svg(*self._picture(), self.title) if ending == ".svg" else super().to_bytes(ending)
+
+    def _picture(self) -> tuple[QSize, pictures.Paint]:
+        """A picture is as tall as its strata need, whatever room the window has."""
+        heading = Heading(self.title, [], _PICTURE_WIDTH, most_lines=1)
+        forest = Forest(self.groups, _PICTURE_WIDTH - 2 * _MARGIN, _TALLEST_PICTURE, row_height=22)
+
+        def paint(painter: QPainter, target: QRectF) -> None:
+            with theme.on_paper():
+                painter.fillRect(target, theme.colours().surface)
+                painter.scale(target.width() / _PICTURE_WIDTH, target.width() / _PICTURE_WIDTH)
+                heading.paint(painter)
+                painter.translate(_MARGIN, heading.height)
+                forest.paint(painter)
+
+        return QSize(_PICTURE_WIDTH, math.ceil(heading.height + forest.height)), paint

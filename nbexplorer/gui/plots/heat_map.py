@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QPainter
 
-from nbexplorer.core.insight.dependence import Dependence
-from nbexplorer.core.present.formats import number_text
-from nbexplorer.gui.plots.names import told_apart
+from nbexplorer.core.analysis.dependence import Dependence
+from nbexplorer.core.basics.formats import number_text
 from nbexplorer.gui.plots.plot import Plot
 from nbexplorer.gui.widgets import painting, theme
+from nbexplorer.present.short_names import told_apart
 
 _OVERALL, _WITHIN_CLASS = "orange", "green"  # the hues of the models that assume each to be 0
 _LEAST_CELL = 14  # room for a name beside each row and under each column
@@ -18,7 +18,7 @@ _FEWEST = 3  # the chosen pair and the class
 _LINE = 18
 
 
-class Cell(NamedTuple):
+class HeatCell(NamedTuple):
     """A pair of variables, as places in the list of names."""
 
     row: int
@@ -41,7 +41,7 @@ class HeatMap(Plot):
         self.shown: list[int] = []  # the variables that fit, as places in the list of names
         self.footnote = ""
 
-    def show_dependence(self, dependence: Dependence, chosen: Cell | None) -> None:
+    def show_dependence(self, dependence: Dependence, chosen: HeatCell | None) -> None:
         self.dependence, self.chosen = dependence, chosen
         self._names = told_apart(dependence.names)
         self.redraw()
@@ -64,7 +64,7 @@ class HeatMap(Plot):
         for y, row in enumerate(self.shown):
             for x, column in enumerate(self.shown):
                 if not np.isnan(self._bits[row, column]):
-                    self.cells.append(cell := Cell(row, column))
+                    self.cells.append(cell := HeatCell(row, column))
                     self.spots.append((QRectF(x, -y - 1, 1, 1), self._describe(cell)))
 
     def paint_behind(self, painter: QPainter) -> None:
@@ -111,7 +111,7 @@ class HeatMap(Plot):
         bottom = self._names_height + (_LINE if self.footnote else 0)
         self.frame((0, size), (-size, 0), [], [], left=left, bottom=bottom)
 
-    def _describe(self, cell: Cell) -> str:
+    def _describe(self, cell: HeatCell) -> str:
         names = self.dependence.names
         pair = f"{names[min(cell)]} and {names[max(cell)]}"
         if cell.is_within_class:

@@ -6,11 +6,11 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from nbexplorer.core.bins import float_text
-from nbexplorer.core.insight.histogram import Histogram, Layer
+from nbexplorer.core.analysis.histogram import Histogram, Layer
+from nbexplorer.core.data.bins import float_text
 from nbexplorer.gui import widgets
-from nbexplorer.gui.plots.ticks import linear_ticks
 from nbexplorer.gui.widgets import painting, pictures, theme
+from nbexplorer.present.ticks import linear_ticks
 
 HOW_TO = (
     "Click or drag to set the number. Drag a handle to move an edge; double-click beside the handles to add one, "

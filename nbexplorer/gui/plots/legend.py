@@ -15,7 +15,7 @@ _GAP = 12  # between entries
 _LONG_NAME = 170  # only a name wider than this is ever shortened
 
 
-class Entry(NamedTuple):
+class LegendEntry(NamedTuple):
     name: str
     colour: QColor | None  # None for the entry that says how many others have no room
     width: float  # of the name as it is drawn
@@ -53,11 +53,11 @@ class Heading:
                 painting.text(painter, place, entry.name, self._font, ink, elide=Qt.TextElideMode.ElideMiddle)
                 left += _SWATCH + entry.width + _GAP
 
-    def _entries(self, legend: Sequence[tuple[str, QColor]], widest: float) -> list[Entry]:
-        return [Entry(name, colour, min(widest, painting.width(name, self._font))) for name, colour in legend]
+    def _entries(self, legend: Sequence[tuple[str, QColor]], widest: float) -> list[LegendEntry]:
+        return [LegendEntry(name, colour, min(widest, painting.width(name, self._font))) for name, colour in legend]
 
-    def _wrapped(self, entries: Sequence[Entry]) -> list[list[Entry]]:
-        lines: list[list[Entry]] = []
+    def _wrapped(self, entries: Sequence[LegendEntry]) -> list[list[LegendEntry]]:
+        lines: list[list[LegendEntry]] = []
         for entry in entries:
             if lines and _length([*lines[-1], entry]) <= self._room:
                 lines[-1].append(entry)
@@ -65,15 +65,15 @@ class Heading:
                 lines.append([entry])
         return lines
 
-    def _first_lines(self, entries: list[Entry], most_lines: int) -> list[list[Entry]]:
+    def _first_lines(self, entries: list[LegendEntry], most_lines: int) -> list[list[LegendEntry]]:
         """Return the entries that fit in so many lines, followed by the number of the others."""
         lines, kept = self._wrapped(entries), len(entries)
         while len(lines) > most_lines and kept > 1:
             kept -= 1
             more = f"and {len(entries) - kept} more"
-            lines = self._wrapped([*entries[:kept], Entry(more, None, painting.width(more, self._font))])
+            lines = self._wrapped([*entries[:kept], LegendEntry(more, None, painting.width(more, self._font))])
         return lines
 
 
-def _length(line: Sequence[Entry]) -> float:
+def _length(line: Sequence[LegendEntry]) -> float:
     return sum(_SWATCH + entry.width + _GAP for entry in line) - _GAP

@@ -9,10 +9,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from nbexplorer.core.ratios import Array
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.gui.plots.plot import Plot
-from nbexplorer.gui.plots.ticks import Ticks, linear_ticks
 from nbexplorer.gui.widgets import theme
+from nbexplorer.present.ticks import Ticks, linear_ticks
 
 
 @dataclass(frozen=True, eq=False)

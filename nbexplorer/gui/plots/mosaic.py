@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from nbexplorer.core.insight.pairs import Pair
-from nbexplorer.core.present.formats import number_text
+from nbexplorer.core.analysis.cross_tab import Pair
+from nbexplorer.core.basics.formats import number_text
 from nbexplorer.gui.plots.plot import Plot
 from nbexplorer.gui.widgets import painting, theme
 

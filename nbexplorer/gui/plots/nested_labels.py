@@ -8,10 +8,10 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.schema import Variable
-from nbexplorer.gui.plots.names import told_apart
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.schema import Variable
 from nbexplorer.gui.widgets import painting, theme
+from nbexplorer.present.short_names import told_apart
 
 _LINE, _TIGHT_LINE = 17, 14
 _TALLEST = 80  # for labels that are turned upright
@@ -28,7 +28,7 @@ class Run(NamedTuple):
 
 
 @dataclass
-class Line:
+class LabelLine:
     name: str
     runs: list[Run]
     height: float
@@ -55,7 +55,9 @@ class NestedLabels:
         fitting = int(most_height // height)
         shown = variables if len(variables) <= fitting else variables[: max(0, fitting - 1)]
         names = told_apart([variable.name for variable in variables])
-        self.lines = [Line(names[at], _runs(variable, columns[: at + 1]), height) for at, variable in enumerate(shown)]
+        self.lines = [
+            LabelLine(names[at], _runs(variable, columns[: at + 1]), height) for at, variable in enumerate(shown)
+        ]
         widest = max((painting.width(line.name, theme.font(11)) for line in self.lines), default=30)
         self.left = min(110, widest + 16)
         self.note = _NOTE if len(shown) < len(variables) else ""

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QToolTip
 
 from nbexplorer.gui import widgets
 from nbexplorer.gui.plots.legend import Heading
-from nbexplorer.gui.plots.ticks import Ticks
 from nbexplorer.gui.widgets import painting, pictures, theme
+from nbexplorer.present.ticks import Ticks
 
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
 _EXPORT_SIZE = QSize(720, 420)

@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from nbexplorer.core.present.formats import number_text
-from nbexplorer.gui.plots.names import told_apart
+from nbexplorer.core.basics.formats import number_text
 from nbexplorer.gui.plots.plot import Bars, Plot
 from nbexplorer.gui.widgets import painting, theme
+from nbexplorer.present.short_names import told_apart
 
 _ROW = 20
 _LEAST_BAR = 74  # the room for the longest bar

@@ -9,12 +9,12 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from nbexplorer.core.insight.evidence import Waterfall
-from nbexplorer.core.present.formats import number_text, probability_text
-from nbexplorer.core.present.sheet import UNDEFINED
+from nbexplorer.core.analysis.evidence import Waterfall
+from nbexplorer.core.basics.formats import number_text, probability_text
 from nbexplorer.gui.plots.plot import Bars, Plot
-from nbexplorer.gui.plots.ticks import linear_ticks
 from nbexplorer.gui.widgets import painting, theme
+from nbexplorer.present.sheet import UNDEFINED
+from nbexplorer.present.ticks import linear_ticks
 
 _THICKNESS = 0.62
 _LEAST_ROW, _TALLEST_ROW = 15, 44

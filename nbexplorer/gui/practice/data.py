@@ -6,12 +6,12 @@ import numpy as np
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QSizePolicy
 
-from nbexplorer.core.ratios import Array
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.gui import widgets
-from nbexplorer.gui.practice.listing import Light, Listing
 from nbexplorer.gui.state.worker import Worker
 from nbexplorer.gui.widgets import theme
 from nbexplorer.gui.widgets.sheet_view import InOneInk, SheetView
+from nbexplorer.present.practice_data import Light, Listing
 
 _TINT = 0.36  # of the highlight colour
 _LOW_ROW, _TALL_ROW = 22, 33

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core.errors import InputError, QueryError
+from nbexplorer.core.basics.errors import InputError, QueryError
 from nbexplorer.gui import widgets
 from nbexplorer.gui.practice.answer_box import AnswerBox
 

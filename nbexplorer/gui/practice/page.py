@@ -9,18 +9,18 @@ from typing import Any
 from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QSplitter, QWidget
 
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.practice.exercise import Exercise
 from nbexplorer.gui import widgets
 from nbexplorer.gui.practice.data import DataPanel
-from nbexplorer.gui.practice.listing import Listing
 from nbexplorer.gui.practice.own_question import OwnQuestion
-from nbexplorer.gui.practice.subjects import Subject
 from nbexplorer.gui.practice.verdict import Mood
 from nbexplorer.gui.practice.work import Work
 from nbexplorer.gui.state.live import WORKING
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.workspace.frame import GAP
+from nbexplorer.present.practice_data import Listing
+from nbexplorer.present.practice_subjects import Subject
 
 _SMOOTHINGS = {"Smoothing as in Explore": None, "No Smoothing": Fraction(0), "Laplace Smoothing (α = 1)": Fraction(1)}
 _LEAST_DATA, _LEAST_QUESTION = 260, 600  # widths

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from nbexplorer.core.practice.steps import Blank, Step
+from nbexplorer.core.practice.steps import Blank, PracticeStep
 from nbexplorer.gui import widgets
 from nbexplorer.gui.practice.answer_box import AnswerBox
 
@@ -17,7 +17,7 @@ class StepsView(QWidget):
 
     entered = Signal(str)
 
-    def __init__(self, steps: Sequence[Step], label_width: int) -> None:
+    def __init__(self, steps: Sequence[PracticeStep], label_width: int) -> None:
         """A label that is wider than `label_width` wraps."""
         super().__init__()
         self._label_width = label_width

@@ -14,7 +14,7 @@ class Mood(StrEnum):
     CALM = "calm"
 
 
-class Verdict(QFrame):
+class VerdictLabel(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("verdict")

@@ -8,16 +8,16 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.explain.solution import Counted, Solution
 from nbexplorer.core.practice.exercise import Exercise
 from nbexplorer.core.practice.feedback import Feedback, Outcome
-from nbexplorer.core.practice.steps import Step
+from nbexplorer.core.practice.steps import PracticeStep
 from nbexplorer.gui import widgets
 from nbexplorer.gui.practice.answer_box import AnswerBox
 from nbexplorer.gui.practice.data import DataPanel
 from nbexplorer.gui.practice.steps import StepsView
-from nbexplorer.gui.practice.verdict import Mood, Verdict
+from nbexplorer.gui.practice.verdict import Mood, VerdictLabel
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.workspace.exporting import Exporter
 from nbexplorer.gui.workspace.solution.panel import SolutionPanel
@@ -59,7 +59,7 @@ class Work(QWidget):
         self.check = widgets.button("Check", self.box.enter, "primary")
         self.working = widgets.button("Show the working", self.toggle_solution, "link")
         self._entry = widgets.holding(widgets.row(self.box, self.check, self.working, None, spacing=12))
-        self.verdict = Verdict()
+        self.verdict = VerdictLabel()
         self._steps_layout = widgets.column(None, margins=(0, 0, 0, 12))
         self._scroller = widgets.ScrollsDown(self._steps_layout)
         self._scroller.verticalScrollBar().rangeChanged.connect(self._scroll_to_blank)
@@ -191,7 +191,7 @@ class Work(QWidget):
         elif exercise:
             self._run("Working it out…", lambda: exercise.steps, self._show_steps)
 
-    def _show_steps(self, steps: tuple[Step, ...]) -> None:
+    def _show_steps(self, steps: tuple[PracticeStep, ...]) -> None:
         self.steps = StepsView(steps, label_width=self.width() * 2 // 5)
         self.steps.entered.connect(self._check_blank)
         self._steps_layout.insertWidget(0, self.steps)

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from nbexplorer.core import progress
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics import progress
+from nbexplorer.core.basics.errors import InputError
 
 T = TypeVar("T")
 _TICK = 8  # milliseconds

@@ -7,7 +7,7 @@ from typing import Any, NoReturn, TypeVar
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.text.classifier import Classifier, fit
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.deciding import cheapest_threshold, learns_threshold

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtGui import QColor
 
-from nbexplorer.core.present.sheet import Sheet
-from nbexplorer.core.ratios import Array
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.text.settings import BERNOULLI, LINEAR, MULTINOMIAL
 from nbexplorer.gui.plots.lines import Curve
 from nbexplorer.gui.widgets import theme
+from nbexplorer.present.sheet import Sheet
 
 HUES = {MULTINOMIAL: "green", BERNOULLI: "blue", LINEAR: "orange"}
 

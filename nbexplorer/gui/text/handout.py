@@ -4,14 +4,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core.insight.handout import Handout, ModelName
-from nbexplorer.core.text.handout import text_handout
 from nbexplorer.core.text.settings import TITLES
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui.paper.form import refusal, section, text_box
 from nbexplorer.gui.paper.handout_form import NO_MODEL, HandoutForm
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.text.colours import HUES
+from nbexplorer.present.handout import Handout, ModelName
+from nbexplorer.present.text_handout import text_handout
 
 
 class TextHandout(HandoutForm):

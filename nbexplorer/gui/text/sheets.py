@@ -4,12 +4,12 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 
-from nbexplorer.core.present.sheet import Kind
 from nbexplorer.core.text.settings import TITLES
 from nbexplorer.gui.text.colours import HUES
 from nbexplorer.gui.widgets import theme
 from nbexplorer.gui.widgets.sheet_view import SheetModel, SheetView
 from nbexplorer.gui.widgets.tables import Index
+from nbexplorer.present.sheet import Kind
 
 _LABEL_WIDTH = 120
 _BY_TITLE = {TITLES[key]: series for key, series in HUES.items()}

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui.files import recent
@@ -16,11 +16,11 @@ from nbexplorer.gui.importing.corpus_dialog import CorpusDialog
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.text.sheets import TextSheet
 from nbexplorer.gui.widgets import dialogs
+from nbexplorer.io.corpora.options import CorpusOptions, CorpusReading
+from nbexplorer.io.corpora.reader import read_corpus
 from nbexplorer.io.project.text import TextPart
-from nbexplorer.io.reading import ReadError
 from nbexplorer.io.samples import TextSample, text_samples
-from nbexplorer.io.text.options import CorpusOptions, CorpusReading
-from nbexplorer.io.text.reader import read_corpus
+from nbexplorer.io.tables import ReadError
 
 
 class CorpusFiles(QObject):

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core.costs import Costs
+from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.text.deciding import learns_threshold
 from nbexplorer.core.text.settings import TITLES
 from nbexplorer.core.text.study import TextStudy

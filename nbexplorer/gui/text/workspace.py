@@ -10,9 +10,8 @@ from typing import cast
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from nbexplorer.core import labels
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.present.sheet import Sheet
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.text.classifier import Classifier
 from nbexplorer.core.text.corpus import LABEL
 from nbexplorer.core.text.settings import TITLES
@@ -31,7 +30,7 @@ from nbexplorer.gui.text.panels.message import MessagePanel
 from nbexplorer.gui.text.panels.settings import LearningPanel, VocabularyPanel
 from nbexplorer.gui.text.panels.solution import MessageSolution
 from nbexplorer.gui.text.sources import CorpusFiles
-from nbexplorer.gui.text.views.compare import CompareView
+from nbexplorer.gui.text.views.compare import WordComparisonView
 from nbexplorer.gui.text.views.generate import GenerateView
 from nbexplorer.gui.text.views.to_counts import ToCountsView
 from nbexplorer.gui.text.views.train import TrainView
@@ -43,8 +42,9 @@ from nbexplorer.gui.workspace.scoring import Scoring
 from nbexplorer.gui.workspace.status import Banner
 from nbexplorer.gui.workspace.view import View
 from nbexplorer.gui.workspace.views_panel import ViewsPanel
-from nbexplorer.io.text import scoring
-from nbexplorer.io.text.options import CorpusReading
+from nbexplorer.io.corpora import scoring
+from nbexplorer.io.corpora.options import CorpusReading
+from nbexplorer.present.sheet import Sheet
 
 
 def _score(classifier: Classifier, trained: CorpusReading, path: Path, encoding: str | None) -> tuple[Sheet, list[str]]:
@@ -82,7 +82,7 @@ class TextWorkspace(Workspace):
             "Words": partial(WordsView, store, classifiers),
             "Train": partial(TrainView, store),
             "Validate": self._validate_view,
-            "Compare": partial(CompareView, store, classifiers),
+            "Compare": partial(WordComparisonView, store, classifiers),
             "Generate": partial(GenerateView, store, classifiers),
             "To counts": self._to_counts_view,
         }

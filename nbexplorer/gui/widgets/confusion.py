@@ -7,10 +7,10 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from nbexplorer.core.present.sheet import Sheet
 from nbexplorer.gui import widgets
 from nbexplorer.gui.widgets import theme
 from nbexplorer.gui.widgets.sheet_view import SheetView
+from nbexplorer.present.sheet import Sheet
 
 _FIRST_NUMBER = 2  # the columns of the model and the actual class come before it
 _LONG_HEADING = 20  # characters

@@ -8,11 +8,11 @@ from typing import TypeVar
 from PySide6.QtCore import QEventLoop, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QProgressBar, QWidget
 
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.gui import widgets
 from nbexplorer.gui.state.worker import Cancelled, Worker
 from nbexplorer.gui.widgets import bidi
-from nbexplorer.io.reading import reason
+from nbexplorer.io.tables import reason
 
 T = TypeVar("T")
 _PATIENCE = 0.5  # seconds

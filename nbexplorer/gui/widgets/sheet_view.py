@@ -13,10 +13,10 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QSizePolicy
 
 from nbexplorer.core.models import REGISTRY
-from nbexplorer.core.present.sheet import Column, Kind, Sheet
 from nbexplorer.gui import widgets
 from nbexplorer.gui.widgets import bidi, painting, theme
 from nbexplorer.gui.widgets.tables import ROOT, Index, Table
+from nbexplorer.present.sheet import Column, Kind, Sheet
 
 _Role = Qt.ItemDataRole
 

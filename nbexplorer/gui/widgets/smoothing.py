@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtCore import QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QMenu, QSlider, QWidget
 
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.numbers import exact_text, parse_count
 from nbexplorer.core.models.declarations import Setting, declared
 from nbexplorer.core.models.settings import ALPHA, Settings
-from nbexplorer.core.numbers import exact_text, parse_count
 from nbexplorer.gui import widgets
 from nbexplorer.gui.widgets import painting
 
@@ -18,7 +18,7 @@ STOPS += map(Fraction, (10, 20, 50, 100))
 _FIRST_ALPHA, _FIRST_M = Fraction(1, 2), Fraction(3)  # where each starts when it is picked from the menu
 
 
-class Smoothing(QObject):
+class SmoothingSlider(QObject):
     """A pseudo-count, as a slider over the usual values and a field for any other."""
 
     changed = Signal(object, bool)  # the value, and whether it comes from the slider
@@ -65,7 +65,7 @@ class Smoothing(QObject):
         self.show_value(self._value)
 
 
-class SmoothingMethod(Smoothing):
+class SmoothingMethod(SmoothingSlider):
     """α or Mitchell's m. Its label is a menu of the ways to smooth."""
 
     chosen = Signal(object, object)  # α, and m or None

@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyleOptionViewItem, QTableView, QWidget
 
-from nbexplorer.core.ratios import Array
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.gui.widgets import theme
 from nbexplorer.gui.widgets.refusal import Refusal
 from nbexplorer.gui.widgets.tables import CellPainter, Index, Table

@@ -17,12 +17,12 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from nbexplorer.core.present.sheet import Sheet
-from nbexplorer.core.ratios import Array
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.gui import widgets
 from nbexplorer.gui.state.worker import Cancelled, Worker
 from nbexplorer.gui.widgets import dialogs, painting, theme
 from nbexplorer.io import export
+from nbexplorer.present.sheet import Sheet
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()

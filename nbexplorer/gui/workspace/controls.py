@@ -8,9 +8,9 @@ from typing import Any
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy, QSpinBox, QWidget
 
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.numbers import exact_text, parse_count
 from nbexplorer.core.models.declarations import Bounded, OneOf, Place, PseudoCount, Setting, Switch, declared
-from nbexplorer.core.numbers import exact_text, parse_count
 from nbexplorer.gui import widgets
 from nbexplorer.gui.state.store import Store
 

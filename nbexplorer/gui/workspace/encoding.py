@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.gui import widgets
 from nbexplorer.gui.widgets import dialogs
-from nbexplorer.io.reading import ENCODINGS, ReadError
+from nbexplorer.io.tables import ENCODINGS, ReadError
 
 
 def report_or_retry(parent: QWidget, title: str, retry: Callable[[str | None], object], error: InputError) -> None:

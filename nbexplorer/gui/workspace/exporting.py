@@ -9,14 +9,14 @@ from typing import Any, Protocol, TypeVar
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMenu, QWidget
 
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.present.sheet import Sheet
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.gui import widgets
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.state.worker import Cancelled
 from nbexplorer.gui.widgets import dialogs
 from nbexplorer.io import export
 from nbexplorer.io.files import check_target, replacing
+from nbexplorer.present.sheet import Sheet
 
 T = TypeVar("T")
 _TABLE_FORMATS = {ending: export.FORMATS[ending] for ending in (".csv", ".xlsx", ".md", ".tex")}

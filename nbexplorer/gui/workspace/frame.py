@@ -15,7 +15,7 @@ from nbexplorer.gui.widgets.spreadsheet import Spreadsheet
 from nbexplorer.gui.workspace.exporting import Export, Exporter
 from nbexplorer.gui.workspace.side import STRIP, Side
 from nbexplorer.gui.workspace.solution.panel import SolutionPanel
-from nbexplorer.gui.workspace.split import Split, stored_size
+from nbexplorer.gui.workspace.split import Splitter, stored_size
 from nbexplorer.gui.workspace.views_panel import ViewsPanel
 from nbexplorer.io.samples import Sample
 
@@ -59,7 +59,7 @@ class Workspace(QWidget):
         self._preferred = self.right  # the side that stays open in a narrow window
         self._own_widths: dict[Side, int] = {}  # of the sides that the user has resized
         self._was_short: bool | None = None
-        self._middle = Split(f"{self.name}/solution height", self.views, self.solution, GAP)
+        self._middle = Splitter(f"{self.name}/solution height", self.views, self.solution, GAP)
         self._middle.resized.connect(self.share_height)
         self._across = QSplitter(childrenCollapsible=False, handleWidth=GAP)
         for column in (self.left, stacked(banner, self._middle, growing=self._middle), self.right):
@@ -165,7 +165,7 @@ class Workspace(QWidget):
         settings.setValue(f"{self.name}/view", self.views.current_title)
         for side, width in self._own_widths.items():
             settings.setValue(self._width_key(side), width)
-        for split in self.findChildren(Split):
+        for split in self.findChildren(Splitter):
             split.save()
 
     def restore_layout(self) -> None:
@@ -173,7 +173,7 @@ class Workspace(QWidget):
         for side in (self.left, self.right):
             if width := stored_size(self._width_key(side)):
                 self._own_widths[side] = width
-        for split in self.findChildren(Split):
+        for split in self.findChildren(Splitter):
             split.restore()
         title = str(settings.value(f"{self.name}/view"))
         if title in self.views.titles:
@@ -184,7 +184,7 @@ class Workspace(QWidget):
         self._closed.clear()
         self._own_widths.clear()
         self._preferred = self.right
-        for split in self.findChildren(Split):
+        for split in self.findChildren(Splitter):
             split.own_height = None
         self.fit_height()
         self.share_width()

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core.present.sheet import Sheet
 from nbexplorer.gui import widgets
 from nbexplorer.gui.state.worker import Worker
 from nbexplorer.gui.widgets import dialogs
 from nbexplorer.gui.widgets.sheet_view import SheetView
 from nbexplorer.gui.workspace.encoding import report_or_retry
 from nbexplorer.gui.workspace.exporting import Exporter, TableExport
+from nbexplorer.present.sheet import Sheet
 
 _NOTICES = 6
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 
-class Split(QSplitter):
+class Splitter(QSplitter):
     """It remembers the height that the user gave the lower panel, even while a small window has no room for it."""
 
     resized = Signal()

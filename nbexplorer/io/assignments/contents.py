@@ -9,14 +9,14 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from nbexplorer.core import labels, limits
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.formats import probability_text
 from nbexplorer.core.explain.solution import Solution
-from nbexplorer.core.insight.handout import folded_if_long
 from nbexplorer.core.models.network import AsGiven
-from nbexplorer.core.practice.assignment import Task, Worksheet
-from nbexplorer.core.present.formats import probability_text
-from nbexplorer.core.present.printed import PrintedData, printed_data, settings_text
+from nbexplorer.core.practice.assignment import SheetQuestion, Worksheet
 from nbexplorer.io.assignments.tolerance import Tolerance
+from nbexplorer.present.handout import folded_if_long
+from nbexplorer.present.printed import PrintedData, printed_data, settings_text
 
 DEFAULT_TITLE = "Assignment"
 _MOST_VALUES = 6  # among which a completion is chosen
@@ -31,8 +31,8 @@ class Option:
 
 
 @dataclass(frozen=True)
-class Question:
-    task: Task
+class PrintedQuestion:
+    task: SheetQuestion
     options: Sequence[Option]  # none if a number is to be typed
 
     @property
@@ -62,7 +62,7 @@ class Paper:
     student: str  # blank if there is no roster
     data: PrintedData
     method: str  # sentences on the model to use
-    questions: Sequence[Question]
+    questions: Sequence[PrintedQuestion]
 
 
 @dataclass(frozen=True)
@@ -92,14 +92,14 @@ class Assignment:
     def paper(self, place: int) -> Paper:
         worksheet, random = self.worksheets[place], np.random.default_rng([self.seed, place])
         models, key = worksheet.models, worksheet.key
-        questions = [Question(task, self._options(task, worksheet, random)) for task in worksheet.tasks]
+        questions = [PrintedQuestion(task, self._options(task, worksheet, random)) for task in worksheet.tasks]
         method = f"Use the {models[key].title} model. {settings_text(models, [key])}".strip()
         if isinstance(models[key], AsGiven):
             method = "Use the probabilities in the tables."
         student = self.names[place] if self.names else ""
         return Paper(place + 1, student, printed_data(models.data, sys.maxsize), method, questions)
 
-    def _options(self, task: Task, worksheet: Worksheet, random: np.random.Generator) -> list[Option]:
+    def _options(self, task: SheetQuestion, worksheet: Worksheet, random: np.random.Generator) -> list[Option]:
         """The answer and the wrong options, shuffled. A completion always has options."""
         if task.value:
             hints = {value: _not_the_best(value) for value in _rivals(task, worksheet)}
@@ -114,11 +114,11 @@ class Assignment:
         return [Option(letter, text, text == answer, hints.get(text, "")) for letter, text in lettered]
 
 
-def _answer(task: Task) -> str:
+def _answer(task: SheetQuestion) -> str:
     return task.value or probability_text(task.probability)
 
 
-def _rivals(task: Task, worksheet: Worksheet) -> list[str]:
+def _rivals(task: SheetQuestion, worksheet: Worksheet) -> list[str]:
     """The first few wrong answers to a completion."""
     variables = [worksheet.models.schema.variable(name) for name in task.query.asked]
     every = map(", ".join, product(*(variable.values for variable in variables)))

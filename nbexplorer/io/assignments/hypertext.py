@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from nbexplorer.core.present.sheet import Sheet
+from nbexplorer.present.sheet import Sheet
 
 # The platforms look for $$ and \( (mathematics), {…} and [[…]] (filters), @@…@@ and $…$ (links to files), and
 # _____ (the answer box). None is recognised across tags, and entities would not hide them from MathJax.

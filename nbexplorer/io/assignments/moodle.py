@@ -3,9 +3,9 @@
 from fractions import Fraction
 from xml.etree.ElementTree import Element
 
-from nbexplorer.core import progress
+from nbexplorer.core.basics import progress
 from nbexplorer.io.assignments import hypertext
-from nbexplorer.io.assignments.contents import Assignment, Question
+from nbexplorer.io.assignments.contents import Assignment, PrintedQuestion
 from nbexplorer.io.assignments.hypertext import child, paragraphs
 from nbexplorer.io.assignments.quiz import Variant, fingerprint, groups_of
 
@@ -45,7 +45,7 @@ def _add_question(quiz: Element, variant: Variant) -> None:
         _add_number(element, variant, slip.probability, "0", slip.hint)
 
 
-def _add_options(element: Element, question: Question) -> None:
+def _add_options(element: Element, question: PrintedQuestion) -> None:
     child(element, "single", "true")
     child(element, "shuffleanswers", "true")
     child(element, "answernumbering", "ABCD")

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from enum import Enum
 from pathlib import Path
 
-from nbexplorer.core import labels
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.present.sheet import Kind, from_rows
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.io import export
 from nbexplorer.io.assignments.contents import Assignment
 from nbexplorer.io.assignments.moodle import to_moodle
 from nbexplorer.io.assignments.qti import to_qti
+from nbexplorer.present.sheet import Kind, from_rows
 
 _ANSWER_COLUMNS = [
     ("Sheet", "sheet", Kind.COUNT),

@@ -6,13 +6,13 @@ from decimal import Decimal
 from itertools import chain
 from xml.etree.ElementTree import Element
 
-from nbexplorer.core import progress
-from nbexplorer.core.errors import LimitError
+from nbexplorer.core.basics import progress
+from nbexplorer.core.basics.errors import LimitError
 from nbexplorer.io.assignments import hypertext
-from nbexplorer.io.assignments.contents import Assignment, Question
+from nbexplorer.io.assignments.contents import Assignment, PrintedQuestion
 from nbexplorer.io.assignments.hypertext import child, paragraphs
 from nbexplorer.io.assignments.quiz import Variant, fingerprint, groups_of
-from nbexplorer.io.assignments.units import THREE_DIGITS_IN_FOUR_PLACES
+from nbexplorer.io.assignments.tolerance import THREE_DIGITS_IN_FOUR_PLACES
 
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
 _PACKAGING = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
@@ -101,7 +101,7 @@ def _fill_item(item: Element, variant: Variant) -> None:
         _add_number(presentation, marking, variant)
 
 
-def _add_options(item: Element, presentation: Element, marking: Element, question: Question) -> None:
+def _add_options(item: Element, presentation: Element, marking: Element, question: PrintedQuestion) -> None:
     choices = child(child(presentation, "response_lid", ident=_RESPONSE, rcardinality="Single"), "render_choice")
     for number, option in enumerate(question.options, start=1):
         _add_html(child(choices, "response_label", ident=str(number)), hypertext.escaped(option.text))

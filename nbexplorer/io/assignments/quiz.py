@@ -8,15 +8,15 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 
-from nbexplorer.core import progress
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics import progress
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.formats import probability_text
+from nbexplorer.core.basics.numbers import significant
 from nbexplorer.core.explain.solution import Solution
-from nbexplorer.core.numbers import significant
-from nbexplorer.core.present.formats import probability_text
 from nbexplorer.io.assignments import hypertext
-from nbexplorer.io.assignments.contents import Assignment, Paper, Question
+from nbexplorer.io.assignments.contents import Assignment, Paper, PrintedQuestion
 from nbexplorer.io.assignments.hypertext import paragraphs
-from nbexplorer.io.assignments.units import Unit, unit_for
+from nbexplorer.io.assignments.tolerance import Unit, unit_for
 from nbexplorer.io.export import solutions
 
 _DIGITS = 12  # of the numbers in a file
@@ -32,7 +32,7 @@ class Variant:
     unit: Unit
 
     @property
-    def question(self) -> Question:
+    def question(self) -> PrintedQuestion:
         return self.paper.questions[self.number - 1]
 
     @property

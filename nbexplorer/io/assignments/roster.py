@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
-from nbexplorer.core import labels, limits
-from nbexplorer.core.errors import InputError
-from nbexplorer.io.cells import unescape
-from nbexplorer.io.reading.sources import has_cells, read_cells, read_text
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.io.cells.escaping import unescape
+from nbexplorer.io.cells.sources import has_cells, read_cells, read_text
 
 _WHOLE_NAME = {"name", "names", "student", "students", "student name", "full name"}
 _PART_OF_NAME = {"first name", "given name", "last name", "family name", "surname"}

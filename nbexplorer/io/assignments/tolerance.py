@@ -1,10 +1,10 @@
-"""How far from the truth a typed answer may be."""
+"""How a typed answer is marked: how far from the truth it may be, and the unit that keeps a small one's digits."""
 
 from dataclasses import dataclass
 from fractions import Fraction
 
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.numbers import exact_text, parse_number
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.numbers import exact_text, parse_number
 
 
 @dataclass(frozen=True)
@@ -28,3 +28,31 @@ def parse_tolerance(text: str) -> Tolerance:
         if 0 < amount < 1:
             return Tolerance(amount, is_relative)
     raise InputError("The tolerance must be a share of the answer, such as 0.5%, or a distance below 1, such as 0.001.")
+
+
+THREE_DIGITS_IN_FOUR_PLACES = Fraction(1, 100)  # the least number that has them
+_MILLION = 6  # as a power of ten
+
+
+@dataclass(frozen=True)
+class Unit:
+    power: int = 0  # of ten, by which the probability is multiplied
+
+    def __str__(self) -> str:
+        return "per million" if self.power == _MILLION else f"per 10^{self.power}"
+
+    def of(self, probability: Fraction) -> Fraction:
+        return probability * Fraction(10) ** self.power
+
+    @property
+    def instruction(self) -> str:
+        factor = "a million" if self.power == _MILLION else f"10^{self.power}"
+        return f"Answer {self}: multiply the probability by {factor}." if self.power else ""
+
+
+def unit_for(smallest: Fraction) -> Unit:
+    """Return the first of 1, per million, per 10^12 and so on that suits. Such long steps tell little of the answer."""
+    unit = Unit()
+    while unit.of(smallest) < THREE_DIGITS_IN_FOUR_PLACES:
+        unit = Unit(unit.power + _MILLION)
+    return unit

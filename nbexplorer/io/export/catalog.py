@@ -2,26 +2,27 @@
 
 from collections.abc import Callable
 
-from nbexplorer.core import labels, limits
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.insight import differences, features, goodness
-from nbexplorer.core.insight.dependence import dependence
-from nbexplorer.core.insight.held_out_cases import mistakes
-from nbexplorer.core.insight.validation import Validation, cross_validate, validate_on
+from nbexplorer.core.analysis import goodness_of_fit
+from nbexplorer.core.analysis.dependence import dependence
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import DEFAULT, Models
-from nbexplorer.core.present import listings
-from nbexplorer.core.present.sheet import Sheet
 from nbexplorer.core.query.intervals import check_level
-from nbexplorer.core.table import CountTable
-from nbexplorer.core.uncertainty import USUAL_LEVEL
+from nbexplorer.core.validation import differences
+from nbexplorer.core.validation.cross_validation import Validation, cross_validate, validate_on
+from nbexplorer.core.validation.mistakes import mistakes
 from nbexplorer.io.export import counts_sheet
+from nbexplorer.present import features, listings
+from nbexplorer.present.sheet import Sheet
 
 TABLES: dict[str, Callable[[Models], Sheet]] = {
     "counts": lambda models: counts_sheet(models.table),
     "distribution": listings.distribution,
     "observed": listings.observed,
     "parameters": lambda models: listings.parameters(models.values()),
-    "fit": lambda models: goodness.sheet(goodness.goodness(models)),
+    "fit": lambda models: goodness_of_fit.sheet(goodness_of_fit.goodness(models)),
     "dependence": lambda models: dependence(models.data, models.class_column, limits.PAIRED_VARIABLES).sheet(),
     "arcs": listings.arcs,
     "curves": listings.curves,

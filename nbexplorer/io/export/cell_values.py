@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from nbexplorer.core import labels, progress
-from nbexplorer.core.numbers import exact_text, full_precision
-from nbexplorer.core.present.sheet import Column, Kind, Labels, Sheet
-from nbexplorer.core.ratios import Ratios
+from nbexplorer.core.basics import labels, progress
+from nbexplorer.core.basics.numbers import exact_text, full_precision
+from nbexplorer.core.basics.ratios import Ratios
+from nbexplorer.present.sheet import Column, Kind, Labels, Sheet
 
 _BLOCK_ROWS = 2_000
 _RECENT_TEXTS = 256  # of a column, which are not encoded again

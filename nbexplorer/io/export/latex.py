@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from nbexplorer.core import progress
-from nbexplorer.core.present.sheet import Column, Kind, Sheet
+from nbexplorer.core.basics import progress
 from nbexplorer.io.export import cell_values, markup
 from nbexplorer.io.export.markup import printed_width
+from nbexplorer.present.sheet import Column, Kind, Sheet
 
 # Widths are in ems. These are what the article class has room for, in each size of type.
 _PAGE_WIDTHS = {"small": 36.5, "footnotesize": 39.5}

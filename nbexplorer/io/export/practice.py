@@ -4,15 +4,15 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from nbexplorer.core.numbers import full_precision
-from nbexplorer.core.practice.assignment import Task, Worksheet
+from nbexplorer.core.basics.formats import probability_text
+from nbexplorer.core.basics.numbers import full_precision
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.practice.assignment import SheetQuestion, Worksheet
 from nbexplorer.core.practice.feedback import Feedback
-from nbexplorer.core.present import listings
-from nbexplorer.core.present.formats import probability_text
-from nbexplorer.core.present.sheet import Sheet
-from nbexplorer.core.table import CountTable
 from nbexplorer.io.export import sheets, solutions
 from nbexplorer.io.export.printing import probability_record
+from nbexplorer.present import listings
+from nbexplorer.present.sheet import Sheet
 
 
 def feedback_record(feedback: Feedback) -> dict[str, Any]:
@@ -51,7 +51,7 @@ def _data_sheet(worksheet: Worksheet) -> Sheet:
     return listings.parameters([worksheet.models[worksheet.key]])
 
 
-def _task_record(task: Task) -> dict[str, Any]:
+def _task_record(task: SheetQuestion) -> dict[str, Any]:
     answer = probability_record(task.probability)
     if task.value:
         answer["value"] = task.value

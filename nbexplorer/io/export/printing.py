@@ -7,14 +7,14 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from nbexplorer.core import labels
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import fraction_text, probability_text
+from nbexplorer.core.basics.numbers import full_precision, log10
 from nbexplorer.core.models import title_of
-from nbexplorer.core.numbers import full_precision, log10
-from nbexplorer.core.present.formats import fraction_text, probability_text
-from nbexplorer.core.present.reports import MORE_TIES
 from nbexplorer.core.query.answers import Answer, Answers, Distribution, Probability, Undefined
 from nbexplorer.core.query.intervals import Intervals
 from nbexplorer.core.query.syntax import Query
+from nbexplorer.present.answers import MORE_TIES
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 

@@ -11,17 +11,18 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
-from nbexplorer.core import edits, labels
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.numbers import exact_text, full_precision
-from nbexplorer.core.present import listings
-from nbexplorer.core.present.sheet import Column, Kind, Labels, Sheet
-from nbexplorer.core.table import CountTable
-from nbexplorer.io.cells import escape
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.numbers import exact_text, full_precision
+from nbexplorer.core.data import edits
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.io.cells.escaping import escape
 from nbexplorer.io.export import cell_values, latex, markup, workbook
 from nbexplorer.io.export.printing import json_text
 from nbexplorer.io.files import replacing
-from nbexplorer.io.reading import count_heading
+from nbexplorer.io.tables import count_heading
+from nbexplorer.present import listings
+from nbexplorer.present.sheet import Column, Kind, Labels, Sheet
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,10 +8,10 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any, BinaryIO
 
-from nbexplorer.core import limits
-from nbexplorer.core.errors import LimitError
-from nbexplorer.core.present.sheet import Kind, Labels, Sheet
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.errors import LimitError
 from nbexplorer.io.export import cell_values
+from nbexplorer.present.sheet import Kind, Labels, Sheet
 
 _REMEDY = "Export CSV instead."
 

@@ -9,12 +9,11 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nbexplorer.io.networks.formats import FORMATS, is_network
-from nbexplorer.io.networks.results import NetworkFile, Positions
+from nbexplorer.io.networks.formats import FORMATS, NetworkFile, Positions, is_network
 
 if TYPE_CHECKING:
-    from nbexplorer.core.given import GivenNetwork
-    from nbexplorer.io.reading import ReadOptions, Source
+    from nbexplorer.core.data.given import GivenNetwork
+    from nbexplorer.io.tables import ReadOptions, Source
 
 __all__ = ["FORMATS", "NetworkFile", "Positions", "is_network", "read_by_class", "read_network", "write_network"]
 

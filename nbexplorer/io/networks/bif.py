@@ -5,12 +5,12 @@ from collections.abc import Collection, Sequence
 
 from lark import Token, Tree
 
-from nbexplorer.core import labels
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.io.networks.description import (
+    DeclaredNode,
+    DeclaredTable,
     Description,
-    Node,
-    Table,
     position_among,
     quoted,
     refuse_other_nodes,
@@ -64,7 +64,7 @@ def write(outline: Outline) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _node(block: Tree[Token]) -> Node:
+def _node(block: Tree[Token]) -> DeclaredNode:
     name = _unquoted(text_of(block))
     types = branches(block, "type")
     if len(types) != 1:
@@ -72,7 +72,7 @@ def _node(block: Tree[Token]) -> Node:
     refuse_other_nodes([(kind, name) for kind in texts_of(types[0], "KIND") if kind != "discrete"])
     properties = [text.removeprefix("property") for text in texts_of(block, "PROPERTY")]
     record = _OWN_NAMES.search(" ".join(properties))
-    return Node(name, _values(name, types[0]), position_among(properties), record[1] if record else "")
+    return DeclaredNode(name, _values(name, types[0]), position_among(properties), record[1] if record else "")
 
 
 def _values(name: str, declaration: Tree[Token]) -> list[str]:
@@ -86,9 +86,9 @@ def _values(name: str, declaration: Tree[Token]) -> list[str]:
     return values
 
 
-def _table(block: Tree[Token], declared: Collection[str]) -> Table:
+def _table(block: Tree[Token], declared: Collection[str]) -> DeclaredTable:
     child, *parents = _heading(text_of(block), declared)
-    table = Table(child, parents, child_slowest=True)
+    table = DeclaredTable(child, parents, child_slowest=True)
     for row in branches(block, "row"):
         label = text_of(branches(row, "label")[0])
         table.labelled.append((_split(label, len(parents)), split_numbers(text_of(row))))

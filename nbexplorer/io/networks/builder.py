@@ -4,15 +4,15 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-from nbexplorer.core import labels, limits, progress
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.given import GivenNetwork
-from nbexplorer.core.schema import Schema, Variable
-from nbexplorer.io.networks.description import Description, Node, Table, quoted
+from nbexplorer.core.basics import labels, limits, progress
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data.given import GivenNetwork
+from nbexplorer.core.data.schema import Schema, Variable
+from nbexplorer.io.networks.description import DeclaredNode, DeclaredTable, Description, quoted
+from nbexplorer.io.networks.formats import NetworkFile
 from nbexplorer.io.networks.names import restored
-from nbexplorer.io.networks.results import NetworkFile
 from nbexplorer.io.networks.tables import TOLERANCE, TableBuilder
-from nbexplorer.io.reading import Notice
+from nbexplorer.io.tables import Notice
 
 _FLOAT_NOISE = Fraction(1, 10**12)  # a sum this near to 1 was right before it was written as decimals
 
@@ -33,7 +33,7 @@ def build(description: Description) -> NetworkFile:
     return NetworkFile(GivenNetwork(own.variables, parents, rows), positions, notices)
 
 
-def _schema(nodes: Sequence[Node]) -> Schema:
+def _schema(nodes: Sequence[DeclaredNode]) -> Schema:
     if not nodes:
         raise InputError("There is no network here: the file declares no variable.")
     limits.check(len(nodes), limits.VARIABLES, "variables")
@@ -59,9 +59,9 @@ def _values(name: str, texts: Sequence[str]) -> tuple[str, ...]:
     return tuple(values)
 
 
-def _table_of_each(schema: Schema, tables: Sequence[Table]) -> list[Table]:
+def _table_of_each(schema: Schema, tables: Sequence[DeclaredTable]) -> list[DeclaredTable]:
     """The tables in the order of the variables."""
-    by_child: dict[int, Table] = {}
+    by_child: dict[int, DeclaredTable] = {}
     for table in tables:
         child = _column(schema, table.child, "There is a table for")
         if child in by_child:
@@ -72,7 +72,7 @@ def _table_of_each(schema: Schema, tables: Sequence[Table]) -> list[Table]:
     return [by_child[child] for child in range(len(schema.names))]
 
 
-def _parents(schema: Schema, table: Table) -> tuple[int, ...]:
+def _parents(schema: Schema, table: DeclaredTable) -> tuple[int, ...]:
     parents: dict[int, None] = {}
     for name in table.parents:
         parent = _column(schema, name, f"{quoted(table.child)} has the parent")

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from nbexplorer.core import labels
-from nbexplorer.core.given import ClassSummary, Rows
-from nbexplorer.core.numbers import exact_text
-from nbexplorer.core.schema import Variable
-from nbexplorer.io.networks.class_table import ClassTable, Column, read_class_table
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.numbers import exact_text
+from nbexplorer.core.data.given import ClassSummary, Rows
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.io.cells import words
+from nbexplorer.io.networks.class_table import ClassColumn, ClassTable, read_class_table
 from nbexplorer.io.networks.description import quoted
-from nbexplorer.io.networks.results import NetworkFile
+from nbexplorer.io.networks.formats import NetworkFile
 from nbexplorer.io.networks.tables import TOLERANCE
-from nbexplorer.io.reading import ReadError, ReadOptions, Source, words
+from nbexplorer.io.tables import ReadError, ReadOptions, Source
 
 _YES = re.compile(r"(.+?)\s*[ =:(_]\s*(?:yes|true)\)?", re.IGNORECASE)
 _NO = re.compile(r"(?:(?:not?|non|without)[ _-]+|[¬~!]\s*)(.+)|(.+?)\s*[ =:(_]\s*(?:no|false)\)?", re.IGNORECASE)
@@ -48,7 +49,7 @@ def read(source: Source, options: ReadOptions) -> NetworkFile:
     return NetworkFile(summary, {}, tuple(table.notices))
 
 
-def _take_opposites(table: ClassTable) -> dict[str, Column]:
+def _take_opposites(table: ClassTable) -> dict[str, ClassColumn]:
     """Remove each column such as “Not Long” that goes with a column “Long”. Returns them by the feature's name."""
     by_feature = {_feature_name(column).casefold(): column for column in table.columns}
     opposites = {}
@@ -62,13 +63,13 @@ def _take_opposites(table: ClassTable) -> dict[str, Column]:
     return opposites
 
 
-def _feature_name(column: Column) -> str:
+def _feature_name(column: ClassColumn) -> str:
     """“Long”, from “Long” or “Long=yes”."""
     affirmed = _YES.fullmatch(column.name)
     return affirmed[1] if affirmed else column.name
 
 
-def _take_sizes(table: ClassTable, opposites: dict[str, Column], options: ReadOptions) -> Column:
+def _take_sizes(table: ClassTable, opposites: dict[str, ClassColumn], options: ReadOptions) -> ClassColumn:
     """Remove and return the column of the classes' sizes. A pair of opposite columns can stand in for it."""
     unpaired = [column for column in table.columns if column.name not in opposites]
     sizes = table.find(options.count) if options.count else _named_like_sizes(unpaired)
@@ -77,7 +78,7 @@ def _take_sizes(table: ClassTable, opposites: dict[str, Column], options: ReadOp
         sums = [yes + no for yes, no in zip(table.find(name).numbers, opposite.numbers, strict=True)]
         sizes = next((column for column in unpaired if column.numbers == sums), None)
         if sizes is None and max(sums) > 1 + TOLERANCE:
-            return Column(f"{name} + {opposite.name}", sums, percentages=False)
+            return ClassColumn(f"{name} + {opposite.name}", sums, percentages=False)
     if sizes is None:
         sizes = _largest_at_an_edge(table)
         table.note(f"Took {quoted(sizes.name)} for the size of each class.", "--count COLUMN")
@@ -85,14 +86,14 @@ def _take_sizes(table: ClassTable, opposites: dict[str, Column], options: ReadOp
     return sizes
 
 
-def _named_like_sizes(columns: Sequence[Column]) -> Column | None:
+def _named_like_sizes(columns: Sequence[ClassColumn]) -> ClassColumn | None:
     for pattern in (words.MARGIN, words.COUNT, _PRIOR, words.ANY_COUNT):
         if named := [column for column in columns if pattern.fullmatch(column.name)]:
             return max(named, key=lambda column: sum(column.numbers))
     return None
 
 
-def _largest_at_an_edge(table: ClassTable) -> Column:
+def _largest_at_an_edge(table: ClassTable) -> ClassColumn:
     """The last or first column, if no class has a larger number elsewhere."""
     largest = [max(row) for row in zip(*(column.numbers for column in table.columns), strict=True)]
     for column in (table.columns[-1], table.columns[0]):
@@ -101,7 +102,7 @@ def _largest_at_an_edge(table: ClassTable) -> Column:
     raise ReadError("A table by class needs a column with the size of each class. Head it “Total”.", "--count COLUMN")
 
 
-def _has_total_row(table: ClassTable, sizes: Column) -> bool:
+def _has_total_row(table: ClassTable, sizes: ClassColumn) -> bool:
     """Whether the last row is named like a total, or is the sum of two or more rows above it."""
     if len(table.classes) > 1 and words.MARGIN.fullmatch(table.classes[-1]):
         return True
@@ -110,17 +111,17 @@ def _has_total_row(table: ClassTable, sizes: Column) -> bool:
     return all(_adds_up(column) or _averages_out(column, sizes) for column in table.columns)
 
 
-def _adds_up(column: Column) -> bool:
+def _adds_up(column: ClassColumn) -> bool:
     return sum(column.numbers[:-1]) == column.numbers[-1]
 
 
-def _averages_out(shares: Column, sizes: Column) -> bool:
+def _averages_out(shares: ClassColumn, sizes: ClassColumn) -> bool:
     """Whether the last share is that of all the classes above it together."""
     counts = [share * size for share, size in zip(shares.numbers, sizes.numbers, strict=True)]
     return max(shares.numbers) <= 1 and abs(sum(counts[:-1]) - counts[-1]) <= TOLERANCE * sizes.numbers[-1]
 
 
-def _are_shares(table: ClassTable, sizes: Column, opposites: dict[str, Column], has_total: bool) -> bool:
+def _are_shares(table: ClassTable, sizes: ClassColumn, opposites: dict[str, ClassColumn], has_total: bool) -> bool:
     """Whether the features' numbers are shares of their class. If not, they are in the same unit as the sizes."""
     numbers = [number for column in table.columns for number in column.numbers]
     if all(column.percentages for column in table.columns) and not sizes.percentages and max(sizes.numbers) > 1:
@@ -135,7 +136,7 @@ def _are_shares(table: ClassTable, sizes: Column, opposites: dict[str, Column], 
     return not (has_total and all(map(_adds_up, table.columns)))
 
 
-def _drop_total_row(table: ClassTable, sizes: Column, opposites: Sequence[Column], are_shares: bool) -> None:
+def _drop_total_row(table: ClassTable, sizes: ClassColumn, opposites: Sequence[ClassColumn], are_shares: bool) -> None:
     columns = [*table.columns, *opposites]
     counted = [sizes] if are_shares else [sizes, *(column for column in columns if not column.percentages)]
     wrong = [quoted(column.name) for column in counted if not _adds_up(column)]
@@ -148,12 +149,12 @@ def _drop_total_row(table: ClassTable, sizes: Column, opposites: Sequence[Column
         column.numbers.pop()
 
 
-def _are_priors(sizes: Column) -> bool:
+def _are_priors(sizes: ClassColumn) -> bool:
     """Whether the sizes are shares of all the cases, whose number is then unknown."""
     return sizes.percentages or max(sizes.numbers) < 1
 
 
-def _check_sizes(table: ClassTable, sizes: Column) -> None:
+def _check_sizes(table: ClassTable, sizes: ClassColumn) -> None:
     for name, size in zip(table.classes, sizes.numbers, strict=True):
         if size == 0:
             raise ReadError(f"The class {quoted(name)} has no cases, so nothing is known about it. Remove its row.")
@@ -164,7 +165,9 @@ def _check_sizes(table: ClassTable, sizes: Column) -> None:
         table.note(f"Rescaled the classes' shares in {quoted(sizes.name)}, which add up to {exact_text(total)}.")
 
 
-def _likelihoods(table: ClassTable, feature: Column, opposite: Column | None, sizes: Column, are_shares: bool) -> Rows:
+def _likelihoods(
+    table: ClassTable, feature: ClassColumn, opposite: ClassColumn | None, sizes: ClassColumn, are_shares: bool
+) -> Rows:
     """P(yes | class) and P(no | class), for each class."""
     is_share = are_shares or (feature.percentages and not _are_priors(sizes))
     rows = []

@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import dropwhile, zip_longest
 
-from nbexplorer.core import labels, limits
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.numbers import parse_count
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.numbers import parse_count
+from nbexplorer.io.cells import numerals
+from nbexplorer.io.cells.rows import Rows
+from nbexplorer.io.cells.sources import is_blank, open_source
 from nbexplorer.io.networks.description import quoted
-from nbexplorer.io.reading import ColumnRole, Notice, ReadError, ReadOptions, Source, numerals
-from nbexplorer.io.reading.rows import Rows
-from nbexplorer.io.reading.sources import is_blank, open_source
+from nbexplorer.io.tables import ColumnRole, Notice, ReadError, ReadOptions, Source
 
 
 @dataclass(eq=False)
-class Column:
+class ClassColumn:
     name: str
     numbers: list[Fraction]  # one for each row; 80% is 0.8
     percentages: bool  # whether they were written with a percent sign
@@ -25,10 +26,10 @@ class Column:
 class ClassTable:
     class_name: str
     classes: list[str]  # the rows' labels
-    columns: list[Column]
+    columns: list[ClassColumn]
     notices: list[Notice]
 
-    def find(self, name: str) -> Column:
+    def find(self, name: str) -> ClassColumn:
         """The column that a user's `name` means."""
         names = [column.name for column in self.columns]
         return self.columns[names.index(_meant(name, names, "column of numbers"))]
@@ -126,7 +127,7 @@ def _without_title_and_notes(rows: list[list[str]], notices: list[Notice]) -> li
     return [row for row in body if "".join(row).strip(" :-")]
 
 
-def _column(name: str, texts: Sequence[str], classes: Sequence[str], mark: str) -> Column:
+def _column(name: str, texts: Sequence[str], classes: Sequence[str], mark: str) -> ClassColumn:
     percentages = any(text.endswith("%") for text in texts)
     numbers = []
     for class_name, text in zip(classes, texts, strict=True):
@@ -138,4 +139,4 @@ def _column(name: str, texts: Sequence[str], classes: Sequence[str], mark: str) 
         if percentages and number and not text.endswith("%"):
             raise ReadError(f"The column {quoted(name)} mixes percentages with {quoted(text)}.")
         numbers.append(number / 100 if percentages else number)
-    return Column(name, numbers, percentages)
+    return ClassColumn(name, numbers, percentages)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from nbexplorer.core import labels
-from nbexplorer.core.errors import InputError
-from nbexplorer.io.networks.results import Position
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.io.networks.formats import Position
 
 Numbers = Sequence[str]  # as written
 _COORDINATE = re.compile(r"-?\d{1,9}(\.\d*)?", re.ASCII)
@@ -14,7 +14,7 @@ _POSITION_PROPERTY = re.compile(r'[\s"]*position[\s"=]*\(([^()]*)\)', re.IGNOREC
 
 
 @dataclass
-class Node:
+class DeclaredNode:
     name: str
     values: Sequence[str]
     position: Position | None = None
@@ -22,7 +22,7 @@ class Node:
 
 
 @dataclass
-class Table:
+class DeclaredTable:
     """A variable's probabilities. A labelled row counts first, then the unlabelled numbers, then the default."""
 
     child: str
@@ -36,8 +36,8 @@ class Table:
 
 @dataclass
 class Description:
-    nodes: list[Node] = field(default_factory=list)
-    tables: list[Table] = field(default_factory=list)
+    nodes: list[DeclaredNode] = field(default_factory=list)
+    tables: list[DeclaredTable] = field(default_factory=list)
     rows_are_weights: bool = False  # they may add up to anything
     notices: list[str] = field(default_factory=list)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import quote_plus, unquote_plus
 
-from nbexplorer.io.networks.description import Node
+from nbexplorer.io.networks.description import DeclaredNode
 
 OWN_NAMES = "nbexplorer_names"  # marks the records of changed names, which other programs pass over
 
@@ -59,7 +59,7 @@ def records_in(text: str) -> dict[str, str]:
     return {_unescaped(record.partition(":")[0]): record for record in text.partition(OWN_NAMES)[2].split()}
 
 
-def restored(node: Node) -> Node:
+def restored(node: DeclaredNode) -> DeclaredNode:
     """The node under the names in its record. One that another program has changed since stays as it is."""
     pairs = [entry.partition(":") for entry in node.own_names.strip(' "').split(",")]
     name, *values = [(_unescaped(written), _unescaped(own)) for written, _, own in pairs]

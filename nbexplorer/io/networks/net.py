@@ -6,20 +6,20 @@ from itertools import pairwise
 
 from lark import Token, Tree
 
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.io.networks.description import (
+    DeclaredNode,
+    DeclaredTable,
     Description,
-    Node,
-    Table,
     coordinates,
     quoted,
     refuse_other_nodes,
     split_numbers,
 )
+from nbexplorer.io.networks.formats import Position
 from nbexplorer.io.networks.names import OWN_NAMES, Naming
 from nbexplorer.io.networks.outline import NODE_HEIGHT, NODE_WIDTH, Outline
 from nbexplorer.io.networks.parsing import branches, parse_text, text_of, texts_of
-from nbexplorer.io.networks.results import Position
 
 _ITEM = re.compile(r'"((?:[^"\\]|\\.)*+)"|([^\s(),"]+)', re.DOTALL)
 _ESCAPED = re.compile(r'\\(["\\])')
@@ -83,13 +83,13 @@ def _items(text: str) -> list[str]:
     return [word or _ESCAPED.sub(r"\1", string) for string, word in _ITEM.findall(text)]
 
 
-def _node(block: Tree[Token]) -> Node:
+def _node(block: Tree[Token]) -> DeclaredNode:
     attributes = _attributes(block)
     if "=" in _items(attributes.get("states", "")):
         raise InputError(f"A semicolon is missing after the states of {quoted(_name(block))}.")
     point = coordinates(attributes.get("position", "").strip("()"), 2)
     position = (point[0], point[1]) if point else None
-    return Node(_name(block), _values(attributes), position, attributes.get(OWN_NAMES, ""))
+    return DeclaredNode(_name(block), _values(attributes), position, attributes.get(OWN_NAMES, ""))
 
 
 def _values(attributes: Mapping[str, str]) -> Sequence[str]:
@@ -105,23 +105,23 @@ def _values(attributes: Mapping[str, str]) -> Sequence[str]:
     return numbers or [str(code) for code in range(len(states))]
 
 
-def _table(block: Tree[Token]) -> Table:
+def _table(block: Tree[Token]) -> DeclaredTable:
     before_bar, _, after_bar = " ".join(texts_of(block, "TEXT_IN_BRACKETS")).partition("|")
     child, attributes = before_bar.strip(), _attributes(block)
     if "data" not in attributes and "model_data" in attributes:
         raise InputError(f"The table of {quoted(child)} is given only as a formula. Save it with its numbers.")
     groups = map(split_numbers, _BRACKET.split(attributes.get("data", "")))
-    return Table(child, _items(after_bar), unlabelled=[group for group in groups if group])
+    return DeclaredTable(child, _items(after_bar), unlabelled=[group for group in groups if group])
 
 
-def _upside_down(nodes: Sequence[Node]) -> list[Position | None]:
+def _upside_down(nodes: Sequence[DeclaredNode]) -> list[Position | None]:
     """The nodes' positions mirrored top to bottom, in the same area. Hugin's y runs upwards."""
     heights = [node.position[1] for node in nodes if node.position]
     both_ends = min(heights, default=0) + max(heights, default=0)
     return [(node.position[0], both_ends - node.position[1]) if node.position else None for node in nodes]
 
 
-def _data_lines(table: Table) -> list[str]:
+def _data_lines(table: DeclaredTable) -> list[str]:
     """A row to a line, in a level of brackets for each parent. Comments among the rows would stop pgmpy."""
     first_values, last_values = table.labelled[0][0], table.labelled[-1][0]
     lines = []

@@ -6,12 +6,13 @@ from fractions import Fraction
 from itertools import product
 from xml.etree import ElementTree
 
-from nbexplorer.core import graph, labels, progress
-from nbexplorer.core.given import GivenNetwork
-from nbexplorer.core.numbers import significant
-from nbexplorer.io.networks.description import Node, Table, quoted
+from nbexplorer.core.basics import labels, progress
+from nbexplorer.core.basics.numbers import significant
+from nbexplorer.core.data import graph
+from nbexplorer.core.data.given import GivenNetwork
+from nbexplorer.io.networks.description import DeclaredNode, DeclaredTable, quoted
+from nbexplorer.io.networks.formats import Position, Positions
 from nbexplorer.io.networks.names import Naming, fitted, record_of
-from nbexplorer.io.networks.results import Position, Positions
 
 _DIGITS = 17  # enough for every float
 NODE_WIDTH, NODE_HEIGHT = 80, 40  # as other programs are told to draw a node
@@ -20,8 +21,8 @@ NODE_WIDTH, NODE_HEIGHT = 80, 40  # as other programs are told to draw a node
 @dataclass(frozen=True)
 class Outline:
     title: str
-    nodes: Sequence[Node]  # in the network's own order
-    tables: Sequence[Table]  # parents first, each with all its rows labelled and in order
+    nodes: Sequence[DeclaredNode]  # in the network's own order
+    tables: Sequence[DeclaredTable]  # parents first, each with all its rows labelled and in order
     captions: dict[str, str]  # the network's name for each node
     changes: Sequence[str]  # of names, as a notice lists them
 
@@ -34,7 +35,7 @@ def outline_of(network: GivenNetwork, positions: Positions, title: str, naming: 
     for name, variable in zip(names, network.variables, strict=True):
         values = fitted(variable.values, naming.value, "value")
         record = record_of([name, *values], [variable.name, *variable.values])
-        nodes.append(Node(name, values, positions.get(variable.name), record))
+        nodes.append(DeclaredNode(name, values, positions.get(variable.name), record))
         changed = [(old, new) for old, new in zip(variable.values, values, strict=True) if old != new]
         changes += [f"{quoted(old)} to {new}" for old, new in changed]
     tables = [_table(network, nodes, child) for child in progress.track(graph.parents_first(network.parents))]
@@ -52,9 +53,9 @@ def xml_text(root: ElementTree.Element) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
 
 
-def _table(network: GivenNetwork, nodes: Sequence[Node], child: int) -> Table:
+def _table(network: GivenNetwork, nodes: Sequence[DeclaredNode], child: int) -> DeclaredTable:
     parents = [nodes[parent] for parent in network.parents[child]]
-    table = Table(nodes[child].name, [parent.name for parent in parents])
+    table = DeclaredTable(nodes[child].name, [parent.name for parent in parents])
     for values, row in zip(product(*(parent.values for parent in parents)), network.tables[child], strict=True):
         table.labelled.append((values, [_decimal_text(probability) for probability in row]))
     return table

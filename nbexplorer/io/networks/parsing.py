@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException, ElementTree
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
-from nbexplorer.core import progress
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics import progress
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.io.networks.description import quoted
-from nbexplorer.io.reading import ReadError
+from nbexplorer.io.tables import ReadError
 
 
 def parse_text(text: str, format_name: str) -> Tree[Token]:

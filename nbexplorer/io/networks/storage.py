@@ -4,19 +4,18 @@ import codecs
 import gzip
 from pathlib import Path
 
-from nbexplorer.core import labels, limits
-from nbexplorer.core.errors import InputError, LimitError
-from nbexplorer.core.given import GivenNetwork
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.errors import InputError, LimitError
+from nbexplorer.core.data.given import GivenNetwork
+from nbexplorer.io.cells.dialect import check_is_text, decoding
+from nbexplorer.io.cells.streams import as_read_error, open_stream
 from nbexplorer.io.files import replacing
 from nbexplorer.io.networks import bif, net, xdsl, xmlbif
 from nbexplorer.io.networks.builder import build
 from nbexplorer.io.networks.description import Description, quoted
-from nbexplorer.io.networks.formats import FORMATS, format_of
+from nbexplorer.io.networks.formats import FORMATS, NetworkFile, Positions, format_of
 from nbexplorer.io.networks.outline import outline_of
 from nbexplorer.io.networks.parsing import parse_xml
-from nbexplorer.io.networks.results import NetworkFile, Positions
-from nbexplorer.io.reading.dialect import check_is_text, decoding
-from nbexplorer.io.reading.sources.streams import as_read_error, open_stream
 
 _TEXT_READERS = {"BIF": bif.read, "NET": net.read}
 _XML_READERS = {"bif": xmlbif.read, "smile": xdsl.read}  # by the root element, since either may be named .xml

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from nbexplorer.core import labels
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.given import Row, Rows
-from nbexplorer.core.numbers import parse_number, significant
-from nbexplorer.core.schema import Variable
-from nbexplorer.io.networks.description import Numbers, Table, quoted
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.numbers import parse_number, significant
+from nbexplorer.core.data.given import Row, Rows
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.io.networks.description import DeclaredTable, Numbers, quoted
 
 TOLERANCE = Fraction(1, 100)  # how far from 1 a row of probabilities may add up
 
@@ -18,7 +18,9 @@ TOLERANCE = Fraction(1, 100)  # how far from 1 a row of probabilities may add up
 class TableBuilder:
     """Rows are known by their position, `at`, with the last parent changing fastest."""
 
-    def __init__(self, child: Variable, parents: Sequence[Variable], table: Table, rows_are_weights: bool) -> None:
+    def __init__(
+        self, child: Variable, parents: Sequence[Variable], table: DeclaredTable, rows_are_weights: bool
+    ) -> None:
         self.child = child
         self.largest_gap = Fraction(0)  # between a row's sum and 1, once the rows are built
         self._parents = parents

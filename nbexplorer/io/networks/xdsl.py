@@ -4,20 +4,20 @@ import re
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement
 
-from nbexplorer.core import labels
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.io.networks.description import (
+    DeclaredNode,
+    DeclaredTable,
     Description,
-    Node,
-    Table,
     coordinates,
     quoted,
     refuse_other_nodes,
     split_numbers,
 )
+from nbexplorer.io.networks.formats import Position
 from nbexplorer.io.networks.names import OWN_NAMES, Naming, records_in
 from nbexplorer.io.networks.outline import NODE_HEIGHT, NODE_WIDTH, Outline, xml_text
-from nbexplorer.io.networks.results import Position
 
 _KIND_NAMES = {"noisymax": "noisy-MAX", "noisyadder": "noisy-adder", "mau": "utility"}
 
@@ -39,7 +39,7 @@ def read(root: Element) -> Description:
     for element in elements:
         name = element.get("id", "")
         values = [state.get("id", "") for state in element.findall("state")]
-        description.nodes.append(Node(name, values, positions.get(name), records.get(name, "")))
+        description.nodes.append(DeclaredNode(name, values, positions.get(name), records.get(name, "")))
         description.tables.append(_table(name, element))
     if any(genie.get("app", "").startswith("aGrUM") for genie in root.iterfind("extensions/genie")):
         _use_agrums_order(description)
@@ -82,13 +82,13 @@ def _use_agrums_order(description: Description) -> None:
         )
 
 
-def _with_several_parents(tables: Sequence[Table]) -> str:
+def _with_several_parents(tables: Sequence[DeclaredTable]) -> str:
     """The variables whose rows depend on the order of the parents, as a sentence lists them."""
     return labels.listing([quoted(table.child) for table in tables if len(table.parents) > 1], most=4)
 
 
-def _table(name: str, element: Element) -> Table:
-    table = Table(name, element.findtext("parents", "").split())
+def _table(name: str, element: Element) -> DeclaredTable:
+    table = DeclaredTable(name, element.findtext("parents", "").split())
     if element.tag == "deterministic":
         table.outcomes = element.findtext("resultingstates", "").split()
     else:

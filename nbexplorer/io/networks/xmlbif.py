@@ -4,9 +4,9 @@ import re
 from xml.etree.ElementTree import Element, SubElement
 
 from nbexplorer.io.networks.description import (
+    DeclaredNode,
+    DeclaredTable,
     Description,
-    Node,
-    Table,
     position_among,
     refuse_other_nodes,
     split_numbers,
@@ -44,15 +44,15 @@ def write(outline: Outline) -> str:
     return xml_text(root)
 
 
-def _node(variable: Element) -> Node:
-    return Node(
+def _node(variable: Element) -> DeclaredNode:
+    return DeclaredNode(
         variable.findtext("name", ""), _texts(variable, "outcome"), position_among(_texts(variable, "property"))
     )
 
 
-def _table(definition: Element) -> Table:
+def _table(definition: Element) -> DeclaredTable:
     numbers = [split_numbers(text) for text in _texts(definition, "table")]
-    return Table(definition.findtext("for", ""), _texts(definition, "given"), unlabelled=numbers)
+    return DeclaredTable(definition.findtext("for", ""), _texts(definition, "given"), unlabelled=numbers)
 
 
 def _texts(parent: Element, tag: str) -> list[str]:

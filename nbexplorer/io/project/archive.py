@@ -11,10 +11,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from nbexplorer.core.errors import InputError, LimitError
+from nbexplorer.core.basics.errors import InputError, LimitError
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.data import Data
-from nbexplorer.core.study import Study
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.study.state import Study
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.io.files import cause
 from nbexplorer.io.project import documents, members, origin, probabilities, study, table, text

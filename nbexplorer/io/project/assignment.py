@@ -2,9 +2,9 @@
 
 from dataclasses import asdict, replace
 
-from nbexplorer.core import limits
-from nbexplorer.core.assignment_plan import AssignmentPlan
+from nbexplorer.core.basics import limits
 from nbexplorer.core.models import REGISTRY
+from nbexplorer.core.study.assignment_plan import AssignmentPlan
 from nbexplorer.io.project import queries
 from nbexplorer.io.project.records import Record, check, required
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from nbexplorer.core import limits
+from nbexplorer.core.basics import limits
 from nbexplorer.io.project.members import TEXTS, Pieces
 from nbexplorer.io.project.records import Record, check, required
 

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from nbexplorer.core import limits, progress
+from nbexplorer.core.basics import limits, progress
 from nbexplorer.io.files import replacing
 from nbexplorer.io.project.records import check
 

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from nbexplorer.io.project.records import Record, required
-from nbexplorer.io.reading import Pasted, ReadOptions
+from nbexplorer.io.tables import Pasted, ReadOptions
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from fractions import Fraction
 from functools import cache
 from itertools import islice
 
-from nbexplorer.core import limits
-from nbexplorer.core.given import ClassSummary, GivenNetwork, Provenance, Row
-from nbexplorer.core.numbers import exact_text
-from nbexplorer.core.table import to_units
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.numbers import exact_text
+from nbexplorer.core.data.given import ClassSummary, GivenNetwork, Provenance, Row
+from nbexplorer.core.data.table import to_units
 from nbexplorer.io.project.members import Pieces
 from nbexplorer.io.project.records import Record, check, optional, required
 from nbexplorer.io.project.table import variables_from

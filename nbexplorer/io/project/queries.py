@@ -1,6 +1,6 @@
 """Queries as JSON. Unlike a query's text, its record can be unfinished, or name something that is now gone."""
 
-from nbexplorer.core import limits
+from nbexplorer.core.basics import limits
 from nbexplorer.core.query.syntax import And, Condition, Event, Events, Not, Or, Query
 from nbexplorer.io.project.records import Record, check, optional, required
 

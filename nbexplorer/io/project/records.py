@@ -6,8 +6,8 @@ from fractions import Fraction
 from types import NoneType, UnionType
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.numbers import exact_text, parse_count
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.numbers import exact_text, parse_count
 
 T = TypeVar("T")
 Record = dict[str, Any]  # a JSON object

@@ -4,12 +4,12 @@ import math
 from dataclasses import replace
 from typing import Any, get_type_hints
 
-from nbexplorer.core import graph
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data import graph
+from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.models import Settings, declarations
+from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.models.declarations import declared
-from nbexplorer.core.schema import Schema
 from nbexplorer.io.project.records import DamageError, Record, as_json, check, optional, required
 
 

@@ -1,15 +1,49 @@
 """The "study" section of a project: the settings and queries of the Counts workspace."""
 
 import math
+from base64 import b64decode, b64encode
 from dataclasses import asdict
 
-from nbexplorer.core.grouping import Grouping
-from nbexplorer.core.models import REGISTRY
+from nbexplorer.core.analysis.grouping import Grouping
+from nbexplorer.core.basics import limits
+from nbexplorer.core.data.schema import Schema
+from nbexplorer.core.models import REGISTRY, Settings
 from nbexplorer.core.models.data import Data
 from nbexplorer.core.query.boxes import check_names
-from nbexplorer.core.study import Point, Study, Task
-from nbexplorer.io.project import assignment, queries, settings, validation
+from nbexplorer.core.study.state import Point, Study, Task
+from nbexplorer.core.validation.held_out_file import HeldOutFile
+from nbexplorer.io.project import assignment, queries, settings
 from nbexplorer.io.project.records import Record, check, optional, required
+
+
+def _validation_record(study: Study) -> Record:
+    record: Record = {"runs": [settings.to_record(run, study.schema) for run in study.runs]}
+    if file := study.test_file:
+        record["test_file"] = {**asdict(file), "content": b64encode(file.content).decode()}
+    return record
+
+
+def _runs_from(record: Record, schema: Schema) -> tuple[Settings, ...]:
+    runs = optional(record, "runs", list) or []
+    check(len(runs) <= limits.RUNS, "runs")
+    return tuple(settings.from_record(run, schema) for run in runs)
+
+
+def _held_out_file_from(record: Record) -> HeldOutFile | None:
+    file = optional(record, "test_file", dict)
+    if file is None:
+        return None
+    name = required(file, "name", str)
+    check(name and "\0" not in name, "name")
+    return HeldOutFile(
+        name,
+        b64decode(required(file, "content", str), validate=True),
+        required(file, "header", bool),
+        optional(file, "encoding", str),
+        required(file, "missing", tuple[str, ...]),
+        required(file, "ignore_missing", bool),
+    )
+
 
 _TASKS = {task.lower(): task for task in Task}
 
@@ -17,7 +51,7 @@ _TASKS = {task.lower(): task for task in Task}
 def to_record(study: Study) -> Record:
     return {
         **settings.to_record(study.settings, study.schema),
-        **validation.to_record(study),
+        **_validation_record(study),
         "interval": study.interval,
         "grouping": study.grouping and asdict(study.grouping),
         "assignment": study.assignment and assignment.to_record(study.assignment),
@@ -55,8 +89,8 @@ def from_record(record: Record, data: Data) -> Study:
         hidden=hidden,
         positions=positions,
         interval=interval,
-        runs=validation.runs_from(record, data),
-        test_file=validation.held_out_file_from(record),
+        runs=_runs_from(record, data),
+        test_file=_held_out_file_from(record),
         grouping=_grouping(record, data),
         assignment=None if plan is None else assignment.from_record(plan),
     )

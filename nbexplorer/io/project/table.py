@@ -7,11 +7,11 @@ from itertools import islice
 
 import numpy as np
 
-from nbexplorer.core import labels, limits
-from nbexplorer.core.configurations import ABSENT
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.schema import Variable
-from nbexplorer.core.table import CountTable, Numbers
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.table import CountTable, Numbers
 from nbexplorer.io.project.members import Pieces
 from nbexplorer.io.project.records import Record, check, optional, required
 

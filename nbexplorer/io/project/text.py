@@ -2,8 +2,8 @@
 
 from dataclasses import asdict, dataclass, replace
 
-from nbexplorer.core import labels
-from nbexplorer.core.text.corpus import Corpus, HeldOutFile
+from nbexplorer.core.basics import labels
+from nbexplorer.core.text.corpus import Corpus, HeldOutCorpus
 from nbexplorer.core.text.settings import Features, Training, Trial, WordOptions
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.io.project.records import Record, as_json, check, optional, required
@@ -56,7 +56,7 @@ def from_record(record: Record) -> TextPart:
         message=required(record, "message", str),
         costs=costs_from(record),
         interval=optional(record, "interval", float),
-        test=None if test is None else HeldOutFile(required(test, "name", str), _corpus_from(test)),
+        test=None if test is None else HeldOutCorpus(required(test, "name", str), _corpus_from(test)),
     )
     return TextPart(study, required(record, "title", str), required(record, "note", str))
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.models.probability_table import ProbabilityTable
-from nbexplorer.core.ratios import Array, Ratios
 
 Axes = int | tuple[int, ...]
 _TIE = 1e-12  # logarithms closer than this differ by rounding alone

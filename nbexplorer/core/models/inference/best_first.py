@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from nbexplorer.core import limits, progress
-from nbexplorer.core.ratios import TRUSTED_BITS, Array, Ratios
+from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics.ratios import TRUSTED_BITS, Array, Ratios
 
 Path = tuple[int, ...]
 # Minus the bound; the values chosen; the depth reached; the terms summed; their products so far.

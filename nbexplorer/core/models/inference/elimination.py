@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from nbexplorer.core import progress
+from nbexplorer.core.basics import progress
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.models.inference.arithmetic import Arithmetic
 from nbexplorer.core.models.inference.factor import Factor, multiply
-from nbexplorer.core.ratios import Array
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class EliminationStep:
     variable: int
     factors: Sequence[Factor]  # those that mentioned the variable
     product: Factor
@@ -32,7 +32,7 @@ class Elimination:
         for factor in factors:
             self._put(factor)
 
-    def __iter__(self) -> Iterator[Step]:
+    def __iter__(self) -> Iterator[EliminationStep]:
         for variable in list(self._buckets):
             progress.report()
             factors = self._buckets.pop(variable)
@@ -40,7 +40,7 @@ class Elimination:
             others = tuple(other for other in product.variables if other != variable)
             result = Factor(others, self._take_out(product.values, product.variables.index(variable)))
             self._put(result)
-            yield Step(variable, factors, product, result)
+            yield EliminationStep(variable, factors, product, result)
 
     def remaining(self) -> list[Factor]:
         """The factors that are left once every step has been taken."""

@@ -6,18 +6,19 @@ from functools import cached_property
 
 import numpy as np
 
-from nbexplorer.core import configurations, graph, limits, progress
-from nbexplorer.core.blocks import blocks
-from nbexplorer.core.errors import LimitError
+from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics.blocks import blocks
+from nbexplorer.core.basics.errors import LimitError
+from nbexplorer.core.basics.ratios import Array, Ratios
+from nbexplorer.core.data import configurations, graph
+from nbexplorer.core.data.prefixes import fold_each
+from nbexplorer.core.data.schema import Box, Schema, only
 from nbexplorer.core.models.inference import ordering
 from nbexplorer.core.models.inference.arithmetic import FLOATS, INTEGERS, LOGARITHMS, Arithmetic, ratios_from_logs
 from nbexplorer.core.models.inference.elimination import Elimination
 from nbexplorer.core.models.inference.factor import ROW, Factor, multiply
 from nbexplorer.core.models.inference.junction_tree import JunctionTree
 from nbexplorer.core.models.probability_table import ProbabilityTable
-from nbexplorer.core.prefixes import fold_each
-from nbexplorer.core.ratios import Array, Ratios
-from nbexplorer.core.schema import Box, Schema, only
 
 _EXACT_VARIABLES, _EXACT_CELLS = 30, 10_000  # up to these, fractions are quick enough for a click
 _TREE_CELLS = 20_000_000  # past this, each belief is summed on its own, over just the variables that it needs

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.models.inference.arithmetic import Arithmetic
-from nbexplorer.core.ratios import Array
 
 ROW = -1  # a stand-in variable whose values are the rows of a batch, so that many rows are worked out at once
 

@@ -9,11 +9,11 @@ from functools import cached_property
 
 import numpy as np
 
-from nbexplorer.core import progress
+from nbexplorer.core.basics import progress
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.models.inference.arithmetic import Arithmetic
 from nbexplorer.core.models.inference.elimination import Elimination
 from nbexplorer.core.models.inference.factor import Factor
-from nbexplorer.core.ratios import Array
 
 
 @dataclass(frozen=True, eq=False, slots=True)

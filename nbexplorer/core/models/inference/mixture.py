@@ -7,16 +7,17 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from nbexplorer.core import configurations, limits, progress
-from nbexplorer.core.configurations import CODE
-from nbexplorer.core.errors import UndefinedError
+from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics.errors import UndefinedError
+from nbexplorer.core.basics.ratios import Array, Ratios
+from nbexplorer.core.data import configurations
+from nbexplorer.core.data.configurations import CODE
+from nbexplorer.core.data.prefixes import fold_each
+from nbexplorer.core.data.schema import Box, Schema
 from nbexplorer.core.models.inference.best_first import Path, best_first
 from nbexplorer.core.models.probability_table import ProbabilityTable
 from nbexplorer.core.models.restriction import Restriction, draw
 from nbexplorer.core.models.settings import ALPHA
-from nbexplorer.core.prefixes import fold_each
-from nbexplorer.core.ratios import Array, Ratios
-from nbexplorer.core.schema import Box, Schema
 
 _BLOCK = 100_000  # products held at once
 

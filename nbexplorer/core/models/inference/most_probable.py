@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from nbexplorer.core import limits, progress
+from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.models.inference import ordering
 from nbexplorer.core.models.inference.arithmetic import Arithmetic
 from nbexplorer.core.models.inference.elimination import Elimination
 from nbexplorer.core.models.inference.factor import Factor, multiply
-from nbexplorer.core.schema import Schema
 
 
 def most_probable(

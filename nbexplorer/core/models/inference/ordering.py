@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
 
-from nbexplorer.core import limits, progress
+from nbexplorer.core.basics import limits, progress
 
 _TOO_MANY_NEIGHBOURS = 40  # to be worth counting the links between: their factor could never fit
 _LARGE = 10_000  # cells

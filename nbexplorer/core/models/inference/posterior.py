@@ -5,15 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nbexplorer.core import configurations, graph, limits
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data import configurations, graph
+from nbexplorer.core.data.schema import Box
 from nbexplorer.core.models.inference import ordering
 from nbexplorer.core.models.inference.arithmetic import LOGARITHMS
 from nbexplorer.core.models.inference.elimination import Elimination
 from nbexplorer.core.models.inference.factor import ROW, Factor, multiply
 from nbexplorer.core.models.probability_table import ProbabilityTable
 from nbexplorer.core.models.restriction import Shares
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.schema import Box
 
 _DRAWS, _LEAST_DRAWS = 4_000, 400
 

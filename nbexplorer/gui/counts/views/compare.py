@@ -2,12 +2,10 @@
 
 from functools import partial
 
-from nbexplorer.core.insight import bars
-from nbexplorer.core.insight.compare import Comparison, Order
-from nbexplorer.core.insight.plotted import nested, worth_plotting
+from nbexplorer.core.analysis.comparison import Comparison, Order
 from nbexplorer.core.query.answers import Undefined
 from nbexplorer.core.query.syntax import Events
-from nbexplorer.core.study import Study
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.plots.bars import ComparisonPlot
@@ -15,6 +13,8 @@ from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.widgets.chooser import Chooser
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
+from nbexplorer.present import bars
+from nbexplorer.present.default_variables import nested, worth_plotting
 
 
 class CompareView(View):

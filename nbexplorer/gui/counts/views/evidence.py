@@ -5,23 +5,23 @@ from functools import partial
 
 import numpy as np
 
-from nbexplorer.core import labels
-from nbexplorer.core.insight import evidence
-from nbexplorer.core.insight.evidence import InformationGain, SmoothingCurve, Waterfall
-from nbexplorer.core.insight.histogram import curve_note
+from nbexplorer.core.analysis import evidence
+from nbexplorer.core.analysis.evidence import InformationGain, SmoothingCurve, Waterfall
+from nbexplorer.core.analysis.histogram import curve_note
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import count_text
+from nbexplorer.core.basics.numbers import log10
 from nbexplorer.core.models import REGISTRY, title_of
-from nbexplorer.core.numbers import log10
-from nbexplorer.core.present.formats import count_text
-from nbexplorer.core.study import Study
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
 from nbexplorer.gui.plots.ranking import RankingPlot
-from nbexplorer.gui.plots.ticks import Ticks, log_ticks
 from nbexplorer.gui.plots.waterfall import WaterfallPlot
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
+from nbexplorer.present.ticks import Ticks, log_ticks
 
 
 class EvidenceView(View):

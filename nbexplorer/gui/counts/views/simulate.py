@@ -5,19 +5,19 @@ from functools import partial
 
 import numpy as np
 
-from nbexplorer.core import labels, limits
-from nbexplorer.core.insight.histogram import curve_note
-from nbexplorer.core.insight.plotted import worth_plotting
-from nbexplorer.core.insight.simulation import Simulation, most_samples, simulate
-from nbexplorer.core.study import Study
+from nbexplorer.core.analysis.histogram import curve_note
+from nbexplorer.core.analysis.simulation import Simulation, most_samples, simulate
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.plots.bars import ComparisonPlot
 from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
-from nbexplorer.gui.plots.ticks import log_ticks
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
+from nbexplorer.present.default_variables import worth_plotting
+from nbexplorer.present.ticks import log_ticks
 
 _ONLY_BINS = "a bin is drawn by its area under the curve, and no number"
 _PLOT_HEIGHT = 125  # the least, under its title and legend

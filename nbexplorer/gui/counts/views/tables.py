@@ -3,12 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
+from nbexplorer.core.analysis.histogram import curve_note
+from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.explain.cautions import untyped_note
-from nbexplorer.core.given import GivenNetwork
-from nbexplorer.core.insight.histogram import curve_note
-from nbexplorer.core.present import listings
-from nbexplorer.core.present.sheet import Kind, Sheet
-from nbexplorer.core.study import Study
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.state.live import Live
@@ -16,6 +14,8 @@ from nbexplorer.gui.widgets import painting
 from nbexplorer.gui.widgets.sheet_view import SheetView
 from nbexplorer.gui.workspace.exporting import TableExport
 from nbexplorer.gui.workspace.view import View
+from nbexplorer.present import listings
+from nbexplorer.present.sheet import Kind, Sheet
 
 _OWN, _FULL, _CURVES = "Probability tables", "Full distribution", "Normal curves"
 _AREAS = "an entry is not counted, but is the area under the curve in that bin"

@@ -10,9 +10,8 @@ from PySide6.QtCore import QEvent, QRectF, QSignalBlocker, QSize
 from PySide6.QtGui import QColor, QHelpEvent, QPaintEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QTextEdit, QToolTip, QWidget
 
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.present.formats import number_text
-from nbexplorer.core.present.reports import Summary
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.formats import number_text
 from nbexplorer.core.text.settings import LINEAR, TITLES
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.verdicts import Contribution, Verdict, judge
@@ -23,6 +22,7 @@ from nbexplorer.gui.text.classifiers import Classifiers
 from nbexplorer.gui.text.colours import HUES, class_colour
 from nbexplorer.gui.widgets import keyboard, painting, theme
 from nbexplorer.gui.widgets.tiles import Tile
+from nbexplorer.present.answers import Summary
 
 _TINTED = 500  # words: more would slow the typing
 _EDITOR_HEIGHT = 56

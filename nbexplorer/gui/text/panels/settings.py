@@ -4,8 +4,8 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
-from nbexplorer.core import labels
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models.declarations import declared
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.vocabulary import vocabulary_size
@@ -13,7 +13,7 @@ from nbexplorer.gui import widgets
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.widgets.refusal import Refusal
-from nbexplorer.gui.widgets.smoothing import Smoothing
+from nbexplorer.gui.widgets.smoothing import SmoothingSlider
 from nbexplorer.gui.workspace.controls import Controls
 
 
@@ -38,7 +38,7 @@ class LearningPanel(widgets.Panel):
     def __init__(self, store: Store[TextStudy]) -> None:
         super().__init__("Learning")
         self._store = store
-        self.alpha = Smoothing(self, declared(TextStudy)["alpha"])
+        self.alpha = SmoothingSlider(self, declared(TextStudy)["alpha"])
         self.problem = Refusal(self)
         training = Controls(self, store, "training")
         settings = widgets.column(

@@ -14,7 +14,7 @@ from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
 
 
-class CompareView(View):
+class WordComparisonView(View):
     def __init__(self, store: Store[TextStudy], classifiers: Classifiers) -> None:
         super().__init__()
         self.towards = ClassChoice("The class that words are evidence for", store)

@@ -5,8 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex
 
-from nbexplorer.core import limits
-from nbexplorer.core.present.sheet import Sheet
+from nbexplorer.core.basics import limits
 from nbexplorer.core.text.generation import generate
 from nbexplorer.core.text.settings import LINEAR
 from nbexplorer.core.text.study import TextStudy
@@ -17,6 +16,7 @@ from nbexplorer.gui.text.controls import ClassChoice
 from nbexplorer.gui.text.sheets import TextSheet
 from nbexplorer.gui.workspace.exporting import TableExport
 from nbexplorer.gui.workspace.view import View
+from nbexplorer.present.sheet import Sheet
 
 
 class GenerateView(View):

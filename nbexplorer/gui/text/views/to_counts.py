@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
-from nbexplorer.core import labels
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.basics import labels
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.text.features import count_table
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.wording import brief

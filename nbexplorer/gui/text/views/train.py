@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.text.run import LastStep, Snapshot, TrainingRun
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui import widgets

@@ -10,19 +10,18 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
-from nbexplorer.core import limits
-from nbexplorer.core.costs import positive_class
-from nbexplorer.core.errors import InputError
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
+from nbexplorer.core.models.cost_matrix import positive_class
 from nbexplorer.core.text import held_out, validation
 from nbexplorer.core.text.bayes import MODELS
-from nbexplorer.core.text.corpus import HeldOutFile
+from nbexplorer.core.text.corpus import HeldOutCorpus
 from nbexplorer.core.text.overfitting import Overfitting, overfitting
 from nbexplorer.core.text.settings import TITLES, BayesSettings
 from nbexplorer.core.text.study import TextStudy
-from nbexplorer.core.uncertainty import USUAL_LEVEL
 from nbexplorer.gui import widgets
 from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
-from nbexplorer.gui.plots.ticks import log_ticks
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.text.classifiers import Classifiers
@@ -37,8 +36,9 @@ from nbexplorer.gui.workspace.validation.costs import CostsPage
 from nbexplorer.gui.workspace.validation.held_out import HeldOutButton
 from nbexplorer.gui.workspace.validation.mistakes import MistakesPage
 from nbexplorer.gui.workspace.view import View
-from nbexplorer.io.text.options import CorpusReading
-from nbexplorer.io.text.scoring import read_test
+from nbexplorer.io.corpora.options import CorpusReading
+from nbexplorer.io.corpora.scoring import read_test
+from nbexplorer.present.ticks import log_ticks
 
 PAGES = CONFUSION, ERRORS, COSTS, OVERFITTING = ("Confusion", "Errors", "Costs", "Overfitting")
 _LEAST_PAGE_HEIGHT = 220
@@ -119,11 +119,11 @@ class ValidateView(View):
     def _switch_intervals(self, on: bool) -> None:
         self._set("switch intervals", interval=USUAL_LEVEL if on else None)
 
-    def _read_test(self, path: Path, encoding: str | None) -> partial[tuple[HeldOutFile, list[str]]]:
+    def _read_test(self, path: Path, encoding: str | None) -> partial[tuple[HeldOutCorpus, list[str]]]:
         trained = self._reading()
         return partial(read_test, path, trained, encoding=encoding or trained.options.encoding)
 
-    def _use_test(self, result: tuple[HeldOutFile, list[str]] | None) -> None:
+    def _use_test(self, result: tuple[HeldOutCorpus, list[str]] | None) -> None:
         if result is None:
             self._set("use folds", test=None)
         else:

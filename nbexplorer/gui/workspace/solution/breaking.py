@@ -7,7 +7,7 @@ from itertools import pairwise
 from PySide6.QtGui import QFont
 
 from nbexplorer.core.explain.solution import Equation, Gap, Sigma, Sign, Token, parts
-from nbexplorer.core.text.working import LOG
+from nbexplorer.core.text.solution import LOG
 from nbexplorer.gui.widgets import bidi, painting, theme
 
 INDENT = 16

@@ -41,22 +41,22 @@ class Piece(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Row:
+class TypesetRow:
     top: float
     height: float
     pieces: Sequence[Piece]
     is_attached: bool = False  # no page may end just above it
 
 
-def lay_out(solution: Solution, width: float) -> list[Row]:
-    rows: list[Row] = []
+def lay_out(solution: Solution, width: float) -> list[TypesetRow]:
+    rows: list[TypesetRow] = []
     top = 0.0
 
     def add_text(text: str, left: float, style: Style) -> None:
         nonlocal top
         for line in painting.wrapped(bidi.for_display(text), style.font, width - left):
             piece = Piece(Symbol(line), (line,), QRectF(left, top, width - left, _TEXT_ROW), style)
-            rows.append(Row(top, _TEXT_ROW, [piece], is_attached=style is Style.VERDICT))
+            rows.append(TypesetRow(top, _TEXT_ROW, [piece], is_attached=style is Style.VERDICT))
             top += _TEXT_ROW
 
     if solution.rule:
@@ -76,7 +76,7 @@ def lay_out(solution: Solution, width: float) -> list[Row]:
                     rect = QRectF(box.left, top, box.width, height)
                     is_culprit = solution.undefined and is_zero(box.token)
                     pieces.append(Piece(box.token, box.texts, rect, is_culprit=is_culprit))
-                rows.append(Row(top, height, pieces, is_attached=part > 0 or equation is step.equations[0]))
+                rows.append(TypesetRow(top, height, pieces, is_attached=part > 0 or equation is step.equations[0]))
                 top += height
             top += 2
         if step.note:
@@ -99,7 +99,7 @@ def _rule_lines(rule: str, width: float) -> list[str]:
     return lines
 
 
-def paint(painter: QPainter, row: Row, lit: Token | None = None) -> None:
+def paint(painter: QPainter, row: TypesetRow, lit: Token | None = None) -> None:
     colours = theme.colours()
     for token, texts, rect, style, is_culprit in row.pieces:
         font, ink = style.font, colours.muted if style is Style.PROSE else colours.text

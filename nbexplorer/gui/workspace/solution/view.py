@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 from nbexplorer.core.explain.solution import Counted, Gap, Solution, Step
 from nbexplorer.gui.widgets import painting
 from nbexplorer.gui.workspace.solution import typeset
-from nbexplorer.gui.workspace.solution.typeset import POINTABLE, Piece, Row
+from nbexplorer.gui.workspace.solution.typeset import POINTABLE, Piece, TypesetRow
 from nbexplorer.io.export import solutions
 
 _MARGIN = 12
@@ -26,7 +26,7 @@ class SolutionView(QAbstractScrollArea):
         self.viewport().setMouseTracking(True)
         self.verticalScrollBar().setSingleStep(20)
         self.solution = Solution("", "", ())
-        self._rows: list[Row] = []
+        self._rows: list[TypesetRow] = []
         self._width = 0  # that the rows were laid out for
         self.targets: list[Piece] = []  # what can be pointed at
         self._lit: Piece | None = None

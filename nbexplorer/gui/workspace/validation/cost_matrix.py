@@ -5,9 +5,9 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.insight import decisions
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.models.cost_matrix import Costs
+from nbexplorer.core.validation.costs import cost_sheet
 from nbexplorer.gui.widgets.sheet_view import SheetModel, SheetView
 from nbexplorer.gui.widgets.tables import Index
 
@@ -43,7 +43,7 @@ class CostMatrix(SheetView):
 
     def show_costs(self, costs: Costs, classes: Sequence[str]) -> None:
         try:
-            sheet = decisions.cost_sheet(costs, classes)
+            sheet = cost_sheet(costs, classes)
         except InputError as error:
             self.show_message(str(error))
             return

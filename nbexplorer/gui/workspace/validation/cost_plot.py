@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.insight.decisions import CostCurves
+from nbexplorer.core.models.cost_matrix import Costs
+from nbexplorer.core.validation.costs import CostCurves
 from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
 from nbexplorer.gui.widgets import painting, theme
 

@@ -7,12 +7,12 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core import limits
-from nbexplorer.core.costs import Costs, positive_class
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.insight import decisions
-from nbexplorer.core.insight.decisions import CostCurves
-from nbexplorer.core.numbers import parse_count
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.numbers import parse_count
+from nbexplorer.core.models.cost_matrix import Costs, positive_class
+from nbexplorer.core.validation import costs
+from nbexplorer.core.validation.costs import CostCurves
 from nbexplorer.gui import widgets
 from nbexplorer.gui.widgets.refusal import Refusal
 from nbexplorer.gui.workspace.exporting import Export, PlotExport, TableExport
@@ -86,7 +86,7 @@ class CostsPage(QWidget):
         if self.has_threshold and self._curves:
             exports += [PlotExport("Cost Plot", self.plot), TableExport("Cost by Threshold", self._curves.sheet)]
         if len(self._classes) <= limits.COST_CLASSES:
-            exports.append(TableExport("Costs of Mistakes", partial(decisions.cost_sheet, self._costs, self._classes)))
+            exports.append(TableExport("Costs of Mistakes", partial(costs.cost_sheet, self._costs, self._classes)))
         return exports
 
     def show_costs(self, classes: Sequence[str], costs: Costs | None) -> None:

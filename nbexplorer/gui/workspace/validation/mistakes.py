@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QTableView, QWidget
 
-from nbexplorer.core.present.sheet import Sheet
 from nbexplorer.gui import widgets
 from nbexplorer.gui.widgets.sheet_view import SheetView
+from nbexplorer.present.sheet import Sheet
 
 
 class MistakesPage(QWidget):

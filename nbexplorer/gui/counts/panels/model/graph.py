@@ -6,13 +6,15 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from nbexplorer.core import arc_edits, labels
-from nbexplorer.core.insight import layout, paths
+from nbexplorer.core.analysis import d_separation
+from nbexplorer.core.basics import labels
 from nbexplorer.core.models.network import Network
-from nbexplorer.core.study import Study
+from nbexplorer.core.study import arc_edits
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.panels.model import miniature
 from nbexplorer.gui.widgets import painting, theme
+from nbexplorer.present import graph_layout
 
 _MOST_NODES = 5
 _HEIGHT = 22
@@ -35,7 +37,7 @@ class Graph(QWidget):
 
     def show_study(self, study: Study) -> None:
         table, model = study.schema, study.chosen_model
-        given = paths.given_variables(study.query)
+        given = d_separation.given_variables(study.query)
         network = arc_edits.parents_in(study) if study.has_network else None
         wanted = table.names, study.class_name, model.key, given, network, study.settings.features
         if self._shown == wanted:
@@ -67,7 +69,7 @@ class Graph(QWidget):
             self.clicked.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._network and self._key == Network.key and layout.can_be_drawn(self._network):
+        if self._network and self._key == Network.key and graph_layout.can_be_drawn(self._network):
             with painting.smooth(self) as painter:
                 room = QRectF(self.rect()).adjusted(6, 1, -6, -1)
                 miniature.paint(painter, room, self._network, self._all_names, self.shaded)

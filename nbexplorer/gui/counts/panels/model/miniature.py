@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from nbexplorer.core.arc_edits import Graph
-from nbexplorer.core.insight import layout
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.models.network import Network
-from nbexplorer.core.ratios import Array
+from nbexplorer.core.study.arc_edits import Graph
 from nbexplorer.gui.widgets import painting, theme
+from nbexplorer.present import graph_layout
 
 _PILL_HEIGHT, _LEAST_PILL, _WIDEST_PILL = 18, 44, 84
 _ARROW = 18  # the room for one between two pills
@@ -19,15 +19,15 @@ _LARGEST_DOT = 9
 
 def paint(painter: QPainter, room: QRectF, parents: Graph, names: Sequence[str], shaded: Collection[int]) -> None:
     """Paint the variables as named pills or, where those would overlap, as dots."""
-    down, across = np.array(layout.layered(parents, ((1, 1),) * len(parents))).T
+    down, across = np.array(graph_layout.layered(parents, ((1, 1),) * len(parents))).T
     if not any(parents):
         down, across = across, down
     columns = len(set(across))
-    tallest = 1 + np.ptp(down) / (1 + layout.GAP[0])  # in variables
+    tallest = 1 + np.ptp(down) / (1 + graph_layout.GAP[0])  # in variables
     width = min(_WIDEST_PILL, (room.width() + _ARROW) / columns - _ARROW)
     height: float = _PILL_HEIGHT
     is_named = width >= _LEAST_PILL and tallest * _PILL_HEIGHT <= room.height()
-    if not is_named and max(layout.layers(parents)) == 1:
+    if not is_named and max(graph_layout.layers(parents)) == 1:
         across, down = _in_two_rows(parents)
         width = height = max(3, min(_LARGEST_DOT, room.width() / len(parents) - 1))
     elif not is_named:
@@ -55,7 +55,7 @@ def paint(painter: QPainter, room: QRectF, parents: Graph, names: Sequence[str],
 
 def _in_two_rows(parents: Graph) -> tuple[Array, Array]:
     """Return places across and down with the parents above their children. Wrapped, a fan would look like chains."""
-    down = np.array(layout.layers(parents))
+    down = np.array(graph_layout.layers(parents))
     across = np.zeros(len(parents))
     for row in (down == 0, down == 1):
         across[row] = (np.arange(row.sum()) + 0.5) / row.sum()

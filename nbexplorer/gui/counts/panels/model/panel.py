@@ -10,22 +10,23 @@ from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QRadioButton, QSizePolicy
 
-from nbexplorer.core import arc_edits, labels
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import size_text
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import REGISTRY
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.data import has_sample_size
 from nbexplorer.core.models.declarations import declared
 from nbexplorer.core.models.naive_bayes import NaiveBayes
 from nbexplorer.core.models.settings import ALPHA, BETA, Settings
-from nbexplorer.core.present.formats import size_text
-from nbexplorer.core.study import Study
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.study import arc_edits
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.model.graph import Graph
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.widgets.refusal import Refusal
-from nbexplorer.gui.widgets.smoothing import Smoothing, SmoothingMethod
+from nbexplorer.gui.widgets.smoothing import SmoothingMethod, SmoothingSlider
 from nbexplorer.gui.workspace.controls import Controls
 
 
@@ -42,7 +43,7 @@ class ModelPanel(widgets.Panel):
         controls = Controls(self, document, "settings")
         self.smooth_prior = controls.check("smooth_prior")
         self.alpha = SmoothingMethod(self)
-        self.beta = Smoothing(self, declared(Settings)["joint_alpha"])
+        self.beta = SmoothingSlider(self, declared(Settings)["joint_alpha"])
         self.no_smoothing = widgets.label("No smoothing: probabilities have no counts.", "muted")
         self.problem = Refusal(self)
 

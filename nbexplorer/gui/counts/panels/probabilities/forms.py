@@ -3,12 +3,13 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from nbexplorer.core import edits, graph, network_edits
-from nbexplorer.core.given import ClassSummary, GivenNetwork
+from nbexplorer.core.data import edits, graph
+from nbexplorer.core.data.given import ClassSummary, GivenNetwork
+from nbexplorer.core.study import network_edits
 from nbexplorer.gui.counts.new_table import VALUES_HINT, YES_NO
 from nbexplorer.gui.counts.variable_forms import VariableForms, follow
 from nbexplorer.gui.widgets import Field
-from nbexplorer.io.cells import split_list
+from nbexplorer.io.cells.escaping import split_list
 
 
 class ProbabilityForms(VariableForms):

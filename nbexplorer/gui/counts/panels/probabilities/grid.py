@@ -7,10 +7,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QGuiApplication, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core import entry_edits
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.given import GivenNetwork
-from nbexplorer.core.schema import Box
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data.given import GivenNetwork
+from nbexplorer.core.data.schema import Box
+from nbexplorer.core.study import entry_edits
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.probabilities.grid_model import (
     LINE_HEIGHT,
@@ -18,10 +18,10 @@ from nbexplorer.gui.counts.panels.probabilities.grid_model import (
     ProbabilitiesModel,
     ProbabilityCells,
 )
-from nbexplorer.gui.counts.panels.probabilities.lines import HEADING, Lines
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.widgets.spreadsheet import Spreadsheet
-from nbexplorer.io.cells import escape, split_block
+from nbexplorer.io.cells.escaping import escape, split_block
+from nbexplorer.present.probability_lines import HEADING, ProbabilityLines
 
 _GAP = 15  # above a heading; a title that is too long for its cell goes there
 _LEAST_NAME, _MOST_NAME = 96, 190  # the width of the first column, before it is given any spare room
@@ -31,7 +31,7 @@ _MEASURED = 300  # lines, and columns
 
 class ProbabilitiesGrid(Spreadsheet):
     def __init__(self, document: Document) -> None:
-        self._model = ProbabilitiesModel(Lines(document.probabilities))
+        self._model = ProbabilitiesModel(ProbabilityLines(document.probabilities))
         super().__init__("Probability tables to type in", self._model)
         self._document = document
         self._name_width, self._value_width = _LEAST_NAME, _LEAST_NUMBER
@@ -49,7 +49,7 @@ class ProbabilitiesGrid(Spreadsheet):
         document.changed.connect(self.refresh)
 
     @property
-    def lines(self) -> Lines:
+    def lines(self) -> ProbabilityLines:
         return self._model.lines
 
     @property
@@ -93,7 +93,7 @@ class ProbabilitiesGrid(Spreadsheet):
             return
         line, column = self.currentIndex().row(), self.currentIndex().column()
         self.refusal.hide()
-        self._model.show(Lines(network))
+        self._model.show(ProbabilityLines(network))
         if line >= 0 and not self.currentIndex().isValid():
             self.go_to(line, column)
         self._measure()

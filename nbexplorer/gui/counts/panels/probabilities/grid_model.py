@@ -6,12 +6,12 @@ from PySide6.QtCore import QAbstractItemModel, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from nbexplorer.core.entry_edits import Cell
+from nbexplorer.core.study.entry_edits import Cell
 from nbexplorer.gui import widgets
-from nbexplorer.gui.counts.panels.probabilities.lines import HEADING, SIGNS, Lines
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.widgets.spreadsheet import SpreadsheetModel
 from nbexplorer.gui.widgets.tables import ROOT, Index
+from nbexplorer.present.probability_lines import HEADING, SIGNS, ProbabilityLines
 
 _Role, _Flag = Qt.ItemDataRole, Qt.ItemFlag
 PADDING = 10
@@ -19,12 +19,12 @@ LINE_HEIGHT = 25
 
 
 class ProbabilitiesModel(SpreadsheetModel):
-    def __init__(self, lines: Lines) -> None:
+    def __init__(self, lines: ProbabilityLines) -> None:
         super().__init__()
         self.lines = lines
         self.lit_cells: list[Cell] = []
 
-    def show(self, lines: Lines) -> None:
+    def show(self, lines: ProbabilityLines) -> None:
         self.lit_cells = []
         if (lines.headings, lines.height, lines.width) == (self.lines.headings, self.lines.height, self.lines.width):
             self.lines = lines

@@ -4,16 +4,16 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
-from nbexplorer.core import network_edits
-from nbexplorer.core.given import ClassSummary, GivenNetwork
+from nbexplorer.core.basics.formats import count_text
+from nbexplorer.core.data.given import ClassSummary, GivenNetwork
 from nbexplorer.core.models.data import has_sample_size
-from nbexplorer.core.present.formats import count_text
+from nbexplorer.core.study import network_edits
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.probabilities.forms import ProbabilityForms
 from nbexplorer.gui.counts.panels.probabilities.grid import ProbabilitiesGrid
-from nbexplorer.gui.counts.panels.probabilities.lines import SIGNS
 from nbexplorer.gui.counts.table_menu import TableMenu
+from nbexplorer.present.probability_lines import SIGNS
 
 
 class ProbabilitiesPanel(widgets.Panel):

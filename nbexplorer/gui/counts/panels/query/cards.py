@@ -6,18 +6,19 @@ from PySide6.QtCore import QLineF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QSizePolicy, QWidget
 
-from nbexplorer.core import clicks, labels, measurement_edits
-from nbexplorer.core.clicks import Mark, Role
-from nbexplorer.core.insight.cards import Card, CardValue, cards
-from nbexplorer.core.insight.histogram import Histogram
+from nbexplorer.core.analysis.histogram import Histogram
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import belief_text, probability_in_full
 from nbexplorer.core.models import title_of
-from nbexplorer.core.present.formats import belief_text, probability_in_full
-from nbexplorer.core.present.sheet import UNDEFINED
+from nbexplorer.core.study import clicks, measurement_edits
+from nbexplorer.core.study.clicks import Mark, Role
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.query.measurement import MeasurementWindow, SmallMeasurement
 from nbexplorer.gui.state.live import WORKING, Live
 from nbexplorer.gui.widgets import keyboard, painting, theme
+from nbexplorer.present.cards import Card, CardValue, cards
+from nbexplorer.present.sheet import UNDEFINED
 
 _STATES = {Mark.ASKED: "asked", Mark.OBSERVED: "given", Mark.RULED_OUT: "ruled out"}
 

@@ -9,13 +9,13 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaint
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from nbexplorer.core.models import REGISTRY
-from nbexplorer.core.present.reports import Summary, summarise_each
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.widgets.tables import Index
+from nbexplorer.present.answers import Summary, summarise_each
 
 KEPT_IN_SIGHT = 3
 _ROW_HEIGHT = 38

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QMimeData, QSignalBlocker, QStringListModel, 
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QCompleter, QListView, QPlainTextEdit, QTextEdit
 
-from nbexplorer.core.errors import InputError, QueryError
+from nbexplorer.core.basics.errors import InputError, QueryError
 from nbexplorer.core.query.completion import suggestions
 from nbexplorer.core.query.parser import parse
 from nbexplorer.gui import widgets

@@ -6,9 +6,10 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
-from nbexplorer.core import bins, clicks, measurement_edits
-from nbexplorer.core.insight.histogram import Histogram, histograms
-from nbexplorer.core.study import Study
+from nbexplorer.core.analysis.histogram import Histogram, histograms
+from nbexplorer.core.data import bins
+from nbexplorer.core.study import clicks, measurement_edits
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.plots.histogram import HOW_TO, HistogramPlot

@@ -8,15 +8,12 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget
 
-from nbexplorer.core import clicks, limits
-from nbexplorer.core.insight.cards import MOST_VALUES
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
 from nbexplorer.core.models import REGISTRY
 from nbexplorer.core.models.settings import ALPHA, BETA, Smoothing
-from nbexplorer.core.present.intervals import Answered, answered, level_text
-from nbexplorer.core.present.reports import Summary, most_probable_first
-from nbexplorer.core.present.sheet import Sheet
-from nbexplorer.core.study import Study, Task
-from nbexplorer.core.uncertainty import USUAL_LEVEL
+from nbexplorer.core.study import clicks
+from nbexplorer.core.study.state import Study, Task
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.query.cards import Cards
@@ -25,6 +22,9 @@ from nbexplorer.gui.counts.panels.query.line import QueryLine
 from nbexplorer.gui.counts.panels.query.tiles import Tiles
 from nbexplorer.gui.state.live import WORKING, Live
 from nbexplorer.gui.widgets.sheet_view import SheetView
+from nbexplorer.present.answers import AnswerWithIntervals, Summary, answered, level_text, most_probable_first
+from nbexplorer.present.cards import MOST_VALUES
+from nbexplorer.present.sheet import Sheet
 
 _HINTS = {
     Task.EVALUATE: "Click a value to put it in the event",
@@ -42,7 +42,7 @@ class QueryPanel(widgets.Panel):
     def __init__(self, document: Document) -> None:
         super().__init__("Query")
         self._document = document
-        self._answered: Answered | str = WORKING  # or why there is none
+        self._answered: AnswerWithIntervals | str = WORKING  # or why there is none
         self._shown: tuple[object, object] = (None, None)  # the study and the result on screen
         self.tasks = widgets.Segments("Task", Task)
         self.line = QueryLine(document)
@@ -156,7 +156,7 @@ class QueryPanel(widgets.Panel):
         self.line.setFocus()
         self.line.selectAll()
 
-    def _receive(self, result: Answered | str) -> None:
+    def _receive(self, result: AnswerWithIntervals | str) -> None:
         self._answered = result
         self._show_answers()
 
@@ -180,7 +180,7 @@ class QueryPanel(widgets.Panel):
         if study is self._shown[0] and result is self._shown[1] and not self.line.problem:
             return
         self._shown = (study, result)
-        found = result.report if isinstance(result, Answered) else None
+        found = result.report if isinstance(result, AnswerWithIntervals) else None
         problem = result if isinstance(result, str) and result != WORKING else ""
         self.message.setText(problem)
         self.message.setToolTip(widgets.tooltip(problem))
@@ -190,7 +190,7 @@ class QueryPanel(widgets.Panel):
         waiting = dict.fromkeys(study.models, Summary("…", "", WORKING))
         is_current = found is not None and found.summaries.keys() == waiting.keys()
         self.tiles.show_summaries(found.summaries if found and is_current else waiting, study.model)
-        intervals = result.intervals if isinstance(result, Answered) else {}
+        intervals = result.intervals if isinstance(result, AnswerWithIntervals) else {}
         self.tiles.show_intervals(intervals, has_room=study.interval is not None and not study.query.by)
         self._top_slot.setFixedHeight(self.tiles.maximumHeight())
         for smoothing, button in self.remedies.items():
@@ -207,7 +207,7 @@ class QueryPanel(widgets.Panel):
             self.listing.show_sheet(_narrowed(found.sheet, study.model))
 
 
-def _answer(study: Study) -> Answered:
+def _answer(study: Study) -> AnswerWithIntervals:
     """Return the answer to the query. A long distribution is listed from its most probable row down."""
     query = study.query
     found = answered(study.models, query, study.model, study.interval)

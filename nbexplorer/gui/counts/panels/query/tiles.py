@@ -8,8 +8,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from nbexplorer.core.models import REGISTRY
-from nbexplorer.core.present.reports import Summary
 from nbexplorer.gui.widgets import tiles
+from nbexplorer.present.answers import Summary
 
 _GAP = 6
 _MOST_ACROSS = 3

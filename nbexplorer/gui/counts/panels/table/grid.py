@@ -7,18 +7,19 @@ import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt
 from PySide6.QtGui import QGuiApplication
 
-from nbexplorer.core import edits, measurements, progress
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.present import listings
-from nbexplorer.core.present.formats import count_text
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.basics import progress
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.formats import count_text
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data import edits, measurements
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.table.grid_model import GridModel
 from nbexplorer.gui.widgets import painting
 from nbexplorer.gui.widgets.spreadsheet import Spreadsheet
-from nbexplorer.io.cells import split_block
-from nbexplorer.io.reading import count_heading
+from nbexplorer.io.cells.escaping import split_block
+from nbexplorer.io.tables import count_heading
+from nbexplorer.present import listings
 
 
 class CountsGrid(Spreadsheet):

@@ -5,10 +5,10 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 
-from nbexplorer.core.measurements import cell_text
-from nbexplorer.core.numbers import exact_text
-from nbexplorer.core.present.formats import count_text
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.basics.formats import count_text
+from nbexplorer.core.basics.numbers import exact_text
+from nbexplorer.core.data.measurements import cell_text
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.gui import widgets
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.widgets.spreadsheet import SpreadsheetModel

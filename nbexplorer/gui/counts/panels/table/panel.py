@@ -5,9 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 
-from nbexplorer.core import edits, labels, measurement_edits
-from nbexplorer.core.present.formats import count_text
-from nbexplorer.core.study import Study
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import count_text
+from nbexplorer.core.data import edits
+from nbexplorer.core.study import measurement_edits
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.table.grid import CountsGrid

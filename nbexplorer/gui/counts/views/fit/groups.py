@@ -9,14 +9,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QStackedWidget
 
-from nbexplorer.core.grouping import Grouping, Named, first_value
-from nbexplorer.core.insight.groups import Groups, compare_groups
-from nbexplorer.core.schema import Schema
-from nbexplorer.core.study import Study
-from nbexplorer.core.uncertainty import USUAL_LEVEL
+from nbexplorer.core.analysis.grouping import Grouping, Named, first_value
+from nbexplorer.core.analysis.groups import Groups, compare_groups
+from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
+from nbexplorer.core.data.schema import Schema
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.plots.forest_plot import ForestPlot
+from nbexplorer.gui.plots.forest import ForestPlot
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.widgets.sheet_view import InOneInk, SheetView
 from nbexplorer.gui.widgets.tables import Index

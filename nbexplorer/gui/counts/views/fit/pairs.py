@@ -5,28 +5,62 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from nbexplorer.core import arc_edits, labels
-from nbexplorer.core.grouping import Grouping
-from nbexplorer.core.insight import goodness
-from nbexplorer.core.insight.dependence import Dependence, dependence
-from nbexplorer.core.insight.pairs import Pair, Shown, pair
+from nbexplorer.core.analysis import goodness_of_fit
+from nbexplorer.core.analysis.cross_tab import Pair, Shown, pair
+from nbexplorer.core.analysis.dependence import Dependence, dependence
+from nbexplorer.core.analysis.grouping import Grouping, grouping_asked
+from nbexplorer.core.basics import labels
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.data import has_sample_size
-from nbexplorer.core.present.sheet import Kind
-from nbexplorer.core.query.groupings import grouping_asked
-from nbexplorer.core.study import Study
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.study import arc_edits
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.counts.views.fit.mending import HelpfulArcs
-from nbexplorer.gui.counts.views.fit.statistics import StatisticsTable
-from nbexplorer.gui.plots.heat_map import Cell, HeatMap
+from nbexplorer.gui.counts.views.fit.suggested_arcs import HelpfulArcs
+from nbexplorer.gui.plots.heat_map import HeatCell, HeatMap
 from nbexplorer.gui.plots.mosaic import Mosaic
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.widgets.sheet_view import SheetView
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
+from nbexplorer.present.sheet import Kind, Sheet
+
+_SPARE = ("pearson", "kl_bits", "log_likelihood")  # G² says much the same as each of these
+
+
+class StatisticsTable(SheetView):
+    """Short of room it leaves out the columns that it can spare, so that p and BIC stay in sight."""
+
+    def __init__(self) -> None:
+        super().__init__("Fit statistics", compact=True)
+        self._whole: Sheet | None = None
+        self.note = widgets.label(role="muted", wrap=True)  # names what is left out
+        self.note.hide()
+        self.show_every_row()
+
+    def show_sheet(self, sheet: Sheet | None) -> None:
+        self._whole = sheet
+        super().show_sheet(sheet)
+        if sheet is None:
+            return
+        by_key, left_out = {column.key: column for column in sheet.columns}, []
+        room = self.viewport().width()
+        spare = _SPARE if "g_squared" in by_key and self.least_width > room else ()
+        for key in spare:
+            if key in by_key and self.natural_width > room:
+                left_out.append(by_key.pop(key).heading)
+                super().show_sheet(replace(sheet, columns=list(by_key.values())))
+        note = f"For {labels.listing(left_out)}, widen the window or export the statistics." if left_out else ""
+        widgets.show_text(self.note, note)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self.show_sheet(self._whole)
+
 
 _ALL_CASES, _MOSAIC, _PROBABILITIES = "All cases", "Mosaic", "Probabilities"
 
@@ -141,12 +175,16 @@ class PairsPage(View):
     def _forget(self) -> None:
         self._is_users_pair = False
 
-    def _request_statistics(self, study: Study) -> partial[list[goodness.Goodness]]:
-        return partial(goodness.goodness, study.models)
+    def _request_statistics(self, study: Study) -> partial[list[goodness_of_fit.Goodness]]:
+        return partial(goodness_of_fit.goodness, study.models)
 
-    def _draw_statistics(self, results: Sequence[goodness.Goodness]) -> None:
-        self.statistics.show_sheet(goodness.sheet(results, brief=True))
-        self.offer("statistics", goodness.caption(results), TableExport.of("Fit Statistics", goodness.sheet(results)))
+    def _draw_statistics(self, results: Sequence[goodness_of_fit.Goodness]) -> None:
+        self.statistics.show_sheet(goodness_of_fit.sheet(results, brief=True))
+        self.offer(
+            "statistics",
+            goodness_of_fit.caption(results),
+            TableExport.of("Fit Statistics", goodness_of_fit.sheet(results)),
+        )
 
     def _no_statistics(self, reason: str) -> None:
         self.statistics.dim_models(self._document.study.models)
@@ -201,14 +239,14 @@ class PairsPage(View):
         self._pair.refresh()
         self.heat_map.show_dependence(self._found, self._chosen_cell(self._found.names))
 
-    def _chosen_cell(self, names: Sequence[str]) -> Cell | None:
+    def _chosen_cell(self, names: Sequence[str]) -> HeatCell | None:
         """Return the heat map's cell for the chosen pair, or None if the map leaves out either variable."""
         places = [at for at, name in enumerate(names) if name in (self.first.currentText(), self.second.currentText())]
         if len(places) < 2:
             return None
         earlier, later = places
         is_within_class = self._scope is None or self.within.currentText() != _ALL_CASES
-        return Cell(earlier, later) if is_within_class else Cell(later, earlier)
+        return HeatCell(earlier, later) if is_within_class else HeatCell(later, earlier)
 
     def _request_pair(self, study: Study) -> partial[Pair]:
         data, class_name = study.data, study.class_name
@@ -247,9 +285,9 @@ def _is_about(grouping: Grouping | None, pair: Sequence[str]) -> bool:
     return grouping is not None and {grouping.outcome[0], grouping.group[0]} == set(pair)
 
 
-def _most_related(found: Dependence) -> Cell:
+def _most_related(found: Dependence) -> HeatCell:
     """Return the cell of the pair that is most related within the class or, if none is, most related overall."""
     if within_class := found.strongest(within_class=True):
-        return Cell(*within_class)
+        return HeatCell(*within_class)
     earlier, later = found.strongest(within_class=False) or (0, 1)
-    return Cell(later, earlier)
+    return HeatCell(later, earlier)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from nbexplorer.core import arc_edits
+from nbexplorer.core.study import arc_edits
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.views.network.nodes import DETAILED, NodeItem
 from nbexplorer.gui.counts.views.network.scene import Edge

@@ -7,13 +7,13 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
-from nbexplorer.core.clicks import Mark, Role
-from nbexplorer.core.insight.network_summary import Node
+from nbexplorer.core.basics.formats import belief_text
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.models.network import Network
-from nbexplorer.core.present.formats import belief_text
-from nbexplorer.core.ratios import Array
+from nbexplorer.core.study.clicks import Mark, Role
 from nbexplorer.gui.counts.views.network.stretch import unstretch
 from nbexplorer.gui.widgets import painting, theme
+from nbexplorer.present.network import Node
 
 DETAILED = 0.6  # from this zoom up the values can be read. Below it a node shows just its name, enlarged
 _LEGIBLE = 0.12  # below this zoom there is no room even for the name

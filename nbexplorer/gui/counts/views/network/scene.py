@@ -7,16 +7,16 @@ from PySide6.QtCore import QObject, QPointF, QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QGraphicsScene
 
-from nbexplorer.core.arc_edits import Graph
-from nbexplorer.core.graph import Arc
-from nbexplorer.core.insight import layout
-from nbexplorer.core.insight.network_summary import Node
-from nbexplorer.core.insight.paths import Connection
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.study import Point
+from nbexplorer.core.analysis.d_separation import Connection
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.graph import Arc
+from nbexplorer.core.study.arc_edits import Graph
+from nbexplorer.core.study.state import Point
 from nbexplorer.gui.counts.views.network.arcs import ArcItem, Emphasis
 from nbexplorer.gui.counts.views.network.nodes import NodeItem
 from nbexplorer.gui.widgets import pictures, theme
+from nbexplorer.present import graph_layout
+from nbexplorer.present.network import Node
 
 Edge = tuple[int, int]  # the columns of an arc's source and target
 Positions = tuple[tuple[str, Point], ...]
@@ -75,7 +75,7 @@ class Scene(QGraphicsScene):
         given = dict(positions)
         placed = {node.column: given[node.name] for node in self.nodes if node.name in given}
         sizes = [(node.rect.width(), node.rect.height()) for node in self.nodes]
-        for node, centre in zip(self.nodes, layout.arranged(parents, sizes, placed), strict=True):
+        for node, centre in zip(self.nodes, graph_layout.arranged(parents, sizes, placed), strict=True):
             node.setPos(*centre)
         for arc in self.arcs.values():
             self.removeItem(arc)
@@ -138,7 +138,7 @@ class Scene(QGraphicsScene):
 
     def settle(self, node: NodeItem, steps: Sequence[Point]) -> None:
         """Move a node by one of the steps, as often as it takes to be clear of the others."""
-        x, y = layout.free_place(*self._boxes(), node.column, steps)
+        x, y = graph_layout.free_place(*self._boxes(), node.column, steps)
         self.move(node, QPointF(x, y))
 
     def draw_new_arc(self, source: NodeItem, target: NodeItem | QPointF) -> None:
@@ -181,5 +181,5 @@ class Scene(QGraphicsScene):
     def _route(self, edges: Sequence[Edge]) -> None:
         centres, sizes = self._boxes()
         for source, target in edges:
-            control = QPointF(*layout.control_point(centres, sizes, source, target))
+            control = QPointF(*graph_layout.control_point(centres, sizes, source, target))
             self.arcs[source, target].join(self.nodes[source].frame, self.nodes[target].frame, control)

@@ -5,10 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from nbexplorer.core import arc_edits, learning
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.study import Study
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models import learning
+from nbexplorer.core.study import arc_edits
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.widgets import dialogs

@@ -8,18 +8,19 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from nbexplorer.core import arc_edits, clicks, labels, learning, limits
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.graph import Arc
-from nbexplorer.core.insight import layout, network_summary, paths
-from nbexplorer.core.present import listings
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.study import Study
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.analysis import d_separation
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.graph import Arc
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models import learning
+from nbexplorer.core.study import arc_edits, clicks
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
+from nbexplorer.gui.counts.exports import network_file
 from nbexplorer.gui.counts.frequency_picture import FrequencyPicture
-from nbexplorer.gui.counts.network_export import network_file
 from nbexplorer.gui.counts.views.network.canvas import EITHER_WAY, Canvas
 from nbexplorer.gui.counts.views.network.nodes import NodeItem
 from nbexplorer.gui.counts.views.network.starting import fill_start_menu
@@ -29,6 +30,7 @@ from nbexplorer.gui.widgets import dialogs, painting
 from nbexplorer.gui.widgets.refusal import Refusal
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
+from nbexplorer.present import graph_layout, listings, network
 
 _GRAPH, _FREQUENCIES = "Graph", "Out of 10,000"
 _PARTS = "beliefs", "path", "groups", "arcs"  # of the graph's caption, in order
@@ -178,7 +180,7 @@ class NetworkView(View):
         self.problem.hide()
         self.canvas.stop_drawing()
         arcs = TableExport("Arcs", partial(listings.arcs, study.models))
-        if not layout.can_be_drawn(parents):
+        if not graph_layout.can_be_drawn(parents):
             self._show_instead_of_graph(self._too_large)
             self.offer("arcs", "", arcs, network_file(study, study.positions))
             return
@@ -195,7 +197,7 @@ class NetworkView(View):
 
     def _draw(self, study: Study, parents: arc_edits.Graph) -> None:
         positions, is_counted = study.positions, isinstance(study.data, CountTable)
-        is_new = self._picture.show_nodes(network_summary.nodes(study))
+        is_new = self._picture.show_nodes(network.nodes(study))
         if is_new or self._drawn != (parents, positions, is_counted):
             self._drawn, before = (parents, positions, is_counted), self._picture.positions
             self._picture.show_graph(parents, positions, learning.reversible_arcs(parents) if is_counted else ())
@@ -204,7 +206,7 @@ class NetworkView(View):
                 self.canvas.fit()
 
     def _request_beliefs(self, study: Study) -> partial[list[Array]]:
-        return partial(network_summary.beliefs, study.models, study.query.given)
+        return partial(network.beliefs, study.models, study.query.given)
 
     def _draw_beliefs(self, beliefs: list[Array]) -> None:
         self._refresh()  # as the view comes into sight, the beliefs can arrive before their nodes are drawn
@@ -220,7 +222,7 @@ class NetworkView(View):
             self.offer("beliefs", reason)
 
     def _request_score(self, study: Study) -> partial[str]:
-        return partial(network_summary.score, study.models)
+        return partial(network.score, study.models)
 
     def _show_path(self) -> None:
         study = self._document.study
@@ -228,14 +230,14 @@ class NetworkView(View):
         if not {self.first.currentText(), self.second.currentText()} <= schema.index.keys():
             self._is_users_pair = False
         asked = (*study.query.asked, study.class_name)[0]
-        partner = schema.names[paths.partner(parents, schema.index[asked])]
+        partner = schema.names[d_separation.partner(parents, schema.index[asked])]
         self.first.offer(schema.names, None if self._is_users_pair else asked)
         self.second.offer(schema.names, None if self._is_users_pair else partner)
         first, second = self.first.currentIndex(), self.second.currentIndex()
         found, sentence = None, "Choose two different variables to see the path between them."
         if first != second:
             try:
-                found = paths.connection(schema, parents, study.query, first, second)
+                found = d_separation.connection(schema, parents, study.query, first, second)
                 sentence = found.sentence
             except InputError:  # the beliefs fail too, and say why
                 sentence = ""

@@ -4,25 +4,25 @@ from functools import partial
 
 import numpy as np
 
-from nbexplorer.core import labels
-from nbexplorer.core.costs import positive_class
-from nbexplorer.core.insight.learning_curve import LearningCurve, learning_curve
-from nbexplorer.core.insight.validation import Curves, Validation
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.models import REGISTRY
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.study import Study
+from nbexplorer.core.models.cost_matrix import positive_class
+from nbexplorer.core.study.state import Study
+from nbexplorer.core.validation.cross_validation import RocCurves, Validation
+from nbexplorer.core.validation.learning_curve import LearningCurve, learning_curve
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.counts.views.validate.page import Page
+from nbexplorer.gui.counts.views.validate.page import ValidatePage
 from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
-from nbexplorer.gui.plots.ticks import log_ticks
 from nbexplorer.gui.state.live import WORKING, Live
 from nbexplorer.gui.workspace.exporting import Export, PlotExport, TableExport
+from nbexplorer.present.ticks import log_ticks
 
 _DIAGONAL = Curve("", "", np.array([0.0, 1.0]), np.array([0.0, 1.0]), dashed=True)
 
 
-class RocPage(Page):
+class RocPage(ValidatePage):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document, self._worker = document, document.worker
@@ -71,7 +71,7 @@ class RocPage(Page):
         self.calibration.show_message(" ")
         self.offer("")
 
-    def _draw(self, roc_table: TableExport, found: Curves) -> None:
+    def _draw(self, roc_table: TableExport, found: RocCurves) -> None:
         rocs = [_curve(key, x, y) for key, (x, y) in found.rocs.items()]
         points = [_curve(key, x, y, dotted=True) for key, (x, y, _) in found.calibrations.items()]
         for plot, title, x_label, curves in (
@@ -88,7 +88,7 @@ class RocPage(Page):
         self.offer(found.caption(), *exports)
 
 
-class LearningPage(Page):
+class LearningPage(ValidatePage):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.plot = LinePlot("Learning curves")

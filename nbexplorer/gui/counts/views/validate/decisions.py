@@ -5,31 +5,31 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
-from nbexplorer.core.costs import Costs
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.insight import held_out_cases
-from nbexplorer.core.insight.decisions import CostCurves
-from nbexplorer.core.insight.drivers import features_used
-from nbexplorer.core.insight.validation import Validation
+from nbexplorer.core.analysis.drivers import features_used
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import REGISTRY, Models, title_of
+from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.models.data import Data
-from nbexplorer.core.present.sheet import Sheet
-from nbexplorer.core.ratios import Array
-from nbexplorer.core.table import CountTable
+from nbexplorer.core.validation import mistakes
+from nbexplorer.core.validation.costs import CostCurves
+from nbexplorer.core.validation.cross_validation import Validation
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.counts.views.validate.page import Page
+from nbexplorer.gui.counts.views.validate.page import ValidatePage
 from nbexplorer.gui.state.live import WORKING
 from nbexplorer.gui.widgets.confusion import Confusion
 from nbexplorer.gui.widgets.sheet_view import SheetView
 from nbexplorer.gui.workspace.exporting import TableExport
 from nbexplorer.gui.workspace.validation.costs import CostsPage
 from nbexplorer.gui.workspace.validation.mistakes import MistakesPage
+from nbexplorer.present.sheet import Sheet
 
 _compact = partial(SheetView, compact=True)
 
 
-class ConfusionPage(Page):
+class ConfusionPage(ValidatePage):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
@@ -74,11 +74,11 @@ def _cases_behind(
     found: Validation, key: str, actual: int, predicted: int, table: CountTable | None
 ) -> tuple[Sheet, Array | None]:
     """The cases in a cell of the matrices, and which rows of any `table` they are."""
-    cases, sheet = held_out_cases.in_cell(found, key, actual, predicted)
-    return sheet, None if table is None else held_out_cases.matching_rows(table, cases)
+    cases, sheet = mistakes.in_cell(found, key, actual, predicted)
+    return sheet, None if table is None else mistakes.matching_rows(table, cases)
 
 
-class DecisionPage(Page):
+class DecisionPage(ValidatePage):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
@@ -117,7 +117,7 @@ class DecisionPage(Page):
         self._document.apply(action, study.trying(replace(study.settings, costs=costs)))
 
 
-class ErrorsPage(Page):
+class ErrorsPage(ValidatePage):
     case_opened = Signal()  # the query now asks about it
 
     def __init__(self, document: Document) -> None:
@@ -171,7 +171,7 @@ class ErrorsPage(Page):
     def _open(self, row: int) -> None:
         assert self._cases is not None
         study = self._document.study
-        question = held_out_cases.question_about(study, self._cases, row)
+        question = mistakes.question_about(study, self._cases, row)
         self._document.apply("ask about a mistake", study.asking(question))
         self.case_opened.emit()
         if study.test_file is None:
@@ -179,4 +179,4 @@ class ErrorsPage(Page):
 
 
 def _mistakes(found: Validation, models: Models, key: str) -> tuple[CountTable, Sheet]:
-    return held_out_cases.mistakes(found, key, set(features_used(models[key], models.class_column)))
+    return mistakes.mistakes(found, key, set(features_used(models[key], models.class_column)))

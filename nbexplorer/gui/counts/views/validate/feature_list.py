@@ -7,10 +7,10 @@ from PySide6.QtCore import QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QStyleOptionViewItem, QTableView
 
-from nbexplorer.core.present.sheet import Column, Kind, Sheet
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.widgets.sheet_view import SheetModel, SheetView
 from nbexplorer.gui.widgets.tables import CellPainter, Index, Table
+from nbexplorer.present.sheet import Column, Kind, Sheet
 
 _Role = Qt.ItemDataRole
 _TICK, _NAME, _BITS, _CHANGE = range(4)

@@ -5,26 +5,26 @@ from functools import partial
 
 from PySide6.QtGui import QColor
 
-from nbexplorer.core import arc_edits
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.insight import features
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models import Settings
-from nbexplorer.core.present.sheet import Sheet
-from nbexplorer.core.study import Study
+from nbexplorer.core.study import arc_edits
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.views.validate.feature_list import FeatureList
-from nbexplorer.gui.counts.views.validate.page import Page
+from nbexplorer.gui.counts.views.validate.page import ValidatePage
 from nbexplorer.gui.state.live import WORKING, Live
 from nbexplorer.gui.widgets import dialogs, theme
 from nbexplorer.gui.widgets.sheet_view import SheetView
 from nbexplorer.gui.workspace.exporting import TableExport
+from nbexplorer.present import features
+from nbexplorer.present.sheet import Sheet
 
 _ACTIONS = {"features": "find the best set of features", "alpha": "choose α"}
 _STEPS = {"features": "Forward Selection", "alpha": "Choosing α"}
 
 
-class FeaturesPage(Page):
+class FeaturesPage(ValidatePage):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document

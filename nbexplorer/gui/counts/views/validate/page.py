@@ -3,11 +3,11 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core.insight.validation import Validation
+from nbexplorer.core.validation.cross_validation import Validation
 from nbexplorer.gui.workspace.exporting import Export
 
 
-class Page(QWidget):
+class ValidatePage(QWidget):
     """The view shows the caption and offers the exports of whichever page is in front."""
 
     offered = Signal()

@@ -6,21 +6,21 @@ from functools import partial
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
-from nbexplorer.core.present.sheet import Sheet
-from nbexplorer.core.study import Study
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.counts.views.validate.page import Page
-from nbexplorer.gui.counts.views.validate.trials import Trial, Trials
+from nbexplorer.gui.counts.views.validate.page import ValidatePage
+from nbexplorer.gui.counts.views.validate.trials import Trials, ValidationRequest
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.widgets import theme
 from nbexplorer.gui.widgets.sheet_view import SheetView
 from nbexplorer.gui.workspace.exporting import TableExport
+from nbexplorer.present.sheet import Sheet
 
 _HOW = "A change of features or costs keeps the run before it. Before any other change, press Keep this run."
 
 
-class RunsPage(Page):
+class RunsPage(ValidatePage):
     def __init__(self, document: Document, trials: Trials) -> None:
         super().__init__()
         self._document, self._trials = document, trials
@@ -43,7 +43,7 @@ class RunsPage(Page):
         self._follow()
 
     def _request(self, study: Study) -> partial[Sheet]:
-        return partial(self._trials.compare, Trial.of(study), study.model, study.earlier_runs)
+        return partial(self._trials.compare, ValidationRequest.of(study), study.model, study.earlier_runs)
 
     def _draw(self, sheet: Sheet) -> None:
         self.table.show_sheet(sheet)

@@ -4,23 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from nbexplorer.core import limits
-from nbexplorer.core.held_out import HeldOutFile
-from nbexplorer.core.insight import runs, validation
-from nbexplorer.core.insight.runs import Outcome
-from nbexplorer.core.insight.validation import Validation
+from nbexplorer.core.basics import limits
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Models, Settings
-from nbexplorer.core.present.sheet import Sheet
-from nbexplorer.core.study import Study
-from nbexplorer.core.table import CountTable
-from nbexplorer.io import held_out
+from nbexplorer.core.study.state import Study
+from nbexplorer.core.validation import cross_validation
+from nbexplorer.core.validation.cross_validation import Validation
+from nbexplorer.core.validation.held_out_file import HeldOutFile
+from nbexplorer.io import scoring
+from nbexplorer.present import runs
+from nbexplorer.present.runs import RunScores
+from nbexplorer.present.sheet import Sheet
 
 _MOST_OUTCOMES = 8 * limits.RUNS
 _MOST_CELLS = 10_000_000  # in their confusion matrices
 
 
 @dataclass(frozen=True)
-class Trial:
+class ValidationRequest:
     """All that a validation depends on."""
 
     table: CountTable
@@ -29,7 +30,7 @@ class Trial:
     file: HeldOutFile | None
 
     @classmethod
-    def of(cls, study: Study) -> "Trial":
+    def of(cls, study: Study) -> "ValidationRequest":
         return cls(study.table, study.models.settings, tuple(study.models), study.test_file)
 
     @property
@@ -41,11 +42,11 @@ class Trials:
     """Its methods are called on the worker."""
 
     def __init__(self) -> None:
-        self._last: tuple[Trial, Validation] | None = None  # in folds
+        self._last: tuple[ValidationRequest, Validation] | None = None  # in folds
         self._read = lru_cache(maxsize=1)(_read)
-        self._outcomes: dict[Trial, Outcome] = {}  # each of one model, the oldest first
+        self._outcomes: dict[ValidationRequest, RunScores] = {}  # each of one model, the oldest first
 
-    def validate(self, trial: Trial) -> tuple[Validation, list[str]]:
+    def validate(self, trial: ValidationRequest) -> tuple[Validation, list[str]]:
         """Also returns the notices about any test file."""
         if trial.file:
             self._last = None
@@ -54,33 +55,33 @@ class Trials:
         learning = trial if trial.settings.tuned else replace(trial, settings=replace(trial.settings, costs=None))
         if not self._last or self._last[0] != learning:
             self._last = None  # there may not be memory for two
-            self._last = learning, validation.cross_validate(learning.models)
+            self._last = learning, cross_validation.cross_validate(learning.models)
         found = self._last[1].deciding(trial.settings.costs)
         self._remember(trial, found)
         return found, []
 
-    def compare(self, trial: Trial, key: str, earlier: Sequence[Settings]) -> Sheet:
-        def outcome_of(run: Settings) -> Outcome:
+    def compare(self, trial: ValidationRequest, key: str, earlier: Sequence[Settings]) -> Sheet:
+        def outcome_of(run: Settings) -> RunScores:
             own = replace(trial, settings=run, keys=(key,))
-            return self._outcomes.get(own) or Outcome.of(self._afresh(own)[0], key)
+            return self._outcomes.get(own) or RunScores.of(self._afresh(own)[0], key)
 
         return runs.sheet(trial.models, key, earlier, outcome_of)
 
-    def _afresh(self, trial: Trial) -> tuple[Validation, list[str]]:
+    def _afresh(self, trial: ValidationRequest) -> tuple[Validation, list[str]]:
         if trial.file:
             cases, notices = self._read(trial.file, trial.table, trial.settings.class_variable)
-            found = validation.validate_on(trial.models, cases)
+            found = cross_validation.validate_on(trial.models, cases)
         else:
-            found, notices = validation.cross_validate(trial.models), []
+            found, notices = cross_validation.cross_validate(trial.models), []
         self._remember(trial, found)
         return found, notices
 
-    def _remember(self, trial: Trial, found: Validation) -> None:
+    def _remember(self, trial: ValidationRequest, found: Validation) -> None:
         for key in found.predictions:
-            self._outcomes[replace(trial, keys=(key,))] = Outcome.of(found, key)
+            self._outcomes[replace(trial, keys=(key,))] = RunScores.of(found, key)
         most = min(_MOST_OUTCOMES, 1 + _MOST_CELLS // len(found.target) ** 2)
         self._outcomes = dict(list(self._outcomes.items())[-most:])
 
 
 def _read(file: HeldOutFile, table: CountTable, class_name: str | None) -> tuple[CountTable, list[str]]:
-    return held_out.cases_in(file, Models(table, Settings(class_name), ()))
+    return scoring.cases_in(file, Models(table, Settings(class_name), ()))

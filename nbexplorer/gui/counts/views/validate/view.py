@@ -9,20 +9,20 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
-from nbexplorer.core import limits
-from nbexplorer.core.held_out import HeldOutFile
-from nbexplorer.core.insight import differences, features, network_summary
-from nbexplorer.core.insight.validation import Validation
-from nbexplorer.core.study import Study
-from nbexplorer.core.uncertainty import USUAL_LEVEL
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
+from nbexplorer.core.study.state import Study
+from nbexplorer.core.validation import differences
+from nbexplorer.core.validation.cross_validation import Validation
+from nbexplorer.core.validation.held_out_file import HeldOutFile
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.views.validate.curves import LearningPage, RocPage
 from nbexplorer.gui.counts.views.validate.decisions import ConfusionPage, DecisionPage, ErrorsPage
 from nbexplorer.gui.counts.views.validate.features import FeaturesPage
-from nbexplorer.gui.counts.views.validate.page import Page
+from nbexplorer.gui.counts.views.validate.page import ValidatePage
 from nbexplorer.gui.counts.views.validate.runs import RunsPage
-from nbexplorer.gui.counts.views.validate.trials import Trial, Trials
+from nbexplorer.gui.counts.views.validate.trials import Trials, ValidationRequest
 from nbexplorer.gui.state.live import WORKING, Live
 from nbexplorer.gui.widgets import painting
 from nbexplorer.gui.widgets.sheet_view import SheetView
@@ -30,8 +30,9 @@ from nbexplorer.gui.workspace.exporting import TableExport
 from nbexplorer.gui.workspace.validation.held_out import HeldOutButton
 from nbexplorer.gui.workspace.validation.pages import PageSwitch
 from nbexplorer.gui.workspace.view import View
-from nbexplorer.io import held_out
-from nbexplorer.io.reading import SUFFIXES, ReadOptions
+from nbexplorer.io import scoring
+from nbexplorer.io.tables import SUFFIXES, ReadOptions
+from nbexplorer.present import features, network
 
 _IN_SIGHT = 3  # the other pages are in a menu
 
@@ -61,7 +62,7 @@ class ValidateView(View):
         self.roc, self.learning = RocPage(document), LearningPage(document)
         self.features, self.runs = FeaturesPage(document), RunsPage(document, self._trials)
         self.decision, self.errors = DecisionPage(document), ErrorsPage(document)
-        self._pages: dict[str, Page] = {
+        self._pages: dict[str, ValidatePage] = {
             "Confusion": first,
             "ROC and calibration": self.roc,
             "Learning curves": self.learning,
@@ -92,11 +93,11 @@ class ValidateView(View):
         self._turn_to(self.pages.current)
 
     @property
-    def _page(self) -> Page:
+    def _page(self) -> ValidatePage:
         return self._pages[self.pages.current]
 
     def _request(self, study: Study) -> partial[tuple[Validation, list[str]]]:
-        return partial(self._trials.validate, Trial.of(study))
+        return partial(self._trials.validate, ValidationRequest.of(study))
 
     def _deal(self) -> None:
         study = self._document.study
@@ -171,13 +172,13 @@ class ValidateView(View):
         if study.test_file is None and (self._page is self.features or not is_in_menu):
             sentences.append(features.how_they_are_validated(study.settings))
         if study.test_file is None and not is_in_menu:
-            sentences.append(network_summary.how_arcs_are_validated(study))
+            sentences.append(network.how_arcs_are_validated(study))
         return sentences
 
     def _reading(self, path: Path, encoding: str | None) -> Callable[[], HeldOutFile]:
         options = self._options()
         options = replace(options, encoding=encoding or options.encoding)
-        return partial(held_out.take_in, path, options, self._document.study.models)
+        return partial(scoring.take_in, path, options, self._document.study.models)
 
     def _test_on(self, file: HeldOutFile | None) -> None:
         self._document.apply("use a test file" if file else "use folds", replace(self._document.study, test_file=file))

@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication
 
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.ratios import Array
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.text.corpus import LABEL, TEXT, Corpus
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui import widgets
@@ -18,8 +18,8 @@ from nbexplorer.gui.text.sheets import one_line
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.widgets.spreadsheet import Spreadsheet, SpreadsheetModel
 from nbexplorer.gui.widgets.tables import ROOT, Index
-from nbexplorer.io.cells import split_block
-from nbexplorer.io.reading.sources import is_blank
+from nbexplorer.io.cells.escaping import split_block
+from nbexplorer.io.cells.sources import is_blank
 
 _Role = Qt.ItemDataRole
 _HEADINGS = ("Label", "Text")

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu
 
-from nbexplorer.core import labels, limits
+from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.text.corpus import LABEL, TEXT, Corpus
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui import widgets

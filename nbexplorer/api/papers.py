@@ -1,0 +1,100 @@
+"""Writing an assignment's files and the report, for the API and the command line."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from nbexplorer.api.arguments import wrong_type
+from nbexplorer.core.analysis.grouping import Grouping
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models import Models, first_model
+from nbexplorer.core.practice.assignment import assignment
+from nbexplorer.core.study.assignment_plan import DEFAULT_TOLERANCE, AssignmentPlan
+from nbexplorer.core.study.state import Study
+from nbexplorer.io.assignments.contents import Assignment
+from nbexplorer.io.assignments.outputs import WRITERS, Output
+from nbexplorer.io.assignments.roster import checked_names
+from nbexplorer.io.assignments.tolerance import parse_tolerance
+from nbexplorer.io.files import write_all
+from nbexplorer.present.report import Report, report
+
+
+def plan_as_stated(saved: Study | None, **stated: Any) -> AssignmentPlan:
+    """A project's own assignment, if it has one, with the choices that are not None in place of its own."""
+    stated = {name: value for name, value in stated.items() if value is not None}
+    if "students" in stated:
+        stated["roster"] = ()
+    return replace(saved.assignment if saved and saved.assignment else AssignmentPlan(), **stated)
+
+
+def drawn(models: Models, plan: AssignmentPlan) -> Assignment:
+    tolerance = parse_tolerance(plan.tolerance or DEFAULT_TOLERANCE)
+    sheets = assignment(models, plan.model or first_model(models.data), plan.questions, plan.sheets, plan.seed)
+    return Assignment(plan.title, plan.story, sheets, plan.roster, plan.seed, plan.multiple_choice, tolerance)
+
+
+def save_assignment(assignment: Assignment, outputs: Mapping[Path, Output]) -> None:
+    files = {}
+    for path, output in outputs.items():
+        files[path] = WRITERS[output](assignment) if output in WRITERS else _pdf(assignment, output)
+    write_all(files)
+
+
+def report_of(
+    models: Models,
+    saved: Study | None,
+    key: str | None,
+    grouping: Grouping | None,
+    level: float | None,
+    test: CountTable | None,
+) -> Report:
+    """A project's study brings its chosen model, groups and level, wherever none is stated."""
+    if saved:
+        own, now = saved.settings, models.settings
+        has_other_network = (own.arcs, own.learn) != (now.arcs, now.learn)
+        key = key or (None if has_other_network else saved.model)
+        grouping = grouping or (saved.grouping and saved.grouping.within(models.schema))
+        level = saved.interval if level is None else level
+    return report(models, key, grouping, level, test)
+
+
+def save_report(report: Report, title: str, path: Path) -> None:
+    with _loading_qt():
+        from nbexplorer.gui.paper.headless import report_without_window
+    write_all({path: report_without_window(report, title)})
+
+
+def check_report_path(path: Path) -> None:
+    if path.suffix.lower() != ".pdf":
+        raise InputError(f"The report is a PDF, so its name must end in .pdf, which {path.name} doesn't.")
+
+
+def count_or_roster(students: object) -> dict[str, Any]:
+    """Return the `students` or the `roster` of a plan."""
+    if students is None:
+        return {}
+    if isinstance(students, Integral) and not isinstance(students, bool):
+        return {"students": int(students)}
+    if isinstance(students, str | bytes | bool) or not isinstance(students, Iterable):
+        raise wrong_type("students", students, "a number, or a list of names")
+    names = tuple(checked_names([str(name) for name in students]))
+    return {"roster": names} if names else {"students": 0}
+
+
+def _pdf(assignment: Assignment, output: Output) -> bytes:
+    with _loading_qt():
+        from nbexplorer.gui.paper.headless import pdf_without_window
+    return pdf_without_window(assignment, output)
+
+
+@contextmanager
+def _loading_qt() -> Iterator[None]:
+    """The API uses Qt only to set the type of a PDF, and so loads it only when one is asked for."""
+    try:
+        yield
+    except ImportError as error:
+        raise InputError(f"A PDF needs Qt, which can't load: {error}. The README lists what it needs.") from None

@@ -1,0 +1,1 @@
+"""Statistics of the data and the models: fit, cross-tabs, groups, evidence and simulation."""

@@ -1,0 +1,136 @@
+"""Two variables against each other: their cross-tab, and how it departs from independence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+
+import numpy as np
+
+from nbexplorer.core.analysis.dependence import mutual_information, shares
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError, UndefinedError
+from nbexplorer.core.basics.ratios import Array, Ratios
+from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models.data import Data, has_sample_size, marginal
+from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet
+
+_MOST_VALUES = 40
+_IMAGINED_CASES = 1_000  # a residual grows with the sample, so probabilities need one to be shaded at all
+
+
+class Shown(StrEnum):
+    COUNTS = "Counts"
+    ROWS = "Row percentages"
+    COLUMNS = "Column percentages"
+    PRODUCT = "P(A, B) and P(A)·P(B)"
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    first: Variable
+    second: Variable
+    units: Array  # Python integers: the first variable's values down, the second's across
+    scale: int
+    within: str  # the class that the rows were restricted to, such as "Sex=Male"
+    has_sample_size: bool = True
+
+    @property
+    def title(self) -> str:
+        return f"{self.first.name} and {self.second.name}" + (f", where {self.within}" if self.within else "")
+
+    @property
+    def shares(self) -> Array:
+        return shares(self.units)
+
+    @property
+    def expected(self) -> Array:
+        """The counts that independence would give."""
+        return np.outer(self.shares.sum(axis=1), self.shares.sum(axis=0) * (self.units.sum() / self.scale))
+
+    @property
+    def residuals(self) -> Array:
+        """Pearson's residuals: (observed − expected) / √expected, and 0 where nothing is expected."""
+        expected, observed = self.expected, np.asarray(self.units / self.scale, dtype=float)
+        residuals = np.divide(observed - expected, np.sqrt(expected), out=np.zeros_like(expected), where=expected > 0)
+        if not self.has_sample_size:
+            residuals *= np.sqrt(_IMAGINED_CASES)
+        return np.asarray(residuals.round(10))
+
+    @property
+    def residual_name(self) -> str:
+        return "Pearson residual" if self.has_sample_size else f"Pearson residual in {_IMAGINED_CASES:,} cases"
+
+    def sheet(self, shown: Shown) -> Sheet:
+        total, rows, columns = self.units.sum(), self.units.sum(axis=1), self.units.sum(axis=0)
+        if shown is Shown.PRODUCT:
+            return Sheet(
+                self.title,
+                [
+                    Column(self.first.name, np.repeat(self.first.values, len(self.second)).tolist()),
+                    Column(self.second.name, self.second.values * len(self.first)),
+                    Column("P(A, B)", Ratios(self.units.ravel(), total), Kind.PROBABILITY, "joint"),
+                    Column(
+                        "P(A)·P(B)", Ratios(np.outer(rows, columns).ravel(), total**2), Kind.PROBABILITY, "independent"
+                    ),
+                ],
+            )
+
+        def cells(column: int) -> Sequence[object]:
+            if shown is Shown.COUNTS:
+                return [Fraction(units, self.scale) for units in self.units[:, column]]
+            wholes = rows if shown is Shown.ROWS else [columns[column]] * len(rows)
+            return [
+                100 * part / whole if whole else UNDEFINED
+                for part, whole in zip(self.units[:, column], wholes, strict=True)
+            ]
+
+        kind = Kind.COUNT if shown is Shown.COUNTS else Kind.PERCENT
+        body = [Column(value, cells(column), kind) for column, value in enumerate(self.second.values)]
+        return Sheet(self.title, [Column(f"{self.first.name} \\ {self.second.name}", self.first.values), *body])
+
+
+def pair(data: Data, first: str, second: str, within: tuple[str, str | None] | None = None) -> Pair:
+    """The pair over all rows, or `within` one value of a third variable: by default, where they are most related."""
+    if first == second or (within and within[0] in (first, second)):
+        raise InputError("Choose two different variables.")
+    names = [first, second, within[0]] if within else [first, second]
+    table, scope = marginal(data, [data.index[name] for name in names]).merged(), ""
+    if within:
+        classes = table.variables[2]
+        code = _most_related(table) if within[1] is None else classes.codes[within[1]]
+        table, scope = table.take(table.columns[2] == code), labels.assignment(classes.name, classes.values[code])
+    (a, row_of), (b, column_of) = (_lumped(table, table.index[name]) for name in (first, second))
+    two = CountTable((a, b), (row_of, column_of), table.units, table.scale)
+    units = two.tally(1, 0).astype(object)
+    if not units.any():
+        raise UndefinedError("There are no cases here.")
+    return Pair(a, b, units, table.scale, scope, has_sample_size(data))
+
+
+def _most_related(trio: CountTable) -> int:
+    """The value of the third variable that adds most to the first two's conditional mutual information."""
+    weights = shares(trio.tally(2)[0])
+
+    def contribution(code: int) -> float:
+        part = trio.take(trio.columns[2] == code)
+        (a, rows), (b, columns) = _lumped(part, 0), _lumped(part, 1)
+        return float(
+            weights[code] * mutual_information(shares(CountTable((a, b), (rows, columns), part.units).tally(1, 0)))
+        )
+
+    return max(map(int, np.argsort(-weights, kind="stable")[:_MOST_VALUES]), key=contribution)
+
+
+def _lumped(table: CountTable, column: int) -> tuple[Variable, Array]:
+    """The variable and its codes, with its rarest values made one where it has too many to show."""
+    variable, codes = table.variables[column], table.columns[column]
+    if len(variable) <= _MOST_VALUES:
+        return variable, codes
+    common = np.sort(np.argsort(-table.tally(column)[0], kind="stable")[: _MOST_VALUES - 1])
+    recode = np.full(len(variable) + 1, len(common))
+    recode[common], recode[-1] = np.arange(len(common)), ABSENT
+    values = (*variable.labels(common), f"({len(variable) - len(common):,} others)")
+    return Variable(variable.name, values), recode[codes]

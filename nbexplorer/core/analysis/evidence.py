@@ -1,0 +1,197 @@
+"""What the evidence does to a belief, what more evidence could do, and what smoothing does."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import pairwise
+
+from nbexplorer.core.analysis.dependence import mutual_information
+from nbexplorer.core.basics import progress
+from nbexplorer.core.basics.errors import UndefinedError
+from nbexplorer.core.basics.formats import number_text, probability_text
+from nbexplorer.core.models import Models, title_of
+from nbexplorer.core.models.base import Model
+from nbexplorer.core.models.data import NOT_COUNTS, has_sample_size
+from nbexplorer.core.query.answers import Answer, Distribution, Probability, Undefined, answer, answers, condition
+from nbexplorer.core.query.boxes import boxes_of
+from nbexplorer.core.query.syntax import Condition, Events, Query, conditions_in, events_text, variables_in
+from nbexplorer.core.study.state import Study
+from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet, from_rows, model_column
+
+_MOST_STEPS = 24
+_PSEUDO_COUNTS = [
+    Fraction(0),
+    *(Fraction(digit * 10**power, 1000) for power in range(1, 5) for digit in (1, 2, 3, 5, 7)),
+    Fraction(100),
+]
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The belief after one more piece of evidence; None once the evidence has become impossible."""
+
+    label: str
+    belief: Fraction | None
+
+    @property
+    def log_odds(self) -> float:
+        """The log odds in bits: ±∞ for a certainty, NaN where undefined."""
+        if self.belief is None:
+            return math.nan
+        if self.belief in (0, 1):
+            return math.inf if self.belief else -math.inf
+        odds = self.belief / (1 - self.belief)
+        return math.log2(odds.numerator) - math.log2(odds.denominator)
+
+
+@dataclass(frozen=True)
+class Waterfall:
+    target: str
+    value: str
+    stages: Sequence[Stage]  # the prior first
+
+    @property
+    def steps(self) -> list[float]:
+        """The bits that each piece of evidence adds. Once certain, a belief can't move."""
+        return [0.0 if a.belief == b.belief is not None else b.log_odds - a.log_odds for a, b in pairwise(self.stages)]
+
+    def caption(self) -> str:
+        prior, *later = self.stages
+        if not later:
+            return "Click a value on a card to see how far it moves the belief."
+        if (impossible := next((stage for stage in later if stage.belief is None), None)) is not None:
+            return f"With {impossible.label} the evidence has probability 0, so the belief is undefined."
+        size, stage = max(zip(self.steps, later, strict=True), key=lambda each: abs(each[0]))
+        start, end = (probability_text(each.belief or Fraction(0)) for each in (prior, later[-1]))
+        if not size:
+            return f"In this model the evidence leaves {self.target} at {start}."
+        effect = "settles it" if math.isinf(size) else f"weighs most ({number_text(size)} bits)"
+        return f"{self.target} goes from {start} to {end}; {stage.label} {effect}."
+
+    def sheet(self) -> Sheet:
+        layout = [
+            ("Evidence", "evidence", Kind.TEXT),
+            ("Step, bits", "step_bits", Kind.NUMBER),
+            ("Log odds, bits", "log_odds_bits", Kind.NUMBER),
+            (f"P({self.target})", "probability", Kind.PROBABILITY),
+        ]
+        rows = [
+            [stage.label, *([UNDEFINED] * 3 if stage.belief is None else [step, stage.log_odds, stage.belief])]
+            for stage, step in zip(self.stages, ["", *self.steps], strict=True)
+        ]
+        return from_rows("Waterfall", layout, rows)
+
+
+@dataclass(frozen=True)
+class InformationGain:
+    """For each unobserved variable, the bits that it is expected to tell about the target; the best first."""
+
+    target: str
+    bits: Sequence[tuple[str, float]]
+
+    def caption(self) -> str:
+        return (
+            f"Learning {self.bits[0][0]} next would tell most about {self.target}."
+            if self.bits and self.bits[0][1]
+            else ""
+        )
+
+    def sheet(self) -> Sheet:
+        layout = [("Variable", "variable", Kind.TEXT), (f"Bits about {self.target}", "bits", Kind.NUMBER)]
+        return from_rows("What to observe next", layout, self.bits)
+
+
+@dataclass(frozen=True)
+class SmoothingCurve:
+    question: str
+    pseudo_counts: Sequence[Fraction]
+    answers: Mapping[str, Sequence[Fraction | None]]  # by model key; None where undefined
+    current: Mapping[str, int]  # where on its curve each model now is
+    lead: str  # the model that the caption is about
+
+    def text(self, key: str, place: int) -> str:
+        p = self.answers[key][place]
+        return UNDEFINED if p is None else probability_text(p)
+
+    def caption(self) -> str:
+        start, end = self.text(self.lead, 0), self.text(self.lead, self.pseudo_counts.index(1))
+        return f"Smoothing by 1 takes {title_of(self.lead)} from {start} to {end}." if start != end else ""
+
+    def sheet(self) -> Sheet:
+        curves = [model_column(key, [UNDEFINED if p is None else p for p in own]) for key, own in self.answers.items()]
+        return Sheet(self.question, [Column("Pseudo-count", self.pseudo_counts, Kind.COUNT, "pseudo_count"), *curves])
+
+
+def target_of(study: Study) -> tuple[str, str | None]:
+    """The variable that the query is about, the class for preference, and its value if the query names one."""
+    asked = replace(study.query, given=(), by=()).variables
+    name = study.class_name if study.class_name in asked or not asked else asked[0]
+    named = next((c.values for c in conditions_in(study.query.event) if (c.variable, c.relation) == (name, "in")), ())
+    return name, named[0] if len(named) == 1 else None
+
+
+def waterfall(model: Model, name: str, value: str | None, given: Events) -> Waterfall:
+    """From the prior of one value, by default the most probable, to its posterior, a piece of evidence at a time."""
+    if value is None:
+        (value,) = _most_probable(model, Query((name,), given=given))
+    target = Condition(name, "in", (value,))
+
+    def belief(pieces: int) -> Answer:
+        return answer(model, Query(event=(target,), given=given[:pieces]))
+
+    if isinstance(prior := belief(0), Undefined):
+        raise UndefinedError(prior.reason)
+    stages = [Stage("Prior", _number(prior))]
+    ends = list(range(len(given) + 1)) if len(given) <= _MOST_STEPS else [*range(_MOST_STEPS), len(given)]
+    for start, end in progress.track(list(pairwise(ends))):
+        label = events_text(given[start:end]) if end - start == 1 else f"{end - start:,} more"
+        stages.append(Stage(label, _number(belief(end))))
+    return Waterfall(str(target), value, stages)
+
+
+def information_gain(model: Model, name: str, given: Events) -> InformationGain:
+    """I(target; X | evidence) under the model, for each variable X that the evidence doesn't fix."""
+    schema, target = model.schema, model.schema.index[name]
+    boxes = boxes_of(given, schema)
+    evidence = condition(model, boxes)
+    mentioned = {schema.index[each] for each in variables_in(given)}
+    fixed = {column for column in mentioned if len(set().union(*(schema.allowed(box, column) for box in boxes))) == 1}
+    columns = [column for column in range(len(schema.variables)) if column != target and column not in fixed]
+    tables = evidence.pairs(target, columns)
+    bits = [(schema.names[column], mutual_information(p)) for column, p in zip(columns, tables, strict=True)]
+    return InformationGain(name, sorted(bits, key=lambda each: -each[1]))
+
+
+def smoothing_curve(models: Models, lead: str, query: Query) -> SmoothingCurve:
+    """The answer as every model's smoothing varies. Of a list of answers, that which `lead` finds most probable."""
+    if not has_sample_size(models.data):
+        raise UndefinedError(f"{NOT_COUNTS}, so there is nothing to smooth.")
+    query = replace(query, by=())
+    if query.asked:
+        values = _most_probable(models[lead], query)
+        picked = tuple(Condition(name, "in", (value,)) for name, value in zip(query.asked, values, strict=True))
+        query = Query(event=picked + query.event, given=query.given)
+    now = {key: model.smoothing.amount(models.settings) for key, model in models.items()}
+    pseudo_counts = sorted({*_PSEUDO_COUNTS, *now.values()})
+    curves: dict[str, list[Fraction | None]] = {key: [] for key in models}
+    for amount in progress.track(pseudo_counts):
+        settings = models.settings
+        for model in models.values():
+            settings = model.smoothing.set_to(settings, amount)
+        for key, result in answers(models.with_settings(settings), query).items():
+            curves[key].append(_number(result))
+    current = {key: pseudo_counts.index(amount) for key, amount in now.items()}
+    return SmoothingCurve(str(query), pseudo_counts, curves, current, lead)
+
+
+def _most_probable(model: Model, query: Query) -> Sequence[str]:
+    """The most probable values of the asked variables or, where that is undefined, their first values."""
+    best = answer(model, replace(query, top=1))
+    if isinstance(best, Distribution):
+        return best.values(0)
+    return [model.schema.variable(name).values[0] for name in query.asked]
+
+
+def _number(result: Answer) -> Fraction | None:
+    return result.value if isinstance(result, Probability) else None

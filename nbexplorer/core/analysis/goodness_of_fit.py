@@ -1,0 +1,242 @@
+"""How well each model fits the counts. Only the configurations that occur are visited."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from nbexplorer.core.basics import labels, progress
+from nbexplorer.core.basics.errors import UndefinedError
+from nbexplorer.core.basics.formats import count_text, number_text
+from nbexplorer.core.basics.ratios import Array, ln
+from nbexplorer.core.data import configurations
+from nbexplorer.core.data.given import ClassSummary
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models import Models
+from nbexplorer.core.models.base import NO_DATA, Model
+from nbexplorer.core.models.data import NOT_COUNTS, has_sample_size
+from nbexplorer.core.models.learning.score import bic_of
+from nbexplorer.core.models.registry import network_of
+from nbexplorer.core.models.restriction import Restriction
+from nbexplorer.present.sheet import UNDEFINED, Kind, Sheet, from_rows
+
+_ROUNDING = 1e-12
+_EXACT_ROWS = 2_000  # with more distinct rows, the statistics are summed in floats
+_CHECK_EVERY_CELL = 5_000
+_LAYOUT = [
+    ("Model", "model", Kind.TEXT),
+    ("Parameters", "parameters", Kind.COUNT),
+    ("Log-likelihood", "log_likelihood", Kind.NUMBER),
+    ("KL, bits", "kl_bits", Kind.NUMBER),
+    ("G²", "g_squared", Kind.NUMBER),
+    ("X²", "pearson", Kind.NUMBER),
+    ("df", "df", Kind.COUNT),
+    ("p", "p_value", Kind.PROBABILITY),
+    ("BIC", "bic", Kind.NUMBER),
+    ("Warning", "warning", Kind.TEXT),
+]
+_SHORT = {"parameters": "Params", "log_likelihood": "Log-lik.", "kl_bits": "KL"}
+_WITHOUT_A_SAMPLE = ("model", "parameters", "kl_bits")
+SMALL_COUNTS = "expected counts are too small for p"
+
+
+@dataclass(frozen=True)
+class Goodness:
+    model: Model
+    n: float
+    log_likelihood: float
+    g_squared: float
+    pearson: float
+    small_counts: bool  # by Cochran's rule: one expected count under 1, or a fifth of them under 5
+    left_out: Fraction  # cases with a skipped blank
+    unseen_values: Sequence[str]  # such as "Age=Child", where no case has that
+
+    @property
+    def has_sample_size(self) -> bool:
+        return has_sample_size(self.model.data)
+
+    @property
+    def df(self) -> int:
+        return self.model.schema.configuration_count - 1 - self.model.free_parameters
+
+    @property
+    def kl_bits(self) -> float:
+        return self.g_squared / (2 * self.n * math.log(2))
+
+    @property
+    def bic(self) -> float:
+        """The BIC, of which less is better. NaN where there is no sample size."""
+        if not self.has_sample_size:
+            return math.nan
+        return bic_of(self.log_likelihood, _quotient(self.model.free_parameters, 1), self.n)
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.small_counts and self.p_value is not None
+
+    @property
+    def p_value(self) -> float | None:
+        """The p-value of G². A model that assumes nothing has none, nor has one that is smoothed or has curves."""
+        from scipy.special import chdtrc
+
+        if self.df <= 0 or self.model.is_smoothed or self.model.curves or not self.has_sample_size:
+            return None
+        return float(chdtrc(float(min(self.df, 10**300)), self.g_squared))
+
+
+def goodness(models: Models) -> list[Goodness]:
+    """Each model's fit. Where blanks are skipped, the models are learned from and tested on the complete rows."""
+    if not isinstance(models.data, CountTable | ClassSummary):
+        return _divergences(models)
+    complete = models.table.complete
+    seen = complete.merged()
+    if not seen.units.all():
+        seen = seen.take(seen.units > 0)
+    if not float(seen.total):
+        raise UndefinedError("Fit needs cases that have no missing value." if models.table.total else NO_DATA)
+    tested = models if complete is models.table else models.learned_from(complete)
+    left_out, unseen = models.table.total - complete.total, _unseen_values(complete)
+    return [_goodness(model, seen, left_out, unseen) for model in progress.track(list(tested.values()))]
+
+
+def sheet(results: Sequence[Goodness], brief: bool = False) -> Sheet:
+    """The statistics. In `brief`, for the screen, headings are shorter and the warning is a star on p."""
+    has_cases = isinstance(results[0].model.data, CountTable) or results[0].has_sample_size
+
+    def row(each: Goodness) -> list[object]:
+        pearson = UNDEFINED if math.isnan(each.pearson) else each.pearson
+        likelihood, g_squared = (each.log_likelihood, each.g_squared) if has_cases else (UNDEFINED, UNDEFINED)
+        statistics = likelihood, each.kl_bits, g_squared, pearson, each.df, _p_cell(each, brief)
+        bic = UNDEFINED if math.isnan(each.bic) else each.bic
+        return [each.model.key, each.model.free_parameters, *statistics, bic, SMALL_COUNTS if each.is_doubtful else ""]
+
+    layout = [(_SHORT.get(key, heading), key, kind) for heading, key, kind in _LAYOUT[:-1]] if brief else _LAYOUT
+    whole = from_rows("Fit", layout, [row(each) for each in results])
+    if brief and not results[0].has_sample_size:
+        return replace(whole, columns=[column for column in whole.columns if column.key in _WITHOUT_A_SAMPLE])
+    return whole
+
+
+def caption(results: Sequence[Goodness]) -> str:
+    sentences = [_verdict(results), _dependence_captured(results)]
+    if not results[0].has_sample_size:
+        sentences.append(f"{NOT_COUNTS}: tests and BIC need a number of cases, which Simulate can supply.")
+    if left_out := results[0].left_out:
+        sentences.append(f"{count_text(left_out)} cases with a blank are left out.")
+    if (unseen := results[0].unseen_values) and results[0].has_sample_size:
+        sentences.append(f"No case has {labels.listing(unseen, 'or', most=3)}, which still adds to df and BIC.")
+    if any(each.model.curves for each in results):
+        sentences.append("A model with normal curves is measured by their areas over the bins, and gets no p.")
+    if any(each.is_doubtful for each in results):
+        sentences.append("* Expected counts are too small to trust this p.")
+    return " ".join(filter(None, sentences))
+
+
+def _divergences(models: Models) -> list[Goodness]:
+    """How far each model is from given probabilities. The statistics are those of one case that is spread over them."""
+    best, results = network_of(models).expected_log(), []
+    for model in models.values():
+        own = model.expected_log()
+        if own is not None:
+            gap = best - own if best - own > _ROUNDING else 0.0
+            results.append(Goodness(model, 1.0, own, 2 * gap, math.nan, False, Fraction(0), ()))
+    return results
+
+
+def _p_cell(result: Goodness, brief: bool) -> float | str:
+    p = result.p_value
+    if p is None:
+        return ""
+    if not brief:
+        return p if p > 1e-300 else "<1e-300"
+    text = f"{p:.2g}" if p > 1e-300 else "<1e-300"
+    return f"{text}*" if result.is_doubtful else text
+
+
+def _verdict(results: Sequence[Goodness]) -> str:
+    lowest = min(each.bic for each in results)
+    best = [each.model.title for each in results if math.isclose(each.bic, lowest)]
+    if not best or len(results) == 1:
+        return ""
+    return f"BIC prefers {best[0]}." if len(best) == 1 else f"BIC is equal for {labels.listing(best)}."
+
+
+def _dependence_captured(results: Sequence[Goodness]) -> str:
+    """How far each model gets from the one with no arcs, which misses all the dependence, to a perfect fit."""
+    if smoothed := next((each.model for each in results if each.df and each.model.is_smoothed), None):
+        symbol = smoothed.smoothing.symbol_in(smoothed.settings)
+        return f"A smoothed model gets no p: set {symbol} to 0 to test its assumption."
+    baseline = next((each for each in results if not each.model.has_arcs), None)
+    between = [each for each in results if each.df and each.model.has_arcs]
+    if baseline is None or baseline.kl_bits <= 1e-9 or not between:
+        return ""
+    shares = [f"{each.model.title} captures {max(0, 1 - each.g_squared / baseline.g_squared):.0%}" for each in between]
+    return f"{labels.listing(shares)} of the {number_text(baseline.kl_bits)} bits of dependence."
+
+
+def _unseen_values(table: CountTable) -> list[str]:
+    return [
+        labels.assignment(variable.name, value)
+        for column, variable in enumerate(table.variables)
+        for value in variable.labels(np.flatnonzero(table.tally(column)[0] == 0))
+    ]
+
+
+def _goodness(model: Model, seen: CountTable, left_out: Fraction, unseen_values: Sequence[str]) -> Goodness:
+    whole = model.restrict([{}])
+    sums = _exact_sums(whole, seen) if len(seen) <= _EXACT_ROWS else _float_sums(model, seen)
+    small_counts = _small_counts(whole, seen, sums.expected)
+    statistics = sums.log_likelihood, max(0.0, sums.g_squared), max(0.0, sums.pearson)
+    return Goodness(model, float(seen.total), *statistics, small_counts, left_out, unseen_values)
+
+
+class _Sums(NamedTuple):
+    log_likelihood: float
+    g_squared: float
+    pearson: float
+    expected: Array  # the expected count of each configuration that occurs
+
+
+def _exact_sums(whole: Restriction, seen: CountTable) -> _Sums:
+    p, units = whole.probabilities(range(len(seen.variables)), seen.columns), seen.units.astype(object)
+    n = int(units.sum())
+    # Observed and expected counts as integers on one scale, so that a perfect fit gives exactly 0.
+    o, e, scale = units * p.denominator, p.numerators * n, p.denominator * seen.scale
+    squares = [_quotient((a - b) ** 2, b * scale) for a, b in zip(o, e, strict=True)]
+    unseen = (1 - p.sum()) * seen.total  # a configuration that never occurs adds (0 − e)² / e, which is e
+    return _Sums(
+        log_likelihood=math.fsum(seen.weights * (ln(e) - math.log(n * p.denominator))),
+        g_squared=2 * math.fsum(seen.weights * (ln(o) - ln(e))),
+        pearson=float(np.sort(squares).sum()) + float(unseen),
+        expected=np.asarray(e / scale, dtype=float),
+    )
+
+
+def _float_sums(model: Model, seen: CountTable) -> _Sums:
+    """The same in floats, which is far quicker. X² = Σ c (c/e − 1), since the expected counts add up to N."""
+    counts, log_p = seen.weights, model.log_fitted(seen)
+    log_expected = log_p + math.log(seen.total)
+    log_ratios = np.log(counts) - log_expected
+    log_ratios[np.abs(log_ratios) < _ROUNDING] = 0  # so that a perfect fit gives exactly 0 here too
+    with np.errstate(over="ignore"):
+        pearson = float((counts * np.expm1(log_ratios)).sum())
+    return _Sums(float((counts * log_p).sum()), 2 * float((counts * log_ratios).sum()), pearson, np.exp(log_expected))
+
+
+def _small_counts(whole: Restriction, seen: CountTable, expected: Array) -> bool:
+    """Whether Cochran's rule fails. In a large table, a configuration that never occurs is taken to expect under 5."""
+    if seen.configuration_count <= _CHECK_EVERY_CELL:
+        every = whole.probabilities(range(len(seen.variables)), configurations.every(seen.sizes))
+        expected = (every * seen.total).floats()
+    return bool(expected.min() < 1 or 5 * int(np.count_nonzero(expected >= 5)) < 4 * seen.configuration_count)
+
+
+def _quotient(numerator: int, denominator: int) -> float:
+    """As a float, which is ∞ where it is too large for one."""
+    try:
+        return numerator / denominator
+    except (OverflowError, ZeroDivisionError):
+        return math.inf

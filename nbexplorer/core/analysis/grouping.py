@@ -1,0 +1,99 @@
+"""Which two groups are compared, and in what outcome. Everything is named, so that the choice outlives edits."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data.schema import Schema
+from nbexplorer.core.query.boxes import boxes_of
+from nbexplorer.core.query.parser import parse_events
+from nbexplorer.core.query.syntax import Condition, Query
+
+Named = tuple[str, str]  # a variable and one of its values
+
+
+@dataclass(frozen=True)
+class Grouping:
+    outcome: Named
+    group: Named  # it is set against all the other values of its variable
+    stratifier: str | None = None
+
+    @classmethod
+    def of_pair(cls, schema: Schema, first: str, second: str, class_name: str) -> "Grouping":
+        """A first comparison of two variables: the class is the outcome if it is one of them, or else the second."""
+        outcome, group = (first, second) if first == class_name else (second, first)
+        return cls(first_value(schema, outcome), first_value(schema, group))
+
+    def with_outcome(self, outcome: Named) -> "Grouping":
+        """With another outcome. If its variable was the group's, the two change places."""
+        group = self.outcome if outcome[0] == self.group[0] else self.group
+        return Grouping(outcome, group, None if outcome[0] == self.stratifier else self.stratifier)
+
+    def with_group(self, group: Named) -> "Grouping":
+        """With another group. If its variable was the outcome's, the two change places."""
+        outcome = self.group if group[0] == self.outcome[0] else self.outcome
+        return Grouping(outcome, group, None if group[0] == self.stratifier else self.stratifier)
+
+    def renamed(self, new: Callable[[str], str]) -> "Grouping":
+        """With each variable under its new name."""
+        outcome, group = ((new(name), value) for name, value in (self.outcome, self.group))
+        return Grouping(outcome, group, self.stratifier and new(self.stratifier))
+
+    def with_values_replaced(self, variable: str, new: Mapping[str, str]) -> "Grouping":
+        def renamed(name: str, value: str) -> Named:
+            return name, new.get(value, value) if name == variable else value
+
+        return replace(self, outcome=renamed(*self.outcome), group=renamed(*self.group))
+
+    def within(self, schema: Schema) -> "Grouping | None":
+        """What is left after an edit: nothing if the outcome or the group is gone."""
+        for name, value in (self.outcome, self.group):
+            if name not in schema.index or value not in schema.variable(name).codes:
+                return None
+        return self if self.stratifier in schema.index else replace(self, stratifier=None)
+
+
+def first_value(schema: Schema, name: str) -> Named:
+    return name, schema.variable(name).values[0]
+
+
+def grouping_asked(schema: Schema, query: Query) -> Grouping | None:
+    """The comparison that a query such as P(Admit=Admitted | Gender, Dept) asks for, if it asks for one."""
+    if query.given or len(query.by) not in (1, 2):
+        return None
+    match query.asked + query.event:
+        case [str(name)]:
+            outcome = first_value(schema, name)
+        case [Condition(name, "in", [value])]:
+            outcome = name, value
+        case _:
+            return None
+    if outcome[0] in query.by:
+        return None
+    group, *stratifier = query.by
+    return Grouping(outcome, first_value(schema, group), *stratifier).within(schema)
+
+
+def grouping_named(schema: Schema, outcome: str, group: str, stratifier: str | None) -> Grouping:
+    """The comparison of an outcome such as "Admit=Admitted" for a group such as "Gender=Male"."""
+
+    def named(text: str) -> Named:
+        boxes = boxes_of(parse_events(text, schema), schema)
+        cells = [(column, code) for box in boxes for column, codes in box.items() for code in codes]
+        if len(cells) != 1:
+            raise InputError(f"“{text}” must give one variable one value, as in Gender=Male.")
+        column, code = cells[0]
+        return schema.names[column], schema.variables[column].values[code]
+
+    return Grouping(named(outcome), named(group), None if stratifier is None else schema.names[schema.find(stratifier)])
+
+
+def optional_grouping(
+    schema: Schema, outcome: str | None, group: str | None, stratifier: str | None
+) -> Grouping | None:
+    """The grouping that is named, or None if no part of one is."""
+    if (outcome, group, stratifier) == (None, None, None):
+        return None
+    if outcome is None or group is None:
+        raise InputError("To compare groups, give both an outcome and a group.")
+    return grouping_named(schema, outcome, group, stratifier)

@@ -1,0 +1,99 @@
+"""The statistics of 2 × 2 tables: two rates, their difference and their odds ratio, each with an interval."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbexplorer.core.basics.formats import number_text, percent_text
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.basics.uncertainty import jeffreys, z_of
+
+
+@dataclass(frozen=True)
+class Effect:
+    value: float
+    low: float
+    high: float
+
+    def as_ratio(self) -> str:
+        """“0.905 (0.772 to 1.060)”: three digits of the ratio, and as many decimals of its bounds."""
+        places = max(0, 2 - math.floor(math.log10(self.value)))
+
+        def text(number: float) -> str:
+            is_in_line = places <= 5 and 10 <= number * 10**places < 1e6
+            return f"{number:,.{places}f}" if is_in_line else number_text(float(f"{number:.2g}"))
+
+        return f"{text(self.value)} ({text(self.low)} to {text(self.high)})"
+
+    def as_rate(self) -> str:
+        """“44.5% (42.6% to 46.4%)”."""
+        return f"{percent_text(self.value)} ({percent_text(self.low)} to {percent_text(self.high)})"
+
+    def as_points(self) -> str:
+        """“+14.2 (+11.3 to +17.0)”: a difference of rates, in percentage points."""
+        return f"{points_text(self.value)} ({points_text(self.low)} to {points_text(self.high)})"
+
+
+def points_text(difference: float) -> str:
+    return f"{100 * difference:+z.1f}".replace("-", "−")
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """The first group against the second. An estimate is None where a group, or for odds an outcome, has no case."""
+
+    stratum: str
+    cases: float
+    first: Effect | None  # its rate
+    second: Effect | None
+    difference: Effect | None
+    odds_ratio: Effect | None
+
+
+def contrast_of(stratum: str, counts: Array, level: float) -> Contrast:
+    """`counts` has the two groups down, and the successes and failures across."""
+    hits, cases = counts[:, 0], counts.sum(axis=1)
+    first, second = (
+        Effect(float(own / total), *map(float, jeffreys(own, total, level))) if total else None
+        for own, total in zip(hits, cases, strict=True)
+    )
+    if not (first and second):
+        return Contrast(stratum, float(cases.sum()), first, second, None, None)
+    return Contrast(stratum, float(cases.sum()), first, second, _difference(counts, level), _odds_ratio(counts, level))
+
+
+def _difference(counts: Array, level: float) -> Effect:
+    """With Newcombe's interval, which combines Wilson's interval for each rate."""
+    z, cases = z_of(level), counts.sum(axis=1)
+    rates = counts[:, 0] / cases
+    centres = (rates + z**2 / (2 * cases)) / (1 + z**2 / cases)
+    reaches = z * np.sqrt(rates * (1 - rates) / cases + z**2 / (4 * cases**2)) / (1 + z**2 / cases)
+    down, up = rates - (centres - reaches), centres + reaches - rates
+    gap = float(rates[0] - rates[1])
+    return Effect(gap, gap - math.hypot(down[0], up[1]), gap + math.hypot(up[0], down[1]))
+
+
+def _odds_ratio(counts: Array, level: float) -> Effect | None:
+    """With Woolf's interval. Where a cell is empty, a half is added to each (Haldane's correction)."""
+    if not counts.sum(axis=0).all():
+        return None
+    (a, b), (c, d) = cells = counts if counts.all() else counts + 0.5
+    return _around(a * d / (b * c), float((1 / cells).sum()), level)
+
+
+def mantel_haenszel(counts: Array, level: float) -> Effect | None:
+    """The odds ratio that the strata have in common, with the variance of Robins, Breslow and Greenland."""
+    counts = counts[counts.any(axis=(1, 2))]
+    n = counts.sum(axis=(1, 2))
+    a, b, c, d = counts.reshape(-1, 4).T
+    r, s, p, q = a * d / n, b * c / n, (a + d) / n, (b + c) / n
+    if not (r.sum() and s.sum()):
+        return None
+    variance = (p @ r / r.sum() ** 2 + (p @ s + q @ r) / (r.sum() * s.sum()) + q @ s / s.sum() ** 2) / 2
+    return _around(r.sum() / s.sum(), variance, level)
+
+
+def _around(ratio: float, log_variance: float, level: float) -> Effect:
+    reach = math.exp(min(700, z_of(level) * math.sqrt(log_variance)))
+    return Effect(float(ratio), float(ratio / reach), float(ratio * reach))

@@ -1,0 +1,1 @@
+"""What every feature uses: errors, limits, progress, labels, and exact numbers and their text."""

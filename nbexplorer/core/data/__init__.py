@@ -1,0 +1,1 @@
+"""The data: variables, count tables, given networks, bins, and edits to a table."""

@@ -1,0 +1,59 @@
+"""Counting the cases within an event, by the values of other variables."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from nbexplorer.core.basics.ratios import Array, Ratios
+from nbexplorer.core.data import configurations
+from nbexplorer.core.data.schema import Box
+from nbexplorer.core.data.table import CountTable
+
+
+class Cases:
+    """The rows of a table that have no gap and lie in any of the boxes."""
+
+    def __init__(self, table: CountTable, boxes: Sequence[Box]) -> None:
+        self.table = table.complete
+        self.rows = slice(None) if boxes == [{}] else np.flatnonzero(self.table.matching(boxes))
+        self.units = self.table.units[self.rows]
+
+    @cached_property
+    def count(self) -> Fraction:
+        return Fraction(int(self.units.sum()), self.table.scale)
+
+    def counts(self, variables: Sequence[int], columns: Sequence[Array]) -> Ratios:
+        """How many of the cases have each of these configurations of the variables."""
+        sizes = [self.table.sizes[variable] for variable in variables]
+        if _fit_in_codes(sizes):
+            units = self._tally(variables)[tuple(columns)]
+        else:
+            listed = [self.table.columns[variable][self.rows] for variable in variables]
+            numbers, first = configurations.group(configurations.join(listed, columns), sizes)
+            rows = len(self.units)
+            units = configurations.add_up(numbers[:rows], self.units, len(first))[numbers[rows:]]
+        return Ratios(units.astype(object), self.table.scale)
+
+    def counts_of_each(self, variables: Sequence[int]) -> list[Ratios]:
+        """For each variable in turn, how many of the cases have each value. Several share one pass over the rows."""
+        results: list[Ratios] = []
+        while batch := configurations.first_batch(variables[len(results) :], self.table.sizes):
+            for units in configurations.margins(self._tally(batch)[None]):
+                results.append(Ratios(units[0].astype(object), self.table.scale))
+        return results
+
+    def _tally(self, variables: Sequence[int]) -> Array:
+        """The units in every configuration of variables that have few between them, with an axis for each."""
+        sizes = [self.table.sizes[variable] for variable in variables]
+        keys = self.table.columns[variables[0]]
+        for variable, size in zip(variables[1:], sizes[1:], strict=True):
+            keys = keys * size + self.table.columns[variable]
+        return configurations.add_up(keys[self.rows], self.units, math.prod(sizes)).reshape(sizes)
+
+
+def _fit_in_codes(sizes: Sequence[int]) -> bool:
+    """Whether the configurations of variables of these sizes can be numbered in 16 bits, like codes."""
+    return len(sizes) <= 15 and math.prod(sizes) < 2**15

@@ -1,0 +1,169 @@
+"""Variables and their values, apart from any counts."""
+
+import math
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cache, cached_property
+
+import numpy as np
+
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.numbers import parse_number
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data import configurations
+from nbexplorer.core.data.prefixes import fold_each
+from nbexplorer.core.data.spans import Span
+
+# The allowed codes of some variables, by column. A variable that is not mentioned may take any value.
+Box = Mapping[int, frozenset[int]]
+Renames = tuple[tuple[str, str], ...]  # values as they were at some time, and as they are
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    values: tuple[str, ...]
+    # Other files still use the names from before a rename or a merge: see spellings.py.
+    former_name: str = field(default="", compare=False)  # in the table's own file
+    former_values: Renames = field(default=(), compare=False)  # likewise
+    earlier_names: tuple[tuple[str, int], ...] = field(default=(), compare=False)  # each until the table's nth rename
+    earlier_values: tuple[Renames, ...] = field(default=(), compare=False)  # before each rename or merge
+
+    def __post_init__(self) -> None:
+        if not self.values:
+            raise InputError(f"“{self.name}” needs at least one value.")
+        limits.check(len(self.values), limits.VALUES, f"values of “{self.name}”")
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @cached_property
+    def codes(self) -> dict[str, int]:
+        return {value: code for code, value in enumerate(self.values)}
+
+    def alike(self, text: str) -> Sequence[str]:
+        """The values that differ from the text by letter case at most."""
+        return self._by_folded.get(labels.clean(text).casefold(), ())
+
+    @cached_property
+    def _by_folded(self) -> dict[str, list[str]]:
+        by_folded: dict[str, list[str]] = {}
+        for value in self.values:
+            by_folded.setdefault(value.casefold(), []).append(value)
+        return by_folded
+
+    @cached_property
+    def numbers(self) -> tuple[Fraction, ...] | None:
+        """The values as numbers, if they all are."""
+        numbers = tuple(number for value in self.values if (number := parse_number(value)) is not None)
+        return numbers if len(numbers) == len(self) else None
+
+    @cached_property
+    def alphabetical(self) -> Array:
+        """The codes in an order that depends on the values alone, for sorting and for listing ties."""
+        numbers = self.numbers or (0,) * len(self)
+        return np.array(sorted(range(len(self)), key=lambda c: (numbers[c], self.values[c].casefold(), self.values[c])))
+
+    @cached_property
+    def ranks(self) -> Array:
+        """Each code's place in alphabetical order."""
+        return np.argsort(self.alphabetical)
+
+    def labels(self, codes: Array) -> Array:
+        """The values with these codes; "" for ABSENT."""
+        return np.asarray(np.array([*self.values, ""], dtype=object)[codes])
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    """The variables of a study, in order. It is all that queries, cards and plots need to know of the data."""
+
+    variables: tuple[Variable, ...]
+
+    def __post_init__(self) -> None:
+        if not self.variables:
+            raise InputError("A table needs at least one variable.")
+        limits.check(len(self.variables), limits.VARIABLES, "variables")
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(variable.name for variable in self.variables)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """Each variable's column, by name."""
+        return {name: column for column, name in enumerate(self.names)}
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        return tuple(len(variable) for variable in self.variables)
+
+    @cached_property
+    def configuration_count(self) -> int:
+        """M, the product of the variables' sizes."""
+        return math.prod(self.sizes)
+
+    @cached_property
+    def starts(self) -> Array:
+        """Where each variable's values begin, when those of all the variables are listed end to end."""
+        return np.cumsum([0, *self.sizes[:-1]])
+
+    @property
+    def measured(self) -> Collection[int]:
+        """The variables whose numbers are known, and not only their bins."""
+        return ()
+
+    def variable(self, name: str) -> Variable:
+        return self.variables[self.index[name]]
+
+    def find(self, name: str) -> int:
+        """The column of the variable that a user's `name` means."""
+        found = name if name in self.index else labels.match(name, self.names)
+        if found is None:
+            raise InputError(f"There is no variable “{name}”. {labels.suggestion(name, self.names)}")
+        return self.index[found]
+
+    def allowed(self, box: Box, column: int) -> frozenset[int]:
+        """The codes that the box allows a variable: all of them, if it doesn't mention the variable."""
+        return box[column] if column in box else frozenset(range(self.sizes[column]))
+
+    def inside(self, boxes: Iterable[Box], columns: Mapping[int, Array]) -> Array:
+        """Which configurations lie in any of the boxes. They are given as codes, for some of the variables."""
+        rows = len(next(iter(columns.values())))
+
+        def narrowed(in_box: Array, variable: int, codes: frozenset[int]) -> Array:
+            if variable not in columns:
+                return in_box
+            return np.asarray(in_box & configurations.among(columns[variable], codes, self.sizes[variable]))
+
+        in_any = np.zeros(rows, dtype=bool)
+        for in_box in fold_each(boxes, np.ones(rows, dtype=bool), narrowed):
+            in_any |= in_box
+        return in_any
+
+    def box_text(self, box: Box, most: int = 4) -> str:
+        """A box as it stands in a sentence: “Class=Crew, Age=Child”."""
+        terms = []
+        for column, codes in list(box.items())[: most + 1]:
+            variable = self.variables[column]
+            values = [variable.values[code] for code in sorted(codes)]
+            if isinstance(codes, Span):
+                terms.append(codes.text(variable.name))
+            elif len(values) == 1:
+                terms.append(labels.assignment(variable.name, values[0]))
+            else:
+                terms.append(f"{variable.name} in {{{labels.first_few(values, most)}}}")
+        return labels.first_few(terms, most)
+
+
+def point(variables: Iterable[int], codes: Iterable[int]) -> Box:
+    """The box that gives each of the variables one value."""
+    return {variable: only(int(code)) for variable, code in zip(variables, codes, strict=True)}
+
+
+@cache
+def only(code: int) -> frozenset[int]:
+    """The set of one code."""
+    return frozenset({code})

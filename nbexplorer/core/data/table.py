@@ -1,0 +1,229 @@
+"""The count table."""
+
+import math
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from types import MappingProxyType
+from typing import Self
+
+import numpy as np
+
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data import configurations
+from nbexplorer.core.data.configurations import ABSENT, CODE
+from nbexplorer.core.data.schema import Box, Schema, Variable
+
+Numbers = Mapping[int, Array]  # by column: each row's measurement, or NaN where it has none
+NO_NUMBERS: Numbers = MappingProxyType({})
+_MANY_ROWS = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class CountTable(Schema):
+    """Rows of value codes, each with a count. Rows may repeat, and a configuration not listed has count 0.
+
+    Row i's count is exactly `units[i] / scale`, so sums don't depend on the order of rows. Edits make a new
+    table that shares the columns they leave alone.
+    """
+
+    columns: tuple[Array, ...]
+    units: Array
+    scale: int = 1
+    numbers: Numbers = field(default_factory=dict)
+    _tallies: dict[tuple[int, ...], Array] = field(default_factory=dict, init=False, repr=False)
+    _difference: "tuple[CountTable, CountTable] | None" = field(default=None, init=False, repr=False)  # see `without`
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        limits.check(len(self.units), limits.ROWS, "distinct rows")
+        limits.check(len(self.units) * len(self.columns), limits.CELLS, "distinct rows times variables")
+        object.__setattr__(self, "columns", tuple(np.asarray(column, dtype=CODE) for column in self.columns))
+        object.__setattr__(self, "units", _summable(self.units))
+        for array in (*self.columns, self.units):
+            array.flags.writeable = False
+
+    @classmethod
+    def from_counts(cls, variables: Iterable[Variable], columns: Iterable[Array], counts: Sequence[Fraction]) -> Self:
+        return cls(tuple(variables), tuple(columns), *to_units(counts))
+
+    def __len__(self) -> int:
+        return len(self.units)
+
+    @property
+    def measured(self) -> Collection[int]:
+        return self.numbers.keys()
+
+    @property
+    def weights(self) -> Array:
+        """The counts, as floats."""
+        units = self.units if self.scale == 1 else self.units.astype(object)
+        return np.asarray(units / self.scale, dtype=float)
+
+    @cached_property
+    def total(self) -> Fraction:
+        """N, the sum of the counts."""
+        return Fraction(int(self.units.sum()), self.scale)
+
+    @cached_property
+    def holds_probabilities(self) -> bool:
+        """Whether the counts are really probabilities: fractions that add up to 1, give or take their rounding."""
+        return abs(self.total - 1) <= Fraction(1, 100) and bool(0 < self.units.max() < self.scale)
+
+    @property
+    def complete(self) -> "CountTable":
+        """The rows that have no ABSENT cell."""
+        # Caching `self` would make a cycle, and a large table would linger until a full garbage collection.
+        return self._complete_rows if self._with_gaps else self
+
+    @cached_property
+    def _complete_rows(self) -> "CountTable":
+        gaps = [self.columns[variable] == ABSENT for variable in self._with_gaps]
+        return self.take(~np.logical_or.reduce(gaps))
+
+    def count(self, row: int) -> Fraction:
+        return Fraction(int(self.units[row]), self.scale)
+
+    def value(self, row: int, column: int) -> str:
+        code = int(self.columns[column][row])
+        return "" if code == ABSENT else self.variables[column].values[code]
+
+    def matching(self, boxes: Iterable[Box]) -> Array:
+        """Which rows lie in any of the boxes."""
+        return self.inside(boxes, dict(enumerate(self.columns)))
+
+    def tally(self, variable: int, *parents: int) -> Array:
+        """The units of each value of `variable`, with a row for each configuration of the parents.
+
+        The last parent changes fastest. Rows that lack any of these variables are left out. Each tally is made once.
+        """
+        family = (variable, *parents)
+        if family not in self._tallies and self._difference:
+            whole, part = self._difference
+            self._tallies[family] = whole.tally(*family) - part.tally(*family)
+        elif family not in self._tallies:
+            together = [variable, *self._counted_along_with(variable, parents)]
+            units = self._count((*parents, *together)).reshape(-1, *(self.sizes[each] for each in together))
+            for each, own in zip(together, configurations.margins(units), strict=True):
+                self._tallies[each, *parents] = own
+        return self._tallies[family]
+
+    def _counted_along_with(self, variable: int, parents: Sequence[int]) -> list[int]:
+        """In a large table, the next few variables, which a model will want too. One pass counts them all."""
+        if len(self) < _MANY_ROWS or len(parents) > 1 or variable in self._with_gaps:
+            return []
+        following = range(variable + 1, len(self.variables))
+        whole = (each for each in following if each not in parents and each not in self._with_gaps)
+        return configurations.first_batch([*parents, variable, *whole], self.sizes)[len(parents) + 1 :]
+
+    def _count(self, variables: Sequence[int]) -> Array:
+        """The units in every configuration of the variables, as one flat array."""
+        size = math.prod(self.sizes[variable] for variable in variables)
+        cells: Array = np.zeros(len(self), dtype=CODE if size < 2**15 else np.intp)  # narrow integers are much quicker
+        for variable in variables:
+            cells *= self.sizes[variable]
+            cells += self.columns[variable]
+        for variable in self._with_gaps.intersection(variables):
+            cells[self.columns[variable] == ABSENT] = size  # one more cell, which is dropped
+        return configurations.add_up(cells, self.units, size + 1)[:size]
+
+    @cached_property
+    def _with_gaps(self) -> frozenset[int]:
+        """The variables that are ABSENT in some row."""
+        return frozenset(at for at, column in enumerate(self.columns) if configurations.has_gaps(column))
+
+    def with_units(self, rows: Array, units: Array) -> "CountTable":
+        """With other counts in these distinct rows. What has been tallied is corrected, not counted again."""
+        changed = self.units.astype(units.dtype if units.max(initial=0) >= 2**63 else self.units.dtype)
+        changed[rows] = units
+        table = replace(self, units=changed)
+        if 10 * len(rows) < len(self) and table.units.dtype == self.units.dtype:
+            before, after = self.take(rows), table.take(rows)
+            for key, totals in list(self._tallies.items()):
+                table._tallies[key] = totals - before.tally(*key) + after.tally(*key)
+        return table
+
+    def without(self, rows: Array, part: "CountTable") -> "CountTable":
+        """Less the counts of `part`, which lists these distinct rows. Its tallies will come by subtraction."""
+        units = self.units.copy()
+        units[rows] -= part.units
+        rest = replace(self, units=units)
+        object.__setattr__(rest, "_difference", (self, part))
+        return rest
+
+    def with_variable(self, column: int, variable: Variable, codes: Array | None = None) -> "CountTable":
+        """With one variable replaced, and its codes if given. The tallies of the others carry over."""
+        variables, columns = list(self.variables), list(self.columns)
+        variables[column], columns[column] = variable, columns[column] if codes is None else codes
+        table = replace(self, variables=tuple(variables), columns=tuple(columns))
+        table._tallies.update({key: totals for key, totals in list(self._tallies.items()) if column not in key})
+        return table
+
+    def take(self, rows: Array | slice) -> "CountTable":
+        numbers = {column: own[rows] for column, own in self.numbers.items()}
+        return replace(
+            self, columns=tuple(configurations.take(self.columns, rows)), units=self.units[rows], numbers=numbers
+        )
+
+    def select(self, variables: Sequence[int]) -> "CountTable":
+        """The same rows with only these variables, in this order."""
+        return replace(
+            self,
+            variables=tuple(self.variables[variable] for variable in variables),
+            columns=tuple(self.columns[variable] for variable in variables),
+            numbers={at: self.numbers[variable] for at, variable in enumerate(variables) if variable in self.numbers},
+        )
+
+    def merged(self, keep_numbers: bool = False) -> "CountTable":
+        """Repeated configurations added up, in order of first appearance.
+
+        Measurements are dropped, unless they are to be kept: then only rows with the same numbers are added up.
+        """
+        table = self if keep_numbers or not self.numbers else replace(self, numbers={})
+        ranks = [np.unique(own, return_inverse=True)[1] for own in table.numbers.values()]
+        groups, first = configurations.group([*self.columns, *ranks], [*self.sizes, *[len(self)] * len(ranks)])
+        if len(first) == len(self):
+            return table
+        return replace(table.take(first), units=configurations.add_up(groups, self.units, len(first)))
+
+    def recounted_since(self, before: "CountTable") -> Array | None:
+        """The rows whose counts differ, if nothing else does."""
+        alike = (self.variables, self.scale) == (before.variables, before.scale) and self._same_numbers(before)
+        shared = alike and all(a is b for a, b in zip(self.columns, before.columns, strict=True))
+        return np.flatnonzero(self.units != before.units) if shared else None
+
+    def same_as(self, other: object) -> bool:
+        """Whether the two have the same variables, rows and counts, in the same order."""
+        if self is other:
+            return True
+        if not isinstance(other, CountTable) or self.variables != other.variables or self.total != other.total:
+            return False
+        if not all(a is b or np.array_equal(a, b) for a, b in zip(self.columns, other.columns, strict=True)):
+            return False
+        if not self._same_numbers(other):
+            return False
+        if self.scale == other.scale:
+            return np.array_equal(self.units, other.units)
+        return np.array_equal(self.units.astype(object) * other.scale, other.units.astype(object) * self.scale)
+
+    def _same_numbers(self, other: "CountTable") -> bool:
+        return self.numbers.keys() == other.numbers.keys() and all(
+            own is other.numbers[column] or np.array_equal(own, other.numbers[column], equal_nan=True)
+            for column, own in self.numbers.items()
+        )
+
+
+def to_units(counts: Sequence[Fraction], scale: int = 1) -> tuple[Array, int]:
+    """The counts as integers over their least common denominator that is a multiple of `scale`."""
+    for denominator in {count.denominator for count in counts}:
+        scale = math.lcm(scale, denominator)
+        limits.check(scale.bit_length(), 4_000, "bits in the counts' common denominator", "Write them as decimals.")
+    return np.array([count.numerator * (scale // count.denominator) for count in counts], dtype=object), scale
+
+
+def _summable(units: Array) -> Array:
+    """The units as 64-bit integers if no sum of them can overflow, or else as Python's."""
+    fits = int(units.max(initial=0)) * len(units) < 2**63
+    return np.asarray(units, dtype=np.int64 if fits else object)

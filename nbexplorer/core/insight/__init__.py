@@ -1,1 +1,0 @@
-"""Where each model is wrong: fit, dependence, evidence, simulation and validation."""

@@ -1,1 +1,0 @@
-"""Results made ready to show: number formats, sheets, listings and reports."""

@@ -1,0 +1,104 @@
+"""Changes to how a study treats a measurement. Each returns a new study, or raises InputError with the reason."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data import bins, measurements
+from nbexplorer.core.models.gaussian import check_size_of_numbers
+from nbexplorer.core.query.boxes import in_bins, is_a_number
+from nbexplorer.core.query.names import value_named
+from nbexplorer.core.query.syntax import Condition
+from nbexplorer.core.study.state import Study
+
+
+def as_measurement(study: Study, column: int) -> Study:
+    """With a variable whose values are numbers put into bins. A number that is evidence stays evidence."""
+    table = measurements.as_measurement(study.table, column)
+    measured = study.with_table(table)
+    return replace(measured, query=in_bins(measured.query, table))
+
+
+def as_bins(study: Study, column: int) -> Study:
+    """With a measurement's numbers dropped, so that its bins are ordinary values. A number in the query is its bin."""
+    variable = study.table.variables[column]
+    if column not in study.table.numbers:
+        raise InputError(f"“{variable.name}” is not a measurement.")
+
+    def binned(condition: Condition) -> Condition:
+        if condition.variable == variable.name and is_a_number(condition, study.schema):
+            return replace(condition, values=(value_named(condition.values[0], variable),))
+        return condition
+
+    table = measurements.without_numbers(study.table, column).merged(keep_numbers=True)
+    return _with_queries_rewritten(study, binned).with_table(table)
+
+
+def with_edges(study: Study, column: int, edges: Sequence[float]) -> Study:
+    """With edges chosen by hand. If there are as many as before, a query that names a bin follows it."""
+    before, name = study.table.variables[column], study.table.names[column]
+    table = measurements.with_edges(study.table, column, edges)
+    old, new = (bins.labels_for(bins.edges_of(each.values)) for each in (before, table.variables[column]))
+    if old == new:
+        return study
+    moved = dict(zip(old, new, strict=True)) if len(old) == len(new) else {}
+
+    def followed(condition: Condition) -> Condition:
+        if condition.variable != name:
+            return condition
+        return replace(condition, values=tuple(moved.get(value, value) for value in condition.values))
+
+    by_class = tuple(other for other in study.settings.cut_by_class if other != name)
+    by_hand = _in_table_order({*study.settings.cut_by_hand, name}, study)
+    study = replace(study, settings=replace(study.settings, cut_by_class=by_class, cut_by_hand=by_hand))
+    return _with_queries_rewritten(study, followed).with_table(table)
+
+
+def with_typed_edges(study: Study, column: int, text: str) -> Study:
+    """With the edges in a text such as “18, 40, 65”."""
+    edges = []
+    for word in text.replace(",", " ").replace(";", " ").split():
+        if (edge := bins.number_in(word)) is None:
+            raise InputError(f"An edge is a number, not “{word[:60]}”.")
+        edges.append(edge)
+    return with_edges(study, column, edges)
+
+
+def cut_by_class(study: Study, columns: Collection[int]) -> Study:
+    """With edges where they tell the classes apart. The settings remember it, so that each fold can cut for itself."""
+    table, class_column = study.table, study.settings.class_column(study.table)
+    names = _features_among(study, columns)
+    for name in names:
+        table = measurements.cut_by_class(table, table.index[name], class_column)
+    by_class = _in_table_order({*study.settings.cut_by_class, *names}, study)
+    return replace(study, settings=replace(study.settings, cut_by_class=by_class)).with_table(table)
+
+
+def with_curves(study: Study, columns: Collection[int], wanted: bool) -> Study:
+    """With normal curves for these measurements, or without."""
+    names, curved = _features_among(study, columns), set(study.settings.gaussian)
+    if wanted:
+        for name in names:
+            check_size_of_numbers(study.table, study.table.index[name])
+    gaussian = _in_table_order(curved | names if wanted else curved - names, study)
+    return replace(study, settings=replace(study.settings, gaussian=gaussian))
+
+
+def with_sample_variance(study: Study, wanted: bool) -> Study:
+    return replace(study, settings=replace(study.settings, sample_variance=wanted))
+
+
+def _with_queries_rewritten(study: Study, change: Callable[[Condition], Condition]) -> Study:
+    kept = tuple(query.rewritten(change) for query in study.kept)
+    return replace(study, query=study.query.rewritten(change), kept=kept)
+
+
+def _features_among(study: Study, columns: Collection[int]) -> set[str]:
+    names = {study.table.names[column] for column in columns} - {study.class_name}
+    if not names:
+        raise InputError(f"“{study.class_name}” is the class, which is always counted in its bins.")
+    return names
+
+
+def _in_table_order(names: Collection[str], study: Study) -> tuple[str, ...]:
+    return tuple(name for name in study.table.names if name in names)

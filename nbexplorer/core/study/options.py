@@ -1,0 +1,211 @@
+"""The options of a command or a call, checked against the data and turned into fitted models."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data import graph, measurements
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models import Models, Settings, fit
+from nbexplorer.core.models.cost_matrix import Costs
+from nbexplorer.core.models.data import NOT_COUNTS, Data, counts_of, has_sample_size
+from nbexplorer.core.models.declarations import (
+    ALL,
+    AUTO,
+    Arcs,
+    Auto,
+    Measurements,
+    OneVariable,
+    Variables,
+    declared,
+    with_stated,
+)
+from nbexplorer.core.models.gaussian import check_size_of_numbers
+from nbexplorer.core.query.names import value_named
+
+LabelledCosts = Mapping[str, Mapping[str, float]]  # by the actual class, and then by the predicted one
+
+
+@dataclass(frozen=True)
+class FitOptions:
+    """Whatever is absent or None stays as the data's own settings have it. Names may be in any letter case."""
+
+    settings: Mapping[str, Any] = field(default_factory=dict)  # by the names of their declarations
+    positive: str | None = None
+    costs: Sequence[Sequence[float]] | LabelledCosts | None = None  # one row: a miss and a false alarm
+    threshold: float | Auto | None = None
+
+    @property
+    def measurements(self) -> list[str]:
+        """The columns whose numbers must be kept when the table is read. One of them may be ALL."""
+        own = [name for name, each in declared(Settings).items() if isinstance(each.type, Measurements)]
+        return [column for name in own for column in self.settings.get(name, ())]
+
+    @property
+    def automatic(self) -> list[str]:
+        """The settings that are left to cross-validation."""
+        return [name for name, value in self.settings.items() if value == AUTO]
+
+
+def fit_with_options(data: Data, own: Settings, options: FitOptions) -> tuple[Models, list[str]]:
+    """The models, and notices on what was chosen for them and on any setting that suits the data badly."""
+    stated = options.settings
+    settings = _giving_way(own, stated, data)
+    class_column = data.find(stated["class_variable"]) if "class_variable" in stated else own.class_column(data)
+    values = {name: _in_the_data(name, value, data, class_column) for name, value in stated.items() if value != AUTO}
+    settings = with_stated(settings, {**values, "tuned": settings.tuned - set(values) | set(options.automatic)})
+    settings = replace(settings, costs=costs_with_options(settings.costs, options, data.variables[class_column]))
+    notices, chosen = _smoothing_notices(data, settings), list[str]()
+    if options.measurements:
+        data = _with_measurements(counts_of(data), values)
+    if stated.get("cut_by_class") or options.automatic:
+        data, settings, chosen = _settled(counts_of(data), settings, options.automatic)
+    return fit(data, settings), notices + _choices(data, settings, stated) + chosen
+
+
+def _giving_way(own: Settings, stated: Mapping[str, Any], data: Data) -> Settings:
+    """The data's own settings, without those that the stated ones replace or outdate."""
+    if stated.get("alpha") and "m_estimate" in stated:
+        raise InputError("Smooth either by α or by the m-estimate, not both.")
+    if "arcs" in stated and "learn" in stated:
+        raise InputError("Give the network either its arcs or a method to learn them, not both.")
+    if "class_variable" in stated and data.find(stated["class_variable"]) != own.class_column(data):
+        own = own.for_another_class(stated["class_variable"])
+    if "m_estimate" in stated:
+        own = replace(own, tuned=own.tuned - {"alpha"})
+    elif stated.get("alpha", AUTO) != AUTO:
+        own = replace(own, m_estimate=None)
+    if "arcs" in stated or "learn" in stated:
+        if not isinstance(data, CountTable):
+            raise InputError("Given probabilities come with their own arcs. Other arcs need a table of counts.")
+        own = replace(own, arcs=None, learn=None)
+    if "features" in stated and own.learn:  # its arcs were learned from other features
+        own = replace(own, arcs=None)
+    return own
+
+
+def _in_the_data(name: str, value: Any, data: Data, class_column: int) -> Any:
+    """A stated value, with the variables that it names as the data spells them."""
+    match declared(Settings)[name].type:
+        case OneVariable():
+            return data.names[data.find(value)]
+        case Measurements():
+            return _measurements_named(value, data, class_column)
+        case Variables():
+            return _features_named(value, data, class_column, "a feature")
+        case Arcs():
+            return graph.arcs_of(graph.parents_from(value, data), data)
+    return value
+
+
+def _features_named(names: Sequence[str], data: Data, class_column: int, role: str) -> tuple[str, ...]:
+    columns = [data.find(name) for name in names]
+    if class_column in columns:
+        raise InputError(f"“{data.names[class_column]}” is the class, so it can't be {role}.")
+    return tuple(data.names[column] for column in columns)
+
+
+def _measurements_named(names: Sequence[str], data: Data, class_column: int) -> tuple[str, ...]:
+    found = set(_features_named([name for name in names if name != ALL], data, class_column, "a measurement"))
+    if ALL in names:
+        found |= {data.names[each] for each in measurements.numeric_columns(counts_of(data)) if each != class_column}
+        if not found:
+            raise InputError("None of the features is a measurement: they have no numbers, or only two.")
+    return tuple(name for name in data.names if name in found)
+
+
+def _with_measurements(table: CountTable, values: Mapping[str, Any]) -> CountTable:
+    for name in FitOptions(values).measurements:
+        table = measurements.as_measurement(table, table.index[name])
+    for name in values.get("gaussian", ()):
+        check_size_of_numbers(table, table.index[name])
+    return table
+
+
+def _settled(table: CountTable, settings: Settings, automatic: Sequence[str]) -> tuple[CountTable, Settings, list[str]]:
+    """With the cuts, α and features that are left to the data, and notices of the last two."""
+    from nbexplorer.core.validation import tuning  # a plain query starts sooner without them
+    from nbexplorer.present import features
+
+    table, settings = tuning.settled(table, settings)
+    return table, settings, [features.what_was_chosen(settings, what) for what in sorted(automatic)]
+
+
+def costs_with_options(own: Costs | None, options: FitOptions, classes: Variable) -> Costs | None:
+    """A project's own costs, changed by the positive class, costs and threshold that are stated."""
+    if (options.positive, options.costs, options.threshold) == (None, None, None):
+        return own
+    is_a_matrix = options.costs is not None and len(options.costs) > 1
+    if options.positive is None and own is None and (options.threshold is not None or not is_a_matrix):
+        raise InputError(f"Say which class is the positive one: {labels.listing(classes.values, 'or')}.")
+    costs = own or Costs(classes.values[-1])
+    if options.positive is not None:
+        costs = replace(costs, positive=value_named(options.positive, classes))
+    if options.costs is not None:
+        rows = _in_order(options.costs, classes) if isinstance(options.costs, Mapping) else options.costs
+        costs = replace(costs, mistakes=_mistakes(rows, classes.values, costs.positive))
+    if options.threshold is not None and len(classes) != 2:
+        raise InputError("A threshold needs a class with two values. With more, give a matrix of costs.")
+    if options.threshold == AUTO:
+        costs = replace(costs, threshold=None, is_threshold_learned=True)
+    elif options.threshold is not None:
+        limits.check_range("threshold", options.threshold, 0, 1)
+        costs = replace(costs, threshold=float(options.threshold), is_threshold_learned=False)
+    return costs
+
+
+def _in_order(costs: LabelledCosts, classes: Variable) -> list[list[float]]:
+    """The costs as a matrix, with its rows and columns in the order of the classes."""
+
+    def ordered(names: Collection[str]) -> list[str]:
+        by_class = {labels.match(name, classes.values): name for name in names}
+        if len(names) != len(classes) or by_class.keys() != set(classes.values):
+            raise InputError(
+                f"The costs need a row and a column for each of {labels.listing(classes.values)}, "
+                f"but are labelled {labels.listing(list(names))}."
+            )
+        return [by_class[value] for value in classes.values]
+
+    return [[costs[actual][predicted] for predicted in ordered(costs[actual])] for actual in ordered(costs)]
+
+
+def _mistakes(
+    rows: Sequence[Sequence[float]], classes: Sequence[str], positive: str
+) -> tuple[tuple[str, str, float], ...]:
+    for cost in (cost for row in rows for cost in row):
+        limits.check_range("cost of a mistake", cost, 0, limits.SETTING)
+    if [len(row) for row in rows] == [2]:
+        return Costs.of_one_class(positive, classes, *rows[0]).mistakes
+    if [len(row) for row in rows] != [len(classes)] * len(classes):
+        order = labels.listing(classes)
+        raise InputError(f"Give two costs, a miss and a false alarm; or a row and a column for each of {order}.")
+    return tuple(
+        (actual, predicted, float(cost))
+        for actual, row in zip(classes, rows, strict=True)
+        for predicted, cost in zip(classes, row, strict=True)
+    )
+
+
+def _smoothing_notices(data: Data, settings: Settings) -> list[str]:
+    if has_sample_size(data) or not (settings.alpha or settings.joint_alpha or settings.m_estimate):
+        return []
+    if isinstance(data, CountTable):
+        return [f"{NOT_COUNTS}. Smoothing takes them for one case in all, and so moves the answers a long way."]
+    return [f"{NOT_COUNTS}, so smoothing does not apply."]
+
+
+def _choices(data: Data, settings: Settings, stated: Mapping[str, Any]) -> list[str]:
+    """Notices on what was chosen from the data."""
+    notices = []
+    if stated.get("cut_by_class"):
+        for name in settings.cut_by_class:
+            notices.append(f"Cut “{name}” by the class: {labels.first_few(data.variable(name).values, 12)}.")
+    if stated.get("gaussian"):
+        notices.append(
+            f"The independent model and Naive Bayes fit normal curves to {labels.listing(settings.gaussian)}. "
+            "The joint and any network count their bins."
+        )
+    return notices

@@ -1,0 +1,317 @@
+"""Everything that the window shows about one table or network, as one immutable value."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import lru_cache
+from typing import Self
+
+from nbexplorer.core.analysis.grouping import Grouping
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.errors import InputError, QueryError
+from nbexplorer.core.data import edits, graph
+from nbexplorer.core.data.given import GivenNetwork
+from nbexplorer.core.data.graph import Arc
+from nbexplorer.core.data.schema import Schema
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models import DEFAULT, REGISTRY, Model, Models, Settings, declarations, first_model, fit
+from nbexplorer.core.models.data import Data, no_cases
+from nbexplorer.core.models.gaussian import check_size_of_numbers
+from nbexplorer.core.models.network import Network
+from nbexplorer.core.query.boxes import check_names, is_a_number, sides_of
+from nbexplorer.core.query.syntax import Condition, Query
+from nbexplorer.core.study.assignment_plan import AssignmentPlan
+from nbexplorer.core.validation.held_out_file import HeldOutFile
+
+# The same objects until the table or the settings change, so that views can tell that nothing did.
+_fit = lru_cache(maxsize=1)(fit)
+_no_cases = lru_cache(maxsize=1)(no_cases)
+Point = tuple[float, float]
+
+
+class Task(StrEnum):
+    EVALUATE = "Evaluate"
+    CONDITION = "Condition"
+    COMPLETE = "Complete"
+
+
+@dataclass(frozen=True)
+class Study:
+    data: Data
+    settings: Settings = field(default_factory=Settings)
+    model: str = DEFAULT  # the key of the one that is chosen
+    task: Task = Task.CONDITION  # not implied by the query: Condition may have no evidence yet
+    query: Query = field(default_factory=Query)
+    kept: tuple[Query, ...] = ()
+    hidden: frozenset[str] = frozenset()  # the keys of the models that are not shown
+    positions: tuple[tuple[str, Point], ...] = ()  # of the variables that have been placed in the Network view
+    interval: float | None = None  # the level of the intervals that are shown, such as 0.95
+    runs: tuple[Settings, ...] = ()  # that were validated earlier, the latest first
+    test_file: HeldOutFile | None = None  # to validate on, in place of folds
+    grouping: Grouping | None = None  # the groups that are compared
+    assignment: AssignmentPlan | None = None
+
+    def __post_init__(self) -> None:
+        if REGISTRY[self.model].learn(self.data, self.settings) is None:  # as when the network has been removed
+            object.__setattr__(self, "model", first_model(self.data))
+
+    @classmethod
+    def of(cls, data: Data, class_variable: str | None = None) -> Self:
+        """A first look at some data: the distribution of its class."""
+        if class_variable is None and isinstance(data, GivenNetwork):
+            class_variable = data.names[data.parents.index(())]  # a first cause is usually the one to ask about
+        name = data.names[Settings(class_variable).class_column(data)]
+        return cls(data, Settings(name), first_model(data), query=Query(asked=(name,)))
+
+    @property
+    def table(self) -> CountTable:
+        """The counts: a table with no rows, where the data is given probabilities."""
+        return self.data if isinstance(self.data, CountTable) else _no_cases(self.data)
+
+    @property
+    def schema(self) -> Schema:
+        return self.data
+
+    @property
+    def has_network(self) -> bool:
+        return Network.learn(self.data, self.settings) is not None
+
+    @property
+    def available(self) -> list[str]:
+        """The keys of the models that there are, shown or not."""
+        return [key for key, kind in REGISTRY.items() if kind.learn(self.data, self.settings)]
+
+    @property
+    def models(self) -> Models:
+        """The models that are shown, which always include the chosen one."""
+        return _fit(self.data, self.settings, self.hidden - {self.model})
+
+    @property
+    def chosen_model(self) -> Model:
+        return self.models[self.model]
+
+    @property
+    def class_name(self) -> str:
+        return self.settings.class_variable or self.schema.names[-1]
+
+    @property
+    def queries(self) -> list[Query]:
+        """The current query and then the kept ones, each once."""
+        return [query for query in dict.fromkeys([self.query, *self.kept]) if not query.is_blank]
+
+    @property
+    def earlier_runs(self) -> tuple[Settings, ...]:
+        """The runs to compare the present one with. To be fair, each has the present bins and folds."""
+        now = self.settings
+        runs = (
+            replace(run, cut_by_class=now.cut_by_class, cut_by_hand=now.cut_by_hand, folds=now.folds, seed=now.seed)
+            for run in self.runs
+        )
+        return tuple(run for run in dict.fromkeys(runs) if run != now and run.class_variable == self.class_name)
+
+    def keeping_this_run(self) -> Self:
+        run = replace(self.settings, class_variable=self.class_name)
+        return replace(self, runs=tuple(dict.fromkeys((run, *self.runs)))[: limits.RUNS])
+
+    def trying(self, settings: Settings) -> Self:
+        """With these settings, and the present ones as an earlier run."""
+        return self if settings == self.settings else replace(self.keeping_this_run(), settings=settings)
+
+    def asking(self, query: Query) -> Self:
+        """With this query, and the task that suits it. Raises QueryError for a kept query that names what is gone."""
+        check_names(query, self.schema)
+        if query.top:
+            return replace(self, query=query, task=Task.COMPLETE)
+        return replace(self, query=query, task=Task.CONDITION if query.given or query.by else Task.EVALUATE)
+
+    def with_query_of(self, other: Self) -> Self:
+        return replace(self, query=other.query, task=other.task)
+
+    def with_question_of(self, other: Self) -> Self:
+        """Asking what the other asks, and of the same models. A change to anything else is an edit."""
+        return replace(self.with_query_of(other), model=other.model, hidden=other.hidden)
+
+    def with_model(self, key: str) -> Self:
+        return replace(self, model=key, hidden=self.hidden - {key})
+
+    def showing(self, keys: Collection[str]) -> Self:
+        """With only these models in sight. If the chosen one is not among them, the last of them is chosen."""
+        shown = [key for key in self.available if key in keys]
+        if not shown:
+            raise InputError("At least one model stays in sight.")
+        chosen = self.model if self.model in shown else shown[-1]
+        return replace(self, model=chosen, hidden=frozenset(self.available) - set(shown))
+
+    def with_arcs(self, arcs: Iterable[Arc], learn: str | None = None) -> Self:
+        """With a network of these arcs, counted from the table. `learn` names the method, if one found them."""
+        ordered = graph.arcs_of(graph.parents_from(arcs, self.schema), self.schema)
+        study = replace(self, settings=replace(self.settings, arcs=ordered, learn=learn))
+        return study if self.has_network else study.with_model(Network.key)
+
+    def without_network(self) -> Self:
+        study = replace(self, settings=replace(self.settings, arcs=None, learn=None), positions=())
+        return study.showing(set(study.available) - study.hidden or {DEFAULT})
+
+    def with_class(self, name: str) -> Self:
+        """With another class. A query that only asked about the class now asks about the new one."""
+        query = self.query
+        if query.asked == (self.class_name,) and not query.event and name not in query.variables:
+            query = replace(query, asked=(name,))
+        return replace(self, settings=self._settings_for(name), query=query)
+
+    def _settings_for(self, class_name: str) -> Settings:
+        if class_name != self.class_name:
+            return self.settings.for_another_class(class_name)
+        return replace(self.settings, class_variable=class_name)
+
+    def with_table(self, table: CountTable) -> Self:
+        """With an edited table. Counts that take the place of a given network keep its arcs."""
+        if table.same_as(self.data):
+            return self
+        if isinstance(self.data, GivenNetwork):
+            arcs = graph.arcs_of(self.data.parents, self.data) if self.has_network else None
+            return replace(self, settings=replace(self.settings, arcs=arcs, learn=None))._with_data(table)
+        retyped = _retyped(self.data, table)
+        study = (self._with_values_replaced(*retyped) if retyped else self)._with_data(table)
+        if first_model(table) != DEFAULT and self.model == first_model(self.data) == DEFAULT:
+            return study.with_model(first_model(table))  # what was being typed has turned out to be probabilities
+        return study
+
+    def with_probabilities(self, network: GivenNetwork) -> Self:
+        """With an edited network of given probabilities."""
+        return self if network.same_as(self.data) else self._with_data(network)
+
+    def with_variable_renamed(self, column: int, name: str) -> Self:
+        variable = edits.rename_variable(self.table, column, name).variables[column]
+        old = self.schema.names[column]
+
+        def new(name: str) -> str:
+            return variable.name if name == old else name
+
+        def renamed(query: Query) -> Query:
+            query = query.rewritten(lambda condition: replace(condition, variable=new(condition.variable)))
+            return replace(query, asked=tuple(map(new, query.asked)), by=tuple(map(new, query.by)))
+
+        def in_settings(settings: Settings) -> Settings:
+            return declarations.renamed(
+                replace(settings, class_variable=settings.class_variable or self.class_name), new
+            )
+
+        if variable.name == old:
+            return self
+        return replace(
+            self,
+            data=self.data.with_variable(column, variable),
+            settings=in_settings(self.settings),
+            runs=tuple(map(in_settings, self.runs)),
+            query=renamed(self.query),
+            kept=tuple(map(renamed, self.kept)),
+            positions=tuple((new(name), point) for name, point in self.positions),
+            grouping=self.grouping and self.grouping.renamed(new),
+            assignment=self.assignment and self.assignment.rewritten(renamed),
+        )
+
+    def with_value_renamed(self, column: int, old: str, new: str) -> Self:
+        variable = edits.rename_value(self.table, column, old, new).variables[column]
+        new = variable.values[self.schema.variables[column].codes[old]]
+        if new == old:
+            return self
+        return self._with_values_replaced(column, {old: new})._with_data(self.data.with_variable(column, variable))
+
+    def with_values_merged(self, column: int, values: Sequence[str], name: str) -> Self:
+        table = edits.merge_values(self.table, column, values, name)
+        return self.with_queries_merged(column, values, name).with_table(table)
+
+    def with_queries_merged(self, column: int, values: Sequence[str], name: str) -> Self:
+        """With queries that say `name` in place of any of these values, ready for data in which they are merged."""
+        return self._with_values_replaced(column, dict.fromkeys(values, labels.clean(name)))
+
+    def _with_data(self, data: Data) -> Self:
+        """The query and the arcs lose what is gone. Kept queries stay as written, and say what they lack."""
+        class_name = self.class_name if self.class_name in data.index else data.names[-1]
+        query = self.query.rewritten(lambda condition: _surviving(condition, data))
+        asked, by = (tuple(name for name in names if name in data.index) for names in (query.asked, query.by))
+        query = replace(query, asked=asked, by=by)
+        if query.is_blank and not self.query.is_blank:
+            were_asked = replace(self.query, given=(), by=()).variables
+            query = replace(query, asked=tuple(name for name in were_asked if name in data.index) or (class_name,))
+        settings = declarations.within(self._settings_for(class_name), data)
+        if isinstance(data, CountTable):
+            for name in settings.gaussian:
+                check_size_of_numbers(data, data.index[name])
+        return replace(
+            self,
+            data=data,
+            settings=settings,
+            runs=tuple(declarations.within(run, data) for run in self.runs if run.class_variable in data.index),
+            query=query,
+            positions=tuple((name, point) for name, point in self.positions if name in data.index),
+            grouping=self.grouping and self.grouping.within(data),
+        )
+
+    def _with_values_replaced(self, column: int, values: dict[str, str]) -> Self:
+        def renamed(condition: Condition) -> Condition:
+            if condition.variable != self.schema.names[column] or condition.is_comparison:
+                return condition
+            return replace(condition, values=tuple(dict.fromkeys(values.get(v, v) for v in condition.values)))
+
+        def in_costs(settings: Settings) -> Settings:
+            if settings.costs and settings.class_column(self.schema) == column:
+                return replace(settings, costs=settings.costs.renamed(values))
+            return settings
+
+        study = replace(self, settings=in_costs(self.settings), runs=tuple(map(in_costs, self.runs)))
+        kept = tuple(query.rewritten(renamed) for query in self.kept)
+        grouping = self.grouping and self.grouping.with_values_replaced(self.schema.names[column], values)
+        plan = self.assignment and self.assignment.rewritten(lambda question: question.rewritten(renamed))
+        return replace(study, query=self.query.rewritten(renamed), kept=kept, grouping=grouping, assignment=plan)
+
+
+def _surviving(condition: Condition, schema: Schema) -> Condition | None:
+    """What is left of a condition after an edit, if anything."""
+    if condition.variable not in schema.index:
+        return None
+    variable = schema.variable(condition.variable)
+    if condition.is_comparison or is_a_number(condition, schema):
+        try:
+            sides_of(condition, schema)
+        except QueryError:
+            return None
+        return condition
+    values = tuple(value for value in condition.values if value in variable.codes)
+    return replace(condition, values=values) if values else None
+
+
+def _retyped(before: CountTable, after: CountTable) -> tuple[int, dict[str, str]] | None:
+    """The column and {old: new}, if the edit typed a new value over the last cells of an old one: a rename."""
+    if before.names != after.names or len(before) != len(after):
+        return None
+    for column, (old, new) in enumerate(zip(before.variables, after.variables, strict=True)):
+        if old is new:
+            continue
+        gone, come = set(old.values) - set(new.values), set(new.values) - set(old.values)
+        if len(gone) == len(come) == 1:
+            was, now = gone.pop(), come.pop()
+            if ((before.columns[column] == old.codes[was]) == (after.columns[column] == new.codes[now])).all():
+                return column, {was: now}
+    return None
+
+
+def remarks(before: Study, after: Study) -> str:
+    """Sentences on what an edit did that is easy to miss: new values, a changed query, and groups that are gone."""
+    old = dict(zip(before.table.names, before.table.variables, strict=True))
+    fresh = [
+        labels.assignment(variable.name, value)
+        for variable in after.table.variables
+        if old.get(variable.name, variable) is not variable
+        for value in variable.values
+        if value not in old[variable.name].codes
+    ]
+    sentences = []
+    if fresh:
+        sentences.append(f"{'New value' if len(fresh) == 1 else 'New values'}: {labels.listing(fresh)}.")
+    if after.query != before.query:
+        sentences.append(f"The query was {before.query}, and has changed to match the table.")
+    if before.grouping and not after.grouping:
+        sentences.append("The comparison of groups is gone, with the value that it was about.")
+    return " ".join(sentences)

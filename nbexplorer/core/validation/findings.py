@@ -1,0 +1,88 @@
+"""What the report says is worked out here: one model's held-out predictions, its baseline, and its drivers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbexplorer.core.analysis.drivers import Driver, drivers, features_used
+from nbexplorer.core.analysis.two_by_two import Effect
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.labels import shortened
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models import Model, Models
+from nbexplorer.core.validation import differences
+from nbexplorer.core.validation.cross_validation import Validation, cross_validate, validate_on
+from nbexplorer.core.validation.metrics import Predictions
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    models: Models  # just the one that is reported on
+    validation: Validation
+    level: float
+    features: Sequence[int]  # those that the model draws on
+    drivers: Sequence[Driver]
+    likeliest: Predictions  # of the most probable class, whatever the costs
+
+    @classmethod
+    def of(cls, models: Models, key: str, level: float, test: CountTable | None) -> "Findings":
+        labels.check_choice("model", key, list(models))
+        models = Models(models.table, models.settings, [key])
+        validation = cross_validate(models) if test is None else validate_on(models, test)
+        features = features_used(models[key], models.class_column)
+        found = drivers(models.table, models.class_column, features, level)
+        return cls(models, validation, level, features, found, replace(validation.predictions[key], chosen=None))
+
+    @property
+    def model(self) -> Model:
+        return next(iter(self.models.values()))
+
+    @property
+    def decided(self) -> Predictions:
+        """The predictions that the costs call for."""
+        return self.validation.predictions[self.model.key]
+
+    @property
+    def class_sizes(self) -> Array:
+        table = self.models.table
+        return np.asarray(table.tally(self.models.class_column)[0] / table.scale, dtype=float)
+
+    @property
+    def commonest(self) -> int:
+        return int(self.class_sizes.argmax())
+
+    @property
+    def baseline(self) -> Predictions:
+        """Always guessing the commonest class."""
+        return self.always(self.commonest)
+
+    @property
+    def gain(self) -> differences.Difference:
+        """In accuracy, over the baseline."""
+        return differences.difference(self.likeliest, self.baseline, self.level)
+
+    def always(self, code: int) -> Predictions:
+        """The same held-out cases, all predicted to be of one class."""
+        logs = np.full(self.likeliest.logs.shape, -np.inf)
+        logs[:, code] = 0
+        return replace(self.likeliest, logs=logs)
+
+    def accuracy(self, predictions: Predictions) -> Effect:
+        return Effect(predictions.accuracy, *differences.accuracy_interval(predictions, self.level))
+
+    def label(self, code: int) -> str:
+        """A class as a sentence names it, such as “Spam=Y”."""
+        target = self.validation.target
+        return labels.assignment(shortened(target.name, 32), shortened(target.values[code], 32))
+
+
+def names_text(names: Sequence[str], most: int = 5) -> str:
+    """“a, b and 3 more”, at a length that has a bound."""
+    return labels.listing([shortened(name) for name in names], most=most)
+
+
+def amount_text(amount: float) -> str:
+    """A number of cases or a cost, which ties and weights can make fractional."""
+    return f"{amount:,.0f}" if amount >= 1_000 else f"{amount:.4g}"

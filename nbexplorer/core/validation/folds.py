@@ -1,0 +1,125 @@
+"""Dealing a table's cases into folds, and picking some at random."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbexplorer.core.basics import factorize, limits, progress
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data import configurations, spellings
+from nbexplorer.core.data.configurations import ABSENT, CODE
+from nbexplorer.core.data.table import CountTable
+
+_URN = 10**9  # numpy draws without replacement from fewer than this
+_MANY_STACKS = 50_000
+_MOST_LISTED = 20_000_000  # cases
+
+
+@dataclass(frozen=True, eq=False)
+class WeightedCases:
+    """Stacks of equal cases. A count of 2.5 is a stack of two, and a stack of one that weighs a half."""
+
+    table: CountTable  # distinct rows, in an order that depends on their values alone
+    rows: Array  # each stack's row
+    heights: Array
+    units: Array  # the weight of one case in each stack
+
+    @classmethod
+    def of(cls, table: CountTable, class_column: int, keep_numbers: bool = False) -> "WeightedCases":
+        """The table's cases that have a class."""
+        is_case = (table.columns[class_column] != ABSENT) & (table.units > 0)
+        table = _in_order(table if is_case.all() else table.take(is_case), keep_numbers)
+        limits.check(int(table.total), 10**18, "cases to validate on")
+        units = table.units if table.scale == 1 else table.units.astype(object)
+        whole, part = units // table.scale, units % table.scale
+        full, partial = np.flatnonzero(whole), np.flatnonzero(part)
+        return cls(
+            table,
+            np.concatenate([full, partial]),
+            np.concatenate([whole[full].astype(np.int64), np.ones(len(partial), dtype=np.int64)]),
+            np.concatenate([np.full(len(full), table.scale, dtype=units.dtype), part[partial]]),
+        )
+
+    @property
+    def fractional_share(self) -> float:
+        """The share of all the weight that is in cases lighter than 1."""
+        return int(self.units[self.units != self.table.scale].sum()) / int(self.table.units.sum())
+
+    def cases(self, heights: Array) -> CountTable:
+        """The count table that has so many cases from each stack. It lists only the rows that have any."""
+        return self.part(heights)[1]
+
+    def part(self, heights: Array) -> tuple[Array, CountTable]:
+        """Which rows of the whole table have some of these cases, and their table."""
+        stacks = np.flatnonzero(heights > 0)
+        rows, units = self.rows[stacks], heights[stacks].astype(self.units.dtype) * self.units[stacks]
+        if self.table.scale > 1:  # a row may have two stacks
+            rows, places = np.unique(rows, return_inverse=True)
+            units = configurations.add_up(places, units, len(rows))
+        return rows, replace(self.table.take(rows), units=units)
+
+    def deal(self, class_column: int, folds: int, random: np.random.Generator) -> list[Array]:
+        """For each fold, its cases from each stack. Each class is spread as evenly as it can be."""
+        by_number = dict(self.dealing(class_column, folds, random))
+        return [by_number[fold] for fold in range(folds)]
+
+    def dealing(self, class_column: int, folds: int, random: np.random.Generator) -> Iterator[tuple[int, Array]]:
+        """Each fold's number and its cases, as soon as it has had its share of the last class."""
+        narrowest = np.min_scalar_type(-1 - int(self.heights.max()))  # negative, so that the type is signed
+        dealt = np.zeros((folds, len(self.rows)), dtype=narrowest)
+        classes, first_fold = self.table.columns[class_column][self.rows], 0
+        codes = spellings.value_order(self.table.variables[class_column])
+        for code in codes:
+            stacks = np.flatnonzero(classes == code)
+            left = self.heights[stacks]
+            share, extra = divmod(int(left.sum()), folds)
+            for turn in range(folds):
+                progress.report()
+                fold = (first_fold + turn) % folds
+                taken = _stack_by_stack(left, share + (turn < extra), random) if turn < folds - 1 else left
+                dealt[fold, stacks], left = taken, left - taken
+                if code == codes[-1]:
+                    yield fold, dealt[fold]
+            first_fold += extra  # so that the odd ones out don't all land in the first folds
+
+
+def _in_order(table: CountTable, keep_numbers: bool) -> CountTable:
+    """The distinct rows, sorted by their values and then by any numbers, with the last name in the alphabet first."""
+    if not keep_numbers:
+        table = replace(table, numbers={})
+    by_name = spellings.variable_order(table)[::-1]
+    measured = [column for column in by_name if column in table.numbers]
+    ranks = [_ranks(table, column) for column in by_name]
+    ranks += [np.unique(table.numbers[column], return_inverse=True)[1] for column in measured]
+    keys = configurations.packed(ranks, [*(table.sizes[column] for column in by_name), *[len(table)] * len(measured)])
+    order = np.argsort(keys)
+    starts = np.flatnonzero(factorize.starts_a_run(keys[order]))
+    return replace(table.take(order[starts]), units=np.add.reduceat(table.units[order], starts))
+
+
+def _ranks(table: CountTable, column: int) -> Array:
+    """Each row's place among the variable's values. A number has none, so that no unit or bin edge moves a fold."""
+    by_code = np.argsort(spellings.value_order(table.variables[column]))
+    ranks = np.append(by_code, ABSENT).astype(CODE).take(table.columns[column])
+    if column in table.numbers:
+        ranks[~np.isnan(table.numbers[column])] = ABSENT
+    return np.asarray(ranks)
+
+
+def pick(heights: Array, size: int, random: np.random.Generator) -> Array:
+    """`size` cases from the stacks, without replacement; from a billion or more, about that many."""
+    total = int(heights.sum())
+    if len(heights) > _MANY_STACKS and size < total <= _MOST_LISTED:  # listing the cases is then far quicker
+        return random.multivariate_hypergeometric(heights, size, method="count")
+    return _stack_by_stack(heights, size, random)
+
+
+def _stack_by_stack(heights: Array, size: int, random: np.random.Generator) -> Array:
+    """Folds are always dealt this way, so that a seed gives the same scores in every release."""
+    total = int(heights.sum())
+    if size >= total or not size:
+        return heights.copy() if size else np.zeros_like(heights)
+    if total >= _URN:
+        return random.binomial(heights, size / total)
+    return random.multivariate_hypergeometric(heights, size)

@@ -1,0 +1,154 @@
+"""Classification metrics over weighted cases, some of which may have no prediction."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nbexplorer.core.basics.blocks import blocks
+from nbexplorer.core.basics.ratios import Array
+
+TIE = 1e-9  # in log probability: closer than this is rounding, not a preference
+
+
+def log_posteriors(scores: Array) -> Array:
+    """Each row of log scores, normalised; all NaN where the evidence is impossible."""
+    from scipy.special import log_softmax
+
+    with np.errstate(invalid="ignore"):
+        return np.asarray(log_softmax(scores, axis=1))
+
+
+def winners(logs: Array) -> Array:
+    """Which classes are the most probable in each row: several in a tie, none where undefined."""
+    return np.asarray(logs >= logs.max(axis=1, keepdims=True) - TIE)
+
+
+def area_under(false: Array, true: Array) -> float:
+    return float(np.trapezoid(true, false)) if len(false) else math.nan
+
+
+def mean_roc(curves: Sequence[tuple[Array, Array]]) -> tuple[Array, Array, float]:
+    """The mean true positive rate at each false positive rate, and the mean area, of the curves that exist."""
+    curves = [curve for curve in curves if len(curve[0])]
+    if not curves:
+        return np.zeros(0), np.zeros(0), math.nan
+    rates = np.linspace(0, 1, 201)
+    mean = np.mean([np.interp(rates, *curve) for curve in curves], axis=0)
+    return np.append(0, rates), np.append(0, mean), float(np.mean([area_under(*curve) for curve in curves]))
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    actual: Array  # each case's class
+    weights: Array
+    logs: Array  # log posteriors: cases down, classes across
+    chosen: Array | None = None  # which classes are predicted for each case, if not simply the most probable
+
+    @cached_property
+    def defined(self) -> Array:
+        return np.asarray(~np.isnan(self.logs[:, 0]))
+
+    @property
+    def votes(self) -> Array:
+        """Which classes each case goes to, and last whether it is "undefined"."""
+        chosen = winners(self.logs) if self.chosen is None else self.chosen
+        votes = np.empty_like(chosen, shape=(len(chosen), chosen.shape[1] + 1))  # stored as the posteriors are
+        votes[:, :-1], votes[:, -1] = chosen, ~self.defined
+        return votes
+
+    def shares(self, predicted: Array | int) -> Array:
+        """The share of each case that goes to a class, which may be another for each. A tie is shared equally."""
+        votes = self.votes
+        return np.asarray(votes[np.arange(len(votes)), predicted] / votes.sum(axis=1))
+
+    @cached_property
+    def confusion(self) -> Array:
+        """Actual classes down; predicted classes, then "undefined", across."""
+        classes = self.logs.shape[1]
+        cells = np.zeros(classes * (classes + 1))
+        for some in self.in_blocks():
+            cases, predicted = np.nonzero(some.votes)
+            shares = 1 / np.bincount(cases) * some.weights
+            np.add.at(cells, some.actual[cases].astype(np.intp) * (classes + 1) + predicted, shares[cases])
+        return cells.reshape(classes, classes + 1)
+
+    @property
+    def accuracy(self) -> float:
+        """The share of all cases that are right. An undefined one is not."""
+        return float(np.trace(self.confusion) / self.confusion.sum())
+
+    @property
+    def undefined(self) -> float:
+        return float(self.confusion[:, -1].sum() / self.confusion.sum())
+
+    @cached_property
+    def log_loss(self) -> float:
+        """The mean loss in nats over the defined cases. Nothing is clipped, so a confident miss makes it infinite."""
+        loss = weight = 0.0
+        for some in self.in_blocks():
+            weights = some.weights[some.defined]
+            loss -= (some.logs[np.arange(len(some.actual)), some.actual][some.defined] * weights).sum()
+            weight += weights.sum()
+        return float(loss / weight) if weight else math.nan
+
+    @property
+    def right(self) -> Array:
+        """The share of each case that is predicted rightly."""
+        return self.shares(self.actual)
+
+    def log_odds(self, positive: int) -> Array:
+        """Of one class against the rest, rounded so that only real differences show. NaN where undefined.
+
+        Log odds keep apart the cases whose probabilities all round to 1.
+        """
+        with np.errstate(invalid="ignore"):
+            is_other = np.arange(self.logs.shape[1]) != positive
+            others = np.logaddexp.reduce(self.logs, axis=1, where=is_other, initial=-np.inf)
+        return np.asarray((self.logs[:, positive] - others).round(9))
+
+    def rates(self, label: int | None) -> list[float]:
+        """Precision, recall and F1 for a class, or their means over the classes that occur. 0/0 counts as 0."""
+        confusion = self.confusion
+        hits, predicted, actual = confusion.diagonal(), confusion[:, :-1].sum(axis=0), confusion.sum(axis=1)
+        rates = [hits / np.where(total > 0, total, 1) for total in (predicted, actual, (predicted + actual) / 2)]
+        return [float(rate[predicted + actual > 0].mean() if label is None else rate[label]) for rate in rates]
+
+    def take(self, cases: Array | slice) -> "Predictions":
+        chosen = None if self.chosen is None else self.chosen[cases]
+        return Predictions(self.actual[cases], self.weights[cases], self.logs[cases], chosen)
+
+    def in_blocks(self) -> Iterator["Predictions"]:
+        return map(self.take, blocks(*self.logs.shape))
+
+    def prepare(self) -> None:
+        """Work out now, on this thread, what every view will ask for."""
+        _ = self.confusion, self.log_loss
+
+    def roc(self, positive: int) -> tuple[Array, Array]:
+        """False and true positive rates of one class against the rest; empty if either side has no defined case."""
+        _, level = np.unique(-self.log_odds(positive)[self.defined], return_inverse=True)
+        hits, weights = self.actual[self.defined] == positive, self.weights[self.defined]
+        if hits.all() or not hits.any():
+            return np.zeros(0), np.zeros(0)
+        false, true = (np.concatenate([[0], np.bincount(level, weights * side).cumsum()]) for side in (~hits, hits))
+        return false / false[-1], true / true[-1]
+
+    def roc_thresholds(self, positive: int) -> Array:
+        """For each point of the ROC curve, the least probability at which a case is called positive."""
+        from scipy.special import expit
+
+        return np.append(np.inf, expit(np.unique(self.log_odds(positive)[self.defined])[::-1]))
+
+    def calibration(self, positive: int) -> tuple[Array, Array, Array]:
+        """For each tenth of predicted probability that has cases: its mean, how often it came true, and its weight."""
+        mass, predicted, observed = np.zeros((3, 10))
+        for some in self.in_blocks():
+            p, weights = np.exp(some.logs[some.defined, positive]), some.weights[some.defined]
+            tenth = np.searchsorted(np.arange(1, 10) / 10, p.round(12))
+            mass += np.bincount(tenth, weights, 10)
+            predicted += np.bincount(tenth, weights * p, 10)
+            observed += np.bincount(tenth, weights * (some.actual[some.defined] == positive), 10)
+        return predicted[mass > 0] / mass[mass > 0], observed[mass > 0] / mass[mass > 0], mass[mass > 0]

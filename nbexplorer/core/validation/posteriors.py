@@ -1,0 +1,54 @@
+"""The probability of each class for many cases, in floats."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.blocks import blocks
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data import configurations
+from nbexplorer.core.data.table import CountTable, Numbers
+from nbexplorer.core.models import Model, Models
+from nbexplorer.core.validation.metrics import Predictions, log_posteriors
+
+_FEW_CLASSES = 16
+
+
+def check_room(models: Models, cases: int, other_bytes: int, remedy: str) -> None:
+    """Refuse to predict more cases than there is memory for, beside the `other_bytes` that the work needs."""
+    classes = models.schema.sizes[models.class_column]
+    limits.check(cases * classes, limits.PREDICTION_CELLS, "predictions to make", remedy)
+    needed = 8 * cases * classes * len(models) + other_bytes
+    limits.check(needed, limits.PREDICTION_BYTES, "bytes of memory for these predictions", remedy)
+
+
+def check_room_to_validate(models: Models, cases: int, remedy: str) -> None:
+    """Validation also keeps each case's row, fold and weight, a sorted copy of the table, and confusion matrices."""
+    table, classes = models.table, models.schema.sizes[models.class_column]
+    limits.check(classes**2, limits.PREDICTION_CELLS, "cells in a confusion matrix", "Use a class with fewer values.")
+    two_tables = 2 * len(table) * (2 * len(table.variables) + 8)
+    check_room(models, cases, 16 * cases + two_tables + 8 * classes**2 * len(models), remedy)
+
+
+def room_for(cases: int, classes: int) -> Array:
+    """An empty matrix. A few classes are stored one after another, which makes sums over them much quicker."""
+    return np.empty((cases, classes), order="F" if classes <= _FEW_CLASSES else "C")
+
+
+def fill(logs: Array, model: Model, target: int, columns: Sequence[Array], numbers: Numbers) -> None:
+    """Write the model's log posteriors of the target into `logs`, a block of cases at a time."""
+    for block in blocks(*logs.shape):
+        some_numbers = {column: own[block] for column, own in numbers.items()}
+        logs[block] = model.log_scores(target, configurations.take(columns, block), some_numbers)
+        logs[block] = log_posteriors(logs[block])
+
+
+def predictions_for(models: Models, cases: CountTable) -> dict[str, Predictions]:
+    """Each model's predictions for cases whose class is known."""
+    target, weights, predictions = models.class_column, cases.weights, {}
+    for key, model in models.items():
+        logs = room_for(len(cases), cases.sizes[target])
+        fill(logs, model, target, cases.columns, cases.numbers)
+        predictions[key] = Predictions(cases.columns[target], weights, logs)
+    return predictions

@@ -1,0 +1,72 @@
+"""Holding some cases out, and learning the models from the others."""
+
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from dataclasses import replace
+
+import numpy as np
+
+from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models import Models
+from nbexplorer.core.models.data import NOT_COUNTS
+from nbexplorer.core.validation import posteriors, tuning
+from nbexplorer.core.validation.folds import WeightedCases
+
+_PATIENCE = 0.05  # seconds between the chances to cancel
+
+
+class Splits:
+    """A table's cases, to be dealt into folds. A set of cases is an array that says how many it has from each stack."""
+
+    def __init__(self, models: Models) -> None:
+        self._models = models
+        self.stacks = WeightedCases.of(models.table, models.class_column, models.settings.needs_numbers)
+        heights, classes = self.stacks.heights, models.schema.sizes[models.class_column]
+        if models.table.holds_probabilities:
+            raise InputError(f"{NOT_COUNTS}, so there are no cases to hold out. Simulate can make some.")
+        if classes < 2 or heights.sum() < 2:
+            raise InputError("Cross-validation needs a class with two values, and at least two cases.")
+        if self.stacks.fractional_share > 0.5:
+            raise InputError("These counts are mostly fractions of a case, so there are no cases to hold out.")
+        self.folds = min(models.settings.folds, int(heights.sum()))
+        self.most_predictions = int(np.minimum(heights, self.folds).sum())  # equal cases in a fold share one
+        limits.check(self.folds * len(heights), limits.PREDICTION_CELLS, "folds times rows", "Use fewer folds.")
+        posteriors.check_room_to_validate(models, self.most_predictions, "Use fewer folds, or fewer classes.")
+
+    def as_dealt(self) -> Iterator[tuple[int, Array]]:
+        """Each fold's number and its cases. Dealing is half the work, so it goes on while the first folds are used."""
+        random, is_wanted = np.random.default_rng(self._models.settings.seed), True
+
+        def stop_if_unwanted(_share: float | None) -> None:
+            if not is_wanted:
+                raise CancelledError
+
+        def next_fold() -> tuple[int, Array]:
+            with progress.listening(stop_if_unwanted):
+                return next(dealing)
+
+        dealing = self.stacks.dealing(self._models.class_column, self.folds, random)
+        with ThreadPoolExecutor(1) as dealer:
+            try:
+                for hand in progress.track([dealer.submit(next_fold) for _ in range(self.folds)]):
+                    while wait([hand], _PATIENCE).not_done:
+                        progress.report()
+                    yield hand.result()
+            finally:
+                is_wanted = False
+
+    def learn(self, training: CountTable) -> Models:
+        """The models, with everything that is chosen from the data chosen again from these cases."""
+        settings = self._models.settings.forgetting_what_was_learned()
+        if settings.tuned and not _has_enough_to_choose_by(training):
+            settings = replace(settings, tuned=frozenset())
+        return Models(*tuning.settled(training, settings), self._models.keys())
+
+
+def _has_enough_to_choose_by(table: CountTable) -> bool:
+    """Whether there are two whole cases to hold out, and whole cases make up most of the weight."""
+    whole_cases = int((table.units.astype(object) // table.scale).sum())
+    return whole_cases >= 2 and 2 * whole_cases >= table.total

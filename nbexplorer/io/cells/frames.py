@@ -1,0 +1,117 @@
+"""DataFrames, whose cells are typed rather than text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import datetime, time
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.data.bins import float_text
+from nbexplorer.io.cells.content import Content, Declaration
+from nbexplorer.io.cells.escaping import join_list
+from nbexplorer.io.cells.options import ReadOptions
+from nbexplorer.io.cells.results import Notice, ReadError
+from nbexplorer.io.cells.rows import Cells, Rows
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_BLOCK = 250_000  # rows
+
+
+def as_written(number: Any) -> float:
+    """The number as it is displayed: a 32-bit 2.8 is 2.8, which `float` would widen to 2.7999999523."""
+    return float(str(number) if isinstance(number, np.float32 | np.float16) else number)
+
+
+def elements(values: pd.Index[Any] | pd.Series[Any]) -> Iterable[Any]:
+    """The elements in their own types. Iterating over pandas' containers widens 32-bit floats."""
+    import pandas as pd
+
+    if isinstance(values, pd.MultiIndex):
+        return zip(*(elements(values.get_level_values(at)) for at in range(values.nlevels)), strict=True)
+    return values.to_numpy() if values.dtype.kind == "f" else values
+
+
+def cell_text(value: Any, decimal: str | None = None) -> str:
+    """A typed cell as a text file would hold it."""
+    if isinstance(value, float | np.floating):
+        return float_text(as_written(value)).replace(".", decimal or ".")
+    if isinstance(value, datetime) and value.time() == time():
+        return str(value.date())
+    if isinstance(value, tuple):
+        return " ".join(map(cell_text, value))
+    return str(value)
+
+
+def open_frame(data: pd.DataFrame | pd.Series[Any], options: ReadOptions) -> Content:
+    import pandas as pd
+
+    if isinstance(data, pd.Series):  # the result of `size()` has no name
+        data = data.to_frame("count" if data.name is None and any(data.index.names) else data.name)
+    limits.check(data.shape[1] - 1, limits.VARIABLES + 1, "columns")
+    notices = []
+    if all(data.index.names) and all(data.columns.names) and not options.layout_is_given:
+        down, across = _names_of(data.index), _names_of(data.columns)
+        options = replace(options, crosstab=(down, across))
+        notices.append(Notice(f"Unfolded a cross-tab of “{down}” by “{across}”.", "--records", routine=True))
+    columns = _columns(data, keep_index=bool(options.crosstab))
+    if not columns:
+        raise ReadError("There is no table here: the DataFrame is empty.")
+
+    def body(_start: int, _width: int) -> Iterator[Rows]:
+        for start in range(0, len(data), _BLOCK):
+            progress.report(start / len(data))
+            cells = [_cells(column.iloc[start : start + _BLOCK], options) for _, column in columns]
+            yield Rows.on(np.arange(len(cells[0].codes)) + start + 1, cells)
+
+    return Content(options, body, declared=_declaration(columns), notices=notices)
+
+
+def _names_of(index: pd.Index[Any]) -> str:
+    return join_list(list(map(str, index.names))) if index.nlevels > 1 else str(index.name)
+
+
+def _declaration(columns: list[tuple[Any, pd.Series[Any]]]) -> Declaration:
+    import pandas as pd
+
+    names = [name for name, _ in columns]
+    return Declaration(
+        headings=list(map(cell_text, names)),
+        values={at: () for at, (_, column) in enumerate(columns) if isinstance(column.dtype, pd.CategoricalDtype)},
+        column_labels={at: tuple(map(cell_text, name)) for at, name in enumerate(names) if isinstance(name, tuple)},
+    )
+
+
+def _columns(data: pd.DataFrame, keep_index: bool) -> list[tuple[Any, pd.Series[Any]]]:
+    """Each column with its name, led by the levels of an index that holds more than row numbers."""
+    import pandas as pd
+
+    columns = [(name, data.iloc[:, at]) for at, name in enumerate(elements(data.columns))]
+    if len(columns) > 1 and columns[-1][0] == 0 and all(isinstance(name, str) for name, _ in columns[:-1]):
+        columns[-1] = ("count", columns[-1][1])  # `size().reset_index()`
+    index = data.index
+    if keep_index or any(index.names) or index.dtype.kind not in "iu":
+        levels = [(name, pd.Series(index.get_level_values(at))) for at, name in enumerate(index.names)]
+        columns[:0] = [(name or "", level) for name, level in levels if name not in list(data.columns)]
+    return columns
+
+
+def _cells(column: pd.Series[Any], options: ReadOptions) -> Cells:
+    import pandas as pd
+
+    declared = isinstance(column.dtype, pd.CategoricalDtype)
+    try:
+        codes, values = (column.cat.codes.to_numpy(), column.cat.categories) if declared else pd.factorize(column)
+    except TypeError:
+        if all(map(pd.api.types.is_hashable, column)):
+            raise
+        raise ReadError(f"Column “{column.name}” holds lists or other containers, which can't be values.") from None
+    texts = [cell_text(value, options.decimal) for value in elements(values)]
+    if codes.min(initial=0) < 0:
+        codes, texts = np.where(codes < 0, np.intp(len(texts)), codes), [*texts, ""]
+    return Cells(codes, texts, declared)

@@ -1,0 +1,128 @@
+"""Reading a table for the window. All of this runs on the worker."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models.data import Data
+from nbexplorer.core.query.syntax import Condition, Query
+from nbexplorer.io import networks
+from nbexplorer.io.cells import escaping
+from nbexplorer.io.cells.numerals import is_amount
+from nbexplorer.io.cells.separators import guess_separator
+from nbexplorer.io.cells.sources import SAMPLE
+from nbexplorer.io.project import Origin
+from nbexplorer.io.tables import Notice, Pasted, Reading, ReadOptions, read
+from nbexplorer.io.tables.class_choice import one_class_notices
+from nbexplorer.io.tables.opening import open_table
+
+PREVIEW_ROWS = 10_000
+_DECIMAL_MARK = re.compile(r"\d[.,]\d")
+
+
+@dataclass(frozen=True)
+class FileColumn:
+    """A column as the file has it, whatever the settings then make of it."""
+
+    heading: str
+    is_numeric: bool
+    has_decimals: bool
+
+
+@dataclass(frozen=True)
+class Imported:
+    origin: Origin
+    data: Data
+    guesses: tuple[Notice, ...]
+    reading: Reading | None  # None for counts by class, which give no count table
+
+    @property
+    def is_by_class(self) -> bool:
+        return self.reading is None
+
+    @property
+    def is_partial(self) -> bool:
+        return self.reading is not None and self.reading.partial
+
+    @property
+    def class_name(self) -> str:
+        """The variable that the settings name, or else the one that looks like the class, or else the last."""
+        if self.reading is not None:
+            for name in (self.origin.options.class_variable, self.reading.likely_class):
+                if name is not None and name in self.data.index:
+                    return name
+        return self.data.names[-1]
+
+    @property
+    def reason_for_class(self) -> str:
+        """Why that variable is the class, to end a sentence with. It is empty where nothing was guessed."""
+        reading, name = self.reading, self.class_name
+        if reading is None or name == self.origin.options.class_variable or len(self.data.variables) == 1:
+            return ""
+        if name == reading.declared_class:
+            return "as the file says"
+        if reading.question and name == reading.question.asked:
+            return "which the last row asks about"
+        return "going by its name" if name == reading.likely_class else "the last variable"
+
+    @property
+    def notices(self) -> list[Notice]:
+        """What the user should know, with the routine guesses last."""
+        notices = sorted(self.guesses, key=lambda notice: notice.routine)
+        if isinstance(self.data, CountTable) and not self.is_partial:
+            return [*one_class_notices(self.data, self.class_name), *notices]
+        return notices
+
+    @property
+    def question(self) -> Query | None:
+        """The query that the last row asks, if its class is “?”."""
+        if self.reading is None or self.reading.question is None:
+            return None
+        question = self.reading.question
+        evidence = tuple(Condition(name, "in", (value,)) for name, value in question.evidence)
+        return Query(asked=(question.asked,), given=evidence)
+
+
+def import_table(origin: Origin, by_class: bool = False, preview: int | None = None) -> Imported:
+    if by_class:
+        found = networks.read_by_class(origin.source, origin.options)
+        return Imported(origin, found.network, found.notices, None)
+    reading = read(origin.source, replace(origin.options, keep_numbers=True), preview=preview)
+    return Imported(origin, reading.table, reading.notices, reading)
+
+
+def file_columns(source: Path | Pasted, options: ReadOptions) -> list[FileColumn]:
+    """The columns that the first rows show. They can be listed even where the table can't be made of them."""
+    with open_table(source, replace(options, names=()), PREVIEW_ROWS) as (draft, _):
+        columns = []
+        for at in draft.present:
+            texts = [draft.clean(text) for text in draft.rows.columns[at].texts[:SAMPLE] if text.strip()]
+            is_numeric = bool(texts) and all(map(is_amount, texts))
+            columns.append(FileColumn(draft.names[at], is_numeric, any(map(_DECIMAL_MARK.search, texts))))
+        return columns
+
+
+def is_corpus(path: Path, encoding: str | None) -> bool:
+    from nbexplorer.io.corpora.detection import looks_like_messages  # the window starts without the text reader
+
+    return looks_like_messages(path, encoding)
+
+
+def pasted(text: str) -> Pasted:
+    """The clipboard as a source. Cells from a spreadsheet keep their quotation marks, as they do in the grid."""
+    if '"' not in text or not _is_from_spreadsheet(text):
+        return Pasted(text)
+    quoted = io.StringIO()
+    rows = ([escaping.escape(cell) for cell in row] for row in escaping.split_block(text))
+    csv.writer(quoted, delimiter="\t", lineterminator="\n").writerows(rows)
+    return Pasted(quoted.getvalue())
+
+
+def _is_from_spreadsheet(text: str) -> bool:
+    """Whether the text has tabs or is one column, unlike the text of a CSV file."""
+    lines = text.splitlines(keepends=True)[:SAMPLE]
+    separator = guess_separator(lines, [])
+    return separator == "\t" or not any(separator in line for line in lines)

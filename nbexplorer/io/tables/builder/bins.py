@@ -1,0 +1,58 @@
+"""Putting a column of measurements into bins."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.binning import choose_edges
+from nbexplorer.core.data.bins import labels_for
+from nbexplorer.io.cells import words
+from nbexplorer.io.cells.numerals import decimal_mark, floats, plain
+from nbexplorer.io.cells.results import ReadError, flag
+from nbexplorer.io.cells.rows import Cells
+from nbexplorer.io.tables.draft import Draft
+
+_LISTED = 12  # the most bins that a notice names
+
+
+def binned(draft: Draft, at: int) -> tuple[Cells, tuple[float, ...]]:
+    """The column with bins in place of its numbers, and the bins' inner edges."""
+    name, blanks = draft.names[at], draft.options.blanks
+    cells = draft.rows.columns[at].map(lambda text: "" if text in blanks or words.GAP.match(text) else text)
+    mark, doubt = decimal_mark(cells.texts, draft.options)
+    numbers = floats(cells.texts, mark)[cells.codes] if cells.measures is None else cells.measures
+    known = ~np.isnan(numbers)
+    if not known.any():
+        raise ReadError(f"Column “{name}” can't be binned: it holds no numbers.", flag("--variable", name))
+    if draft.options.keep_numbers and not draft.new_variables:
+        draft.numbers[draft.stub_names.get(at, name)] = numbers
+    edges = _edges(draft, at, numbers[known], draft.weights()[known])
+    if doubt and (mark == ",") != ("," in doubt):
+        draft.note(f"Read “{doubt}” ({draft.place(at, doubt)}) as {plain(doubt, mark)}.", "--decimal MARK")
+    rest = replace(cells, declared=False).take(~known)
+    if strays := [text for text in rest.texts if text]:
+        example = f"“{strays[0][:60]}” ({draft.place(at, strays[0])})"
+        text = f"Kept {labels.counted(len(strays), 'value')} outside the bins, such as {example}."
+        draft.note(text, flag("--missing", strays[0][:60]))
+    codes = np.searchsorted(edges, numbers, side="right")
+    codes[~known] = rest.codes + len(edges) + 1
+    return Cells(codes, [*labels_for(edges), *rest.texts], declared=True).map(str), edges
+
+
+def _edges(draft: Draft, at: int, numbers: Array, weights: Array) -> tuple[float, ...]:
+    name = draft.names[at]
+    given = (bins for column, bins in draft.options.bins if draft.find(column) == at)
+    wanted = next(given, draft.options.default_bins)
+    if isinstance(wanted, tuple) and wanted and all(map(math.isfinite, wanted)):
+        return tuple(sorted(set(wanted)))
+    if isinstance(wanted, tuple) or not 2 <= wanted <= limits.VALUES:
+        raise ReadError(f"“{name}” needs from 2 to {limits.VALUES:,} bins, or finite edges.", "--bins NAME=BINS")
+    edges = choose_edges(numbers, weights, wanted)
+    shown = labels_for(edges)
+    if len(shown) > _LISTED:
+        shown[_LISTED:] = ["…"]
+    draft.note(f"Binned “{name}”: {', '.join(shown)}.", f"{flag('--bins', f'{name}=N')} or {flag('--variable', name)}")
+    return edges

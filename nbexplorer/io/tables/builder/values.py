@@ -1,0 +1,109 @@
+"""Turning columns of text into variables, and those into the table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from nbexplorer.core.basics import factorize, labels, limits
+from nbexplorer.core.basics.numbers import parse_number
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data import bins
+from nbexplorer.core.data.configurations import ABSENT, CODE
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.io.cells import words
+from nbexplorer.io.cells.options import ColumnRole
+from nbexplorer.io.cells.results import Notice, ReadError, check_values
+from nbexplorer.io.cells.rows import Cells, Rows
+from nbexplorer.io.tables.builder.bins import binned
+from nbexplorer.io.tables.draft import Draft, TableLayout
+
+ADDED_UP = Notice("Added up the counts of repeated configurations.", "", routine=True)
+_EARLY = 2_000  # rows, which usually show every value
+
+
+def make_variables(draft: Draft) -> dict[int, tuple[float, ...]]:
+    """Fill in the draft's variables, still as text, with "" for a blank. Returns the edges of each binned column."""
+    edges = {}
+    for at, role in sorted(draft.roles.items()):
+        name = draft.stub_names.get(at, draft.names[at])
+        if role is ColumnRole.BINNED:
+            draft.variables[name], edges[at] = binned(draft, at)
+        elif role is ColumnRole.VARIABLE:
+            draft.variables[name] = _with_declared_values(draft, at)
+    if draft.new_variables:
+        _unfold(draft)
+    if not draft.variables:
+        raise ReadError("No column is left to be a variable.", "--variable NAME")
+    blanks = draft.options.blanks
+    for name, cells in draft.variables.items():
+        draft.variables[name] = cells.map(lambda text: "" if text in blanks else text)
+    return edges
+
+
+def make_table(draft: Draft, units: Array, scale: int) -> CountTable:
+    """The table. The draft gives up its rows, so that each column is freed once it has been recoded."""
+    limits.check(max(map(len, draft.variables)), limits.LABEL_LENGTH, "characters in a column's name")
+    former = {draft.names[at]: name for at, name in draft.former_names.items()}
+    numbers = {at: draft.numbers[name] for at, name in enumerate(draft.variables) if name in draft.numbers}
+    cases, variables, columns = draft.rows.repeats.sum(), [], []
+    draft.rows = Rows.on(np.arange(0), [])
+    for name in list(draft.variables):
+        cells = draft.variables.pop(name)
+        check_values(name, len(cells.texts))
+        limits.check(max(map(len, cells.texts)), limits.LABEL_LENGTH, f"characters in a value of “{name}”")
+        variable, codes = _variable(name, cells, skip_blanks=draft.options.ignore_missing or draft.as_typed)
+        variables.append(replace(variable, former_name=former.get(name, "")))
+        columns.append(codes)
+    table = CountTable(tuple(variables), tuple(columns), units, scale, numbers).merged(keep_numbers=True)
+    if draft.layout is not TableLayout.RECORDS and len(table) < cases:
+        draft.notices.append(ADDED_UP)
+    return table
+
+
+def _with_declared_values(draft: Draft, at: int) -> Cells:
+    """The column with the values that its format lists, used or not, in their order."""
+    cells, listed = draft.rows.columns[at], list(map(draft.clean, draft.declared.values.get(at, ())))
+    if not listed:
+        return cells
+    every = Cells.of([*listed, *cells.texts])
+    return Cells(cells.recoded(every.codes[len(listed) :]), every.texts, declared=True)
+
+
+def _unfold(draft: Draft) -> None:
+    """Give each row once for each column of counts, with that column's labels as the values of new variables."""
+    down, across = np.divmod(np.arange(len(draft.rows) * len(draft.counts)), len(draft.counts))
+    draft.variables = {name: replace(cells, codes=cells.codes[down]) for name, cells in draft.variables.items()}
+    for level, name in enumerate(draft.new_variables):
+        values = Cells.of([draft.column_labels[at][level] for at in draft.counts])
+        draft.variables[labels.checked(name, "variable", taken=draft.variables)] = values.take(across)
+    draft.rows = Rows([], draft.rows.lines[down], draft.rows.repeats[down])
+
+
+def _variable(name: str, cells: Cells, skip_blanks: bool) -> tuple[Variable, Array]:
+    """The variable and its codes. Blanks are a last value, or ABSENT."""
+    texts = cells.texts if cells.declared else _as_they_appear(cells)
+    values = [text for text in texts if text not in ("", words.BLANK)]
+    if not cells.declared:
+        values = _in_order(values)
+    blank = words.BLANK in texts or ("" in texts and not skip_blanks)
+    variable = Variable(name, (*values, words.BLANK) if blank or not values else tuple(values))
+    lookup = variable.codes | {"": ABSENT if skip_blanks else len(values)}
+    return variable, cells.recoded(np.array([lookup.get(text, 0) for text in cells.texts], dtype=CODE))
+
+
+def _as_they_appear(cells: Cells) -> list[str]:
+    """The texts that occur, in order of first appearance."""
+    _, first = factorize.number(cells.codes[:_EARLY])
+    if len(first) < len(cells.texts):
+        _, first = factorize.number(cells.codes)
+    return [cells.texts[code] for code in cells.codes[first]]
+
+
+def _in_order(values: Sequence[str]) -> list[str]:
+    """Numbers and bins in numeric order; anything else as it came."""
+    for key in (parse_number, bins.interval):
+        if all(key(value) is not None for value in values):
+            return sorted(values, key=key)  # type: ignore[arg-type]
+    return list(values)

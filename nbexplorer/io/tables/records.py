@@ -1,0 +1,79 @@
+"""New records, row by row, and their codes under an existing table's variables."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data import bins
+from nbexplorer.core.data.configurations import ABSENT, CODE
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.io.cells import words
+from nbexplorer.io.cells.numerals import decimal_mark, floats
+from nbexplorer.io.cells.options import GUESS, ReadOptions, Source
+from nbexplorer.io.cells.results import Notice
+from nbexplorer.io.cells.rows import Cells
+from nbexplorer.io.tables.opening import open_table
+
+
+@dataclass(frozen=True)
+class Records:
+    columns: dict[str, Cells]  # by heading
+    lines: Array
+    notices: list[Notice]
+
+
+def read_records(source: Source, options: ReadOptions = GUESS) -> Records:
+    """The data rows in order, as cleaned text."""
+    with open_table(source, options) as (draft, blocks):
+        parts: dict[int, list[Cells]] = {at: [] for at in draft.present if at != draft.declared.weight_column}
+        lines = []
+        for rows in blocks:
+            lines.append(rows.lines)
+            limits.check(sum(map(len, lines)), limits.ROWS, "records")
+            for at, own in parts.items():
+                own.append(rows.columns[at].map(draft.clean))
+    if not lines:
+        raise InputError("There are no records to score.")
+    columns = {draft.names[at]: Cells.joined(parts.pop(at)) for at in list(parts)}
+    return Records(columns, np.concatenate(lines), draft.notices)
+
+
+def encode(cells: Cells, variable: Variable, options: ReadOptions = GUESS) -> tuple[Array, Counter[str]]:
+    """The variable's code for each row, and the rows with each unseen text. Those are ABSENT, as is an unseen blank."""
+    codes = _codes_by_text(cells.texts, variable)
+
+    # Numbers go by size: into a bin, or to the value that is the same number.
+    numbers = floats(cells.texts, decimal_mark(cells.texts, options)[0])
+    ranges = bins.intervals(variable.values)
+    for code, (low, high) in ranges.items():
+        codes[(codes == ABSENT) & (low <= numbers) & (numbers < high)] = code
+    same = {number: code for code, number in enumerate(floats(variable.values, ".").tolist())}
+    for at in np.flatnonzero(codes == ABSENT):
+        codes[at] = same.get(numbers[at], ABSENT)
+
+    blanks = options.blanks
+    blank = np.array([text in blanks or bool(ranges and words.GAP.match(text)) for text in cells.texts], dtype=bool)
+    codes[blank] = ABSENT if options.ignore_missing else variable.codes.get(words.BLANK, ABSENT)
+    rows = np.bincount(cells.codes, minlength=len(cells.texts))
+    unseen = np.flatnonzero((codes == ABSENT) & ~blank & (rows > 0)).tolist()
+    return codes[cells.codes], Counter({cells.texts[at]: int(rows[at]) for at in unseen})
+
+
+def numbers_in(cells: Cells, options: ReadOptions = GUESS) -> Array:
+    """Each row as a number; NaN for one that is none, or that means "missing"."""
+    cells = cells.map(lambda text: "" if text in options.blanks else text)
+    return np.asarray(floats(cells.texts, decimal_mark(cells.texts, options)[0])[cells.codes])
+
+
+def _codes_by_text(texts: Sequence[str], variable: Variable) -> Array:
+    """Each text's code, ignoring letter case where that is unambiguous."""
+    folded = defaultdict(list)
+    for code, value in enumerate(variable.values):
+        folded[value.casefold()].append(code)
+    lookup = {text: codes[0] for text, codes in folded.items() if len(codes) == 1}
+    return np.array([variable.codes.get(text, lookup.get(text.casefold(), ABSENT)) for text in texts], CODE)

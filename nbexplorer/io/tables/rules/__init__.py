@@ -1,0 +1,134 @@
+"""The second stage of reading: every guess about what the cells mean, as small named rules in a fixed order.
+
+docs/files.md lists them for users, and tests/io/test_reading_rules.py has a table for each on which it fires and one
+on which it must not.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from nbexplorer.io.tables.draft import Draft, Rule
+from nbexplorer.io.tables.rules import (
+    columns,
+    counts,
+    crosstab,
+    crosstab_header,
+    exported_headers,
+    header,
+    margins,
+    reports,
+    rows,
+    values,
+)
+from nbexplorer.io.tables.rules.contents import early_roles
+from nbexplorer.io.tables.rules.sample import FirstRows
+
+__all__ = [
+    "BLOCK",
+    "COLUMNS",
+    "COUNTS",
+    "END",
+    "HEADER",
+    "HEADINGS",
+    "REPORT",
+    "ROWS",
+    "STEPS",
+    "VALUES",
+    "FirstRows",
+    "early_roles",
+]
+
+
+@dataclass(frozen=True)
+class RuleStep:
+    """Rules that look at the same thing. They are applied in order, until the step's question is settled."""
+
+    rules: list[Rule]
+    settled: Callable[[Draft], bool] = lambda _draft: False
+
+    def apply(self, draft: Draft, *evidence: object) -> None:
+        for rule in self.rules:
+            if self.settled(draft):
+                break
+            draft.rule = rule
+            rule.apply(draft, *evidence)
+        draft.rule = None
+
+
+# Where is the header, among the first rows?
+HEADER = RuleStep(
+    [
+        exported_headers.survey_header,
+        crosstab_header.spss_crosstab,
+        crosstab_header.crosstab_header,
+        header.title_lines,
+        header.first_row,
+    ],
+    settled=lambda draft: bool(draft.headings),
+)
+HEADINGS = RuleStep(
+    [
+        exported_headers.orange_header,
+        exported_headers.orange_prefixes,
+        header.short_header,
+        header.repeated_names,
+        header.markdown_rule,
+    ]
+)
+
+# The last lines of a file, and each block of rows as it is read.
+END = RuleStep([rows.footnotes])
+BLOCK = RuleStep([rows.stray_quotes])
+
+# A small table that another program laid out for people to read.
+REPORT = RuleStep([reports.spss_frequencies, reports.counts_with_percentages, reports.compact_pivot])
+
+# Which columns hold the counts? These rules are given a `Sample` of the first rows.
+COUNTS = RuleStep(
+    [
+        crosstab.crosstab_columns,
+        counts.given_counts,
+        counts.column_named_count,
+        counts.counts_with_running_total,
+        counts.likely_counts,
+        counts.records,
+    ],
+    settled=lambda draft: draft.layout is not None,
+)
+
+# Which rows are no data?
+ROWS = RuleStep(
+    [
+        rows.repeated_header,
+        rows.question,
+        crosstab.percentage_rows,
+        rows.empty_pivot_row,
+        crosstab.blank_counts,
+        crosstab.outer_stubs,
+        margins.margins,
+        margins.total_columns,
+        margins.total_rows,
+        rows.units,
+        rows.outer_labels,
+    ],
+    settled=lambda draft: not len(draft.rows),
+)
+
+# What becomes of each column?
+COLUMNS = RuleStep(
+    [
+        columns.given_roles,
+        columns.empty_columns,
+        columns.row_numbers,
+        columns.restated_counts,
+        columns.identifiers,
+        columns.measurements,
+        columns.other_columns,
+        columns.error_cells,
+    ]
+)
+
+# Which texts are the same value?
+VALUES = RuleStep([values.decimal_commas, values.spellings, values.blank_cells])
+
+STEPS = (HEADER, HEADINGS, END, BLOCK, REPORT, COUNTS, ROWS, COLUMNS, VALUES)

@@ -1,0 +1,151 @@
+"""The evidence on what a column holds: values, row numbers, identifiers or measurements."""
+
+import re
+
+import numpy as np
+
+from nbexplorer.core.basics import limits
+from nbexplorer.io.cells import words
+from nbexplorer.io.cells.numerals import decimal_mark, floats
+from nbexplorer.io.cells.options import ColumnRole
+from nbexplorer.io.cells.rows import Cells, Rows
+from nbexplorer.io.tables.draft import Contents, Draft, TableLayout
+
+FEW, MANY = 10, 20  # distinct values: up to FEW make a variable, and over MANY numbers are measurements
+_PADDED = re.compile(r"0\d+")
+_NUMBERED = re.compile(r"(\D{0,20}?)(\d{1,18})(?:\.0*|[)\]:])?")
+_ROLES = {
+    Contents.VALUES: ColumnRole.VARIABLE,
+    Contents.ROW_NUMBERS: ColumnRole.LEFT_OUT,
+    Contents.IDENTIFIERS: ColumnRole.LEFT_OUT,
+    Contents.MEASUREMENTS: ColumnRole.BINNED,
+}
+
+
+def contents_of(draft: Draft, at: int) -> Contents:
+    """What the column holds, judged once."""
+    if at not in draft.contents:
+        judge = contents_of_records if draft.layout is TableLayout.RECORDS else _contents_beside_counts
+        draft.contents[at] = judge(draft, at, draft.rows)
+    return draft.contents[at]
+
+
+def early_roles(draft: Draft, first: Rows, sample: Rows) -> dict[int, ColumnRole]:
+    """The roles that can't wait for the end of a large file, because keeping every text would fill memory."""
+    roles = {}
+    for at, cells in enumerate(first.columns):
+        crowded = len(cells.texts) > min(limits.VALUES, max(len(sample), 0.9 * len(first)))
+        if at not in draft.counts and draft.layout is not TableLayout.CROSSTAB:
+            role = _early_role(draft, at, sample, crowded)
+            if role is ColumnRole.VARIABLE or (role and crowded):
+                roles[at] = role
+    return roles
+
+
+def _early_role(draft: Draft, at: int, sample: Rows, crowded: bool) -> ColumnRole | None:
+    if at in draft.chosen:
+        return draft.chosen[at]
+    if at in draft.declared.not_variables:
+        return ColumnRole.LEFT_OUT
+    if draft.layout is TableLayout.RECORDS:
+        if not crowded:
+            return None
+        contents = contents_of_records(draft, at, sample)
+        if contents is Contents.VALUES and at not in draft.declared.values:
+            contents = Contents.IDENTIFIERS
+    elif words.SHARE.match(draft.headings[at]) or words.CUMULATIVE.match(draft.headings[at]):
+        return None
+    else:
+        contents = _contents_beside_counts(draft, at, sample)
+    if crowded:
+        draft.contents[at] = contents
+    return _ROLES[contents]
+
+
+def contents_of_records(draft: Draft, at: int, rows: Rows) -> Contents:
+    cells, heading = rows.columns[at], draft.headings[at]
+    if at in draft.declared.values:
+        return Contents.VALUES
+    if _is_named_row_numbers(heading, cells, rows) or _numbers_records(draft, at, rows):
+        return Contents.ROW_NUMBERS
+    values = [text for text in cells.texts if text and text not in draft.options.missing]
+    if max(map(len, values), default=0) > limits.LABEL_LENGTH or words.FORM_FIELD.match(heading):
+        return Contents.IDENTIFIERS
+    is_filled = slice(None) if len(values) == len(cells.texts) else cells.among(set(values))
+    filled = int(rows.repeats[is_filled].sum())
+    if words.IDENTIFIER.match(heading) or words.ROW_NAMES.match(heading):
+        return _contents_under_identifier_heading(heading, values, filled)
+    return _contents_by_variety(draft, values, filled)
+
+
+def _contents_under_identifier_heading(heading: str, values: list[str], filled: int) -> Contents:
+    never_repeats = len(values) == filled and filled > (2 if heading.lower().endswith("id") else FEW)
+    if never_repeats or len(values) > min(limits.VALUES, max(MANY, filled / 10)):
+        return Contents.IDENTIFIERS
+    return Contents.VALUES
+
+
+def _contents_by_variety(draft: Draft, values: list[str], filled: int) -> Contents:
+    """Judged by the distinct `values` of the `filled` rows."""
+    if len(values) <= FEW:
+        return Contents.VALUES
+    values = [text for text in values if not words.GAP.match(text) and text not in draft.error_texts]
+    if _are_measurements(draft, values, filled):
+        return Contents.MEASUREMENTS
+    if len(values) == filled or len(values) > min(limits.VALUES, max(MANY, filled / 2)):
+        return Contents.IDENTIFIERS
+    return Contents.VALUES
+
+
+def _are_measurements(draft: Draft, values: list[str], filled: int) -> bool:
+    numbers = floats(values, decimal_mark(values, draft.options)[0])
+    if np.isnan(numbers).sum() > 0.1 * len(values) or any(map(_PADDED.fullmatch, values)):
+        return False
+    numbers = np.unique(numbers[~np.isnan(numbers)])
+    return len(numbers) > MANY or (len(numbers) > FEW and (2 * len(numbers) > filled or bool((numbers % 1).any())))
+
+
+def _contents_beside_counts(draft: Draft, at: int, rows: Rows) -> Contents:
+    """In a count table, 1, 2, 3, … are values, such as a die's faces, unless the rows differ without them."""
+    cells = rows.columns[at]
+    if _is_named_row_numbers(draft.headings[at], cells, rows):
+        return Contents.ROW_NUMBERS
+    if at != draft.present[0] or len(rows) < 3 or not counts_up(cells):
+        return Contents.VALUES
+    others = [other for other in draft.present[1:] if other not in draft.counts]
+    labelled = [other for other in others if len(rows.columns[other].texts) < len(rows)]
+    if rows.distinct(labelled) == rows.repeats.sum():
+        return Contents.ROW_NUMBERS
+    return Contents.VALUES
+
+
+def _numbers_records(draft: Draft, at: int, rows: Rows) -> bool:
+    """Whether the column counts up, and is the first, or a long run, or headed as a numbering."""
+    cells = rows.columns[at]
+    if len(cells.texts) != rows.repeats.sum():
+        return False
+    long_run = len(rows) > FEW and cells[0].isdecimal()
+    return bool(at == draft.present[0] or long_run or words.NUMBERING.match(draft.headings[at])) and counts_up(cells)
+
+
+def _is_named_row_numbers(heading: str, cells: Cells, rows: Rows) -> bool:
+    """Whether the column is headed as row numbers, and holds them in any order."""
+    if len(cells.texts) != rows.repeats.sum() or not all(text.isdecimal() and len(text) < 19 for text in cells.texts):
+        return False
+    numbers = np.array([int(text) for text in cells.texts])
+    no_gaps = numbers.min() <= 1 and np.ptp(numbers) == len(numbers) - 1
+    return bool(words.ROW_NAMES.match(heading) or (no_gaps and words.IDENTIFIER.match(heading)))
+
+
+def counts_up(cells: Cells) -> bool:
+    """Whether the rows run 1, 2, … or 0, 1, 2, …, perhaps after the same letters, as in D1, D2, …"""
+    if len(cells.texts) != len(cells.codes) or not (first := _NUMBERED.fullmatch(cells[0])):
+        return False
+    start = int(first[2])
+    if start > 1 or start + len(cells.codes) < 3:
+        return False
+    for number, text in enumerate(cells, start):
+        found = _NUMBERED.fullmatch(text)
+        if not found or (found[1], int(found[2])) != (first[1], number):
+            return False
+    return True

@@ -1,0 +1,1 @@
+"""Results in words and tables: sheets, captions, cards, reports and graph layout. It has no Qt."""

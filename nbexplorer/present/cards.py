@@ -1,0 +1,122 @@
+"""What the variables' cards show: each value's part in the query, and each model's belief in it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import lru_cache
+
+from nbexplorer.core.analysis.dependence import by_relevance
+from nbexplorer.core.analysis.histogram import Histogram, histograms
+from nbexplorer.core.basics.ratios import Ratios
+from nbexplorer.core.data import bins, measurements
+from nbexplorer.core.models.data import marginal
+from nbexplorer.core.query.answers import Undefined, marginals
+from nbexplorer.core.study.clicks import Mark, Role, marks, number_of, role_of
+from nbexplorer.core.study.state import Study
+
+MOST_CARDS = 24
+MOST_VALUES = 12
+_FEW_NUMBERS = 6  # more than these, as a variable's values, are worth offering a histogram for
+
+
+# Ranking the variables of a large network takes a while, and no click changes it.
+_by_relevance = lru_cache(maxsize=1)(by_relevance)
+
+
+@dataclass(frozen=True)
+class CardValue:
+    code: int
+    label: str
+    mark: Mark
+    beliefs: Mapping[str, Fraction | None]  # by model key; None where it is undefined
+
+
+@dataclass(frozen=True)
+class Card:
+    column: int
+    name: str
+    role: Role
+    values: tuple[CardValue, ...]
+    hidden: int  # values not shown
+    can_be_measured: bool
+    histogram: Histogram | None = None  # of a measurement
+
+
+def cards(study: Study, search: str = "") -> list[Card]:
+    """The variables whose name or a value contains `search`; where those are many, the most relevant."""
+    needle = search.strip().casefold()
+    found = _matches(study, needle)
+    columns = _with_room(study, list(found))
+    beliefs = {key: marginals(model, columns, study.query.given) for key, model in study.models.items()}
+
+    result = []
+    for place, column in enumerate(columns):
+        variable, marked = study.schema.variables[column], marks(study, column)
+        defined = {key: each[place] for key, each in beliefs.items() if not isinstance(each, Undefined)}
+        values = []
+        for code in _values_with_room(study, column, found[column], marked, needle, defined):
+            own = {key: defined[key][code] if key in defined else None for key in beliefs}
+            values.append(CardValue(code, variable.values[code], marked[code], own))
+        role, is_numeric = role_of(study.query, variable.name), _can_be_measured(study, column)
+        result.append(Card(column, variable.name, role, tuple(values), len(variable) - len(values), is_numeric))
+
+    if measured := tuple(column for column in columns if column in study.schema.measured):
+        drawn = histograms(study.table, study.settings, measured)
+        result = [_with_histogram(study, card, drawn[card.column]) if card.column in drawn else card for card in result]
+    return result
+
+
+def _can_be_measured(study: Study, column: int) -> bool:
+    values = study.schema.variables[column].values
+    return study.data is study.table and len(values) > _FEW_NUMBERS and measurements.is_numeric(values)
+
+
+def _with_histogram(study: Study, card: Card, histogram: Histogram) -> Card:
+    """The bins are listed too only while the query is about them. Other values, such as a blank, always are."""
+    if card.role is not Role.IGNORE and number_of(study, card.column) is None:
+        return replace(card, histogram=histogram)
+    others = tuple(value for value in card.values if bins.interval(value.label) is None)
+    return replace(card, histogram=histogram, values=others, hidden=0)
+
+
+def _matches(study: Study, needle: str) -> dict[int, list[int]]:
+    """The codes that the search finds, by column. A variable's name finds all its values."""
+    found = {}
+    for column, variable in enumerate(study.schema.variables):
+        named = needle in variable.name.casefold()
+        if codes := [code for code, value in enumerate(variable.values) if named or needle in value.casefold()]:
+            found[column] = codes
+    return found
+
+
+def _with_room(study: Study, columns: list[int]) -> list[int]:
+    """The variables that get a card, the class first so that its bars stay in sight."""
+    index = study.schema.index
+    class_column = index[study.class_name]
+    if len(columns) > MOST_CARDS:
+        in_query, wanted = [index[name] for name in study.query.variables], set(columns)
+        ranked = dict.fromkeys([class_column, *in_query, *_by_relevance(study.data, class_column)])
+        columns = [column for column in ranked if column in wanted][:MOST_CARDS]
+    return sorted(columns, key=lambda column: (column != class_column, column))
+
+
+def _values_with_room(
+    study: Study, column: int, codes: list[int], marked: list[Mark], needle: str, beliefs: Mapping[str, Ratios]
+) -> list[int]:
+    """The values that get a row: those in the query or searched for, each model's most probable, the most frequent.
+
+    A variable that is asked about has the chosen model's most probable values instead of the most frequent, in order.
+    """
+    if len(codes) <= MOST_VALUES:
+        return codes
+    variable = study.schema.variables[column]
+    is_ranked = role_of(study.query, variable.name) is Role.ASK and study.model in beliefs
+    weights = beliefs[study.model].numerators if is_ranked else marginal(study.data, [column]).tally(0)[0]
+    winners = {int(own.numerators.argmax()) for own in beliefs.values()}
+
+    def priority(code: int) -> tuple[bool, bool, int]:
+        stands_out = marked[code] not in (Mark.NONE, Mark.EXCLUDED) or variable.values[code].casefold() == needle
+        return not stands_out, code not in winners, -weights[code]
+
+    shown = sorted(sorted(codes, key=priority)[:MOST_VALUES])
+    return sorted(shown, key=lambda code: -weights[code]) if is_ranked else shown

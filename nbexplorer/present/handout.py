@@ -1,0 +1,122 @@
+"""What goes into a handout."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from nbexplorer.core.analysis.comparison import Comparison
+from nbexplorer.core.basics import progress
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.explain.solution import Solution
+from nbexplorer.core.explain.solve import solve
+from nbexplorer.core.models import Models
+from nbexplorer.core.query.syntax import Query
+from nbexplorer.core.study.state import Study
+from nbexplorer.present.answers import report, summarise_each
+from nbexplorer.present.printed import MOST_CELLS, PrintedData, printed_data, settings_text
+from nbexplorer.present.sheet import UNDEFINED, Sheet
+
+_MOST_TOKENS = 2_000  # a longer solution is folded, on paper and in a lecture
+
+
+class Detail(StrEnum):
+    """How much a handout gives away."""
+
+    QUESTIONS = "Questions only"
+    ANSWERS = "Answers"
+    WORKING = "Working"
+
+
+class HandoutAnswer(NamedTuple):
+    in_brief: str
+    solution: Solution | None
+
+
+class ModelName(NamedTuple):
+    """What a model is called on the page, and in which colour."""
+
+    title: str
+    hue: str
+
+
+@dataclass(frozen=True)
+class HandoutQuestion:
+    question: str
+    answers: Mapping[str, HandoutAnswer]  # by model key
+    problem: str = ""  # why there are none
+    groups: Sheet | None = None  # of a query by groups, whose answers in brief are only ranges
+
+
+@dataclass(frozen=True)
+class Handout:
+    title: str
+    note: str
+    settings: str
+    data: PrintedData
+    models: Mapping[str, ModelName]  # by key
+    exercises: Sequence[HandoutQuestion]
+    detail: Detail
+    comparison: Comparison | None = None
+
+
+def handout(
+    study: Study,
+    title: str,
+    note: str,
+    comparison: Callable[[], Comparison] | None,
+    queries: Sequence[Query] | None = None,
+    detail: Detail = Detail.WORKING,
+) -> Handout:
+    """The handout of a study, with every model that it shows. The queries default to all that it has."""
+    models = study.models
+    exercises = []
+    for query, result in progress.track(
+        summarise_each(models, study.queries if queries is None else queries, study.model)
+    ):
+        if isinstance(result, str):
+            exercises.append(HandoutQuestion(str(query), {}, result))
+        else:
+            answers = {
+                key: HandoutAnswer(each.alone, _working(models, key, query, detail)) for key, each in result.items()
+            }
+            exercises.append(HandoutQuestion(str(query), answers, groups=_groups(models, query, study.model)))
+    names = {key: ModelName(model.title, model.hue) for key, model in models.items()}
+    settings, plotted = settings_text(models, list(models)), _plotted(comparison) if comparison else None
+    return Handout(title, note, settings, printed_data(study.data), names, exercises, detail, plotted)
+
+
+def folded_if_long(solution: Solution) -> Solution:
+    """The solution whole, or folded if it would fill many pages."""
+    tokens = sum(len(equation) for step in solution.steps for equation in step.equations)
+    return solution.folded() if tokens > _MOST_TOKENS else solution
+
+
+def _plotted(comparison: Callable[[], Comparison]) -> Comparison | None:
+    """None for a query by groups that has no answer to plot, which must not cost the rest of the handout."""
+    try:
+        return comparison()
+    except InputError:
+        return None
+
+
+def _groups(models: Models, query: Query, lead: str) -> Sheet | None:
+    if not query.by:
+        return None
+    sheet = report(models, query, lead).sheet
+    most = MOST_CELLS // len(sheet.columns)
+    if len(sheet) <= most:
+        return sheet
+    rows, which = np.arange(most), f"first {most:,}"
+    if query.asked:
+        answers = zip(*(column.cells for column in sheet.columns[len(query.listed) :]), strict=True)
+        highest = np.array([max(p for p in row if p != UNDEFINED) for row in answers])
+        rows, which = np.sort(np.argsort(-highest, kind="stable")[:most]), f"{most:,} most probable"
+    note = f"The {which} of {len(sheet):,} rows are shown. Export › Answer has them all."
+    return replace(sheet.part(rows, range(len(sheet.columns))), note=note)
+
+
+def _working(models: Models, key: str, query: Query, detail: Detail) -> Solution | None:
+    return folded_if_long(solve(models[key], query)) if detail is Detail.WORKING else None

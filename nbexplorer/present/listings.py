@@ -1,0 +1,190 @@
+"""The counts, the models' parameters and the full distribution, as sheets."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from nbexplorer.core.basics import labels, limits, progress
+from nbexplorer.core.basics.errors import UndefinedError
+from nbexplorer.core.basics.formats import size_text
+from nbexplorer.core.basics.ratios import Array, Ratios
+from nbexplorer.core.data import configurations
+from nbexplorer.core.data.counting import Cases
+from nbexplorer.core.data.graph import arcs_of
+from nbexplorer.core.data.schema import Box, Schema
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models import Model, Models
+from nbexplorer.core.models.entries import Basis, Entry
+from nbexplorer.core.models.joint import Joint
+from nbexplorer.core.models.registry import network_of
+from nbexplorer.present.sheet import (
+    UNDEFINED,
+    Column,
+    Entries,
+    Kind,
+    Sheet,
+    case_columns,
+    from_rows,
+    model_column,
+    value_columns,
+)
+
+_UNLISTED = "each configuration not listed"
+_NO_CASES = "no cases"
+_TOO_MANY = "too many configurations to list"
+_NAMED = 4  # an entry about more variables gives just their values
+_NAMES = [
+    ("Model", "model", Kind.TEXT),
+    ("Variable", "variable", Kind.TEXT),
+    ("Value", "value", Kind.TEXT),
+    ("Given", "given", Kind.TEXT),
+]
+_NUMBERS = [
+    ("Count", "count", Kind.COUNT),
+    ("Pseudo-count", "pseudo_count", Kind.COUNT),
+    ("Total", "total", Kind.COUNT),
+    ("Pseudo-total", "pseudo_total", Kind.COUNT),
+    ("Probability", "probability", Kind.PROBABILITY),
+]
+
+
+def listed_counts(table: CountTable, heading: str = "Count") -> Sheet:
+    column = Column(heading, Ratios(table.units.astype(object), table.scale), Kind.COUNT, "count")
+    return Sheet("Counts", [*case_columns(table), column])
+
+
+def distribution(models: Models) -> Sheet:
+    """Every configuration under each model."""
+    shorter = "observed configurations" if isinstance(models.data, CountTable) else "parameters"
+    every = configurations.every(models.schema.sizes, f"The table of {shorter} is shorter.")
+    return _probabilities("Full distribution", models, every, f"All {len(every[0]):,} configurations.")
+
+
+def observed(models: Models, most: int | None = None) -> Sheet:
+    """The configurations that occur in the data, under each model; the most frequent, if there are over `most`."""
+    seen = models.table.complete.merged()
+    rows = np.flatnonzero(seen.units)
+    which = f"The {len(rows):,} that occur in the data"
+    if most and len(rows) > most:
+        rows, which = np.argsort(-seen.units, kind="stable")[:most], f"The {most:,} most frequent"
+    limits.check(len(rows), limits.CONFIGURATIONS, "configurations to list at once")
+    limits.check(len(rows) * len(seen.variables), limits.LISTED_CELLS, "configurations times variables to list at once")
+    note = f"{which}, out of {size_text(seen.configuration_count)} configurations."
+    return _probabilities("Observed configurations", models, seen.take(rows).columns, note)
+
+
+def parameters(models: Iterable[Model]) -> Sheet:
+    """Every entry of the models' probability tables, for programs. A joint that is too large gets one row to say so."""
+    rows, left_out = [], []
+    for model in models:
+        if _is_too_large_a_joint(model):
+            left_out.append([model.key, "", _TOO_MANY, "", *[""] * len(_NUMBERS)])
+            continue
+        for entry in _entries(model, None):
+            names, values = _spelled(model.schema, entry.event)
+            given = ", ".join(map("{}={}".format, *_spelled(model.schema, entry.given)))
+            variables = ", ".join(names or model.schema.names)
+            rows.append([model.key, variables, ", ".join(values) or _UNLISTED, given, *_numbers(entry)])
+    return from_rows("Parameters", [*_NAMES, *_NUMBERS], rows + left_out)
+
+
+def probability_tables(model: Model, most: int | None = None) -> Sheet:
+    """One model's entries as a textbook writes them; the first `most`, if there are more."""
+    entries = list(_entries(model, most))
+    rows = [[_formula(model.schema, entry), *_numbers(entry)] for entry in entries]
+    symbol, cells = model.smoothing.symbol, model.smoothing.cells
+    above, below = symbol, f"{symbol} × {cells}"
+    if model.smoothing.m_estimate(model.settings) is not None:
+        above, below = f"m ÷ {cells}", "m"
+    headings = ("Count", f"+ {above}", "Out of", f"+ {below}", "Probability")
+    layout = [(heading, key, kind) for heading, (_, key, kind) in zip(headings, _NUMBERS, strict=True)]
+    note = f"Each probability is (count + {above}) / (out of + {below}), where “{cells}” is how many there are."
+    if any(entry.origin is Basis.UNIFORM for entry in entries):
+        note += f" Where there are {_NO_CASES}, every value is taken as equally likely."
+    elif not any(entry.is_counted for entry in entries):
+        rows, layout, note = [[row[0], row[-1]] for row in rows], layout[-1:], "No counts lie behind these."
+    if len(rows) == most:
+        note += f" Only the first {most:,} are shown; an export has them all."
+    return from_rows(f"{model.title} tables", [("Entry", "entry", Kind.TEXT), *layout], rows, note)
+
+
+def curves(models: Models) -> Sheet:
+    """The normal curve of each measurement in each model that has one: over all the cases, or within a class."""
+    rows = []
+    for key, model in models.items():
+        entries = model.entries() if model.curves else ()
+        normals = {
+            (min(entry.event), ", ".join(_spelled(model.schema, entry.given)[1])): entry.normal for entry in entries
+        }
+        for (variable, given), normal in normals.items():
+            if normal:
+                numbers = [normal.cases, normal.mean, normal.variance, "yes" if normal.is_floored else "no"]
+                rows.append([key, model.schema.names[variable], given, *numbers])
+    layout = [
+        *_NAMES[:2],
+        ("Class", "class", Kind.TEXT),
+        ("Cases", "cases", Kind.AMOUNT),
+        ("Mean", "mean", Kind.NUMBER),
+        ("Variance", "variance", Kind.NUMBER),
+        ("Floored", "floored", Kind.TEXT),
+    ]
+    return from_rows("Normal curves", layout, rows)
+
+
+def arcs(models: Models) -> Sheet:
+    """The network's arcs."""
+    network = network_of(models)
+    parents = [network.parents(variable) for variable in range(len(models.schema.variables))]
+    return from_rows("Arcs", [("From", "from", Kind.TEXT), ("To", "to", Kind.TEXT)], arcs_of(parents, models.schema))
+
+
+def _is_too_large_a_joint(model: Model) -> bool:
+    most = min(limits.CONFIGURATIONS, limits.NAMED_CELLS // len(model.schema.variables))
+    return model.key == Joint.key and model.entry_count > most
+
+
+def _entries(model: Model, most: int | None) -> Iterator[Entry]:
+    entries = model.entries()
+    if most is None:
+        limits.check(model.entry_count, limits.CONFIGURATIONS, "entries to list at once")
+    for entry in islice(entries, most):
+        progress.report()
+        yield entry
+
+
+def _numbers(entry: Entry) -> list[object]:
+    probability = entry.value
+    if not entry.is_counted:
+        return ["", "", _NO_CASES if entry.origin is Basis.UNIFORM else "", "", probability]
+    counts = [entry.count, entry.pseudo_count, entry.total, entry.pseudo_total]
+    return [*counts, UNDEFINED if probability is None else probability]
+
+
+def _formula(schema: Schema, entry: Entry) -> str:
+    names, values = _spelled(schema, entry.event)
+    event = labels.assignments(names, values) if len(names) <= _NAMED else ", ".join(values)
+    if entry.given:
+        return f"P({event} | {labels.assignments(*_spelled(schema, entry.given))})"
+    return f"P({event or _UNLISTED})"
+
+
+def _spelled(schema: Schema, cell: Box) -> tuple[list[str], list[str]]:
+    """The names and the values in a box that gives each of its variables one value."""
+    values = [schema.variables[column].values[code] for column, (code,) in cell.items()]
+    return [schema.names[column] for column in cell], values
+
+
+def _probabilities(title: str, models: Models, codes: Sequence[Array], note: str) -> Sheet:
+    variables = range(len(models.schema.variables))
+    columns = value_columns(models.schema.variables, codes)
+    if isinstance(models.data, CountTable):
+        columns.append(Column("Count", Cases(models.data, [{}]).counts(variables, codes), Kind.COUNT, "count"))
+    for key, model in models.items():
+        cells: Entries
+        try:
+            cells = model.restrict([{}]).probabilities(variables, codes)
+        except UndefinedError:
+            cells = [UNDEFINED] * len(codes[0])
+        columns.append(model_column(key, cells))
+    return Sheet(title, columns, note)

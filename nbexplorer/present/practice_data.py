@@ -1,0 +1,116 @@
+"""The data that a question is about, as one sheet, and the places in it that a number comes from."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import count_text
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.given import GivenNetwork
+from nbexplorer.core.data.schema import Box
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.explain.solution import Counted
+from nbexplorer.core.practice.question import Source
+from nbexplorer.core.text.corpus import Corpus
+from nbexplorer.core.text.solution import Estimate
+from nbexplorer.present.printed import printed_data
+from nbexplorer.present.probability_lines import ProbabilityLines
+from nbexplorer.present.sheet import Column, Kind, Sheet
+
+
+@dataclass(frozen=True, eq=False)
+class Light:
+    """The rows of a fraction's total are tinted, and those of its count are darker."""
+
+    tinted: Array
+    darker: Array
+    caption: str
+    columns: Collection[int] | None = None  # those that are darker, if not all
+
+
+class Listing:
+    sheet: Sheet
+    size: str  # such as "14 cases"
+    headings: Collection[int] = ()  # the rows that head a table, where the sheet holds several
+
+    def light_source(self, source: Source) -> Light | None:
+        """Return what to light for a blank. The caption gives no number away."""
+        if source.rows:
+            rows = source.rows()
+            return Light(rows.among, rows.counted, source.caption)
+        return self._light_box(source.cell, source.advice) if source.cell else None
+
+    def light_fraction(self, fraction: Counted) -> Light | None:
+        """Return what to light for a fraction of the worked solution."""
+        return self._light_box(fraction.box, fraction.about) if fraction.box else None
+
+    def _light_box(self, box: Box, caption: str) -> Light | None:
+        return None
+
+
+class CountListing(Listing):
+    def __init__(self, table: CountTable, class_name: str) -> None:
+        self._table = table
+        (sheet,) = printed_data(table, most_cells=len(table) * (len(table.variables) + 1)).tables
+        columns, at = list(sheet.columns), table.index[class_name]
+        columns[at] = replace(columns[at], heading=f"{class_name} ★")
+        self.sheet = replace(sheet, columns=columns)
+        if table.holds_probabilities:
+            self.size = labels.counted(len(table), "row")
+        else:
+            self.size = "1 case" if table.total == 1 else f"{count_text(table.total)} cases"
+
+    def light_fraction(self, fraction: Counted) -> Light:
+        rows = fraction.rows(self._table)
+        return Light(rows, rows, fraction.about)
+
+    def _light_box(self, box: Box, caption: str) -> Light:
+        rows = self._table.matching([box])
+        return Light(rows, rows, caption)
+
+
+class ProbabilityListing(Listing):
+    def __init__(self, network: GivenNetwork) -> None:
+        self._lines = lines = ProbabilityLines(network)
+        numbers = [Column("", _LineCells(lines, column), Kind.NUMBER) for column in range(1, lines.width)]
+        self.sheet = Sheet("", [Column("", _LineCells(lines, 0)), *numbers])
+        self.size = labels.counted(len(network.variables), "variable")
+        self.headings = frozenset(lines.headings)
+
+    def _light_box(self, box: Box, caption: str) -> Light | None:
+        places = [self._lines.place_of(cell) for cell in self._lines.cells_of(box)]
+        if not places:
+            return None
+        rows = np.arange(self._lines.height) == places[0][0]
+        return Light(rows, rows, caption, {column for _, column in places})
+
+
+class CorpusListing(Listing):
+    def __init__(self, corpus: Corpus) -> None:
+        self.sheet = corpus.sheet()
+        self.size = labels.counted(len(corpus), "document")
+
+    def light_fraction(self, fraction: Counted) -> Light | None:
+        if not isinstance(fraction, Estimate):
+            return None
+        rows = fraction.documents()
+        return Light(rows, rows, fraction.about)
+
+
+@dataclass(frozen=True)
+class _LineCells:
+    """One column of a network's tables, written out only as it comes into sight."""
+
+    lines: ProbabilityLines
+    column: int
+
+    def __len__(self) -> int:
+        return self.lines.height
+
+    def __getitem__(self, row: int, /) -> str:
+        return self.lines.text(row, self.column)
+
+    def __iter__(self) -> Iterator[str]:
+        return (self[row] for row in range(len(self)))

@@ -1,0 +1,223 @@
+"""What there is to practise on in each workspace. A subject is immutable and holds no Qt, so the worker may use it."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Generic, NamedTuple, Self, TypeVar, cast
+
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models import Models, fit, title_of
+from nbexplorer.core.models.data import has_sample_size
+from nbexplorer.core.practice.count_question import CountQuestion, posed
+from nbexplorer.core.practice.exercise import Exercise, count_exercise, text_exercise
+from nbexplorer.core.practice.text_question import TextQuestion
+from nbexplorer.core.query.parser import parse
+from nbexplorer.core.query.syntax import Query
+from nbexplorer.core.study.state import Study
+from nbexplorer.core.text import classifier
+from nbexplorer.core.text.dataset import Dataset, dataset
+from nbexplorer.core.text.settings import LINEAR, MULTINOMIAL, TITLES
+from nbexplorer.core.text.study import TextStudy
+from nbexplorer.core.text.wording import question_about
+from nbexplorer.present import text_handout
+from nbexplorer.present.practice_data import CorpusListing, CountListing, Listing, ProbabilityListing
+from nbexplorer.present.printed import settings_text
+
+P = TypeVar("P")
+_EASILY_COUNTED = 10  # documents; of more, the student is told the totals
+_PROBABILITY_OF_A_CLASS = re.compile(r"P\((?P<label>[^|]+)\|(?P<message>.*)\)", re.IGNORECASE)
+
+
+class Subject(ABC, Generic[P]):
+    """Some data and a model of it. A prompt, of type P, says what is asked, whichever the model."""
+
+    example: str  # how to type a question
+
+    @abstractmethod
+    def prompts(self) -> list[P]:
+        """Return what the workspace is asking."""
+
+    @abstractmethod
+    def read(self, text: str) -> list[P]:
+        """Return what a typed question asks. Raises InputError."""
+
+    @abstractmethod
+    def exercise(self, prompt: P) -> Exercise:
+        """Raises InputError, with the reason, if the prompt has no answer that can be worked out by hand."""
+
+    @abstractmethod
+    def prompt_of(self, exercise: Exercise) -> P: ...
+
+    @abstractmethod
+    def value_wanted(self, prompt: P) -> str:
+        """Return what to type in answer to a completion, such as “A value of Play”."""
+
+    @abstractmethod
+    def listing(self) -> Listing: ...
+
+    @abstractmethod
+    def facts(self) -> str:
+        """Return sentences on what a student must know besides the data."""
+
+    @property
+    @abstractmethod
+    def model(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def model_titles(self) -> Mapping[str, str]:
+        """The models to choose from, by key."""
+
+    @property
+    def can_be_smoothed(self) -> bool:
+        return True
+
+    @abstractmethod
+    def using(self, model: str, alpha: Fraction | None) -> Self:
+        """With another model and, unless `alpha` is None, that smoothing."""
+
+
+@dataclass(frozen=True, eq=False)
+class CountSubject(Subject[Query]):
+    study: Study
+    example = "P(A=x | B=y), or argmax P(A | B=y)"
+
+    @cached_property
+    def _models(self) -> Models:
+        """Hidden models too, since using another model is one of the slips."""
+        return fit(self.study.data, self.study.settings)
+
+    def prompts(self) -> list[Query]:
+        return list(dict.fromkeys(map(self._posed, self.study.queries)))
+
+    def read(self, text: str) -> list[Query]:
+        query = parse(text, self.study.schema)
+        if query.is_blank:
+            raise InputError(f"That asks nothing yet. A question looks like {self.example}.")
+        return [self._posed(query)]
+
+    def exercise(self, prompt: Query) -> Exercise:
+        return count_exercise(self._models, self.model, prompt)
+
+    def prompt_of(self, exercise: Exercise) -> Query:
+        return cast(CountQuestion, exercise.question).query
+
+    def value_wanted(self, prompt: Query) -> str:
+        if len(prompt.asked) == 1:
+            return f"A value of {prompt.asked[0]}"
+        return f"Values of {', '.join(prompt.asked)}"
+
+    def listing(self) -> Listing:
+        data = self.study.data
+        return CountListing(data, self.study.class_name) if isinstance(data, CountTable) else ProbabilityListing(data)
+
+    def facts(self) -> str:
+        return settings_text(self._models, [self.model])
+
+    @property
+    def model(self) -> str:
+        return self.study.model
+
+    @property
+    def model_titles(self) -> Mapping[str, str]:
+        return {key: title_of(key) for key in self.study.available}
+
+    @property
+    def can_be_smoothed(self) -> bool:
+        return has_sample_size(self.study.data)
+
+    def using(self, model: str, alpha: Fraction | None) -> Self:
+        settings = self.study.settings
+        if alpha is not None:
+            settings = replace(settings, alpha=alpha, joint_alpha=alpha, m_estimate=None)
+        return replace(self, study=replace(self.study, model=model, settings=settings))
+
+    def _posed(self, query: Query) -> Query:
+        try:
+            return posed(query, self.study.schema)
+        except InputError:  # a kept query may name what is gone, and says so when its turn comes
+            return query
+
+
+class Message(NamedTuple):
+    text: str
+    label: str | None  # None asks for the class
+
+    def __str__(self) -> str:
+        return question_about(self.text, self.label)
+
+
+@dataclass(frozen=True, eq=False)
+class TextSubject(Subject[Message]):
+    study: TextStudy
+    example = "A message to classify, or P(class | message)"
+
+    def prompts(self) -> list[Message]:
+        return self._about(labels.clean(self.study.message))
+
+    def read(self, text: str) -> list[Message]:
+        text, classes = labels.clean(text), self.study.corpus.classes
+        if not text:
+            raise InputError("Type a message.")
+        if not classes:
+            raise InputError("The corpus has no labelled documents to learn from. Add some in Explore.")
+        found = _PROBABILITY_OF_A_CLASS.fullmatch(text)
+        if found is None:
+            return self._about(text)
+        name = found["label"].strip()
+        label = labels.match(name, classes)
+        if label is None:
+            raise InputError(f"There is no class “{name[:60]}”. {labels.suggestion(name, classes)}")
+        return [Message(found["message"].strip(' "“”'), label)]
+
+    def exercise(self, prompt: Message) -> Exercise:
+        study = self.study
+        if study.model == LINEAR:  # said at once, since training could take long
+            raise InputError("A linear classifier's weights can't be worked out by hand. Choose a Naive Bayes model.")
+        learned = classifier.fit(study.corpus, study.words, study.learner(study.model))
+        return text_exercise(learned, prompt.text, prompt.label)
+
+    def prompt_of(self, exercise: Exercise) -> Message:
+        question = cast(TextQuestion, exercise.question)
+        return Message(question.message, None if question.label is None else question.data.classes[question.label])
+
+    def value_wanted(self, prompt: Message) -> str:
+        return labels.listing(self.study.corpus.classes, "or", most=4)
+
+    def listing(self) -> Listing:
+        return CorpusListing(self.study.corpus)
+
+    def facts(self) -> str:
+        data = dataset(self.study.corpus, self.study.words)
+        sentences = []
+        if len(data.rows) > _EASILY_COUNTED:
+            sentences = [self._size_of_class(data, label) for label in range(len(data.classes))]
+        sentences.append(text_handout.settings_text(self.study, data, [self.model]))
+        return " ".join(sentences)
+
+    @property
+    def model(self) -> str:
+        return self.study.model
+
+    @property
+    def model_titles(self) -> Mapping[str, str]:
+        return {key: title for key, title in TITLES.items() if key != LINEAR}
+
+    def using(self, model: str, alpha: Fraction | None) -> Self:
+        return replace(self, study=replace(self.study, model=model, alpha=self.study.alpha if alpha is None else alpha))
+
+    def _size_of_class(self, data: Dataset, label: int) -> str:
+        size = labels.counted(int((data.y == label).sum()), "document")
+        if self.model == MULTINOMIAL:
+            size += f", {labels.counted(int(data.counts[:, label].sum()), 'word')}"
+        return f"{data.classes[label]}: {size}."
+
+    def _about(self, text: str) -> list[Message]:
+        """A message makes two questions. The first is about the first class, so as not to tell which one wins."""
+        classes = self.study.corpus.classes
+        return [Message(text, classes[0]), Message(text, None)] if text and classes else []

@@ -1,0 +1,291 @@
+"""The report for someone who won't open the program, as data. Its length has a bound, whatever the study holds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbexplorer.core.analysis.grouping import Grouping
+from nbexplorer.core.analysis.groups import Groups, compare_groups
+from nbexplorer.core.analysis.two_by_two import Effect
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import count_text, percent_text
+from nbexplorer.core.basics.labels import shortened
+from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models import DEFAULT, Models
+from nbexplorer.core.models.cost_matrix import Costs
+from nbexplorer.core.models.network import Network
+from nbexplorer.core.query.intervals import check_level
+from nbexplorer.core.validation.costs import total_cost
+from nbexplorer.core.validation.cross_validation import learned_thresholds
+from nbexplorer.core.validation.findings import Findings, amount_text, names_text
+from nbexplorer.present.caveats import caveats
+from nbexplorer.present.features import how_they_were_chosen
+from nbexplorer.present.sheet import Kind, Sheet, from_rows
+
+_MOST_CLASSES = 4
+_MOST_DRIVERS = 5
+
+
+@dataclass(frozen=True)
+class Accuracies:
+    """Shares of held-out cases that were right, by the name of what predicted them."""
+
+    estimates: Mapping[str, Effect]  # the model's comes first
+    hue: str  # the model's
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    text: str
+    figure: Accuracies | Sheet | Groups | None = None
+    note: str = ""  # on how to read the figure
+
+
+@dataclass(frozen=True)
+class Report:
+    summary: str
+    sections: Sequence[Section]
+    caveats: Sequence[str]  # the first sentence of each is its name
+
+
+def report(
+    models: Models,
+    key: str | None = None,
+    grouping: Grouping | None = None,
+    level: float | None = None,
+    test: CountTable | None = None,
+) -> Report:
+    """The report on one model: by default the network if there is one, and otherwise Naive Bayes.
+
+    It is scored on the `test` cases if there are any, or else in folds.
+    """
+    level = USUAL_LEVEL if level is None else level
+    check_level(level)
+    findings = Findings.of(models, key or (Network.key if Network.key in models else DEFAULT), level, test)
+    groups = compare_groups(models.data, grouping, level) if grouping else None
+    sections = [_data(findings), _performance(findings), _drivers(findings)]
+    if models.settings.costs:
+        sections.append(_decision(findings, models.settings.costs))
+    if groups:
+        sections.append(_comparison(groups))
+    return Report(_summary(findings, groups), sections, caveats(findings, groups))
+
+
+def _summary(findings: Findings, groups: Groups | None) -> str:
+    text = (
+        f"The model gets “{shortened(findings.models.class_name)}” right for "
+        f"{percent_text(findings.likeliest.accuracy)} of cases that it has not seen. Always guessing the commonest "
+        f"class gets {percent_text(findings.baseline.accuracy)}."
+    )
+    gain = findings.gain
+    if gain.p_value >= 1 - findings.level:
+        text += " So there is no clear sign that the model is more accurate than guessing."
+    elif gain.size < 0:
+        text += " So the model is less accurate than guessing."
+    if costs := findings.models.settings.costs:
+        text += _trade_off(findings, costs)
+    if findings.drivers:
+        text += f" The feature that says most is “{shortened(findings.drivers[0].feature)}”."
+    if groups and groups.is_reversed:
+        outcome, first, second = map(shortened, (groups.outcome, groups.first, groups.second))
+        change = "may vanish or change direction" if groups.could_be_equal else "changes direction"
+        text += (
+            f" The gap in {outcome} between {first} and {second} {change} once "
+            f"“{shortened(groups.stratifier)}” is allowed for."
+        )
+    return text
+
+
+def _trade_off(findings: Findings, costs: Costs) -> str:
+    """What deciding by the costs does to accuracy and to cost; "" where it changes no count."""
+    decided, likeliest, classes = findings.decided, findings.likeliest, findings.validation.target.values
+    if np.array_equal(decided.confusion, likeliest.confusion):
+        return ""
+    after, before = (amount_text(total_cost(each, classes, costs)) for each in (decided, likeliest))
+    return (
+        f" With the rule for costs below, the model gets {percent_text(decided.accuracy)} right, and its mistakes "
+        f"cost {after} in place of {before}."
+    )
+
+
+def _data(findings: Findings) -> Section:
+    table, sizes, target = findings.models.table, findings.class_sizes, findings.validation.target
+    shares = sizes / sizes.sum()
+    classes = [
+        f"{shortened(target.values[code], 32)} ({amount_text(sizes[code])}, or {percent_text(shares[code])})"
+        for code in np.argsort(-sizes, kind="stable")
+        if sizes[code]
+    ]
+    used, others = [table.names[column] for column in findings.features], len(table.variables) - 1
+    sentences = [
+        f"There are {count_text(table.total)} cases. What is predicted is “{shortened(target.name, 120)}”, "
+        f"whose classes are {labels.listing(classes, most=_MOST_CLASSES + 1)}."
+    ]
+    model = f"The model is {findings.model.title}"
+    if not used:
+        sentences.append(f"{model}, and it draws on no other variable.")
+    elif len(used) < others:
+        sentences.append(f"{model}. As its features it uses {len(used):,} of the {others:,} other variables:")
+    else:
+        sentences.append(f"{model}. It has {labels.counted(len(used), 'feature')}:")
+    if used:
+        sentences.append(f"{names_text(used, most=6)}.")
+    if curves := [table.names[column] for column in findings.features if column in findings.model.curves]:
+        sentences.append(f"Within each class it takes {names_text(curves, most=3)} to follow a normal curve.")
+    return Section("The data", " ".join(sentences))
+
+
+def _performance(findings: Findings) -> Section:
+    estimates = {
+        findings.model.title: findings.accuracy(findings.likeliest),
+        f"Always {findings.label(findings.commonest)}": findings.accuracy(findings.baseline),
+    }
+    note = f"Accuracy on held-out cases. Each range is a {100 * findings.level:g}% interval, which allows for chance."
+    if findings.models.settings.costs:
+        note += " Here the model predicts the most probable class, whatever the costs."
+    text = f"{_testing(findings)} {_gain(findings)} {_recalls(findings)}"
+    return Section("How well it predicts", text, Accuracies(estimates, findings.model.hue), note)
+
+
+def _testing(findings: Findings) -> str:
+    validation, settings = findings.validation, findings.models.settings
+    chosen = how_they_were_chosen(settings)
+    if validation.folds == 1:
+        cases = amount_text(findings.likeliest.weights.sum())
+        return f"{chosen} The model was scored on {cases} held-out cases from a separate test file.".strip()
+    text = (
+        f"The cases were split into {validation.folds} parts. Each was held out in turn, and predicted from the rest."
+    )
+    if settings.tuned or settings.cut_by_class or (settings.learn and findings.model.key == Network.key):
+        text += " Whatever the program chose for the model, it chose again without the held-out part."
+    return f"{chosen} {text}".strip()
+
+
+def _gain(findings: Findings) -> str:
+    gain = findings.gain
+    points = Effect(gain.size, gain.low, gain.high).as_points()
+    verdict = "is more than chance would give" if gain.p_value < 1 - findings.level else "could be chance"
+    return (
+        f"Against always guessing the commonest class, accuracy changes by {points} percentage points. That {verdict}."
+    )
+
+
+def _recalls(findings: Findings) -> str:
+    confusion = findings.likeliest.confusion
+    cases = confusion.sum(axis=1)
+    codes = [int(code) for code in np.argsort(-cases, kind="stable") if cases[code]]
+    recalls = {code: float(confusion[code, code] / cases[code]) for code in codes}
+    if len(codes) <= _MOST_CLASSES:
+        found = [f"{percent_text(recall)} of {findings.label(code)}" for code, recall in recalls.items()]
+        return f"The model finds {labels.listing(found)}."
+    worst = min(codes, key=recalls.__getitem__)
+    return f"The model does worst on {findings.label(worst)}, of which it finds {percent_text(recalls[worst])}."
+
+
+def _drivers(findings: Findings) -> Section:
+    heading, found = "The main drivers", findings.drivers
+    if not findings.features:
+        return Section(heading, "There are none, since the model has no features.")
+    if not found:
+        return Section(heading, "On its own, no feature is related to the class by more than chance would give.")
+    layout = [
+        ("Feature", "feature", Kind.TEXT),
+        ("Explains", "explained", Kind.PERCENT),
+        ("Its most telling value", "sign", Kind.TEXT),
+    ]
+    rows = []
+    for each in found[:_MOST_DRIVERS]:
+        sign = (
+            f"{shortened(each.value, 32)}: {percent_text(each.rate)} of these {amount_text(each.cases)} cases are "
+            f"{shortened(each.favoured, 32)}, against {percent_text(each.usual_rate)} of all"
+        )
+        rows.append([shortened(each.feature, 100), 100 * each.explained, sign])
+    verb = "is" if len(found) == 1 else "are"
+    among = labels.counted(len(findings.features), "feature")
+    text = f"Of the model's {among}, {len(found):,} {verb} related to the class by more than chance would give."
+    if len(found) == len(findings.features):
+        text = "Every feature of the model is related to the class by more than chance would give."
+    if len(found) > len(rows):
+        text += f" These {len(rows)} say most."
+    note = (
+        "“Explains” is the share of the uncertainty about the class that the feature removes on its own, over all the "
+        "cases. Features overlap, so the shares don't add up."
+    )
+    return Section(heading, text, from_rows("", layout, rows), note)
+
+
+def _decision(findings: Findings, costs: Costs) -> Section:
+    target = findings.validation.target
+    classes, positive = target.values, target.codes.get(costs.positive)
+    cheapest_guess = int((findings.class_sizes @ costs.matrix(classes)).argmin())
+    rules = {
+        "This rule": findings.decided,
+        "The most probable class": findings.likeliest,
+        f"Always {findings.label(cheapest_guess)}": findings.always(cheapest_guess),
+    }
+    totals = [total_cost(each, classes, costs) for each in rules.values()]
+    layout = [("Prediction", "rule", Kind.TEXT), ("Right", "accuracy", Kind.PERCENT)]
+    if positive is not None:
+        layout += [("Misses", "misses", Kind.AMOUNT), ("False alarms", "false_alarms", Kind.AMOUNT)]
+    rows = []
+    for (name, each), total in zip(rules.items(), totals, strict=True):
+        row = [name, 100 * each.accuracy]
+        if positive is not None:
+            hits = each.confusion[positive, positive]
+            row += [each.confusion[positive].sum() - hits, each.confusion[:, positive].sum() - hits]
+        rows.append([*row, total])
+    cases = findings.decided.weights.sum()
+    text = (
+        f"{_rule(findings, costs)} On the {amount_text(cases)} held-out cases this rule cost {amount_text(totals[0])}, "
+        f"or {amount_text(totals[0] / cases)} a case. Predicting the most probable class cost {amount_text(totals[1])}."
+    )
+    if totals[0] > min(totals):
+        text += " So this rule was not the cheapest of those below."
+    note = "The last row is the cheapest guess that needs no model."
+    if positive is not None:
+        note = f"A miss is a case of {findings.label(positive)} that was not found. {note}"
+    return Section("What mistakes cost", text, from_rows("", [*layout, ("Cost", "cost", Kind.AMOUNT)], rows), note)
+
+
+def _rule(findings: Findings, costs: Costs) -> str:
+    classes = findings.validation.target.values
+    if not costs.has_threshold(classes):
+        mistakes = costs.matrix(classes)[~np.eye(len(classes), dtype=bool)]
+        least, most = amount_text(mistakes.min()), amount_text(mistakes.max())
+        price = least if least == most else f"from {least} to {most}, by its kind"
+        return f"A mistake costs {price}. The rule is to predict the class that is expected to cost least."
+    positive = findings.label(classes.index(costs.positive))
+    miss, false_alarm = map(amount_text, costs.miss_and_false_alarm(classes))
+    threshold, source = costs.textbook_threshold(classes), "follows from the costs"
+    if costs.is_threshold_learned:
+        threshold = _learned_threshold(findings)
+        source = "was the cheapest in cross-validation, and each fold is scored by the cheapest on the others"
+    elif costs.threshold is not None:
+        threshold, source = costs.threshold, "was set by hand"
+    return (
+        f"Missing a case of {positive} costs {miss}, and a false alarm costs {false_alarm}. The rule is to predict "
+        f"it where its probability is above {percent_text(threshold)}. That threshold {source}."
+    )
+
+
+def _learned_threshold(findings: Findings) -> float:
+    if findings.validation.folds == 1:
+        return learned_thresholds(findings.models)[findings.model.key]
+    return findings.validation.cost_curves().curves[findings.model.key].best
+
+
+def _comparison(groups: Groups) -> Section:
+    text, pooled = groups.caption(), groups.pooled
+    if pooled.first and pooled.second:
+        outcome, first, second = (shortened(name, 120) for name in (groups.outcome, groups.first, groups.second))
+        text = (
+            f"The rate of {outcome} is {pooled.first.as_rate()} for {first}, and {pooled.second.as_rate()} for "
+            f"{second}. {text}"
+        )
+    note = "An odds ratio of 1 means no difference."
+    if groups.adjusted:
+        note += " The last row compares like with like, over all the strata."
+    return Section("Two groups compared", text, groups, note)
