@@ -61,6 +61,7 @@ from nbexplorer.io.assignments.outputs import outputs_by_path
 from nbexplorer.io.export import catalog, solutions
 from nbexplorer.io.export.practice import worksheet_record
 from nbexplorer.io.tables import Notice, ReadOptions
+from nbexplorer.present.groups import groups_sheet
 from nbexplorer.present.sheet import Sheet, value_columns
 
 Evidence = str | Mapping[str, object]
@@ -217,7 +218,9 @@ class Fit:
         There is a row for all the cases and, `within` a variable, one for each stratum and one by Mantel–Haenszel.
         """
         grouping = grouping_named(self._models.table, str(outcome), str(group), name_of(within))
-        return export.to_frame(compare_groups(self._models.table, grouping, interval).sheet()).set_index("stratum")
+        return export.to_frame(groups_sheet(compare_groups(self._models.table, grouping, interval))).set_index(
+            "stratum"
+        )
 
     def save_report(
         self,

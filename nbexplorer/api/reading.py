@@ -28,6 +28,7 @@ from nbexplorer.io.cells.escaping import join_list
 from nbexplorer.io.cells.frames import as_written, elements
 from nbexplorer.io.samples import samples, text_samples
 from nbexplorer.io.tables import ColumnRole, ReadOptions, read
+from nbexplorer.present.documents import corpus_sheet
 
 Names = str | Sequence[str]
 
@@ -152,6 +153,6 @@ def load_sample(name: str) -> pd.DataFrame:
     """
     labels.check_choice("sample", name, [*samples(), *text_samples()])
     if name in text_samples():
-        return export.to_frame(text_samples()[name].study.corpus.sheet())
+        return export.to_frame(corpus_sheet(text_samples()[name].study.corpus))
     data = samples()[name].study.data
     return counts_frame(marginal(data, range(len(data.variables))))

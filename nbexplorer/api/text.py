@@ -32,14 +32,15 @@ from nbexplorer.core.text import deciding, held_out, validation
 from nbexplorer.core.text.settings import Training, Trial, WordOptions
 from nbexplorer.core.text.solution import solve
 from nbexplorer.core.text.study import TextStudy
-from nbexplorer.core.text.verdicts import judge, verdicts_sheet
-from nbexplorer.core.text.vocabulary import parameters_sheet
+from nbexplorer.core.text.verdicts import judge
 from nbexplorer.io import export, project
 from nbexplorer.io.cells.dialect import separator_named
 from nbexplorer.io.corpora import reader, scoring
 from nbexplorer.io.corpora.options import CorpusOptions, CorpusReading
 from nbexplorer.io.export import solutions
+from nbexplorer.present.documents import corpus_sheet, verdicts_sheet
 from nbexplorer.present.sheet import Sheet
+from nbexplorer.present.vocabulary import parameters_sheet
 
 Documents: TypeAlias = "Data | pd.Series[Any]"
 _KEYWORDS = Keywords(TextStudy, WordOptions, Training)
@@ -72,7 +73,7 @@ def read_corpus(
         sheet=name_of(sheet),
         keep_case=true_or_false("keep_case", keep_case),
     )
-    return export.to_frame(_read(_corpus_source(source), options).corpus.sheet())
+    return export.to_frame(corpus_sheet(_read(_corpus_source(source), options).corpus))
 
 
 @_KEYWORDS.shown_in
@@ -154,7 +155,7 @@ class TextFit:
             warn(notices, depth=1)
             study = replace(study, test=documents, trial=self._study.trial)  # so the threshold is that of `predict`
         sheets: dict[str, Callable[[], Sheet]] = {
-            "corpus": self._study.corpus.sheet,
+            "corpus": partial(corpus_sheet, self._study.corpus),
             "parameters": partial(parameters_sheet, self._classifier),
             **{each: partial(held_out.table_named, each, study) for each in held_out.TABLES},
         }

@@ -15,6 +15,7 @@ from nbexplorer.core.models.registry import network_of
 from nbexplorer.io import export, networks, scoring
 from nbexplorer.io.export import catalog
 from nbexplorer.io.files import check_target
+from nbexplorer.present.groups import groups_sheet
 
 
 def run_export(arguments: list[str]) -> None:
@@ -59,7 +60,7 @@ def run_groups(arguments: list[str]) -> None:
     models, _ = load_models(args)
     level = USUAL_LEVEL if args.interval is None else args.interval
     grouping = grouping_named(models.table, args.outcome, args.group, args.within)
-    sheet = compare_groups(models.table, grouping, level).sheet()
+    sheet = groups_sheet(compare_groups(models.table, grouping, level))
     notify([sheet.note])
     write_sheet(sheet, args)
 

@@ -14,13 +14,14 @@ from nbexplorer.core.text import deciding, held_out, validation
 from nbexplorer.core.text.settings import Training, Trial, WordOptions
 from nbexplorer.core.text.solution import solve
 from nbexplorer.core.text.study import TextStudy
-from nbexplorer.core.text.verdicts import judge, verdicts_sheet
+from nbexplorer.core.text.verdicts import judge
 from nbexplorer.io import export, project
 from nbexplorer.io.corpora import scoring
 from nbexplorer.io.corpora.options import CorpusOptions, CorpusReading
 from nbexplorer.io.corpora.reader import read_corpus
 from nbexplorer.io.export import classifications, solutions
 from nbexplorer.io.files import check_target
+from nbexplorer.present.documents import verdicts_sheet
 
 
 def run(arguments: list[str]) -> None:

@@ -5,14 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbexplorer.core.analysis.comparison import SHOW_ALL, Comparison, Order, Series, compare
+from nbexplorer.core.analysis.comparison import SHOW_ALL, Comparison, Order, Series, compare, ranking_scores
+from nbexplorer.core.analysis.simulation import Simulation
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import UndefinedError
+from nbexplorer.core.basics.formats import probability_text
 from nbexplorer.core.data import configurations
 from nbexplorer.core.models import Models
 from nbexplorer.core.query.answers import Answers, Distribution, Undefined, answers
 from nbexplorer.core.query.syntax import Events, Query
-from nbexplorer.present.answers import interval_note, intervals_or_reason
+from nbexplorer.present.answers import interval_note, intervals_or_reason, with_intervals
+from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet, value_columns
 
 
 def distributions(
@@ -68,3 +71,56 @@ def _with_whiskers(
         return found
     whiskers, problem = intervals_or_reason(models, query, results, level)
     return replace(found, whiskers=whiskers, note=problem or interval_note(level))
+
+
+def bars_sheet(bars: Comparison) -> Sheet:
+    columns, undefined = value_columns(bars.variables, bars.columns), [UNDEFINED] * len(bars)
+    for key, series in bars.series.items():
+        columns.append(Column(series.title, bars.defined.get(key, undefined), Kind.PROBABILITY, key))
+    return with_intervals(Sheet(bars.title, columns, bars.selection), bars.whiskers, bars.note)
+
+
+def bars_caption(bars: Comparison) -> str:
+    """One line on what the bars show."""
+    sentences = [bars.selection]
+    if undefined := [series.title for key, series in bars.series.items() if key not in bars.defined]:
+        sentences.append(f"Undefined: {labels.listing(undefined)}.")
+    if len(bars.defined) > 1:
+        sentences.append(_widest_gap(bars))
+    elif bars.defined and len(bars):
+        sentences.append(_tallest(bars))
+    return " ".join(filter(None, [*sentences, bars.note]))
+
+
+def _tallest(bars: Comparison) -> str:
+    (estimate,) = bars.defined.values()
+    row = int(np.argmax(estimate.numerators))
+    return f"The tallest bar is {probability_text(estimate[row])}, for {bars.name(row, 4)}."
+
+
+def _widest_gap(bars: Comparison) -> str:
+    gaps = ranking_scores(list(bars.defined.values()), Order.DISPUTED)
+    row = int(np.argmax(gaps))
+    if not gaps[row]:
+        return "The models agree exactly here."
+    opinions = [(estimate[row], bars.series[key].title) for key, estimate in bars.defined.items()]
+    (low, low_title), (high, high_title) = min(opinions), max(opinions)
+    return (
+        f"Widest gap: {bars.name(row, 4)}, where {high_title} says {probability_text(high)} "
+        f"and {low_title} {probability_text(low)}."
+    )
+
+
+def simulation_caption(simulation: Simulation) -> str:
+    if not len(simulation.drawn):
+        return "Draw some samples, and watch their frequencies settle on the model's probabilities."
+    last = [simulation.drawn.value(-1, column) for column in range(len(simulation.drawn.variables))]
+    values = labels.first_few(last, 6)
+    return (
+        f"{labels.counted(len(simulation.drawn), 'sample')}; the last was ({values}). "
+        f"Every frequency shown is within {simulation.widest_gap:.2g} of its probability. {simulation.bars.selection}"
+    ).strip()
+
+
+def sample_sheet(simulation: Simulation) -> Sheet:
+    return Sheet("Sample", value_columns(simulation.drawn.variables, simulation.drawn.columns))

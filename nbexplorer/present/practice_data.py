@@ -15,6 +15,7 @@ from nbexplorer.core.explain.solution import Counted
 from nbexplorer.core.practice.question import Source
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.solution import Estimate
+from nbexplorer.present.documents import corpus_sheet
 from nbexplorer.present.printed import printed_data
 from nbexplorer.present.probability_lines import ProbabilityLines
 from nbexplorer.present.sheet import Column, Kind, Sheet
@@ -89,7 +90,7 @@ class ProbabilityListing(Listing):
 
 class CorpusListing(Listing):
     def __init__(self, corpus: Corpus) -> None:
-        self.sheet = corpus.sheet()
+        self.sheet = corpus_sheet(corpus)
         self.size = labels.counted(len(corpus), "document")
 
     def light_fraction(self, fraction: Counted) -> Light | None:

@@ -22,6 +22,7 @@ from nbexplorer.core.validation.cross_validation import learned_thresholds
 from nbexplorer.core.validation.findings import Findings, amount_text, names_text
 from nbexplorer.present.caveats import caveats
 from nbexplorer.present.features import how_they_were_chosen
+from nbexplorer.present.groups import groups_caption
 from nbexplorer.present.sheet import Kind, Sheet, from_rows
 
 _MOST_CLASSES = 4
@@ -278,7 +279,7 @@ def _learned_threshold(findings: Findings) -> float:
 
 
 def _comparison(groups: Groups) -> Section:
-    text, pooled = groups.caption(), groups.pooled
+    text, pooled = groups_caption(groups), groups.pooled
     if pooled.first and pooled.second:
         outcome, first, second = (shortened(name, 120) for name in (groups.outcome, groups.first, groups.second))
         text = (

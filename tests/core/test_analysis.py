@@ -26,6 +26,7 @@ from nbexplorer.core.query.parser import parse
 from nbexplorer.core.validation import differences
 from nbexplorer.core.validation.costs import choices, decided
 from nbexplorer.core.validation.metrics import Predictions
+from nbexplorer.present.groups import groups_caption
 from tests.core.test_measurements import fit
 from tests.tables import sample, table_of
 
@@ -191,9 +192,9 @@ def test_berkeley_equals_statsmodels():
 
 def test_only_a_real_reversal_is_called_one():
     berkeley = Grouping(("Admitted", "Yes"), ("Gender", "Male"), "Department")
-    assert "reverses" in compare_groups(sample("berkeley"), berkeley).caption()
+    assert "reverses" in groups_caption(compare_groups(sample("berkeley"), berkeley))
     titanic = Grouping(("Survived", "Yes"), ("Sex", "Male"), "Class")
-    assert "reverses" not in compare_groups(sample("titanic"), titanic).caption()
+    assert "reverses" not in groups_caption(compare_groups(sample("titanic"), titanic))
 
 
 def test_a_query_by_groups_has_a_row_for_each_group_that_occurs():

@@ -36,8 +36,12 @@ def test_the_medical_test_has_the_published_counts():
         Branch("Disease=yes", 100, (Branch("Test=pos", 80), Branch("Test=neg", 20))),
         Branch("Disease=no", 9_900, (Branch("Test=pos", 950), Branch("Test=neg", 8_950))),
     )
-    assert "80/1,030. Without rounding to whole cases, the answer is 0.07764." in found.caption()
-    assert (found.icons(1_500), found.icons(200), found.icons(2)) == ((1, [80, 950]), (10, [8, 95]), (1_000, [1, 1]))
+    assert "80/1,030. Without rounding to whole cases, the answer is 0.07764." in frequencies_caption(found)
+    assert (icon_counts(found, 1_500), icon_counts(found, 200), icon_counts(found, 2)) == (
+        (1, [80, 950]),
+        (10, [8, 95]),
+        (1_000, [1, 1]),
+    )
 
 
 def test_the_population_grows_until_someone_is_ill():

@@ -11,6 +11,7 @@ from nbexplorer.core.data import edits
 from nbexplorer.core.study.state import Study, remarks
 from nbexplorer.io.project import study as records
 from nbexplorer.io.project.records import DamageError
+from nbexplorer.present.groups import groups_caption
 from tests.tables import sample
 
 CHOICE = Grouping(("Admitted", "Yes"), ("Gender", "Male"), "Department")
@@ -26,7 +27,7 @@ def test_the_choice_follows_renames_and_merges(study):
         study = study.with_variable_renamed(column, name)
     study = study.with_value_renamed(1, "Male", "M").with_value_renamed(0, "A", "Yes")
     assert study.grouping == Grouping(("In", "Yes"), ("Sex", "M"), "Dept")
-    assert "0.905 (0.772 to 1.060)" in compare_groups(study.data, study.grouping).caption()
+    assert "0.905 (0.772 to 1.060)" in groups_caption(compare_groups(study.data, study.grouping))
     study = replace(study, grouping=study.grouping.with_group(("Dept", "B")))
     assert study.with_values_merged(0, ["B", "C"], "BC").grouping == Grouping(("In", "Yes"), ("Dept", "BC"))
 

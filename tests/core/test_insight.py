@@ -11,10 +11,10 @@ from scipy import stats
 from sklearn.metrics import mutual_info_score
 
 from nbexplorer.core.analysis import evidence
-from nbexplorer.core.analysis.cross_tab import pair
+from nbexplorer.core.analysis.cross_tab import cross_tab
 from nbexplorer.core.analysis.dependence import by_relevance, dependence
 from nbexplorer.core.analysis.evidence import Stage, Waterfall
-from nbexplorer.core.analysis.goodness_of_fit import caption, goodness, sheet
+from nbexplorer.core.analysis.goodness_of_fit import goodness
 from nbexplorer.core.analysis.simulation import draw_sample, simulate
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.data.schema import Variable
@@ -24,6 +24,8 @@ from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.query.parser import parse, parse_events
 from nbexplorer.core.validation.learning_curve import LearningCurve
 from nbexplorer.io.export import to_frame
+from nbexplorer.present.evidence import waterfall_caption
+from nbexplorer.present.fit import fit_caption, fit_sheet
 from tests.networks import BURGLARY
 from tests.tables import ask, cases, random_table, rows_of, sample, table_of
 
@@ -79,7 +81,7 @@ def test_xor_is_related_only_within_the_class():
 
 
 def test_residuals_add_up_to_pearsons_statistic():
-    found = pair(sample("hair_eye"), "Hair", "Eye", ("Sex", "Female"))
+    found = cross_tab(sample("hair_eye"), "Hair", "Eye", ("Sex", "Female"))
     assert found.units[3, 1] == 64
     assert (found.residuals**2).sum() == pytest.approx(stats.chi2_contingency(found.units.astype(int)).statistic)
 
@@ -136,7 +138,7 @@ GAPPY = CountTable(
 def test_skipped_blanks_make_no_false_dependence():
     results = goodness(fit(GAPPY, Settings()))
     assert results[1].g_squared == 0
-    assert "201 cases with a blank" in caption(results)
+    assert "201 cases with a blank" in fit_caption(results)
 
 
 def test_a_class_with_only_blanks_is_undefined_and_no_crash():
@@ -147,16 +149,20 @@ def test_a_class_with_only_blanks_is_undefined_and_no_crash():
 
 
 def test_bic_reports_a_tie():
-    assert "BIC is equal for Joint, Independent and Naive Bayes" in caption(goodness(fit(sample("die"), Settings())))
+    assert "BIC is equal for Joint, Independent and Naive Bayes" in fit_caption(
+        goodness(fit(sample("die"), Settings()))
+    )
 
 
 @pytest.mark.parametrize(("name", "best"), [("coins", "Independent"), ("xor", "Joint"), ("spam", "Naive Bayes")])
 def test_bic_prefers_the_model_that_made_the_data(name, best):
-    assert caption(goodness(fit(sample(name), Settings()))).startswith(f"BIC prefers {best}.")
+    assert fit_caption(goodness(fit(sample(name), Settings()))).startswith(f"BIC prefers {best}.")
 
 
 def test_the_share_of_dependence_captured_follows_from_rs_statistics():
-    assert "Naive Bayes captures 6% of" in caption(goodness(fit(sample("hair_eye"), Settings())))  # 156.68 of 166.30
+    assert "Naive Bayes captures 6% of" in fit_caption(
+        goodness(fit(sample("hair_eye"), Settings()))
+    )  # 156.68 of 166.30
 
 
 def test_what_to_observe_next_follows_the_evidence():
@@ -194,7 +200,7 @@ def test_cochrans_rule_allows_a_fifth_of_the_expected_counts_under_five_and_none
 
 def test_the_evidence_that_weighs_most_may_weigh_against():
     stages = [Stage("Prior", Fraction(1, 2)), Stage("A=x", Fraction(2, 3)), Stage("B=y", Fraction(1, 5))]
-    assert Waterfall("C=z", "z", stages).caption() == "C=z goes from 0.5 to 0.2; B=y weighs most (−3 bits)."
+    assert waterfall_caption(Waterfall("C=z", "z", stages)) == "C=z goes from 0.5 to 0.2; B=y weighs most (−3 bits)."
 
 
 @pytest.mark.parametrize(
@@ -212,7 +218,7 @@ def test_a_learning_curves_caption(joint, caption):
 
 
 def test_probabilities_have_a_divergence_but_no_likelihood():
-    shown = to_frame(sheet(goodness(fit(BURGLARY, Settings())))).set_index("model").loc["independent"]
+    shown = to_frame(fit_sheet(goodness(fit(BURGLARY, Settings())))).set_index("model").loc["independent"]
     assert shown[["log_likelihood", "g_squared"]].isna().all()
     assert shown["kl_bits"] > 0
 
@@ -220,7 +226,7 @@ def test_probabilities_have_a_divergence_but_no_likelihood():
 def test_a_mosaic_of_probabilities_is_shaded_as_a_thousand_cases_would_be():
     counts = {"ax": 400, "ay": 100, "bx": 200, "by": 300}
     cases, shares = (
-        pair(table_of("AB", [(tuple(key), Fraction(n, whole)) for key, n in counts.items()]), "A", "B")
+        cross_tab(table_of("AB", [(tuple(key), Fraction(n, whole)) for key, n in counts.items()]), "A", "B")
         for whole in (1, 1000)
     )
     assert shares.residuals == pytest.approx(cases.residuals)

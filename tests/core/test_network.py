@@ -30,6 +30,7 @@ from nbexplorer.core.study.state import Study
 from nbexplorer.core.validation.cross_validation import cross_validate
 from nbexplorer.io.export import solutions
 from nbexplorer.present import listings
+from nbexplorer.present.fit import fit_caption
 from tests import reference
 from tests.core.test_every_model import SOME_DATA, full_distribution
 from tests.networks import BURGLARY, SCREENING, distribution_of, network_of, random_network
@@ -186,7 +187,7 @@ def test_a_table_of_probabilities_has_no_sample_size():
     models = fit(table_of("AB", [("xp", "0.4"), ("xq", "0.1"), ("yp", "0.2"), ("yq", "0.305")]), Settings())
     results = goodness_of_fit.goodness(models)
     assert [(each.p_value, math.isnan(each.bic)) for each in results] == [(None, True)] * 3
-    assert "probabilities, not counts" in goodness_of_fit.caption(results)
+    assert "probabilities, not counts" in fit_caption(results)
 
 
 def test_counts_by_class_can_be_smoothed_and_leave_the_joint_undefined():

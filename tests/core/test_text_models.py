@@ -21,18 +21,18 @@ from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.dataset import dataset
 from nbexplorer.core.text.descent import GradientDescent
 from nbexplorer.core.text.features import count_table
-from nbexplorer.core.text.generation import generate
 from nbexplorer.core.text.linear import Linear, gradient, unit_length
 from nbexplorer.core.text.overfitting import overfitting
-from nbexplorer.core.text.run import TrainingRun
 from nbexplorer.core.text.settings import BayesSettings, Features, Training, Trial, WordOptions
 from nbexplorer.core.text.solution import solve
 from nbexplorer.core.text.tokens import spans, tokenize
 from nbexplorer.core.text.validation import cross_validate, mislabel, stratified_folds
 from nbexplorer.core.text.verdicts import judge
-from nbexplorer.core.text.vocabulary import rank_words
 from nbexplorer.io.export import solutions
 from nbexplorer.io.samples import samples, text_samples
+from nbexplorer.present.documents import generate
+from nbexplorer.present.training import TrainingRun, overfitting_sheet
+from nbexplorer.present.vocabulary import rank_words
 
 PLAIN = WordOptions()
 REFERENCES = {"multinomial": MultinomialNB, "bernoulli": BernoulliNB}
@@ -165,7 +165,7 @@ def test_training_stops_at_the_stopping_loss_and_reports_divergence():
 
 def test_regularization_mends_overfitting():
     corpus = random_corpus(8, 500, 2, words=900, longest=30)
-    sheet = overfitting(corpus, PLAIN, Training(), [], Trial(mislabelled=30)).sheet
+    sheet = overfitting_sheet(overfitting(corpus, PLAIN, Training(), [], Trial(mislabelled=30)))
     _, training, held_out = (column.cells for column in sheet.columns)
     assert training[0] > held_out[0] + 10
     assert max(held_out) > held_out[0] + 5

@@ -15,13 +15,13 @@ from nbexplorer.core.text.classifier import Classifier, fit
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.linear import Linear
 from nbexplorer.core.text.overfitting import overfitting
-from nbexplorer.core.text.run import TrainingRun
 from nbexplorer.core.text.settings import BayesSettings, Training, Trial
 from nbexplorer.core.text.solution import Estimate, solve
 from nbexplorer.core.text.split import TrainTestSplit
 from nbexplorer.core.text.verdicts import judge
-from nbexplorer.core.text.vocabulary import agreement, rank_words
 from nbexplorer.io.export.classifications import verdict_record
+from nbexplorer.present.training import TrainingRun, overfitting_sheet
+from nbexplorer.present.vocabulary import agreement, rank_words
 from tests.core.test_text_models import NOTES, PLAIN, random_corpus
 
 # Each document has a word that no other has, so nothing about a held-out one can be learned.
@@ -54,7 +54,7 @@ def test_every_fold_has_its_share_of_each_class():
 def test_memorising_gains_nothing_on_held_out_documents():
     assert validation.cross_validate(UNRELATED, PLAIN, Training(), Trial()).held_out.accuracy == 0.5
     found = overfitting(UNRELATED, PLAIN, Training(), [BayesSettings()], Trial())
-    assert (cells(found.sheet)["Training"][0], cells(found.sheet)["Held out"][0]) == (100, 50)
+    assert (cells(overfitting_sheet(found))["Training"][0], cells(overfitting_sheet(found))["Held out"][0]) == (100, 50)
     assert found.baselines == {"multinomial": 50}
     losses = cells(TrainingRun(UNRELATED, PLAIN, Training(), Trial()).advance(10**4).losses)
     assert losses["Training"][-1] < 0.01

@@ -23,6 +23,7 @@ from nbexplorer.core.study import arc_edits
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui.counts.panels.solution import QuerySolution
 from nbexplorer.io.networks import read_network
+from nbexplorer.present.evidence import frequencies_caption
 from tests.gui.user import LEFT, NONE, SHIFT, User, named, shown
 from tests.networks import BURGLARY, network_of, random_network
 from tests.tables import random_table, table_of
@@ -321,7 +322,7 @@ def test_the_other_page_shows_natural_frequencies(alarm):
     alarm.click_value("J", 0)
     for _ in range(2):
         alarm.click(view.pages.buttons["Out of 10,000"])
-        assert view.caption.text() == view.frequencies.found.caption()
+        assert view.caption.text() == frequencies_caption(view.frequencies.found)
         assert [each.name for each in view.exports] == ["Natural Frequencies"]
         alarm.click(view.pages.buttons["Graph"])
         assert [each.name for each in view.exports] == ["Graph", "Arcs", "Network File"]

@@ -15,6 +15,7 @@ from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.io import export, files, project
 from nbexplorer.io.tables import read
 from nbexplorer.present import listings
+from nbexplorer.present.documents import corpus_sheet
 from nbexplorer.present.sheet import Column, Sheet
 from tests.tables import random_table, rows_of, sample, table_of
 
@@ -58,26 +59,26 @@ def test_a_csv_file_tells_excel_its_encoding_and_guards_its_headings(tmp_path):
     assert path.read_bytes() == "\ufeff'=A1\né\n".encode()
 
 
-def corpus_sheet(*texts):
-    return Corpus(("ham",) * len(texts), texts).sheet()
+def sheet_of_texts(*texts):
+    return corpus_sheet(Corpus(("ham",) * len(texts), texts))
 
 
 @pytest.mark.parametrize("line_break", ["\n", "\r\n", "\r", "\u2028"])
 def test_a_line_break_stays_inside_its_markdown_row(line_break):
-    lines = export.as_text(corpus_sheet(f"one{line_break}two"), ".md").splitlines()
+    lines = export.as_text(sheet_of_texts(f"one{line_break}two"), ".md").splitlines()
     assert lines[2:] == ["| Label | Text |", "|:--|:--|", "| ham | one<br>two |"]
 
 
 def test_excel_gets_each_cell_whole(tmp_path):
     texts = ("a" * 32_767, "<r>not & XML</r>", " two\r\nlines\t", "bell\x07", "_x0041_", "#1 🎁")
-    export.save(corpus_sheet(*texts), path := tmp_path / "corpus.xlsx")
+    export.save(sheet_of_texts(*texts), path := tmp_path / "corpus.xlsx")
     rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert rows[1:] == [["ham", text] for text in texts]
 
 
 @pytest.mark.parametrize("text", ["a" * 32_768, "🎁" * 16_384], ids=["letters", "emoji"])
 def test_a_cell_too_long_for_excel_is_refused_and_not_cut(tmp_path, text):
-    sheet = corpus_sheet("short", text)
+    sheet = sheet_of_texts("short", text)
     with pytest.raises(LimitError, match=r"32,768 characters in row 2.*CSV"):
         export.save(sheet, tmp_path / "corpus.xlsx")
     with pytest.raises(LimitError):

@@ -15,6 +15,7 @@ from nbexplorer.io.corpora.options import CorpusOptions
 from nbexplorer.io.corpora.reader import read_corpus
 from nbexplorer.io.project.text import TextPart, from_record, to_record
 from nbexplorer.io.samples import text_samples
+from nbexplorer.present.documents import corpus_sheet
 
 ROWS = [("spam", "win cash now"), ("ham", "lunch, then tea"), ("spam", "cheap pills here"), ("ham", "see you at noon")]
 
@@ -137,7 +138,7 @@ def test_a_folder_has_a_sub_folder_for_each_class(tmp_path):
 def test_an_exported_corpus_reads_back(tmp_path, ending):
     frame = pd.DataFrame([*ROWS, ("=1+1", '<b>R&D</b> "50%_a"'), ("NA", "=1+1\nmore")], columns=["label", "text"])
     first = read_corpus(frame, CorpusOptions())
-    export.save(first.corpus.sheet(), path := tmp_path / f"corpus{ending}")
+    export.save(corpus_sheet(first.corpus), path := tmp_path / f"corpus{ending}")
     assert rows(read_corpus(path, CorpusOptions())) == rows(first) == list(frame.itertuples(index=False))
 
 

@@ -15,6 +15,7 @@ from nbexplorer.io import export
 from nbexplorer.io.corpora.detection import looks_like_messages
 from nbexplorer.io.corpora.options import CorpusOptions
 from nbexplorer.io.corpora.reader import read_corpus
+from nbexplorer.present.documents import corpus_sheet
 from tests.io.test_text_reading import ROWS, lines, notices, rows
 
 CLASSES = ("ham", "spam")
@@ -274,7 +275,7 @@ def test_a_frames_index_and_its_columns_of_lists_are_ignored():
 
 def test_an_exported_tab_separated_corpus_reads_back(tmp_path):
     frame = pd.DataFrame([*ROWS, ("ham", '"quoted"\nover\tlines')], columns=["label", "text"])
-    export.save(read_corpus(frame, CorpusOptions()).corpus.sheet(), path := tmp_path / "a.tsv")
+    export.save(corpus_sheet(read_corpus(frame, CorpusOptions()).corpus), path := tmp_path / "a.tsv")
     assert rows(read_corpus(path, CorpusOptions())) == list(frame.itertuples(index=False))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import UndefinedError
-from nbexplorer.core.basics.formats import probability_text, size_text
+from nbexplorer.core.basics.formats import size_text
 from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data import configurations
 from nbexplorer.core.data.schema import Box, Variable
@@ -21,8 +21,6 @@ from nbexplorer.core.query.answers import Undefined, condition, share
 from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.intervals import Intervals
 from nbexplorer.core.query.syntax import Events, events_text, variables_in
-from nbexplorer.present.answers import with_intervals
-from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet, value_columns
 
 SHOW_ALL = 36  # configurations that a plot can hold
 SHOW_BEST = 12  # fewer, because their labels don't nest
@@ -72,40 +70,6 @@ class Comparison:
         names = [variable.name for variable in self.variables]
         return labels.first_few(list(map(labels.assignment, names, self.values(row))), most)
 
-    def sheet(self) -> Sheet:
-        columns, undefined = value_columns(self.variables, self.columns), [UNDEFINED] * len(self)
-        for key, series in self.series.items():
-            columns.append(Column(series.title, self.defined.get(key, undefined), Kind.PROBABILITY, key))
-        return with_intervals(Sheet(self.title, columns, self.selection), self.whiskers, self.note)
-
-    def caption(self) -> str:
-        """One line on what the bars show."""
-        sentences = [self.selection]
-        if undefined := [series.title for key, series in self.series.items() if key not in self.defined]:
-            sentences.append(f"Undefined: {labels.listing(undefined)}.")
-        if len(self.defined) > 1:
-            sentences.append(self._widest_gap())
-        elif self.defined and len(self):
-            sentences.append(self._tallest())
-        return " ".join(filter(None, [*sentences, self.note]))
-
-    def _tallest(self) -> str:
-        (estimate,) = self.defined.values()
-        row = int(np.argmax(estimate.numerators))
-        return f"The tallest bar is {probability_text(estimate[row])}, for {self.name(row, 4)}."
-
-    def _widest_gap(self) -> str:
-        gaps = _scores(list(self.defined.values()), Order.DISPUTED)
-        row = int(np.argmax(gaps))
-        if not gaps[row]:
-            return "The models agree exactly here."
-        opinions = [(estimate[row], self.series[key].title) for key, estimate in self.defined.items()]
-        (low, low_title), (high, high_title) = min(opinions), max(opinions)
-        return (
-            f"Widest gap: {self.name(row, 4)}, where {high_title} says {probability_text(high)} "
-            f"and {low_title} {probability_text(low)}."
-        )
-
 
 def compare(models: Models, names: Sequence[str], evidence: Events, given: bool, order: Order) -> Comparison:
     """P(names) under each model or, if `given`, P(names | evidence)."""
@@ -132,7 +96,7 @@ def _distributions(models: Models, names: tuple[str, ...], given: Events, order:
     title, selection = f"P({asked} | {events_text(given)})" if given else f"P({asked})", ""
     if len(rows) > SHOW_ALL or size > _RANK_ALL:
         if defined := [estimate.take(rows) for estimate in estimates.values() if isinstance(estimate, Ratios)]:
-            rows = rows[np.argsort(-_scores(defined, order), kind="stable")]
+            rows = rows[np.argsort(-ranking_scores(defined, order), kind="stable")]
         rows = rows[:SHOW_BEST]
         title, selection = f"{title}, {len(rows)} of {size_text(size)}", _selection(len(rows), size, order)
 
@@ -177,7 +141,7 @@ def _estimate(
         return Undefined(str(error))
 
 
-def _scores(estimates: Sequence[Ratios], order: Order) -> Array:
+def ranking_scores(estimates: Sequence[Ratios], order: Order) -> Array:
     """For each configuration, the highest probability that a model gives it, or the distance from the lowest."""
     common = math.lcm(*(estimate.denominator for estimate in estimates))
     scaled = np.array([(estimate * Fraction(common // estimate.denominator)).numerators for estimate in estimates])

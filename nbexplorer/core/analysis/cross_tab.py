@@ -1,8 +1,6 @@
 """Two variables against each other: their cross-tab, and how it departs from independence."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from fractions import Fraction
 
 import numpy as np
@@ -15,21 +13,13 @@ from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.data import Data, has_sample_size, marginal
-from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet
 
 _MOST_VALUES = 40
 _IMAGINED_CASES = 1_000  # a residual grows with the sample, so probabilities need one to be shaded at all
 
 
-class Shown(StrEnum):
-    COUNTS = "Counts"
-    ROWS = "Row percentages"
-    COLUMNS = "Column percentages"
-    PRODUCT = "P(A, B) and P(A)·P(B)"
-
-
 @dataclass(frozen=True, eq=False)
-class Pair:
+class CrossTab:
     first: Variable
     second: Variable
     units: Array  # Python integers: the first variable's values down, the second's across
@@ -63,36 +53,27 @@ class Pair:
     def residual_name(self) -> str:
         return "Pearson residual" if self.has_sample_size else f"Pearson residual in {_IMAGINED_CASES:,} cases"
 
-    def sheet(self, shown: Shown) -> Sheet:
-        total, rows, columns = self.units.sum(), self.units.sum(axis=1), self.units.sum(axis=0)
-        if shown is Shown.PRODUCT:
-            return Sheet(
-                self.title,
-                [
-                    Column(self.first.name, np.repeat(self.first.values, len(self.second)).tolist()),
-                    Column(self.second.name, self.second.values * len(self.first)),
-                    Column("P(A, B)", Ratios(self.units.ravel(), total), Kind.PROBABILITY, "joint"),
-                    Column(
-                        "P(A)·P(B)", Ratios(np.outer(rows, columns).ravel(), total**2), Kind.PROBABILITY, "independent"
-                    ),
-                ],
-            )
+    @property
+    def joint(self) -> Ratios:
+        """P(A, B), row after row."""
+        return Ratios(self.units.ravel(), self.units.sum())
 
-        def cells(column: int) -> Sequence[object]:
-            if shown is Shown.COUNTS:
-                return [Fraction(units, self.scale) for units in self.units[:, column]]
-            wholes = rows if shown is Shown.ROWS else [columns[column]] * len(rows)
-            return [
-                100 * part / whole if whole else UNDEFINED
-                for part, whole in zip(self.units[:, column], wholes, strict=True)
-            ]
+    @property
+    def product_of_marginals(self) -> Ratios:
+        """P(A)·P(B), row after row."""
+        return Ratios(np.outer(self.units.sum(axis=1), self.units.sum(axis=0)).ravel(), self.units.sum() ** 2)
 
-        kind = Kind.COUNT if shown is Shown.COUNTS else Kind.PERCENT
-        body = [Column(value, cells(column), kind) for column, value in enumerate(self.second.values)]
-        return Sheet(self.title, [Column(f"{self.first.name} \\ {self.second.name}", self.first.values), *body])
+    def counts(self, column: int) -> list[Fraction]:
+        return [Fraction(units, self.scale) for units in self.units[:, column]]
+
+    def percentages(self, column: int, of_rows: bool) -> list[float | None]:
+        """Each cell of a column as a percentage of its row, or else of the column. None where that has no cases."""
+        parts = self.units[:, column]
+        wholes = self.units.sum(axis=1) if of_rows else [parts.sum()] * len(parts)
+        return [100 * part / whole if whole else None for part, whole in zip(parts, wholes, strict=True)]
 
 
-def pair(data: Data, first: str, second: str, within: tuple[str, str | None] | None = None) -> Pair:
+def cross_tab(data: Data, first: str, second: str, within: tuple[str, str | None] | None = None) -> CrossTab:
     """The pair over all rows, or `within` one value of a third variable: by default, where they are most related."""
     if first == second or (within and within[0] in (first, second)):
         raise InputError("Choose two different variables.")
@@ -107,7 +88,7 @@ def pair(data: Data, first: str, second: str, within: tuple[str, str | None] | N
     units = two.tally(1, 0).astype(object)
     if not units.any():
         raise UndefinedError("There are no cases here.")
-    return Pair(a, b, units, table.scale, scope, has_sample_size(data))
+    return CrossTab(a, b, units, table.scale, scope, has_sample_size(data))
 
 
 def _most_related(trio: CountTable) -> int:

@@ -10,7 +10,6 @@ import numpy as np
 
 from nbexplorer.core.basics import limits, progress
 from nbexplorer.core.basics.errors import LimitError, UndefinedError
-from nbexplorer.core.basics.formats import number_text
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.given import ClassSummary, GivenNetwork
 from nbexplorer.core.data.schema import point
@@ -19,7 +18,6 @@ from nbexplorer.core.models.base import NO_DATA
 from nbexplorer.core.models.data import Data, engine_of, is_empty, marginal, pairs_with
 from nbexplorer.core.models.inference.engine import Engine
 from nbexplorer.core.models.learning.pairwise import pairwise
-from nbexplorer.present.sheet import Kind, Sheet, from_rows
 
 _NOTHING = 1e-12  # bits: rounding error
 _FEW_ROWS = 1_000  # up to here each of a heat map's pairs is summed on its own, which rounds least
@@ -63,37 +61,6 @@ class Dependence:
         bits = np.triu(np.nan_to_num(self.within_class if within_class else self.overall), 1)
         a, b = np.unravel_index(np.argmax(bits), bits.shape)
         return (int(a), int(b)) if bits[a, b] > _NOTHING else None
-
-    def caption(self) -> str:
-        which = ""
-        if self.left_out:
-            which = f" (Among the {len(self.names)} variables that say most about the class.)"
-        if len(self.names) < 3:
-            return "With one feature, Naive Bayes assumes nothing."
-        if (pair := self.strongest(within_class=True)) is None:
-            return f"Once the class is known, no two features are related.{which}"
-        a, b = (self.names[index] for index in pair)
-        bits = number_text(self.within_class[pair])
-        related = f"{a} and {b} are related even when {self.names[-1]} is known"
-        return f"What Naive Bayes misses most: {related} ({bits} bits).{which}"
-
-    def sheet(self) -> Sheet:
-        layout = [
-            ("First", "first", Kind.TEXT),
-            ("Second", "second", Kind.TEXT),
-            ("Overall, bits", "overall_bits", Kind.NUMBER),
-            ("Within the class, bits", "within_class_bits", Kind.NUMBER),
-        ]
-        rows = [
-            [
-                self.names[a],
-                self.names[b],
-                float(self.overall[a, b]),
-                "" if b == len(self.names) - 1 else float(self.within_class[a, b]),
-            ]
-            for a, b in combinations(range(len(self.names)), 2)
-        ]
-        return from_rows("Dependence", layout, rows)
 
 
 def dependence(data: Data, class_column: int, most: int = limits.HEAT_MAP) -> Dependence:

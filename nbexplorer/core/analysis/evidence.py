@@ -9,15 +9,12 @@ from itertools import pairwise
 from nbexplorer.core.analysis.dependence import mutual_information
 from nbexplorer.core.basics import progress
 from nbexplorer.core.basics.errors import UndefinedError
-from nbexplorer.core.basics.formats import number_text, probability_text
-from nbexplorer.core.models import Models, title_of
+from nbexplorer.core.models import Models
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.data import NOT_COUNTS, has_sample_size
 from nbexplorer.core.query.answers import Answer, Distribution, Probability, Undefined, answer, answers, condition
 from nbexplorer.core.query.boxes import boxes_of
-from nbexplorer.core.query.syntax import Condition, Events, Query, conditions_in, events_text, variables_in
-from nbexplorer.core.study.state import Study
-from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet, from_rows, model_column
+from nbexplorer.core.query.syntax import Condition, Events, Query, events_text, variables_in
 
 _MOST_STEPS = 24
 _PSEUDO_COUNTS = [
@@ -56,32 +53,6 @@ class Waterfall:
         """The bits that each piece of evidence adds. Once certain, a belief can't move."""
         return [0.0 if a.belief == b.belief is not None else b.log_odds - a.log_odds for a, b in pairwise(self.stages)]
 
-    def caption(self) -> str:
-        prior, *later = self.stages
-        if not later:
-            return "Click a value on a card to see how far it moves the belief."
-        if (impossible := next((stage for stage in later if stage.belief is None), None)) is not None:
-            return f"With {impossible.label} the evidence has probability 0, so the belief is undefined."
-        size, stage = max(zip(self.steps, later, strict=True), key=lambda each: abs(each[0]))
-        start, end = (probability_text(each.belief or Fraction(0)) for each in (prior, later[-1]))
-        if not size:
-            return f"In this model the evidence leaves {self.target} at {start}."
-        effect = "settles it" if math.isinf(size) else f"weighs most ({number_text(size)} bits)"
-        return f"{self.target} goes from {start} to {end}; {stage.label} {effect}."
-
-    def sheet(self) -> Sheet:
-        layout = [
-            ("Evidence", "evidence", Kind.TEXT),
-            ("Step, bits", "step_bits", Kind.NUMBER),
-            ("Log odds, bits", "log_odds_bits", Kind.NUMBER),
-            (f"P({self.target})", "probability", Kind.PROBABILITY),
-        ]
-        rows = [
-            [stage.label, *([UNDEFINED] * 3 if stage.belief is None else [step, stage.log_odds, stage.belief])]
-            for stage, step in zip(self.stages, ["", *self.steps], strict=True)
-        ]
-        return from_rows("Waterfall", layout, rows)
-
 
 @dataclass(frozen=True)
 class InformationGain:
@@ -89,17 +60,6 @@ class InformationGain:
 
     target: str
     bits: Sequence[tuple[str, float]]
-
-    def caption(self) -> str:
-        return (
-            f"Learning {self.bits[0][0]} next would tell most about {self.target}."
-            if self.bits and self.bits[0][1]
-            else ""
-        )
-
-    def sheet(self) -> Sheet:
-        layout = [("Variable", "variable", Kind.TEXT), (f"Bits about {self.target}", "bits", Kind.NUMBER)]
-        return from_rows("What to observe next", layout, self.bits)
 
 
 @dataclass(frozen=True)
@@ -109,26 +69,6 @@ class SmoothingCurve:
     answers: Mapping[str, Sequence[Fraction | None]]  # by model key; None where undefined
     current: Mapping[str, int]  # where on its curve each model now is
     lead: str  # the model that the caption is about
-
-    def text(self, key: str, place: int) -> str:
-        p = self.answers[key][place]
-        return UNDEFINED if p is None else probability_text(p)
-
-    def caption(self) -> str:
-        start, end = self.text(self.lead, 0), self.text(self.lead, self.pseudo_counts.index(1))
-        return f"Smoothing by 1 takes {title_of(self.lead)} from {start} to {end}." if start != end else ""
-
-    def sheet(self) -> Sheet:
-        curves = [model_column(key, [UNDEFINED if p is None else p for p in own]) for key, own in self.answers.items()]
-        return Sheet(self.question, [Column("Pseudo-count", self.pseudo_counts, Kind.COUNT, "pseudo_count"), *curves])
-
-
-def target_of(study: Study) -> tuple[str, str | None]:
-    """The variable that the query is about, the class for preference, and its value if the query names one."""
-    asked = replace(study.query, given=(), by=()).variables
-    name = study.class_name if study.class_name in asked or not asked else asked[0]
-    named = next((c.values for c in conditions_in(study.query.event) if (c.variable, c.relation) == (name, "in")), ())
-    return name, named[0] if len(named) == 1 else None
 
 
 def waterfall(model: Model, name: str, value: str | None, given: Events) -> Waterfall:

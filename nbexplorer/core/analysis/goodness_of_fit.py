@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -10,37 +10,20 @@ import numpy as np
 
 from nbexplorer.core.basics import labels, progress
 from nbexplorer.core.basics.errors import UndefinedError
-from nbexplorer.core.basics.formats import count_text, number_text
 from nbexplorer.core.basics.ratios import Array, ln
 from nbexplorer.core.data import configurations
 from nbexplorer.core.data.given import ClassSummary
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.base import NO_DATA, Model
-from nbexplorer.core.models.data import NOT_COUNTS, has_sample_size
+from nbexplorer.core.models.data import has_sample_size
 from nbexplorer.core.models.learning.score import bic_of
 from nbexplorer.core.models.registry import network_of
 from nbexplorer.core.models.restriction import Restriction
-from nbexplorer.present.sheet import UNDEFINED, Kind, Sheet, from_rows
 
 _ROUNDING = 1e-12
 _EXACT_ROWS = 2_000  # with more distinct rows, the statistics are summed in floats
 _CHECK_EVERY_CELL = 5_000
-_LAYOUT = [
-    ("Model", "model", Kind.TEXT),
-    ("Parameters", "parameters", Kind.COUNT),
-    ("Log-likelihood", "log_likelihood", Kind.NUMBER),
-    ("KL, bits", "kl_bits", Kind.NUMBER),
-    ("G²", "g_squared", Kind.NUMBER),
-    ("X²", "pearson", Kind.NUMBER),
-    ("df", "df", Kind.COUNT),
-    ("p", "p_value", Kind.PROBABILITY),
-    ("BIC", "bic", Kind.NUMBER),
-    ("Warning", "warning", Kind.TEXT),
-]
-_SHORT = {"parameters": "Params", "log_likelihood": "Log-lik.", "kl_bits": "KL"}
-_WITHOUT_A_SAMPLE = ("model", "parameters", "kl_bits")
-SMALL_COUNTS = "expected counts are too small for p"
 
 
 @dataclass(frozen=True)
@@ -102,39 +85,6 @@ def goodness(models: Models) -> list[Goodness]:
     return [_goodness(model, seen, left_out, unseen) for model in progress.track(list(tested.values()))]
 
 
-def sheet(results: Sequence[Goodness], brief: bool = False) -> Sheet:
-    """The statistics. In `brief`, for the screen, headings are shorter and the warning is a star on p."""
-    has_cases = isinstance(results[0].model.data, CountTable) or results[0].has_sample_size
-
-    def row(each: Goodness) -> list[object]:
-        pearson = UNDEFINED if math.isnan(each.pearson) else each.pearson
-        likelihood, g_squared = (each.log_likelihood, each.g_squared) if has_cases else (UNDEFINED, UNDEFINED)
-        statistics = likelihood, each.kl_bits, g_squared, pearson, each.df, _p_cell(each, brief)
-        bic = UNDEFINED if math.isnan(each.bic) else each.bic
-        return [each.model.key, each.model.free_parameters, *statistics, bic, SMALL_COUNTS if each.is_doubtful else ""]
-
-    layout = [(_SHORT.get(key, heading), key, kind) for heading, key, kind in _LAYOUT[:-1]] if brief else _LAYOUT
-    whole = from_rows("Fit", layout, [row(each) for each in results])
-    if brief and not results[0].has_sample_size:
-        return replace(whole, columns=[column for column in whole.columns if column.key in _WITHOUT_A_SAMPLE])
-    return whole
-
-
-def caption(results: Sequence[Goodness]) -> str:
-    sentences = [_verdict(results), _dependence_captured(results)]
-    if not results[0].has_sample_size:
-        sentences.append(f"{NOT_COUNTS}: tests and BIC need a number of cases, which Simulate can supply.")
-    if left_out := results[0].left_out:
-        sentences.append(f"{count_text(left_out)} cases with a blank are left out.")
-    if (unseen := results[0].unseen_values) and results[0].has_sample_size:
-        sentences.append(f"No case has {labels.listing(unseen, 'or', most=3)}, which still adds to df and BIC.")
-    if any(each.model.curves for each in results):
-        sentences.append("A model with normal curves is measured by their areas over the bins, and gets no p.")
-    if any(each.is_doubtful for each in results):
-        sentences.append("* Expected counts are too small to trust this p.")
-    return " ".join(filter(None, sentences))
-
-
 def _divergences(models: Models) -> list[Goodness]:
     """How far each model is from given probabilities. The statistics are those of one case that is spread over them."""
     best, results = network_of(models).expected_log(), []
@@ -144,37 +94,6 @@ def _divergences(models: Models) -> list[Goodness]:
             gap = best - own if best - own > _ROUNDING else 0.0
             results.append(Goodness(model, 1.0, own, 2 * gap, math.nan, False, Fraction(0), ()))
     return results
-
-
-def _p_cell(result: Goodness, brief: bool) -> float | str:
-    p = result.p_value
-    if p is None:
-        return ""
-    if not brief:
-        return p if p > 1e-300 else "<1e-300"
-    text = f"{p:.2g}" if p > 1e-300 else "<1e-300"
-    return f"{text}*" if result.is_doubtful else text
-
-
-def _verdict(results: Sequence[Goodness]) -> str:
-    lowest = min(each.bic for each in results)
-    best = [each.model.title for each in results if math.isclose(each.bic, lowest)]
-    if not best or len(results) == 1:
-        return ""
-    return f"BIC prefers {best[0]}." if len(best) == 1 else f"BIC is equal for {labels.listing(best)}."
-
-
-def _dependence_captured(results: Sequence[Goodness]) -> str:
-    """How far each model gets from the one with no arcs, which misses all the dependence, to a perfect fit."""
-    if smoothed := next((each.model for each in results if each.df and each.model.is_smoothed), None):
-        symbol = smoothed.smoothing.symbol_in(smoothed.settings)
-        return f"A smoothed model gets no p: set {symbol} to 0 to test its assumption."
-    baseline = next((each for each in results if not each.model.has_arcs), None)
-    between = [each for each in results if each.df and each.model.has_arcs]
-    if baseline is None or baseline.kl_bits <= 1e-9 or not between:
-        return ""
-    shares = [f"{each.model.title} captures {max(0, 1 - each.g_squared / baseline.g_squared):.0%}" for each in between]
-    return f"{labels.listing(shares)} of the {number_text(baseline.kl_bits)} bits of dependence."
 
 
 def _unseen_values(table: CountTable) -> list[str]:

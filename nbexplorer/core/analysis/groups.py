@@ -7,24 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbexplorer.core.analysis.grouping import Grouping
-from nbexplorer.core.analysis.two_by_two import Contrast, Effect, contrast_of, mantel_haenszel
+from nbexplorer.core.analysis.two_by_two import Contrast, contrast_of, mantel_haenszel
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError, UndefinedError
-from nbexplorer.core.basics.labels import shortened
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.data import NOT_COUNTS, Data, counts_of
 from nbexplorer.core.query.intervals import check_level
-from nbexplorer.present.sheet import UNDEFINED, Kind, Sheet, from_rows
 
 POOLED, ADJUSTED = "pooled", "Mantel–Haenszel"
-_LONG_NAME = 16  # characters; a longer name of a variable is not repeated in rows and headings
-
-
-def _without(variable: str, label: str) -> str:
-    return label.removeprefix(f"{variable}=") if len(variable) > _LONG_NAME else label
 
 
 @dataclass(frozen=True)
@@ -59,90 +52,10 @@ class Groups:
         ratio = self.adjusted.odds_ratio if self.adjusted else None
         return ratio is not None and ratio.low < 1 < ratio.high
 
-    @property
-    def headings(self) -> list[str]:
-        """Short names of the two rates, their difference and the odds ratio."""
-        first, second = (_without(self.variable, group) for group in (self.first, self.second))
-        return [shortened(first, 24), shortened(second, 24), "Difference, points", "Odds ratio"]
-
-    def name_of(self, contrast: Contrast) -> str:
-        """A short name for its row."""
-        return "Pooled" if contrast is self.pooled else _without(self.stratifier, contrast.stratum)
-
     def largest_strata(self, most: int) -> list[Contrast]:
         """So many of the strata that have the most cases, in their own order."""
         places = np.argsort([-each.cases for each in self.strata], kind="stable")[:most]
         return [self.strata[place] for place in sorted(places)]
-
-    def describe(self, contrast: Contrast) -> str:
-        """A line for each of its estimates."""
-        lines = [f"{contrast.stratum}: {contrast.cases:,.10g} cases"]
-        lines += [f"{name}: {text}" for name, text in zip(self.headings, self._texts(contrast), strict=True) if text]
-        return "\n".join(lines)
-
-    def caption(self) -> str:
-        outcome, first, second, stratifier = map(shortened, (self.outcome, self.first, self.second, self.stratifier))
-        if self.pooled.odds_ratio is None:
-            return f"The odds of {outcome} can't be compared: a group, or an outcome, has no cases."
-        pooled = self.pooled.odds_ratio.as_ratio()
-        text = f"The odds of {outcome} for {first} are {pooled} times those for {second}."
-        if not self.adjusted or not (ratio := self.adjusted.odds_ratio):
-            return text
-        text += f" Within {stratifier} they are {ratio.as_ratio()} times."
-        if self.is_reversed:
-            doubt = ", though that interval includes 1" if self.could_be_equal else ""
-            text += f" So the direction reverses once {stratifier} is allowed for{doubt}."
-        return text
-
-    def sheet(self) -> Sheet:
-        layout = [("Stratum", "stratum", Kind.TEXT), ("Cases", "cases", Kind.AMOUNT)]
-        estimates = [
-            (self.first, "first_rate"),
-            (self.second, "second_rate"),
-            ("Difference", "difference"),
-            ("Odds ratio", "odds_ratio"),
-        ]
-        for heading, key in estimates:
-            layout.append((heading, key, Kind.NUMBER))
-            layout += [(f"{heading}, {end}", f"{key}_{end}", Kind.NUMBER) for end in ("low", "high")]
-        rows = []
-        for each in self.contrasts:
-            row: list[object] = [each.stratum, each.cases]
-            for estimate, gap in self._estimates(each):
-                row += [estimate.value, estimate.low, estimate.high] if estimate else [gap] * 3
-            rows.append(row)
-        return from_rows(self.title, layout, rows, self.caption())
-
-    def brief_sheet(self) -> Sheet:
-        """For reading: each estimate is rounded, and shares a cell with its interval."""
-        layout = [("Stratum", "stratum", Kind.TEXT), ("Cases", "cases", Kind.AMOUNT)]
-        layout += [(heading, "", Kind.NUMBER) for heading in self.headings]
-        return from_rows(
-            self.title, layout, [[self.name_of(each), each.cases, *self._texts(each)] for each in self.contrasts]
-        )
-
-    def narrow_sheet(self) -> Sheet:
-        """For a narrow place: values go without their variables' names, and only the odds ratio has its interval."""
-        first, second = (shortened(group.removeprefix(f"{self.variable}="), 12) for group in (self.first, self.second))
-        layout = [(self.stratifier or "Stratum", "stratum", Kind.TEXT)]
-        layout += [(heading, "", Kind.NUMBER) for heading in (first, second, "Difference", "Odds ratio")]
-        rows = []
-        for each in self.contrasts:
-            *rates, odds_ratio = self._texts(each)
-            name = self.name_of(each).removeprefix(f"{self.stratifier}=")
-            rows.append([name, *(text.partition(" (")[0] for text in rates), odds_ratio])
-        return from_rows(self.title, layout, rows)
-
-    def _texts(self, contrast: Contrast) -> list[str]:
-        writers = [Effect.as_rate, Effect.as_rate, Effect.as_points, Effect.as_ratio]
-        pairs = zip(writers, self._estimates(contrast), strict=True)
-        return [write(estimate) if estimate else gap for write, (estimate, gap) in pairs]
-
-    def _estimates(self, contrast: Contrast) -> list[tuple[Effect | None, str]]:
-        """The two rates, their difference and the odds ratio, each with what to write if it is lacking."""
-        gap = "" if contrast is self.adjusted else UNDEFINED  # that row has only an odds ratio
-        rates = [(each, gap) for each in (contrast.first, contrast.second, contrast.difference)]
-        return [*rates, (contrast.odds_ratio, UNDEFINED)]
 
 
 def compare_groups(data: Data, grouping: Grouping, level: float = USUAL_LEVEL) -> Groups:

@@ -8,14 +8,12 @@ from functools import lru_cache
 import numpy as np
 
 from nbexplorer.core.basics import labels
-from nbexplorer.core.basics.formats import number_text
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import bins
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.models import Model, Settings
-from nbexplorer.core.models.gaussian import FLOOR, GaussianTable, NormalCurves
-from nbexplorer.present.sheet import Column, Kind, Sheet, from_rows
+from nbexplorer.core.models import Settings
+from nbexplorer.core.models.gaussian import GaussianTable, NormalCurves
 
 MOST_CLASSES = 4  # that get a colour of their own
 _MOST_BARS, _FEWEST_BARS = 50, 16
@@ -70,76 +68,6 @@ class Histogram:
         x = np.union1d(np.linspace(self.low, self.high, _CURVE_POINTS), near_the_peak.clip(self.low, self.high))
         area = curves.cases[code] * (self.bounds[1] - self.bounds[0])
         return x, np.nan_to_num(area * np.exp(curves.log_densities(x)[code]))
-
-    def describe(self, number: float) -> str:
-        """The counts in the bar that holds a number."""
-        bar = int(np.searchsorted(self.bounds[1:-1], number, side="right"))
-        low, high = map(bins.float_text, self.bounds[bar : bar + 2].tolist())
-        counts = [f"{layer.name}: {number_text(layer.counts[bar])}" for layer in self.layers]
-        return "\n".join([f"{self.name} from {low} to <{high}", *counts])
-
-    def brief_note(self, number: float | None = None) -> str:
-        """What the card must say even when it is small, given any number that is evidence."""
-        if self.curves is not None:
-            return f"The joint and any network still count its bins. {self._floor_note()}".strip()
-        if number is None:
-            return ""
-        return (
-            f"{bins.float_text(number)} stands for its whole bin: {bins.holding(number, bins.labels_for(self.edges))}."
-        )
-
-    def caption(self) -> str:
-        sentences = [f"Every model counts its {labels.counted(len(self.edges) + 1, 'bin')}."]
-        if self.curves is not None:
-            sentences = [
-                "Naive Bayes uses these curves, and the independent model one curve for all the cases.",
-                self.brief_note(),
-            ]
-        if self.is_cut_by_class:
-            sentences.append(self.cut_note())
-        return " ".join(sentences)
-
-    def cut_note(self) -> str:
-        if not self.edges:
-            return f"No cut of {self.name} tells enough about the class to pay for itself, so it has one bin."
-        edges = labels.listing(list(map(bins.float_text, self.edges)))
-        return f"The class cut {self.name} at {edges}; Validate cuts it afresh in each fold."
-
-    def sheet(self) -> Sheet:
-        bounds = self.bounds.tolist()
-        ranges = [Column("From", bounds[:-1], Kind.MEASUREMENT), Column("Below", bounds[1:], Kind.MEASUREMENT)]
-        counts = [Column(layer.name, layer.counts.tolist(), Kind.AMOUNT) for layer in self.layers]
-        return Sheet(self.title, [*ranges, *counts])
-
-    def curves_sheet(self) -> Sheet:
-        layout = [
-            (self.class_name, "class", Kind.TEXT),
-            ("Cases", "cases", Kind.AMOUNT),
-            ("Mean", "mean", Kind.NUMBER),
-            ("Variance", "variance", Kind.NUMBER),
-            ("Standard deviation", "standard_deviation", Kind.NUMBER),
-        ]
-        rows = []
-        if (curves := self.curves) is not None:
-            numbers = np.transpose([curves.cases, curves.means, curves.variances, np.sqrt(curves.variances)])
-            rows = [[name, *own] for name, own in zip(self.classes, numbers.tolist(), strict=True)]
-        return from_rows(f"Normal curves of {self.name}", layout, rows, self._floor_note())
-
-    def _floor_note(self) -> str:
-        if self.curves is None or not self.curves.floored.any():
-            return ""
-        codes = np.flatnonzero(self.curves.floored).tolist()
-        where = labels.listing([labels.assignment(self.class_name, self.classes[code]) for code in codes], most=3)
-        floor = number_text(self.curves.variances[codes[0]])
-        return f"With {where} the variance is 0, so it gets a floor of {floor} ({FLOOR:g} of the whole variance)."
-
-
-def curve_note(model: Model, consequence: str) -> str:
-    """A sentence on what follows in some view for the model's measurements that have curves. Empty if none has."""
-    if not model.curves:
-        return ""
-    names = [model.schema.names[column] for column in sorted(model.curves)]
-    return f"For {labels.listing(names, most=3)}, {consequence}."
 
 
 @lru_cache(maxsize=2)  # the cards', and an enlarged one. Dragging a marker changes neither

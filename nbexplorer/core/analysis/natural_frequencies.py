@@ -7,7 +7,6 @@ from fractions import Fraction
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError, UndefinedError
-from nbexplorer.core.basics.formats import probability_text
 from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.data.spans import Span
 from nbexplorer.core.models.base import Model
@@ -67,24 +66,6 @@ class Frequencies:
     def fitting(self) -> list[int]:
         """How many cases of each group fit the evidence."""
         return [group.fitting.count for group in self.groups]
-
-    def icons(self, most: int) -> tuple[int, list[int]]:
-        """Return how many cases one icon stands for, and each group's icons. A group with any case gets an icon."""
-        each = 1
-        while sum(self.fitting) > most * each:
-            each *= 10
-        return each, [max(min(count, 1), round(count / each)) for count in self.fitting]
-
-    def caption(self) -> str:
-        part, whole, label = self.fitting[0], sum(self.fitting), self.groups[0].label
-        if self.evidence:
-            counts = f"Out of {self.population:,} cases, {whole:,} {_have(whole)} {self.evidence}. Of those, "
-        else:
-            counts = f"Out of {self.population:,} cases, "
-        counts += f"{part:,} {_have(part)} {label}: {part:,}/{whole:,}"
-        if Fraction(part, whole) == self.probability:
-            return f"{counts}, or {probability_text(self.probability)}."
-        return f"{counts}. Without rounding to whole cases, the answer is {probability_text(self.probability)}."
 
 
 def frequencies(model: Model, query: Query) -> Frequencies:
@@ -179,7 +160,3 @@ def _branch(event: Event, schema: Schema, count: int, branches: tuple[Branch, ..
             value = variable.values[min(codes)]
             return Branch(labels.assignment(variable.name, value), count, branches, value)
     return Branch(str(event), count, branches)
-
-
-def _have(count: int) -> str:
-    return "has" if count == 1 else "have"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nbexplorer.core.analysis.comparison import Comparison, Order, Series, compare
-from nbexplorer.core.basics import labels, limits, progress
+from nbexplorer.core.basics import limits, progress
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data import configurations, edits
@@ -18,7 +18,6 @@ from nbexplorer.core.models.base import Model
 from nbexplorer.core.query.answers import Undefined, condition
 from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.syntax import Events
-from nbexplorer.present.sheet import Sheet, value_columns
 
 _TRACKED = 4
 _BLOCKS = (1_000, 9_000, 90_000)  # then the last size again and again
@@ -59,19 +58,6 @@ class Simulation:
     sizes: Array
     tracks: Sequence[Track]  # of the most probable configurations
     widest_gap: float
-
-    def caption(self) -> str:
-        if not len(self.drawn):
-            return "Draw some samples, and watch their frequencies settle on the model's probabilities."
-        last = [self.drawn.value(-1, column) for column in range(len(self.drawn.variables))]
-        values = labels.first_few(last, 6)
-        return (
-            f"{labels.counted(len(self.drawn), 'sample')}; the last was ({values}). "
-            f"Every frequency shown is within {self.widest_gap:.2g} of its probability. {self.bars.selection}"
-        ).strip()
-
-    def records(self) -> Sheet:
-        return Sheet("Sample", value_columns(self.drawn.variables, self.drawn.columns))
 
     def counts(self) -> CountTable:
         """The sample as a count table, in the order of the values, none of which is lost."""

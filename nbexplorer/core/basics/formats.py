@@ -5,6 +5,8 @@ from fractions import Fraction
 
 from nbexplorer.core.basics.numbers import SHORT_TERM, exact_text, significant
 
+UNDEFINED = "undefined"  # in place of a number that would divide by zero
+
 
 def count_text(count: Fraction) -> str:
     """A count for the screen: thousands grouped, at most ten digits of a fractional one."""

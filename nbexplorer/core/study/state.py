@@ -19,7 +19,7 @@ from nbexplorer.core.models.data import Data, no_cases
 from nbexplorer.core.models.gaussian import check_size_of_numbers
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.query.boxes import check_names, is_a_number, sides_of
-from nbexplorer.core.query.syntax import Condition, Query
+from nbexplorer.core.query.syntax import Condition, Query, conditions_in
 from nbexplorer.core.study.assignment_plan import AssignmentPlan
 from nbexplorer.core.validation.held_out_file import HeldOutFile
 
@@ -315,3 +315,11 @@ def remarks(before: Study, after: Study) -> str:
     if before.grouping and not after.grouping:
         sentences.append("The comparison of groups is gone, with the value that it was about.")
     return " ".join(sentences)
+
+
+def target_of(study: Study) -> tuple[str, str | None]:
+    """The variable that the query is about, the class for preference, and its value if the query names one."""
+    asked = replace(study.query, given=(), by=()).variables
+    name = study.class_name if study.class_name in asked or not asked else asked[0]
+    named = next((c.values for c in conditions_in(study.query.event) if (c.variable, c.relation) == (name, "in")), ())
+    return name, named[0] if len(named) == 1 else None

@@ -13,7 +13,6 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.labels import clean, counted, listing
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.text.wording import quoted
-from nbexplorer.present.sheet import Column, Sheet
 
 LABEL, TEXT = 0, 1
 UNLABELLED = -1
@@ -92,9 +91,6 @@ class Corpus:
         self.check_labelled()
         if len(self.classes) == 1:
             raise InputError(f"There is only one class, {quoted(self.classes[0])}. Add a document with another label.")
-
-    def sheet(self) -> Sheet:
-        return Sheet("Corpus", [Column("Label", self.labels, key="label"), Column("Text", self.texts, key="text")])
 
     def with_cells(self, cells: Mapping[tuple[int, int], str]) -> "Corpus":
         """The corpus with these cells set, by (row, LABEL or TEXT). Rows past the end are added."""

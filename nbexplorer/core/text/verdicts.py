@@ -9,14 +9,13 @@ from functools import cached_property
 import numpy as np
 
 from nbexplorer.core.basics import labels
-from nbexplorer.core.basics.formats import number_text, probability_text
-from nbexplorer.core.basics.numbers import exp, from_log
+from nbexplorer.core.basics.formats import UNDEFINED, number_text, probability_text
+from nbexplorer.core.basics.numbers import exp
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.text.classifier import Classifier, difference
 from nbexplorer.core.text.settings import BERNOULLI, LINEAR, MULTINOMIAL
 from nbexplorer.core.text.tokens import ngram_ranges, spans, tokenize
 from nbexplorer.core.validation.metrics import log_posteriors, winners
-from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet
 
 IMPOSSIBLE = "With α = 0, every class gives this text probability 0. Raise α above 0 to get an answer."
 _TINY = math.log(1e-6)  # a probability this close to 0 or 1 is written with an exponent
@@ -139,19 +138,3 @@ def judge(classifier: Classifier, texts: Sequence[str]) -> list[Verdict]:
     best = ([classes[label] for label in np.flatnonzero(row)] for row in classifier.choices(logs))
     known = (np.diff(x.indptr) > 0).tolist()
     return [Verdict(classifier, *each) for each in zip(texts, scores, logs, best, known, strict=True)]
-
-
-def verdicts_sheet(classifier: Classifier, verdicts: Sequence[Verdict], first: Sequence[Column] = ()) -> Sheet:
-    """A row for each verdict: any `first` columns, the text, the prediction, and each class's probability or score."""
-    columns = [
-        *first,
-        Column("Text", [verdict.text for verdict in verdicts], key="text"),
-        Column("Prediction", [" or ".join(verdict.best) or UNDEFINED for verdict in verdicts], key="prediction"),
-    ]
-    for at, name in enumerate(classifier.data.classes):
-        if classifier.model.gives_probabilities:
-            cells = [from_log(verdict.logs[at]) if verdict.best else UNDEFINED for verdict in verdicts]
-            columns.append(Column(f"P({name})", cells, Kind.PROBABILITY))
-        else:
-            columns.append(Column(f"score({name})", [float(verdict.scores[at]) for verdict in verdicts], Kind.NUMBER))
-    return Sheet("Predictions", columns)

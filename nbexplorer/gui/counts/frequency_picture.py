@@ -12,6 +12,7 @@ from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.plots.plot import Plot
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.widgets import painting, theme
+from nbexplorer.present.evidence import frequencies_caption, icon_counts
 
 _MOST_ICONS = 1_500
 _LARGEST_ICON, _SMALLEST_FIGURE = 34, 12  # smaller icons are dots
@@ -63,7 +64,7 @@ class FrequencyPicture(Plot):
     def _show(self, found: Frequencies) -> None:
         self.found = found
         self.redraw()
-        self.described.emit(found.caption())
+        self.described.emit(frequencies_caption(found))
 
     def _blank(self, reason: str) -> None:
         self.show_message(reason)
@@ -102,7 +103,7 @@ class FrequencyPicture(Plot):
 
     def _paint_array(self, painter: QPainter) -> None:
         found, area, muted = self.found, self._array, theme.colours().muted
-        each, icons = found.icons(_MOST_ICONS)
+        each, icons = icon_counts(found, _MOST_ICONS)
         heading = f"The {sum(found.fitting):,} with {found.evidence}" if found.evidence else "All of them"
         lines = painting.wrapped(heading, theme.font(12), area.width())[:3]
         if each > 1:

@@ -21,6 +21,7 @@ from nbexplorer.io.corpora.options import CorpusOptions, CorpusReading
 from nbexplorer.io.corpora.reader import read_corpus
 from nbexplorer.io.corpora.sources import read_rows
 from nbexplorer.io.tables import ReadError
+from nbexplorer.present.documents import corpus_sheet
 
 _SHOWN = 200  # documents
 
@@ -93,7 +94,7 @@ class CorpusDialog(PreviewDialog):
         self.label.setCurrentText(reading.options.label or "")
         self.text.setCurrentText(reading.options.text or "")
         self.file.show_guesses(reading.options)
-        first_documents = corpus.sheet().part(np.arange(min(len(corpus), _SHOWN)), [0, 1])
+        first_documents = corpus_sheet(corpus).part(np.arange(min(len(corpus), _SHOWN)), [0, 1])
         summary = f"{labels.counted(len(corpus), 'document')}, labelled {labels.listing(corpus.classes)}"
         self.show_preview(first_documents, summary, sorted(reading.notices, key=lambda notice: notice.routine))
 

@@ -15,6 +15,7 @@ from nbexplorer.gui.paper.tables import tables
 from nbexplorer.gui.paper.text import INK
 from nbexplorer.gui.plots.bars import ComparisonPlot
 from nbexplorer.gui.widgets import theme
+from nbexplorer.present.bars import bars_caption
 from nbexplorer.present.handout import Detail, Handout
 from nbexplorer.present.sheet import Column, Kind, Sheet
 
@@ -68,7 +69,7 @@ def _plot(comparison: Comparison, log: bool, width: float) -> list[Strip]:
         plot.deleteLater()
 
     bars = Strip(width, _PLOT_HEIGHT, paint)
-    return [*text.heading("Probabilities by model", width), bars, *text.note(comparison.caption(), width)]
+    return [*text.heading("Probabilities by model", width), bars, *text.note(bars_caption(comparison), width)]
 
 
 def _questions(handout: Handout, width: float) -> list[Strip]:

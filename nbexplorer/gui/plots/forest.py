@@ -14,6 +14,7 @@ from nbexplorer.core.basics.labels import shortened
 from nbexplorer.gui.plots.legend import Heading
 from nbexplorer.gui.plots.plot import Plot
 from nbexplorer.gui.widgets import painting, pictures, theme
+from nbexplorer.present.groups import contrast_text, group_headings, stratum_name
 from nbexplorer.present.sheet import UNDEFINED
 from nbexplorer.present.short_names import told_apart
 from nbexplorer.present.ticks import log_ticks
@@ -93,7 +94,7 @@ class Forest:
         return _Numbers(heading, cells, max(*widths, min(_WIDEST_NUMBERS, painting.width(heading, theme.font(11)))) + 1)
 
     def _columns_that_fit(self, room: float) -> list[_Numbers]:
-        first, second, *_ = self._groups.headings
+        first, second, *_ = group_headings(self._groups)
         rates = [
             self._numbers(first, lambda each: percent_text(each.first.value) if each.first else ""),
             self._numbers(second, lambda each: percent_text(each.second.value) if each.second else ""),
@@ -121,7 +122,7 @@ class Forest:
                 painter.setPen(QColor(colours.border if log else colours.muted))
                 painter.drawLine(QLineF(x, axis.top(), x, axis.bottom() + 3))
                 painting.text(painter, label, text, font, colours.muted, painting.CENTRE)
-        words = f"Odds ratio, on a log scale. Right of 1, the odds are higher for {self._groups.headings[0]}."
+        words = f"Odds ratio, on a log scale. Right of 1, the odds are higher for {group_headings(self._groups)[0]}."
         wide = min(self.width, painting.width(words, font))
         left = max(0, min(axis.center().x() - wide / 2, self.width - wide))
         painting.text(painter, QRectF(left, axis.bottom() + 21, wide, 15), words, font, colours.muted)
@@ -152,11 +153,11 @@ class Forest:
 
 
 def _named_rows(groups: Groups, most: int) -> list[tuple[str, Contrast | None]]:
-    rows: list[tuple[str, Contrast | None]] = [(groups.name_of(groups.pooled), groups.pooled)]
+    rows: list[tuple[str, Contrast | None]] = [(stratum_name(groups, groups.pooled), groups.pooled)]
     if groups.adjusted is None:
         return rows
     strata = groups.strata if len(groups.strata) <= max(2, most - 2) else groups.largest_strata(max(1, most - 3))
-    names = [groups.name_of(each) for each in strata]
+    names = [stratum_name(groups, each) for each in strata]
     rows += zip(told_apart(names), strata, strict=True)
     if left_out := len(groups.strata) - len(strata):
         rows.append((f"and {left_out:,} smaller strata", None))
@@ -195,14 +196,14 @@ class ForestPlot(Plot):
 
     def show_groups(self, groups: Groups) -> None:
         self.groups = groups
-        self.title = f"{shortened(groups.outcome)}: {shortened(groups.first)} against {groups.headings[1]}"
+        self.title = f"{shortened(groups.outcome)}: {shortened(groups.first)} against {group_headings(groups)[1]}"
         self.redraw()
 
     def draw(self) -> None:
         top, size = self.heading.height, self.viewport().size()
         self.forest = Forest(self.groups, size.width(), size.height() - top)
         self.spots = [
-            (row.area.translated(0, top), self.groups.describe(row.contrast))
+            (row.area.translated(0, top), contrast_text(self.groups, row.contrast))
             for row in self.forest.rows
             if row.contrast
         ]

@@ -10,6 +10,7 @@ from nbexplorer.core.analysis.histogram import Histogram, Layer
 from nbexplorer.core.data.bins import float_text
 from nbexplorer.gui import widgets
 from nbexplorer.gui.widgets import painting, pictures, theme
+from nbexplorer.present.histogram import bar_text, histogram_caption
 from nbexplorer.present.ticks import linear_ticks
 
 HOW_TO = (
@@ -50,7 +51,7 @@ class HistogramPlot(QWidget):
         if self.held is not None and self.held >= len(self.edges):
             self.held = None
         self.setAccessibleName(f"Histogram of {histogram.name}")
-        self.setAccessibleDescription(f"{histogram.caption()} {HOW_TO}")
+        self.setAccessibleDescription(f"{histogram_caption(histogram)} {HOW_TO}")
         self.update()
 
     @property
@@ -150,7 +151,7 @@ class HistogramPlot(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() is QEvent.Type.ToolTip:
             at = QPointF(event.pos())
-            text = HOW_TO if at.y() < self.area.top() else self.histogram.describe(self._number_at(at))
+            text = HOW_TO if at.y() < self.area.top() else bar_text(self.histogram, self._number_at(at))
             QToolTip.showText(event.globalPos(), widgets.tooltip(text), self)
             return True
         return super().event(event)

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from nbexplorer.core.analysis.cross_tab import Pair
+from nbexplorer.core.analysis.cross_tab import CrossTab
 from nbexplorer.core.basics.formats import number_text
 from nbexplorer.gui.plots.plot import Plot
 from nbexplorer.gui.widgets import painting, theme
@@ -16,7 +16,7 @@ class Mosaic(Plot):
     def __init__(self) -> None:
         super().__init__("Mosaic")
 
-    def show_pair(self, pair: Pair) -> None:
+    def show_pair(self, pair: CrossTab) -> None:
         self.pair = pair
         self.redraw()
 

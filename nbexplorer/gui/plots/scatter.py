@@ -7,10 +7,10 @@ from PySide6.QtGui import QColor, QPainter
 
 from nbexplorer.core.basics.formats import number_text
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.text.vocabulary import Agreement
 from nbexplorer.gui.plots.plot import Plot
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.present.ticks import linear_ticks
+from nbexplorer.present.vocabulary import Agreement
 
 _NAMED, _POINTABLE = 70, 600  # of the words furthest from the middle
 

@@ -18,8 +18,6 @@ from nbexplorer.core.text.settings import TITLES
 from nbexplorer.core.text.solution import Estimate
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.validation import NO_PROBABILITIES
-from nbexplorer.core.text.verdicts import verdicts_sheet
-from nbexplorer.core.text.vocabulary import parameters_sheet
 from nbexplorer.gui import widgets
 from nbexplorer.gui.files.commands import Files
 from nbexplorer.gui.state.store import Store
@@ -44,7 +42,9 @@ from nbexplorer.gui.workspace.view import View
 from nbexplorer.gui.workspace.views_panel import ViewsPanel
 from nbexplorer.io.corpora import scoring
 from nbexplorer.io.corpora.options import CorpusReading
+from nbexplorer.present.documents import corpus_sheet, verdicts_sheet
 from nbexplorer.present.sheet import Sheet
+from nbexplorer.present.vocabulary import parameters_sheet
 
 
 def _score(classifier: Classifier, trained: CorpusReading, path: Path, encoding: str | None) -> tuple[Sheet, list[str]]:
@@ -137,7 +137,7 @@ class TextWorkspace(Workspace):
 
     def exports(self) -> list[Export]:
         study = self._store.study
-        exports: list[Export] = [TableExport("Corpus", study.corpus.sheet)]
+        exports: list[Export] = [TableExport("Corpus", partial(corpus_sheet, study.corpus))]
         if verdict := self.message.verdicts.get(study.model):
             exports.append(TableExport("Parameters", partial(parameters_sheet, verdict.classifier)))
             exports.append(TableExport("Answer", partial(verdicts_sheet, verdict.classifier, [verdict])))

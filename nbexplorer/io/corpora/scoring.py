@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 from nbexplorer.core.text.classifier import Classifier
 from nbexplorer.core.text.corpus import HeldOutCorpus
 from nbexplorer.core.text.validation import Validation, check_test, evaluate, remarks_on_test
-from nbexplorer.core.text.verdicts import Verdict, judge, verdicts_sheet
+from nbexplorer.core.text.verdicts import Verdict, judge
 from nbexplorer.io.corpora.evidence import is_text_name
 from nbexplorer.io.corpora.options import CorpusOptions, CorpusReading
 from nbexplorer.io.corpora.reader import read_corpus
+from nbexplorer.present.documents import verdicts_sheet
 from nbexplorer.present.sheet import Sheet
 
 if TYPE_CHECKING:

@@ -15,6 +15,7 @@ from nbexplorer.core.validation.cross_validation import Validation, cross_valida
 from nbexplorer.core.validation.mistakes import mistakes
 from nbexplorer.io.export import counts_sheet
 from nbexplorer.present import features, listings
+from nbexplorer.present.fit import dependence_sheet, fit_sheet
 from nbexplorer.present.sheet import Sheet
 
 TABLES: dict[str, Callable[[Models], Sheet]] = {
@@ -22,8 +23,10 @@ TABLES: dict[str, Callable[[Models], Sheet]] = {
     "distribution": listings.distribution,
     "observed": listings.observed,
     "parameters": lambda models: listings.parameters(models.values()),
-    "fit": lambda models: goodness_of_fit.sheet(goodness_of_fit.goodness(models)),
-    "dependence": lambda models: dependence(models.data, models.class_column, limits.PAIRED_VARIABLES).sheet(),
+    "fit": lambda models: fit_sheet(goodness_of_fit.goodness(models)),
+    "dependence": lambda models: dependence_sheet(
+        dependence(models.data, models.class_column, limits.PAIRED_VARIABLES)
+    ),
     "arcs": listings.arcs,
     "curves": listings.curves,
     "features": features.worth,

@@ -14,6 +14,7 @@ from nbexplorer.gui.widgets.chooser import Chooser
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
 from nbexplorer.present import bars
+from nbexplorer.present.bars import bars_caption, bars_sheet
 from nbexplorer.present.default_variables import nested, worth_plotting
 
 
@@ -77,5 +78,8 @@ class CompareView(View):
             return
         self.order.setVisible(bool(comparison.selection) and not comparison.is_by_group)
         self.plot.show_comparison(comparison, self.log.isChecked())
-        exports = PlotExport("Comparison Plot", self.plot), TableExport("Comparison Table", comparison.sheet)
-        self.offer("bars", comparison.caption(), *exports)
+        exports = (
+            PlotExport("Comparison Plot", self.plot),
+            TableExport("Comparison Table", partial(bars_sheet, comparison)),
+        )
+        self.offer("bars", bars_caption(comparison), *exports)

@@ -7,12 +7,11 @@ import numpy as np
 
 from nbexplorer.core.analysis import evidence
 from nbexplorer.core.analysis.evidence import InformationGain, SmoothingCurve, Waterfall
-from nbexplorer.core.analysis.histogram import curve_note
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.basics.numbers import log10
 from nbexplorer.core.models import REGISTRY, title_of
-from nbexplorer.core.study.state import Study
+from nbexplorer.core.study.state import Study, target_of
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
@@ -21,6 +20,16 @@ from nbexplorer.gui.plots.waterfall import WaterfallPlot
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
+from nbexplorer.present.evidence import (
+    curve_caption,
+    curve_sheet,
+    curve_text,
+    gain_caption,
+    gain_sheet,
+    waterfall_caption,
+    waterfall_sheet,
+)
+from nbexplorer.present.histogram import curve_note
 from nbexplorer.present.ticks import Ticks, log_ticks
 
 
@@ -54,7 +63,7 @@ class EvidenceView(View):
         self._value = self._values[index]
 
     def _request_waterfall(self, study: Study) -> partial[Waterfall]:
-        name, value = asked = evidence.target_of(study)
+        name, value = asked = target_of(study)
         self._values = study.schema.variable(name).values
         if asked != self._asked or self._value not in self._values:
             self._asked, self._value = asked, value
@@ -67,18 +76,18 @@ class EvidenceView(View):
         self.target.setCurrentIndex(self._values.index(found.value))
         self._body.setStretch(0, min(22, max(10, 4 + len(found.stages))))
         self.waterfall.show_waterfall(found, self._document.study.model)
-        caption = found.caption()
+        caption = waterfall_caption(found)
         if groups := self._document.study.query.by:
             caption += f" This view pools the groups of {labels.listing(groups)}."
         self.offer(
             "waterfall",
             caption,
             PlotExport("Waterfall", self.waterfall),
-            TableExport("Waterfall Table", found.sheet),
+            TableExport("Waterfall Table", partial(waterfall_sheet, found)),
         )
 
     def _request_gain(self, study: Study) -> partial[InformationGain]:
-        return partial(evidence.information_gain, study.chosen_model, evidence.target_of(study)[0], study.query.given)
+        return partial(evidence.information_gain, study.chosen_model, target_of(study)[0], study.query.given)
 
     def _draw_gain(self, found: InformationGain) -> None:
         if not found.bits:
@@ -94,12 +103,12 @@ class EvidenceView(View):
         )
         exports = (
             PlotExport("What to Observe Next", self.gain),
-            TableExport("What to Observe Next Table", found.sheet),
+            TableExport("What to Observe Next Table", partial(gain_sheet, found)),
         )
         model, note = self._document.study.chosen_model, ""
         if any(model.schema.index.get(name) in model.curves for name, _ in found.bits):
             note = curve_note(model, "the bits are those of learning only the bin")
-        self.offer("gain", f"{found.caption()} {note}".strip(), *exports)
+        self.offer("gain", f"{gain_caption(found)} {note}".strip(), *exports)
 
     def _request_curve(self, study: Study) -> partial[SmoothingCurve]:
         return partial(evidence.smoothing_curve, study.models, study.model, study.query)
@@ -121,13 +130,13 @@ class EvidenceView(View):
             dots.append(Curve("", hue, x[now], y[now]))
         spots = []
         for place, amount in enumerate(amounts):
-            numbers = [f"{title_of(key)}: {found.text(key, place)}" for key in found.answers]
+            numbers = [f"{title_of(key)}: {curve_text(found, key, place)}" for key in found.answers]
             spots.append((x[place], "\n".join([f"Smoothing {count_text(amount)}", *numbers])))
         x_label = "Smoothing (a dot marks the current setting)"
         self.curve.show_chart(Chart(found.question, x_label, [*curves, *dots], (x[0], x[-1]), ticks, spots=spots))
         self.offer(
             "curve",
-            found.caption(),
+            curve_caption(found),
             PlotExport("Smoothing Curve", self.curve),
-            TableExport("Smoothing Table", found.sheet),
+            TableExport("Smoothing Table", partial(curve_sheet, found)),
         )

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from nbexplorer.core.analysis.histogram import curve_note
 from nbexplorer.core.analysis.simulation import Simulation, most_samples, simulate
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.study.state import Study
@@ -16,7 +15,9 @@ from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
+from nbexplorer.present.bars import bars_sheet, sample_sheet, simulation_caption
 from nbexplorer.present.default_variables import worth_plotting
+from nbexplorer.present.histogram import curve_note
 from nbexplorer.present.ticks import log_ticks
 
 _ONLY_BINS = "a bin is drawn by its area under the curve, and no number"
@@ -75,7 +76,7 @@ class SimulateView(View):
         self.use.setEnabled(self.simulation is not None)
         if self.simulation is None:
             self.tracks.show_message("No cases yet. Press Draw 1, 100 or 1,000,000.")
-            self.offer("simulation", found.caption())
+            self.offer("simulation", simulation_caption(found))
             return
         x = np.log10(found.sizes)
         ends = np.array([0, max(2, math.ceil(x[-1]))])
@@ -106,9 +107,9 @@ class SimulateView(View):
             plot.setMinimumHeight(plot.heading.height + _PLOT_HEIGHT)
         self.offer(
             "simulation",
-            f"{found.caption()} {curve_note(self._document.study.chosen_model, _ONLY_BINS)}".strip(),
-            TableExport("Sample", found.records),
-            TableExport("Frequencies", found.bars.sheet),
+            f"{simulation_caption(found)} {curve_note(self._document.study.chosen_model, _ONLY_BINS)}".strip(),
+            TableExport("Sample", partial(sample_sheet, found)),
+            TableExport("Frequencies", partial(bars_sheet, found.bars)),
             PlotExport("Frequency Plot", self.bars),
             PlotExport("Convergence Plot", self.tracks),
         )

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-from nbexplorer.core.analysis.histogram import curve_note
 from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.explain.cautions import untyped_note
 from nbexplorer.core.study.state import Study
@@ -15,6 +14,7 @@ from nbexplorer.gui.widgets.sheet_view import SheetView
 from nbexplorer.gui.workspace.exporting import TableExport
 from nbexplorer.gui.workspace.view import View
 from nbexplorer.present import listings
+from nbexplorer.present.histogram import curve_note
 from nbexplorer.present.sheet import Kind, Sheet
 
 _OWN, _FULL, _CURVES = "Probability tables", "Full distribution", "Normal curves"

@@ -8,13 +8,13 @@ from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models.declarations import declared
 from nbexplorer.core.text.study import TextStudy
-from nbexplorer.core.text.vocabulary import vocabulary_size
 from nbexplorer.gui import widgets
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.widgets.refusal import Refusal
 from nbexplorer.gui.widgets.smoothing import SmoothingSlider
 from nbexplorer.gui.workspace.controls import Controls
+from nbexplorer.present.vocabulary import vocabulary_size
 
 
 class VocabularyPanel(widgets.Panel):

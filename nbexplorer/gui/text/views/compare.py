@@ -4,7 +4,6 @@ from functools import partial
 
 from nbexplorer.core.text.settings import LINEAR
 from nbexplorer.core.text.study import TextStudy
-from nbexplorer.core.text.vocabulary import Agreement, agreement
 from nbexplorer.gui import widgets
 from nbexplorer.gui.plots.scatter import WordScatter
 from nbexplorer.gui.state.store import Store
@@ -12,6 +11,7 @@ from nbexplorer.gui.text.classifiers import Classifiers
 from nbexplorer.gui.text.controls import ClassChoice
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
+from nbexplorer.present.vocabulary import Agreement, agreement
 
 
 class WordComparisonView(View):

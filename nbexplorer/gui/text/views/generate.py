@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import QModelIndex
 
 from nbexplorer.core.basics import limits
-from nbexplorer.core.text.generation import generate
 from nbexplorer.core.text.settings import LINEAR
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui import widgets
@@ -16,6 +15,7 @@ from nbexplorer.gui.text.controls import ClassChoice
 from nbexplorer.gui.text.sheets import TextSheet
 from nbexplorer.gui.workspace.exporting import TableExport
 from nbexplorer.gui.workspace.view import View
+from nbexplorer.present.documents import generate
 from nbexplorer.present.sheet import Sheet
 
 

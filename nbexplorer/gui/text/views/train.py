@@ -8,7 +8,6 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.text.run import LastStep, Snapshot, TrainingRun
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui import widgets
 from nbexplorer.gui.plots.lines import Chart, LinePlot
@@ -20,6 +19,7 @@ from nbexplorer.gui.text.sheets import TextSheet
 from nbexplorer.gui.workspace.controls import Controls
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
+from nbexplorer.present.training import LastStep, Snapshot, TrainingRun
 
 _FRAME = 30  # milliseconds between the strides of a run, so that a quick one can be watched
 

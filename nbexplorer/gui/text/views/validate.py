@@ -39,6 +39,7 @@ from nbexplorer.gui.workspace.view import View
 from nbexplorer.io.corpora.options import CorpusReading
 from nbexplorer.io.corpora.scoring import read_test
 from nbexplorer.present.ticks import log_ticks
+from nbexplorer.present.training import overfitting_caption, overfitting_sheet
 
 PAGES = CONFUSION, ERRORS, COSTS, OVERFITTING = ("Confusion", "Errors", "Costs", "Overfitting")
 _LEAST_PAGE_HEIGHT = 220
@@ -240,7 +241,7 @@ class ValidateView(View):
         return partial(overfitting, study.corpus, study.words, study.training, bayes, study.trial)
 
     def _draw_overfitting(self, found: Overfitting) -> None:
-        sheet = found.sheet
+        sheet = overfitting_sheet(found)
         x = np.log10(np.array(sheet.columns[0].cells))
         lines = curves(sheet, x, dotted=True)
         for key, accuracy in found.baselines.items():
@@ -257,4 +258,4 @@ class ValidateView(View):
             )
         )
         exports = PlotExport("Overfitting Plot", self.plot), TableExport.of("Overfitting Table", sheet)
-        self.offer("overfitting", found.caption, *exports)
+        self.offer("overfitting", overfitting_caption(found), *exports)

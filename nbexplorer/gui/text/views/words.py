@@ -3,7 +3,6 @@
 from functools import partial
 
 from nbexplorer.core.text.study import TextStudy
-from nbexplorer.core.text.vocabulary import WordRanking, rank_words
 from nbexplorer.gui import widgets
 from nbexplorer.gui.plots.ranking import RankingPlot
 from nbexplorer.gui.state.store import Store
@@ -13,6 +12,7 @@ from nbexplorer.gui.text.controls import ClassChoice
 from nbexplorer.gui.text.sheets import TextSheet
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
+from nbexplorer.present.vocabulary import WordRanking, rank_words
 
 
 class WordsView(View):

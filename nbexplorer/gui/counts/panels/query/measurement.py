@@ -17,6 +17,7 @@ from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.widgets import dialogs
 from nbexplorer.gui.widgets.sheet_view import SheetView
 from nbexplorer.gui.workspace.exporting import Export, Exporter, PlotExport, TableExport
+from nbexplorer.present.histogram import brief_note, curves_sheet, cut_note, histogram_caption, histogram_sheet
 
 _BINS, _CURVE = "Bins", "Curve"
 _BY_N, _BY_N_LESS_1 = "n", "n − 1"
@@ -64,7 +65,7 @@ class Measurement(QWidget):
         work = partial(measurement_edits.cut_by_class, study, columns)
         cut = dialogs.wait_for(self, self._document.worker, "Cutting by the class…", work)
         if len(columns) == 1:
-            self._document.said.emit(histograms(cut.table, cut.settings, tuple(columns))[columns[0]].cut_note())
+            self._document.said.emit(cut_note(histograms(cut.table, cut.settings, tuple(columns))[columns[0]]))
         return cut
 
     def _change(self, action: str, change: Callable[[Study, int], Study], merge: bool = False) -> None:
@@ -133,7 +134,7 @@ class SmallMeasurement(Measurement):
         super().show_histogram(histogram)
         self.enlarge.setAccessibleName(f"Enlarge {histogram.name}")
         self.more.setAccessibleName(f"More for {histogram.name}")
-        widgets.show_text(self.note, histogram.brief_note(self.plot.number))
+        widgets.show_text(self.note, brief_note(histogram, self.plot.number))
 
     def _fill_menu(self, menu: QMenu) -> None:
         histogram = self.plot.histogram
@@ -195,18 +196,21 @@ class LargeMeasurement(Measurement):
         self.edges.setText(", ".join(map(bins.float_text, histogram.edges)))
         self.cut.setEnabled(bool(histogram.class_name))
         self.divisor.choose(_BY_N_LESS_1 if histogram.is_sample_variance else _BY_N)
-        self.caption.setText(histogram.caption())
+        self.caption.setText(histogram_caption(histogram))
         for part in (self._variance, self.curves):
             part.setVisible(histogram.curves is not None)
         if histogram.curves is not None:
-            self.curves.show_sheet(histogram.curves_sheet())
+            self.curves.show_sheet(curves_sheet(histogram))
             self.curves.setFixedHeight((1 + min(4, len(histogram.classes))) * self.curves.row_height + 4)
 
     def exports(self) -> list[Export]:
         histogram = self.plot.histogram
-        exports: list[Export] = [PlotExport("Histogram", self.plot), TableExport("Histogram Table", histogram.sheet)]
+        exports: list[Export] = [
+            PlotExport("Histogram", self.plot),
+            TableExport("Histogram Table", partial(histogram_sheet, histogram)),
+        ]
         if histogram.curves is not None:
-            exports.append(TableExport("Normal Curves", histogram.curves_sheet))
+            exports.append(TableExport("Normal Curves", partial(curves_sheet, histogram)))
         return exports
 
     def _take_typed_edges(self) -> None:

@@ -22,6 +22,13 @@ from nbexplorer.gui.widgets.sheet_view import InOneInk, SheetView
 from nbexplorer.gui.widgets.tables import Index
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
+from nbexplorer.present.groups import (
+    brief_groups_sheet,
+    contrast_text,
+    groups_caption,
+    groups_sheet,
+    narrow_groups_sheet,
+)
 
 _NO_STRATA = "No strata"
 
@@ -33,7 +40,7 @@ class _Rates(InOneInk):
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.ToolTipRole and self.groups:
-            return widgets.tooltip(self.groups.describe(self.groups.contrasts[index.row()]))
+            return widgets.tooltip(contrast_text(self.groups, self.groups.contrasts[index.row()]))
         return super().data(index, role)
 
 
@@ -126,15 +133,18 @@ class GroupsPage(View):
         self._rates.groups = groups
         self._show_rates()
         self.offer(
-            "groups", groups.caption(), PlotExport("Forest Plot", self.plot), TableExport("Groups", groups.sheet)
+            "groups",
+            groups_caption(groups),
+            PlotExport("Forest Plot", self.plot),
+            TableExport("Groups", partial(groups_sheet, groups)),
         )
 
     def _show_rates(self) -> None:
         """Where the table would scroll sideways, most intervals are left to its tooltips."""
         if groups := self._rates.groups:
-            self.table.show_sheet(groups.brief_sheet())
+            self.table.show_sheet(brief_groups_sheet(groups))
             if self.table.natural_width > self.width():
-                self.table.show_sheet(groups.narrow_sheet())
+                self.table.show_sheet(narrow_groups_sheet(groups))
 
     def _blank(self, reason: str) -> None:
         self._rates.groups = None

@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from nbexplorer.core.analysis import goodness_of_fit
-from nbexplorer.core.analysis.cross_tab import Pair, Shown, pair
+from nbexplorer.core.analysis.cross_tab import CrossTab, cross_tab
 from nbexplorer.core.analysis.dependence import Dependence, dependence
 from nbexplorer.core.analysis.grouping import Grouping, grouping_asked
 from nbexplorer.core.basics import labels
@@ -26,6 +26,8 @@ from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.widgets.sheet_view import SheetView
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
+from nbexplorer.present.cross_tab import Shown, cross_tab_sheet
+from nbexplorer.present.fit import dependence_caption, dependence_sheet, fit_caption, fit_sheet
 from nbexplorer.present.sheet import Kind, Sheet
 
 _SPARE = ("pearson", "kl_bits", "log_likelihood")  # G² says much the same as each of these
@@ -179,11 +181,11 @@ class PairsPage(View):
         return partial(goodness_of_fit.goodness, study.models)
 
     def _draw_statistics(self, results: Sequence[goodness_of_fit.Goodness]) -> None:
-        self.statistics.show_sheet(goodness_of_fit.sheet(results, brief=True))
+        self.statistics.show_sheet(fit_sheet(results, brief=True))
         self.offer(
             "statistics",
-            goodness_of_fit.caption(results),
-            TableExport.of("Fit Statistics", goodness_of_fit.sheet(results)),
+            fit_caption(results),
+            TableExport.of("Fit Statistics", fit_sheet(results)),
         )
 
     def _no_statistics(self, reason: str) -> None:
@@ -198,7 +200,10 @@ class PairsPage(View):
             self._no_dependence("Dependence needs two variables. Add one to the table.")
             return
         self.offer(
-            "dependence", found.caption(), PlotExport("Heat Map", self.heat_map), TableExport("Dependence", found.sheet)
+            "dependence",
+            dependence_caption(found),
+            PlotExport("Heat Map", self.heat_map),
+            TableExport("Dependence", partial(dependence_sheet, found)),
         )
         self._found = found
         if not self._is_users_pair:
@@ -248,7 +253,7 @@ class PairsPage(View):
         is_within_class = self._scope is None or self.within.currentText() != _ALL_CASES
         return HeatCell(earlier, later) if is_within_class else HeatCell(later, earlier)
 
-    def _request_pair(self, study: Study) -> partial[Pair]:
+    def _request_pair(self, study: Study) -> partial[CrossTab]:
         data, class_name = study.data, study.class_name
         self.first.offer(data.names)
         self.second.offer(data.names)
@@ -259,14 +264,14 @@ class PairsPage(View):
         scopes = {labels.assignment(class_name, value): value for value in values}
         self.within.offer([_ALL_CASES, *scopes], self._scope)
         if self._scope is None and scopes:
-            return partial(pair, data, first, second, (class_name, None))
+            return partial(cross_tab, data, first, second, (class_name, None))
         if self._scope in scopes:
-            return partial(pair, data, first, second, (class_name, scopes[self._scope]))
-        return partial(pair, data, first, second, None)
+            return partial(cross_tab, data, first, second, (class_name, scopes[self._scope]))
+        return partial(cross_tab, data, first, second, None)
 
-    def _draw_pair(self, found: Pair) -> None:
+    def _draw_pair(self, found: CrossTab) -> None:
         choice = self.shown.currentText()
-        sheet = found.sheet(Shown.COUNTS if choice in (_MOSAIC, _PROBABILITIES) else Shown(choice))
+        sheet = cross_tab_sheet(found, Shown.COUNTS if choice in (_MOSAIC, _PROBABILITIES) else Shown(choice))
         if choice == _PROBABILITIES:
             names, *cells = sheet.columns
             sheet = replace(sheet, columns=[names, *(replace(column, kind=Kind.PROBABILITY) for column in cells)])

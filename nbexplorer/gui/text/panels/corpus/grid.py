@@ -20,6 +20,7 @@ from nbexplorer.gui.widgets.spreadsheet import Spreadsheet, SpreadsheetModel
 from nbexplorer.gui.widgets.tables import ROOT, Index
 from nbexplorer.io.cells.escaping import split_block
 from nbexplorer.io.cells.sources import is_blank
+from nbexplorer.present.documents import corpus_sheet
 
 _Role = Qt.ItemDataRole
 _HEADINGS = ("Label", "Text")
@@ -137,7 +138,7 @@ class CorpusGrid(Spreadsheet):
             self.refuse("Select a cell in each document to remove.")
 
     def copy(self) -> None:
-        self.copy_from(self._model.corpus.taking(self._model.rows).sheet)
+        self.copy_from(partial(corpus_sheet, self._model.corpus.taking(self._model.rows)))
 
     def paste(self) -> None:
         """Paste at the selection or, if there is none, after the last document."""

@@ -10,9 +10,16 @@ from nbexplorer.core.basics.formats import number_text
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.descent import GradientDescent, Update
 from nbexplorer.core.text.linear import Linear
+from nbexplorer.core.text.overfitting import Overfitting
 from nbexplorer.core.text.settings import Training, Trial, WordOptions
 from nbexplorer.core.text.split import TrainTestSplit
 from nbexplorer.present.sheet import Column, Kind, Sheet, from_rows
+
+_OVERFITTING_LAYOUT = [
+    ("λ", "strength", Kind.NUMBER),
+    ("Training", "training", Kind.PERCENT),
+    ("Held out", "held", Kind.PERCENT),
+]
 
 _SNAPSHOTS = 80  # in a whole run
 _LISTED = 500  # of a step's documents, and of its weights
@@ -125,3 +132,22 @@ class TrainingRun:
             Column("After", update.after[words, classes].tolist(), Kind.NUMBER),
         ]
         return Sheet("Weights That Moved", columns)
+
+
+def overfitting_sheet(found: Overfitting) -> Sheet:
+    return from_rows("Overfitting", _OVERFITTING_LAYOUT, found.points)
+
+
+def overfitting_caption(found: Overfitting) -> str:
+    weakest, best = found.points[0], max(found.points, key=lambda point: point.held_out)
+    sentences = [
+        f"With almost no penalty, the linear classifier is right on {weakest.training:.1f}% of its training documents"
+        f" and {weakest.held_out:.1f}% of the held-out ones."
+    ]
+    if best is weakest:
+        sentences.append("No stronger penalty does better.")
+    else:
+        sentences.append(f"λ = {best.strength:.1g} raises that to {best.held_out:.1f}%.")
+    if not found.is_mislabelled:
+        sentences.append("Raise Mislabel to see it overfit wrong labels.")
+    return " ".join(sentences)

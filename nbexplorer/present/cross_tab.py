@@ -1,0 +1,35 @@
+"""A cross-tab as a sheet."""
+
+from enum import StrEnum
+
+import numpy as np
+
+from nbexplorer.core.analysis.cross_tab import CrossTab
+from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet
+
+
+class Shown(StrEnum):
+    COUNTS = "Counts"
+    ROWS = "Row percentages"
+    COLUMNS = "Column percentages"
+    PRODUCT = "P(A, B) and P(A)·P(B)"
+
+
+def cross_tab_sheet(table: CrossTab, shown: Shown) -> Sheet:
+    first, second = table.first, table.second
+    if shown is Shown.PRODUCT:
+        columns = [
+            Column(first.name, np.repeat(first.values, len(second)).tolist()),
+            Column(second.name, second.values * len(first)),
+            Column("P(A, B)", table.joint, Kind.PROBABILITY, "joint"),
+            Column("P(A)·P(B)", table.product_of_marginals, Kind.PROBABILITY, "independent"),
+        ]
+        return Sheet(table.title, columns)
+    columns = [Column(f"{first.name} \\ {second.name}", first.values)]
+    for column, value in enumerate(second.values):
+        if shown is Shown.COUNTS:
+            columns.append(Column(value, table.counts(column), Kind.COUNT))
+        else:
+            percentages = table.percentages(column, of_rows=shown is Shown.ROWS)
+            columns.append(Column(value, [UNDEFINED if each is None else each for each in percentages], Kind.PERCENT))
+    return Sheet(table.title, columns)
