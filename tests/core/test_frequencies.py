@@ -16,6 +16,7 @@ from nbexplorer.core.query.parser import parse
 from nbexplorer.core.study import entry_edits, network_edits
 from nbexplorer.core.study.state import Study
 from nbexplorer.io.samples import samples
+from nbexplorer.present.evidence import frequencies_caption, icon_counts
 
 
 def picture(study, text):
