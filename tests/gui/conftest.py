@@ -41,6 +41,7 @@ def open_window(app, qtbot, tmp_path, monkeypatch):
         user.window.shut_down()
         user.window.deleteLater()
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    app.setStyleSheet("")  # as at launch, when a window is built in a third of the time
     left = [widget for widget in set(QApplication.allWidgets()) - before if not _is_qts_own(widget)]
     assert not [(widget.metaObject().className(), widget.objectName(), widget.parent()) for widget in left]
 

@@ -38,7 +38,6 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.scheme = str(QSettings().value("scheme", theme.SCHEMES[0]))
-        theme.apply(self.scheme)
         self.worker, first = Worker(self), samples()["spam"]
         self.document = Document(self, self.worker, first.study)
         self.corpus = Store(self, self.worker, first_text().study)
@@ -55,6 +54,7 @@ class Window(QMainWindow):
         self._stack.addWidget(self.counts)
         self.setCentralWidget(self._stack)
         self.setStatusBar(self.status)
+        theme.apply(self.scheme)  # only now: a style sheet is worked out again each time a widget gets a new parent
         self.setAcceptDrops(True)
         self.setMinimumSize(SMALLEST)  # or Qt would refuse to shrink the window before a side has folded
 
