@@ -1,6 +1,7 @@
-"""Many probabilities at once: exact or, where that would be too slow, to over a hundred digits."""
+"""Many probabilities at once, as integers over one denominator."""
 
 import math
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -11,12 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nbexplorer.core.basics import limits
-from nbexplorer.core.basics.numbers import SHORT_TERM, full_precision
+from nbexplorer.core.basics.numbers import full_precision
 
 Array = NDArray[Any]
 
-# Binary digits of a rounded ratio. Each is well short of the one before, whose last digits gather errors.
-_WORKED_BITS, _SETTLED_BITS, TRUSTED_BITS = 512, 448, 400
+_MARK = 64  # a binary digit this far down is past those of any float, and of any fraction that is written out
 
 
 def ln(integers: Array) -> Array:
@@ -25,16 +25,32 @@ def ln(integers: Array) -> Array:
     return np.fromiter(logs, float, integers.size).reshape(integers.shape)
 
 
+def log_ratios(numerators: Array, denominators: Array) -> Array:
+    """ln(a / b) for integers of any size. Dividing first keeps the digits that ln a − ln b would cancel."""
+    ratios = (numerators / denominators).astype(float)
+    is_tiny = ratios < sys.float_info.min
+    logs = np.log(ratios + is_tiny)
+    if is_tiny.any():  # 0, or too small for a float
+        logs[is_tiny] = -math.inf
+        lost = is_tiny & numerators.astype(bool)
+        logs[lost] = ln(numerators[lost]) - ln(np.broadcast_to(denominators, lost.shape)[lost])
+    return np.asarray(logs)
+
+
+def inexact(p: Fraction) -> Fraction:
+    """A probability to a few more digits than a float's, marked as `Ratios.inexact` does. It can't underflow."""
+    if p in (0, 1):
+        return p
+    places = _MARK + max(0, p.denominator.bit_length() - p.numerator.bit_length())
+    return Fraction((p.numerator << places) // p.denominator | 1, 1 << places)
+
+
 @dataclass(frozen=True, eq=False, slots=True)
 class Ratios:
-    """Python integers over one denominator: as exact as Fractions, without a gcd for each operation.
-
-    Where the common denominator would be too long, they can be rounded instead. A short fraction is not lost by that.
-    """
+    """Python integers over one denominator: as exact as Fractions, without a gcd for each operation."""
 
     numerators: Array
     denominator: int
-    is_rounded: bool = False
 
     @classmethod
     def of(cls, fractions: Sequence[Fraction]) -> Self:
@@ -47,45 +63,28 @@ class Ratios:
         for denominator in sorted(set(denominators), reverse=True):  # a smaller one often divides a larger
             if common % denominator:
                 common = math.lcm(common, denominator)
-            bits = len(numerators) * common.bit_length()
-            limits.check(
-                bits, limits.EXACT_BITS, "binary digits in an exact sum", "Use fewer classes or less evidence."
-            )
+            size = len(numerators) * sys.getsizeof(common)
+            limits.check(size, limits.EXACT_BYTES, "bytes in an exact sum", "Use fewer classes or less evidence.")
         return cls(
             np.array([a * (common // b) for a, b in zip(numerators, denominators, strict=True)], dtype=object), common
         )
-
-    @classmethod
-    def over_or_rounded(cls, numerators: Sequence[int], denominators: Sequence[int]) -> Self:
-        """Like `over` if the common denominator is short. Otherwise the ratios are rounded, over a power of 2."""
-        common, is_rounded = 1, False
-        for a, b in zip(numerators, denominators, strict=True):
-            if a * common % b:
-                common = math.lcm(common, b // math.gcd(a, b))
-            if common.bit_length() > _WORKED_BITS:
-                pairs = zip(numerators, denominators, strict=True)
-                leading_zeros = max(b.bit_length() - a.bit_length() for a, b in pairs if a)
-                common, is_rounded = 1 << (_WORKED_BITS + max(0, leading_zeros)), True
-                break
-        scaled = (a * common // b for a, b in zip(numerators, denominators, strict=True))
-        return cls(np.fromiter(scaled, object, len(numerators)), common, is_rounded)
 
     def __len__(self) -> int:
         return len(self.numerators)
 
     def __getitem__(self, index: int) -> Fraction:
-        return self._fraction(self.numerators[index])
+        return Fraction(self.numerators[index], self.denominator)
 
     def __iter__(self) -> Iterator[Fraction]:
-        return map(self._fraction, self.numerators)
+        return (Fraction(numerator, self.denominator) for numerator in self.numerators)
 
     def __add__(self, other: "Ratios") -> "Ratios":
         common = math.lcm(self.denominator, other.denominator)
         sums = self.numerators * (common // self.denominator) + other.numerators * (common // other.denominator)
-        return Ratios(sums, common, self.is_rounded or other.is_rounded)
+        return Ratios(sums, common)
 
     def __mul__(self, factor: Fraction) -> "Ratios":
-        return Ratios(self.numerators * factor.numerator, self.denominator * factor.denominator, self.is_rounded)
+        return Ratios(self.numerators * factor.numerator, self.denominator * factor.denominator)
 
     def __truediv__(self, divisor: Fraction) -> "Ratios":
         return self * (1 / divisor)
@@ -94,13 +93,12 @@ class Ratios:
         return replace(self, numerators=self.numerators[indices])
 
     def sum(self) -> Fraction:
-        return self._fraction(sum(self.numerators))
+        return Fraction(sum(self.numerators), self.denominator)
 
-    def settled(self) -> "Ratios":
-        """Without the last digits of rounded ratios, so that those that differ by rounding alone are equal."""
-        if not self.is_rounded:
-            return self
-        return replace(self, numerators=np.fromiter(map(_settled, self.numerators), object, len(self)))
+    def inexact(self) -> "Ratios":
+        """For results of floats: a digit is set far down, so that none but 0 and 1 passes for a short fraction."""
+        is_between = (self.numerators != 0) & (self.numerators != self.denominator)
+        return Ratios((self.numerators << _MARK) + is_between, self.denominator << _MARK)
 
     def floats(self) -> Array:
         """The ratios as floats, for drawing. A tiny ratio underflows to 0 here, but not in `log10` or `decimals`."""
@@ -112,18 +110,3 @@ class Ratios:
     def decimals(self) -> Iterator[float | Decimal]:
         """The ratios at full precision, for export."""
         return (full_precision(numerator, self.denominator) for numerator in self.numerators)
-
-    def _fraction(self, numerator: int) -> Fraction:
-        """A ratio that is within rounding of a short fraction is that fraction."""
-        p = Fraction(numerator, self.denominator)
-        if not self.is_rounded or numerator * SHORT_TERM < self.denominator:
-            return p
-        short = p.limit_denominator(SHORT_TERM)
-        error = abs(short.numerator * p.denominator - p.numerator * short.denominator)
-        return short if error << TRUSTED_BITS < p.numerator * short.denominator else p
-
-
-def _settled(integer: int) -> int:
-    """The nearest integer that has only so many significant binary digits."""
-    dropped = integer.bit_length() - _SETTLED_BITS
-    return (integer + (1 << dropped - 1)) >> dropped << dropped if dropped > 0 else integer

@@ -8,7 +8,7 @@ from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.data.table import NO_NUMBERS, Numbers
 from nbexplorer.core.models.entries import Product, Recipe
-from nbexplorer.core.models.inference.mixture import Mixture
+from nbexplorer.core.models.inference.mixture import ExactMixture, LogMixture
 from nbexplorer.core.models.one_parent import OneParent
 from nbexplorer.core.models.probability_table import ProbabilityTable
 from nbexplorer.core.models.restriction import Restriction
@@ -29,7 +29,8 @@ class Independent(OneParent):
 
     def restrict(self, boxes: Sequence[Box]) -> Restriction:
         self.check_has_data()
-        return Mixture(self.schema, self.tables, None, boxes, self.may_round_parts(boxes))
+        mixture = LogMixture if self.may_round_parts(boxes) else ExactMixture
+        return mixture(self.schema, self.tables, None, boxes)
 
     def log_scores(self, target: int, columns: Sequence[Array], numbers: Numbers = NO_NUMBERS) -> Array:
         # The other variables favour no class, but one that has probability 0 makes the row undefined.

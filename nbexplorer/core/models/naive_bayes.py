@@ -12,7 +12,7 @@ from nbexplorer.core.data.schema import Box, only
 from nbexplorer.core.data.table import NO_NUMBERS, Numbers
 from nbexplorer.core.models.data import probability_table
 from nbexplorer.core.models.entries import Entry, Product, Recipe, Split
-from nbexplorer.core.models.inference.mixture import Mixture
+from nbexplorer.core.models.inference.mixture import ExactMixture, LogMixture
 from nbexplorer.core.models.one_parent import OneParent
 from nbexplorer.core.models.probability_table import ProbabilityTable, SameInEveryRow
 from nbexplorer.core.models.restriction import Restriction
@@ -42,6 +42,10 @@ class NaiveBayes(OneParent):
     def rounds_long_sums(self) -> bool:
         return self.schema.sizes[self.class_column] > limits.EXACT_CLASSES and not self.settings.always_exact
 
+    @property
+    def is_exact(self) -> bool:
+        return super().is_exact and not self.rounds_long_sums
+
     def table_of(self, variable: int) -> ProbabilityTable:
         if variable == self.class_column:
             return probability_table(self.data, variable, (), self.pseudo_count(variable, is_prior=True))
@@ -50,8 +54,8 @@ class NaiveBayes(OneParent):
     def restrict(self, boxes: Sequence[Box]) -> Restriction:
         self.check_has_data()
         self._check_size()
-        may_round = self.rounds_long_sums or self.may_round_parts(boxes)
-        return Mixture(self.schema, self._by_class, self.class_column, boxes, may_round)
+        mixture = LogMixture if self.rounds_long_sums or self.may_round_parts(boxes) else ExactMixture
+        return mixture(self.schema, self._by_class, self.class_column, boxes)
 
     def log_scores(self, target: int, columns: Sequence[Array], numbers: Numbers = NO_NUMBERS) -> Array:
         self._check_size()

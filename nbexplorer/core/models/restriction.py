@@ -67,5 +67,5 @@ class Restriction(ABC):
 
 
 def draw(weights: Array, size: int, random: np.random.Generator) -> Array:
-    """Indices drawn in proportion to exact integer weights."""
+    """Indices drawn in proportion to the weights, which may be integers of any size."""
     return random.choice(len(weights), size, p=np.asarray(weights / weights.sum(), dtype=float))

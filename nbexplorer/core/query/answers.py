@@ -1,24 +1,25 @@
 """Answering a query with any model."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
 from nbexplorer.core.basics import labels, limits, progress
 from nbexplorer.core.basics.errors import InputError, QueryError, UndefinedError
-from nbexplorer.core.basics.ratios import Array, Ratios
+from nbexplorer.core.basics.numbers import SHORT_TERM, log10
+from nbexplorer.core.basics.ratios import Array, Ratios, inexact
 from nbexplorer.core.data import bins, configurations
 from nbexplorer.core.data.schema import Box, Schema, Variable
 from nbexplorer.core.data.spans import Span
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.base import Model
+from nbexplorer.core.models.inference.arithmetic import Logarithms
 from nbexplorer.core.models.restriction import Restriction
 from nbexplorer.core.query.boxes import boxes_of, check_names, in_bins
 from nbexplorer.core.query.syntax import Events, Query
-
-_FLOAT_PRECISION = 10**12
 
 
 @dataclass(frozen=True)
@@ -95,12 +96,13 @@ def _impossible(model: Model, given: Sequence[Box]) -> UndefinedError:
 def share(model: Model, parts: Ratios, whole: Fraction) -> Ratios:
     """parts / whole. In a model that is worked in floats, a share within rounding of 1 is 1."""
     shares = parts / whole
-    if model.rounds_long_sums:  # the whole may be rounded where the parts are not
-        shares = replace(shares, is_rounded=True)
     if model.is_exact:
         return shares
-    is_all = shares.numerators > shares.denominator - shares.denominator // _FLOAT_PRECISION
-    return Ratios(np.where(is_all, np.array(shares.denominator, dtype=object), shares.numerators), shares.denominator)
+    arithmetic = Logarithms(operations=len(model.schema.variables) if model.rounds_long_sums else 0)
+    log = log10(whole) * math.log(10)
+    is_all = shares.numerators > shares.denominator - shares.denominator // int(1 / arithmetic.tolerance(log))
+    shares = Ratios(np.where(is_all, np.array(shares.denominator, dtype=object), shares.numerators), shares.denominator)
+    return shares.inexact() if model.rounds_long_sums else shares
 
 
 def answers(models: Models, query: Query, rows: Sequence[Array] | None = None) -> Answers:
@@ -201,9 +203,9 @@ def _by_group(model: Model, question: _Question, both: Restriction, evidence: Re
     columns = configurations.take(columns, rows)
     parts = both.probabilities(listed, columns)
     shares = [share(model, parts.take(slice(at, at + 1)), wholes[row])[0] for at, row in enumerate(rows.tolist())]
-    over = Ratios.over if model.is_exact and not model.rounds_long_sums else Ratios.over_or_rounded
-    probabilities = over([p.numerator for p in shares], [p.denominator for p in shares])
-    return Distribution(tuple(model.schema.variables[column] for column in listed), columns, probabilities)
+    if not model.is_exact:  # long denominators, one for each group, would have a huge common one
+        shares = [p if p.denominator < SHORT_TERM else inexact(p) for p in shares]
+    return Distribution(tuple(model.schema.variables[column] for column in listed), columns, Ratios.of(shares))
 
 
 def _best(candidates: Distribution, top: int) -> Distribution:

@@ -1,6 +1,7 @@
 """Three ways to hold probabilities, so that each algorithm is written once."""
 
 import math
+import sys
 from abc import ABC, abstractmethod
 from typing import Any
 
@@ -35,6 +36,13 @@ class Arithmetic(ABC):
         """The values with one of their factors, `old`, exchanged for `new`. Where those are equal nothing changes."""
         return self.times(values, self.over(new, old))
 
+    def plus(self, a: Array, b: Array) -> Array:
+        return np.asarray(a + b, dtype=self.dtype)
+
+    def dot(self, weights: Array, rows: Array) -> Array:
+        """The sum of the rows, each times its weight."""
+        return np.asarray(weights @ rows, dtype=self.dtype)
+
     def add_up(self, values: Array, axes: Axes) -> Array:
         return np.asarray(np.add.reduce(values, axes), dtype=self.dtype)
 
@@ -45,8 +53,20 @@ class Arithmetic(ABC):
         """One where a condition holds, and zero elsewhere."""
         return np.asarray(np.array([self.zero, self.one], dtype=self.dtype)[holds.astype(int)])
 
+    def proportions(self, values: Array) -> Array:
+        """Ordinary numbers in proportion to the values."""
+        return values
+
+    def lowest_tie(self, value: Any) -> Any:
+        """The least that may differ from this value by rounding alone."""
+        return value
+
     def is_below(self, a: Any, b: Any) -> bool:
-        return bool(a < b)
+        return bool(a < self.lowest_tie(b))
+
+    def levelled(self, values: Array) -> Array:
+        """The values, with those that differ by rounding alone made equal."""
+        return values
 
 
 class Integers(Arithmetic):
@@ -82,6 +102,10 @@ class Logarithms(Arithmetic):
 
     zero, one = -math.inf, 0.0
 
+    def __init__(self, operations: int = 0) -> None:
+        """Where it is known how many `operations` lead to a result, ties allow for the rounding in each."""
+        self._error = 2 * operations * sys.float_info.epsilon
+
     def entries(self, table: ProbabilityTable) -> Array:
         return table.logs[:, :-1]
 
@@ -90,6 +114,12 @@ class Logarithms(Arithmetic):
 
     def over(self, a: Array, b: Array) -> Array:
         return np.asarray(a - np.where(b > self.zero, b, 0.0))
+
+    def plus(self, a: Array, b: Array) -> Array:
+        return np.asarray(np.logaddexp(a, b))
+
+    def dot(self, weights: Array, rows: Array) -> Array:
+        return self.add_up(weights[:, None] + rows, 0)
 
     def add_up(self, values: Array, axes: Axes) -> Array:
         if values.size < _MANY:
@@ -100,19 +130,29 @@ class Logarithms(Arithmetic):
         with np.errstate(divide="ignore"):
             return np.asarray(largest + np.log(np.exp(shifted, out=shifted).sum(axes)))
 
-    def is_below(self, a: Any, b: Any) -> bool:
-        return bool(a < b - _TIE)
+    def proportions(self, values: Array) -> Array:
+        return np.asarray(np.exp(values - values.max()))
+
+    def tolerance(self, log: Any) -> Any:
+        """How far apart rounding may put two logarithms of this size."""
+        return _TIE + self._error * (1 + abs(log)) if self._error else _TIE
+
+    def lowest_tie(self, value: Any) -> Any:
+        return value - self.tolerance(value)
+
+    def levelled(self, values: Array) -> Array:
+        levels, level_of = np.unique(values, return_inverse=True)
+        is_new = np.append(True, levels[:-1] < self.lowest_tie(levels[1:]))
+        return np.asarray(np.maximum.accumulate(np.where(is_new, levels, self.zero))[level_of])
 
 
 INTEGERS, FLOATS, LOGARITHMS = Integers(), Floats(), Logarithms()
 
 
-def ratios_from_logs(logs: Array) -> Ratios:
+def ratios_from_logs(logs: Array, arithmetic: Logarithms = LOGARITHMS) -> Ratios:
     """The probabilities as integers over a power of 2. Those that differ by rounding alone are made equal."""
     levels, level_of = np.unique(logs, return_inverse=True)
-    is_new = np.append(True, np.diff(levels) > _TIE)
-    levels = np.maximum.accumulate(np.where(is_new, levels, -np.inf))
-
+    levels = arithmetic.levelled(levels)
     possible = np.isfinite(levels)
     exponents = np.floor(levels[possible] / math.log(2)).astype(np.int64)
     digits = np.ldexp(np.exp(levels[possible] - exponents * math.log(2)), _DIGITS).round().astype(np.int64)

@@ -3,19 +3,21 @@
 import heapq
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from nbexplorer.core.basics import limits, progress
-from nbexplorer.core.basics.ratios import TRUSTED_BITS, Array, Ratios
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.models.inference.arithmetic import Arithmetic
 
 Path = tuple[int, ...]
 # Minus the bound; the values chosen; the depth reached; the terms summed; their products so far.
-_Node = tuple[int, Path, int, Array, Array]
+_Node = tuple[Any, Path, int, Array, Array]
 
 
 def best_first(
-    roots: Mapping[Path, Array], weights: Ratios, steps: Sequence[Array], count: int, ties: int
+    roots: Mapping[Path, Array], weights: Array, steps: Sequence[Array], arithmetic: Arithmetic, count: int, ties: int
 ) -> list[Path]:
     """The `count` paths of highest Σₜ weights[t] Πᵢ steps[i][t, pathᵢ], then up to `ties` that tie with the last.
 
@@ -24,41 +26,45 @@ def best_first(
     """
     held = 0  # bytes
 
-    def kept(integers: Array) -> Array:
+    def kept(numbers: Array) -> Array:
         nonlocal held
-        held += integers.nbytes + sum(map(sys.getsizeof, integers))
+        held += numbers.nbytes + (sum(map(sys.getsizeof, numbers)) if numbers.dtype == object else 0)
         limits.check(held, limits.SEARCH_BYTES, "bytes in an exact search", "Ask about fewer variables.")
-        return integers
+        return numbers
 
-    best_finish = [np.ones(len(weights), dtype=object)]
+    best_finish = [np.full(len(weights), arithmetic.one, arithmetic.dtype)]
     for step in reversed(steps):
-        best_finish.insert(0, kept(step.max(axis=1) * best_finish[0]))
+        best_finish.insert(0, kept(arithmetic.times(step.max(axis=1), best_finish[0])))
 
-    def children(path: Path, depth: int, terms: Array, products: Array) -> Iterator[_Node]:
+    def children(ceiling: Any, path: Path, depth: int, terms: Array, products: Array) -> Iterator[_Node]:
         step = steps[depth][terms]
-        bounds = (products * best_finish[depth + 1][terms]) @ step
+        bounds = arithmetic.dot(arithmetic.times(products, best_finish[depth + 1][terms]), step)
+        # Rounding must not part a child from a parent that it ties with, or every tie would be begun and none finished.
+        bounds[bounds >= arithmetic.lowest_tie(ceiling)] = ceiling
         for value in np.argsort(-bounds, kind="stable").tolist():
-            yield -bounds[value], (*path, value), depth + 1, terms, kept(products * step[:, value])
+            yield -bounds[value], (*path, value), depth + 1, terms, kept(arithmetic.times(products, step[:, value]))
 
+    root_terms = np.array(list(roots.values()))
+    bounds = arithmetic.levelled(arithmetic.add_up(arithmetic.times(weights, best_finish[0])[root_terms], 1))
     # Only the best untried child of each node waits in the heap; paths are unique, so comparison stops there.
-    heap: list[tuple[_Node, Iterator[_Node]]] = []
-    for path, terms in roots.items():
-        products = weights.numerators[terms]
-        heap.append(((-int(products @ best_finish[0][terms]), path, 0, terms, products), iter(())))
+    heap: list[tuple[_Node, Iterator[_Node]]] = [
+        ((-bound, path, 0, terms, weights[terms]), iter(()))
+        for bound, (path, terms) in zip(bounds.tolist(), roots.items(), strict=True)
+    ]
     heapq.heapify(heap)
     found: list[Path] = []
-    last, work = 0, 0
+    last, work = arithmetic.zero, 0
     while heap and len(found) < count + ties:
-        (bound, path, depth, terms, products), siblings = heapq.heappop(heap)
-        rounding = -last >> TRUSTED_BITS if weights.is_rounded else 0
-        if len(found) >= count and (bound > last + rounding or bound == 0):
+        (negated, path, depth, terms, products), siblings = heapq.heappop(heap)
+        bound = -negated
+        if len(found) >= count and (arithmetic.is_below(bound, last) or bound == arithmetic.zero):
             break
         families = [siblings]
         if depth == len(steps):
             found.append(path)
             last = bound
         else:
-            families.append(children(path, depth, terms, products))
+            families.append(children(bound, path, depth, terms, products))
             work += 2 + (len(terms) * steps[depth].shape[1] + depth) // 100
             limits.check(work, limits.SEARCH_STEPS, "steps in an exact search", "Ask for the class too, or for less.")
             progress.report()

@@ -1,19 +1,21 @@
 """Inference where the only parent is the class, if any. An event is then a sum of products: one per box and class."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
+from typing import Any
 
 import numpy as np
 
 from nbexplorer.core.basics import limits, progress
 from nbexplorer.core.basics.errors import UndefinedError
-from nbexplorer.core.basics.ratios import Array, Ratios
+from nbexplorer.core.basics.ratios import Array, Ratios, inexact, log_ratios
 from nbexplorer.core.data import configurations
 from nbexplorer.core.data.configurations import CODE
 from nbexplorer.core.data.prefixes import fold_each
 from nbexplorer.core.data.schema import Box, Schema
+from nbexplorer.core.models.inference.arithmetic import INTEGERS, Arithmetic, Logarithms, ratios_from_logs
 from nbexplorer.core.models.inference.best_first import Path, best_first
 from nbexplorer.core.models.probability_table import ProbabilityTable
 from nbexplorer.core.models.restriction import Restriction, draw
@@ -23,81 +25,83 @@ _BLOCK = 100_000  # products held at once
 
 
 class Mixture(Restriction):
-    """A *term* is one box with one class. Numerators and denominators are kept apart, as exact integers.
-
-    Each class has its own denominator, so their common one grows with the classes. If `may_round`, it is kept short.
-    """
+    """A *term* is one box with one class. What follows holds whether the terms are exact or logarithms."""
 
     def __init__(
-        self,
-        schema: Schema,
-        tables: Sequence[ProbabilityTable],
-        class_column: int | None,
-        boxes: Sequence[Box],
-        may_round: bool = False,
+        self, schema: Schema, tables: Sequence[ProbabilityTable], class_column: int | None, boxes: Sequence[Box]
     ) -> None:
         self.schema = schema
         self._tables = tables
         self._class_column = class_column
         self._boxes = boxes
-        self._may_round = may_round
         self._prior = np.ones(1, dtype=object) if class_column is None else tables[class_column].numerators[0]
         self._classes = np.arange(len(self._prior))
         self._narrowed: dict[tuple[int, frozenset[int]], tuple[ProbabilityTable, Array]] = {}
         if not any(self._prior):
             raise UndefinedError("The class is missing in every case. Choose another class.")
         limits.check(len(boxes) * len(self._prior), limits.TERMS, "classes times parts of this event", "Simplify it.")
-        prior_totals = np.array([sum(self._prior)] * len(self._prior), dtype=object)
-        # P(class, box) for each box. Variables outside the box sum to 1 and drop out.
-        self._scores = list(fold_each(boxes, (self._prior, prior_totals), self._times_mass))
+        self._scores = self._score_boxes()
 
-    @cached_property
-    def total(self) -> Fraction:
-        return self._terms.sum()
+    @property
+    @abstractmethod
+    def _arithmetic(self) -> Arithmetic: ...
+
+    @abstractmethod
+    def _score_boxes(self) -> Any:
+        """P(class, box) for each box. Variables outside the box sum to 1 and drop out."""
+
+    @abstractmethod
+    def _weights(self, features: Sequence[int]) -> tuple[Array, int]:
+        """For each term, what to multiply by one entry of each feature to get a probability; and their denominator."""
+
+    @abstractmethod
+    def _entries(self, table: ProbabilityTable, cells: Any = ...) -> Array:
+        """The table's entries as they are multiplied: all of them, or those that `cells` picks."""
+
+    @abstractmethod
+    def _ratios(self, values: Array, denominator: int) -> Ratios:
+        """The probabilities that some results stand for."""
+
+    @abstractmethod
+    def _marginal(self, variable: int) -> Ratios:
+        """P(x | E) for each value x of a variable that is not observed."""
 
     def probabilities(self, variables: Sequence[int], columns: Sequence[Array]) -> Ratios:
-        asked = dict(zip(variables, columns, strict=True))
+        arithmetic, asked = self._arithmetic, dict(zip(variables, columns, strict=True))
         features = [variable for variable in variables if variable != self._class_column]
-        weights = self._weights(features)
+        weights, denominator = self._weights(features)
         summed_out = 1 if self._class_column in asked else len(self._classes)
-        result = np.zeros(len(columns[0]), dtype=object)
-        for box, scores in zip(self._boxes, weights.numerators.reshape(-1, len(self._classes)), strict=True):
+        whole_table = cache(self._entries)
+        result = np.full(len(columns[0]), arithmetic.zero, arithmetic.dtype)
+        for box, scores in zip(self._boxes, weights.reshape(-1, len(self._classes)), strict=True):
             own = {variable: box[variable] for variable in box.keys() & asked.keys()}
             inside = np.flatnonzero(self.schema.inside([own], asked))
             for rows in np.array_split(inside, 1 + len(inside) * summed_out // _BLOCK):
                 progress.report()
                 # An asked class picks one term per configuration; otherwise all are added.
-                classes = (
-                    asked[self._class_column][None, rows] if self._class_column in asked else self._classes[:, None]
-                )
-                terms = scores[classes]
+                picked = asked[self._class_column][None, rows] if self._class_column in asked else None
+                terms = scores[:, None] if picked is None else scores[picked]
                 for feature in features:
-                    terms = terms * self._table(feature, box).numerators[classes, asked[feature][rows]]
-                result[rows] += terms.sum(axis=0)
-        return replace(weights, numerators=result).settled()
+                    table, codes = self._table(feature, box), asked[feature][rows]
+                    entries = whole_table(table)[:, codes] if picked is None else self._entries(table, (picked, codes))
+                    terms = arithmetic.times(terms, entries)
+                result[rows] = arithmetic.plus(result[rows], arithmetic.add_up(terms, 0))
+        return self._ratios(result, denominator)
 
     def marginals(self, variables: Sequence[int]) -> list[Ratios]:
-        # Each is the class posterior times one table, unless the event is about the variable itself.
-        posterior = reduce(np.add, self._terms.numerators.reshape(-1, len(self._classes)))
-        whole, restricted, results = sum(posterior), set().union(*self._boxes), []
+        results = []
         for variable in variables:
-            if variable == self._class_column:
-                results.append(Ratios(posterior, whole, self._terms.is_rounded))
-            elif len(self._boxes) == 1 and len(self._boxes[0].get(variable, ())) == 1:  # observed
+            if len(self._boxes) == 1 and len(self._boxes[0].get(variable, ())) == 1:  # observed
                 certain = np.zeros(self.schema.sizes[variable], dtype=object)
                 certain[min(self._boxes[0][variable])] = 1
                 results.append(Ratios(certain, 1))
-            elif variable in restricted or self._may_round:
-                results.append(self.probabilities([variable], [np.arange(self.schema.sizes[variable])]) / self.total)
             else:
-                self._check_learned(variable)
-                table = self._tables[variable].probabilities
-                results.append(Ratios(posterior.dot(table.numerators), whole * table.denominator))
+                results.append(self._marginal(variable))
         return results
 
     def candidates(self, variables: Sequence[int], count: int, ties: int) -> list[Array]:
         features = [variable for variable in variables if variable != self._class_column]
-        weights = self._weights(features)
+        weights, _ = self._weights(features)
         cells = len(weights) * sum(self.schema.sizes[feature] for feature in features)
         limits.check(cells, 2 * limits.NAIVE_BAYES_CELLS, "terms in the search", "Simplify the event.")
         steps = [self._within_boxes(f)[:, self.schema.variables[f].alphabetical] for f in features]
@@ -106,14 +110,14 @@ class Mixture(Restriction):
             order = [self._class_column, *features]
             by_rank = self.schema.variables[self._class_column].alphabetical
             roots: dict[Path, Array] = {(rank,): terms[code :: len(self._classes)] for rank, code in enumerate(by_rank)}
-            paths = best_first(roots, weights, steps, count, ties)
         else:
-            order, paths = features, best_first({(): terms}, weights, steps, count, ties)
+            order, roots = features, {(): terms}
+        paths = best_first(roots, weights, steps, self._arithmetic, count, ties)
         ranks = dict(zip(order, np.array(paths).T, strict=True))
         return [self.schema.variables[variable].alphabetical[ranks[variable]].astype(CODE) for variable in variables]
 
     def sample(self, size: int, random: np.random.Generator) -> list[Array]:
-        terms = draw(self._terms.numerators, size, random)
+        terms = draw(self._arithmetic.proportions(self._weights(())[0]), size, random)
         by_term = np.argsort(terms, kind="stable")
         drawn, starts = np.unique(terms[by_term], return_index=True)
         columns = []
@@ -121,48 +125,21 @@ class Mixture(Restriction):
             column = (terms % len(self._classes)).astype(CODE)
             if variable != self._class_column:
                 self._check_learned(variable)
-                numerators = self._within_boxes(variable)
+                entries = self._within_boxes(variable)
                 for term, rows in zip(drawn, np.split(by_term, starts[1:]), strict=False):
-                    column[rows] = draw(numerators[term], len(rows), random)
+                    column[rows] = draw(self._arithmetic.proportions(entries[term]), len(rows), random)
             columns.append(column)
         return columns
 
-    @cached_property
-    def _terms(self) -> Ratios:
-        """P(box, class), for each box and class."""
-        return self._weigh(())
-
-    def _times_mass(self, score: tuple[Array, Array], variable: int, codes: frozenset[int]) -> tuple[Array, Array]:
-        """Each class's numerator and denominator, times P(variable in codes | class)."""
-        (above, below), box = score, {variable: codes}
-        if variable == self._class_column:
-            return above * configurations.among(self._classes, codes, len(self._classes)), below
-        return above * self._mass(variable, box), below * self._denominator(variable, box)
-
-    def _weights(self, features: Sequence[int]) -> Ratios:
-        """For each box and class, what to multiply by one numerator of each feature to get a probability."""
-        if not features:
-            return self._terms
-        return self._weigh(features)
-
-    def _weigh(self, features: Sequence[int]) -> Ratios:
-        aboves, belows = list[int](), list[int]()
-        for box, (above, below) in zip(self._boxes, self._scores, strict=True):
-            for feature in features:
-                if feature in box:
-                    above = above // np.maximum(self._mass(feature, box), 1)
-                else:
-                    below = below * self._denominator(feature, box)
-            aboves += above.tolist()
-            belows += below.tolist()
-        return Ratios.over_or_rounded(aboves, belows) if self._may_round else Ratios.over(aboves, belows)
-
     def _within_boxes(self, feature: int) -> Array:
-        """The feature's numerators for each box and class, 0 where the box excludes the value."""
-        codes = {feature: np.arange(self.schema.sizes[feature])}
+        """The feature's entries for each box and class, 0 where the box excludes the value."""
+        codes, whole_table = {feature: np.arange(self.schema.sizes[feature])}, cache(self._entries)
         own = [{feature: box[feature]} if feature in box else {} for box in self._boxes]
-        parts = [np.where(self.schema.inside([box], codes), self._table(feature, box).numerators, 0) for box in own]
-        return np.concatenate([self._tables[feature].numerators[:0], *parts])
+        zero = self._arithmetic.zero
+        parts = [
+            np.where(self.schema.inside([box], codes), whole_table(self._table(feature, box)), zero) for box in own
+        ]
+        return np.concatenate([np.empty((0, self.schema.sizes[feature]), self._arithmetic.dtype), *parts])
 
     def _table(self, variable: int, box: Box) -> ProbabilityTable:
         return self._within(variable, box[variable])[0] if variable in box else self._tables[variable]
@@ -189,3 +166,129 @@ class Mixture(Restriction):
         if table.has_empty_row and self._prior[table.denominators == 0].any():
             scope = "" if self._class_column is None else " of one class"
             raise UndefinedError(f"“{self.schema.names[variable]}” is missing in every case{scope}. {ALPHA.remedy}.")
+
+
+class ExactMixture(Mixture):
+    """Numerators and denominators are kept apart, as integers. The common denominator grows with the classes."""
+
+    _arithmetic = INTEGERS
+
+    @cached_property
+    def total(self) -> Fraction:
+        return self._terms.sum()
+
+    def _score_boxes(self) -> list[tuple[Array, Array]]:
+        prior_totals = np.array([sum(self._prior)] * len(self._prior), dtype=object)
+        return list(fold_each(self._boxes, (self._prior, prior_totals), self._times_mass))
+
+    def _times_mass(self, score: tuple[Array, Array], variable: int, codes: frozenset[int]) -> tuple[Array, Array]:
+        """Each class's numerator and denominator, times P(variable in codes | class)."""
+        (above, below), box = score, {variable: codes}
+        if variable == self._class_column:
+            return above * configurations.among(self._classes, codes, len(self._classes)), below
+        return above * self._mass(variable, box), below * self._denominator(variable, box)
+
+    def _weights(self, features: Sequence[int]) -> tuple[Array, int]:
+        weights = self._weigh(features) if features else self._terms
+        return weights.numerators, weights.denominator
+
+    def _weigh(self, features: Sequence[int]) -> Ratios:
+        aboves, belows = list[int](), list[int]()
+        for box, (above, below) in zip(self._boxes, self._scores, strict=True):
+            for feature in features:
+                if feature in box:
+                    above = above // np.maximum(self._mass(feature, box), 1)
+                else:
+                    below = below * self._denominator(feature, box)
+            aboves += above.tolist()
+            belows += below.tolist()
+        return Ratios.over(aboves, belows)
+
+    def _entries(self, table: ProbabilityTable, cells: Any = ...) -> Array:
+        return np.asarray(table.numerators[cells])
+
+    def _ratios(self, values: Array, denominator: int) -> Ratios:
+        return Ratios(values, denominator)
+
+    def _marginal(self, variable: int) -> Ratios:
+        """The class posterior times one table, unless the event is about the variable itself."""
+        posterior = self._posterior
+        if variable == self._class_column:
+            return posterior
+        if variable in self._restricted:
+            return self.probabilities([variable], [np.arange(self.schema.sizes[variable])]) / self.total
+        self._check_learned(variable)
+        table = self._tables[variable].probabilities
+        return Ratios(posterior.numerators.dot(table.numerators), posterior.denominator * table.denominator)
+
+    @cached_property
+    def _terms(self) -> Ratios:
+        """P(box, class), for each box and class."""
+        return self._weigh(())
+
+    @cached_property
+    def _posterior(self) -> Ratios:
+        weights = reduce(np.add, self._terms.numerators.reshape(-1, len(self._classes)))
+        return Ratios(weights, sum(weights))
+
+    @cached_property
+    def _restricted(self) -> set[int]:
+        return set().union(*self._boxes)
+
+
+class LogMixture(Mixture):
+    """In floating-point logarithms, for where the exact common denominator would be too long."""
+
+    @cached_property
+    def total(self) -> Fraction:
+        if not self._boxes:
+            return Fraction(0)
+        return inexact(ratios_from_logs(self._arithmetic.add_up(self._scores, (0, 1))[None])[0])
+
+    @cached_property
+    def _arithmetic(self) -> Logarithms:
+        return Logarithms(operations=len(self._tables) + len(self._boxes))
+
+    def _score_boxes(self) -> Array:
+        self._log_masses: dict[tuple[int, frozenset[int]], Array] = {}
+        prior = log_ratios(self._prior, np.array(sum(self._prior), dtype=object))
+        scores = np.empty((len(self._boxes), len(prior)))
+        for place, own in enumerate(fold_each(self._boxes, prior, self._times_mass)):
+            scores[place] = own
+        return scores
+
+    def _times_mass(self, score: Array, variable: int, codes: frozenset[int]) -> Array:
+        return np.asarray(score + self._log_mass(variable, codes))
+
+    def _log_mass(self, variable: int, codes: frozenset[int]) -> Array:
+        """ln P(variable in codes | class), for each class."""
+        if variable == self._class_column:
+            return self._arithmetic.indicator(configurations.among(self._classes, codes, len(self._classes)))
+        box = {variable: codes}
+        logs = self._log_masses.get((variable, codes))
+        if logs is None:
+            logs = log_ratios(self._mass(variable, box), self._denominator(variable, box))
+            if len(self._boxes) > 1:  # others may need it
+                self._log_masses[variable, codes] = logs
+        return logs
+
+    def _weights(self, features: Sequence[int]) -> tuple[Array, int]:
+        weights = self._scores.copy() if features else self._scores
+        for place, box in enumerate(self._boxes):
+            for feature in features:
+                if feature in box:
+                    weights[place] = self._arithmetic.over(weights[place], self._log_mass(feature, box[feature]))
+                else:
+                    self._check_learned(feature)
+        return weights.ravel(), 1
+
+    def _entries(self, table: ProbabilityTable, cells: Any = ...) -> Array:
+        sums = np.maximum(table.denominators, 1) if table.has_empty_row else table.denominators
+        return log_ratios(table.numerators[cells], np.broadcast_to(sums[:, None], table.numerators.shape)[cells])
+
+    def _ratios(self, values: Array, denominator: int) -> Ratios:
+        return ratios_from_logs(values, self._arithmetic)
+
+    def _marginal(self, variable: int) -> Ratios:
+        weights = self.probabilities([variable], [np.arange(self.schema.sizes[variable])]).numerators
+        return Ratios(weights, sum(weights)).inexact()
