@@ -99,7 +99,7 @@ def share(model: Model, parts: Ratios, whole: Fraction) -> Ratios:
     if model.is_exact:
         return shares
     arithmetic = Logarithms(operations=len(model.schema.variables) if model.rounds_long_sums else 0)
-    log = log10(whole) * math.log(10)
+    log = log10(abs(whole)) * math.log(10)  # a working that subtracts can round to below 0
     is_all = shares.numerators > shares.denominator - shares.denominator // int(1 / arithmetic.tolerance(log))
     shares = Ratios(np.where(is_all, np.array(shares.denominator, dtype=object), shares.numerators), shares.denominator)
     return shares.inexact() if model.rounds_long_sums else shares
