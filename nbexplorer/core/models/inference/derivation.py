@@ -6,8 +6,9 @@ from nbexplorer.core.basics import labels
 from nbexplorer.core.data import graph
 from nbexplorer.core.data.schema import Box, only
 from nbexplorer.core.models.entries import Eliminated, Entry, Enumeration, NamedFactor, Product, Recipe, Split, Summed
+from nbexplorer.core.models.inference.elimination import Elimination
 from nbexplorer.core.models.inference.engine import Engine
-from nbexplorer.core.models.inference.factor import Factor, multiply
+from nbexplorer.core.models.inference.factor import Factor, pointwise_product
 
 _MOST_ENTRIES = 60  # in an enumeration
 _MOST_SPLITS = 12
@@ -90,12 +91,12 @@ def _by_elimination(engine: Engine, box: Box) -> Eliminated:
             return name
         return NamedFactor(name.number, name.variables, list(engine.ratios(factor.values.ravel(), tables[factor])))
 
-    elimination, steps = engine.elimination(factors, arithmetic), []
-    for number, step in enumerate(elimination, start=1):
+    elimination, steps = Elimination(engine.hidden_variables(factors), factors, arithmetic), []
+    for number, step in enumerate(elimination.steps(), start=1):
         used = [factor for factor in step.factors if factor in names]
         tables[step.result] = [variable for factor in used for variable in tables[factor]]
         names[step.result] = with_numbers(step.result, NamedFactor(number, step.result.variables))
         steps.append((step.variable, [names[factor] for factor in used], names[step.result]))
-    left = elimination.remaining()
-    value = engine.ratios(multiply(left, arithmetic).values.ravel(), relevant)[0]
+    left = elimination.finish()
+    value = engine.ratios(pointwise_product(left, arithmetic).values.ravel(), relevant)[0]
     return Eliminated(box, steps, [with_numbers(factor, names[factor]) for factor in left], value)

@@ -1,12 +1,24 @@
-"""Variable elimination, as in the textbooks."""
+"""Variable elimination, as in the textbooks: `sum_out` the hidden variables, take the `pointwise_product` of the
+factors that are left, and `normalize` it.
+"""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from nbexplorer.core.basics import progress
-from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.models.inference.arithmetic import Arithmetic
-from nbexplorer.core.models.inference.factor import Factor, multiply
+from nbexplorer.core.models.inference.factor import Factor, pointwise_product
+
+
+def sum_out(hidden: Sequence[int], factors: Iterable[Factor], arithmetic: Arithmetic) -> list[Factor]:
+    """The factors that are left once the hidden variables have been summed out, in that order."""
+    return Elimination(hidden, factors, arithmetic).finish()
+
+
+def normalize(weights: Array) -> Ratios:
+    """Whole numbers as probabilities that add up to 1."""
+    return Ratios(weights, sum(weights))
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,39 +30,39 @@ class EliminationStep:
 
 
 class Elimination:
-    """Takes variables out of a product of factors, in the given order. Iterate over it to see each step."""
+    """Takes variables out of a product of factors, in the given order, for those who need each step."""
 
     def __init__(
-        self, factors: Iterable[Factor], order: Sequence[int], arithmetic: Arithmetic, maximise: bool = False
+        self, order: Sequence[int], factors: Iterable[Factor], arithmetic: Arithmetic, maximise: bool = False
     ) -> None:
         self._arithmetic = arithmetic
-        self._take_out: Callable[[Array, int], Array] = arithmetic.largest if maximise else arithmetic.add_up
+        self._take_out = Factor.max_out if maximise else Factor.sum_out
         self._turns = {variable: turn for turn, variable in enumerate(order)}
         # A factor waits in the bucket of the first of its variables to go.
         self._buckets: dict[int, list[Factor]] = {variable: [] for variable in order}
-        self._finished: list[Factor] = []
+        self._left: list[Factor] = []
         for factor in factors:
             self._put(factor)
 
-    def __iter__(self) -> Iterator[EliminationStep]:
+    def steps(self) -> Iterator[EliminationStep]:
+        """Each step is taken as it is asked for, so that its product need not be kept."""
         for variable in list(self._buckets):
             progress.report()
             factors = self._buckets.pop(variable)
-            product = multiply(factors, self._arithmetic)
-            others = tuple(other for other in product.variables if other != variable)
-            result = Factor(others, self._take_out(product.values, product.variables.index(variable)))
+            product = pointwise_product(factors, self._arithmetic)
+            result = self._take_out(product, variable, self._arithmetic)
             self._put(result)
             yield EliminationStep(variable, factors, product, result)
 
-    def remaining(self) -> list[Factor]:
-        """The factors that are left once every step has been taken."""
-        for _ in self:
+    def finish(self) -> list[Factor]:
+        """Take any steps that remain, and return the factors that are left."""
+        for _ in self.steps():
             pass
-        return self._finished
+        return self._left
 
     def _put(self, factor: Factor) -> None:
-        doomed = [variable for variable in factor.variables if variable in self._turns]
-        if doomed:
-            self._buckets[min(doomed, key=self._turns.__getitem__)].append(factor)
+        hidden = [variable for variable in factor.variables if variable in self._turns]
+        if hidden:
+            self._buckets[min(hidden, key=self._turns.__getitem__)].append(factor)
         else:
-            self._finished.append(factor)
+            self._left.append(factor)

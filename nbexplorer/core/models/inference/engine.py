@@ -15,8 +15,8 @@ from nbexplorer.core.data.prefixes import fold_each
 from nbexplorer.core.data.schema import Box, Schema, only
 from nbexplorer.core.models.inference import ordering
 from nbexplorer.core.models.inference.arithmetic import FLOATS, INTEGERS, LOGARITHMS, Arithmetic, ratios_from_logs
-from nbexplorer.core.models.inference.elimination import Elimination
-from nbexplorer.core.models.inference.factor import ROW, Factor, multiply
+from nbexplorer.core.models.inference.elimination import sum_out
+from nbexplorer.core.models.inference.factor import ROW, Factor, pointwise_product
 from nbexplorer.core.models.inference.junction_tree import JunctionTree
 from nbexplorer.core.models.probability_table import ProbabilityTable
 
@@ -87,10 +87,9 @@ class Engine:
             factors.append(Factor((variable,), arithmetic.indicator(allowed)))
         return factors
 
-    def elimination(self, factors: Sequence[Factor], arithmetic: Arithmetic, keep: Collection[int] = ()) -> Elimination:
-        """The summing out of every variable but those to keep."""
-        plan = ordering.plan((factor.variables for factor in factors), self.schema.sizes, keep)
-        return Elimination(factors, plan.order, arithmetic)
+    def hidden_variables(self, factors: Sequence[Factor], asked: Collection[int] = ()) -> Sequence[int]:
+        """The factors' variables that are not asked about, in a good order for summing them out."""
+        return ordering.plan((factor.variables for factor in factors), self.schema.sizes, asked).order
 
     def for_rows(
         self,
@@ -108,8 +107,8 @@ class Engine:
         for block in blocks(rows, max(plan.widest, len(factors) * max(result.shape[1:], default=1))):
             progress.report()
             some = {variable: column[block] for variable, column in columns.items()}
-            left = Elimination([factor.for_rows(some) for factor in factors], plan.order, arithmetic).remaining()
-            result[block] = multiply(left, arithmetic).spread_over([ROW, *kept])
+            left = sum_out(plan.order, [factor.for_rows(some) for factor in factors], arithmetic)
+            result[block] = pointwise_product(left, arithmetic).spread_over([ROW, *kept])
         return result
 
     def ratios(self, values: Array, relevant: Sequence[int]) -> Ratios:

@@ -38,14 +38,25 @@ class Factor:
         values = self.values.transpose([*known, *others])[tuple(columns[self.variables[axis]] for axis in known)]
         return Factor((ROW, *(self.variables[axis] for axis in others)), values)
 
+    def sum_out(self, variable: int, arithmetic: Arithmetic) -> "Factor":
+        """The sum over a variable's values."""
+        return Factor(self._without(variable), arithmetic.add_up(self.values, self.variables.index(variable)))
+
+    def max_out(self, variable: int, arithmetic: Arithmetic) -> "Factor":
+        """The maximum over a variable's values."""
+        return Factor(self._without(variable), arithmetic.largest(self.values, self.variables.index(variable)))
+
     def spread_over(self, variables: Sequence[int]) -> Array:
         """The values with an axis for each of more variables, ready to broadcast."""
         sizes = dict(zip(self.variables, self.values.shape, strict=True))
         return self.values.reshape([sizes.get(variable, 1) for variable in variables])
 
+    def _without(self, variable: int) -> tuple[int, ...]:
+        return tuple(other for other in self.variables if other != variable)
 
-def multiply(factors: Iterable[Factor], arithmetic: Arithmetic) -> Factor:
-    """The pointwise product. Small factors go first, so that the product stays small for as long as it can."""
+
+def pointwise_product(factors: Iterable[Factor], arithmetic: Arithmetic) -> Factor:
+    """Small factors go first, so that the product stays small for as long as it can."""
     factors = sorted(factors, key=lambda factor: factor.values.size)
     variables = tuple(sorted({variable for factor in factors for variable in factor.variables}))
     values = np.array(arithmetic.one, dtype=arithmetic.dtype)

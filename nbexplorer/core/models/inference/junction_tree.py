@@ -34,7 +34,7 @@ class JunctionTree:
         self._arithmetic = arithmetic
         self._clique_of = {variable: number for number, variable in enumerate(order)}
         renumbered = [Factor.of([self._clique_of[v] for v in factor.variables], factor.values) for factor in factors]
-        steps = list(Elimination(renumbered, range(len(order)), arithmetic))
+        steps = list(Elimination(range(len(order)), renumbered, arithmetic).steps())
         self._cliques = []
         for step in steps:
             conditional = np.ascontiguousarray(arithmetic.over(step.product.values, step.result.values))

@@ -11,7 +11,7 @@ from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.models.inference import ordering
 from nbexplorer.core.models.inference.arithmetic import Arithmetic
 from nbexplorer.core.models.inference.elimination import Elimination
-from nbexplorer.core.models.inference.factor import Factor, multiply
+from nbexplorer.core.models.inference.factor import Factor, pointwise_product
 
 
 def most_probable(
@@ -25,9 +25,10 @@ def most_probable(
     plan = ordering.plan((factor.variables for term in terms for factor in term), schema.sizes)
     plan.check_room_for_all(len(terms))
     order = plan.order
-    eliminations = [Elimination(term, order, arithmetic, maximise=True) for term in terms]
-    products = [{step.variable: step.product for step in elimination} for elimination in eliminations]
-    best = np.array([multiply(each.remaining(), arithmetic).values[()] for each in eliminations], arithmetic.dtype)
+    eliminations = [Elimination(order, term, arithmetic, maximise=True) for term in terms]
+    products = [{step.variable: step.product for step in elimination.steps()} for elimination in eliminations]
+    maxima = [pointwise_product(elimination.finish(), arithmetic) for elimination in eliminations]
+    best = np.array([maximum.values[()] for maximum in maxima], arithmetic.dtype)
     turns = [(variable, schema.variables[variable].alphabetical) for variable in reversed(order)]
 
     # Minus the bound; minus the depth, so that ties finish one by one; the values' ranks; each term's bound.

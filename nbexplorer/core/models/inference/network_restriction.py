@@ -15,9 +15,9 @@ from nbexplorer.core.data.configurations import CODE
 from nbexplorer.core.data.schema import Box, only
 from nbexplorer.core.models.inference import ordering
 from nbexplorer.core.models.inference.arithmetic import LOGARITHMS, ratios_from_logs
-from nbexplorer.core.models.inference.elimination import Elimination
+from nbexplorer.core.models.inference.elimination import Elimination, normalize, sum_out
 from nbexplorer.core.models.inference.engine import Engine
-from nbexplorer.core.models.inference.factor import Factor, multiply
+from nbexplorer.core.models.inference.factor import Factor, pointwise_product
 from nbexplorer.core.models.inference.most_probable import most_probable
 from nbexplorer.core.models.restriction import Restriction, draw
 
@@ -46,7 +46,8 @@ class NetworkRestriction(Restriction):
         for box in self._boxes:
             factors = engine.factors(relevant, box, arithmetic, variables)
             if is_small:
-                table = multiply(engine.elimination(factors, arithmetic, variables).remaining(), arithmetic)
+                hidden = engine.hidden_variables(factors, variables)
+                table = pointwise_product(sum_out(hidden, factors, arithmetic), arithmetic)
                 values = table.for_rows(asked).values
             else:
                 values = engine.for_rows(factors, asked, rows, arithmetic, None)
@@ -64,7 +65,7 @@ class NetworkRestriction(Restriction):
                 weights = self.probabilities([variable], [np.arange(size)]).numerators
             else:
                 weights = ratios_from_logs(logs[start : start + size]).numerators
-            results.append(Ratios(weights, sum(weights)))
+            results.append(normalize(weights))
         return results
 
     def beliefs(self) -> Array | None:
@@ -89,7 +90,8 @@ class NetworkRestriction(Restriction):
         terms = []
         for box in self._boxes:
             factors = engine.factors(relevant, box, arithmetic, variables)
-            terms.append(engine.elimination(factors, arithmetic, variables).remaining())
+            hidden = engine.hidden_variables(factors, variables)
+            terms.append(sum_out(hidden, factors, arithmetic))
         if not terms:  # the event is impossible, so every configuration has probability 0
             sizes = self.schema.sizes
             terms = [[Factor((each,), arithmetic.indicator(np.zeros(sizes[each], dtype=bool))) for each in variables]]
@@ -139,8 +141,9 @@ class NetworkRestriction(Restriction):
         engine, arithmetic = self._engine, self._engine.arithmetic
         relevant, totals = self._relevant(), []
         for box in self._boxes:
-            numbers = engine.elimination(engine.factors(relevant, box, arithmetic), arithmetic).remaining()
-            totals.append(multiply(numbers, arithmetic).values[()])
+            factors = engine.factors(relevant, box, arithmetic)
+            hidden = engine.hidden_variables(factors)
+            totals.append(pointwise_product(sum_out(hidden, factors, arithmetic), arithmetic).values[()])
         return engine.ratios(np.array(totals, dtype=arithmetic.dtype), relevant)
 
     @property
@@ -166,7 +169,7 @@ class NetworkRestriction(Restriction):
         factors = engine.factors(relevant, box, LOGARITHMS)
         plan = ordering.plan((factor.variables for factor in factors), self.schema.sizes)
         plan.check_room_for_all()
-        steps = list(Elimination(factors, plan.order, LOGARITHMS))
+        steps = list(Elimination(plan.order, factors, LOGARITHMS).steps())
         drawn = {variable: np.full(size, min(codes), CODE) for variable, codes in box.items() if len(codes) == 1}
         for step in reversed(steps):
             drawn[step.variable] = _draw_from(step.product, drawn, size, random)

@@ -11,8 +11,8 @@ from nbexplorer.core.data import configurations, graph
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.models.inference import ordering
 from nbexplorer.core.models.inference.arithmetic import LOGARITHMS
-from nbexplorer.core.models.inference.elimination import Elimination
-from nbexplorer.core.models.inference.factor import ROW, Factor, multiply
+from nbexplorer.core.models.inference.elimination import sum_out
+from nbexplorer.core.models.inference.factor import ROW, Factor, pointwise_product
 from nbexplorer.core.models.probability_table import ProbabilityTable
 from nbexplorer.core.models.restriction import Shares
 
@@ -37,10 +37,10 @@ def interval(tables: Sequence[ProbabilityTable], shares: Shares, level: float) -
     def logs(boxes: Sequence[Box], listed: int) -> Array:
         """ln P(the first `listed` variables, boxes), with rows down; across, the model's own and then the draws."""
         kept, total = shares.variables[:listed], np.full((rows, 1 + draws), -np.inf)
-        order = [*plan.order, *shares.variables[listed:]]
+        hidden = [*plan.order, *shares.variables[listed:]]
         for box in boxes:
             factors = [_drawn(table, box, draws) for table in relevant]
-            product = multiply(Elimination(factors, order, LOGARITHMS).remaining(), LOGARITHMS)
+            product = pointwise_product(sum_out(hidden, factors, LOGARITHMS), LOGARITHMS)
             places = tuple(shares.columns[kept.index(variable)] for variable in product.variables[1:])
             total = np.logaddexp(total, np.moveaxis(product.values, 0, -1)[places])
         return total
