@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from nbexplorer.core.explain.solution import Counted, Solution, Step
+from nbexplorer.core.explain.solution import Solution, Step, WorkedFraction
 
 
 def stages(solution: Solution) -> list[Solution]:
@@ -18,11 +18,11 @@ def stages(solution: Solution) -> list[Solution]:
     return shown
 
 
-def newest_fractions(stage: Solution) -> list[Counted]:
+def newest_fractions(stage: Solution) -> list[WorkedFraction]:
     """Return the counted or given probabilities of the stage's last line."""
     if stage.verdict or not stage.steps or stage.steps[-1].note or not stage.steps[-1].equations:
         return []
-    return [token for token in stage.steps[-1].equations[-1] if isinstance(token, Counted)]
+    return [token for token in stage.steps[-1].equations[-1] if isinstance(token, WorkedFraction)]
 
 
 def _parts(step: Step) -> list[Step]:

@@ -154,11 +154,11 @@ def _entries(model: Model, most: int | None) -> Iterator[Entry]:
 
 
 def _numbers(entry: Entry) -> list[object]:
-    probability = entry.value
+    probability = entry.value if entry.is_defined else UNDEFINED
     if not entry.is_counted:
         return ["", "", _NO_CASES if entry.origin is Basis.UNIFORM else "", "", probability]
     counts = [entry.count, entry.pseudo_count, entry.total, entry.pseudo_total]
-    return [*counts, UNDEFINED if probability is None else probability]
+    return [*counts, probability]
 
 
 def _formula(schema: Schema, entry: Entry) -> str:

@@ -11,10 +11,10 @@ from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.explain.solution import Counted
+from nbexplorer.core.explain.solution import WorkedFraction
 from nbexplorer.core.practice.question import Source
 from nbexplorer.core.text.corpus import Corpus
-from nbexplorer.core.text.solution import Estimate
+from nbexplorer.core.text.solution import CorpusFraction
 from nbexplorer.present.documents import corpus_sheet
 from nbexplorer.present.printed import printed_data
 from nbexplorer.present.probability_lines import ProbabilityLines
@@ -43,7 +43,7 @@ class Listing:
             return Light(rows.among, rows.counted, source.caption)
         return self._light_box(source.cell, source.advice) if source.cell else None
 
-    def light_fraction(self, fraction: Counted) -> Light | None:
+    def light_fraction(self, fraction: WorkedFraction) -> Light | None:
         """Return what to light for a fraction of the worked solution."""
         return self._light_box(fraction.box, fraction.about) if fraction.box else None
 
@@ -63,7 +63,7 @@ class CountListing(Listing):
         else:
             self.size = "1 case" if table.total == 1 else f"{count_text(table.total)} cases"
 
-    def light_fraction(self, fraction: Counted) -> Light:
+    def light_fraction(self, fraction: WorkedFraction) -> Light:
         rows = fraction.rows(self._table)
         return Light(rows, rows, fraction.about)
 
@@ -93,8 +93,8 @@ class CorpusListing(Listing):
         self.sheet = corpus_sheet(corpus)
         self.size = labels.counted(len(corpus), "document")
 
-    def light_fraction(self, fraction: Counted) -> Light | None:
-        if not isinstance(fraction, Estimate):
+    def light_fraction(self, fraction: WorkedFraction) -> Light | None:
+        if not isinstance(fraction, CorpusFraction):
             return None
         rows = fraction.documents()
         return Light(rows, rows, fraction.about)

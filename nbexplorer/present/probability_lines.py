@@ -13,7 +13,7 @@ from nbexplorer.core.basics.formats import count_text, stated_text
 from nbexplorer.core.basics.numbers import exact_text
 from nbexplorer.core.data.given import ClassSummary, GivenNetwork, Provenance
 from nbexplorer.core.data.schema import Box
-from nbexplorer.core.explain.estimates import UNTYPED
+from nbexplorer.core.explain.worked_fractions import UNTYPED
 from nbexplorer.core.models.data import has_sample_size
 from nbexplorer.core.study.entry_edits import Cell
 

@@ -9,7 +9,17 @@ from hypothesis import strategies as st
 
 from nbexplorer.core.basics.formats import working_text
 from nbexplorer.core.explain.notation import Notation
-from nbexplorer.core.explain.solution import Counted, Gap, Number, Sigma, Sign, StatedNumber, Symbol, is_zero, parts
+from nbexplorer.core.explain.solution import (
+    Gap,
+    Number,
+    Sigma,
+    Sign,
+    StatedNumber,
+    Symbol,
+    WorkedFraction,
+    is_zero,
+    parts,
+)
 from nbexplorer.core.explain.solution import sides_of as sides
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models import Settings, fit
@@ -64,12 +74,12 @@ def test_every_step_holds_and_the_last_gives_the_answer(data, ranking):
             assert len(values) == 1, solutions.inline(equation)
             results += values
             for token in equation:
-                if isinstance(token, Counted):
+                if isinstance(token, WorkedFraction):
                     assert (
                         Fraction(
                             int(case.models.table.units[token.rows(case.models.table)].sum()), case.models.table.scale
                         )
-                        == token.count
+                        == token.estimate.count
                     )
         if expected and not asked:
             assert results[-1] == expected[()]

@@ -16,7 +16,7 @@ from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.linear import Linear
 from nbexplorer.core.text.overfitting import overfitting
 from nbexplorer.core.text.settings import BayesSettings, Training, Trial
-from nbexplorer.core.text.solution import Estimate, solve
+from nbexplorer.core.text.solution import CorpusFraction, solve
 from nbexplorer.core.text.split import TrainTestSplit
 from nbexplorer.core.text.verdicts import judge
 from nbexplorer.io.export.classifications import verdict_record
@@ -119,9 +119,9 @@ def test_a_steps_hinge_loss_follows_from_its_margin():
 
 def test_each_bernoulli_fraction_finds_the_documents_that_it_counts():
     lines = solve(fit(NOTES, PLAIN, BayesSettings("bernoulli")), "win").steps[0].equations
-    fractions = [token for line in lines for token in line if isinstance(token, Estimate)]
+    fractions = [token for line in lines for token in line if isinstance(token, CorpusFraction)]
     assert len(fractions) == 14
-    assert [each.documents().sum() for each in fractions] == [each.count for each in fractions]
+    assert [each.documents().sum() for each in fractions] == [each.estimate.count for each in fractions]
 
 
 @pytest.mark.parametrize(("key", "per_document"), [("bernoulli", 1 / 4), ("multinomial", 3 * 1 / 12)])

@@ -13,7 +13,7 @@ import nbexplorer
 from nbexplorer.core.data.given import ClassSummary
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.explain.solution import Counted
+from nbexplorer.core.explain.solution import WorkedFraction
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.gui.counts.frequency_picture import FrequencyPicture
 from nbexplorer.io import project
@@ -233,7 +233,7 @@ def test_values_come_and_go(screening):
 def test_a_number_of_the_solution_lights_its_cell(screening):
     study, model = screening.study, screening.grid.model()
     steps = solve(study.chosen_model, study.query).steps
-    tokens = [token for step in steps for each in step.equations for token in each if isinstance(token, Counted)]
+    tokens = [token for step in steps for each in step.equations for token in each if isinstance(token, WorkedFraction)]
     screening.counts.solution.view.pointed.emit(next(token for token in tokens if token.value == F("0.096")))
     assert model.lit_cells == [(1, 1, 0)]
     screening.counts.solution.view.pointed.emit(None)

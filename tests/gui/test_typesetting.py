@@ -7,7 +7,8 @@ import pytest
 from PySide6.QtGui import QTextDocumentFragment, QTextLayout
 from PySide6.QtWidgets import QApplication, QLabel, QStyleOptionViewItem
 
-from nbexplorer.core.explain.solution import Counted, Sigma, Sign, Symbol, equation, joined
+from nbexplorer.core.explain.solution import Sigma, Sign, Symbol, WorkedFraction, equation, joined
+from nbexplorer.core.models.estimate import Estimate
 from nbexplorer.gui import widgets
 from nbexplorer.gui.widgets import bidi, painting, theme
 from nbexplorer.gui.workspace.solution import breaking
@@ -18,7 +19,7 @@ FORMULA = "P({}={} | {}={})"
 
 def product_of(count):
     names = joined(Sign.TIMES, [Symbol(f"P(Feature{number}=yes | Class=no)") for number in range(count)])
-    numbers = joined(Sign.TIMES, [Counted(Fraction(1), Fraction(2)) for _ in range(count)])
+    numbers = joined(Sign.TIMES, [WorkedFraction(Estimate(Fraction(1), Fraction(2))) for _ in range(count)])
     return equation(names, numbers, result=Fraction(1, 2**count), decimal=True)
 
 

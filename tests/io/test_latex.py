@@ -5,7 +5,8 @@ from fractions import Fraction
 
 import pytest
 
-from nbexplorer.core.explain.solution import Counted, Number, Sign, Solution, Step, Symbol
+from nbexplorer.core.explain.solution import Number, Sign, Solution, Step, Symbol, WorkedFraction
+from nbexplorer.core.models.estimate import Estimate
 from nbexplorer.io import export
 from nbexplorer.io.export import markup, solutions
 from nbexplorer.present.sheet import Column, Kind, Sheet
@@ -102,7 +103,7 @@ def test_each_hebrew_name_runs_right_to_left_by_itself():
 
 @pytest.mark.parametrize(("factors", "lines"), [(2, 1), (40, 3)])
 def test_a_long_equation_breaks_before_each_equals_sign(factors, lines):
-    half = Counted(Fraction(1), Fraction(2))
+    half = WorkedFraction(Estimate(Fraction(1), Fraction(2)))
     product = [half, *[Sign.TIMES, half] * (factors - 1)]
     equation = (Symbol("P(A)"), Sign.EQUALS, *product, Sign.EQUALS, Number(Fraction(1, 4)))
     source = solutions.as_latex(Solution("P(A)", "Joint", (Step("Multiply", (equation,)),)))

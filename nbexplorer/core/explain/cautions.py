@@ -10,9 +10,9 @@ from nbexplorer.core.data import configurations, graph
 from nbexplorer.core.data.given import ClassSummary, GivenNetwork, Provenance
 from nbexplorer.core.data.schema import Schema, point
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.explain.estimates import box_events
 from nbexplorer.core.explain.relevance import relevant_tables
 from nbexplorer.core.explain.solution import Step
+from nbexplorer.core.explain.worked_fractions import box_events
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.query.boxes import boxes_of

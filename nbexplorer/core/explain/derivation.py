@@ -11,19 +11,19 @@ import numpy as np
 from nbexplorer.core.basics import progress
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.explain import sums
-from nbexplorer.core.explain.estimates import box_events, formula, fraction, from_the_curve
 from nbexplorer.core.explain.solution import (
     NEVER_FOLDED,
-    Counted,
     Equation,
     Number,
     Sign,
     Step,
     Symbol,
     Token,
+    WorkedFraction,
     equation,
     joined,
 )
+from nbexplorer.core.explain.worked_fractions import box_events, formula, fraction, from_the_curve
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.entries import Eliminated, Enumeration, Product, Split, Sum
 from nbexplorer.core.query.boxes import boxes_of
@@ -53,7 +53,7 @@ _NAMED = 6  # conditions spelled out inside one P(…)
 
 @dataclass(frozen=True)
 class Worked:
-    term: Number | Counted  # how later equations quote it
+    term: Number | WorkedFraction  # how later equations quote it
     depth: int  # how many steps lead to it
     spelled: Equation = ()  # its entries, if it is a product or a sum of products
 
@@ -63,7 +63,7 @@ class Worked:
 
 
 @dataclass
-class _Line:
+class _DerivedLine:
     depth: int
     rule: str
     name: Symbol
@@ -80,7 +80,7 @@ class Derivation:
         self._model, self._schema = model, model.schema
         self._evidence, self._asked = evidence, asked
         self.is_split_by_asked = False  # whether the evidence was summed over the asked variable, as in Bayes' rule
-        self._lines: list[_Line] = []
+        self._lines: list[_DerivedLine] = []
         self._known: dict[object, Worked] = {}
         self._curves: dict[Symbol, Equation] = {}
         self._factors = 0
@@ -219,7 +219,7 @@ class Derivation:
         return replace(total, spelled=(Sign.OPEN, *spelled, Sign.CLOSE))
 
     def _add(self, depth: int, rule: str, name: Symbol, sides: list[list[Token]], value: Fraction) -> Worked:
-        self._lines.append(_Line(depth, rule, name, sides, value))
+        self._lines.append(_DerivedLine(depth, rule, name, sides, value))
         return Worked(Number(value), depth)
 
     def _text(self, events: Events) -> str:

@@ -8,13 +8,13 @@ from enum import StrEnum
 
 from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.explain.solution import (
-    Counted,
     Equation,
     Number,
     Solution,
     StatedNumber,
     Symbol,
     Token,
+    WorkedFraction,
     chain,
     parts,
     sides_of,
@@ -34,7 +34,7 @@ NOTATIONS = {notation.lower(): notation for notation in Notation}  # by the name
 def natural_notation(solution: Solution) -> Notation:
     """Decimals for a solution that starts from decimals, and otherwise both."""
     tokens = [token for step in solution.steps for each in step.equations for token in each]
-    entries = [token for token in tokens if isinstance(token, Counted)]
+    entries = [token for token in tokens if isinstance(token, WorkedFraction)]
     from_decimals = all(isinstance(token, StatedNumber) and len(parts(token)) == 1 for token in entries)
     return Notation.DECIMALS if from_decimals else Notation.BOTH
 
@@ -43,7 +43,9 @@ def as_m_estimates(solution: Solution) -> Solution:
     """With each smoothed fraction in Mitchell's form, (c + m × p) / (n + m)."""
 
     def rewrite(tokens: Equation) -> Equation:
-        return tuple(replace(token, as_m_estimate=True) if isinstance(token, Counted) else token for token in tokens)
+        return tuple(
+            replace(token, as_m_estimate=True) if isinstance(token, WorkedFraction) else token for token in tokens
+        )
 
     return _rewritten(solution, rewrite)
 
@@ -63,7 +65,7 @@ def _rewritten(solution: Solution, rewrite: Callable[[Equation], Equation]) -> S
 def _in_decimals(tokens: Equation) -> Equation:
     def decimal(token: Token) -> Token:
         is_typed = isinstance(token, StatedNumber) and len(parts(token)) == 1
-        return replace(token, as_decimal=True) if isinstance(token, Number | Counted) and not is_typed else token
+        return replace(token, as_decimal=True) if isinstance(token, Number | WorkedFraction) and not is_typed else token
 
     return chain(list(map(decimal, side)) for side in sides_of(tokens))
 

@@ -18,6 +18,8 @@ from nbexplorer.core.basics.numbers import parse_number
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models.entries import Entry
+from nbexplorer.core.models.estimate import Estimate
 from nbexplorer.core.query.syntax import quoted
 
 _FOLD_LINES = 4
@@ -70,49 +72,52 @@ class Number:
 
 
 @dataclass(frozen=True, eq=False)
-class Counted:
-    """(count + cells·α) / (total + all_cells·α), never reduced."""
+class WorkedFraction:
+    """An estimate written with its counts and its smoothing, never reduced."""
 
-    count: Fraction
-    total: Fraction
-    alpha: Fraction = Fraction(0)
-    cells: int = 1
-    all_cells: int = 1
+    estimate: Estimate
     about: str = ""  # a sentence on what was counted
-    box: Box | None = None  # the rows counted, if they are a count table's
-    complete_rows: bool = False
     as_decimal: bool = False  # shown as its value
     as_m_estimate: bool = False
 
-    @cached_property
+    @property
     def value(self) -> Fraction:
-        if not self.alpha:
-            return self.count / self.total
-        return (self.count + self.alpha * self.cells) / (self.total + self.alpha * self.all_cells)
+        return self.estimate.value
 
     @cached_property
     def texts(self) -> tuple[str, ...]:
         if self.as_decimal:
             return (working_text(self.value),)
-        if self.as_m_estimate and self.alpha:
-            m = _plain(self.alpha * self.all_cells)
-            return f"{_plain(self.count)} + {m} × {self.cells}/{self.all_cells}", f"{_plain(self.total)} + {m}"
-        return _smoothed(self.count, self.alpha, self.cells), _smoothed(self.total, self.alpha, self.all_cells)
+        estimate = self.estimate
+        count, total = _plain(estimate.count), _plain(estimate.total)
+        if not estimate.alpha:
+            return count, total
+        if self.as_m_estimate:
+            m = _plain(estimate.pseudo_total)
+            return f"{count} + {m} × {estimate.cells}/{estimate.all_cells}", f"{total} + {m}"
+        alpha = _plain(estimate.alpha)
+        return f"{count} + {alpha}{_times(estimate.cells)}", f"{total} + {alpha}{_times(estimate.all_cells)}"
+
+    @property
+    def box(self) -> Box | None:
+        """The rows counted or the cell given, if this is a model's entry."""
+        return self.estimate.box if isinstance(self.estimate, Entry) else None
 
     def rows(self, table: CountTable) -> Array:
         """Which of the table's rows are behind the count."""
-        if self.box is None:
-            return table.matching([])
-        if self.complete_rows:  # a gap satisfies no condition, so mention every variable
-            return table.matching([{column: table.allowed(self.box, column) for column in range(len(table.variables))}])
-        return table.matching([self.box])
+        return self.estimate.rows(table) if isinstance(self.estimate, Entry) else table.matching([])
 
 
 @dataclass(frozen=True, eq=False)
-class StatedNumber(Counted):
-    """A probability that has no counts behind it, held as `count` out of 1. It is shown as it was typed."""
+class StatedNumber(WorkedFraction):
+    """A probability that has no counts behind it. It is shown as it was typed."""
 
-    variable: int = 0  # whose table it is in; `box` gives the cell
+    estimate: Entry
+
+    @property
+    def variable(self) -> int:
+        """Whose table it is in."""
+        return next(iter(self.estimate.event))
 
     @cached_property
     def texts(self) -> tuple[str, ...]:
@@ -128,7 +133,7 @@ class Gap:
     text: str
 
 
-Term = Symbol | Number | Counted | Gap
+Term = Symbol | Number | WorkedFraction | Gap
 Token = Term | Sign
 Equation = tuple[Token, ...]
 
@@ -203,26 +208,23 @@ def parts(token: Token) -> tuple[str, ...]:
 
 def is_rounded(token: Token) -> bool:
     """Whether what is shown differs from the token's value."""
-    if not isinstance(token, Number | Counted):
+    if not isinstance(token, Number | WorkedFraction):
         return isinstance(token, Symbol) and token.is_rounded
     texts = parts(token)
     return len(texts) == 1 and parse_number(texts[0]) != token.value
 
 
 def is_zero(token: Token) -> bool:
-    return isinstance(token, Counted) and not token.value
+    return isinstance(token, WorkedFraction) and not token.value
 
 
 def _plain(count: Fraction) -> str:
     return count_text(count).replace(",", "")
 
 
-def _smoothed(count: Fraction, alpha: Fraction, cells: int) -> str:
-    """“25”, or with smoothing “25 + 1” or “47 + 1 × 2”."""
-    if not alpha:
-        return _plain(count)
-    times = "" if cells == 1 else f" × {size_text(cells).replace(',', '')}"
-    return f"{_plain(count)} + {_plain(alpha)}{times}"
+def _times(cells: int) -> str:
+    """The end of “47 + 1 × 2”."""
+    return "" if cells == 1 else f" × {size_text(cells).replace(',', '')}"
 
 
 def _folded(step: Step, keep_zeros: bool) -> Step:

@@ -14,7 +14,6 @@ from nbexplorer.core.data import configurations, graph
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.explain import cautions, conclusions
 from nbexplorer.core.explain.derivation import Derivation, Worked
-from nbexplorer.core.explain.estimates import formula, fraction
 from nbexplorer.core.explain.notation import Notation, as_m_estimates, natural_notation, written_in
 from nbexplorer.core.explain.relevance import asked_in, with_evidence
 from nbexplorer.core.explain.solution import (
@@ -28,6 +27,7 @@ from nbexplorer.core.explain.solution import (
     equation,
     joined,
 )
+from nbexplorer.core.explain.worked_fractions import formula, fraction
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.entries import Entry
 from nbexplorer.core.query.answers import Answer, Distribution, Undefined, answer, restricted, share
@@ -152,7 +152,7 @@ def _looked_up(model: Model, derivation: Derivation, targets: Sequence[Events], 
         if len(entries) > 1:
             sides.insert(0, [derivation.symbol(target, given)])
             rule = "Multiply the entries (the variables are independent given this evidence)"
-        product = Fraction(math.prod(entry.value or 0 for entry in entries))
+        product = Fraction(math.prod(entry.value for entry in entries))
         equations.append(equation(*sides, result=product, decimal=True))
     return [Step(rule, tuple(equations))]
 
@@ -160,7 +160,7 @@ def _looked_up(model: Model, derivation: Derivation, targets: Sequence[Events], 
 def _entries_of(model: Model, event: Box, given: Box) -> list[Entry]:
     """An entry for each variable of the event, if what is given is just the parents of each. Otherwise none."""
     found = [model.look_up({variable: codes}, given) for variable, codes in event.items()]
-    entries = [entry for entry in found if entry and entry.value is not None and not entry.normal]
+    entries = [entry for entry in found if entry and entry.is_defined and not entry.normal]
     return entries if len(entries) == len(event) else []
 
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from nbexplorer.core.basics.formats import probability_text
 from nbexplorer.core.data.schema import Box, Schema
-from nbexplorer.core.explain.estimates import box_events, fraction
 from nbexplorer.core.explain.solution import Equation, Number, Sigma, Sign, Symbol, Token, chain, is_rounded, joined
+from nbexplorer.core.explain.worked_fractions import box_events, fraction
 from nbexplorer.core.models.entries import Eliminated, Entry, NamedFactor, Summed
 from nbexplorer.core.query.syntax import quoted
 
@@ -21,7 +21,7 @@ def nested_formula(schema: Schema, factors: Sequence[Entry | Summed], summed: Co
             tokens.append(Sigma.over(schema.names[factor.variable]))
             tokens += nested_formula(schema, factor.branches[0], {*summed, factor.variable})
         else:
-            cell = {**factor.event, **factor.given}
+            cell = factor.box
             known = {variable: codes for variable, codes in cell.items() if variable not in summed}
             tokens.append(_table_symbol(schema, list(cell), known))
     return tokens
@@ -47,7 +47,7 @@ def nested_value(factors: Sequence[Entry | Summed]) -> Fraction:
         if isinstance(factor, Summed):
             value *= sum(map(nested_value, factor.branches))
         else:
-            value *= factor.value or 0
+            value *= factor.value if factor.is_defined else 0
     return value
 
 

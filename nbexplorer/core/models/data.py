@@ -113,6 +113,6 @@ class _ProjectedTable(ProbabilityTable):
     def entry(self, codes: frozenset[int], given: Box) -> Entry:
         event = {self.variable: codes}
         counted = self._counted.entry(codes, {place: given[parent] for place, parent in enumerate(self.parents)})
-        if has_sample_size(self._network) or counted.value is None:
+        if has_sample_size(self._network) or not counted.is_defined:
             return replace(counted, event=event, given=given)
         return Entry.stated(event, given, counted.value, Basis.PROJECTED)

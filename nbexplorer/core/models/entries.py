@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
 
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.schema import Box
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models.estimate import Estimate
 
 
 class Basis(Enum):
@@ -29,43 +32,36 @@ class Normal:
     is_floored: bool  # the variance was 0
 
 
-@dataclass(frozen=True)
-class Entry:
-    """P(event | given), estimated as (count + pseudo-counts) / (total + pseudo-counts)."""
+@dataclass(frozen=True, kw_only=True)
+class Entry(Estimate):
+    """A model's estimate of P(event | given)."""
 
     event: Box
     given: Box
-    count: Fraction
-    total: Fraction
-    alpha: Fraction  # the pseudo-count of one cell
-    cells: int  # how many cells the event covers
-    all_cells: int
-    complete_rows: bool = False  # whether rows with a gap in any variable were left out
     origin: Basis = Basis.COUNTED
+    complete_rows: bool = False  # whether rows with a gap in any variable were left out
     normal: Normal | None = None
 
     @classmethod
     def stated(cls, event: Box, given: Box, value: Fraction, origin: Basis) -> "Entry":
         """An entry that is a probability and nothing more."""
-        return cls(event, given, value, Fraction(1), Fraction(0), 1, 1, origin=origin)
+        return cls(value, event=event, given=given, origin=origin)
 
     @property
     def is_counted(self) -> bool:
         return self.origin in (Basis.COUNTED, Basis.WEIGHED)
 
     @property
-    def pseudo_count(self) -> Fraction:
-        return self.alpha * self.cells
+    def box(self) -> Box:
+        """The event together with what is given."""
+        return {**self.event, **self.given}
 
-    @property
-    def pseudo_total(self) -> Fraction:
-        return self.alpha * self.all_cells
-
-    @property
-    def value(self) -> Fraction | None:
-        """The probability, or None where it would be 0/0."""
-        denominator = self.total + self.pseudo_total
-        return (self.count + self.pseudo_count) / denominator if denominator else None
+    def rows(self, table: CountTable) -> Array:
+        """Which of the table's rows are behind the count."""
+        box = self.box
+        if self.complete_rows:  # a gap satisfies no condition, so mention every variable
+            box = {column: table.allowed(box, column) for column in range(len(table.variables))}
+        return table.matching([box])
 
 
 @dataclass(frozen=True)

@@ -154,7 +154,8 @@ class Joint(Model):
     def _entry(self, box: Box, count: Fraction, cells: int) -> Entry:
         complete, all_cells = self.table.complete, self.schema.configuration_count
         origin = Basis.WEIGHED if self.table.holds_probabilities else Basis.COUNTED
-        return Entry(box, {}, count, complete.total, self.beta, cells, all_cells, complete is not self.table, origin)
+        numbers, has_gaps = (count, complete.total, self.beta, cells, all_cells), complete is not self.table
+        return Entry(*numbers, event=box, given={}, origin=origin, complete_rows=has_gaps)
 
     def _log_counts(self, target: int, known: Sequence[int], columns: Sequence[Array], rows: int) -> Array:
         """ln(count + pseudo-counts) of each class, for each of `rows` configurations of the known features."""

@@ -83,7 +83,7 @@ class NaiveBayes(OneParent):
         if len(classes) > 1:
             one_class_each = [{**box, self.class_column: only(code)} for code in sorted(classes)]
             return Split("Add the scores (total probability)", one_class_each, self.class_column)
-        if not prior.value:  # a class that never occurs has no tables
+        if not prior.numerator:  # a class that never occurs has no tables
             return Product(_SCORE, [prior])
         likelihoods = [self._by_class[column].entry(codes, prior.event) for column, codes in features.items()]
         return Product(_SCORE, [prior, *likelihoods], scored_on=features)

@@ -142,9 +142,8 @@ class CountedTable(ProbabilityTable):
     def entry(self, codes: frozenset[int], given: Box) -> Entry:
         units, scale = self.units[self.row_of(given)], self._table.scale
         count, total = Fraction(int(units[list(codes)].sum()), scale), Fraction(int(units.sum()), scale)
-        return Entry(
-            {self.variable: codes}, given, count, total, self.alpha, len(codes), self.size, origin=self._origin
-        )
+        event = {self.variable: codes}
+        return Entry(count, total, self.alpha, len(codes), self.size, event=event, given=given, origin=self._origin)
 
     def draw_logs(self, draws: int, random: np.random.Generator) -> Array:
         """Each row is Dirichlet, with the smoothing as its prior or, where there is none, Jeffreys' one half."""
@@ -166,7 +165,7 @@ class UniformWhereEmpty(CountedTable):
 
     def entry(self, codes: frozenset[int], given: Box) -> Entry:
         counted = super().entry(codes, given)
-        if counted.value is None:
+        if not counted.is_defined:
             return Entry.stated(counted.event, given, Fraction(len(codes), self.size), Basis.UNIFORM)
         return counted
 

@@ -9,53 +9,38 @@ from typing import Any, Self
 
 from nbexplorer.core.basics.formats import count_text, stated_text
 from nbexplorer.core.basics.numbers import significant
-from nbexplorer.core.explain.solution import Counted, Number
+from nbexplorer.core.models.estimate import Estimate
 
 Rounding = Callable[[Fraction], Fraction]
 _MOST_DRIFT = Fraction(1, 20)  # rounding that moves a result by more than this share of it is too coarse to be right
 
 
 @dataclass(frozen=True, eq=False)
-class Factor:
-    """One probability of a product: (count + cells·α) / (total + all_cells·α)."""
+class Multiplicand:
+    """One probability of a product. The student knows it as a factor."""
 
     label: str  # such as P(Strong | No)
-    count: Fraction
-    total: Fraction = Fraction(1)
-    alpha: Fraction = Fraction(0)
-    cells: int = 1
-    all_cells: int = 1
+    estimate: Estimate
     is_prior: bool = False
     source: Any = None  # what the question made it from
 
-    @classmethod
-    def of(cls, label: str, number: Counted | Number, is_prior: bool = False, source: Any = None) -> Self:
-        """The factor for a number of a worked solution."""
-        if isinstance(number, Number):
-            return cls(label, number.value, is_prior=is_prior, source=source)
-        return cls(label, number.count, number.total, number.alpha, number.cells, number.all_cells, is_prior, source)
-
     @property
-    def numerator(self) -> Fraction:
-        return self.count + self.alpha * self.cells
-
-    @property
-    def denominator(self) -> Fraction:
-        return self.total + self.alpha * self.all_cells
-
-    @cached_property
     def value(self) -> Fraction:
-        return self.numerator / self.denominator
+        return self.estimate.value
 
     @property
     def text(self) -> str:
         """As a student writes it, such as 3/5."""
-        if self.denominator == 1:
+        if self.estimate.denominator == 1:
             return stated_text(self.value)
-        return f"{count_text(self.numerator)}/{count_text(self.denominator)}".replace(",", "")
+        return f"{count_text(self.estimate.numerator)}/{count_text(self.estimate.denominator)}".replace(",", "")
+
+    def changed(self, **numbers: Any) -> Self:
+        """With other numbers in its estimate, such as a wrong `total`."""
+        return replace(self, estimate=replace(self.estimate, **numbers))
 
 
-Term = tuple[Factor, ...]  # a product
+Term = tuple[Multiplicand, ...]  # a product
 
 
 def _unrounded(number: Fraction) -> Fraction:
@@ -63,7 +48,7 @@ def _unrounded(number: Fraction) -> Fraction:
 
 
 @dataclass(frozen=True, eq=False)
-class Score:
+class WorkedScore:
     """A sum of products. It is one product, unless some variable is summed out."""
 
     name: str  # such as Play=No
@@ -72,7 +57,7 @@ class Score:
     in_denominator: bool = False
 
     @property
-    def factors(self) -> Iterator[Factor]:
+    def factors(self) -> Iterator[Multiplicand]:
         return (factor for term in self.terms for factor in term)
 
     @cached_property
@@ -89,24 +74,24 @@ def _product(numbers: list[Fraction]) -> Fraction:
 
 @dataclass(frozen=True, eq=False)
 class Calculation:
-    scores: tuple[Score, ...]
+    scores: tuple[WorkedScore, ...]
     from_one: bool = False  # whether the result is then taken from 1
 
     @classmethod
-    def of(cls, *factors: Factor) -> Self:
+    def of(cls, *factors: Multiplicand) -> Self:
         """A plain product."""
-        return cls((Score("", (factors,)),))
+        return cls((WorkedScore("", (factors,)),))
 
     @property
-    def factors(self) -> Iterator[Factor]:
+    def factors(self) -> Iterator[Multiplicand]:
         return (factor for score in self.scores for factor in score.factors)
 
     @property
-    def wanted(self) -> list[Score]:
+    def wanted(self) -> list[WorkedScore]:
         return [score for score in self.scores if score.in_numerator]
 
     @property
-    def factors_wanted_first(self) -> list[Factor]:
+    def factors_wanted_first(self) -> list[Multiplicand]:
         scores = sorted(self.scores, key=lambda score: not score.in_numerator)
         return [factor for score in scores for factor in score.factors]
 
@@ -150,19 +135,21 @@ class Calculation:
                     results.add(self._result(rounded, rounding(self._denominator(scores))))
         return frozenset(result for result in results if abs(result - self.value) <= self.value * _MOST_DRIFT)
 
-    def with_factors(self, change: Callable[[Factor], Factor | None]) -> Self:
+    def with_factors(self, change: Callable[[Multiplicand], Multiplicand | None]) -> Self:
         """With each factor changed, or left out where `change` gives None."""
 
-        def changed(score: Score) -> Score:
+        def changed(score: WorkedScore) -> WorkedScore:
             return replace(score, terms=tuple(tuple(filter(None, map(change, term))) for term in score.terms))
 
         return replace(self, scores=tuple(map(changed, self.scores)))
 
     def with_value(self, label: str, value: Fraction) -> Self:
         """With another value for the factor of this label."""
-        return self.with_factors(lambda factor: Factor(label, value) if factor.label == label else factor)
+        return self.with_factors(
+            lambda factor: Multiplicand(label, Estimate(value)) if factor.label == label else factor
+        )
 
-    def wanting(self, *wanted: Score) -> Self:
+    def wanting(self, *wanted: WorkedScore) -> Self:
         """With other scores in the numerator."""
         return replace(self, scores=tuple(replace(score, in_numerator=score in wanted) for score in self.scores))
 

@@ -16,12 +16,12 @@ from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.data.schema import Box, Schema, Variable, only
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.explain.estimates import fraction
 from nbexplorer.core.explain.solution import Solution
 from nbexplorer.core.explain.solve import solve
+from nbexplorer.core.explain.worked_fractions import fraction
 from nbexplorer.core.models import Model, Models
 from nbexplorer.core.models.data import marginal
-from nbexplorer.core.practice.calculation import Calculation, Factor
+from nbexplorer.core.practice.calculation import Calculation, Multiplicand
 from nbexplorer.core.practice.count_working import calculation_of, comparison_of
 from nbexplorer.core.practice.question import CountedRows, Hint, Question, Source
 from nbexplorer.core.practice.slips import MOST_RIVALS
@@ -81,7 +81,7 @@ class CountQuestion(Question):
         if not model.is_smoothed:
             return f"{model.title}, no smoothing"
         amount = f"{model.smoothing.symbol_in(model.settings)} = {count_text(model.smoothing.amount(model.settings))}"
-        has_smoothed_prior = any(factor.is_prior and factor.alpha for factor in self.calculation.factors)
+        has_smoothed_prior = any(factor.is_prior and factor.estimate.alpha for factor in self.calculation.factors)
         return f"{model.title}, smoothed with {amount}{', the prior too' if has_smoothed_prior else ''}"
 
     @cached_property
@@ -130,18 +130,18 @@ class CountQuestion(Question):
         data = self.models.data
         return "rows" if isinstance(data, CountTable) and (data.units == data.scale).all() else "cases"
 
-    def source(self, factor: Factor) -> Source:
+    def source(self, factor: Multiplicand) -> Source:
         entry, data, unit = factor.source, self.models.data, self._unit
         if entry is None:
             return Source("Sum out the other variables, one at a time.")
-        number = fraction(self.schema, entry)
+        about = fraction(self.schema, entry).about
         event, given = in_words(self.schema, entry.event), in_words(self.schema, entry.given)
         if normal := entry.normal:
             curve = f"mean {normal.mean:.6g} and variance {normal.variance:.6g}"
-            return Source(f"Work out {event} from the normal curve with {curve}.", number.about)
+            return Source(f"Work out {event} from the normal curve with {curve}.", about)
         if not entry.is_counted:
             advice = f"Look up the probability of {event}{f' given {given}' if given else ''}."
-            return Source(advice, number.about, cell=number.box)
+            return Source(advice, about, cell=entry.box)
         counted, among = f"{unit} with {event}", f"{unit} in all"
         advice = f"Of all the {unit}, find the share with {event}."
         caption = f"The highlighted rows have {self.schema.box_text(entry.event)}."
@@ -152,24 +152,22 @@ class CountQuestion(Question):
         if entry.alpha:
             advice += " Add the smoothing to the count and to the total."
         if not isinstance(data, CountTable):
-            return Source(advice, number.about, counted, among, cell=number.box)
+            return Source(advice, about, counted, among, cell=entry.box)
         # A row with a gap in the event's variables is not in the total either.
-        whole = replace(number, box={**{at: self.schema.allowed({}, at) for at in entry.event}, **entry.given})
-        return Source(
-            advice, number.about, counted, among, caption, lambda: CountedRows(number.rows(data), whole.rows(data))
-        )
+        whole = replace(entry, event={at: self.schema.allowed({}, at) for at in entry.event})
+        return Source(advice, about, counted, among, caption, lambda: CountedRows(entry.rows(data), whole.rows(data)))
 
-    def lookalikes(self, factor: Factor) -> Iterator[tuple[Fraction, Hint]]:
+    def lookalikes(self, factor: Multiplicand) -> Iterator[tuple[Fraction, Hint]]:
         entry, unit = factor.source, self._unit
         if entry is None:
             return
         event, given = in_words(self.schema, entry.event), in_words(self.schema, entry.given)
         what, look = ("share", f"Count the {unit} with") if entry.is_counted else ("probability", "Look up")
         for box in _one_value_changed(self.schema, entry.event):
-            if (other := self.model.look_up(box, entry.given)) and other.value is not None:
+            if (other := self.model.look_up(box, entry.given)) and other.is_defined:
                 yield other.value, Hint(f"is the {what} of {in_words(self.schema, box)}", f"{look} {event}.")
         for box in _one_value_changed(self.schema, entry.given):
-            if (other := self.model.look_up(entry.event, box)) and other.value is not None:
+            if (other := self.model.look_up(entry.event, box)) and other.is_defined:
                 yield other.value, Hint(f"is for {in_words(self.schema, box)}", f"This factor is for {given}.")
         if entry.is_counted and entry.given and (everything := self.cases_with({})):
             hint = Hint(f"is the share of {event} in all the {unit}", f"Look only at the {unit} with {given}.")

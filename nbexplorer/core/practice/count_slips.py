@@ -9,7 +9,8 @@ from fractions import Fraction
 
 from nbexplorer.core.basics.formats import count_text, probability_text
 from nbexplorer.core.data.schema import Box
-from nbexplorer.core.practice.calculation import Calculation, Factor, Score
+from nbexplorer.core.models.estimate import Estimate
+from nbexplorer.core.practice.calculation import Calculation, Multiplicand, WorkedScore
 from nbexplorer.core.practice.count_question import CountQuestion
 from nbexplorer.core.practice.question import Deed, Hint, Question
 from nbexplorer.core.practice.slips import MOST_RIVALS, Miscalculations, all_scores, in_each_factor, unsmoothed
@@ -39,8 +40,8 @@ def no_prior(question: CountQuestion) -> Misreadings:
     scores = []
     for value in variable.values:
         condition = Condition(variable.name, "in", (value,))
-        likelihood = Factor(f"P(evidence | {condition})", _probability(question, given, (condition,)))
-        scores.append(Score(str(condition), ((likelihood,),), value in event[0].values, in_denominator=True))
+        likelihood = Multiplicand(f"P(evidence | {condition})", Estimate(_probability(question, given, (condition,))))
+        scores.append(WorkedScore(str(condition), ((likelihood,),), value in event[0].values, in_denominator=True))
     if len({score.value for score in scores}) > 1:
         value = next((score for score in scores if score.in_numerator), scores[0]).name
         advice = f"Multiply P({named(given)} | {value}) by P({value}), and likewise for each value of {variable.name}."
@@ -81,19 +82,19 @@ def _counts_over_wrong_totals(question: CountQuestion) -> Misreadings:
         yield calculation.undivided(), Deed(f"divided by {all_cases}", advice)
 
 
-def _dividing_by(question: CountQuestion, cases: Callable[[Factor], Box]) -> Miscalculations:
-    def change(factor: Factor) -> Factor:
-        return replace(factor, total=question.cases_with(cases(factor))) if _is_likelihood(factor) else factor
+def _dividing_by(question: CountQuestion, cases: Callable[[Multiplicand], Box]) -> Miscalculations:
+    def change(factor: Multiplicand) -> Multiplicand:
+        return factor.changed(total=question.cases_with(cases(factor))) if _is_likelihood(factor) else factor
 
-    def for_factor(factor: Factor) -> Hint:
-        total = f"{question.schema.box_text(factor.source.given)} ({count_text(factor.total)})"
-        smoothing = ", plus the smoothing" if factor.alpha else ""
+    def for_factor(factor: Multiplicand) -> Hint:
+        total = f"{question.schema.box_text(factor.source.given)} ({count_text(factor.estimate.total)})"
+        smoothing = ", plus the smoothing" if factor.estimate.alpha else ""
         return Deed(f"divided by {_cases_text(question, cases(factor))}", f"Divide by {total}{smoothing}.")
 
     return in_each_factor(question.calculation, change, for_factor)
 
 
-def _own_value(factor: Factor) -> Box:
+def _own_value(factor: Multiplicand) -> Box:
     variable, codes = next(iter(factor.source.event.items()))
     return {variable: codes}
 
@@ -107,8 +108,8 @@ def _score_over_wrong_evidence(question: CountQuestion) -> Misreadings:
     calculation, given = question.calculation, question.query.given
     for key, model in question.models.items():
         if key != question.key:
-            evidence = Factor("P(evidence)", _probability(replace(question, key=key), given))
-            scores = (*calculation.undivided().scores, Score(named(given), ((evidence,),), False, True))
+            evidence = Multiplicand("P(evidence)", Estimate(_probability(replace(question, key=key), given)))
+            scores = (*calculation.undivided().scores, WorkedScore(named(given), ((evidence,),), False, True))
             finding = f"divided by the {model.title} model's P({named(given)}), {probability_text(evidence.value)}"
             yield Calculation(scores), Deed(finding, f"Divide by the sum of {all_scores(calculation)} instead.")
 
@@ -139,7 +140,7 @@ def no_smoothing(question: CountQuestion) -> Misreadings:
         yield replace(question, models=plain), unsmoothed(question.calculation)
 
 
-def _is_likelihood(factor: Factor) -> bool:
+def _is_likelihood(factor: Multiplicand) -> bool:
     """Whether the factor is counted within just some of the cases."""
     return factor.source is not None and factor.source.is_counted and bool(factor.source.given)
 

@@ -7,7 +7,8 @@ from nbexplorer.core.data.schema import Box, only
 from nbexplorer.core.explain.solve import relevant_evidence
 from nbexplorer.core.models import Model
 from nbexplorer.core.models.entries import Eliminated, Entry, Recipe, Split, Sum, Summed
-from nbexplorer.core.practice.calculation import Calculation, Factor, Score, Term
+from nbexplorer.core.models.estimate import Estimate
+from nbexplorer.core.practice.calculation import Calculation, Multiplicand, Term, WorkedScore
 from nbexplorer.core.practice.wording import in_symbols
 from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.syntax import Events, Query, events_text, variables_in
@@ -35,24 +36,24 @@ class _Working:
         schema, given = self._schema, relevant_evidence(self._model, self._query)
         event, evidence = boxes_of(self._query.event, schema), boxes_of(given, schema)
         entry = self._model.look_up(event[0], evidence[0]) if given and len(event) == len(evidence) == 1 else None
-        if entry and entry.value is not None:
+        if entry and entry.is_defined:
             return Calculation(
-                (Score(f"{events_text(self._query.event)} | {events_text(given)}", (self._term([entry]),)),)
+                (WorkedScore(f"{events_text(self._query.event)} | {events_text(given)}", (self._term([entry]),)),)
             )
         both = boxes_of(self._query.event + given, schema)
         if given and (rivals := self._rivals(event, evidence)):
             return Calculation(rivals)
-        top = [Score(self._name(box), self._terms(box)) for box in both]
-        bottom = [Score(self._name(box), self._terms(box), False, True) for box in evidence if given]
+        top = [WorkedScore(self._name(box), self._terms(box)) for box in both]
+        bottom = [WorkedScore(self._name(box), self._terms(box), False, True) for box in evidence if given]
         return Calculation((*top, *bottom))
 
-    def score(self, event: Events, is_wanted: bool) -> Score:
+    def score(self, event: Events, is_wanted: bool) -> WorkedScore:
         """P(event, evidence), as one of several rivals."""
         boxes = boxes_of(event + self._query.given, self._schema)
         terms = tuple(term for box in boxes for term in self._terms(box))
-        return Score(events_text(event), terms, is_wanted, in_denominator=True)
+        return WorkedScore(events_text(event), terms, is_wanted, in_denominator=True)
 
-    def _rivals(self, event: Sequence[Box], evidence: Sequence[Box]) -> tuple[Score, ...]:
+    def _rivals(self, event: Sequence[Box], evidence: Sequence[Box]) -> tuple[WorkedScore, ...]:
         """A score for each value of the asked variable, if the model sums the evidence over it as in Bayes' rule."""
         recipes = [self._model.derive(box, self._asked) for box in evidence]
         splits = [each for each in recipes if isinstance(each, Split) and {each.variable} == self._asked]
@@ -63,7 +64,9 @@ class _Working:
         for box in (box for split in splits for box in split.boxes):
             terms[min(box[variable])] = terms.get(min(box[variable]), ()) + self._terms(box)
         wanted = {code for box in event for code in box[variable]}
-        return tuple(Score(self._name({variable: only(code)}), terms[code], code in wanted, True) for code in terms)
+        return tuple(
+            WorkedScore(self._name({variable: only(code)}), terms[code], code in wanted, True) for code in terms
+        )
 
     def _name(self, box: Box) -> str:
         return self._schema.box_text(box, most=6)
@@ -73,7 +76,7 @@ class _Working:
         if isinstance(recipe, Split):
             return tuple(term for part in recipe.boxes for term in self._terms(part))
         if isinstance(recipe, Eliminated):
-            return ((Factor(f"P({self._name(box)})", recipe.value),),)
+            return ((Multiplicand(f"P({self._name(box)})", Estimate(recipe.value)),),)
         if isinstance(recipe, Sum):
             return (self._term([recipe.whole]),)
         return tuple(map(self._term, _multiplied_out(recipe.factors)))
@@ -84,10 +87,9 @@ class _Working:
         classes = self._classes & {parent for entry in entries for parent in entry.given}
         return tuple(self._factor(entry, not entry.given and entry.event.keys() <= classes) for entry in entries)
 
-    def _factor(self, entry: Entry, is_prior: bool) -> Factor:
+    def _factor(self, entry: Entry, is_prior: bool) -> Multiplicand:
         sides = [in_symbols(self._schema, box) for box in (entry.event, entry.given) if box]
-        label = f"P({' | '.join(sides)})"
-        return Factor(label, entry.count, entry.total, entry.alpha, entry.cells, entry.all_cells, is_prior, entry)
+        return Multiplicand(f"P({' | '.join(sides)})", entry, is_prior, source=entry)
 
 
 def _multiplied_out(factors: Sequence[Entry | Summed]) -> list[list[Entry]]:

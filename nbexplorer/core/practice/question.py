@@ -11,7 +11,7 @@ import numpy as np
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.explain.solution import Solution
-from nbexplorer.core.practice.calculation import Calculation, Factor
+from nbexplorer.core.practice.calculation import Calculation, Multiplicand
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Hint:
 
     finding: str  # "is the score for Spam=Y"
     advice: str  # "Divide it by the sum of both scores."
-    for_factor: Callable[[Factor], "Hint"] | None = None  # for a slip that is made in one factor after another
+    for_factor: Callable[[Multiplicand], "Hint"] | None = None  # for a slip that is made in one factor after another
 
     def about(self, number: str) -> str:
         return f"{number} {self.finding}. {self.advice}"
@@ -40,7 +40,7 @@ class Deed(Hint):
         return f"{ordinal}, you {self.finding}. {self.advice}"
 
 
-def by_example(factors: Sequence[Factor], for_factor: Callable[[Factor], Hint]) -> Hint:
+def by_example(factors: Sequence[Multiplicand], for_factor: Callable[[Multiplicand], Hint]) -> Hint:
     """The hint for a slip that spoils these factors. It gives the conditions and the numbers of the first."""
     first = for_factor(factors[0])
     rest = " Check the other factors too." if any(factor.label != factors[0].label for factor in factors) else ""
@@ -108,10 +108,10 @@ class Question(ABC):
     def solution(self) -> Solution: ...
 
     @abstractmethod
-    def source(self, factor: Factor) -> Source: ...
+    def source(self, factor: Multiplicand) -> Source: ...
 
     @abstractmethod
-    def lookalikes(self, factor: Factor) -> Iterator[tuple[Fraction, Hint]]:
+    def lookalikes(self, factor: Multiplicand) -> Iterator[tuple[Fraction, Hint]]:
         """Other numbers of the data that are easily taken for this factor."""
 
     @abstractmethod

@@ -8,7 +8,8 @@ from dataclasses import replace
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text, stated_text
-from nbexplorer.core.practice.calculation import Calculation, Factor, Score
+from nbexplorer.core.models.estimate import Estimate
+from nbexplorer.core.practice.calculation import Calculation, Multiplicand, WorkedScore
 from nbexplorer.core.practice.question import Deed, Hint, by_example
 
 Miscalculations = Iterator[tuple[Calculation, Hint]]
@@ -20,12 +21,12 @@ def all_scores(calculation: Calculation) -> str:
 
 
 def in_each_factor(
-    calculation: Calculation, change: Callable[[Factor], Factor], for_factor: Callable[[Factor], Hint]
+    calculation: Calculation, change: Callable[[Multiplicand], Multiplicand], for_factor: Callable[[Multiplicand], Hint]
 ) -> Miscalculations:
     """A slip that is made in every factor that it can be, unless that is none."""
 
-    def is_spoiled(right: Factor) -> bool:
-        wrong = change(right)
+    def is_spoiled(factor: Multiplicand) -> bool:
+        right, wrong = factor.estimate, change(factor).estimate
         return (wrong.numerator, wrong.denominator) != (right.numerator, right.denominator)
 
     if spoiled := list(filter(is_spoiled, calculation.factors_wanted_first)):
@@ -35,19 +36,19 @@ def in_each_factor(
 def unsmoothed(calculation: Calculation) -> Hint:
     """The hint for smoothing nothing at all."""
 
-    def for_factor(factor: Factor) -> Hint:
-        return Deed("left out the smoothing", _how_to_smooth(factor))
+    def for_factor(factor: Multiplicand) -> Hint:
+        return Deed("left out the smoothing", _how_to_smooth(factor.estimate))
 
-    smoothed = [factor for factor in calculation.factors_wanted_first if factor.alpha]
+    smoothed = [factor for factor in calculation.factors_wanted_first if factor.estimate.alpha]
     return by_example(smoothed, for_factor) if smoothed else Deed("left out the smoothing", "Smooth the counts first.")
 
 
-def _how_to_smooth(factor: Factor) -> str:
-    to_count, to_total = (stated_text(factor.alpha * cells) for cells in (factor.cells, factor.all_cells))
+def _how_to_smooth(estimate: Estimate) -> str:
+    to_count, to_total = stated_text(estimate.pseudo_count), stated_text(estimate.pseudo_total)
     return f"Add {to_count} to the count and {to_total} to the total."
 
 
-def _sum_of(scores: Sequence[Score]) -> str:
+def _sum_of(scores: Sequence[WorkedScore]) -> str:
     return labels.first_few([f"P({score.name})" for score in scores], 3, " + ")
 
 
@@ -88,15 +89,16 @@ def complement(calculation: Calculation) -> Miscalculations:
 
 def smoothing_denominator(calculation: Calculation) -> Miscalculations:
     def adding(cells: int, reason: str = "") -> Miscalculations:
-        def for_factor(factor: Factor) -> Hint:
-            added = stated_text(factor.alpha * cells) if cells else "nothing"
-            due, each = stated_text(factor.alpha * factor.all_cells), stated_text(factor.alpha)
-            advice = f"Add {due}, which is {each} for each of the {factor.all_cells:,} possible outcomes."
+        def for_factor(factor: Multiplicand) -> Hint:
+            right = factor.estimate
+            added = stated_text(right.alpha * cells) if cells else "nothing"
+            due, each = stated_text(right.pseudo_total), stated_text(right.alpha)
+            advice = f"Add {due}, which is {each} for each of the {right.all_cells:,} possible outcomes."
             return Deed(f"added {added}{reason} to the total", advice)
 
-        return in_each_factor(calculation, lambda factor: replace(factor, all_cells=cells), for_factor)
+        return in_each_factor(calculation, lambda factor: factor.changed(all_cells=cells), for_factor)
 
-    if any(factor.alpha for factor in calculation.factors):
+    if any(factor.estimate.alpha for factor in calculation.factors):
         yield from adding(0)
         yield from adding(1)
         if calculation.is_bayes_rule:
@@ -104,23 +106,23 @@ def smoothing_denominator(calculation: Calculation) -> Miscalculations:
 
 
 def smoothed_prior(calculation: Calculation) -> Miscalculations:
-    alphas = {factor.alpha for factor in calculation.factors if not factor.is_prior}
-    priors = [factor for factor in calculation.factors if factor.is_prior]
+    alphas = {factor.estimate.alpha for factor in calculation.factors if not factor.is_prior}
+    priors = [factor.estimate for factor in calculation.factors if factor.is_prior]
     if len(alphas) != 1 or not any(alphas) or not priors or priors[0].alpha:
         return
     alpha = min(alphas)
-    smoothed = calculation.with_factors(lambda factor: replace(factor, alpha=alpha))
+    smoothed = calculation.with_factors(lambda factor: factor.changed(alpha=alpha))
     advice = f"Here it is a plain share: divide the class's count by {count_text(priors[0].total)}, and add nothing."
     yield smoothed, Deed("smoothed the prior too", advice)
 
 
 def no_smoothing(calculation: Calculation) -> Miscalculations:
     """Only the prior is left unsmoothed. To smooth nothing at all is to answer another question."""
-    if priors := [factor for factor in calculation.factors_wanted_first if factor.is_prior and factor.alpha]:
+    if priors := [factor for factor in calculation.factors_wanted_first if factor.is_prior and factor.estimate.alpha]:
         plain = calculation.with_factors(
-            lambda factor: replace(factor, cells=0, all_cells=0) if factor.is_prior else factor
+            lambda factor: replace(factor, estimate=factor.estimate.unsmoothed()) if factor.is_prior else factor
         )
-        yield plain, Deed("left the prior unsmoothed", f"Here it is smoothed too. {_how_to_smooth(priors[0])}")
+        yield plain, Deed("left the prior unsmoothed", f"Here it is smoothed too. {_how_to_smooth(priors[0].estimate)}")
 
 
 # In the order in which they happen, which is the order in which two of them are made.

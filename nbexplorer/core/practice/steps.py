@@ -8,7 +8,7 @@ from functools import partial
 
 from nbexplorer.core.basics.formats import probability_text
 from nbexplorer.core.practice.attempt import Attempt, read_attempt
-from nbexplorer.core.practice.calculation import Calculation, Factor, Score
+from nbexplorer.core.practice.calculation import Calculation, Multiplicand, WorkedScore
 from nbexplorer.core.practice.diagnosis import Diagnoser
 from nbexplorer.core.practice.feedback import Feedback, Outcome, if_close, if_right, quote
 from nbexplorer.core.practice.question import Hint, Question, Source
@@ -55,7 +55,7 @@ def steps_of(question: Question, diagnoser: Diagnoser, check: Check) -> tuple[Pr
     return tuple(steps) if len(steps) == 1 else (*steps, PracticeStep("Add up the parts", (answer,)))
 
 
-def _score_step(question: Question, diagnoser: Diagnoser, score: Score) -> PracticeStep:
+def _score_step(question: Question, diagnoser: Diagnoser, score: WorkedScore) -> PracticeStep:
     factors = {factor.label: factor for factor in score.factors}
     times = Counter(factor.label for term in score.terms[:1] for factor in term)
     blanks = [_factor(question, diagnoser, factor, times[label] or 1) for label, factor in factors.items()]
@@ -64,23 +64,23 @@ def _score_step(question: Question, diagnoser: Diagnoser, score: Score) -> Pract
         advice = "Multiply the factors above."
         if len(score.terms) > 1:
             advice = f"There are {len(score.terms):,} ways for it to happen. Multiply the factors of each, and add."
-        alone = Calculation((Score(score.name, score.terms),))
+        alone = Calculation((WorkedScore(score.name, score.terms),))
         blanks.append(_result("Score" if is_score else f"P({score.name})", alone, advice, partial(_without_one, score)))
     return PracticeStep(f"Score for {score.name}" if is_score else f"Find P({score.name})", tuple(blanks))
 
 
-def _factor(question: Question, diagnoser: Diagnoser, factor: Factor, times: int) -> Blank:
+def _factor(question: Question, diagnoser: Diagnoser, factor: Multiplicand, times: int) -> Blank:
     source = question.source(factor)
 
     def lookalikes() -> Iterator[tuple[Fraction, Hint]]:
         for slipped in diagnoser.singles:  # one that changed this factor explains it alone, too
             for other in slipped.calculation.factors:
-                if other.label == factor.label and other.denominator and other.value != factor.value:
+                if other.label == factor.label and other.estimate.is_defined and other.value != factor.value:
                     hint = slipped.slips[0][1]
                     yield other.value, hint.for_factor(factor) if hint.for_factor else hint
         yield from question.lookalikes(factor)
         if source.among:
-            yield factor.count, Hint("is only the count", f"Divide it by the number of {source.among}.")
+            yield factor.estimate.count, Hint("is only the count", f"Divide it by the number of {source.among}.")
 
     def check(text: str) -> Feedback:
         attempt = read_attempt(text)
@@ -89,13 +89,13 @@ def _factor(question: Question, diagnoser: Diagnoser, factor: Factor, times: int
     return Blank(factor.label, factor.value, factor.text, source, check, times)
 
 
-def _advice(attempt: Attempt, factor: Factor, source: Source) -> str:
+def _advice(attempt: Attempt, factor: Multiplicand, source: Source) -> str:
     """Which half of a typed fraction is wrong, where the other is right."""
     if attempt.fraction and source.among:
-        smoothing = ", and add the smoothing" if factor.alpha else ""
-        if attempt.fraction[1] == factor.denominator:
+        smoothing = ", and add the smoothing" if factor.estimate.alpha else ""
+        if attempt.fraction[1] == factor.estimate.denominator:
             return f"The total is right. Count the {source.counted} again{smoothing}."
-        if attempt.fraction[0] == factor.numerator:
+        if attempt.fraction[0] == factor.estimate.numerator:
             return f"The top is right. For the total, count the {source.among}{smoothing}."
     return source.advice
 
@@ -110,7 +110,7 @@ def _result(label: str, calculation: Calculation, advice: str, lookalikes: Looka
     return Blank(label, value, probability_text(value), Source(advice), check)
 
 
-def _without_one(score: Score) -> Iterator[tuple[Fraction, Hint]]:
+def _without_one(score: WorkedScore) -> Iterator[tuple[Fraction, Hint]]:
     if len(score.terms) == 1 and score.value:
         for factor in score.factors:
             yield score.value / factor.value, Hint(f"lacks a factor {factor.label}", "Multiply by that too.")

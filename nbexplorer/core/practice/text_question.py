@@ -11,14 +11,15 @@ import numpy as np
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.basics.formats import count_text
-from nbexplorer.core.explain.solution import Counted, Number, Solution
-from nbexplorer.core.practice.calculation import Calculation, Factor, Score
+from nbexplorer.core.explain.solution import Number, Solution, WorkedFraction
+from nbexplorer.core.models.estimate import Estimate
+from nbexplorer.core.practice.calculation import Calculation, Multiplicand, WorkedScore
 from nbexplorer.core.practice.question import CountedRows, Hint, Question, Source
 from nbexplorer.core.text.bayes import Multinomial, TextNaiveBayes
 from nbexplorer.core.text.classifier import Classifier
 from nbexplorer.core.text.dataset import Dataset
 from nbexplorer.core.text.settings import TITLES
-from nbexplorer.core.text.solution import Estimate, factors_of, known_words, solve
+from nbexplorer.core.text.solution import CorpusFraction, factors_of, known_words, solve
 from nbexplorer.core.text.tokens import tokenize
 from nbexplorer.core.text.verdicts import IMPOSSIBLE
 from nbexplorer.core.text.wording import question_about, quoted
@@ -29,7 +30,7 @@ class WordCell(NamedTuple):
 
     label: int
     word: int | None  # None for the prior, and for absent words
-    number: Counted | Number
+    number: WorkedFraction | Number
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,13 +74,13 @@ class TextQuestion(Question):
         wanted = max(scores, key=lambda score: score.value) if self.label is None else scores[self.label]
         return Calculation(tuple(scores)).wanting(wanted)
 
-    def _score(self, label: int) -> Score:
+    def _score(self, label: int) -> WorkedScore:
         factors = []
         words = dict(enumerate(self.words, start=1))  # the prior comes first
         for place, (symbol, number) in enumerate(factors_of(self.data, self.model, label, list(self.words))):
-            factors.append(Factor.of(symbol.text, number, place == 0, WordCell(label, words.get(place), number)))
-        factors[0] = replace(factors[0], all_cells=len(self.data.classes))
-        return Score(self.data.classes[label], (tuple(factors),), in_denominator=True)
+            estimate = number.estimate if isinstance(number, WorkedFraction) else Estimate(number.value)
+            factors.append(Multiplicand(symbol.text, estimate, place == 0, WordCell(label, words.get(place), number)))
+        return WorkedScore(self.data.classes[label], (tuple(factors),), in_denominator=True)
 
     @property
     def best(self) -> list[str]:
@@ -94,9 +95,9 @@ class TextQuestion(Question):
     def solution(self) -> Solution:
         return solve(Classifier(self.data, self.model), self.message)
 
-    def source(self, factor: Factor) -> Source:
+    def source(self, factor: Multiplicand) -> Source:
         label, word, number = factor.source
-        if not isinstance(number, Estimate):
+        if not isinstance(number, CorpusFraction):
             return Source("Multiply the factors of these words.")
         documents = f"documents labelled {self.data.classes[label]}"
         if factor.is_prior:
@@ -111,7 +112,7 @@ class TextQuestion(Question):
             if self.counts_words:
                 counted, among = f"uses of {text} in {documents}", f"words in {documents}"
         advice = f"Count the {counted}, and divide by the number of {among}."
-        if factor.alpha:
+        if factor.estimate.alpha:
             outcomes = "each word of the vocabulary" if self.counts_words else "present and for absent"
             advice += f" Add α to the count and, to the total, α for {outcomes}."
 
@@ -121,7 +122,7 @@ class TextQuestion(Question):
 
         return Source(advice, number.about, counted, among, caption, rows)
 
-    def lookalikes(self, factor: Factor) -> Iterator[tuple[Fraction, Hint]]:
+    def lookalikes(self, factor: Multiplicand) -> Iterator[tuple[Fraction, Hint]]:
         label, word, _ = factor.source
         for other in self.calculation.factors:
             is_alike = other.is_prior if factor.is_prior else word is not None and other.source.word == word

@@ -9,7 +9,8 @@ import numpy as np
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.practice.calculation import Calculation, Factor
+from nbexplorer.core.models.estimate import Estimate
+from nbexplorer.core.practice.calculation import Calculation, Multiplicand
 from nbexplorer.core.practice.count_slips import MOST_FEATURES, Misreadings
 from nbexplorer.core.practice.question import Deed, Hint
 from nbexplorer.core.practice.slips import in_each_factor, unsmoothed
@@ -41,12 +42,12 @@ def inverse(question: TextQuestion) -> Misreadings:
 def wrong_total(question: TextQuestion) -> Misreadings:
     everything, unit = Fraction(int(question.model.totals.sum())), "words" if question.counts_words else "documents"
 
-    def for_factor(factor: Factor) -> Hint:
-        own = f"the {unit} of {_class_of(question, factor)} ({count_text(factor.total)})"
-        advice = f"Divide by {own}{', plus the smoothing' if factor.alpha else ''}."
+    def for_factor(factor: Multiplicand) -> Hint:
+        own = f"the {unit} of {_class_of(question, factor)} ({count_text(factor.estimate.total)})"
+        advice = f"Divide by {own}{', plus the smoothing' if factor.estimate.alpha else ''}."
         return Deed(f"divided by the {unit} of all the classes ({count_text(everything)})", advice)
 
-    yield from _in_each_word(question, lambda factor: replace(factor, total=everything), for_factor)
+    yield from _in_each_word(question, lambda factor: factor.changed(total=everything), for_factor)
 
 
 def missed_feature(question: TextQuestion) -> Misreadings:
@@ -98,13 +99,13 @@ def wrong_vocabulary(question: TextQuestion) -> Misreadings:
     advice = f"The vocabulary is the different words in all the documents ({len(counts):,})."
 
     def with_sizes(what: str, sizes: Array) -> Misreadings:
-        def size(factor: Factor) -> int:
+        def size(factor: Multiplicand) -> int:
             return int(sizes[factor.source.label])
 
-        def for_factor(factor: Factor) -> Hint:
+        def for_factor(factor: Multiplicand) -> Hint:
             return Deed(f"took {what} ({size(factor):,}) as the vocabulary", advice)
 
-        return _in_each_word(question, lambda factor: replace(factor, all_cells=size(factor)), for_factor)
+        return _in_each_word(question, lambda factor: factor.changed(all_cells=size(factor)), for_factor)
 
     for what, sizes in vocabularies.items():
         yield from with_sizes(what, sizes)
@@ -116,29 +117,31 @@ def documents_counted(question: TextQuestion) -> Misreadings:
     data, documents = question.data, question.model.documents
     having = class_counts(present(data.x), data.y, len(data.classes))
 
-    def count(factor: Factor) -> Factor:
-        return replace(factor, count=Fraction(int(having[factor.source.word, factor.source.label])))
+    def count(factor: Multiplicand) -> Multiplicand:
+        return factor.changed(count=Fraction(int(having[factor.source.word, factor.source.label])))
 
-    def total(factor: Factor) -> Factor:
-        return replace(factor, total=Fraction(int(documents[factor.source.label])))
+    def total(factor: Multiplicand) -> Multiplicand:
+        return factor.changed(total=Fraction(int(documents[factor.source.label])))
 
-    def for_both(factor: Factor) -> Hint:
-        taken = f"{count_text(count(factor).count)} of {count_text(total(factor).total)}"
+    def for_both(factor: Multiplicand) -> Hint:
+        taken = f"{count_text(count(factor).estimate.count)} of {count_text(total(factor).estimate.total)}"
         word, name = quoted(data.words[factor.source.word]), _class_of(question, factor)
-        advice = f"Count each use of {word}, out of all the words of {name} ({count_text(factor.total)})."
+        advice = f"Count each use of {word}, out of all the words of {name} ({count_text(factor.estimate.total)})."
         return Deed(f"counted documents ({taken})", advice)
 
-    def for_total(factor: Factor) -> Hint:
-        finding = f"divided by the documents of {_class_of(question, factor)} ({count_text(total(factor).total)})"
-        return Deed(finding, f"Divide by the words in them ({count_text(factor.total)}).")
+    def for_total(factor: Multiplicand) -> Hint:
+        finding = (
+            f"divided by the documents of {_class_of(question, factor)} ({count_text(total(factor).estimate.total)})"
+        )
+        return Deed(finding, f"Divide by the words in them ({count_text(factor.estimate.total)}).")
 
-    def for_count(factor: Factor) -> Hint:
+    def for_count(factor: Multiplicand) -> Hint:
         word = quoted(data.words[factor.source.word])
-        finding = f"counted the documents that have {word} ({count_text(count(factor).count)})"
-        return Deed(finding, f"Count each use of it ({count_text(factor.count)}).")
+        finding = f"counted the documents that have {word} ({count_text(count(factor).estimate.count)})"
+        return Deed(finding, f"Count each use of it ({count_text(factor.estimate.count)}).")
 
     yield from _in_each_word(question, lambda factor: total(count(factor)), for_both)
-    yield from _in_each_word(question, lambda factor: replace(total(count(factor)), all_cells=2), for_both)
+    yield from _in_each_word(question, lambda factor: total(count(factor)).changed(all_cells=2), for_both)
     yield from _in_each_word(question, total, for_total)
     yield from _in_each_word(question, count, for_count)
 
@@ -149,7 +152,8 @@ def unknown_words_counted(question: TextQuestion) -> Misreadings:
         return
     scores = []
     for score, total in zip(question.calculation.scores, model.totals, strict=True):
-        unseen = Factor("P(an unknown word)", Fraction(0), Fraction(int(total)), model.alpha, 1, model.outcomes)
+        estimate = Estimate(Fraction(0), Fraction(int(total)), model.alpha, all_cells=model.outcomes)
+        unseen = Multiplicand("P(an unknown word)", estimate)
         scores.append(replace(score, terms=((*score.factors, *(unseen for _ in unknown)),)))
     names = labels.listing([quoted(word) for word in dict.fromkeys(unknown)], most=4)
     yield Calculation(tuple(scores)), Deed(f"multiplied by a factor for {names}", "Skip a word that is in no document.")
@@ -158,12 +162,8 @@ def unknown_words_counted(question: TextQuestion) -> Misreadings:
 def prior_from_words(question: TextQuestion) -> Misreadings:
     totals = [Fraction(int(total)) for total in question.model.totals]
 
-    def by_words(factor: Factor) -> Factor:
-        return (
-            replace(factor, count=totals[factor.source.label], total=sum(totals, Fraction(0)))
-            if factor.is_prior
-            else factor
-        )
+    def by_words(factor: Multiplicand) -> Multiplicand:
+        return factor.changed(count=totals[factor.source.label], total=sum(totals)) if factor.is_prior else factor
 
     if question.counts_words:
         finding = f"took the prior as a share of the words ({int(sum(totals)):,})"
@@ -172,7 +172,7 @@ def prior_from_words(question: TextQuestion) -> Misreadings:
 
 
 def _in_each_word(
-    question: TextQuestion, change: Callable[[Factor], Factor], for_factor: Callable[[Factor], Hint]
+    question: TextQuestion, change: Callable[[Multiplicand], Multiplicand], for_factor: Callable[[Multiplicand], Hint]
 ) -> Misreadings:
     """A slip that is made in the factor of each word of the message."""
     return in_each_factor(
@@ -180,7 +180,7 @@ def _in_each_word(
     )
 
 
-def _class_of(question: TextQuestion, factor: Factor) -> str:
+def _class_of(question: TextQuestion, factor: Multiplicand) -> str:
     return question.data.classes[int(factor.source.label)]
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.data.schema import Box, Schema, Variable
-from nbexplorer.core.explain.estimates import box_events
+from nbexplorer.core.explain.worked_fractions import box_events
 from nbexplorer.core.query.syntax import Condition, Event, Events, Or, quoted
 
 _MOST_NAMED = 6

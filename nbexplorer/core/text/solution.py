@@ -14,7 +14,6 @@ from nbexplorer.core.basics.formats import number_text, probability_text
 from nbexplorer.core.basics.numbers import exp
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.explain.solution import (
-    Counted,
     Equation,
     Number,
     Sign,
@@ -22,11 +21,13 @@ from nbexplorer.core.explain.solution import (
     Step,
     Symbol,
     Token,
+    WorkedFraction,
     chain,
     equation,
     is_zero,
     joined,
 )
+from nbexplorer.core.models.estimate import Estimate
 from nbexplorer.core.text.bayes import Bernoulli, TextNaiveBayes
 from nbexplorer.core.text.classifier import Classifier
 from nbexplorer.core.text.dataset import Dataset
@@ -48,7 +49,7 @@ def log_of(p: Fraction) -> float:
     return math.log(p.numerator) - math.log(p.denominator) if p else -math.inf
 
 
-def sum_of_logs(symbols: Sequence[Symbol], numbers: Sequence[Counted | Number]) -> Equation:
+def sum_of_logs(symbols: Sequence[Symbol], numbers: Sequence[WorkedFraction | Number]) -> Equation:
     """log P(spam) + log P(“win” | spam) = log(1/2) + log(3/14) ≈ −0.6931 − 1.54 ≈ −2.234"""
     names = joined(Sign.PLUS, (Symbol(f"log {symbol.text}") for symbol in symbols))
     spelled: list[Token] = []
@@ -95,15 +96,15 @@ _ABSENT_LISTED = 12  # more absent words than this are multiplied into one facto
 _ZEROS_NAMED = 3
 
 
-class WordFactor(NamedTuple):
+class WordProbability(NamedTuple):
     """One probability of a product, by name and by value."""
 
     symbol: Symbol
-    number: Counted | Number
+    number: WorkedFraction | Number
 
 
 @dataclass(frozen=True, eq=False)
-class Estimate(Counted):
+class CorpusFraction(WorkedFraction):
     """A fraction that can find the rows of the corpus behind it."""
 
     documents: Callable[[], Array] = field(kw_only=True)
@@ -203,18 +204,22 @@ def _normalising_steps(scores: dict[str, Fraction]) -> list[Step]:
     return [Step(rule, (added,)), Step("Divide each score by the total (Bayes' rule)", tuple(posteriors))]
 
 
-def factors_of(data: Dataset, model: TextNaiveBayes, label: int, words: list[int]) -> list[WordFactor]:
+def factors_of(data: Dataset, model: TextNaiveBayes, label: int, words: list[int]) -> list[WordProbability]:
     """The factors of a class's score: its prior, the words of the message and, for Bernoulli, the absent words."""
     name, size, everything = data.classes[label], int(model.documents[label]), len(data.y)
     about = f"{labels.counted(size, 'document')} labelled {name}, out of {everything:,}"
-    prior = Estimate(Fraction(size), Fraction(everything), about=about, documents=partial(data.rows_of, label))
-    factors = [WordFactor(Symbol(f"P({name})"), prior), *(_word_factor(data, model, label, word) for word in words)]
+    share = Estimate(Fraction(size), Fraction(everything), all_cells=len(data.classes))
+    prior = CorpusFraction(share, about, documents=partial(data.rows_of, label))
+    factors = [
+        WordProbability(Symbol(f"P({name})"), prior),
+        *(_word_factor(data, model, label, word) for word in words),
+    ]
     if isinstance(model, Bernoulli):
         factors += _absent_factors(data, model, label, words)
     return factors
 
 
-def _absent_factors(data: Dataset, model: Bernoulli, label: int, words: list[int]) -> list[WordFactor]:
+def _absent_factors(data: Dataset, model: Bernoulli, label: int, words: list[int]) -> list[WordProbability]:
     """A factor for each absent word if they are few. Otherwise one for the first zero, and one for all the rest."""
     absent = np.delete(np.arange(len(data.words)), words)
     if len(absent) <= _ABSENT_LISTED:
@@ -224,10 +229,10 @@ def _absent_factors(data: Dataset, model: Bernoulli, label: int, words: list[int
     factors = [_word_factor(data, model, label, word, absent=True) for word in absent[first_zero].tolist()]
     rest = np.delete(logs, first_zero)
     symbol = Symbol(f"P(none of the {len(rest):,} other words | {data.classes[label]})")
-    return [*factors, WordFactor(symbol, Number(Fraction(exp(rest.sum()))))]
+    return [*factors, WordProbability(symbol, Number(Fraction(exp(rest.sum()))))]
 
 
-def _word_factor(data: Dataset, model: TextNaiveBayes, label: int, word: int, absent: bool = False) -> WordFactor:
+def _word_factor(data: Dataset, model: TextNaiveBayes, label: int, word: int, absent: bool = False) -> WordProbability:
     name, text = data.classes[label], data.words[word]
     count, total = int(model.counts[word, label]), int(model.totals[label])
     if absent:
@@ -240,11 +245,11 @@ def _word_factor(data: Dataset, model: TextNaiveBayes, label: int, word: int, ab
     else:
         symbol = Symbol(f"P(“{text}” | {name})")
         about = f"“{text}” is {count:,} of the {labels.counted(total, 'word')} in documents labelled {name}"
-    if total == 0 and model.alpha == 0:  # a class without a single word can produce none
-        return WordFactor(symbol, Number(Fraction(0)))
+    estimate = Estimate(Fraction(count), Fraction(total), model.alpha, all_cells=model.outcomes)
+    if not estimate.is_defined:  # a class without a single word can produce none
+        return WordProbability(symbol, Number(Fraction(0)))
     rows = partial(data.rows_of, label, word, absent)
-    estimate = Estimate(Fraction(count), Fraction(total), model.alpha, 1, model.outcomes, about, documents=rows)
-    return WordFactor(symbol, estimate)
+    return WordProbability(symbol, CorpusFraction(estimate, about, documents=rows))
 
 
 def _linear_steps(verdict: Verdict, model: Linear, words: list[int], note: str) -> tuple[Step, ...]:

@@ -8,7 +8,7 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.explain.solution import Counted
+from nbexplorer.core.explain.solution import WorkedFraction
 from nbexplorer.core.query.boxes import check_names
 from nbexplorer.core.study.state import Study, remarks
 from nbexplorer.gui.state.store import Store
@@ -29,7 +29,7 @@ class Document(Store[Study]):
         self.pointed.emit(rows)
         self.said.emit(about)
 
-    def point_at_source(self, counted: Counted, about: str) -> None:
+    def point_at_source(self, counted: WorkedFraction, about: str) -> None:
         """Highlight where a number of the worked solution comes from: the rows counted, or the entry given."""
         self.point_at(counted.rows(self.study.table), about)
         self.pointed_at_entry.emit(counted.box)

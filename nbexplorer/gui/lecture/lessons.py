@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QWidget
 from nbexplorer.core.analysis.d_separation import given_variables
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.explain.notation import Notation, with_short_names
-from nbexplorer.core.explain.solution import Counted, Solution, StatedNumber
+from nbexplorer.core.explain.solution import Solution, StatedNumber, WorkedFraction
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models import Model
 from nbexplorer.core.models.naive_bayes import NaiveBayes
 from nbexplorer.core.query.boxes import check_names
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.text.settings import TITLES
-from nbexplorer.core.text.solution import Estimate
+from nbexplorer.core.text.solution import CorpusFraction
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.lecture.graph import MOST_VARIABLES, Graph
@@ -64,7 +64,7 @@ class Lesson:
         """Keep a widget in step with the working of the question on show."""
         raise NotImplementedError
 
-    def light(self, fractions: Sequence[Counted]) -> None:
+    def light(self, fractions: Sequence[WorkedFraction]) -> None:
         """Highlight where these come from."""
         raise NotImplementedError
 
@@ -100,7 +100,7 @@ class CountsLesson(Lesson):
     def follow(self, widget: QWidget, draw: Draw, blank: Blank) -> Live:
         return Live(widget, self.store, lambda study: partial(_solve, study.chosen_model, self.question), draw, blank)
 
-    def light(self, fractions: Sequence[Counted]) -> None:
+    def light(self, fractions: Sequence[WorkedFraction]) -> None:
         self.table.light_sources(fractions)
         if self.graph:
             self.graph.show_model(self.store.study.chosen_model, given_variables(self.question))
@@ -126,8 +126,8 @@ class TextLesson(Lesson):
     def follow(self, widget: QWidget, draw: Draw, blank: Blank) -> Live:
         return self._panel.follow(widget, draw, blank)
 
-    def light(self, fractions: Sequence[Counted]) -> None:
-        rows = [fraction.documents() for fraction in fractions if isinstance(fraction, Estimate)]
+    def light(self, fractions: Sequence[WorkedFraction]) -> None:
+        rows = [fraction.documents() for fraction in fractions if isinstance(fraction, CorpusFraction)]
         self.table.light(np.logical_or.reduce(rows) if rows else None)
 
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from nbexplorer.core.explain.notation import Notation, written_in
-from nbexplorer.core.explain.solution import Counted, Solution, Step
+from nbexplorer.core.explain.solution import Solution, Step, WorkedFraction
 from nbexplorer.gui import widgets
 from nbexplorer.gui.lecture.lessons import Lesson
 from nbexplorer.gui.state.live import WORKING
@@ -134,7 +134,7 @@ class Slide(QWidget):
         self.working.show_solution(self._stage)
         self._point_at(None)
 
-    def _point_at(self, fraction: Counted | None) -> None:
+    def _point_at(self, fraction: WorkedFraction | None) -> None:
         """Light the rows of one fraction, and say what it counts. With none, light those of the last line."""
         self.lesson.light([fraction] if fraction else lecture.newest_fractions(self._stage))
         self.foot.setText(f"{inline((fraction,))}: {fraction.about}" if fraction else self._keys())

@@ -5,7 +5,7 @@ from functools import reduce
 
 import numpy as np
 
-from nbexplorer.core.explain.solution import Counted
+from nbexplorer.core.explain.solution import WorkedFraction
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.probabilities.grid import ProbabilitiesGrid
@@ -38,13 +38,13 @@ class LectureCounts(CountsGrid):
             self._widths = [max(least, min(width, _WIDEST_OF_MANY)) for width, least in widths]
             self._spread()
 
-    def light_sources(self, fractions: Sequence[Counted]) -> None:
+    def light_sources(self, fractions: Sequence[WorkedFraction]) -> None:
         rows = (fraction.rows(self._document.study.table) for fraction in fractions)
         self.light(reduce(np.logical_or, rows) if fractions else None)
 
 
 class LectureProbabilities(ProbabilitiesGrid):
-    def light_sources(self, fractions: Sequence[Counted]) -> None:
+    def light_sources(self, fractions: Sequence[WorkedFraction]) -> None:
         boxes = [fraction.box for fraction in fractions if fraction.box]
         self._light_entry(boxes[0] if boxes else None)  # which brings the first into sight
         self._model.lit_cells = [cell for box in boxes for cell in self.lines.cells_of(box)]

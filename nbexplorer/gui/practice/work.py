@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.explain.solution import Counted, Solution
+from nbexplorer.core.explain.solution import Solution, WorkedFraction
 from nbexplorer.core.practice.exercise import Exercise
 from nbexplorer.core.practice.feedback import Feedback, Outcome
 from nbexplorer.core.practice.steps import PracticeStep
@@ -261,7 +261,7 @@ class Work(QWidget):
         self._scroller.show()
         self._data.unlight()
 
-    def _light_fraction(self, fraction: Counted | None) -> None:
+    def _light_fraction(self, fraction: WorkedFraction | None) -> None:
         if fraction is None:
             self._data.unlight()
         else:

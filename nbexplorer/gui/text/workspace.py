@@ -15,7 +15,7 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.text.classifier import Classifier
 from nbexplorer.core.text.corpus import LABEL
 from nbexplorer.core.text.settings import TITLES
-from nbexplorer.core.text.solution import Estimate
+from nbexplorer.core.text.solution import CorpusFraction
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.validation import NO_PROBABILITIES
 from nbexplorer.gui import widgets
@@ -172,5 +172,5 @@ class TextWorkspace(Workspace):
         self.grid.go_to(0, LABEL)
 
     def _point_at(self, fraction: object) -> None:
-        self.grid.light(fraction.documents() if isinstance(fraction, Estimate) else None)
-        self._store.said.emit(fraction.about if isinstance(fraction, Estimate) else "")
+        self.grid.light(fraction.documents() if isinstance(fraction, CorpusFraction) else None)
+        self._store.said.emit(fraction.about if isinstance(fraction, CorpusFraction) else "")

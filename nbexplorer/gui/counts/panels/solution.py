@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial
 
 from nbexplorer.core.explain.notation import Notation
-from nbexplorer.core.explain.solution import Counted, Solution
+from nbexplorer.core.explain.solution import Solution, WorkedFraction
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models.settings import ALPHA
 from nbexplorer.gui import widgets
@@ -45,7 +45,7 @@ class QuerySolution(SolutionPanel):
         settings = ALPHA.set_to(study.settings, Fraction(1))
         self._document.apply(f"change {ALPHA.symbol}", replace(study, settings=settings))
 
-    def _light_rows(self, counted: Counted | None) -> None:
+    def _light_rows(self, counted: WorkedFraction | None) -> None:
         if counted is None:
             self._document.point_at(None, "")
         else:

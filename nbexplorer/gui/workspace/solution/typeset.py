@@ -10,12 +10,12 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QFont, QPainter
 
-from nbexplorer.core.explain.solution import Counted, Gap, Sigma, Solution, Symbol, Token, is_zero
+from nbexplorer.core.explain.solution import Gap, Sigma, Solution, Symbol, Token, WorkedFraction, is_zero
 from nbexplorer.gui.widgets import bidi, painting, theme
 from nbexplorer.gui.workspace.solution.breaking import INDENT, SUBSCRIPT_SIZE, lines_of
 
 _TEXT_ROW, _PLAIN_ROW, _STACKED_ROW = 17, 20, 32
-POINTABLE = (Counted, Gap)  # the tokens that respond to the pointer
+POINTABLE = (WorkedFraction, Gap)  # the tokens that respond to the pointer
 
 
 class Style(Enum):

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
-from nbexplorer.core.explain.solution import Counted, Gap, Solution, Step
+from nbexplorer.core.explain.solution import Gap, Solution, Step, WorkedFraction
 from nbexplorer.gui.widgets import painting
 from nbexplorer.gui.workspace.solution import typeset
 from nbexplorer.gui.workspace.solution.typeset import POINTABLE, Piece, TypesetRow
@@ -14,7 +14,7 @@ _MARGIN = 12
 
 
 class SolutionView(QAbstractScrollArea):
-    pointed = Signal(object)  # a Counted, or None
+    pointed = Signal(object)  # a WorkedFraction, or None
     unfold_asked = Signal()
 
     def __init__(self) -> None:
@@ -107,7 +107,7 @@ class SolutionView(QAbstractScrollArea):
     def _light(self, piece: Piece | None) -> None:
         if piece is not self._lit:
             self._lit = piece
-            self.pointed.emit(piece.token if piece and isinstance(piece.token, Counted) else None)
+            self.pointed.emit(piece.token if piece and isinstance(piece.token, WorkedFraction) else None)
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if piece else Qt.CursorShape.ArrowCursor)
             self.viewport().update()
 

@@ -5,7 +5,7 @@ from nbexplorer.core.basics.formats import count_text, number_text, size_text
 from nbexplorer.core.data.given import Provenance
 from nbexplorer.core.data.schema import Box, Schema
 from nbexplorer.core.data.spans import Span
-from nbexplorer.core.explain.solution import Counted, Equation, StatedNumber, Symbol, chain
+from nbexplorer.core.explain.solution import Equation, StatedNumber, Symbol, WorkedFraction, chain
 from nbexplorer.core.models.entries import Basis, Entry, Normal
 from nbexplorer.core.query.syntax import Condition, Events, Query
 
@@ -58,18 +58,13 @@ def _is_a_density(entry: Entry) -> bool:
     )
 
 
-def fraction(schema: Schema, entry: Entry) -> Counted:
+def fraction(schema: Schema, entry: Entry) -> WorkedFraction:
     """Such as 25/47, which knows the rows that it counts; or 0.94, which knows its cell."""
-    cell = {**entry.event, **entry.given}
     if not entry.is_counted:
-        about = f"{formula(schema, entry).text}, {_SOURCES[entry.origin]}"
-        return StatedNumber(entry.count, entry.total, about=about, box=cell, variable=next(iter(entry.event)))
-    about = _sentence(schema, entry)
+        return StatedNumber(entry, f"{formula(schema, entry).text}, {_SOURCES[entry.origin]}")
     if entry.origin is Basis.WEIGHED and entry.total == 1 and not entry.alpha:
-        return StatedNumber(entry.count, entry.total, about=about, box=cell, variable=next(iter(entry.event)))
-    return Counted(
-        entry.count, entry.total, entry.alpha, entry.cells, entry.all_cells, about, cell, entry.complete_rows
-    )
+        return StatedNumber(entry, _sentence(schema, entry))
+    return WorkedFraction(entry, _sentence(schema, entry))
 
 
 def _sentence(schema: Schema, entry: Entry) -> str:
