@@ -114,7 +114,7 @@ class Fit:
         The columns are any variables asked without a value, then `probability`, its `log10` (which never
         underflows), the exact `fraction`, and `undefined`, which holds the reason where a model has no answer.
         An `interval` such as 0.95 adds `low` and `high`. With thousands of classes, `exact=False` is much quicker:
-        a long `fraction` is then right to 100 digits.
+        with over 100, Naive Bayes' `fraction` is then as exact as a float.
         """
         learned = self._exact_models if true_or_false("exact", exact) else self._models
         if not isinstance(text, list | tuple | pd.Series):

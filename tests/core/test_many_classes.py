@@ -186,6 +186,14 @@ def test_the_worked_solution_lumps_the_classes_that_it_does_not_show():
     assert f"{float(posterior_of_first_class()):.4g}" in text
 
 
+@pytest.mark.parametrize(("alpha", "ending"), [(0, " 0"), (Fraction(1, 10**30), "e-32")])
+def test_the_working_of_a_complement_keeps_a_zero_or_a_tiny_result(alpha, ending):
+    classes = [f"c{at}" for at in range(101)]
+    table = table_of(NAMES, [((*"yyyy", name), at + 1) for at, name in enumerate(classes)], [*["yn"] * 4, classes])
+    text = solutions.as_text(solve(naive_bayes(table, alpha=alpha), parse("P(not A=y)", table)))
+    assert text.rstrip().endswith(ending)
+
+
 def test_the_api_is_exact_unless_asked(monkeypatch):
     models = nbexplorer.fit(pd.DataFrame([[*x, count] for x, count in ROWS], columns=[*NAMES, "count"]))
     text, expected = "P(Class=c0 | A=y, B=y, C=y)", posterior_of_first_class()

@@ -106,7 +106,8 @@ def _unseen_values(table: CountTable) -> list[str]:
 
 def _goodness(model: Model, seen: CountTable, left_out: Fraction, unseen_values: Sequence[str]) -> Goodness:
     whole = model.restrict([{}])
-    sums = _exact_sums(whole, seen) if len(seen) <= _EXACT_ROWS else _float_sums(model, seen)
+    is_short = len(seen) <= _EXACT_ROWS and not model.rounds_long_sums
+    sums = _exact_sums(whole, seen) if is_short else _float_sums(model, seen)
     small_counts = _small_counts(whole, seen, sums.expected)
     statistics = sums.log_likelihood, max(0.0, sums.g_squared), max(0.0, sums.pearson)
     return Goodness(model, float(seen.total), *statistics, small_counts, left_out, unseen_values)

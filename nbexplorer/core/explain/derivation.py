@@ -113,7 +113,8 @@ class Derivation:
         plain = len(events) > 1 or bool(self._evidence)
         compounds = [e for e in events if not isinstance(e.part if plain and isinstance(e, Not) else e, Condition)]
         name = self.symbol(events)
-        if not compounds or len(list(conditions_in(compounds))) > _TEXTBOOK_CONDITIONS:
+        is_long = len(list(conditions_in(compounds))) > _TEXTBOOK_CONDITIONS
+        if not compounds or is_long or self._model.rounds_long_sums:  # subtracting floats would lose a small result
             boxes = boxes_of(events, self._schema)
             if len(boxes) == 1:
                 return self._box(boxes[0], name)

@@ -48,7 +48,7 @@ class Model(ABC):
 
     @property
     def rounds_long_sums(self) -> bool:
-        """Whether it keeps only a hundred digits or so of a fraction that would have thousands."""
+        """Whether it works in floats because its exact sums would have thousands of digits."""
         return False
 
     @property
