@@ -1,4 +1,4 @@
-"""Where a graph's variables and arcs are drawn. Each variable is a box, given by its centre and its size."""
+"""Where a graph's variables are drawn. Each is a box, given by its centre and its size."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -10,17 +10,16 @@ from nbexplorer.core.basics import limits
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import graph
 from nbexplorer.core.data.graph import Parents
+from nbexplorer.present.diagram import Edge, edges_of
 
 Pair = tuple[float, float]  # across, and then down
 
 GAP = (36, 46)  # between the boxes of a row, and between rows
-_CLEARANCE = 6  # the least room around a box
+CLEARANCE = 6  # the least room around a box
 _SHORTEST_ROW = 5  # a layer of up to this many variables is never wrapped
 _MOST_SWEEPS = 24
 _SWEEP_BUDGET = 3_000  # sweeps times arcs, since counting crossings is slow in a large graph
 _MOST_SPREAD = 4.0
-_BENDS = np.array([0, 50, -50, 100, -100, 160, -160, 230, -230, 310, -310])  # sideways, to a curve's control point
-_ALONG = np.linspace(0, 1, 40)[:, None, None]
 
 
 def can_be_drawn(parents: Parents) -> bool:
@@ -32,7 +31,7 @@ def layered(parents: tuple[tuple[int, ...], ...], sizes: tuple[Pair, ...]) -> tu
     """Centres in rows, so that every arc points down and few arcs cross (Sugiyama's barycentre method)."""
     widths, heights = np.array(sizes, dtype=float).T
     children, rows = graph.children_of(parents), _rows(parents, (heights + GAP[1]).sum() / (widths + GAP[0]).sum())
-    arcs = [(parent, child) for child, own in enumerate(parents) for parent in own]
+    arcs = edges_of(parents)
     centres, top = np.zeros((len(parents), 2)), 0.0
     x = centres[:, 0]
     for row in rows:
@@ -54,7 +53,7 @@ def layered(parents: tuple[tuple[int, ...], ...], sizes: tuple[Pair, ...]) -> tu
     return _as_pairs(best)
 
 
-def crossings(centres: Array, arcs: Sequence[tuple[int, int]]) -> int:
+def crossings(centres: Array, arcs: Sequence[Edge]) -> int:
     """The number of pairs of arcs that cross, if they are drawn straight."""
     if not arcs:
         return 0
@@ -88,29 +87,12 @@ def arranged(parents: Parents, sizes: Sequence[Pair], placed: Mapping[int, Pair]
 def free_place(centres: Array, sizes: Array, variable: int, steps: Sequence[Pair]) -> Pair:
     """The nearest centre at which the variable's box covers no other, going by any one of the steps."""
     others = np.arange(len(centres)) != variable
-    reach, count = (sizes[others] + sizes[variable]) / 2 + _CLEARANCE, 0
+    reach, count = (sizes[others] + sizes[variable]) / 2 + CLEARANCE, 0
     while True:
         for place in centres[variable] + count * np.array(steps):
             if not (abs(centres[others] - place) < reach).all(axis=1).any():
                 return float(place[0]), float(place[1])
         count += 1
-
-
-def control_point(centres: Array, sizes: Array, source: int, target: int) -> Pair:
-    """The control point of the gentlest quadratic curve between two boxes that passes behind the fewest others."""
-    start, end = centres[source], centres[target]
-    middle, (across, down) = (start + end) / 2, end - start
-    sideways = np.array([-down, across]) / (math.hypot(across, down) or 1)
-    controls = middle + _BENDS[:, None] * sideways
-    curves = (1 - _ALONG) ** 2 * start + 2 * _ALONG * (1 - _ALONG) * controls + _ALONG**2 * end
-
-    reach = sizes / 2 + _CLEARANCE
-    is_near = ((centres + reach > curves.min(axis=(0, 1))) & (centres - reach < curves.max(axis=(0, 1)))).all(axis=1)
-    is_near[[source, target]] = False
-    x, y = curves[..., 0, None], curves[..., 1, None]
-    is_behind = (abs(x - centres[is_near, 0]) < reach[is_near, 0]) & (abs(y - centres[is_near, 1]) < reach[is_near, 1])
-    best = controls[np.argmin(is_behind.any(axis=0).sum(axis=1))]
-    return float(best[0]), float(best[1])
 
 
 def layers(parents: Parents) -> list[int]:
@@ -150,7 +132,7 @@ def _packed(wanted: Array, widths: Array) -> Array:
     return np.asarray(tightest + (pushed_right + pushed_left) / 2)
 
 
-def _total_length(centres: Array, arcs: Sequence[tuple[int, int]]) -> float:
+def _total_length(centres: Array, arcs: Sequence[Edge]) -> float:
     return math.fsum(math.dist(centres[source], centres[target]) for source, target in arcs)
 
 

@@ -4,26 +4,23 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from nbexplorer.core.basics.formats import number_text
+from nbexplorer.core.analysis import network
+from nbexplorer.core.basics.formats import belief_text, number_text
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.schema import Variable
-from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.models import Models, learning
-from nbexplorer.core.models.data import has_sample_size
+from nbexplorer.core.models import Models
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.registry import network_of
-from nbexplorer.core.query import answers
-from nbexplorer.core.query.syntax import Events
 from nbexplorer.core.study import arc_edits
-from nbexplorer.core.study.clicks import Mark, Role, marks, role_of
+from nbexplorer.core.study.clicks import Mark, Role, marks
 from nbexplorer.core.study.state import Study
 from nbexplorer.present.cards import MOST_VALUES
+from nbexplorer.present.diagram import Diagram, Node, roles_in
 
 
 @dataclass(frozen=True)
-class Node:
+class NodeWithValues(Node):
     variable: Variable
-    role: Role
     marks: Sequence[Mark]  # of all its values
     codes: Sequence[int]  # of the values that there is room for
 
@@ -32,33 +29,31 @@ class Node:
         return len(self.variable) - len(self.codes)
 
 
-def nodes(study: Study) -> list[Node]:
-    """Each variable with its part in the query. Of many values, those in the query are the first to get room."""
-    in_query, result = set(study.query.variables), []
+def diagram(study: Study) -> Diagram[NodeWithValues]:
+    """The network in full detail. Of many values, those in the query are the first to get room."""
+    roles, nodes = roles_in(study.query), []
     for column, variable in enumerate(study.schema.variables):
-        role, marked = Role.IGNORE, [Mark.NONE] * len(variable)
-        if variable.name in in_query:
-            role, marked = role_of(study.query, variable.name), marks(study, column)
+        name = variable.name
+        marked = marks(study, column) if name in roles else [Mark.NONE] * len(variable)
         ranked = sorted(range(len(variable)), key=lambda code: marked[code] in (Mark.NONE, Mark.EXCLUDED))
-        result.append(Node(variable, role, marked, sorted(ranked[:MOST_VALUES])))
-    return result
+        nodes.append(NodeWithValues(name, roles.get(name, Role.IGNORE), variable, marked, sorted(ranked[:MOST_VALUES])))
+    return Diagram(tuple(nodes), arc_edits.parents_in(study))
 
 
-def beliefs(models: Models, given: Events) -> list[Array]:
-    """The network's P(value | given), in an array for each variable."""
-    every, schema = answers.beliefs(network_of(models), given), models.schema
-    return [every[start : start + size] for start, size in zip(schema.starts, schema.sizes, strict=True)]
+def belief(beliefs: Array | None, code: int) -> str:
+    """One of a variable's beliefs, rounded the way that it is on its card, or a dash while there are none."""
+    if beliefs is None:
+        return "–"
+    p = network.without_rounding_error(beliefs, code)
+    return str(p) if p in (0, 1) else belief_text(p)
 
 
 def score(models: Models) -> str:
-    """“BIC 3,456”, or "" where there is none. It is the BIC that learning goes by, of the tables without smoothing."""
-    if not isinstance(models.data, CountTable) or not has_sample_size(models.data):
-        return ""
-    network = network_of(models)
-    bic = learning.bic(models.data, [table.parents for table in network.tables])
+    """“BIC 3,456”, or "" where there is none."""
+    bic = network.bic(models)
     if math.isnan(bic):
         return ""
-    name = "Unsmoothed\nBIC" if network.is_smoothed else "BIC"  # on one line, it would widen the view
+    name = "Unsmoothed\nBIC" if network_of(models).is_smoothed else "BIC"  # on one line, it would widen the view
     return f"{name} {number_text(bic)}"
 
 

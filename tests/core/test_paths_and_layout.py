@@ -11,7 +11,7 @@ from nbexplorer.core.analysis import d_separation
 from nbexplorer.core.data import graph
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.query.syntax import Condition, Or, Query
-from nbexplorer.present import graph_layout
+from nbexplorer.present import arc_paths, graph_layout
 from tests.networks import BURGLARY, distribution_of, random_network
 
 
@@ -120,6 +120,6 @@ def test_placed_variables_keep_their_places_unless_they_overlap():
 
 def test_an_arc_bends_only_to_miss_a_box():
     centres, sizes = np.array([(0, 0), (0, 150), (0, 300)]), np.array([(180, 80)] * 3)
-    assert graph_layout.control_point(centres, sizes, 0, 1) == (0, 75)
-    across, _ = graph_layout.control_point(centres, sizes, 0, 2)
+    assert arc_paths.control_point(centres, sizes, 0, 1) == (0, 75)
+    across, _ = arc_paths.control_point(centres, sizes, 0, 2)
     assert abs(across) / 2 > 90  # a quadratic curve gets half way to its control point

@@ -148,7 +148,8 @@ def test_the_graph_shades_a_variable_that_is_given_without_a_value(user):
     user.menu("Samples", samples()["alarm"].title)
     user.ask("P(Burglary | Alarm, Earthquake=yes)")
     room = Room(user)
-    assert set(room.slide.lesson.graph._given) == {"Alarm", "Earthquake"}
+    diagram = room.slide.lesson.graph.diagram
+    assert {diagram.names[node] for node in diagram.given} == {"Alarm", "Earthquake"}
 
 
 def test_a_network_lights_its_given_entries_and_has_a_graph(user):
@@ -161,7 +162,7 @@ def test_a_network_lights_its_given_entries_and_has_a_graph(user):
     user.press("G", "Right")
     graph = room.slide.lesson.graph
     assert (graph.isVisible(), room.table.isVisible()) == (True, False)
-    assert [graph.names[variable] for variable in graph.lit] == ["Burglary"]
+    assert [graph.diagram.names[variable] for variable in graph.lit] == ["Burglary"]
     picture = graph.grab().toImage()
     colours = {picture.pixelColor(x, y).name() for x in range(0, graph.width(), 4) for y in range(0, graph.height(), 4)}
     assert theme.colours().highlight in colours

@@ -276,7 +276,7 @@ def test_a_variable_that_is_given_without_a_value_is_given(alarm):
     alarm.ask("P(B | E, A)")
     assert alarm.view.caption.text().endswith("is open, because A is given. The bars pool the groups of E and A.")
     assert not alarm.node("A").is_blocker
-    assert named(alarm.window, "Model graph").shaded == {1, 2}
+    assert named(alarm.window, "Model graph").diagram.given == {1, 2}
 
 
 def test_reversing_given_probabilities_keeps_the_answers_and_says_how(alarm):

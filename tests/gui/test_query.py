@@ -92,7 +92,7 @@ def test_smoothing_class_and_model(user):
         "3 parameters",
         "5 parameters",
     ]
-    assert (panel.graph.arrows, panel.graph.shaded) == ([(2, 0), (2, 1)], {0, 1})
+    assert (panel.graph.diagram.arcs, panel.graph.diagram.given) == ([(2, 0), (2, 1)], {0, 1})
     panel.alpha.slider.setFocus()
     user.press(*["Right"] * 9)
     assert (panel.alpha.number.text(), user.answers) == ("1", ["1", "0.4706", "0.6991"])
@@ -111,7 +111,7 @@ def test_smoothing_class_and_model(user):
     user.press("Up")
     assert user.answers[2] == "0.125"
     user.click(panel.buttons["independent"])
-    assert panel.graph.arrows == []
+    assert panel.graph.diagram.arcs == []
 
 
 def test_cards_work_by_keyboard(user):

@@ -339,9 +339,9 @@ def test_the_model_s_graph_and_evidence_follow_the_features(user, view):
     graph = user.counts.model.graph
     turn_to(user, view, "Features")
     click_cell(user, view.features.list, 1, 0)
-    assert graph.arrows == [(2, 0)]
+    assert graph.diagram.arcs == [(2, 0)]
     user.click(view.features.none)
-    assert graph.arrows == []
+    assert graph.diagram.arcs == []
     user.ask("P(Health)")
     user.tab("Evidence")
     assert "What to Observe Next" not in [each.name for each in user.counts.views.current.exports]

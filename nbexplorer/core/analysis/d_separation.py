@@ -23,11 +23,6 @@ class Connection:
     sentence: str
 
 
-def given_variables(query: Query) -> list[str]:
-    """The variables after the bar. One that has no value there is given too: each of its values in turn."""
-    return list(dict.fromkeys([*query.by, *variables_in(query.given)]))
-
-
 def connection(schema: Schema, parents: Parents, query: Query, first: int, second: int) -> Connection:
     """How the graph relates two different variables, given the query's evidence.
 

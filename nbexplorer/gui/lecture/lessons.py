@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core.analysis.d_separation import given_variables
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.explain.notation import Notation, with_short_names
 from nbexplorer.core.explain.solution import Solution, StatedNumber, WorkedFraction
@@ -20,7 +19,7 @@ from nbexplorer.core.text.settings import TITLES
 from nbexplorer.core.text.solution import CorpusFraction
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.lecture.graph import MOST_VARIABLES, Graph
+from nbexplorer.gui.lecture.graph import MOST_VARIABLES, LectureGraph
 from nbexplorer.gui.lecture.tables import LectureCorpus, LectureCounts, LectureProbabilities
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.state.store import Store
@@ -37,7 +36,7 @@ class Lesson:
 
     store: Store[Any]
     table: Spreadsheet
-    graph: Graph | None = None
+    graph: LectureGraph | None = None
     number = 0  # of the question on show, from 0
 
     def questions(self) -> Sequence[object]:
@@ -78,7 +77,7 @@ class CountsLesson(Lesson):
         has_counts = isinstance(document.study.data, CountTable)
         self.table = LectureCounts(document) if has_counts else LectureProbabilities(document)
         if len(document.study.schema.names) <= MOST_VARIABLES:
-            self.graph = Graph()
+            self.graph = LectureGraph(document.study.chosen_model, self.question)
 
     def questions(self) -> list[Query]:
         """Return the current query, and then the kept ones."""
@@ -103,9 +102,9 @@ class CountsLesson(Lesson):
     def light(self, fractions: Sequence[WorkedFraction]) -> None:
         self.table.light_sources(fractions)
         if self.graph:
-            self.graph.show_model(self.store.study.chosen_model, given_variables(self.question))
             used = {fraction.variable for fraction in fractions if isinstance(fraction, StatedNumber)}
-            self.graph.light(used if len(used) == 1 else ())  # lighting them all would only hide the evidence
+            lit = used if len(used) == 1 else ()  # lighting them all would only hide the evidence
+            self.graph.show_model(self.store.study.chosen_model, self.question, lit)
 
 
 class TextLesson(Lesson):

@@ -23,7 +23,7 @@ from nbexplorer.core.study import arc_edits
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.counts.panels.model.graph import Graph
+from nbexplorer.gui.counts.panels.model.graph import ModelGraph
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.widgets.refusal import Refusal
 from nbexplorer.gui.widgets.smoothing import SmoothingMethod, SmoothingSlider
@@ -37,7 +37,7 @@ class ModelPanel(widgets.Panel):
         super().__init__("Model")
         self._document = document
         self.buttons = {key: ModelButton(kind) for key, kind in REGISTRY.items()}
-        self.graph = Graph(document.study)
+        self.graph = ModelGraph(document.study)
         self.network_link = widgets.button("", self._add_or_remove_network, "link")
         self.class_choice = widgets.Choice("Class", characters=4)
         controls = Controls(self, document, "settings")

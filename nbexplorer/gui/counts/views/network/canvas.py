@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from nbexplorer.core.study import arc_edits
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.views.network.nodes import DETAILED, NodeItem
-from nbexplorer.gui.counts.views.network.scene import Edge
 from nbexplorer.gui.counts.views.network.zooming import ZOOM_STEP, ZoomingView
+from nbexplorer.present.diagram import Edge
 
 T = TypeVar("T")
 Key = Qt.Key

@@ -1,19 +1,19 @@
 """A variable on the canvas: its name, and a belief bar for each value."""
 
 import re
-from fractions import Fraction
+from dataclasses import replace
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
-from nbexplorer.core.basics.formats import belief_text
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.study.clicks import Mark, Role
-from nbexplorer.gui.counts.views.network.stretch import unstretch
+from nbexplorer.gui.graph.painter import LEAST_NODE_ZOOM, Emphasis, GraphPainter, Look
 from nbexplorer.gui.widgets import painting, theme
-from nbexplorer.present.network import Node
+from nbexplorer.present import network
+from nbexplorer.present.arc_paths import NodeFrame
 
 DETAILED = 0.6  # from this zoom up the values can be read. Below it a node shows just its name, enlarged
 _LEGIBLE = 0.12  # below this zoom there is no room even for the name
@@ -23,14 +23,20 @@ _LEAST_WIDTH, _MOST_WIDTH = 176, 250
 _LEAST_LABEL, _MOST_LABEL = 34, 96
 _BAR, _NUMBER, _TAG = 50, 44, 42  # the least width of a bar, and the room for a belief and for “given”
 _DOT = 5  # its radius on screen
-_ROUNDING = 1e-12
+_RADIUS = 8
+_NEAR = Look(is_card=True, outline=1, shade=0.13, line=1.3, head=11.3)
+_AFAR = replace(_NEAR, line=1, ink=0.7, head=11)  # the arcs recede
 _TAGS = {Role.ASK: "asked", Role.GIVEN: "given"}
+
+
+def graph_painter(painter: QPainter, zoom: float) -> GraphPainter:
+    return GraphPainter(painter, Network.key, _NEAR if zoom >= DETAILED else _AFAR, zoom)
 
 
 class NodeItem(QGraphicsItem):
     """Its position is its centre."""
 
-    def __init__(self, column: int, node: Node) -> None:
+    def __init__(self, column: int, node: network.NodeWithValues) -> None:
         super().__init__()
         self.column, self.node = column, node
         self.beliefs: Array | None = None
@@ -48,12 +54,17 @@ class NodeItem(QGraphicsItem):
 
     @property
     def name(self) -> str:
-        return self.node.variable.name
+        return self.node.name
 
     @property
     def frame(self) -> QRectF:
         """Its box in the scene."""
         return self.rect.translated(self.pos())
+
+    @property
+    def outline(self) -> NodeFrame:
+        """Its shape in the scene, where arcs end."""
+        return NodeFrame(self.x(), self.y(), self.rect.width(), self.rect.height(), _RADIUS)
 
     @property
     def dot(self) -> QPointF:
@@ -69,13 +80,7 @@ class NodeItem(QGraphicsItem):
         return next((row for row in rows if self.row_rect(row).contains(point - self.pos())), None)
 
     def belief(self, code: int) -> str:
-        if self.beliefs is None:
-            return "–"
-        p = float(self.beliefs[code])
-        if p > 1 - _ROUNDING and (self.beliefs > 0).sum() == 1:
-            return "1"
-        # Without its rounding error, a belief such as 0.8675 rounds the way that it does on its card.
-        return belief_text(Fraction(f"{min(p, 1 - _ROUNDING):.12g}")) if p else "0"
+        return network.belief(self.beliefs, code)
 
     def describe(self) -> str:
         heading = ", ".join(filter(None, [self.name, _TAGS.get(self.node.role)]))
@@ -86,26 +91,19 @@ class NodeItem(QGraphicsItem):
         return self.rect.adjusted(-40, -40, 40, 40)  # the halo and the dot keep their size when zoomed out
 
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
-        colours, pixel = theme.colours(), 1 / min(1, max(self.zoom, _LEGIBLE))
-        fill = theme.wash(colours.muted, 0.13) if self.node.role is Role.GIVEN else QColor(colours.surface)
-        outline, line = QColor(colours.outline), pixel
-        if self.node.role is Role.ASK:
-            outline, line = theme.model_colour(Network.key), 1.8 * pixel
-        elif self.is_blocker:
-            outline, line = QColor(colours.muted), 1.8 * pixel
-        rect = unstretch(painter).mapRect(self.rect)
+        graph, frame = graph_painter(painter, self.zoom), self.outline._replace(x=0, y=0)
         if self.is_chosen:
-            halo = 3.5 * pixel
-            painting.box(painter, rect.adjusted(-halo, -halo, halo, halo), 8 + halo, theme.wash(colours.accent, 0.4))
-        painting.box(painter, rect, 8, fill, outline, line)
+            graph.halo(frame)
+        graph.node(self.node, frame, Emphasis.BLOCKED if self.is_blocker else Emphasis.NONE)
         if self.zoom >= DETAILED:
             self._paint_in_detail(painter)
         else:
-            self._paint_from_afar(painter, rect)
+            self._paint_from_afar(painter, graph.rect(frame))
         if self.is_chosen or self.is_pointed_at:
+            pixel = graph.pixel(LEAST_NODE_ZOOM)
             radius = (_DOT + 1.5) * pixel
             dot = QRectF(-radius, self.rect.bottom() - radius, 2 * radius, 2 * radius)
-            painting.box(painter, dot, radius, theme.model_colour(Network.key), colours.surface, 1.5 * pixel)
+            painting.box(painter, dot, radius, theme.model_colour(Network.key), theme.colours().surface, 1.5 * pixel)
 
     def _bar_colour(self) -> QColor:
         is_given = self.node.role is Role.GIVEN

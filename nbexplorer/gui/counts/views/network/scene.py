@@ -10,15 +10,15 @@ from PySide6.QtWidgets import QGraphicsScene
 from nbexplorer.core.analysis.d_separation import Connection
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.graph import Arc
-from nbexplorer.core.study.arc_edits import Graph
 from nbexplorer.core.study.state import Point
-from nbexplorer.gui.counts.views.network.arcs import ArcItem, Emphasis
+from nbexplorer.gui.counts.views.network.arcs import ArcItem
 from nbexplorer.gui.counts.views.network.nodes import NodeItem
+from nbexplorer.gui.graph.painter import Emphasis
 from nbexplorer.gui.widgets import pictures, theme
-from nbexplorer.present import graph_layout
-from nbexplorer.present.network import Node
+from nbexplorer.present import arc_paths, graph_layout
+from nbexplorer.present.diagram import Diagram, Edge, Node
+from nbexplorer.present.network import NodeWithValues
 
-Edge = tuple[int, int]  # the columns of an arc's source and target
 Positions = tuple[tuple[str, Point], ...]
 
 _MARGIN = 14
@@ -57,7 +57,7 @@ class Scene(QGraphicsScene):
     def names_of(self, edge: Edge) -> Arc:
         return self.nodes[edge[0]].name, self.nodes[edge[1]].name
 
-    def show_nodes(self, nodes: Sequence[Node]) -> bool:
+    def show_nodes(self, nodes: Sequence[NodeWithValues]) -> bool:
         """Return whether the variables are others than before, in which case `show_graph` must follow."""
         if [item.node.variable for item in self.nodes] == [node.variable for node in nodes]:
             for item, node in zip(self.nodes, nodes, strict=True):
@@ -71,21 +71,20 @@ class Scene(QGraphicsScene):
             self.addItem(item)
         return True
 
-    def show_graph(self, parents: Graph, positions: Positions, reversible: Collection[Edge]) -> None:
+    def show_graph(self, diagram: Diagram[Node], positions: Positions, reversible: Collection[Edge]) -> None:
         given = dict(positions)
         placed = {node.column: given[node.name] for node in self.nodes if node.name in given}
         sizes = [(node.rect.width(), node.rect.height()) for node in self.nodes]
-        for node, centre in zip(self.nodes, graph_layout.arranged(parents, sizes, placed), strict=True):
+        for node, centre in zip(self.nodes, graph_layout.arranged(diagram.parents, sizes, placed), strict=True):
             node.setPos(*centre)
         for arc in self.arcs.values():
             self.removeItem(arc)
-        edges = [(parent, child) for child, own in enumerate(parents) for parent in own]
-        self.arcs = {edge: ArcItem(edge in reversible) for edge in edges}
+        self.arcs = {edge: ArcItem(edge in reversible) for edge in diagram.arcs}
         for arc in self.arcs.values():
             self.addItem(arc)
         if self.chosen_arc not in self.arcs:
             self.chosen_arc = None
-        self._route(edges)
+        self._route(diagram.arcs)
         self.set_zoom(self._zoom)
 
     def show_beliefs(self, beliefs: Sequence[Array] | None) -> None:
@@ -138,13 +137,15 @@ class Scene(QGraphicsScene):
 
     def settle(self, node: NodeItem, steps: Sequence[Point]) -> None:
         """Move a node by one of the steps, as often as it takes to be clear of the others."""
-        x, y = graph_layout.free_place(*self._boxes(), node.column, steps)
+        centres = np.array([(each.x(), each.y()) for each in self.nodes])
+        sizes = np.array([(each.rect.width(), each.rect.height()) for each in self.nodes])
+        x, y = graph_layout.free_place(centres, sizes, node.column, steps)
         self.move(node, QPointF(x, y))
 
     def draw_new_arc(self, source: NodeItem, target: NodeItem | QPointF) -> None:
-        end = target.frame if isinstance(target, NodeItem) else QRectF(target, target)
-        self.new_arc.join(source.frame, end, (source.pos() + end.center()) / 2)
-        self.new_arc.setVisible(not source.frame.contains(end.center()))
+        end = target.outline if isinstance(target, NodeItem) else arc_paths.NodeFrame(target.x(), target.y())
+        self.new_arc.follow(arc_paths.between(source.outline, end))
+        self.new_arc.setVisible(not source.outline.contains(*end.centre))
 
     def to_image(self) -> QImage:
         size = self._picture_size()
@@ -173,13 +174,6 @@ class Scene(QGraphicsScene):
         self.set_zoom(zoom)
         self.emphasise()
 
-    def _boxes(self) -> tuple[Array, Array]:
-        """Return the nodes' centres and their sizes."""
-        centres = np.array([(node.x(), node.y()) for node in self.nodes])
-        return centres, np.array([(node.rect.width(), node.rect.height()) for node in self.nodes])
-
     def _route(self, edges: Sequence[Edge]) -> None:
-        centres, sizes = self._boxes()
-        for source, target in edges:
-            control = QPointF(*graph_layout.control_point(centres, sizes, source, target))
-            self.arcs[source, target].join(self.nodes[source].frame, self.nodes[target].frame, control)
+        for edge, path in arc_paths.routed([node.outline for node in self.nodes], edges).items():
+            self.arcs[edge].follow(path)

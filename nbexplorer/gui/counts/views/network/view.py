@@ -9,6 +9,7 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from nbexplorer.core.analysis import d_separation
+from nbexplorer.core.analysis.network import beliefs
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.ratios import Array
@@ -184,7 +185,7 @@ class NetworkView(View):
             self._show_instead_of_graph(self._too_large)
             self.offer("arcs", "", arcs, network_file(study, study.positions))
             return
-        self._draw(study, parents)
+        self._draw(study)
         note = EITHER_WAY if any(arc.is_hollow for arc in self._picture.arcs.values()) else ""
         self.offer("arcs", note, PlotExport("Graph", self._picture), arcs, network_file(study, self._picture.positions))
         self.arrange.setEnabled(True)
@@ -195,18 +196,19 @@ class NetworkView(View):
         self.offer("groups", f"The bars pool the groups of {labels.listing(groups)}." if groups else "")
         self._stack.setCurrentWidget(self._graph_page)
 
-    def _draw(self, study: Study, parents: arc_edits.Graph) -> None:
+    def _draw(self, study: Study) -> None:
         positions, is_counted = study.positions, isinstance(study.data, CountTable)
-        is_new = self._picture.show_nodes(network.nodes(study))
+        diagram = network.diagram(study)
+        parents, is_new = diagram.parents, self._picture.show_nodes(diagram.nodes)
         if is_new or self._drawn != (parents, positions, is_counted):
             self._drawn, before = (parents, positions, is_counted), self._picture.positions
-            self._picture.show_graph(parents, positions, learning.reversible_arcs(parents) if is_counted else ())
+            self._picture.show_graph(diagram, positions, learning.reversible_arcs(parents) if is_counted else ())
             has_moved = self._picture.positions != before
             if is_new or (has_moved and (not positions or self.canvas.is_fitted)):
                 self.canvas.fit()
 
     def _request_beliefs(self, study: Study) -> partial[list[Array]]:
-        return partial(network.beliefs, study.models, study.query.given)
+        return partial(beliefs, study.models, study.query.given)
 
     def _draw_beliefs(self, beliefs: list[Array]) -> None:
         self._refresh()  # as the view comes into sight, the beliefs can arrive before their nodes are drawn

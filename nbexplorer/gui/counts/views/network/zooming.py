@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QFrame, QGraphicsView
 
 from nbexplorer.gui.counts.views.network.nodes import DETAILED, NodeItem
 from nbexplorer.gui.counts.views.network.scene import Scene
-from nbexplorer.gui.counts.views.network.stretch import MOST_STRETCH
 from nbexplorer.gui.widgets import theme
 
 ZOOM_STEP = 1.25
 _LEAST_ZOOM, _MOST_ZOOM, _MOST_FITTED = 0.01, 2.5, 1.1
+_MOST_STRETCH = 2.5  # from afar the view is stretched sideways, so that names have more room
 _ROOM = 100_000  # around the network, to pan over
 
 
@@ -96,6 +96,6 @@ class ZoomingView(QGraphicsView):
 
     def _set_zoom(self, zoom: float) -> None:
         zoom = min(max(zoom, _LEAST_ZOOM), _MOST_ZOOM)
-        across = max(zoom, min(zoom * MOST_STRETCH, self._widest, DETAILED))
+        across = max(zoom, min(zoom * _MOST_STRETCH, self._widest, DETAILED))
         self.setTransform(QTransform.fromScale(across, zoom))
         self.picture.set_zoom(zoom)

@@ -1,0 +1,1 @@
+"""Painting a graph, for every place that shows one."""

@@ -1,0 +1,113 @@
+"""The ways to fit a diagram's nodes, as pills, into a given room. The room's top left corner is at (0, 0)."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.graph import Parents
+from nbexplorer.present import arc_paths, graph_layout
+from nbexplorer.present.arc_paths import ArcPath, NodeFrame
+from nbexplorer.present.diagram import Edge, edges_of
+from nbexplorer.present.graph_layout import Pair
+
+_FAN_PILL_HEIGHT, _TALLEST_FAN, _FAN_GAP = 22, 96, 4
+_UNDER_ROW = 10  # the room for arcs that pass below a fan's row
+_SMALL_PILL_HEIGHT, _LEAST_SMALL_PILL, _WIDEST_SMALL_PILL = 18, 44, 84
+_ARROW = 18  # the room for one between two small pills
+_MARGIN = (6, 1)  # around a miniature
+_LEAST_DOT, _LARGEST_DOT = 3, 9
+_LARGE_PILL_HEIGHT = 28
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    frames: Sequence[NodeFrame]  # one for each node
+    paths: Mapping[Edge, ArcPath]
+    has_names: bool = True  # or else the nodes are dots
+
+
+@lru_cache(maxsize=2)
+def fan(parents: tuple[tuple[int, ...], ...], top: int, widths: tuple[float, ...], room: Pair) -> Arrangement:
+    """One node above a row of the others, as textbooks draw Naive Bayes."""
+    (width, height), edges = room, edges_of(parents)
+    row = {node: wanted for node, wanted in enumerate(widths) if node != top}
+    while sum(row.values()) > width - _FAN_GAP * (len(row) + 1) > 0:  # trim the widest first
+        row[max(row, key=row.__getitem__)] -= 2
+    reach = (min(height - 2, _TALLEST_FAN) - _FAN_PILL_HEIGHT) / 2 if row else 0  # from the middle to either level
+    lift = _UNDER_ROW if any(top not in edge for edge in edges) else 0
+
+    frames = {top: NodeFrame.pill(width / 2, height / 2 - reach, min(widths[top], width), _FAN_PILL_HEIGHT)}
+    left = gap = (width - sum(row.values())) / (len(row) + 1)
+    for node, own in row.items():
+        frames[node] = NodeFrame.pill(left + own / 2, height / 2 + reach - lift, own, _FAN_PILL_HEIGHT)
+        left += own + gap
+
+    def path(source: int, target: int) -> ArcPath:
+        if top in (source, target):
+            return arc_paths.fanned(frames[source], frames[target], width)
+        return arc_paths.under_row(frames[source], frames[target])
+
+    return Arrangement([frames[node] for node in sorted(frames)], {edge: path(*edge) for edge in edges})
+
+
+@lru_cache(maxsize=2)
+def miniature(parents: tuple[tuple[int, ...], ...], room: Pair) -> Arrangement:
+    """Layers from left to right, for a room that is wide and low. Where pills would overlap, the nodes are dots."""
+    width, height = room[0] - 2 * _MARGIN[0], room[1] - 2 * _MARGIN[1]
+    down, across = np.array(graph_layout.layered(parents, ((1, 1),) * len(parents))).T
+    if not any(parents):
+        down, across = across, down
+    tallest = 1 + np.ptp(down) / (1 + graph_layout.GAP[0])  # in nodes
+    pill_width = min(_WIDEST_SMALL_PILL, (width + _ARROW) / len(set(across)) - _ARROW)
+    has_names = bool(pill_width >= _LEAST_SMALL_PILL and tallest * _SMALL_PILL_HEIGHT <= height)
+    if has_names:
+        size: Pair = pill_width, _SMALL_PILL_HEIGHT
+        height = min(height, _SMALL_PILL_HEIGHT + 30 * (tallest - 1))
+    elif max(graph_layout.layers(parents)) == 1:
+        across, down = _in_two_rows(parents)
+        size = _dot(width / len(parents))
+    else:
+        size = _dot(height / tallest)
+    xs, ys = _stretched(across, room[0] / 2, width - size[0]), _stretched(down, room[1] / 2, height - size[1])
+    frames = [NodeFrame.pill(x, y, *size) for x, y in zip(xs, ys, strict=True)]
+
+    def path(source: NodeFrame, target: NodeFrame) -> ArcPath:
+        return arc_paths.rightwards(source, target) if has_names else arc_paths.straight(source.centre, target.centre)
+
+    return Arrangement(frames, {(a, b): path(frames[a], frames[b]) for a, b in edges_of(parents)}, has_names)
+
+
+def layered(parents: tuple[tuple[int, ...], ...], widths: Sequence[float], room_width: float) -> Arrangement:
+    """Layers that run downwards or, if that fits better, from left to right. It is left to be scaled into the room."""
+    widest, height = max(widths), _LARGE_PILL_HEIGHT
+    downwards = graph_layout.layered(parents, tuple((width, height) for width in widths))
+    sideways = [(x, y) for y, x in graph_layout.layered(parents, ((height, widest),) * len(widths))]
+
+    def span(centres: Sequence[Pair]) -> float:
+        return max(x for x, _ in centres) - min(x for x, _ in centres) + widest
+
+    centres = sideways if span(downwards) > max(room_width, span(sideways)) else downwards
+    frames = [NodeFrame.pill(x, y, width, height) for (x, y), width in zip(centres, widths, strict=True)]
+    return Arrangement(frames, arc_paths.routed(frames, edges_of(parents)))
+
+
+def _dot(room: float) -> Pair:
+    diameter = max(_LEAST_DOT, min(_LARGEST_DOT, room - 1))
+    return diameter, diameter
+
+
+def _in_two_rows(parents: Parents) -> tuple[Array, Array]:
+    """Places across and down with the parents above their children. Wrapped, a fan would look like chains."""
+    down = np.array(graph_layout.layers(parents))
+    across = np.zeros(len(parents))
+    for row in (down == 0, down == 1):
+        across[row] = (np.arange(row.sum()) + 0.5) / row.sum()
+    return across, down
+
+
+def _stretched(places: Array, middle: float, length: float) -> list[float]:
+    shares = (places - (places.min() + places.max()) / 2) / (np.ptp(places) or 1)
+    return [middle + length * share for share in shares.tolist()]
