@@ -1,11 +1,9 @@
-"""Lecture mode and zooming, worked with the keys that a teacher has."""
+"""Lecture mode, worked with the keys that a teacher has."""
 
 import pytest
-from PySide6.QtCore import QSettings
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from nbexplorer.gui.app import zoom
 from nbexplorer.gui.lecture.screen import Lecture
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.io.samples import samples
@@ -180,34 +178,6 @@ def test_a_text_lecture_has_the_corpus_the_message_and_the_working(user):
     assert "predict" not in room.working
     user.press(*["Space"] * 10)
     assert room.working.endswith("so predict ham.")
-
-
-def test_zoom_scales_the_window_live_and_is_remembered(open_window):
-    user = open_window()
-    window = user.window
-
-    def press(key):
-        user.press(key)
-        QTest.qWaitForWindowActive(window)
-        return round(window.devicePixelRatioF(), 2), round(window.width() * window.devicePixelRatioF(), -1)
-
-    assert [press(key) for key in ("Ctrl+-", "Ctrl+-", "Ctrl++")] == [(0.9, 1280), (0.8, 1280), (0.9, 1280)]
-    window.showMaximized()
-    press("Ctrl+-")
-    assert window.isMaximized()
-    window.showNormal()
-    user.resize(1600, 900)
-    assert press("Ctrl+0") == (1, 1280)
-    assert press("Ctrl+=") == (1, 1280)  # the tests' screen is small
-    assert "would not fit" in window.status.message.text()
-    press("Ctrl+-")
-    remembered = QSettings().value("zoom")
-    press("Ctrl+0")
-    QSettings().setValue("zoom", remembered)
-    assert open_window().window.devicePixelRatioF() == pytest.approx(0.9)
-    QSettings().setValue("zoom", 300)
-    open_window()
-    assert zoom.current() == 100
 
 
 def test_no_heading_of_the_tennis_table_is_cut_short(tennis):

@@ -16,14 +16,22 @@ from nbexplorer.gui.app.window import Window
 from nbexplorer.gui.widgets import dialogs, theme
 
 
+def start() -> "Application":
+    _name_the_settings()  # the zoom is read from them before there is an application
+    return zoom.start(Application)
+
+
+def _name_the_settings() -> None:
+    QApplication.setOrganizationName("nbexplorer")
+    QApplication.setApplicationName("nbexplorer")
+
+
 def prepare(app: QApplication) -> None:
-    app.setOrganizationName("nbexplorer")
-    app.setApplicationName("nbexplorer")
+    _name_the_settings()
     theme.install(app)
 
 
 def new_window() -> Window:
-    zoom.restore()
     window = Window()
     menus.add_to(window)
     return window

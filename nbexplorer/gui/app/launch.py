@@ -23,7 +23,7 @@ def launch(path: Path | None) -> int:
     try:
         from PySide6 import QtCore
 
-        from nbexplorer.gui.app.application import Application
+        from nbexplorer.gui.app import application
     except ImportError as error:
         advice = _INSTALL if sys.platform == "linux" else "Install nbexplorer again."
         raise InputError(f"Qt can't load: {error}. {advice}") from None
@@ -35,10 +35,8 @@ def launch(path: Path | None) -> int:
             os._exit(1)  # Qt aborts as soon as this returns
 
     QtCore.qInstallMessageHandler(explain_failure)
-    app = Application()
+    app = application.start()
     QtCore.qInstallMessageHandler(None)
-
-    from nbexplorer.gui.app import application
 
     application.prepare(app)
     window = application.new_window()

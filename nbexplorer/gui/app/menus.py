@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QToolBar, QToolButton, QWidget
 
 from nbexplorer.gui import widgets
-from nbexplorer.gui.app import enlarging, help
+from nbexplorer.gui.app import help, zoom
 from nbexplorer.gui.app.window import EXPLORE, PRACTICE, Window
 from nbexplorer.gui.files import recent
 from nbexplorer.gui.widgets import action, keys, theme
@@ -223,6 +223,12 @@ def _add_sides(window: Window, menu: QMenu) -> None:
     menu.aboutToShow.connect(refresh)
 
 
+def _lecture(window: Window) -> None:
+    from nbexplorer.gui.lecture.screen import Lecture  # here, so that the window opens sooner
+
+    Lecture(window.current).begin()
+
+
 def _fill_view_menu(window: Window, menu: QMenu) -> None:
     _add_views(window, menu)
     menu.addSeparator()
@@ -236,7 +242,8 @@ def _fill_view_menu(window: Window, menu: QMenu) -> None:
     action(menu, "&Next Panel", lambda: window.current.focus_panel(1), "F6")
     action(menu, "&Previous Panel", lambda: window.current.focus_panel(-1), "Shift+F6")
     menu.addSeparator()
-    enlarging.add_to(window, menu)
+    action(menu, "&Lecture Mode", partial(_lecture, window), "F11")
+    zoom.add_commands(window, menu)
     menu.addSeparator()
     schemes, group = menu.addMenu("&Appearance"), QActionGroup(menu)
     for scheme in theme.SCHEMES:

@@ -1,95 +1,104 @@
-"""Zooming the whole window, by the factor with which Qt scales everything for a screen.
+"""Zooming the whole window, through QT_SCALE_FACTOR. Qt reads that once, so a new zoom waits for the next start.
 
-Qt documents one way to set that factor, the variable QT_SCALE_FACTOR, and reads it only at the start. To change it
-while running, this calls the function behind it, which Qt exports but PySide does not wrap.
+The window does not restart itself, which would lose the undo history and any half-worked exercise.
 """
 
-import ctypes
 import os
-import sys
 from collections.abc import Callable
-from pathlib import Path
+from typing import TypeVar
 
-from PySide6 import QtGui
-from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QKeySequence, QScreen
+from PySide6.QtWidgets import QApplication, QMenu
 
-from nbexplorer.core.basics.errors import InputError
-from nbexplorer.gui.app.window import SMALLEST
-from nbexplorer.gui.widgets import keys
+from nbexplorer.gui.app.window import SMALLEST, Window
+from nbexplorer.gui.widgets import action, dialogs, keys
 
-STEPS = (80, 90, 100, 110, 125, 150, 175, 200, 250, 300)  # per cent
-ACTUAL = 100
-_in_force = ACTUAL
+A = TypeVar("A", bound=QApplication)
 
-
-def current() -> int:
-    return _in_force
+_STEPS = (80, 90, 100, 110, 125, 150, 175, 200, 250, 300)  # per cent
+_ACTUAL = 100
+_VARIABLE = "QT_SCALE_FACTOR"
+_in_force = _ACTUAL
 
 
-def restore() -> None:
-    """Take up the zoom that was last chosen, as far as this screen has room. Call this before the window is made."""
-    stored = int(str(QSettings().value("zoom", ACTUAL, int)))
-    possible = [step for step in STEPS if step <= stored and _fits(step, QApplication.primaryScreen())]
-    percent = max(possible, default=ACTUAL)
-    if percent != _in_force and (set_factor := _find_set_factor()):
-        _scale(set_factor, percent)
+def start(make_application: Callable[[], A]) -> A:
+    """Make the application at the zoom that was last chosen, as far as the screen has room."""
+    app = _start_at(_remembered(), make_application)
+    fitting = _fitting(_in_force, app.primaryScreen())  # only a running application can measure the screen
+    if fitting != _in_force:
+        app.shutdown()
+        app = _start_at(fitting, make_application)
+    return app
 
 
-def next_step(direction: int) -> int:
-    """Return the next larger zoom, or with a direction of -1 the next smaller one, as far as there is one."""
-    return STEPS[max(0, min(STEPS.index(_in_force) + direction, len(STEPS) - 1))]
+def add_commands(window: Window, menu: QMenu) -> None:
+    action(menu, "Zoom &In", lambda: _step(window, 1), QKeySequence.StandardKey.ZoomIn, "Ctrl+=")
+    action(menu, "Zoom &Out", lambda: _step(window, -1), QKeySequence.StandardKey.ZoomOut)
+    action(menu, "Actual Si&ze", lambda: _choose(window, _ACTUAL), "Ctrl+0")
 
 
-def change(window: QWidget, percent: int) -> None:
-    """Zoom to one of STEPS. The window keeps its place and size on the screen, unless its contents need more."""
-    if percent == _in_force:
-        return
-    if percent > _in_force and not _fits(percent, window.screen()):
-        advice = f"{keys.name('F11')} shows the working large."
-        raise InputError(f"Any larger, and the window would not fit on this screen. {advice}")
-    set_factor = _find_set_factor()
-    if set_factor is None:
-        raise InputError("This version of Qt can't zoom while it runs. Start with QT_SCALE_FACTOR=1.5, for example.")
-
-    # Qt applies the factor to a window only as it is created, so those on show are taken down and put up again.
-    shown = [each for each in QApplication.topLevelWidgets() if each.isVisible() and each is not window]
-    size, state, focused = window.size(), window.windowState(), window.focusWidget()
-    ratio, place = _in_force / percent, window.pos() - window.screen().geometry().topLeft()
-    for each in (*shown, window):
-        each.hide()
-    window.setWindowState(Qt.WindowState.WindowNoState)  # or setting it again below would do nothing
-    for each in QApplication.topLevelWidgets():
-        each.destroy()
-    _scale(set_factor, percent)
-    QSettings().setValue("zoom", percent)
-    window.resize(size * ratio)
-    window.move(window.screen().geometry().topLeft() + place * ratio)
-    window.setWindowState(state)
-    for each in (window, *shown):
-        each.show()
-    window.activateWindow()
-    (focused or window).setFocus()
-
-
-def _fits(percent: int, screen: QtGui.QScreen) -> bool:
-    room = screen.availableSize() * (_in_force / percent)
-    return percent <= ACTUAL or (SMALLEST.width() <= room.width() and SMALLEST.height() <= room.height())
-
-
-def _scale(set_factor: Callable[[ctypes.c_double], object], percent: int) -> None:
+def _start_at(percent: int, make_application: Callable[[], A]) -> A:
+    """The zoom multiplies the user's own factor, which is put back for any program that this one starts."""
     global _in_force
-    set_factor(ctypes.c_double(float(os.environ.get("QT_SCALE_FACTOR") or 1) * percent / ACTUAL))
-    _in_force = percent
-
-
-def _find_set_factor() -> Callable[[ctypes.c_double], object] | None:
-    """Return QHighDpiScaling::setGlobalFactor, by the name that each compiler gives it."""
-    if sys.platform == "win32":
-        library, name = Path(QtGui.__file__).with_name("Qt6Gui.dll"), "?setGlobalFactor@QHighDpiScaling@@SAXN@Z"
+    _in_force, own = percent, os.environ.get(_VARIABLE)
+    os.environ[_VARIABLE] = str(_factor(own) * percent / _ACTUAL)
+    app = make_application()
+    if own is None:
+        del os.environ[_VARIABLE]
     else:
-        library, name = Path(QtGui.__file__), "_ZN15QHighDpiScaling15setGlobalFactorEd"
+        os.environ[_VARIABLE] = own
+    return app
+
+
+def _factor(text: str | None) -> float:
+    """Qt ignores a factor that is no number, and so does this."""
     try:
-        return getattr(ctypes.CDLL(str(library)), name, None)
-    except OSError:  # a Qt that is not PySide's own keeps its library elsewhere
-        return None
+        return float(text or 1)
+    except ValueError:
+        return 1
+
+
+def _remembered() -> int:
+    stored = str(QSettings().value("zoom"))
+    return next((step for step in _STEPS if str(step) == stored), _ACTUAL)
+
+
+def _fitting(percent: int, screen: QScreen) -> int:
+    """Return the largest zoom up to this one at which the window fits the screen. The actual size is always allowed."""
+    room = screen.availableSize()
+    most = _in_force * min(room.width() / SMALLEST.width(), room.height() / SMALLEST.height())
+    return max(step for step in _STEPS if step <= min(percent, max(most, _ACTUAL)))
+
+
+def _at_next_start(window: Window) -> int:
+    return _fitting(_remembered(), window.screen())
+
+
+def _step(window: Window, direction: int) -> None:
+    place = _STEPS.index(_at_next_start(window)) + direction
+    percent = _STEPS[max(0, min(place, len(_STEPS) - 1))]
+    if _fitting(percent, window.screen()) == percent:
+        _choose(window, percent)
+    else:
+        refusal = f"Any larger, and the window would not fit on this screen. {_advice()}"
+        window.current.store.said.emit(f"{_state(window)} {refusal}")
+
+
+def _choose(window: Window, percent: int) -> None:
+    is_first_change = _at_next_start(window) == _in_force != percent
+    QSettings().setValue("zoom", percent)
+    window.current.store.said.emit(_state(window))
+    if is_first_change:  # nothing else on screen has changed, and the status bar is easily missed
+        dialogs.ask(window, "Zoom", f"{_state(window)} Quit and open it again to see that.\n\n{_advice()}")
+
+
+def _state(window: Window) -> str:
+    percent = _at_next_start(window)
+    if percent == _in_force:
+        return f"The zoom is {percent}%."
+    return f"The zoom will be {percent}% when nbexplorer next starts."
+
+
+def _advice() -> str:
+    return f"{keys.name('F11')} shows the working large at once."
