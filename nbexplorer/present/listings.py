@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from nbexplorer.core.basics import labels, limits, progress
+from nbexplorer.core.basics import budget, labels, limits, progress
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.formats import size_text
 from nbexplorer.core.basics.ratios import Array, Ratios
@@ -34,6 +34,8 @@ _UNLISTED = "each configuration not listed"
 _NO_CASES = "no cases"
 _TOO_MANY = "too many configurations to list"
 _NAMED = 4  # an entry about more variables gives just their values
+_NAMED_CELLS = 20_000_000  # entries times variables; a larger joint is left out of the parameters
+_BYTES_PER_CELL = 10  # in a list of configurations
 _NAMES = [
     ("Model", "model", Kind.TEXT),
     ("Variable", "variable", Kind.TEXT),
@@ -69,7 +71,7 @@ def observed(models: Models, most: int | None = None) -> Sheet:
     if most and len(rows) > most:
         rows, which = np.argsort(-seen.units, kind="stable")[:most], f"The {most:,} most frequent"
     limits.check(len(rows), limits.CONFIGURATIONS, "configurations to list at once")
-    limits.check(len(rows) * len(seen.variables), limits.LISTED_CELLS, "configurations times variables to list at once")
+    budget.check("Leave some variables out.", memory=len(rows) * len(seen.variables) * _BYTES_PER_CELL)
     note = f"{which}, out of {size_text(seen.configuration_count)} configurations."
     return _probabilities("Observed configurations", models, seen.take(rows).columns, note)
 
@@ -140,7 +142,7 @@ def arcs(models: Models) -> Sheet:
 
 
 def _is_too_large_a_joint(model: Model) -> bool:
-    most = min(limits.CONFIGURATIONS, limits.NAMED_CELLS // len(model.schema.variables))
+    most = min(limits.CONFIGURATIONS, _NAMED_CELLS // len(model.schema.variables))
     return model.key == Joint.key and model.entry_count > most
 
 

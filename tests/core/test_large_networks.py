@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 from nbexplorer.core.analysis.dependence import dependence
-from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics import budget, limits, progress
 from nbexplorer.core.basics.errors import LimitError
 from nbexplorer.core.data import configurations
 from nbexplorer.core.data.prefixes import fold_each
@@ -110,9 +110,9 @@ def test_what_would_take_too_long_is_refused_before_any_sum(work, monkeypatch):
     network = chain(40)
     model, query = fit(network, Settings())["network"], parse(f"P({any_is_b(40)})", network)
     monkeypatch.setattr(engine, "_LIGHT_CELLS", 0)
-    monkeypatch.setattr(limits, "SUMMED_VARIABLES", 1_000)
-    assert work(lambda: refused("parts of this event times variables", lambda: answer(model, query))) < 200
-    refused("pairs times variables", lambda: dependence(network, 0))
+    monkeypatch.setattr(budget, "SECONDS", 0.02)
+    assert work(lambda: refused("seconds.*Simplify the event", lambda: answer(model, query))) < 200
+    refused("seconds.*Remove some arcs", lambda: dependence(network, 0))
     monkeypatch.setattr(limits, "CONDITIONS", 500)
     refused("conditions in the parts", lambda: answer(model, query))
 
@@ -177,7 +177,9 @@ def test_a_networks_parameters_are_listed_without_its_enormous_joint():
     assert sum(row["model"] == "joint" for row in listed(BURGLARY)) == 32
 
 
-@pytest.mark.parametrize(("limit", "size"), [("CONFIGURATIONS", 45), ("NAMED_CELLS", 900)])
+@pytest.mark.parametrize(
+    ("limit", "size"), [("core.basics.limits.CONFIGURATIONS", 45), ("present.listings._NAMED_CELLS", 900)]
+)
 def test_wide_records_parameters_are_listed_without_their_joint(monkeypatch, limit, size):
-    monkeypatch.setattr(limits, limit, size)
+    monkeypatch.setattr(f"nbexplorer.{limit}", size)
     assert [row["model"] for row in listed(wide(20, 50))] == ["independent"] * 40 + ["naive_bayes"] * 78 + ["joint"]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from nbexplorer.core.analysis.simulation import draw_sample
-from nbexplorer.core.basics import limits
+from nbexplorer.core.basics import budget, limits
 from nbexplorer.core.basics.errors import LimitError
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.models.inference import ordering
@@ -36,8 +36,8 @@ def test_a_wide_file_is_refused_while_it_is_read(monkeypatch, tmp_path):
 
 
 def test_too_wide_a_listing_is_refused(monkeypatch):
-    monkeypatch.setattr(limits, "LISTED_CELLS", 1_000)
-    with pytest.raises(LimitError, match="configurations times variables"):
+    monkeypatch.setattr(budget, "MEMORY", 10_000)
+    with pytest.raises(LimitError, match=r"memory.*Leave some variables out"):
         listings.observed(fit(TABLE, Settings()))
 
 

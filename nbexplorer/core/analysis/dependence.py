@@ -8,7 +8,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics import progress
 from nbexplorer.core.basics.errors import LimitError, UndefinedError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.given import ClassSummary, GivenNetwork
@@ -16,9 +16,12 @@ from nbexplorer.core.data.schema import point
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.base import NO_DATA
 from nbexplorer.core.models.data import Data, engine_of, is_empty, marginal, pairs_with
+from nbexplorer.core.models.inference.elimination import check_sums
 from nbexplorer.core.models.inference.engine import Engine
 from nbexplorer.core.models.learning.pairwise import pairwise
 
+MOST_EXPORTED = 200  # variables
+_MOST_SHOWN = 24  # variables in a heat map
 _NOTHING = 1e-12  # bits: rounding error
 _FEW_ROWS = 1_000  # up to here each of a heat map's pairs is summed on its own, which rounds least
 _TREE_STEPS = 1_000_000_000  # boxes times the cells of the junction tree
@@ -40,7 +43,7 @@ def mutual_information(p: Array) -> float:
 def by_relevance(data: Data, class_column: int) -> list[int]:
     """The class, then the other variables by how much they say about it."""
     features = [column for column in range(len(data.variables)) if column != class_column]
-    if data.sizes[class_column] * sum(data.sizes[column] for column in features) > limits.NAIVE_BAYES_CELLS:
+    if data.sizes[class_column] * sum(data.sizes[column] for column in features) > _HELD_CELLS:
         return [class_column, *features]
     tables = pairs_with(data, class_column, features)
     bits = {column: mutual_information(shares(table)) for column, table in zip(features, tables, strict=True)}
@@ -63,7 +66,7 @@ class Dependence:
         return (int(a), int(b)) if bits[a, b] > _NOTHING else None
 
 
-def dependence(data: Data, class_column: int, most: int = limits.HEAT_MAP) -> Dependence:
+def dependence(data: Data, class_column: int, most: int = _MOST_SHOWN) -> Dependence:
     """Between every pair of variables or, past `most` of them, of those that say most about the class."""
     if is_empty(data):
         raise UndefinedError(NO_DATA)
@@ -75,15 +78,14 @@ def dependence(data: Data, class_column: int, most: int = limits.HEAT_MAP) -> De
 def _information(data: Data, columns: Sequence[int]) -> tuple[Array, Array]:
     """The information overall and within the class, which is the last of the columns, by the quickest way."""
     if isinstance(data, CountTable):
-        if len(data) > _FEW_ROWS or len(columns) > limits.HEAT_MAP:
+        if len(data) > _FEW_ROWS or len(columns) > _MOST_SHOWN:
             with suppress(LimitError):  # too much to work out at once, though not a pair at a time
                 return _all_at_once(data, columns)
     elif not isinstance(data, ClassSummary):
         engine = engine_of(data)
         if _suits_the_tree(engine, columns):
             return _over_the_tree(data, columns)
-        summed = math.comb(len(columns), 2) * len(engine.relevant([], columns))
-        limits.check(summed, limits.SUMMED_VARIABLES, "pairs times variables to sum over", "Remove some arcs.")
+        check_sums(math.comb(len(columns), 2), len(engine.relevant([], columns)), "Remove some arcs.")
     return _pair_by_pair(data, columns)
 
 

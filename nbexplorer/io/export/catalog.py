@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from nbexplorer.core.analysis import goodness_of_fit
-from nbexplorer.core.analysis.dependence import dependence
-from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.analysis.dependence import MOST_EXPORTED, dependence
+from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
 from nbexplorer.core.data.table import CountTable
@@ -24,9 +24,7 @@ TABLES: dict[str, Callable[[Models], Sheet]] = {
     "observed": listings.observed,
     "parameters": lambda models: listings.parameters(models.values()),
     "fit": lambda models: fit_sheet(goodness_of_fit.goodness(models)),
-    "dependence": lambda models: dependence_sheet(
-        dependence(models.data, models.class_column, limits.PAIRED_VARIABLES)
-    ),
+    "dependence": lambda models: dependence_sheet(dependence(models.data, models.class_column, MOST_EXPORTED)),
     "arcs": listings.arcs,
     "curves": listings.curves,
     "features": features.worth,

@@ -5,10 +5,17 @@ factors that are left, and `normalize` it.
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from nbexplorer.core.basics import progress
+from nbexplorer.core.basics import budget, progress
 from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.models.inference.arithmetic import Arithmetic
 from nbexplorer.core.models.inference.factor import Factor, pointwise_product
+
+_SECONDS_PER_VARIABLE = 20e-6  # to sum one out, where the factors are small
+
+
+def check_sums(sums: int, variables: int, remedy: str) -> None:
+    """Refuse so many separate sums, each over so many variables, if they would take too long."""
+    budget.check(remedy, seconds=sums * variables * _SECONDS_PER_VARIABLE)
 
 
 def sum_out(hidden: Sequence[int], factors: Iterable[Factor], arithmetic: Arithmetic) -> list[Factor]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics import progress
 from nbexplorer.core.basics.blocks import blocks
 from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data import graph
@@ -15,7 +15,7 @@ from nbexplorer.core.data.configurations import CODE
 from nbexplorer.core.data.schema import Box, only
 from nbexplorer.core.models.inference import ordering
 from nbexplorer.core.models.inference.arithmetic import LOGARITHMS, ratios_from_logs
-from nbexplorer.core.models.inference.elimination import Elimination, normalize, sum_out
+from nbexplorer.core.models.inference.elimination import Elimination, check_sums, normalize, sum_out
 from nbexplorer.core.models.inference.engine import Engine
 from nbexplorer.core.models.inference.factor import Factor, pointwise_product
 from nbexplorer.core.models.inference.most_probable import most_probable
@@ -110,8 +110,7 @@ class NetworkRestriction(Restriction):
     def _relevant(self, asked: Sequence[int] = ()) -> list[int]:
         """The variables to sum over, if there is time to do that for each box in turn."""
         relevant = self._engine.relevant(self._boxes, asked)
-        what = "parts of this event times variables to sum over"
-        limits.check(len(self._boxes) * len(relevant), limits.SUMMED_VARIABLES, what, "Simplify it.")
+        check_sums(len(self._boxes), len(relevant), "Simplify the event.")
         return relevant
 
     @property
