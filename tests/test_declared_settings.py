@@ -29,7 +29,7 @@ from nbexplorer.core.text.settings import Features, Training, Trial, WordOptions
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.io import project
 from nbexplorer.io.samples import first_text, samples
-from nbexplorer.present.runs import description
+from nbexplorer.present.validation.runs import description
 
 pytestmark = pytest.mark.filterwarnings("ignore::nbexplorer.ReadingNotice")
 FRUIT = replace(samples()["fruit"].study, settings=Settings(samples()["fruit"].class_variable))

@@ -61,8 +61,11 @@ from nbexplorer.io.assignments.outputs import outputs_by_path
 from nbexplorer.io.export import catalog, solutions
 from nbexplorer.io.export.practice import worksheet_record
 from nbexplorer.io.tables import Notice, ReadOptions
+from nbexplorer.present.fit_notices import fit_notices
 from nbexplorer.present.groups import groups_sheet
 from nbexplorer.present.sheet import Sheet, value_columns
+from nbexplorer.present.validation.counts import TableSheets
+from nbexplorer.present.validation.sheets import HELD_OUT_TABLES
 
 Evidence = str | Mapping[str, object]
 Queries = str | Sequence[str]
@@ -94,8 +97,8 @@ def fit(
     reading = replace(options, class_variable=stated.settings.get("class_variable"))
     reading = loading.keeping_numbers(reading, stated.measurements)
     loaded = loading.load(source, reading, true_or_false("by_class", by_class))
-    learned, notices = fit_with_options(loaded.data, loaded.settings, stated)
-    warn([*map(_notice_text, loaded.notices_about(learned)), *notices], depth=1)
+    learned = fit_with_options(loaded.data, loaded.settings, stated)
+    warn([*map(_notice_text, loaded.notices_about(learned)), *fit_notices(learned, stated)], depth=1)
     return Fit(learned, options, loaded)
 
 
@@ -207,7 +210,7 @@ class Fit:
         if name == "counts":  # headed so that it reads back unchanged
             return counts_frame(self._models.table)
         labels.check_choice("table", name, catalog.NAMES)
-        cases = self._test_cases(test) if test is not None or name in catalog.HELD_OUT_TABLES else None
+        cases = self._test_cases(test) if test is not None or name in HELD_OUT_TABLES else None
         return export.to_frame(catalog.table_named(name, self._models, interval, cases))
 
     def compare_groups(
@@ -265,7 +268,7 @@ class Fit:
         if interval is not None:
             intervals.check_level(interval)
         found = cross_validation.cross_validate(self._models.with_settings(settings))
-        return export.to_frame(found.sheet(interval)).set_index("model")
+        return export.to_frame(TableSheets(found).scores(interval)).set_index("model")
 
     def sample(self, size: int, *, model: str | None = None, given: Evidence = "", seed: int = 0) -> pd.DataFrame:
         """Cases drawn from a model, one per row. `given` is evidence: "Free=Y, Caps=N" or {"Free": "Y"}."""

@@ -28,7 +28,7 @@ from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models.declarations import Auto
 from nbexplorer.core.practice.exercise import text_exercise
-from nbexplorer.core.text import deciding, held_out, validation
+from nbexplorer.core.text.costs import fit_study, validate, with_stated_costs
 from nbexplorer.core.text.settings import Training, Trial, WordOptions
 from nbexplorer.core.text.solution import solve
 from nbexplorer.core.text.study import TextStudy
@@ -40,6 +40,9 @@ from nbexplorer.io.corpora.options import CorpusOptions, CorpusReading
 from nbexplorer.io.export import solutions
 from nbexplorer.present.documents import corpus_sheet, verdicts_sheet
 from nbexplorer.present.sheet import Sheet
+from nbexplorer.present.validation.costs import NO_PROBABILITIES
+from nbexplorer.present.validation.sheets import HELD_OUT_TABLES
+from nbexplorer.present.validation.text import held_out_table, score_record
 from nbexplorer.present.vocabulary import parameters_sheet
 
 Documents: TypeAlias = "Data | pd.Series[Any]"
@@ -96,9 +99,9 @@ def fit_text(
     saved = project.load_text(source) if project.is_project(source) else None
     study = (saved or TextStudy()).with_stated(stated.settings)
     reading = _read(source, CorpusOptions(name_of(label), name_of(text), keep_case=isinstance(source, pd.DataFrame)))
-    study = deciding.with_stated_costs(replace(study, corpus=reading.corpus), stated)
+    study = with_stated_costs(replace(study, corpus=reading.corpus), stated)
     if study.costs and not study.learner(study.model).gives_probabilities:
-        warn([validation.NO_PROBABILITIES], depth=1)
+        warn([NO_PROBABILITIES], depth=1)
     return TextFit(study, reading, study.trial if saved else Trial(folds=10))
 
 
@@ -107,7 +110,7 @@ class TextFit:
 
     def __init__(self, study: TextStudy, reading: CorpusReading, trial: Trial) -> None:
         self._study, self._reading, self._trial = study, reading, trial
-        self._classifier = deciding.fit_study(study, study.model)
+        self._classifier = fit_study(study, study.model)
 
     def __repr__(self) -> str:
         return f"<TextFit of {labels.listing(self._study.corpus.classes)}; {self._study.model}>"
@@ -157,7 +160,7 @@ class TextFit:
         sheets: dict[str, Callable[[], Sheet]] = {
             "corpus": partial(corpus_sheet, self._study.corpus),
             "parameters": partial(parameters_sheet, self._classifier),
-            **{each: partial(held_out.table_named, each, study) for each in held_out.TABLES},
+            **{each: partial(held_out_table, each, study) for each in HELD_OUT_TABLES},
         }
         return export.to_frame(choose(name, sheets, "table")())
 
@@ -188,7 +191,7 @@ class TextFit:
         such as 0.95 adds the accuracy's `low` and `high`.
         """
         study = self._in_folds(folds, seed, interval)
-        scores = held_out.validate(study, study.model).scores(study.interval)
+        scores = score_record(validate(study, [study.model]), study.interval)
         return pd.DataFrame([scores], pd.Index([study.model], name="model"))
 
     def _in_folds(self, folds: int | None, seed: int | None, interval: float | None) -> TextStudy:

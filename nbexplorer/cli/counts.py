@@ -15,6 +15,7 @@ from nbexplorer.core.study.options import fit_with_options
 from nbexplorer.io import loading, networks
 from nbexplorer.io.files import is_project
 from nbexplorer.io.tables import ReadOptions
+from nbexplorer.present.fit_notices import fit_notices
 
 
 def table_parser(command: str, description: str) -> argparse.ArgumentParser:
@@ -40,8 +41,8 @@ def load_models(args: argparse.Namespace) -> tuple[Models, loading.Loaded]:
     if cuts := flags.cut_by_class(args):
         stated = replace(stated, settings={**stated.settings, "cut_by_class": cuts})
     loaded = loading.load(args.file, loading.keeping_numbers(options, stated.measurements), args.by_class)
-    models, notices = fit_with_options(loaded.data, loaded.settings, stated)
-    notify([*loaded.notices_about(models), *notices])
+    models = fit_with_options(loaded.data, loaded.settings, stated)
+    notify([*loaded.notices_about(models), *fit_notices(models, stated)])
     return models, loaded
 
 

@@ -16,6 +16,7 @@ from nbexplorer.io import export, networks, scoring
 from nbexplorer.io.export import catalog
 from nbexplorer.io.files import check_target
 from nbexplorer.present.groups import groups_sheet
+from nbexplorer.present.validation.sheets import HELD_OUT_TABLES
 
 
 def run_export(arguments: list[str]) -> None:
@@ -39,7 +40,7 @@ def run_export(arguments: list[str]) -> None:
     if args.new:
         test, notices = scoring.read_test_cases(models, args.new, flags.reading_options(args).for_new_records())
         notify(notices)
-    elif args.table in (*catalog.HELD_OUT_TABLES, report.NAME):
+    elif args.table in (*HELD_OUT_TABLES, report.NAME):
         test, notices = loaded.test_cases(models)
         notify(notices)
     if args.table == report.NAME:

@@ -10,7 +10,7 @@ from nbexplorer.cli.output import notify, write_sheet
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import number_text
 from nbexplorer.core.models.declarations import Place, declared
-from nbexplorer.core.text import deciding, held_out, validation
+from nbexplorer.core.text.costs import fit_study, validate, with_stated_costs
 from nbexplorer.core.text.settings import Training, Trial, WordOptions
 from nbexplorer.core.text.solution import solve
 from nbexplorer.core.text.study import TextStudy
@@ -22,6 +22,9 @@ from nbexplorer.io.corpora.reader import read_corpus
 from nbexplorer.io.export import classifications, solutions
 from nbexplorer.io.files import check_target
 from nbexplorer.present.documents import verdicts_sheet
+from nbexplorer.present.validation.costs import NO_PROBABILITIES
+from nbexplorer.present.validation.sheets import HELD_OUT_TABLES
+from nbexplorer.present.validation.text import held_out_table
 
 
 def run(arguments: list[str]) -> None:
@@ -39,9 +42,9 @@ def run(arguments: list[str]) -> None:
         parser.error(str(error))
     reading = CorpusReading(saved.corpus, (), options, chosen=options) if saved else read_corpus(args.source, options)
     notify([*reading.notices, *reading.corpus.remarks()])
-    study = deciding.with_stated_costs(replace(study, corpus=reading.corpus), stated)
+    study = with_stated_costs(replace(study, corpus=reading.corpus), stated)
     if study.costs and not study.learner(study.model).gives_probabilities:
-        notify([validation.NO_PROBABILITIES])
+        notify([NO_PROBABILITIES])
     if args.table:
         _write_table(args, study, reading)
     else:
@@ -70,11 +73,11 @@ def _write_table(args: argparse.Namespace, study: TextStudy, reading: CorpusRead
         study = replace(study, test=test)
     elif args.folds:
         study = replace(study, test=None)
-    write_sheet(held_out.table_named(args.table, study), args)
+    write_sheet(held_out_table(args.table, study), args)
 
 
 def _classify(args: argparse.Namespace, study: TextStudy, reading: CorpusReading) -> None:
-    classifier = deciding.fit_study(study, study.model)
+    classifier = fit_study(study, study.model)
     if classifier.learned_threshold is not None:
         notify([f"Chose the threshold {number_text(classifier.learned_threshold)}."])
     typed = judge(classifier, args.texts)
@@ -84,7 +87,7 @@ def _classify(args: argparse.Namespace, study: TextStudy, reading: CorpusReading
         notify([*(f"{args.test.name}: {notice}" for notice in test.notices()), *test.remarks_on_accuracy()])
         verdicts, accuracy = [*typed, *test.verdicts], test.validation
     elif args.folds:
-        accuracy = held_out.validate(replace(study, test=None), study.model)
+        accuracy = validate(replace(study, test=None), [study.model])
     if args.output:
         export.save(test.sheet(typed) if test else verdicts_sheet(classifier, typed), args.output)
         verdicts = []
@@ -107,7 +110,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--seed", type=int, metavar="N", help="for the folds and the order of training (default: 0)")
     _add_settings(add, Trial)
     add("--interval", type=float, metavar="LEVEL", help="give the accuracy an interval at this level, such as 0.95")
-    add("--table", choices=held_out.TABLES, help="give this table of held-out results, in place of predictions")
+    add("--table", choices=HELD_OUT_TABLES, help="give this table of held-out results, in place of predictions")
     add("--explain", action="store_true", help="print each worked solution")
     add("--logs", action="store_true", help="with --explain, write Naive Bayes' scores as sums of logs")
     add("--json", action="store_true", help="print JSON")

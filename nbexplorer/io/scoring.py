@@ -21,12 +21,12 @@ from nbexplorer.core.data.table import CountTable, to_units
 from nbexplorer.core.models import REGISTRY, Models
 from nbexplorer.core.validation.cross_validation import labelled_cases
 from nbexplorer.core.validation.held_out_file import HeldOutFile
-from nbexplorer.core.validation.prediction import predictions
 from nbexplorer.io.cells import words
 from nbexplorer.io.cells.rows import Cells
 from nbexplorer.io.tables import ReadOptions, Source, encode, read_records
 from nbexplorer.io.tables.records import numbers_in
 from nbexplorer.present.sheet import Column, Sheet
+from nbexplorer.present.validation.predictions import predictions
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """The report's warnings. Each but the last is given only where the study calls for it."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from nbexplorer.core.basics.uncertainty import jeffreys
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.models import DEFAULT
 from nbexplorer.core.models.network import Network
-from nbexplorer.core.validation.findings import Findings, amount_text, names_text
+from nbexplorer.core.validation.findings import Findings
 
 _FEW_CASES = 30
 _RARE = 0.1  # of the cases
@@ -30,14 +31,31 @@ def caveats(findings: Findings, groups: Groups | None) -> list[str]:
     return [*filter(None, (check(findings) for check in checks)), _cause(groups)]
 
 
+def class_text(findings: Findings, code: int) -> str:
+    """A class as the report names it, such as “Spam=Y”."""
+    target = findings.validation.target
+    return labels.assignment(shortened(target.name, 32), shortened(target.values[code], 32))
+
+
+def names_text(names: Sequence[str], most: int = 5) -> str:
+    """“a, b and 3 more”, at a length that has a bound."""
+    return labels.listing([shortened(name) for name in names], most=most)
+
+
+def amount_text(amount: float) -> str:
+    """A number of cases or a cost, which ties and weights can make fractional."""
+    return f"{amount:,.0f}" if amount >= 1_000 else f"{amount:.4g}"
+
+
 def _class_sizes(findings: Findings) -> str:
     sizes = findings.class_sizes
     codes = [int(code) for code in np.argsort(sizes, kind="stable") if sizes[code]]
     if small := [code for code in codes if sizes[code] < _FEW_CASES]:
-        named = labels.listing([f"{findings.label(code)} ({amount_text(sizes[code])})" for code in small], most=3)
+        texts = [f"{class_text(findings, code)} ({amount_text(sizes[code])})" for code in small]
+        named = labels.listing(texts, most=3)
         return f"Small classes. There are fewer than {_FEW_CASES} cases of {named}, so results for them are rough."
-    if (share := sizes[codes[0]] / sizes.sum()) < _RARE:
-        rare = f"Only {percent_text(share)} of the cases are {findings.label(codes[0])}"
+    if (share := findings.class_shares[codes[0]]) < _RARE:
+        rare = f"Only {percent_text(share)} of the cases are {class_text(findings, codes[0])}"
         return f"A rare class. {rare}, so accuracy says little about how well they are found."
     return ""
 

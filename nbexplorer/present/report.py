@@ -17,13 +17,11 @@ from nbexplorer.core.models import DEFAULT, Models
 from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.query.intervals import check_level
-from nbexplorer.core.validation.costs import total_cost
-from nbexplorer.core.validation.cross_validation import learned_thresholds
-from nbexplorer.core.validation.findings import Findings, amount_text, names_text
-from nbexplorer.present.caveats import caveats
-from nbexplorer.present.features import how_they_were_chosen
+from nbexplorer.core.validation.findings import Findings
+from nbexplorer.present.caveats import amount_text, caveats, class_text, names_text
 from nbexplorer.present.groups import groups_caption
 from nbexplorer.present.sheet import Kind, Sheet, from_rows
+from nbexplorer.present.validation.features import how_they_were_chosen
 
 _MOST_CLASSES = 4
 _MOST_DRIVERS = 5
@@ -102,10 +100,10 @@ def _summary(findings: Findings, groups: Groups | None) -> str:
 
 def _trade_off(findings: Findings, costs: Costs) -> str:
     """What deciding by the costs does to accuracy and to cost; "" where it changes no count."""
-    decided, likeliest, classes = findings.decided, findings.likeliest, findings.validation.target.values
+    decided, likeliest = findings.decided, findings.likeliest
     if np.array_equal(decided.confusion, likeliest.confusion):
         return ""
-    after, before = (amount_text(total_cost(each, classes, costs)) for each in (decided, likeliest))
+    after, before = (amount_text(findings.cost(each, costs)) for each in (decided, likeliest))
     return (
         f" With the rule for costs below, the model gets {percent_text(decided.accuracy)} right, and its mistakes "
         f"cost {after} in place of {before}."
@@ -114,7 +112,7 @@ def _trade_off(findings: Findings, costs: Costs) -> str:
 
 def _data(findings: Findings) -> Section:
     table, sizes, target = findings.models.table, findings.class_sizes, findings.validation.target
-    shares = sizes / sizes.sum()
+    shares = findings.class_shares
     classes = [
         f"{shortened(target.values[code], 32)} ({amount_text(sizes[code])}, or {percent_text(shares[code])})"
         for code in np.argsort(-sizes, kind="stable")
@@ -142,7 +140,7 @@ def _data(findings: Findings) -> Section:
 def _performance(findings: Findings) -> Section:
     estimates = {
         findings.model.title: findings.accuracy(findings.likeliest),
-        f"Always {findings.label(findings.commonest)}": findings.accuracy(findings.baseline),
+        f"Always {class_text(findings, findings.commonest)}": findings.accuracy(findings.baseline),
     }
     note = f"Accuracy on held-out cases. Each range is a {100 * findings.level:g}% interval, which allows for chance."
     if findings.models.settings.costs:
@@ -175,15 +173,12 @@ def _gain(findings: Findings) -> str:
 
 
 def _recalls(findings: Findings) -> str:
-    confusion = findings.likeliest.confusion
-    cases = confusion.sum(axis=1)
-    codes = [int(code) for code in np.argsort(-cases, kind="stable") if cases[code]]
-    recalls = {code: float(confusion[code, code] / cases[code]) for code in codes}
-    if len(codes) <= _MOST_CLASSES:
-        found = [f"{percent_text(recall)} of {findings.label(code)}" for code, recall in recalls.items()]
+    recalls = findings.likeliest.recalls()
+    if len(recalls) <= _MOST_CLASSES:
+        found = [f"{percent_text(recall)} of {class_text(findings, code)}" for code, recall in recalls.items()]
         return f"The model finds {labels.listing(found)}."
-    worst = min(codes, key=recalls.__getitem__)
-    return f"The model does worst on {findings.label(worst)}, of which it finds {percent_text(recalls[worst])}."
+    worst = min(recalls, key=recalls.__getitem__)
+    return f"The model does worst on {class_text(findings, worst)}, of which it finds {percent_text(recalls[worst])}."
 
 
 def _drivers(findings: Findings) -> Section:
@@ -219,15 +214,13 @@ def _drivers(findings: Findings) -> Section:
 
 
 def _decision(findings: Findings, costs: Costs) -> Section:
-    target = findings.validation.target
-    classes, positive = target.values, target.codes.get(costs.positive)
-    cheapest_guess = int((findings.class_sizes @ costs.matrix(classes)).argmin())
+    positive, cheapest_guess = findings.validation.stated_positive, findings.cheapest_guess(costs)
     rules = {
         "This rule": findings.decided,
         "The most probable class": findings.likeliest,
-        f"Always {findings.label(cheapest_guess)}": findings.always(cheapest_guess),
+        f"Always {class_text(findings, cheapest_guess)}": findings.always(cheapest_guess),
     }
-    totals = [total_cost(each, classes, costs) for each in rules.values()]
+    totals = [findings.cost(each, costs) for each in rules.values()]
     layout = [("Prediction", "rule", Kind.TEXT), ("Right", "accuracy", Kind.PERCENT)]
     if positive is not None:
         layout += [("Misses", "misses", Kind.AMOUNT), ("False alarms", "false_alarms", Kind.AMOUNT)]
@@ -235,8 +228,7 @@ def _decision(findings: Findings, costs: Costs) -> Section:
     for (name, each), total in zip(rules.items(), totals, strict=True):
         row = [name, 100 * each.accuracy]
         if positive is not None:
-            hits = each.confusion[positive, positive]
-            row += [each.confusion[positive].sum() - hits, each.confusion[:, positive].sum() - hits]
+            row += each.misses_and_false_alarms(positive)
         rows.append([*row, total])
     cases = findings.decided.weights.sum()
     text = (
@@ -247,7 +239,7 @@ def _decision(findings: Findings, costs: Costs) -> Section:
         text += " So this rule was not the cheapest of those below."
     note = "The last row is the cheapest guess that needs no model."
     if positive is not None:
-        note = f"A miss is a case of {findings.label(positive)} that was not found. {note}"
+        note = f"A miss is a case of {class_text(findings, positive)} that was not found. {note}"
     return Section("What mistakes cost", text, from_rows("", [*layout, ("Cost", "cost", Kind.AMOUNT)], rows), note)
 
 
@@ -258,11 +250,11 @@ def _rule(findings: Findings, costs: Costs) -> str:
         least, most = amount_text(mistakes.min()), amount_text(mistakes.max())
         price = least if least == most else f"from {least} to {most}, by its kind"
         return f"A mistake costs {price}. The rule is to predict the class that is expected to cost least."
-    positive = findings.label(classes.index(costs.positive))
+    positive = class_text(findings, classes.index(costs.positive))
     miss, false_alarm = map(amount_text, costs.miss_and_false_alarm(classes))
     threshold, source = costs.textbook_threshold(classes), "follows from the costs"
     if costs.is_threshold_learned:
-        threshold = _learned_threshold(findings)
+        threshold = findings.learned_threshold()
         source = "was the cheapest in cross-validation, and each fold is scored by the cheapest on the others"
     elif costs.threshold is not None:
         threshold, source = costs.threshold, "was set by hand"
@@ -270,12 +262,6 @@ def _rule(findings: Findings, costs: Costs) -> str:
         f"Missing a case of {positive} costs {miss}, and a false alarm costs {false_alarm}. The rule is to predict "
         f"it where its probability is above {percent_text(threshold)}. That threshold {source}."
     )
-
-
-def _learned_threshold(findings: Findings) -> float:
-    if findings.validation.folds == 1:
-        return learned_thresholds(findings.models)[findings.model.key]
-    return findings.validation.cost_curves().curves[findings.model.key].best
 
 
 def _comparison(groups: Groups) -> Section:

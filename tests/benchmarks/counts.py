@@ -15,6 +15,7 @@ from nbexplorer.core.query.syntax import Condition
 from nbexplorer.core.validation.cross_validation import cross_validate
 from nbexplorer.io.export import to_frame
 from nbexplorer.io.tables import read
+from nbexplorer.present.validation.counts import TableSheets
 from tests.benchmarks.measure import WORDS, in_turn, line, process, records_file
 
 # Each prints P(label=alpha | every other column is alpha) by Naive Bayes, and reads in the quickest way it knows.
@@ -83,7 +84,7 @@ def views(path):
         return goodness(fit(fresh, Settings())), dependence(fresh, len(table.variables) - 1)
 
     def ours():
-        return to_frame(cross_validate(fit(replace(table), Settings())).sheet())["accuracy"].iloc[-1]
+        return to_frame(TableSheets(cross_validate(fit(replace(table), Settings()))).scores())["accuracy"].iloc[-1]
 
     def theirs():
         folds = StratifiedKFold(10, shuffle=True, random_state=0)

@@ -27,6 +27,7 @@ from nbexplorer.core.validation import differences
 from nbexplorer.core.validation.costs import choices, decided
 from nbexplorer.core.validation.metrics import Predictions
 from nbexplorer.present.groups import groups_caption
+from nbexplorer.present.validation.sheets import on_noise
 from tests.core.test_measurements import fit
 from tests.tables import sample, table_of
 
@@ -170,8 +171,8 @@ def test_a_difference_in_accuracy_is_tested_as_mcnemar_does():
     first, second = predictions([1, 1, 0, 0]), predictions([1, 0, 1, 0])
     found = differences.difference(first, second, 0.95)
     assert (found.size, found.p_value) == pytest.approx((0.09, mcnemar([[50, 14], [5, 31]]).pvalue))
-    assert "could be noise" in differences.sentence({"A": first, "B": second}, 0.95)
-    assert "A is ahead of B by more than noise" in differences.sentence({"B": second, "A": first}, 0.9)
+    assert "could be noise" in on_noise({"A": first, "B": second}, 0.95)
+    assert "A is ahead of B by more than noise" in on_noise({"B": second, "A": first}, 0.9)
     assert differences.accuracy_interval(first, 0.95) == pytest.approx(proportion_confint(64, 100, method="jeffreys"))
 
 

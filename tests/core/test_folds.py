@@ -16,13 +16,14 @@ from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.models.cost_matrix import Costs
-from nbexplorer.core.validation import differences, mistakes
+from nbexplorer.core.validation import differences
 from nbexplorer.core.validation.cross_validation import cross_validate
 from nbexplorer.core.validation.folds import WeightedCases, pick
 from nbexplorer.core.validation.posteriors import predictions_for
-from nbexplorer.core.validation.prediction import predictions
 from nbexplorer.core.validation.splits import Splits
 from nbexplorer.io.tables import Pasted, read
+from nbexplorer.present.validation.counts import TableSheets
+from nbexplorer.present.validation.predictions import predictions
 from tests.tables import random_table, sample, table_of
 
 
@@ -50,11 +51,11 @@ def awkward_table():
 def test_subtracting_a_fold_is_the_same_as_counting_the_others(settings):
     models = fit(awkward_table(), replace(settings, folds=4, seed=3))
     found, splits = cross_validate(models), Splits(models)
-    stacks = splits.stacks
-    assert stacks.fractional_share
-    for fold, held in enumerate(stacks.deal(models.class_column, 4, np.random.default_rng(3))):
-        learned = splits.learn(stacks.cases(stacks.heights - held))
-        afresh = predictions_for(learned, measurements.binned_like(stacks.cases(held), learned.table))
+    cases = splits.cases
+    assert cases.fractional_share
+    for fold, held in enumerate(cases.stratified_folds(models.class_column, 4, np.random.default_rng(3))):
+        learned = splits.learn(cases.table_of(cases.counts - held))
+        afresh = predictions_for(learned, measurements.binned_like(cases.table_of(held), learned.table))
         for key, each in found.predictions.items():
             own = each.take(found.fold_of == fold)
             np.testing.assert_allclose(own.logs, afresh[key].logs, atol=1e-12)
@@ -74,7 +75,7 @@ def test_each_row_is_counted_twice_however_many_folds_there_are(monkeypatch):
     assert sum(counted) == 2 * table.total  # once in the whole, and once in its fold
 
 
-def test_stacks_are_in_the_order_of_their_values_even_where_a_key_would_overflow():
+def test_cases_are_in_the_order_of_their_values_even_where_a_key_would_overflow():
     table = random_table(variables=60, rows=200)
     table = table.take(np.tile(np.arange(len(table)), 2))
     ordered = WeightedCases.of(table, 0).table
@@ -90,7 +91,7 @@ def test_small_blocks_give_the_same_scores(monkeypatch):
         found = cross_validate(models)
         first, *_, last = found.predictions.values()
         gap = differences.difference(first, last, 0.95)
-        cases = mistakes.in_cell(found, "naive_bayes", 0, 1)[1].columns[-1].cells
+        cases = TableSheets(found).in_cell("naive_bayes", 0, 1)[1].columns[-1].cells
         return [last.log_loss, *last.confusion.flat, *np.ravel(last.calibration(0)), gap.low, gap.p_value, *cases]
 
     whole = scores()
@@ -126,40 +127,40 @@ def test_a_fourth_model_counts_toward_the_memory(work, monkeypatch):
 def test_too_many_predictions_to_rank_still_have_their_scores(monkeypatch):
     monkeypatch.setattr(limits, "RANKED_CASES", 5)
     found = cross_validate(fit(table_of("AC", [("xp", 9), ("yq", 9)]), Settings()))
-    assert found.curves(0).areas["joint"] == 1
-    for ranked in (found.cost_curves, lambda: mistakes.mistakes(found, "joint"), lambda: found.roc_sheet(0)):
+    assert found.roc_curves(0).areas["joint"] == 1
+    for ranked in (found.cost_curves, lambda: found.mistakes("joint"), lambda: TableSheets(found).roc(0)):
         with pytest.raises(LimitError, match="put in order"):
             ranked()
 
 
 @pytest.mark.parametrize("many", [0, 100])
 def test_every_case_is_as_likely_to_be_picked(many, monkeypatch):
-    monkeypatch.setattr("nbexplorer.core.validation.folds._MANY_STACKS", many)
-    heights, random = np.array([1, 0, 6, 3], dtype=np.int8), np.random.default_rng(0)
-    picks = np.array([pick(heights, 4, random) for _ in range(2_000)])
+    monkeypatch.setattr("nbexplorer.core.validation.folds._MANY_GROUPS", many)
+    counts, random = np.array([1, 0, 6, 3], dtype=np.int8), np.random.default_rng(0)
+    picks = np.array([pick(counts, 4, random) for _ in range(2_000)])
     assert (picks.sum(axis=1) == 4).all()
-    assert (picks <= heights).all()
-    assert picks.mean(axis=0) == pytest.approx(0.4 * heights, abs=0.06)
+    assert (picks <= counts).all()
+    assert picks.mean(axis=0) == pytest.approx(0.4 * counts, abs=0.06)
 
 
-def test_a_seed_deals_the_folds_of_the_first_release(monkeypatch):
-    monkeypatch.setattr("nbexplorer.core.validation.folds._MANY_STACKS", 0)
+def test_a_seed_gives_the_folds_of_the_first_release(monkeypatch):
+    monkeypatch.setattr("nbexplorer.core.validation.folds._MANY_GROUPS", 0)
     found = cross_validate(fit(sample("titanic"), Settings("Survived", folds=7, seed=5)))
     assert found.predictions["naive_bayes"].log_loss == pytest.approx(0.5201628458090284, rel=1e-12)
 
 
-def test_cancelling_stops_the_dealing(monkeypatch):
+def test_cancelling_stops_the_drawing_of_folds(monkeypatch):
     draws = []
 
-    def slow(heights, size, random):
+    def slow(counts, size, random):
         draws.append(time.sleep(0.02))
-        return random.multivariate_hypergeometric(heights, size)
+        return random.multivariate_hypergeometric(counts, size)
 
     def cancel(_share):
         if draws:
             raise KeyError
 
-    monkeypatch.setattr("nbexplorer.core.validation.folds._stack_by_stack", slow)
+    monkeypatch.setattr("nbexplorer.core.validation.folds._group_by_group", slow)
     threads = threading.active_count()
     with progress.listening(cancel), pytest.raises(KeyError):
         cross_validate(fit(sample("titanic"), Settings(folds=100)))

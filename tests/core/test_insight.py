@@ -26,6 +26,7 @@ from nbexplorer.core.validation.learning_curve import LearningCurve
 from nbexplorer.io.export import to_frame
 from nbexplorer.present.evidence import waterfall_caption
 from nbexplorer.present.fit import fit_caption, fit_sheet
+from nbexplorer.present.validation.counts import learning_caption
 from tests.networks import BURGLARY
 from tests.tables import ask, cases, random_table, rows_of, sample, table_of
 
@@ -214,7 +215,7 @@ def test_the_evidence_that_weighs_most_may_weigh_against():
 )
 def test_a_learning_curves_caption(joint, caption):
     accuracies = {"joint": np.array(joint), "independent": np.full(4, 0.5), "naive_bayes": np.full(4, 0.8)}
-    assert LearningCurve(np.array([10, 20, 40, 80]), accuracies, 10_000, "joint").caption() == caption
+    assert learning_caption(LearningCurve(np.array([10, 20, 40, 80]), accuracies, 10_000, "joint")) == caption
 
 
 def test_probabilities_have_a_divergence_but_no_likelihood():

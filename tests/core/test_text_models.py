@@ -32,6 +32,7 @@ from nbexplorer.io.export import solutions
 from nbexplorer.io.samples import samples, text_samples
 from nbexplorer.present.documents import generate
 from nbexplorer.present.training import TrainingRun, overfitting_sheet
+from nbexplorer.present.validation.text import CorpusSheets
 from nbexplorer.present.vocabulary import rank_words
 
 PLAIN = WordOptions()
@@ -79,24 +80,24 @@ def test_naive_bayes_matches_scikit_learn(key, seed):
 def test_each_fold_is_judged_by_a_model_that_saw_nothing_of_it(key, options, trial):
     corpus = random_corpus(1)
     found = cross_validate(corpus, options, BayesSettings(key), trial)
-    texts, y = np.array(corpus.texts)[found.rows], found.held_out.actual
+    texts, y = np.array(corpus.texts)[found.rows], found.only.actual
     fold_of, noisy = stratified_folds(y, trial.folds, trial.seed), mislabel(y, 3, trial)
     assert (noisy != y).mean() == trial.mislabelled / 100
     for fold in range(trial.folds):
         expected = reference_logs(
             texts[fold_of != fold], noisy[fold_of != fold], texts[fold_of == fold], options, key, 1
         )
-        np.testing.assert_allclose(found.held_out.logs[fold_of == fold], expected, rtol=0, atol=1e-9)
+        np.testing.assert_allclose(found.only.logs[fold_of == fold], expected, rtol=0, atol=1e-9)
 
 
 def test_precision_recall_and_f1_match_scikit_learn():
     corpus = random_corpus(2)
     found = cross_validate(corpus, PLAIN, BayesSettings("bernoulli"), Trial())
-    actual, predicted = found.held_out.actual, found.held_out.logs.argmax(axis=1)
-    assert found.held_out.rates(None) == pytest.approx(
+    actual, predicted = found.only.actual, found.only.logs.argmax(axis=1)
+    assert found.only.rates(None) == pytest.approx(
         precision_recall_fscore_support(actual, predicted, average="macro")[:3]
     )
-    assert found.cases(0, 1)[0][found.rows].tolist() == ((actual == 0) & (predicted == 1)).tolist()
+    assert set(CorpusSheets(found).in_cell("bernoulli", 0, 1)[0]) == set(found.rows[(actual == 0) & (predicted == 1)])
 
 
 @pytest.mark.parametrize("loss", ["hinge", "logistic"])
@@ -242,7 +243,7 @@ def test_a_corpus_that_teaches_nothing_says_why(labels, texts, message):
 @pytest.mark.parametrize("learner", [BayesSettings(), BayesSettings("bernoulli", Fraction(0)), Training()])
 def test_folds_may_lack_a_class_or_every_word(learner):
     corpus = Corpus(("a", "b", ""), ("x", "", "unlabelled"))
-    assert cross_validate(corpus, PLAIN, learner, Trial()).held_out.accuracy == 0
+    assert cross_validate(corpus, PLAIN, learner, Trial()).only.accuracy == 0
 
 
 def test_a_feature_is_named_for_what_it_looks_for():
@@ -281,7 +282,7 @@ def test_one_document_can_not_be_cross_validated():
 def test_working_in_blocks_changes_no_number(monkeypatch, learner):
     def numbers():
         corpus = random_corpus(3, 60)
-        held_out = cross_validate(corpus, PLAIN, learner, Trial()).held_out
+        held_out = cross_validate(corpus, PLAIN, learner, Trial()).only
         return held_out.logs, fit(corpus, PLAIN, learner).weight_gaps(1)
 
     whole = numbers()

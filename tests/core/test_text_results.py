@@ -19,8 +19,10 @@ from nbexplorer.core.text.settings import BayesSettings, Training, Trial
 from nbexplorer.core.text.solution import CorpusFraction, solve
 from nbexplorer.core.text.split import TrainTestSplit
 from nbexplorer.core.text.verdicts import judge
+from nbexplorer.core.validation.results import Validation
 from nbexplorer.io.export.classifications import verdict_record
 from nbexplorer.present.training import TrainingRun, overfitting_sheet
+from nbexplorer.present.validation.text import CorpusSheets
 from nbexplorer.present.vocabulary import agreement, rank_words
 from tests.core.test_text_models import NOTES, PLAIN, random_corpus
 
@@ -52,7 +54,7 @@ def test_every_fold_has_its_share_of_each_class():
 
 
 def test_memorising_gains_nothing_on_held_out_documents():
-    assert validation.cross_validate(UNRELATED, PLAIN, Training(), Trial()).held_out.accuracy == 0.5
+    assert validation.cross_validate(UNRELATED, PLAIN, Training(), Trial()).only.accuracy == 0.5
     found = overfitting(UNRELATED, PLAIN, Training(), [BayesSettings()], Trial())
     assert (cells(overfitting_sheet(found))["Training"][0], cells(overfitting_sheet(found))["Held out"][0]) == (100, 50)
     assert found.baselines == {"multinomial": 50}
@@ -65,15 +67,15 @@ def test_the_caption_names_the_most_accurate_classifier_and_the_baseline():
     corpus = Corpus(tuple("aaab" * 5), tuple("xxxy" * 5))
     perfect = validation.cross_validate(corpus, PLAIN, BayesSettings(), Trial())
     swamped = validation.cross_validate(corpus, PLAIN, BayesSettings("bernoulli", 10**6), Trial())
-    assert validation.caption([swamped, perfect]) == (
-        "Best on held-out documents: Multinomial, with 100.0% right. Always answering “a” gets 75.0%."
+    assert CorpusSheets(Validation.joined([swamped, perfect])).caption() == (
+        "In 5 folds, Multinomial got the most held-out documents right: 100%. Always answering “a” gets 75.0%."
     )
 
 
 def test_the_scores_of_one_class_match_scikit_learn():
     found = validation.cross_validate(random_corpus(2), PLAIN, BayesSettings("bernoulli"), Trial())
-    expected = precision_recall_fscore_support(found.held_out.actual, found.held_out.logs.argmax(axis=1))
-    shown = cells(validation.scores_sheet([found], 1))
+    expected = precision_recall_fscore_support(found.only.actual, found.only.logs.argmax(axis=1))
+    shown = cells(CorpusSheets(found, 1).scores())
     assert [shown[name][0] for name in ("Precision", "Recall", "F1")] == pytest.approx(
         [100 * r[1] for r in expected[:3]]
     )

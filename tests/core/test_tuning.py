@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,11 +14,13 @@ from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.study.options import FitOptions, fit_with_options
 from nbexplorer.core.study.state import Study
-from nbexplorer.core.validation import tuning
+from nbexplorer.core.validation import features, tuning
 from nbexplorer.core.validation.cross_validation import cross_validate, validate_on
 from nbexplorer.io import project
-from nbexplorer.present import features
+from nbexplorer.present.fit_notices import fit_notices
 from nbexplorer.present.report import report
+from nbexplorer.present.validation.counts import TableSheets
+from nbexplorer.present.validation.features import selection, smoothing
 from tests.core import test_measurements
 from tests.tables import random_table, table_of
 
@@ -59,7 +62,7 @@ def test_a_rare_class_is_not_given_up_for_accuracy():
 def test_with_costs_the_cheaper_set_is_chosen_in_each_fold(costs):
     settings = chosen(ALARMS, costs=costs)
     assert "Wide" in settings.features
-    assert column(cross_validate(fit(ALARMS, settings)).sheet(), "cost")[-1] == 4_000
+    assert column(TableSheets(cross_validate(fit(ALARMS, settings))).scores(), "cost")[-1] == 4_000
 
 
 def test_the_set_with_the_best_log_loss_gives_way_to_one_that_is_clearly_cheaper():
@@ -69,13 +72,13 @@ def test_the_set_with_the_best_log_loss_gives_way_to_one_that_is_clearly_cheaper
 
 def test_a_positive_class_alone_is_no_costs():
     for costs in (Costs("y"), Costs.of_one_class("y", "yn", 1, 1)):
-        assert features.criterion(Settings(costs=costs)) == "log loss"
+        assert tuning.criterion(Settings(costs=costs)) == "log loss"
         assert chosen(ALARMS, costs=costs).features == chosen(ALARMS).features
 
 
 def test_the_chosen_alpha_is_the_cheapest():
     table, costs = random_table(8, 150, values=9), Costs.of_one_class("p", "pq", 6, 1)
-    tried = features.smoothing(fit(table, Settings(costs=costs)))
+    tried = smoothing(fit(table, Settings(costs=costs)))
     cheapest = min(zip(*(column(tried, key) for key in ("cost", "log_loss", "alpha")), strict=True))[-1]
     assert chosen(table, "alpha", costs=costs).alpha == cheapest != chosen(table, "alpha").alpha
 
@@ -100,14 +103,15 @@ def test_ties_and_undefined_cases_cost_what_they_do_in_validation():
     learned = table_of("XC", [("ap", 2), ("bq", 1), ("br", 1), ("cr", 1)], values)
     tested = table_of("XC", [("aq", 1), ("bp", 2), ("bq", 3), ("dp", 5)], values)
     settings = Settings(costs=Costs("p", (("p", "q", 7.0), ("p", "r", 2.0))))
-    expected = column(validate_on(fit(learned, settings), tested).sheet(), "cost")[-1]
+    expected = column(TableSheets(validate_on(fit(learned, settings), tested)).scores(), "cost")[-1]
     assert 11 * tuning.Terms.of(learned, tested, settings).score([0]).cost == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(("costs", "criterion"), [(None, "log loss"), (DEAR_MISSES, "cost")])
 def test_the_notices_and_the_report_name_the_criterion(costs, criterion):
-    models, notices = fit_with_options(ALARMS, Settings(costs=costs), FitOptions({"alpha": "auto", "features": "auto"}))
-    assert [f"by held-out {criterion}." in notice for notice in notices] == [True, True]
+    options = FitOptions({"alpha": "auto", "features": "auto"})
+    models = fit_with_options(ALARMS, Settings(costs=costs), options)
+    assert [f"by held-out {criterion}." in notice for notice in fit_notices(models, options)] == [True, True]
     assert f"features and α by {criterion}." in repr(report(models, "naive_bayes", None, None, None))
 
 
@@ -115,4 +119,32 @@ def test_a_project_keeps_what_was_chosen(tmp_path):
     settings = Settings("Fire", Fraction(5), features=("Sharp",), tuned=frozenset({"features", "alpha"}))
     project.save(project.Project(Study(ALARMS, settings)), tmp_path / "work.nbx")
     study = project.load(tmp_path / "work.nbx").study
-    assert study.models.settings == fit_with_options(study.data, study.settings, FitOptions())[0].settings == settings
+    assert study.models.settings == fit_with_options(study.data, study.settings, FitOptions()).settings == settings
+
+
+def saved_by_the_release():
+    """Format 2, with α and the features chosen by accuracy, a miss at 3, and one earlier run with α = 1."""
+    return project.load(Path(__file__).parents[1] / "io/projects/version-2-tuned.nbx").study
+
+
+def figures(table, settings):
+    scores = cross_validate(fit(table, settings)).scores("naive_bayes", None)
+    return [scores[name] for name in ("accuracy", "log_loss", "cost")]
+
+
+def test_a_project_that_was_tuned_by_accuracy_gives_the_figures_of_the_release(tmp_path):
+    project.save(project.Project(saved_by_the_release()), tmp_path / "again.nbx")
+    for study in (saved_by_the_release(), project.load(tmp_path / "again.nbx").study):
+        assert figures(study.table, study.settings) == pytest.approx([0.73, 0.48347445345581236, 74])
+        assert figures(study.table, study.runs[0]) == pytest.approx([0.73, 0.44113159992877515, 74])
+        steps = selection(study.models)
+        assert (column(steps, "added"), column(steps, "accuracy")) == (["A", "B"], [0.735, 0.76])
+        assert "by accuracy" in steps.note
+
+
+def test_choosing_afresh_ends_the_choice_by_accuracy():
+    study = saved_by_the_release()
+    never_saved = features.chosen(fit(study.table, replace(study.settings, tuned_by_accuracy=False)), "alpha")
+    by_flag = fit_with_options(study.data, study.settings, FitOptions({"alpha": "auto"})).settings
+    assert features.chosen(study.models, "alpha") == by_flag == never_saved != study.settings
+    assert tuning.criterion(by_flag) == "cost"

@@ -15,6 +15,7 @@ from nbexplorer.core.validation.cross_validation import cross_validate
 from nbexplorer.core.validation.folds import WeightedCases
 from nbexplorer.core.validation.learning_curve import learning_curve
 from nbexplorer.core.validation.metrics import Predictions, area_under, log_posteriors
+from nbexplorer.present.validation.counts import TableSheets
 from tests import reference
 from tests.tables import cases, random_table, rows_of, sample, table_of
 
@@ -63,7 +64,7 @@ def test_float_posteriors_equal_brute_force_with_cells_absent(case):
 
 def test_folds_split_observations_and_are_stratified():
     observations = WeightedCases.of(table_of("AC", [("xp", 1003), ("yp", Fraction(5, 2)), ("xq", 17)]), 1)
-    folds = [observations.cases(held) for held in observations.deal(1, 10, np.random.default_rng(0))]
+    folds = [observations.table_of(held) for held in observations.stratified_folds(1, 10, np.random.default_rng(0))]
     assert sum(fold.total for fold in folds) == Fraction(2045, 2)
     assert {int(fold.tally(1)[0, 1]) // fold.scale for fold in folds} == {1, 2}
     assert all(99 <= fold.total <= 103 for fold in folds)
@@ -107,12 +108,12 @@ def test_one_class_is_refused():
 
 @pytest.mark.parametrize("name", ["tennis", "spam"])
 def test_a_model_that_ignores_the_features_has_the_area_of_chance(name):
-    assert cross_validate(fit(sample(name), Settings())).curves(0).areas["independent"] == 0.5
+    assert cross_validate(fit(sample(name), Settings())).roc_curves(0).areas["independent"] == 0.5
 
 
 def test_long_decimals_work_and_proportions_are_refused():
     table = table_of("AC", [("xp", 3 + Fraction(1, 10**20)), ("yq", 4)])
-    assert "lighter" in cross_validate(fit(table, Settings())).caption()
+    assert "lighter" in TableSheets(cross_validate(fit(table, Settings()))).caption()
     for other, reason in [(Fraction(3, 5), "probabilities, not counts"), (Fraction(4, 5), "fractions")]:
         with pytest.raises(InputError, match=reason):
             cross_validate(fit(table_of("AC", [("xp", Fraction(2, 5)), ("yq", other)]), Settings()))
@@ -132,5 +133,5 @@ def test_a_smoothed_prior_reaches_the_folds():
 
 
 def test_the_caption_names_the_most_accurate_model():
-    caption = cross_validate(fit(sample("xor"), Settings())).caption()
+    caption = TableSheets(cross_validate(fit(sample("xor"), Settings()))).caption()
     assert caption.startswith("In 10 folds, Joint got the most held-out cases right: 100%.")

@@ -100,7 +100,8 @@ def test_the_seed_reaches_the_learning_curves(user):
     view.seed.setFocus()
     user.press("Up")
     expected = learning_curve(fit(user.window.document.study.table, Settings(seed=1)))
-    assert [list(curve.y) for curve in view.learning.plot.chart.curves] == list(map(list, expected.accuracies.values()))
+    curves = view.page["Learning curves"].plot.chart.curves
+    assert [list(curve.y) for curve in curves] == list(map(list, expected.accuracies.values()))
 
 
 def test_no_empty_table_is_offered_for_export(user):

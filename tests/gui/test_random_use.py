@@ -12,7 +12,7 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models import fit
 from nbexplorer.core.text.classifier import fit as fit_classifier
 from nbexplorer.core.text.corpus import Corpus
-from nbexplorer.core.text.deciding import cheapest_threshold, learns_threshold
+from nbexplorer.core.text.costs import cheapest_threshold, learns_threshold
 from nbexplorer.core.text.verdicts import judge
 from nbexplorer.io.export.classifications import verdict_record
 from nbexplorer.io.samples import first_text, samples

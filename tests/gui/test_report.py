@@ -185,7 +185,8 @@ def test_the_report_and_a_project_use_the_folds_and_seed_of_validate(user, tmp_p
     user.press("Ctrl+S")
     assert not main(["export", str(tmp_path / "study.nbx"), "validation", "--json"])
     assert json.loads(capsys.readouterr().out)[-1]["accuracy"] == accuracy
-    user.menu("Edit", "Undo change the folds")
+    user.menu("Edit", "Undo change seed")
+    user.menu("Edit", "Undo change folds")
     assert (view.folds.value(), view.seed.value()) == (10, 0)
     user.in_dialog("Discard")
     user.open(tmp_path / "study.nbx")

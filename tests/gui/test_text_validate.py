@@ -9,6 +9,7 @@ from nbexplorer.core.text.settings import Training
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui.workspace.exporting import TableExport
 from tests.gui.test_text_workspace import Reader
+from tests.gui.test_validate import turn_to
 from tests.gui.user import named, shown
 from tests.test_text_decisions import TEST, TRAIN, corpus_of, reference
 
@@ -23,12 +24,15 @@ class Analyst(Reader):
         return self.text.store.study
 
     def page(self, name):
-        self.click(self.view.pages.buttons[name])
+        if name in self.view.pages.buttons:
+            self.click(self.view.pages.buttons[name])
+        else:
+            turn_to(self, self.view, name)
 
     def use_test_file(self, path, frame=TEST):
         frame.to_csv(path, index=False)
         self.will_choose(path)
-        self.click(self.view.test)
+        self.click(self.view.test_file)
 
 
 @pytest.fixture
@@ -82,12 +86,21 @@ def test_intervals_come_with_a_word_on_noise_and_every_table_can_be_made(user):
     accuracy, low, high = (float(cell.rstrip("%")) for cell in shown(user.view.scores)[0][1:4])
     assert low < accuracy < high
     assert "noise (p" in user.caption
+    user.page("ROC and calibration")
     tables = {each.name: each.make() for each in user.view.exports if isinstance(each, TableExport)}
-    assert len(tables["Differences in Accuracy"]) == 3
+    assert len(tables["Differences"]) == 3
     assert tables["ROC Table"].columns[1].heading == "Threshold"
     user.press("Ctrl+Z")
     assert not user.view.intervals.isChecked()
     assert "noise" not in user.caption
+
+
+def test_roc_areas_are_scikit_learns_and_hinge_loss_has_no_calibration(user, tmp_path):
+    user.use_test_file(tmp_path / "new.csv")
+    user.page("ROC and calibration")
+    assert f"Multinomial {metrics.roc_auc_score(TEST.label == 'spam', spam_probabilities()):.3f}," in user.caption
+    assert [curve.name for curve in user.view.roc.roc.chart.curves][:-1] == ["Multinomial", "Bernoulli", "Linear"]
+    assert [curve.name for curve in user.view.roc.calibration.chart.curves][:-1] == ["Multinomial", "Bernoulli"]
 
 
 def test_a_double_click_on_a_mistake_tints_its_words(user):
@@ -115,11 +128,11 @@ def test_a_test_file_gives_way_to_folds_and_one_without_labels_is_refused(user, 
     in_folds = shown(user.view.scores)
     user.use_test_file(tmp_path / "new.csv")
     assert not user.view.folds.isVisible()
-    assert "on the test documents" in user.caption
+    assert "On the test file" in user.caption
     user.click_cell(user.view.confusion.matrices, 0, 3)
     assert {text for _, text in shown(user.view.confusion.cases)} <= set(TEST.text)
     assert user.lit == []
-    user.click(user.view.test)
+    user.click(user.view.test_file)
     assert shown(user.view.scores) == in_folds
 
     user.in_dialog("OK")
@@ -131,12 +144,12 @@ def test_a_test_file_gives_way_to_folds_and_one_without_labels_is_refused(user, 
 def test_costs_outlive_their_positive_class_and_an_empty_corpus(user):
     user.page("Costs")
     user.fill("Cost of a miss", "5")
-    user.grid.change("relabel", lambda _: corpus_of(TRAIN.replace({"spam": "junk"})))
+    user.grid.change("relabel", lambda _: corpus_of(TRAIN[1:].replace({"spam": "junk"})))
     user.wait()
-    assert user.view.positive.currentText() == "Mean of classes"
+    assert user.view.validator.rated.currentText() == "Mean of classes"
     assert len(shown(user.view.scores)) == 3
     user.grid.change("empty", lambda corpus: corpus.without(range(len(corpus))))
-    for page in ("Errors", "Costs", "Confusion"):
+    for page in ("Errors", "Costs", "ROC and calibration", "Confusion"):
         user.page(page)
         assert user.view.exports == []
 
@@ -154,9 +167,9 @@ def test_in_a_small_window_a_plot_is_whole_and_the_switch_stays_put(user, page):
     user.tab("Validate")
     view = user.window.text.views.current
     place = view.pages.mapTo(view, view.pages.rect().topLeft()).y()
-    user.click(view.pages.buttons[page])
+    user.page(page)
     user.wait()
-    plot = view.costs.plot if page == "Costs" else view.plot
+    plot = view.page[page].plot
     assert plot.viewport().visibleRegion().boundingRect().height() == plot.viewport().height() > 150
     assert abs(view.pages.mapTo(view, view.pages.rect().topLeft()).y() - place) <= 2
     user.resize(1280, 720)

@@ -15,6 +15,7 @@ from nbexplorer.gui.widgets import theme
 from nbexplorer.gui.workspace.exporting import TableExport
 from nbexplorer.io import export
 from nbexplorer.io.samples import samples
+from tests.gui.test_validate import turn_to
 from tests.gui.user import User, named, shown
 
 VIEWS = ("Words", "Train", "Validate", "Compare", "Generate", "To counts")
@@ -179,7 +180,7 @@ def test_validation_leads_to_the_misclassified_documents(user):
     assert [f"spam {text}" for _, text in shown(view.confusion.cases)] == [user.rows[row] for row in user.lit] != []
     user.fill("Mislabel", "40")
     assert shown(view.scores)[2][1] < clean[2][1]
-    user.click(named(view, "Show: Overfitting"))
+    turn_to(user, view, "Overfitting")
     assert "almost no penalty" in user.caption
 
 

@@ -88,7 +88,7 @@ def exported(view, name):
 
 def test_features_are_ticked_by_mouse_and_by_key(user, view):
     turn_to(user, view, "Features")
-    page = view.features
+    page = view.page["Features"]
     assert [row[1:] for row in shown(page.list)] == [["Sign", "0.192", "+0.119"], ["Noise", "0.000", "−0.0058"]]
     assert "held-out log loss" in view.caption.text()
     click_cell(user, page.list, 0, 0)
@@ -108,7 +108,7 @@ def test_features_are_ticked_by_mouse_and_by_key(user, view):
 
 def test_automatic_choices_show_their_steps_and_give_way_to_a_tick(user, view):
     turn_to(user, view, "Features")
-    page = view.features
+    page = view.page["Features"]
     assert not page.steps.isVisible()
     user.click(page.best_set)
     assert (study(user).settings.features, study(user).settings.tuned) == (("Sign",), {"features"})
@@ -127,16 +127,16 @@ def test_automatic_choices_show_their_steps_and_give_way_to_a_tick(user, view):
 def test_with_costs_the_choices_and_each_fold_go_by_them(user, view):
     user.window.document.open(Study(ALARMS, Settings("Fire", costs=DEAR_MISSES)), "Alarms")
     turn_to(user, view, "Features")
-    user.click(view.features.best_set)
+    user.click(view.page["Features"].best_set)
     assert study(user).settings.features == ("Wide",)
-    assert score(view, "Cost") == shown(view.features.steps)[0][-1] == "4,000"
+    assert score(view, "Cost") == shown(view.page["Features"].steps)[0][-1] == "4,000"
     assert "held-out cost" in view.caption.text()
-    assert "held-out cost" in view.features.best_alpha.toolTip()
+    assert "held-out cost" in view.page["Features"].best_alpha.toolTip()
 
 
 def test_costs_move_the_threshold_and_the_scores_follow(user, view):
     turn_to(user, view, "Costs")
-    page = view.decision.costs
+    page = view.costs
     page.positive.setFocus()
     user.press("Up")
     type_in(user, page.miss, "10")
@@ -167,7 +167,7 @@ def test_costs_move_the_threshold_and_the_scores_follow(user, view):
 )
 def test_a_bad_number_is_refused_and_changes_nothing(user, view, field, text, kept):
     turn_to(user, view, "Costs")
-    page = view.decision.costs
+    page = view.costs
     type_in(user, getattr(page, field), text)
     assert page.refusal.isVisible()
     assert (study(user).settings.costs, getattr(page, field).text()) == (None, kept)
@@ -176,7 +176,7 @@ def test_a_bad_number_is_refused_and_changes_nothing(user, view, field, text, ke
 def test_more_classes_get_a_matrix(user, view):
     user.show(table_of([*ROWS, ("c", "unsure", 20)]))
     turn_to(user, view, "Costs")
-    page = view.decision.costs
+    page = view.costs
     assert not page.plot.isVisible()
     click_cell(user, page.matrix, 0, 2)
     user.type("10\n")
@@ -214,7 +214,7 @@ def test_intervals_and_whether_a_difference_is_noise(user, view):
 
 def test_the_surest_mistake_comes_first_and_opens_its_waterfall(user, view):
     turn_to(user, view, "Errors")
-    page = view.errors.mistakes
+    page = view.mistakes
     rows = shown(page.table)
     assert [(row[0], row[1], row[3], row[4]) for row in rows] == [("sick", "well", "5", "b")] * 2 + [
         ("well", "sick", "5", "a")
@@ -234,9 +234,9 @@ def test_the_surest_mistake_comes_first_and_opens_its_waterfall(user, view):
 
 def test_earlier_runs_are_compared_and_returned_to_in_one_step(user, view):
     turn_to(user, view, "Features")
-    click_cell(user, view.features.list, 0, 0)
+    click_cell(user, view.page["Features"].list, 0, 0)
     turn_to(user, view, "Earlier runs")
-    page = view.runs
+    page = view.page["Earlier runs"]
     assert [(row[0], row[1], row[-1]) for row in shown(page.table)] == [
         ("Now", "0.7", "1 feature, α = 0; uses Noise"),
         ("1 back", "0.8", "all features, α = 0"),
@@ -267,7 +267,7 @@ def choose_test_file(user, view, path, text):
 
 def test_a_test_file_takes_the_place_of_folds(user, view, tmp_path):
     choose_test_file(user, view, tmp_path / "new.csv", TEST_FILE)
-    assert (score(view, "Accuracy"), view.file_name.text(), view.folds.isVisible()) == ("0.75", "new.csv", False)
+    assert (score(view, "Accuracy"), view.file_name.text(), view.folds.isVisible()) == ("0.75", "Test: new.csv", False)
     for words in ("On the test file", "the table has no “z”", "Left out 1 record"):
         assert words in view.caption.text()
     user.click(named(view, "Use folds"))
@@ -300,7 +300,7 @@ def test_runs_costs_and_the_test_file_follow_renames_and_are_saved(user, view, t
     user.window.document.open(project.load(tmp_path / "saved.nbx").study, "Saved")
     user.wait()
     turn_to(user, view, "Earlier runs")
-    now, earlier = shown(view.runs.table)
+    now, earlier = shown(view.page["Earlier runs"].table)
     assert (now[1], earlier[-1]) == ("0.75", "1 feature, α = 0, costs 2:1 for ill; uses Rash")
 
 
@@ -329,8 +329,8 @@ def test_a_mistake_with_a_normal_curve_is_asked_about_by_its_number(user, view):
     user.show(table)
     user.window.document.apply("fit", study(user).trying(replace(study(user).settings, gaussian=("Size",))))
     turn_to(user, view, "Errors")
-    size = shown(view.errors.mistakes.table)[0][5]
-    click_cell(user, view.errors.mistakes.table, 0, 1, twice=True)
+    size = shown(view.mistakes.table)[0][5]
+    click_cell(user, view.mistakes.table, 0, 1, twice=True)
     assert size in ("1.5", "7.25")
     assert user.line == f"P(Health | Sign=b, Size={size})"
 
@@ -338,9 +338,9 @@ def test_a_mistake_with_a_normal_curve_is_asked_about_by_its_number(user, view):
 def test_the_model_s_graph_and_evidence_follow_the_features(user, view):
     graph = user.counts.model.graph
     turn_to(user, view, "Features")
-    click_cell(user, view.features.list, 1, 0)
+    click_cell(user, view.page["Features"].list, 1, 0)
     assert graph.diagram.arcs == [(2, 0)]
-    user.click(view.features.none)
+    user.click(view.page["Features"].none)
     assert graph.diagram.arcs == []
     user.ask("P(Health)")
     user.tab("Evidence")
@@ -351,7 +351,7 @@ def test_the_costs_show_a_long_class_and_a_small_threshold_whole(user, view):
     user.resize(1440, 860)
     user.show(table_of([(sign, f"tested_{health}_again", count) for sign, health, count in ROWS]))
     turn_to(user, view, "Costs")
-    page = view.decision.costs
+    page = view.costs
     type_in(user, page.miss, "100")
     for control, text in ((page.positive, page.positive.currentText()), (page.threshold, page.threshold.text())):
         assert control.fontMetrics().horizontalAdvance(text) + 20 <= control.width()
@@ -371,7 +371,7 @@ def test_learned_arcs_follow_the_features_and_drawn_ones_stay(user, view):
     turn_to(user, view, "Features")
     said = []
     user.window.document.said.connect(said.append)
-    click_cell(user, view.features.list, 1, 0)
+    click_cell(user, view.page["Features"].list, 1, 0)
     assert (study(user).settings.arcs, study(user).settings.learn) == (arcs[:1], "tan")
     assert "arcs were learned again" in said[-1]
     user.press("Ctrl+Z")
@@ -379,19 +379,19 @@ def test_learned_arcs_follow_the_features_and_drawn_ones_stay(user, view):
 
     user.window.document.apply("draw", study(user).with_arcs(arcs))
     user.wait()
-    click_cell(user, view.features.list, 1, 0)
+    click_cell(user, view.page["Features"].list, 1, 0)
     assert (study(user).settings.arcs, study(user).settings.features) == (arcs, ("Sign",))
 
 
 def test_errors_lists_last_and_marks_the_features_that_the_model_does_not_use(user, view):
     user.window.document.apply("pick", study(user).trying(replace(study(user).settings, features=("Noise",))))
     turn_to(user, view, "Errors")
-    assert [column.heading for column in view.errors.mistakes.table.sheet.columns[4:]] == ["Noise", "Sign (unused)"]
+    assert [column.heading for column in view.mistakes.table.sheet.columns[4:]] == ["Noise", "Sign (unused)"]
 
 
 def test_earlier_runs_are_scored_in_the_present_folds(user, view):
     turn_to(user, view, "Features")
-    click_cell(user, view.features.list, 0, 0)
+    click_cell(user, view.page["Features"].list, 0, 0)
     type_in(user, view.folds, "4")
     assert [run.folds for run in study(user).earlier_runs] == [4]
 
@@ -402,10 +402,10 @@ def test_no_earlier_validation_stays_in_memory(user, view, monkeypatch):
         turn_to(user, view, page)
     for title in ("ROC and calibration", "Confusion"):
         user.click(view.pages.buttons[title])
-    earlier = weakref.ref(view._found.predictions["joint"].logs.base)
+    earlier = weakref.ref(view.validator.sheets.found.predictions["joint"].logs.base)
     view.seed.setFocus()
     user.press("Up")
-    assert view._found
+    assert view.validator.sheets
     assert earlier() is None
 
 
@@ -429,8 +429,8 @@ def test_roc_and_costs_start_from_the_same_positive_class(user, view):
     user.click(named(view, "Show: ROC and calibration"))
     assert view.roc.positive.currentText() == "Health=well"
     turn_to(user, view, "Costs")
-    assert view.decision.costs.positive.currentText() == "well"
-    view.decision.costs.positive.setFocus()
+    assert view.costs.positive.currentText() == "well"
+    view.costs.positive.setFocus()
     user.press("Up")
     user.click(named(view, "Show: ROC and calibration"))
     assert view.roc.positive.currentText() == "Health=sick"
@@ -446,7 +446,7 @@ def test_a_cancelled_validation_shows_nothing_of_the_table_before(user, view, qt
     user.click(named(user.window, "Add a network"))
     user.tab("Validate")
     turn_to(user, view, "Costs")
-    type_in(user, view.decision.costs.miss, "5")
+    type_in(user, view.costs.miss, "5")
     turn_to(user, view, "Errors")
     user.click(named(view, "Show: ROC and calibration"))
     assert shown(view.scores)[-1][0] == "Network"
@@ -459,4 +459,4 @@ def test_a_cancelled_validation_shows_nothing_of_the_table_before(user, view, qt
     models = ["Joint", "Independent", "Naive Bayes"]
     assert shown(view.scores) == [[title] for title in models]
     assert view.roc.positive.currentText().startswith(f"{study(user).class_name}=")
-    assert view.errors.mistakes.model.count() == len(models)
+    assert view.mistakes.model.count() == len(models)

@@ -170,7 +170,7 @@ def test_costs_follow_a_swap_of_the_classes():
     study = replace(study, settings=replace(study.settings, costs=Costs.of_one_class("y", "ny", 9, 1)))
     for each in (study, renamed(study, 1, "yt", "ny", "tn")):
         found = validate_on(each.models, cases_in(file_of("XC", CASES), each.models)[0])
-        assert next(column for column in found.sheet().columns if column.key == "cost").cells[-1] == 1
+        assert found.scores("naive_bayes", None)["cost"] == 1
 
 
 def test_a_project_that_remembers_only_the_first_names_follows_them():

@@ -71,6 +71,8 @@ class Costs:
         return float(false_alarm / (false_alarm + miss)) if false_alarm + miss > 0 else 0.5
 
 
-def positive_class(classes: Sequence[str], costs: Costs | None) -> str:
-    """The class that the costs are about, or else the last."""
-    return costs.positive if costs and costs.positive in classes else classes[-1]
+def with_positive_class(costs: Costs | None, classes: Sequence[str]) -> Costs:
+    """Costs that are about one of these classes: their own positive class, or else the last."""
+    if costs is None:
+        return Costs(classes[-1])
+    return costs if costs.positive in classes else replace(costs, positive=classes[-1])

@@ -107,6 +107,8 @@ class Settings:
     )
     # The names of the settings that were chosen by cross-validation.
     tuned: frozenset[str] = setting(frozenset[str](), SettingType(), "Tuned", places=Place.NOWHERE, phrase="")
+    # Projects of formats 1 and 2 had those chosen by accuracy. Each fold does the same, until they are chosen afresh.
+    tuned_by_accuracy: bool = setting(False, Switch(), "Tuned by accuracy", places=Place.NOWHERE, phrase="")
     costs: Costs | None = setting(None, SettingType(), "Costs", places=Place.NOWHERE, phrase="")
     folds: int = setting(
         10,

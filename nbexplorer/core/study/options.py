@@ -10,8 +10,8 @@ from nbexplorer.core.data import graph, measurements
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Models, Settings, fit
-from nbexplorer.core.models.cost_matrix import Costs
-from nbexplorer.core.models.data import NOT_COUNTS, Data, counts_of, has_sample_size
+from nbexplorer.core.models.cost_matrix import Costs, with_positive_class
+from nbexplorer.core.models.data import Data, counts_of
 from nbexplorer.core.models.declarations import (
     ALL,
     AUTO,
@@ -50,20 +50,21 @@ class FitOptions:
         return [name for name, value in self.settings.items() if value == AUTO]
 
 
-def fit_with_options(data: Data, own: Settings, options: FitOptions) -> tuple[Models, list[str]]:
-    """The models, and notices on what was chosen for them and on any setting that suits the data badly."""
+def fit_with_options(data: Data, own: Settings, options: FitOptions) -> Models:
+    """The models, with the cuts, α and features that the options leave to the data chosen from it."""
     stated = options.settings
     settings = _giving_way(own, stated, data)
     class_column = data.find(stated["class_variable"]) if "class_variable" in stated else own.class_column(data)
     values = {name: _in_the_data(name, value, data, class_column) for name, value in stated.items() if value != AUTO}
     settings = with_stated(settings, {**values, "tuned": settings.tuned - set(values) | set(options.automatic)})
     settings = replace(settings, costs=costs_with_options(settings.costs, options, data.variables[class_column]))
-    notices, chosen = _smoothing_notices(data, settings), list[str]()
     if options.measurements:
         data = _with_measurements(counts_of(data), values)
     if stated.get("cut_by_class") or options.automatic:
-        data, settings, chosen = _settled(counts_of(data), settings, options.automatic)
-    return fit(data, settings), notices + _choices(data, settings, stated) + chosen
+        from nbexplorer.core.validation import tuning  # a plain query starts sooner without it
+
+        data, settings = tuning.settled(counts_of(data), tuning.afresh(settings) if options.automatic else settings)
+    return fit(data, settings)
 
 
 def _giving_way(own: Settings, stated: Mapping[str, Any], data: Data) -> Settings:
@@ -125,15 +126,6 @@ def _with_measurements(table: CountTable, values: Mapping[str, Any]) -> CountTab
     return table
 
 
-def _settled(table: CountTable, settings: Settings, automatic: Sequence[str]) -> tuple[CountTable, Settings, list[str]]:
-    """With the cuts, α and features that are left to the data, and notices of the last two."""
-    from nbexplorer.core.validation import tuning  # a plain query starts sooner without them
-    from nbexplorer.present import features
-
-    table, settings = tuning.settled(table, settings)
-    return table, settings, [features.what_was_chosen(settings, what) for what in sorted(automatic)]
-
-
 def costs_with_options(own: Costs | None, options: FitOptions, classes: Variable) -> Costs | None:
     """A project's own costs, changed by the positive class, costs and threshold that are stated."""
     if (options.positive, options.costs, options.threshold) == (None, None, None):
@@ -141,7 +133,7 @@ def costs_with_options(own: Costs | None, options: FitOptions, classes: Variable
     is_a_matrix = options.costs is not None and len(options.costs) > 1
     if options.positive is None and own is None and (options.threshold is not None or not is_a_matrix):
         raise InputError(f"Say which class is the positive one: {labels.listing(classes.values, 'or')}.")
-    costs = own or Costs(classes.values[-1])
+    costs = own or with_positive_class(None, classes.values)
     if options.positive is not None:
         costs = replace(costs, positive=value_named(options.positive, classes))
     if options.costs is not None:
@@ -187,25 +179,3 @@ def _mistakes(
         for actual, row in zip(classes, rows, strict=True)
         for predicted, cost in zip(classes, row, strict=True)
     )
-
-
-def _smoothing_notices(data: Data, settings: Settings) -> list[str]:
-    if has_sample_size(data) or not (settings.alpha or settings.joint_alpha or settings.m_estimate):
-        return []
-    if isinstance(data, CountTable):
-        return [f"{NOT_COUNTS}. Smoothing takes them for one case in all, and so moves the answers a long way."]
-    return [f"{NOT_COUNTS}, so smoothing does not apply."]
-
-
-def _choices(data: Data, settings: Settings, stated: Mapping[str, Any]) -> list[str]:
-    """Notices on what was chosen from the data."""
-    notices = []
-    if stated.get("cut_by_class"):
-        for name in settings.cut_by_class:
-            notices.append(f"Cut “{name}” by the class: {labels.first_few(data.variable(name).values, 12)}.")
-    if stated.get("gaussian"):
-        notices.append(
-            f"The independent model and Naive Bayes fit normal curves to {labels.listing(settings.gaussian)}. "
-            "The joint and any network count their bins."
-        )
-    return notices

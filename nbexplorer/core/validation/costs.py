@@ -6,12 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from nbexplorer.core.basics import limits
 from nbexplorer.core.basics.blocks import blocks
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.validation.metrics import TIE, Predictions, winners
-from nbexplorer.present.sheet import Column, Kind, Sheet
 
 _GRID = np.linspace(0, 1, 101)
 _ROUNDING = 1e-12  # totals that differ by less than this share of the highest are equal, in any unit of cost
@@ -78,15 +76,6 @@ def case_costs(logs: Array, actual: Array, classes: Sequence[str], costs: Costs)
     return np.asarray(shared)
 
 
-def cost_sheet(costs: Costs, classes: Sequence[str]) -> Sheet:
-    limits.check(len(classes), limits.COST_CLASSES, "classes for a matrix of costs")
-    columns = [
-        Column(f"Predicted {name}", cells.tolist(), Kind.MEASUREMENT)
-        for name, cells in zip(classes, costs.matrix(classes).T, strict=True)
-    ]
-    return Sheet("Costs of mistakes", [Column("Actual", classes, key="actual"), *columns])
-
-
 class CostCurve:
     """The total cost of some held-out cases of two classes, at each threshold."""
 
@@ -129,7 +118,6 @@ class CostCurves:
     """Each model's cost against the threshold, by its key."""
 
     curves: Mapping[str, CostCurve]
-    titles: Mapping[str, str]
 
     @property
     def thresholds(self) -> Array:
@@ -141,19 +129,7 @@ class CostCurves:
     def textbook(self) -> float:
         return next(iter(self.curves.values())).textbook
 
-    def caption(self) -> str:
-        """What the model with the lowest minimum costs at the usual thresholds, and at that minimum."""
-        key = min(self.curves, key=lambda key: float(self.curves[key].at(np.array(self.curves[key].best))))
-        best = self.curves[key].best
-        costs = Column("", self.curves[key].at(np.array([0.5, self.textbook, best])).tolist(), Kind.AMOUNT)
-        usual = f"{costs.text(1)} at the textbook's threshold of {self.textbook:.3g}"
-        if self.textbook != 0.5:
-            usual = f"{costs.text(0)} at 0.5 and {usual}"
-        return f"{self.titles[key]} costs {usual}. Its minimum, in hindsight, is {costs.text(2)} at {best:.3g}."
-
-    def sheet(self) -> Sheet:
-        thresholds = self.thresholds
-        costs = [
-            Column(self.titles[key], own.at(thresholds).tolist(), Kind.AMOUNT, key) for key, own in self.curves.items()
-        ]
-        return Sheet("Cost by threshold", [Column("Threshold", thresholds.tolist(), Kind.NUMBER, "threshold"), *costs])
+    @property
+    def cheapest(self) -> str:
+        """The model with the lowest minimum."""
+        return min(self.curves, key=lambda key: float(self.curves[key].at(np.array(self.curves[key].best))))

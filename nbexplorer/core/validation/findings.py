@@ -8,19 +8,21 @@ import numpy as np
 from nbexplorer.core.analysis.drivers import Driver, drivers, features_used
 from nbexplorer.core.analysis.two_by_two import Effect
 from nbexplorer.core.basics import labels
-from nbexplorer.core.basics.labels import shortened
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Model, Models
+from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.validation import differences
-from nbexplorer.core.validation.cross_validation import Validation, cross_validate, validate_on
+from nbexplorer.core.validation.costs import total_cost
+from nbexplorer.core.validation.cross_validation import cross_validate, learned_thresholds, validate_on
 from nbexplorer.core.validation.metrics import Predictions
+from nbexplorer.core.validation.results import Validation
 
 
 @dataclass(frozen=True, eq=False)
 class Findings:
     models: Models  # just the one that is reported on
-    validation: Validation
+    validation: Validation[CountTable]
     level: float
     features: Sequence[int]  # those that the model draws on
     drivers: Sequence[Driver]
@@ -33,7 +35,7 @@ class Findings:
         validation = cross_validate(models) if test is None else validate_on(models, test)
         features = features_used(models[key], models.class_column)
         found = drivers(models.table, models.class_column, features, level)
-        return cls(models, validation, level, features, found, replace(validation.predictions[key], chosen=None))
+        return cls(models, validation, level, features, found, replace(validation.only, chosen=None))
 
     @property
     def model(self) -> Model:
@@ -42,12 +44,16 @@ class Findings:
     @property
     def decided(self) -> Predictions:
         """The predictions that the costs call for."""
-        return self.validation.predictions[self.model.key]
+        return self.validation.only
 
     @property
     def class_sizes(self) -> Array:
         table = self.models.table
         return np.asarray(table.tally(self.models.class_column)[0] / table.scale, dtype=float)
+
+    @property
+    def class_shares(self) -> Array:
+        return np.asarray(self.class_sizes / self.class_sizes.sum())
 
     @property
     def commonest(self) -> int:
@@ -72,17 +78,15 @@ class Findings:
     def accuracy(self, predictions: Predictions) -> Effect:
         return Effect(predictions.accuracy, *differences.accuracy_interval(predictions, self.level))
 
-    def label(self, code: int) -> str:
-        """A class as a sentence names it, such as “Spam=Y”."""
-        target = self.validation.target
-        return labels.assignment(shortened(target.name, 32), shortened(target.values[code], 32))
+    def cost(self, predictions: Predictions, costs: Costs) -> float:
+        return total_cost(predictions, self.validation.target.values, costs)
 
+    def cheapest_guess(self, costs: Costs) -> int:
+        """The class to predict always, for one who has no model."""
+        return int((self.class_sizes @ costs.matrix(self.validation.target.values)).argmin())
 
-def names_text(names: Sequence[str], most: int = 5) -> str:
-    """“a, b and 3 more”, at a length that has a bound."""
-    return labels.listing([shortened(name) for name in names], most=most)
-
-
-def amount_text(amount: float) -> str:
-    """A number of cases or a cost, which ties and weights can make fractional."""
-    return f"{amount:,.0f}" if amount >= 1_000 else f"{amount:.4g}"
+    def learned_threshold(self) -> float:
+        """The cheapest in folds of the table."""
+        if self.validation.folds == 1:
+            return learned_thresholds(self.models)[self.model.key]
+        return self.validation.cost_curves().curves[self.model.key].best

@@ -1,4 +1,4 @@
-"""Dealing a table's cases into folds, and picking some at random."""
+"""Splitting a table's cases into stratified folds, and picking some at random."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -12,18 +12,21 @@ from nbexplorer.core.data.configurations import ABSENT, CODE
 from nbexplorer.core.data.table import CountTable
 
 _URN = 10**9  # numpy draws without replacement from fewer than this
-_MANY_STACKS = 50_000
+_MANY_GROUPS = 50_000
 _MOST_LISTED = 20_000_000  # cases
 
 
 @dataclass(frozen=True, eq=False)
 class WeightedCases:
-    """Stacks of equal cases. A count of 2.5 is a stack of two, and a stack of one that weighs a half."""
+    """Groups of equal cases. A count of 2.5 is a group of two cases, and a group of one case that weighs a half.
+
+    A set of these cases, such as a fold, is an array that says how many it has from each group.
+    """
 
     table: CountTable  # distinct rows, in an order that depends on their values alone
-    rows: Array  # each stack's row
-    heights: Array
-    units: Array  # the weight of one case in each stack
+    rows: Array  # each group's row
+    counts: Array  # how many cases it has
+    units: Array  # the weight of one case in each group
 
     @classmethod
     def of(cls, table: CountTable, class_column: int, keep_numbers: bool = False) -> "WeightedCases":
@@ -46,41 +49,41 @@ class WeightedCases:
         """The share of all the weight that is in cases lighter than 1."""
         return int(self.units[self.units != self.table.scale].sum()) / int(self.table.units.sum())
 
-    def cases(self, heights: Array) -> CountTable:
-        """The count table that has so many cases from each stack. It lists only the rows that have any."""
-        return self.part(heights)[1]
+    def table_of(self, counts: Array) -> CountTable:
+        """The count table that has so many cases from each group. It lists only the rows that have any."""
+        return self.part(counts)[1]
 
-    def part(self, heights: Array) -> tuple[Array, CountTable]:
+    def part(self, counts: Array) -> tuple[Array, CountTable]:
         """Which rows of the whole table have some of these cases, and their table."""
-        stacks = np.flatnonzero(heights > 0)
-        rows, units = self.rows[stacks], heights[stacks].astype(self.units.dtype) * self.units[stacks]
-        if self.table.scale > 1:  # a row may have two stacks
+        groups = np.flatnonzero(counts > 0)
+        rows, units = self.rows[groups], counts[groups].astype(self.units.dtype) * self.units[groups]
+        if self.table.scale > 1:  # a row may have two groups
             rows, places = np.unique(rows, return_inverse=True)
             units = configurations.add_up(places, units, len(rows))
         return rows, replace(self.table.take(rows), units=units)
 
-    def deal(self, class_column: int, folds: int, random: np.random.Generator) -> list[Array]:
-        """For each fold, its cases from each stack. Each class is spread as evenly as it can be."""
-        by_number = dict(self.dealing(class_column, folds, random))
+    def stratified_folds(self, class_column: int, folds: int, random: np.random.Generator) -> list[Array]:
+        """For each fold, its cases from each group. Each class is spread as evenly as it can be."""
+        by_number = dict(self.fold_by_fold(class_column, folds, random))
         return [by_number[fold] for fold in range(folds)]
 
-    def dealing(self, class_column: int, folds: int, random: np.random.Generator) -> Iterator[tuple[int, Array]]:
+    def fold_by_fold(self, class_column: int, folds: int, random: np.random.Generator) -> Iterator[tuple[int, Array]]:
         """Each fold's number and its cases, as soon as it has had its share of the last class."""
-        narrowest = np.min_scalar_type(-1 - int(self.heights.max()))  # negative, so that the type is signed
-        dealt = np.zeros((folds, len(self.rows)), dtype=narrowest)
+        narrowest = np.min_scalar_type(-1 - int(self.counts.max()))  # negative, so that the type is signed
+        in_fold = np.zeros((folds, len(self.rows)), dtype=narrowest)
         classes, first_fold = self.table.columns[class_column][self.rows], 0
         codes = spellings.value_order(self.table.variables[class_column])
         for code in codes:
-            stacks = np.flatnonzero(classes == code)
-            left = self.heights[stacks]
+            groups = np.flatnonzero(classes == code)
+            left = self.counts[groups]
             share, extra = divmod(int(left.sum()), folds)
             for turn in range(folds):
                 progress.report()
                 fold = (first_fold + turn) % folds
-                taken = _stack_by_stack(left, share + (turn < extra), random) if turn < folds - 1 else left
-                dealt[fold, stacks], left = taken, left - taken
+                taken = _group_by_group(left, share + (turn < extra), random) if turn < folds - 1 else left
+                in_fold[fold, groups], left = taken, left - taken
                 if code == codes[-1]:
-                    yield fold, dealt[fold]
+                    yield fold, in_fold[fold]
             first_fold += extra  # so that the odd ones out don't all land in the first folds
 
 
@@ -107,19 +110,19 @@ def _ranks(table: CountTable, column: int) -> Array:
     return np.asarray(ranks)
 
 
-def pick(heights: Array, size: int, random: np.random.Generator) -> Array:
-    """`size` cases from the stacks, without replacement; from a billion or more, about that many."""
-    total = int(heights.sum())
-    if len(heights) > _MANY_STACKS and size < total <= _MOST_LISTED:  # listing the cases is then far quicker
-        return random.multivariate_hypergeometric(heights, size, method="count")
-    return _stack_by_stack(heights, size, random)
+def pick(counts: Array, size: int, random: np.random.Generator) -> Array:
+    """`size` cases from the groups, without replacement; from a billion or more, about that many."""
+    total = int(counts.sum())
+    if len(counts) > _MANY_GROUPS and size < total <= _MOST_LISTED:  # listing the cases is then far quicker
+        return random.multivariate_hypergeometric(counts, size, method="count")
+    return _group_by_group(counts, size, random)
 
 
-def _stack_by_stack(heights: Array, size: int, random: np.random.Generator) -> Array:
-    """Folds are always dealt this way, so that a seed gives the same scores in every release."""
-    total = int(heights.sum())
+def _group_by_group(counts: Array, size: int, random: np.random.Generator) -> Array:
+    """Folds are always drawn this way, so that a seed gives the same scores in every release."""
+    total = int(counts.sum())
     if size >= total or not size:
-        return heights.copy() if size else np.zeros_like(heights)
+        return counts.copy() if size else np.zeros_like(counts)
     if total >= _URN:
-        return random.binomial(heights, size / total)
-    return random.multivariate_hypergeometric(heights, size)
+        return random.binomial(counts, size / total)
+    return random.multivariate_hypergeometric(counts, size)

@@ -46,6 +46,7 @@ class Predictions:
     weights: Array
     logs: Array  # log posteriors: cases down, classes across
     chosen: Array | None = None  # which classes are predicted for each case, if not simply the most probable
+    are_probabilities: bool = True  # or else the logs are only scores, as hinge loss gives
 
     @cached_property
     def defined(self) -> Array:
@@ -99,6 +100,13 @@ class Predictions:
         """The share of each case that is predicted rightly."""
         return self.shares(self.actual)
 
+    @property
+    def support(self) -> Array:
+        """What each case's true class got: its log probability, or else its score less the predicted class's."""
+        cases = np.arange(len(self.actual))
+        own = self.logs[cases, self.actual]
+        return np.asarray(own if self.are_probabilities else own - self.logs[cases, self.votes.argmax(axis=1)])
+
     def log_odds(self, positive: int) -> Array:
         """Of one class against the rest, rounded so that only real differences show. NaN where undefined.
 
@@ -116,9 +124,19 @@ class Predictions:
         rates = [hits / np.where(total > 0, total, 1) for total in (predicted, actual, (predicted + actual) / 2)]
         return [float(rate[predicted + actual > 0].mean() if label is None else rate[label]) for rate in rates]
 
+    def recalls(self) -> dict[int, float]:
+        """The share that is found of each class that occurs, the commonest class first."""
+        cases = self.confusion.sum(axis=1)
+        codes = [int(code) for code in np.argsort(-cases, kind="stable") if cases[code]]
+        return {code: float(self.confusion[code, code] / cases[code]) for code in codes}
+
+    def misses_and_false_alarms(self, positive: int) -> tuple[float, float]:
+        hits = self.confusion[positive, positive]
+        return float(self.confusion[positive].sum() - hits), float(self.confusion[:, positive].sum() - hits)
+
     def take(self, cases: Array | slice) -> "Predictions":
         chosen = None if self.chosen is None else self.chosen[cases]
-        return Predictions(self.actual[cases], self.weights[cases], self.logs[cases], chosen)
+        return Predictions(self.actual[cases], self.weights[cases], self.logs[cases], chosen, self.are_probabilities)
 
     def in_blocks(self) -> Iterator["Predictions"]:
         return map(self.take, blocks(*self.logs.shape))
@@ -140,7 +158,11 @@ class Predictions:
         """For each point of the ROC curve, the least probability at which a case is called positive."""
         from scipy.special import expit
 
-        return np.append(np.inf, expit(np.unique(self.log_odds(positive)[self.defined])[::-1]))
+        return np.append(np.inf, expit(self.roc_log_odds(positive)[1:]))
+
+    def roc_log_odds(self, positive: int) -> Array:
+        """The same thresholds as log odds or, where there are no probabilities, as the class's lead in score."""
+        return np.append(np.inf, np.unique(self.log_odds(positive)[self.defined])[::-1])
 
     def calibration(self, positive: int) -> tuple[Array, Array, Array]:
         """For each tenth of predicted probability that has cases: its mean, how often it came true, and its weight."""

@@ -1,60 +1,24 @@
 """Each model's verdict on new records."""
 
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from decimal import Decimal
-
-import numpy as np
 
 from nbexplorer.core.basics import progress
-from nbexplorer.core.basics.numbers import from_log
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.data import configurations
-from nbexplorer.core.data.table import NO_NUMBERS, Numbers
-from nbexplorer.core.models import Models
+from nbexplorer.core.data.table import Numbers
+from nbexplorer.core.models import Model, Models
 from nbexplorer.core.validation import posteriors
 from nbexplorer.core.validation.costs import choices
 from nbexplorer.core.validation.cross_validation import learned_thresholds
-from nbexplorer.present.sheet import UNDEFINED, Column, Kind
 
 
-@dataclass(frozen=True, eq=False)
-class Exponentials:
-    """A column of probabilities that is held as logarithms, so that none underflows."""
-
-    logs: Array
-
-    def __len__(self) -> int:
-        return len(self.logs)
-
-    def __getitem__(self, row: int, /) -> float | Decimal | str:
-        return _probability(float(self.logs[row]))
-
-    def __iter__(self) -> Iterator[float | Decimal | str]:
-        return map(_probability, self.logs.tolist())
-
-
-def predictions(models: Models, codes: Sequence[Array], numbers: Numbers = NO_NUMBERS) -> list[Column]:
-    """For each model, the class to predict and each class's probability. ABSENT cells are summed out."""
+def predict(models: Models, codes: Sequence[Array], numbers: Numbers) -> Iterator[tuple[Model, Array, Array]]:
+    """Each model, with its log posteriors and the classes that it predicts. ABSENT cells are summed out."""
     target = models.class_column
-    variable = models.schema.variables[target]
+    classes = models.schema.variables[target].values
     bytes_per_record = 4 * len(codes) + 8 * (len(models) + 2)  # its texts and codes, and the verdicts on it
     posteriors.check_room(models, len(codes[0]), len(codes[0]) * bytes_per_record, "Score fewer records at once.")
-    columns, thresholds = [], learned_thresholds(models)
+    thresholds = learned_thresholds(models)
     for model in progress.track(list(models.values())):
-        logs = posteriors.room_for(len(codes[0]), len(variable))
+        logs = posteriors.room_for(len(codes[0]), len(classes))
         posteriors.fill(logs, model, target, codes, numbers)
-        best = choices(logs, variable.values, models.settings.costs, thresholds.get(model.key))
-        patterns, examples = configurations.group(list(best.T), [2] * len(variable))
-        verdicts = [" or ".join(variable.labels(np.flatnonzero(best[row]))) or UNDEFINED for row in examples]
-        columns.append(Column(model.title, np.array(verdicts, dtype=object)[patterns], key=model.key))
-        columns += [
-            Column(f"{model.title} P({value})", Exponentials(logs[:, code]), Kind.PROBABILITY, f"{model.key}:{value}")
-            for code, value in enumerate(variable.values)
-        ]
-    return columns
-
-
-def _probability(log: float) -> float | Decimal | str:
-    return UNDEFINED if math.isnan(log) else from_log(log)
+        yield model, logs, choices(logs, classes, models.settings.costs, thresholds.get(model.key))

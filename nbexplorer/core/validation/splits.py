@@ -19,25 +19,25 @@ _PATIENCE = 0.05  # seconds between the chances to cancel
 
 
 class Splits:
-    """A table's cases, to be dealt into folds. A set of cases is an array that says how many it has from each stack."""
+    """A table's cases, checked to be fit for splitting into folds."""
 
     def __init__(self, models: Models) -> None:
         self._models = models
-        self.stacks = WeightedCases.of(models.table, models.class_column, models.settings.needs_numbers)
-        heights, classes = self.stacks.heights, models.schema.sizes[models.class_column]
+        self.cases = WeightedCases.of(models.table, models.class_column, models.settings.needs_numbers)
+        counts, classes = self.cases.counts, models.schema.sizes[models.class_column]
         if models.table.holds_probabilities:
             raise InputError(f"{NOT_COUNTS}, so there are no cases to hold out. Simulate can make some.")
-        if classes < 2 or heights.sum() < 2:
+        if classes < 2 or counts.sum() < 2:
             raise InputError("Cross-validation needs a class with two values, and at least two cases.")
-        if self.stacks.fractional_share > 0.5:
+        if self.cases.fractional_share > 0.5:
             raise InputError("These counts are mostly fractions of a case, so there are no cases to hold out.")
-        self.folds = min(models.settings.folds, int(heights.sum()))
-        self.most_predictions = int(np.minimum(heights, self.folds).sum())  # equal cases in a fold share one
-        limits.check(self.folds * len(heights), limits.PREDICTION_CELLS, "folds times rows", "Use fewer folds.")
+        self.folds = min(models.settings.folds, int(counts.sum()))
+        self.most_predictions = int(np.minimum(counts, self.folds).sum())  # equal cases in a fold share one
+        limits.check(self.folds * len(counts), limits.PREDICTION_CELLS, "folds times rows", "Use fewer folds.")
         posteriors.check_room_to_validate(models, self.most_predictions, "Use fewer folds, or fewer classes.")
 
-    def as_dealt(self) -> Iterator[tuple[int, Array]]:
-        """Each fold's number and its cases. Dealing is half the work, so it goes on while the first folds are used."""
+    def stratified_folds(self) -> Iterator[tuple[int, Array]]:
+        """Each fold's number and its cases. Drawing them is half the work, so it goes on while the first are used."""
         random, is_wanted = np.random.default_rng(self._models.settings.seed), True
 
         def stop_if_unwanted(_share: float | None) -> None:
@@ -46,15 +46,15 @@ class Splits:
 
         def next_fold() -> tuple[int, Array]:
             with progress.listening(stop_if_unwanted):
-                return next(dealing)
+                return next(folds)
 
-        dealing = self.stacks.dealing(self._models.class_column, self.folds, random)
-        with ThreadPoolExecutor(1) as dealer:
+        folds = self.cases.fold_by_fold(self._models.class_column, self.folds, random)
+        with ThreadPoolExecutor(1) as thread:
             try:
-                for hand in progress.track([dealer.submit(next_fold) for _ in range(self.folds)]):
-                    while wait([hand], _PATIENCE).not_done:
+                for fold in progress.track([thread.submit(next_fold) for _ in range(self.folds)]):
+                    while wait([fold], _PATIENCE).not_done:
                         progress.report()
-                    yield hand.result()
+                    yield fold.result()
             finally:
                 is_wanted = False
 

@@ -1,6 +1,7 @@
 """Choosing what Naive Bayes learns with, by how well it does on held-out cases: its features, and its α.
 
-The best choice has the least cost or, without costs, the least log loss. Accuracy would give up on a rare class.
+The best choice has the least cost or, without costs, the least log loss. Accuracy would give up on a rare class,
+and is the criterion only for the choices that a project was saved with (`Settings.tuned_by_accuracy`).
 """
 
 from collections.abc import Iterator, Sequence
@@ -8,6 +9,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, islice
+from typing import Literal
 
 import numpy as np
 
@@ -38,7 +40,10 @@ def settled(table: CountTable, settings: Settings) -> tuple[CountTable, Settings
     table = with_cuts(table, settings)
     if "alpha" in settings.tuned:
         among = replace(settings, features=None) if "features" in settings.tuned else settings
-        scores = {alpha: terms.score(among.feature_columns(table)) for alpha, terms in alpha_terms(table, among)}
+        columns, by_accuracy = among.feature_columns(table), criterion(settings) == "accuracy"
+        scores = {
+            alpha: replace(terms, by_accuracy=by_accuracy).score(columns) for alpha, terms in alpha_terms(table, among)
+        }
         settings = replace(settings, alpha=min(scores, key=scores.__getitem__), m_estimate=None)
     if "features" in settings.tuned:
         settings = replace(settings, features=tuple(table.names[column] for column in ranked_features(table, settings)))
@@ -53,6 +58,18 @@ def with_cuts(table: CountTable, settings: Settings) -> CountTable:
     return table
 
 
+def criterion(settings: Settings) -> Literal["accuracy", "cost", "log loss"]:
+    """What the features and α are chosen by."""
+    if settings.tuned and settings.tuned_by_accuracy:
+        return "accuracy"
+    return "cost" if costs_to_go_by(settings) else "log loss"
+
+
+def afresh(settings: Settings) -> Settings:
+    """The settings for a new choice, which never goes by accuracy."""
+    return replace(settings, tuned_by_accuracy=False)
+
+
 def costs_to_go_by(settings: Settings) -> Costs | None:
     """The costs, unless they only name a positive class. With every mistake at 1, cost is accuracy by another name."""
     costs = settings.costs
@@ -65,7 +82,7 @@ def costs_to_go_by(settings: Settings) -> Costs | None:
 class Score:
     """Means over the held-out cases. The lower cost is the better, and then the lower log loss."""
 
-    cost: float  # 0 without costs
+    cost: float  # 0 without costs; by accuracy, the share that is wrong
     log_loss: float
 
     def clearly_beats(self, other: "Score") -> bool:
@@ -82,6 +99,7 @@ class Terms:
     weights: Array
     classes: Sequence[str]
     costs: Costs | None
+    by_accuracy: bool = False
 
     @classmethod
     def of(cls, learned: CountTable, tested: CountTable, settings: Settings) -> "Terms":
@@ -130,6 +148,15 @@ class Terms:
                 break
         return chosen
 
+    def most_accurate_set(self, candidates: Sequence[int]) -> list[int]:
+        """Forward selection, for as long as fewer cases are wrong."""
+        chosen, wrong = list[int](), np.inf
+        for column, score in self.forward(candidates):
+            if score.cost >= wrong:
+                break
+            chosen, wrong = [*chosen, column], score.cost
+        return chosen
+
     def forward(self, candidates: Sequence[int], used: Sequence[int] = ()) -> Iterator[tuple[int, Score]]:
         """Forward selection: add whichever feature helps most, again and again."""
         total, left = self.total(used), [column for column in candidates if column not in used]
@@ -144,6 +171,8 @@ class Terms:
     def _scores(self, totals: Array) -> list[Score]:
         """For each of several totals."""
         logs = _log_posteriors(totals)
+        if self.by_accuracy:
+            return [_accuracy_score(Predictions(self.actual, self.weights, each.T)) for each in logs]
         own = logs.reshape(len(logs), -1).take(self._true_cells, axis=1)
         own[~np.isfinite(own)] = np.log(_FOR_ZERO)
         log_losses = (0 - own @ self.weights / self.weights.sum()).round(12)
@@ -177,6 +206,11 @@ class Terms:
         return np.asarray((sums / self.weights.sum() / unit).round(12) * unit)
 
 
+def _accuracy_score(held_out: Predictions) -> Score:
+    """Here nothing stands in for a probability of 0."""
+    return Score(1 - round(held_out.accuracy, 12), np.inf if held_out.undefined else round(held_out.log_loss, 12))
+
+
 def _log_posteriors(totals: Array) -> Array:
     """With classes down and cases across, which is the quicker way to sum. NaN for an undefined case."""
     with np.errstate(invalid="ignore"):
@@ -188,15 +222,15 @@ def _log_posteriors(totals: Array) -> Array:
 def folds_of(table: CountTable, settings: Settings, folds: int, seed: int = 0) -> list[tuple[CountTable, CountTable]]:
     """For each fold, the cases to learn from and those to score: of a large table, a random part of the fold."""
     class_column, random = settings.class_column(table), np.random.default_rng(seed)
-    stacks = WeightedCases.of(table, class_column, settings.needs_numbers)
-    if stacks.heights.sum() < 2 or stacks.fractional_share > 0.5:
+    cases = WeightedCases.of(table, class_column, settings.needs_numbers)
+    if cases.counts.sum() < 2 or cases.fractional_share > 0.5:
         raise InputError("Choosing by cross-validation needs at least two whole cases.")
     terms_per_case = len(table.variables) * table.sizes[class_column]
     limits.check(terms_per_case, limits.TUNING_CELLS, "variables times classes to choose by cross-validation")
-    folds = min(folds, int(stacks.heights.sum()))
+    folds = min(folds, int(cases.counts.sum()))
     most = max(1, min(_MOST_SCORED, _MOST_TERMS // terms_per_case) // folds)
-    dealt = stacks.deal(class_column, folds, random)
-    return [(stacks.table.without(*stacks.part(held)), stacks.cases(pick(held, most, random))) for held in dealt]
+    held_out = cases.stratified_folds(class_column, folds, random)
+    return [(cases.table.without(*cases.part(held)), cases.table_of(pick(held, most, random))) for held in held_out]
 
 
 def held_out_terms(folds: Sequence[tuple[CountTable, CountTable]], settings: Settings) -> Terms:
@@ -207,12 +241,16 @@ def ranked_features(table: CountTable, settings: Settings, steps: int | None = N
     """The features in the order that forward selection adds them: for so many steps, or up to the best score."""
     terms = held_out_terms(folds_of(table, settings, _FOLDS), settings)
     every = replace(settings, features=None).feature_columns(table)
-    chosen = replace(terms, costs=None).best_set(every)
-    # A cost turns on the few cases near the threshold, so a set that is only a little cheaper was mostly lucky.
-    if terms.costs and terms.is_clearly_cheaper(cheapest := terms.best_set(every), chosen):
-        chosen = cheapest
+    if criterion(settings) == "accuracy":
+        terms = replace(terms, by_accuracy=True)
+        chosen = terms.most_accurate_set(every)
     else:
-        terms = replace(terms, costs=None)
+        chosen = replace(terms, costs=None).best_set(every)
+        # A cost turns on the few cases near the threshold, so a set that is only a little cheaper was mostly lucky.
+        if terms.costs and terms.is_clearly_cheaper(cheapest := terms.best_set(every), chosen):
+            chosen = cheapest
+        else:
+            terms = replace(terms, costs=None)
     if steps is None:
         return chosen
     further = (column for column, _ in terms.forward(every, chosen))

@@ -38,6 +38,6 @@ def simulate(document: Document) -> View:
 
 
 def validate(document: Document, read_options: Callable[[], ReadOptions], show_evidence: Callable[[], None]) -> View:
-    from nbexplorer.gui.counts.views.validate.view import ValidateView
+    from nbexplorer.gui.counts.views.validate.validator import validate_view
 
-    return ValidateView(document, read_options, show_evidence)
+    return validate_view(document, read_options, show_evidence)

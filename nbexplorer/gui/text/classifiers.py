@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.text.classifier import Classifier, fit
 from nbexplorer.core.text.corpus import Corpus
-from nbexplorer.core.text.deciding import cheapest_threshold, learns_threshold
+from nbexplorer.core.text.costs import cheapest_threshold, learns_threshold
 from nbexplorer.core.text.settings import LINEAR, TITLES, Learner, WordOptions
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.verdicts import judge

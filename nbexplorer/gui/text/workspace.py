@@ -17,7 +17,6 @@ from nbexplorer.core.text.corpus import LABEL
 from nbexplorer.core.text.settings import TITLES
 from nbexplorer.core.text.solution import CorpusFraction
 from nbexplorer.core.text.study import TextStudy
-from nbexplorer.core.text.validation import NO_PROBABILITIES
 from nbexplorer.gui import widgets
 from nbexplorer.gui.files.commands import Files
 from nbexplorer.gui.state.store import Store
@@ -32,7 +31,7 @@ from nbexplorer.gui.text.views.compare import WordComparisonView
 from nbexplorer.gui.text.views.generate import GenerateView
 from nbexplorer.gui.text.views.to_counts import ToCountsView
 from nbexplorer.gui.text.views.train import TrainView
-from nbexplorer.gui.text.views.validate import ValidateView
+from nbexplorer.gui.text.views.validate import CorpusValidator, validate_view
 from nbexplorer.gui.text.views.words import WordsView
 from nbexplorer.gui.workspace.exporting import Export, Exporter, TableExport
 from nbexplorer.gui.workspace.frame import Workspace, stacked
@@ -44,6 +43,7 @@ from nbexplorer.io.corpora import scoring
 from nbexplorer.io.corpora.options import CorpusReading
 from nbexplorer.present.documents import corpus_sheet, verdicts_sheet
 from nbexplorer.present.sheet import Sheet
+from nbexplorer.present.validation.costs import NO_PROBABILITIES
 from nbexplorer.present.vocabulary import parameters_sheet
 
 
@@ -52,9 +52,9 @@ def _score(classifier: Classifier, trained: CorpusReading, path: Path, encoding:
     scored = scoring.score(classifier, path, trained, encoding=encoding)
     note = ""
     if found := scored.validation:
-        note = f"Accuracy on {labels.counted(len(found.rows), 'labelled document')}: {found.held_out.accuracy:.1%}."
+        note = f"Accuracy on {labels.counted(len(found.rows), 'labelled document')}: {found.only.accuracy:.1%}."
         if found.costs:
-            note += f" Cost: {found.scores()['cost']:,.10g}."
+            note += f" Cost: {found.scores(classifier.model.key, None)['cost']:,.10g}."
     notices = [*scored.notices(), *scored.remarks_on_accuracy()]
     if classifier.costs and not classifier.model.gives_probabilities:
         notices.append(NO_PROBABILITIES)
@@ -152,11 +152,11 @@ class TextWorkspace(Workspace):
     def _handout(self) -> TextHandout:
         return TextHandout(self, self._store)
 
-    def _validate_view(self) -> ValidateView:
-        view = ValidateView(self._store, self._classifiers, lambda: self.sources.reading)
-        view.message_opened.connect(partial(self.unfold, self.right))
-        view.pointed.connect(self.grid.light)
-        return view
+    def _validate_view(self) -> View:
+        validator = CorpusValidator(self._store, self._classifiers, lambda: self.sources.reading)
+        validator.message_opened.connect(partial(self.unfold, self.right))
+        validator.pointed.connect(self.grid.light)
+        return validate_view(validator)
 
     def _to_counts_view(self) -> ToCountsView:
         view = ToCountsView(self._store)

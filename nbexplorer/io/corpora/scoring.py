@@ -9,14 +9,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nbexplorer.core.text.classifier import Classifier
-from nbexplorer.core.text.corpus import HeldOutCorpus
-from nbexplorer.core.text.validation import Validation, check_test, evaluate, remarks_on_test
+from nbexplorer.core.text.corpus import Corpus, HeldOutCorpus
+from nbexplorer.core.text.validation import check_test, evaluate
 from nbexplorer.core.text.verdicts import Verdict, judge
+from nbexplorer.core.validation.results import Validation
 from nbexplorer.io.corpora.evidence import is_text_name
 from nbexplorer.io.corpora.options import CorpusOptions, CorpusReading
 from nbexplorer.io.corpora.reader import read_corpus
 from nbexplorer.present.documents import verdicts_sheet
 from nbexplorer.present.sheet import Sheet
+from nbexplorer.present.validation.text import remarks_on_test
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,7 +36,7 @@ class Scored:
         return judge(self.classifier, self.reading.corpus.texts)
 
     @cached_property
-    def validation(self) -> Validation | None:
+    def validation(self) -> Validation[Corpus] | None:
         """The predictions set against the documents' own labels, if they have any that the classifier knows."""
         return evaluate(self.classifier, self.reading.corpus)
 

@@ -6,17 +6,17 @@ from nbexplorer.core.analysis import goodness_of_fit
 from nbexplorer.core.analysis.dependence import MOST_EXPORTED, dependence
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import DEFAULT, Models
 from nbexplorer.core.query.intervals import check_level
-from nbexplorer.core.validation import differences
-from nbexplorer.core.validation.cross_validation import Validation, cross_validate, validate_on
-from nbexplorer.core.validation.mistakes import mistakes
+from nbexplorer.core.validation.cross_validation import cross_validate, validate_on
 from nbexplorer.io.export import counts_sheet
-from nbexplorer.present import features, listings
+from nbexplorer.present import listings
 from nbexplorer.present.fit import dependence_sheet, fit_sheet
 from nbexplorer.present.sheet import Sheet
+from nbexplorer.present.validation import features
+from nbexplorer.present.validation.counts import TableSheets
+from nbexplorer.present.validation.sheets import HELD_OUT_TABLES
 
 TABLES: dict[str, Callable[[Models], Sheet]] = {
     "counts": lambda models: counts_sheet(models.table),
@@ -31,15 +31,6 @@ TABLES: dict[str, Callable[[Models], Sheet]] = {
     "selection": features.selection,
     "smoothing": features.smoothing,
 }
-# Those about held-out cases. Each takes the level of its intervals, or None.
-HELD_OUT_TABLES: dict[str, Callable[[Validation, float | None], Sheet]] = {
-    "validation": Validation.sheet,
-    "differences": lambda found, level: differences.sheet(found.predictions, level or USUAL_LEVEL),
-    "confusion": lambda found, _: found.confusion(),
-    "mistakes": lambda found, _: mistakes(found, DEFAULT)[1],
-    "roc": lambda found, _: found.roc_sheet(found.positive),
-    "costs": lambda found, _: found.cost_curves().sheet(),
-}
 NAMES = [*TABLES, *HELD_OUT_TABLES]
 
 
@@ -49,7 +40,8 @@ def table_named(name: str, models: Models, level: float | None = None, test: Cou
     if level is not None:
         check_level(level)
     if name in HELD_OUT_TABLES:
-        return HELD_OUT_TABLES[name](cross_validate(models) if test is None else validate_on(models, test), level)
+        found = cross_validate(models) if test is None else validate_on(models, test)
+        return HELD_OUT_TABLES[name](TableSheets(found), DEFAULT, level)
     if level is not None or test is not None:
         raise InputError(f"An interval or a test file goes only with {labels.listing(list(HELD_OUT_TABLES), 'or')}.")
     return TABLES[name](models)

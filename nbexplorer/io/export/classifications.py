@@ -4,12 +4,13 @@ from typing import Any
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.numbers import from_log
-from nbexplorer.core.text import validation
 from nbexplorer.core.text.classifier import Classifier
-from nbexplorer.core.text.validation import Validation
+from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.verdicts import Verdict
+from nbexplorer.core.validation.results import Validation
 from nbexplorer.io.export.printing import json_text
 from nbexplorer.present.sheet import Kind, Sheet
+from nbexplorer.present.validation.text import CorpusSheets, score_record
 
 _CLASSES_SHOWN = 10
 _CHARACTERS_SHOWN = 200
@@ -17,7 +18,7 @@ _CHARACTERS_SHOWN = 200
 
 def as_json(
     classifier: Classifier,
-    scored: Validation | None,
+    scored: Validation[Corpus] | None,
     verdicts: list[Verdict],
     working: list[str],
     level: float | None = None,
@@ -28,8 +29,8 @@ def as_json(
     if classifier.costs:
         result |= {"positive": classifier.costs.positive, "threshold": classifier.threshold}
     if scored:
-        result |= scored.scores(level)
-        result["confusion"] = scored.held_out.confusion[:, :-1].tolist()
+        result |= score_record(scored, level)
+        result["confusion"] = scored.only.confusion[:, :-1].tolist()
     result["predictions"] = records = list(map(verdict_record, verdicts))
     for record, solution in zip(records, working, strict=False):
         record["explanation"] = solution
@@ -38,7 +39,7 @@ def as_json(
 
 def as_text(
     classifier: Classifier,
-    scored: Validation | None,
+    scored: Validation[Corpus] | None,
     verdicts: list[Verdict],
     working: list[str],
     level: float | None = None,
@@ -52,8 +53,8 @@ def as_text(
         if working:
             parts.append(working[at].rstrip())
     if scored:
-        scores = validation.scores_sheet([scored], scored.positive, level)
-        parts += map(_sheet_text, (scores, validation.confusion_sheet([scored])))
+        sheets = CorpusSheets(scored, scored.stated_positive)
+        parts += map(_sheet_text, (sheets.scores(level), sheets.confusion()))
     return "\n\n".join(parts)
 
 

@@ -80,6 +80,8 @@ def load(path: Path) -> Project:
             record = {**record, "table": record, "study": record}
         elif packed := optional(record, "text", dict):
             record["text"] = documents.unpack(packed, contents)
+        if version < 3:
+            _mark_tuned_by_accuracy(required(record, "study", dict))
         return _from_record(record, contents, path.parent)
     except OSError as error:
         raise InputError(f"Can't read {path}: {cause(error, path)}.") from error
@@ -95,6 +97,13 @@ def load_text(path: Path) -> TextStudy:
     if part is None:
         raise InputError(f"{path.name} holds a count table, but no documents of its own.")
     return part.study
+
+
+def _mark_tuned_by_accuracy(study_record: Record) -> None:
+    """Formats 1 and 2 knew no other criterion. Each fold must choose as it did, to give the same scores."""
+    for settings in (study_record, *(optional(study_record, "runs", list) or ())):
+        if optional(settings, "tuned", list):
+            settings["tuned_by_accuracy"] = True
 
 
 def _from_record(record: Record, contents: Mapping[str, bytes], folder: Path) -> Project:

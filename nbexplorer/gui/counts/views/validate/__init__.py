@@ -1,1 +1,1 @@
-"""The Validate view and its pages."""
+"""What the Counts workspace gives the Validate view: its validations, and its own pages."""

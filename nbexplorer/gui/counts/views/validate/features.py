@@ -9,22 +9,27 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models import Settings
 from nbexplorer.core.study import arc_edits
 from nbexplorer.core.study.state import Study
+from nbexplorer.core.validation import tuning
+from nbexplorer.core.validation.features import chosen, picked
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.views.validate.feature_list import FeatureList
-from nbexplorer.gui.counts.views.validate.page import ValidatePage
 from nbexplorer.gui.state.live import WORKING, Live
+from nbexplorer.gui.validation.pages import ValidatePage
 from nbexplorer.gui.widgets import dialogs, theme
 from nbexplorer.gui.widgets.sheet_view import SheetView
 from nbexplorer.gui.workspace.exporting import TableExport
-from nbexplorer.present import features
 from nbexplorer.present.sheet import Sheet
+from nbexplorer.present.validation import features
+from nbexplorer.present.validation.counts import on_the_test_file
 
 _ACTIONS = {"features": "find the best set of features", "alpha": "choose α"}
 _STEPS = {"features": "Forward Selection", "alpha": "Choosing α"}
 
 
 class FeaturesPage(ValidatePage):
+    title = "Features"
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
@@ -52,6 +57,10 @@ class FeaturesPage(ValidatePage):
         Live(self, document, self._request_worth, self._draw_worth, self._no_worth, slow=True)
         self._live_steps = Live(self.steps, document, self._request_steps, self._draw_steps, self._no_steps, slow=True)
 
+    def remarks(self) -> list[str]:
+        study = self._document.study
+        return [on_the_test_file(study) or features.how_they_are_validated(study.settings)]
+
     @property
     def _used(self) -> set[str]:
         study = self._document.study
@@ -60,8 +69,9 @@ class FeaturesPage(ValidatePage):
     def _follow(self) -> None:
         study, used = self._document.study, self._used
         self.list.tick(used)
-        score = f"held-out {features.criterion(study.settings)}"
-        tip = f"Add whichever feature helps most, while {score} falls. {features.on_close_costs(study.settings)}"
+        afresh = tuning.afresh(study.settings)
+        score = f"held-out {tuning.criterion(afresh)}"
+        tip = f"Add whichever feature helps most, while {score} falls. {features.on_close_costs(afresh)}"
         self.best_set.setToolTip(widgets.tooltip(tip.strip()))
         self.best_alpha.setToolTip(widgets.tooltip(f"Use the smoothing with the least {score}."))
         self._count.setText(f"{len(used):,} of {len(study.schema.names) - 1:,}")
@@ -79,7 +89,7 @@ class FeaturesPage(ValidatePage):
 
     def _use(self, action: str, names: Collection[str]) -> None:
         study = self._document.study
-        self._try(action, features.picked(study.settings, study.schema, names))
+        self._try(action, picked(study.settings, study.schema, names))
 
     def _try(self, action: str, settings: Settings, remark: str = "") -> None:
         """Take up the settings. Learned arcs link only the features in use, so they are learned again with them."""
@@ -99,7 +109,7 @@ class FeaturesPage(ValidatePage):
 
     def _choose(self, what: str) -> None:
         study = self._document.study
-        work, done = partial(features.chosen, study.models, what), partial(self._adopt, study, what)
+        work, done = partial(chosen, study.models, what), partial(self._adopt, study, what)
         self._document.worker.start(self, "Choosing…", work, done, self._say, urgent=True)
 
     def _adopt(self, asked: Study, what: str, settings: Settings) -> None:
@@ -137,7 +147,7 @@ class FeaturesPage(ValidatePage):
 
     def _draw_steps(self, sheet: Sheet) -> None:
         self._steps = sheet
-        self.steps.show_sheet(features.in_brief(sheet))
+        self.steps.show_sheet(features.in_brief(sheet, self._document.study.settings))
         self._offer()
 
     def _no_steps(self, reason: str) -> None:

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QTableView
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.counts.views.validate.page import ValidatePage
 from nbexplorer.gui.counts.views.validate.trials import Trials, ValidationRequest
 from nbexplorer.gui.state.live import Live
+from nbexplorer.gui.validation.pages import ValidatePage
 from nbexplorer.gui.widgets import theme
 from nbexplorer.gui.widgets.sheet_view import SheetView
 from nbexplorer.gui.workspace.exporting import TableExport
@@ -21,6 +21,8 @@ _HOW = "A change of features or costs keeps the run before it. Before any other 
 
 
 class RunsPage(ValidatePage):
+    title = "Earlier runs"
+
     def __init__(self, document: Document, trials: Trials) -> None:
         super().__init__()
         self._document, self._trials = document, trials

@@ -9,12 +9,12 @@ from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Models, Settings
 from nbexplorer.core.study.state import Study
 from nbexplorer.core.validation import cross_validation
-from nbexplorer.core.validation.cross_validation import Validation
 from nbexplorer.core.validation.held_out_file import HeldOutFile
+from nbexplorer.core.validation.results import Validation
+from nbexplorer.core.validation.runs import RunScores
 from nbexplorer.io import scoring
-from nbexplorer.present import runs
-from nbexplorer.present.runs import RunScores
 from nbexplorer.present.sheet import Sheet
+from nbexplorer.present.validation import runs
 
 _MOST_OUTCOMES = 8 * limits.RUNS
 _MOST_CELLS = 10_000_000  # in their confusion matrices
@@ -42,11 +42,11 @@ class Trials:
     """Its methods are called on the worker."""
 
     def __init__(self) -> None:
-        self._last: tuple[ValidationRequest, Validation] | None = None  # in folds
+        self._last: tuple[ValidationRequest, Validation[CountTable]] | None = None  # in folds
         self._read = lru_cache(maxsize=1)(_read)
         self._outcomes: dict[ValidationRequest, RunScores] = {}  # each of one model, the oldest first
 
-    def validate(self, trial: ValidationRequest) -> tuple[Validation, list[str]]:
+    def validate(self, trial: ValidationRequest) -> tuple[Validation[CountTable], list[str]]:
         """Also returns the notices about any test file."""
         if trial.file:
             self._last = None
@@ -63,11 +63,11 @@ class Trials:
     def compare(self, trial: ValidationRequest, key: str, earlier: Sequence[Settings]) -> Sheet:
         def outcome_of(run: Settings) -> RunScores:
             own = replace(trial, settings=run, keys=(key,))
-            return self._outcomes.get(own) or RunScores.of(self._afresh(own)[0], key)
+            return self._outcomes.get(own) or RunScores.of(self._afresh(own)[0].only)
 
         return runs.sheet(trial.models, key, earlier, outcome_of)
 
-    def _afresh(self, trial: ValidationRequest) -> tuple[Validation, list[str]]:
+    def _afresh(self, trial: ValidationRequest) -> tuple[Validation[CountTable], list[str]]:
         if trial.file:
             cases, notices = self._read(trial.file, trial.table, trial.settings.class_variable)
             found = cross_validation.validate_on(trial.models, cases)
@@ -76,9 +76,9 @@ class Trials:
         self._remember(trial, found)
         return found, notices
 
-    def _remember(self, trial: ValidationRequest, found: Validation) -> None:
-        for key in found.predictions:
-            self._outcomes[replace(trial, keys=(key,))] = RunScores.of(found, key)
+    def _remember(self, trial: ValidationRequest, found: Validation[CountTable]) -> None:
+        for key, each in found.predictions.items():
+            self._outcomes[replace(trial, keys=(key,))] = RunScores.of(each)
         most = min(_MOST_OUTCOMES, 1 + _MOST_CELLS // len(found.target) ** 2)
         self._outcomes = dict(list(self._outcomes.items())[-most:])
 

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt, Signal
 
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models.cost_matrix import Costs
-from nbexplorer.core.validation.costs import cost_sheet
 from nbexplorer.gui.widgets.sheet_view import SheetModel, SheetView
 from nbexplorer.gui.widgets.tables import Index
+from nbexplorer.present.validation.costs import cost_sheet
 
 _EDIT = Qt.ItemDataRole.EditRole
 

@@ -10,6 +10,7 @@ from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.validation.costs import CostCurves
 from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
 from nbexplorer.gui.widgets import painting, theme
+from nbexplorer.present.validation.costs import cost_curve_sheet
 
 # The axis stops at so many times the best model's usual cost. The ends of a curve can be hundreds of times higher.
 _HEADROOM = 4
@@ -24,12 +25,12 @@ class CostPlot(LinePlot):
         super().__init__("Cost against the threshold")
         self.marks: dict[str, float] = {}
 
-    def show_curves(self, found: CostCurves, hues: Mapping[str, str | int], costs: Costs) -> None:
-        thresholds, sheet = found.thresholds, found.sheet()
+    def show_curves(self, found: CostCurves, titles: Mapping[str, str], hues: Mapping[str, str], costs: Costs) -> None:
+        thresholds, sheet = found.thresholds, cost_curve_sheet(found, titles)
         lines, minima = [], []
         for key, curve in found.curves.items():
             best = np.array([curve.best])
-            lines.append(Curve(found.titles[key], hues[key], thresholds, curve.at(thresholds)))
+            lines.append(Curve(titles[key], hues[key], thresholds, curve.at(thresholds)))
             minima.append(Curve("", hues[key], best, curve.at(best)))
         spots = [
             (threshold, "\n".join(f"{column.heading}: {column.text(row)}" for column in sheet.columns))

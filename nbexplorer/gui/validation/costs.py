@@ -1,24 +1,26 @@
 """The Costs page: what each mistake costs, and the held-out cost against the threshold."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from typing import Any
 
 from nbexplorer.core.basics import limits
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.numbers import parse_count
-from nbexplorer.core.models.cost_matrix import Costs, positive_class
-from nbexplorer.core.validation import costs
+from nbexplorer.core.models.cost_matrix import Costs, with_positive_class
 from nbexplorer.core.validation.costs import CostCurves
 from nbexplorer.gui import widgets
+from nbexplorer.gui.validation.cost_matrix import CostMatrix
+from nbexplorer.gui.validation.cost_plot import CostPlot
+from nbexplorer.gui.validation.pages import ResultsPage
+from nbexplorer.gui.validation.validator import Validator
 from nbexplorer.gui.widgets.refusal import Refusal
 from nbexplorer.gui.workspace.exporting import Export, PlotExport, TableExport
-from nbexplorer.gui.workspace.validation.cost_matrix import CostMatrix
-from nbexplorer.gui.workspace.validation.cost_plot import CostPlot
+from nbexplorer.present.validation.costs import cost_curve_caption, cost_curve_sheet, cost_sheet, how_costs_are_followed
+from nbexplorer.present.validation.sheets import ValidationSheets
 
+_ON_THE_MATRIX = "Type what each mistake costs. Each case is given the class that is expected to cost least."
 _TEXTBOOK, _LEARNED, _TYPED = "Textbook", "Learned", "Typed"
 _TIPS = {
     _TEXTBOOK: "False alarm ÷ (false alarm + miss), which is the cheapest if the probabilities are right.",
@@ -27,16 +29,13 @@ _TIPS = {
 }
 
 
-class CostsPage(QWidget):
-    """It keeps no costs of its own: answer `changed` with `show_costs`."""
+class CostsPage(ResultsPage):
+    title, is_a_plot = "Costs", True
 
-    changed = Signal(str, object)  # the name of the undo step, and the new Costs or None
-
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, validator: Validator[Any]) -> None:
+        super().__init__(validator)
         self._classes: Sequence[str] = ()
         self._costs = Costs("")
-        self._curves: CostCurves | None = None
         self.positive = widgets.Choice("The positive class", characters=6)
         self.miss = self._number("Cost of a miss", self._set_miss)
         self.false_alarm = self._number("Cost of a false alarm", self._set_false_alarm)
@@ -44,7 +43,7 @@ class CostsPage(QWidget):
         self.threshold = self._number("Threshold", self._set_threshold)
         self.threshold.setFixedWidth(84)  # a small threshold has more digits than a cost
         self.remove = widgets.button(
-            "Clear", partial(self.changed.emit, "clear the costs", None), "link", "Predict the most probable class."
+            "Clear", partial(validator.set_costs, "clear the costs", None), "link", "Predict the most probable class."
         )
         self.plot, self.matrix = CostPlot(), CostMatrix()
         self.refusal = Refusal(self)
@@ -70,47 +69,47 @@ class CostsPage(QWidget):
         self.plot.picked.connect(self._set_threshold)
         self.matrix.typed.connect(self._type_in_matrix)
 
+    def show_validation(self, sheets: ValidationSheets[Any]) -> None:
+        self._show_choices()
+        if self._has_threshold:
+            self._work_out(sheets.found.cost_curves, partial(self._draw, sheets))
+        else:
+            self._offer(sheets, _ON_THE_MATRIX)
+
     @property
-    def has_threshold(self) -> bool:
+    def _has_threshold(self) -> bool:
         return len(self._classes) == 2
 
-    @property
-    def caption(self) -> str:
-        if not self.has_threshold:
-            return "Type what each mistake costs. Each case is given the class that is expected to cost least."
-        return self._curves.caption() if self._curves else ""
-
-    @property
-    def exports(self) -> list[Export]:
-        exports: list[Export] = []
-        if self.has_threshold and self._curves:
-            exports += [PlotExport("Cost Plot", self.plot), TableExport("Cost by Threshold", self._curves.sheet)]
-        if len(self._classes) <= limits.COST_CLASSES:
-            exports.append(TableExport("Costs of Mistakes", partial(costs.cost_sheet, self._costs, self._classes)))
-        return exports
-
-    def show_costs(self, classes: Sequence[str], costs: Costs | None) -> None:
+    def _show_choices(self) -> None:
         """With no costs, every mistake costs 1."""
-        self._classes, self._costs = classes, replace(costs or Costs(""), positive=positive_class(classes, costs))
+        classes, costs = self._validator.classes, self._validator.costs
+        self.setEnabled(len(classes) > 1)
+        if not classes:
+            return
+        self._classes, self._costs = classes, with_positive_class(costs, classes)
         self.positive.offer(classes, self._costs.positive)
         self.remove.setVisible(costs is not None)
         for part in (self._two_costs, self._threshold_row, self.plot):
-            part.setVisible(self.has_threshold)
-        self.matrix.setVisible(not self.has_threshold)
-        if self.has_threshold:
+            part.setVisible(self._has_threshold)
+        self.matrix.setVisible(not self._has_threshold)
+        if self._has_threshold:
             self._show_numbers()
         else:
             self.matrix.show_costs(self._costs, classes)
 
-    def show_curves(self, curves: CostCurves, hues: Mapping[str, str | int]) -> None:
-        """`hues` gives each curve's colour, by its key."""
-        self._curves = curves
-        self.plot.show_curves(curves, hues, self._costs)
+    def _blank(self, reason: str) -> None:
+        self.plot.show_message(reason)
+        self.offer("")
 
-    def show_message(self, message: str) -> None:
-        """Show a message in place of the plot."""
-        self._curves = None
-        self.plot.show_message(message)
+    def _draw(self, sheets: ValidationSheets[Any], curves: CostCurves) -> None:
+        self.plot.show_curves(curves, sheets.titles, self._validator.hues, self._costs)
+        table = TableExport("Cost by Threshold", partial(cost_curve_sheet, curves, sheets.titles))
+        self._offer(sheets, cost_curve_caption(curves, sheets.titles), PlotExport("Cost Plot", self.plot), table)
+
+    def _offer(self, sheets: ValidationSheets[Any], caption: str, *exports: Export) -> None:
+        if len(self._classes) <= limits.COST_CLASSES:
+            exports = (*exports, TableExport("Costs of Mistakes", partial(cost_sheet, self._costs, self._classes)))
+        self.offer(" ".join([caption, *how_costs_are_followed(sheets.found)]), *exports)
 
     def _show_numbers(self) -> None:
         costs = self._costs
@@ -149,28 +148,30 @@ class CostsPage(QWidget):
     def _set_positive(self, index: int) -> None:
         """The costs of a miss and of a false alarm stay as they were typed."""
         costs = replace(self._costs, positive=self._classes[index])
-        if self.has_threshold:
+        if self._has_threshold:
             costs = costs.with_two(self._classes, *self._costs.miss_and_false_alarm(self._classes))
-        self.changed.emit("choose the positive class", costs)
+        self._validator.set_costs("choose the positive class", costs)
 
     def _set_miss(self, miss: float) -> None:
         _, false_alarm = self._costs.miss_and_false_alarm(self._classes)
-        self.changed.emit("set the cost of a miss", self._costs.with_two(self._classes, miss, false_alarm))
+        self._validator.set_costs("set the cost of a miss", self._costs.with_two(self._classes, miss, false_alarm))
 
     def _set_false_alarm(self, false_alarm: float) -> None:
         miss, _ = self._costs.miss_and_false_alarm(self._classes)
-        self.changed.emit("set the cost of a false alarm", self._costs.with_two(self._classes, miss, false_alarm))
+        self._validator.set_costs(
+            "set the cost of a false alarm", self._costs.with_two(self._classes, miss, false_alarm)
+        )
 
     def _type_in_matrix(self, actual: str, predicted: str, text: str) -> None:
         self._use_typed(text, partial(self._set_cost, actual, predicted))
 
     def _set_cost(self, actual: str, predicted: str, cost: float) -> None:
-        self.changed.emit("set a cost", self._costs.with_cost(actual, predicted, cost))
+        self._validator.set_costs("set a cost", self._costs.with_cost(actual, predicted, cost))
 
     def _set_rule(self, rule: str) -> None:
         if rule != _TYPED:
             costs = replace(self._costs, threshold=None, is_threshold_learned=rule == _LEARNED)
-            self.changed.emit(f"use the {rule.lower()} threshold", costs)
+            self._validator.set_costs(f"use the {rule.lower()} threshold", costs)
             return
         if self._costs.threshold is None:
             self._set_threshold(round(self._costs.textbook_threshold(self._classes), 4))
@@ -179,7 +180,8 @@ class CostsPage(QWidget):
 
     def _set_threshold(self, threshold: float) -> None:
         limits.check_range("threshold", threshold, 0, 1)
-        self.changed.emit("set the threshold", replace(self._costs, threshold=threshold, is_threshold_learned=False))
+        costs = replace(self._costs, threshold=threshold, is_threshold_learned=False)
+        self._validator.set_costs("set the threshold", costs)
 
 
 def _parse(text: str) -> float:

@@ -1,0 +1,1 @@
+"""The Validate view, and the pages that it has in both workspaces."""

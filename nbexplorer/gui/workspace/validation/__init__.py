@@ -1,1 +1,0 @@
-"""The pages of the Validate view that both workspaces have."""

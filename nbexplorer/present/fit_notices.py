@@ -1,0 +1,42 @@
+"""What a command or a call says about the models that it has fitted."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from nbexplorer.core.basics import labels
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models import Models, Settings
+from nbexplorer.core.models.data import NOT_COUNTS, Data, has_sample_size
+from nbexplorer.core.study.options import FitOptions
+
+
+def fit_notices(models: Models, options: FitOptions) -> list[str]:
+    """Notices on any setting that suits the data badly, and on what was chosen from the data."""
+    data, settings = models.data, models.settings
+    notices = _smoothing_notices(data, settings) + _choices(data, settings, options.settings)
+    if options.automatic:
+        from nbexplorer.present.validation import features  # a plain query starts sooner without it
+
+        notices += [features.what_was_chosen(settings, what) for what in sorted(options.automatic)]
+    return notices
+
+
+def _smoothing_notices(data: Data, settings: Settings) -> list[str]:
+    if has_sample_size(data) or not (settings.alpha or settings.joint_alpha or settings.m_estimate):
+        return []
+    if isinstance(data, CountTable):
+        return [f"{NOT_COUNTS}. Smoothing takes them for one case in all, and so moves the answers a long way."]
+    return [f"{NOT_COUNTS}, so smoothing does not apply."]
+
+
+def _choices(data: Data, settings: Settings, stated: Mapping[str, Any]) -> list[str]:
+    notices = []
+    if stated.get("cut_by_class"):
+        for name in settings.cut_by_class:
+            notices.append(f"Cut “{name}” by the class: {labels.first_few(data.variable(name).values, 12)}.")
+    if stated.get("gaussian"):
+        notices.append(
+            f"The independent model and Naive Bayes fit normal curves to {labels.listing(settings.gaussian)}. "
+            "The joint and any network count their bins."
+        )
+    return notices

@@ -1,0 +1,151 @@
+"""What is particular to validating the models of a table: its columns, its rows, and learning curves."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from nbexplorer.core.analysis.drivers import features_used
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import probability_text
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models import REGISTRY, Models, title_of
+from nbexplorer.core.study.state import Study
+from nbexplorer.core.validation.learning_curve import LearningCurve
+from nbexplorer.core.validation.mistakes import mistakes_by_row
+from nbexplorer.core.validation.results import Validation
+from nbexplorer.present.sheet import Column, Kind, Labels, Sheet, case_columns, model_column
+from nbexplorer.present.validation.sheets import Layout, ValidationSheets
+
+_ROC_POINTS = 1_000
+
+
+class TableSheets(ValidationSheets[CountTable]):
+    noun = "cases"
+
+    def __init__(self, found: Validation[CountTable], models: Models | None = None) -> None:
+        """Given the `models`, a list of mistakes marks the variables that its model does not use."""
+        super().__init__(found, {key: title_of(key) for key in found.predictions}, found.stated_positive)
+        self._models = models
+
+    def brief_scores(self, level: float | None = None) -> Sheet:
+        """An interval is one column, and those about costs push others out."""
+        sheet, costs = self.scores(level), self.found.costs
+        columns = {column.key: column for column in sheet.columns}
+        keys = ("cost", "precision", "recall") if costs else ("log_loss", "undefined")
+        shown = [columns[key] for key in ("model", "accuracy", *keys)]
+        if level:
+            ends = zip(columns["low"].cells, columns["high"].cells, strict=True)
+            texts = ["–".join(probability_text(Fraction(end), 3) for end in pair) for pair in ends]
+            shown.insert(2, Column(f"{100 * level:g}% interval", texts, Kind.NUMBER))
+        if level and not costs:
+            shown[-1] = replace(shown[-1], heading="Undefined")
+        return replace(sheet, columns=shown)
+
+    def mistakes(self, key: str) -> tuple[Array, Sheet]:
+        found, each = self.found, self.found.predictions[key]
+        surest, cases = mistakes_by_row(found, key)
+        table, said = found.cases.take(found.rows[surest]), each.votes[surest].argmax(axis=1)
+        values = dict(enumerate(case_columns(table)))
+        columns = [
+            replace(values.pop(table.index[found.target.name]), heading=f"Actual {found.target.name}", key="actual"),
+            Column("Predicted", Labels(found.target, said), key="predicted"),
+            Column("Probability", np.exp(each.logs[surest, said]).tolist(), Kind.PROBABILITY, "probability"),
+            Column("Cases", cases.tolist(), Kind.AMOUNT, "cases"),
+        ]
+        used = set(features_used(self._models[key], self._models.class_column) if self._models else values)
+        columns += [column for at, column in values.items() if at in used]
+        columns += [replace(own, heading=f"{own.heading} (unused)") for at, own in values.items() if at not in used]
+        note = "First come the cases whose true class got the least probability."
+        if each.undefined:
+            note += " Those on which the model was undefined are not listed."
+        return found.rows[surest], Sheet(f"Mistakes of {title_of(key)}", columns, note)
+
+    def in_cell(self, key: str, actual: int, predicted: int) -> tuple[Array, Sheet]:
+        """The most frequent row comes first."""
+        target, weights = self.found.target, self.found.in_cell(key, actual, predicted)
+        rows = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
+        counts = Column("Cases", weights[rows].tolist(), Kind.AMOUNT, "cases")
+        verdict = f"predicted {target.values[predicted]}" if predicted < len(target) else "was undefined"
+        title = f"{labels.assignment(target.name, target.values[actual])}, where {title_of(key)} {verdict}"
+        return rows, Sheet(title, [*case_columns(self.found.cases.take(rows)), counts])
+
+    def _model_column(self, keys: Sequence[str]) -> Column:
+        return Column("Model", keys, key="model")
+
+    def _score_layout(self) -> Layout:
+        layout = [
+            ("Accuracy", "accuracy", Kind.PROBABILITY),
+            ("Log loss", "log_loss", Kind.NUMBER),
+            ("Share undefined", "undefined", Kind.PROBABILITY),
+            ("Accuracy, low", "low", Kind.PROBABILITY),
+            ("Accuracy, high", "high", Kind.PROBABILITY),
+        ]
+        if self.found.costs:
+            layout += [
+                ("Cost", "cost", Kind.AMOUNT),
+                ("Precision", "precision", Kind.PROBABILITY),
+                ("Recall", "recall", Kind.PROBABILITY),
+            ]
+        return layout
+
+    def _actual_column(self, classes: Sequence[str]) -> Column:
+        return Column(f"Actual {self.found.target.name}", classes, key="actual")
+
+    def _undefined_column(self, cases: Array) -> list[Column]:
+        return [Column("Undefined", cases, Kind.AMOUNT)]
+
+    def _roc_points(self, false: Array, true: Array) -> Array:
+        return np.unique(np.linspace(0, len(false) - 1, min(len(false), _ROC_POINTS)).astype(int))
+
+    def _remarks(self, chosen: str | None) -> list[str]:
+        found, sentences = self.found, [self._on_zeros(chosen)]
+        if found.folds > 1 and found.cases.scale > 1 and (next(iter(found.predictions.values())).weights % 1).any():
+            sentences.append("The fractional part of a count is one lighter case.")
+        elif any((each.confusion % 1).round(6).any() for each in found.predictions.values()):
+            sentences.append("A case on which classes tie is shared between them.")
+        return sentences
+
+    def _on_zeros(self, chosen: str | None) -> str:
+        """What zero counts did to the scores."""
+        predictions = self.found.predictions
+        if undefined := [title_of(key) for key, each in predictions.items() if each.undefined]:
+            return f"Zero counts left {labels.listing(undefined)} undefined on some, which count as wrong."
+        for key, each in predictions.items():
+            if math.isinf(each.log_loss):
+                smoothing = REGISTRY[key].smoothing
+                remedy = f"{smoothing.remedy} for {title_of(key)}"
+                if chosen and REGISTRY[chosen].smoothing is not smoothing:
+                    remedy = f"Choose {title_of(key)} under Model and raise its {smoothing.symbol}"
+                return f"Log loss is ∞ where a true class got probability 0. {remedy} to avoid it."
+        return ""
+
+
+def on_the_test_file(study: Study) -> str:
+    """For a page that keeps to folds, so that the file has no part in any choice."""
+    return (
+        f"This page uses {study.settings.folds} folds of the table, and not the test file." if study.test_file else ""
+    )
+
+
+def learning_sheet(curve: LearningCurve) -> Sheet:
+    curves = [model_column(key, accuracies.tolist()) for key, accuracies in curve.accuracies.items()]
+    return Sheet("Learning curves", [Column("Training size", curve.sizes.tolist(), Kind.COUNT, "size"), *curves])
+
+
+def learning_caption(curve: LearningCurve) -> str:
+    """How the model with the most parameters fares against the best of the others."""
+    if curve.rival is None:
+        return ""
+    standing = curve.standing(curve.rival)
+    large, small, behind = title_of(curve.largest), title_of(curve.rival), np.flatnonzero(standing < 0)
+    if standing[-1] < 0:
+        return f"Even with {curve.sizes[-1]:,} cases to learn from, {large} trails {small}."
+    if len(behind):
+        return f"{large} trails {small} at first, and catches up by {curve.sizes[behind[-1] + 1]:,} cases."
+    if standing[-1] > 0:
+        return f"{large} pulls ahead of {small}."
+    return f"No size sets {large} clearly apart from {small}."
