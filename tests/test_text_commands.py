@@ -60,8 +60,8 @@ def test_a_file_is_scored_with_or_without_labels(classify, tmp_path):
 
 @pytest.mark.parametrize("model", ["multinomial", "bernoulli", "linear"])
 def test_the_command_and_the_api_cross_validate_alike(classify, model):
-    accuracy = classify(LINES, "--model", model, "--folds", 4, "--json")["accuracy"]
-    assert fit_text(LINES, model=model).cross_validate(4).loc[model, "accuracy"] == accuracy > 0.7
+    accuracy = classify(LINES, "--model", model, "--epochs", 50, "--folds", 4, "--json")["accuracy"]
+    assert fit_text(LINES, model=model, epochs=50).cross_validate(4).loc[model, "accuracy"] == accuracy > 0.7
 
 
 @pytest.mark.parametrize("flags", ["--folds 1", "--folds 0", "--ngrams 4", "--alpha -1", "--learning-rate nan", "-o x"])
@@ -124,7 +124,7 @@ def test_columns_named_label_and_text_are_never_swapped():
 @pytest.mark.parametrize("model", ["multinomial", "linear"])
 def test_no_result_depends_on_the_order_of_the_documents(model):
     corpus = load_sample("subject_lines")
-    forwards, backwards = fit_text(corpus, model=model), fit_text(corpus[::-1], model=model)
+    forwards, backwards = (fit_text(each, model=model, epochs=5) for each in (corpus, corpus[::-1]))
     pd.testing.assert_frame_equal(forwards.cross_validate(5), backwards.cross_validate(5))
     pd.testing.assert_frame_equal(forwards.predict("free lunch"), backwards.predict("free lunch"))
 
@@ -200,7 +200,7 @@ def test_a_setting_that_makes_no_sense_is_an_input_error(settings):
 @pytest.mark.parametrize("model", ["multinomial", "bernoulli", "linear"])
 def test_one_class_answers_1_with_a_notice(model, capsys, tmp_path):
     (path := tmp_path / "a.csv").write_text("label,text\nham,lunch now\nham,team lunch\nham,tea\n")
-    flags = f"--model {model} --loss logistic --folds 3 --mislabel 40 --explain --json".split()
+    flags = f"--model {model} --loss logistic --epochs 5 --folds 3 --mislabel 40 --explain --json".split()
     classify_command.run([str(path), "lunch zebra", *flags])
     printed = capsys.readouterr()
     assert json.loads(printed.out)["predictions"][0]["probabilities"] == {"ham": 1}

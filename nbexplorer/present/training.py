@@ -77,7 +77,7 @@ class TrainingRun:
         losses = from_rows("Mean loss", _LOSS_LAYOUT if split.holds_out else _LOSS_LAYOUT[:-1], self._losses)
         step = LastStep(self._title(update), self._batch(update), self._moved(update)) if update else LastStep()
         caption = self._outcome(model, loss, held_out) if descent.steps else self._plan()
-        return Snapshot(losses, model.training.epochs, step, caption, finished=bool(descent.ending))
+        return Snapshot(losses, descent.epochs, step, caption, finished=bool(descent.ending))
 
     def _plan(self) -> str:
         split, size = self._split, self._descent.batch_size

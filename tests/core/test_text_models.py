@@ -3,6 +3,7 @@
 import unicodedata
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_recall_fscore_support
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
-from sklearn.svm import LinearSVC
+from sklearn.svm import SVC, LinearSVC
 
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.explain.solution import Number, is_zero
@@ -28,6 +29,7 @@ from nbexplorer.core.text.solution import solve
 from nbexplorer.core.text.tokens import spans, tokenize
 from nbexplorer.core.text.validation import cross_validate, mislabel, stratified_folds
 from nbexplorer.core.text.verdicts import judge
+from nbexplorer.io import project
 from nbexplorer.io.export import solutions
 from nbexplorer.io.samples import samples, text_samples
 from nbexplorer.present.documents import generate
@@ -132,6 +134,51 @@ def test_the_objective_comes_within_two_percent_of_a_solver(loss, penalty, batch
     assert objectives[0] == pytest.approx(objectives[1], rel=0.02)
 
 
+@pytest.mark.parametrize("loss", ["hinge", "logistic"])
+def test_the_defaults_come_within_three_percent_of_a_solver_on_a_small_corpus(loss):
+    """Two documents are left over from batches of 64."""
+    corpus, training = random_corpus(10, 258, classes=2, words=900, longest=25), Training(loss)
+    data, c = dataset(corpus, PLAIN), 2 / (training.strength * 258)
+    solver = SVC(C=c, kernel="linear", tol=1e-6) if loss == "hinge" else LogisticRegression(C=c, tol=1e-8)
+    solver.fit(unit_length(data.x).toarray(), data.y)
+    halves = np.array([-0.5, 0.5])  # its weights are the gap between those of our two classes
+    models = fit(corpus, PLAIN, training).model, Linear(solver.coef_.T * halves, solver.intercept_ * halves, training)
+    ours, theirs = (model.loss(data.x, data.y) + model.penalty for model in models)
+    assert ours == pytest.approx(theirs, rel=0.03)
+
+
+@pytest.mark.parametrize(
+    ("size", "stated", "epochs"),
+    [
+        (100, {}, 2_500),
+        (1_000, {}, 313),
+        (100, {"batch_size": 0}, 5_000),
+        (200, {"batch_size": 1}, 50),
+        (100, {"epochs": 3}, 3),
+    ],
+)
+def test_auto_epochs_give_enough_steps_and_stated_epochs_are_kept(size, stated, epochs):
+    run = TrainingRun(random_corpus(0, size * 5 // 4, classes=2), PLAIN, Training(**stated), Trial())
+    assert run.first.epochs == epochs
+
+
+@pytest.mark.parametrize(("even", "sizes"), [(True, [43, 43, 44]), (False, [64, 64, 2])])
+def test_an_epoch_takes_each_document_once(even, sizes):
+    data = dataset(random_corpus(0, 130), PLAIN)
+    descent = GradientDescent(data.x, data.y, 3, Training(even_batches=even))
+    batches = [descent.step().documents for _ in sizes]
+    assert list(map(len, batches)) == sizes
+    assert sorted(np.concatenate(batches)) == list(range(130))
+
+
+def test_a_released_project_gives_the_scores_that_it_gave():
+    """Version 0.1.0 saved the subject lines with its default training, and printed these scores."""
+    study = project.load_text(Path(__file__).parents[1] / "io/projects/version-2-linear.nbx")
+    classifier = fit(study.corpus, study.words, study.training)
+    scores = classifier.scores(classifier.data.vectorize(["free tickets for the team"]))
+    assert scores[0] == pytest.approx([0.34189391522930834, -0.34189391522930834], rel=1e-12)
+
+
 @pytest.mark.parametrize("penalty", ["none", "l1", "l2"])
 def test_shrinking_late_is_the_same_as_shrinking_every_weight_at_every_step(penalty):
     data, training = (
@@ -150,7 +197,9 @@ def test_shrinking_late_is_the_same_as_shrinking_every_weight_at_every_step(pena
 
 
 def test_l1_gives_exact_zeros_and_l2_does_not():
-    l1, l2 = (fit(random_corpus(6), PLAIN, Training("logistic", p, 0.02)).model.weights for p in ("l1", "l2"))
+    l1, l2 = (
+        fit(random_corpus(6), PLAIN, Training("logistic", p, 0.02, epochs=50)).model.weights for p in ("l1", "l2")
+    )
     assert 0.5 < (l1 == 0).mean() < 1
     assert l2.all()
 
@@ -166,7 +215,7 @@ def test_training_stops_at_the_stopping_loss_and_reports_divergence():
 
 def test_regularization_mends_overfitting():
     corpus = random_corpus(8, 500, 2, words=900, longest=30)
-    sheet = overfitting_sheet(overfitting(corpus, PLAIN, Training(), [], Trial(mislabelled=30)))
+    sheet = overfitting_sheet(overfitting(corpus, PLAIN, Training(epochs=50), [], Trial(mislabelled=30)))
     _, training, held_out = (column.cells for column in sheet.columns)
     assert training[0] > held_out[0] + 10
     assert max(held_out) > held_out[0] + 5
@@ -240,7 +289,7 @@ def test_a_corpus_that_teaches_nothing_says_why(labels, texts, message):
         fit(Corpus(tuple(labels), tuple(texts)), PLAIN, BayesSettings())
 
 
-@pytest.mark.parametrize("learner", [BayesSettings(), BayesSettings("bernoulli", Fraction(0)), Training()])
+@pytest.mark.parametrize("learner", [BayesSettings(), BayesSettings("bernoulli", Fraction(0)), Training(epochs=2)])
 def test_folds_may_lack_a_class_or_every_word(learner):
     corpus = Corpus(("a", "b", ""), ("x", "", "unlabelled"))
     assert cross_validate(corpus, PLAIN, learner, Trial()).only.accuracy == 0
@@ -277,7 +326,7 @@ def test_one_document_can_not_be_cross_validated():
 
 
 @pytest.mark.parametrize(
-    "learner", [BayesSettings(), BayesSettings("bernoulli", Fraction(0)), Training(batch_size=4, epochs=2)], ids=str
+    "learner", [BayesSettings(), BayesSettings("bernoulli", Fraction(0)), Training(batch_size=7, epochs=2)], ids=str
 )
 def test_working_in_blocks_changes_no_number(monkeypatch, learner):
     def numbers():

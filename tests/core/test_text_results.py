@@ -54,11 +54,11 @@ def test_every_fold_has_its_share_of_each_class():
 
 
 def test_memorising_gains_nothing_on_held_out_documents():
-    assert validation.cross_validate(UNRELATED, PLAIN, Training(), Trial()).only.accuracy == 0.5
-    found = overfitting(UNRELATED, PLAIN, Training(), [BayesSettings()], Trial())
+    assert validation.cross_validate(UNRELATED, PLAIN, Training(epochs=50), Trial()).only.accuracy == 0.5
+    found = overfitting(UNRELATED, PLAIN, Training(epochs=50), [BayesSettings()], Trial())
     assert (cells(overfitting_sheet(found))["Training"][0], cells(overfitting_sheet(found))["Held out"][0]) == (100, 50)
     assert found.baselines == {"multinomial": 50}
-    losses = cells(TrainingRun(UNRELATED, PLAIN, Training(), Trial()).advance(10**4).losses)
+    losses = cells(TrainingRun(UNRELATED, PLAIN, Training(epochs=50), Trial()).advance(10**4).losses)
     assert losses["Training"][-1] < 0.01
     assert losses["Held out"][-1] >= 1
 

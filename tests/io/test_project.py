@@ -98,7 +98,7 @@ def test_a_corpus_of_version_1_opens_whole_and_survives_saving(path):
             WordOptions(False, 3, 2, True),
             "linear",
             Fraction(1, 3),
-            Training("logistic", "l1", 0.5, 2, 0, 7, 0.1, seed=9, bias_rate=1, unit_length=False),
+            Training("logistic", "l1", 0.5, 2, 0, 7, 0.1, seed=9, bias_rate=1, unit_length=False, even_batches=False),
             Trial(3, 15, 4),
             Features(("приз", "now"), True, "спам"),
             "приз?",
@@ -144,7 +144,9 @@ def test_what_would_not_open_is_not_saved(tmp_path, monkeypatch):
 
 def test_a_setting_that_a_project_lacks_takes_its_default(path):
     rewrite(path, lambda record: record["text"]["training"].pop("loss"))
-    assert project.load(path).text.study.training == Training(learning_rate=8, batch_size=32, epochs=20, bias_rate=1)
+    assert project.load(path).text.study.training == Training(
+        learning_rate=8, batch_size=32, epochs=20, bias_rate=1, even_batches=False
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Gradient descent on batches of any size. The cost of a step depends on its batch, not on the vocabulary."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from nbexplorer.core.basics.formats import number_text
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.text.linear import Linear, gradient
 from nbexplorer.core.text.matrices import Matrix, SmallMatrix, matrix, unit_length
-from nbexplorer.core.text.settings import Training
+from nbexplorer.core.text.settings import AUTO_EPOCHS, AUTO_STEPS, Training
 
 # Training has diverged if an epoch ends with this many times the starting loss. Early epochs may overshoot.
 _DIVERGED, _DIVERGED_AT_THE_END = 20, 2
@@ -37,6 +37,14 @@ class Update:
         return np.asarray(self.x @ self.before[:-1] + self.before[-1])
 
 
+def batch_starts(documents: int, training: Training) -> list[int]:
+    """How far into an epoch's documents each batch starts, and then where the last one ends."""
+    starts = range(0, documents, training.batch_size or documents)
+    if training.even_batches:
+        return [batch * documents // len(starts) for batch in range(len(starts) + 1)]
+    return [*starts, documents]
+
+
 class GradientDescent:
     """Each step follows the gradient of its batch's mean loss, and then shrinks every weight by the penalty.
 
@@ -45,9 +53,11 @@ class GradientDescent:
 
     def __init__(self, x: Matrix, y: Array, classes: int, training: Training) -> None:
         self.x, self.y, self.training = x, y, training
-        self.batch_size = min(training.batch_size or len(y), len(y))
-        self.epoch_steps = math.ceil(len(y) / self.batch_size)
-        self.planned_steps = self.epoch_steps * training.epochs
+        self._starts = batch_starts(len(y), training)
+        self.batch_size = int(np.diff(self._starts).max())
+        self.epoch_steps = len(self._starts) - 1
+        self.epochs = training.epochs or max(AUTO_EPOCHS, math.ceil(AUTO_STEPS / self.epoch_steps))
+        self.planned_steps = self.epoch_steps * self.epochs
         self.steps = 0
         self.ending = ""  # why it stopped, once it has
         self.diverged = False
@@ -57,8 +67,11 @@ class GradientDescent:
         self._random = np.random.default_rng(training.seed)
         self._places = np.zeros(x.shape[1], dtype=np.intp)  # of each word among those of a batch
         # Documents are fetched a run of batches at a time, which is quicker than one and takes less room than all.
-        self._run_length = self.batch_size * rows_per_block(x.nnz, self.epoch_steps)
-        self._first_loss = self.model().loss(x, y)
+        self._run_steps = rows_per_block(x.nnz, self.epoch_steps)
+        self._on_x = training  # says whether `self.x` is still to be scaled
+        if training.unit_length and self._run_steps >= self.epoch_steps:  # there is room to scale it once and for all
+            self.x, self._on_x = unit_length(x), replace(training, unit_length=False)
+        self._first_loss = self._loss()
 
     def model(self) -> Linear:
         """The classifier as it stands after the steps so far."""
@@ -83,19 +96,24 @@ class GradientDescent:
         before, after = np.concatenate([weights, bias[None]]), np.concatenate([moved, self._bias[None]])
         return Update(documents, x, losses, rate, words, before, after)
 
+    def _loss(self) -> float:
+        return replace(self.model(), training=self._on_x).loss(self.x, self.y)
+
     def _current_weights(self, words: Array) -> Array:
         return self._shrunk(self._weights.take(words, axis=0), self._shrinkage - self._applied.take(words)[:, None])
 
     def _next_batch(self) -> tuple[Array, Array, "Matrix | SmallMatrix"]:
         """The next batch's documents, the words that they use, and its matrix over those words alone."""
-        start = self.steps % self.epoch_steps * self.batch_size
-        if start == 0:
+        batch = self.steps % self.epoch_steps
+        start, end = self._starts[batch : batch + 2]
+        if batch == 0:
             self._order = self._random.permutation(len(self.y))
-        if start % self._run_length == 0:
-            run = self.x[self._order[start : start + self._run_length]]
-            self._run = unit_length(run) if self.training.unit_length else run
-        documents = self._order[start : start + self.batch_size]
-        starts = self._run.indptr[start % self._run_length :][: len(documents) + 1]
+        if batch % self._run_steps == 0:
+            run_end = self._starts[min(batch + self._run_steps, self.epoch_steps)]
+            run = self.x[self._order[start:run_end]]
+            self._run, self._run_start = unit_length(run) if self._on_x.unit_length else run, start
+        documents = self._order[start:end]
+        starts = self._run.indptr[start - self._run_start :][: len(documents) + 1]
         entries = slice(starts[0], starts[-1])
         values, (words, columns) = self._run.data[entries], self._renumbered(self._run.indices[entries])
         if (len(values) + _ENTRIES_PER_CALL) * len(self._bias) > _SMALL_BATCH:
@@ -120,7 +138,7 @@ class GradientDescent:
         return weights.copy()
 
     def _end_epoch(self) -> None:
-        loss, epochs = self.model().loss(self.x, self.y), self.steps // self.epoch_steps
+        loss, epochs = self._loss(), self.steps // self.epoch_steps
         last = self.steps == self.planned_steps
         allowed = self._first_loss * (_DIVERGED_AT_THE_END if last else _DIVERGED)
         if math.isnan(loss) or loss > allowed:

@@ -13,6 +13,7 @@ MULTINOMIAL, BERNOULLI, LINEAR = "multinomial", "bernoulli", "linear"
 TITLES = {MULTINOMIAL: "Multinomial", BERNOULLI: "Bernoulli", LINEAR: "Linear"}
 LOSSES = {"hinge": "Hinge", "logistic": "Logistic"}
 PENALTIES = {"none": "None", "l1": "L1", "l2": "L2"}
+AUTO_EPOCHS, AUTO_STEPS = 50, 5_000  # the fewest of each, where the number of epochs is left to the program
 _ALPHAS = (Fraction(1, 10**12), 10**12)
 
 
@@ -65,16 +66,20 @@ class Training:
     )
     strength: float = setting(1e-4, Bounded(0), "Strength λ", "How much the penalty counts beside the mean loss.")
     learning_rate: float = setting(
-        12.0, Bounded(1e-9), "Rate", "The learning rate of the first step. It falls evenly to 0.", noun="learning rate"
+        7.0, Bounded(1e-9), "Rate", "The learning rate of the first step. It falls evenly to 0.", noun="learning rate"
     )
     batch_size: int = setting(
         64,
         Bounded(0, whole=True, zero="All"),
         "Batch size",
-        "Documents in each step. 1 is online SGD, and 0 the full batch.",
+        "The most documents in a step. 1 is online SGD, and 0 the full batch.",
     )
     epochs: int = setting(
-        50, Bounded(1, 10_000, whole=True), "Epochs", "Passes over the training documents.", noun="number of epochs"
+        0,
+        Bounded(0, 10_000, whole=True, zero="Auto"),
+        "Epochs",
+        f"Passes over the training documents. 0 is Auto: enough for {AUTO_STEPS:,} steps, and at least {AUTO_EPOCHS}.",
+        noun="number of epochs",
     )
     stop_loss: float = setting(
         0.0,
@@ -86,13 +91,20 @@ class Training:
     seed: int = setting(0, Bounded(0, whole=True), "Seed", "Another seed takes the documents in another random order.")
     # Every document moves the bias, but only a few move a word's weight. A slow bias stops it from shaking the rest.
     bias_rate: float = setting(
-        0.03, Bounded(0, 1), "Bias rate", "The share of the learning rate that the bias takes, up to 1."
+        0.04, Bounded(0, 1), "Bias rate", "The share of the learning rate that the bias takes, up to 1."
     )
     unit_length: bool = setting(
         True,
         Switch(),
         "Scale documents to length 1",
         "Divide each document's counts by their Euclidean length, so that one rate suits all.",
+    )
+    # A step follows its batch's mean, so each document of a short last batch would pull many times as hard as the rest.
+    even_batches: bool = setting(
+        True,
+        Switch(),
+        "Even batches",
+        "Share the documents evenly among an epoch's batches: 130 make 43, 43 and 44, not 64, 64 and 2.",
     )
 
     def __post_init__(self) -> None:

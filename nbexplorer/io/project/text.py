@@ -10,7 +10,7 @@ from nbexplorer.io.project.records import Record, as_json, check, optional, requ
 from nbexplorer.io.project.settings import costs_from, declared_from_record, declared_to_record
 
 # How a classifier was trained before these could be set, where that is not today's default.
-_TRAINING_IF_ABSENT = {"bias_rate": 1.0}
+_TRAINING_IF_ABSENT = {"bias_rate": 1.0, "even_batches": False}
 
 
 @dataclass(frozen=True)
