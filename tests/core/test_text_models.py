@@ -136,9 +136,9 @@ def test_the_objective_comes_within_two_percent_of_a_solver(loss, penalty, batch
 
 @pytest.mark.parametrize("loss", ["hinge", "logistic"])
 def test_the_defaults_come_within_three_percent_of_a_solver_on_a_small_corpus(loss):
-    """Two documents are left over from batches of 64."""
-    corpus, training = random_corpus(10, 258, classes=2, words=900, longest=25), Training(loss)
-    data, c = dataset(corpus, PLAIN), 2 / (training.strength * 258)
+    """One document is left over from batches of 64."""
+    corpus, training = random_corpus(10, 129, classes=2, words=900, longest=25), Training(loss)
+    data, c = dataset(corpus, PLAIN), 2 / (training.strength * 129)
     solver = SVC(C=c, kernel="linear", tol=1e-6) if loss == "hinge" else LogisticRegression(C=c, tol=1e-8)
     solver.fit(unit_length(data.x).toarray(), data.y)
     halves = np.array([-0.5, 0.5])  # its weights are the gap between those of our two classes
