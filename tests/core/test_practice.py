@@ -150,6 +150,15 @@ def test_a_hint_names_the_conditions_and_their_numbers(alpha, attempt, hint):
     assert hint in exercise_on(sample("spam"), SPAM_QUERY, alpha=Fraction(alpha)).check(attempt).message
 
 
+def test_a_prior_left_unsmoothed_gets_nothing_from_a_wrong_smoothing_denominator():
+    # In Bayes' rule the prior's total cancels, so this asks for a joint probability.
+    exercise = exercise_on(sample("spam"), "P(Spam=Y, Free=Y)", alpha=Fraction(1), smooth_prior=True)
+    assert exercise.check("48/102 * 26/49").correct
+    feedback = exercise.check("47/100 * 26/48")
+    assert (kinds(feedback), feedback.together) == (["no_smoothing", "smoothing_denominator"], True)
+    assert kinds(exercise.check("47/101 * 26/48")) == []
+
+
 def test_a_hint_names_just_one_wrong_total_where_the_answer_tells_which():
     exercise = exercise_on(sample("spam"), "P(Spam=Y, Free=Y)")
     assert exercise.check("47/100 * 25/26").message == (

@@ -43,5 +43,4 @@ class Estimate:
         return self.numerator / self.denominator
 
     def unsmoothed(self) -> Self:
-        """With α added to no cell."""
-        return replace(self, cells=0, all_cells=0)
+        return replace(self, alpha=Fraction(0))
