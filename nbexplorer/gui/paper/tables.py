@@ -23,7 +23,7 @@ _WIDEST_TITLE = 320  # a longer title wraps, and doesn't widen its table
 
 
 @dataclass(frozen=True)
-class _Column:
+class _MeasuredColumn:
     texts: Sequence[str]  # the heading, then the cells
     is_text: bool
     colour: str  # of the heading
@@ -68,18 +68,18 @@ def _heads_and_rows(sheet: Sheet, width: float, colours: Sequence[str]) -> Itera
         yield head, rows
 
 
-def _measured(column: Column, colour: str) -> _Column:
+def _measured(column: Column, colour: str) -> _MeasuredColumn:
     texts = [column.heading, *map(column.text, range(len(column.cells)))]
     lines = [painting.width(each, _font(row)) for row, each in enumerate(texts)]
     words = [painting.width(word, _font(row)) for row, each in enumerate(texts) for word in each.split(" ")]
-    return _Column(texts, column.kind is Kind.TEXT, colour, max(lines) + 1, max(words) + 1)
+    return _MeasuredColumn(texts, column.kind is Kind.TEXT, colour, max(lines) + 1, max(words) + 1)
 
 
-def _span(columns: Sequence[_Column], wrap_at: float) -> float:
+def _span(columns: Sequence[_MeasuredColumn], wrap_at: float) -> float:
     return sum(column.width(wrap_at) + _PADDING for column in columns) - _PADDING
 
 
-def _bands(columns: Sequence[_Column], wrap_at: float, width: float) -> list[list[_Column]]:
+def _bands(columns: Sequence[_MeasuredColumn], wrap_at: float, width: float) -> list[list[_MeasuredColumn]]:
     """Return the columns in groups that fit across. If there are several, each starts with the rows' numbers."""
     if _span(columns, wrap_at) <= width:
         return [list(columns)]
@@ -103,7 +103,7 @@ def _runs(rows: Sequence[Strip], across: int) -> list[Sequence[Strip]]:
     return [rows[start : start + length] for start in range(0, len(rows), length)]
 
 
-def _row(columns: Sequence[_Column], row: int, wrap_at: float) -> Strip:
+def _row(columns: Sequence[_MeasuredColumn], row: int, wrap_at: float) -> Strip:
     cells = []
     for column in columns:
         align = painting.LEFT if column.is_text else painting.RIGHT

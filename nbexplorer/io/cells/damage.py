@@ -7,7 +7,7 @@ from pathlib import Path
 from nbexplorer.io.cells.results import ReadError
 
 
-class DamageError(Exception):
+class DamagedFileError(Exception):
     """What is wrong inside a file, for a message that adds the file's name."""
 
 
@@ -17,7 +17,7 @@ def as_damage(*kinds: type[Exception]) -> Iterator[None]:
     try:
         yield
     except kinds as error:
-        raise DamageError(str(error) or "its parts don't fit together") from error
+        raise DamagedFileError(str(error) or "its parts don't fit together") from error
 
 
 def crashed_on(path: Path) -> ReadError:

@@ -19,7 +19,7 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from nbexplorer.core.basics import limits, progress
-from nbexplorer.io.cells.damage import DamageError, as_damage
+from nbexplorer.io.cells.damage import DamagedFileError, as_damage
 
 _REMEDY = "Save the table as CSV."
 _COLUMNS = 16_384
@@ -40,7 +40,7 @@ class SheetFacts:
     def reach(self, row: int, column: int) -> None:
         """Take in a filled cell, and refuse a sheet that then spans too many."""
         if column >= _COLUMNS:
-            raise DamageError("a cell lies beyond the last column that a sheet can have")
+            raise DamagedFileError("a cell lies beyond the last column that a sheet can have")
         if row >= self.height or column >= self.width:
             self.height, self.width = max(self.height, row + 1), max(self.width, column + 1)
             cells = self.height * self.width
@@ -82,7 +82,7 @@ def _open_archive(path: Path) -> Iterator[zipfile.ZipFile]:
 def _blocks(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
     """A member of the archive, a few megabytes at a time."""
     if name not in archive.namelist():
-        raise DamageError(f"it has no part {name}")
+        raise DamagedFileError(f"it has no part {name}")
     with as_damage(*_BAD_ZIP), archive.open(name) as stream:
         while block := stream.read(2**22):
             yield block
@@ -195,7 +195,7 @@ def _packed_number(data: bytes, at: int) -> tuple[int, int]:
     number = 0
     for shift in (0, 7, 14, 21):
         if at >= len(data):
-            raise DamageError("a record is cut short")
+            raise DamagedFileError("a record is cut short")
         number |= (data[at] & 0x7F) << shift
         at += 1
         if data[at - 1] < 0x80:
@@ -283,5 +283,5 @@ def _following(previous: range, repeated: str) -> range:
 
 def _count(text: str) -> int:
     if not (text.isdecimal() and len(text) < 20):
-        raise DamageError(f"“{text[:60]}” is not a number of rows or columns")
+        raise DamagedFileError(f"“{text[:60]}” is not a number of rows or columns")
     return max(1, int(text))

@@ -13,7 +13,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook
 
 from nbexplorer.core.basics import labels
 from nbexplorer.io.cells.content import SAMPLE, Content, Line, Lines, in_blocks
-from nbexplorer.io.cells.damage import DamageError, crashed_on
+from nbexplorer.io.cells.damage import DamagedFileError, crashed_on
 from nbexplorer.io.cells.frames import cell_text
 from nbexplorer.io.cells.inspection import SheetFacts, inspect_sheets, is_open_document
 from nbexplorer.io.cells.options import ReadOptions
@@ -85,7 +85,7 @@ def _damage_reported(path: Path) -> Iterator[None]:
     try:
         with as_read_error(path):
             yield
-    except DamageError as error:
+    except DamagedFileError as error:
         raise ReadError(f"“{path.name}” is damaged, has a password or is not a workbook: {error}") from None
 
 
@@ -96,7 +96,7 @@ def _opened(path: Path) -> Iterator[CalamineWorkbook]:
             yield book
     except BaseException as error:
         if type(error) in _CALAMINE_DAMAGE:
-            raise DamageError(str(error)) from error
+            raise DamagedFileError(str(error)) from error
         if type(error).__name__ == "PanicException":  # it is no Exception, and can't be imported
             raise crashed_on(path) from error
         raise
@@ -104,7 +104,7 @@ def _opened(path: Path) -> Iterator[CalamineWorkbook]:
 
 def _visible_first(book: CalamineWorkbook) -> list[str]:
     if not book.sheets_metadata:
-        raise DamageError("it has no sheet")
+        raise DamagedFileError("it has no sheet")
     sheets = sorted(book.sheets_metadata, key=lambda sheet: sheet.visible != calamine.SheetVisibleEnum.Visible)
     return [sheet.name for sheet in sheets]
 

@@ -20,7 +20,7 @@ _MERGE_CELLS = 100_000_000
 
 
 @dataclass
-class _Column:
+class _GatheredColumn:
     """One column's cells so far. With a `role` settled in advance, only what that role needs is kept."""
 
     draft: Draft
@@ -65,7 +65,7 @@ class _Column:
 
 def tally(draft: Draft, chunks: Iterable[Rows], settled: Mapping[int, ColumnRole]) -> Rows:
     """All the rows, cleaned. Equal rows are merged whenever many have piled up."""
-    columns = [_Column(draft, name, settled.get(at)) for at, name in enumerate(draft.names)]
+    columns = [_GatheredColumn(draft, name, settled.get(at)) for at, name in enumerate(draft.names)]
     lines: list[Array] = []
     repeats: list[Array] = []
     due = between_merges = min(MERGE_EVERY, _MERGE_CELLS // len(columns))
