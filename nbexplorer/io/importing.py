@@ -6,7 +6,6 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.data import Data
 from nbexplorer.core.query.syntax import Condition, Query
 from nbexplorer.io import networks
@@ -72,8 +71,8 @@ class Imported:
     def notices(self) -> list[Notice]:
         """What the user should know, with the routine guesses last."""
         notices = sorted(self.guesses, key=lambda notice: notice.routine)
-        if isinstance(self.data, CountTable) and not self.is_partial:
-            return [*one_class_notices(self.data, self.class_name), *notices]
+        if self.reading is not None and not self.is_partial:
+            return [*one_class_notices(self.reading.table, self.class_name), *notices]
         return notices
 
     @property

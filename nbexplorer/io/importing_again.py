@@ -9,7 +9,6 @@ import numpy as np
 from nbexplorer.core.data import bins, edits, measurements
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.schema import Variable
-from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.data import Data
 from nbexplorer.core.study.state import Study
 from nbexplorer.io.importing import Imported
@@ -63,8 +62,8 @@ class TableEdits:
     def are_all(self) -> bool:
         """Whether nothing else was done to the table, such as typing a count, which importing again would lose."""
         again = self.applied_to(self.imported, to_columns=True)
-        if isinstance(again, CountTable) and again.numbers and not self.edited.measured:  # only the bins were kept
-            again = again.merged()
+        if again.measured and not self.edited.measured:  # only the bins were kept
+            again = again.counts().merged()
         return again.same_as(self.edited)
 
     def name_as_read(self, name: str) -> str | None:
@@ -80,8 +79,8 @@ class TableEdits:
         for edit, name in self._counterparts(imported):
             column, is_mine = data.index[name], to_columns or not edit.is_column
             if edit.as_edited is None:
-                if is_mine and isinstance(data, CountTable) and len(data.variables) > 1:
-                    data = edits.remove_variable(data, column)
+                if is_mine and data.has_whole_cases and len(data.variables) > 1:
+                    data = edits.remove_variable(data.counts(), column)
             else:
                 data = _with_values_edited(data, column, edit.as_read, edit.as_edited)
         renamed = {
@@ -149,19 +148,20 @@ def _with_values_edited(data: Data, column: int, as_read: Variable, as_edited: V
     renamed = _renames_that_apply(variable, as_read, as_edited)
     new_names = [renamed.get(value, value) for value in variable.values]
     values = tuple(dict.fromkeys(new_names))
-    if isinstance(data, CountTable) and set(values) == set(as_edited.values):
+    if data.has_whole_cases and set(values) == set(as_edited.values):
         values = as_edited.values  # in the user's order
     if not renamed and values == variable.values:
         return data
     edited = replace(
         variable, values=values, former_values=tuple(renamed.items()), earlier_values=as_edited.earlier_values
     )
-    if not isinstance(data, CountTable):
+    if not data.has_whole_cases:
         return data.with_variable(column, edited) if len(edited) == len(variable) else data
+    table = data.counts()
     new_codes = np.array([*(edited.codes[name] for name in new_names), ABSENT])  # ABSENT is −1, the last place
     if renamed.keys() & {value for value in variable.values if bins.interval(value)}:
-        data = measurements.without_numbers(data, column)
-    return data.with_variable(column, edited, new_codes[data.columns[column]]).merged(keep_numbers=True)
+        table = measurements.without_numbers(table, column)
+    return table.with_variable(column, edited, new_codes[table.columns[column]]).merged(keep_numbers=True)
 
 
 def _renames_that_apply(variable: Variable, as_read: Variable, as_edited: Variable) -> dict[str, str]:

@@ -68,7 +68,7 @@ def cards(study: Study, search: str = "") -> list[Card]:
 
 def _can_be_measured(study: Study, column: int) -> bool:
     values = study.schema.variables[column].values
-    return study.data is study.table and len(values) > _FEW_NUMBERS and measurements.is_numeric(values)
+    return study.data.has_whole_cases and len(values) > _FEW_NUMBERS and measurements.is_numeric(values)
 
 
 def _with_histogram(study: Study, card: Card, histogram: Histogram) -> Card:

@@ -9,8 +9,7 @@ from nbexplorer.core.analysis.dependence import Dependence
 from nbexplorer.core.analysis.goodness_of_fit import Goodness
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text, number_text
-from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.models.data import NOT_COUNTS
+from nbexplorer.core.data.table import NOT_COUNTS
 from nbexplorer.present.sheet import UNDEFINED, Kind, Sheet, from_rows
 
 _LAYOUT = [
@@ -32,7 +31,7 @@ SMALL_COUNTS = "expected counts are too small for p"
 
 def fit_sheet(results: Sequence[Goodness], brief: bool = False) -> Sheet:
     """The statistics. In `brief`, for the screen, headings are shorter and the warning is a star on p."""
-    has_cases = isinstance(results[0].model.data, CountTable) or results[0].has_sample_size
+    has_cases = results[0].model.data.has_whole_cases
 
     def row(each: Goodness) -> list[object]:
         pearson = UNDEFINED if math.isnan(each.pearson) else each.pearson

@@ -10,9 +10,8 @@ from typing import Generic, NamedTuple, Self, TypeVar, cast
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.models import Models, fit, title_of
-from nbexplorer.core.models.data import has_sample_size
 from nbexplorer.core.practice.count_question import CountQuestion, posed
 from nbexplorer.core.practice.exercise import Exercise, count_exercise, text_exercise
 from nbexplorer.core.practice.text_question import TextQuestion
@@ -114,7 +113,9 @@ class CountSubject(Subject[Query]):
 
     def listing(self) -> Listing:
         data = self.study.data
-        return CountListing(data, self.study.class_name) if isinstance(data, CountTable) else ProbabilityListing(data)
+        if isinstance(data, GivenNetwork):
+            return ProbabilityListing(data)
+        return CountListing(data.counts(), self.study.class_name)
 
     def facts(self) -> str:
         return settings_text(self._models, [self.model])
@@ -129,7 +130,7 @@ class CountSubject(Subject[Query]):
 
     @property
     def can_be_smoothed(self) -> bool:
-        return has_sample_size(self.study.data)
+        return self.study.data.has_sample_size
 
     def using(self, model: str, alpha: Fraction | None) -> Self:
         settings = self.study.settings

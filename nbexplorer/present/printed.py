@@ -8,10 +8,10 @@ from itertools import islice, product
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text, stated_text
 from nbexplorer.core.data import graph
-from nbexplorer.core.data.given import ClassSummary, GivenNetwork
+from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import DEFAULT, Model, Models, declarations
-from nbexplorer.core.models.data import Data, has_sample_size
+from nbexplorer.core.models.data import Data
 from nbexplorer.core.models.entries import Basis
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.settings import Smoothing
@@ -44,11 +44,9 @@ class PrintedData:
 
 def printed_data(data: Data, most_cells: int = MOST_CELLS) -> PrintedData:
     """The counts or the given probabilities as a textbook prints them, cut short at about so many cells."""
-    if isinstance(data, CountTable):
-        return _counts(data, most_cells)
-    if isinstance(data, ClassSummary) and has_sample_size(data):
-        return _counts_by_class(data, most_cells)
-    return _probabilities(data, most_cells)
+    if not isinstance(data, GivenNetwork):
+        return _counts(data.counts(), most_cells)
+    return _counts_by_class(data, most_cells) if data.has_sample_size else _probabilities(data, most_cells)
 
 
 def settings_text(models: Models, keys: Sequence[str]) -> str:
@@ -57,11 +55,11 @@ def settings_text(models: Models, keys: Sequence[str]) -> str:
     if DEFAULT in keys:
         sentences.append(f"The class is {quoted(models.class_name)}.")
         sentences += _features_text(models[DEFAULT])
-    if Network.key in keys and isinstance(models.data, CountTable):  # given tables show their own parents
+    if Network.key in keys and models.data.has_whole_cases:  # given tables show their own parents
         sentences.append(_arcs_text(models[Network.key]))
         if any(entry.origin is Basis.UNIFORM for entry in islice(models[Network.key].entries(), _MOST_ENTRIES)):
             sentences.append("Where no case has the parents' values, every value is equally likely.")
-    if has_sample_size(models.data):
+    if models.data.has_sample_size:
         sentences.append(_smoothing_text([models[key] for key in keys], models.class_name))
     return " ".join([*sentences, *other_settings(models.settings, _EXPLAINED)])
 
@@ -74,10 +72,10 @@ def other_settings(group: object, explained: Collection[str]) -> list[str]:
 
 def _counts(table: CountTable, most_cells: int) -> PrintedData:
     shown = table.take(slice(max(1, most_cells // (len(table.variables) + 1))))
-    heading, last_column = ("Probabilities", "Probability") if table.holds_probabilities else ("Counts", "Count")
+    heading, last_column = table.title, "Probability" if table.holds_probabilities else "Count"
     columns = listings.listed_counts(shown, last_column).columns
     note = f"Total: {count_text(table.total)}."
-    if table.total == len(table) and (table.units == table.scale).all():
+    if table.has_one_case_per_row:
         heading, columns, note = "Cases", columns[:-1], f"Each row is one case. There are {len(table):,}."
     if len(table.complete) < len(table):
         note += " A blank cell is skipped, and is not a value."
@@ -86,11 +84,11 @@ def _counts(table: CountTable, most_cells: int) -> PrintedData:
     return PrintedData(heading, [Sheet("", columns)], note)
 
 
-def _counts_by_class(summary: ClassSummary, most_cells: int) -> PrintedData:
+def _counts_by_class(summary: GivenNetwork, most_cells: int) -> PrintedData:
     """A column for each class, with its size and then the count of each feature's values."""
-    root = summary.parents.index(())
+    root = summary.root
     classes = summary.variables[root]
-    sizes = [p * summary.cases for p in summary.tables[root][0]]
+    sizes = [p * summary.total for p in summary.tables[root][0]]
     rows: list[tuple[str, list[Fraction]]] = [("All cases", sizes)]
     for variable, parents, table in zip(summary.variables, summary.parents, summary.tables, strict=True):
         for code, value in enumerate(variable.values if parents else ()):
@@ -100,10 +98,10 @@ def _counts_by_class(summary: ClassSummary, most_cells: int) -> PrintedData:
     columns = [Column(classes.name, [name for name, _ in shown])]
     for code, value in enumerate(classes.values):
         columns.append(Column(value, [counts[code] for _, counts in shown], Kind.COUNT))
-    note = f"Total: {count_text(summary.cases)}."
+    note = f"Total: {count_text(summary.total)}."
     if len(shown) < len(rows):
         note += f" The first {len(shown):,} of {len(rows):,} rows are shown."
-    return PrintedData("Counts by class", [Sheet("", columns)], note)
+    return PrintedData(summary.title, [Sheet("", columns)], note)
 
 
 def _probabilities(network: GivenNetwork, most_cells: int) -> PrintedData:
@@ -115,7 +113,7 @@ def _probabilities(network: GivenNetwork, most_cells: int) -> PrintedData:
             tables.append(_conditional_table(network, variable))
             room -= cells
     note = f"{len(tables):,} of the {len(network.variables):,} tables are shown."
-    return PrintedData("Probabilities", tables, note if len(tables) < len(network.variables) else "")
+    return PrintedData(network.title, tables, note if len(tables) < len(network.variables) else "")
 
 
 def _conditional_table(network: GivenNetwork, column: int) -> Sheet:

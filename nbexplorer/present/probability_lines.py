@@ -11,10 +11,9 @@ from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import count_text, stated_text
 from nbexplorer.core.basics.numbers import exact_text
-from nbexplorer.core.data.given import ClassSummary, GivenNetwork, Provenance
+from nbexplorer.core.data.given import GivenNetwork, Provenance
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.explain.worked_fractions import UNTYPED
-from nbexplorer.core.models.data import has_sample_size
 from nbexplorer.core.study.entry_edits import Cell
 
 HEADING = -1  # in place of a row's number
@@ -145,10 +144,10 @@ class ProbabilityLines:
     def _cases_behind(self, cell: Cell) -> Fraction:
         """Return the number of cases that an entry is a share of, or 0 if that is not known."""
         network, (variable, row, _) = self.network, cell
-        if not (isinstance(network, ClassSummary) and has_sample_size(network)):
+        if not network.has_sample_size:
             return Fraction(0)
         parents = network.parents[variable]
-        return network.cases * self._entry((parents[0], 0, row)) if parents else network.cases
+        return network.total * self._entry((parents[0], 0, row)) if parents else network.total
 
     def _parent_names(self, variable: int) -> list[str]:
         return [self.network.names[parent] for parent in self.network.parents[variable]]

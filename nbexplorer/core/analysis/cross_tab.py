@@ -12,7 +12,7 @@ from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.models.data import Data, has_sample_size, marginal
+from nbexplorer.core.models.data import Data, marginal
 
 _MOST_VALUES = 40
 _IMAGINED_CASES = 1_000  # a residual grows with the sample, so probabilities need one to be shaded at all
@@ -88,7 +88,7 @@ def cross_tab(data: Data, first: str, second: str, within: tuple[str, str | None
     units = two.tally(1, 0).astype(object)
     if not units.any():
         raise UndefinedError("There are no cases here.")
-    return CrossTab(a, b, units, table.scale, scope, has_sample_size(data))
+    return CrossTab(a, b, units, table.scale, scope, data.has_sample_size)
 
 
 def _most_related(trio: CountTable) -> int:

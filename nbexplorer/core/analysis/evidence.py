@@ -9,9 +9,9 @@ from itertools import pairwise
 from nbexplorer.core.analysis.dependence import mutual_information
 from nbexplorer.core.basics import progress
 from nbexplorer.core.basics.errors import UndefinedError
+from nbexplorer.core.data.table import NOT_COUNTS
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.base import Model
-from nbexplorer.core.models.data import NOT_COUNTS, has_sample_size
 from nbexplorer.core.query.answers import Answer, Distribution, Probability, Undefined, answer, answers, condition
 from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.syntax import Condition, Events, Query, events_text, variables_in
@@ -105,7 +105,7 @@ def information_gain(model: Model, name: str, given: Events) -> InformationGain:
 
 def smoothing_curve(models: Models, lead: str, query: Query) -> SmoothingCurve:
     """The answer as every model's smoothing varies. Of a list of answers, that which `lead` finds most probable."""
-    if not has_sample_size(models.data):
+    if not models.data.has_sample_size:
         raise UndefinedError(f"{NOT_COUNTS}, so there is nothing to smooth.")
     query = replace(query, by=())
     if query.asked:

@@ -12,11 +12,9 @@ from nbexplorer.core.basics import labels, progress
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.ratios import Array, ln
 from nbexplorer.core.data import configurations
-from nbexplorer.core.data.given import ClassSummary
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.base import NO_DATA, Model
-from nbexplorer.core.models.data import has_sample_size
 from nbexplorer.core.models.learning.score import bic_of
 from nbexplorer.core.models.registry import network_of
 from nbexplorer.core.models.restriction import Restriction
@@ -39,7 +37,7 @@ class Goodness:
 
     @property
     def has_sample_size(self) -> bool:
-        return has_sample_size(self.model.data)
+        return self.model.data.has_sample_size
 
     @property
     def df(self) -> int:
@@ -72,7 +70,7 @@ class Goodness:
 
 def goodness(models: Models) -> list[Goodness]:
     """Each model's fit. Where blanks are skipped, the models are learned from and tested on the complete rows."""
-    if not isinstance(models.data, CountTable | ClassSummary):
+    if models.data.is_network:
         return _divergences(models)
     complete = models.table.complete
     seen = complete.merged()

@@ -13,8 +13,8 @@ from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
 from nbexplorer.core.data.configurations import ABSENT
-from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.models.data import NOT_COUNTS, Data, counts_of
+from nbexplorer.core.data.table import NOT_COUNTS, CountTable
+from nbexplorer.core.models.data import Data
 from nbexplorer.core.query.intervals import check_level
 
 POOLED, ADJUSTED = "pooled", "Mantel–Haenszel"
@@ -59,7 +59,7 @@ class Groups:
 
 
 def compare_groups(data: Data, grouping: Grouping, level: float = USUAL_LEVEL) -> Groups:
-    table, stratifier = counts_of(data), grouping.stratifier
+    table, stratifier = data.counts(), grouping.stratifier
     check_level(level)
     name, value = grouping.group
     if len({grouping.outcome[0], name, stratifier}) < 3:

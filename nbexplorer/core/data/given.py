@@ -8,9 +8,15 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-from nbexplorer.core.data import graph
-from nbexplorer.core.data.schema import Schema, Variable
+import numpy as np
 
+from nbexplorer.core.basics.errors import UndefinedError
+from nbexplorer.core.data import graph
+from nbexplorer.core.data.graph import Arc
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.table import NOT_COUNTS, CountTable, Data
+
+BY_CLASS = "The counts are known only feature by feature within each class"
 Row = tuple[Fraction, ...]  # a probability for each value; they add up to exactly 1
 Rows = tuple[Row, ...]  # one for each configuration of the parents, the last parent changing fastest
 
@@ -34,7 +40,9 @@ class MarkedRow(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class GivenNetwork(Schema):
+class GivenNetwork(Data):
+    has_whole_cases = False
+
     parents: tuple[tuple[int, ...], ...]  # each variable's, in the order that its rows use
     tables: tuple[Rows, ...]  # each variable's
     # For each table, the Provenance of its entries, row after row. If this is left out, they are all given.
@@ -51,6 +59,34 @@ class GivenNetwork(Schema):
             object.__setattr__(self, "marks", tuple(Provenance.GIVEN * length for length in lengths))
         if list(map(len, self.marks)) != lengths:
             raise ValueError("the marks don't match the tables")
+
+    def counts(self) -> CountTable:
+        raise UndefinedError(f"{NOT_COUNTS}, so there are no cases to work with. Simulate can make some.")
+
+    @cached_property
+    def table(self) -> CountTable:
+        return CountTable(self.variables, tuple(np.zeros(0) for _ in self.variables), np.zeros(0))
+
+    @property
+    def total(self) -> Fraction:
+        return Fraction(1)
+
+    @property
+    def has_sample_size(self) -> bool:
+        return self.total > 1
+
+    @cached_property
+    def own_arcs(self) -> tuple[Arc, ...] | None:
+        return graph.arcs_of(self.parents, self)
+
+    @property
+    def root(self) -> int:
+        """The first variable that has no parents. In counts by class, that is the class."""
+        return self.parents.index(())
+
+    @property
+    def usual_class(self) -> str:
+        return self.names[self.root]  # a first cause is usually the one to ask about
 
     @cached_property
     def untyped(self) -> list[Provenance]:
@@ -74,7 +110,6 @@ class GivenNetwork(Schema):
         return replace(self, tables=tuple(tables.values()), marks=tuple(marks.values()), **changes)
 
     def with_variable(self, column: int, variable: Variable) -> Self:
-        """With one variable, or some of its values, renamed."""
         return replace(self, variables=(*self.variables[:column], variable, *self.variables[column + 1 :]))
 
     def same_as(self, other: object) -> bool:
@@ -87,6 +122,22 @@ class ClassSummary(GivenNetwork):
     """Counts known only feature by feature within each class. The class is every other variable's one parent."""
 
     cases: Fraction  # in all; an entry's count follows from this and the probabilities
+
+    def counts(self) -> CountTable:
+        raise UndefinedError(f"{BY_CLASS}, so there are no whole cases to work with.")
+
+    @property
+    def total(self) -> Fraction:
+        return self.cases
+
+    @property
+    def own_arcs(self) -> None:
+        """Its parents say how it was counted, and nothing of how the features go together."""
+        return None
+
+    @property
+    def title(self) -> str:
+        return "Counts by class" if self.has_sample_size else super().title
 
 
 def _fields_of(network: Any) -> list[object]:

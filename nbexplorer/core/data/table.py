@@ -1,12 +1,13 @@
-"""The count table."""
+"""The count table, and what it shares with the other kinds of data."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from types import MappingProxyType
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -14,20 +15,74 @@ from nbexplorer.core.basics import limits
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import configurations
 from nbexplorer.core.data.configurations import ABSENT, CODE
+from nbexplorer.core.data.graph import Arc
 from nbexplorer.core.data.schema import Box, Schema, Variable
 
 Numbers = Mapping[int, Array]  # by column: each row's measurement, or NaN where it has none
 NO_NUMBERS: Numbers = MappingProxyType({})
+NOT_COUNTS = "These are probabilities, not counts"
 _MANY_ROWS = 50_000
 
 
+class Data(Schema, ABC):
+    """What models are made from: a `CountTable` or, in given.py, a `GivenNetwork` or a `ClassSummary`."""
+
+    has_whole_cases: ClassVar[bool]  # whether it lists which values went together, as validation and learning need
+
+    @abstractmethod
+    def counts(self) -> "CountTable":
+        """The whole cases, for work that needs them. Raises UndefinedError, with the reason, where there are none."""
+
+    @property
+    @abstractmethod
+    def table(self) -> "CountTable":
+        """The whole cases, or a table with no rows where there are none."""
+
+    @property
+    @abstractmethod
+    def total(self) -> Fraction:
+        """N, the number of cases. Probabilities add up to one case."""
+
+    @property
+    @abstractmethod
+    def has_sample_size(self) -> bool:
+        """Whether `total` is a real number of cases, as smoothing and significance tests need."""
+
+    @property
+    def own_arcs(self) -> tuple[Arc, ...] | None:
+        """The arcs of the network that it is, if it is one."""
+        return None
+
+    @property
+    def is_network(self) -> bool:
+        return self.own_arcs is not None
+
+    @property
+    def title(self) -> str:
+        return "Counts" if self.has_sample_size else "Probabilities"
+
+    @property
+    def usual_class(self) -> str:
+        """The variable to ask about, until another is chosen."""
+        return self.names[-1]
+
+    @abstractmethod
+    def with_variable(self, column: int, variable: Variable) -> "Data":
+        """With one variable, or some of its values, renamed."""
+
+    @abstractmethod
+    def same_as(self, other: object) -> bool: ...
+
+
 @dataclass(frozen=True, eq=False)
-class CountTable(Schema):
+class CountTable(Data):
     """Rows of value codes, each with a count. Rows may repeat, and a configuration not listed has count 0.
 
     Row i's count is exactly `units[i] / scale`, so sums don't depend on the order of rows. Edits make a new
     table that shares the columns they leave alone.
     """
+
+    has_whole_cases = True
 
     columns: tuple[Array, ...]
     units: Array
@@ -52,6 +107,17 @@ class CountTable(Schema):
     def __len__(self) -> int:
         return len(self.units)
 
+    def counts(self) -> Self:
+        return self
+
+    @property
+    def table(self) -> Self:
+        return self
+
+    @property
+    def has_sample_size(self) -> bool:
+        return not self.holds_probabilities
+
     @property
     def measured(self) -> Collection[int]:
         return self.numbers.keys()
@@ -71,6 +137,10 @@ class CountTable(Schema):
     def holds_probabilities(self) -> bool:
         """Whether the counts are really probabilities: fractions that add up to 1, give or take their rounding."""
         return abs(self.total - 1) <= Fraction(1, 100) and bool(0 < self.units.max() < self.scale)
+
+    @property
+    def has_one_case_per_row(self) -> bool:
+        return bool((self.units == self.scale).all())
 
     @property
     def complete(self) -> "CountTable":

@@ -7,13 +7,13 @@ import numpy as np
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import configurations, graph
-from nbexplorer.core.data.given import ClassSummary, GivenNetwork, Provenance
+from nbexplorer.core.data.given import GivenNetwork, Provenance
 from nbexplorer.core.data.schema import Schema, point
-from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.explain.relevance import relevant_tables
 from nbexplorer.core.explain.solution import Step
 from nbexplorer.core.explain.worked_fractions import box_events
 from nbexplorer.core.models.base import Model
+from nbexplorer.core.models.data import Data
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.syntax import Query, variables_in
@@ -27,8 +27,9 @@ _KINDS = {
 
 def rows_without_cases(model: Model, query: Query) -> Step | None:
     """A step that names the rows behind a counted network's answer whose parents' values never occur together."""
-    if not isinstance(model, Network) or not isinstance(counts := model.data, CountTable):
+    if not isinstance(model, Network) or not model.data.has_whole_cases:
         return None
+    counts = model.data.counts()
     parents, named, count = [table.parents for table in model.tables], [], 0
     for variable, is_used in _rows_behind(counts, parents, query):
         empty = np.flatnonzero(is_used & ~counts.tally(variable, *parents[variable]).any(axis=1))
@@ -52,7 +53,7 @@ def untyped_entries(model: Model, query: Query) -> Step | None:
     """A step that names the tables in which the answer rests on entries that were not given."""
     if not isinstance(network := model.data, GivenNetwork) or not network.untyped:
         return None
-    if not isinstance(model, Network) and not isinstance(network, ClassSummary):
+    if not isinstance(model, Network) and network.is_network:
         # Its own tables are marginals of the network, and so draw on every row above them.
         above = [network.names[parent] for name in query.variables for parent in model.parents(network.index[name])]
         query = Query(asked=(*query.variables, *above))
@@ -60,11 +61,16 @@ def untyped_entries(model: Model, query: Query) -> Step | None:
         variable: "".join(network.marked_row(variable, row).marks for row in np.flatnonzero(is_used).tolist())
         for variable, is_used in _rows_behind(network, network.parents, query)
     }
-    note = untyped_note(network, used)
+    note = _note(network, used)
     return Step("Mind the entries that were not given", (), note) if note else None
 
 
-def untyped_note(schema: Schema, marks: Mapping[int, str]) -> str:
+def untyped_note(data: Data) -> str:
+    """Sentences on the tables that have entries which were not given, if any has."""
+    return _note(data, dict(enumerate(data.marks))) if isinstance(data, GivenNetwork) else ""
+
+
+def _note(schema: Schema, marks: Mapping[int, str]) -> str:
     """A sentence for each kind of entry among these marks, by variable, that was not given."""
     sentences = []
     for kind, start in _KINDS.items():

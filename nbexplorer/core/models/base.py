@@ -11,7 +11,7 @@ import numpy as np
 from nbexplorer.core.basics.ratios import Array, ln
 from nbexplorer.core.data.schema import Box, Schema
 from nbexplorer.core.data.table import NO_NUMBERS, CountTable, Numbers
-from nbexplorer.core.models.data import Data, has_sample_size, is_exact
+from nbexplorer.core.models.data import Data, is_exact
 from nbexplorer.core.models.entries import Entry, Recipe
 from nbexplorer.core.models.restriction import Restriction, Shares
 from nbexplorer.core.models.settings import ALPHA, Settings, Smoothing
@@ -58,7 +58,7 @@ class Model(ABC):
 
     @property
     def can_be_smoothed(self) -> bool:
-        return has_sample_size(self.data)
+        return self.data.has_sample_size
 
     @property
     @abstractmethod

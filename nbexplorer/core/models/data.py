@@ -1,4 +1,4 @@
-"""What models are made from: counts, or given probabilities. This is the one place that tells them apart."""
+"""What models ask of their data. Counts answer by counting, and given probabilities by inference."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,10 +10,9 @@ import numpy as np
 from nbexplorer.core.basics import progress
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.data import configurations
-from nbexplorer.core.data.configurations import CODE
-from nbexplorer.core.data.given import ClassSummary, GivenNetwork
-from nbexplorer.core.data.schema import Box, Schema
+from nbexplorer.core.data import configurations, table
+from nbexplorer.core.data.given import BY_CLASS, GivenNetwork
+from nbexplorer.core.data.schema import Box
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.entries import Basis, Entry
 from nbexplorer.core.models.inference.engine import Engine
@@ -21,66 +20,52 @@ from nbexplorer.core.models.inference.network_restriction import NetworkRestrict
 from nbexplorer.core.models.probability_table import CountedTable, GivenTable, ProbabilityTable
 
 Data = CountTable | GivenNetwork
-NOT_COUNTS = "These are probabilities, not counts"
-BY_CLASS = "The counts are known only feature by feature within each class"
+NOT_COUNTS = table.NOT_COUNTS
 
 
 def has_sample_size(data: Data) -> bool:
-    """Whether the data says how many cases it rests on, as smoothing and significance tests need to know."""
-    if isinstance(data, CountTable):
-        return not data.holds_probabilities
-    return isinstance(data, ClassSummary) and data.cases > 1
+    return data.has_sample_size
+
+
+def is_empty(data: Data) -> bool:
+    return not data.total
+
+
+def counts_of(data: Data) -> CountTable:
+    return data.counts()
 
 
 def is_exact(data: Data) -> bool:
     """Whether what is worked out from the data is exact, and not rounded to floats."""
-    return isinstance(data, CountTable) or engine_of(data).is_exact
-
-
-def is_empty(data: Data) -> bool:
-    return isinstance(data, CountTable) and not data.total
-
-
-def counts_of(data: Data) -> CountTable:
-    """The table of counts, for work that needs whole cases."""
-    if isinstance(data, ClassSummary):
-        raise UndefinedError(f"{BY_CLASS}, so there are no whole cases to work with.")
-    if isinstance(data, GivenNetwork):
-        raise UndefinedError(f"{NOT_COUNTS}, so there are no cases to work with. Simulate can make some.")
-    return data
-
-
-def no_cases(schema: Schema) -> CountTable:
-    """A count table of these variables that has no rows."""
-    return CountTable(schema.variables, tuple(np.zeros(0, CODE) for _ in schema.variables), np.zeros(0, np.int64))
+    return not isinstance(data, GivenNetwork) or engine_of(data).is_exact
 
 
 def marginal(data: Data, variables: Sequence[int]) -> CountTable:
     """The counts, or the probabilities, of just these variables."""
-    if isinstance(data, CountTable):
-        return data.select(variables)
-    if isinstance(data, ClassSummary) and len({variable for variable in variables if data.parents[variable]}) > 1:
+    if not isinstance(data, GivenNetwork):
+        return data.counts().select(variables)
+    if not data.is_network and len(set(variables) - {data.root}) > 1:
         raise UndefinedError(f"{BY_CLASS}, so nothing is known of two features together.")
     columns = configurations.every([data.sizes[variable] for variable in variables])
     p = NetworkRestriction(engine_of(data), [{}]).probabilities(variables, columns)
     chosen = [data.variables[variable] for variable in variables]
-    if isinstance(data, ClassSummary):
-        return CountTable.from_counts(chosen, columns, list(p * data.cases))
-    return CountTable(tuple(chosen), tuple(columns), p.numerators, p.denominator)
+    if data.is_network:
+        return CountTable(tuple(chosen), tuple(columns), p.numerators, p.denominator)
+    return CountTable.from_counts(chosen, columns, list(p * data.total))  # in lowest terms, so that counts are whole
 
 
 def pairs_with(data: Data, target: int, variables: Sequence[int]) -> list[Array]:
     """For each variable, weights in proportion to P(target, variable), with the target's values down."""
-    if isinstance(data, CountTable):
-        return [data.tally(variable, target) for variable in progress.track(variables)]
+    if not isinstance(data, GivenNetwork):
+        return [data.counts().tally(variable, target) for variable in progress.track(variables)]
     return NetworkRestriction(engine_of(data), [{}]).pairs(target, variables)
 
 
 def probability_table(data: Data, variable: int, parents: Sequence[int], alpha: Fraction) -> ProbabilityTable:
     """P(variable | parents): estimated from counts and smoothed, or worked out from given probabilities."""
-    if isinstance(data, CountTable):
-        return CountedTable(data, variable, parents, alpha)
-    if not isinstance(data, ClassSummary) and tuple(parents) == data.parents[variable]:
+    if not isinstance(data, GivenNetwork):
+        return CountedTable(data.counts(), variable, parents, alpha)
+    if data.is_network and tuple(parents) == data.parents[variable]:
         return GivenTable(data, variable)
     return _ProjectedTable(data, variable, parents, alpha)
 
@@ -88,7 +73,7 @@ def probability_table(data: Data, variable: int, parents: Sequence[int], alpha: 
 @lru_cache(maxsize=2)  # the models of one network all draw on the same engine
 def engine_of(network: GivenNetwork) -> Engine:
     tables = [GivenTable(network, variable) for variable in range(len(network.variables))]
-    return Engine(network, tables, always_exact=isinstance(network, ClassSummary))
+    return Engine(network, tables, always_exact=not network.is_network)
 
 
 class _ProjectedTable(ProbabilityTable):
@@ -113,6 +98,6 @@ class _ProjectedTable(ProbabilityTable):
     def entry(self, codes: frozenset[int], given: Box) -> Entry:
         event = {self.variable: codes}
         counted = self._counted.entry(codes, {place: given[parent] for place, parent in enumerate(self.parents)})
-        if has_sample_size(self._network) or not counted.is_defined:
+        if self._network.has_sample_size or not counted.is_defined:
             return replace(counted, event=event, given=given)
         return Entry.stated(event, given, counted.value, Basis.PROJECTED)

@@ -15,11 +15,11 @@ from nbexplorer.core.basics.ratios import Array, Ratios, ln
 from nbexplorer.core.basics.uncertainty import jeffreys
 from nbexplorer.core.data import configurations
 from nbexplorer.core.data.counting import Cases
-from nbexplorer.core.data.given import ClassSummary, GivenNetwork
+from nbexplorer.core.data.given import BY_CLASS
 from nbexplorer.core.data.schema import Box, point
 from nbexplorer.core.data.table import NO_NUMBERS, CountTable, Numbers
 from nbexplorer.core.models.base import NO_DATA, Model
-from nbexplorer.core.models.data import BY_CLASS, Data, no_cases
+from nbexplorer.core.models.data import Data
 from nbexplorer.core.models.entries import Basis, Entry, Product, Recipe, Sum
 from nbexplorer.core.models.independent import Independent
 from nbexplorer.core.models.network import AsGiven
@@ -44,14 +44,16 @@ class Joint(Model):
 
     def __init__(self, data: Data, settings: Settings) -> None:
         super().__init__(data, settings)
-        self.table = data if isinstance(data, CountTable) else no_cases(data)
+        self.table = data.table
         self.beta = settings.joint_alpha
 
     @classmethod
     def learn(cls, data: Data, settings: Settings) -> Model:
-        if isinstance(data, ClassSummary):
-            return _UnknownJoint(data, replace(settings, joint_alpha=Fraction(0)))
-        return _GivenJoint(data, settings) if isinstance(data, GivenNetwork) else cls(data, settings)
+        if data.has_whole_cases:
+            return cls(data, settings)
+        if data.is_network:
+            return _GivenJoint(data, settings)
+        return _UnknownJoint(data, replace(settings, joint_alpha=Fraction(0)))
 
     @property
     def free_parameters(self) -> int:

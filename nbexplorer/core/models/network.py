@@ -4,10 +4,10 @@ from functools import cached_property
 
 from nbexplorer.core.basics.ratios import Ratios
 from nbexplorer.core.data import graph
-from nbexplorer.core.data.given import ClassSummary, GivenNetwork
+from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.models import learning
 from nbexplorer.core.models.base import Model
-from nbexplorer.core.models.data import Data, counts_of, engine_of
+from nbexplorer.core.models.data import Data, engine_of
 from nbexplorer.core.models.inference.engine import Engine
 from nbexplorer.core.models.probability_table import ProbabilityTable, UniformWhereEmpty
 from nbexplorer.core.models.product_of_tables import ProductOfTables
@@ -24,11 +24,9 @@ class Network(ProductOfTables):
 
     @classmethod
     def learn(cls, data: Data, settings: Settings) -> Model | None:
-        if isinstance(data, ClassSummary):  # its graph would be Naive Bayes's
-            return None
-        if isinstance(data, GivenNetwork):
+        if data.is_network:
             return AsGiven(data, settings)
-        return cls(data, settings) if settings.has_network else None
+        return cls(data, settings) if data.has_whole_cases and settings.has_network else None
 
     @cached_property
     def _parents(self) -> graph.Parents:
@@ -36,7 +34,7 @@ class Network(ProductOfTables):
         if self.settings.arcs is None and self.settings.learn:
             class_column = self.settings.class_column(self.schema)
             chosen = sorted([class_column, *self.settings.feature_columns(self.schema)])
-            table = counts_of(self.data) if self.settings.features is None else counts_of(self.data).select(chosen)
+            table = self.data.counts() if self.settings.features is None else self.data.counts().select(chosen)
             found = learning.learn(table, self.settings.learn, chosen.index(class_column))
             return graph.parents_from(graph.arcs_of(found, table), self.schema)
         return graph.parents_from(self.settings.arcs or (), self.schema)
@@ -46,7 +44,7 @@ class Network(ProductOfTables):
         # A class that heads the graph is smoothed as in Naive Bayes, so that the same arcs give the same model.
         is_prior = variable == self.settings.class_column(self.schema) and not parents
         is_prior = is_prior and any(variable in own for own in self._parents)
-        return UniformWhereEmpty(counts_of(self.data), variable, parents, self.pseudo_count(variable, is_prior))
+        return UniformWhereEmpty(self.data.counts(), variable, parents, self.pseudo_count(variable, is_prior))
 
     def as_probabilities(self) -> GivenNetwork:
         """Its tables with the counts divided out, as a network file holds them."""

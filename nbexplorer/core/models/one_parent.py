@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from nbexplorer.core.data.schema import Box
-from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.data import is_exact, probability_table
 from nbexplorer.core.models.gaussian import GaussianTable
 from nbexplorer.core.models.probability_table import ProbabilityTable
@@ -28,6 +27,6 @@ class OneParent(ProductOfTables):
         return len(boxes) > 1 and not is_exact(self.data)
 
     def table_given(self, variable: int, parents: Sequence[int]) -> ProbabilityTable:
-        if variable in self.curves and isinstance(self.data, CountTable):
-            return GaussianTable(self.data, variable, parents, self.settings.sample_variance)
+        if variable in self.curves:
+            return GaussianTable(self.data.counts(), variable, parents, self.settings.sample_variance)
         return probability_table(self.data, variable, parents, self.pseudo_count(variable))

@@ -4,11 +4,10 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.data.given import ClassSummary
 from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.base import Model
-from nbexplorer.core.models.data import Data, counts_of, has_sample_size
+from nbexplorer.core.models.data import Data
 from nbexplorer.core.models.independent import Independent
 from nbexplorer.core.models.joint import Joint
 from nbexplorer.core.models.naive_bayes import NaiveBayes
@@ -28,7 +27,7 @@ class Models(Mapping[str, Model]):
         self.schema: Schema = data
         self.class_column = settings.class_column(data)
         self.settings = replace(settings, class_variable=data.names[self.class_column])
-        if not isinstance(data, CountTable) and not has_sample_size(data):
+        if not data.has_whole_cases and not data.has_sample_size:
             self.settings = self.settings.unsmoothed()
         learned = {key: kind.learn(data, self.settings) for key, kind in REGISTRY.items() if key in keys}
         self._models = {key: model for key, model in learned.items() if model is not None}
@@ -52,7 +51,7 @@ class Models(Mapping[str, Model]):
     @property
     def table(self) -> CountTable:
         """The counts. Raises UndefinedError, with the reason, where the data has none."""
-        return counts_of(self.data)
+        return self.data.counts()
 
     def learned_from(self, table: CountTable) -> "Models":
         """The same models with the same settings, learned from other counts."""
@@ -75,15 +74,15 @@ def fit(data: Data, settings: Settings, without: Collection[str] = ()) -> Models
 
 def first_model(data: Data) -> str:
     """The key of the model that answers unless another is chosen. Probabilities are a model already, and it is that."""
-    if isinstance(data, CountTable):
-        return Joint.key if data.holds_probabilities else DEFAULT
-    return DEFAULT if isinstance(data, ClassSummary) else Network.key
+    if data.is_network:
+        return Network.key
+    return Joint.key if data.has_whole_cases and not data.has_sample_size else DEFAULT
 
 
 def network_of(models: Models) -> Network:
     """The network among the models, for what only a network has: arcs to list, and tables to write to a file."""
     network = Network.learn(models.data, models.settings) if Network.key not in models else models[Network.key]
-    if isinstance(models.data, ClassSummary):
+    if not models.data.has_whole_cases and not models.data.is_network:
         raise InputError("Counts by class have no network: they say nothing of how the features go together.")
     if not isinstance(network, Network):
         raise InputError("There is no network yet. Give it arcs, or a method to learn them.")

@@ -15,7 +15,6 @@ from nbexplorer.core.basics.formats import probability_text
 from nbexplorer.core.basics.numbers import significant
 from nbexplorer.core.explain.solution import Solution
 from nbexplorer.core.models import Models
-from nbexplorer.core.models.data import is_empty
 from nbexplorer.core.practice.count_question import posed
 from nbexplorer.core.practice.diagnosis import Explanation
 from nbexplorer.core.practice.exercise import Exercise, count_exercise
@@ -80,7 +79,7 @@ def assignment(models: Models, key: str, queries: Sequence[Query], students: int
     if not queries:
         raise InputError("An assignment needs at least one query.")
     limits.check(len(queries), limits.SHEET_QUESTIONS, "questions in an assignment")
-    if is_empty(models.data):
+    if not models.data.total:
         raise InputError("The table has no cases to vary. Type some counts.")
     if models.settings.gaussian:
         raise InputError("Variants are drawn as counts, which have no normal curves. Use the measurements' bins.")

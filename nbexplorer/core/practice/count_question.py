@@ -15,7 +15,6 @@ from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.data.schema import Box, Schema, Variable, only
-from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.explain.solution import Solution
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.explain.worked_fractions import fraction
@@ -128,7 +127,7 @@ class CountQuestion(Question):
     def _unit(self) -> str:
         """What a student counts: the rows themselves, where each is one case."""
         data = self.models.data
-        return "rows" if isinstance(data, CountTable) and (data.units == data.scale).all() else "cases"
+        return "rows" if data.has_whole_cases and data.table.has_one_case_per_row else "cases"
 
     def source(self, factor: Multiplicand) -> Source:
         entry, data, unit = factor.source, self.models.data, self._unit
@@ -151,11 +150,12 @@ class CountQuestion(Question):
             caption = f"Of the tinted rows with {given}, the highlighted ones have {self.schema.box_text(entry.event)}."
         if entry.alpha:
             advice += " Add the smoothing to the count and to the total."
-        if not isinstance(data, CountTable):
+        if not data.has_whole_cases:
             return Source(advice, about, counted, among, cell=entry.box)
         # A row with a gap in the event's variables is not in the total either.
         whole = replace(entry, event={at: self.schema.allowed({}, at) for at in entry.event})
-        return Source(advice, about, counted, among, caption, lambda: CountedRows(entry.rows(data), whole.rows(data)))
+        rows = data.counts()
+        return Source(advice, about, counted, among, caption, lambda: CountedRows(entry.rows(rows), whole.rows(rows)))
 
     def lookalikes(self, factor: Multiplicand) -> Iterator[tuple[Fraction, Hint]]:
         entry, unit = factor.source, self._unit

@@ -13,7 +13,7 @@ from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.given import ClassSummary, GivenNetwork, Row
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.models.data import Data, has_sample_size
+from nbexplorer.core.models.data import Data
 
 _SIZE_CHANGE = 0.15  # the share by which the number of cases may grow or shrink; at the boldest, twice that
 _BOLD = 0.5  # from this boldness on, zeros may fill and cases may be drawn twice
@@ -22,26 +22,28 @@ _HUNDREDTH = Fraction(1, 100)
 
 def check_can_vary(data: Data) -> None:
     remedy = "Each sheet has to print them all. Use fewer variables or values."
-    if isinstance(data, CountTable):
-        limits.check(len(data), limits.SHEET_ROWS, "rows for an assignment", remedy)
-        limits.check(int(data.units.sum()), limits.SHEET_CASES, "cases for an assignment", "Use smaller counts.")
-    else:
+    if isinstance(data, GivenNetwork):
         limits.check(sum(map(len, data.tables)), limits.SHEET_ROWS, "rows of probabilities for an assignment", remedy)
+    else:
+        table = data.counts()
+        limits.check(len(table), limits.SHEET_ROWS, "rows for an assignment", remedy)
+        limits.check(int(table.units.sum()), limits.SHEET_CASES, "cases for an assignment", "Use smaller counts.")
 
 
 def variant(data: Data, class_column: int, random: np.random.Generator, boldness: float) -> Data:
     """Random data like this. As `boldness` goes from 0 to 1 it strays further."""
-    if isinstance(data, ClassSummary) and has_sample_size(data):
+    if isinstance(data, ClassSummary) and data.has_sample_size:
         return _other_summary(data, random, boldness)
     if isinstance(data, GivenNetwork):
         tables = tuple(tuple(_other_row(row, random, boldness) for row in rows) for rows in data.tables)
         return replace(data, tables=tables, marks=())
-    if data.holds_probabilities:
-        return _other_joint_probabilities(data, random, boldness)
-    if _lists_cases(data):
-        return _other_cases(data, class_column, random, boldness)
-    total = _other_size(int(data.units.sum()), random, boldness)
-    return replace(data, units=_shared_out(total, _disturbed(data.units, random, boldness)))
+    table = data.counts()
+    if table.holds_probabilities:
+        return _other_joint_probabilities(table, random, boldness)
+    if _lists_cases(table):
+        return _other_cases(table, class_column, random, boldness)
+    total = _other_size(int(table.units.sum()), random, boldness)
+    return replace(table, units=_shared_out(total, _disturbed(table.units, random, boldness)))
 
 
 def _lists_cases(table: CountTable) -> bool:
@@ -125,7 +127,7 @@ def _round(p: Fraction, values: int) -> Fraction:
 
 def _other_summary(summary: ClassSummary, random: np.random.Generator, boldness: float) -> ClassSummary:
     """Other sizes for the classes, and other whole counts within each."""
-    class_column = summary.parents.index(())
+    class_column = summary.root
     cases = _other_size(round(summary.cases), random, boldness)
     sizes = _shared_out(cases, _disturbed(summary.tables[class_column][0], random, 0)).tolist()
 

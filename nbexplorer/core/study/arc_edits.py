@@ -10,7 +10,6 @@ from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.data.graph import Arc
 from nbexplorer.core.models import learning
 from nbexplorer.core.models.base import Model
-from nbexplorer.core.models.data import counts_of
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.registry import network_of
 from nbexplorer.core.study import network_edits
@@ -45,13 +44,13 @@ def arcs_in(study: Study) -> tuple[Arc, ...]:
 def with_arcs(study: Study, arcs: Iterable[Arc]) -> Study:
     """With these arcs, picked by hand. Refuses a cycle by name."""
     if isinstance(study.data, GivenNetwork):
-        return study.with_probabilities(network_edits.with_arcs(study.data, arcs))
+        return study.with_data(network_edits.with_arcs(study.data, arcs))
     return study.with_arcs(arcs)
 
 
 def with_learned_arcs(study: Study, method: str) -> Study:
     """With the arcs that a learning method finds in the counts, as a validation fold does. It can take a while."""
-    network = Network(counts_of(study.data), replace(study.settings, arcs=None, learn=method))
+    network = Network(study.data.counts(), replace(study.settings, arcs=None, learn=method))
     return study.with_arcs(graph.arcs_of(_parents_of(network), study.schema), learn=method)
 
 
@@ -70,13 +69,13 @@ def reverse(study: Study, arc: Arc) -> Study:
     """Counted tables are counted again. Given ones are recomputed, with any arcs that it takes to keep the joint."""
     source, target = arc
     if isinstance(data := study.data, GivenNetwork):
-        return study.with_probabilities(network_edits.reverse_arc(data, data.index[source], data.index[target]))
+        return study.with_data(network_edits.reverse_arc(data, data.index[source], data.index[target]))
     return with_arcs(study, [(target, source) if other == arc else other for other in arcs_in(study)])
 
 
 def about_reversal(before: Study, after: Study, arc: Arc) -> str:
     """What reversing the arc did to given probabilities, besides turning it round; "" for counts."""
-    if not isinstance(after.data, GivenNetwork):
+    if not after.data.is_network:
         return ""
     expected = {*arcs_in(before), arc[::-1]}
     added = [written(other) for other in arcs_in(after) if other not in expected]

@@ -14,10 +14,10 @@ from itertools import product
 from nbexplorer.core.basics import labels, limits, progress
 from nbexplorer.core.basics.errors import InputError, LimitError
 from nbexplorer.core.data import edits, graph
-from nbexplorer.core.data.given import ClassSummary, GivenNetwork, MarkedRow, Provenance, Row
+from nbexplorer.core.data.given import BY_CLASS, ClassSummary, GivenNetwork, MarkedRow, Provenance, Row
 from nbexplorer.core.data.graph import Arc
 from nbexplorer.core.data.schema import Variable
-from nbexplorer.core.models.data import BY_CLASS, is_exact, marginal, no_cases
+from nbexplorer.core.models.data import is_exact, marginal
 
 Codes = tuple[int, ...]
 _PLACES = 12  # that are kept of a probability worked out in floats
@@ -43,8 +43,7 @@ def with_arcs(network: GivenNetwork, arcs: Iterable[Arc]) -> GivenNetwork:
         parents.append((*kept, *(parent for parent in wanted if parent not in old)))
     if tuple(parents) == network.parents:
         return network
-    if isinstance(network, ClassSummary):
-        raise InputError(f"{BY_CLASS}, so the arcs can't change.")
+    _check_arcs_can_change(network)
     _check_size(network.sizes, parents)
     changed = [variable for variable, own in enumerate(parents) if own != network.parents[variable]]
     tables = {variable: _table_given(network, variable, parents[variable]) for variable in changed}
@@ -57,8 +56,7 @@ def reverse_arc(network: GivenNetwork, source: int, target: int) -> GivenNetwork
     Each end takes on the other's parents. For each configuration of those, the two tables multiply to
     P(source, target), which Bayes' rule takes apart the other way, as P(target) · P(source | target).
     """
-    if isinstance(network, ClassSummary):
-        raise InputError(f"{BY_CLASS}, so the arcs can't change.")
+    _check_arcs_can_change(network)
     parents = list(network.parents)
     parents[target] = tuple(parent for parent in parents[target] if parent != source)
     shared = tuple(dict.fromkeys([*parents[source], *parents[target]]))
@@ -85,8 +83,8 @@ def reverse_arc(network: GivenNetwork, source: int, target: int) -> GivenNetwork
 
 def add_variable(network: GivenNetwork, variable: Variable, parents: Sequence[int] = ()) -> GivenNetwork:
     """Add a variable after the others, with its values equally likely. In counts by class, it is another feature."""
-    if isinstance(network, ClassSummary):
-        parents = [network.parents.index(())]
+    if not network.is_network:
+        parents = [network.root]
     all_parents = (*network.parents, tuple(parents))
     _check_size((*network.sizes, len(variable)), all_parents)
     rows = [MarkedRow.uniform(len(variable))] * len(_configurations(network, parents))
@@ -95,14 +93,14 @@ def add_variable(network: GivenNetwork, variable: Variable, parents: Sequence[in
 
 
 def rename_variable(network: GivenNetwork, column: int, name: str) -> GivenNetwork:
-    return network.with_variable(column, edits.rename_variable(no_cases(network), column, name).variables[column])
+    return network.with_variable(column, edits.rename_variable(network.table, column, name).variables[column])
 
 
 def remove_variable(network: GivenNetwork, column: int) -> GivenNetwork:
     """Remove a variable, and average it out of its children's tables."""
     if len(network.variables) == 1:
         raise InputError("A network needs at least one variable.")
-    if isinstance(network, ClassSummary) and not network.parents[column]:
+    if not network.is_network and column == network.root:
         raise InputError(f"The counts are known only within each value of {network.names[column]}, so it has to stay.")
     arcs = [arc for arc in graph.arcs_of(network.parents, network) if arc[0] != network.names[column]]
     others = [other for other in range(len(network.variables)) if other != column]
@@ -129,7 +127,7 @@ def add_value(network: GivenNetwork, column: int, value: str) -> GivenNetwork:
 
 
 def rename_value(network: GivenNetwork, column: int, old: str, new: str) -> GivenNetwork:
-    return network.with_variable(column, edits.rename_value(no_cases(network), column, old, new).variables[column])
+    return network.with_variable(column, edits.rename_value(network.table, column, old, new).variables[column])
 
 
 def remove_value(network: GivenNetwork, column: int, value: str) -> GivenNetwork:
@@ -138,7 +136,7 @@ def remove_value(network: GivenNetwork, column: int, value: str) -> GivenNetwork
     if len(variable) == 1:
         raise InputError(f"“{value}” is the only value of {variable.name}. Remove the variable instead.")
     fewer = reorder_values(network, column, [other for other in variable.values if other != value])
-    if isinstance(fewer, ClassSummary) and not network.parents[column]:  # a class takes its cases with it
+    if isinstance(fewer, ClassSummary) and column == network.root:  # a class takes its cases with it
         share_left = 1 - network.tables[column][0][variable.codes[value]]
         if not share_left:
             raise InputError(f"Every case has {labels.assignment(variable.name, value)}, so that value has to stay.")
@@ -155,10 +153,15 @@ def reorder_values(network: GivenNetwork, column: int, values: Sequence[str]) ->
 def merge_values(network: GivenNetwork, column: int, values: Sequence[str], name: str) -> GivenNetwork:
     """Make the values one, in the place of the first. Their probabilities add up, and children's rows are averaged."""
     variable = network.variables[column]
-    merged = edits.merge_values(no_cases(network), column, values, name).variables[column]
+    merged = edits.merge_values(network.table, column, values, name).variables[column]
     together = [variable.codes[value] for value in values]
     sources = [together if value == labels.clean(name) else [variable.codes[value]] for value in merged.values]
     return _recoded(network, column, merged, sources)
+
+
+def _check_arcs_can_change(network: GivenNetwork) -> None:
+    if not network.is_network:
+        raise InputError(f"{BY_CLASS}, so the arcs can't change.")
 
 
 def _table_given(network: GivenNetwork, variable: int, parents: Sequence[int]) -> list[MarkedRow]:

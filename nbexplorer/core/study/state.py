@@ -10,12 +10,11 @@ from nbexplorer.core.analysis.grouping import Grouping
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError, QueryError
 from nbexplorer.core.data import edits, graph
-from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.data.graph import Arc
 from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import DEFAULT, REGISTRY, Model, Models, Settings, declarations, first_model, fit
-from nbexplorer.core.models.data import Data, no_cases
+from nbexplorer.core.models.data import Data
 from nbexplorer.core.models.gaussian import check_size_of_numbers
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.query.boxes import check_names, is_a_number, sides_of
@@ -25,7 +24,6 @@ from nbexplorer.core.validation.held_out_file import HeldOutFile
 
 # The same objects until the table or the settings change, so that views can tell that nothing did.
 _fit = lru_cache(maxsize=1)(fit)
-_no_cases = lru_cache(maxsize=1)(no_cases)
 Point = tuple[float, float]
 
 
@@ -58,15 +56,13 @@ class Study:
     @classmethod
     def of(cls, data: Data, class_variable: str | None = None) -> Self:
         """A first look at some data: the distribution of its class."""
-        if class_variable is None and isinstance(data, GivenNetwork):
-            class_variable = data.names[data.parents.index(())]  # a first cause is usually the one to ask about
-        name = data.names[Settings(class_variable).class_column(data)]
+        name = data.usual_class if class_variable is None else data.names[data.find(class_variable)]
         return cls(data, Settings(name), first_model(data), query=Query(asked=(name,)))
 
     @property
     def table(self) -> CountTable:
         """The counts: a table with no rows, where the data is given probabilities."""
-        return self.data if isinstance(self.data, CountTable) else _no_cases(self.data)
+        return self.data.table
 
     @property
     def schema(self) -> Schema:
@@ -168,18 +164,21 @@ class Study:
         """With an edited table. Counts that take the place of a given network keep its arcs."""
         if table.same_as(self.data):
             return self
-        if isinstance(self.data, GivenNetwork):
-            arcs = graph.arcs_of(self.data.parents, self.data) if self.has_network else None
-            return replace(self, settings=replace(self.settings, arcs=arcs, learn=None))._with_data(table)
-        retyped = _retyped(self.data, table)
-        study = (self._with_values_replaced(*retyped) if retyped else self)._with_data(table)
+        if not self.data.has_whole_cases:
+            return replace(self, settings=replace(self.settings, arcs=self.data.own_arcs, learn=None))._adapted_to(
+                table
+            )
+        retyped = _retyped(self.table, table)
+        study = (self._with_values_replaced(*retyped) if retyped else self)._adapted_to(table)
         if first_model(table) != DEFAULT and self.model == first_model(self.data) == DEFAULT:
             return study.with_model(first_model(table))  # what was being typed has turned out to be probabilities
         return study
 
-    def with_probabilities(self, network: GivenNetwork) -> Self:
-        """With an edited network of given probabilities."""
-        return self if network.same_as(self.data) else self._with_data(network)
+    def with_data(self, data: Data) -> Self:
+        """With edited data of any kind."""
+        if data.has_whole_cases:
+            return self.with_table(data.counts())
+        return self if data.same_as(self.data) else self._adapted_to(data)
 
     def with_variable_renamed(self, column: int, name: str) -> Self:
         variable = edits.rename_variable(self.table, column, name).variables[column]
@@ -216,7 +215,7 @@ class Study:
         new = variable.values[self.schema.variables[column].codes[old]]
         if new == old:
             return self
-        return self._with_values_replaced(column, {old: new})._with_data(self.data.with_variable(column, variable))
+        return self._with_values_replaced(column, {old: new})._adapted_to(self.data.with_variable(column, variable))
 
     def with_values_merged(self, column: int, values: Sequence[str], name: str) -> Self:
         table = edits.merge_values(self.table, column, values, name)
@@ -226,7 +225,7 @@ class Study:
         """With queries that say `name` in place of any of these values, ready for data in which they are merged."""
         return self._with_values_replaced(column, dict.fromkeys(values, labels.clean(name)))
 
-    def _with_data(self, data: Data) -> Self:
+    def _adapted_to(self, data: Data) -> Self:
         """The query and the arcs lose what is gone. Kept queries stay as written, and say what they lack."""
         class_name = self.class_name if self.class_name in data.index else data.names[-1]
         query = self.query.rewritten(lambda condition: _surviving(condition, data))
@@ -236,9 +235,8 @@ class Study:
             were_asked = replace(self.query, given=(), by=()).variables
             query = replace(query, asked=tuple(name for name in were_asked if name in data.index) or (class_name,))
         settings = declarations.within(self._settings_for(class_name), data)
-        if isinstance(data, CountTable):
-            for name in settings.gaussian:
-                check_size_of_numbers(data, data.index[name])
+        for name in settings.gaussian:
+            check_size_of_numbers(data.counts(), data.index[name])
         return replace(
             self,
             data=data,

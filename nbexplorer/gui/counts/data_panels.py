@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
-from nbexplorer.core.data.table import CountTable
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.table.panel import CountsPanel
@@ -49,7 +48,7 @@ class DataPanels(QStackedWidget):
             self.probabilities.show_from_the_top()
 
     def _follow_data(self) -> None:
-        wanted = self.counts if isinstance(self._document.study.data, CountTable) else self.probabilities
+        wanted = self.counts if self._document.study.data.has_whole_cases else self.probabilities
         if wanted is self.current:
             return
         self.current = wanted

@@ -46,7 +46,7 @@ class Document(Store[Study]):
 
     def edit_probabilities(self, action: str, change: Callable[[GivenNetwork], GivenNetwork]) -> None:
         """Edit the given probabilities; an InputError leaves them as they were."""
-        self._apply_edit(action, self.study.with_probabilities(change(self.probabilities)))
+        self._apply_edit(action, self.study.with_data(change(self.probabilities)))
 
     def has_valid_question(self, study: Study) -> bool:
         try:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.registry import network_of
 from nbexplorer.core.study.state import Point, Study
 from nbexplorer.gui.workspace.exporting import Export, FileExport, TableExport
@@ -34,7 +33,7 @@ _NEED_CASES = ("counts", "observed")
 
 def exports_of(study: Study) -> list[Export]:
     models, query = study.models, study.query
-    keys = [key for key in _TABLE_NAMES if isinstance(study.data, CountTable) or key not in _NEED_CASES]
+    keys = [key for key in _TABLE_NAMES if study.data.has_whole_cases or key not in _NEED_CASES]
     exports: list[Export] = [TableExport(_TABLE_NAMES[key], partial(TABLES[key], models)) for key in keys]
     if not query.is_blank:
         answer = partial(answered, models, query, study.model, study.interval)

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import size_text
 from nbexplorer.core.data import edits
-from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.data.schema import Schema, Variable
 from nbexplorer.core.study import clicks, network_edits
 from nbexplorer.core.study.state import Study
@@ -41,10 +40,10 @@ def start_new(parent: QWidget, document: Document, files: Files, kind: str = FRO
     if studies and files.replace_counts(Project(studies[0], "Untitled"), is_saved=False):
         parent.unfold(parent.left)  # a narrow window may have folded it
         parent.grid.setFocus()
-        if isinstance(document.study.data, GivenNetwork):
-            document.said.emit("Type each probability as 0.9, 90% or 9/10. The last in a row fills itself in.")
-        else:
+        if document.study.data.has_whole_cases:
             document.said.emit("Type the counts: Enter moves down a row.")
+        else:
+            document.said.emit("Type each probability as 0.9, 90% or 9/10. The last in a row fills itself in.")
 
 
 class _NewForm(dialogs.Form):

@@ -87,7 +87,7 @@ class TableFiles(QObject):
         if self._imported:
             self._ask_again(origin, self._imported)
         else:  # a project keeps only the edited table, so the file has to show what the edits were
-            work = partial(_import_if_possible, origin, by_class=not isinstance(self._document.study.data, CountTable))
+            work = partial(_import_if_possible, origin, by_class=not self._document.study.data.has_whole_cases)
             self._importer.run(name_of(origin), work, partial(self._ask_again, origin))
 
     def _find(self, name: str) -> Path | None:
@@ -123,7 +123,7 @@ class TableFiles(QObject):
         edits = TableEdits(before, study.data) if before else None
         if edits and (name := edits.name_as_read(study.class_name)) not in (None, edits.imported.class_name):
             origin = replace(origin, options=replace(origin.options, class_variable=name))
-        by_class = before.is_by_class if before else not isinstance(study.data, CountTable)
+        by_class = before.is_by_class if before else not study.data.has_whole_cases
         self._importer.ask(origin, partial(self._receive_again, edits), by_class, edits)
 
     def _receive_again(self, edits: TableEdits | None, imported: Imported, kept_edits: TableEdits | None) -> None:
@@ -135,8 +135,7 @@ class TableFiles(QObject):
         files.stop_saving_to(imported.origin.source)  # the file now holds more than the table does
         data = kept_edits.applied_to(imported) if kept_edits else imported.data
         study = edits.following_renames(document.study, imported, data) if edits else document.study
-        study = study.with_table(data) if isinstance(data, CountTable) else study.with_probabilities(data)
-        study = study.with_class(class_in(data, imported))
+        study = study.with_data(data).with_class(class_in(data, imported))
         if imported.question and not (edits and edits.imported.question):
             with suppress(QueryError):  # it may name a value that has been renamed
                 study = study.asking(imported.question)

@@ -9,8 +9,6 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.models.data import counts_of
 from nbexplorer.core.study.state import Study
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui.files import recent
@@ -180,7 +178,7 @@ class Files(QObject):
     @property
     def _has_counts(self) -> bool:
         """Whether the current workspace holds counts, which are all that a CSV file can take."""
-        return not self.in_text and isinstance(self._document.study.data, CountTable)
+        return not self.in_text and self._document.study.data.has_whole_cases
 
     def _may_open(self, source: object, text: bool) -> bool:
         """Offer to save, and return whether what was read from `source` may replace the work."""
@@ -216,7 +214,7 @@ class Files(QObject):
                 project.save(work, path)
             else:
                 check_target(path, self._corpus_source)
-                export.save(export.counts_sheet(counts_of(work.study.data)), path)
+                export.save(export.counts_sheet(work.study.data.counts()), path)
 
         try:
             dialogs.wait_for(self._parent, self._document.worker, f"Saving {path.name}…", write)

@@ -10,8 +10,6 @@ from PySide6.QtWidgets import QWidget
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import count_text
-from nbexplorer.core.data.given import ClassSummary
-from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.data import Data
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
@@ -236,8 +234,8 @@ def _preview(origin: Origin, by_class: bool, edits: TableEdits | None) -> tuple[
 
 
 def _sheet(data: Data) -> Sheet:
-    if isinstance(data, CountTable):
-        return listings.listed_counts(data.merged())
+    if data.has_whole_cases:
+        return listings.listed_counts(data.counts().merged())
     entries = listings.probability_tables(Study.of(data).chosen_model, PREVIEW_ROWS)
     without_smoothing = [column for column in entries.columns if not column.heading.startswith("+")]
     return replace(entries, columns=without_smoothing)
@@ -245,6 +243,5 @@ def _sheet(data: Data) -> Sheet:
 
 def _summary(data: Data, is_partial: bool) -> str:
     summary = labels.counted(len(data.variables), "variable")
-    cases = data.cases if isinstance(data, ClassSummary) else Study.of(data).table.total
-    summary += f", {count_text(cases)} {'case' if cases == 1 else 'cases'}"
+    summary += f", {count_text(data.total)} {'case' if data.total == 1 else 'cases'}"
     return f"{summary} in the first {PREVIEW_ROWS:,} rows" if is_partial else summary

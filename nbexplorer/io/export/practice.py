@@ -6,7 +6,6 @@ from typing import Any
 
 from nbexplorer.core.basics.formats import probability_text
 from nbexplorer.core.basics.numbers import full_precision
-from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.practice.assignment import SheetQuestion, Worksheet
 from nbexplorer.core.practice.feedback import Feedback
 from nbexplorer.io.export import sheets, solutions
@@ -27,7 +26,7 @@ def feedback_record(feedback: Feedback) -> dict[str, Any]:
 
 def worksheet_record(worksheet: Worksheet) -> dict[str, Any]:
     """A student's `counts`, or `probabilities` where there are no counts, and `questions`."""
-    name = "counts" if isinstance(worksheet.models.data, CountTable) else "probabilities"
+    name = "counts" if worksheet.models.data.has_whole_cases else "probabilities"
     rows = json.loads(sheets.as_text(_data_sheet(worksheet), ".json"))
     return {name: rows, "questions": list(map(_task_record, worksheet.tasks))}
 
@@ -46,8 +45,8 @@ def assignment_text(worksheets: Sequence[Worksheet]) -> str:
 
 def _data_sheet(worksheet: Worksheet) -> Sheet:
     data = worksheet.models.data
-    if isinstance(data, CountTable):
-        return sheets.counts_sheet(data)
+    if data.has_whole_cases:
+        return sheets.counts_sheet(data.counts())
     return listings.parameters([worksheet.models[worksheet.key]])
 
 

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.explain.cautions import untyped_note
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
@@ -63,8 +62,7 @@ class TablesView(View):
         note = sheet.note
         if self.which.current == _OWN:
             note = f"{note} {curve_note(self._document.study.chosen_model, _AREAS)}".strip()
-        if isinstance(network := self._document.study.data, GivenNetwork):
-            note = f"{note} {untyped_note(network, dict(enumerate(network.marks)))}".strip()
+        note = f"{note} {untyped_note(self._document.study.data)}".strip()
         self.offer("table", note, TableExport(sheet.title.title(), self._whole))
 
     def _blank(self, reason: str) -> None:

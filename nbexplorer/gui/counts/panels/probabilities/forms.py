@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from nbexplorer.core.data import edits, graph
-from nbexplorer.core.data.given import ClassSummary, GivenNetwork
+from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.study import network_edits
 from nbexplorer.gui.counts.new_table import VALUES_HINT, YES_NO
 from nbexplorer.gui.counts.variable_forms import VariableForms, follow
@@ -27,8 +27,7 @@ class ProbabilityForms(VariableForms):
             columns = sorted({network.find(parent) for parent in split_list(parents.text())})
             return network_edits.add_variable(network, variable, columns)
 
-        has_own_arcs = not isinstance(self._document.probabilities, ClassSummary)
-        fields = [name, values, parents] if has_own_arcs else [name, values]
+        fields = [name, values, parents] if self._document.study.data.is_network else [name, values]
         self._run("Add variable", lambda: self._document.edit_probabilities("add variable", add), VALUES_HINT, *fields)
         parents.deleteLater()
 
@@ -70,7 +69,7 @@ class ProbabilityForms(VariableForms):
     def _merge_values(self, column: int, values: list[str], name: str) -> None:
         merged = network_edits.merge_values(self._document.probabilities, column, values, name)
         study = self._document.study.with_queries_merged(column, values, name)
-        self._document.apply("merge values", study.with_probabilities(merged))
+        self._document.apply("merge values", study.with_data(merged))
 
     def _reorder_values(self, column: int, values: list[str]) -> None:
         self._document.edit_probabilities(

@@ -88,12 +88,12 @@ class ProbabilitiesGrid(Spreadsheet):
         self.change("clear probabilities", lambda network: entry_edits.make_uniform(network, rows))
 
     def refresh(self) -> None:
-        network = self._document.study.data
-        if network is self.lines.network or not isinstance(network, GivenNetwork):
+        data = self._document.study.data
+        if data is self.lines.network or data.has_whole_cases:
             return
         line, column = self.currentIndex().row(), self.currentIndex().column()
         self.refusal.hide()
-        self._model.show(ProbabilityLines(network))
+        self._model.show(ProbabilityLines(self._document.probabilities))
         if line >= 0 and not self.currentIndex().isValid():
             self.go_to(line, column)
         self._measure()

@@ -5,8 +5,6 @@ from functools import partial
 from PySide6.QtCore import Signal
 
 from nbexplorer.core.basics.formats import count_text
-from nbexplorer.core.data.given import ClassSummary, GivenNetwork
-from nbexplorer.core.models.data import has_sample_size
 from nbexplorer.core.study import network_edits
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
@@ -88,14 +86,13 @@ class ProbabilitiesPanel(widgets.Panel):
             self.grid.go_to_table(variable + step)
 
     def _refresh(self) -> None:
-        network = self._document.study.data
-        if not isinstance(network, GivenNetwork):
+        if self._document.study.data.has_whole_cases:
             return
-        self._parents.setVisible(not isinstance(network, ClassSummary))
-        if isinstance(network, ClassSummary) and has_sample_size(network):
-            self._title.setText("Counts by class")
-            self._source.setText(f"{count_text(network.cases)} cases")
+        network = self._document.probabilities
+        self._parents.setVisible(network.is_network)
+        self._title.setText(network.title)
+        if network.has_sample_size:
+            self._source.setText(f"{count_text(network.total)} cases")
         else:
-            self._title.setText("Probabilities")
             self._source.setText("not all given" if network.untyped else "as given")
         widgets.show_text(self.legend, "    ".join(f"{SIGNS[kind]} {kind.name.lower()}" for kind in network.untyped))

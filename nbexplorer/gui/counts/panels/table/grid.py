@@ -141,7 +141,7 @@ class CountsGrid(Spreadsheet):
 
     def _refresh(self) -> None:
         study = self._document.study
-        if self._shown == (study.table, study.class_name) or study.table is not study.data:
+        if self._shown == (study.table, study.class_name) or not study.data.has_whole_cases:
             return
         table = study.table
         self._shown = (table, study.class_name)

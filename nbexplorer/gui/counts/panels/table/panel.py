@@ -106,10 +106,9 @@ class CountsPanel(widgets.Panel):
     def _refresh(self) -> None:
         table = self._document.study.table
         self.total.setText(count_text(table.total))
+        self._title.setText(table.title)
         if table.holds_probabilities:
-            self._title.setText("Probabilities")
             self._size.setText("not counts")
         else:
             noun = "case" if table.total == 1 else "cases"
-            self._title.setText("Counts")
             self._size.setText(f"{count_text(table.total)} {noun}")

@@ -13,8 +13,6 @@ from nbexplorer.core.analysis.cross_tab import CrossTab, cross_tab
 from nbexplorer.core.analysis.dependence import Dependence, dependence
 from nbexplorer.core.analysis.grouping import Grouping, grouping_asked
 from nbexplorer.core.basics import labels
-from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.models.data import has_sample_size
 from nbexplorer.core.study import arc_edits
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
@@ -122,7 +120,7 @@ class PairsPage(View):
     def fit_height(self) -> None:
         """A short window has room for the mosaic or the cross-tab, so the list of cross-tabs offers the mosaic too."""
         is_short, tables = widgets.is_short(self), [str(table) for table in Shown]
-        if not has_sample_size(self._document.study.data):
+        if not self._document.study.data.has_sample_size:
             tables[tables.index(Shown.COUNTS)] = _PROBABILITIES
         if is_short:
             tables.insert(0, _MOSAIC)
@@ -134,9 +132,10 @@ class PairsPage(View):
     def _follow_data(self) -> None:
         """Arcs mend only a model that is counted: added to given probabilities, they would change nothing."""
         data = self._document.study.data
-        self.helpful.setVisible(isinstance(data, CountTable) and has_sample_size(data) and len(data.variables) > 2)
-        self.link.setVisible(isinstance(data, CountTable))
-        self.compare.setVisible(isinstance(data, CountTable) and has_sample_size(data) and len(data.variables) > 1)
+        is_a_sample = data.has_whole_cases and data.has_sample_size
+        self.helpful.setVisible(is_a_sample and len(data.variables) > 2)
+        self.link.setVisible(data.has_whole_cases)
+        self.compare.setVisible(is_a_sample and len(data.variables) > 1)
         self.fit_height()
 
     def _compare_groups(self) -> None:
