@@ -58,7 +58,7 @@ def listed_counts(table: CountTable, heading: str = "Count") -> Sheet:
 
 def distribution(models: Models) -> Sheet:
     """Every configuration under each model."""
-    shorter = "observed configurations" if isinstance(models.data, CountTable) else "parameters"
+    shorter = "observed configurations" if models.data.has_whole_cases else "parameters"
     every = configurations.every(models.schema.sizes, f"The table of {shorter} is shorter.")
     return _probabilities("Full distribution", models, every, f"All {len(every[0]):,} configurations.")
 
@@ -180,8 +180,8 @@ def _spelled(schema: Schema, cell: Box) -> tuple[list[str], list[str]]:
 def _probabilities(title: str, models: Models, codes: Sequence[Array], note: str) -> Sheet:
     variables = range(len(models.schema.variables))
     columns = value_columns(models.schema.variables, codes)
-    if isinstance(models.data, CountTable):
-        columns.append(Column("Count", Cases(models.data, [{}]).counts(variables, codes), Kind.COUNT, "count"))
+    if models.data.has_whole_cases:
+        columns.append(Column("Count", Cases(models.table, [{}]).counts(variables, codes), Kind.COUNT, "count"))
     for key, model in models.items():
         cells: Entries
         try:

@@ -11,11 +11,11 @@ import numpy as np
 from nbexplorer.core.basics import progress
 from nbexplorer.core.basics.errors import LimitError, UndefinedError
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.data.given import ClassSummary, GivenNetwork
+from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.data.schema import point
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.base import NO_DATA
-from nbexplorer.core.models.data import Data, engine_of, is_empty, marginal, pairs_with
+from nbexplorer.core.models.data import Data, engine_of, marginal, pairs_with
 from nbexplorer.core.models.inference.elimination import check_sums
 from nbexplorer.core.models.inference.engine import Engine
 from nbexplorer.core.models.learning.pairwise import pairwise
@@ -68,7 +68,7 @@ class Dependence:
 
 def dependence(data: Data, class_column: int, most: int = _MOST_SHOWN) -> Dependence:
     """Between every pair of variables or, past `most` of them, of those that say most about the class."""
-    if is_empty(data):
+    if not data.total:
         raise UndefinedError(NO_DATA)
     columns = [*sorted(by_relevance(data, class_column)[1:most]), class_column]
     names, left_out = [data.names[column] for column in columns], len(data.variables) - len(columns)
@@ -77,11 +77,11 @@ def dependence(data: Data, class_column: int, most: int = _MOST_SHOWN) -> Depend
 
 def _information(data: Data, columns: Sequence[int]) -> tuple[Array, Array]:
     """The information overall and within the class, which is the last of the columns, by the quickest way."""
-    if isinstance(data, CountTable):
-        if len(data) > _FEW_ROWS or len(columns) > _MOST_SHOWN:
+    if data.has_whole_cases:
+        if len(data.counts()) > _FEW_ROWS or len(columns) > _MOST_SHOWN:
             with suppress(LimitError):  # too much to work out at once, though not a pair at a time
-                return _all_at_once(data, columns)
-    elif not isinstance(data, ClassSummary):
+                return _all_at_once(data.counts(), columns)
+    elif isinstance(data, GivenNetwork) and data.is_network:
         engine = engine_of(data)
         if _suits_the_tree(engine, columns):
             return _over_the_tree(data, columns)

@@ -4,9 +4,7 @@ import math
 from fractions import Fraction
 
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Models, learning
-from nbexplorer.core.models.data import has_sample_size
 from nbexplorer.core.models.registry import network_of
 from nbexplorer.core.query import answers
 from nbexplorer.core.query.syntax import Events
@@ -30,6 +28,6 @@ def without_rounding_error(beliefs: Array, code: int) -> Fraction:
 
 def bic(models: Models) -> float:
     """The BIC that learning goes by, of the tables without smoothing. NaN where there is no sample size."""
-    if not isinstance(models.data, CountTable) or not has_sample_size(models.data):
+    if not models.data.has_whole_cases or not models.data.has_sample_size:
         return math.nan
-    return learning.bic(models.data, [table.parents for table in network_of(models).tables])
+    return learning.bic(models.table, [table.parents for table in network_of(models).tables])

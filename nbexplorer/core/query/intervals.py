@@ -8,8 +8,8 @@ import numpy as np
 from nbexplorer.core.basics import limits
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.table import NOT_COUNTS
 from nbexplorer.core.models import Model, Models
-from nbexplorer.core.models.data import NOT_COUNTS, has_sample_size
 from nbexplorer.core.models.restriction import Shares
 from nbexplorer.core.query.answers import Answers, Distribution, Undefined
 from nbexplorer.core.query.boxes import boxes_of, in_bins
@@ -52,7 +52,7 @@ def of_answers(models: Models, query: Query, results: Answers, level: float | No
 
 
 def _bounds(model: Model, shares: Shares, level: float) -> Bounds | None:
-    if not has_sample_size(model.data):
+    if not model.data.has_sample_size:
         raise UndefinedError(f"{NOT_COUNTS}, so there is no telling how uncertain an answer is.")
     found = model.interval(shares, level)
     return Bounds(*np.broadcast_arrays(*found)) if found else None

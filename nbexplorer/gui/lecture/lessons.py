@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.explain.notation import Notation, with_short_names
 from nbexplorer.core.explain.solution import Solution, StatedNumber, WorkedFraction
 from nbexplorer.core.explain.solve import solve
@@ -74,8 +73,7 @@ class CountsLesson(Lesson):
 
     def __init__(self, document: Document) -> None:
         self.store = document
-        has_counts = isinstance(document.study.data, CountTable)
-        self.table = LectureCounts(document) if has_counts else LectureProbabilities(document)
+        self.table = LectureCounts(document) if document.study.data.has_whole_cases else LectureProbabilities(document)
         if len(document.study.schema.names) <= MOST_VARIABLES:
             self.graph = LectureGraph(document.study.chosen_model, self.question)
 

@@ -12,10 +12,8 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QRadioButton, QSizePolicy
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import size_text
-from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import REGISTRY
 from nbexplorer.core.models.base import Model
-from nbexplorer.core.models.data import has_sample_size
 from nbexplorer.core.models.declarations import declared
 from nbexplorer.core.models.naive_bayes import NaiveBayes
 from nbexplorer.core.models.settings import ALPHA, BETA, Settings
@@ -129,7 +127,7 @@ class ModelPanel(widgets.Panel):
         self.setFocusProxy(self.buttons[study.model])
         self.graph.show_study(study)
         self.network_link.setText("Remove the network" if study.has_network else "Add a network")
-        self.network_link.setVisible(isinstance(study.data, CountTable))  # given probabilities are their network
+        self.network_link.setVisible(study.data.has_whole_cases)  # given probabilities are their network
         self.class_choice.offer(study.schema.names, study.class_name)
         self._show_smoothing(study)
         self.problem.hide()
@@ -137,7 +135,7 @@ class ModelPanel(widgets.Panel):
     def _show_smoothing(self, study: Study) -> None:
         self.alpha.show_settings(study.settings)
         self.beta.show_value(study.settings.joint_alpha)
-        can_smooth = has_sample_size(study.data)
+        can_smooth = study.data.has_sample_size
         for control, smoothing in ((self.alpha, ALPHA), (self.beta, BETA)):
             # Any smoothing but the chosen model's takes room only while it is above 0.
             is_wanted = can_smooth and smoothing is study.chosen_model.smoothing

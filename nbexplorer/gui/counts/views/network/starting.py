@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import learning
 from nbexplorer.core.study import arc_edits
 from nbexplorer.core.study.state import Study
@@ -27,7 +26,7 @@ def fill_start_menu(parent: QWidget, document: Document, menu: QMenu) -> None:
     for title, arcs in (("No Arcs", ()), ("Naive Bayes", arc_edits.naive_bayes_arcs(document.study))):
         widgets.action(menu, title, partial(start, "replace the arcs", partial(arc_edits.with_arcs, arcs=arcs)))
     menu.addSeparator()
-    is_counted = isinstance(document.study.data, CountTable)
+    is_counted = document.study.data.has_whole_cases
     if not is_counted:
         menu.addAction("Learning needs counts, which Simulate can make").setEnabled(False)
     for method, title in learning.METHODS.items():

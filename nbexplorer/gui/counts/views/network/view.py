@@ -14,7 +14,6 @@ from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.graph import Arc
-from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import learning
 from nbexplorer.core.study import arc_edits, clicks
 from nbexplorer.core.study.state import Study
@@ -197,7 +196,7 @@ class NetworkView(View):
         self._stack.setCurrentWidget(self._graph_page)
 
     def _draw(self, study: Study) -> None:
-        positions, is_counted = study.positions, isinstance(study.data, CountTable)
+        positions, is_counted = study.positions, study.data.has_whole_cases
         diagram = network.diagram(study)
         parents, is_new = diagram.parents, self._picture.show_nodes(diagram.nodes)
         if is_new or self._drawn != (parents, positions, is_counted):
