@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from nbexplorer.core.models.data import Data
+from nbexplorer.core.data.table import Data
 from nbexplorer.core.query.syntax import Condition, Query
 from nbexplorer.io import networks
 from nbexplorer.io.cells import escaping

@@ -9,7 +9,7 @@ import numpy as np
 from nbexplorer.core.data import bins, edits, measurements
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.schema import Variable
-from nbexplorer.core.models.data import Data
+from nbexplorer.core.data.table import Data
 from nbexplorer.core.study.state import Study
 from nbexplorer.io.importing import Imported
 from nbexplorer.io.tables import ColumnRole

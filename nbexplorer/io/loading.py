@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.data.table import CountTable, Data
 from nbexplorer.core.models import Models, Settings
-from nbexplorer.core.models.data import Data
 from nbexplorer.core.models.declarations import ALL
 from nbexplorer.io import networks
 from nbexplorer.io.files import is_project

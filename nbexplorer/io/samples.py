@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from nbexplorer.core.data.measurements import as_measurement
-from nbexplorer.core.models.data import Data
+from nbexplorer.core.data.table import Data
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.study.state import Study
 from nbexplorer.core.text.settings import Features, Training

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from nbexplorer.core.basics import labels
-from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.data.table import NOT_COUNTS, Data
 from nbexplorer.core.models import Models, Settings
-from nbexplorer.core.models.data import NOT_COUNTS, Data, has_sample_size
 from nbexplorer.core.study.options import FitOptions
 
 
@@ -22,9 +21,9 @@ def fit_notices(models: Models, options: FitOptions) -> list[str]:
 
 
 def _smoothing_notices(data: Data, settings: Settings) -> list[str]:
-    if has_sample_size(data) or not (settings.alpha or settings.joint_alpha or settings.m_estimate):
+    if data.has_sample_size or not (settings.alpha or settings.joint_alpha or settings.m_estimate):
         return []
-    if isinstance(data, CountTable):
+    if data.has_whole_cases:
         return [f"{NOT_COUNTS}. Smoothing takes them for one case in all, and so moves the answers a long way."]
     return [f"{NOT_COUNTS}, so smoothing does not apply."]
 

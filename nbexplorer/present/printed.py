@@ -9,9 +9,8 @@ from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text, stated_text
 from nbexplorer.core.data import graph
 from nbexplorer.core.data.given import GivenNetwork
-from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.data.table import CountTable, Data
 from nbexplorer.core.models import DEFAULT, Model, Models, declarations
-from nbexplorer.core.models.data import Data
 from nbexplorer.core.models.entries import Basis
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.settings import Smoothing

@@ -11,8 +11,8 @@ from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.schema import Variable
-from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.models.data import Data, marginal
+from nbexplorer.core.data.table import CountTable, Data
+from nbexplorer.core.models.data import marginal
 
 _MOST_VALUES = 40
 _IMAGINED_CASES = 1_000  # a residual grows with the sample, so probabilities need one to be shaded at all

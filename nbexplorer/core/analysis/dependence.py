@@ -13,9 +13,9 @@ from nbexplorer.core.basics.errors import LimitError, UndefinedError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.data.schema import point
-from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.data.table import CountTable, Data
 from nbexplorer.core.models.base import NO_DATA
-from nbexplorer.core.models.data import Data, engine_of, marginal, pairs_with
+from nbexplorer.core.models.data import engine_of, marginal, pairs_with
 from nbexplorer.core.models.inference.elimination import check_sums
 from nbexplorer.core.models.inference.engine import Engine
 from nbexplorer.core.models.learning.pairwise import pairwise

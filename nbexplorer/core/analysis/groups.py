@@ -13,8 +13,7 @@ from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
 from nbexplorer.core.data.configurations import ABSENT
-from nbexplorer.core.data.table import NOT_COUNTS, CountTable
-from nbexplorer.core.models.data import Data
+from nbexplorer.core.data.table import NOT_COUNTS, CountTable, Data
 from nbexplorer.core.query.intervals import check_level
 
 POOLED, ADJUSTED = "pooled", "Mantel–Haenszel"

@@ -9,11 +9,11 @@ from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import configurations, graph
 from nbexplorer.core.data.given import GivenNetwork, Provenance
 from nbexplorer.core.data.schema import Schema, point
+from nbexplorer.core.data.table import Data
 from nbexplorer.core.explain.relevance import relevant_tables
 from nbexplorer.core.explain.solution import Step
 from nbexplorer.core.explain.worked_fractions import box_events
 from nbexplorer.core.models.base import Model
-from nbexplorer.core.models.data import Data
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.syntax import Query, variables_in

@@ -10,8 +10,8 @@ import numpy as np
 
 from nbexplorer.core.basics.ratios import Array, ln
 from nbexplorer.core.data.schema import Box, Schema
-from nbexplorer.core.data.table import NO_NUMBERS, CountTable, Numbers
-from nbexplorer.core.models.data import Data, is_exact
+from nbexplorer.core.data.table import NO_NUMBERS, CountTable, Data, Numbers
+from nbexplorer.core.models.data import is_exact
 from nbexplorer.core.models.entries import Entry, Recipe
 from nbexplorer.core.models.restriction import Restriction, Shares
 from nbexplorer.core.models.settings import ALPHA, Settings, Smoothing

@@ -10,29 +10,14 @@ import numpy as np
 from nbexplorer.core.basics import progress
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.data import configurations, table
+from nbexplorer.core.data import configurations
 from nbexplorer.core.data.given import BY_CLASS, GivenNetwork
 from nbexplorer.core.data.schema import Box
-from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.data.table import CountTable, Data
 from nbexplorer.core.models.entries import Basis, Entry
 from nbexplorer.core.models.inference.engine import Engine
 from nbexplorer.core.models.inference.network_restriction import NetworkRestriction
 from nbexplorer.core.models.probability_table import CountedTable, GivenTable, ProbabilityTable
-
-Data = CountTable | GivenNetwork
-NOT_COUNTS = table.NOT_COUNTS
-
-
-def has_sample_size(data: Data) -> bool:
-    return data.has_sample_size
-
-
-def is_empty(data: Data) -> bool:
-    return not data.total
-
-
-def counts_of(data: Data) -> CountTable:
-    return data.counts()
 
 
 def is_exact(data: Data) -> bool:

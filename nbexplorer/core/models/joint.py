@@ -17,9 +17,8 @@ from nbexplorer.core.data import configurations
 from nbexplorer.core.data.counting import Cases
 from nbexplorer.core.data.given import BY_CLASS
 from nbexplorer.core.data.schema import Box, point
-from nbexplorer.core.data.table import NO_NUMBERS, CountTable, Numbers
+from nbexplorer.core.data.table import NO_NUMBERS, CountTable, Data, Numbers
 from nbexplorer.core.models.base import NO_DATA, Model
-from nbexplorer.core.models.data import Data
 from nbexplorer.core.models.entries import Basis, Entry, Product, Recipe, Sum
 from nbexplorer.core.models.independent import Independent
 from nbexplorer.core.models.network import AsGiven

@@ -5,9 +5,10 @@ from functools import cached_property
 from nbexplorer.core.basics.ratios import Ratios
 from nbexplorer.core.data import graph
 from nbexplorer.core.data.given import GivenNetwork
+from nbexplorer.core.data.table import Data
 from nbexplorer.core.models import learning
 from nbexplorer.core.models.base import Model
-from nbexplorer.core.models.data import Data, engine_of
+from nbexplorer.core.models.data import engine_of
 from nbexplorer.core.models.inference.engine import Engine
 from nbexplorer.core.models.probability_table import ProbabilityTable, UniformWhereEmpty
 from nbexplorer.core.models.product_of_tables import ProductOfTables

@@ -15,7 +15,7 @@ from nbexplorer.core.data import configurations
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.data.table import NO_NUMBERS, CountTable, Numbers
 from nbexplorer.core.models.base import NO_DATA, Model
-from nbexplorer.core.models.data import is_empty, marginal
+from nbexplorer.core.models.data import marginal
 from nbexplorer.core.models.entries import Entry, Recipe
 from nbexplorer.core.models.inference import derivation, posterior
 from nbexplorer.core.models.inference.arithmetic import LOGARITHMS
@@ -69,7 +69,7 @@ class ProductOfTables(Model):
 
     def check_has_data(self) -> None:
         """With no cases at all, only a model whose every table is smoothed has anything to say."""
-        if is_empty(self.data) and not all(table.alpha for table in self.tables):
+        if not self.data.total and not all(table.alpha for table in self.tables):
             raise UndefinedError(NO_DATA)
 
     def log_scores(self, target: int, columns: Sequence[Array], numbers: Numbers = NO_NUMBERS) -> Array:

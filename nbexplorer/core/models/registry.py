@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.schema import Schema
-from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.data.table import CountTable, Data
 from nbexplorer.core.models.base import Model
-from nbexplorer.core.models.data import Data
 from nbexplorer.core.models.independent import Independent
 from nbexplorer.core.models.joint import Joint
 from nbexplorer.core.models.naive_bayes import NaiveBayes

@@ -12,8 +12,7 @@ from nbexplorer.core.basics.numbers import significant
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.given import ClassSummary, GivenNetwork, Row
-from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.models.data import Data
+from nbexplorer.core.data.table import CountTable, Data
 
 _SIZE_CHANGE = 0.15  # the share by which the number of cases may grow or shrink; at the boldest, twice that
 _BOLD = 0.5  # from this boldness on, zeros may fill and cases may be drawn twice

@@ -8,10 +8,9 @@ from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data import graph, measurements
 from nbexplorer.core.data.schema import Variable
-from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.data.table import CountTable, Data
 from nbexplorer.core.models import Models, Settings, fit
 from nbexplorer.core.models.cost_matrix import Costs, with_positive_class
-from nbexplorer.core.models.data import Data, counts_of
 from nbexplorer.core.models.declarations import (
     ALL,
     AUTO,
@@ -59,11 +58,11 @@ def fit_with_options(data: Data, own: Settings, options: FitOptions) -> Models:
     settings = with_stated(settings, {**values, "tuned": settings.tuned - set(values) | set(options.automatic)})
     settings = replace(settings, costs=costs_with_options(settings.costs, options, data.variables[class_column]))
     if options.measurements:
-        data = _with_measurements(counts_of(data), values)
+        data = _with_measurements(data.counts(), values)
     if stated.get("cut_by_class") or options.automatic:
         from nbexplorer.core.validation import tuning  # a plain query starts sooner without it
 
-        data, settings = tuning.settled(counts_of(data), tuning.afresh(settings) if options.automatic else settings)
+        data, settings = tuning.settled(data.counts(), tuning.afresh(settings) if options.automatic else settings)
     return fit(data, settings)
 
 
@@ -80,7 +79,7 @@ def _giving_way(own: Settings, stated: Mapping[str, Any], data: Data) -> Setting
     elif stated.get("alpha", AUTO) != AUTO:
         own = replace(own, m_estimate=None)
     if "arcs" in stated or "learn" in stated:
-        if not isinstance(data, CountTable):
+        if not data.has_whole_cases:
             raise InputError("Given probabilities come with their own arcs. Other arcs need a table of counts.")
         own = replace(own, arcs=None, learn=None)
     if "features" in stated and own.learn:  # its arcs were learned from other features
@@ -112,7 +111,7 @@ def _features_named(names: Sequence[str], data: Data, class_column: int, role: s
 def _measurements_named(names: Sequence[str], data: Data, class_column: int) -> tuple[str, ...]:
     found = set(_features_named([name for name in names if name != ALL], data, class_column, "a measurement"))
     if ALL in names:
-        found |= {data.names[each] for each in measurements.numeric_columns(counts_of(data)) if each != class_column}
+        found |= {data.names[each] for each in measurements.numeric_columns(data.counts()) if each != class_column}
         if not found:
             raise InputError("None of the features is a measurement: they have no numbers, or only two.")
     return tuple(name for name in data.names if name in found)

@@ -12,9 +12,8 @@ from nbexplorer.core.basics.errors import InputError, QueryError
 from nbexplorer.core.data import edits, graph
 from nbexplorer.core.data.graph import Arc
 from nbexplorer.core.data.schema import Schema
-from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.data.table import CountTable, Data
 from nbexplorer.core.models import DEFAULT, REGISTRY, Model, Models, Settings, declarations, first_model, fit
-from nbexplorer.core.models.data import Data
 from nbexplorer.core.models.gaussian import check_size_of_numbers
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.query.boxes import check_names, is_a_number, sides_of

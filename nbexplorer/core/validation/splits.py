@@ -9,9 +9,8 @@ import numpy as np
 from nbexplorer.core.basics import limits, progress
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.data.table import NOT_COUNTS, CountTable
 from nbexplorer.core.models import Models
-from nbexplorer.core.models.data import NOT_COUNTS
 from nbexplorer.core.validation import posteriors, tuning
 from nbexplorer.core.validation.folds import WeightedCases
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import count_text
-from nbexplorer.core.models.data import Data
+from nbexplorer.core.data.table import Data
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.importing.columns import ColumnSettings

@@ -14,7 +14,7 @@ from nbexplorer.present.validation.costs import cost_sheet
 _EDIT = Qt.ItemDataRole.EditRole
 
 
-class _Model(SheetModel):
+class _CostsModel(SheetModel):
     typed = Signal(str, str, str)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -37,7 +37,7 @@ class CostMatrix(SheetView):
     typed = Signal(str, str, str)  # the actual class, the predicted one, and the text
 
     def __init__(self) -> None:
-        model = _Model()
+        model = _CostsModel()
         super().__init__("Costs of mistakes", compact=True, model=model)
         model.typed.connect(self.typed)
 

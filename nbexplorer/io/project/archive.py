@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nbexplorer.core.basics.errors import InputError, LimitError
-from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.models.data import Data
+from nbexplorer.core.data.given import GivenNetwork
+from nbexplorer.core.data.table import Data
 from nbexplorer.core.study.state import Study
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.io.files import cause
@@ -49,10 +49,10 @@ def save(project: Project, path: Path) -> None:
         "study": study.to_record(project.study),
     }
     data = project.study.data
-    if isinstance(data, CountTable):
-        record["table"], contents = table.to_record(data), table.to_members(data)
-    else:
+    if isinstance(data, GivenNetwork):
         record["probabilities"], contents = probabilities.to_record(data), probabilities.to_members(data)
+    else:
+        record["table"], contents = table.to_record(data.counts()), table.to_members(data.counts())
     if project.in_practice:
         record["practice"] = True
     if project.origin:

@@ -7,8 +7,8 @@ from dataclasses import asdict
 from nbexplorer.core.analysis.grouping import Grouping
 from nbexplorer.core.basics import limits
 from nbexplorer.core.data.schema import Schema
+from nbexplorer.core.data.table import Data
 from nbexplorer.core.models import REGISTRY, Settings
-from nbexplorer.core.models.data import Data
 from nbexplorer.core.query.boxes import check_names
 from nbexplorer.core.study.state import Point, Study, Task
 from nbexplorer.core.validation.held_out_file import HeldOutFile
