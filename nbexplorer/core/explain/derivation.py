@@ -9,6 +9,7 @@ from itertools import groupby
 import numpy as np
 
 from nbexplorer.core.basics import progress
+from nbexplorer.core.basics.ratios import Ratios
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.explain import sums
 from nbexplorer.core.explain.solution import (
@@ -26,6 +27,7 @@ from nbexplorer.core.explain.solution import (
 from nbexplorer.core.explain.worked_fractions import box_events, formula, fraction, from_the_curve
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.entries import Eliminated, Enumeration, Product, Split, Sum
+from nbexplorer.core.query.answers import share
 from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.syntax import (
     And,
@@ -114,7 +116,7 @@ class Derivation:
         compounds = [e for e in events if not isinstance(e.part if plain and isinstance(e, Not) else e, Condition)]
         name = self.symbol(events)
         is_long = len(list(conditions_in(compounds))) > _TEXTBOOK_CONDITIONS
-        if not compounds or is_long or self._model.rounds_long_sums:  # subtracting floats would lose a small result
+        if not compounds or is_long or not self._model.is_exact:  # subtracting floats would lose a small result
             boxes = boxes_of(events, self._schema)
             if len(boxes) == 1:
                 return self._box(boxes[0], name)
@@ -197,7 +199,8 @@ class Derivation:
         symbols = joined(Sign.TIMES, (sums.factor_symbol(self._schema, each, recipe.box) for each in recipe.left))
         numbers = joined(Sign.TIMES, (Number(each.values[0], as_decimal=True) for each in recipe.left))
         rule = f"Find {name.text} by summing out one variable at a time (variable elimination)"
-        worked = self._add(0, rule, name, [symbols, numbers] if len(recipe.left) > 1 else [symbols], recipe.value)
+        value = share(self._model, Ratios.of([recipe.value]), Fraction(1))[0]  # rounded as the answer is
+        worked = self._add(0, rule, name, [symbols, numbers] if len(recipe.left) > 1 else [symbols], value)
         self._lines[-1].preamble = sums.elimination_lines(self._schema, recipe)
         return worked
 

@@ -18,7 +18,6 @@ from nbexplorer.core.models.base import NO_DATA, Model
 from nbexplorer.core.models.data import marginal
 from nbexplorer.core.models.entries import Entry, Recipe
 from nbexplorer.core.models.inference import derivation, posterior
-from nbexplorer.core.models.inference.arithmetic import LOGARITHMS
 from nbexplorer.core.models.inference.engine import Engine
 from nbexplorer.core.models.inference.network_restriction import NetworkRestriction
 from nbexplorer.core.models.probability_table import ProbabilityTable
@@ -76,9 +75,9 @@ class ProductOfTables(Model):
         engine, others = self.engine, [variable for variable in range(len(columns)) if variable != target]
         scores = np.empty((len(columns[0]), self.schema.sizes[target]))
         for rows, known in configurations.by_gaps(columns, others):
-            factors = engine.factors(engine.relevant([], [target, *known]), {}, LOGARITHMS)
+            factors = engine.factors(engine.relevant([], [target, *known]), {}, engine.logarithms)
             codes = {variable: columns[variable][rows] for variable in known}
-            scores[rows] = engine.for_rows(factors, codes, len(rows), LOGARITHMS, keep=target)
+            scores[rows] = engine.for_rows(factors, codes, len(rows), engine.logarithms, keep=target)
         return scores
 
     def log_fitted(self, seen: CountTable) -> Array:

@@ -94,15 +94,16 @@ def _impossible(model: Model, given: Sequence[Box]) -> UndefinedError:
 
 
 def share(model: Model, parts: Ratios, whole: Fraction) -> Ratios:
-    """parts / whole. In a model that is worked in floats, a share within rounding of 1 is 1."""
+    """parts / whole. In floats, a share within rounding of 1 is 1, and no other passes for a short fraction."""
     shares = parts / whole
     if model.is_exact:
         return shares
-    arithmetic = Logarithms(operations=len(model.schema.variables) if model.rounds_long_sums else 0)
-    log = log10(abs(whole)) * math.log(10)  # a working that subtracts can round to below 0
+    # A density has no bound on its logarithm, which then says nothing about rounding.
+    arithmetic = Logarithms(operations=0 if model.curves else len(model.schema.variables))
+    log = log10(whole) * math.log(10)
     is_all = shares.numerators > shares.denominator - shares.denominator // int(1 / arithmetic.tolerance(log))
     shares = Ratios(np.where(is_all, np.array(shares.denominator, dtype=object), shares.numerators), shares.denominator)
-    return shares.inexact() if model.rounds_long_sums else shares
+    return shares.inexact()
 
 
 def answers(models: Models, query: Query, rows: Sequence[Array] | None = None) -> Answers:

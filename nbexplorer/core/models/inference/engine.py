@@ -14,7 +14,7 @@ from nbexplorer.core.data import configurations, graph
 from nbexplorer.core.data.prefixes import fold_each
 from nbexplorer.core.data.schema import Box, Schema, only
 from nbexplorer.core.models.inference import ordering
-from nbexplorer.core.models.inference.arithmetic import FLOATS, INTEGERS, LOGARITHMS, Arithmetic, ratios_from_logs
+from nbexplorer.core.models.inference.arithmetic import FLOATS, INTEGERS, Arithmetic, Logarithms, ratios_from_logs
 from nbexplorer.core.models.inference.elimination import sum_out
 from nbexplorer.core.models.inference.factor import ROW, Factor, pointwise_product
 from nbexplorer.core.models.inference.junction_tree import JunctionTree
@@ -34,6 +34,7 @@ class Engine:
         self.parents = [table.parents for table in tables]
         cells = sum(table.row_count * table.size for table in tables)
         limits.check(cells, limits.NETWORK_CELLS, "entries in the network's tables", "Remove some arcs.")
+        self.logarithms = Logarithms(operations=len(tables))
         self._factors: dict[tuple[int, Arithmetic], Factor] = {}
         self._trees: dict[Arithmetic, JunctionTree] = {}
         self._last_pairs: tuple[int, Array] | None = None
@@ -48,7 +49,7 @@ class Engine:
 
     @property
     def arithmetic(self) -> Arithmetic:
-        return INTEGERS if self.is_exact else LOGARITHMS
+        return INTEGERS if self.is_exact else self.logarithms
 
     @property
     def tree_cells(self) -> float:
@@ -115,7 +116,7 @@ class Engine:
         """The probabilities that some results stand for, given the tables that went into them."""
         if self.is_exact:
             return Ratios(values, math.prod(self.tables[variable].probabilities.denominator for variable in relevant))
-        return ratios_from_logs(values)
+        return ratios_from_logs(values, self.logarithms)
 
     def log_beliefs(self, boxes: Sequence[Box]) -> Iterator[tuple[Array, Array]]:
         """ln P(box), and ln P(value | box) with every value of every variable down, for a block of boxes at a time.
@@ -130,9 +131,9 @@ class Engine:
                 with np.errstate(under="raise", divide="ignore"):
                     scales, logs = map(np.log, self._tree(FLOATS).beliefs(allowed, len(some)))
             except FloatingPointError:
-                scales, logs = self._tree(LOGARITHMS).beliefs(allowed, len(some))
+                scales, logs = self._tree(self.logarithms).beliefs(allowed, len(some))
             sums = np.logaddexp.reduceat(logs, self.schema.starts).repeat(self.schema.sizes, axis=0)
-            yield np.array([math.fsum(own) for own in scales.T.tolist()]), LOGARITHMS.over(logs, sums)
+            yield np.array([math.fsum(own) for own in scales.T.tolist()]), self.logarithms.over(logs, sums)
 
     def log_joints(self, boxes: Sequence[Box], values: Array | slice = slice(None)) -> Array:
         """ln P(box, value), with boxes down and, across, these places among the values of all the variables."""
@@ -140,7 +141,7 @@ class Engine:
 
     def log_marginal(self, variables: Sequence[int]) -> Factor | None:
         """ln P(variables), if it can be read from work that serves the marginals of all the other variables too."""
-        if within_a_clique := self._tree(LOGARITHMS).marginal(variables):
+        if within_a_clique := self._tree(self.logarithms).marginal(variables):
             return within_a_clique
         sizes = self.schema.sizes
         if len(variables) != 2 or sizes[variables[0]] * self.tree_cells > _TREE_CELLS:

@@ -14,7 +14,7 @@ from nbexplorer.core.data import graph
 from nbexplorer.core.data.configurations import CODE
 from nbexplorer.core.data.schema import Box, only
 from nbexplorer.core.models.inference import ordering
-from nbexplorer.core.models.inference.arithmetic import LOGARITHMS, ratios_from_logs
+from nbexplorer.core.models.inference.arithmetic import ratios_from_logs
 from nbexplorer.core.models.inference.elimination import Elimination, check_sums, normalize, sum_out
 from nbexplorer.core.models.inference.engine import Engine
 from nbexplorer.core.models.inference.factor import Factor, pointwise_product
@@ -39,7 +39,7 @@ class NetworkRestriction(Restriction):
         engine, arithmetic, rows = self._engine, self._engine.arithmetic, len(columns[0])
         asked = dict(zip(variables, columns, strict=True))
         if table := self._table_from_tree(variables):
-            return ratios_from_logs(table.for_rows(asked).values)
+            return ratios_from_logs(table.for_rows(asked).values, engine.logarithms)
         relevant = self._relevant(variables)
         is_small = len(variables) <= 12 and math.prod(self.schema.sizes[each] for each in variables) <= _SMALL_TABLE
         total = np.full(rows, arithmetic.zero, arithmetic.dtype)
@@ -64,9 +64,11 @@ class NetworkRestriction(Restriction):
             elif logs is None:
                 weights = self.probabilities([variable], [np.arange(size)]).numerators
             else:
-                weights = ratios_from_logs(logs[start : start + size]).numerators
+                # Rounding grows with the size of ln P(x, E), so ties are found before dividing by P(E).
+                joint = logs[start : start + size] + self._log_total
+                weights = ratios_from_logs(joint, self._engine.logarithms).numerators
             results.append(normalize(weights))
-        return results
+        return results if self._engine.is_exact else [each.inexact() for each in results]
 
     def beliefs(self) -> Array | None:
         logs = self._log_beliefs
@@ -128,15 +130,20 @@ class NetworkRestriction(Restriction):
         if len(variables) > 1 or self._log_beliefs is None:
             return None
         start, size = self.schema.starts[variables[0]], self.schema.sizes[variables[0]]
+        return Factor((variables[0],), self._log_beliefs[start : start + size] + self._log_total)
+
+    @cached_property
+    def _log_total(self) -> float:
+        """ln P(E), from the junction tree."""
         log_totals, _ = self._over_tree
-        return Factor((variables[0],), self._log_beliefs[start : start + size] + np.logaddexp.reduce(log_totals))
+        return float(np.logaddexp.reduce(log_totals))
 
     @cached_property
     def _totals(self) -> Ratios:
         """P(box), for each box."""
         if len(self._boxes) > 1 and self._prefers_tree:
             log_totals, _ = self._over_tree
-            return ratios_from_logs(log_totals)
+            return ratios_from_logs(log_totals, self._engine.logarithms)
         engine, arithmetic = self._engine, self._engine.arithmetic
         relevant, totals = self._relevant(), []
         for box in self._boxes:
@@ -158,23 +165,23 @@ class NetworkRestriction(Restriction):
             log_totals.append(totals)
             before, so_far = so_far, np.logaddexp.reduce(totals, initial=so_far)
             if so_far > -math.inf:
-                own = LOGARITHMS.add_up(logs + (totals - so_far), 1)
+                own = self._engine.logarithms.add_up(logs + (totals - so_far), 1)
                 mixed = own if mixed is None else np.logaddexp(own, mixed + (before - so_far))
         return np.concatenate(log_totals), mixed
 
     def _sample_box(self, box: Box, size: int, random: np.random.Generator) -> dict[int, Array]:
         """The evidence's ancestors are drawn by undoing their elimination, and then the rest from their tables."""
         engine, relevant = self._engine, self._engine.relevant([box])
-        factors = engine.factors(relevant, box, LOGARITHMS)
+        factors = engine.factors(relevant, box, engine.logarithms)
         plan = ordering.plan((factor.variables for factor in factors), self.schema.sizes)
         plan.check_room_for_all()
-        steps = list(Elimination(plan.order, factors, LOGARITHMS).steps())
+        steps = list(Elimination(plan.order, factors, engine.logarithms).steps())
         drawn = {variable: np.full(size, min(codes), CODE) for variable, codes in box.items() if len(codes) == 1}
         for step in reversed(steps):
             drawn[step.variable] = _draw_from(step.product, drawn, size, random)
         for variable in progress.track(graph.parents_first(engine.parents)):
             if variable not in drawn:
-                drawn[variable] = _draw_from(engine.factor(variable, LOGARITHMS), drawn, size, random)
+                drawn[variable] = _draw_from(engine.factor(variable, engine.logarithms), drawn, size, random)
         return drawn
 
 
