@@ -16,7 +16,7 @@ from packaging.version import Version
 
 from nbexplorer import ReadingNotice
 from nbexplorer.cli import main
-from nbexplorer.core.basics import limits
+from nbexplorer.core.basics import budget, limits
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -71,6 +71,8 @@ def test_links_lead_somewhere_and_examples_run(page):
 def test_every_limit_is_stated():
     stated = (ROOT / "docs" / "limits.md").read_text("utf-8")
     assert [name for name, limit in vars(limits).items() if name.isupper() and f" {limit:,} " not in stated] == []
+    assert f"{budget.MEMORY // 10**9} GB of memory" in stated
+    assert f"{budget.SECONDS} seconds" in stated
 
 
 def test_the_readme_shows_what_the_command_prints(capsys, monkeypatch):

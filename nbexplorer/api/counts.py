@@ -272,7 +272,7 @@ class Fit:
 
     def sample(self, size: int, *, model: str | None = None, given: Evidence = "", seed: int = 0) -> pd.DataFrame:
         """Cases drawn from a model, one per row. `given` is evidence: "Free=Y, Caps=N" or {"Free": "Y"}."""
-        limits.check_range("size", size, 0, limits.SAMPLE_CELLS, whole=True)
+        limits.check_range("size", size, 0, limits.ROWS, whole=True)
         limits.check_range("seed", seed, 0, limits.SETTING, whole=True)
         drawn = draw_sample(self._model(model), size, seed, self._evidence(given))
         return export.to_frame(Sheet("Sample", value_columns(drawn.variables, drawn.columns)))

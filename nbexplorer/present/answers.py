@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import belief_text, count_text, fraction_text, probability_in_full, probability_text
 from nbexplorer.core.basics.ratios import Ratios
@@ -14,12 +14,21 @@ from nbexplorer.core.data import configurations
 from nbexplorer.core.models import Models, title_of
 from nbexplorer.core.models.settings import Smoothing
 from nbexplorer.core.query import intervals
-from nbexplorer.core.query.answers import Answer, Answers, Distribution, Probability, Undefined, answer_each, answers
+from nbexplorer.core.query.answers import (
+    MOST_TIES,
+    Answer,
+    Answers,
+    Distribution,
+    Probability,
+    Undefined,
+    answer_each,
+    answers,
+)
 from nbexplorer.core.query.intervals import Bounds, Intervals
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet, from_rows, model_column, value_columns
 
-MORE_TIES = f"Others are just as probable as the last; only {limits.TIES} such ties are listed."
+MORE_TIES = f"Others are just as probable as the last; only {MOST_TIES} such ties are listed."
 _NAMED_TIES = 8
 _LISTED_GROUPS = 24  # in a tooltip
 

@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 from nbexplorer.core.analysis.dependence import dependence
-from nbexplorer.core.basics import budget, limits, progress
+from nbexplorer.core.basics import budget, progress
 from nbexplorer.core.basics.errors import LimitError
 from nbexplorer.core.data import configurations
 from nbexplorer.core.data.prefixes import fold_each
@@ -113,8 +113,8 @@ def test_what_would_take_too_long_is_refused_before_any_sum(work, monkeypatch):
     monkeypatch.setattr(budget, "SECONDS", 0.02)
     assert work(lambda: refused("seconds.*Simplify the event", lambda: answer(model, query))) < 200
     refused("seconds.*Remove some arcs", lambda: dependence(network, 0))
-    monkeypatch.setattr(limits, "CONDITIONS", 500)
-    refused("conditions in the parts", lambda: answer(model, query))
+    monkeypatch.setattr(budget, "MEMORY", 40_000)
+    refused("memory.*Simplify the event", lambda: answer(model, query))
 
 
 def test_boxes_that_share_their_first_steps_each_get_their_own_result():

@@ -6,6 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from graphlib import CycleError
+from importlib import import_module
 from itertools import combinations, permutations, product
 
 import numpy as np
@@ -14,7 +15,7 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 from sklearn.metrics import mutual_info_score
 
 from nbexplorer.core.analysis.goodness_of_fit import goodness
-from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics import budget, progress
 from nbexplorer.core.basics.errors import InputError, LimitError, UndefinedError
 from nbexplorer.core.data import graph
 from nbexplorer.core.data.configurations import ABSENT
@@ -211,7 +212,7 @@ def test_no_single_move_improves_on_the_local_search(seed):
 def test_restarts_reach_the_exact_best_where_one_climb_does_not(monkeypatch):
     tables = [related((2, 3, 3) * 3, 1_000, seed) for seed in range(8)]
     exact = np.array([bic(table, learn(table, "search", 0)) for table in tables])
-    monkeypatch.setattr(limits, "EXACT_SEARCH", 0)
+    monkeypatch.setattr(import_module("nbexplorer.core.models.learning.search"), "_EXACT_VARIABLES", 0)
     restarted = np.array([bic(table, learn(table, "search", 0)) for table in tables])
     climbs = [Climb.from_no_arcs(FamilyScores(table)) for table in tables]
     for climb in climbs:
@@ -227,7 +228,8 @@ def test_restarts_reach_the_exact_best_where_one_climb_does_not(monkeypatch):
 def test_no_table_of_the_search_is_past_the_limit(monkeypatch, variables):
     table = related((3,) * variables, 600, seed=4)
     assert max(map(len, learn(table, "search", 0))) == 2
-    monkeypatch.setattr(limits, "LEARNED_ENTRIES", 9)
+    for module in ("score", "dynamic_programming"):
+        monkeypatch.setattr(f"nbexplorer.core.models.learning.{module}.MOST_ENTRIES", 9)
     assert max(map(len, learn(table, "search", 0))) == 1
 
 
@@ -339,9 +341,9 @@ def test_too_much_work_is_refused_before_it_starts(monkeypatch, method):
     with progress.listening(reports.append):
         with pytest.raises(LimitError, match="variables to learn arcs between"):
             learn(coded((2,) * 1_001, [np.array([0, 1])] * 1_001), method, 0)
-        monkeypatch.setattr(limits, "LEARNING_STEPS", 10_000)
+        monkeypatch.setattr(budget, "SECONDS", 25e-6)
         for variables in (12, 20):
-            with pytest.raises(LimitError, match="steps in learning"):
+            with pytest.raises(LimitError, match=r"seconds.*To learn arcs"):
                 learn(related((4,) * variables, 500, seed=0), method, 0)
     assert reports == []
 

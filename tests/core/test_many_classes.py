@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import nbexplorer
-from nbexplorer.core.basics import limits
+from nbexplorer.core.basics import budget
 from nbexplorer.core.basics.errors import LimitError
 from nbexplorer.core.basics.formats import fraction_text
 from nbexplorer.core.explain.solve import solve
@@ -199,13 +199,13 @@ def test_the_api_is_exact_unless_asked(monkeypatch):
     text, expected = "P(Class=c0 | A=y, B=y, C=y)", posterior_of_first_class()
     assert models.query(text).loc["naive_bayes", "fraction"] == expected
 
-    monkeypatch.setattr(limits, "EXACT_BYTES", 10_000)
+    monkeypatch.setattr(budget, "MEMORY", 50_000)
     with pytest.raises(LimitError, match="exact sum"):
         models.query(text)
     assert models.query(text, exact=False).loc["naive_bayes", "fraction"] == asked(naive_bayes(TABLE), text).value
 
 
 def test_too_many_classes_times_parts_are_refused(monkeypatch):
-    monkeypatch.setattr(limits, "TERMS", 200)
-    with pytest.raises(LimitError, match="classes times parts"):
+    monkeypatch.setattr(budget, "MEMORY", 50_000)
+    with pytest.raises(LimitError, match=r"memory.*Simplify the event"):
         answers(fit(TABLE, Settings()), parse("P(A=y or B=y)", TABLE))

@@ -42,25 +42,25 @@ def test_too_wide_a_listing_is_refused(monkeypatch):
 
 
 def test_a_search_that_holds_too_much_is_refused(monkeypatch):
-    monkeypatch.setattr(limits, "SEARCH_BYTES", 1_000)
-    with pytest.raises(LimitError, match="bytes in an exact search"):
+    monkeypatch.setattr(budget, "MEMORY", 10_000)
+    with pytest.raises(LimitError, match=r"memory.*\. Ask about fewer variables"):
         answer(fit(TABLE, Settings())["naive_bayes"], EVERYTHING)
 
 
 def test_results_that_wait_count_towards_the_cells_of_a_sum(monkeypatch):
     """Each step fits, but its result has to wait for the variables that are kept."""
-    monkeypatch.setattr(limits, "HELD_CELLS", 200_000)
+    monkeypatch.setattr(budget, "MEMORY", 1_600_000)
     scopes, sizes = [(0, 1, other) for other in range(2, 30)], [100, 100, *[2] * 28]
     assert ordering.plan(scopes[:5], sizes, keep=[0, 1]).widest == 20_000
-    with pytest.raises(LimitError, match="at one time"):
+    with pytest.raises(LimitError, match=r"memory.*too dense"):
         ordering.plan(scopes, sizes, keep=[0, 1])
 
 
 def test_a_sum_whose_steps_are_all_kept_needs_more_room(monkeypatch):
     network = fit(TABLE, Settings(learn="tan"))["network"]
     assert network.is_exact
-    monkeypatch.setattr(limits, "HELD_CELLS", 200)
-    with pytest.raises(LimitError, match="at one time"):
+    monkeypatch.setattr(budget, "MEMORY", 1_600)
+    with pytest.raises(LimitError, match=r"memory.*too dense"):
         answer(network, EVERYTHING)
 
 

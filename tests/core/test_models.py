@@ -12,14 +12,14 @@ from scipy import stats
 from sklearn.naive_bayes import CategoricalNB
 
 from nbexplorer.core.analysis.simulation import draw_sample
-from nbexplorer.core.basics import limits
+from nbexplorer.core.basics import budget
 from nbexplorer.core.basics.errors import LimitError, UndefinedError
 from nbexplorer.core.basics.formats import probability_text
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.query import answers
-from nbexplorer.core.query.answers import Undefined
+from nbexplorer.core.query.answers import MOST_TIES, Undefined
 from nbexplorer.core.query.parser import parse, parse_events
 from tests import reference
 from tests.tables import ask, cases, events, queries, random_table, rows_of, sample, table_of
@@ -140,15 +140,15 @@ def test_ties_past_the_limit_are_flagged_and_do_not_depend_on_order():
         return ask(table, "argmax P(A, B, C)")
 
     for one, other in zip(best("abcdef"), best("fedcba"), strict=True):
-        assert len(one) == 1 + limits.TIES
+        assert len(one) == 1 + MOST_TIES
         assert one.more_ties
         assert listed(one) == listed(other)
 
 
 def test_a_search_past_its_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(limits, "SEARCH_STEPS", 20)
+    monkeypatch.setattr(budget, "SECONDS", 0.0004)
     table = random_table(variables=30, rows=100)
-    with pytest.raises(LimitError, match="exact search"):
+    with pytest.raises(LimitError, match=r"seconds.*Ask for the class too"):
         ask(table, f"argmax P({', '.join(table.names[:-1])})")
 
 

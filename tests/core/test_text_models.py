@@ -342,10 +342,10 @@ def test_working_in_blocks_changes_no_number(monkeypatch, learner):
 
 
 @pytest.mark.parametrize(
-    ("limit", "named"),
-    [("WORDS", "distinct words"), ("WORD_COUNTS", "counts of a word")],
+    ("part", "remedy"),
+    [("WORD", "Use fewer documents"), ("COUNT", "Use fewer documents"), ("CLASS", "Raise the minimum count")],
 )
-def test_a_corpus_too_large_to_count_is_refused(monkeypatch, limit, named):
-    monkeypatch.setattr(f"nbexplorer.core.basics.limits.{limit}", 3)
-    with pytest.raises(InputError, match=named):
+def test_a_corpus_too_large_to_count_is_refused(monkeypatch, part, remedy):
+    monkeypatch.setattr(f"nbexplorer.core.text.dataset._BYTES_PER_{part}", 10**9)
+    with pytest.raises(InputError, match=f"memory.*{remedy}"):
         fit(random_corpus(3), PLAIN, BayesSettings())

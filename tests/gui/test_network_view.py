@@ -401,7 +401,7 @@ def test_arcs_start_from_the_chosen_features_alone(counted):
 
 
 def test_evidence_with_too_many_parts_gets_its_reason_and_no_path(counted, monkeypatch):
-    monkeypatch.setattr(limits, "CASES", 1)
+    monkeypatch.setattr(limits, "EVENT_PARTS", 1)
     counted.ask("P(C=y | A=y or B=y or D=y)")
     assert "Too many separate parts" in counted.view.caption.text()
     assert counted.view.canvas.picture.connection is None

@@ -327,10 +327,10 @@ def test_a_default_row_that_stands_for_an_enormous_table(read):
 def test_enormous_files(read):
     with pytest.raises(LimitError, match="bytes"):
         read(gzip.compress(b" " * (limits.NETWORK_FILE_BYTES + 1), 1), ".net.gz")
-    with pytest.raises(LimitError, match="statements"):
-        read("(a) 1;" * (limits.NETWORK_FILE_STATEMENTS + 1))
-    with pytest.raises(LimitError, match="elements"):
-        read("<a>" * (limits.NETWORK_FILE_STATEMENTS + 1), ".xml")
+    with pytest.raises(LimitError, match="too many rows"):
+        read("(a) 1;" * 500_000)
+    with pytest.raises(LimitError, match="elements to read"):
+        read("<a>" * 500_000, ".xml")
 
 
 def test_deep_nesting(read):

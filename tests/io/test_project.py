@@ -117,7 +117,7 @@ def with_corpus(labels, texts, title=""):
 @pytest.mark.parametrize("character", ["a", "ж", "語", "🎁", "\x01", '"'])
 def test_a_corpus_at_the_limits_is_saved_and_opened(path, monkeypatch, character):
     """The limits are shrunk a thousandfold, and keep their proportions."""
-    for name in ("CHARACTERS", "DOCUMENTS", "PROJECT_BYTES", "PROJECT_INDEX_BYTES"):
+    for name in ("CHARACTERS", "DOCUMENTS", "ARCHIVE_BYTES", "PROJECT_INDEX_BYTES"):
         monkeypatch.setattr(limits, name, getattr(limits, name) // 1_000)
     labels = ("ж" * limits.LABEL_LENGTH,) * limits.DOCUMENTS
     texts = (character * (limits.CHARACTERS // limits.DOCUMENTS),) * limits.DOCUMENTS
@@ -227,7 +227,7 @@ def test_a_newer_version_says_so(path):
 
 
 def test_a_file_that_unpacks_to_too_much_is_refused(path, monkeypatch):
-    monkeypatch.setattr(limits, "PROJECT_BYTES", 100_000)
+    monkeypatch.setattr(limits, "ARCHIVE_BYTES", 100_000)
     rewrite(path, lambda record: None)
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("padding", bytes(200_000))

@@ -303,7 +303,7 @@ def test_arff_errors_name_the_line(tmp_path, old, new, message):
 
 def test_too_many_sparse_cells_are_refused(tmp_path):
     header = "".join(f"@attribute a{i} numeric\n" for i in range(5_000))
-    with pytest.raises(LimitError, match="cells"):
+    with pytest.raises(LimitError, match="fewer rows or attributes"):
         arff(tmp_path, header + "@data\n" + "{}\n" * 50_000)
 
 

@@ -80,7 +80,7 @@ def test_an_enormous_workbook_is_refused(report, monkeypatch):
         sheet.write("AZ1000000", 1)
     with pytest.raises(LimitError, match="range"):
         read(far)
-    monkeypatch.setattr(limits, "WORKBOOK_BYTES", 100_000)
+    monkeypatch.setattr(limits, "ARCHIVE_BYTES", 100_000)
     with zipfile.ZipFile(report, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("padding.xml", " " * 200_000)
     with pytest.raises(LimitError, match="unpacked"):

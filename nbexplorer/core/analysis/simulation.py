@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nbexplorer.core.analysis.comparison import Comparison, Order, Series, compare
-from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics import budget, limits, progress
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data import configurations, edits
@@ -20,11 +20,12 @@ from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.syntax import Events
 
 _TRACKED = 4
+_BYTES_PER_CELL = 6  # of a sample, while its blocks are joined
 _BLOCKS = (1_000, 9_000, 90_000)  # then the last size again and again
 
 
 def most_samples(schema: Schema) -> int:
-    return min(limits.ROWS, limits.SAMPLE_CELLS // len(schema.variables))
+    return min(limits.ROWS, budget.MEMORY // (len(schema.variables) * _BYTES_PER_CELL))
 
 
 def draw_sample(model: Model, size: int, seed: int, given: Events = ()) -> CountTable:

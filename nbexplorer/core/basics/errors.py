@@ -6,7 +6,7 @@ class InputError(ValueError):
 
 
 class LimitError(InputError):
-    """The input is past one of the stated limits."""
+    """The input is past a limit on size, or the work is past the budget of memory or time."""
 
 
 class QueryError(InputError):

@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from nbexplorer.core.basics import limits
+from nbexplorer.core.basics import budget
 from nbexplorer.core.basics.numbers import full_precision
 
 Array = NDArray[Any]
@@ -63,8 +63,8 @@ class Ratios:
         for denominator in sorted(set(denominators), reverse=True):  # a smaller one often divides a larger
             if common % denominator:
                 common = math.lcm(common, denominator)
-            size = len(numerators) * sys.getsizeof(common)
-            limits.check(size, limits.EXACT_BYTES, "bytes in an exact sum", "Use fewer classes or less evidence.")
+            memory = len(numerators) * sys.getsizeof(common)
+            budget.check("For an exact sum, use fewer classes or less evidence.", memory=memory)
         return cls(
             np.array([a * (common // b) for a, b in zip(numerators, denominators, strict=True)], dtype=object), common
         )

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from nbexplorer.core.basics import labels, limits
-from nbexplorer.core.basics.errors import UndefinedError
+from nbexplorer.core.basics import budget, labels
+from nbexplorer.core.basics.errors import LimitError, UndefinedError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.schema import Box, only
 from nbexplorer.core.data.table import NO_NUMBERS, Numbers
@@ -17,6 +17,8 @@ from nbexplorer.core.models.one_parent import OneParent
 from nbexplorer.core.models.probability_table import ProbabilityTable, SameInEveryRow
 from nbexplorer.core.models.restriction import Restriction
 
+_EXACT_CLASSES = 100  # with more, it is worked in floating-point logarithms
+_BYTES_PER_PARAMETER = 60
 _SCORE = "Score each class: its prior times one factor per feature (chain rule, Naive Bayes assumption)"
 
 
@@ -40,7 +42,7 @@ class NaiveBayes(OneParent):
 
     @property
     def rounds_long_sums(self) -> bool:
-        return self.schema.sizes[self.class_column] > limits.EXACT_CLASSES and not self.settings.always_exact
+        return self.schema.sizes[self.class_column] > _EXACT_CLASSES and not self.settings.always_exact
 
     @property
     def is_exact(self) -> bool:
@@ -114,9 +116,9 @@ class NaiveBayes(OneParent):
         return f"{self.schema.box_text({column: box[column]})} with {within}"
 
     def _check_size(self) -> None:
-        """Refuse a class whose tables would not fit in memory."""
-        if self.free_parameters > limits.NAIVE_BAYES_CELLS:
-            raise UndefinedError(
-                f"With “{self.schema.names[self.class_column]}” as the class there would be more than "
-                f"{limits.NAIVE_BAYES_CELLS:,} parameters, the limit. Choose a class with fewer values."
-            )
+        """Refuse a class whose tables would not fit in memory, in a way that lets the other models answer."""
+        remedy = f"Choose a class with fewer values than “{self.schema.names[self.class_column]}”."
+        try:
+            budget.check(remedy, memory=self.free_parameters * _BYTES_PER_PARAMETER)
+        except LimitError as error:
+            raise UndefinedError(str(error)) from None

@@ -157,7 +157,7 @@ def _bits(number: Fraction) -> int:
 
 
 def _check_bits(bits: int) -> None:
-    limits.check(bits, limits.ANSWER_BITS, "binary digits in the answer's numbers")
+    limits.check(bits * 3 // 10, limits.ANSWER_DIGITS, "digits in the answer's numbers")  # 10 bits make 3 digits
 
 
 def _bounded(number: Fraction) -> Fraction:

@@ -21,6 +21,8 @@ from nbexplorer.core.models.restriction import Restriction
 from nbexplorer.core.query.boxes import boxes_of, check_names, in_bins
 from nbexplorer.core.query.syntax import Events, Query
 
+MOST_TIES = 100  # listed after the last place of a `top`
+
 
 @dataclass(frozen=True)
 class Probability:
@@ -183,7 +185,7 @@ def _answer(model: Model, question: _Question, rows: Sequence[Array] | None) -> 
         if rows:
             columns = rows
         elif question.top:
-            columns = configurations.distinct(both.candidates(question.asked, question.top, limits.TIES + 1), sizes)
+            columns = configurations.distinct(both.candidates(question.asked, question.top, MOST_TIES + 1), sizes)
         else:
             columns = configurations.every(sizes, "Ask for fewer variables, or for the top few.")
         listed = Distribution(
@@ -216,6 +218,6 @@ def _best(candidates: Distribution, top: int) -> Distribution:
     order = np.lexsort([*reversed(ranks), -weights])
     last = weights[order[:top][-1]]
     reach = int(np.count_nonzero(weights >= last)) if last else top
-    rows = order[: min(reach, top + limits.TIES)]
+    rows = order[: min(reach, top + MOST_TIES)]
     columns = configurations.take(candidates.columns, rows)
-    return Distribution(candidates.variables, columns, candidates.probabilities.take(rows), reach > top + limits.TIES)
+    return Distribution(candidates.variables, columns, candidates.probabilities.take(rows), reach > top + MOST_TIES)

@@ -5,7 +5,7 @@ import operator
 from collections.abc import Sequence
 from dataclasses import replace
 
-from nbexplorer.core.basics import labels, limits, progress
+from nbexplorer.core.basics import budget, labels, limits, progress
 from nbexplorer.core.basics.errors import QueryError
 from nbexplorer.core.basics.numbers import parse_number
 from nbexplorer.core.data import bins, spans
@@ -15,6 +15,8 @@ from nbexplorer.core.query.syntax import And, Condition, Event, Events, Not, Que
 
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _FEW_ALTERNATIVES = 20  # up to here each part of an "or" gets its own term in the working
+
+_BYTES_PER_CONDITION = 80  # in a box, and in the copies that splitting it makes
 
 
 def allowed_codes(condition: Condition, variable: Variable) -> frozenset[int]:
@@ -163,8 +165,10 @@ class _Splitter:
             undecided, settled = (inside, outside) if isinstance(event, And) else (outside, inside)
             decided += settled
             conditions += sum(map(len, settled))
-            limits.check(conditions, limits.CONDITIONS, "conditions in the parts of this event", "Simplify it.")
-            limits.check(len(decided) + len(undecided), limits.CASES, "separate parts in this event", "Simplify it.")
+            budget.check("Simplify the event.", memory=conditions * _BYTES_PER_CONDITION)
+            limits.check(
+                len(decided) + len(undecided), limits.EVENT_PARTS, "separate parts in this event", "Simplify it."
+            )
         return (undecided, decided) if isinstance(event, And) else (decided, undecided)
 
     def _split_by(self, condition: Condition, boxes: Sequence[Box]) -> tuple[list[Box], list[Box]]:

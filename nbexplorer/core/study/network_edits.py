@@ -276,7 +276,7 @@ def _row_given(network: GivenNetwork, variable: int, codes: Mapping[int, int]) -
 
 def _check_size(sizes: Sequence[int], parents: graph.Parents, reason: str = "") -> None:
     entries = sum(size * math.prod(sizes[parent] for parent in own) for size, own in zip(sizes, parents, strict=True))
-    limits.check(entries, limits.NETWORK_FILE_ENTRIES, "entries in the network's tables", reason)
+    limits.check(entries, limits.NETWORK_ENTRIES, "entries in the network's tables", reason)
 
 
 def _mark_from(marks: str) -> Provenance:

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbexplorer.core.basics import limits
 from nbexplorer.core.basics.blocks import blocks
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.models.cost_matrix import Costs
@@ -51,7 +50,7 @@ class Classifier:
         return choices(logs, self.data.classes, self.followed_costs, self.learned_threshold)
 
     def scores(self, x: Matrix) -> Array:
-        limits.check(x.shape[0] * len(self.data.classes), limits.PREDICTION_CELLS, "documents times classes")
+        self.data.check_room_to_score(x.shape[0])
         return self.model.scores(x)
 
     def weight_gaps(self, label: int) -> Array:

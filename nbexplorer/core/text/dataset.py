@@ -9,7 +9,7 @@ from threading import Lock
 
 import numpy as np
 
-from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics import budget, progress
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.text.corpus import UNLABELLED, Corpus
@@ -18,6 +18,9 @@ from nbexplorer.core.text.settings import WordOptions
 from nbexplorer.core.text.tokens import tokenize
 
 _CHUNK = 200  # documents whose words are held as strings at a time
+_BYTES_PER_WORD = 160
+_BYTES_PER_COUNT = 18  # of a word in a document
+_BYTES_PER_CLASS = 40  # of a word or a document: its count, weight or score, and their working copies
 _counting = Lock()  # two threads that want the same dataset make it once
 
 
@@ -57,10 +60,13 @@ class Dataset:
         if not self.words:
             remedy = "Lower the minimum count." if self.options.min_count > 1 else "Give the documents some text."
             raise InputError(f"The vocabulary is empty. {remedy}")
-        fewer_words = "Raise the minimum count."
-        limits.check(len(self.words) * len(self.classes), limits.WEIGHTS, "words times classes", fewer_words)
-        limits.check(self.x.nnz, limits.WORD_COUNTS, "counts of a word in a document", fewer_words)
-        limits.check(len(self.y) * len(self.classes), limits.PREDICTION_CELLS, "documents times classes")
+        weights = len(self.words) * len(self.classes) * _BYTES_PER_CLASS
+        counts = 2 * self.x.nnz * _BYTES_PER_COUNT  # learning takes a copy
+        budget.check("Raise the minimum count of a word.", memory=max(weights, counts))
+        self.check_room_to_score(len(self.y))
+
+    def check_room_to_score(self, documents: int) -> None:
+        budget.check("Use fewer documents or classes.", memory=documents * len(self.classes) * _BYTES_PER_CLASS)
 
     def vectorize(self, texts: Sequence[str]) -> Matrix:
         """The word counts of new documents, over this vocabulary. Unknown words are skipped."""
@@ -114,8 +120,7 @@ def _word_counts(
         counts.append(some.data.astype(np.min_scalar_type(int(some.data.max(initial=0)))))
         lengths.append(np.diff(some.indptr))
         entries += some.nnz
-        limits.check(len(vocabulary), limits.WORDS, "distinct words", remedy)
-        limits.check(entries, 2 * limits.WORD_COUNTS, "counts of a word in a document", remedy)
+        budget.check(remedy, memory=max(len(vocabulary) * _BYTES_PER_WORD, entries * _BYTES_PER_COUNT))
     columns = [np.concatenate(columns)]  # which frees the parts
     values = np.ones(entries) if options.presence else np.concatenate(counts, dtype=float)
     return matrix(values, columns[0], np.cumsum(np.concatenate(lengths), dtype=np.int32), len(vocabulary))

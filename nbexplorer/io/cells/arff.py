@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics import budget, labels, limits
 from nbexplorer.io.cells.content import Content, Declaration, Line, in_blocks
 from nbexplorer.io.cells.numerals import is_number
 from nbexplorer.io.cells.options import ReadOptions
@@ -22,6 +22,7 @@ _NEEDS_TOKENS = re.compile(r"""[\s{}%'"]""")
 _ENDS_IN_WEIGHT = re.compile(r"\{[ \t]*[^\s{},]++[ \t]*\}[ \t]*(%.*)?$", re.MULTILINE)
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
+_SECONDS_PER_CELL = 0.13e-6  # even one that a sparse row leaves out
 
 
 class _LineError(Exception):
@@ -60,7 +61,8 @@ class _Attribute:
 def open_arff(path: Path, options: ReadOptions) -> Content:
     lines = read_text(path, options.encoding).split("\n")
     attributes, start = _read_header(lines)
-    limits.check((len(lines) - start) * len(attributes), limits.ARFF_CELLS, "cells in an ARFF file")
+    cells = (len(lines) - start) * len(attributes)
+    budget.check("Save the ARFF file with fewer rows or attributes.", seconds=cells * _SECONDS_PER_CELL)
     weighted = any("{" in line and _ENDS_IN_WEIGHT.search(line) for line in lines[start:])
     headings = [attribute.name for attribute in attributes]
     declared = Declaration(

@@ -75,7 +75,7 @@ def _open_archive(path: Path) -> Iterator[zipfile.ZipFile]:
         archive = zipfile.ZipFile(path)
     with archive:
         size = sum(member.file_size for member in archive.infolist())
-        limits.check(size, limits.WORKBOOK_BYTES, "bytes in the unpacked workbook", _REMEDY)
+        limits.check(size, limits.ARCHIVE_BYTES, "bytes in the unpacked workbook", _REMEDY)
         yield archive
 
 

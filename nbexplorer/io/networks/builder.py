@@ -100,7 +100,7 @@ def _check_size(schema: Schema, parents: Sequence[Sequence[int]]) -> None:
     largest = entries.index(max(entries))
     its_parents = labels.counted(len(parents[largest]), "parent")
     remedy = f"The largest table is that of {quoted(schema.names[largest])}, which has {its_parents}."
-    limits.check(sum(entries), limits.NETWORK_FILE_ENTRIES, "probabilities in a network file", remedy)
+    limits.check(sum(entries), limits.NETWORK_ENTRIES, "probabilities in a network file", remedy)
 
 
 def _rescaling_notices(builders: Sequence[TableBuilder]) -> list[str]:

@@ -111,7 +111,8 @@ def _cells(source: Source, options: ReadOptions) -> tuple[list[list[str]], ReadO
                 rows += [cells for _, cells in block.rows if not is_blank(cells)]
             size = len(rows) * max(map(len, rows), default=0)
             limits.check(len(rows), limits.VALUES, "rows in a table by class")
-            limits.check(size, limits.BY_CLASS_CELLS, "cells in a table by class")
+            # A cell gives up to two entries of a network: those with the feature, and those without.
+            limits.check(size, limits.NETWORK_ENTRIES // 2, "cells in a table by class")
     return [[labels.clean(cell) for cell in row] for row in rows], content.options, list(content.notices)
 
 

@@ -4,7 +4,7 @@ import codecs
 import gzip
 from pathlib import Path
 
-from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics import budget, labels, limits
 from nbexplorer.core.basics.errors import InputError, LimitError
 from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.io.cells.dialect import check_is_text, decoding
@@ -26,6 +26,7 @@ _WRITERS = {
     "XDSL": (xdsl.NAMING, xdsl.write),
     "XMLBIF": (xmlbif.NAMING, xmlbif.write),
 }
+_SECONDS_PER_STATEMENT = 70e-6  # a labelled row or the like, or an XML element
 
 
 def read(path: Path, encoding: str | None) -> NetworkFile:
@@ -92,12 +93,11 @@ def _is_xml(content: bytes) -> bool:
 def _check_size(content: bytes) -> None:
     """Refuse an enormous file before it is parsed, which takes far longer than counting its punctuation."""
     limits.check(len(content), limits.NETWORK_FILE_BYTES, "bytes in a network file")
-    if not _is_xml(content):
-        statements = max(content.count(mark) for mark in (b";", b"}", b"("))
-        limits.check(statements, limits.NETWORK_FILE_STATEMENTS, "rows and other statements in a network file")
+    if _is_xml(content):
+        statements = content.count(b"<") - content.count(b"</")
     else:
-        elements = content.count(b"<") - content.count(b"</")
-        limits.check(elements, limits.NETWORK_FILE_STATEMENTS, "XML elements in a network file")
+        statements = max(content.count(mark) for mark in (b";", b"}", b"("))
+    budget.check("The network file has too many rows or elements to read.", seconds=statements * _SECONDS_PER_STATEMENT)
 
 
 def _decoded(content: bytes, path: Path, encoding: str | None) -> str:

@@ -57,4 +57,4 @@ def _check_sizes(sizes: Mapping[str, int]) -> None:
     texts = sizes.get(TEXTS, 0)
     limits.check(texts, _MOST_BYTES_IN_A_CHARACTER * limits.CHARACTERS, "bytes of documents in the project, unpacked")
     limits.check(sizes[INDEX], limits.PROJECT_INDEX_BYTES, "bytes of names and settings in the project, unpacked")
-    limits.check(sum(sizes.values()) - texts, limits.PROJECT_BYTES, "bytes in the project, unpacked")
+    limits.check(sum(sizes.values()) - texts, limits.ARCHIVE_BYTES, "bytes in the project, unpacked")

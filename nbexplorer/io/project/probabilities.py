@@ -42,7 +42,7 @@ def from_record(record: Record, members: Mapping[str, bytes]) -> GivenNetwork:
     heights = [math.prod(len(variables[parent]) for parent in own) for own in parents]
     lengths = [height * len(variable) for height, variable in zip(heights, variables, strict=True)]
     entries = sum(lengths)
-    limits.check(entries, limits.NETWORK_CELLS, "entries in the network's tables")
+    limits.check(entries, limits.NETWORK_ENTRIES, "entries in the network's tables")
     text = members[_ROWS]
     check(text.count(b"\n") + 1 == sum(heights) and text.count(b" ") + sum(heights) == entries, _ROWS)
     rows = map(cache(_row), text.split(b"\n"))  # a large table repeats its rows

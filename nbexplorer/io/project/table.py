@@ -29,7 +29,7 @@ def to_record(table: CountTable) -> Record:
 
 def to_members(table: CountTable) -> dict[str, Pieces]:
     row_bytes = len(table.variables) * _CODE.itemsize + len(table.numbers) * _NUMBER.itemsize
-    limits.check(len(table) * row_bytes, limits.PROJECT_BYTES, "bytes in the project")
+    limits.check(len(table) * row_bytes, limits.ARCHIVE_BYTES, "bytes in the project")
     members: dict[str, Pieces] = {
         _COUNTS: list(_count_lines(table.units)),
         _CODES: [_bytes_of(column, _CODE) for column in table.columns],

@@ -7,9 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics import budget, progress
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.models.inference.arithmetic import Arithmetic
+
+SECONDS_PER_STEP = 20e-6  # of a search; a step is about 100 multiplications
+_NODE_BYTES = 2_000  # apart from its path and its products
 
 Path = tuple[int, ...]
 # Minus the bound; the values chosen; the depth reached; the terms summed; their products so far.
@@ -29,7 +32,7 @@ def best_first(
     def kept(numbers: Array) -> Array:
         nonlocal held
         held += numbers.nbytes + (sum(map(sys.getsizeof, numbers)) if numbers.dtype == object else 0)
-        limits.check(held, limits.SEARCH_BYTES, "bytes in an exact search", "Ask about fewer variables.")
+        budget.check("Ask about fewer variables.", memory=held)
         return numbers
 
     best_finish = [np.full(len(weights), arithmetic.one, arithmetic.dtype)]
@@ -66,7 +69,8 @@ def best_first(
         else:
             families.append(children(bound, path, depth, terms, products))
             work += 2 + (len(terms) * steps[depth].shape[1] + depth) // 100
-            limits.check(work, limits.SEARCH_STEPS, "steps in an exact search", "Ask for the class too, or for less.")
+            held += _NODE_BYTES + sys.getsizeof(path)
+            budget.check("Ask for the class too, or for less.", seconds=work * SECONDS_PER_STEP)
             progress.report()
         for family in families:
             if (node := next(family, None)) is not None:

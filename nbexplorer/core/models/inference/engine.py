@@ -33,7 +33,7 @@ class Engine:
         self.schema, self.tables = schema, tables
         self.parents = [table.parents for table in tables]
         cells = sum(table.row_count * table.size for table in tables)
-        limits.check(cells, limits.NETWORK_CELLS, "entries in the network's tables", "Remove some arcs.")
+        limits.check(cells, limits.NETWORK_ENTRIES, "entries in the network's tables", "Remove some arcs.")
         self.logarithms = Logarithms(operations=len(tables))
         self._factors: dict[tuple[int, Arithmetic], Factor] = {}
         self._trees: dict[Arithmetic, JunctionTree] = {}

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics import budget, progress
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.ratios import Array, Ratios, inexact, log_ratios
 from nbexplorer.core.data import configurations
@@ -22,6 +22,8 @@ from nbexplorer.core.models.restriction import Restriction, draw
 from nbexplorer.core.models.settings import ALPHA
 
 _BLOCK = 100_000  # products held at once
+_BYTES_PER_TERM = 80  # in logarithms; exact terms are checked again as they are added
+_BYTES_PER_SEARCHED_ENTRY = 30
 
 
 class Mixture(Restriction):
@@ -39,7 +41,7 @@ class Mixture(Restriction):
         self._narrowed: dict[tuple[int, frozenset[int]], tuple[ProbabilityTable, Array]] = {}
         if not any(self._prior):
             raise UndefinedError("The class is missing in every case. Choose another class.")
-        limits.check(len(boxes) * len(self._prior), limits.TERMS, "classes times parts of this event", "Simplify it.")
+        budget.check("Simplify the event.", memory=len(boxes) * len(self._prior) * _BYTES_PER_TERM)
         self._scores = self._score_boxes()
 
     @property
@@ -103,7 +105,7 @@ class Mixture(Restriction):
         features = [variable for variable in variables if variable != self._class_column]
         weights, _ = self._weights(features)
         cells = len(weights) * sum(self.schema.sizes[feature] for feature in features)
-        limits.check(cells, 2 * limits.NAIVE_BAYES_CELLS, "terms in the search", "Simplify the event.")
+        budget.check("Simplify the event, or ask about fewer variables.", memory=cells * _BYTES_PER_SEARCHED_ENTRY)
         steps = [self._within_boxes(f)[:, self.schema.variables[f].alphabetical] for f in features]
         terms = np.arange(len(weights))
         if self._class_column is not None and self._class_column in variables:

@@ -6,12 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics import budget, progress
 from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.models.inference import ordering
 from nbexplorer.core.models.inference.arithmetic import Arithmetic
+from nbexplorer.core.models.inference.best_first import SECONDS_PER_STEP
 from nbexplorer.core.models.inference.elimination import Elimination
 from nbexplorer.core.models.inference.factor import Factor, pointwise_product
+
+_NODE_BYTES = 300  # apart from its ranks and its bounds
 
 
 def most_probable(
@@ -46,7 +49,8 @@ def most_probable(
             continue
         variable, codes = turns[len(ranks)]
         work += len(terms) + (len(ranks) + len(codes)) // 20
-        limits.check(work, limits.SEARCH_STEPS, "steps in an exact search", "Ask about fewer variables.")
+        held = len(heap) * (_NODE_BYTES + 8 * (len(ranks) + len(terms)))
+        budget.check("Ask about fewer variables.", memory=held, seconds=work * SECONDS_PER_STEP)
         progress.report()
         options = np.array([own[variable].given(chosen).values[codes] for own in products], arithmetic.dtype)
         children = arithmetic.rescaled(bounds[:, None], options, arithmetic.largest(options, 1)[:, None])

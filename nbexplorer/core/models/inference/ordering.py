@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
 
-from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics import budget, progress
 
 _TOO_MANY_NEIGHBOURS = 40  # to be worth counting the links between: their factor could never fit
 _LARGE = 10_000  # cells
 _ENORMOUS = 2**_TOO_MANY_NEIGHBOURS
 _WORKING_COPIES = 4  # of a product, while it is made and summed
+_BYTES_PER_CELL = 8
 _REMEDY = "The network is too dense for an exact answer: remove some arcs, or ask about less."
 
 
@@ -28,7 +29,7 @@ class Plan:
 
 
 def _check_held(kept: int, working: int) -> None:
-    limits.check(kept + _WORKING_COPIES * working, limits.HELD_CELLS, "cells in the sum at one time", _REMEDY)
+    budget.check(_REMEDY, memory=(kept + _WORKING_COPIES * working) * _BYTES_PER_CELL)
 
 
 def plan(scopes: Iterable[Sequence[int]], sizes: Sequence[int], keep: Collection[int] = ()) -> Plan:
@@ -62,7 +63,6 @@ def _min_fill(scopes: frozenset[tuple[int, ...]], sizes: tuple[int, ...], keep: 
         if costs.get(variable) != cheapest:  # it has been priced again since
             continue
         progress.report()
-        limits.check(size, limits.FACTOR_CELLS, "cells in one step of the sum", _REMEDY)
         _check_held(sum(held for _, held in waiting), size)
         waiting = [(among, held) for among, held in waiting if variable not in among]
         if size > _LARGE:

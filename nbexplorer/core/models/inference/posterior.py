@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nbexplorer.core.basics import limits
+from nbexplorer.core.basics import budget
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import configurations, graph
 from nbexplorer.core.data.schema import Box
@@ -17,6 +17,8 @@ from nbexplorer.core.models.probability_table import ProbabilityTable
 from nbexplorer.core.models.restriction import Shares
 
 _DRAWS, _LEAST_DRAWS = 4_000, 400
+_DRAWN_CELLS = 20_000_000  # larger tables are drawn fewer times, to keep within this
+_BYTES_PER_DRAWN_CELL = 32
 
 
 def interval(tables: Sequence[ProbabilityTable], shares: Shares, level: float) -> tuple[Array, Array]:
@@ -31,8 +33,8 @@ def interval(tables: Sequence[ProbabilityTable], shares: Shares, level: float) -
     rows = len(shares.columns[0]) if shares.columns else 1
     entries = sum(each.row_count * each.size for each in relevant)
     cells = max(plan.widest, entries, math.prod(sizes[variable] for variable in shares.variables))
-    limits.check(cells, limits.INTERVAL_CELLS, "entries to draw an interval from")
-    draws = min(_DRAWS, _LEAST_DRAWS * limits.INTERVAL_CELLS // cells)
+    draws = max(_LEAST_DRAWS, min(_DRAWS, _DRAWN_CELLS // cells))
+    budget.check("Ask without the interval, or about fewer variables.", memory=cells * draws * _BYTES_PER_DRAWN_CELL)
 
     def logs(boxes: Sequence[Box], listed: int) -> Array:
         """ln P(the first `listed` variables, boxes), with rows down; across, the model's own and then the draws."""

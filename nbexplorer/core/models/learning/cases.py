@@ -8,14 +8,14 @@ from itertools import product
 
 import numpy as np
 
-from nbexplorer.core.basics import factorize, limits
+from nbexplorer.core.basics import budget, factorize, limits
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.table import CountTable
 
 TIE = 1e-12  # nats per case. A smaller difference is taken for rounding error
 STEPS_TO_SORT = 15  # for each row
-_REMEDY = "Leave some variables out."
+_SECONDS_PER_STEP = 2.5e-9  # a step is reading one row once
 
 
 def first_best(scores: Array) -> int:
@@ -24,11 +24,11 @@ def first_best(scores: Array) -> int:
 
 
 def check_variables(table: CountTable) -> None:
-    limits.check(len(table.variables), limits.LEARNED_VARIABLES, "variables to learn arcs between", _REMEDY)
+    limits.check(len(table.variables), limits.LEARNED_VARIABLES, "variables to learn arcs between", "Leave some out.")
 
 
 def check_steps(steps: int) -> None:
-    limits.check(steps, limits.LEARNING_STEPS, "steps in learning the arcs", _REMEDY)
+    budget.check("To learn arcs, leave some variables out.", seconds=steps * _SECONDS_PER_STEP)
 
 
 def n_log_n(counts: Array) -> Array:

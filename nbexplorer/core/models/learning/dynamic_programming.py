@@ -5,10 +5,10 @@ A set is an integer with a bit for each variable, and indexes the arrays here.
 
 import numpy as np
 
-from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics import progress
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.models.learning.cases import check_steps, first_best
-from nbexplorer.core.models.learning.score import FamilyScores, Graph
+from nbexplorer.core.models.learning.score import MOST_ENTRIES, FamilyScores, Graph
 
 
 def best_graph(scores: FamilyScores) -> Graph:
@@ -62,7 +62,7 @@ def _family_costs(scores: FamilyScores) -> Array:
         others = [other for other in everything if other != child]
         most_gain = scores.entropy([child]) + scores.entropy(others) - scores.entropy(everything)
         could_gain = penalties[child] - penalties[child, 0] < most_gain
-        could_gain &= _lack(sets, child) & (configurations * scores.sizes[child] <= limits.LEARNED_ENTRIES)
+        could_gain &= _lack(sets, child) & (configurations * scores.sizes[child] <= MOST_ENTRIES)
         could_gain[0] = True
         choices.append(sets[could_gain])
         needed[choices[child]] = needed[_each_with(choices[child], child)] = True

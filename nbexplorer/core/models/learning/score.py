@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from nbexplorer.core.basics import limits
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.graph import Parents
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.learning.cases import TIE, Bundle, WeightedRows, check_steps, check_variables, n_log_n
+
+MOST_ENTRIES = 1_000_000  # a search passes over a family whose table would have more
 
 Edge = tuple[int, int]  # the columns of an arc's source and target
 Graph = tuple[tuple[int, ...], ...]  # each variable's parents, in column order
@@ -83,7 +84,7 @@ class FamilyScores:
 
     def is_affordable(self, child: int, parents: Sequence[int]) -> bool:
         """Whether the table is within the limit, and its parameters alone cost no more than having no parents."""
-        is_small = self._entries(child, parents) <= limits.LEARNED_ENTRIES
+        is_small = self._entries(child, parents) <= MOST_ENTRIES
         return is_small and self.penalty * parameters(self.sizes, child, parents) <= self.cost(child, ())
 
     def gains(self, child: int, parents: tuple[int, ...]) -> Array:
@@ -114,11 +115,11 @@ class FamilyScores:
 
     def _gains_of_adding(self, child: int, parents: tuple[int, ...]) -> Array:
         sizes, entries = np.array(self.sizes), self._entries(child, parents)
-        if entries > limits.LEARNED_ENTRIES:
+        if entries > MOST_ENTRIES:
             return np.full(len(sizes), -np.inf)
         uncertainty = self._uncertainty(child, parents)
         penalties = self.penalty * parameters(self.sizes, child, parents) * (sizes - 1)
-        could_gain = (penalties < uncertainty) & (entries * sizes <= limits.LEARNED_ENTRIES)
+        could_gain = (penalties < uncertainty) & (entries * sizes <= MOST_ENTRIES)
         could_gain[[child, *parents]] = False
         left = self._uncertainties_with(child, parents, set(np.flatnonzero(could_gain).tolist()))
         return np.where(could_gain, uncertainty - left - penalties, -np.inf)

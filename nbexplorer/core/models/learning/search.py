@@ -1,6 +1,5 @@
 """The search for the graph with the lowest BIC, and the arcs whose direction no data can tell."""
 
-from nbexplorer.core.basics import limits
 from nbexplorer.core.data import graph
 from nbexplorer.core.data.graph import Parents
 from nbexplorer.core.data.table import CountTable
@@ -8,13 +7,15 @@ from nbexplorer.core.models.learning.dynamic_programming import best_graph
 from nbexplorer.core.models.learning.local_search import iterated_local_search
 from nbexplorer.core.models.learning.score import FamilyScores, Graph, has_cases_to_score
 
+_EXACT_VARIABLES = 12  # up to here every graph is considered
+
 
 def search(table: CountTable) -> Graph:
     """The best of all graphs on a few variables, and the best that a local search finds on more."""
     if not has_cases_to_score(table):
         return tuple(() for _ in table.variables)
     scores = FamilyScores(table)
-    if len(table.variables) <= limits.EXACT_SEARCH:
+    if len(table.variables) <= _EXACT_VARIABLES:
         return best_graph(scores)
     return iterated_local_search(scores)
 
