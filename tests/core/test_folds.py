@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics import budget, progress
 from nbexplorer.core.basics.errors import LimitError
 from nbexplorer.core.data import measurements
 from nbexplorer.core.data.configurations import ABSENT
@@ -118,18 +118,18 @@ def test_little_memory_is_needed_beyond_the_probabilities(work, monkeypatch):
 
 @pytest.mark.parametrize("work", [cross_validate, lambda models: predictions(models, models.table.columns)])
 def test_a_fourth_model_counts_toward_the_memory(work, monkeypatch):
-    monkeypatch.setattr(limits, "PREDICTION_BYTES", 24_000_000)
+    monkeypatch.setattr(budget, "MEMORY", 27_000_000)
     work(fit(many_classes(), Settings()))
-    with pytest.raises(LimitError, match="bytes of memory"):
+    with pytest.raises(LimitError, match="GB of memory"):
         work(fit(many_classes(), Settings(arcs=())))
 
 
 def test_too_many_predictions_to_rank_still_have_their_scores(monkeypatch):
-    monkeypatch.setattr(limits, "RANKED_CASES", 5)
     found = cross_validate(fit(table_of("AC", [("xp", 9), ("yq", 9)]), Settings()))
+    monkeypatch.setattr(budget, "MEMORY", 1_000)
     assert found.roc_curves(0).areas["joint"] == 1
     for ranked in (found.cost_curves, lambda: found.mistakes("joint"), lambda: TableSheets(found).roc(0)):
-        with pytest.raises(LimitError, match="put in order"):
+        with pytest.raises(LimitError, match="predictions in order"):
             ranked()
 
 

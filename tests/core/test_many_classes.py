@@ -194,18 +194,24 @@ def test_the_working_of_a_complement_keeps_a_zero_or_a_tiny_result(alpha, ending
     assert text.rstrip().endswith(ending)
 
 
+def leave_room_for_one_part(monkeypatch):
+    """Of an event, in logarithms. The model's own tables are not counted."""
+    monkeypatch.setattr("nbexplorer.core.models.naive_bayes._BYTES_PER_PARAMETER", 0)
+    monkeypatch.setattr(budget, "MEMORY", 10_000)
+
+
 def test_the_api_is_exact_unless_asked(monkeypatch):
     models = nbexplorer.fit(pd.DataFrame([[*x, count] for x, count in ROWS], columns=[*NAMES, "count"]))
     text, expected = "P(Class=c0 | A=y, B=y, C=y)", posterior_of_first_class()
     assert models.query(text).loc["naive_bayes", "fraction"] == expected
 
-    monkeypatch.setattr(budget, "MEMORY", 50_000)
+    leave_room_for_one_part(monkeypatch)
     with pytest.raises(LimitError, match="exact sum"):
         models.query(text)
     assert models.query(text, exact=False).loc["naive_bayes", "fraction"] == asked(naive_bayes(TABLE), text).value
 
 
 def test_too_many_classes_times_parts_are_refused(monkeypatch):
-    monkeypatch.setattr(budget, "MEMORY", 50_000)
+    leave_room_for_one_part(monkeypatch)
     with pytest.raises(LimitError, match=r"memory.*Simplify the event"):
         answers(fit(TABLE, Settings()), parse("P(A=y or B=y)", TABLE))

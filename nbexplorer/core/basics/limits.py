@@ -26,13 +26,7 @@ TOP = 1_000
 FOLDS = 100
 COST_CLASSES = 100  # in a matrix of costs to type in
 SETTING = 999_999  # a seed, or any other number that has no limit of its own
-
-# Validation
 RUNS = 20  # of Validate; the oldest makes way
-TUNING_CELLS = 50_000  # variables times classes, when features or α are chosen by cross-validation
-PREDICTION_CELLS = 50_000_000  # cases times classes
-PREDICTION_BYTES = 1_750_000_000
-RANKED_CASES = 5_000_000  # held-out predictions that are put in order
 
 # Files. Bytes are counted unpacked
 LINE_LENGTH = 2**23

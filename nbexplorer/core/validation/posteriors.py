@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nbexplorer.core.basics import limits
+from nbexplorer.core.basics import budget
 from nbexplorer.core.basics.blocks import blocks
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import configurations
@@ -13,22 +13,22 @@ from nbexplorer.core.models import Model, Models
 from nbexplorer.core.validation.metrics import Predictions, log_posteriors
 
 _FEW_CLASSES = 16
+_BYTES_PER_POSTERIOR = 9  # a float, and some room to work
 
 
 def check_room(models: Models, cases: int, other_bytes: int, remedy: str) -> None:
     """Refuse to predict more cases than there is memory for, beside the `other_bytes` that the work needs."""
     classes = models.schema.sizes[models.class_column]
-    limits.check(cases * classes, limits.PREDICTION_CELLS, "predictions to make", remedy)
-    needed = 8 * cases * classes * len(models) + other_bytes
-    limits.check(needed, limits.PREDICTION_BYTES, "bytes of memory for these predictions", remedy)
+    budget.check(remedy, memory=cases * classes * len(models) * _BYTES_PER_POSTERIOR + other_bytes)
 
 
 def check_room_to_validate(models: Models, cases: int, remedy: str) -> None:
     """Validation also keeps each case's row, fold and weight, a sorted copy of the table, and confusion matrices."""
     table, classes = models.table, models.schema.sizes[models.class_column]
-    limits.check(classes**2, limits.PREDICTION_CELLS, "cells in a confusion matrix", "Use a class with fewer values.")
+    confusion = 8 * classes**2 * len(models)
+    budget.check("Use a class with fewer values.", memory=confusion)
     two_tables = 2 * len(table) * (2 * len(table.variables) + 8)
-    check_room(models, cases, 16 * cases + two_tables + 8 * classes**2 * len(models), remedy)
+    check_room(models, cases, 16 * cases + two_tables + confusion, remedy)
 
 
 def room_for(cases: int, classes: int) -> Array:

@@ -7,7 +7,7 @@ from typing import Generic, Self, TypeVar
 
 import numpy as np
 
-from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics import budget, progress
 from nbexplorer.core.basics.blocks import blocks
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.ratios import Array
@@ -18,6 +18,7 @@ from nbexplorer.core.validation.differences import accuracy_interval
 from nbexplorer.core.validation.metrics import Predictions, mean_roc
 
 Cases = TypeVar("Cases")  # a CountTable or a Corpus
+_BYTES_TO_RANK = 200  # for each held-out prediction, counting what it holds already
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,4 +143,4 @@ class Validation(Generic[Cases]):
 
     def check_can_rank(self) -> None:
         """Refuse to put more predictions in order than there is memory for."""
-        limits.check(len(self.rows), limits.RANKED_CASES, "held-out predictions to put in order", "Use fewer folds.")
+        budget.check("To put the predictions in order, use fewer folds.", memory=len(self.rows) * _BYTES_TO_RANK)

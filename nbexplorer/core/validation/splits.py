@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics import budget, progress
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.table import NOT_COUNTS, CountTable
@@ -15,6 +15,7 @@ from nbexplorer.core.validation import posteriors, tuning
 from nbexplorer.core.validation.folds import WeightedCases
 
 _PATIENCE = 0.05  # seconds between the chances to cancel
+_SECONDS_PER_ROW = 0.25e-6  # in each fold
 
 
 class Splits:
@@ -32,7 +33,7 @@ class Splits:
             raise InputError("These counts are mostly fractions of a case, so there are no cases to hold out.")
         self.folds = min(models.settings.folds, int(counts.sum()))
         self.most_predictions = int(np.minimum(counts, self.folds).sum())  # equal cases in a fold share one
-        limits.check(self.folds * len(counts), limits.PREDICTION_CELLS, "folds times rows", "Use fewer folds.")
+        budget.check("Use fewer folds.", seconds=self.folds * len(counts) * _SECONDS_PER_ROW)
         posteriors.check_room_to_validate(models, self.most_predictions, "Use fewer folds, or fewer classes.")
 
     def stratified_folds(self) -> Iterator[tuple[int, Array]]:

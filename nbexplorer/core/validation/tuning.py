@@ -13,7 +13,7 @@ from typing import Literal
 
 import numpy as np
 
-from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics import budget, progress
 from nbexplorer.core.basics.blocks import blocks
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.ratios import Array
@@ -28,8 +28,9 @@ from nbexplorer.core.validation.metrics import Predictions
 
 ALPHAS = [Fraction(text) for text in ("0.001", "0.01", "0.1", "0.5", "1", "2", "5", "10", "30")]
 _FOLDS = 5
-_MOST_SCORED = 30_000  # held-out cases
+_LEAST_SCORED, _MOST_SCORED = 200, 30_000  # held-out cases
 _MOST_TERMS = 10_000_000  # cases times classes times features
+_BYTES_PER_TERM = 24
 _FOR_ZERO = 1e-6  # the probability that stands in for 0, or else one case would make every log loss infinite
 _LEAST_GAIN = 0.001  # of the log loss, for a feature to be worth adding
 _CLEARLY = 3  # standard errors. Two would be too few for the cheapest of many sets
@@ -226,9 +227,11 @@ def folds_of(table: CountTable, settings: Settings, folds: int, seed: int = 0) -
     if cases.counts.sum() < 2 or cases.fractional_share > 0.5:
         raise InputError("Choosing by cross-validation needs at least two whole cases.")
     terms_per_case = len(table.variables) * table.sizes[class_column]
-    limits.check(terms_per_case, limits.TUNING_CELLS, "variables times classes to choose by cross-validation")
+    scored = max(_LEAST_SCORED, min(_MOST_SCORED, _MOST_TERMS // terms_per_case))
+    remedy = "To choose by cross-validation, use fewer variables or classes."
+    budget.check(remedy, memory=scored * terms_per_case * _BYTES_PER_TERM)
     folds = min(folds, int(cases.counts.sum()))
-    most = max(1, min(_MOST_SCORED, _MOST_TERMS // terms_per_case) // folds)
+    most = max(1, scored // folds)
     held_out = cases.stratified_folds(class_column, folds, random)
     return [(cases.table.without(*cases.part(held)), cases.table_of(pick(held, most, random))) for held in held_out]
 

@@ -8,7 +8,7 @@ from typing import Any, Generic
 
 import numpy as np
 
-from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics import budget, labels
 from nbexplorer.core.basics.formats import percent_text
 from nbexplorer.core.basics.labels import shortened
 from nbexplorer.core.basics.ratios import Array
@@ -48,7 +48,8 @@ class ValidationSheets(ABC, Generic[Cases]):
     def confusion(self) -> Sheet:
         """The confusion matrices, with a row for each model and actual class. A tie is shared between its classes."""
         predictions, classes = self.found.predictions, self.found.target.values
-        limits.check(len(predictions) * len(classes) ** 2, limits.PREDICTION_CELLS, "cells of confusion to list")
+        cells = len(predictions) * len(classes) ** 2
+        budget.check("Use a class with fewer values.", memory=cells * 16)  # a float, and its copy in the sheet
         *predicted, undefined = np.concatenate([each.confusion for each in predictions.values()]).T
         columns = [
             self._model_column([key for key in predictions for _ in classes]),
