@@ -12,7 +12,7 @@ from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.models.inference.arithmetic import Arithmetic
 
 SECONDS_PER_STEP = 20e-6  # of a search; a step is about 100 multiplications
-_NODE_BYTES = 2_000  # apart from its path and its products
+_NODE_BYTES = 2_000  # apart from its path, its products and its bounds
 
 Path = tuple[int, ...]
 # Minus the bound; the values chosen; the depth reached; the terms summed; their products so far.
@@ -41,7 +41,7 @@ def best_first(
 
     def children(ceiling: Any, path: Path, depth: int, terms: Array, products: Array) -> Iterator[_Node]:
         step = steps[depth][terms]
-        bounds = arithmetic.dot(arithmetic.times(products, best_finish[depth + 1][terms]), step)
+        bounds = kept(arithmetic.dot(arithmetic.times(products, best_finish[depth + 1][terms]), step))
         # Rounding must not part a child from a parent that it ties with, or every tie would be begun and none finished.
         bounds[bounds >= arithmetic.lowest_tie(ceiling)] = ceiling
         for value in np.argsort(-bounds, kind="stable").tolist():
