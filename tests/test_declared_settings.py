@@ -12,7 +12,7 @@ from nbexplorer.api import text as text_api
 from nbexplorer.cli import counts as counts_command
 from nbexplorer.cli import model_flags
 from nbexplorer.cli import text as text_command
-from nbexplorer.core.models import Settings, declarations
+from nbexplorer.core.models import Settings
 from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.models.declarations import (
     Arcs,
@@ -111,9 +111,21 @@ def test_it_follows_a_rename_and_a_removal(group, setting):
     renamed = study.with_variable_renamed(FRUIT.schema.index[MEASUREMENT], "Other").settings
     assert repr(renamed) == repr(study.settings).replace(MEASUREMENT, "Other")
     without = FRUIT.table.select([at for at, name in enumerate(FRUIT.schema.names) if name != MEASUREMENT])
-    assert MEASUREMENT not in repr(declarations.within(study.settings, without))
+    assert MEASUREMENT not in repr(study.with_table(without).settings)
+
+
+def test_a_class_may_be_called_auto():
+    counts = nbexplorer.load_sample("spam").rename(columns={"Free": "auto"})
+    assert nbexplorer.fit(counts, class_variable="auto")._models.settings == Settings("auto")
+
+
+def test_the_defaults_in_a_signature_are_the_defaults():
+    shown = {
+        name: each.default for name, each in inspect.signature(nbexplorer.fit_text).parameters.items() if name != "data"
+    }
+    assert nbexplorer.fit_text(nbexplorer.load_sample("five_notes"), **shown)._study.training == Training()
 
 
 def test_one_setting_of_the_linear_classifier_changes_no_other():
     fitted = nbexplorer.fit_text(nbexplorer.load_sample("five_notes"), epochs=7)
-    assert fitted._study.training == replace(first_text().study.training, epochs=7)
+    assert fitted._study.training == Training(epochs=7)

@@ -13,12 +13,11 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Models, first_model
 from nbexplorer.core.practice.assignment import assignment
-from nbexplorer.core.study.assignment_plan import DEFAULT_TOLERANCE, AssignmentPlan
+from nbexplorer.core.study.assignment_plan import AssignmentPlan
 from nbexplorer.core.study.state import Study
 from nbexplorer.io.assignments.contents import Assignment
 from nbexplorer.io.assignments.outputs import WRITERS, Output
 from nbexplorer.io.assignments.roster import checked_names
-from nbexplorer.io.assignments.tolerance import parse_tolerance
 from nbexplorer.io.files import write_all
 from nbexplorer.present.report import Report, report
 
@@ -32,9 +31,8 @@ def plan_as_stated(saved: Study | None, **stated: Any) -> AssignmentPlan:
 
 
 def drawn(models: Models, plan: AssignmentPlan) -> Assignment:
-    tolerance = parse_tolerance(plan.tolerance or DEFAULT_TOLERANCE)
     sheets = assignment(models, plan.model or first_model(models.data), plan.questions, plan.sheets, plan.seed)
-    return Assignment(plan.title, plan.story, sheets, plan.roster, plan.seed, plan.multiple_choice, tolerance)
+    return Assignment.of(plan, sheets)
 
 
 def save_assignment(assignment: Assignment, outputs: Mapping[Path, Output]) -> None:

@@ -42,7 +42,10 @@ class Keywords:
         signature = inspect.signature(function)
         *own, _ = signature.parameters.values()
         keyword = inspect.Parameter.KEYWORD_ONLY
-        more = [inspect.Parameter(name, keyword, default=None) for name in self._settings]
+        more = [
+            inspect.Parameter(name, keyword, default=each.default if _has_none(each) else None)
+            for name, each in self._settings.items()
+        ]
         function.__dict__["__signature__"] = signature.replace(parameters=[*own, *more])
         lines = [
             f"{name}: {each.about or each.label} Default: {each.default}." for name, each in self._settings.items()
@@ -60,10 +63,14 @@ class Keywords:
                     f"There is no keyword `{name}`. {labels.suggestion(name, list(self._settings))}"
                 )
             setting = self._settings[name]
-            has_none = isinstance(setting.type, OneOf) and "none" in setting.type.options
-            if value is not None or has_none:
+            if value is not None or _has_none(setting):
                 stated[name] = _read(setting, value)
         return FitOptions(stated, name_of(positive), None if costs is None else _costs(costs), threshold)
+
+
+def _has_none(setting: Setting) -> bool:
+    """Whether None is one of its choices. For any other setting, None states nothing."""
+    return isinstance(setting.type, OneOf) and "none" in setting.type.options
 
 
 def _read(setting: Setting, value: object) -> Any:

@@ -218,10 +218,10 @@ def test_a_repeated_name_is_refused_and_can_be_mended(user, file):
     assert names(user) == ["City", "Years", "Pet", "Owner"]
 
 
-def open_with(user, path, steps):
+def open_with(user, path, steps, *then):
     """Open a file through the dialog, whether or not that comes up by itself."""
     dialogs = []
-    preview = importing(user, lambda dialog: (dialogs.append(dialog), steps(dialog)))
+    preview = importing(user, lambda dialog: (dialogs.append(dialog), steps(dialog)), *then)
     user.open(path)
     if not dialogs:
         user.menu("File", "Import Settings")
@@ -324,7 +324,9 @@ def test_settings_appear_when_they_apply_and_each_one_acts(user, file):
         user.click(named(dialog, "Skip blanks instead of counting them"), at=QPoint(8, 8))
 
     open_with(user, file(SURVEY), plain)
-    preview = open_with(user, file("Weather\nSky:Count\nsun:1,000\nSun:2,000\n:4,000\nTotal:7,000\n", "b.csv"), odd)
+    preview = open_with(
+        user, file("Weather\nSky:Count\nsun:1,000\nSun:2,000\n:4,000\nTotal:7,000\n", "b.csv"), odd, "Discard"
+    )
     assert user.rows == preview == ["sun 1", "Sun 2", " 4", "Total 7"]
 
 

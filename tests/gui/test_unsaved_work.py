@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 
 from nbexplorer.core.analysis.grouping import Grouping
+from nbexplorer.core.data import edits
 from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.study.assignment_plan import AssignmentPlan
 from nbexplorer.core.study.state import Study
@@ -121,19 +122,42 @@ def test_a_key_can_be_printed_again_from_the_project(open_window, tmp_path):
 
 
 def test_students_never_get_the_roster_and_the_teacher_never_loses_it(user, tmp_path):
-    document = user.window.document
-    document.apply("set", replace(document.study, assignment=WORK["assignment"]))
-    user.will_choose(own := tmp_path / "own.nbx")
-    user.press("Ctrl+S")
-    for path in (tmp_path / "practice.nbx", own):
+    def save_for_practice(path, *then):
         user.will_choose(path)
-        user.in_dialog("Save")
+        user.in_dialog("Save", *then)
         user.menu("File", "Save for Practice")
-        assert project.load(path).study.assignment is None
-        assert user.window.isWindowModified() == (path == own)
-    user.will_choose(again := tmp_path / "again.nbx")
+
+    document, students = user.window.document, tmp_path / "students.nbx"
+    user.will_choose(own := tmp_path / "own.nbx")
     user.menu("File", "Save")
-    assert project.load(again).study.assignment == WORK["assignment"]
+    save_for_practice(students)
+    document.apply("set", replace(document.study, assignment=WORK["assignment"]))
+    user.menu("File", "Save")
+    assert project.load(students).study.assignment is None
+    save_for_practice(students)
+    assert project.load(students).study.assignment is None
+    save_for_practice(own, "OK")
+    assert "Choose another name" in user.messages[-1]
+    assert (project.load(own).study.assignment, user.window.isWindowModified()) == (WORK["assignment"], False)
+
+
+def test_the_order_of_values_is_kept_after_a_rename(user, weather, tmp_path):
+    user.open(weather)
+    document = user.window.document
+    document.apply("rename", document.study.with_value_renamed(0, "sun", "fair"))
+    document.edit("reorder", lambda table: edits.reorder_values(table, 0, ["rain", "fair"]))
+    user.will_choose(path := tmp_path / "work.nbx")
+    user.menu("File", "Save")
+    assert project.load(path).study.table.variables[0].values == ("rain", "fair")
+
+
+def test_a_tolerance_that_multiple_choice_ignores_is_not_saved(user):
+    def work(form):
+        retype(user, form.tolerance, "wide")
+        user.click(named(form, "Answers: Multiple choice"))
+
+    in_form(user, work)
+    assert user.window.document.study.assignment.tolerance == AssignmentPlan.tolerance
 
 
 def test_a_table_of_probabilities_starts_on_the_joint(user, tmp_path):

@@ -19,8 +19,8 @@ import gc, resource, sys, zipfile
 from functools import partial
 from pathlib import Path
 
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.study import Study
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.study.state import Study
 from nbexplorer.io import export, files, networks, project
 from tests.networks import BURGLARY
 from tests.tables import random_table

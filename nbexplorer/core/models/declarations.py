@@ -35,6 +35,8 @@ class Place(Flag):
 class SettingType:
     """What a setting holds. This base is for what the program works out, and nobody types."""
 
+    may_be_auto: bool = False
+
     def check(self, value: Any, noun: str) -> None:
         """Raise InputError for a value that is out of range."""
 

@@ -26,6 +26,7 @@ _MOST_DIGITS = 4_000  # in a row's common denominator; Python won't write a much
 
 def new_network(variables: Sequence[Variable], arcs: Iterable[Arc] = ()) -> GivenNetwork:
     """Return a network in which all the values of a variable are equally likely."""
+    _check_size([len(variable) for variable in variables], [()] * len(variables))
     rows = [MarkedRow.uniform(len(variable)) for variable in variables]
     tables, marks = tuple((row.entries,) for row in rows), tuple(row.marks for row in rows)
     return with_arcs(GivenNetwork(tuple(variables), ((),) * len(variables), tables, marks=marks), arcs)

@@ -46,7 +46,8 @@ class FitOptions:
     @property
     def automatic(self) -> list[str]:
         """The settings that are left to cross-validation."""
-        return [name for name, value in self.settings.items() if value == AUTO]
+        stated = (name for name, value in self.settings.items() if value == AUTO)
+        return [name for name in stated if declared(Settings)[name].type.may_be_auto]  # a variable may be called auto
 
 
 def fit_with_options(data: Data, own: Settings, options: FitOptions) -> Models:
@@ -54,7 +55,11 @@ def fit_with_options(data: Data, own: Settings, options: FitOptions) -> Models:
     stated = options.settings
     settings = _giving_way(own, stated, data)
     class_column = data.find(stated["class_variable"]) if "class_variable" in stated else own.class_column(data)
-    values = {name: _in_the_data(name, value, data, class_column) for name, value in stated.items() if value != AUTO}
+    values = {
+        name: _in_the_data(name, value, data, class_column)
+        for name, value in stated.items()
+        if name not in options.automatic
+    }
     settings = with_stated(settings, {**values, "tuned": settings.tuned - set(values) | set(options.automatic)})
     settings = replace(settings, costs=costs_with_options(settings.costs, options, data.variables[class_column]))
     if options.measurements:

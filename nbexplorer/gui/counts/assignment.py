@@ -1,6 +1,5 @@
 """Export › Assignment."""
 
-from collections.abc import Sequence
 from concurrent.futures import CancelledError
 from dataclasses import replace
 from functools import partial
@@ -25,7 +24,6 @@ from nbexplorer.gui.widgets import dialogs
 from nbexplorer.io.assignments.contents import Assignment
 from nbexplorer.io.assignments.outputs import WRITERS, Output
 from nbexplorer.io.assignments.roster import parse_roster, read_roster
-from nbexplorer.io.assignments.tolerance import parse_tolerance
 from nbexplorer.io.files import check_target
 
 _NUMERIC, _CHOICE = "Numeric", "Multiple choice"
@@ -117,7 +115,7 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
         self._show()
 
     def export(self, ready: list[Worksheet]) -> None:
-        contents, paths = self._contents(ready), self._choose_paths()
+        contents, paths = Assignment.of(self._chosen(), ready), self._choose_paths()
         if not paths:
             return
         self._keep(self._plan)
@@ -162,7 +160,7 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
             students=len(roster) or self.students.value(),
             seed=self.seed.value(),
             multiple_choice=self.kind.current == _CHOICE,
-            tolerance=self.tolerance.text(),
+            tolerance=self.tolerance.text() if self.kind.current == _NUMERIC else DEFAULT_TOLERANCE,
         )
 
     def _keep(self, plan: AssignmentPlan) -> None:
@@ -184,12 +182,6 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
     def _ticked_outputs(self) -> list[Output]:
         return [output for output, box in self.outputs.items() if box.isChecked()]
 
-    def _contents(self, worksheets: Sequence[Worksheet]) -> Assignment:
-        is_choice = self.kind.current == _CHOICE
-        tolerance = parse_tolerance(DEFAULT_TOLERANCE if is_choice else self.tolerance.text())
-        title, story = self.title.text(), self.story.toPlainText()
-        return Assignment(title, story, worksheets, self._names(), self.seed.value(), is_choice, tolerance)
-
     def _show(self) -> None:
         """Bring the preview, the messages and the Export button up to date."""
         if self.isVisible() and (plan := self._chosen()) != self._plan:
@@ -201,7 +193,7 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
             problem = ""  # the preview says it
         else:
             try:
-                self._show_sheet(self._contents(worksheets))
+                self._show_sheet(Assignment.of(self._chosen(), worksheets))
             except InputError as error:
                 problem = str(error)
         widgets.show_text(self.problem, problem)

@@ -1,5 +1,6 @@
 """Saving, and replacing what the window holds. Nothing unsaved is dropped without asking."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -26,7 +27,7 @@ from nbexplorer.io.samples import first_text
 _PROJECT = {project.SUFFIX: "Project: everything in the window"}
 _COUNTS = {".csv": "Counts only, as CSV"}
 _ABOUT_PRACTICE = (
-    "The project will open in Practice, with its answers hidden. Its questions are the current query and the kept "
+    "This copy will open in Practice, with its answers hidden. Its questions are the current query and the kept "
     "ones or, in Text, the message.\n\n"
     "An assignment, with its roster and seed, is left out.\n\n"
     "This is no secure exam. Anyone who has the file can show a solution, or switch to Explore and see every answer."
@@ -117,8 +118,8 @@ class Files(QObject):
         path = self._saved.path
         text_has_changed = self._saved.text_differs_from(self._corpus.study)
         needs_project = not self._has_counts or text_has_changed or self._saved.needs_project(self._document.study)
-        would_lose_assignment = self._is_for_practice and self._document.study.assignment
-        if not path or would_lose_assignment or (needs_project and not is_project(path)):
+        would_give_students_the_roster = self._is_for_practice and self._document.study.assignment
+        if not path or would_give_students_the_roster or (needs_project and not is_project(path)):
             return self.save_as()
         if self._saved.was_changed_elsewhere:
             question = f"Another program has changed {path.name} since it was opened. Replace it?"
@@ -128,14 +129,29 @@ class Files(QObject):
 
     def save_as(self) -> bool:
         formats = _PROJECT | _COUNTS if self._has_counts else _PROJECT
-        path = dialogs.choose_to_save(self._parent, "Save", Path(self._current.title).stem, formats)
+        name = Path(self._current.title).stem
+        if self._is_for_practice and self._document.study.assignment:  # not the name of the students' file
+            name += " assignment"
+        path = dialogs.choose_to_save(self._parent, "Save", name, formats)
         return path is not None and self._write(path)
 
     def save_for_practice(self) -> None:
+        """Write a copy for students. The window keeps its own file, so that no later Save reaches theirs."""
         if dialogs.ask(self._parent, "Save for Practice", _ABOUT_PRACTICE, Button.Save | Button.Cancel) != Button.Save:
             return
-        if path := dialogs.choose_to_save(self._parent, "Save for Practice", Path(self._current.title).stem, _PROJECT):
-            self._write(path, for_practice=True)
+        name = f"{Path(self._current.title).stem} practice"
+        path = dialogs.choose_to_save(self._parent, "Save for Practice", name, _PROJECT)
+        if path is None:
+            return
+        work = self._project()
+        copy = replace(work, study=replace(work.study, assignment=None), in_practice=True)
+
+        def write() -> None:
+            check_target(path, None if self._is_for_practice else self._saved.path)
+            project.save(copy, path)
+
+        if self._finishes(write, path):
+            self._document.said.emit(f"Saved a copy as {path}. It opens in Practice.")
 
     def offer_recovery(self) -> None:
         """Offer to open the unsaved work of any window that crashed or was killed."""
@@ -205,9 +221,7 @@ class Files(QObject):
         return Project(document.study, document.title, document.note, self.origin, text, self.in_text)
 
     def _write(self, path: Path, for_practice: bool = False) -> bool:
-        work, text = self._project(), self._corpus.study
-        if for_practice and is_project(path):  # students get this file, and the seed would give them the key
-            work = replace(work, study=replace(work.study, assignment=None), in_practice=True)
+        work, text = replace(self._project(), in_practice=for_practice and is_project(path)), self._corpus.study
 
         def write() -> None:
             if is_project(path):
@@ -216,14 +230,8 @@ class Files(QObject):
                 check_target(path, self._corpus_source)
                 export.save(export.counts_sheet(work.study.data.counts()), path)
 
-        try:
-            dialogs.wait_for(self._parent, self._document.worker, f"Saving {path.name}…", write)
-        except InputError as error:
-            dialogs.report(self._parent, "Not saved", error)
+        if not self._finishes(write, path):
             return False
-        if work.in_practice and self._document.study.assignment and path != self._saved.path:
-            self._document.said.emit(f"Saved a copy as {path}, without the assignment. It opens in Practice.")
-            return True
         self._saved = self._saved.after_writing(path, work.study, text)
         self._name_after(path)
         self._is_for_practice = work.in_practice
@@ -233,6 +241,14 @@ class Files(QObject):
         elif self.is_modified:
             message += " A CSV file has no place for settings, arcs, kept queries or documents, so those are not saved."
         self._document.said.emit(message)
+        return True
+
+    def _finishes(self, write: Callable[[], None], path: Path) -> bool:
+        try:
+            dialogs.wait_for(self._parent, self._document.worker, f"Saving {path.name}…", write)
+        except InputError as error:
+            dialogs.report(self._parent, "Not saved", error)
+            return False
         return True
 
     def _name_after(self, path: Path) -> None:

@@ -14,7 +14,8 @@ from nbexplorer.core.basics.formats import probability_text
 from nbexplorer.core.explain.solution import Solution
 from nbexplorer.core.models.network import AsGiven
 from nbexplorer.core.practice.assignment import SheetQuestion, Worksheet
-from nbexplorer.io.assignments.tolerance import Tolerance
+from nbexplorer.core.study.assignment_plan import AssignmentPlan
+from nbexplorer.io.assignments.tolerance import Tolerance, parse_tolerance
 from nbexplorer.present.handout import folded_if_long
 from nbexplorer.present.printed import PrintedData, printed_data, settings_text
 
@@ -74,6 +75,11 @@ class Assignment:
     seed: int
     multiple_choice: bool
     tolerance: Tolerance
+
+    @classmethod
+    def of(cls, plan: AssignmentPlan, worksheets: Sequence[Worksheet]) -> "Assignment":
+        tolerance = parse_tolerance(plan.tolerance)
+        return cls(plan.title, plan.story, worksheets, plan.roster, plan.seed, plan.multiple_choice, tolerance)
 
     def __post_init__(self) -> None:
         limits.check(len(self.title), limits.LABEL_LENGTH, "characters in a title")
