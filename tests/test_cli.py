@@ -73,6 +73,7 @@ def test_errors(run, arguments, code, says):
     assert says in err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", [name for name in NAMES if name != "curves"])
 def test_every_table_exports(run, table, tmp_path):
     run = partial(run, "export", SPAM, table, "--learn", "tan")
@@ -105,6 +106,7 @@ def test_scoring_skips_and_reports_unseen_values(run, tmp_path):
     assert run("score", SPAM, path)[0] == 1
 
 
+@pytest.mark.slow
 def test_neither_the_commands_nor_the_api_load_qt():
     command = f"nbexplorer.cli.main(['export', {SPAM!r}, 'fit'])"
     script = f"import sys, nbexplorer.cli; sys.exit({command} or 'PySide6' in sys.modules)"

@@ -84,6 +84,7 @@ def test_fit_text_takes_a_projects_settings_and_keywords_override_them(saved):
     assert nbexplorer.fit_text(path, ngrams=1).predict(message).equals(other.predict(message))
 
 
+@pytest.mark.slow
 def test_a_projects_assignment_is_set_again_without_naming_anything(saved, printed, tmp_path):
     plan = AssignmentPlan((SPAM.study.query,), "naive_bayes", "Week 3", "A filter.", ("Ann", "Bo"), seed=7)
     path = saved(replace(SPAM.study, assignment=plan))

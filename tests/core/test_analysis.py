@@ -76,6 +76,7 @@ def test_forward_selection_finds_the_feature_that_the_copies_drown():
     assert worth["bits"]["good"] == pytest.approx(metrics.mutual_info_score(data["good"], data["c"]) / math.log(2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("choice", [{"features": "auto", "alpha": 1}, {"features": "auto", "alpha": "auto"}])
 def test_on_pure_noise_no_choice_lifts_accuracy_above_chance(choice):
     noise = pd.DataFrame(np.random.default_rng(1).choice(["y", "n"], (100, 200))).assign(c=list("pq") * 50)
@@ -146,6 +147,7 @@ def test_an_entrys_drawn_interval_is_its_beta():
     assert [found["low"], found["high"]] == pytest.approx(stats.beta(26, 23).interval(0.95), abs=0.01)
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth_at_about_their_rate():
     rows = [
         (a + b + c, (0.8 if a == c else 0.2) * (0.6 if b == c else 0.4) / 2) for a in "pq" for b in "pq" for c in "pq"

@@ -54,6 +54,7 @@ def test_a_constant_measurement_favours_no_class_that_lacks_it():
     assert found == pytest.approx((data.c == "a").mean())
 
 
+@pytest.mark.slow
 def test_a_far_number_leaves_the_independent_models_interval_alone():
     model = fit(measured(), gaussian="all")
     near, far = (model.query(f"P(c=a | x={x})", interval=0.95).loc["independent"] for x in (1, 1e9))
@@ -113,6 +114,7 @@ def test_an_interval_holds_its_answer_where_a_count_is_zero(key):
     assert 0.2 < found.low.iloc[0] < 0.8
 
 
+@pytest.mark.slow
 def test_a_learning_curve_of_fractional_counts_chooses_only_where_it_can():
     data = pd.DataFrame({"f": list("ppqq"), "c": list("abab"), "Count": [4.9, 0.9, 0.9, 5.9]})
     curve = learning_curve(fit(data, alpha="auto", features="auto")._models)

@@ -56,6 +56,7 @@ def test_it_is_a_distribution(kind, case):
     assert 0 <= model.free_parameters < len(p)
 
 
+@pytest.mark.slow
 @few
 @given(st.data())
 def test_queries_and_completions_follow_from_it(kind, data):
@@ -73,6 +74,7 @@ def test_queries_and_completions_follow_from_it(kind, data):
         assert found.value == expected[()]
 
 
+@pytest.mark.slow
 @few
 @given(st.data())
 def test_beliefs_follow_from_it(kind, data):
@@ -108,6 +110,7 @@ def test_each_entry_of_its_tables_is_the_probability_that_it_names(kind, case):
             assert entry.value == model.restrict([{**entry.given, **entry.event}]).total / evidence
 
 
+@pytest.mark.slow
 @few
 @given(st.data())
 def test_each_line_of_its_working_is_true(kind, data):

@@ -58,6 +58,7 @@ def evaluate(side, model):
     return eval(" ".join(map(term, side)), {"Fraction": Fraction})
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(st.data(), st.sampled_from(["", "", "argmax ", "top 2 "]))
 def test_every_step_holds_and_the_last_gives_the_answer(data, ranking):

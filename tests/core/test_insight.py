@@ -33,6 +33,7 @@ from tests.tables import ask, cases, random_table, rows_of, sample, table_of
 COUNTS = st.sampled_from([0, 1, 2, 7, 40, Fraction(5, 2)]).map(Fraction)
 
 
+@pytest.mark.slow
 @given(cases(COUNTS).filter(lambda case: any(count for _, count in case.rows)))
 def test_fit_statistics_equal_scipys_over_every_cell(case):
     for result, distribution in zip(goodness(case.models), case.expected, strict=True):

@@ -209,6 +209,7 @@ def test_no_single_move_improves_on_the_local_search(seed):
     assert score(found) <= min(map(score, neighbours)) + 1e-6
 
 
+@pytest.mark.slow
 def test_restarts_reach_the_exact_best_where_one_climb_does_not(monkeypatch):
     tables = [related((2, 3, 3) * 3, 1_000, seed) for seed in range(8)]
     exact = np.array([bic(table, learn(table, "search", 0)) for table in tables])

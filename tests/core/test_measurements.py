@@ -101,6 +101,7 @@ def test_a_change_of_unit_changes_no_answer_even_with_a_variance_of_zero():
     assert [answer(1e-6), answer(1e6)] == pytest.approx([answer(1)] * 2)
 
 
+@pytest.mark.slow
 def test_a_far_outlier_still_has_an_answer():
     assert bayes(fit(IRIS, gaussian="all"), "P(kind | c=1e9)") == [0, 0, 1]  # the widest curve wins
 
@@ -115,6 +116,7 @@ def test_the_cuts_of_iris_are_wekas():
     assert found == [(5.55, 6.15), (2.95, 3.35), (2.45, 4.75), (0.8, 1.75)]
 
 
+@pytest.mark.slow
 def test_noise_gets_no_cut_and_no_lift():
     random = np.random.default_rng(0)
     noise = pd.DataFrame(random.normal(size=(80, 150))).assign(c=list("pq") * 40)

@@ -29,6 +29,7 @@ def listed(answer):
     return [(answer.values(row), p) for row, p in enumerate(answer.probabilities)]
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(st.data())
 def test_every_query_equals_brute_force(data):
@@ -45,6 +46,7 @@ def test_every_query_equals_brute_force(data):
             assert (dict(listed(answer)) if asked else {(): answer.value}) == expected
 
 
+@pytest.mark.slow
 @given(st.data())
 def test_beliefs_equal_brute_force(data):
     case = data.draw(cases())
@@ -60,6 +62,7 @@ def test_beliefs_equal_brute_force(data):
             )
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(st.data(), st.integers(1, 5))
 def test_completions_equal_brute_force_with_ties_in_alphabetical_order(data, top):
@@ -114,6 +117,7 @@ def test_impossible_evidence_gives_the_reason_and_the_remedy():
     assert "Outlook=overcast with Play=no" in naive_bayes.reason
 
 
+@pytest.mark.slow
 def test_two_thousand_observations_do_not_underflow():
     names = [f"F{i}" for i in range(2000)]
     table = table_of(

@@ -78,6 +78,7 @@ def random_event(chance, network):
     return f"({texts[0]} or {texts[1]}), {texts[2]}" if union else ", ".join(texts[:size]), holds
 
 
+@pytest.mark.slow
 def test_random_networks_equal_brute_force(same):
     defined = 0
     for seed in range(60):
@@ -107,6 +108,7 @@ def test_random_networks_equal_brute_force(same):
     assert defined > 25
 
 
+@pytest.mark.slow
 def test_worked_solutions_end_at_the_answer(same, monkeypatch):
     for seed in range(40):
         monkeypatch.setattr(derivation, "_MOST_ENTRIES", [0, 500][seed % 2])  # by elimination, and by enumeration
@@ -147,6 +149,7 @@ def test_samples_follow_the_posterior():
     )
 
 
+@pytest.mark.slow
 @given(SOME_DATA, st.data())
 def test_a_counted_network_equals_its_definition(case, data):
     order = data.draw(st.permutations(range(len(case.values))))
@@ -157,6 +160,7 @@ def test_a_counted_network_equals_its_definition(case, data):
     assert full_distribution(model) == expected
 
 
+@pytest.mark.slow
 @given(SOME_DATA.filter(lambda case: len(case.values) > 1))
 def test_its_arcs_can_make_it_naive_bayes_or_independent(case):
     settings, name = case.models.settings, case.models.class_name
@@ -214,6 +218,7 @@ def test_the_textbook_examples_are_worked_with_their_own_numbers():
     assert alarm.endswith("≈ 0.0005922 ÷ 0.002084 ≈ 0.2842\n0.001492 > 0.0005922, so predict B=n.\n")
 
 
+@pytest.mark.slow
 def test_three_thousand_pieces_of_evidence_do_not_underflow():
     """The first half make the class overwhelmingly unlikely, and the second half undo that."""
     features = {f"F{i}": ("ab", "C", ["0.9 0.1", "0.1 0.9"]) for i in range(3001)}
@@ -232,6 +237,7 @@ def test_a_completion_over_a_huge_flat_space_ends():
     assert (found.more_ties, found.probabilities[0]) == (True, pytest.approx(2.0**-80))
 
 
+@pytest.mark.slow
 def test_a_dense_network_is_refused_but_its_easy_questions_are_answered():
     def node(i, j):
         parents = [f"V{a}_{b}" for a, b in ((i - 1, j), (i, j - 1)) if min(a, b) >= 0]

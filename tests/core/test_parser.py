@@ -82,6 +82,7 @@ def test_limits():
         ask(random_table(41, 10), f"P({clauses})")
 
 
+@pytest.mark.slow
 @given(st.data())
 def test_a_printed_query_parses_to_itself(data):
     case = data.draw(cases())

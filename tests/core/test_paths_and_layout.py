@@ -26,6 +26,7 @@ def are_independent(distribution, first, second):
     return all(both[a, b] * total == rows[a] * columns[b] for a in rows for b in columns)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(14))
 def test_the_graph_says_independent_just_when_the_distribution_is(seed):
     # Large, varied weights leave no independence but the graph's.

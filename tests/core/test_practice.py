@@ -176,6 +176,7 @@ def test_one_miscount_is_not_taken_for_two_slips(tennis):
     assert tennis.check("0.7216").outcome is Outcome.WRONG
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("digits", "most"), [(2, 0.15), (3, 0.05), (4, 0.03)])
 def test_random_numbers_seldom_get_a_diagnosis(digits, most):
     assert rates(digits, tables=6, tries=50)["random diagnosed"] < most
@@ -213,6 +214,7 @@ def test_slips_with_a_counted_network_and_the_m_estimate():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_the_calculation_and_its_blanks_agree_with_every_model(seed):
     dice = random.Random(seed)

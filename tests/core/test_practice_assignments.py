@@ -34,6 +34,7 @@ def sheets_of(data, *texts, model="naive_bayes", students=12, seed=1, **settings
     return assignment(fit(data, Settings(**settings)), model, [parse(text, data) for text in texts], students, seed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "query", "model", "alpha"),
     [
@@ -94,6 +95,7 @@ def test_the_seed_settles_the_sheets():
     assert [value for _, value in answers(1, 1)] == [None, "Y"]
 
 
+@pytest.mark.slow
 def test_what_cannot_be_set_says_why():
     with pytest.raises(InputError, match=r"only \d+ sheets, not 30: .* same answer"):
         sheets_of(table_of("A", [(("x",), 3), (("y",), 2)]), "P(A=x)", students=30)

@@ -116,6 +116,7 @@ def test_gradients_match_finite_differences(loss):
     np.testing.assert_allclose(np.vstack([by_weights, by_bias]), differences, atol=1e-7)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::FutureWarning", "ignore::UserWarning")
 @pytest.mark.parametrize(("batch_size", "rate", "epochs"), [(0, 4, 600), (16, 2, 100), (1, 0.1, 50)])
 @pytest.mark.parametrize(("loss", "penalty"), [("hinge", "l2"), ("logistic", "l2"), ("logistic", "l1")])
@@ -213,6 +214,7 @@ def test_training_stops_at_the_stopping_loss_and_reports_divergence():
         fit(corpus, PLAIN, Training(learning_rate=1e5))
 
 
+@pytest.mark.slow
 def test_regularization_mends_overfitting():
     corpus = random_corpus(8, 500, 2, words=900, longest=30)
     sheet = overfitting_sheet(overfitting(corpus, PLAIN, Training(epochs=50), [], Trial(mislabelled=30)))

@@ -4,6 +4,7 @@ import csv
 import zipfile
 from xml.etree import ElementTree
 
+import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QAbstractButton, QApplication, QProgressDialog, QScrollArea
 
@@ -42,6 +43,7 @@ def previewed(form, tmp_path):
     return " ".join(pages_of(path))
 
 
+@pytest.mark.slow
 def test_every_file_is_written_from_what_was_chosen(user, tmp_path):
     def work(form):
         retype(user, form.title, "Week 3\tA filter reads subject lines.\t")
@@ -73,6 +75,7 @@ def test_every_file_is_written_from_what_was_chosen(user, tmp_path):
     assert user.window.files.is_modified
 
 
+@pytest.mark.slow
 def test_the_preview_follows_each_choice_and_the_story_is_kept(user, tmp_path):
     def work(form):
         retype(user, form.students, "3\t")
@@ -101,6 +104,7 @@ def test_the_preview_follows_each_choice_and_the_story_is_kept(user, tmp_path):
     in_form(user, look_again)
 
 
+@pytest.mark.slow
 def test_a_table_that_cannot_give_so_many_sheets_says_so(user):
     user.show(table_of(["Coin"], [(("H",), 2), (("T",), 1)]))
 
@@ -115,6 +119,7 @@ def test_a_table_that_cannot_give_so_many_sheets_says_so(user):
     in_form(user, work)
 
 
+@pytest.mark.slow
 def test_what_is_missing_or_wrong_keeps_export_off(user):
     def work(form):
         retype(user, form.students, "2\t")
@@ -134,6 +139,7 @@ def test_what_is_missing_or_wrong_keeps_export_off(user):
     in_form(user, work)
 
 
+@pytest.mark.slow
 def test_a_roster_file_is_read_and_no_file_is_replaced_unasked(user, tmp_path):
     (roster := tmp_path / "week answers.csv").write_text(names := "Name,Email\nAnn,a\nBo,b\n")
     (key := tmp_path / "old key.pdf").write_text("old")
@@ -160,6 +166,7 @@ def test_a_roster_file_is_read_and_no_file_is_replaced_unasked(user, tmp_path):
     assert not (tmp_path / "old.pdf").exists()
 
 
+@pytest.mark.slow
 def test_a_cancelled_export_writes_nothing(user, tmp_path, monkeypatch):
     def cancel_halfway(waiting, value):
         if value > 500:
@@ -176,6 +183,7 @@ def test_a_cancelled_export_writes_nothing(user, tmp_path, monkeypatch):
     assert not list(tmp_path.glob("week*"))
 
 
+@pytest.mark.slow
 def test_it_fits_a_small_window(user):
     def work(form):
         QApplication.processEvents()

@@ -186,6 +186,7 @@ def test_a_new_edit_discards_redo_and_a_new_question_discards_undone_questions(u
     assert not history.canRedo()
 
 
+@pytest.mark.slow
 def test_typing_a_message_keeps_an_undone_edit_of_the_corpus(user):
     user.menu("View", "Text Workspace")
     store, grid = user.window.corpus, user.window.text.grid
@@ -227,6 +228,7 @@ def test_retyping_a_values_only_cell_is_a_rename(user):
     assert "has changed" in user.window.status.message.text()
 
 
+@pytest.mark.slow
 def test_merging_and_reordering_values(user):
     def merge(dialog):
         values = named(dialog, "Values")

@@ -234,6 +234,7 @@ def fire_every_command(tour, workspace, sample):
             assert current.store.study == after, path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("workspace", "sample"), SAMPLES)
 def test_every_action_works_and_every_export_is_readable(user, tmp_path, monkeypatch, workspace, sample):
     tour = Tour(user, tmp_path, monkeypatch)

@@ -1,8 +1,11 @@
 """An export that can't be made says why, and leaves the window as it was."""
 
+import pytest
+
 from tests.gui.test_assignment import check_box, in_form, retype
 
 
+@pytest.mark.slow
 def test_a_quiz_that_is_refused_says_why_writes_nothing_and_keeps_the_form_open(user, tmp_path):
     def work(form):
         retype(user, form.students, "2\t")

@@ -96,6 +96,7 @@ def test_a_target_that_cannot_be_written(user, tmp_path):
     assert user.window.isWindowModified()
 
 
+@pytest.mark.slow
 def test_a_project_holds_the_settings_and_queries(open_window, tmp_path):
     first = open_window()
     first.counts.model.alpha.slider.setValue(9)
@@ -111,6 +112,7 @@ def test_a_project_holds_the_settings_and_queries(open_window, tmp_path):
     assert "damaged" in second.messages[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("changed", "other"), [("Counts", "Text"), ("Text", "Counts")])
 def test_a_projects_settings_stay_unsaved_when_the_other_workspace_moves_on(user, tmp_path, changed, other):
     window = user.window
@@ -161,6 +163,7 @@ def test_no_export_replaces_the_open_file(user, tmp_path, workspace, menu):
     assert "Choose another name" in user.messages[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("menu", [("Export", "Counts", "Save as CSV"), ("File", "Save As")])
 def test_the_counts_never_replace_the_open_corpus(user, tmp_path, menu):
     (path := tmp_path / "notes.csv").write_text(text := "label,text\nham,lunch at noon\nspam,win a prize\n")
@@ -180,6 +183,7 @@ def test_reordered_values_are_saved_as_a_project(user, weather, tmp_path):
     assert project.load(path).study.table.variables[0].values == ("rain", "sun")
 
 
+@pytest.mark.slow
 def test_no_export_replaces_the_file_just_saved(user, tmp_path):
     user.will_choose(path := tmp_path / "counts.csv")
     user.menu("File", "Save")
@@ -199,6 +203,7 @@ def test_records_are_never_overwritten_by_their_counts(user, tmp_path):
     assert "sun,y,2" in (tmp_path / "counts.csv").read_text()
 
 
+@pytest.mark.slow
 def test_the_import_dialog_previews_each_setting_and_reopens(user, tmp_path):
     path = tmp_path / "survey.txt"
     lines = [f"{'Zürich' if age % 2 else '?'};{age};{'yes' if age > 40 else 'no'}" for age in range(20, 60)]
@@ -291,6 +296,7 @@ def test_scoring_a_file(user, tmp_path):
     assert (tmp_path / "scored.csv").read_text().splitlines()[2].endswith("Caps=maybe")
 
 
+@pytest.mark.slow
 def test_work_is_offered_back_after_a_kill(open_window, tmp_path):
     script = f"""
 from pathlib import Path

@@ -45,6 +45,7 @@ def test_the_alarm_opens_with_its_beliefs_readable_and_other_views_give_the_room
     assert user.counts.solution.height() == usual
 
 
+@pytest.mark.slow
 def test_heights_that_the_user_chose_stay_until_the_layout_is_reset(user, open_window):
     drag_below(user, user.counts.data, -40)
     drag_below(user, user.counts.views, 20)
@@ -83,6 +84,7 @@ def test_a_window_that_shrinks_and_grows_again_is_as_it_was(user, workspace, is_
     assert [panel.size() for panel in current.panels] == before
 
 
+@pytest.mark.slow
 def test_heights_that_nobody_chose_are_not_remembered(user, open_window):
     user.window.close()
     user = open_window()

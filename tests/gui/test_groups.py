@@ -49,6 +49,7 @@ def fit(user):
     return user.counts.views.current
 
 
+@pytest.mark.slow
 def test_berkeley_reverses_within_departments(user, fit):
     assert "Admitted=Yes for Gender=Male are 1.84 (1.62 to 2.09) times" in fit.groups.caption.text()
     assert "reverses" not in fit.groups.caption.text()
@@ -73,6 +74,7 @@ def test_berkeley_reverses_within_departments(user, fit):
     assert shown(named(fit, "Groups"))[0] == ["Pooled", "4,526", *pooled]
 
 
+@pytest.mark.slow
 def test_every_list_changes_the_study_and_undoes(user, fit):
     steps = [
         ("Stratifier", "Department", Grouping(("Admitted", "Yes"), ("Gender", "Male"), "Department")),
@@ -94,6 +96,7 @@ def test_every_list_changes_the_study_and_undoes(user, fit):
     assert not fit.pages.isVisible()
 
 
+@pytest.mark.slow
 def test_the_comparison_stays_while_pairs_are_shown_and_until_it_is_removed(user, fit):
     pick(user, "Stratifier", "Department")
     user.click(named(fit, "Page: Pairs"))
@@ -108,6 +111,7 @@ def test_the_comparison_stays_while_pairs_are_shown_and_until_it_is_removed(user
     assert fit.groups.plot.isVisible()
 
 
+@pytest.mark.slow
 def test_the_comparison_is_saved_and_exported(user, fit, open_window, tmp_path):
     pick(user, "Stratifier", "Department")
     user.will_choose(tmp_path / "berkeley.nbx")

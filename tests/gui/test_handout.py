@@ -34,6 +34,7 @@ def exported(user, tmp_path, choose=lambda form: None):
     return pages_of(tmp_path / "handout.pdf")
 
 
+@pytest.mark.slow
 def test_three_queries_worked_with_three_models_take_two_pages(user, tmp_path):
     first, second = exported(user, tmp_path)
     assert "Free Caps Spam Count Y Y Y 20 Y Y N 1" in first
@@ -44,6 +45,7 @@ def test_three_queries_worked_with_three_models_take_two_pages(user, tmp_path):
     assert not user.window.files.is_modified
 
 
+@pytest.mark.slow
 def test_the_choices_say_what_is_printed(user, tmp_path):
     def choose(form):
         form.title.selectAll()
@@ -62,6 +64,7 @@ def test_the_choices_say_what_is_printed(user, tmp_path):
     assert "Divide" not in page
 
 
+@pytest.mark.slow
 def test_questions_only_gives_nothing_away(user, tmp_path):
     user.menu("Samples", "Titanic")
     assert "0.478" in " ".join(exported(user, tmp_path))
@@ -112,6 +115,7 @@ def test_a_given_network_prints_its_tables(user, tmp_path):
     assert "Network: 0.07764" in text
 
 
+@pytest.mark.slow
 def test_a_counted_network_states_its_arcs(user, tmp_path):
     document = user.window.document
     document.apply("Arcs", document.study.with_arcs([("Spam", "Free"), ("Free", "Caps")]))
@@ -127,6 +131,7 @@ def test_long_names_are_printed_whole(user, tmp_path):
     assert text.count(value) >= 7
 
 
+@pytest.mark.slow
 def test_a_wide_table_is_set_in_parts_and_says_what_it_leaves_out(user, tmp_path):
     table = random_table(variables=39, rows=500)
     user.show(table)
@@ -136,6 +141,7 @@ def test_a_wide_table_is_set_in_parts_and_says_what_it_leaves_out(user, tmp_path
     assert "The first 30 of 500 rows are shown." in text
 
 
+@pytest.mark.slow
 def test_the_handout_of_a_corpus(user, tmp_path):
     (path := tmp_path / "notes.csv").write_text("label,text\nham,lunch lunch today\nspam,win today\nspam,win win\n")
     user.menu("View", "Text Workspace")
@@ -175,6 +181,7 @@ def test_every_strip_is_painted_once_and_within_a_page(app, columns):
     assert max(bottom for _, bottom in painted) <= 1123 - 70
 
 
+@pytest.mark.slow
 def test_a_query_by_groups_is_printed_and_exported_with_every_group(user, tmp_path):
     user.show(table_of("GC", [("ap", 1), ("aq", 3), ("bp", 3), ("bq", 2), ("cp", 7), ("cq", 1)]))
     user.ask("P(C=p | G)")
@@ -187,6 +194,7 @@ def test_a_query_by_groups_is_printed_and_exported_with_every_group(user, tmp_pa
     assert joint.cells == [Fraction(1, 4), Fraction(3, 5), Fraction(7, 8)]
 
 
+@pytest.mark.slow
 def test_a_wide_table_is_headed_once_on_each_page(app, tmp_path):
     rows = [f"row{number}" for number in range(120)]
     sheet = Sheet("", [Column("Heading", rows), Column("Other", ["some words " * 6] * len(rows))])
@@ -198,6 +206,7 @@ def test_a_wide_table_is_headed_once_on_each_page(app, tmp_path):
     assert [word for page in pages for word in page.split() if word.startswith("row")] == rows
 
 
+@pytest.mark.slow
 def test_the_plot_of_a_query_by_groups_is_the_one_in_compare(user, tmp_path):
     user.menu("Samples", "Berkeley admissions")
     user.ask("P(Admitted=Yes | Gender, Department)")
@@ -205,6 +214,7 @@ def test_the_plot_of_a_query_by_groups_is_the_one_in_compare(user, tmp_path):
     assert widest_gap in exported(user, tmp_path)[0]
 
 
+@pytest.mark.slow
 def test_groups_with_no_answer_leave_out_only_the_plot(user, tmp_path):
     user.ask("P(Spam=Y | Caps, Free=Y, Free=N)")
     first = exported(user, tmp_path)[0]

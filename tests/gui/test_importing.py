@@ -42,6 +42,7 @@ def test_a_network_file_opens_with_its_positions(user, tmp_path, ending):
     assert (recent.paths(), user.window.isWindowModified()) == ([path], False)
 
 
+@pytest.mark.slow
 def test_a_network_opens_from_the_text_workspace_with_its_notices(user, tmp_path):
     (path := tmp_path / "rain.bif").write_text(RAIN.replace("0.2, 0.8", "0.199, 0.796"))
     user.menu("View", "Text Workspace")
@@ -270,6 +271,7 @@ def test_the_column_of_counts_is_chosen_by_layout_or_by_role(user, file):
     assert user.rows == preview == ["sun 3 10", "rain 4 20"]
 
 
+@pytest.mark.slow
 def test_a_cross_tab_with_several_names_keeps_its_edits(user, file):
     def steps(dialog):
         pick(user, dialog, "Layout", "Cross-tab")
@@ -287,6 +289,7 @@ def test_a_cross_tab_with_several_names_keeps_its_edits(user, file):
     assert (user.rows, user.rows[0], names(user)) == (preview, "bad ache 10", ["Tooth", "Pain"])
 
 
+@pytest.mark.slow
 def test_counts_by_class(user, file):
     def steps(dialog):
         pick(user, dialog, "Layout", "Counts by class")
@@ -306,6 +309,7 @@ def test_counts_by_class(user, file):
     assert user.answers[-1] == "0.8"
 
 
+@pytest.mark.slow
 def test_settings_appear_when_they_apply_and_each_one_acts(user, file):
     def plain(dialog):
         hidden = ["Sheet", "Decimal mark", "Keep Yes and yes apart", "Keep totals and other odd rows", "Rows are"]
@@ -330,12 +334,14 @@ def test_settings_appear_when_they_apply_and_each_one_acts(user, file):
     assert user.rows == preview == ["sun 1", "Sun 2", " 4", "Total 7"]
 
 
+@pytest.mark.slow
 def test_the_preview_of_a_long_file_has_the_bins_of_the_result(user, file):
     text = "Size,Big\n" + "".join(f"{size},{size > 15_000}\n" for size in range(3, 60_000, 3))
     preview = open_with(user, file(text), lambda dialog: None)
     assert rows_in_bins(user) == preview
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("through_a_project", [False, True])
 def test_changing_bins_keeps_the_edits_made_in_the_table_menu(user, file, tmp_path, through_a_project):
     def change_bins(dialog):
@@ -374,6 +380,7 @@ def test_changing_bins_keeps_the_edits_made_in_the_table_menu(user, file, tmp_pa
     assert (len(rows_in_bins(user)), user.line) == (6, "P(Buyer | City=Ayr)")
 
 
+@pytest.mark.slow
 def test_a_name_for_merged_bins_goes_when_one_of_them_does(user, file):
     def edges(text):
         return lambda dialog: (select(user, dialog, 1), fill(user, dialog, "Edges of the bins", text))
@@ -422,6 +429,7 @@ def test_a_columns_settings_outlast_a_wrong_separator(user, file):
     assert names(user) == ["City", "Pet", "Owner"]
 
 
+@pytest.mark.slow
 def test_the_note_follows_a_rename_and_its_undoing(user, file):
     open_with(user, file(SURVEY), lambda dialog: None)
     document = user.window.document
@@ -459,6 +467,7 @@ def test_the_pasted_text_of_a_csv_file_may_have_a_title(user):
     assert user.rows == ["big, tall y 1", "small n 2"]
 
 
+@pytest.mark.slow
 def test_labelled_messages_are_offered_to_the_text_workspace(user, file):
     path = file(MESSAGES, "messages")
     user.in_dialog("Cancel")
@@ -472,6 +481,7 @@ def test_labelled_messages_are_offered_to_the_text_workspace(user, file):
     assert user.window.document.title == "Spam"
 
 
+@pytest.mark.slow
 def test_messages_in_another_encoding_are_offered_from_the_dialog(user, file):
     def steps(dialog):
         user.wait()
@@ -485,6 +495,7 @@ def test_messages_in_another_encoding_are_offered_from_the_dialog(user, file):
     assert "café" in user.window.corpus.study.corpus.texts[0]
 
 
+@pytest.mark.slow
 def test_the_text_dialog_has_every_setting_and_reopens_with_them(user, file):
     def steps(dialog):
         fill(user, dialog, "Title lines", "1\t")
@@ -500,6 +511,7 @@ def test_the_text_dialog_has_every_setting_and_reopens_with_them(user, file):
     assert import_again(user, lambda dialog: None) == ["label topic", "Ham food", "ham cash"]
 
 
+@pytest.mark.slow
 def test_a_label_column_with_too_many_classes_can_be_exchanged(user, file):
     def steps(dialog):
         assert "Too many classes" in dialog.notices.toPlainText()

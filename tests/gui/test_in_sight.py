@@ -18,6 +18,7 @@ def test_a_long_answer_is_listed_from_the_most_probable_down(user):
     assert [row[0] for row in shown(user.counts.query.listing)] == [f"c{at}" for at in range(19, -1, -1)]
 
 
+@pytest.mark.slow
 def test_bic_stays_in_sight_among_long_numbers(user):
     rows = [((f"a{at % 97}", f"b{at % 101}", f"c{at % 103}"), 2_000 * (1 + at % 5)) for at in range(300)]
     user.show(table_of(["A", "B", "Class"], rows))

@@ -93,6 +93,7 @@ def test_the_waterfall_colours_a_step_by_its_direction(user):
     assert seen == {"Free=Y": colour_of["For"], "Caps=N": colour_of["Against"]}
 
 
+@pytest.mark.slow
 def test_the_seed_reaches_the_learning_curves(user):
     user.tab("Validate")
     view = user.counts.views.current
@@ -128,6 +129,7 @@ def test_a_sample_can_become_the_table_and_be_undone(user):
     assert user.counts.table.total.text() == "100"
 
 
+@pytest.mark.slow
 def test_a_confusion_count_leads_to_its_rows(user):
     user.tab("Validate")
     view = user.counts.views["Validate"]
@@ -157,6 +159,7 @@ def test_long_work_shows_progress_leaves_clicks_answered_and_cancels(user, qtbot
     assert "Cancelled" in user.counts.views["Validate"].caption.text()
 
 
+@pytest.mark.slow
 def test_every_view_works_on_23_variables(user):
     user.show(random_table(variables=23, rows=8124))
     for title in user.counts.views.titles:

@@ -70,6 +70,7 @@ def test_given_probabilities_keep_their_answers_and_say_why_they_have_no_interva
     assert "probabilities, not counts" in user.counts.query.reasons.text()
 
 
+@pytest.mark.slow
 def test_a_query_by_groups(user):
     user.menu("Samples", "Berkeley admissions")
     user.ask("P(Admitted=Yes | Gender, Department)")
@@ -91,6 +92,7 @@ def test_a_query_by_groups(user):
     assert user.line == "P(Admitted=Yes | Department=A)"
 
 
+@pytest.mark.slow
 def test_a_group_with_no_cases_is_not_drawn_as_zero(user):
     user.menu("Samples", "Titanic")
     user.press("Ctrl+I")

@@ -41,6 +41,7 @@ def test_a_large_paste_is_read_off_the_windows_thread(user, monkeypatch):
     assert (len(threads), user.counts.table.total.text()) == (1, "40,000")
 
 
+@pytest.mark.slow
 def test_so_is_a_large_paste_of_documents(user, monkeypatch):
     threads = []
 
@@ -112,6 +113,7 @@ def test_a_bad_cell_far_down_a_large_paste_is_named(user):
     assert (user.counts.table.total.text(), user.window.status.message.text()) == ("100", "“many” is not a number.")
 
 
+@pytest.mark.slow
 def test_sorts_of_a_large_table_keep_no_copies_and_undo_as_one(user, no_collection):
     table = random_table(variables=20, rows=6_000)
     user.show(table)
@@ -125,6 +127,7 @@ def test_sorts_of_a_large_table_keep_no_copies_and_undo_as_one(user, no_collecti
     assert user.window.document.study.table is table
 
 
+@pytest.mark.slow
 def test_undo_forgets_its_oldest_steps_to_stay_within_its_memory(user, monkeypatch, no_collection):
     document, table = user.window.document, random_table(variables=9, rows=1_000)
     size = table.units.nbytes + sum(column.nbytes for column in table.columns)

@@ -59,6 +59,7 @@ def faults_of_every_view(user):
     return {title: each for title, each in found.items() if each}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variables", [many_variables(), long_names()], ids=["many variables", "long names"])
 def test_awkward_data_fits_a_small_window_with_four_models(chain, user, tmp_path, variables):  # noqa: F811
     user.resize(1440, 860)
@@ -69,6 +70,7 @@ def test_awkward_data_fits_a_small_window_with_four_models(chain, user, tmp_path
     assert faults(user.window) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [SMALL, (1200, 660), (1280, 720)], ids=str)
 @pytest.mark.parametrize("sample", ["tennis", "titanic"])
 def test_a_sample_fits_after_shrinking(user, sample, size):
@@ -78,6 +80,7 @@ def test_a_sample_fits_after_shrinking(user, sample, size):
     assert faults_of_every_view(user) == {}
 
 
+@pytest.mark.slow
 def test_the_text_workspace_fits_a_small_window(user):
     user.resize(1440, 860)
     user.menu("View", "Text Workspace")
@@ -88,6 +91,7 @@ def test_the_text_workspace_fits_a_small_window(user):
     assert faults(user.window) == []
 
 
+@pytest.mark.slow
 def test_it_fits_at_150_percent():
     test = f"{__file__}::test_a_sample_fits_after_shrinking[titanic-{SMALL}]"
     env = {**os.environ, "QT_SCALE_FACTOR": "1.5", "QT_QPA_PLATFORM": "offscreen"}
@@ -116,6 +120,7 @@ def test_a_narrow_window_shows_one_side_at_a_time(user):
     assert in_sight() == (True, True)
 
 
+@pytest.mark.slow
 def test_a_dragged_width_is_remembered_but_never_squeezes_the_views(open_window):
     first = open_window()
     first.resize(1440, 860)
@@ -141,6 +146,7 @@ def test_play_tennis_needs_no_shortened_heading_at_1280(user):
     assert not user.grid.horizontalScrollBar().maximum()
 
 
+@pytest.mark.slow
 def test_a_seventh_tab_comes_and_goes_and_the_keys_follow(user):
     views = user.counts.views
     views._makers = {"Network": lambda: TablesView(user.window.document), **views._makers}
@@ -160,6 +166,7 @@ def test_a_seventh_tab_comes_and_goes_and_the_keys_follow(user):
     assert views["Fit"].isVisible()
 
 
+@pytest.mark.slow
 def test_the_heat_map_keeps_the_most_relevant_variables_that_fit(user, tmp_path):
     open_cases(user, tmp_path, many_variables())
     user.resize(*SMALL)
@@ -177,6 +184,7 @@ def test_the_heat_map_keeps_the_most_relevant_variables_that_fit(user, tmp_path)
     assert {view.pairs.first.currentText(), view.pairs.second.currentText()} == {found.names[at] for at in plot.chosen}
 
 
+@pytest.mark.slow
 def test_long_names_leave_a_ranking_room_for_its_bars(user, tmp_path):
     open_cases(user, tmp_path, many_variables())
     user.ask("P(stalk-surface-23)")

@@ -78,6 +78,7 @@ def test_space_reveals_a_line_and_lights_its_rows_and_no_answer_comes_early(user
     assert bar.value() == bar.maximum()
 
 
+@pytest.mark.slow
 def test_a_clicker_steps_through_the_kept_queries_and_back(user, tennis):
     user.press("PgUp", *["PgDown"] * 6)
     whole = tennis.working
@@ -104,6 +105,7 @@ def test_arrows_and_the_mouse_point_at_one_fraction(user, tennis):
     assert [(cells[1], cells[4]) for cells in tennis.lit] == [("cool", "no")]
 
 
+@pytest.mark.slow
 def test_counts_stay_editable_and_the_working_follows(user, tennis):
     user.press("Space", "Space", "Tab")
     user.type("3\n")
@@ -169,6 +171,7 @@ def test_a_network_lights_its_given_entries_and_has_a_graph(user):
     assert "0.001184" in room.working
 
 
+@pytest.mark.slow
 def test_a_text_lecture_has_the_corpus_the_message_and_the_working(user):
     user.press("Ctrl+Shift+T")
     room = Room(user)

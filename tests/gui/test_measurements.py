@@ -208,6 +208,7 @@ def test_the_menu_on_a_card(user, weight):
     assert (weight.plot.edges, weight.kind.current) == ([162.5], "Curve")
 
 
+@pytest.mark.slow
 def test_the_enlarged_histogram(user, weight, qtbot, tmp_path):
     user.click(weight.enlarge)
     window = user.counts.query.cards.enlarged

@@ -47,6 +47,7 @@ def show(user, text):
     user.wait()
 
 
+@pytest.mark.slow
 def test_a_throwaway_model_appears_in_every_view(chain, user):
     assert user.answers == ["1", "0.47", "0.8011", "0.2237"]  # given Caps=N: (7 + 10) / (56 + 20)
     user.click(named(user.counts.model, "Chain"))
@@ -77,6 +78,7 @@ def test_a_throwaway_model_appears_on_the_command_line_and_in_the_api(chain, cap
     assert fitted.table("fit")["model"].tolist()[-1] == fitted.cross_validate().index[-1] == "chain"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("title", ["Joint", "Independent", "Naive Bayes"])
 def test_one_model_can_be_shown_alone(user, title):
     user.click(named(user.counts.model, title))

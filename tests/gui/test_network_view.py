@@ -217,6 +217,7 @@ def test_the_keyboard_does_it_all(counted):
     assert counted.belief("B") == "1"
 
 
+@pytest.mark.slow
 def test_starting_from_other_arcs(counted):
     start_from = counted.view.start_from
     counted.choose_from(start_from, "No Arcs")
@@ -317,6 +318,7 @@ def test_the_path_is_between_any_two_variables(alarm):
     assert alarm.view.caption.text().startswith("Choose two different")
 
 
+@pytest.mark.slow
 def test_the_other_page_shows_natural_frequencies(alarm):
     view = alarm.view
     alarm.click_value("J", 0)
@@ -349,6 +351,7 @@ def test_given_probabilities_have_their_arcs_edited_and_no_smoothing(alarm):
     assert panel.alpha.slider.isVisible()
 
 
+@pytest.mark.slow
 def test_a_large_network_is_searched_zoomed_and_panned(editor):
     editor.show(random_network(3, 60, most_parents=2, weights=(1, 2), sizes=(2,)))
     view, canvas = editor.view, editor.view.canvas
@@ -407,6 +410,7 @@ def test_evidence_with_too_many_parts_gets_its_reason_and_no_path(counted, monke
     assert counted.view.canvas.picture.connection is None
 
 
+@pytest.mark.slow
 def test_validate_says_whether_the_arcs_have_seen_the_held_out_cases(counted):
     def caption():
         counted.tab("Validate")

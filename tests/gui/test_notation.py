@@ -1,5 +1,6 @@
 """The working as a board shows it: the rule first, the verdict last, in fractions, decimals or both."""
 
+import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -35,6 +36,7 @@ def test_the_switch_rewrites_the_working_and_the_copy_and_is_remembered(open_win
     assert lines(open_window().counts.solution.view) == lines(view)
 
 
+@pytest.mark.slow
 def test_text_has_its_own_notation_and_a_form_in_logs(open_window):
     user = open_window()
     user.click(named(user.window, "Notation: Decimals"))

@@ -53,6 +53,7 @@ def run_python(code, *arguments, **variables):
     return subprocess.run(command, capture_output=True, env=os.environ | variables, timeout=60)
 
 
+@pytest.mark.slow
 def test_no_menu_is_empty_before_it_opens(user):
     for page in each_page(user):
         found = menus(commands(user.window.menuBar()))
@@ -70,6 +71,7 @@ def test_only_about_and_quit_go_to_the_application_menu(user, tmp_path):
     assert roles == {"About": ROLE.AboutRole, "Quit": ROLE.QuitRole, "Exit poll.csv": ROLE.NoRole}
 
 
+@pytest.mark.slow
 def test_the_switches_are_in_the_window_when_the_menu_bar_is_not(open_window, monkeypatch):
     monkeypatch.setattr(QMenuBar, "isNativeMenuBar", lambda _: True)
     user = open_window()
@@ -124,6 +126,7 @@ def test_lecture_mode_has_a_key_that_macos_does_not_keep(open_window, monkeypatc
     assert "F11" not in keys.with_names("**F11** is Lecture Mode")
 
 
+@pytest.mark.slow
 def test_no_key_is_bound_twice(user):
     for page in each_page(user):
         shown = menus(each for each in user.window.menuBar().actions() if each.isVisible())
@@ -132,6 +135,7 @@ def test_no_key_is_bound_twice(user):
         assert {key for key in bound if bound.count(key) > 1} == set(), page
 
 
+@pytest.mark.slow
 def test_a_window_without_a_console_reports_a_missing_file_and_then_opens_the_finders(tmp_path):
     (path := tmp_path / "From Finder.csv").write_text(TABLE)
     code = """

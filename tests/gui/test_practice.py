@@ -212,6 +212,7 @@ def test_slips_get_hints_and_earlier_tries_stay_in_sight(tennis):
     assert "486/611" in tennis.work.solution.view.accessibleDescription()
 
 
+@pytest.mark.slow
 def test_factor_by_factor_lights_the_rows_until_the_first_wrong_one(tennis):
     tennis.type("0.7216\n5/14\n3/5\n1/5\n4/5\n2/5\n")
     assert tennis.work.steps.remark.text().startswith("2/5 is the share of weak")
@@ -369,6 +370,7 @@ def test_given_probabilities_are_shown_and_their_entry_is_lit(student):
     assert student.verdict == "Right."
 
 
+@pytest.mark.slow
 def test_multinomial_text(student):
     student.practise(TextStudy(CHINA, message="Chinese Chinese Chinese Tokyo Japan"))
     assert "Multinomial" in student.place
@@ -478,6 +480,7 @@ def test_a_small_window_shows_the_table_the_blank_and_every_button(tennis):
         assert not button.isVisible() or button.width() >= button.sizeHint().width()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workspace", ["Counts", "Text"])
 def test_a_project_saved_for_practice_opens_there(student, open_window, tmp_path, workspace):
     path = tmp_path / "homework.nbx"

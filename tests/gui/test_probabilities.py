@@ -112,6 +112,7 @@ def test_the_new_form_refuses_a_cycle_and_switches_to_counts(user):
     assert user.rows[0] == "yes yes 0"
 
 
+@pytest.mark.slow
 def test_refusals_stay_beside_the_cell_and_edits_undo(user):
     user.menu("Samples", "Monty Hall")
     before = user.rows
@@ -167,6 +168,7 @@ def test_headings_rename_in_place(screening):
     assert "already" in screening.grid.refusal.text()
 
 
+@pytest.mark.slow
 def test_variables_come_and_go(screening):
     user = screening
     user.in_dialog(lambda _: user.type("Retest\t\tDisease\n"))
@@ -195,6 +197,7 @@ def test_variables_come_and_go(screening):
     assert user.rows[:2] == ["Test positive negative", "0.10304 0.89696"]
 
 
+@pytest.mark.slow
 def test_values_come_and_go(screening):
     user = screening
     user.cell(3, 2)
@@ -240,6 +243,7 @@ def test_a_number_of_the_solution_lights_its_cell(screening):
     assert not model.lit_cells
 
 
+@pytest.mark.slow
 def test_typed_tables_are_offered_back_when_their_window_has_died(screening, open_window, qtbot):
     screening.grid.setFocus()
     screening.grid.go_to_table(0)
@@ -254,6 +258,7 @@ def test_typed_tables_are_offered_back_when_their_window_has_died(screening, ope
     assert (after.rows, after.window.isWindowModified()) == (screening.rows, True)
 
 
+@pytest.mark.slow
 def test_making_counts_keeps_the_arcs_and_can_be_undone(screening):
     user = screening
     user.click(named(user.window, "Make counts"))
@@ -317,6 +322,7 @@ def test_a_table_of_probabilities_is_not_one_case(user):
     assert user.grid.model().headerData(1, Qt.Orientation.Horizontal) == "Probability"
 
 
+@pytest.mark.slow
 def test_the_frequency_picture_follows_the_question_and_exports(screening):
     picture, captions = FrequencyPicture(screening.window.document), []
     picture.setParent(screening.window)

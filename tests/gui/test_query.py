@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+import pytest
 from PySide6.QtCore import QPoint
 
 from tests.gui.user import SHIFT, named, shown
@@ -85,6 +86,7 @@ def test_kept_queries_follow_the_data(user):
     assert kept.count() == 2
 
 
+@pytest.mark.slow
 def test_smoothing_class_and_model(user):
     panel = user.counts.model
     assert [button.parameters for button in panel.buttons.values() if button.isVisible()] == [
@@ -131,6 +133,7 @@ def test_undo_while_a_mistake_is_shown(user):
     assert (user.line, user.answers) == ("top 3 P(Free, Caps)", ["N, N"] * 3)
 
 
+@pytest.mark.slow
 def test_many_variables_and_values_are_found_by_search(user):
     user.show(random_table(variables=200, rows=3000, values=1000))
     cards = user.counts.query.cards

@@ -85,6 +85,7 @@ def count_widgets(user):
     return Counter(map(place_of, inside))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(1, SEEDS + 1))
 def test_random_use_raises_nothing_leaks_nothing_and_shows_the_truth(user, tmp_path, monkeypatch, seed):
     before, monkey, checks = count_widgets(user), Monkey(user, tmp_path, seed, monkeypatch), 0

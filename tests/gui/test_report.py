@@ -50,6 +50,7 @@ def berkeley(user):
     document.apply("compare groups", replace(document.study, grouping=GROUPING))
 
 
+@pytest.mark.slow
 def test_the_window_a_project_the_command_line_and_the_api_give_one_report(user, berkeley, tmp_path):
     shown, title, path = exported(user, tmp_path / "window.pdf"), "Berkeley admissions", tmp_path / "other.pdf"
     for words in ("4,526 cases", "61.2% (59.8% to 62.6%)", "0.905 (0.772 to 1.060)", "Association is not cause"):
@@ -73,6 +74,7 @@ def test_the_window_a_project_the_command_line_and_the_api_give_one_report(user,
     assert text_of(path) == shown
 
 
+@pytest.mark.slow
 def test_the_choices_say_what_is_printed(user, berkeley, tmp_path):
     def choose(form):
         form.title.selectAll()
@@ -88,6 +90,7 @@ def test_the_choices_say_what_is_printed(user, berkeley, tmp_path):
     assert "Mantel" not in text
 
 
+@pytest.mark.slow
 def test_a_test_file_takes_the_place_of_folds(user, berkeley, tmp_path):
     # Department A mostly admits and F mostly rejects, so the last case is the one that is wrong.
     records = b"Department,Gender,Admitted\nA,Male,Yes\nF,Male,No\nF,Female,No\nF,Female,Yes\n"
@@ -118,6 +121,7 @@ def test_given_probabilities_say_why_they_have_no_report(user):
     user.menu("Export", "Report as PDF")
 
 
+@pytest.mark.slow
 def test_the_longest_names_and_every_section_fit_two_a4_pages(app, tmp_path):
     random, sizes = np.random.default_rng(0), [2, 60, *[3] * 25, 4]
     variables = [
@@ -155,6 +159,7 @@ def test_wrong_flags_are_refused_and_write_nothing(arguments, message, tmp_path,
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_the_form_says_when_the_groups_outcome_is_not_the_class(user, berkeley, tmp_path):
     document, hints = user.window.document, []
     for name in ("Department", "Admitted"):
@@ -166,6 +171,7 @@ def test_the_form_says_when_the_groups_outcome_is_not_the_class(user, berkeley, 
     ]
 
 
+@pytest.mark.slow
 def test_the_report_and_a_project_use_the_folds_and_seed_of_validate(user, tmp_path, capsys):
     user.menu("Samples", "Play tennis")
     user.tab("Validate")

@@ -47,6 +47,7 @@ def test_escape_ends_the_search_on_the_same_document(user):
     assert user.text.corpus.search.hasFocus()
 
 
+@pytest.mark.slow
 def test_an_edited_document_stays_in_sight(user):
     user.press("Down", "Down")
     user.type("dinner\n")
@@ -56,6 +57,7 @@ def test_an_edited_document_stays_in_sight(user):
     assert texts(user) == TEXTS
 
 
+@pytest.mark.slow
 def test_removing_spares_the_hidden_documents(user):
     user.press("Down", "Shift+Down", "Shift+Left", "Del")
     assert texts(user) == ("win cash", "win now", "free lunches")
@@ -64,6 +66,7 @@ def test_removing_spares_the_hidden_documents(user):
     assert (texts(user), len(found(user))) == (TEXTS, 3)
 
 
+@pytest.mark.slow
 def test_copy_and_paste_skip_the_hidden_documents(user):
     user.press("Down", "Shift+Down", "Ctrl+C")
     assert QApplication.clipboard().text().splitlines() == ["team Lunch", "lunch now"]
@@ -73,6 +76,7 @@ def test_copy_and_paste_skip_the_hidden_documents(user):
     assert found(user) == ["a", "b", "c", "d"]
 
 
+@pytest.mark.slow
 def test_commands_and_highlights_find_the_right_document(user):
     view = user.text.solution.view
     user.click(view.viewport(), at=view.centre_of(view.targets[0]).toPoint())  # the prior of spam

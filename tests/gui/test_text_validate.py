@@ -47,6 +47,7 @@ def spam_probabilities():
     return reference().fit(TRAIN.text, TRAIN.label).predict_proba(TEST.text)[:, 1]
 
 
+@pytest.mark.slow
 def test_the_scores_and_the_message_follow_the_costs_and_undo(user, tmp_path):
     user.use_test_file(tmp_path / "new.csv")
     p, is_spam, before = spam_probabilities(), TEST.label == "spam", shown(user.view.scores)
@@ -68,6 +69,7 @@ def test_the_scores_and_the_message_follow_the_costs_and_undo(user, tmp_path):
     assert user.answers[0].startswith("ham")
 
 
+@pytest.mark.slow
 def test_a_learned_threshold_is_the_minimum_of_the_folds_and_reaches_the_test_file(user, tmp_path):
     user.page("Costs")
     user.fill("Cost of a miss", "5")
@@ -81,6 +83,7 @@ def test_a_learned_threshold_is_the_minimum_of_the_folds_and_reaches_the_test_fi
     assert shown(user.view.scores)[0][1] == f"{accuracy:.1%}"
 
 
+@pytest.mark.slow
 def test_intervals_come_with_a_word_on_noise_and_every_table_can_be_made(user):
     user.click(user.view.intervals)
     accuracy, low, high = (float(cell.rstrip("%")) for cell in shown(user.view.scores)[0][1:4])
@@ -103,6 +106,7 @@ def test_roc_areas_are_scikit_learns_and_hinge_loss_has_no_calibration(user, tmp
     assert [curve.name for curve in user.view.roc.calibration.chart.curves][:-1] == ["Multinomial", "Bernoulli"]
 
 
+@pytest.mark.slow
 def test_a_double_click_on_a_mistake_tints_its_words(user):
     user.page("Errors")
     table = user.view.mistakes.table
@@ -124,6 +128,7 @@ def test_a_double_click_on_a_mistake_tints_its_words(user):
     assert margins[-1] < 0
 
 
+@pytest.mark.slow
 def test_a_test_file_gives_way_to_folds_and_one_without_labels_is_refused(user, tmp_path):
     in_folds = shown(user.view.scores)
     user.use_test_file(tmp_path / "new.csv")
@@ -141,6 +146,7 @@ def test_a_test_file_gives_way_to_folds_and_one_without_labels_is_refused(user, 
     assert user.study.test is None
 
 
+@pytest.mark.slow
 def test_costs_outlive_their_positive_class_and_an_empty_corpus(user):
     user.page("Costs")
     user.fill("Cost of a miss", "5")
@@ -154,12 +160,14 @@ def test_costs_outlive_their_positive_class_and_an_empty_corpus(user):
         assert user.view.exports == []
 
 
+@pytest.mark.slow
 def test_the_bias_rate_reaches_the_linear_classifier(user):
     assert user.text.message.verdicts["linear"].classifier.model.bias.any()
     user.fill("Bias rate", "0")
     assert not user.text.message.verdicts["linear"].classifier.model.bias.any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", ["Costs", "Overfitting"])
 def test_in_a_small_window_a_plot_is_whole_and_the_switch_stays_put(user, page):
     user.resize(960, 560)
@@ -176,6 +184,7 @@ def test_in_a_small_window_a_plot_is_whole_and_the_switch_stays_put(user, page):
     assert view.scores.isVisible()
 
 
+@pytest.mark.slow
 def test_undo_works_from_inside_the_folds_box(user):
     before = user.study.trial.folds
     user.view.folds.setFocus()

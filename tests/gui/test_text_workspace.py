@@ -69,6 +69,7 @@ def notes(user):
     return user
 
 
+@pytest.mark.slow
 def test_the_answers_follow_each_key_and_typing_undoes_as_one_step(notes):
     notes.write("cas")
     assert notes.answers[0] == "ham 0.6"
@@ -84,6 +85,7 @@ def test_the_answers_follow_each_key_and_typing_undoes_as_one_step(notes):
     assert notes.text.message.editor.toPlainText() == "win lunch now"
 
 
+@pytest.mark.slow
 def test_a_fraction_lights_its_documents_and_a_zero_is_pointed_at(notes):
     view = notes.text.solution.view
     notes.click(view.viewport(), at=view.centre_of(view.targets[2]).toPoint())
@@ -96,6 +98,7 @@ def test_a_fraction_lights_its_documents_and_a_zero_is_pointed_at(notes):
     assert notes.answers[0] == "undefined"
 
 
+@pytest.mark.slow
 def test_word_options_change_the_vocabulary_and_the_table_can_be_searched(notes):
     size = notes.text.vocabulary.total.text
     assert size() == "6 words"
@@ -107,6 +110,7 @@ def test_word_options_change_the_vocabulary_and_the_table_can_be_searched(notes)
     assert [row[:3] for row in shown(notes.text.views["Words"].table)] == [["win", "3", "1"], ["win cash", "2", "0"]]
 
 
+@pytest.mark.slow
 def test_a_corpus_is_typed_from_nothing(user):
     user.menu("File", "New")
     user.wait()
@@ -122,6 +126,7 @@ def test_a_corpus_is_typed_from_nothing(user):
         user.tab(title)
 
 
+@pytest.mark.slow
 def test_cut_paste_delete_and_undo(notes):
     before = notes.rows
     notes.cell(0, 0)
@@ -137,6 +142,7 @@ def test_cut_paste_delete_and_undo(notes):
     assert notes.rows == before
 
 
+@pytest.mark.slow
 def test_one_step_can_be_checked_by_hand(notes):
     notes.tab("Train")
     train = notes.text.views["Train"]
@@ -154,6 +160,7 @@ def test_one_step_can_be_checked_by_hand(notes):
     assert (train.step.isEnabled(), shown(train.moved)) == (True, [])
 
 
+@pytest.mark.slow
 def test_a_run_pauses_and_divergence_is_reported(user, qtbot):
     user.tab("Train")
     train = user.text.views["Train"]
@@ -170,6 +177,7 @@ def test_a_run_pauses_and_divergence_is_reported(user, qtbot):
     assert user.answers[2] == "–"
 
 
+@pytest.mark.slow
 def test_validation_leads_to_the_misclassified_documents(user):
     user.tab("Validate")
     view = user.text.views["Validate"]
@@ -193,6 +201,7 @@ def test_a_generated_document_can_be_classified(user):
     assert [user.text.message.editor.toPlainText()] == shown(table)[1] != first[1]
 
 
+@pytest.mark.slow
 def test_the_subject_lines_are_sent_to_counts(user):
     user.tab("To counts")
     user.click(named(user.window, "Send to Counts"))
@@ -203,6 +212,7 @@ def test_the_subject_lines_are_sent_to_counts(user):
     assert "Now, The team and Caps" in user.caption
 
 
+@pytest.mark.slow
 def test_each_workspace_has_its_own_undo_and_one_project_holds_both(open_window, tmp_path):
     first = open_window(Reader)
     first.cell(0, 1)
@@ -223,6 +233,7 @@ def test_each_workspace_has_its_own_undo_and_one_project_holds_both(open_window,
     assert len(second.window.document.study.kept) == 3
 
 
+@pytest.mark.slow
 def test_files_open_and_the_dialog_mends_what_it_can(notes, tmp_path):
     (path := tmp_path / "a.tsv").write_text("x\tone two\ny\tthree four\nx\tfive six\n")
     notes.open(path)
@@ -247,6 +258,7 @@ def test_files_open_and_the_dialog_mends_what_it_can(notes, tmp_path):
     assert len(notes.rows) == 2
 
 
+@pytest.mark.slow
 def test_a_folder_opens_and_a_file_is_classified(user, tmp_path, monkeypatch):
     for name in ("cats", "dogs"):
         (tmp_path / "pets" / name).mkdir(parents=True)
@@ -262,6 +274,7 @@ def test_a_folder_opens_and_a_file_is_classified(user, tmp_path, monkeypatch):
     assert pd.read_csv(tmp_path / "out.csv")["Prediction"].tolist() == ["dogs", "cats"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", ["Light", "Dark"])
 def test_every_view_fits_reads_exports_and_names_its_controls(user, scheme):
     theme.apply(scheme)
@@ -306,6 +319,7 @@ def clipped(top):
     return faults
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("study", [None, crowded_study()], ids=["sample", "crowded"])
 def test_every_view_and_panel_fits_a_window_of_960_by_560(user, study):
     user.counts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # only Text is measured
@@ -339,6 +353,7 @@ def test_in_a_short_window_the_wheel_scrolls_the_settings_and_changes_none(user)
     assert user.text.store.study is before
 
 
+@pytest.mark.slow
 def test_with_one_class_every_view_answers_or_says_why(user):
     user.text.store.open(TextStudy(Corpus(("a",) * 12, ("x y", "y z") * 6), message="x"), "One class")
     user.wait()
@@ -350,12 +365,14 @@ def test_with_one_class_every_view_answers_or_says_why(user):
     assert [row[1] for row in shown(user.text.views["Validate"].scores)] == ["100.0%"] * 3
 
 
+@pytest.mark.slow
 def test_tab_from_the_last_cell_starts_a_document_even_after_enter(user):
     user.menu("File", "New")
     user.type("yes\tChinese Macao\n\tno\tTokyo Japan\n")
     assert user.rows == ["yes Chinese Macao", "no Tokyo Japan"]
 
 
+@pytest.mark.slow
 def test_a_file_is_scored_by_the_column_that_was_learned_from(user, tmp_path):
     rows = (
         f"{label},{word} story {n},many other words that say nothing {n}\n"
@@ -392,6 +409,7 @@ def test_scores_are_not_saved_over_the_documents(user, tmp_path):
     assert path.read_text() == "id,text\n1,free cash\n"
 
 
+@pytest.mark.slow
 def test_the_window_and_the_command_line_score_a_file_alike(user, tmp_path, capsys, monkeypatch):
     (corpus := tmp_path / "old.csv").write_text("Spam,win cash\nspam,win prizes\nham,team lunch\nham,lunch now\n")
     (new := tmp_path / "new.csv").write_text("text,label\ncash,Spam\nwin,spam\nlunch,HAM\nteam,ham\n")

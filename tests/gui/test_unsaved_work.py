@@ -47,6 +47,7 @@ def test_every_part_of_a_study_is_saved_and_so_is_unsaved_work(name, tmp_path):
     assert Saved(SPAM).differs_from(study) == (name in WORK)
 
 
+@pytest.mark.slow
 def test_asking_a_question_of_a_sample_is_not_unsaved_work(user):
     user.ask("argmax P(Free | Caps=Y)")
     user.window.document.choose_model("joint")
@@ -95,6 +96,7 @@ def test_import_settings_are_unsaved_work(user, tmp_path, leaves_out):
     assert (user.window.document.title, user.window.isWindowModified()) == ("survey.csv", leaves_out)
 
 
+@pytest.mark.slow
 def test_a_key_can_be_printed_again_from_the_project(open_window, tmp_path):
     first, keys = open_window(), []
 

@@ -86,6 +86,7 @@ def exported(view, name):
     return next(each for each in view.exports if isinstance(each, TableExport) and each.name == name).make()
 
 
+@pytest.mark.slow
 def test_features_are_ticked_by_mouse_and_by_key(user, view):
     turn_to(user, view, "Features")
     page = view.page["Features"]
@@ -106,6 +107,7 @@ def test_features_are_ticked_by_mouse_and_by_key(user, view):
     assert len(exported(view, "Features")) == 2
 
 
+@pytest.mark.slow
 def test_automatic_choices_show_their_steps_and_give_way_to_a_tick(user, view):
     turn_to(user, view, "Features")
     page = view.page["Features"]
@@ -124,6 +126,7 @@ def test_automatic_choices_show_their_steps_and_give_way_to_a_tick(user, view):
     assert (study(user).settings.features, study(user).settings.tuned) == (None, {"alpha"})
 
 
+@pytest.mark.slow
 def test_with_costs_the_choices_and_each_fold_go_by_them(user, view):
     user.window.document.open(Study(ALARMS, Settings("Fire", costs=DEAR_MISSES)), "Alarms")
     turn_to(user, view, "Features")
@@ -134,6 +137,7 @@ def test_with_costs_the_choices_and_each_fold_go_by_them(user, view):
     assert "held-out cost" in view.page["Features"].best_alpha.toolTip()
 
 
+@pytest.mark.slow
 def test_costs_move_the_threshold_and_the_scores_follow(user, view):
     turn_to(user, view, "Costs")
     page = view.costs
@@ -162,6 +166,7 @@ def test_costs_move_the_threshold_and_the_scores_follow(user, view):
     assert page.miss.text() == "10"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("field", "text", "kept"), [("miss", "-1", "1"), ("miss", "x", "1"), ("threshold", "2", "0.5")]
 )
@@ -212,6 +217,7 @@ def test_intervals_and_whether_a_difference_is_noise(user, view):
     assert "noise" not in view.caption.text()
 
 
+@pytest.mark.slow
 def test_the_surest_mistake_comes_first_and_opens_its_waterfall(user, view):
     turn_to(user, view, "Errors")
     page = view.mistakes
@@ -232,6 +238,7 @@ def test_the_surest_mistake_comes_first_and_opens_its_waterfall(user, view):
     assert (user.counts.views.current_title, study(user).model) == ("Evidence", "independent")
 
 
+@pytest.mark.slow
 def test_earlier_runs_are_compared_and_returned_to_in_one_step(user, view):
     turn_to(user, view, "Features")
     click_cell(user, view.page["Features"].list, 0, 0)
@@ -321,6 +328,7 @@ def test_no_page_widens_a_small_window(user, view):
         assert user.window.size().toTuple() == (960, 560)
 
 
+@pytest.mark.slow
 def test_a_mistake_with_a_normal_curve_is_asked_about_by_its_number(user, view):
     table = table_of(ROWS)
     sizes = Variable("Size", ("<5", "≥5"))
@@ -335,6 +343,7 @@ def test_a_mistake_with_a_normal_curve_is_asked_about_by_its_number(user, view):
     assert user.line == f"P(Health | Sign=b, Size={size})"
 
 
+@pytest.mark.slow
 def test_the_model_s_graph_and_evidence_follow_the_features(user, view):
     graph = user.counts.model.graph
     turn_to(user, view, "Features")
@@ -347,6 +356,7 @@ def test_the_model_s_graph_and_evidence_follow_the_features(user, view):
     assert "What to Observe Next" not in [each.name for each in user.counts.views.current.exports]
 
 
+@pytest.mark.slow
 def test_the_costs_show_a_long_class_and_a_small_threshold_whole(user, view):
     user.resize(1440, 860)
     user.show(table_of([(sign, f"tested_{health}_again", count) for sign, health, count in ROWS]))
@@ -364,6 +374,7 @@ def test_long_classes_leave_room_for_the_confusion_matrix_s_row_names(user, view
     assert exported(view, "Confusion Matrices").columns[2].heading == "Predicted tested_as_sick"
 
 
+@pytest.mark.slow
 def test_learned_arcs_follow_the_features_and_drawn_ones_stay(user, view):
     arcs = (("Health", "Sign"), ("Health", "Noise"))
     user.window.document.apply("learn", study(user).with_arcs(arcs, learn="tan"))
@@ -396,6 +407,7 @@ def test_earlier_runs_are_scored_in_the_present_folds(user, view):
     assert [run.folds for run in study(user).earlier_runs] == [4]
 
 
+@pytest.mark.slow
 def test_no_earlier_validation_stays_in_memory(user, view, monkeypatch):
     monkeypatch.setattr("nbexplorer.gui.state.worker._PATIENCE", 0)  # as if it were large
     for page in ("Costs", "Errors"):
@@ -409,6 +421,7 @@ def test_no_earlier_validation_stays_in_memory(user, view, monkeypatch):
     assert earlier() is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["Folds", "Seed"])
 def test_undo_and_redo_work_from_inside_a_number_box(user, view, name):
     box, before = named(view, name), study(user).settings
@@ -425,6 +438,7 @@ def test_undo_and_redo_work_from_inside_a_number_box(user, view, name):
     assert (study(user).settings, box.text()) == (after, f"{name} 4")
 
 
+@pytest.mark.slow
 def test_roc_and_costs_start_from_the_same_positive_class(user, view):
     user.click(named(view, "Show: ROC and calibration"))
     assert view.roc.positive.currentText() == "Health=well"
@@ -442,6 +456,7 @@ def test_roc_and_costs_start_from_the_same_positive_class(user, view):
     assert view.roc.positive.currentText() == "Health=sick"
 
 
+@pytest.mark.slow
 def test_a_cancelled_validation_shows_nothing_of_the_table_before(user, view, qtbot, monkeypatch):
     user.click(named(user.window, "Add a network"))
     user.tab("Validate")

@@ -15,6 +15,7 @@ from nbexplorer.io.samples import samples
 from tests.gui.user import named
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", samples().values(), ids=samples())
 def test_every_view_of_every_sample_fits_1280_by_720(user, sample):
     user.menu("Samples", sample.title)
@@ -27,6 +28,7 @@ def test_every_view_of_every_sample_fits_1280_by_720(user, sample):
         assert view.caption.text()
 
 
+@pytest.mark.slow
 def test_dark_reaches_the_plot_and_the_layout_is_remembered(open_window):
     first = open_window()
     first.menu("View", "Appearance", "Dark")
@@ -54,6 +56,7 @@ def test_every_control_has_a_name_and_f6_visits_every_panel(user):
     assert visited == ["Count table", "Naive Bayes", "Views", "Worked solution", "Query"]
 
 
+@pytest.mark.slow
 def test_an_unexpected_exception_shows_a_message_and_keeps_the_data(tmp_path):
     script = """
 from PySide6.QtCore import QTimer
@@ -82,6 +85,7 @@ app.exec()
     assert done.stdout.endswith("100\n")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_without_a_display_it_says_what_to_do():
     env = {
@@ -125,6 +129,7 @@ def test_a_job_that_panics_is_reported_to_whoever_waits(user, qtbot):
     assert [str(error) for error in failures] == ["This could not be worked out."]
 
 
+@pytest.mark.slow
 def test_the_first_screen_imports_no_other_view_and_no_paper(tmp_path):
     script = """
 import sys

@@ -100,6 +100,7 @@ def marked(item, response):
     return score, feedback
 
 
+@pytest.mark.slow
 def test_each_student_has_a_page_whose_table_gives_the_answer_in_the_key_and_the_csv(qapp, tmp_path):
     (roster := tmp_path / "class.csv").write_text('Student,ID\n"Doe, Jane",1\n=1+1,2\nZoë,3\n', "utf-8")
     write(tmp_path / "q.pdf", "--roster", roster, "--key", tmp_path / "key.pdf", "-o", tmp_path / "a.csv")
@@ -117,6 +118,7 @@ def test_each_student_has_a_page_whose_table_gives_the_answer_in_the_key_and_the
         assert "0." not in page
 
 
+@pytest.mark.slow
 def test_the_letter_in_the_csv_is_the_right_option_on_the_page(qapp, tmp_path):
     write(tmp_path / "q.pdf", "--students", 8, "--multiple-choice", "-o", tmp_path / "a.csv")
     letters = [row["Option"] for row in csv.DictReader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines())]
@@ -236,6 +238,7 @@ def in_moodle(question, number):
     return 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("chance", "events"), [(0.6, 3), (0.3, 3), (0.1, 3), (0.03, 3), (0.002, 2), (0.001, 3), (1e-5, 3), (1e-6, 6)]
 )
@@ -328,6 +331,7 @@ def test_users_text_stays_text(qapp, tmp_path):
     assert squeezed(pages_of(tmp_path / "q.pdf")[0]).count(squeezed(AWKWARD)) >= 3
 
 
+@pytest.mark.slow
 def test_the_api_writes_a_pdf_with_no_display_and_leaves_qt_as_it_was(tmp_path):
     program = f"""
 import sys, nbexplorer

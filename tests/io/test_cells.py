@@ -33,6 +33,7 @@ def test_a_long_cell_with_a_line_break_stays_one_cell():
     assert split_block(f'ham\t"{text}"') == [["ham", text]]
 
 
+@pytest.mark.slow
 @given(BLOCKS)
 def test_what_is_copied_as_tab_separated_text_pastes_unchanged(rows):
     rows = [["first", *cells] for cells in rows]

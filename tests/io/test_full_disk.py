@@ -55,6 +55,7 @@ for ending, write in writers.items():
 """
 
 
+@pytest.mark.slow
 @needs_limits
 def test_each_writer_says_why_it_failed_keeps_the_old_file_and_leaves_nothing(tmp_path):
     folder, temporary = tmp_path / "out", tmp_path / "temporary"

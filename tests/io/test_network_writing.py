@@ -115,6 +115,7 @@ def test_what_pyagrum_writes_is_read(tmp_path, ending):
     assert entries(read_network(theirs).network) == approximately(network)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ENDINGS)
 @pytest.mark.parametrize("variables", [AWKWARD, MISREAD], ids=["awkward", "misread"])
 @pytest.mark.parametrize("peer", [peer_entries, pgmpy_entries], ids=["pyAgrum", "pgmpy"])

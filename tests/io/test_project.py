@@ -45,6 +45,7 @@ def rewrite(path, change, example="version-2.nbx", replaced=()):
             archive.writestr(name, data)
 
 
+@pytest.mark.slow
 @given(st.data())
 def test_save_then_load_is_the_identity(path, data):
     case = data.draw(cases())

@@ -355,6 +355,7 @@ def write_dta(path):
     SURVEY.astype({"size": "int8"}).to_stata(path, write_index=False, value_labels=LABELS, version=118)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("ending", "write", "last"), [(".sav", write_sav, "(blank)"), (".dta", write_dta, "refused")])
 def test_value_labels(tmp_path, monkeypatch, ending, write, last):
     write(path := tmp_path / f"é{ending}")
@@ -440,6 +441,7 @@ SAVERS |= {".sav": write_sav, ".dta": write_dta, ".arff": lambda path: path.writ
 SAVERS[".csv.gz"] = lambda path: path.write_bytes(gzip.compress(b"A,Count\nx,1\ny,2\n" * 20, mtime=0))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", SAVERS)
 def test_damaged_input_gives_a_table_or_an_input_error(tmp_path, ending):
     SAVERS[ending](path := tmp_path / f"a{ending}")

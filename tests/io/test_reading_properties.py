@@ -98,6 +98,7 @@ def contents(table):
     return [(variable.name, set(variable.values)) for variable in table.variables], counts
 
 
+@pytest.mark.slow
 @seeded
 @given(tables(), st.sampled_from([".csv", ".csv", ".tsv", ".xlsx"]))
 def test_exported_counts_read_back_the_same(folder, table, ending):

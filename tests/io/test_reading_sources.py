@@ -131,6 +131,7 @@ def large(odd_row="", rows=20_000):
     return Pasted("A,B,C\n" + "".join(lines) + "\nSource: made up\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("odd_row", ["", "\n", ",,\n", '7,false,"two\nlines"\n', "7,false,nul\0\n", "7,false,x,,\n"])
 def test_a_large_file_reads_as_a_small_one_does(odd_row, request):
     expected = read(large(odd_row)).table
