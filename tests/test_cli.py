@@ -189,3 +189,9 @@ def test_smoothing_a_table_of_probabilities_still_applies_with_a_notice(run, tmp
     _, printed, notice = run("query", tmp_path / "p.csv", "P(A=x)", "--alpha", "1", "--json")
     assert json.loads(printed)[0]["independent"]["fraction"] == "2/5"
     assert "probabilities, not counts" in notice
+
+
+def test_an_unknown_command_is_called_that(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["validate", SPAM])
+    assert "no command “validate”" in capsys.readouterr().err

@@ -82,6 +82,8 @@ def _window(arguments: list[str]) -> int:
         "file", nargs="?", type=Path, metavar="FILE", help="a table, a project, or a folder of documents"
     )
     parser.add_argument("--version", action="version", version=f"nbexplorer {__version__}")
+    if len(arguments) > 1 and not arguments[0].startswith("-") and not Path(arguments[0]).exists():
+        parser.error(f"there is no command “{arguments[0]}”. The commands are {', '.join(_COMMANDS)}.")
     path = parser.parse_args(arguments).file
     if path is not None and not path.exists():
         raise InputError(f"There is no file {path}. See nbexplorer --help.")

@@ -11,7 +11,7 @@ import pytest
 import xlsxwriter
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from nbexplorer.core.data import edits
 from nbexplorer.gui.importing import importer
@@ -388,3 +388,12 @@ def test_the_hint_about_the_class_goes_when_another_is_chosen(user, tmp_path):
     user.cell(0, 0)
     user.menu("Table", "Use as Class")
     assert "The class is" not in user.counts.banner.text.text() + user.window.document.note
+
+
+def test_dialogs_start_beside_the_file_that_was_opened(user, weather, monkeypatch):
+    offered = []
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *asked: (offered.append(asked[2]) or "", ""))
+    user.window.open(weather)  # as from the command line, or by a drop
+    user.wait()
+    user.menu("File", "Save As")
+    assert offered == [str(weather.with_suffix(""))]

@@ -117,6 +117,7 @@ class Window(QMainWindow):
 
     def open(self, path: Path) -> None:
         """Open a project, a network, a folder (which is a corpus), or a file for the current workspace."""
+        dialogs.start_beside(path.absolute())
         if project.is_project(path):
             self.files.open_project(path.absolute())
             return

@@ -71,6 +71,7 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
             widgets.row(self.kind, None, widgets.label("Tolerance"), self.tolerance),
         ]
         super().__init__(parent, document, "Assignment", choices, widgets.row(self.shown, self.sheet, self._status))
+        self.cancel_button.setText("Close")  # what was typed stays
         self.put_beside_buttons(widgets.label("Write", "section"), *self.outputs.values())
         self._models = fit(document.study.data, document.study.settings)
         self._offered: list[Query] = []

@@ -29,7 +29,7 @@ _COUNTS = {".csv": "Counts only, as CSV"}
 _ABOUT_PRACTICE = (
     "This copy will open in Practice, with its answers hidden. Its questions are the current query and the kept "
     "ones or, in Text, the message.\n\n"
-    "An assignment, with its roster and seed, is left out.\n\n"
+    "An assignment, with its roster and seed, is left out. A test file goes with it.\n\n"
     "This is no secure exam. Anyone who has the file can show a solution, or switch to Explore and see every answer."
 )
 

@@ -112,6 +112,11 @@ def choose_to_save(parent: QWidget, title: str, stem: str, formats: Mapping[str,
     return path
 
 
+def start_beside(path: Path) -> None:
+    """Have the next file dialog open in this file's folder."""
+    QSettings().setValue("folder", str(path.parent))
+
+
 def _folder() -> Path:
     return Path(str(QSettings().value("folder", Path.home())))
 
@@ -119,7 +124,7 @@ def _folder() -> Path:
 def _remembered(name: str) -> Path | None:
     if not name:
         return None
-    QSettings().setValue("folder", str(Path(name).parent))
+    start_beside(Path(name))
     return Path(name)
 
 
@@ -136,6 +141,7 @@ class Form(QDialog):
         self.problem = widgets.label(role="error", wrap=True)
         self.problem.hide()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.cancel_button = buttons.button(QDialogButtonBox.StandardButton.Cancel)
         self.submit_button = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self.submit_button.setDefault(True)
         buttons.accepted.connect(self.accept)
