@@ -12,7 +12,7 @@ from nbexplorer.core.query.parser import parse
 from nbexplorer.core.study import entry_edits, network_edits
 from nbexplorer.core.study.state import Study
 from nbexplorer.io.export import solutions
-from tests.networks import BURGLARY, distribution_of, random_network
+from tests.networks import BURGLARY, distribution_of, network_of, random_network
 from tests.tables import table_of
 
 # No case has A=n with B=n.
@@ -81,3 +81,19 @@ def test_computed_entries_are_not_called_given():
     for model in study.models:
         assert "not typed, in the tables of A and J." in working(study, "P(B=y | M=y)", model).steps[0].note
     assert "not typed" not in solutions.as_text(working(study, "P(M=y | A=y)"))
+
+
+def test_a_placeholder_in_a_row_that_cannot_occur_is_passed_over():
+    either = network_of(
+        T=("yn", "", ["0.1 0.9"]),
+        L=("yn", "", ["0.2 0.8"]),
+        E=("yn", "TL", ["1 0", "1 0", "1 0", "0 1"]),
+        X=("yn", "E", ["0.9 0.1", "0.2 0.8"]),
+    )
+    turned = network_edits.reverse_arc(either, 1, 2)
+    assert "p" in turned.marks[1]  # for T=y with E=n
+    study = Study.of(turned)
+    for model in study.models:
+        assert "Placeholders" not in solutions.as_text(working(study, "P(L=y | X=y)", model))
+    possible = entry_edits.set_entries(turned, {(2, 0, 0): "0.9"})
+    assert "typed over in the table of L" in solutions.as_text(working(Study.of(possible), "P(L=y | X=y)"))

@@ -4,7 +4,7 @@ import math
 import random
 from collections import Counter
 from fractions import Fraction as F
-from itertools import product
+from itertools import combinations, product
 
 import pytest
 
@@ -89,6 +89,32 @@ def test_reversed_arcs_follow_bayes_rule(clinic):
     turned = edits.with_arcs(clinic, [("Test", "Disease"), ("Letter", "Test")])
     assert turned.parents == ((1,), (2,), ())
     assert joint(turned) == joint(clinic)
+
+
+def test_naive_bayes_arcs_keep_the_dependence_that_ran_through_other_variables():
+    star = edits.with_arcs(BURGLARY, [("B", name) for name in "EAJM"])
+    calls = joint(star, "B", "J", "M")
+    assert round(float(calls["y", "y", "y"] / (calls["y", "y", "y"] + calls["n", "y", "y"])), 4) == 0.4958
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_each_changed_table_is_the_conditional_in_the_old_network(seed):
+    old, chance = random_network(seed, 5, weights=range(1, 100)), random.Random(seed)
+    order = chance.sample(old.names, 5)
+    new = edits.with_arcs(old, [arc for arc in combinations(order, 2) if chance.random() < 0.4])
+    for variable, parents in enumerate(new.parents):
+        family = [new.variables[each] for each in (*parents, variable)]
+        together = joint(old, *(each.name for each in family))
+        for given, row in zip(product(*(each.values for each in family[:-1])), new.tables[variable], strict=True):
+            weights = [together[*given, value] for value in family[-1].values]
+            assert list(row) == [weight / sum(weights) for weight in weights]
+
+
+def test_a_new_arc_copies_rows_that_are_half_typed_or_cannot_occur(clinic):
+    half = entry_edits.set_entries(entry_edits.make_uniform(clinic, [(2, 1)]), {(0, 0, 0): "0"})
+    linked = edits.with_arcs(half, [*ARCS, ("Disease", "Letter")])
+    assert linked.tables[2] == tuple(row for row in half.tables[2] for _ in "yn")
+    assert linked.marks[2] == "ccccppppcccc"
 
 
 @pytest.mark.parametrize("seed", range(40))

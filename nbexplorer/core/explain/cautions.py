@@ -1,10 +1,12 @@
 """What a worked solution says first, where its answer rests on numbers that were neither counted nor given."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import LimitError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import configurations, graph
 from nbexplorer.core.data.given import GivenNetwork, Provenance
@@ -14,6 +16,7 @@ from nbexplorer.core.explain.relevance import relevant_tables
 from nbexplorer.core.explain.solution import Step
 from nbexplorer.core.explain.worked_fractions import box_events
 from nbexplorer.core.models.base import Model
+from nbexplorer.core.models.data import marginal
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.syntax import Query, variables_in
@@ -58,11 +61,20 @@ def untyped_entries(model: Model, query: Query) -> Step | None:
         above = [network.names[parent] for name in query.variables for parent in model.parents(network.index[name])]
         query = Query(asked=(*query.variables, *above))
     used = {
-        variable: "".join(network.marked_row(variable, row).marks for row in np.flatnonzero(is_used).tolist())
+        variable: _marks_that_count(network, variable, is_used)
         for variable, is_used in _rows_behind(network, network.parents, query)
     }
     note = _note(network, used)
     return Step("Mind the entries that were not given", (), note) if note else None
+
+
+def _marks_that_count(network: GivenNetwork, variable: int, is_used: Array) -> str:
+    """The marks in these rows of a table, less the rows whose parents' values can't occur together."""
+    parents = network.parents[variable]
+    if parents and set(network.marks[variable]) != {Provenance.GIVEN}:
+        with suppress(LimitError):  # in a network too dense to tell, any row may count
+            is_used = is_used & (marginal(network, parents).units > 0)
+    return "".join(network.marked_row(variable, row).marks for row in np.flatnonzero(is_used).tolist())
 
 
 def untyped_note(data: Data) -> str:

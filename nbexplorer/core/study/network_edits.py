@@ -33,10 +33,9 @@ def new_network(variables: Sequence[Variable], arcs: Iterable[Arc] = ()) -> Give
 
 
 def with_arcs(network: GivenNetwork, arcs: Iterable[Arc]) -> GivenNetwork:
-    """Return the network with exactly these arcs, and tables that change its distribution as little as they can.
+    """Return the network with exactly these arcs. Each table that changes is P(variable | new parents) in the old one.
 
-    A new parent makes no difference yet: the rows are copied for each of its values. A parent that is gone is
-    averaged out. An arc that is turned round gets its table by Bayes' rule, but only `reverse_arc` keeps the joint.
+    That keeps as much of the joint distribution as the arcs can hold. `reverse_arc` adds arcs so as to keep it all.
     """
     parents = []
     for old, wanted in zip(network.parents, graph.parents_from(arcs, network), strict=True):
@@ -166,36 +165,23 @@ def _check_arcs_can_change(network: GivenNetwork) -> None:
 
 
 def _table_given(network: GivenNetwork, variable: int, parents: Sequence[int]) -> list[MarkedRow]:
-    """Return the variable's table for other parents."""
-    old = network.parents[variable]
-    informative = [parent for parent in parents if parent in old or variable in network.parents[parent]]
-    if tuple(informative) == old:
-        rows = dict(zip(_configurations(network, old), network.marked_rows(variable), strict=True))
-    else:
-        rows = _conditional(network, variable, informative)
-    # Even a plain copy of a row was not typed for these parents.
-    rows = {
-        codes: MarkedRow(entries, marks.replace(Provenance.GIVEN, Provenance.COMPUTED))
-        for codes, (entries, marks) in rows.items()
-    }
-    places = [parents.index(parent) for parent in informative]
-    return [rows[tuple(codes[place] for place in places)] for codes in _configurations(network, parents)]
-
-
-def _conditional(network: GivenNetwork, variable: int, given: Sequence[int]) -> dict[Codes, MarkedRow]:
-    """Return P(variable | given) under the network. Where that is undefined, it is the plain mean of the old rows."""
+    """Return P(variable | parents) under the network. Where that is undefined, it is the mean of the old rows."""
     old, size = network.parents[variable], network.sizes[variable]
-    kept = [parent for parent in given if parent in old]
+    kept, added = [each for each in parents if each in old], [each for each in parents if each not in old]
+    below = [each for each in added if variable in graph.ancestors(network.parents, [each])]
+    # Given all its old parents, only its descendants tell more about a variable. So a new arc just copies the rows.
+    added_tell_more = bool(below or (added and len(kept) < len(old)))
+    weights = marginal(network, [*parents, variable]).units.tolist() if added_tell_more else []
+    marks = _mark_from("".join(network.marks[each] for each in (variable, *below))) * size
     means = _pooled(network, variable, lambda codes: tuple(codes[old.index(parent)] for parent in kept))
-    weights = _weights(network, [*given, variable]) if len(kept) < len(given) else []
-    marks = _mark_from("".join(network.marks[each] for each in (variable, *given))) * size
-    rows = {}
-    for row, codes in enumerate(_configurations(network, given)):
-        joint = weights[row * size : (row + 1) * size]
-        if any(joint):
-            rows[codes] = _tidied(network, _scaled_to_one(joint, marks))
+    rows = []
+    for row, codes in enumerate(_configurations(network, parents)):
+        if any(joint := weights[row * size : (row + 1) * size]):
+            rows.append(_tidied(network, _scaled_to_one(list(map(Fraction, joint)), marks)))
         else:
-            rows[codes] = means[tuple(codes[given.index(parent)] for parent in kept)]
+            mean = means[tuple(codes[parents.index(parent)] for parent in kept)]
+            # Even a plain copy of a row was not typed for these parents.
+            rows.append(MarkedRow(mean.entries, mean.marks.replace(Provenance.GIVEN, Provenance.COMPUTED)))
     return rows
 
 
