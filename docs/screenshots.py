@@ -92,7 +92,7 @@ def main(scratch: str) -> None:
     next(each for each in window.counts.views.findChildren(QPushButton) if each.text() == "1,000,000").click()
     save("simulate", window.counts.views)
     show("titanic", "Validate")
-    window.counts.views.current.pages.buttons["Learning curves"].click()
+    window.counts.views.current.pages.chosen.emit("Learning curves")
     save("validate", window.counts.views)
 
     dialog = ImportDialog(window, window.document.worker, Origin(Pasted(SURVEY), ReadOptions()))

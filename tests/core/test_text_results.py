@@ -10,6 +10,7 @@ from sklearn.metrics import precision_recall_fscore_support
 from sklearn.naive_bayes import MultinomialNB
 
 from nbexplorer.core.explain.solution import Sign
+from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.text import validation
 from nbexplorer.core.text.classifier import Classifier, fit
 from nbexplorer.core.text.corpus import Corpus
@@ -75,7 +76,7 @@ def test_the_caption_names_the_most_accurate_classifier_and_the_baseline():
 def test_the_scores_of_one_class_match_scikit_learn():
     found = validation.cross_validate(random_corpus(2), PLAIN, BayesSettings("bernoulli"), Trial())
     expected = precision_recall_fscore_support(found.only.actual, found.only.logs.argmax(axis=1))
-    shown = cells(CorpusSheets(found, 1).scores())
+    shown = cells(CorpusSheets(found.deciding(Costs(found.target.values[1]))).scores())
     assert [shown[name][0] for name in ("Precision", "Recall", "F1")] == pytest.approx(
         [100 * r[1] for r in expected[:3]]
     )

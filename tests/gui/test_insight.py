@@ -15,6 +15,7 @@ from nbexplorer.core.validation import cross_validation
 from nbexplorer.core.validation.learning_curve import learning_curve
 from nbexplorer.gui.workspace.exporting import TableExport
 from nbexplorer.io.samples import samples
+from tests.gui.test_validate import turn_to
 from tests.gui.user import named, shown
 from tests.tables import random_table
 
@@ -97,7 +98,7 @@ def test_the_waterfall_colours_a_step_by_its_direction(user):
 def test_the_seed_reaches_the_learning_curves(user):
     user.tab("Validate")
     view = user.counts.views.current
-    user.click(view.pages.buttons["Learning curves"])
+    turn_to(user, view, "Learning curves")
     view.seed.setFocus()
     user.press("Up")
     expected = learning_curve(fit(user.window.document.study.table, Settings(seed=1)))
@@ -109,7 +110,7 @@ def test_no_empty_table_is_offered_for_export(user):
     user.menu("Samples", samples()["die"].title)
     user.tab("Validate")
     view = user.counts.views.current
-    user.click(view.pages.buttons["ROC and calibration"])
+    turn_to(user, view, "ROC and calibration")
     sizes = {each.name: len(each.make()) for each in view.exports if isinstance(each, TableExport)}
     assert sizes
     assert all(sizes.values()), sizes
@@ -140,7 +141,7 @@ def test_a_confusion_count_leads_to_its_rows(user):
     )
     assert (shown(view.confusion.cases), lit(user)) == ([["N", "Y", "N", "3"], ["Y", "Y", "N", "1"]], [1, 5])
     for page, name in (("ROC and calibration", "ROC Plot"), ("Learning curves", "Learning Curves")):
-        user.click(named(view, f"Show: {page}"))
+        turn_to(user, view, page)
         assert name in [each.name for each in view.exports]
 
 

@@ -184,13 +184,13 @@ def test_the_report_and_a_project_use_the_folds_and_seed_of_validate(user, tmp_p
     accuracy = view.scores.sheet.columns[1].cells[-1]
     assert accuracy != usual
     shown = exported(user, tmp_path / "window.pdf")
-    assert squeezed(f"right for {accuracy:.1%} of cases") in shown
+    assert squeezed(f"right for {accuracy:.1f}% of cases") in shown
     assert squeezed("split into 3 parts") in shown
 
     user.will_choose(tmp_path / "study.nbx")
     user.press("Ctrl+S")
     assert not main(["export", str(tmp_path / "study.nbx"), "validation", "--json"])
-    assert json.loads(capsys.readouterr().out)[-1]["accuracy"] == accuracy
+    assert json.loads(capsys.readouterr().out)[-1]["accuracy"] == pytest.approx(accuracy / 100)
     user.menu("Edit", "Undo change seed")
     user.menu("Edit", "Undo change folds")
     assert (view.folds.value(), view.seed.value()) == (10, 0)

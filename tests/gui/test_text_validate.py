@@ -24,10 +24,7 @@ class Analyst(Reader):
         return self.text.store.study
 
     def page(self, name):
-        if name in self.view.pages.buttons:
-            self.click(self.view.pages.buttons[name])
-        else:
-            turn_to(self, self.view, name)
+        turn_to(self, self.view, name)
 
     def use_test_file(self, path, frame=TEST):
         frame.to_csv(path, index=False)
@@ -59,7 +56,7 @@ def test_the_scores_and_the_message_follow_the_costs_and_undo(user, tmp_path):
     confusion = metrics.confusion_matrix(is_spam, p > 1 / 6)
     rates = metrics.precision_recall_fscore_support(is_spam, p > 1 / 6, average="binary")[:3]
     multinomial, _, linear = shown(user.view.scores)
-    assert multinomial[2:] == [*(f"{rate:.1%}" for rate in rates), str(5 * confusion[1, 0] + confusion[0, 1])]
+    assert multinomial[2:] == [str(5 * confusion[1, 0] + confusion[0, 1]), *(f"{rate:.1%}" for rate in rates[:2])]
     assert linear[1] == before[2][1]
     assert "Hinge loss gives no probabilities" in user.caption
     assert user.answers[0].startswith("spam 0.")
@@ -81,12 +78,13 @@ def test_a_learned_threshold_is_the_minimum_of_the_folds_and_reaches_the_test_fi
     user.use_test_file(tmp_path / "new.csv")
     accuracy = metrics.accuracy_score(TEST.label == "spam", spam_probabilities() > threshold)
     assert shown(user.view.scores)[0][1] == f"{accuracy:.1%}"
+    assert user.view.costs.plot.marks["learned"] == threshold
 
 
 @pytest.mark.slow
 def test_intervals_come_with_a_word_on_noise_and_every_table_can_be_made(user):
     user.click(user.view.intervals)
-    accuracy, low, high = (float(cell.rstrip("%")) for cell in shown(user.view.scores)[0][1:4])
+    accuracy, low, high = map(float, "–".join(shown(user.view.scores)[0][1:3]).replace("%", "").split("–"))
     assert low < accuracy < high
     assert "noise (p" in user.caption
     user.page("ROC and calibration")
@@ -110,7 +108,7 @@ def test_roc_areas_are_scikit_learns_and_hinge_loss_has_no_calibration(user, tmp
 def test_a_double_click_on_a_mistake_tints_its_words(user):
     user.page("Errors")
     table = user.view.mistakes.table
-    number, label, predicted, _, text = shown(table)[1]
+    label, predicted, _, number, text = shown(table)[1]
     assert label != predicted
     user.click_cell(table, 1, 1)
     at = table.visualRect(table.currentIndex()).center()
@@ -123,7 +121,7 @@ def test_a_double_click_on_a_mistake_tints_its_words(user):
     user.view.mistakes.model.setFocus()
     user.press("Down", "Down")
     assert user.study.model == "linear"
-    margins = list(table.sheet.columns[3].cells)
+    margins = list(table.sheet.columns[2].cells)
     assert margins == sorted(margins)
     assert margins[-1] < 0
 
@@ -152,7 +150,7 @@ def test_costs_outlive_their_positive_class_and_an_empty_corpus(user):
     user.fill("Cost of a miss", "5")
     user.grid.change("relabel", lambda _: corpus_of(TRAIN[1:].replace({"spam": "junk"})))
     user.wait()
-    assert user.view.validator.rated.currentText() == "Mean of classes"
+    assert "means over the classes" in user.view.validator.sheets.on_rates()
     assert len(shown(user.view.scores)) == 3
     user.grid.change("empty", lambda corpus: corpus.without(range(len(corpus))))
     for page in ("Errors", "Costs", "ROC and calibration", "Confusion"):
@@ -192,3 +190,32 @@ def test_undo_works_from_inside_the_folds_box(user):
     assert user.study.trial.folds == before - 1
     user.press("Ctrl+Z")
     assert (user.study.trial.folds, user.view.folds.value()) == (before, before)
+
+
+def test_the_screen_is_laid_out_as_for_counts_and_exports_keep_their_headings(user):
+    def headings(sheet):
+        return [column.heading for column in sheet.columns]
+
+    view = user.view
+    user.click(view.intervals)
+    assert list(view.pages.buttons) == ["Confusion", "Errors", "Costs", "More"]
+    assert headings(view.scores.sheet)[1:3] == ["Accuracy", "95% interval"]
+    assert headings(view.confusion.matrices.sheet)[1] == "Actual"
+    user.page("Errors")
+    assert headings(view.mistakes.table.sheet)[:3] == ["Actual", "Predicted", "P(actual)"]
+    tables = {each.name: headings(each.make()) for each in view.exports}
+    assert tables["Held-out Scores"][1:4] == ["Accuracy", "Low", "High"]
+    assert tables["Confusion Matrices"][1] == "Labelled"
+    assert tables["Mistakes"] == ["Number", "Label", "Predicted", "P(label)", "Text"]
+
+
+@pytest.mark.slow
+def test_the_verdict_goes_by_cost_and_overfitting_owns_up_to_its_split(user):
+    user.page("Costs")
+    user.fill("Cost of a miss", "50")
+    user.page("Confusion")
+    title, _, cost, *_ = min(shown(user.view.scores), key=lambda row: float(row[2].replace(",", "")))
+    assert title in user.caption.partition(f"cost the least: {cost}.")[0]
+    assert f"Always answering “spam” would cost {(TRAIN.label == 'ham').sum()}." in user.caption
+    user.page("Overfitting")
+    assert "its own split" in user.caption

@@ -53,6 +53,9 @@ def study(user):
 
 
 def turn_to(user, view, page):
+    if page in view.pages.buttons:
+        user.click(view.pages.buttons[page])
+        return
     menu = view.pages.more.menu()
     view.pages.more.setFocus()
     menu.popup(view.pages.more.mapToGlobal(view.pages.more.rect().bottomLeft()))
@@ -93,13 +96,13 @@ def test_features_are_ticked_by_mouse_and_by_key(user, view):
     assert [row[1:] for row in shown(page.list)] == [["Sign", "0.192", "+0.119"], ["Noise", "0.000", "−0.0058"]]
     assert "held-out log loss" in view.caption.text()
     click_cell(user, page.list, 0, 0)
-    assert (study(user).settings.features, score(view, "Accuracy")) == (("Noise",), "0.7")
+    assert (study(user).settings.features, score(view, "Accuracy")) == (("Noise",), "70.0%")
     assert user.counts.model.buttons["naive_bayes"].assumption.startswith("uses 1 of 2 features")
     assert shown(page.list)[0][3] == "−0.119"
     user.press("Down", "Space")
     assert study(user).settings.features == ()
     user.click(page.all)
-    assert (study(user).settings.features, score(view, "Accuracy")) == (None, "0.8")
+    assert (study(user).settings.features, score(view, "Accuracy")) == (None, "80.0%")
     user.click(page.none)
     assert study(user).settings.features == ()
     user.press("Ctrl+Z")
@@ -146,7 +149,7 @@ def test_costs_move_the_threshold_and_the_scores_follow(user, view):
     type_in(user, page.miss, "10")
     assert page.threshold.text() == "0.09091"
     # One in seven with Sign=b is sick, which is over 1/11, so all 70 who are well raise a false alarm.
-    assert [score(view, each) for each in ("Cost", "Precision", "Recall")] == ["70", "0.3", "1"]
+    assert [score(view, each) for each in ("Cost", "Precision", "Recall")] == ["70", "30.0%", "100.0%"]
     type_in(user, page.false_alarm, "2")
     assert page.plot.marks == {"textbook": pytest.approx(1 / 6)}
     user.click(page.rule.buttons["Typed"])
@@ -201,7 +204,7 @@ def test_the_cost_curve_is_what_each_threshold_costs_even_for_extreme_probabilit
 
 
 def test_the_roc_table_has_thresholds(user, view):
-    user.click(view.pages.buttons["ROC and calibration"])
+    turn_to(user, view, "ROC and calibration")
     assert "Threshold" in [column.heading for column in exported(view, "ROC Table").columns]
 
 
@@ -209,7 +212,7 @@ def test_intervals_and_whether_a_difference_is_noise(user, view):
     assert "noise" not in view.caption.text()
     user.click(view.intervals)
     low, high = beta.interval(0.95, 80.5, 20.5)
-    assert score(view, "95% interval") == f"{low:.3f}–{high:.3f}"
+    assert score(view, "95% interval") == f"{100 * low:.1f}–{high:.1%}"
     assert "could be noise" in view.caption.text()
     assert len(exported(view, "Differences")) == 3
     user.press("Ctrl+Z")
@@ -245,14 +248,14 @@ def test_earlier_runs_are_compared_and_returned_to_in_one_step(user, view):
     turn_to(user, view, "Earlier runs")
     page = view.page["Earlier runs"]
     assert [(row[0], row[1], row[-1]) for row in shown(page.table)] == [
-        ("Now", "0.7", "1 feature, α = 0; uses Noise"),
-        ("1 back", "0.8", "all features, α = 0"),
+        ("Now", "70.0%", "1 feature, α = 0; uses Noise"),
+        ("1 back", "80.0%", "all features, α = 0"),
     ]
     assert len(exported(view, "Earlier Runs")) == 2
     assert not page.go_back.isEnabled()
     click_cell(user, page.table, 1, 1)
     user.click(page.go_back)
-    assert [row[1] for row in shown(page.table)] == ["0.8", "0.7"]
+    assert [row[1] for row in shown(page.table)] == ["80.0%", "70.0%"]
     user.press("Ctrl+Z")
     assert study(user).settings.features == ("Noise",)
     click_cell(user, page.table, 1, 1, twice=True)
@@ -274,13 +277,13 @@ def choose_test_file(user, view, path, text):
 
 def test_a_test_file_takes_the_place_of_folds(user, view, tmp_path):
     choose_test_file(user, view, tmp_path / "new.csv", TEST_FILE)
-    assert (score(view, "Accuracy"), view.file_name.text(), view.folds.isVisible()) == ("0.75", "Test: new.csv", False)
+    assert (score(view, "Accuracy"), view.file_name.text(), view.folds.isVisible()) == ("75.0%", "Test: new.csv", False)
     for words in ("On the test file", "the table has no “z”", "Left out 1 record"):
         assert words in view.caption.text()
     user.click(named(view, "Use folds"))
-    assert (score(view, "Accuracy"), view.folds.isVisible()) == ("0.8", True)
+    assert (score(view, "Accuracy"), view.folds.isVisible()) == ("80.0%", True)
     user.press("Ctrl+Z")
-    assert score(view, "Accuracy") == "0.75"
+    assert score(view, "Accuracy") == "75.0%"
 
 
 @pytest.mark.parametrize(
@@ -308,7 +311,7 @@ def test_runs_costs_and_the_test_file_follow_renames_and_are_saved(user, view, t
     user.wait()
     turn_to(user, view, "Earlier runs")
     now, earlier = shown(view.page["Earlier runs"].table)
-    assert (now[1], earlier[-1]) == ("0.75", "1 feature, α = 0, costs 2:1 for ill; uses Rash")
+    assert (now[1], earlier[-1]) == ("75.0%", "1 feature, α = 0, costs 2:1 for ill; uses Rash")
 
 
 def test_another_class_starts_afresh_and_keeps_the_old_one_s_runs(user, view):
@@ -413,7 +416,7 @@ def test_no_earlier_validation_stays_in_memory(user, view, monkeypatch):
     for page in ("Costs", "Errors"):
         turn_to(user, view, page)
     for title in ("ROC and calibration", "Confusion"):
-        user.click(view.pages.buttons[title])
+        turn_to(user, view, title)
     earlier = weakref.ref(view.validator.sheets.found.predictions["joint"].logs.base)
     view.seed.setFocus()
     user.press("Up")
@@ -440,13 +443,13 @@ def test_undo_and_redo_work_from_inside_a_number_box(user, view, name):
 
 @pytest.mark.slow
 def test_roc_and_costs_start_from_the_same_positive_class(user, view):
-    user.click(named(view, "Show: ROC and calibration"))
+    turn_to(user, view, "ROC and calibration")
     assert view.roc.positive.currentText() == "Health=well"
     turn_to(user, view, "Costs")
     assert view.costs.positive.currentText() == "well"
     view.costs.positive.setFocus()
     user.press("Up")
-    user.click(named(view, "Show: ROC and calibration"))
+    turn_to(user, view, "ROC and calibration")
     assert view.roc.positive.currentText() == "Health=sick"
     user.press("Ctrl+Z")
     assert view.roc.positive.currentText() == "Health=well"
@@ -463,7 +466,7 @@ def test_a_cancelled_validation_shows_nothing_of_the_table_before(user, view, qt
     turn_to(user, view, "Costs")
     type_in(user, view.costs.miss, "5")
     turn_to(user, view, "Errors")
-    user.click(named(view, "Show: ROC and calibration"))
+    turn_to(user, view, "ROC and calibration")
     assert shown(view.scores)[-1][0] == "Network"
     user.tab("Compare")
     user.show(random_table(variables=3, rows=50))
@@ -475,3 +478,61 @@ def test_a_cancelled_validation_shows_nothing_of_the_table_before(user, view, qt
     assert shown(view.scores) == [[title] for title in models]
     assert view.roc.positive.currentText().startswith(f"{study(user).class_name}=")
     assert view.mistakes.model.count() == len(models)
+
+
+def test_with_costs_the_verdict_and_the_baseline_go_by_cost(user, view):
+    costs = Costs.of_one_class("sick", ("sick", "well"), 3, 1)
+    view.validator.set_costs("set costs", costs)
+    user.wait()
+    # Following Sign makes 10 misses and 10 false alarms. Always sick makes 70 false alarms; always well, 30 misses.
+    assert "Naive Bayes cost the least: 40. Always answering “sick” would cost 70." in view.caption.text()
+    assert "Precision and recall are for “sick”" in view.caption.text()
+
+
+@pytest.mark.parametrize("has_test_file", [False, True])
+def test_the_costs_page_shows_the_chosen_model_s_learned_threshold(user, view, tmp_path, has_test_file):
+    turn_to(user, view, "Costs")
+    assert view.caption.text().startswith("Naive Bayes costs")
+    user.click(view.costs.rule.buttons["Learned"])
+    if has_test_file:
+        choose_test_file(user, view, tmp_path / "new.csv", TEST_FILE)
+    learned = cross_validation.learned_thresholds(study(user).models)
+    for key, title in (("independent", "Independent"), ("naive_bayes", "Naive Bayes")):
+        user.click(user.counts.model.buttons[key])
+        assert view.caption.text().startswith(f"{title} costs")
+        assert view.costs.plot.marks["learned"] == learned[key]
+        assert (view.costs.threshold.isVisible(), view.costs.threshold.text()) == (True, f"{learned[key]:.4g}")
+
+
+def test_errors_shows_the_actual_class_s_probability_and_exports_the_predicted_one_s(user, view):
+    turn_to(user, view, "Errors")
+    on_screen, in_export = view.mistakes.table.sheet.columns[2], exported(view, "Mistakes").columns[2]
+    assert (on_screen.heading, in_export.key) == ("P(actual)", "probability")
+    assert max(on_screen.cells) < 0.5
+    assert [1 - float(p) for p in on_screen.cells] == pytest.approx(list(in_export.cells))
+    assert exported(view, "Held-out Scores").columns[1].cells[2] == pytest.approx(0.8)
+
+
+def test_the_features_page_names_its_tables_and_its_one_feature(user, view):
+    turn_to(user, view, "Features")
+    page, said = view.page["Features"], []
+    user.window.document.said.connect(said.append)
+    user.click(page.best_set)
+    assert said[-1].startswith("Chose one feature, “Sign”,")
+    assert page.steps_title.text() == "Forward selection"
+    assert page.steps.mapTo(page, page.steps.rect().topLeft()).x() - page.list.width() >= 24
+    assert "one in a million" in view.caption.text()
+
+
+def test_earlier_runs_give_the_spare_room_to_the_settings(user, view):
+    user.resize(1366, 768)
+    turn_to(user, view, "Earlier runs")
+    table = view.page["Earlier runs"].table
+    assert table.columnWidth(3) > table.viewport().width() / 2
+
+
+def test_every_model_with_an_infinite_log_loss_gets_its_remedy(user):
+    user.tab("Validate")
+    assert (
+        "raise β for Joint (choose it under Model), and α for Naive Bayes" in user.counts.views.current.caption.text()
+    )

@@ -67,6 +67,12 @@ def cost_of(confusion: Array, classes: Sequence[str], costs: Costs) -> float:
     return float((confusion * np.column_stack([matrix, matrix.max(axis=1)])).sum())
 
 
+def cheapest_guess(confusion: Array, classes: Sequence[str], costs: Costs) -> tuple[int, float]:
+    """The class that costs least as the answer to all of these cases, and what it costs."""
+    totals = confusion.sum(axis=1) @ costs.matrix(classes)
+    return int(totals.argmin()), float(totals.min())
+
+
 def case_costs(logs: Array, actual: Array, classes: Sequence[str], costs: Costs) -> Array:
     """What the prediction for each case costs, as `cost_of` counts it."""
     chosen, matrix = choices(logs, classes, costs).T, costs.matrix(classes)

@@ -26,7 +26,7 @@ class ConfusionPage(ResultsPage):
 
     def show_validation(self, sheets: ValidationSheets[Any]) -> None:
         try:
-            self.confusion.show_matrices(sheets.confusion(), len(sheets.found.target))
+            self.confusion.show_matrices(sheets.confusion_on_screen(), len(sheets.found.target))
         except InputError as error:
             self.confusion.show_message(str(error))
 

@@ -17,7 +17,7 @@ _HEADROOM = 4
 
 
 class CostPlot(LinePlot):
-    """A dot marks each curve's minimum, and upright lines the textbook's threshold and any that was typed."""
+    """A dot marks each curve's minimum, and upright lines the textbook's threshold and any other that is in use."""
 
     picked = Signal(float)  # a threshold
 
@@ -25,7 +25,9 @@ class CostPlot(LinePlot):
         super().__init__("Cost against the threshold")
         self.marks: dict[str, float] = {}
 
-    def show_curves(self, found: CostCurves, titles: Mapping[str, str], hues: Mapping[str, str], costs: Costs) -> None:
+    def show_curves(
+        self, found: CostCurves, titles: Mapping[str, str], hues: Mapping[str, str], costs: Costs, learned: float | None
+    ) -> None:
         thresholds, sheet = found.thresholds, cost_curve_sheet(found, titles)
         lines, minima = [], []
         for key, curve in found.curves.items():
@@ -39,6 +41,8 @@ class CostPlot(LinePlot):
         self.marks = {"textbook": found.textbook}
         if costs.threshold is not None:
             self.marks["typed"] = costs.threshold
+        if learned is not None:
+            self.marks["learned"] = learned
         across = f"Predict {costs.positive} above this probability (a dot marks each minimum)"
         title, y_range = "Held-out cost", None
         usual = np.array([0.5, *self.marks.values()])
@@ -53,7 +57,7 @@ class CostPlot(LinePlot):
     def paint_over(self, painter: QPainter) -> None:
         super().paint_over(painter)
         colours, area = theme.colours(), self.area
-        inks = {"textbook": colours.muted, "typed": colours.accent}
+        inks = {"textbook": colours.muted, "typed": colours.accent, "learned": colours.accent}
         for name, threshold in self.marks.items():
             x = self.point(threshold, 0).x()
             painter.setPen(QPen(QColor(inks[name]), 1, Qt.PenStyle.DashLine))

@@ -10,6 +10,7 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.numbers import parse_count
 from nbexplorer.core.models.cost_matrix import Costs, with_positive_class
 from nbexplorer.core.validation.costs import CostCurves
+from nbexplorer.core.validation.results import Validation
 from nbexplorer.gui import widgets
 from nbexplorer.gui.validation.cost_matrix import CostMatrix
 from nbexplorer.gui.validation.cost_plot import CostPlot
@@ -36,6 +37,7 @@ class CostsPage(ResultsPage):
         super().__init__(validator)
         self._classes: Sequence[str] = ()
         self._costs = Costs("")
+        self._learned: float | None = None  # the chosen model's threshold
         self.positive = widgets.Choice("The positive class", characters=6)
         self.miss = self._number("Cost of a miss", self._set_miss)
         self.false_alarm = self._number("Cost of a false alarm", self._set_false_alarm)
@@ -68,11 +70,16 @@ class CostsPage(ResultsPage):
         self.rule.chosen.connect(self._set_rule)
         self.plot.picked.connect(self._set_threshold)
         self.matrix.typed.connect(self._type_in_matrix)
+        validator.store.changed.connect(self._follow_the_chosen_model)
 
     def show_validation(self, sheets: ValidationSheets[Any]) -> None:
+        self._key, self._learned = self._validator.store.study.model, None
         self._show_choices()
         if self._has_threshold:
-            self._work_out(sheets.found.cost_curves, partial(self._draw, sheets))
+            work = partial(
+                _curves_and_threshold, sheets.found, self._key, self._validator.learning_threshold(self._key)
+            )
+            self._work_out(work, partial(self._draw, sheets))
         else:
             self._offer(sheets, _ON_THE_MATRIX)
 
@@ -101,10 +108,14 @@ class CostsPage(ResultsPage):
         self.plot.show_message(reason)
         self.offer("")
 
-    def _draw(self, sheets: ValidationSheets[Any], curves: CostCurves) -> None:
-        self.plot.show_curves(curves, sheets.titles, self._validator.hues, self._costs)
+    def _draw(self, sheets: ValidationSheets[Any], found: tuple[CostCurves, float | None]) -> None:
+        curves, self._learned = found
+        if self._costs.is_threshold_learned:
+            self._show_numbers()
+        self.plot.show_curves(curves, sheets.titles, self._validator.hues, self._costs, self._learned)
         table = TableExport("Cost by Threshold", partial(cost_curve_sheet, curves, sheets.titles))
-        self._offer(sheets, cost_curve_caption(curves, sheets.titles), PlotExport("Cost Plot", self.plot), table)
+        caption = cost_curve_caption(curves, sheets.titles, self._key)
+        self._offer(sheets, caption, PlotExport("Cost Plot", self.plot), table)
 
     def _offer(self, sheets: ValidationSheets[Any], caption: str, *exports: Export) -> None:
         if len(self._classes) <= limits.COST_CLASSES:
@@ -116,9 +127,11 @@ class CostsPage(ResultsPage):
         miss, false_alarm = costs.miss_and_false_alarm(self._classes)
         self.miss.setText(f"{miss:.10g}")
         self.false_alarm.setText(f"{false_alarm:.10g}")
-        self.threshold.setVisible(not costs.is_threshold_learned)
-        if costs.threshold is None:
-            self.rule.choose(_LEARNED if costs.is_threshold_learned else _TEXTBOOK)
+        if costs.is_threshold_learned:
+            self.rule.choose(_LEARNED)
+            self.threshold.setText("" if self._learned is None else f"{self._learned:.4g}")
+        elif costs.threshold is None:
+            self.rule.choose(_TEXTBOOK)
             self.threshold.setText(f"{costs.textbook_threshold(self._classes):.4g}")
         else:
             self.rule.choose(_TYPED)
@@ -182,6 +195,16 @@ class CostsPage(ResultsPage):
         limits.check_range("threshold", threshold, 0, 1)
         costs = replace(self._costs, threshold=threshold, is_threshold_learned=False)
         self._validator.set_costs("set the threshold", costs)
+
+
+def _curves_and_threshold(
+    found: Validation[Any], key: str, for_test_file: Callable[[], float | None]
+) -> tuple[CostCurves, float | None]:
+    """The cost curves, and any threshold that one model has learned for new cases."""
+    curves = found.cost_curves()
+    if not (found.costs and found.costs.is_threshold_learned and key in curves.curves):
+        return curves, None
+    return curves, curves.curves[key].best if found.folds > 1 else for_test_file()
 
 
 def _parse(text: str) -> float:

@@ -23,8 +23,7 @@ class MistakesPage(ResultsPage):
 
     def __init__(self, validator: Validator[Any]) -> None:
         super().__init__(validator)
-        self._key = ""  # of the model whose mistakes are listed
-        self._rows: Array = np.zeros(0, dtype=int)  # of the validation's cases, one for each row of the list
+        self._places: Array = np.zeros(0, dtype=int)  # among the predictions, one for each row of the list
         self.model = widgets.Choice("The model whose mistakes are listed", characters=11)
         self.table = validator.new_table("Mistakes")
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -39,7 +38,7 @@ class MistakesPage(ResultsPage):
         self._key = self._validator.store.study.model
         if self._key in sheets.found.predictions:
             self._show_choices()
-            self._work_out(partial(sheets.mistakes, self._key), self._draw)
+            self._work_out(partial(sheets.mistakes_on_screen, self._key), partial(self._draw, sheets, self._key))
         else:  # its validation has failed, or is on the way
             self.show_reason(self._validator.reason or WORKING)
 
@@ -54,24 +53,20 @@ class MistakesPage(ResultsPage):
         titles = self._validator.titles
         self.model.offer(list(titles.values()), titles[self._validator.store.study.model])
 
-    def _follow_the_chosen_model(self) -> None:
-        sheets = self._validator.sheets
-        if sheets and self.isVisible() and self._key != self._validator.store.study.model:
-            self.show_validation(sheets)
-
     def _blank(self, reason: str) -> None:
         self.table.show_message(reason)
         self.offer("")
 
-    def _draw(self, found: tuple[Array, Sheet]) -> None:
-        self._rows, sheet = found
+    def _draw(self, sheets: ValidationSheets[Any], key: str, found: tuple[Array, Sheet]) -> None:
+        self._places, sheet = found
         if len(sheet):
             self.table.show_sheet(sheet)
-            self.offer(sheet.note, TableExport.of("Mistakes", sheet))
+            self.offer(sheet.note, TableExport("Mistakes", partial(sheets.mistakes, key)))
         else:
             self.table.show_message(f"This model gave none of the held-out {self._validator.noun} a wrong class.")
             self.offer(sheet.note)
 
     def _open(self, place: int) -> None:
         assert self._validator.sheets
-        self._validator.open_case(self._validator.sheets.found.cases, int(self._rows[place]))
+        found = self._validator.sheets.found
+        self._validator.open_case(found.cases, int(found.rows[self._places[place]]))

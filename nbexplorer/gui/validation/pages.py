@@ -52,6 +52,7 @@ class ResultsPage(ValidatePage):
     def __init__(self, validator: Validator[Any]) -> None:
         super().__init__()
         self._validator = validator
+        self._key = ""  # of the model that the page is about, if it is about one
 
     def show_reason(self, reason: str) -> None:
         self._validator.store.worker.drop(self)
@@ -61,6 +62,12 @@ class ResultsPage(ValidatePage):
     def _work_out(self, work: Callable[[], T], draw: Callable[[T], object]) -> None:
         if not self._validator.store.worker.start(self, WORKING, work, draw, lambda error: self._blank(str(error))):
             self._blank(WORKING)
+
+    def _follow_the_chosen_model(self) -> None:
+        """For a page that is about one model, to be called when the study changes."""
+        sheets = self._validator.sheets
+        if sheets and self.isVisible() and self._key != self._validator.store.study.model:
+            self.show_validation(sheets)
 
     def _show_choices(self) -> None:
         """Bring the page's controls into line with the study."""

@@ -75,6 +75,10 @@ class Validator(QObject, Generic[Cases]):
     def set_costs(self, action: str, costs: Costs | None) -> None:
         raise NotImplementedError
 
+    def learning_threshold(self, key: str) -> Callable[[], float | None]:
+        """Return the work that finds the threshold which a model has learned, and uses on the test file."""
+        raise NotImplementedError
+
     def choose_model(self, key: str) -> None:
         raise NotImplementedError
 

@@ -27,16 +27,11 @@ _FILE_NAME_WIDTH = 200
 
 class ValidateView(View):
     def __init__(
-        self,
-        validator: Validator[Any],
-        own_pages: Sequence[ValidatePage],
-        in_sight: Sequence[str],
-        for_training: Sequence[QWidget] = (),
-        for_scores: Sequence[QWidget] = (),
+        self, validator: Validator[Any], own_pages: Sequence[ValidatePage], for_training: Sequence[QWidget] = ()
     ) -> None:
-        """The pages that are not `in_sight` are in a menu. The last two arguments are the workspace's own controls."""
+        """`own_pages` and the controls `for_training` are those that only this workspace has."""
         super().__init__("page", "scores")
-        self.validator, self._store, self._for_scores = validator, validator.store, for_scores
+        self.validator, self._store = validator, validator.store
         validator.setParent(self)
         controls = Controls(self, self._store, validator.folds_group)
         self.folds, self.seed = controls.spin("folds"), controls.spin("seed")
@@ -52,14 +47,15 @@ class ValidateView(View):
         first = ConfusionPage(validator)
         self.confusion = first.confusion
         self.roc, self.costs, self.mistakes = RocPage(validator), CostsPage(validator), MistakesPage(validator)
-        self.page = {each.title: each for each in (first, self.roc, self.costs, self.mistakes, *own_pages)}
-        self.pages = PageSwitch(in_sight, [title for title in self.page if title not in in_sight])
+        in_sight, in_menu = (first, self.mistakes, self.costs), (self.roc, *own_pages)
+        self.page = {each.title: each for each in (*in_sight, *in_menu)}
+        self.pages = PageSwitch([each.title for each in in_sight], [each.title for each in in_menu])
         self._stack = QStackedWidget()
         self._stack.setMinimumHeight(_LEAST_PAGE_HEIGHT)
         for page in self.page.values():
             self._stack.addWidget(page)
             page.offered.connect(self._offer_page)
-        self._body = widgets.column(self.scores, widgets.row(self.pages, None, *for_scores), self._stack)
+        self._body = widgets.column(self.scores, widgets.row(self.pages, None), self._stack)
         held_out = [self.folds, self.seed, self.file_name, self.test_file]
         self.lay_out([*held_out, None, self.intervals, *for_training], widgets.ScrollsDown(self._body))
 
@@ -79,8 +75,7 @@ class ValidateView(View):
         is_short = widgets.is_short(self)
         self._body.removeWidget(self.scores)
         self._body.insertWidget(1 if is_short else 0, self.scores)
-        for part in (self.scores, *self._for_scores):
-            part.setVisible(not (is_short and self._front.is_a_plot))
+        self.scores.setVisible(not (is_short and self._front.is_a_plot))
 
     def showEvent(self, event: QShowEvent) -> None:
         """The chosen model, or the level of the intervals, may have changed while another view was in front."""
@@ -129,7 +124,7 @@ class ValidateView(View):
             self.offer("scores", validator.reason)
             return
         level = study.interval
-        self.scores.show_sheet(sheets.brief_scores(level))
+        self.scores.show_sheet(sheets.scores_on_screen(level))
         exports = [
             TableExport("Held-out Scores", partial(sheets.scores, level)),
             TableExport("Confusion Matrices", sheets.confusion),
@@ -138,7 +133,7 @@ class ValidateView(View):
             exports.append(TableExport("Differences", partial(sheets.differences, level)))
         sentences = [*self._front.remarks(), validator.reason]
         if self._front.has_room_for_scores_caption and not validator.reason:
-            sentences += [sheets.caption(level, study.model), *validator.remarks()]
+            sentences += [sheets.caption(level, study.model), sheets.on_rates(), *validator.remarks()]
         self.offer("scores", " ".join(filter(None, sentences)), *exports)
 
     def _switch_intervals(self, on: bool) -> None:

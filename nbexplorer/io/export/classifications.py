@@ -53,7 +53,7 @@ def as_text(
         if working:
             parts.append(working[at].rstrip())
     if scored:
-        sheets = CorpusSheets(scored, scored.stated_positive)
+        sheets = CorpusSheets(scored)
         parts += map(_sheet_text, (sheets.scores(level), sheets.confusion()))
     return "\n\n".join(parts)
 

@@ -32,15 +32,19 @@ def cost_curve_sheet(found: CostCurves, titles: Mapping[str, str]) -> Sheet:
     return Sheet("Cost by threshold", [Column("Threshold", thresholds.tolist(), Kind.NUMBER, "threshold"), *costs])
 
 
-def cost_curve_caption(found: CostCurves, titles: Mapping[str, str]) -> str:
-    """What the model with the lowest minimum costs at the usual thresholds, and at that minimum."""
-    key = found.cheapest
+def cost_text(cost: float) -> str:
+    return Column("", [cost], Kind.AMOUNT).text(0)
+
+
+def cost_curve_caption(found: CostCurves, titles: Mapping[str, str], chosen: str) -> str:
+    """What the chosen model costs at the usual thresholds and at its minimum; if it has no curve, the cheapest."""
+    key = chosen if chosen in found.curves else found.cheapest
     curve = found.curves[key]
-    costs = Column("", curve.at(np.array([0.5, found.textbook, curve.best])).tolist(), Kind.AMOUNT)
-    usual = f"{costs.text(1)} at the textbook's threshold of {found.textbook:.3g}"
+    at_half, at_textbook, least = map(cost_text, curve.at(np.array([0.5, found.textbook, curve.best])).tolist())
+    usual = f"{at_textbook} at the textbook's threshold of {found.textbook:.3g}"
     if found.textbook != 0.5:
-        usual = f"{costs.text(0)} at 0.5 and {usual}"
-    return f"{titles[key]} costs {usual}. Its minimum, in hindsight, is {costs.text(2)} at {curve.best:.3g}."
+        usual = f"{at_half} at 0.5 and {usual}"
+    return f"{titles[key]} costs {usual}. Its minimum, in hindsight, is {least} at {curve.best:.3g}."
 
 
 def how_costs_are_followed(found: Validation[Any]) -> list[str]:

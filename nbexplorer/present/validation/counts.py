@@ -3,13 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
 
 import numpy as np
 
 from nbexplorer.core.analysis.drivers import features_used
 from nbexplorer.core.basics import labels
-from nbexplorer.core.basics.formats import probability_text
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import REGISTRY, Models, title_of
@@ -17,7 +15,7 @@ from nbexplorer.core.study.state import Study
 from nbexplorer.core.validation.learning_curve import LearningCurve
 from nbexplorer.core.validation.mistakes import mistakes_by_row
 from nbexplorer.core.validation.results import Validation
-from nbexplorer.present.sheet import Column, Kind, Labels, Sheet, case_columns, model_column
+from nbexplorer.present.sheet import Column, Kind, Sheet, case_columns, model_column
 from nbexplorer.present.validation.sheets import Layout, ValidationSheets
 
 _ROC_POINTS = 1_000
@@ -25,44 +23,22 @@ _ROC_POINTS = 1_000
 
 class TableSheets(ValidationSheets[CountTable]):
     noun = "cases"
+    scores_without_costs = ("log_loss", "undefined")
 
     def __init__(self, found: Validation[CountTable], models: Models | None = None) -> None:
         """Given the `models`, a list of mistakes marks the variables that its model does not use."""
-        super().__init__(found, {key: title_of(key) for key in found.predictions}, found.stated_positive)
+        super().__init__(found, {key: title_of(key) for key in found.predictions})
         self._models = models
 
-    def brief_scores(self, level: float | None = None) -> Sheet:
-        """An interval is one column, and those about costs push others out."""
-        sheet, costs = self.scores(level), self.found.costs
-        columns = {column.key: column for column in sheet.columns}
-        keys = ("cost", "precision", "recall") if costs else ("log_loss", "undefined")
-        shown = [columns[key] for key in ("model", "accuracy", *keys)]
-        if level:
-            ends = zip(columns["low"].cells, columns["high"].cells, strict=True)
-            texts = ["–".join(probability_text(Fraction(end), 3) for end in pair) for pair in ends]
-            shown.insert(2, Column(f"{100 * level:g}% interval", texts, Kind.NUMBER))
-        if level and not costs:
-            shown[-1] = replace(shown[-1], heading="Undefined")
-        return replace(sheet, columns=shown)
-
-    def mistakes(self, key: str) -> tuple[Array, Sheet]:
-        found, each = self.found, self.found.predictions[key]
-        surest, cases = mistakes_by_row(found, key)
-        table, said = found.cases.take(found.rows[surest]), each.votes[surest].argmax(axis=1)
-        values = dict(enumerate(case_columns(table)))
-        columns = [
-            replace(values.pop(table.index[found.target.name]), heading=f"Actual {found.target.name}", key="actual"),
-            Column("Predicted", Labels(found.target, said), key="predicted"),
-            Column("Probability", np.exp(each.logs[surest, said]).tolist(), Kind.PROBABILITY, "probability"),
-            Column("Cases", cases.tolist(), Kind.AMOUNT, "cases"),
-        ]
-        used = set(features_used(self._models[key], self._models.class_column) if self._models else values)
-        columns += [column for at, column in values.items() if at in used]
-        columns += [replace(own, heading=f"{own.heading} (unused)") for at, own in values.items() if at not in used]
-        note = "First come the cases whose true class got the least probability."
-        if each.undefined:
-            note += " Those on which the model was undefined are not listed."
-        return found.rows[surest], Sheet(f"Mistakes of {title_of(key)}", columns, note)
+    def mistakes(self, key: str) -> Sheet:
+        """Its probability is that of the predicted class."""
+        places, sheet = self.mistakes_on_screen(key)
+        actual, predicted, _, *others = sheet.columns
+        wrong = self.found.predictions[key].take(places)
+        logs = wrong.logs[np.arange(len(places)), wrong.votes.argmax(axis=1)]
+        probability = Column("Probability", np.exp(logs).tolist(), Kind.PROBABILITY, "probability")
+        actual = replace(actual, heading=f"Actual {self.found.target.name}")
+        return replace(sheet, columns=[actual, predicted, probability, *others])
 
     def in_cell(self, key: str, actual: int, predicted: int) -> tuple[Array, Sheet]:
         """The most frequent row comes first."""
@@ -72,6 +48,17 @@ class TableSheets(ValidationSheets[CountTable]):
         verdict = f"predicted {target.values[predicted]}" if predicted < len(target) else "was undefined"
         title = f"{labels.assignment(target.name, target.values[actual])}, where {title_of(key)} {verdict}"
         return rows, Sheet(title, [*case_columns(self.found.cases.take(rows)), counts])
+
+    def _mistaken(self, key: str) -> tuple[Array, list[Column]]:
+        surest, cases = mistakes_by_row(self.found, key)
+        table = self.found.cases.take(self.found.rows[surest])
+        values = dict(enumerate(case_columns(table)))
+        del values[table.index[self.found.target.name]]
+        used = set(features_used(self._models[key], self._models.class_column) if self._models else values)
+        columns = [Column("Cases", cases.tolist(), Kind.AMOUNT, "cases")]
+        columns += [column for at, column in values.items() if at in used]
+        columns += [replace(own, heading=f"{own.heading} (unused)") for at, own in values.items() if at not in used]
+        return surest, columns
 
     def _model_column(self, keys: Sequence[str]) -> Column:
         return Column("Model", keys, key="model")
@@ -102,26 +89,29 @@ class TableSheets(ValidationSheets[CountTable]):
         return np.unique(np.linspace(0, len(false) - 1, min(len(false), _ROC_POINTS)).astype(int))
 
     def _remarks(self, chosen: str | None) -> list[str]:
-        found, sentences = self.found, [self._on_zeros(chosen)]
+        found, sentences = self.found, [self._on_undefined(), self._on_infinite_loss(chosen)]
         if found.folds > 1 and found.cases.scale > 1 and (next(iter(found.predictions.values())).weights % 1).any():
             sentences.append("The fractional part of a count is one lighter case.")
         elif any((each.confusion % 1).round(6).any() for each in found.predictions.values()):
             sentences.append("A case on which classes tie is shared between them.")
         return sentences
 
-    def _on_zeros(self, chosen: str | None) -> str:
-        """What zero counts did to the scores."""
-        predictions = self.found.predictions
-        if undefined := [title_of(key) for key, each in predictions.items() if each.undefined]:
+    def _on_undefined(self) -> str:
+        if undefined := [title_of(key) for key, each in self.found.predictions.items() if each.undefined]:
             return f"Zero counts left {labels.listing(undefined)} undefined on some, which count as wrong."
-        for key, each in predictions.items():
-            if math.isinf(each.log_loss):
-                smoothing = REGISTRY[key].smoothing
-                remedy = f"{smoothing.remedy} for {title_of(key)}"
-                if chosen and REGISTRY[chosen].smoothing is not smoothing:
-                    remedy = f"Choose {title_of(key)} under Model and raise its {smoothing.symbol}"
-                return f"Log loss is ∞ where a true class got probability 0. {remedy} to avoid it."
         return ""
+
+    def _on_infinite_loss(self, chosen: str | None) -> str:
+        """The remedy for every such model. Only the `chosen` model's smoothing is on screen."""
+        infinite = [key for key, each in self.found.predictions.items() if math.isinf(each.log_loss)]
+        if not infinite or self.found.costs:  # the cost takes the place of log loss
+            return ""
+        remedies = []
+        for smoothing in dict.fromkeys(REGISTRY[key].smoothing for key in infinite):
+            titles = labels.listing([title_of(key) for key in infinite if REGISTRY[key].smoothing is smoothing])
+            is_out_of_sight = chosen and REGISTRY[chosen].smoothing is not smoothing
+            remedies.append(f"{smoothing.symbol} for {titles}{' (choose it under Model)' if is_out_of_sight else ''}")
+        return f"Log loss is ∞ where a true class got probability 0. To avoid it, raise {', and '.join(remedies)}."
 
 
 def on_the_test_file(study: Study) -> str:

@@ -19,14 +19,19 @@ def on_close_costs(settings: Settings) -> str:
 def caption(settings: Settings) -> str:
     score = criterion(afresh(settings))
     changes = f"The changes are in Naive Bayes's held-out {score} with the ticked features: lower is better."
-    return _sentences("Bits are information about the class.", changes, _on_hindsight(settings))
+    zeros = "In these lists a probability of 0 counts as one in a million, so log loss is never ∞."
+    return _sentences(
+        "Bits are information about the class.", changes, zeros if score == "log loss" else "", _on_hindsight(settings)
+    )
 
 
 def what_was_chosen(settings: Settings, what: str) -> str:
     how = f"by held-out {criterion(settings)}"
     if what == "alpha":
         return f"Chose α = {count_text(settings.alpha)}, {how}."
-    return _sentences(f"Chose the features {labels.listing(settings.features or ())}, {how}.", on_close_costs(settings))
+    names = [f"“{name}”" for name in settings.features or ()]
+    which = f"the features {labels.listing(names)}" if len(names) > 1 else f"one feature, {labels.listing(names)}"
+    return _sentences(f"Chose {which if names else 'no feature'}, {how}.", on_close_costs(settings))
 
 
 def how_they_were_chosen(settings: Settings) -> str:

@@ -1,8 +1,12 @@
-"""The tables and captions of a validation. Counts and text differ only in their columns, which programs rely on."""
+"""The tables and captions of a validation.
+
+The screen is laid out alike for counts and text. Their exports differ in headings and units, which programs rely on.
+"""
 
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import Any, Generic
 
@@ -11,29 +15,33 @@ import numpy as np
 from nbexplorer.core.basics import budget, labels
 from nbexplorer.core.basics.formats import percent_text
 from nbexplorer.core.basics.labels import shortened
+from nbexplorer.core.basics.numbers import from_log
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
+from nbexplorer.core.models.cost_matrix import Costs
+from nbexplorer.core.validation.costs import cheapest_guess, total_cost
 from nbexplorer.core.validation.differences import difference
 from nbexplorer.core.validation.metrics import Predictions
 from nbexplorer.core.validation.results import Cases, RocCurves, Validation
-from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet, from_rows
-from nbexplorer.present.validation.costs import cost_curve_sheet
+from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Labels, Sheet, from_rows
+from nbexplorer.present.validation.costs import cost_curve_sheet, cost_text
 
 Layout = list[tuple[str, str, Kind]]  # each column's heading, key and kind
 
 
 class ValidationSheets(ABC, Generic[Cases]):
     noun: str  # what the cases are, in the plural
+    scores_without_costs: tuple[str, ...]  # the keys of those that follow the accuracy on screen
     gives_log_odds = False  # whether the ROC table has each threshold as log odds too
 
-    def __init__(self, found: Validation[Cases], titles: Mapping[str, str], rated: int | None) -> None:
-        """`titles` are the models', by key. Precision, recall and F1 are of the class `rated`, or the mean of all."""
-        self.found, self.titles, self._rated = found, titles, rated
+    def __init__(self, found: Validation[Cases], titles: Mapping[str, str]) -> None:
+        """`titles` are the models', by key."""
+        self.found, self.titles = found, titles
 
     def scores(self, level: float | None = None) -> Sheet:
         """The scores; with the cost if there are costs, and with an interval for the accuracy at any `level`."""
         keys = list(self.found.predictions)
-        rows = [self.found.scores(key, self._rated, level) for key in keys]
+        rows = [self.found.scores(key, self.found.stated_positive, level) for key in keys]
         columns = [
             Column(heading, [_score_cell(row[name], kind) for row in rows], kind, name)
             for heading, name, kind in self._score_layout()
@@ -41,9 +49,18 @@ class ValidationSheets(ABC, Generic[Cases]):
         ]
         return Sheet("Held-out scores", [self._model_column(keys), *columns])
 
-    def brief_scores(self, level: float | None = None) -> Sheet:
-        """The scores as the window has room for them."""
-        return self.scores(level)
+    def scores_on_screen(self, level: float | None = None) -> Sheet:
+        """Shares are percentages, as in the caption. An interval is one column, and costs push other scores out."""
+        sheet = self.scores(level)
+        columns = {column.key: column for column in in_percent(sheet).columns}
+        others = ("cost", "precision", "recall") if self.found.costs else self.scores_without_costs
+        shown = [sheet.columns[0], *(columns[key] for key in ("accuracy", *others))]
+        if level:
+            ends = zip(columns["low"].cells, columns["high"].cells, strict=True)
+            texts = [f"{low:.1f}–{high:.1f}%" for low, high in ends]
+            shown.insert(2, Column(f"{100 * level:g}% interval", texts, Kind.NUMBER))
+        shown = [replace(each, heading="Undefined") if each.key == "undefined" else each for each in shown]
+        return replace(sheet, columns=shown)
 
     def confusion(self) -> Sheet:
         """The confusion matrices, with a row for each model and actual class. A tie is shared between its classes."""
@@ -58,6 +75,32 @@ class ValidationSheets(ABC, Generic[Cases]):
             *self._undefined_column(undefined),
         ]
         return Sheet("Confusion matrices", columns)
+
+    def confusion_on_screen(self) -> Sheet:
+        sheet = self.confusion()
+        models, actual, *predicted = sheet.columns
+        return replace(sheet, columns=[models, replace(actual, heading="Actual"), *predicted])
+
+    def mistakes_on_screen(self, key: str) -> tuple[Array, Sheet]:
+        """What a model gets wrong, the surest first: which of its predictions those are, and as a sheet."""
+        places, about_cases = self._mistaken(key)
+        target, each = self.found.target, self.found.predictions[key]
+        wrong = each.take(places)
+        support = wrong.support.tolist()
+        if each.are_probabilities:
+            sureness = Column("P(actual)", list(map(from_log, support)), Kind.PROBABILITY, "label_probability")
+            note = f"First come the {self.noun} whose actual class got the least probability."
+        else:
+            sureness = Column("Margin", support, Kind.NUMBER, "margin")
+            note = "The margin is the actual class's score less the predicted class's. The lowest comes first."
+        if each.undefined:
+            note += " Those on which the model was undefined are not listed."
+        columns = [
+            Column("Actual", Labels(target, wrong.actual), key="actual"),
+            Column("Predicted", Labels(target, wrong.votes.argmax(axis=1)), key="predicted"),
+            sureness,
+        ]
+        return places, Sheet(f"Mistakes of {self.titles[key]}", [*columns, *about_cases], note)
 
     def roc(self, positive: int) -> Sheet:
         """The rates over all the held-out cases, when those at or above each threshold are called positive."""
@@ -98,24 +141,24 @@ class ValidationSheets(ABC, Generic[Cases]):
         return from_rows("Differences", layout, rows)
 
     def caption(self, level: float | None = None, chosen: str | None = None) -> str:
-        """On the most accurate model, the commonest class and, at any `level`, whether the lead is noise.
+        """On the best model, the best that needs no model and, at any `level`, whether a lead in accuracy is noise.
 
         `chosen` is the key of the model whose settings the window has on screen.
         """
-        found, best = self.found, self.found.most_accurate()
-        highest = percent_text(found.predictions[best[0]].accuracy)
-        right = f"{highest} of held-out {self.noun} right"
-        if len(found.predictions) > 1:
-            right = f"the most held-out {self.noun} right: {highest}"
+        found = self.found
         where = f"In {found.folds} folds" if found.folds > 1 else "On the test file"
-        commonest, share = found.commonest_class()
-        sentences = [
-            f"{where}, {labels.listing([self.titles[key] for key in best])} got {right}.",
-            f"Always answering “{shortened(found.target.values[commonest], 32)}” gets {percent_text(share)}.",
-        ]
-        if level:
-            sentences.append(on_noise({self.titles[key]: each for key, each in found.predictions.items()}, level))
+        sentences = [f"{where}, {self._on_cost(found.costs) if found.costs else self._on_accuracy()}"]
+        if level and (noise := on_noise({self.titles[key]: each for key, each in found.predictions.items()}, level)):
+            sentences.append(f"As for accuracy: {noise}" if found.costs else noise)
         return " ".join(filter(None, [*sentences, *self._remarks(chosen)]))
+
+    def on_rates(self) -> str:
+        """Which class the precision and recall on screen are for."""
+        if (positive := self.found.stated_positive) is not None:
+            return f"Precision and recall are for {self._quoted(positive)}."
+        if self.found.costs or "precision" in self.scores_without_costs:
+            return "Precision and recall are means over the classes, until you choose a positive one under Costs."
+        return ""
 
     def roc_caption(self, curves: RocCurves) -> str:
         if all(map(math.isnan, curves.areas.values())):
@@ -124,12 +167,16 @@ class ValidationSheets(ABC, Generic[Cases]):
         return f"Area under the ROC curve: {', '.join(f'{self.titles[key]} {text}' for key, text in texts.items())}."
 
     @abstractmethod
-    def mistakes(self, key: str) -> tuple[Array, Sheet]:
-        """What a model gets wrong, the surest first: which rows of the cases those are, and as a sheet."""
+    def mistakes(self, key: str) -> Sheet:
+        """What a model gets wrong, as it is exported."""
 
     @abstractmethod
     def in_cell(self, key: str, actual: int, predicted: int) -> tuple[Array, Sheet]:
         """What is behind one cell of a confusion matrix: which rows of the cases those are, and as a sheet."""
+
+    @abstractmethod
+    def _mistaken(self, key: str) -> tuple[Array, list[Column]]:
+        """Which of a model's predictions to list as mistakes, the surest first, and the columns about their cases."""
 
     @abstractmethod
     def _model_column(self, keys: Sequence[str]) -> Column: ...
@@ -153,10 +200,47 @@ class ValidationSheets(ABC, Generic[Cases]):
     def _remarks(self, chosen: str | None) -> list[str]:
         """The last sentences of the caption."""
 
+    def _on_accuracy(self) -> str:
+        found, best = self.found, self.found.most_accurate()
+        highest = percent_text(found.predictions[best[0]].accuracy)
+        right = f"{highest} of held-out {self.noun} right"
+        if len(found.predictions) > 1:
+            right = f"the most held-out {self.noun} right: {highest}"
+        commonest, share = found.commonest_class()
+        return (
+            f"{labels.listing([self.titles[key] for key in best])} got {right}."
+            f" Always answering {self._quoted(commonest)} gets {percent_text(share)}."
+        )
+
+    def _on_cost(self, costs: Costs) -> str:
+        predictions, classes = self.found.predictions, self.found.target.values
+        totals = {key: total_cost(each, classes, costs) for key, each in predictions.items()}
+        least = min(totals.values())
+        best = [key for key, total in totals.items() if math.isclose(total, least)]
+        cost = f"the least: {cost_text(least)}" if len(totals) > 1 else cost_text(least)
+        guess, cost_of_guess = cheapest_guess(predictions[best[0]].confusion, classes, costs)
+        return (
+            f"{labels.listing([self.titles[key] for key in best])} cost {cost}."
+            f" Always answering {self._quoted(guess)} would cost {cost_text(cost_of_guess)}."
+        )
+
+    def _quoted(self, code: int) -> str:
+        return f"“{shortened(self.found.target.values[code], 32)}”"
+
     def _points(self, title: str, layout: Layout, curves: Mapping[str, Sequence[Array]]) -> Sheet:
         models = self._model_column([key for key, curve in curves.items() for _ in curve[0]])
         rows = [list(map(_number_cell, point)) for curve in curves.values() for point in np.transpose(curve).tolist()]
         return Sheet(title, [models, *from_rows(title, layout, rows).columns])
+
+
+def in_percent(scores: Sheet) -> Sheet:
+    """With each column of shares as percentages."""
+
+    def converted(column: Column) -> Column:
+        cells = [cell if isinstance(cell, str) else 100 * cell for cell in column.cells]
+        return replace(column, cells=cells, kind=Kind.PERCENT)
+
+    return replace(scores, columns=[converted(c) if c.kind is Kind.PROBABILITY else c for c in scores.columns])
 
 
 def on_noise(by_title: Mapping[str, Predictions], level: float) -> str:
@@ -184,7 +268,7 @@ HELD_OUT_TABLES: dict[str, Callable[[ValidationSheets[Any], str, float | None], 
     "validation": lambda sheets, _, level: sheets.scores(level),
     "differences": lambda sheets, _, level: sheets.differences(level or USUAL_LEVEL),
     "confusion": lambda sheets, *_: sheets.confusion(),
-    "mistakes": lambda sheets, key, _: sheets.mistakes(key)[1],
+    "mistakes": lambda sheets, key, _: sheets.mistakes(key),
     "roc": lambda sheets, *_: sheets.roc(sheets.found.positive),
     "costs": lambda sheets, *_: cost_curve_sheet(sheets.found.cost_curves(), sheets.titles),
 }

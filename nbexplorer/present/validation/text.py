@@ -1,11 +1,11 @@
 """What is particular to validating the classifiers of a corpus: its columns, and its documents."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from nbexplorer.core.basics import labels
-from nbexplorer.core.basics.numbers import from_log
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.text.corpus import UNLABELLED, Corpus
 from nbexplorer.core.text.costs import validate
@@ -18,36 +18,31 @@ from nbexplorer.present.validation.sheets import HELD_OUT_TABLES, Layout, Valida
 
 class CorpusSheets(ValidationSheets[Corpus]):
     noun = "documents"
+    scores_without_costs = ("precision", "recall", "f1")
     gives_log_odds = True  # many probabilities round to 1, and hinge loss has none
 
-    def __init__(self, found: Validation[Corpus], rated: int | None = None) -> None:
-        super().__init__(found, TITLES, rated)
+    def __init__(self, found: Validation[Corpus]) -> None:
+        super().__init__(found, TITLES)
 
-    def mistakes(self, key: str) -> tuple[Array, Sheet]:
-        found, places = self.found, self.found.mistakes(key)
-        wrong, rows = found.predictions[key].take(places), found.rows[places]
-        support = wrong.support.tolist()
-        if wrong.are_probabilities:
-            sureness = Column("P(label)", list(map(from_log, support)), Kind.PROBABILITY, "label_probability")
-            measure = "P(label) is what the true label got."
-        else:
-            sureness = Column("Margin", support, Kind.NUMBER, "margin")
-            measure = "The margin is the true label's score less the predicted class's."
-        columns = [
-            Column("Number", (rows + 1).tolist(), Kind.COUNT, "number"),
-            Column("Label", [found.cases.labels[row] for row in rows], key="label"),
-            Column("Predicted", [found.target.values[code] for code in wrong.votes.argmax(axis=1)], key="predicted"),
-            sureness,
-            self._texts(rows),
-        ]
-        note = f"{labels.counted(len(rows), 'mistake')} in {len(found.rows):,}, the most confident first. {measure}"
-        return rows, Sheet(f"Mistakes of {TITLES[key]}", columns, note)
+    def mistakes(self, key: str) -> Sheet:
+        _, sheet = self.mistakes_on_screen(key)
+        actual, predicted, sureness, number, text = sheet.columns
+        if sureness.kind is Kind.PROBABILITY:
+            sureness = replace(sureness, heading="P(label)")
+        columns = [number, replace(actual, heading="Label", key="label"), predicted, sureness, text]
+        note = f"{labels.counted(len(sheet), 'mistake')} in {len(self.found.rows):,}. {sheet.note}"
+        return Sheet(sheet.title, columns, note)
 
     def in_cell(self, key: str, actual: int, predicted: int) -> tuple[Array, Sheet]:
         rows, names = np.flatnonzero(self.found.in_cell(key, actual, predicted)), (*self.found.target.values, UNDEFINED)
         title = f"{labels.counted(len(rows), 'document')} labelled {names[actual]}, predicted {names[predicted]}"
         numbers = Column("Number", [str(row + 1) for row in rows])
         return rows, Sheet(f"{TITLES[key]}: {title}", [numbers, self._texts(rows)])
+
+    def _mistaken(self, key: str) -> tuple[Array, list[Column]]:
+        places = self.found.mistakes(key)
+        rows = self.found.rows[places]
+        return places, [Column("Number", (rows + 1).tolist(), Kind.COUNT, "number"), self._texts(rows)]
 
     def _texts(self, rows: Array) -> Column:
         return Column("Text", [self.found.cases.texts[row] for row in rows], key="text")
@@ -94,4 +89,4 @@ def held_out_table(name: str, study: TextStudy) -> Sheet:
     """A table about the study's chosen classifier. The `differences` are between all three."""
     labels.check_choice("table", name, HELD_OUT_TABLES)
     found = validate(study, TITLES if name == "differences" else [study.model])
-    return HELD_OUT_TABLES[name](CorpusSheets(found, found.stated_positive), study.model, study.interval)
+    return HELD_OUT_TABLES[name](CorpusSheets(found), study.model, study.interval)

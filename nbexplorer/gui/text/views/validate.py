@@ -27,7 +27,7 @@ from nbexplorer.gui.state.live import WORKING, Live
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.text.classifiers import Classifiers, or_reason
 from nbexplorer.gui.text.colours import HUES, curves, spots
-from nbexplorer.gui.text.controls import ClassChoice, mislabel_control
+from nbexplorer.gui.text.controls import mislabel_control
 from nbexplorer.gui.text.sheets import TextSheet
 from nbexplorer.gui.validation.pages import ValidatePage
 from nbexplorer.gui.validation.validator import Validator
@@ -46,13 +46,7 @@ _LEARNED_FROM = "The Message panel's classifiers have learned from this document
 
 def validate_view(validator: "CorpusValidator") -> ValidateView:
     page = OverfittingPage(validator.store)
-    return ValidateView(
-        validator,
-        [page],
-        in_sight=("Confusion", "Errors", "Costs"),
-        for_training=[mislabel_control(Controls(page, validator.store, "trial"))],
-        for_scores=[widgets.label("Rates for", "muted"), validator.rated],
-    )
+    return ValidateView(validator, [page], [mislabel_control(Controls(page, validator.store, "trial"))])
 
 
 class CorpusValidator(Validator[Corpus]):
@@ -70,11 +64,7 @@ class CorpusValidator(Validator[Corpus]):
         super().__init__(store)
         self._classifiers, self._trained = classifiers, trained
         self._results: dict[str, tuple[object, Validation[Corpus] | str]] = {}  # each with what it was asked for
-        self._positive: str | None = None
-        self.rated = ClassChoice("The class for precision, recall and F1", store, "Mean of classes")
-        self.rated.activated.connect(lambda: self._show(self.sheets.found if self.sheets else None))
-        store.changed.connect(self._rate_the_positive_class)
-        self._rate_the_positive_class()
+        self._thresholds: Mapping[str, float | None] = {}  # those learned for a test file
 
     def follow(self, view: QWidget) -> None:
         for key in TITLES:
@@ -103,6 +93,9 @@ class CorpusValidator(Validator[Corpus]):
 
     def set_costs(self, action: str, costs: Costs | None) -> None:
         self._set(action, costs=costs)
+
+    def learning_threshold(self, key: str) -> Callable[[], float | None]:
+        return partial(self._thresholds.get, key)
 
     def choose_model(self, key: str) -> None:
         self._set("choose classifier", model=key)
@@ -142,12 +135,6 @@ class CorpusValidator(Validator[Corpus]):
     def _set(self, action: str, **changes: Any) -> None:
         self.store.apply(action, replace(self.store.study, **changes))
 
-    def _rate_the_positive_class(self) -> None:
-        positive = self.costs.positive if self.costs else None
-        if positive != self._positive:
-            self._positive = positive
-            self.rated.choose(positive)
-
     def _request(self, key: str, study: TextStudy) -> partial[Validation[Corpus] | str]:
         return partial(or_reason, hold_out, study.corpus, study.words, study.learner(key), study.trial, study.test)
 
@@ -163,8 +150,8 @@ class CorpusValidator(Validator[Corpus]):
     def _request_decisions(self, study: TextStudy) -> partial[Validation[Corpus] | None]:
         ready = {key: result for key in TITLES if isinstance(result := self._result(key), Validation)}
         learning = [key for key in ready if study.test and learns_threshold(study, key)]
-        thresholds = {key: self._classifiers[key].learned_threshold for key in learning}
-        return partial(_decided, list(ready.values()), study.costs, thresholds)
+        self._thresholds = {key: self._classifiers[key].learned_threshold for key in learning}
+        return partial(_decided, list(ready.values()), study.costs, self._thresholds)
 
     def _reasons(self) -> str:
         return " ".join(dict.fromkeys(result for result in map(self._result, TITLES) if isinstance(result, str)))
@@ -173,7 +160,7 @@ class CorpusValidator(Validator[Corpus]):
         if found is None:
             self._blank(WORKING)
         else:
-            self.publish(CorpusSheets(found, None if self.rated.label < 0 else self.rated.label), self._reasons())
+            self.publish(CorpusSheets(found), self._reasons())
 
     def _blank(self, reason: str) -> None:
         self.publish(None, self._reasons() or reason)
@@ -193,6 +180,9 @@ class OverfittingPage(ValidatePage):
         self.plot = LinePlot("Accuracy by the strength of the penalty")
         self.setLayout(widgets.column(self.plot))
         Live(self, store, self._request, self._draw, self._blank, slow=True)
+
+    def remarks(self) -> list[str]:
+        return ["This page uses its own split, with a fifth of the corpus held out, so it differs from the scores."]
 
     def _blank(self, reason: str) -> None:
         self.plot.show_message(reason)

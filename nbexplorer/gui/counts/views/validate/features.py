@@ -25,6 +25,7 @@ from nbexplorer.present.validation.counts import on_the_test_file
 
 _ACTIONS = {"features": "find the best set of features", "alpha": "choose α"}
 _STEPS = {"features": "Forward Selection", "alpha": "Choosing α"}
+_GAP = 16  # more than the usual, or the rows of the two tables read as one
 
 
 class FeaturesPage(ValidatePage):
@@ -43,7 +44,12 @@ class FeaturesPage(ValidatePage):
         self._count = widgets.label(role="muted")
         self.list, self.steps = FeatureList(), SheetView("Steps of the choice", compact=True)
         self.steps.fill_cells(self._fill)
-        tables = widgets.evenly(self.list, self.steps, weights=(3, 2))
+        self.list_title, self.steps_title = widgets.Line("section"), widgets.Line("section")
+        self.list_title.setText("What each feature is worth")
+        self._titled_steps = widgets.holding(widgets.column(self.steps_title, self.steps))
+        titled_list = widgets.holding(widgets.column(self.list_title, self.list))
+        tables = widgets.evenly(titled_list, self._titled_steps, weights=(3, 2))
+        titled_list.setContentsMargins(0, 0, _GAP, 0)
         layout = widgets.column(
             widgets.row(self.best_set, self.best_alpha, None, self._count, self.all, self.none), tables
         )
@@ -79,7 +85,7 @@ class FeaturesPage(ValidatePage):
         self.none.setEnabled(bool(used))
         if study.settings.tuned and self._tuned not in study.settings.tuned:
             (self._tuned,) = study.settings.tuned
-        self.steps.setVisible(bool(study.settings.tuned))
+        self._titled_steps.setVisible(bool(study.settings.tuned))
 
     def _toggle(self, name: str) -> None:
         self._use(f"{'drop' if name in self._used else 'add'} a feature", self._used ^ {name})
@@ -147,6 +153,7 @@ class FeaturesPage(ValidatePage):
 
     def _draw_steps(self, sheet: Sheet) -> None:
         self._steps = sheet
+        self.steps_title.setText(sheet.title)
         self.steps.show_sheet(features.in_brief(sheet, self._document.study.settings))
         self._offer()
 

@@ -16,8 +16,19 @@ from nbexplorer.gui.widgets import theme
 from nbexplorer.gui.widgets.sheet_view import SheetView
 from nbexplorer.gui.workspace.exporting import TableExport
 from nbexplorer.present.sheet import Sheet
+from nbexplorer.present.validation.sheets import in_percent
 
 _HOW = "A change of features or costs keeps the run before it. Before any other change, press Keep this run."
+
+
+class _RunsTable(SheetView):
+    def _spread(self) -> None:
+        """The scores take only the room that they need, and the settings all the rest."""
+        super()._spread()
+        widths = [round(width) + 2 * self.padding for width in self._widths[:-1]]
+        if widths and (rest := self.viewport().width() - sum(widths)) > self.columnWidth(len(widths)):
+            for column, width in enumerate([*widths, rest]):
+                self.setColumnWidth(column, width)
 
 
 class RunsPage(ValidatePage):
@@ -26,7 +37,7 @@ class RunsPage(ValidatePage):
     def __init__(self, document: Document, trials: Trials) -> None:
         super().__init__()
         self._document, self._trials = document, trials
-        self.table = SheetView("Earlier runs", compact=True)
+        self.table = _RunsTable("Earlier runs", compact=True)
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.table.fill_cells(self._fill)
@@ -48,7 +59,7 @@ class RunsPage(ValidatePage):
         return partial(self._trials.compare, ValidationRequest.of(study), study.model, study.earlier_runs)
 
     def _draw(self, sheet: Sheet) -> None:
-        self.table.show_sheet(sheet)
+        self.table.show_sheet(in_percent(sheet))
         self._follow()
         self.offer(f"{sheet.note} {_HOW}", TableExport.of("Earlier Runs", sheet))
 

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QWidget
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.models import REGISTRY, title_of
+from nbexplorer.core.models import REGISTRY, Models, title_of
 from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.study.state import Study
-from nbexplorer.core.validation import mistakes
+from nbexplorer.core.validation import cross_validation, mistakes
 from nbexplorer.core.validation.held_out_file import HeldOutFile
 from nbexplorer.core.validation.results import Validation
 from nbexplorer.gui.counts.document import Document
@@ -39,7 +39,7 @@ def validate_view(
     trials = Trials()
     pages = [LearningPage(document), FeaturesPage(document), RunsPage(document, trials)]
     validator = TableValidator(document, trials, options, show_evidence)
-    return ValidateView(validator, pages, in_sight=("Confusion", "ROC and calibration", "Learning curves"))
+    return ValidateView(validator, pages)
 
 
 class TableValidator(Validator[CountTable]):
@@ -89,6 +89,10 @@ class TableValidator(Validator[CountTable]):
     def set_costs(self, action: str, costs: Costs | None) -> None:
         study = self._document.study
         self._document.apply(action, study.trying(replace(study.settings, costs=costs)))
+
+    def learning_threshold(self, key: str) -> Callable[[], float | None]:
+        study = self._document.study
+        return lambda: cross_validation.learned_thresholds(Models(study.table, study.models.settings, [key])).get(key)
 
     def choose_model(self, key: str) -> None:
         self._document.choose_model(key)
