@@ -152,9 +152,7 @@ def _with_values_edited(data: Data, column: int, as_read: Variable, as_edited: V
         values = as_edited.values  # in the user's order
     if not renamed and values == variable.values:
         return data
-    edited = replace(
-        variable, values=values, former_values=tuple(renamed.items()), earlier_values=as_edited.earlier_values
-    )
+    edited = replace(variable, values=values, former_values=tuple(renamed.items()), sort_values=as_edited.sort_values)
     if not data.has_whole_cases:
         return data.with_variable(column, edited) if len(edited) == len(variable) else data
     table = data.counts()

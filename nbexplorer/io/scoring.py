@@ -1,9 +1,8 @@
 """New records: scoring a file of them, and reading a test file in the variables that the table has now."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,14 +14,14 @@ from nbexplorer.core.basics.numbers import parse_count
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import spellings
 from nbexplorer.core.data.configurations import ABSENT, CODE
-from nbexplorer.core.data.schema import Schema, Variable
-from nbexplorer.core.data.spellings import Spelling
+from nbexplorer.core.data.schema import Renames, Variable
 from nbexplorer.core.data.table import CountTable, to_units
 from nbexplorer.core.models import REGISTRY, Models
 from nbexplorer.core.validation.cross_validation import labelled_cases
-from nbexplorer.core.validation.held_out_file import HeldOutFile
+from nbexplorer.core.validation.held_out_file import HeldOutFile, Naming, namings_for
 from nbexplorer.io.cells import words
 from nbexplorer.io.cells.rows import Cells
+from nbexplorer.io.file_names import NameChooser, possible_headings, settled_headings
 from nbexplorer.io.tables import ReadOptions, Source, encode, read_records
 from nbexplorer.io.tables.records import numbers_in
 from nbexplorer.present.sheet import Column, Sheet
@@ -35,6 +34,9 @@ class _Records:
     cases: CountTable  # the same rows, in the models' variables
     skipped: Array  # for each, the values that the models don't have
     notices: list[str]
+    unused: dict[str, Cells]  # the columns that are no variable's
+    namings: list[Naming]
+    choices: list[str]  # the notices on which names were taken
 
 
 def score(models: Models, source: Source, options: ReadOptions) -> tuple[Sheet, list[str]]:
@@ -50,12 +52,14 @@ def score(models: Models, source: Source, options: ReadOptions) -> tuple[Sheet, 
 
 def read_test_cases(models: Models, source: Source, options: ReadOptions) -> tuple[CountTable, list[str]]:
     """Records whose class is known, to validate on, and notices. A column such as Count or Freq gives their counts."""
-    records = _coded(models, source, options)
+    return _test_cases(models, _coded(models, source, options))
+
+
+def _test_cases(models: Models, records: _Records) -> tuple[CountTable, list[str]]:
     cases, notices = records.cases, records.notices
     if unknown := int(np.count_nonzero(cases.columns[models.class_column] == ABSENT)):
         notices.append(f"Left out {labels.counted(unknown, 'record')} with no known value of {models.class_name}.")
-    known = _headings(models.schema, records.texts).values()
-    others = {heading: cells for heading, cells in records.texts.items() if heading not in known}
+    others = records.unused
     whole = [heading for heading, cells in others.items() if cells.where(str.isdecimal).all()]
     counted = [*filter(words.COUNT.match, others), *filter(words.LIKELY_COUNT.match, whole)]
     if counted:
@@ -66,12 +70,24 @@ def read_test_cases(models: Models, source: Source, options: ReadOptions) -> tup
     return cases, notices
 
 
-def _coded(models: Models, source: Source, options: ReadOptions) -> _Records:
+def _coded(models: Models, source: Source, options: ReadOptions, settled: Sequence[Naming] = ()) -> _Records:
+    """The records, read by the `settled` naming of each variable, or else in the names that fit them."""
     schema, target = models.schema, models.class_name
-    records, notices = _records(source, options, models)
-    headings, doubtful = _read_headings(schema, records)
-    notices += _taken_as_before("The records' headings", doubtful)
+    records, notices, by_position = _records(source, options, models, settled)
+    chooser = NameChooser(schema, records, options)
+    in_file, choices = (settled_headings(settled, records), []) if settled else chooser.headings()
+    headings = in_file
     features = [name for name in schema.names if name != target]
+    if by_position and list(in_file) == list(schema.names[:-1]) and target != schema.names[-1]:
+        records, headings = dict(zip(features, records.values(), strict=True)), {name: name for name in features}
+        notices.append(f"The records are one column short, so they are taken to lack the class, {target}.")
+    namings = list(settled)
+    for variable in () if settled else schema.variables:
+        values, said = chooser.values(variable, records.get(headings.get(variable.name, "")))
+        namings.append(Naming(variable.name, (in_file[variable.name],) if variable.name in in_file else (), values))
+        choices += said
+    notices += choices
+
     lacking = [name for name in features if name not in headings]
     if features and lacking == features:
         raise InputError(f"The records have none of the table's columns: {labels.listing(features, 'or')}.")
@@ -85,8 +101,7 @@ def _coded(models: Models, source: Source, options: ReadOptions) -> _Records:
     for name, heading in headings.items():
         column, texts = schema.index[name], records[heading]
         variable = schema.variables[column]
-        codes[column], unseen, doubtful = _read_values(texts, variable, options)
-        notices += _taken_as_before(f"The records' values of {name}", doubtful)
+        codes[column], unseen = _read_values(texts, variable, namings[column].values, options)
         if column in numbers:
             numbers[column] = numbers_in(texts, options)
         if unseen and name != target:
@@ -95,72 +110,38 @@ def _coded(models: Models, source: Source, options: ReadOptions) -> _Records:
             skipped[rows] += separators + f"{name}=" + np.array(texts.texts, dtype=object)[texts.codes[rows]]
             notices.append(_skipping(variable, unseen))
     cases = CountTable(schema.variables, tuple(codes), np.ones(size, dtype=np.int64), 1, numbers)
-    return _Records(records, cases, skipped, notices)
+    unused = {heading: cells for heading, cells in records.items() if heading not in headings.values()}
+    return _Records(records, cases, skipped, notices, unused, namings, choices)
 
 
-def _records(source: Source, options: ReadOptions, models: Models) -> tuple[dict[str, Cells], list[str]]:
-    """The new records by heading, and notices. They may have a header even if the table's own file had none."""
+def _records(
+    source: Source, options: ReadOptions, models: Models, settled: Sequence[Naming]
+) -> tuple[dict[str, Cells], list[str], bool]:
+    """The records by heading, notices, and whether they lack a header. They may have one though the table didn't."""
     found = read_records(source, options)
-    records, notices, names = found.columns, [notice.text for notice in found.notices], models.schema.names
+    records, notices = found.columns, [notice.text for notice in found.notices]
     if options.header:
-        return records, notices
-    if 2 * len(_headings(models.schema, [cells[0] for cells in records.values()])) > len(records):
-        records, notices = _records(source, replace(options, header=True), models)
-        return records, ["The first row names the table's variables, so it is taken as the header.", *notices]
-    by_position = list(_headings(models.schema, records))
-    if by_position == list(names[:-1]) and models.class_name != names[-1]:
-        records = dict(zip([name for name in names if name != models.class_name], records.values(), strict=True))
-        notices.append(f"The records are one column short, so they are taken to lack the class, {models.class_name}.")
-    return records, notices
+        return records, notices, False
+    first_row = [cells[0] for cells in records.values()]
+    named = settled_headings(settled, first_row) if settled else possible_headings(models.schema, first_row)
+    if 2 * len(named) <= len(records):
+        return records, notices, True
+    records, notices, _ = _records(source, replace(options, header=True), models, settled)
+    return records, ["The first row names the table's variables, so it is taken as the header.", *notices], False
 
 
-def _headings(schema: Schema, cells: Iterable[str]) -> dict[str, str]:
-    return _read_headings(schema, cells)[0]
-
-
-def _read_headings(schema: Schema, cells: Iterable[str]) -> tuple[dict[str, str], dict[str, str]]:
-    """The heading of each variable that has one, and what the doubtful headings are taken for."""
-    headings = list(cells)
-    match = cache(partial(labels.match, labels=headings))
-
-    def reading(spelling: Spelling) -> Array:
-        exact_last = sorted(spelling, key=lambda name: match(name) == name)
-        columns = {match(name): spelling[name] for name in exact_last}
-        return np.array([columns.get(heading, ABSENT) for heading in headings])
-
-    columns, doubtful = spellings.best_reading([reading(each) for each in spellings.of_names(schema)])
-    found = {schema.names[columns[at]]: headings[at] for at in np.argsort(columns) if columns[at] != ABSENT}
-    return found, {headings[at]: schema.names[columns[at]] for at in np.flatnonzero(doubtful)}
-
-
-def _read_values(cells: Cells, variable: Variable, options: ReadOptions) -> tuple[Array, Counter[str], dict[str, str]]:
-    """Each row's code, the rows with each unknown text, and what the doubtful texts are taken for."""
-    rows = np.bincount(cells.codes, minlength=len(cells.texts))
-    distinct, not_blank = Cells(np.arange(len(rows)), cells.texts), set[str]()
-
-    def reading(spelling: Spelling) -> Array:
-        places, unseen = encode(distinct, Variable(variable.name, tuple(spelling)), options)
-        not_blank.update(unseen)
-        return np.array([*spelling.values(), ABSENT], dtype=CODE)[places]
-
-    codes, doubtful = spellings.best_reading([reading(each) for each in spellings.of_values(variable)])
-    unknown = {cells.texts[at]: int(rows[at]) for at in np.flatnonzero((codes == ABSENT) & (rows > 0)).tolist()}
-    unseen = Counter({text: count for text, count in unknown.items() if text in not_blank})
-    taken_for = {cells.texts[at]: variable.values[codes[at]] for at in np.flatnonzero(doubtful).tolist()}
-    return codes[cells.codes], unseen, taken_for
-
-
-def _taken_as_before(what: str, doubtful: dict[str, str]) -> list[str]:
-    """A notice, if a file fits both the present names and earlier ones, as it does after a swap."""
-    meanings = labels.listing([f"“{text}” is now “{name}”" for text, name in doubtful.items()], most=3)
-    return [f"{what} are taken to be from before the renaming: {meanings}."] if doubtful else []
+def _read_values(cells: Cells, variable: Variable, names: Renames, options: ReadOptions) -> tuple[Array, Counter[str]]:
+    """Each row's code, and the rows with each unknown text."""
+    meanings = spellings.meanings(names, variable)
+    places, unseen = encode(cells, Variable(variable.name, tuple(meanings)), options)
+    return np.array([*(variable.codes[value] for value in meanings.values()), ABSENT], dtype=CODE)[places], unseen
 
 
 def _skipping(variable: Variable, unseen: Counter[str]) -> str:
     values = labels.listing([f"“{value}”" for value, _ in unseen.most_common()], most=5)
     reason = f"the table has no {values}"
     if any(map(variable.alike, unseen)):
-        reason = f"the others use the names from before the renaming, when there was no {values}"
+        reason = f"the file was attached before the renaming, when there was no {values}"
     return f"Skipped {variable.name} in {labels.counted(unseen.total(), 'record')}: {reason}."
 
 
@@ -180,11 +161,13 @@ def take_in(path: Path, options: ReadOptions, models: Models) -> HeldOutFile:
             "bytes in a test file",
             "The command line takes larger ones, with --test.",
         )
-        labelled_cases(models, read_test_cases(models, path, options)[0])
+        records = _coded(models, path, options)
+        labelled_cases(models, _test_cases(models, records)[0])
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"Can't read {path}: {error.strerror or error}.") from error
-    return HeldOutFile(path.name, content, options.header, options.encoding, options.missing, options.ignore_missing)
+    file = HeldOutFile(path.name, content, options.header, options.encoding, options.missing, options.ignore_missing)
+    return replace(file, namings=tuple(records.namings), notices=tuple(records.choices))
 
 
 def cases_in(file: HeldOutFile, models: Models) -> tuple[CountTable, list[str]]:
@@ -196,6 +179,8 @@ def cases_in(file: HeldOutFile, models: Models) -> tuple[CountTable, list[str]]:
         with TemporaryDirectory() as folder:  # the readers of some formats take only a path
             path = Path(folder, Path(file.name).name)
             path.write_bytes(file.content)
-            return read_test_cases(models, path, options)
+            records = _coded(models, path, options, namings_for(models.schema, file.namings))
     except OSError as error:
         raise InputError(f"Can't make a temporary copy of {file.name}: {error.strerror or error}.") from error
+    cases, notices = _test_cases(models, records)
+    return cases, [*file.notices, *notices]

@@ -1,8 +1,12 @@
 """Renaming and merging change no score: of folds, of a test file, or of scored records."""
 
+import json
 import random
+import zipfile
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -10,10 +14,12 @@ from nbexplorer.core.data import edits
 from nbexplorer.core.models import Settings
 from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.study.state import Study
+from nbexplorer.core.text.corpus import Corpus, HeldOutCorpus
+from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.validation.cross_validation import cross_validate, validate_on
 from nbexplorer.core.validation.held_out_file import HeldOutFile
 from nbexplorer.io import project
-from nbexplorer.io.scoring import cases_in, score
+from nbexplorer.io.scoring import cases_in, score, take_in
 from nbexplorer.io.tables import ReadOptions
 from tests.tables import rows_of, table_of
 
@@ -29,23 +35,37 @@ def file_of(names, cases):
     return HeldOutFile("new.csv", "\n".join(map(",".join, [names, *cases])).encode())
 
 
-def on_file(study, file):
+def attached(study, file):
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, file.name)).write_bytes(file.content)
+        return replace(study, test_file=take_in(path, ReadOptions(header=file.header), study.models))
+
+
+def on_own_file(study):
     """Naive Bayes's accuracy, and the notices."""
-    cases, notices = cases_in(file, study.models)
+    cases, notices = cases_in(study.test_file, study.models)
     return validate_on(study.models, cases).predictions["naive_bayes"].accuracy, notices
+
+
+def on_file(study, file):
+    return on_own_file(attached(study, file))
 
 
 def figures(validation):
     return [figure for each in validation.predictions.values() for figure in (each.accuracy, each.log_loss)]
 
 
-def scores(study, folder):
-    """The figures on the test file, and every probability that scoring gives its records."""
-    (folder / "new.csv").write_bytes(study.test_file.content)
-    sheet, _ = score(study.models, folder / "new.csv", ReadOptions())
+def scores(study):
+    return figures(validate_on(study.models, cases_in(study.test_file, study.models)[0]))
+
+
+def scored(study, file, folder):
+    """Every probability that scoring gives the records, and the notices."""
+    (folder / "new.csv").write_bytes(file.content)
+    sheet, notices = score(study.models, folder / "new.csv", ReadOptions())
     probabilities = [float(p) for column in sheet.columns if "naive_bayes:" in str(column.key) for p in column.cells]
     assert probabilities
-    return [*figures(validate_on(study.models, cases_in(study.test_file, study.models)[0])), *probabilities]
+    return probabilities, notices
 
 
 def reopened(study, folder):
@@ -92,7 +112,8 @@ def random_cases(chance, count):
 def test_any_chain_scores_as_if_both_files_had_been_edited_alike(seed, tmp_path):
     chance = random.Random(seed)
     train, test = random_cases(chance, 30), random_cases(chance, 8)
-    study = replace(study_of("ABC", train), test_file=file_of("ABC", test))
+    original = file_of("ABC", test)
+    study = attached(study_of("ABC", train), original)
     for _ in range(12):
         study, column, new = random_edit(study, chance, may_merge=True)
         for case in train + test:
@@ -100,7 +121,9 @@ def test_any_chain_scores_as_if_both_files_had_been_edited_alike(seed, tmp_path)
     table = table_of("ABC", [(case, 1) for case in train], [each.values for each in study.schema.variables])
     plain = replace(study_of("ABC", train), data=table, test_file=file_of("ABC", test))
     for each in (study, reopened(study, tmp_path)):
-        assert scores(each, tmp_path) == pytest.approx(scores(plain, tmp_path))
+        assert scores(each) == pytest.approx(scores(plain))
+        for file in (original, file_of(study.schema.names, test)):
+            assert scored(each, file, tmp_path)[0] == pytest.approx(scored(plain, plain.test_file, tmp_path)[0])
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -111,18 +134,18 @@ def test_renames_change_no_score_of_folds_or_of_a_file_attached_midway(seed, tmp
     in_folds = figures(cross_validate(study.models))
     for _ in range(4):
         study = random_edit(study, chance, may_merge=False)[0]
-    study = replace(study, test_file=file_of(study.schema.names, [case for case, _ in rows_of(study.table)]))
-    on_test = scores(study, tmp_path)
+    study = attached(study, file_of(study.schema.names, [case for case, _ in rows_of(study.table)]))
+    on_test = scores(study)
     for _ in range(10):
         study = random_edit(study, chance, may_merge=False)[0]
     for each in (study, reopened(study, tmp_path)):
-        assert scores(each, tmp_path) == pytest.approx(on_test)
+        assert scores(each) == pytest.approx(on_test)
         assert figures(cross_validate(each.models)) == pytest.approx(in_folds)
 
 
-def test_a_file_may_use_the_names_of_any_one_time():
+def test_a_file_may_use_the_original_names_or_the_present_ones():
     study = renamed(study_of("XC", CASES), 0, "23", "12", "34")
-    for low, high in ("12", "13", "23", "24"):
+    for low, high in ("12", "24"):
         assert on_file(study, file_of("XC", [(low, "n"), (high, "y")])) == (1, [])
 
 
@@ -131,20 +154,86 @@ def test_a_file_may_have_new_names_for_only_some_values_and_variables():
     assert on_file(study, file_of("XD", [("1", "n"), ("b", "y")])) == (1, [])
 
 
-def test_a_file_that_fits_either_side_of_a_swap_is_read_as_before_and_says_so():
-    study = renamed(study_of("XC", CASES), 1, "yt", "ny", "tn")
-    notice = "The records' values of C are taken to be from before the renaming: “n” is now “y” and “y” is now “n”."
-    assert on_file(study, file_of("XC", CASES)) == (1, [notice])
-    study = study_of("XC", CASES).with_variable_renamed(0, "T").with_variable_renamed(1, "X")
-    accuracy, (notice,) = on_file(study.with_variable_renamed(0, "C"), file_of("XC", CASES))
-    assert (accuracy, "“X” is now “C”" in notice) == (1, True)
+def test_a_file_that_fits_either_side_of_a_swap_is_read_in_the_present_names_and_says_so(tmp_path):
+    study = attached(renamed(study_of("XC", CASES), 1, "yt", "ny", "tn"), file_of("XC", [("1", "y"), ("2", "n")]))
+    notice = "The values of C fit the names both before and after a renaming. They are read in the new names."
+    for each in (study, reopened(renamed(study, 1, "yt", "ny", "tn"), tmp_path)):
+        assert on_own_file(each) == (1, [notice])
+    assert scored(study, study.test_file, tmp_path)[1] == [notice]
+
+
+def test_the_rest_of_a_file_tells_which_side_of_a_swap_it_is_from():
+    values = renamed(study_of("XC", CASES), 1, "yt", "ny", "tn").with_variable_renamed(0, "Y")
+    names = study_of("XC", CASES).with_variable_renamed(0, "T").with_variable_renamed(1, "X")
+    for study in (values, names.with_variable_renamed(0, "C")):
+        accuracy, (notice,) = on_file(study, file_of("XC", CASES))
+        assert (accuracy, "read in the original names" in notice) == (1, True)
+
+
+def test_a_format_2_project_reads_its_test_file_in_the_present_names_and_keeps_its_folds(tmp_path):
+    study = renamed(study_of("XC", [*CASES * 4, ("1", "y")]), 1, "yt", "ny", "tn").with_variable_renamed(0, "A")
+    project.save(project.Project(replace(study, test_file=file_of("XC", ["1y", "2n"]))), tmp_path / "new.nbx")
+    with zipfile.ZipFile(tmp_path / "new.nbx") as new, zipfile.ZipFile(tmp_path / "old.nbx", "w") as old:
+        for name in new.namelist():
+            content = new.read(name)
+            if name.endswith(".json"):
+                added = ("namings", "notices", "sort_name", "sort_values")
+                record = json.loads(content, object_hook=lambda own, added=added: without(own, added))
+                content = json.dumps({**record, "version": 2})
+            old.writestr(name, content)
+    opened = project.load(tmp_path / "old.nbx").study
+    never_renamed = table_of("AC", rows_of(study.table), [each.values for each in study.schema.variables])
+    in_folds = figures(cross_validate(replace(study, data=never_renamed).models))
+    later = renamed(opened, 1, "yt", "ny", "tn").with_variable_renamed(1, "X")
+    for each in (opened, later, reopened(later, tmp_path)):
+        assert on_own_file(each) == (1, [])
+        assert figures(cross_validate(each.models)) == pytest.approx(in_folds)
+
+
+def without(record, keys):
+    return {key: value for key, value in record.items() if key not in keys}
+
+
+def test_a_test_file_without_a_header_follows_a_swap_of_variables():
+    file = replace(file_of(CASES[0], CASES), header=False)
+    study = attached(study_of(["V1", "V2"], CASES), file)
+    for column, name in [(0, "T"), (1, "V1"), (0, "V2")]:
+        study = study.with_variable_renamed(column, name)
+    assert on_own_file(study)[0] == 1
 
 
 def test_an_unknown_value_stays_unknown_when_another_takes_its_name():
-    study, file = study_of("XC", CASES), file_of("XC", [*CASES, ("3", "n")])
-    accuracy, (notice,) = on_file(renamed(study, 0, "23"), file)
-    assert accuracy == on_file(study, file)[0]
+    study = attached(study_of("XC", CASES), file_of("XC", [*CASES, ("3", "n")]))
+    accuracy, (notice,) = on_own_file(renamed(study, 0, "23"))
+    assert accuracy == on_own_file(study)[0]
     assert notice.endswith("before the renaming, when there was no “3”.")
+
+
+@pytest.mark.parametrize("slips", [["sun"], ["fgo"], ["sun", "fgo"], ["fgo", "sun"]])
+def test_mistyping_a_cell_and_typing_it_back_changes_no_score(slips, tmp_path):
+    cases = [("sun", "y"), ("sun", "y"), ("rain", "n"), ("fog", "n")]
+    before = study = attached(study_of("XC", cases), file_of("XC", cases))
+    for text in [*slips, "fog"]:
+        study = typed(study, 0, [3], [text])
+    assert scores(study) == scores(before)
+    assert scored(study, study.test_file, tmp_path) == scored(before, study.test_file, tmp_path)
+
+
+@pytest.mark.parametrize("slips", [["ham"], ["sapm"], ["eggs"], ["ham", "sapm"]])
+def test_mistyping_a_label_and_typing_it_back_keeps_the_test_file_and_the_costs(slips):
+    corpus = Corpus(("spam", "ham", "ham"), ("win", "lunch", "team"))
+    test = HeldOutCorpus("t", Corpus(("spam", "eggs", "ham"), corpus.texts))
+    before = study = TextStudy(corpus, test=test, costs=Costs.of_one_class("spam", corpus.classes, 5, 1))
+    for label in [*slips, "spam"]:
+        study = study.with_corpus(study.corpus.with_cells({(0, 0): label}))
+    assert (study.test.corpus.labels, study.costs) == (test.corpus.labels, before.costs)
+
+
+def test_the_costs_and_the_test_file_follow_the_same_retyping():
+    study = attached(study_of("XC", CASES), file_of("XC", CASES))
+    study = replace(study, settings=replace(study.settings, costs=Costs.of_one_class("y", "ny", 9, 1)))
+    retyped = typed(study, 1, [0, 1], "yz")
+    assert (retyped.settings.costs.positive, scores(retyped)) == ("z", scores(study))
 
 
 def test_a_removed_value_does_not_return_under_a_name_that_it_had():
@@ -153,23 +242,24 @@ def test_a_removed_value_does_not_return_under_a_name_that_it_had():
     assert on_file(study, file_of("XC", [*CASES, ("3", "n")]))[1] == ["Skipped X in 1 record: the table has no “3”."]
 
 
-def test_retyping_a_value_cell_by_cell_or_by_pasting_renames_it():
+def test_retyping_every_cell_of_a_value_at_once_renames_it():
     study, file = study_of("XC", CASES * 2), file_of("XC", CASES)
-    assert on_file(typed(typed(study, 0, [0], ["low"]), 0, [2], ["low"]), file) == (1, [])
+    assert on_file(typed(study, 0, [0, 2], ["low", "low"]), file) == (1, [])
     assert on_file(typed(study, 0, range(4), "2323"), file) == (1, [])
 
 
 def test_typing_other_data_renames_nothing():
     study = study_of("XC", CASES * 2)
-    for texts in ("2121", "3242", "1112"):
+    for texts in ("2121", "3242", "1112", "1111", "3333"):
         assert not typed(study, 0, range(4), texts).schema.variables[0].former_values
 
 
 def test_costs_follow_a_swap_of_the_classes():
     study = study_of("XC", [*CASES, ("1", "n"), ("1", "y")])
     study = replace(study, settings=replace(study.settings, costs=Costs.of_one_class("y", "ny", 9, 1)))
+    study = attached(study, file_of("XC", CASES))
     for each in (study, renamed(study, 1, "yt", "ny", "tn")):
-        found = validate_on(each.models, cases_in(file_of("XC", CASES), each.models)[0])
+        found = validate_on(each.models, cases_in(each.test_file, each.models)[0])
         assert found.scores("naive_bayes", None)["cost"] == 1
 
 
@@ -177,5 +267,5 @@ def test_a_project_that_remembers_only_the_first_names_follows_them():
     study = study_of("XC", [("2", "n"), ("3", "y")])
     saved = replace(study.schema.variables[0], former_values=(("1", "2"), ("2", "3")))
     study = renamed(replace(study, data=study.table.with_variable(0, saved)), 0, "34")
-    for low, high in ("12", "23", "24"):
+    for low, high in ("12", "24"):
         assert on_file(study, file_of("XC", [(low, "n"), (high, "y")])) == (1, [])

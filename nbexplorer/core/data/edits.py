@@ -139,7 +139,7 @@ def remove_variable(table: CountTable, column: int) -> CountTable:
 def rename_variable(table: CountTable, column: int, name: str) -> CountTable:
     variable = table.variables[column]
     name = labels.checked(name, "variable", set(table.names) - {variable.name})
-    return table.with_variable(column, spellings.with_name(table, column, name))
+    return table.with_variable(column, spellings.with_name(variable, name))
 
 
 def add_value(table: CountTable, column: int, value: str) -> CountTable:
@@ -179,6 +179,14 @@ def merge_values(table: CountTable, column: int, values: Sequence[str], name: st
 
 def reorder_values(table: CountTable, column: int, values: Sequence[str]) -> CountTable:
     return _recoded(table, column, values)
+
+
+def retyped_values(before: CountTable, after: CountTable, column: int) -> dict[str, str]:
+    """Return the renames that an edit to the column's cells amounts to."""
+    old, new = before.variables[column], after.variables[column]
+    if column in before.numbers or len(before) != len(after) or len(old) != len(new) or old.values == new.values:
+        return {}
+    return spellings.retyped(old.labels(before.columns[column]), new.labels(after.columns[column]))
 
 
 def _is_heading(cells: Sequence[str], names: Sequence[str]) -> bool:
@@ -236,12 +244,10 @@ def _typed_value(text: str, values: Sequence[str], ignore_case: bool) -> str:
 
 
 def _remembering_renames(before: CountTable, after: CountTable, column: int) -> CountTable:
-    """Return `after`, with any values that were typed over in all their cells remembered as renamed or merged."""
-    old, new = before.variables[column], after.variables[column]
-    if column in before.numbers or len(before) != len(after) or old.codes.keys() <= new.codes.keys():
-        return after
-    if renamed := spellings.retyped(old.labels(before.columns[column]), new.labels(after.columns[column])):
-        return after.with_variable(column, replace(spellings.with_values_renamed(old, renamed), values=new.values))
+    """Return `after`, with any values that got a new name in all their cells remembered as renamed."""
+    if renamed := retyped_values(before, after, column):
+        variable = spellings.with_values_renamed(before.variables[column], renamed)
+        return after.with_variable(column, replace(variable, values=after.variables[column].values))
     return after
 
 

@@ -18,7 +18,7 @@ from nbexplorer.core.data.spans import Span
 
 # The allowed codes of some variables, by column. A variable that is not mentioned may take any value.
 Box = Mapping[int, frozenset[int]]
-Renames = tuple[tuple[str, str], ...]  # values as they were at some time, and as they are
+Renames = tuple[tuple[str, str], ...]  # values as a file has them, and as they are now
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,9 @@ class Variable:
     # Other files still use the names from before a rename or a merge: see spellings.py.
     former_name: str = field(default="", compare=False)  # in the table's own file
     former_values: Renames = field(default=(), compare=False)  # likewise
-    earlier_names: tuple[tuple[str, int], ...] = field(default=(), compare=False)  # each until the table's nth rename
-    earlier_values: tuple[Renames, ...] = field(default=(), compare=False)  # before each rename or merge
+    # Folds are drawn in alphabetical order. The first rename fixes that order, so that no case moves.
+    sort_name: str = field(default="", compare=False)
+    sort_values: tuple[str, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         if not self.values:

@@ -167,11 +167,18 @@ class Study:
             return replace(self, settings=replace(self.settings, arcs=self.data.own_arcs, learn=None))._adapted_to(
                 table
             )
-        retyped = _retyped(self.table, table)
-        study = (self._with_values_replaced(*retyped) if retyped else self)._adapted_to(table)
+        study = self._following_renames_in(table)._adapted_to(table)
         if first_model(table) != DEFAULT and self.model == first_model(self.data) == DEFAULT:
             return study.with_model(first_model(table))  # what was being typed has turned out to be probabilities
         return study
+
+    def _following_renames_in(self, table: CountTable) -> Self:
+        if table.names == self.schema.names:
+            for column, (old, new) in enumerate(zip(self.schema.variables, table.variables, strict=True)):
+                # Only a rename changes `sort_values`. Other bins from a new import may pair one to one by chance.
+                if old.sort_values != new.sort_values and (renamed := edits.retyped_values(self.table, table, column)):
+                    return self._with_values_replaced(column, renamed)
+        return self
 
     def with_data(self, data: Data) -> Self:
         """With edited data of any kind."""
@@ -205,6 +212,7 @@ class Study:
             query=renamed(self.query),
             kept=tuple(map(renamed, self.kept)),
             positions=tuple((new(name), point) for name, point in self.positions),
+            test_file=self.test_file and self.test_file.with_variable_renamed(self.schema, column, variable.name),
             grouping=self.grouping and self.grouping.renamed(new),
             assignment=self.assignment and self.assignment.rewritten(renamed),
         )
@@ -221,7 +229,7 @@ class Study:
         return self.with_queries_merged(column, values, name).with_table(table)
 
     def with_queries_merged(self, column: int, values: Sequence[str], name: str) -> Self:
-        """With queries that say `name` in place of any of these values, ready for data in which they are merged."""
+        """With `name` for any of these values in the queries, costs and test file, ready for the merged data."""
         return self._with_values_replaced(column, dict.fromkeys(values, labels.clean(name)))
 
     def _adapted_to(self, data: Data) -> Self:
@@ -257,7 +265,8 @@ class Study:
                 return replace(settings, costs=settings.costs.renamed(values))
             return settings
 
-        study = replace(self, settings=in_costs(self.settings), runs=tuple(map(in_costs, self.runs)))
+        file = self.test_file and self.test_file.with_values_renamed(self.schema, column, values)
+        study = replace(self, settings=in_costs(self.settings), runs=tuple(map(in_costs, self.runs)), test_file=file)
         kept = tuple(query.rewritten(renamed) for query in self.kept)
         grouping = self.grouping and self.grouping.with_values_replaced(self.schema.names[column], values)
         plan = self.assignment and self.assignment.rewritten(lambda question: question.rewritten(renamed))
@@ -277,21 +286,6 @@ def _surviving(condition: Condition, schema: Schema) -> Condition | None:
         return condition
     values = tuple(value for value in condition.values if value in variable.codes)
     return replace(condition, values=values) if values else None
-
-
-def _retyped(before: CountTable, after: CountTable) -> tuple[int, dict[str, str]] | None:
-    """The column and {old: new}, if the edit typed a new value over the last cells of an old one: a rename."""
-    if before.names != after.names or len(before) != len(after):
-        return None
-    for column, (old, new) in enumerate(zip(before.variables, after.variables, strict=True)):
-        if old is new:
-            continue
-        gone, come = set(old.values) - set(new.values), set(new.values) - set(old.values)
-        if len(gone) == len(come) == 1:
-            was, now = gone.pop(), come.pop()
-            if ((before.columns[column] == old.codes[was]) == (after.columns[column] == new.codes[now])).all():
-                return column, {was: now}
-    return None
 
 
 def remarks(before: Study, after: Study) -> str:

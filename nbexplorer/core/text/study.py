@@ -73,14 +73,23 @@ class TextStudy:
         return replace(self.with_query_of(other), model=other.model)
 
     def with_corpus(self, corpus: Corpus) -> "TextStudy":
-        """With an edited corpus. A label that was typed over everywhere is renamed in the test file and the costs."""
+        """With an edited corpus. A label that got a new name everywhere gets it in the test file and the costs."""
         study = replace(self, corpus=corpus)
         if corpus.texts != self.corpus.texts or not (new := spellings.retyped(self.corpus.labels, corpus.labels)):
             return study
         if test := self.test:
-            relabelled = Corpus(tuple(new.get(label, label) for label in test.corpus.labels), test.corpus.texts)
+            relabelled = Corpus(_renamed_apart(test.corpus.labels, new), test.corpus.texts)
             study = replace(study, test=replace(test, corpus=relabelled))
         return replace(study, costs=self.costs and self.costs.renamed(new))
 
     def learner(self, key: str) -> Learner:
         return self.training if key == LINEAR else BayesSettings(key, self.alpha)
+
+
+def _renamed_apart(labels: tuple[str, ...], new: Mapping[str, str]) -> tuple[str, ...]:
+    """The labels, renamed. One that the corpus lacks and whose name is taken gets a name that is freed."""
+    used = {old: now for old, now in new.items() if old in labels}
+    taken = [now for now in used.values() if now not in used]
+    freed = [old for old in used if old not in used.values()]
+    names = used | dict(zip(taken, freed, strict=True))
+    return tuple(names.get(label, label) for label in labels)

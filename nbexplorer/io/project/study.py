@@ -6,12 +6,13 @@ from dataclasses import asdict
 
 from nbexplorer.core.analysis.grouping import Grouping
 from nbexplorer.core.basics import limits
-from nbexplorer.core.data.schema import Schema
+from nbexplorer.core.data import spellings
+from nbexplorer.core.data.schema import Schema, Variable
 from nbexplorer.core.data.table import Data
 from nbexplorer.core.models import REGISTRY, Settings
 from nbexplorer.core.query.boxes import check_names
 from nbexplorer.core.study.state import Point, Study, Task
-from nbexplorer.core.validation.held_out_file import HeldOutFile
+from nbexplorer.core.validation.held_out_file import HeldOutFile, Naming
 from nbexplorer.io.project import assignment, queries, settings
 from nbexplorer.io.project.records import Record, check, optional, required
 
@@ -29,12 +30,13 @@ def _runs_from(record: Record, schema: Schema) -> tuple[Settings, ...]:
     return tuple(settings.from_record(run, schema) for run in runs)
 
 
-def _held_out_file_from(record: Record) -> HeldOutFile | None:
+def _held_out_file_from(record: Record, schema: Schema) -> HeldOutFile | None:
     file = optional(record, "test_file", dict)
     if file is None:
         return None
     name = required(file, "name", str)
     check(name and "\0" not in name, "name")
+    namings = optional(file, "namings", tuple[Naming, ...])
     return HeldOutFile(
         name,
         b64decode(required(file, "content", str), validate=True),
@@ -42,7 +44,15 @@ def _held_out_file_from(record: Record) -> HeldOutFile | None:
         optional(file, "encoding", str),
         required(file, "missing", tuple[str, ...]),
         required(file, "ignore_missing", bool),
+        tuple(map(_naming_in_format_2, schema.variables)) if namings is None else namings,
+        optional(file, "notices", tuple[str, ...]) or (),
     )
+
+
+def _naming_in_format_2(variable: Variable) -> Naming:
+    """Formats 1 and 2 read a test file in the present names, and in the former ones where those found nothing."""
+    values = spellings.preferring(spellings.present_values(variable), spellings.original_values(variable))
+    return Naming(variable.name, tuple(filter(None, (variable.name, variable.former_name))), values)
 
 
 _TASKS = {task.lower(): task for task in Task}
@@ -90,7 +100,7 @@ def from_record(record: Record, data: Data) -> Study:
         positions=positions,
         interval=interval,
         runs=_runs_from(record, data),
-        test_file=_held_out_file_from(record),
+        test_file=_held_out_file_from(record, data),
         grouping=_grouping(record, data),
         assignment=None if plan is None else assignment.from_record(plan),
     )
