@@ -216,7 +216,8 @@ def test_mistyping_a_cell_and_typing_it_back_changes_no_score(slips, tmp_path):
     for text in [*slips, "fog"]:
         study = typed(study, 0, [3], [text])
     assert scores(study) == scores(before)
-    assert scored(study, study.test_file, tmp_path) == scored(before, study.test_file, tmp_path)
+    for file in (study.test_file, file_of("X", [["fog"]])):
+        assert scored(study, file, tmp_path) == scored(before, file, tmp_path)
 
 
 @pytest.mark.parametrize("slips", [["ham"], ["sapm"], ["eggs"], ["ham", "sapm"]])
