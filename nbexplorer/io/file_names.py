@@ -1,8 +1,8 @@
 """Whether a file of new records uses the table's original names or its present ones.
 
 The headings, and each column's values, are read in the names that fit more of them. If both fit equally, as after a
-swap, the rest of the file decides, and failing that the present names win. How well the models predict has no say,
-since that would flatter them.
+swap, the rest of the file decides, and failing that the original names win: renaming changes no file, and so must change
+no score. How well the models predict has no say, since that would flatter them.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -81,13 +81,13 @@ class NameChooser:
         """Whether to take the original names, which fit `lead` more of the texts than the present ones do."""
         if lead:
             return lead > 0, []
-        taken = "original names, like the rest of the file" if self._is_mostly_original else "new names"
+        taken = "original names" if self._is_mostly_original else "new names, like the rest of the file"
         notice = f"{what} fit the names both before and after a renaming. They are read in the {taken}."
         return self._is_mostly_original, [notice]
 
     @cached_property
     def _is_mostly_original(self) -> bool:
-        return self._all_known(original=True) > self._all_known(original=False)
+        return self._all_known(original=True) >= self._all_known(original=False)
 
     def _all_known(self, original: bool) -> int:
         values_of = original_values if original else present_values

@@ -12,7 +12,7 @@ from nbexplorer.core.study.options import FitOptions
 def fit_notices(models: Models, options: FitOptions) -> list[str]:
     """Notices on any setting that suits the data badly, and on what was chosen from the data."""
     data, settings = models.data, models.settings
-    notices = _smoothing_notices(data, settings) + _choices(data, settings, options.settings)
+    notices = _smoothing_notices(data, settings, options.settings) + _choices(data, settings, options.settings)
     if options.automatic:
         from nbexplorer.present.validation import features  # a plain query starts sooner without it
 
@@ -20,8 +20,10 @@ def fit_notices(models: Models, options: FitOptions) -> list[str]:
     return notices
 
 
-def _smoothing_notices(data: Data, settings: Settings) -> list[str]:
-    if data.has_sample_size or not (settings.alpha or settings.joint_alpha or settings.m_estimate):
+def _smoothing_notices(data: Data, settings: Settings, stated: Mapping[str, Any]) -> list[str]:
+    # The models of given probabilities drop their smoothing, so what was stated counts too.
+    is_wanted = any(getattr(settings, name) or stated.get(name) for name in ("alpha", "joint_alpha", "m_estimate"))
+    if data.has_sample_size or not is_wanted:
         return []
     if data.has_whole_cases:
         return [f"{NOT_COUNTS}. Smoothing takes them for one case in all, and so moves the answers a long way."]

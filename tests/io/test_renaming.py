@@ -154,12 +154,15 @@ def test_a_file_may_have_new_names_for_only_some_values_and_variables():
     assert on_file(study, file_of("XD", [("1", "n"), ("b", "y")])) == (1, [])
 
 
-def test_a_file_that_fits_either_side_of_a_swap_is_read_in_the_present_names_and_says_so(tmp_path):
-    study = attached(renamed(study_of("XC", CASES), 1, "yt", "ny", "tn"), file_of("XC", [("1", "y"), ("2", "n")]))
-    notice = "The values of C fit the names both before and after a renaming. They are read in the new names."
+def test_a_file_that_fits_either_side_of_a_swap_scores_as_before_it_and_says_so(tmp_path):
+    plain = study_of("XC", CASES)
+    study = attached(renamed(plain, 1, "yt", "ny", "tn"), file_of("XC", CASES))
+    notice = "The values of C fit the names both before and after a renaming. They are read in the original names."
     for each in (study, reopened(renamed(study, 1, "yt", "ny", "tn"), tmp_path)):
         assert on_own_file(each) == (1, [notice])
     assert scored(study, study.test_file, tmp_path)[1] == [notice]
+    features_swapped = renamed(plain, 0, "1t", "21", "t2")
+    assert scored(features_swapped, study.test_file, tmp_path)[0] == scored(plain, study.test_file, tmp_path)[0]
 
 
 def test_the_rest_of_a_file_tells_which_side_of_a_swap_it_is_from():
@@ -168,6 +171,8 @@ def test_the_rest_of_a_file_tells_which_side_of_a_swap_it_is_from():
     for study in (values, names.with_variable_renamed(0, "C")):
         accuracy, (notice,) = on_file(study, file_of("XC", CASES))
         assert (accuracy, "read in the original names" in notice) == (1, True)
+    accuracy, (notice,) = on_file(values, file_of("YC", [("1", "y"), ("2", "n")]))
+    assert (accuracy, "read in the new names" in notice) == (1, True)
 
 
 def test_a_format_2_project_reads_its_test_file_in_the_present_names_and_keeps_its_folds(tmp_path):

@@ -17,32 +17,22 @@ def mislabel_control(trial: Controls) -> QSpinBox:
 
 
 class ClassChoice(widgets.Choice):
-    """One of the corpus's classes, by default the last; or the `other` option, if there is one."""
+    """One of the corpus's classes, by default the last."""
 
-    def __init__(self, name: str, store: Store[TextStudy], other: str = "") -> None:
+    def __init__(self, name: str, store: Store[TextStudy]) -> None:
         super().__init__(name, characters=11)
         self.setMinimumWidth(90)
         self._store = store
-        self._others = [other] if other else []
         self.setToolTip(widgets.tooltip(name))
         store.changed.connect(self._refresh)
         self._refresh()
 
     @property
     def label(self) -> int:
-        """The chosen class's place among the classes, or −1 for the other option."""
+        """The chosen class's place among the classes."""
         self._refresh()
-        return self.currentIndex() - len(self._others)
-
-    def choose(self, name: str | None) -> None:
-        """Select this class or, if there is no such class, the first option."""
-        self._refresh()
-        classes = self._store.study.corpus.classes
-        self.setCurrentIndex(len(self._others) + classes.index(name) if name in classes else 0)
+        return self.currentIndex()
 
     def _refresh(self) -> None:
-        items = [*self._others, *self._store.study.corpus.classes]
-        if self.currentText() in items or not items:
-            self.offer(items)
-        else:
-            self.offer(items, items[0] if self._others else items[-1])
+        classes = self._store.study.corpus.classes
+        self.offer(classes, None if self.currentText() in classes or not classes else classes[-1])
