@@ -1,8 +1,8 @@
 """Whether a file of new records uses the table's original names or its present ones.
 
 The headings, and each column's values, are read in the names that fit more of them. If both fit equally, as after a
-swap, the rest of the file decides, and failing that the original names win: renaming changes no file, and so must change
-no score. How well the models predict has no say, since that would flatter them.
+swap, the rest of the file decides, and failing that the original names win: renaming changes no file, and so must
+change no score. How well the models predict has no say, since that would flatter them.
 """
 
 from collections.abc import Iterable, Mapping, Sequence

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel
 
 from nbexplorer.cli import text as classify_command
 from nbexplorer.core.text.corpus import Corpus
-from nbexplorer.core.text.settings import Features
+from nbexplorer.core.text.settings import Features, Training
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui.widgets import theme
 from nbexplorer.gui.workspace.exporting import TableExport
@@ -299,7 +299,9 @@ def crowded_study():
     labels = [*names * 10, "", *lone]
     texts = [f"{'long' * 60}{n % 12} word{n % 7} and more" for n in range(len(labels) - 1)]
     features = Features(tuple(f"{'long' * 60}{n}" for n in range(12)), caps=True)
-    return TextStudy(Corpus(tuple(labels), (*texts, "")), features=features, message=f"{texts[0]} zebra")
+    return TextStudy(
+        Corpus(tuple(labels), (*texts, "")), training=Training(epochs=5), features=features, message=f"{texts[0]} zebra"
+    )
 
 
 def clipped(top):
@@ -348,7 +350,7 @@ def test_in_a_short_window_the_wheel_scrolls_the_settings_and_changes_none(user)
     QApplication.sendEvent(
         epochs, QWheelEvent(at, at, QPoint(), QPoint(0, -1200), *buttons, Qt.ScrollPhase.NoScrollPhase, False)
     )
-    last = named(user.text.learning, "Scale documents to length 1")
+    last = named(user.text.learning, "Scale to length 1")
     assert last.visibleRegion().boundingRect() == last.rect()
     assert user.text.store.study is before
 

@@ -96,7 +96,7 @@ class Training:
     unit_length: bool = setting(
         True,
         Switch(),
-        "Scale documents to length 1",
+        "Scale to length 1",
         "Divide each document's counts by their Euclidean length, so that one rate suits all.",
     )
     # A step follows its batch's mean, so each document of a short last batch would pull many times as hard as the rest.
