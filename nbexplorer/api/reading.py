@@ -37,6 +37,7 @@ def read_counts(
     source: Data,
     *,
     count: str | None = None,
+    weight: str | None = None,
     records: bool = False,
     crosstab: tuple[Names, Names] | None = None,
     header: bool | Literal[0] | None = True,
@@ -66,6 +67,7 @@ def read_counts(
     separator = optional_string("separator", separator)
     options = ReadOptions(
         count=name_of(count),
+        weight=name_of(weight),
         records=true_or_false("records", records),
         crosstab=_crosstab(crosstab),
         header=has_header(header),

@@ -40,6 +40,7 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     unfold = "counts in several columns, as in Group=cases,controls: their names become a variable's values"
     layout("--unfold", type=_unfold, metavar="NAME=A,B", help=unfold)
     add = group.add_argument
+    add("--weight", metavar="NAME", help="the column of survey weights; each row is one respondent")
     add("--out-of", metavar="NAME", help="the column of trials, of which --count holds the successes")
     add("--no-header", dest="header", action="store_false", help="the first row is data; name the columns V1, V2, ...")
     add("--names", type=_names, metavar="A,B,C", help="a new name for each column; an empty one keeps its name")

@@ -25,6 +25,7 @@ Source = Union[Path, Pasted, "pd.DataFrame"]
 class ColumnRole(StrEnum):
     VARIABLE = "variable"
     COUNT = "count"
+    WEIGHT = "weight"
     BINNED = "binned"
     LEFT_OUT = "left out"
 
@@ -54,6 +55,7 @@ class ReadOptions:
     out_of: str | None = None  # the column of trials, of which `count` holds the successes
     default_bins: int = 4  # for a measurement that `bins` does not name
     keep_numbers: bool = False  # of binned columns, beside their bins
+    weight: str | None = None  # the column that says how much each row, which is one respondent, counts for
 
     def __post_init__(self) -> None:
         bins = tuple((name, bins if isinstance(bins, int) else tuple(map(float, bins))) for name, bins in self.bins)
