@@ -19,8 +19,8 @@ import gc, resource, sys, zipfile
 from functools import partial
 from pathlib import Path
 
-from nbexplorer.core.errors import InputError
-from nbexplorer.core.study import Study
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.study.state import Study
 from nbexplorer.io import export, files, networks, project
 from tests.networks import BURGLARY
 from tests.tables import random_table
@@ -55,6 +55,7 @@ for ending, write in writers.items():
 """
 
 
+@pytest.mark.slow
 @needs_limits
 def test_each_writer_says_why_it_failed_keeps_the_old_file_and_leaves_nothing(tmp_path):
     folder, temporary = tmp_path / "out", tmp_path / "temporary"
