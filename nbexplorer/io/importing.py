@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from nbexplorer.core.data.table import Data
@@ -15,7 +16,7 @@ from nbexplorer.io.cells.separators import guess_separator
 from nbexplorer.io.cells.sources import SAMPLE
 from nbexplorer.io.project import Origin
 from nbexplorer.io.tables import Notice, Pasted, Reading, ReadOptions, read
-from nbexplorer.io.tables.class_choice import one_class_notices
+from nbexplorer.io.tables.class_choice import ClassChoice, choose_class, one_class_notices
 from nbexplorer.io.tables.opening import open_table
 
 PREVIEW_ROWS = 10_000
@@ -46,30 +47,25 @@ class Imported:
     def is_partial(self) -> bool:
         return self.reading is not None and self.reading.partial
 
-    @property
-    def class_name(self) -> str:
-        """The variable that the settings name, or else the one that looks like the class, or else the last."""
-        if self.reading is not None:
-            for name in (self.origin.options.class_variable, self.reading.likely_class):
-                if name is not None and name in self.data.index:
-                    return name
-        return self.data.names[-1]
+    @cached_property
+    def class_choice(self) -> ClassChoice:
+        if self.reading is None:
+            return ClassChoice(self.data.names[-1])
+        stated = self.origin.options.class_variable  # which may have been left out since it was chosen
+        return choose_class(self.reading, stated if stated in self.data.index else None)
 
     @property
-    def reason_for_class(self) -> str:
-        """Why that variable is the class, to end a sentence with. It is empty where nothing was guessed."""
-        reading, name = self.reading, self.class_name
-        if reading is None or name == self.origin.options.class_variable or len(self.data.variables) == 1:
-            return ""
-        if name == reading.declared_class:
-            return "as the file says"
-        if reading.question and name == reading.question.asked:
-            return "which the last row asks about"
-        return "going by its name" if name == reading.likely_class else "the last variable"
+    def class_name(self) -> str:
+        return self.class_choice.name
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether the user should be asked before the table is opened."""
+        return bool(self.class_choice.candidates) or not all(notice.routine for notice in self.guesses)
 
     @property
     def notices(self) -> list[Notice]:
-        """What the user should know, with the routine guesses last."""
+        """What the user should know, with the routine guesses last. Why the class was chosen is said apart."""
         notices = sorted(self.guesses, key=lambda notice: notice.routine)
         if self.reading is not None and not self.is_partial:
             return [*one_class_notices(self.reading.table, self.class_name), *notices]

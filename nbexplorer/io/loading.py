@@ -11,6 +11,7 @@ from nbexplorer.core.models.declarations import ALL
 from nbexplorer.io import networks
 from nbexplorer.io.files import is_project
 from nbexplorer.io.tables import ColumnRole, Notice, ReadOptions, Source, choose_class, read
+from nbexplorer.io.tables.class_choice import one_class_notices
 
 if TYPE_CHECKING:
     from nbexplorer.core.study.state import Study
@@ -49,8 +50,9 @@ def load(source: Source, options: ReadOptions, by_class: bool = False) -> Loaded
         found = networks.read_by_class(source, options)
     else:
         reading = read(source, options)
-        class_variable, notices = choose_class(reading, options.class_variable)
-        return Loaded(reading.table, Settings(class_variable), [*reading.notices, *notices])
+        choice = choose_class(reading, options.class_variable)
+        notices = [*reading.notices, *choice.notices, *one_class_notices(reading.table, choice.name)]
+        return Loaded(reading.table, Settings(choice.name), notices)
     return Loaded(found.network, Settings(), list(found.notices), found.positions)
 
 

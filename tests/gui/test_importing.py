@@ -173,7 +173,7 @@ def test_a_last_row_with_a_question_mark_becomes_the_query(user, file):
 
 
 def test_a_table_with_one_class_says_so(user, file):
-    user.open(file("Sky,Play,Count\nsun,y,3\nrain,y,1\n"))
+    user.open(file("Sky,Play,Count\nsun,y,3\n"))
     assert "only one class" in banner(user)
 
 

@@ -28,6 +28,8 @@ def open_cases(user, folder, variables):
     chance = random.Random(1)
     rows = [[chance.choice(values) for values in variables.values()] for _ in range(150)]
     (folder / "cases.csv").write_text("\n".join(map(",".join, [variables, *rows])), "utf-8")
+    if len(variables) > 8:  # the window asks for the class
+        user.in_dialog("Import")
     user.open(folder / "cases.csv")
     *features, target = variables
     given = ", ".join(f'"{name}"="{value}"' for name, value in zip(features, rows[0], strict=False))

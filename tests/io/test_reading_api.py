@@ -95,12 +95,12 @@ def test_wrong_arguments_are_refused(arguments):
         read_counts(TRIALS, **arguments)
 
 
-def test_a_declared_class_is_used_and_a_likely_one_is_pointed_out(tmp_path, capsys):
+def test_a_declared_class_is_used_and_another_that_is_not_last_is_pointed_out(tmp_path, capsys):
     (declared := tmp_path / "a.tab").write_text("Pet\tHome\nd\td\nclass\t\ncat\tin\ndog\tout\n")
     (named := tmp_path / "a.csv").write_text("label,Home\ncat,in\ndog,out\n?,in\n")
     assert "class Pet" in repr(nbexplorer.fit(declared))
-    with pytest.warns(ReadingNotice, match="“label” looks more like one"):
-        assert "class Home" in repr(nbexplorer.fit(named))
+    with pytest.warns(ReadingNotice, match="The class is “label”"):
+        assert "class label" in repr(nbexplorer.fit(named))
     for flags, pointed_out in [([], True), (["--class", "label"], False)]:
         main(["query", str(named), "P(label=cat)", *flags])
-        assert ("--class label" in capsys.readouterr().err) == pointed_out
+        assert ("--class NAME" in capsys.readouterr().err) == pointed_out

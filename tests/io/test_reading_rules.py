@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from nbexplorer.cli.flags import add_reading_flags, reading_options
-from nbexplorer.io.tables import AskedRow, ColumnRole, Pasted, ReadError, choose_class, read, rules
+from nbexplorer.io.tables import AskedRow, ColumnRole, Pasted, ReadError, read, rules
 
 
 def reading(text, flags="", **settings):
@@ -526,7 +526,7 @@ def test_what_orange_declares():
     result = reading(text)
     assert cells(result) == {"cat in": 2, "dog (blank)": Fraction(1, 2)}
     assert result.table.variables[0].values == ("dog", "cat", "guinea pig")
-    assert choose_class(result, None) == ("Pet", [])
+    assert result.declared_class == "Pet"
     assert cells(reading(text.replace("?", "~"))) == cells(result)
     assert summary(reading("Our pets /  / Pet→Home / d→d /  / →class / cat→in / dog→out")) == "Pet Home: 2"
     assert summary(reading("Pet→Home / discrete→discrete / → / cat→in / dog→out")) == "Pet Home: 2"
@@ -608,13 +608,3 @@ def test_only_the_class_can_be_asked():
     assert reading(text.replace("Pet", "Label")).question == AskedRow("Label", (("Home", "in"),))
     assert reading("Pet,Home,Count / cat,in,2 / dog,out,1 / dog,?,5").table.total == 8
     assert reading("Pet,Home,Count / cat,in,2 / dog,out,1 / dog,?,").question.asked == "Home"
-
-
-def test_choosing_the_class():
-    result = reading(f"Target,Home / {PETS}")
-    name, (notice,) = choose_class(result, None)
-    assert (name, notice.flag, result.likely_class, result.declared_class) == ("Home", "--class Target", "Target", None)
-    assert choose_class(result, "home") == ("Home", [])
-    assert reading("Class,Survived / 1st,yes / Crew,no").likely_class is None
-    _, (notice,) = choose_class(reading("Pet,Home / cat,in / dog,in"), None)
-    assert "only one class" in notice.text

@@ -113,8 +113,8 @@ class TableFiles(QObject):
         if not self._files.replace_counts(Project(study, name_of(origin), note, origin), saves_to, opens_like_this):
             return
         self._imported = imported
-        if note or imported.class_name != imported.data.names[-1]:
-            self.class_guessed.emit(imported.reason_for_class)
+        if note or imported.class_choice.could_surprise or imported.class_name != imported.data.names[-1]:
+            self.class_guessed.emit(imported.class_choice.reason)
         if file:
             recent.remember(file)
 

@@ -53,6 +53,7 @@ class ImportDialog(PreviewDialog):
         self._columns_by_options: dict[ReadOptions, list[FileColumn]] = {}
         self._chosen_class = origin.options.class_variable  # by its heading, once the columns are known
         self._class_candidates: list[str] = []
+        self._likeliest_first: Sequence[str] = ()
 
         settings = SettingsForm()
         self.layouts = LayoutSettings(settings, origin.options, by_class)
@@ -172,15 +173,23 @@ class ImportDialog(PreviewDialog):
             self.columns.show_roles(imported.reading.columns)
             self.values.note_reading(imported.reading)
             self.file.show_guesses(imported.reading.options)
-        self._class_candidates = [first_name(variable) for variable in data.variables]
-        self.class_choice.offer(data.names, class_in(data, imported))
+        self._offer_classes(imported, data)
         if self._late_error and imported.is_partial:
             self.show_error(self._late_error)
             return
         self.imported = imported
         self.class_choice.setEnabled(True)
         self._offer_remedies(imported.guesses)
-        self.show_preview(_sheet(data), _summary(data, imported.is_partial), imported.notices)
+        notices = [*([] if self._chosen_class else imported.class_choice.notices), *imported.notices]
+        self.show_preview(_sheet(data), _summary(data, imported.is_partial), notices)
+
+    def _offer_classes(self, imported: Imported, data: Data) -> None:
+        """List the variables in the table's order or, where the class is only a guess, with the likeliest first."""
+        self._likeliest_first = imported.class_choice.candidates or self._likeliest_first  # a choice leaves the order
+        ranks = {name: rank for rank, name in enumerate(self._likeliest_first)}
+        variables = sorted(data.variables, key=lambda variable: ranks.get(variable.name, len(ranks)))
+        self._class_candidates = [first_name(variable) for variable in variables]
+        self.class_choice.offer([variable.name for variable in variables], class_in(data, imported))
 
     def _offer_remedies(self, notices: Sequence[Notice]) -> None:
         self.values.note_flags(" ".join(notice.flag for notice in notices))

@@ -75,7 +75,7 @@ class Importer(QObject):
 
     def _read(self, origin: Origin, receive: Receiver, preview: int | None) -> None:
         def done(imported: Imported) -> None:
-            if not all(notice.routine for notice in imported.guesses):
+            if imported.is_doubtful:
                 self.ask(origin, receive)
             elif imported.is_partial:
                 self._read(origin, receive, None)

@@ -53,7 +53,6 @@ class Reading:
     options: ReadOptions  # with the guesses about the layout filled in
     partial: bool  # a preview that stopped before the end
     declared_class: str | None = None  # the variable that the file's format marks as the class
-    likely_class: str | None = None  # that one, or else one that is asked about or named like a class
     question: AskedRow | None = None
 
 

@@ -26,7 +26,6 @@ SHARE = _any(
 PERCENTAGE = _any(r"(.*[ _.(])?(per ?cent(age)?|pct|share)([ _.)].*)?|.*%.*")
 CUMULATIVE = _any(r"cum.*|c\.?[ r]?f\.?|running.*")
 CLASS = _any(r"class|label|target|outcome")
-TRAVEL_CLASS = _any(r"(1st|first|economy)( class)?")
 ROW_NAMES = _any(r"|row[ _.]?names?|unnamed: 0|\.\.\.1")
 IDENTIFIER = _any(
     r"index|row|obs|#|no\.?|nr\.?|(.*[ _.-]|[rt])?id|(?-i:.*[a-z]I[Dd])|(row|case|serial|s)[ _.]*(no\.?|number)"

@@ -1,35 +1,85 @@
-"""Which variable is the class, for the command line and the API."""
+"""Which variable is the class. The window, the command line and the API all ask here."""
 
+import re
+from dataclasses import dataclass
+
+from nbexplorer.core.data import bins, dates
+from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.io.cells import words
-from nbexplorer.io.cells.results import Notice, Reading, flag
+from nbexplorer.io.cells.options import ColumnRole
+from nbexplorer.io.cells.results import Notice, Reading
+
+_WIDE = 8  # variables; in records with more, being last says little
+_OUTCOME = re.compile(
+    r"((is|has)[ _.]?)?(class[ _.]?label|churn(ed)?|attrition|exited|survived|default(ed)?|fraud|spam|diagnosis)"
+    r"([ _.]?(flag|label|status))?\??",
+    re.IGNORECASE,
+)
+_TRAVEL_CLASS = re.compile(r"(1st|first|business|eco(nomy)?)( class)?", re.IGNORECASE)
 
 
-def named_like_a_class(table: CountTable) -> str | None:
-    """The last variable named class, label, target or outcome, unless it is a class of travel, as on the Titanic."""
-    for variable in reversed(table.variables):
-        if words.CLASS.match(variable.name) and not any(map(words.TRAVEL_CLASS.match, variable.values)):
-            return variable.name
-    return None
+@dataclass(frozen=True)
+class ClassChoice:
+    name: str
+    reason: str = ""  # to end a sentence with; empty where there was nothing to choose
+    could_surprise: bool = False
+    candidates: tuple[str, ...] = ()  # where it is only a guess: every variable, the likeliest first
+
+    @property
+    def notices(self) -> list[Notice]:
+        """A notice that says which was taken, if that could surprise."""
+        return [Notice(f"The class is “{self.name}”, {self.reason}.", "--class NAME")] if self.could_surprise else []
 
 
-def choose_class(reading: Reading, wanted: str | None) -> tuple[str, list[Notice]]:
-    """The class, with notices: the variable that is `wanted`, or the one that the file declares, or the last."""
-    table, notices = reading.table, []
-    if wanted is not None:
-        name = table.names[table.find(wanted)]
-    else:
-        name = reading.declared_class or table.names[-1]
-        if reading.likely_class and reading.likely_class != name:
-            text = f"The class is the last variable, “{name}”, but “{reading.likely_class}” looks more like one."
-            notices.append(Notice(text, flag("--class", reading.likely_class)))
-    return name, notices + one_class_notices(table, name)
+def choose_class(reading: Reading, stated: str | None) -> ClassChoice:
+    """The one that is stated; else declared by the file; else named like a class; else the last that could be one."""
+    table, last = reading.table, reading.table.names[-1]
+    if stated is not None or len(table.variables) == 1:
+        return ClassChoice(last if stated is None else table.names[table.find(stated)])
+    if reading.declared_class:
+        return ClassChoice(reading.declared_class, "as the file says")
+    if reading.question:
+        return ClassChoice(reading.question.asked, "which the last row asks about", reading.question.asked != last)
+    if named := [variable.name for variable in table.variables if _is_named_like_a_class(variable, table)]:
+        # "Class" has other meanings, such as a school's, so it gives way unless it stands last.
+        name = max(reversed(named), key=lambda name: (name == last, name.casefold() != "class"))
+        return ClassChoice(name, "going by its name", name != last)
+    possible = [variable for variable in table.variables if _could_be_the_class(variable)]
+    name = possible[-1].name if possible else last
+    reason = "the last variable" if name == last else "the last variable that is no measurement, date or constant"
+    is_records = all(column.role is not ColumnRole.COUNT for column in reading.columns)
+    if is_records and len(table.variables) > _WIDE and len(possible) != 1:
+        return ClassChoice(name, f"a guess: it is {reason}", True, _likeliest_first(table, name, possible))
+    return ClassChoice(name, reason, name != last)
 
 
 def one_class_notices(table: CountTable, class_variable: str) -> list[Notice]:
     """A notice if the class has only one value, so that every answer about it is 1."""
-    values = table.variables[table.index[class_variable]].values
+    values = table.variable(class_variable).values
     if len(values) > 1:
         return []
     text = f"There is only one class: “{class_variable}” is always “{values[0]}”, so its probability is 1."
     return [Notice(text, "--class NAME")]
+
+
+def _is_named_like_a_class(variable: Variable, table: CountTable) -> bool:
+    name = variable.name
+    if len(variable) == 1 or (name.casefold() == "class" and any(map(_TRAVEL_CLASS.fullmatch, variable.values))):
+        return False
+    if name == "y":  # unless it is one letter among others, as in x, y, z
+        return sum(len(other) == 1 for other in table.names) == 1
+    return bool(words.CLASS.match(name) or _OUTCOME.fullmatch(name))
+
+
+def _could_be_the_class(variable: Variable) -> bool:
+    """Whether it is no constant, measurement or date."""
+    known = [value for value in variable.values if value != words.BLANK]
+    is_binned = bins.EVERY_NUMBER in known or bool(bins.edges_of(known))
+    return len(known) > 1 and not is_binned and not all(map(dates.is_date, known))
+
+
+def _likeliest_first(table: CountTable, chosen: str, possible: list[Variable]) -> tuple[str, ...]:
+    """A class that is not last is most often first, and has few values."""
+    fewest_first = sorted(possible, key=len)
+    return tuple(dict.fromkeys([chosen, *(each.name for each in possible[:1] + fewest_first), *table.names]))

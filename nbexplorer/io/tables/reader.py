@@ -18,7 +18,6 @@ from nbexplorer.io.cells.options import GUESS, ColumnRole, ReadOptions, Source
 from nbexplorer.io.cells.results import AskedRow, ReadColumn, ReadError, Reading
 from nbexplorer.io.cells.rows import Cells, Rows
 from nbexplorer.io.tables import builder, rules
-from nbexplorer.io.tables.class_choice import named_like_a_class
 from nbexplorer.io.tables.draft import Draft
 from nbexplorer.io.tables.opening import open_table
 from nbexplorer.io.tables.records import encode
@@ -88,8 +87,7 @@ def _interpret(draft: Draft, blocks: Iterator[Rows]) -> Reading:
     columns = tuple(ReadColumn(draft.names[at], role, edges.get(at, ())) for at, role in sorted(draft.roles.items()))
     question = _question(draft, table)
     declared = _variable_at(draft, table, draft.declared.class_column)
-    likely = declared or (question.asked if question else named_like_a_class(table))
-    return Reading(table, tuple(draft.notices), columns, options, draft.partial, declared, likely, question)
+    return Reading(table, tuple(draft.notices), columns, options, draft.partial, declared, question)
 
 
 def _with_decimal_mark(draft: Draft) -> ReadOptions:
