@@ -126,7 +126,7 @@ CASES = {
         "Hour Day Heat Wet: 212",
     ),
     "Frequency table": Case(
-        "x,f,cf / 1,4,4 / 2,7,11 / 3,2,13", "x: 13", "x,f,cf / 1,4,4 / 2,7,12 / 3,2,13", "--records", "f cf: 3"
+        "x,f,cf / 1,4,4 / 2,7,11 / 3,2,13", "x: 13", "x,f,cf / 1,4,4 / 2,7,12 / 3,2,13", "--records", "x f cf: 3"
     ),
     "Likely counts": Case(
         "Pet,Percent / cat,60 / dog,40", "Pet: 100", "Wine,Percent / red,13.5 / white,12", "--records", "Pet Percent: 2"
@@ -316,6 +316,26 @@ def test_numbers_from_one_stay_where_they_are_values(text, gives):
     assert summary(result) == gives
     told = " ".join(notice.text for notice in result.notices)
     assert not ("row numbers" in told and ("may hold counts" in told or "cross-tab" in told))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x1,x2,y / 1,a,0 / 2,a,0 / 3,b,1 / 4,b,1",
+        "Hours,Passed / 1,no / 2,no / 3,yes / 4,yes",
+        "Hours,Sleep,Passed / 1,8,no / 2,6,no / 3,8,yes / 4,7,yes",
+    ],
+)
+def test_a_feature_that_runs_from_one_is_kept_and_pointed_out(text):
+    result, names = reading(text), text.partition(" / ")[0].split(",")
+    assert list(result.table.names) == names
+    assert f"--leave-out {names[0]}" in [notice.flag for notice in result.notices if not notice.routine]
+
+
+def test_the_class_is_never_row_numbers():
+    assert (
+        summary(reading("Rank,Pet,Home / 1,cat,in / 2,dog,in / 3,cat,out", class_variable="rank")) == "Rank Pet Home: 3"
+    )
 
 
 # Cross-tabs

@@ -11,7 +11,7 @@ from nbexplorer.io.cells.numerals import is_amount, rounding_error
 from nbexplorer.io.cells.options import ColumnRole
 from nbexplorer.io.cells.results import ReadError, flag
 from nbexplorer.io.tables.draft import Contents, Draft, TableLayout, rule
-from nbexplorer.io.tables.rules.contents import contents_of
+from nbexplorer.io.tables.rules.contents import contents_of, counts_up
 
 _KEPT = (ColumnRole.VARIABLE, ColumnRole.BINNED)
 _WIDEST_FREQUENCY_TABLE = 12  # columns
@@ -49,6 +49,11 @@ def row_numbers(draft: Draft) -> None:
     else:  # beside counts, a column named "Row" or "Case" could well be a variable
         certain = all(map(words.ROW_NAMES.match, headings))
     _leave_out(draft, found, "row numbers", routine=certain)
+    first, undecided = draft.present[0], _undecided(draft)
+    is_kept = first in undecided[:-1] and draft.layout is TableLayout.RECORDS and first not in draft.declared.values
+    if is_kept and len(draft.rows) > 2 and counts_up(draft.rows.columns[first]):
+        name = draft.names[first]
+        draft.note(f"Kept “{name}”, though it may only number the rows.", flag("--leave-out", name))
 
 
 @rule("Restated counts", "--variable NAME")

@@ -1,12 +1,13 @@
 """The evidence on what a column holds: values, row numbers, identifiers or measurements."""
 
 import re
+from string import digits
 
 import numpy as np
 
-from nbexplorer.core.basics import limits
+from nbexplorer.core.basics import labels, limits
 from nbexplorer.io.cells import words
-from nbexplorer.io.cells.numerals import decimal_mark, floats
+from nbexplorer.io.cells.numerals import decimal_mark, floats, is_number
 from nbexplorer.io.cells.options import ColumnRole
 from nbexplorer.io.cells.rows import Cells, Rows
 from nbexplorer.io.tables.draft import Contents, Draft, TableLayout
@@ -125,7 +126,22 @@ def _numbers_records(draft: Draft, at: int, rows: Rows) -> bool:
     if len(cells.texts) != rows.repeats.sum():
         return False
     long_run = len(rows) > FEW and cells[0].isdecimal()
-    return bool(at == draft.present[0] or long_run or words.NUMBERING.match(draft.headings[at])) and counts_up(cells)
+    placed = at == draft.present[0] or long_run or words.NUMBERING.match(draft.headings[at])
+    return bool(placed) and counts_up(cells) and not may_be_a_feature(draft, at, rows)
+
+
+def may_be_a_feature(draft: Draft, at: int, rows: Rows) -> bool:
+    """Whether a column of 1, 2, 3, … is the class, one of a series (x1, x2), or in a short table like the features."""
+    heading, others = draft.headings[at], [other for other in draft.present if other != at]
+    if draft.options.class_variable and labels.match(draft.options.class_variable, [draft.names[at]]):
+        return True
+    if words.NUMBERING.match(heading) or words.ROW_NAMES.match(heading) or not rows.columns[at][0].isdecimal():
+        return False
+    stems = [each.rstrip(digits) for each in draft.headings if each[-1:].isdecimal()]
+    if draft.options.header and heading[-1].isdecimal() and stems.count(heading.rstrip(digits)) > 1:
+        return True
+    features = [set(rows.columns[other].texts) for other in others[:-1]]
+    return len(rows) <= MANY and all(all(map(is_number, texts)) and texts - {"0", "1"} for texts in features)
 
 
 def _is_named_row_numbers(heading: str, cells: Cells, rows: Rows) -> bool:
