@@ -92,13 +92,13 @@ def test_a_project_brings_its_settings_and_flags_override_them(run, tmp_path):
 
 
 def test_scoring_skips_and_reports_unseen_values(run, tmp_path):
-    (path := tmp_path / "new.csv").write_text("Id;caps;Free\n007;n;Y\n=1+1;?;Y\n3;;\n")
+    (path := tmp_path / "new.csv").write_text("Id;caps;Free\n007;n;Y\n=1+1;X;Y\n3;;\n")
     _, out, err = run("score", SPAM, path, "--json")
     rows = json.loads(out)
     assert [row["naive_bayes:Y"] for row in rows] == pytest.approx([1325 / 1654, 25 / 26, 0.47])
     assert [(row["Id"], row["joint"], row["skipped"]) for row in rows] == [
         ("007", "Y", ""),
-        ("=1+1", "Y", "Caps=?"),
+        ("=1+1", "Y", "Caps=X"),
         ("3", "N", ""),
     ]
     assert "Skipped Caps in 1 record" in err

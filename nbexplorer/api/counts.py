@@ -32,7 +32,7 @@ from nbexplorer.api.papers import (
     save_assignment,
     save_report,
 )
-from nbexplorer.api.reading import counts_frame
+from nbexplorer.api.reading import Names, counted_as_value, counts_frame
 from nbexplorer.api.settings import CostMatrix, Keywords
 from nbexplorer.core import models
 from nbexplorer.core.analysis.grouping import grouping_named, optional_grouping
@@ -78,7 +78,8 @@ _KEYWORDS = Keywords(models.Settings)
 def fit(
     data: Data,
     *,
-    ignore_missing: bool = False,
+    missing_as_value: bool | Names = False,
+    ignore_missing: bool = True,
     by_class: bool = False,
     positive: str | None = None,
     costs: CostMatrix | None = None,
@@ -87,13 +88,13 @@ def fit(
 ) -> "Fit":
     """Learn the models from a count table, from one row per case, a network file or a project.
 
-    A project brings its own settings, which the keywords override. With `ignore_missing`, blank cells are skipped,
-    not a value. `costs` are those of missing the `positive` class and of a false alarm, or a matrix with the actual
-    classes down; a DataFrame is read by its labels. `alpha`, `features` and `threshold` may be "auto", and `gaussian`
-    and `cut_by_class` may be "all".
+    A project brings its own settings, which the keywords override. Only known cells are counted, but for the variables
+    in `missing_as_value`, or all if it is True. `costs` are those of missing the `positive` class and of a false alarm,
+    or a matrix with the actual classes down; a DataFrame is read by its labels. `alpha`, `features` and `threshold` may
+    be "auto", and `gaussian` and `cut_by_class` may be "all".
     """
     stated = _KEYWORDS.options(settings, positive, costs, threshold)
-    source, options = source_of(data), ReadOptions(ignore_missing=true_or_false("ignore_missing", ignore_missing))
+    source, options = source_of(data), ReadOptions(missing_as_value=counted_as_value(missing_as_value, ignore_missing))
     reading = replace(options, class_variable=stated.settings.get("class_variable"))
     reading = loading.keeping_numbers(reading, stated.measurements)
     loaded = loading.load(source, reading, true_or_false("by_class", by_class))

@@ -47,7 +47,9 @@ def read_counts(
     encoding: str | None = None,
     sheet: str | None = None,
     missing: Sequence[str] = (),
-    ignore_missing: bool = False,
+    missing_as_value: bool | Names = False,
+    only_empty_missing: bool = False,
+    ignore_missing: bool = True,
     keep_case: bool = False,
     keep_totals: bool = False,
     variables: Sequence[str] = (),
@@ -77,7 +79,8 @@ def read_counts(
         encoding=optional_string("encoding", encoding),
         sheet=name_of(sheet),
         missing=names_in("missing", missing),
-        ignore_missing=true_or_false("ignore_missing", ignore_missing),
+        missing_as_value=counted_as_value(missing_as_value, ignore_missing),
+        only_empty_missing=true_or_false("only_empty_missing", only_empty_missing),
         keep_case=true_or_false("keep_case", keep_case),
         keep_totals=true_or_false("keep_totals", keep_totals),
         roles=tuple(roles),
@@ -91,6 +94,15 @@ def read_counts(
     reading = read(origin, options)
     warn((notice.text for notice in reading.notices), depth=1)
     return counts_frame(reading.table)
+
+
+def counted_as_value(missing_as_value: object, ignore_missing: object) -> bool | tuple[str, ...]:
+    """In which variables a missing cell is a value: all, none or those named. Not to ignore them is to count them."""
+    if not true_or_false("ignore_missing", ignore_missing):
+        return True
+    if isinstance(missing_as_value, Iterable):
+        return names_in("missing_as_value", missing_as_value)
+    return true_or_false("missing_as_value", missing_as_value)
 
 
 def counts_frame(table: CountTable) -> pd.DataFrame:

@@ -46,8 +46,11 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     add("--names", type=_names, metavar="A,B,C", help="a new name for each column; an empty one keeps its name")
     add_source_flags(add)
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
-    add("--missing", action="append", default=[], metavar="TOKEN", help="read this value as a blank (repeatable)")
-    add("--ignore-missing", action="store_true", help="skip blank cells, instead of making them a value")
+    add("--missing", action="append", default=[], metavar="TOKEN", help="this value is missing too (repeatable)")
+    add("--only-empty-missing", action="store_true", help="NA, N/A, NULL and ? are values, and there are no tick boxes")
+    gaps = group.add_mutually_exclusive_group().add_argument
+    gaps("--ignore-missing", action="store_true", help="count only the known cells (the default)")
+    gaps("--missing-as-value", action="store_true", help="an empty cell is the value (blank), and NA or ? is a value")
     add("--keep-totals", action="store_true", help="keep rows that look like totals, units, footnotes or a question")
     add("--variable", action="append", default=[], metavar="NAME", help="keep this column as it is (repeatable)")
     add("--leave-out", action="append", default=[], metavar="NAME", help="leave this column out (repeatable)")

@@ -184,13 +184,14 @@ def take_in(path: Path, options: ReadOptions, models: Models) -> HeldOutFile:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"Can't read {path}: {error.strerror or error}.") from error
-    return HeldOutFile(path.name, content, options.header, options.encoding, options.missing, options.ignore_missing)
+    as_value = options.missing_as_value is True
+    return HeldOutFile(path.name, content, options.header, options.encoding, options.missing, as_value)
 
 
 def cases_in(file: HeldOutFile, models: Models) -> tuple[CountTable, list[str]]:
     """The cases, and notices on what was guessed or skipped."""
     options = ReadOptions(
-        header=file.header, encoding=file.encoding, missing=file.missing, ignore_missing=file.ignore_missing
+        header=file.header, encoding=file.encoding, missing=file.missing, missing_as_value=file.missing_as_value
     )
     try:
         with TemporaryDirectory() as folder:  # the readers of some formats take only a path

@@ -108,7 +108,7 @@ def test_a_far_outlier_still_has_an_answer():
 
 def test_a_blank_favours_no_class():
     gappy = IRIS.assign(a=IRIS["a"].where(IRIS.index > 20))
-    assert bayes(fit(gappy, gaussian="a"), 'P(kind | a="(blank)")') == pytest.approx([1 / 3] * 3)
+    assert bayes(fit(gappy, gaussian="a", missing_as_value=True), 'P(kind | a="(blank)")') == pytest.approx([1 / 3] * 3)
 
 
 def test_the_cuts_of_iris_are_wekas():

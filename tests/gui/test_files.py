@@ -222,7 +222,7 @@ def test_the_import_dialog_previews_each_setting_and_reopens(user, tmp_path):
         user.type("41")
         dialog.values.missing.setFocus()
         user.type("?")
-        assert shown(dialog.preview)[0] == ["(blank)", "<41", "no", "11"]
+        assert shown(dialog.preview)[0] == ["", "<41", "no", "11"]
         user.click(dialog.submit_button)
 
     def leave_out_the_city(dialog):
@@ -234,7 +234,7 @@ def test_the_import_dialog_previews_each_setting_and_reopens(user, tmp_path):
     user.in_dialog(choose)
     user.open(path)
     table = user.window.document.study.table
-    assert user.rows[:2] == ["(blank) 20 no 1", "Zürich 21 no 1"]  # the grid has the numbers, and the models their bins
+    assert user.rows[:2] == [" 20 no 1", "Zürich 21 no 1"]  # the grid has the numbers, and the models their bins
     assert table.merged().units[:2].tolist() == [11, 10]
     user.in_dialog(leave_out_the_city)
     user.menu("File", "Import Settings")

@@ -321,11 +321,11 @@ def test_settings_appear_when_they_apply_and_each_one_acts(user, file):
         pick(user, dialog, "Separator", "Other…")
         fill(user, dialog, "Other separator", ":")
         fill(user, dialog, "Title lines", "1\t")
-        assert shown(dialog.preview) == [["Sun", "3,000"], ["(blank)", "4,000"]]
+        assert shown(dialog.preview) == [["Sun", "3,000"], ["not ticked", "4,000"]]
         pick(user, dialog, "Decimal mark", "Comma")
         user.click(named(dialog, "Keep Yes and yes apart"), at=QPoint(8, 8))
         user.click(named(dialog, "Keep totals and other odd rows"), at=QPoint(8, 8))
-        user.click(named(dialog, "Skip blanks instead of counting them"), at=QPoint(8, 8))
+        user.click(named(dialog, "Only empty cells are missing"), at=QPoint(8, 8))
 
     open_with(user, file(SURVEY), plain)
     preview = open_with(

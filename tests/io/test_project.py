@@ -84,7 +84,8 @@ def test_every_version_opens_whole(example):
     )
     assert (loaded.text.title, loaded.in_text) == ("Notes", True)
     assert (loaded.title, loaded.note) == ("Survey", "A note.")
-    assert loaded.origin == project.Origin(EXAMPLES / "survey.csv", ReadOptions(missing=("?",), bins=(("Age", (38,)),)))
+    options = ReadOptions(missing=("?",), missing_as_value=example != "version-3.nbx", bins=(("Age", (38,)),))
+    assert loaded.origin == project.Origin(EXAMPLES / "survey.csv", options)
 
 
 def test_a_corpus_of_version_1_opens_whole_and_survives_saving(path):

@@ -155,13 +155,15 @@ def test_counts_are_exact():
 
 
 def test_values_are_as_typed_and_in_order():
-    table = pasted("A,B,Count\nNA,10,1\n,9,1\nnull,-1,1\nTRUE,9,1\n007,9,1\n'=x,9,1\ne\u0301,9,1\né,9,1\n").table
+    table = pasted(
+        "A,B,Count\nNA,10,1\n,9,1\nnull,-1,1\nTRUE,9,1\n007,9,1\n'=x,9,1\ne\u0301,9,1\né,9,1\n", missing_as_value=True
+    ).table
     assert table.variables[0].values == ("NA", "null", "TRUE", "007", "=x", "é", "(blank)")
     assert table.variables[1].values == ("-1", "9", "10")
 
 
 def test_missing_cells_can_be_skipped():
-    table = pasted("A,B\nx,?\ny,u\n,u\n", missing=["?"], ignore_missing=True).table
+    table = pasted("A,B\nx,-\ny,u\n,u\n", missing=["-"]).table
     assert [column.tolist() for column in table.columns] == [[0, 1, ABSENT], [ABSENT, 0, 0]]
 
 
@@ -212,7 +214,7 @@ PEOPLE = records(
 def test_roles_of_records():
     reading = pasted(PEOPLE + "\nTotal,,4800,,")
     assert [column.role for column in reading.columns] == ["left out", "left out", "binned", "variable", "variable"]
-    assert reading.table.variables[0].values == ("<26", "26 to <50", "50 to <76", "≥76", "(blank)")
+    assert reading.table.variables[0].values == ("<26", "26 to <50", "50 to <76", "≥76")
     assert reading.table.total == 100
 
 
@@ -222,7 +224,7 @@ def test_roles_and_bins_can_be_set():
     )
     assert reading.table.names == ("Name", "Age", "Pet")
     assert reading.columns[2].edges == (18, 65)
-    assert reading.table.tally(1).tolist() == [[17, 45, 34, 4]]
+    assert reading.table.tally(1).tolist() == [[17, 45, 34]]
 
 
 def test_text_among_measurements_is_reported():
@@ -253,9 +255,9 @@ def test_every_option_has_a_flag_and_survives_json():
     assert reading_options(parser.parse_args([])) == ReadOptions()
     line = "--crosstab A B --no-header --skip 0 --separator tab --decimal , --encoding cp1252 --sheet 2 --missing ?"
     line += (
-        " --ignore-missing --keep-case --keep-totals --variable A --leave-out B --bins C=3 --bins D=-1,2 --bins E=5,"
+        " --missing-as-value --keep-case --keep-totals --variable A --leave-out B --bins C=3 --bins D=-1,2 --bins E=5,"
     )
-    line += " --bins 6 --names A,,C --out-of D"
+    line += " --bins 6 --names A,,C --out-of D --weight W --only-empty-missing"
     options = reading_options(parser.parse_args(line.split()))
     assert reading_options(parser.parse_args(["--unfold", 'G=a,"b,c"'])).unfold == ("G", ("a", "b,c"))
     assert options.names == ("A", "", "C")
@@ -351,13 +353,13 @@ def test_repeated_configurations_get_a_routine_notice():
 
 def test_our_own_blank_label_is_missing():
     text = "A,B,Count\nx,u,1\n(blank),v,2\n"
-    assert pasted(text).table.variables[0].values == ("x", "(blank)")
-    table = pasted(text, ignore_missing=True).table
+    assert pasted(text, missing_as_value=True).table.variables[0].values == ("x", "(blank)")
+    table = pasted(text).table
     assert (table.variables[0].values, table.columns[0].tolist()) == (("x",), [0, ABSENT])
 
 
 def test_real_blanks_are_not_filled_down():
-    assert lines("A,B,Count / x,u,1 / x,v,2 / ,u,3 / ,v,4").table.variables[0].values == ("x", "(blank)")
+    assert lines("A,B,Count / x,u,1 / x,v,2 / ,u,3 / ,v,4").table.variables[0].values == ("x", "not ticked")
 
 
 def test_records_with_cells_after_the_last_heading_are_pointed_out():

@@ -82,7 +82,7 @@ def fitted():
     ],
 )
 def test_numbers_in_a_query(fitted, event, holds):
-    assert fitted.query(f"P({event})").fraction["joint"] * len(AGES) == holds.sum()
+    assert fitted.query(f"P({event})").fraction["joint"] * AGES.Age.count() == holds[AGES.Age.notna()].sum()
 
 
 @pytest.mark.parametrize("event", ["Age<30", "Age<=20", "Age>20", "Age>=39"])

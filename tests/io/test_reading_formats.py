@@ -150,7 +150,7 @@ def test_an_error_cell_among_values_can_be_left_out_or_made_a_blank(workbook):
     path = workbook([["Sky", "Wind"], ["sun", "low"], ["rain", ERROR]])
     with pytest.raises(ReadError, match="--missing"):
         read(path)
-    assert cells(read(path, ReadOptions(missing=("#DIV/0!",)))) == {"sun low": 1, "rain (blank)": 1}
+    assert cells(read(path, ReadOptions(missing=("#DIV/0!",)))) == {"sun low": 1, "rain ": 1}
     assert read(path, ReadOptions(roles=[("Wind", ColumnRole.LEFT_OUT)])).table.total == 2
 
 
@@ -247,8 +247,8 @@ def arff(tmp_path, text, **options):
 def test_arff(tmp_path):
     reading = arff(tmp_path, ARFF)
     assert reading.table.names == ("the sky", "count", "walk")
-    assert reading.table.variables[0].values == ("clear", "a few, clouds", "it's wet", "Clear", "(blank)")
-    expected = {"clear 1 yes": 3, "a few, clouds 2 no": 1, "(blank) 1 no": 1, "clear 2 yes": 0.5, "clear 0 no": 1}
+    assert reading.table.variables[0].values == ("clear", "a few, clouds", "it's wet", "Clear")
+    expected = {"clear 1 yes": 3, "a few, clouds 2 no": 1, " 1 no": 1, "clear 2 yes": 0.5, "clear 0 no": 1}
     assert cells(reading) == expected
     assert reading.question == AskedRow("walk", (("the sky", "clear"), ("count", "2")))
     records = read_records(tmp_path / "a.arff")
@@ -272,7 +272,7 @@ def test_an_attributes_weight_is_ignored(tmp_path):
 
 def test_a_quoted_question_mark_is_a_value_in_arff(tmp_path):
     reading = arff(tmp_path, "@attribute mark {'?',k}\n@attribute c {x,y}\n@data\n'?',x\nk,y\n?,y\n")
-    assert cells(reading) == {"? x": 1, "k y": 1, "(blank) y": 1}
+    assert cells(reading) == {"? x": 1, "k y": 1, " y": 1}
 
 
 def test_weighted_arff_rows_are_still_records(tmp_path):
@@ -359,10 +359,11 @@ def write_dta(path):
 @pytest.mark.parametrize(("ending", "write", "last"), [(".sav", write_sav, "(blank)"), (".dta", write_dta, "refused")])
 def test_value_labels(tmp_path, monkeypatch, ending, write, last):
     write(path := tmp_path / f"é{ending}")
-    size, age, town = read(path).table.variables
+    table = read(path, ReadOptions(missing_as_value=True)).table
+    size, age, town = table.variables
     assert size.values == ("small", "medium", "large", "7", last)
     assert (age.values, town.values) == (("<30", "30 to <40", "40 to <50", "≥50", "unknown"), ("Ayr", "Été"))
-    assert read(path).table.tally(0).tolist() == [[10, 0, 10, 10, 10]]
+    assert table.tally(0).tolist() == [[10, 0, 10, 10, 10]]
     monkeypatch.setattr(limits, "LOADED_CELLS", 100)
     with pytest.raises(LimitError, match="cells"):
         read(path)
@@ -379,9 +380,9 @@ def test_stata_columns_with_gaps_and_32_bit_numbers(tmp_path):
     labels = {"month": {1: "Jan", 2: "Feb", 3: "Mar", 10: "Oct"}, "dose": {1: "full"}}
     frame.to_stata(tmp_path / "a.dta", write_index=False, value_labels=labels)
     table = read(tmp_path / "a.dta", ReadOptions(bins=[("grade", (2.8, 3.3))])).table
-    assert table.variables[0].values == ("Jan", "Feb", "Mar", "Oct", "(blank)")
-    assert table.tally(1).tolist() == [[1, 1, 1, 1]]
-    assert table.variables[2].values == ("0.1", "full", "2.8", "(blank)")
+    assert table.variables[0].values == ("Jan", "Feb", "Mar", "Oct")
+    assert table.tally(1).tolist() == [[1, 1, 1]]
+    assert table.variables[2].values == ("0.1", "full", "2.8")
 
 
 def test_statas_labelled_missing_codes_are_blanks(tmp_path):
@@ -390,7 +391,7 @@ def test_statas_labelled_missing_codes_are_blanks(tmp_path):
     pyreadstat.write_dta(
         frame, str(tmp_path / "a.dta"), variable_value_labels=labels, missing_user_values={"q": ["a", "b"]}
     )
-    assert read(tmp_path / "a.dta").table.variables[0].values == ("yes", "no", "(blank)")
+    assert read(tmp_path / "a.dta").table.variables[0].values == ("yes", "no")
 
 
 def test_spss_columns_with_gaps(tmp_path):
@@ -399,9 +400,9 @@ def test_spss_columns_with_gaps(tmp_path):
     missing = {"month": [{"lo": 90, "hi": 99}], "sex": ["x"]}
     pyreadstat.write_sav(frame, str(tmp_path / "a.sav"), variable_value_labels=labels, missing_ranges=missing)
     table = read(tmp_path / "a.sav", ReadOptions(bins=[("grade", (2.8, 3.3))])).table
-    assert table.variables[0].values == ("Feb", "Oct", "(blank)")
-    assert table.tally(1).tolist() == [[1, 1, 1, 1]]
-    assert table.variables[2].values == ("woman", "man", "(blank)")
+    assert table.variables[0].values == ("Feb", "Oct")
+    assert table.tally(1).tolist() == [[1, 1, 1]]
+    assert table.variables[2].values == ("woman", "man")
 
 
 # Damage

@@ -49,7 +49,8 @@ options = st.builds(
     skip=st.sampled_from([None, None, 1]),
     decimal=st.sampled_from([None, None, ","]),
     missing=st.sampled_from([(), ("1", "a")]),
-    ignore_missing=st.booleans(),
+    missing_as_value=st.booleans(),
+    only_empty_missing=st.booleans(),
     keep_totals=st.booleans(),
     bins=st.sampled_from([(), (), (("V1", 3),), (("a", (1,)),)]),
 )

@@ -235,7 +235,16 @@ CASES = {
         "Dose;Pet / 0,5;cat / 1,5;dog", "Dose Pet: 2", "Dose;Pet / 0,5;cat / a,b;dog", "--decimal .", "Dose Pet: 2"
     ),
     "Spellings": Case("Pet,Count / cat,1 / Cat,2", "Pet: 3", "Pet,Count / cat,1 / cats,2", "--keep-case", "Pet: 3"),
-    "Blank cells": Case("Pet,Home / cat, / dog,in", "Pet Home: 2", "Pet,Home / cat,NA / dog,in"),
+    "Tick boxes": Case(
+        "Pet,Home / cat, / dog,in", "Pet Home: 2", "Pet,Home / cat,NA / dog,in", "--only-empty-missing", "Pet Home: 2"
+    ),
+    "Missing cells": Case(
+        "Pet,Home / cat,NA / dog,in", "Pet Home: 2", "Pet,Home / cat,None / dog,in", "--missing-as-value", "Pet Home: 2"
+    ),
+    "Nothing known": Case(
+        "Pet,Home / cat,NA / dog,NA", "Pet: 2", "Pet,Home / cat,NA / dog,in", "--variable Home", "Pet Home: 2"
+    ),
+    "Unused token": Case("Pet,Legs / cat,4 / hen,2", "Pet Legs: 2", "Pet,Legs / cat,4 / hen,9.0", flags="--missing 9"),
 }
 # These give no notice of their own. They are tested below, and error cells with the workbooks.
 SILENT = {"Given counts", "Measurements", "Error cells"}
@@ -471,7 +480,7 @@ def test_spss_missing_values_are_blanks():
         " / →dog→2→20,0→25,0→100,0 / →Gesamt→8→80,0→100,0→ / Fehlend→99→1→10,0→→ / →System→1→10,0→→"
         " / →Gesamt→2→20,0→→ / Gesamt→→10→100,0→→"
     )
-    assert cells(reading(text)) == {"cat": 6, "dog": 2, "(blank)": 2}
+    assert cells(reading(text)) == {"cat": 6, "dog": 2, "": 2}
 
 
 @pytest.mark.parametrize(
@@ -544,7 +553,7 @@ def test_a_question_with_parts_in_a_survey():
 def test_what_orange_declares():
     text = "Pet→Home→w→Note / dog cat guinea\\ pig→d→c→s / class→→weight→ / cat→in→2→hi / dog→?→0.5→ho"
     result = reading(text)
-    assert cells(result) == {"cat in": 2, "dog (blank)": Fraction(1, 2)}
+    assert cells(result) == {"cat in": 2, "dog ": Fraction(1, 2)}
     assert result.table.variables[0].values == ("dog", "cat", "guinea pig")
     assert result.declared_class == "Pet"
     assert cells(reading(text.replace("?", "~"))) == cells(result)
@@ -622,7 +631,7 @@ def test_the_question_is_in_the_tables_own_values():
 def test_only_the_class_can_be_asked():
     text = f"Pet,Home / {PETS} / ?,in"
     assert reading(text).question is None
-    assert reading(text).notices[-1].flag == "--class Pet"
+    assert "--class Pet" in [notice.flag for notice in reading(text).notices]
     assert "--class Pet" in [notice.flag for notice in reading(text, class_variable="Home").notices]
     assert reading(text, class_variable="pet").question == AskedRow("Pet", (("Home", "in"),))
     assert reading(text.replace("Pet", "Label")).question == AskedRow("Label", (("Home", "in"),))

@@ -113,7 +113,7 @@ def test_dataframes(data):
 def test_categoricals_keep_their_categories():
     size = pd.Categorical(["L", None, "S"], categories=["S", "M", "L"])
     table = read(pd.DataFrame({"Size": size, "count": np.array([0.1, 1, 2], dtype=np.float32)})).table
-    assert table.variables[0].values == ("S", "M", "L", "(blank)")
+    assert table.variables[0].values == ("S", "M", "L")
     assert table.total == Fraction("3.1")
 
 
@@ -177,7 +177,7 @@ def test_identifiers_and_measurements_in_a_large_file(request):
     lines = [f"{i},n{i},{i * 37 % 9_973 / 10 if i % 50 else -999},{i % 2}\n" for i in range(9_000)]
     source, options = Pasted("id,Name,Mass,Kind\n" + "".join(lines) + "Total,,1,4500\n"), ReadOptions(missing=("-999",))
     expected = read(source, options).table
-    assert (expected.sizes, expected.total, expected.tally(0)[0, -1]) == ((5, 2), 9_000, 180)
+    assert (expected.sizes, expected.total, (expected.columns[0] == ABSENT) @ expected.units) == ((4, 2), 9_000, 180)
     request.getfixturevalue("small_blocks")
     assert read(source, options).table.same_as(expected)
 

@@ -20,6 +20,10 @@ from nbexplorer.core.data.spans import Span
 Box = Mapping[int, frozenset[int]]
 Renames = tuple[tuple[str, str], ...]  # values as they were at some time, and as they are
 
+# The values that a variable has where its empty cells are not missing.
+BLANK = "(blank)"
+NOT_TICKED = "not ticked"
+
 
 @dataclass(frozen=True)
 class Variable:

@@ -13,4 +13,4 @@ class HeldOutFile:
     header: bool = True
     encoding: str | None = None
     missing: tuple[str, ...] = ()
-    ignore_missing: bool = False
+    missing_as_value: bool = False

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QPushButton, QSpinBox, QWidget
 
 from nbexplorer.gui import widgets
 
@@ -27,6 +27,9 @@ class SettingsForm(QWidget):
         if isinstance(control, QCheckBox):
             self._rows.addRow(control)
             control.clicked.connect(self.changed)
+            return
+        if isinstance(control, QPushButton):
+            self._rows.addRow(control)
             return
         self._rows.addRow(control.accessibleName() if label is None else label, control)
         if isinstance(control, widgets.Choice):

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
+from nbexplorer.core.data.configurations import has_gaps
+from nbexplorer.core.data.schema import BLANK
 from nbexplorer.gui import widgets
 from nbexplorer.gui.importing.columns import MOST_BINS
 from nbexplorer.gui.importing.form import AUTOMATIC, SettingsForm, plain_spin
 from nbexplorer.io.cells.escaping import join_list, split_list
-from nbexplorer.io.cells.words import BLANK
+from nbexplorer.io.cells.missing import usual_marks
 from nbexplorer.io.importing import FileColumn
 from nbexplorer.io.tables import Reading, ReadOptions
 
@@ -20,20 +23,24 @@ _TOTALS_TIP = "Read every row as data, even one that looks like a total, a secon
 class ValueSettings:
     def __init__(self, form: SettingsForm, options: ReadOptions) -> None:
         self._form = form
-        self.missing = widgets.Field("Read as blank", "such as ?, NA")
+        self.missing = widgets.Field("Also missing", "such as -99")
         self.missing.setText(join_list(options.missing))
         self.decimal = widgets.Choice("Decimal mark", list(_DECIMAL_MARKS))
         self.decimal.setCurrentIndex(list(_DECIMAL_MARKS.values()).index(options.decimal))
         self.default_bins = plain_spin("Bins for all", 2, MOST_BINS, options.default_bins, form.changed.emit)
-        self.ignore_missing = widgets.check("Skip blanks instead of counting them", options.ignore_missing)
+        self.as_value = widgets.menu_button("Count missing as a value in", self._list_variables)
+        self._as_value = options.missing_as_value
+        self._with_gaps: list[str] = []
+        self.only_empty = widgets.check("Only empty cells are missing", options.only_empty_missing)
         self.keep_case = widgets.check("Keep Yes and yes apart", options.keep_case)
         self.keep_totals = widgets.check("Keep totals and other odd rows", options.keep_totals)
 
         self._section = form.add_section("Values")
-        form.add(self.missing, "Values that mean “missing”, such as ?, NA or -99")
+        form.add(self.missing, "Values that mean “missing”, besides an empty cell, NA, N/A, NULL and ?")
+        form.add(self.only_empty, "NA, N/A, NULL and ? are values, and no column is taken for a tick box")
+        form.add(self.as_value, "For a variable in which giving no answer tells something")
         form.add(self.decimal)
         form.add(self.default_bins, "How many bins a column of measurements gets, unless it is given its own")
-        form.add(self.ignore_missing)
         form.add(self.keep_case)
         form.add(self.keep_totals, _TOTALS_TIP)
         usual = ReadOptions()
@@ -42,7 +49,8 @@ class ValueSettings:
             self.missing: True,
             self.decimal: options.decimal is not None,
             self.default_bins: options.default_bins != usual.default_bins,
-            self.ignore_missing: options.ignore_missing,
+            self.as_value: bool(options.missing_as_value),
+            self.only_empty: options.only_empty_missing,
             self.keep_case: options.keep_case,
             self.keep_totals: options.keep_totals,
         }
@@ -54,23 +62,48 @@ class ValueSettings:
             missing=tuple(item.strip() for item in split_list(self.missing.text())),
             decimal=_DECIMAL_MARKS[self.decimal.currentText()],
             default_bins=self.default_bins.value(),
-            ignore_missing=self.ignore_missing.isChecked(),
+            missing_as_value=self._as_value,
+            only_empty_missing=self.only_empty.isChecked(),
             keep_case=self.keep_case.isChecked(),
             keep_totals=self.keep_totals.isChecked(),
         )
+
+    @property
+    def _counted(self) -> list[str]:
+        """The variables in which a missing cell is a value."""
+        return self._with_gaps if self._as_value is True else list(self._as_value or ())
+
+    def _list_variables(self, menu: QMenu) -> None:
+        for name in dict.fromkeys([*self._with_gaps, *self._counted]):
+            action = menu.addAction(widgets.menu_text(name))
+            action.setCheckable(True)
+            action.setChecked(name in self._counted)
+            action.triggered.connect(partial(self._count_as_value, name))
+
+    def _count_as_value(self, name: str, is_counted: bool) -> None:
+        others = tuple(other for other in self._counted if other != name)
+        self._as_value = (*others, name) if is_counted else others
+        self._form.changed.emit()
 
     def note_columns(self, columns: Sequence[FileColumn]) -> None:
         self._applies[self.decimal] |= any(column.has_decimals for column in columns)
 
     def note_reading(self, reading: Reading) -> None:
         self._applies[self.default_bins] |= any(column.edges for column in reading.columns)
-        self._applies[self.ignore_missing] |= any(BLANK in variable.codes for variable in reading.table.variables)
+        self._with_gaps = [
+            variable.name
+            for variable, codes in zip(reading.table.variables, reading.table.columns, strict=True)
+            if reading.partial or has_gaps(codes) or BLANK in variable.codes or usual_marks(variable.values)
+        ]
+        self._applies[self.as_value] |= bool(self._with_gaps)
+        self._applies[self.only_empty] |= bool(self._with_gaps)
         if reading.partial:  # who knows what the rest of the file has
-            self._applies |= dict.fromkeys([self.ignore_missing, self.keep_case, self.keep_totals], True)
+            self._applies |= dict.fromkeys([self.keep_case, self.keep_totals], True)
 
     def note_flags(self, flags: str) -> None:
         """Take note of the flags that notices and errors give as their remedies."""
         self._applies[self.decimal] |= "--decimal" in flags
+        self._applies[self.only_empty] |= "--only-empty-missing" in flags
         self._applies[self.keep_case] |= "--keep-case" in flags
         self._applies[self.keep_totals] |= "--keep-totals" in flags
 

@@ -9,7 +9,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 from nbexplorer.core.basics import labels
-from nbexplorer.io.cells.words import BLANK
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,8 @@ class ReadOptions:
     encoding: str | None = None
     sheet: str | None = None
     missing: tuple[str, ...] = ()
-    ignore_missing: bool = False
+    missing_as_value: bool | tuple[str, ...] = False  # for every variable, or for these
+    only_empty_missing: bool = False  # NA, ? and the like are values, and no column is a tick box
     keep_case: bool = False
     keep_totals: bool = False  # and other rows that look like no data: units, second headers, footnotes, a question
     roles: tuple[tuple[str, ColumnRole], ...] = ()
@@ -62,6 +62,8 @@ class ReadOptions:
         object.__setattr__(self, "bins", bins)
         object.__setattr__(self, "roles", tuple((name, ColumnRole(role)) for name, role in self.roles))
         object.__setattr__(self, "missing", tuple(self.missing))
+        if not isinstance(self.missing_as_value, bool):
+            object.__setattr__(self, "missing_as_value", tuple(self.missing_as_value) or False)
         object.__setattr__(self, "crosstab", tuple(self.crosstab) if self.crosstab else None)
         object.__setattr__(self, "names", tuple(self.names))
         object.__setattr__(self, "unfold", (self.unfold[0], tuple(self.unfold[1])) if self.unfold else None)
@@ -73,13 +75,16 @@ class ReadOptions:
 
     @property
     def blanks(self) -> set[str]:
-        """The texts that are read as a blank cell."""
-        return {"", *map(labels.clean, self.missing), BLANK if self.ignore_missing else ""}
+        """The texts that are no value in any column."""
+        return {"", *map(labels.clean, self.missing)}
 
     def for_new_records(self) -> "ReadOptions":
         """The settings that new records share with the table that these were for. Their layout is guessed anew."""
         return ReadOptions(
-            header=self.header, encoding=self.encoding, missing=self.missing, ignore_missing=self.ignore_missing
+            header=self.header,
+            encoding=self.encoding,
+            missing=self.missing,
+            missing_as_value=self.missing_as_value is True,  # for single variables, the table's values tell
         )
 
 

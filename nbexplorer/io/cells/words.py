@@ -2,8 +2,10 @@
 
 import re
 
+from nbexplorer.core.data import schema
+
 AS_TYPED = "Count (as typed)"
-BLANK = "(blank)"
+BLANK = schema.BLANK
 UNKEPT = "…"  # stands for the texts of a column that has too many to keep
 
 

@@ -82,6 +82,7 @@ def load(path: Path) -> Project:
             record["text"] = documents.unpack(packed, contents)
         if version < 3:
             _mark_tuned_by_accuracy(required(record, "study", dict))
+            _restate_missing(record)
         return _from_record(record, contents, path.parent)
     except OSError as error:
         raise InputError(f"Can't read {path}: {cause(error, path)}.") from error
@@ -104,6 +105,13 @@ def _mark_tuned_by_accuracy(study_record: Record) -> None:
     for settings in (study_record, *(optional(study_record, "runs", list) or ())):
         if optional(settings, "tuned", list):
             settings["tuned_by_accuracy"] = True
+
+
+def _restate_missing(record: Record) -> None:
+    """In formats 1 and 2, a blank was a value unless `ignore_missing` was set, and NA was a value either way."""
+    for section, key in (("origin", "options"), ("study", "test_file")):
+        if reading := optional(optional(record, section, dict) or {}, key, dict):
+            reading["only_empty_missing" if optional(reading, "ignore_missing", bool) else "missing_as_value"] = True
 
 
 def _from_record(record: Record, contents: Mapping[str, bytes], folder: Path) -> Project:

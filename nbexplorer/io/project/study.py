@@ -41,7 +41,7 @@ def _held_out_file_from(record: Record) -> HeldOutFile | None:
         required(file, "header", bool),
         optional(file, "encoding", str),
         required(file, "missing", tuple[str, ...]),
-        required(file, "ignore_missing", bool),
+        bool(optional(file, "missing_as_value", bool)),
     )
 
 

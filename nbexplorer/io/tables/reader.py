@@ -10,9 +10,11 @@ import numpy as np
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.numbers import exact_text
-from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.configurations import ABSENT, has_gaps
+from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.io.cells import words
+from nbexplorer.io.cells import missing, words
 from nbexplorer.io.cells.numerals import decimal_mark
 from nbexplorer.io.cells.options import GUESS, ColumnRole, ReadOptions, Source
 from nbexplorer.io.cells.results import AskedRow, ReadColumn, ReadError, Reading
@@ -21,6 +23,7 @@ from nbexplorer.io.tables import builder, rules
 from nbexplorer.io.tables.draft import Draft
 from nbexplorer.io.tables.opening import open_table
 from nbexplorer.io.tables.records import encode
+from nbexplorer.io.tables.rules.values import missing_cells
 
 _MOST_READ_BACK = 250_000_000  # cells; trying out a heading on more would not fit in memory
 _ROW_CELLS = 11  # as many cells as take the memory that each row needs besides
@@ -42,23 +45,26 @@ def read(source: Source, options: ReadOptions = GUESS, *, preview: int | None = 
 
 def count_heading(table: CountTable) -> str:
     """The heading under which the table's counts read back unchanged: "Count", unless the reader would guess."""
-    if any(column.min(initial=0) == ABSENT for column in table.columns) or set("".join(table.names)) & set(";|"):
+    if set("".join(table.names)) & set(";|"):
+        return words.AS_TYPED
+    if any(missing.usual_marks(variable.values) for variable in table.variables):
         return words.AS_TYPED
     if not len(table):
         return "Count"
     if len(table) * (len(table.variables) + _ROW_CELLS) > _MOST_READ_BACK:
         return words.AS_TYPED
     try:
-        changes = set(_read_back(table).notices) - {builder.ADDED_UP}  # every change that the reader makes has a notice
+        notices = _read_back(table).notices  # every change that the reader makes has one
     except InputError:
         return words.AS_TYPED
+    changes = [notice for notice in notices if notice != builder.ADDED_UP and notice.rule != missing_cells.name]
     return words.AS_TYPED if changes or "Count" in table.names else "Count"
 
 
 def _read_back(table: CountTable) -> Reading:
     """What the rules would make of the table if it were saved with the heading "Count"."""
     units, codes = np.unique(table.units, return_inverse=True)
-    columns = [Cells(column, variable.values) for variable, column in zip(table.variables, table.columns, strict=True)]
+    columns = list(map(_as_written, table.variables, table.columns))
     columns.append(Cells(codes, [exact_text(Fraction(int(unit), table.scale)) for unit in units]))
     draft = Draft(ReadOptions(separator="\t"), rows=Rows.on(np.arange(len(table)), columns))
     draft.set_headings([*table.names, "Count"])
@@ -66,6 +72,12 @@ def _read_back(table: CountTable) -> Reading:
     rules.REPORT.apply(draft)
     draft.present = list(range(len(draft.headings)))
     return _interpret(draft, iter([draft.rows]))
+
+
+def _as_written(variable: Variable, codes: Array) -> Cells:
+    if not has_gaps(codes):
+        return Cells(codes, variable.values)
+    return Cells(np.where(codes == ABSENT, len(variable), codes), [*variable.values, ""])
 
 
 def _interpret(draft: Draft, blocks: Iterator[Rows]) -> Reading:
@@ -112,10 +124,10 @@ def _question(draft: Draft, table: CountTable) -> AskedRow | None:
     for name, text in zip(draft.names, draft.question[1], strict=True):
         if name in table.index and name != asked and text not in draft.options.blanks:
             variable = table.variables[table.index[name]]
-            (code,), _ = encode(Cells.of([text]), variable, draft.options)
-            if code == ABSENT:
+            (code,), is_unseen = encode(Cells.of([text]), variable, draft.options)
+            if is_unseen:
                 unseen.append(f"{name} = {text[:60]}")
-            else:
+            elif code != ABSENT:
                 evidence.append((name, variable.values[code]))
     if unseen:
         draft.note(f"The question does without {labels.listing(unseen)}, which no other row has.", routine=True)

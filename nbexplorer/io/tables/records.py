@@ -11,8 +11,8 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import bins
 from nbexplorer.core.data.configurations import ABSENT, CODE
-from nbexplorer.core.data.schema import Variable
-from nbexplorer.io.cells import words
+from nbexplorer.core.data.schema import BLANK, NOT_TICKED, Variable
+from nbexplorer.io.cells import missing, words
 from nbexplorer.io.cells.numerals import decimal_mark, floats
 from nbexplorer.io.cells.options import GUESS, ReadOptions, Source
 from nbexplorer.io.cells.results import Notice
@@ -44,7 +44,10 @@ def read_records(source: Source, options: ReadOptions = GUESS) -> Records:
 
 
 def encode(cells: Cells, variable: Variable, options: ReadOptions = GUESS) -> tuple[Array, Counter[str]]:
-    """The variable's code for each row, and the rows with each unseen text. Those are ABSENT, as is an unseen blank."""
+    """The variable's code for each row, and the rows with each unseen text. Those are ABSENT.
+
+    So is a missing cell, unless the variable has a value for it.
+    """
     codes = _codes_by_text(cells.texts, variable)
 
     # Numbers go by size: into a bin, or to the value that is the same number.
@@ -56,9 +59,13 @@ def encode(cells: Cells, variable: Variable, options: ReadOptions = GUESS) -> tu
     for at in np.flatnonzero(codes == ABSENT):
         codes[at] = same.get(numbers[at], ABSENT)
 
-    blanks = options.blanks
+    blanks = {"", *missing.stated_marks(cells.texts, options)}
+    if options.missing_as_value is not True:
+        blanks |= missing.usual_marks(cells.texts) - variable.codes.keys()
     blank = np.array([text in blanks or bool(ranges and words.GAP.match(text)) for text in cells.texts], dtype=bool)
-    codes[blank] = ABSENT if options.ignore_missing else variable.codes.get(words.BLANK, ABSENT)
+    codes[blank] = variable.codes.get(BLANK, ABSENT) if len(variable) > 1 else ABSENT  # alone, it only holds a place
+    if NOT_TICKED in variable.codes and BLANK not in variable.codes and "" in cells.texts:
+        codes[list(cells.texts).index("")] = variable.codes[NOT_TICKED]
     rows = np.bincount(cells.codes, minlength=len(cells.texts))
     unseen = np.flatnonzero((codes == ABSENT) & ~blank & (rows > 0)).tolist()
     return codes[cells.codes], Counter({cells.texts[at]: int(rows[at]) for at in unseen})
@@ -66,7 +73,8 @@ def encode(cells: Cells, variable: Variable, options: ReadOptions = GUESS) -> tu
 
 def numbers_in(cells: Cells, options: ReadOptions = GUESS) -> Array:
     """Each row as a number; NaN for one that is none, or that means "missing"."""
-    cells = cells.map(lambda text: "" if text in options.blanks else text)
+    marks = missing.stated_marks(cells.texts, options)
+    cells = cells.map(lambda text: "" if text in marks else text)
     return np.asarray(floats(cells.texts, decimal_mark(cells.texts, options)[0])[cells.codes])
 
 

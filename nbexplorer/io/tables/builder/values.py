@@ -10,9 +10,8 @@ from nbexplorer.core.basics.numbers import parse_number
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import bins
 from nbexplorer.core.data.configurations import ABSENT, CODE
-from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.schema import BLANK, NOT_TICKED, Variable
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.io.cells import words
 from nbexplorer.io.cells.options import ColumnRole
 from nbexplorer.io.cells.results import Notice, ReadError, check_values
 from nbexplorer.io.cells.rows import Cells, Rows
@@ -36,9 +35,6 @@ def make_variables(draft: Draft) -> dict[int, tuple[float, ...]]:
         _unfold(draft)
     if not draft.variables:
         raise ReadError("No column is left to be a variable.", "--variable NAME")
-    blanks = draft.options.blanks
-    for name, cells in draft.variables.items():
-        draft.variables[name] = cells.map(lambda text: "" if text in blanks else text)
     return edges
 
 
@@ -53,7 +49,7 @@ def make_table(draft: Draft, units: Array, scale: int) -> CountTable:
         cells = draft.variables.pop(name)
         check_values(name, len(cells.texts))
         limits.check(max(map(len, cells.texts)), limits.LABEL_LENGTH, f"characters in a value of “{name}”")
-        variable, codes = _variable(name, cells, skip_blanks=draft.options.ignore_missing or draft.as_typed)
+        variable, codes = _variable(name, cells)
         variables.append(replace(variable, former_name=former.get(name, "")))
         columns.append(codes)
     table = CountTable(tuple(variables), tuple(columns), units, scale, numbers).merged(keep_numbers=True)
@@ -81,15 +77,17 @@ def _unfold(draft: Draft) -> None:
     draft.rows = Rows([], draft.rows.lines[down], draft.rows.repeats[down])
 
 
-def _variable(name: str, cells: Cells, skip_blanks: bool) -> tuple[Variable, Array]:
-    """The variable and its codes. Blanks are a last value, or ABSENT."""
+def _variable(name: str, cells: Cells) -> tuple[Variable, Array]:
+    """The variable and its codes. An empty cell is ABSENT, and a value that stands for one comes last."""
     texts = cells.texts if cells.declared else _as_they_appear(cells)
-    values = [text for text in texts if text not in ("", words.BLANK)]
+    values = [text for text in texts if text not in ("", BLANK)]
     if not cells.declared:
         values = _in_order(values)
-    blank = words.BLANK in texts or ("" in texts and not skip_blanks)
-    variable = Variable(name, (*values, words.BLANK) if blank or not values else tuple(values))
-    lookup = variable.codes | {"": ABSENT if skip_blanks else len(values)}
+        values.sort(key=lambda value: value == NOT_TICKED)
+    if BLANK in texts or not values:
+        values.append(BLANK)
+    variable = Variable(name, tuple(values))
+    lookup = variable.codes | {"": ABSENT}
     return variable, cells.recoded(np.array([lookup.get(text, 0) for text in cells.texts], dtype=CODE))
 
 

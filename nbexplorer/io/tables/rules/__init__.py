@@ -128,7 +128,16 @@ COLUMNS = RuleStep(
     ]
 )
 
-# Which texts are the same value?
-VALUES = RuleStep([values.decimal_commas, values.spellings, values.blank_cells])
+# Which texts are no value, and which are the same value?
+VALUES = RuleStep(
+    [
+        values.tick_boxes,
+        values.missing_cells,
+        values.nothing_known,
+        values.unused_tokens,
+        values.decimal_commas,
+        values.spellings,
+    ]
+)
 
 STEPS = (HEADER, HEADINGS, END, BLOCK, REPORT, COUNTS, ROWS, COLUMNS, VALUES)

@@ -6,6 +6,7 @@ import numpy as np
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.schema import BLANK
 from nbexplorer.io.cells import words
 from nbexplorer.io.cells.numerals import is_amount, is_number
 from nbexplorer.io.cells.options import ColumnRole
@@ -88,7 +89,7 @@ def _point_out_question_mark(draft: Draft) -> None:
     marked = [at for at, cells in enumerate(draft.rows.columns) if "?" in cells.texts]
     if len(marked) == 1 and _closing_question_marks(draft, marked[0]).any():
         name = draft.names[marked[0]]
-        text = f"Took the “?” on {draft.place(marked[0], '?')}, for a value. If that is the class, it is a question."
+        text = f"Took the “?” on {draft.place(marked[0], '?')}, for no question. It is one if that is the class."
         draft.note(text, flag("--class", name))
 
 
@@ -158,7 +159,7 @@ def empty_pivot_row(draft: Draft) -> None:
     """A pivot table over whole columns ends with a row of "(blank)" that has no count."""
     if draft.layout is TableLayout.RECORDS or draft.keeps_every_row:
         return
-    nothing = (words.BLANK, "", "-")
+    nothing = (BLANK, "", "-")
     empty = [cells.among(nothing) for cells in draft.rows.columns]
     draft.drop_rows(np.all(empty, axis=0), "the empty row")
 

@@ -1,15 +1,119 @@
-"""Rules on which texts of a variable are the same value."""
+"""Rules on which texts of a variable are no value, and which are the same value."""
 
 from collections import defaultdict
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.io.cells import words
+from nbexplorer.core.data.schema import BLANK, NOT_TICKED
+from nbexplorer.io.cells import missing, words
 from nbexplorer.io.cells.numerals import decimal_mark, plain
+from nbexplorer.io.cells.options import ColumnRole
+from nbexplorer.io.cells.results import ReadError, flag
 from nbexplorer.io.cells.rows import Cells
 from nbexplorer.io.tables.draft import Draft, TableLayout, rule
+
+
+@rule("Tick boxes", "--only-empty-missing")
+def tick_boxes(draft: Draft) -> None:
+    """In a column that has one text or else nothing, an empty cell is an answer."""
+    found = [name for name, cells in _open_to_guesses(draft).items() if _is_tick_box(draft, cells)]
+    for name in found:
+        draft.variables[name] = _replaced(draft.variables[name], {""}, NOT_TICKED)
+    if found:
+        text = f"Took {_quoted(found)} for tick boxes, in which an empty cell is “{NOT_TICKED}”."
+        draft.note(text, routine=draft.layout is TableLayout.RECORDS)
+
+
+def _is_tick_box(draft: Draft, cells: Cells) -> bool:
+    if cells.declared or draft.declared.records:  # whose empty cells are the format's own missing values
+        return False
+    if "" not in cells.texts or len({labels.loosely(text) for text in cells.texts}) != 2:
+        return False
+    return not (missing.usual_marks(cells.texts) or missing.stated_marks(cells.texts, draft.options))
+
+
+@rule("Missing cells", "--missing-as-value")
+def missing_cells(draft: Draft) -> None:
+    """An empty cell is missing, and so is one that holds NA or the like. Afterwards they are all empty."""
+    guessed, as_value, marks = _open_to_guesses(draft), _with_missing_as_value(draft), set[str]()
+    routine = draft.layout is TableLayout.RECORDS
+    for name, cells in draft.variables.items():
+        gaps = missing.stated_marks(cells.texts, draft.options)
+        if name in guessed:
+            usual = missing.usual_marks(cells.texts)
+            if "NA" not in gaps and missing.has_na_as_a_code(cells.texts):
+                usual.remove("NA")
+                draft.note(f"“NA” is a value of “{name}”, like its other codes.", "--missing NA", routine=True)
+            gaps |= usual
+        elif draft.options.only_empty_missing and name not in as_value:
+            gaps |= {BLANK}.intersection(cells.texts)
+        if name in as_value:
+            draft.variables[name] = _replaced(cells, {"", *gaps}, BLANK)
+        elif gaps:
+            draft.variables[name] = _replaced(cells, gaps, "")
+            marks |= gaps
+    if draft.as_typed:
+        return
+    if gappy := [name for name, cells in draft.variables.items() if "" in cells.texts]:
+        written = f" ({_quoted(sorted(marks))})" if marks else ""
+        draft.note(f"Some cells of {_quoted(gappy)} are missing{written}. The known cells count.", routine=routine)
+    if counted := [name for name in as_value if BLANK in draft.variables[name].texts]:
+        draft.note(f"The blank cells of {_quoted(counted)} count as a value, “{BLANK}”.", "", routine=True)
+
+
+@rule("Nothing known", "--variable NAME")
+def nothing_known(draft: Draft) -> None:
+    """A column whose every cell is missing is left out, as an empty one is."""
+    for at, role in draft.roles.items() if not (draft.as_typed or draft.partial) else ():
+        name = draft.stub_names.get(at, draft.names[at])
+        is_free = role is ColumnRole.VARIABLE and at not in draft.chosen and len(draft.variables) > 1
+        if is_free and not any(draft.variables[name].texts):
+            del draft.variables[name]
+            draft.roles[at] = ColumnRole.LEFT_OUT
+            draft.note(f"Left out “{name}”: every cell is missing.", flag("--variable", name))
+
+
+@rule("Unused token", "--missing TOKEN")
+def unused_tokens(draft: Draft) -> None:
+    """Say so if no cell holds a token that the user called missing."""
+    for token in draft.options.missing if not draft.partial else ():
+        is_found = any(missing.matching([token], cells.texts, draft.options) for cells in draft.rows.columns)
+        if not is_found and token not in draft.declared.blanks:
+            draft.note(f"No cell holds “{token}”, which was to be read as missing.", "")
+
+
+def _with_missing_as_value(draft: Draft) -> list[str]:
+    """The variables in which a missing cell is to be a value."""
+    wanted, names = draft.options.missing_as_value, list(draft.variables)
+    if isinstance(wanted, bool):
+        return names if wanted and not draft.as_typed else []
+    # A column may have been renamed or left out since it was chosen.
+    now = {old: draft.names[at] for at, old in draft.former_names.items()} | {n: n for n in [*draft.names, *names]}
+    found = set()
+    for name in wanted:
+        if (match := labels.match(name, list(now))) is None:
+            raise ReadError(f"There is no variable “{name}”. {labels.suggestion(name, names)}")
+        found.add(now[match])
+    return [name for name in names if name in found]
+
+
+def _open_to_guesses(draft: Draft) -> dict[str, Cells]:
+    """The variables in which neither the user nor the format has settled what is missing."""
+    if draft.as_typed or draft.options.only_empty_missing:
+        return {}
+    as_value = _with_missing_as_value(draft)
+    return {name: cells for name, cells in _undeclared(draft).items() if name not in as_value}
+
+
+def _replaced(cells: Cells, texts: Collection[str], new: str) -> Cells:
+    return cells.map(lambda text: new if text in texts else text)
+
+
+def _quoted(names: Iterable[str]) -> str:
+    return labels.listing([f"“{name}”" for name in names])
 
 
 @rule("Decimal commas", "--decimal .")
@@ -61,21 +165,6 @@ def _usual_spellings(cells: Cells, repeats: Array) -> dict[str, str]:
 
 def _respelled(cells: Cells, usual: dict[str, str]) -> Cells:
     return cells.map(lambda text: usual.get(text, text))
-
-
-@rule("Blank cells", "--ignore-missing")
-def blank_cells(draft: Draft) -> None:
-    """A blank is a value of its own, unless blanks are to be skipped."""
-    gappy = labels.listing([f"“{name}”" for name, cells in draft.variables.items() if "" in cells.texts])
-    if not gappy or draft.as_typed:
-        return
-    if draft.options.ignore_missing:
-        draft.note(
-            f"Skipped the blank cells of {gappy}. The joint learns only from rows without one.", "", routine=True
-        )
-    else:
-        text = f"The blank cells of {gappy} count as a value, “{words.BLANK}”."
-        draft.note(text, routine=draft.layout is TableLayout.RECORDS)
 
 
 def _undeclared(draft: Draft) -> dict[str, Cells]:

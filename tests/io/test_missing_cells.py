@@ -1,0 +1,107 @@
+"""Which cells the reader takes for missing, and that new records and exports follow it."""
+
+import pandas as pd
+import pytest
+
+import nbexplorer
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.io import export
+from nbexplorer.io.cells.rows import Cells
+from nbexplorer.io.tables import Pasted, ReadOptions, encode, read
+
+pytestmark = pytest.mark.filterwarnings("ignore::nbexplorer.ReadingNotice")
+
+
+def reading(cells, **options):
+    rows = [f"{cell},{'ab'[number % 2]}" for number, cell in enumerate(cells.split(" "))]
+    return read(Pasted("\n".join(["Answer,Kind", *rows, *rows])), ReadOptions(**options))
+
+
+def gaps(table):
+    return int((table.columns[0] == ABSENT) @ table.units) // 2
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "values", "missing"),
+    [
+        ("yes NA  N/A NULL ? NaN no", {}, ("yes", "no"), 6),
+        ("None Na Nan cat", {}, ("None", "Na", "Nan", "cat"), 0),
+        ("EU NA AS ?", {}, ("EU", "NA", "AS"), 1),
+        ("EU NA AS", {"missing": ["NA"]}, ("EU", "AS"), 1),
+        ("YES NA NO", {}, ("YES", "NO"), 1),
+        ("A B NA AB O", {}, ("A", "B", "AB", "O"), 1),
+        (" Cat  cat Cat", {}, ("Cat", "not ticked"), 0),
+        ("Cat NA  Cat", {}, ("Cat",), 2),
+        ("Cat  Cat", {"only_empty_missing": True}, ("Cat",), 1),
+        ("yes NA  no", {"only_empty_missing": True}, ("yes", "NA", "no"), 1),
+        ("10 NA 9 8", {}, ("8", "9", "10"), 1),
+        ("1.0 999.0 2.0 999", {"missing": ["999"]}, ("1.0", "2.0"), 2),
+        ("yes  NA - no", {"missing_as_value": True, "missing": ["-"]}, ("yes", "NA", "no", "(blank)"), 0),
+        ("yes  no", {"missing_as_value": ["answer"]}, ("yes", "no", "(blank)"), 0),
+        ("yes  no", {"missing_as_value": ["Kind"]}, ("yes", "no"), 1),
+    ],
+)
+def test_what_is_missing(cells, options, values, missing):
+    table = reading(cells, **options).table
+    assert (table.variables[0].values, gaps(table)) == (values, missing)
+
+
+def test_a_token_covers_its_other_spellings_among_measurements():
+    table = reading(" ".join(f"{number}.5" for number in range(30)) + " 999.0", missing=["999"]).table
+    assert gaps(table) == 1
+
+
+def test_a_variable_that_is_to_count_its_gaps_must_exist():
+    with pytest.raises(InputError, match="no variable “Answr”"):
+        reading("yes  no", missing_as_value=["Answr"])
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "heading"),
+    [
+        ("yes NA no", {}, "Count"),
+        ("Cat  Cat", {}, "Count"),
+        ("Cat NA Cat", {}, "Count (as typed)"),
+        ("yes NA  no", {"missing_as_value": True}, "Count (as typed)"),
+        ("yes ?  no", {"only_empty_missing": True}, "Count (as typed)"),
+    ],
+)
+@pytest.mark.parametrize("ending", [".csv", ".xlsx"])
+def test_exported_counts_read_back_the_same(tmp_path, cells, options, heading, ending):
+    table, path = reading(cells, **options).table, tmp_path / f"counts{ending}"
+    export.save(sheet := export.counts_sheet(table), path)
+    assert sheet.columns[-1].heading == heading
+    assert read(path).table.same_as(table)
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "expected", "unseen"),
+    [
+        ("yes NA no", {}, ["", "", ""], []),
+        ("EU NA AS", {}, ["", "NA", ""], []),
+        ("Cat  Cat", {}, ["not ticked", "", ""], []),
+        ("yes  no", {"missing_as_value": ["Answer"]}, ["(blank)"] * 3, []),
+        ("yes  no ?", {"missing_as_value": True}, ["(blank)", "", "?"], ["NA"]),
+    ],
+)
+def test_new_records_follow_the_table(cells, options, expected, unseen):
+    variable = reading(cells, **options).table.variables[0]
+    codes, found = encode(Cells.of(["", "NA", "?"]), variable, ReadOptions(**options).for_new_records())
+    assert (list(variable.labels(codes)), list(found)) == (expected, unseen)
+
+
+@pytest.mark.parametrize(
+    ("keywords", "expected"),
+    [
+        ({}, 1 / 2),
+        ({"ignore_missing": True}, 1 / 2),
+        ({"ignore_missing": False}, 1 / 4),
+        ({"missing_as_value": True}, 1 / 4),
+        ({"missing_as_value": "A"}, 1 / 4),
+    ],
+)
+def test_the_keywords(keywords, expected):
+    frame = pd.DataFrame({"A": ["y", None, "n", None], "B": list("uvuv")})
+    for fitted in (nbexplorer.fit(frame, **keywords), nbexplorer.fit(nbexplorer.read_counts(frame, **keywords))):
+        assert fitted.query("P(A=y)").probability["independent"] == expected
