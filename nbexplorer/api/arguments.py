@@ -5,13 +5,14 @@ import warnings
 from collections.abc import Iterable, Mapping
 from numbers import Real
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar, cast
 
 import numpy as np
 import pandas as pd
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
+from nbexplorer.io.cells.arrow import stream_as_frame
 
 
 class ArgumentTypeError(InputError, TypeError):
@@ -63,8 +64,14 @@ def has_header(value: object) -> bool:
     return True
 
 
+class ArrowStream(Protocol):
+    """A table of another library, such as a Polars frame or the result of a DuckDB query."""
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...
+
+
 T = TypeVar("T")
-Data = pd.DataFrame | str | os.PathLike[str]
+Data = pd.DataFrame | ArrowStream | str | os.PathLike[str]
 _FRAMES: tuple[type, ...] = (pd.DataFrame, pd.Series)
 
 
@@ -72,12 +79,20 @@ class ReadingNotice(UserWarning):
     """Something was guessed or changed while a table or a corpus was read."""
 
 
+def in_pandas(data: ArrowStream | T) -> pd.DataFrame | T:
+    """Another library's table as a DataFrame. Anything else comes back as it is."""
+    if hasattr(data, "__arrow_c_stream__") and not isinstance(data, _FRAMES):  # a stream has no index
+        return stream_as_frame(data)
+    return cast(T, data)
+
+
 def source_of(data: Data) -> pd.DataFrame | Path:
     if isinstance(data, str | os.PathLike):
         return Path(data)
-    if not isinstance(data, _FRAMES):  # the result of `value_counts` is a count table too
+    frame = in_pandas(data)
+    if not isinstance(frame, _FRAMES):  # the result of `value_counts` is a count table too
         raise wrong_type("data", data, "a DataFrame or a path")
-    return data
+    return cast(pd.DataFrame, frame)
 
 
 def name_of(name: object) -> str | None:

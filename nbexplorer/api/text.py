@@ -17,6 +17,7 @@ from nbexplorer.api.arguments import (
     beside,
     choose,
     has_header,
+    in_pandas,
     name_of,
     optional_string,
     true_or_false,
@@ -170,6 +171,7 @@ class TextFit:
             scored = scoring.score(self._classifier, Path(documents), self._reading, name_of(text))
             warn(scored.notices(), depth=1)
             return export.to_frame(scored.sheet())
+        documents = in_pandas(documents)
         if not isinstance(documents, pd.DataFrame | pd.Series):
             raise wrong_type("documents", documents, "a path or a DataFrame (for strings, use `predict`)")
         source = pd.DataFrame(documents)
@@ -203,6 +205,7 @@ class TextFit:
 def _corpus_source(data: Documents) -> Path | pd.DataFrame:
     if isinstance(data, str | os.PathLike):
         return Path(data)
+    data = in_pandas(data)
     if isinstance(data, pd.DataFrame):
         return data
     if not isinstance(data, pd.Series):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime, time
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -41,6 +42,8 @@ def cell_text(value: Any, decimal: str | None = None) -> str:
     """A typed cell as a text file would hold it."""
     if isinstance(value, float | np.floating):
         return float_text(as_written(value)).replace(".", decimal or ".")
+    if isinstance(value, Decimal):
+        return f"{value:f}".replace(".", decimal or ".")
     if isinstance(value, datetime) and value.time() == time():
         return str(value.date())
     if isinstance(value, tuple):
@@ -80,9 +83,11 @@ def _declaration(columns: list[tuple[Any, pd.Series[Any]]]) -> Declaration:
     import pandas as pd
 
     names = [name for name, _ in columns]
+    nominal = {at: column for at, (_, column) in enumerate(columns) if isinstance(column.dtype, pd.CategoricalDtype)}
     return Declaration(
         headings=list(map(cell_text, names)),
-        values={at: () for at, (_, column) in enumerate(columns) if isinstance(column.dtype, pd.CategoricalDtype)},
+        values=dict.fromkeys(nominal, ()),
+        ordered=[at for at, column in nominal.items() if column.cat.ordered],
         column_labels={at: tuple(map(cell_text, name)) for at, name in enumerate(names) if isinstance(name, tuple)},
     )
 

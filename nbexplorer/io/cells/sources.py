@@ -42,8 +42,10 @@ __all__ = [
     "sheet_names",
 ]
 
-SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".arff", ".gz", *WORKBOOKS, *STATISTICAL)
-_UNSUPPORTED = (".numbers", ".parquet", ".zip", ".pdf", ".json", ".tar")
+_PARQUET = (".parquet", ".pq")
+_BINARY = (*WORKBOOKS, *STATISTICAL, *_PARQUET)
+SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".arff", ".gz", *_BINARY)
+_UNSUPPORTED = (".numbers", ".zip", ".pdf", ".json", ".tar")
 
 
 @contextmanager
@@ -65,7 +67,7 @@ def has_cells(source: Path | pd.DataFrame) -> bool:
     """Whether the source comes divided into cells, unlike text that needs a separator."""
     if not isinstance(source, Path):
         return True
-    return is_workbook(source) or source.suffix.lower() in STATISTICAL or plain_suffix(source) == ".arff"
+    return is_workbook(source) or source.suffix.lower() in _BINARY or plain_suffix(source) == ".arff"
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,10 @@ def _open_cells(source: Path | pd.DataFrame, options: ReadOptions) -> Content:
         return open_workbook(source, options)
     if plain_suffix(source) == ".arff":
         return open_arff(source, options)
+    if source.suffix.lower() in _PARQUET:
+        from nbexplorer.io.cells.parquet import open_parquet
+
+        return open_parquet(source, options)
     return open_statistical(source, options)
 
 
@@ -118,7 +124,7 @@ def _check_is_supported(path: Path) -> None:
     suffix = plain_suffix(path)
     if suffix in _UNSUPPORTED:
         raise ReadError(f"A {suffix} file can't be read. Save the table as CSV or as .xlsx.")
-    if suffix in (*WORKBOOKS, *STATISTICAL):
+    if suffix in _BINARY:
         raise ReadError(f"Only text is read from a .gz file. Unpack “{path.name}” first.")
 
 

@@ -1,0 +1,66 @@
+"""Arrow's arrays as cells. Importing this loads pyarrow, which a small text file must not wait for."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.io.cells.frames import cell_text
+from nbexplorer.io.cells.results import ReadError
+from nbexplorer.io.cells.rows import Cells
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def as_numpy(numbers: pa.Array, dtype: type[np.generic]) -> Array:
+    """An array that has no nulls, without a copy. Its own `to_numpy` would import pandas."""
+    return np.frombuffer(numbers.buffers()[1], dtype, numbers.offset + len(numbers))[numbers.offset :]
+
+
+def typed_cells(column: pa.Array, decimal: str | None, declared: bool) -> Cells:
+    """A column of any plain type as a text file would hold it. A null is an empty cell."""
+    if pa.types.is_null(column.type):
+        return Cells.of([""] * len(column))
+    if isinstance(column, pa.ExtensionArray):  # such as UUIDs, which Arrow can't compare
+        return Cells.of([_text(value, decimal) for value in column.to_pylist()])
+    coded = column.dictionary_encode()
+    values = coded.dictionary.to_pylist()
+    if pa.types.is_float32(column.type):
+        values = list(np.array(values, dtype=np.float32))
+    texts = [_text(value, decimal) for value in values]
+    codes = as_numpy(coded.indices.cast(pa.int32()), np.int32)
+    if coded.null_count:
+        is_null = as_numpy(coded.is_null().cast(pa.int8()), np.bool_)
+        codes, texts = np.where(is_null, len(texts), codes), [*texts, ""]
+    cells = Cells(codes, texts, declared).map(str)  # NaN and null are now one text
+    return cells if declared else cells.take(slice(None))  # a batch may come with the whole file's dictionary
+
+
+def _text(value: Any, decimal: str | None) -> str:
+    if isinstance(value, bytes):  # some writers don't mark their strings as text
+        return value.decode(errors="backslashreplace")
+    return "" if value is None or value != value else cell_text(value, decimal)
+
+
+def stream_as_frame(stream: Any) -> pd.DataFrame:
+    """All the rows of anything that has `__arrow_c_stream__`. A stream may be readable only once."""
+    import pandas as pd
+
+    try:
+        table = pa.RecordBatchReader.from_stream(stream).read_all()
+    except pa.ArrowInvalid as error:
+        raise ReadError(f"This {type(stream).__name__} doesn't give a table of named columns: {error}") from None
+    columns = [column.cast(_for_pandas(column.type)) for column in table.columns]
+    table = pa.table(columns, names=table.column_names, metadata=table.schema.metadata)
+    # Integers with a null would otherwise become floats, and the large ones would be rounded.
+    frame: pd.DataFrame = table.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}.get)
+    return frame
+
+
+def _for_pandas(kind: pa.DataType) -> pa.DataType:
+    """Polars and DuckDB number their categories with unsigned integers, which pandas doesn't take."""
+    return pa.dictionary(pa.int32(), kind.value_type, kind.ordered) if pa.types.is_dictionary(kind) else kind
