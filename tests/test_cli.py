@@ -134,6 +134,13 @@ def test_scoring_remembers_renames_and_merges(run, tmp_path):
     assert (row["skipped"], row["joint:Yes"]) == ("", 1)
 
 
+def test_new_records_lack_a_header_if_the_table_was_found_to(run, tmp_path):
+    (tmp_path / "old.csv").write_text("sun,hot,no\nrain,cool,yes\nsun,cool,no\nrain,hot,yes\n")
+    (tmp_path / "new.csv").write_text("rain,hot\n")
+    out = run("score", tmp_path / "old.csv", tmp_path / "new.csv", "--json")[1]
+    assert [row["naive_bayes"] for row in json.loads(out)] == ["yes"]
+
+
 def test_records_without_a_header_may_lack_the_class(run, tmp_path):
     (tmp_path / "old.csv").write_text("p,a,x\np,a,x\nq,x,a\nq,x,a\n")
     (tmp_path / "new.csv").write_text("a,x\nx,a\n")

@@ -42,7 +42,7 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     add = group.add_argument
     add("--weight", metavar="NAME", help="the column of survey weights; each row is one respondent")
     add("--out-of", metavar="NAME", help="the column of trials, of which --count holds the successes")
-    add("--no-header", dest="header", action="store_false", help="the first row is data; name the columns V1, V2, ...")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row names the columns, or is a case")
     add("--names", type=_names, metavar="A,B,C", help="a new name for each column; an empty one keeps its name")
     add_source_flags(add)
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")

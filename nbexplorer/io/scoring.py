@@ -118,6 +118,7 @@ def _records(
     source: Source, options: ReadOptions, models: Models, settled: Sequence[Naming]
 ) -> tuple[dict[str, Cells], list[str], bool]:
     """The records by heading, notices, and whether they lack a header. They may have one though the table didn't."""
+    options = replace(options, header=_expects_header(options, models))
     found = read_records(source, options)
     records, notices = found.columns, [notice.text for notice in found.notices]
     if options.header:
@@ -128,6 +129,14 @@ def _records(
         return records, notices, True
     records, notices, _ = _records(source, replace(options, header=True), models, settled)
     return records, ["The first row names the table's variables, so it is taken as the header.", *notices], False
+
+
+def _expects_header(options: ReadOptions, models: Models) -> bool:
+    """Unless a setting says, new records have a header if the table's own file had one, and so no V1, V2, …"""
+    if options.header is not None:
+        return options.header
+    variables = len(models.schema.names)
+    return 2 * len(possible_headings(models.schema, [f"V{number + 1}" for number in range(2 * variables)])) <= variables
 
 
 def _read_values(cells: Cells, variable: Variable, names: Renames, options: ReadOptions) -> tuple[Array, Counter[str]]:
@@ -166,8 +175,8 @@ def take_in(path: Path, options: ReadOptions, models: Models) -> HeldOutFile:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"Can't read {path}: {error.strerror or error}.") from error
-    as_value = options.missing_as_value is True
-    file = HeldOutFile(path.name, content, options.header, options.encoding, options.missing, as_value)
+    header, as_value = _expects_header(options, models), options.missing_as_value is True
+    file = HeldOutFile(path.name, content, header, options.encoding, options.missing, as_value)
     return replace(file, namings=tuple(records.namings), notices=tuple(records.choices))
 
 

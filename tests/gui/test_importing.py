@@ -192,7 +192,9 @@ def test_the_chosen_class_follows_its_column_through_a_rename(user, file):
 @pytest.mark.parametrize("pasted", ["class,Sky,Wind", "class\tSky\tWind\n", "class\nSky\nWind\n"])
 def test_a_headerless_file_takes_a_pasted_list_of_names(user, file, pasted):
     def steps(dialog):
-        user.click(named(dialog, "Read the first row as data"))
+        user.click(named(dialog, "Read the first row as names"))
+        assert dialog.imported.data.names == ("P", "Y", "N")
+        user.click(dialog.file.header)
         select(user, dialog, 1)
         QApplication.clipboard().setText("a,b,c,d")
         user.press("Ctrl+V")
@@ -202,8 +204,8 @@ def test_a_headerless_file_takes_a_pasted_list_of_names(user, file, pasted):
         user.press("Delete")
 
     importing(user, steps)
-    user.open(file("p,y,n\ne,n,n\np,y,y\ne,n,y\n" * 3))
-    assert (names(user), user.line, user.counts.table.total.text()) == (["class", "V2", "Wind"], "P(class)", "12")
+    user.open(file("P,Y,N\nE,Y,N\nE,N,Y\nG,N,Y\n"))
+    assert (names(user), user.line, user.counts.table.total.text()) == (["class", "V2", "Wind"], "P(class)", "4")
 
 
 def test_a_repeated_name_is_refused_and_can_be_mended(user, file):

@@ -85,7 +85,7 @@ def test_every_version_opens_whole(example):
     assert (loaded.text.title, loaded.in_text) == ("Notes", True)
     assert (loaded.title, loaded.note) == ("Survey", "A note.")
     options = ReadOptions(missing=("?",), missing_as_value=example != "version-3.nbx", bins=(("Age", (38,)),))
-    assert loaded.origin == project.Origin(EXAMPLES / "survey.csv", options)
+    assert loaded.origin == project.Origin(EXAMPLES / "survey.csv", replace(options, header=True))
 
 
 def test_a_corpus_of_version_1_opens_whole_and_survives_saving(path):

@@ -193,7 +193,6 @@ def test_as_typed_makes_no_guesses():
         records("ID,Sex,Number of children", [(i + 100, "mf"[i % 2], i % 3) for i in range(8)]),
         records("D,E,F", [(i % 2, i % 3, i % 2) for i in range(6)]),
         records("N,Rain,Crop", [(i * 7 % 90, i * 1.5, "ab"[i % 2]) for i in range(200)]),
-        "Sex,Ship,Passengers\nm,a,10\nm,b,20\nf,a,30\nf,b,40\n",
     ],
 )
 def test_a_numeric_variable_is_not_taken_for_counts(text):
@@ -231,12 +230,6 @@ def test_text_among_measurements_is_reported():
     reading = pasted(PEOPLE + "\n100,Q,about 5,01,a")
     assert "about 5" in reading.table.variables[0].values
     assert "line 102" in told(reading)
-
-
-def test_a_missing_header_is_pointed_out():
-    text = "a,1\nb,2\na,2\n"
-    assert "--no-header" in told(pasted(text))
-    assert counts(pasted(text, header=False)) == {("a", "1"): 1, ("b", "2"): 1, ("a", "2"): 1}
 
 
 def test_stray_quotation_marks_are_pointed_out():
@@ -305,8 +298,6 @@ def warned(reading):
         ("Name,Sex,Number of children / Al,m,2 / Bo,f,0 / Cy,m,1 / Di,f,3", "Number of children"),
         ("Who,Sex,Number of children / Al,m,2 / Bo,f,0 / Cy,m,1 / Di,f,3", "Number of children"),
         ("Face,Rolls / 1,10 / 2,12 / 3,9 / 4,11 / 5,8 / 6,10", "Rolls"),
-        ("Dose,Died,Mice / 1,0,18 / 1,1,2 / 2,0,11 / 2,1,9", "Mice"),
-        ("Free,Spam,Emails / 1,1,20 / 1,0,1 / 0,1,5 / 0,0,74", "Emails"),
         ("Emails,Free,Spam / 20,1,1 / 1,1,0 / 5,0,1 / 74,0,0", "Emails"),
     ],
 )

@@ -81,16 +81,14 @@ CASES = {
     "Title lines": Case(
         f"Our pets, / Pet,Home / {PETS}", "Pet Home: 4", f"Pet,Home / {PETS}", "--skip 0", "Our pets V2: 5"
     ),
-    "Header": Case("cat,in / dog,in / cat,out / dog,out", "cat in: 3", f"Pet,Home / {PETS}", "--no-header", "V1 V2: 4"),
+    "Header": Case("cat,in / dog,in / cat,out / dog,out", "V1 V2: 4", f"Pet,Home / {PETS}", "--header", "cat in: 3"),
     "Orange's prefixes": Case(
         f"cD#Pet,D#Home / {PETS}", "Pet Home: 4", f"C#,C#Home / {PETS}", KEEP, "cD#Pet D#Home: 4"
     ),
     "Short header": Case("Pet→Home / 1→cat→in / 2→dog→out", "Pet Home: 2", "Pet→Home / cat→in→ / dog→out→"),
     "Repeated names": Case(f"A,A / {PETS}", "A A (2): 4", f"A,a / {PETS}", "--no-header", "V1 V2: 5"),
-    "Markdown": Case(
-        "Pet|Home / ---|:--- / cat|in", "Pet Home: 1", "Pet|Home / -|- / cat|in", "--no-header", "V1 V2: 3"
-    ),
-    "Footnotes": Case(
+    "One block": Case("Pet|Home / ---|:--- / cat|in", "Pet Home: 1", "Pet|Home / -|- / cat|in", KEEP, "Pet Home: 2"),
+    "Notes below": Case(
         f"Pet,Home / {PETS} / Source: a vet,", "Pet Home: 4", f"Pet,Home / {PETS} / guinea pig,", KEEP, "Pet Home: 5"
     ),
     "Stray quotation marks": Case('A,B / x,"oh / y,no" / x,no', "A B: 2", 'A,B / x,"oh / no" / x,no'),
@@ -125,15 +123,10 @@ CASES = {
         "--count count",
         "Hour Day Heat Wet: 212",
     ),
-    "Frequency table": Case(
-        "x,f,cf / 1,4,4 / 2,7,11 / 3,2,13", "x: 13", "x,f,cf / 1,4,4 / 2,7,12 / 3,2,13", "--records", "x f cf: 3"
-    ),
-    "Likely counts": Case(
+    "Shaped like counts": Case(
         "Pet,Percent / cat,60 / dog,40", "Pet: 100", "Wine,Percent / red,13.5 / white,12", "--records", "Pet Percent: 2"
     ),
-    "Records": Case(
-        "Pet,Seen / cat,60 / dog,4", "Pet Seen: 2", "Pet,Count / cat,60 / dog,4", "--count Seen", "Pet: 64"
-    ),
+    "Records": Case("Legs,Seen / 4,60 / 2,4", "Legs Seen: 2", "Legs,Count / 4,60 / 2,4", "--count Seen", "Legs: 64"),
     "Repeated header": Case(
         f"Pet,Home / {PETS} / Pet,Home / {PETS}", "Pet Home: 8", f"Pet,Home / {PETS} / Pet,in", KEEP, "Pet Home: 9"
     ),
@@ -146,30 +139,13 @@ CASES = {
         "Sky,low,high / 50% cloud,1,3 / clear,2,2",
         flags=CROSS,
     ),
-    "Empty pivot row": Case("Pet,Count / cat,2 / dog,1 / (blank),", "Pet: 3", "Pet,Count / cat,2 / dog,1 / (blank),4"),
     "Blank counts": Case("Sky,low,high / sun,1, / rain,3,4", "Sky Wind: 8", "Sky,low,high / sun,1,0", flags=CROSS),
-    "Outer stubs": Case(
-        "Sky,Day,low,high / sun,Mon,1,2 / ,Tue,3,5 / rain,Mon,2,2",
-        "Sky Day Wind: 15",
-        "Sky,Day,low,high / sun,Mon,1,2 / sun,,3,5",
-        "--variable Sky",
-        "Sky Day Wind: 15",
-        flags="--crosstab Sky,Day Wind",
-    ),
     "Margins": Case(
         ",low,high,Yhteensä / sun,1,2,3 / rain,3,5,8 / Yhteensä,4,7,11",
         "Sky Wind: 11",
         ",low,mid,high / sun,10,20,30 / rain,20,40,60 / fog,5,10,15",
         KEEP,
         "Sky Wind: 44",
-        CROSS,
-    ),
-    "Total columns": Case(
-        ",Total,low,high / sun,3,1,2 / rain,8,3,5",
-        "Sky Wind: 11",
-        ",low,All / sun,1,2 / rain,3,5",
-        KEEP,
-        "Sky Wind: 22",
         CROSS,
     ),
     "Total rows": Case(
@@ -372,6 +348,7 @@ SKY = {"sun low": 1, "sun high": 2, "rain low": 3, "rain high": 5}
         ",,Wind,,,,, / ,,low,,high,,Total, / ,,N,%,N,%,N,% / Sky,sun,1,25.0%,2,28.6%,3,27.3%"
         " / ,rain,3,75.0%,5,71.4%,8,72.7% / Total,,4,100.0%,7,100.0%,11,100.0%",
         "rownames,Sky,low,high / 1,sun,1,2 / 2,rain,3,5",
+        ",Total,low,high / sun,3,1,2 / rain,8,3,5",
     ],
 )
 def test_other_ways_to_lay_out_a_crosstab(text):

@@ -72,6 +72,7 @@ class ImportDialog(PreviewDialog):
         self._suggestions_by_flag = {
             "--crosstab": self.suggestion("Read as a cross-tab", self._read_as_crosstab),
             "--no-header": self.suggestion("Read the first row as data", self.file.header.click),
+            "--header": self.suggestion("Read the first row as names", self.file.header.click),
         }
         self._open_as_text = self.suggestion("Open as text", self._leave_for_text)
         self.columns.role_chosen.connect(self._follow_role)
@@ -87,7 +88,7 @@ class ImportDialog(PreviewDialog):
         self._show_what_applies()
         file = self.file.chosen
         options = ReadOptions(
-            header=bool(file.header) or self._is_by_class,
+            header=self._is_by_class or file.header,
             skip=file.skip,
             separator=file.separator,
             encoding=file.encoding,
@@ -196,8 +197,7 @@ class ImportDialog(PreviewDialog):
         self._show_what_applies()
         for flag, suggestion in self._suggestions_by_flag.items():
             suggestion.setVisible(any(notice.flag.startswith(flag) and not notice.routine for notice in notices))
-        if not self.file.header.isChecked():
-            self._suggestions_by_flag["--no-header"].hide()
+        self._suggestions_by_flag["--header" if self.file.header.isChecked() else "--no-header"].hide()
 
     def _show_what_applies(self) -> None:
         by_class = self._is_by_class

@@ -21,7 +21,7 @@ class FileSettings:
         skip = -1 if options.skip is None else options.skip
         self.skip = plain_spin("Title lines", -1, _MOST_TITLE_LINES, skip, form.changed.emit)
         self.skip.setSpecialValueText(AUTOMATIC)
-        self.header = widgets.check("The first row has the names", bool(options.header))
+        self.header = widgets.check("The first row has the names", options.header is not False)
         self.header.clicked.connect(self._choose_header)
 
         form.add_section("File")

@@ -36,7 +36,7 @@ class ReadOptions:
     count: str | None = None
     records: bool = False
     crosstab: tuple[str, str] | None = None  # the variables down the side and along the top, with commas between
-    header: bool = True
+    header: bool | None = None
     skip: int | None = None  # lines above the header
     separator: str | None = None
     decimal: str | None = None
@@ -67,6 +67,12 @@ class ReadOptions:
         object.__setattr__(self, "crosstab", tuple(self.crosstab) if self.crosstab else None)
         object.__setattr__(self, "names", tuple(self.names))
         object.__setattr__(self, "unfold", (self.unfold[0], tuple(self.unfold[1])) if self.unfold else None)
+
+    @property
+    def named_columns(self) -> list[str]:
+        """The columns that the settings ask for by name."""
+        names = [self.count, self.weight, self.out_of, self.class_variable, *(self.unfold[1] if self.unfold else ())]
+        return [name for name in names if name] + [name for name, _ in (*self.roles, *self.bins)]
 
     @property
     def layout_is_given(self) -> bool:

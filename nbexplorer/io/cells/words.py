@@ -17,7 +17,6 @@ COUNT = _any(r"counts?|freq\.?|count ?\((\*|1|as typed)?\)|count_star\(\)")
 LIKELY_COUNT = _any(r"n|f|frequency|frequencies|cnt|anzahl|häufigkeit|effectifs?|frecuencia")
 POSSIBLE_COUNT = _any(
     r"(number|num|no\.?|count|sum|#)[ _.]?of.+|(n|num|count|freq|frequency)[ _.(].+|.+[ _.](count|freq|frequency)"
-    r"|(anzahl von|nombre de|cuenta de|contagem de|conteggio di) .+"  # what a pivot table's "Count of" becomes
     r"|(count|sum)\(.*\)|number|num|total|cases|size|tally|observed|occurrences"
 )
 ANY_COUNT = _any(f"{COUNT.pattern}|{LIKELY_COUNT.pattern}|{POSSIBLE_COUNT.pattern}")
@@ -41,5 +40,4 @@ TOTAL = _any(
     r"[Σ∑]|итого|всего|общий итог|合計|合计|総計|总计|總計|합계):?"
 )
 MARGIN = _any(rf"{TOTAL.pattern}|totals? .+|all|\(all\)|overall")
-NOTE = _any(r"((source|note)s? ?:|notes$|```|# |\*.* |\(\d+ rows?\)).*")
 GAP = _any(r"|na|n/a|n\.a\.|nan|null|none|[?.–—-]|#n/a|#div/0!|#value!|\(blank\)")  # among numbers only

@@ -72,7 +72,7 @@ def _check_settings(options: ReadOptions) -> None:
         "--crosstab": options.crosstab,
         "--unfold": options.unfold,
         "--out-of": options.out_of,
-        "--no-header": not options.header,
+        "--no-header": options.header is False,
         "--names": options.names,
         "--bins": options.bins,
     }

@@ -58,6 +58,8 @@ class Draft:
     partial: bool = False
 
     head: list[Line] = field(default_factory=list)  # the first filled rows, less those taken for title and header
+    drawn: set[int] = field(default_factory=set)  # the lines of the head that are drawn rules
+    beside: set[int] = field(default_factory=set)  # the columns that hold notes beside the table
     title: str = ""
     header_end: int = 0  # the last line before the data
     headings: list[str] = field(default_factory=list)  # as the file has them
@@ -88,6 +90,10 @@ class Draft:
     def as_typed(self) -> bool:
         """Whether the last heading asks for nothing to be guessed."""
         return self.headings[self.named_width - 1].startswith(words.AS_TYPED)  # numbered if a variable has the name
+
+    @property
+    def may_have_header(self) -> bool:
+        return self.options.header is not False
 
     @property
     def keeps_every_row(self) -> bool:
@@ -148,7 +154,7 @@ class Draft:
     def take_header(self, rows: int, headings: Sequence[str]) -> None:
         """Take this many rows of the head for the header."""
         limits.check(reach(headings) - 1, limits.VARIABLES + 1, "columns")
-        self.options = replace(self.options, skip=self.head[0][0] - 1)
+        self.options = replace(self.options, skip=self.head[0][0] - 1, header=rows > 0)
         self.header_end = self.head[rows - 1][0] if rows else self.head[0][0] - 1
         self.head = self.head[rows:]
         self.set_headings(headings[: limits.VARIABLES + 2])

@@ -50,7 +50,8 @@ def _find_header(content: Content) -> Draft:
         draft.declared = content.declared
         draft.column_labels = dict(content.declared.column_labels)
         return draft
-    draft.head = [(line, list(map(draft.clean, cells))) for line, cells in content.head if not is_blank(cells)]
+    draft.head = [(line, list(map(draft.clean, cells))) for line, cells in content.head]
+    draft.head = [row for row in draft.head if any(row[1])]
     if not draft.head:
         raise ReadError("There is no table here: the input is empty.")
     rules.HEADER.apply(draft)
@@ -62,7 +63,7 @@ def _find_header(content: Content) -> Draft:
 def _even_blocks(draft: Draft, blocks: Iterable[Rows | Lines]) -> Iterator[Rows]:
     width = len(draft.headings)
     for block in blocks:
-        rows = block if isinstance(block, Rows) else _as_columns(draft, block, width)
+        rows = rules.rows_within(draft, block) if isinstance(block, Rows) else _as_columns(draft, block, width)
         if len(rows):
             draft.rows = rows
             rules.BLOCK.apply(draft)
@@ -71,9 +72,10 @@ def _even_blocks(draft: Draft, blocks: Iterable[Rows | Lines]) -> Iterator[Rows]
 
 def _as_columns(draft: Draft, block: Lines, width: int) -> Rows:
     """The rows as columns, less blank rows and, at the end of the source, footnotes."""
+    lines = rules.lines_within(draft, block.rows)
     if block.last:
-        rules.END.apply(draft, block.rows)
-    rows = [row for row in block.rows if not is_blank(row[1])]
+        rules.END.apply(draft, lines)
+    rows = [row for row in lines if not is_blank(row[1])]
     fitted = [cells if len(cells) == width else _fit(draft, line, cells) for line, cells in rows]
     columns = [Cells.of(column) for column in zip(*fitted, strict=True)]
     return Rows.on(np.array([line for line, _ in rows], dtype=np.int64), columns)

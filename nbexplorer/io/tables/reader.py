@@ -66,7 +66,7 @@ def _read_back(table: CountTable) -> Reading:
     units, codes = np.unique(table.units, return_inverse=True)
     columns = list(map(_as_written, table.variables, table.columns))
     columns.append(Cells(codes, [exact_text(Fraction(int(unit), table.scale)) for unit in units]))
-    draft = Draft(ReadOptions(separator="\t"), rows=Rows.on(np.arange(len(table)), columns))
+    draft = Draft(ReadOptions(separator="\t", header=True), rows=Rows.on(np.arange(len(table)), columns))
     draft.set_headings([*table.names, "Count"])
     rules.HEADINGS.apply(draft)
     rules.REPORT.apply(draft)

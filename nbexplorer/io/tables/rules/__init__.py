@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from nbexplorer.io.tables.draft import Draft, Rule
 from nbexplorer.io.tables.rules import (
+    block,
     columns,
     counts,
     crosstab,
@@ -18,8 +19,10 @@ from nbexplorer.io.tables.rules import (
     margins,
     reports,
     rows,
+    totals,
     values,
 )
+from nbexplorer.io.tables.rules.block import lines_within, rows_within
 from nbexplorer.io.tables.rules.contents import early_roles
 from nbexplorer.io.tables.rules.sample import FirstRows
 
@@ -36,6 +39,8 @@ __all__ = [
     "VALUES",
     "FirstRows",
     "early_roles",
+    "lines_within",
+    "rows_within",
 ]
 
 
@@ -58,6 +63,7 @@ class RuleStep:
 # Where is the header, among the first rows?
 HEADER = RuleStep(
     [
+        block.one_block,
         exported_headers.survey_header,
         crosstab_header.spss_crosstab,
         crosstab_header.crosstab_header,
@@ -72,12 +78,11 @@ HEADINGS = RuleStep(
         exported_headers.orange_prefixes,
         header.short_header,
         header.repeated_names,
-        header.markdown_rule,
     ]
 )
 
 # The last lines of a file, and each block of rows as it is read.
-END = RuleStep([rows.footnotes])
+END = RuleStep([block.notes_below])
 BLOCK = RuleStep([rows.stray_quotes])
 
 # A small table that another program laid out for people to read.
@@ -89,8 +94,7 @@ COUNTS = RuleStep(
         crosstab.crosstab_columns,
         counts.given_counts,
         counts.column_named_count,
-        counts.counts_with_running_total,
-        counts.likely_counts,
+        counts.shaped_like_counts,
         counts.records,
     ],
     settled=lambda draft: draft.layout is not None,
@@ -102,14 +106,11 @@ ROWS = RuleStep(
         rows.repeated_header,
         rows.question,
         crosstab.percentage_rows,
-        rows.empty_pivot_row,
-        crosstab.blank_counts,
-        crosstab.outer_stubs,
-        margins.margins,
-        margins.total_columns,
-        margins.total_rows,
-        rows.units,
+        rows.blank_counts,
         rows.outer_labels,
+        margins.margins,
+        totals.total_rows,
+        rows.units,
     ],
     settled=lambda draft: not len(draft.rows),
 )

@@ -5,16 +5,21 @@ from itertools import combinations
 
 import numpy as np
 
+from nbexplorer.core.basics import labels
 from nbexplorer.io.cells import words
+from nbexplorer.io.cells.numerals import is_amount, is_number
 from nbexplorer.io.cells.options import ColumnRole
 from nbexplorer.io.cells.results import ReadError, flag
 from nbexplorer.io.tables.draft import Contents, Draft, TableLayout, rule
-from nbexplorer.io.tables.rules.contents import MANY, contents_of_records
+from nbexplorer.io.tables.rules.contents import FEW, MANY, contents_of_records
 from nbexplorer.io.tables.rules.sample import SIZE, FirstRows
+from nbexplorer.io.tables.rules.sums import key_columns
 
 _OVERRIDE = "--count NAME or --records"
 _MANY_COLUMNS = 4  # beside one named "count"
 _WIDEST_FREQUENCY_TABLE = 8  # columns
+_FULL_CROSSING = 8  # rows; fewer records may happen to have every combination once
+_PANDAS_SIZE = "0"  # the heading that groupby().size() is saved under
 _FEW_CASES = 10  # with fewer, a column may be another's running total by chance
 
 
@@ -73,6 +78,8 @@ def column_named_count(draft: Draft, sample: FirstRows) -> None:
         _note_doubt(draft, named)
         return
     count = next((at for at in candidates if _counts_values_of(sample, at, named)), named)
+    if count in sample.columns and sample.numbers and not any(map(is_amount, sample.columns[count].texts)):
+        return  # such as SDMX's "freq", which is A for annual
     _take(draft, count)
     if count != named or sample.has_measurements(sample.beside(count)):
         draft.note(f"Took “{draft.names[count]}” for the counts.")
@@ -96,22 +103,81 @@ def _counts_values_of(sample: FirstRows, at: int, named: int) -> bool:
     return fits and sample.distinctness([other for other in sample.beside(at) if other != named]) < 1
 
 
-@rule("Frequency table", _OVERRIDE)
-def counts_with_running_total(draft: Draft, sample: FirstRows) -> None:
-    """In a table such as x, f, cf or x, f, fx, the column that the later one is worked out from holds the counts."""
-    if len(sample.columns) > _WIDEST_FREQUENCY_TABLE or len(sample.rows) < 3:
+@rule("Shaped like counts", _OVERRIDE)
+def shaped_like_counts(draft: Draft, sample: FirstRows) -> None:
+    """Numbers beside labels that list each combination once are counts. A heading such as "n" asks for less."""
+    if (at := _worked_on(draft, sample)) is not None:
+        routine = bool(words.ANY_COUNT.match(draft.headings[at]))
+    elif (at := _named_and_fitting(draft, sample)) is not None:
+        _take_named(draft, sample, at)
         return
-    whole = [
-        at for at in sample.numbers if at not in draft.chosen and at != min(sample.columns) and sample.is_whole(at)
-    ]
-    for at in whole:
+    elif (at := _beside_combinations(draft, sample)) is not None:
+        routine = draft.headings[at] == _PANDAS_SIZE
+    else:
+        return
+    _take(draft, at)
+    draft.note(f"Took “{draft.names[at]}” for the counts.", routine=routine)
+
+
+def _beside_combinations(draft: Draft, sample: FirstRows) -> int | None:
+    """The one column of whole numbers that vary as counts do, if the others list each of their combinations once."""
+    found = [at for at in sample.numbers if at not in draft.chosen and _could_count(sample, at)]
+    if not found or (sample.is_crosstab and len(sample.numbers) < len(sample.columns)):
+        return None
+    at, rows = found[-1], len(sample.rows)
+    others = sample.beside(at)
+    if not others or sample.distinctness(others) < 1 or any(words.PERSON.match(sample.headings[o]) for o in others):
+        return None
+    if draft.options.class_variable and labels.match(draft.options.class_variable, [draft.names[at]]):
+        return None
+    key = key_columns(sample.rows, others)
+    if sample.headings[at] == _PANDAS_SIZE and at > max(others):
+        return at
+    if len(key) == 1:  # with more about each, or as numbers, the labels are individuals or measurements
+        only_labels = all(len(sample.columns[other].texts) in (1, rows) for other in others)
+        is_list = only_labels and len(found) == 1 and key[0] not in sample.numbers and sample.numbering is None
+        return at if is_list and at > key[0] and not sample.has_fractions else None
+    spare = [other for other in others if other not in key and other != sample.numbering]
+    if sample.has_fractions or any(
+        _varies_freely(sample, other, key) for other in spare if other < at or other in found
+    ):
+        return None
+    density = sample.density(key)
+    if at < max(key):
+        return at if density == 1 and rows >= _FULL_CROSSING else None
+    expected_repeats = density * (rows - 1) / 2  # among as many records
+    return at if density >= 0.75 or expected_repeats > 7 else None
+
+
+def _varies_freely(sample: FirstRows, at: int, key: Sequence[int]) -> bool:
+    """Whether the column is more than a code or a grouping for one of the `key` columns."""
+    return all(sample.rows.distinct([at, other]) > len(sample.columns[other].texts) for other in key)
+
+
+def _could_count(sample: FirstRows, at: int) -> bool:
+    """Whether the column's whole numbers are unlike codes, ratings, years and row numbers."""
+    numbers, heading = sample.numbers[at], sample.headings[at]
+    if not sample.is_whole(at) or not all(is_number(text) and text[0].isdecimal() for text in sample.columns[at].texts):
+        return False
+    if heading == _PANDAS_SIZE:
+        return bool(at)
+    is_identifier = words.IDENTIFIER.match(heading) and len(heading.split()) < 3  # a pivot table has "Count of ID"
+    if at == sample.numbering or is_identifier or words.CLASS.match(heading) or sample.is_share(at):
+        return False
+    varied = sample.is_scattered(at) or 2 * len(numbers) > len(sample.rows) or len(numbers) > FEW
+    return bool(varied and numbers.max() > 5 and not 1900 <= numbers.min() <= numbers.max() <= 2100)
+
+
+def _worked_on(draft: Draft, sample: FirstRows) -> int | None:
+    """In a table such as x, f, cf or x, f, fx, the column that the later one is worked out from."""
+    if len(sample.columns) > _WIDEST_FREQUENCY_TABLE or len(sample.rows) < 3:
+        return None
+    for at in sample.numbers:
         labelling = [other for other in sample.columns if other < at]
-        if sample.distinctness(labelling) == 1 and _is_worked_on(sample, at):
-            _take(draft, at)
-            draft.note(
-                f"Took “{draft.names[at]}” for the counts.", routine=bool(words.ANY_COUNT.match(draft.headings[at]))
-            )
-            return
+        is_free = at not in draft.chosen and sample.is_whole(at)
+        if is_free and labelling and sample.distinctness(labelling) == 1 and _is_worked_on(sample, at):
+            return at
+    return None
 
 
 def _is_worked_on(sample: FirstRows, at: int) -> bool:
@@ -135,20 +201,21 @@ def _ends_in_a_total(sample: FirstRows, at: int) -> bool:
     return counts[-1] == counts[:-1].sum() or any(words.TOTAL.match(cells[-1]) for cells in sample.columns.values())
 
 
-@rule("Likely counts", _OVERRIDE)
-def likely_counts(draft: Draft, sample: FirstRows) -> None:
-    """A numeric column such as "n", "Number of days" or "Percent" holds the counts if the table is shaped so."""
-    for at in _named_like_counts(draft, sample):
-        if at in sample.numbers and _holds_counts(sample, at):
-            _take(draft, at)
-            heading, plain = draft.headings[at], _is_plain_count_table(sample, at)
-            if sample.is_share(at) and np.isclose(sample.amounts(at).sum(), 100, rtol=0.025):
-                caution = "Smoothing, p-values and validation will take these percentages for 100 cases."
-                draft.note(f"Took “{draft.names[at]}” for the counts. {caution}")
-            elif not (plain and words.LIKELY_COUNT.match(heading)):
-                routine = plain and heading.lower().startswith("number of")
-                draft.note(f"Took “{draft.names[at]}” for the counts.", routine=routine)
-            return
+def _named_and_fitting(draft: Draft, sample: FirstRows) -> int | None:
+    """A numeric column such as "n", "Number of days" or "Percent", if the table is shaped for it."""
+    named = _named_like_counts(draft, sample)
+    return next((at for at in named if at in sample.numbers and _holds_counts(sample, at)), None)
+
+
+def _take_named(draft: Draft, sample: FirstRows, at: int) -> None:
+    _take(draft, at)
+    heading, plain = draft.headings[at], _is_plain_count_table(sample, at)
+    if sample.is_share(at) and np.isclose(sample.amounts(at).sum(), 100, rtol=0.025):
+        caution = "Smoothing, p-values and validation will take these percentages for 100 cases."
+        draft.note(f"Took “{draft.names[at]}” for the counts. {caution}")
+    elif not (plain and words.LIKELY_COUNT.match(heading)):
+        routine = plain and heading.lower().startswith("number of")
+        draft.note(f"Took “{draft.names[at]}” for the counts.", routine=routine)
 
 
 def _holds_counts(sample: FirstRows, at: int) -> bool:
@@ -218,7 +285,7 @@ def records(draft: Draft, sample: FirstRows) -> None:
     doubted = [at for at in _named_like_counts(draft, sample) if at in sample.numbers and not sample.is_share(at)]
     crosstab = False
     if sample.numbering is None or sample.numbering_may_be_values:
-        doubted, crosstab = [*_shaped_like_counts(sample), *doubted], sample.is_crosstab
+        doubted, crosstab = [*_numbers_beside_labels(sample), *doubted], sample.is_crosstab
     if sample.numbering is not None and sample.numbering_may_be_values and (doubted or crosstab):
         draft.contents[sample.numbering] = Contents.VALUES  # as they would be beside counts
     _note_records(draft, sample, doubted, crosstab)
@@ -235,7 +302,7 @@ def _note_records(draft: Draft, sample: FirstRows, doubted: Sequence[int], cross
         draft.note("Counted each row as one case, since no column holds counts.", routine=True)
 
 
-def _shaped_like_counts(sample: FirstRows) -> Iterator[int]:
+def _numbers_beside_labels(sample: FirstRows) -> Iterator[int]:
     """Columns of numbers beside labels that hardly ever repeat, whatever their headings."""
     numeric = [
         at for at in sample.numbers if at != sample.numbering and not words.IDENTIFIER.match(sample.headings[at])

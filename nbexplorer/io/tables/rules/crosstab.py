@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-import numpy as np
-
 from nbexplorer.core.basics import labels
 from nbexplorer.io.cells import words
 from nbexplorer.io.cells.escaping import split_list
@@ -14,7 +12,6 @@ from nbexplorer.io.cells.rows import Cells
 from nbexplorer.io.tables.draft import Draft, TableLayout, rule
 from nbexplorer.io.tables.rules.contents import counts_up
 from nbexplorer.io.tables.rules.crosstab_header import mostly_numbers
-from nbexplorer.io.tables.rules.rows import filled_down
 from nbexplorer.io.tables.rules.sample import FirstRows
 
 
@@ -111,29 +108,3 @@ def percentage_rows(draft: Draft) -> None:
                 listed = labels.listing([f"“{text}”" for text in cells.texts if _is_derived(text)])
                 draft.note(f"Left out the rows of {listed}.", routine=True)
             draft.rows = draft.rows.with_column(at, cells.map(lambda _: "")).take(~derived)
-
-
-@rule("Blank counts", "")
-def blank_counts(draft: Draft) -> None:
-    """Where counts are in several columns, a blank is 0."""
-    gappy = [at for at in draft.counts if "" in draft.rows.columns[at].texts]
-    if gappy and draft.layout in (TableLayout.CROSSTAB, TableLayout.UNFOLD):
-        draft.note("Read the blank cells among the counts as 0.")
-        for at in gappy:
-            draft.rows = draft.rows.with_column(at, draft.rows.columns[at].map(lambda text: text or "0"))
-
-
-@rule("Outer stubs", "--variable NAME")
-def outer_stubs(draft: Draft) -> None:
-    """An outer label is written once, beside the first of its inner labels."""
-    outer = [at for at in draft.stubs if at < max(draft.stub_names) and at not in draft.chosen]
-    starts_group = np.zeros(len(draft.rows), dtype=bool)
-    filled = []
-    for at in outer:
-        cells = draft.rows.columns[at]
-        starts_group |= cells.where(bool)
-        draft.rows = draft.rows.with_column(at, filled_down(cells, starts_group))
-        if at in draft.stub_names and not starts_group.all():
-            filled.append(f"“{draft.stub_names[at]}”")
-    if filled:
-        draft.note(f"Filled the blank cells of {labels.listing(filled)} with the label above.", routine=True)

@@ -46,7 +46,7 @@ def _names_in_title(rows: Sequence[Sequence[str]]) -> list[str]:
 @rule("Cross-tab header", "--skip N")
 def crosstab_header(draft: Draft) -> None:
     """The header is the row that labels every column of counts, with as many more as tell the columns apart."""
-    if not draft.options.crosstab or not draft.options.header:
+    if not draft.options.crosstab or not draft.may_have_header:
         return
     stubs, wanted = (len(split_list(names)) for names in draft.options.crosstab)
     table = _Crosstab(padded(draft.head))

@@ -21,7 +21,7 @@ _ANSWER_KIND = re.compile(r"(open-ended )?response", re.IGNORECASE)
 @rule("Orange's header", "--keep-totals")
 def orange_header(draft: Draft) -> None:
     """Under the names, a row of types and a row of roles."""
-    if not draft.options.header or draft.options.keep_totals or draft.as_typed or len(draft.head) < 2:
+    if not draft.may_have_header or draft.options.keep_totals or draft.as_typed or len(draft.head) < 2:
         return
     _, types, *below = padded([(0, draft.headings), *draft.head])
     roles = [set(cell.split()) for cell in below[0]]
@@ -86,7 +86,7 @@ def _declare(draft: Draft, types: Sequence[str], roles: Sequence[set[str]]) -> N
 @rule("Survey header", "--keep-totals")
 def survey_header(draft: Draft) -> None:
     """A survey tool writes a second header row: the kind of each answer, or the parts of a question."""
-    if not draft.options.header or draft.options.keep_totals or draft.options.crosstab or len(draft.head) < 3:
+    if not draft.may_have_header or draft.options.keep_totals or draft.options.crosstab or len(draft.head) < 3:
         return
     first, second, *below = padded(draft.head)
     if below[0][0].startswith('{"ImportId"'):

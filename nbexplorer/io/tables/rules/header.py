@@ -1,17 +1,18 @@
 """Rules that find an ordinary header among titles, and mend it."""
 
-import re
+import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from nbexplorer.core.basics import labels
 from nbexplorer.io.cells import words
-from nbexplorer.io.cells.numerals import is_number
+from nbexplorer.io.cells.numerals import floats, is_number
 from nbexplorer.io.cells.sources import Line
 from nbexplorer.io.tables.draft import Draft, reach, rule
 
-_MARKDOWN_RULE = re.compile(r"[ :=+-]*---[ :=+-]*")
+_SURE = 20  # odds at which the other reading is not worth a question
 
 
 @rule("Title lines", "--skip N")
@@ -19,25 +20,37 @@ def title_lines(draft: Draft) -> None:
     """The table starts at the first row that spans the columns in use."""
     filled = [{at for at, cell in enumerate(cells) if cell} for _, cells in draft.head]
     used = _columns_in_use(filled)
-    if draft.options.header:
+    if draft.may_have_header:
         draft.skip_title(_header_row(draft.head, filled, used))
     else:
         draft.skip_title(next((at for at, row in enumerate(filled) if len(row) >= min(2, len(used))), 0))
 
 
-@rule("Header", "--no-header")
+@rule("Header", "--header or --no-header")
 def first_row(draft: Draft) -> None:
-    """The table's first row names the columns."""
-    (line, first), below = draft.head[0], [cells for _, cells in draft.head[1:]]
-    if not draft.options.header:
-        width = len(first)
-        if draft.unit == "row" or not first[-1]:  # the row may be padded
-            width = min(width, max(map(reach, [first, *below])))
-        draft.take_header(0, [f"V{number + 1}" for number in range(width)])
+    """The table's first row names the columns, unless it looks like data."""
+    first, *below = (cells for _, cells in draft.head)
+    if draft.options.header is None:
+        _guess_header(draft, first, below)
+    if draft.options.header:
+        draft.take_header(1, first)
         return
-    if not draft.options.crosstab and _looks_like_data(first, below):
-        draft.note(f"Took {draft.unit} {line} for the column names, though it looks like data.")
-    draft.take_header(1, first)
+    width = len(first)
+    if draft.unit == "row" or not first[-1]:  # the row may be padded
+        width = min(width, max(map(reach, [first, *below])))
+    draft.take_header(0, [f"V{number + 1}" for number in range(width)])
+
+
+def _guess_header(draft: Draft, first: Sequence[str], below: Sequence[Sequence[str]]) -> None:
+    options, place = draft.options, f"{draft.unit} {draft.head[0][0]}"
+    named = options.crosstab or any(labels.match(name, first) for name in options.named_columns)
+    odds = 0 if named else _odds_of_data(first, below)
+    draft.options = replace(options, header=odds <= 1)
+    if odds > 1:
+        text = f"Took {place} for a case, since it looks like the other rows. The columns are V1, V2, …"
+        draft.note(text, "--header", routine=odds > _SURE)
+    elif odds > 1 / _SURE and any(is_number(cell) or recurs(cell, at, below) for at, cell in enumerate(first) if cell):
+        draft.note(f"Took {place} for the column names, though it may be a case.", "--no-header")
 
 
 @rule("Short header", "--skip N")
@@ -58,16 +71,6 @@ def repeated_names(draft: Draft) -> None:
         draft.note(f"Numbered the columns that share the {'name' if len(repeated) == 1 else 'names'} {names}.")
 
 
-@rule("Markdown", "--no-header")
-def markdown_rule(draft: Draft) -> None:
-    """A row of dashes under the header is no data."""
-    if draft.head and draft.options.header:
-        line, cells = draft.head[0]
-        if all(_MARKDOWN_RULE.fullmatch(cell) for cell in cells if cell):
-            draft.header_end = line
-            draft.note(f"Left out the dashes under the header, on {draft.unit} {line}.", routine=True)
-
-
 def _columns_in_use(filled: Sequence[set[int]]) -> list[int]:
     """The columns that most of the later rows fill."""
     body = [row for row in filled[len(filled) // 3 :] if len(row) > 1] or filled
@@ -84,13 +87,22 @@ def _header_row(head: Sequence[Line], filled: Sequence[set[int]], used: Sequence
             return at
     top = spanning[0] if spanning else 0
     gappy_header = top and top - 1 not in comments and 2 * len(filled[top - 1]) > len(used)
-    return top - 1 if gappy_header and _starts_the_data(head, top) else top
+    if gappy_header and _starts_the_data(head, top):
+        return top - 1
+    while top and _is_a_case_with_gaps(head[top - 1][1], [cells for _, cells in head[top:]]):
+        top -= 1
+    return top
+
+
+def _is_a_case_with_gaps(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    known = all(recurs(cell, at, below[1:]) for at, cell in enumerate(row) if cell)
+    return known and len(row) == len(below[0]) and _odds_of_data(below[0], below[1:]) > 1
 
 
 def _starts_the_data(head: Sequence[Line], at: int) -> bool:
     """Whether this row looks like data, or is row 1 under a header that has no cell for the row numbers."""
     above, row, *below = (cells for _, cells in head[at - 1 :])
-    return _looks_like_data(row, below) or (row[0] == "1" and len(above) == len(row) - 1)
+    return _odds_of_data(row, below) > 1 or (row[0] == "1" and len(above) == len(row) - 1)
 
 
 def _comments(head: Sequence[Line]) -> set[int]:
@@ -116,11 +128,47 @@ def _names_counts(cells: Sequence[str]) -> bool:
     return any(map(words.COUNT.match, cells))
 
 
-def _looks_like_data(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    """Whether half of the row's cells are numbers, or turn up again in their columns."""
-    others = [other for other in below if other != row]
-    alike = [is_number(cell) or recurs(cell, at, others) for at, cell in enumerate(row) if cell]
-    return 2 * sum(alike) >= len(alike) and not _names_counts(row)
+def _odds_of_data(row: Sequence[str], below: Sequence[Sequence[str]]) -> float:
+    """The odds that the row is a case and not a header, by Naive Bayes on its cells."""
+    # Files that were joined repeat their header, but seldom, and never at once.
+    others = below if len(row) == 1 or row in below[:1] else [other for other in below if other != row]
+    columns = [[other[at] for other in others if at < len(other) and other[at]] for at in range(len(row))]
+    if not others or _names_counts(row) or _is_numbered_header(row, columns):
+        return 0
+    ratios = [_likelihood_ratio(cell, column, len(others)) for cell, column in zip(row, columns, strict=True)]
+    ratios.append(max(1, 100 * (1 - len(others) / len(below))))
+    return math.exp(min(sum(map(math.log, ratios)), 100)) / 4  # four files in five have a header
+
+
+def _likelihood_ratio(cell: str, column: Sequence[str], rows: int) -> float:
+    """How much likelier this cell is in a case than in a header, given the filled cells in the rows under it."""
+    if not column or words.GAP.match(cell):
+        return 1
+    if cell in column and len(set(column)) == 1:  # a tick box repeats its heading
+        return 1 if len(column) < rows else 10
+    if cell in column:
+        return 10 if len(cell) == 1 and cell.isupper() else 100  # Y may be a name as well as a value
+    if 2 * sum(map(is_number, column)) > len(column):
+        return 10 if is_number(cell) else 0.001
+    # A new value is about as likely as the values that occur once are common (Good and Turing).
+    once = sum(times == 1 for times in Counter(column).values())
+    return (once + 0.5) / (len(column) + 1)
+
+
+def _is_numbered_header(row: Sequence[str], columns: Sequence[Sequence[str]]) -> bool:
+    """Whether the row's numbers are headings: over a blank corner, a run such as years, or pandas' 0 for counts."""
+    if not row[0] and len(columns[0]) == max(map(len, columns)):
+        return not all(cell in column for cell, column in zip(row[1:], columns[1:], strict=True))
+    numbered = [at for at, cell in enumerate(row) if is_number(cell)]
+    numbers = floats([row[at] for at in numbered], ".").tolist()
+    if any(cell in column for cell, column in zip(row, columns, strict=True) if not is_number(cell)):
+        return False
+    if all(row[at] in columns[at] for at in numbered):
+        return False
+    if len(numbers) == 1:
+        return len(row) > 1 and row[-1] == "0"
+    is_run = all(later == earlier + 1 for earlier, later in pairwise(numbers))
+    return is_run and (numbers[0] > 1000 or (len(numbers) > 2 and (numbers[0] == 0 or numbered[0] > 0)))
 
 
 def recurs(cell: str, at: int, rows: Sequence[Sequence[str]]) -> bool:

@@ -1,6 +1,5 @@
-"""Rules for totals: rows and columns that repeat the sum of the others."""
+"""The rule for a cross-tab's margins: its columns of totals, and a last row that goes with them."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,16 +10,27 @@ from nbexplorer.io.cells import words
 from nbexplorer.io.cells.numerals import is_amount, rounding_error
 from nbexplorer.io.cells.options import ColumnRole
 from nbexplorer.io.cells.results import ReadError, flag
-from nbexplorer.io.cells.rows import Cells
 from nbexplorer.io.tables.draft import Draft, TableLayout, rule
-from nbexplorer.io.tables.rules.rows import is_text, occurs_once
+from nbexplorer.io.tables.rules import sums
 
 
 @rule("Margins", "--keep-totals")
 def margins(draft: Draft) -> None:
-    """A cross-tab's last row and last column are margins if they are the sums, whatever they are called."""
-    if draft.layout is not TableLayout.CROSSTAB or draft.keeps_every_row:
-        return
+    """A cross-tab's outer rows and columns are margins if they are the sums, whatever they are called."""
+    if draft.layout is TableLayout.CROSSTAB and not draft.keeps_every_row:
+        _last_row_and_column(draft)
+        _named_columns(draft)
+        _first_column(draft)
+
+
+def _first_column(draft: Draft) -> None:
+    counts = sums.in_units(np.column_stack([draft.amounts(at) for at in draft.counts]))
+    totals, parts = counts[:, 0], counts[:, 1:]
+    if np.array_equal(totals, parts.sum(axis=1)) and sums.odds_of_totals(sums.sums_in(totals, parts)) >= sums.SURE:
+        _leave_out(draft, draft.counts[0])
+
+
+def _last_row_and_column(draft: Draft) -> None:
     counts = np.column_stack([draft.amounts(at) for at in draft.counts])
     last = draft.counts[-1]
     label = next(filter(None, (draft.rows.columns[at][-1] for at in reversed(draft.stubs))), "")
@@ -77,11 +87,8 @@ def _agree(draft: Draft, totals: Array, parts: Array, exact: bool = False) -> Ar
     return np.asarray(np.abs(parts.sum(axis=1) - totals) <= np.minimum(slack, 0.05 * totals) + 1e-9 * totals)
 
 
-@rule("Total columns", "--keep-totals")
-def total_columns(draft: Draft) -> None:
-    """A cross-tab's column named Total must be the sum of the others, or of those under the same upper label."""
-    if draft.layout is not TableLayout.CROSSTAB or draft.keeps_every_row:
-        return
+def _named_columns(draft: Draft) -> None:
+    """A column named Total must be the sum of the others, or of those under the same upper label."""
     named = [at for at in draft.counts if any(map(words.MARGIN.match, draft.column_labels[at]))]
     for at in named if len(named) < len(draft.counts) else ():
         wrong = _first_wrong_sum(draft, at, [part for part in draft.counts if part not in named])
@@ -122,81 +129,3 @@ def _leave_out(draft: Draft, at: int) -> None:
     draft.counts.remove(at)
     draft.roles[at] = ColumnRole.LEFT_OUT
     draft.note(f"Left out the column of totals, “{draft.names[at]}”.")
-
-
-@rule("Total rows", "--keep-totals")
-def total_rows(draft: Draft) -> None:
-    """Rows that say "Total" and little else, and those whose counts repeat the rest of the table."""
-    labelling = [at for at in draft.present if at not in draft.counts]
-    if draft.keeps_every_row or not labelling:
-        return
-    columns = [draft.rows.columns[at] for at in labelling]
-    if draft.layout is TableLayout.RECORDS:
-        draft.drop_rows(_closing_total(draft, columns), "the total")
-        return
-    weights = draft.weights()
-    totals = _worded_totals(columns, weights)
-    totals[-1] |= _is_last_row_a_sum(draft, columns, weights[-1], weights[:-1][~totals[:-1]])
-    draft.drop_rows(totals, "the total")
-    for at in labelling:
-        if kept := next(filter(words.TOTAL.match, draft.rows.columns[at].texts), None):
-            draft.note(f"Kept “{kept}” ({draft.place(at, kept)}) as a value, since it is not the sum of the others.")
-
-
-def _closing_total(draft: Draft, columns: Sequence[Cells]) -> Array:
-    """Among records, only a last row that holds the word, numbers and nothing else."""
-    totals = np.zeros(len(draft.rows), dtype=bool)
-    labelled = [cells for cells in columns if is_text(cells[-1])]
-    if len(columns) > 1 and len(labelled) == 1 and words.TOTAL.match(labelled[0][-1]):
-        totals[-1] = occurs_once(draft.rows, labelled[0], -1)
-    return totals
-
-
-def _worded_totals(columns: Sequence[Cells], weights: Array) -> Array:
-    marks = [cells.where(words.MARGIN.match) for cells in columns if any(map(words.MARGIN.match, cells.texts))]
-    if not marks:
-        return np.zeros(len(weights), dtype=bool)
-    marked = np.sum(marks, axis=0)
-    worded = np.any([cells.where(words.TOTAL.match) for cells in columns], axis=0)
-    blanks = np.sum([cells.among({"", "-"}) for cells in columns], axis=0)
-    numbers = np.sum([cells.where(is_amount) for cells in columns], axis=0)
-    bare = (marked + blanks + numbers == len(columns)) & (marked + blanks > 1)
-    totals: Array = bare & worded
-    for mark in marks:
-        for candidates in (mark & bare & ~totals, mark & (marked == 1) & ~totals):
-            if _adds_up(weights[candidates].sum(), weights[marked == 0].sum()):
-                totals |= candidates | (mark & (marked > 1))
-    return totals
-
-
-def _is_last_row_a_sum(draft: Draft, columns: Sequence[Cells], last: float, parts: Array) -> bool:
-    """Whether the last row is the sum, with no label, or with one that no other row has."""
-    labelled = [cells for cells in columns if cells[-1] and not is_amount(cells[-1])]
-    if not labelled:
-        return not columns[0][-1] and _adds_up(last, parts.sum())
-    if len(parts) < 2 or not last or not math.isclose(last, parts.sum()) or not _has_own_label(draft, labelled):
-        return False
-    return _lacks_a_label(columns, labelled) or (
-        draft.layout is TableLayout.COUNTS and _is_unlikely_by_chance(last, parts)
-    )
-
-
-def _has_own_label(draft: Draft, labelled: Sequence[Cells]) -> bool:
-    """Whether the last row has just one word in these columns, which no other row has."""
-    return len({cells[-1] for cells in labelled}) == 1 and all(occurs_once(draft.rows, cells, -1) for cells in labelled)
-
-
-def _lacks_a_label(columns: Sequence[Cells], labelled: Sequence[Cells]) -> bool:
-    """Whether the last row has the same word throughout, or a blank where no other row has one."""
-    return len(labelled) > 1 or any(not cells[-1] and cells.where(bool)[:-1].all() for cells in columns)
-
-
-def _is_unlikely_by_chance(total: float, parts: Array) -> bool:
-    """Small numbers add up by chance, as do made-up ones such as 10, 20, 30, 60, and a half beside the rest of 100."""
-    is_half = math.log10(2 * total) % 1 == 0
-    return bool(len(parts) > 2 and total >= 20 and not is_half and 2 * parts.max() != total and np.ptp(parts))
-
-
-def _adds_up(total: float, parts: float) -> bool:
-    """Published totals are often off by a rounding."""
-    return bool(total > 0 and abs(total - parts) <= 0.01 * total)

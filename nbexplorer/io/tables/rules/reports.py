@@ -16,6 +16,7 @@ from nbexplorer.io.cells.sources import is_blank
 from nbexplorer.io.tables.draft import Draft, rule
 
 _MOST_LEVELS = 6
+_LARGEST_CODE = 3
 _COMPACT_HEADING = "Row Labels"
 
 
@@ -114,6 +115,8 @@ def _label_paths(draft: Draft, texts: list[str], columns: list[int]) -> dict[int
     counted = np.any([draft.rows.columns[at].where(str.strip) for at in columns[1:]], axis=0)
     if _is_headed_as_compact(draft) and not counted[0]:
         return _under_bare_labels(texts, counted)
+    if not _is_headed_as_compact(draft) and _could_be_records(draft, texts, columns):
+        return {}
     for depth in range(2, _MOST_LEVELS + 1):
         has_grand_total = math.isclose(sums[:-1].sum(), depth * sums[-1])
         paths = _under_subtotals(texts[:-1] if has_grand_total else texts, sums.tolist(), depth)
@@ -121,6 +124,11 @@ def _label_paths(draft: Draft, texts: list[str], columns: list[int]) -> dict[int
         if _is_convincing(list(paths.values()), _is_headed_as_compact(draft), total_label):
             return paths
     return {}
+
+
+def _could_be_records(draft: Draft, texts: Sequence[str], columns: Sequence[int]) -> bool:
+    """Whether the numbers are as small as codes, which add up by chance, or the labels are all numbers too."""
+    return all(map(is_amount, texts)) or max(draft.amounts(at).max() for at in columns[1:]) <= _LARGEST_CODE
 
 
 def _is_convincing(paths: Sequence[tuple[str, ...]], headed: bool, total_label: str | None) -> bool:

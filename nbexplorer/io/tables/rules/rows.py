@@ -12,34 +12,10 @@ from nbexplorer.io.cells.numerals import is_amount, is_number
 from nbexplorer.io.cells.options import ColumnRole
 from nbexplorer.io.cells.results import flag
 from nbexplorer.io.cells.rows import Cells, Rows
-from nbexplorer.io.cells.sources import Line, is_blank
 from nbexplorer.io.tables.draft import Draft, TableLayout, rule
 
 _QUESTION_MARKS = re.compile("[?\uff1f]{1,3}")
-
-
-@rule("Footnotes", "--keep-totals")
-def footnotes(draft: Draft, lines: list[Line]) -> None:
-    """Last lines that fill only the first column, from one that reads like a note."""
-    if draft.named_width == 1 or draft.options.keep_totals or draft.declared.records:
-        return
-    start = len(lines)
-    while start and is_blank(lines[start - 1][1][1:]):
-        start -= 1
-    set_apart = False
-    for at, (line, cells) in enumerate(lines[start:], start):
-        text = draft.clean("".join(cells))
-        if _reads_like_a_note(text, set_apart, may_lack_count=len(cells) > 1 and draft.named_width == 2):
-            draft.note(f"Left out the note from {draft.unit} {line} on: “{text[:60]}”.")
-            del lines[at:]
-            return
-        set_apart = not text
-
-
-def _reads_like_a_note(text: str, set_apart: bool, may_lack_count: bool) -> bool:
-    """In a table of two columns, a sentence may just be a long label whose count is missing."""
-    sentence = text.count(" ") > 3 and not may_lack_count
-    return bool(words.NOTE.match(text)) or sentence or (set_apart and " " in text)
+_DASHES = set("-–—−")
 
 
 @rule("Stray quotation marks", "")
@@ -59,11 +35,13 @@ def stray_quotes(draft: Draft) -> None:
 
 @rule("Repeated header", "--keep-totals")
 def repeated_header(draft: Draft) -> None:
-    """Files that were joined together repeat their header."""
+    """Files that were joined together repeat their header. Where each heading is a value too, such a row is a case."""
     named = [(heading, cells) for heading, cells in zip(draft.headings, draft.rows.columns, strict=True) if heading]
     if not draft.keeps_every_row and len(named) > 1 and all(heading in cells.texts for heading, cells in named):
         again = np.logical_and.reduce([cells.among({heading}) for heading, cells in named])
-        draft.drop_rows(again, "the repeated header")
+        are_values = all((cells.among({heading}) & ~again).any() for heading, cells in named)
+        if not are_values:
+            draft.drop_rows(again, "the repeated header")
 
 
 @rule("Question", "--keep-totals")
@@ -154,34 +132,59 @@ def _says_nothing_else(rows: Rows, labelled: list[Cells]) -> bool:
     return all(cells[0] in ("", "-") and occurs_once(rows, cells, 0) for cells in others)
 
 
-@rule("Empty pivot row", "--keep-totals")
-def empty_pivot_row(draft: Draft) -> None:
-    """A pivot table over whole columns ends with a row of "(blank)" that has no count."""
-    if draft.layout is TableLayout.RECORDS or draft.keeps_every_row:
+@rule("Blank counts", "--keep-totals")
+def blank_counts(draft: Draft) -> None:
+    """A row with no label and no count is no row. Among several columns of counts a blank is 0, as is a proven dash."""
+    if draft.layout is TableLayout.RECORDS:
         return
-    nothing = (BLANK, "", "-")
-    empty = [cells.among(nothing) for cells in draft.rows.columns]
-    draft.drop_rows(np.all(empty, axis=0), "the empty row")
+    if not draft.keeps_every_row:
+        nothing = [cells.among((BLANK, "", "-")) for cells in draft.rows.columns]
+        draft.drop_rows(np.all(nothing, axis=0), "the empty row")
+    texts = {text for at in draft.counts for text in draft.rows.columns[at].texts}
+    if "" in texts and draft.layout in (TableLayout.CROSSTAB, TableLayout.UNFOLD):
+        _read_as_zero(draft, {""})
+        draft.note("Read the blank cells among the counts as 0.", "")
+    if texts & _DASHES and _has_totals(np.column_stack([draft.amounts(at) for at in draft.counts])):
+        _read_as_zero(draft, _DASHES)
+        draft.note("Read the dashes among the counts as 0, as the totals show.", "", routine=True)
+
+
+def _read_as_zero(draft: Draft, texts: set[str]) -> None:
+    for at in draft.counts:
+        draft.rows = draft.rows.with_column(at, draft.rows.columns[at].map(lambda text: "0" if text in texts else text))
+
+
+def _has_totals(counts: Array) -> bool:
+    """Whether the first or the last column is the sum of the others, or the first or the last row is."""
+    ends = [(lines[end], lines.sum(axis=0)) for lines in (counts, counts.T) for end in (0, -1)]
+    return any(end.any() and np.allclose(2 * end, whole, rtol=1e-9) for end, whole in ends)
 
 
 @rule("Outer labels", "--variable NAME")
 def outer_labels(draft: Draft) -> None:
-    """A pivot table writes an outer label only on the first of its rows, so the others seem to repeat."""
-    if draft.layout in (TableLayout.RECORDS, TableLayout.CROSSTAB) or draft.as_typed:
+    """A cross-tab or a pivot table writes an outer label once, beside the first of its inner labels."""
+    if draft.layout is TableLayout.RECORDS or draft.as_typed:
         return
+    is_crosstab = draft.layout is TableLayout.CROSSTAB
     rows = filled = draft.rows
-    variables = [at for at in range(draft.named_width) if at not in draft.counts]
-    outer = [at for at in variables[:-1] if _starts_filled(rows.columns[at]) and at not in draft.chosen]
-    for at in outer:
-        filled = filled.with_column(at, filled_down(rows.columns[at], rows.columns[at].where(bool)))
-    if outer and rows.distinct(variables) < filled.distinct(variables) == len(rows):
-        draft.note(f"Filled the blank cells of {draft.listed(outer)} with the label above.")
+    if is_crosstab:
+        labelling = [at for at in draft.stubs if at <= max(draft.stub_names)]
+    else:
+        labelling = [at for at in range(draft.named_width) if at not in draft.counts]
+    starts_group, changed = np.zeros(len(rows), dtype=bool), []
+    for at in labelling[:-1]:
+        cells = rows.columns[at]
+        if at not in draft.chosen and (is_crosstab or cells[0]):
+            starts_group |= cells.where(bool)
+            if not starts_group.all():
+                filled = filled.with_column(at, filled_down(cells, starts_group))
+                changed.append(at)
+    # Elsewhere a blank may be a value, unless the rows differ only once it is filled.
+    if changed and (is_crosstab or rows.distinct(labelling) < filled.distinct(labelling) == len(rows)):
         draft.rows = filled
-
-
-def _starts_filled(cells: Cells) -> bool:
-    """Whether the column has blanks, but not in its first row."""
-    return "" in cells.texts and bool(cells[0])
+        names = [draft.stub_names.get(at) if is_crosstab else draft.names[at] for at in changed]
+        if listed := labels.listing([f"“{name}”" for name in names if name]):
+            draft.note(f"Filled the blank cells of {listed} with the label above.", routine=is_crosstab)
 
 
 def filled_down(cells: Cells, starts: Array) -> Cells:

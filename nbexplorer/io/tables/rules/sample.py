@@ -68,6 +68,12 @@ class FirstRows:
             return False
         return all(map(self.is_whole, body)) and (side not in self.numbers or len(self.rows) <= 12)
 
+    @property
+    def has_fractions(self) -> bool:
+        """Whether a column that is no share has fractions, as measurements do."""
+        fractional = [at for at in self.numbers if not (self.is_whole(at) or self.is_share(at))]
+        return any(2 * len(self.numbers[at]) > len(self.rows) for at in fractional)
+
     def amounts(self, at: int) -> Array:
         return amounts(self.rows.columns[at], self._draft.options)
 

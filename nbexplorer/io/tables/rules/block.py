@@ -1,0 +1,167 @@
+"""A table is one block of cells. What is drawn around it, or written beside or below it, is no data."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+
+from nbexplorer.core.basics import labels
+from nbexplorer.io.cells import words
+from nbexplorer.io.cells.numerals import is_amount
+from nbexplorer.io.cells.results import flag
+from nbexplorer.io.cells.rows import Rows
+from nbexplorer.io.cells.sources import Line, is_blank
+from nbexplorer.io.tables.draft import Draft, reach, rule
+from nbexplorer.io.tables.rules.header import padded
+
+_STROKES = re.compile(r"[ :=+|\u2500-\u257f-]*")
+_RUN = re.compile(r"[=\u2500\u2550-]{3}")
+_MARKED_AS_A_NOTE = re.compile(r"(\w+ ?[:\uff1a]( |$)|```|# |\*.* |\(.* .*\)$)")
+_LONGEST_WORKINGS = 60  # lines
+
+
+@rule("One block", "--keep-totals")
+def one_block(draft: Draft) -> None:
+    """Drawn rules are not rows, and the table ends at an empty column."""
+    if draft.options.keep_totals:
+        return
+    draft.drawn = {line for line, cells in draft.head if _is_drawn(cells)}
+    if len(draft.drawn) == len(draft.head):
+        draft.drawn = set()
+    if draft.drawn:
+        draft.head = [row for row in draft.head if row[0] not in draft.drawn]
+        draft.note("Left out the rules that are drawn between the rows.", routine=True)
+    if not (draft.options.crosstab or any(cell.startswith(words.AS_TYPED) for cell in draft.head[0][1])):
+        _leave_out_side_notes(draft)
+
+
+def _is_drawn(cells: Sequence[str]) -> bool:
+    return all(map(_STROKES.fullmatch, cells)) and any(map(_RUN.search, cells))
+
+
+def _leave_out_side_notes(draft: Draft) -> None:
+    grid = padded(draft.head)
+    filled = np.array([list(map(bool, row)) for row in grid])
+    blocks = [list(columns) for used, columns in groupby(range(len(grid[0])), filled.any(axis=0).__getitem__) if used]
+    most = max(filled[:, block].sum() for block in blocks)
+    table = next(block for block in blocks if 3 * filled[:, block].sum() > most)
+    rows = filled[:, table].any(axis=1)
+    beside = []
+    for block in blocks:
+        if np.mean(filled[:, block].any(axis=1) != rows) > 0.1:
+            beside += block
+        elif block[0] > table[-1] and (name := grid[0][block[0]]):  # as long as the table, so perhaps a part of it
+            draft.note(f"Kept “{name[:60]}”, though an empty column sets it apart.", flag("--leave-out", name))
+    if _holds_remarks(draft.head, table):
+        beside.append(table[-1])
+    first = next(((row, at) for row in range(len(grid)) for at in beside if grid[row][at]), None)
+    if first is None or _names_any(draft, {row[at] for row in grid for at in beside}):
+        return
+    if filled[np.argmax(rows) :, beside].any():  # or else it is a title
+        row, at = first
+        draft.note(
+            f"Left out what stands beside the table, from {draft.unit} {draft.head[row][0]}: “{grid[row][at][:60]}”."
+        )
+        draft.beside = set(beside)
+        draft.head = [(line, cells) for line, cells in _cropped(draft, draft.head) if any(cells)]
+
+
+def _holds_remarks(head: Sequence[Line], table: Sequence[int]) -> bool:
+    """Whether the last column has no heading, and only now and then a text, never the same."""
+    *others, last = table
+    rows = [cells for _, cells in head if len(cells) > last and cells[table[0]]]
+    remarks = [cells[last] for cells in rows if cells[last]]
+    top = next((cells for _, cells in head if all(at < len(cells) and cells[at] for at in others)), [])
+    if len(others) < 2 or len(top) <= last or top[last] or any(map(is_amount, remarks)):
+        return False
+    return 0 < 2 * len(remarks) < len(rows) and len(set(remarks)) == len(remarks)
+
+
+def _names_any(draft: Draft, cells: set[str]) -> bool:
+    """Whether a setting asks for a column that one of these cells may head."""
+    names = draft.options.named_columns
+    inside = {cell for _, row in draft.head for cell in row} - cells
+    return any(labels.match(name, list(cells)) and not labels.match(name, list(inside)) for name in names)
+
+
+def lines_within(draft: Draft, lines: list[Line]) -> list[Line]:
+    """The lines, less drawn rules and what stands beside the table."""
+    if draft.drawn:
+        lines = [row for row in lines if not _is_drawn(row[1])]
+    return _cropped(draft, lines) if draft.beside else lines
+
+
+def rows_within(draft: Draft, rows: Rows) -> Rows:
+    """The same, for rows that come as columns."""
+    for at in draft.beside & set(range(len(rows.columns))):
+        rows = rows.with_column(at, rows.columns[at].map(lambda _: ""))
+    if not (draft.drawn or draft.beside):
+        return rows
+    kept = np.any([cells.where(lambda text: text.strip() and not _is_drawn([text])) for cells in rows.columns], axis=0)
+    return rows if kept.all() else rows.take(kept)
+
+
+def _cropped(draft: Draft, lines: Sequence[Line]) -> list[Line]:
+    return [(line, ["" if at in draft.beside else cell for at, cell in enumerate(cells)]) for line, cells in lines]
+
+
+@rule("Notes below", "--keep-totals")
+def notes_below(draft: Draft, lines: list[Line]) -> None:
+    """Last lines that are set apart and unlike the rows above, or that fill one cell and read like a note."""
+    if draft.named_width == 1 or draft.options.keep_totals or draft.declared.records:
+        return
+    starts = [start for start in (_start_of_workings(draft, lines), _start_of_footnotes(draft, lines)) if start]
+    if starts:
+        line, cells = min(starts)
+        text = draft.clean(" ".join(cells))
+        draft.note(f"Left out the note from {draft.unit} {line} on: “{text[:60]}”.", routine=line - 1 in draft.drawn)
+        lines[:] = [row for row in lines if row[0] < line]
+
+
+def _start_of_footnotes(draft: Draft, lines: Sequence[Line]) -> Line | None:
+    start = len(lines)
+    while start and is_blank(lines[start - 1][1][1:]):
+        start -= 1
+    set_apart = False
+    for line, cells in lines[start:]:
+        text = draft.clean("".join(cells))
+        # In a table of two columns, a sentence may just be a long label whose count is missing.
+        sentence = text.count(" ") > 3 and not (len(cells) > 1 and draft.named_width == 2)
+        if _MARKED_AS_A_NOTE.match(text) or sentence or (" " in text and (set_apart or line - 1 in draft.drawn)):
+            return line, cells
+        set_apart = not text
+    return None
+
+
+def _start_of_workings(draft: Draft, lines: Sequence[Line]) -> Line | None:
+    """The first row after a blank one, from which on no row is like the table's."""
+    if draft.options.crosstab:  # whose totals and layers may be set apart
+        return None
+    last = [(line, list(map(draft.clean, cells))) for line, cells in lines[-_LONGEST_WORKINGS:] if not is_blank(cells)]
+    for at in range(1, len(last)):
+        line, cells = last[at]
+        is_ragged_remark = len(cells) < draft.named_width and " " in cells[0] and not is_amount(cells[-1])
+        if line > last[at - 1][0] + 1 or is_ragged_remark:
+            above = [row for row in draft.head if row[0] < line]
+            columns = list(zip(*padded(above), strict=True))[: draft.named_width] if len(above) > 1 else []
+            if columns and all(_is_unlike(cells, columns) for _, cells in last[at:]):
+                return last[at]
+    return None
+
+
+def _is_unlike(row: Sequence[str], columns: Sequence[Sequence[str]]) -> bool:
+    """Whether a cell of the row is foreign to its column, and most columns get nothing that belongs to them."""
+    cells = [*row, *[""] * len(columns)]
+    fits = [(cell, _fits(cell, column)) for cell, column in zip(cells, columns, strict=False) if any(column)]
+    has_foreign = any(cell and not fit for cell, fit in fits) or reach(row) > len(columns) or len(row) == 1
+    return has_foreign and 2 * sum(bool(cell) and fit for cell, fit in fits) < len(fits)
+
+
+def _fits(cell: str, column: Sequence[str]) -> bool:
+    """Whether the cell is one of the column's values, a number among numbers, or one more name among names."""
+    if cell.casefold() in map(str.casefold, column) or words.GAP.match(cell):
+        return True
+    if 2 * sum(map(is_amount, column)) > len(column):
+        return is_amount(cell)
+    return not is_amount(cell) and len(set(column)) == len(column)
