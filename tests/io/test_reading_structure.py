@@ -149,6 +149,7 @@ def test_a_true_null_beside_rollups_is_kept():
     [
         ("Code,Sex,Job,n / 0,Both,y,673 / 0,Both,n,95 / 1,F,y,311 / 1,F,n,40 / 2,M,y,362 / 2,M,n,55", "", 768),
         ("Sex,Job,n / T,y,67.4 / T,n,19.5 / F,y,31.1 / F,n,4.0 / M,y,36.2 / M,n,15.5", "", 86.8),
+        ("Sex,Job,n / T,Yes,673 / T,no,95 / F,yes,311 / F,no,40 / M,yes,362 / M,no,55", "", 768),
         ("Sex,y,n / Both,673,95 / F,311,40 / M,362,55", "--crosstab Sex Job", 768),
         ("Job,Both,F,M / y,673,311,362 / n,95,40,55", "--crosstab Job Sex", 768),
         ("A,B,n / x,u,13 / x,v,8 / x,Kaikki,21 / y,u,4 / y,v,15 / y,Kaikki,19 / Kaikki,,40", "", 40),
@@ -226,6 +227,7 @@ def test_counts_under_any_heading(text, gives):
         "Make,Year / Fiat,1999 / Audi,2012 / Seat,2020",
         "Hours,Score / 2,50 / 5,71 / 9,88",
         "Sky,Heat,Wind,Hours / sun,hot,y,25 / sun,mild,n,30 / rain,cool,y,46 / fog,hot,n,12 / rain,mild,n,52",
+        "Dose,Sex,dead,total / low,f,2,20 / low,m,7,20 / high,f,11,20 / high,m,16,20",
         "Town,Heat / Ayr,-4 / Ely,12 / Rye,30",
         "Sex,Height,Mass / f,1.62,55 / m,1.8,81 / f,1.7,64",
         "X1,X2,Y / a,1,1 / b,1,0 / c,0,1 / a,1,1 / b,0,1 / c,1,0",

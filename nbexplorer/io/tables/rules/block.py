@@ -43,7 +43,8 @@ def _is_drawn(cells: Sequence[str]) -> bool:
 def _leave_out_side_notes(draft: Draft) -> None:
     grid = padded(draft.head)
     filled = np.array([list(map(bool, row)) for row in grid])
-    blocks = [list(columns) for used, columns in groupby(range(len(grid[0])), filled.any(axis=0).__getitem__) if used]
+    runs = groupby(range(len(grid[0])), lambda at: filled[:, at].any())
+    blocks = [list(columns) for used, columns in runs if used]
     most = max(filled[:, block].sum() for block in blocks)
     table = next(block for block in blocks if 3 * filled[:, block].sum() > most)
     rows = filled[:, table].any(axis=1)

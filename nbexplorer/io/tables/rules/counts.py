@@ -128,7 +128,8 @@ def _beside_combinations(draft: Draft, sample: FirstRows) -> int | None:
     others = sample.beside(at)
     if not others or sample.distinctness(others) < 1 or any(words.PERSON.match(sample.headings[o]) for o in others):
         return None
-    if draft.options.class_variable and labels.match(draft.options.class_variable, [draft.names[at]]):
+    is_class = draft.options.class_variable and labels.match(draft.options.class_variable, [draft.names[at]])
+    if is_class or any(other in sample.numbers and words.ANY_COUNT.match(sample.headings[other]) for other in others):
         return None
     key = key_columns(sample.rows, others)
     if sample.headings[at] == _PANDAS_SIZE and at > max(others):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.io.cells import words
 from nbexplorer.io.cells.numerals import is_amount
@@ -45,20 +46,29 @@ def total_rows(draft: Draft) -> None:
 def _mark_sums(draft: Draft, labelling: Sequence[int], totals: Array) -> dict[int, str]:
     """Add to `totals` the rows that arithmetic proves. Returns the labels, by column, that it leaves in doubt."""
     is_small = len(draft.rows) * len(labelling) ** 2 < _MOST_WORK
-    key = sums.key_columns(draft.rows, labelling) if is_small else labelling
+    rows = draft.rows
+    for at in () if draft.options.keep_case else labelling:
+        rows = rows.with_column(at, _spelled_alike(rows.columns[at]))
+    key = sums.key_columns(rows, labelling) if is_small else labelling
     counts = sums.in_units(np.column_stack([draft.amounts(at) * draft.rows.repeats for at in draft.counts]))
     untried, doubted = counts.sum(axis=1), dict[int, str]()
     for _ in range(_TRIES):
         # A total is no less than its parts, so the heaviest row has the labels to try.
         heaviest = len(totals) - 1 - int(np.argmax(np.where(totals, -1, untried)[::-1]))
         untried[heaviest] = -1
-        for label, found in _sums_by_label(draft.rows, key, counts, ~totals, heaviest).items():
+        for label, found in _sums_by_label(rows, key, counts, ~totals, heaviest).items():
             odds = _odds(label, list(found.values()), len(key))
             if odds >= sums.SURE and all(each.share == 1 for each in found.values()):
                 totals[np.concatenate([each.rows for each in found.values()])] = True
             elif odds >= sums.DOUBTFUL:
                 doubted |= dict.fromkeys(found, label)
     return doubted
+
+
+def _spelled_alike(cells: Cells) -> Cells:
+    """The column with "Yes" and "yes" as one label, as they will be in the table."""
+    first = {labels.loosely(text): text for text in reversed(cells.texts)}
+    return cells if len(first) == len(cells.texts) else cells.map(lambda text: first[labels.loosely(text)])
 
 
 def _sums_by_label(
@@ -69,20 +79,20 @@ def _sums_by_label(
     differences = np.full(len(rows), len(key))
     for alike in same.values():
         differences -= alike
-    labels = {at: rows.columns[at][heaviest] for at in key}
+    own = {at: rows.columns[at][heaviest] for at in key}
     likely = set()  # this quick look at one group spares most tables the rest
     for at in key:
         siblings = live & ((differences == 0) | ((differences == 1) & ~same[at]))
         if math.isclose(counts[siblings].sum(), 2 * counts[heaviest].sum(), rel_tol=0.01):
-            likely.add(labels[at])
+            likely.add(own[at])
     found: dict[str, dict[int, sums.SumsOfSiblings]] = defaultdict(dict)
     for at in key:
-        if labels[at] in likely:
+        if own[at] in likely:
             groups = sums.groups_of(rows, [other for other in key if other != at])
             apart = np.where(live, groups, groups.max() + 1)
             each = sums.sums_of_siblings(apart, same[at] & live, counts)
-            if each.share > 0.5:
-                found[labels[at]][at] = each
+            if each.share >= 0.5:
+                found[own[at]][at] = each
     return found
 
 
