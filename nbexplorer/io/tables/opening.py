@@ -131,7 +131,7 @@ def _rename(draft: Draft) -> None:
     for at, name in zip(draft.present, wanted, strict=True):
         if labels.clean(name) not in ("", names[at]):
             draft.former_names[at], names[at] = names[at], labels.checked(name, "column")
-            if not (draft.options.header and draft.headings[at]):  # a file's own heading remains the evidence
+            if not (draft.may_have_header and draft.headings[at]):  # a file's own heading remains the evidence
                 draft.headings[at] = names[at]
     for at in draft.former_names:
         if names.count(names[at]) > 1:

@@ -138,7 +138,7 @@ def may_be_a_feature(draft: Draft, at: int, rows: Rows) -> bool:
     if words.NUMBERING.match(heading) or words.ROW_NAMES.match(heading) or not rows.columns[at][0].isdecimal():
         return False
     stems = [each.rstrip(digits) for each in draft.headings if each[-1:].isdecimal()]
-    if draft.options.header and heading[-1].isdecimal() and stems.count(heading.rstrip(digits)) > 1:
+    if draft.may_have_header and heading[-1].isdecimal() and stems.count(heading.rstrip(digits)) > 1:
         return True
     features = [set(rows.columns[other].texts) for other in others[:-1]]
     return len(rows) <= MANY and all(all(map(is_number, texts)) and texts - {"0", "1"} for texts in features)
