@@ -23,6 +23,7 @@ from nbexplorer.api.arguments import (
     warn,
     wrong_type,
 )
+from nbexplorer.api.kinds import class_examples, in_type_of, with_kinds
 from nbexplorer.api.papers import (
     check_report_path,
     count_or_roster,
@@ -81,6 +82,11 @@ def fit(
     missing_as_value: bool | Names = False,
     ignore_missing: bool = True,
     by_class: bool = False,
+    dates: Mapping[str, Names] | None = None,
+    day_first: bool | None = None,
+    split: Names = (),
+    ordered: Mapping[str, Sequence[object]] | None = None,
+    nominal: Names = (),
     positive: str | None = None,
     costs: CostMatrix | None = None,
     threshold: float | Auto | None = None,
@@ -95,18 +101,22 @@ def fit(
     """
     stated = _KEYWORDS.options(settings, positive, costs, threshold)
     source, options = source_of(data), ReadOptions(missing_as_value=counted_as_value(missing_as_value, ignore_missing))
+    options = with_kinds(options, dates, day_first, split, ordered, nominal)
     reading = replace(options, class_variable=stated.settings.get("class_variable"))
     reading = loading.keeping_numbers(reading, stated.measurements)
     loaded = loading.load(source, reading, true_or_false("by_class", by_class))
     learned = fit_with_options(loaded.data, loaded.settings, stated)
     warn([*map(_notice_text, loaded.notices_about(learned)), *fit_notices(learned, stated)], depth=1)
-    return Fit(learned, options, loaded)
+    return Fit(learned, options.for_new_records(), loaded, class_examples(source, learned.class_name))
 
 
 class Fit:
     """The models of one table. Get one from `fit`."""
 
-    def __init__(self, learned: models.Models, options: ReadOptions, loaded: loading.Loaded) -> None:
+    def __init__(
+        self, learned: models.Models, options: ReadOptions, loaded: loading.Loaded, classes: "pd.Series[Any] | None"
+    ) -> None:
+        self._classes = classes  # as the DataFrame had them
         self._models, self._options, self._loaded = learned, options, loaded
 
     def __repr__(self) -> str:
@@ -258,7 +268,11 @@ class Fit:
         if isinstance(source, Path):
             return export.to_frame(sheet)
         ours = replace(sheet, columns=[column for column in sheet.columns if column.key])
-        return beside(pd.DataFrame(source), export.to_frame(ours))
+        scored, variable = export.to_frame(ours), self._models.schema.variable(self._models.class_name)
+        examples = class_examples(source, variable.name)
+        for key in self._models:
+            scored[key] = in_type_of(self._classes if examples is None else examples, scored[key], variable)
+        return beside(pd.DataFrame(source), scored)
 
     def cross_validate(
         self, folds: int | None = None, *, seed: int | None = None, interval: float | None = None

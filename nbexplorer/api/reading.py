@@ -18,6 +18,7 @@ from nbexplorer.api.arguments import (
     warn,
     wrong_type,
 )
+from nbexplorer.api.kinds import with_kinds
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.table import CountTable
@@ -58,6 +59,11 @@ def read_counts(
     names: Sequence[str] = (),
     unfold: Mapping[str, Sequence[str]] | None = None,
     out_of: str | None = None,
+    dates: Mapping[str, Names] | None = None,
+    day_first: bool | None = None,
+    split: Names = (),
+    ordered: Mapping[str, Sequence[object]] | None = None,
+    nominal: Names = (),
 ) -> pd.DataFrame:
     """A file or DataFrame as a count table: a categorical column for each variable, then the counts.
 
@@ -88,6 +94,7 @@ def read_counts(
         unfold=_unfold(unfold),
         out_of=name_of(out_of),
     )
+    options = with_kinds(options, dates, day_first, split, ordered, nominal)
     origin, options = source_of(source), _with_bins(options, bins)
     if project.is_project(origin):
         return counts_frame(project.load(origin).study.table)

@@ -57,6 +57,15 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     bins = "bin a column: Age=4 for four bins, Age=18,30,65 for these edges, Age=18, for one (repeatable)"
     bins += "; a number alone is for every measurement; Age=class or all=class for cuts chosen by the class"
     add("--bins", action="append", default=[], type=_bins, metavar="NAME=BINS", help=bins)
+    date = "use a date's year, month or weekday, as in Joined=month or Joined=year,month (repeatable)"
+    add("--date", dest="dates", action="extend", type=_date_parts, metavar="NAME=PART", help=date)
+    order = group.add_mutually_exclusive_group().add_argument
+    order("--day-first", action="store_const", const=True, help="03/04/2024 is in April")
+    order("--month-first", dest="day_first", action="store_const", const=False, help="03/04/2024 is in March")
+    add("--split", action="append", metavar="NAME", help="make cells such as Bus;Bike yes/no variables (repeatable)")
+    ordered = "a variable's values from least to greatest, as in Size=S,M,L (repeatable)"
+    add("--ordered", action="append", type=_order, metavar="NAME=A,B,C", help=ordered)
+    add("--nominal", action="append", metavar="NAME", help="this variable's numbers are only codes (repeatable)")
 
 
 def reading_options(args: argparse.Namespace) -> ReadOptions:
@@ -86,6 +95,20 @@ def _unfold(text: str) -> tuple[str, tuple[str, ...]]:
     if not columns:
         raise argparse.ArgumentTypeError(f"expected Group=cases,controls, not {text}")
     return name, tuple(split_list(columns))
+
+
+def _date_parts(text: str) -> list[tuple[str, str]]:
+    name, _, parts = text.rpartition("=")
+    if not (name and parts):
+        raise argparse.ArgumentTypeError(f"expected Joined=year, Joined=month or Joined=weekday, not {text}")
+    return [(name, part) for part in split_list(parts)]
+
+
+def _order(text: str) -> tuple[str, tuple[str, ...]]:
+    name, _, values = text.partition("=")
+    if not values:
+        raise argparse.ArgumentTypeError(f"expected Size=S,M,L, not {text}")
+    return name, tuple(split_list(values))
 
 
 def _bins(text: str) -> int | str | tuple[str, int | tuple[float, ...]]:

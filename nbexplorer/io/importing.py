@@ -18,6 +18,8 @@ from nbexplorer.io.project import Origin
 from nbexplorer.io.tables import Notice, Pasted, Reading, ReadOptions, read
 from nbexplorer.io.tables.class_choice import ClassChoice, choose_class, one_class_notices
 from nbexplorer.io.tables.opening import open_table
+from nbexplorer.io.tables.parts import lists_answers
+from nbexplorer.io.tables.rules.contents import are_dates
 
 PREVIEW_ROWS = 10_000
 _DECIMAL_MARK = re.compile(r"\d[.,]\d")
@@ -30,6 +32,8 @@ class FileColumn:
     heading: str
     is_numeric: bool
     has_decimals: bool
+    holds_dates: bool
+    lists_answers: bool
 
 
 @dataclass(frozen=True)
@@ -96,7 +100,10 @@ def file_columns(source: Path | Pasted, options: ReadOptions) -> list[FileColumn
         for at in draft.present:
             texts = [draft.clean(text) for text in draft.rows.columns[at].texts[:SAMPLE] if text.strip()]
             is_numeric = bool(texts) and all(map(is_amount, texts))
-            columns.append(FileColumn(draft.names[at], is_numeric, any(map(_DECIMAL_MARK.search, texts))))
+            has_decimals = any(map(_DECIMAL_MARK.search, texts))
+            columns.append(
+                FileColumn(draft.names[at], is_numeric, has_decimals, are_dates(texts), lists_answers(texts))
+            )
         return columns
 
 

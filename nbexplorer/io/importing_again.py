@@ -150,9 +150,16 @@ def _with_values_edited(data: Data, column: int, as_read: Variable, as_edited: V
     values = tuple(dict.fromkeys(new_names))
     if data.has_whole_cases and set(values) == set(as_edited.values):
         values = as_edited.values  # in the user's order
-    if not renamed and values == variable.values:
+    kind = variable.stated_kind if as_edited.stated_kind == as_read.stated_kind else as_edited.stated_kind
+    if not renamed and (values, kind) == (variable.values, variable.stated_kind):
         return data
-    edited = replace(variable, values=values, former_values=tuple(renamed.items()), sort_values=as_edited.sort_values)
+    edited = replace(
+        variable,
+        values=values,
+        former_values=tuple(renamed.items()),
+        sort_values=as_edited.sort_values,
+        stated_kind=kind,
+    )
     if not data.has_whole_cases:
         return data.with_variable(column, edited) if len(edited) == len(variable) else data
     table = data.counts()

@@ -12,9 +12,9 @@ from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.numbers import parse_count
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.data import spellings
+from nbexplorer.core.data import ranges, spellings
 from nbexplorer.core.data.configurations import ABSENT, CODE
-from nbexplorer.core.data.schema import Renames, Variable
+from nbexplorer.core.data.schema import Renames, Variable, VariableKind
 from nbexplorer.core.data.table import CountTable, to_units
 from nbexplorer.core.models import REGISTRY, Models
 from nbexplorer.core.validation.cross_validation import labelled_cases
@@ -23,7 +23,8 @@ from nbexplorer.io.cells import words
 from nbexplorer.io.cells.rows import Cells
 from nbexplorer.io.file_names import NameChooser, possible_headings, settled_headings
 from nbexplorer.io.tables import ReadOptions, Source, encode, read_records
-from nbexplorer.io.tables.records import numbers_in
+from nbexplorer.io.tables.parts import from_new_records
+from nbexplorer.io.tables.records import nearest, numbers_in
 from nbexplorer.present.sheet import Column, Sheet
 from nbexplorer.present.validation.predictions import predictions
 
@@ -88,7 +89,11 @@ def _coded(models: Models, source: Source, options: ReadOptions, settled: Sequen
         choices += said
     notices += choices
 
-    lacking = [name for name in features if name not in headings]
+    found = {name: records[heading] for name, heading in headings.items()}
+    for variable in schema.variables:
+        if variable.name not in found and (part := from_new_records(variable, records, options)):
+            found[variable.name] = part
+    lacking = [name for name in features if name not in found]
     if features and lacking == features:
         raise InputError(f"The records have none of the table's columns: {labels.listing(features, 'or')}.")
     if lacking:
@@ -98,10 +103,11 @@ def _coded(models: Models, source: Source, options: ReadOptions, settled: Sequen
     codes = [np.full(size, ABSENT, dtype=CODE)] * len(schema.variables)
     numbers = dict.fromkeys(schema.measured, np.full(size, np.nan))
     skipped = np.full(size, "", dtype=object)
-    for name, heading in headings.items():
-        column, texts = schema.index[name], records[heading]
+    for name, texts in found.items():
+        column = schema.index[name]
         variable = schema.variables[column]
-        codes[column], unseen = _read_values(texts, variable, namings[column].values, options)
+        codes[column], unseen, moved = _read_values(texts, variable, namings[column].values, options, name != target)
+        notices += moved
         if column in numbers:
             numbers[column] = numbers_in(texts, options)
         if unseen and name != target:
@@ -139,11 +145,37 @@ def _expects_header(options: ReadOptions, models: Models) -> bool:
     return 2 * len(possible_headings(models.schema, [f"V{number + 1}" for number in range(2 * variables)])) <= variables
 
 
-def _read_values(cells: Cells, variable: Variable, names: Renames, options: ReadOptions) -> tuple[Array, Counter[str]]:
-    """Each row's code, and the rows with each unknown text."""
+def _read_values(
+    cells: Cells, variable: Variable, names: Renames, options: ReadOptions, is_feature: bool
+) -> tuple[Array, Counter[str], list[str]]:
+    """Each row's code, the rows with each unknown text, and a notice on numbers that count as the nearest value."""
     meanings = spellings.meanings(names, variable)
     places, unseen = encode(cells, Variable(variable.name, tuple(meanings)), options)
-    return np.array([*(variable.codes[value] for value in meanings.values()), ABSENT], dtype=CODE)[places], unseen
+    codes = np.array([*(variable.codes[value] for value in meanings.values()), ABSENT], dtype=CODE)[places]
+    if not unseen or variable.stated_kind is VariableKind.NOMINAL:
+        return codes, unseen, []
+    found = nearest(list(unseen), _in_numbers(meanings, cells), options)
+    placed = {text: meanings[name] for text, (name, is_held) in found.items() if is_held or is_feature}
+    by_text = np.array([variable.codes.get(placed.get(text, ""), ABSENT) for text in cells.texts], dtype=CODE)
+    codes = np.where(codes == ABSENT, by_text[cells.codes], codes)
+    rest = Counter({text: rows for text, rows in unseen.items() if text not in placed})
+    moved = [text for text in placed if not found[text][1]]
+    examples = labels.listing([f"{text} as {placed[text]}" for text in moved], most=4)
+    records = labels.counted(sum(unseen[text] for text in moved), "record")
+    notice = f"Counted {variable.name} as the nearest value in the table in {records}: {examples}."
+    return codes, rest, [notice] if moved else []
+
+
+def _in_numbers(meanings: dict[str, str], cells: Cells) -> Variable:
+    """A variable under the names that the records use, or else under its likeliest names that are numbers."""
+    texts = set(cells.texts)
+    by_value: dict[str, list[str]] = {}
+    for name, value in meanings.items():
+        by_value.setdefault(value, []).append(name)
+    chosen = []
+    for names in by_value.values():
+        chosen += [name for name in names if name in texts] or [next(filter(ranges.of_value, names), names[0])]
+    return Variable("", tuple(chosen))
 
 
 def _skipping(variable: Variable, unseen: Counter[str]) -> str:
@@ -183,7 +215,11 @@ def take_in(path: Path, options: ReadOptions, models: Models) -> HeldOutFile:
 def cases_in(file: HeldOutFile, models: Models) -> tuple[CountTable, list[str]]:
     """The cases, and notices on what was guessed or skipped."""
     options = ReadOptions(
-        header=file.header, encoding=file.encoding, missing=file.missing, missing_as_value=file.missing_as_value
+        header=file.header,
+        encoding=file.encoding,
+        missing=file.missing,
+        missing_as_value=file.missing_as_value,
+        keep_case=file.keep_case,
     )
     try:
         with TemporaryDirectory() as folder:  # the readers of some formats take only a path

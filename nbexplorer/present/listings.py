@@ -9,10 +9,10 @@ from nbexplorer.core.basics import budget, labels, limits, progress
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.formats import size_text
 from nbexplorer.core.basics.ratios import Array, Ratios
-from nbexplorer.core.data import configurations
+from nbexplorer.core.data import bins, configurations
 from nbexplorer.core.data.counting import Cases
 from nbexplorer.core.data.graph import arcs_of
-from nbexplorer.core.data.schema import Box, Schema
+from nbexplorer.core.data.schema import Box, Schema, VariableKind
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Model, Models
 from nbexplorer.core.models.entries import Basis, Entry
@@ -34,6 +34,7 @@ _UNLISTED = "each configuration not listed"
 _NO_CASES = "no cases"
 _TOO_MANY = "too many configurations to list"
 _NAMED = 4  # an entry about more variables gives just their values
+_LISTED_VALUES = 20
 _NAMED_CELLS = 20_000_000  # entries times variables; a larger joint is left out of the parameters
 _BYTES_PER_CELL = 10  # in a list of configurations
 _NAMES = [
@@ -132,6 +133,18 @@ def curves(models: Models) -> Sheet:
         ("Floored", "floored", Kind.TEXT),
     ]
     return from_rows("Normal curves", layout, rows)
+
+
+def variables(models: Models) -> Sheet:
+    """Each variable's kind, and its values in their order."""
+    rows = []
+    for column, variable in enumerate(models.schema.variables):
+        is_binned = bool(bins.edges_of(variable.values))  # outside the window, numbers are kept only on request
+        kind = VariableKind.MEASUREMENT if is_binned else models.schema.kind_of(column)
+        rows.append((variable.name, str(kind), labels.first_few(variable.values, _LISTED_VALUES)))
+    return from_rows(
+        "Variables", [(each.capitalize(), each, Kind.TEXT) for each in ("variable", "kind", "values")], rows
+    )
 
 
 def arcs(models: Models) -> Sheet:

@@ -35,7 +35,7 @@ def test_spellings(typed, canonical):
     [
         ("P(Spma=Y)", "Spma", "Did you mean “Spam”?"),
         ("P(Spam=maybe)", "maybe", "Choose from Y or N"),
-        ("P(Spam > 3)", "> 3", "all numbers"),
+        ("P(Spam > 3)", "> 3", "needs ordered values"),
         ("P(Spam=Y | Free=)", ")", "a value"),
         ("P(Spam=Y", "", "“)”"),
         ('P(Spam="Y)', '"', "never closed"),

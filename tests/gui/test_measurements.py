@@ -15,6 +15,7 @@ from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Settings
 from nbexplorer.io.samples import samples
+from tests.gui.test_variables import change_kind
 from tests.gui.user import LEFT, NONE, SHIFT, named, shown
 
 FRUIT = list(csv.DictReader(samples()["fruit"].path.read_text().splitlines()))
@@ -265,13 +266,13 @@ def test_a_number_too_large_for_its_curve_is_refused_in_the_grid(user, weight):
 
 def test_numbers_are_dropped_and_taken_up(user, weight):
     user.cell(0, 0)
-    user.menu("Table", "Keep Only the Bins")
+    change_kind(user, "Ordered")
     assert user.card("Weight").measurement is None
     assert " to <" in user.line
     user.in_dialog("Discard")
     user.menu("Samples", "A die")
     user.cell(0, 0)
-    user.menu("Table", "Treat as a Measurement")
+    change_kind(user, "Measurement")
     assert user.card("D").measurement.plot.histogram.layers[0].name == "All cases"
 
 

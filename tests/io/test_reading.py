@@ -251,6 +251,7 @@ def test_every_option_has_a_flag_and_survives_json():
         " --missing-as-value --keep-case --keep-totals --variable A --leave-out B --bins C=3 --bins D=-1,2 --bins E=5,"
     )
     line += " --bins 6 --names A,,C --out-of D --weight W --only-empty-missing"
+    line += " --date F=year,month --month-first --split G --ordered H=a,b --nominal I"
     options = reading_options(parser.parse_args(line.split()))
     assert reading_options(parser.parse_args(["--unfold", 'G=a,"b,c"'])).unfold == ("G", ("a", "b,c"))
     assert options.names == ("A", "", "C")

@@ -193,6 +193,20 @@ CASES = {
         "--variable Kumuliert",
         "Pet Kumuliert: 13",
     ),
+    "Dates": Case(
+        "Seen,Pet / 2024-03-09,cat / 2024-03-09 14:30,dog",
+        "Pet: 2",
+        "Version,Pet / 1.2.10,cat / 1.3.11,dog",
+        "--variable Seen",
+        "Seen Pet: 2",
+    ),
+    "Several answers": Case(
+        "Food,Pet / fish;meat,cat / meat,dog",
+        "Food Pet: 2",
+        'Town,Pet / "Paris, TX",cat / "Rome, GA",dog / "Waco, TX",dog',
+        "--split Food",
+        "Food: fish Food: meat Pet: 2",
+    ),
     "Identifiers": Case(
         "Pet,Chip ID / cat,71 / dog,78 / cat,90",
         "Pet: 3",
@@ -223,7 +237,7 @@ CASES = {
     "Unused token": Case("Pet,Legs / cat,4 / hen,2", "Pet Legs: 2", "Pet,Legs / cat,4 / hen,9.0", flags="--missing 9"),
 }
 # These give no notice of their own. They are tested below, and error cells with the workbooks.
-SILENT = {"Given counts", "Measurements", "Error cells"}
+SILENT = {"Parts of a column", "Given counts", "Measurements", "Error cells"}
 RULES = [rule for step in rules.STEPS for rule in step.rules]
 
 

@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from nbexplorer.core.data import edits
+from nbexplorer.core.data import edits, kinds
+from nbexplorer.core.data.schema import VariableKind
 from nbexplorer.core.models import Settings
 from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.study.state import Study
@@ -207,8 +208,18 @@ def test_a_test_file_without_a_header_follows_a_swap_of_variables():
     assert on_own_file(study)[0] == 1
 
 
+def nominal(study):
+    """With the first variable's numbers as mere names, so that an unknown one is not the nearest."""
+    return study.with_table(kinds.with_kind(study.table, 0, VariableKind.NOMINAL))
+
+
+def test_the_nearest_number_is_found_among_the_names_that_the_file_uses():
+    study = attached(study_of("XC", CASES), file_of("XC", [*CASES, ("9", "y")]))
+    assert on_own_file(renamed(study, 0, "18"))[0] == on_own_file(study)[0] == 1
+
+
 def test_an_unknown_value_stays_unknown_when_another_takes_its_name():
-    study = attached(study_of("XC", CASES), file_of("XC", [*CASES, ("3", "n")]))
+    study = attached(nominal(study_of("XC", CASES)), file_of("XC", [*CASES, ("3", "n")]))
     accuracy, (notice,) = on_own_file(renamed(study, 0, "23"))
     assert accuracy == on_own_file(study)[0]
     assert notice.endswith("before the renaming, when there was no “3”.")
@@ -243,7 +254,7 @@ def test_the_costs_and_the_test_file_follow_the_same_retyping():
 
 
 def test_a_removed_value_does_not_return_under_a_name_that_it_had():
-    study = renamed(study_of("XC", [*CASES, ("3", "n")]), 0, "34")
+    study = renamed(nominal(study_of("XC", [*CASES, ("3", "n")])), 0, "34")
     study = renamed(study.with_table(edits.remove_value(study.table, 0, "4")), 0, "24")
     assert on_file(study, file_of("XC", [*CASES, ("3", "n")]))[1] == ["Skipped X in 1 record: the table has no “3”."]
 

@@ -53,7 +53,7 @@ def with_edges(table: CountTable, column: int, inner_edges: Sequence[float]) -> 
     limits.check(len(inner_edges) + 1, limits.VALUES, "bins")
     variable, numbers, inner_edges = table.variables[column], table.numbers[column], sorted(set(inner_edges))
     words = [value for value in variable.values if bins.interval(value) is None and bins.number_in(value) is None]
-    variable = replace(variable, values=(*bins.labels_for(inner_edges), *words))
+    variable = replace(variable, values=(*bins.labels_for(inner_edges), *words), stated_kind=None)
     word_codes = [variable.codes[value] if value in words else ABSENT for value in table.variables[column].values]
     codes = np.array([*word_codes, ABSENT], dtype=CODE)[table.columns[column]]
     known = ~np.isnan(numbers)
@@ -121,5 +121,5 @@ def check_not_a_bin(table: CountTable, column: int, value: str) -> None:
     if column in table.numbers and bins.interval(value):
         raise InputError(
             f"“{value}” is a bin of the measurement {table.names[column]}. "
-            "Move its edges instead, or first use Table › Keep Only the Bins."
+            "Move its edges instead, or first make it ordered with Table › Change Kind."
         )

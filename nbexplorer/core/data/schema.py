@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from fractions import Fraction
 from functools import cache, cached_property
 
@@ -12,7 +13,8 @@ from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.numbers import parse_number
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.data import configurations
+from nbexplorer.core.data import configurations, dates, ranges
+from nbexplorer.core.data.bins import Interval
 from nbexplorer.core.data.prefixes import fold_each
 from nbexplorer.core.data.spans import Span
 
@@ -25,6 +27,13 @@ BLANK = "(blank)"
 NOT_TICKED = "not ticked"
 
 
+class VariableKind(StrEnum):
+    NOMINAL = "nominal"
+    ORDERED = "ordered"
+    MEASUREMENT = "measurement"  # its numbers are kept beside its bins
+    DATE = "date"
+
+
 @dataclass(frozen=True)
 class Variable:
     name: str
@@ -35,6 +44,8 @@ class Variable:
     # Folds are drawn in alphabetical order. The first rename fixes that order, so that no case moves.
     sort_name: str = field(default="", compare=False)
     sort_values: tuple[str, ...] = field(default=(), compare=False)
+    stated_kind: VariableKind | None = None  # by the file or the user, where the values suggest another
+    written_as: str = field(default="", compare=False)  # the column that it is part of: "day first", or a separator
 
     def __post_init__(self) -> None:
         if not self.values:
@@ -47,6 +58,45 @@ class Variable:
     @cached_property
     def codes(self) -> dict[str, int]:
         return {value: code for code, value in enumerate(self.values)}
+
+    @cached_property
+    def known(self) -> dict[int, str]:
+        """The values by their codes, but for one that stands for a missing cell."""
+        return {code: value for code, value in enumerate(self.values) if value != BLANK}
+
+    @cached_property
+    def ranges(self) -> dict[int, Interval]:
+        """If the values are numbers or ranges, what each code stands for, from least to greatest."""
+        return ranges.of_values(self.known)
+
+    @cached_property
+    def holds_dates(self) -> bool:
+        return bool(self.known) and all(map(dates.is_date, self.known.values()))
+
+    @property
+    def kind(self) -> VariableKind:
+        """What the values are. Only a `Schema` knows whether they are the bins of a measurement."""
+        if self.stated_kind:
+            return self.stated_kind
+        if self.ranges:
+            return VariableKind.ORDERED
+        return VariableKind.DATE if self.holds_dates else VariableKind.NOMINAL
+
+    def value_like(self, text: str) -> str | None:
+        """The value that a text means, if just one does. Yes, yes and Yes. are alike, and so are 1, 1.0 and 1e0."""
+        if text in self.codes:
+            return text
+        if found := labels.match(text, self.alike(text)):
+            return found
+        alike = self._by_meaning.get(_meaning(labels.clean(text)), [])
+        return alike[0] if len(alike) == 1 else None
+
+    @cached_property
+    def _by_meaning(self) -> dict[Fraction | str, list[str]]:
+        by_meaning: dict[Fraction | str, list[str]] = {}
+        for value in self.values:
+            by_meaning.setdefault(_meaning(value), []).append(value)
+        return by_meaning
 
     def alike(self, text: str) -> Sequence[str]:
         """The values that differ from the text by letter case at most."""
@@ -79,6 +129,11 @@ class Variable:
     def labels(self, codes: Array) -> Array:
         """The values with these codes; "" for ABSENT."""
         return np.asarray(np.array([*self.values, ""], dtype=object)[codes])
+
+
+def _meaning(text: str) -> Fraction | str:
+    number = parse_number(text)
+    return labels.loosely(text) if number is None else number
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +174,9 @@ class Schema:
     def measured(self) -> Collection[int]:
         """The variables whose numbers are known, and not only their bins."""
         return ()
+
+    def kind_of(self, column: int) -> VariableKind:
+        return VariableKind.MEASUREMENT if column in self.measured else self.variables[column].kind
 
     def variable(self, name: str) -> Variable:
         return self.variables[self.index[name]]

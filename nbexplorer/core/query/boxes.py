@@ -8,8 +8,8 @@ from dataclasses import replace
 from nbexplorer.core.basics import budget, labels, limits, progress
 from nbexplorer.core.basics.errors import QueryError
 from nbexplorer.core.basics.numbers import parse_number
-from nbexplorer.core.data import bins, spans
-from nbexplorer.core.data.schema import Box, Schema, Variable
+from nbexplorer.core.data import bins, ranges, spans
+from nbexplorer.core.data.schema import Box, Schema, Variable, VariableKind
 from nbexplorer.core.query.names import value_named
 from nbexplorer.core.query.syntax import And, Condition, Event, Events, Not, Query, conditions_in
 
@@ -31,18 +31,43 @@ def allowed_codes(condition: Condition, variable: Variable) -> frozenset[int]:
 
 
 def _compared(condition: Condition, variable: Variable) -> frozenset[int]:
-    edges = bins.edges_of(variable.values)
-    if variable.numbers is None and not edges:
-        word = next(value for value in variable.values if parse_number(value) is None)
-        example = Condition(variable.name, "in", (word,))
-        raise QueryError(f"“{condition.relation}” needs values that are all numbers. Name them, as in {example}.")
-    bound = parse_number(condition.values[0])
-    if bound is None:
-        raise QueryError(f"“{condition.relation}” needs a number, not “{condition.values[0]}”.")
-    if variable.numbers is None:
+    """Numbers and ranges compare by size, and other ordered values by their place. A blank is on neither side."""
+    holds, text = _COMPARISONS[condition.relation], condition.values[0]
+    bound, edges = parse_number(text), bins.edges_of(variable.values)
+    if bound is not None and variable.numbers:
+        return frozenset(code for code, number in enumerate(variable.numbers) if holds(number, bound))
+    if bound is not None and edges:
         return _whole_bins(condition, variable, edges)
-    holds = _COMPARISONS[condition.relation]
-    return frozenset(code for code, number in enumerate(variable.numbers) if holds(number, bound))
+    if bound is not None and variable.ranges:
+        return _whole_ranges(condition, variable)
+    if variable.numbers or (edges and text not in variable.codes):
+        raise QueryError(f"“{condition.relation}” needs a number, not “{text}”.")
+    if variable.kind is not VariableKind.ORDERED and not variable.ranges:
+        example = Condition(variable.name, "in", variable.values[:1])
+        raise QueryError(
+            f"“{condition.relation}” needs ordered values. Name them, as in {example}, or make {variable.name} ordered."
+        )
+    places = {code: place for place, code in enumerate(variable.ranges or variable.known)}
+    if variable.codes.get(text) not in places:
+        listed = [variable.values[code] for code in places]
+        raise QueryError(f"{variable.name} has no value “{text}” to compare with. {labels.suggestion(text, listed)}")
+    return frozenset(code for code, place in places.items() if holds(place, places[variable.codes[text]]))
+
+
+def _edge(relation: str, number: float) -> float:
+    """The least number on the upper side of a comparison."""
+    return number if relation in ("<", ">=") else ranges.just_above(number)
+
+
+def _whole_ranges(condition: Condition, variable: Variable) -> frozenset[int]:
+    """The ranges on one side of a number. One that lies on both sides is refused."""
+    edge = _edge(condition.relation, bins.number_in(condition.values[0]) or 0)
+    for code, (low, high) in variable.ranges.items():
+        if low < edge < high:
+            example = replace(condition, values=(variable.values[code],))
+            raise QueryError(f"{condition} cuts the range “{variable.values[code]}”. Name a range, as in {example}.")
+    is_below = "<" in condition.relation
+    return frozenset(code for code, numbers in variable.ranges.items() if (numbers.low < edge) == is_below)
 
 
 def _whole_bins(condition: Condition, variable: Variable, edges: Sequence[float]) -> frozenset[int]:
@@ -69,9 +94,9 @@ def sides_of(condition: Condition, schema: Schema) -> tuple[frozenset[int], froz
     numeric = bins.intervals(variable.values).keys()
     if not condition.is_comparison:
         return spans.within(numeric, number, number, variable.values), everything
-    edge = number if condition.relation in ("<", ">=") else math.nextafter(number, math.inf)
-    ranges = [(-math.inf, edge), (edge, math.inf)]
-    inside, outside = ranges if "<" in condition.relation else reversed(ranges)
+    edge = _edge(condition.relation, number)
+    sides = [(-math.inf, edge), (edge, math.inf)]
+    inside, outside = sides if "<" in condition.relation else reversed(sides)
     return spans.within(numeric, *inside, variable.values), spans.within(everything, *outside, variable.values)
 
 

@@ -10,6 +10,7 @@ from lark import Token, Transformer_NonRecursive, v_args
 
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError, QueryError
+from nbexplorer.core.basics.numbers import parse_number
 from nbexplorer.core.data.schema import Schema, Variable
 from nbexplorer.core.query import names
 from nbexplorer.core.query.boxes import in_bins, is_a_number, sides_of
@@ -89,8 +90,9 @@ class Builder(Transformer_NonRecursive[Token, Any]):
         return self._condition(name, "not in", values)
 
     def compared(self, name: Token, relation: Token, bound: Token) -> Condition:
-        variable = self._variable(name)
-        condition = Condition(variable.name, relation.replace("≤", "<=").replace("≥", ">="), (_unquoted(bound),))
+        variable, text = self._variable(name), _unquoted(bound)
+        value = text if variable.ranges and parse_number(text) is not None else variable.value_like(text) or text
+        condition = Condition(variable.name, relation.replace("≤", "<=").replace("≥", ">="), (value,))
         with _located(relation, bound):
             sides_of(condition, self._schema)
         return condition

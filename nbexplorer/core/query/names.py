@@ -18,10 +18,11 @@ def variable_named(text: str, schema: Schema) -> Variable:
 
 
 def value_named(text: str, variable: Variable) -> str:
-    """The variable's value that `text` means: itself, in any letter case, or the bin that holds it."""
-    value = text if text in variable.codes else labels.match(text, variable.alike(text))
+    """The variable's value that `text` means: itself, in any spelling, or the bin or the range that holds it."""
+    value = variable.value_like(text)
     if value is None and (number := bins.number_in(text)) is not None:
-        value = bins.holding(number, variable.values)
+        holding = (variable.values[code] for code, numbers in variable.ranges.items() if numbers.holds(number))
+        value = next(holding, None) or bins.holding(number, variable.values)
     if value is None:
         raise InputError(f"{variable.name} has no value “{text}”. {labels.suggestion(text, variable.values)}")
     return value

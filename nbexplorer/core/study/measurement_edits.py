@@ -1,15 +1,25 @@
-"""Changes to how a study treats a measurement. Each returns a new study, or raises InputError with the reason."""
+"""Changes to kinds and to measurements. Each returns a new study, or raises InputError with the reason."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.data import bins, measurements
+from nbexplorer.core.data import bins, kinds, measurements
+from nbexplorer.core.data.schema import VariableKind
 from nbexplorer.core.models.gaussian import check_size_of_numbers
 from nbexplorer.core.query.boxes import in_bins, is_a_number
 from nbexplorer.core.query.names import value_named
 from nbexplorer.core.query.syntax import Condition
 from nbexplorer.core.study.state import Study
+
+
+def with_kind(study: Study, column: int, kind: VariableKind) -> Study:
+    """With a variable of another kind. A measurement that becomes anything else keeps only its bins."""
+    if kind is VariableKind.MEASUREMENT:
+        return as_measurement(study, column)
+    if column in study.table.numbers:
+        study = as_bins(study, column)
+    return study.with_table(kinds.with_kind(study.table, column, kind))
 
 
 def as_measurement(study: Study, column: int) -> Study:

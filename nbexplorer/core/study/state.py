@@ -9,6 +9,7 @@ from typing import Self
 from nbexplorer.core.analysis.grouping import Grouping
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError, QueryError
+from nbexplorer.core.basics.numbers import parse_number
 from nbexplorer.core.data import edits, graph
 from nbexplorer.core.data.graph import Arc
 from nbexplorer.core.data.schema import Schema
@@ -256,7 +257,9 @@ class Study:
 
     def _with_values_replaced(self, column: int, values: dict[str, str]) -> Self:
         def renamed(condition: Condition) -> Condition:
-            if condition.variable != self.schema.names[column] or condition.is_comparison:
+            variable = self.schema.variables[column]
+            is_by_size = condition.is_comparison and variable.ranges and parse_number(condition.values[0]) is not None
+            if condition.variable != variable.name or is_by_size:
                 return condition
             return replace(condition, values=tuple(dict.fromkeys(values.get(v, v) for v in condition.values)))
 

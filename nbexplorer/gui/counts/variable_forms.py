@@ -5,7 +5,9 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFormLayout, QListWidget, QWidget
 
 from nbexplorer.core.data import edits
+from nbexplorer.core.data.schema import VariableKind
 from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.study.measurement_edits import with_kind
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.new_table import VALUES_HINT
@@ -13,6 +15,10 @@ from nbexplorer.gui.widgets import Choice, Field, dialogs
 from nbexplorer.io.cells.escaping import split_list
 
 _RENAME_HINT = "Your queries will use the new name too."
+_KIND_HINT = (
+    "Ordered values take < and >, in the order that they are listed in. A measurement is counted in bins, and as "
+    "any other kind it keeps only those. For a date's year, month or weekday, use File › Import Settings."
+)
 
 
 class VariableForms:
@@ -52,6 +58,17 @@ class VariableForms:
             self._document.apply("rename variable", study)
 
         self._run("Rename variable", rename, _RENAME_HINT, variable, name)
+
+    def change_kind(self, column: int, _value: str) -> None:
+        variable, kind = self._variable(column), Choice("Kind", [each.capitalize() for each in VariableKind])
+        study = self._document.study
+        follow(variable, lambda: kind.setCurrentText(study.schema.kind_of(variable.currentIndex()).capitalize()))
+
+        def change() -> None:
+            changed = with_kind(study, variable.currentIndex(), VariableKind(kind.currentText().lower()))
+            self._document.apply("change kind", changed)
+
+        self._run("Change kind", change, _KIND_HINT, variable, kind)
 
     def remove_variable(self, column: int, _value: str) -> None:
         variable = self._variable(column)

@@ -18,6 +18,7 @@ from nbexplorer.gui.importing.file_settings import FileSettings
 from nbexplorer.gui.importing.form import SettingsForm
 from nbexplorer.gui.importing.frame import PreviewDialog
 from nbexplorer.gui.importing.layouts import LayoutChoice, LayoutSettings
+from nbexplorer.gui.importing.part_settings import PartSettings
 from nbexplorer.gui.importing.value_settings import ValueSettings
 from nbexplorer.gui.state.worker import Worker
 from nbexplorer.gui.widgets.sheet_view import SheetView
@@ -65,6 +66,7 @@ class ImportDialog(PreviewDialog):
         self.keep_edits = widgets.check("Keep my edits to values", True)
         settings.add(self.keep_edits, _EDITS_TIP)
         settings.show_row(self.keep_edits, bool(edits and edits.go_beyond_settings))
+        self.parts = PartSettings(settings, origin.options)
         settings.changed.connect(lambda: self._forget_late_error())  # before the change is previewed
         self.columns = ColumnSettings()
         super().__init__(parent, worker, origin.source, settings, SheetView("Preview", compact=True), [self.columns])
@@ -107,6 +109,7 @@ class ImportDialog(PreviewDialog):
         self.class_choice.setEnabled(False)
         super().show_error(error)
         self.values.note_flags(error.flag if isinstance(error, ReadError) else "")
+        self.parts.note_flags(error.flag if isinstance(error, ReadError) else "")
         self._show_what_applies()
         for suggestion in self._suggestions_by_flag.values():
             suggestion.hide()
@@ -121,11 +124,13 @@ class ImportDialog(PreviewDialog):
         if headings and not self._has_adopted_columns:
             self._adopt_columns(headings)
         self.columns.offer(headings)
+        self.parts.offer(columns)
         self.layouts.offer(columns, headings if self._is_by_class else self.columns.names)
         self.values.note_columns(columns)
         options = self.values.applied_to(self.layouts.with_columns(options))
         if not self._is_by_class:
             options = self.columns.applied_to(options, list(filter(self.layouts.holds_counts, headings)))
+            options = self.parts.applied_to(options, self.columns.name_of)
             options = replace(options, class_variable=self._chosen_class and self.columns.name_of(self._chosen_class))
         work = partial(_preview, Origin(self._origin.source, options), self._is_by_class, self.kept_edits)
         self.start(work, lambda result: self._show(*result))
@@ -140,6 +145,7 @@ class ImportDialog(PreviewDialog):
         by_name = {name or heading: heading for name, heading in zip(names, headings, strict=True)}
         self.columns.adopt(options, by_name)
         self.layouts.adopt(options, by_name)
+        self.parts.adopt(options, by_name)
         if self._chosen_class:
             self._chosen_class = by_name.get(self._chosen_class, self._chosen_class)
         for edit in self._edits.variables if self._edits else ():
@@ -205,6 +211,7 @@ class ImportDialog(PreviewDialog):
         self.settings.show_row(self.class_choice, not by_class and self.class_choice.count() > 1)
         self.file.show_what_applies(may_lack_header=not by_class)
         self.values.show_what_applies(by_class)
+        self.parts.show_what_applies(by_class)
 
     def _look_for_messages(self, path: Path, encoding: str | None) -> None:
         """A file that was in another encoding could not be recognised as a corpus when it was opened."""

@@ -21,7 +21,7 @@ class SettingsForm(QWidget):
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
 
-    def add(self, control: QWidget, tip: str = "", label: str | None = None) -> None:
+    def add(self, control: QWidget, tip: str = "", label: str | QWidget | None = None) -> None:
         """Add a row. Its label is the control's accessible name, unless another is given."""
         control.setToolTip(widgets.tooltip(tip))
         if isinstance(control, QCheckBox):

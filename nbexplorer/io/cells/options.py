@@ -56,8 +56,17 @@ class ReadOptions:
     default_bins: int = 4  # for a measurement that `bins` does not name
     keep_numbers: bool = False  # of binned columns, beside their bins
     weight: str | None = None  # the column that says how much each row, which is one respondent, counts for
+    dates: tuple[tuple[str, str], ...] = ()  # a column, and a part to take from it: "year", "month" or "weekday"
+    day_first: bool | None = None  # in dates such as 03/04/2024
+    split: tuple[str, ...] = ()  # columns with cells such as Bus;Bike
+    ordered: tuple[tuple[str, tuple[str, ...]], ...] = ()  # variables, each with its values from least to greatest
+    nominal: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "dates", tuple(map(tuple, self.dates)))
+        object.__setattr__(self, "split", tuple(self.split))
+        object.__setattr__(self, "ordered", tuple((name, tuple(values)) for name, values in self.ordered))
+        object.__setattr__(self, "nominal", tuple(self.nominal))
         bins = tuple((name, bins if isinstance(bins, int) else tuple(map(float, bins))) for name, bins in self.bins)
         object.__setattr__(self, "bins", bins)
         object.__setattr__(self, "roles", tuple((name, ColumnRole(role)) for name, role in self.roles))
@@ -87,6 +96,7 @@ class ReadOptions:
     def for_new_records(self) -> "ReadOptions":
         """The settings that new records share with the table that these were for. Their layout is guessed anew."""
         return ReadOptions(
+            day_first=self.day_first,
             header=self.header,
             encoding=self.encoding,
             missing=self.missing,

@@ -86,7 +86,7 @@ def _labelled(codes: pd.Series[Any], labels: Mapping[Any, str], missing: Sequenc
     texts = {code: labels.get(code) or cell_text(code) for code in in_order}
     if len(set(used) - set(labels)) > _UNLABELLED:
         return codes.map(texts)
-    return pd.Categorical(codes.map(texts), categories=list(dict.fromkeys(texts.values())))
+    return pd.Categorical(codes.map(texts), categories=list(dict.fromkeys(texts.values())), ordered=not is_text)
 
 
 def _is_missing(code: Any, ranges: Sequence[Any]) -> bool:

@@ -20,6 +20,7 @@ from nbexplorer.present.validation.sheets import HELD_OUT_TABLES
 
 TABLES: dict[str, Callable[[Models], Sheet]] = {
     "counts": lambda models: counts_sheet(models.table),
+    "variables": listings.variables,
     "distribution": listings.distribution,
     "observed": listings.observed,
     "parameters": lambda models: listings.parameters(models.values()),

@@ -15,6 +15,7 @@ from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.numbers import exact_text, full_precision
 from nbexplorer.core.data import edits
+from nbexplorer.core.data.schema import VariableKind
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.io.cells.escaping import escape
 from nbexplorer.io.export import cell_values, latex, markup, workbook
@@ -137,7 +138,9 @@ def _frame_column(column: Column) -> Any:
     import pandas as pd
 
     if isinstance(column.cells, Labels):
-        return pd.Categorical.from_codes(column.cells.codes, pd.Index(column.cells.variable.values))
+        variable = column.cells.variable
+        is_ordered = variable.stated_kind is VariableKind.ORDERED  # numbers and ranges show their order themselves
+        return pd.Categorical.from_codes(column.cells.codes, pd.Index(variable.values), is_ordered)
     if column.kind is Kind.TEXT:
         return list(column.cells)
     return [_frame_number(cell) for cell in cell_values.values(column)]

@@ -66,7 +66,7 @@ class Saved:
 
     def needs_project(self, study: Study) -> bool:
         """Return whether something has changed that a CSV file can't hold."""
-        if self.study and study.data.has_whole_cases and _has_reordered_values(self.study.schema, study.table):
+        if self.study and study.data.has_whole_cases and _has_new_order_or_kind(self.study.schema, study.table):
             return True
         return _differ(self._with_data_of(study), study, self.study_is_from_project)
 
@@ -84,18 +84,18 @@ def _differ(saved: S, now: S, is_project: bool) -> bool:
     return saved != (now.with_query_of(saved) if is_project else now.with_question_of(saved))
 
 
-def _has_reordered_values(saved: Schema, table: CountTable) -> bool:
-    """Return whether any values that have changed would come back from a CSV file in another order."""
-    unchanged = {(variable.name, variable.values) for variable in saved.variables}
+def _has_new_order_or_kind(saved: Schema, table: CountTable) -> bool:
+    """Return whether any changed values would come back from a CSV file in another order, or of another kind."""
+    unchanged = set(saved.variables)
     for variable, codes in zip(table.variables, table.columns, strict=True):
-        if (variable.name, variable.values) in unchanged:
+        if variable in unchanged:
             continue
-        if variable.numbers:
-            in_order = list(variable.numbers) == sorted(variable.numbers)
+        if variable.ranges:
+            in_order = list(variable.ranges) == sorted(variable.ranges)
         else:  # as they first appear, and then those that no row has
             used, first_rows = np.unique(codes[codes != ABSENT], return_index=True)
             in_order = np.array_equal(used[np.argsort(first_rows)], np.arange(len(used)))
-        if not in_order:
+        if variable.stated_kind or not in_order:
             return True
     return False
 

@@ -46,6 +46,7 @@ def _held_out_file_from(record: Record, schema: Schema) -> HeldOutFile | None:
         bool(optional(file, "missing_as_value", bool)),
         tuple(map(_naming_in_format_2, schema.variables)) if namings is None else namings,
         optional(file, "notices", tuple[str, ...]) or (),
+        optional(file, "keep_case", bool) is not False,
     )
 
 

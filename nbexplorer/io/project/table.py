@@ -2,15 +2,16 @@
 
 import io
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import islice
 
 import numpy as np
 
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data import bins, spellings
 from nbexplorer.core.data.configurations import ABSENT
-from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.schema import Variable, VariableKind
 from nbexplorer.core.data.table import CountTable, Numbers
 from nbexplorer.io.project.members import Pieces
 from nbexplorer.io.project.records import Record, check, optional, required
@@ -54,7 +55,7 @@ def _bytes_of(array: Array, dtype: np.dtype) -> memoryview:
 def from_record(record: Record, members: Mapping[str, bytes]) -> CountTable:
     rows = required(record, "rows", int)
     limits.check(rows, limits.ROWS, "distinct rows")
-    variables = variables_from(record)
+    variables = tuple(map(_as_saved, variables_from(record), record["variables"]))
 
     columns = np.frombuffer(members[_CODES], _CODE).reshape(len(variables), rows)
     for variable, codes in zip(variables, columns, strict=True):
@@ -90,7 +91,19 @@ def variables_from(record: Record) -> tuple[Variable, ...]:
     _check_names([variable.name for variable in variables], "variables")
     for variable in variables:
         _check_names(variable.values, "values")
+        check(variable.stated_kind is not VariableKind.MEASUREMENT, "stated_kind")
     return variables
+
+
+def _as_saved(variable: Variable, record: Record) -> Variable:
+    """In a project from before there were kinds, numbers are nominal: an unseen one is skipped in its test file."""
+    if "stated_kind" in record or bins.intervals(variable.values):
+        return variable
+    had_numbers = any(
+        Variable(variable.name, tuple(values)).ranges
+        for values in (variable.values, spellings.original_values(variable))
+    )
+    return replace(variable, stated_kind=VariableKind.NOMINAL) if had_numbers else variable
 
 
 def _check_names(names: Sequence[str], key: str) -> None:

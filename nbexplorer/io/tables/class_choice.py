@@ -74,9 +74,9 @@ def _is_named_like_a_class(variable: Variable, table: CountTable) -> bool:
 
 def _could_be_the_class(variable: Variable) -> bool:
     """Whether it is no constant, measurement or date."""
-    known = [value for value in variable.values if value != words.BLANK]
-    is_binned = bins.EVERY_NUMBER in known or bool(bins.edges_of(known))
-    return len(known) > 1 and not is_binned and not all(map(dates.is_date, known))
+    is_binned = bins.EVERY_NUMBER in variable.codes or bool(bins.edges_of(variable.values))
+    is_part_of_a_date = variable.name.rpartition("_")[2] in dates.PARTS
+    return len(variable.known) > 1 and not (is_binned or is_part_of_a_date or variable.holds_dates)
 
 
 def _likeliest_first(table: CountTable, chosen: str, possible: list[Variable]) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from nbexplorer.io.cells.options import ColumnRole, ReadOptions
 from nbexplorer.io.cells.results import Notice, ReadError
 from nbexplorer.io.cells.rows import Cells, Rows
 from nbexplorer.io.cells.sources import Declaration, Line
+from nbexplorer.io.tables.parts import Part
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Contents(Enum):
     ROW_NUMBERS = auto()
     IDENTIFIERS = auto()
     MEASUREMENTS = auto()
+    DATES = auto()
 
 
 @dataclass
@@ -80,6 +82,7 @@ class Draft:
     roles: dict[int, ColumnRole] = field(default_factory=dict)
     variables: dict[str, Cells] = field(default_factory=dict)
     numbers: dict[str, Array] = field(default_factory=dict)  # of the binned variables, if they are to be kept
+    parts: dict[str, tuple[int, Part]] = field(default_factory=dict)  # the variables that are part of a column
 
     @property
     def named_width(self) -> int:
@@ -104,6 +107,11 @@ class Draft:
         """The roles that the user set, by column."""
         counted = [] if self.options.count is None else [(self.options.count, ColumnRole.COUNT)]
         settings = [*((name, ColumnRole.BINNED) for name, _ in self.options.bins), *self.options.roles, *counted]
+        kept = [*dict(self.options.dates), *self.options.split]
+        kept += [
+            name for name in (*dict(self.options.ordered), *self.options.nominal) if labels.match(name, self.names)
+        ]
+        settings[:0] = [(name, ColumnRole.VARIABLE) for name in kept]
         return {self.find(name): role for name, role in settings}
 
     def clean(self, text: str) -> str:

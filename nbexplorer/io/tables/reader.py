@@ -23,6 +23,7 @@ from nbexplorer.io.tables import builder, rules
 from nbexplorer.io.tables.draft import Draft
 from nbexplorer.io.tables.opening import open_table
 from nbexplorer.io.tables.records import encode
+from nbexplorer.io.tables.rules.kinds import with_kinds, without_times
 from nbexplorer.io.tables.rules.values import missing_cells
 
 _MOST_READ_BACK = 250_000_000  # cells; trying out a heading on more would not fit in memory
@@ -85,7 +86,9 @@ def _interpret(draft: Draft, blocks: Iterator[Rows]) -> Reading:
         raise ReadError(_NO_ROWS, "--no-header")
     sample = rules.FirstRows(draft, first)
     rules.COUNTS.apply(draft, sample)
-    draft.rows = builder.tally(draft, chain([first], blocks), rules.early_roles(draft, first, sample.rows))
+    draft.rows = builder.tally(
+        draft, without_times(draft, chain([first], blocks)), rules.early_roles(draft, first, sample.rows)
+    )
     rules.ROWS.apply(draft)
     if not len(draft.rows):
         raise ReadError(_NO_ROWS, "--keep-totals")
@@ -93,8 +96,9 @@ def _interpret(draft: Draft, blocks: Iterator[Rows]) -> Reading:
     options = _with_decimal_mark(draft)
     units, scale = builder.exact_counts(draft)
     edges = builder.make_variables(draft)
+    rules.PARTS.apply(draft)
     rules.VALUES.apply(draft)
-    table = builder.make_table(draft, units, scale)
+    table = with_kinds(draft, builder.make_table(draft, units, scale))
 
     columns = tuple(ReadColumn(draft.names[at], role, edges.get(at, ())) for at, role in sorted(draft.roles.items()))
     question = _question(draft, table)

@@ -1,12 +1,12 @@
 """New records, row by row, and their codes under an existing table's variables."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from nbexplorer.core.basics import limits
+from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import bins
@@ -48,10 +48,10 @@ def encode(cells: Cells, variable: Variable, options: ReadOptions = GUESS) -> tu
 
     So is a missing cell, unless the variable has a value for it.
     """
-    codes = _codes_by_text(cells.texts, variable)
+    numbers = floats(cells.texts, decimal_mark(cells.texts, options)[0])
+    codes = _codes_by_text(cells.texts, variable, numbers, options)
 
     # Numbers go by size: into a bin, or to the value that is the same number.
-    numbers = floats(cells.texts, decimal_mark(cells.texts, options)[0])
     ranges = bins.intervals(variable.values)
     for code, (low, high) in ranges.items():
         codes[(codes == ABSENT) & (low <= numbers) & (numbers < high)] = code
@@ -78,10 +78,25 @@ def numbers_in(cells: Cells, options: ReadOptions = GUESS) -> Array:
     return np.asarray(floats(cells.texts, decimal_mark(cells.texts, options)[0])[cells.codes])
 
 
-def _codes_by_text(texts: Sequence[str], variable: Variable) -> Array:
-    """Each text's code, ignoring letter case where that is unambiguous."""
-    folded = defaultdict(list)
-    for code, value in enumerate(variable.values):
-        folded[value.casefold()].append(code)
-    lookup = {text: codes[0] for text, codes in folded.items() if len(codes) == 1}
-    return np.array([variable.codes.get(text, lookup.get(text.casefold(), ABSENT)) for text in texts], CODE)
+def nearest(texts: Sequence[str], variable: Variable, options: ReadOptions) -> dict[str, tuple[str, bool]]:
+    """For each text that is a number, the nearest number or range, or the lower of two; and whether that holds it."""
+    if not variable.ranges:
+        return {}
+    numbers = floats(texts, decimal_mark(texts, options)[0])
+    lows, highs = np.array(list(variable.ranges.values())).T
+    below = (np.searchsorted(lows, numbers, side="right") - 1).clip(0)
+    above = (below + 1).clip(max=len(lows) - 1)
+    is_held = (lows[below] <= numbers) & (numbers < highs[below])
+    places = np.where(lows[above] - numbers < numbers - np.nextafter(highs[below], -np.inf), above, below)
+    values = variable.labels(np.array(list(variable.ranges))[places])
+    return {texts[at]: (values[at], bool(is_held[at])) for at in np.flatnonzero(~np.isnan(numbers)).tolist()}
+
+
+def _codes_by_text(texts: Sequence[str], variable: Variable, numbers: Array, options: ReadOptions) -> Array:
+    """Each text's code, in any spelling that is unambiguous. Numbers, which may be a million, must be the same text."""
+    codes = np.array([variable.codes.get(text, ABSENT) for text in texts], CODE)
+    for at in np.flatnonzero((codes == ABSENT) & np.isnan(numbers)).tolist():
+        text = texts[at]
+        value = labels.match(text, variable.alike(text)) if options.keep_case else variable.value_like(text)
+        codes[at] = variable.codes.get(value or "", ABSENT)
+    return codes

@@ -1,14 +1,12 @@
 """Turning columns of text into variables, and those into the table."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from nbexplorer.core.basics import factorize, labels, limits
-from nbexplorer.core.basics.numbers import parse_number
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.data import bins
+from nbexplorer.core.data import ranges
 from nbexplorer.core.data.configurations import ABSENT, CODE
 from nbexplorer.core.data.schema import BLANK, NOT_TICKED, Variable
 from nbexplorer.core.data.table import CountTable
@@ -82,7 +80,7 @@ def _variable(name: str, cells: Cells) -> tuple[Variable, Array]:
     texts = cells.texts if cells.declared else _as_they_appear(cells)
     values = [text for text in texts if text not in ("", BLANK)]
     if not cells.declared:
-        values = _in_order(values)
+        values = ranges.in_order(values)
         values.sort(key=lambda value: value == NOT_TICKED)
     if BLANK in texts or not values:
         values.append(BLANK)
@@ -97,11 +95,3 @@ def _as_they_appear(cells: Cells) -> list[str]:
     if len(first) < len(cells.texts):
         _, first = factorize.number(cells.codes)
     return [cells.texts[code] for code in cells.codes[first]]
-
-
-def _in_order(values: Sequence[str]) -> list[str]:
-    """Numbers and bins in numeric order; anything else as it came."""
-    for key in (parse_number, bins.interval):
-        if all(key(value) is not None for value in values):
-            return sorted(values, key=key)  # type: ignore[arg-type]
-    return list(values)

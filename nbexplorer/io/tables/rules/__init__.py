@@ -16,6 +16,7 @@ from nbexplorer.io.tables.rules import (
     crosstab_header,
     exported_headers,
     header,
+    kinds,
     margins,
     reports,
     rows,
@@ -33,6 +34,7 @@ __all__ = [
     "END",
     "HEADER",
     "HEADINGS",
+    "PARTS",
     "REPORT",
     "ROWS",
     "STEPS",
@@ -122,12 +124,16 @@ COLUMNS = RuleStep(
         columns.empty_columns,
         columns.row_numbers,
         columns.restated_counts,
+        columns.dates,
         columns.identifiers,
         columns.measurements,
         columns.other_columns,
         columns.error_cells,
     ]
 )
+
+# Which columns stand for several variables?
+PARTS = RuleStep([kinds.parts_of_columns, kinds.several_answers])
 
 # Which texts are no value, and which are the same value?
 VALUES = RuleStep(
@@ -141,4 +147,4 @@ VALUES = RuleStep(
     ]
 )
 
-STEPS = (HEADER, HEADINGS, END, BLOCK, REPORT, COUNTS, ROWS, COLUMNS, VALUES)
+STEPS = (HEADER, HEADINGS, END, BLOCK, REPORT, COUNTS, ROWS, COLUMNS, PARTS, VALUES)

@@ -128,6 +128,15 @@ def _is_sum_or_product(draft: Draft, at: int, counts: Array) -> bool:
     return bool(np.ptp(counts)) and any(np.allclose(numbers, counts * x**power) for x in earlier for power in (1, 2))
 
 
+@rule("Dates", "--variable NAME")
+def dates(draft: Draft) -> None:
+    """A column of dates is left out, since no new case has an old date. Its year, month or weekday can be asked for."""
+    found = [at for at in _undecided(draft) if contents_of(draft, at) is Contents.DATES]
+    why = "dates. Their year, month or weekday can be used instead"
+    for at in found:
+        _leave_out(draft, [at], why, remedy=flag("--date", f"{draft.names[at]}=month"))
+
+
 @rule("Identifiers", "--variable NAME")
 def identifiers(draft: Draft) -> None:
     """In records, a column whose values hardly ever repeat is left out."""
@@ -194,7 +203,13 @@ def _undecided(draft: Draft) -> list[int]:
 
 
 def _leave_out(
-    draft: Draft, columns: Sequence[int], why: str, *, routine: bool = False, even_the_last: bool = False
+    draft: Draft,
+    columns: Sequence[int],
+    why: str,
+    *,
+    routine: bool = False,
+    even_the_last: bool = False,
+    remedy: str = "",
 ) -> None:
     """Leave the columns out, with a notice. Whatever a table's only column looks like, it stays as the variable."""
     if not columns:
@@ -207,4 +222,8 @@ def _leave_out(
     if columns:
         draft.roles |= dict.fromkeys(columns, ColumnRole.LEFT_OUT)
         override = flag("--variable", draft.names[columns[0]] if len(columns) == 1 else "NAME")
-        draft.note(f"Left out {draft.listed(columns)}: {why}.", override, routine=routine)
+        draft.note(
+            f"Left out {draft.listed(columns)}: {why}.",
+            f"{remedy} or {override}" if remedy else override,
+            routine=routine,
+        )

@@ -1,11 +1,14 @@
 """The evidence on what a column holds: values, row numbers, identifiers or measurements."""
 
 import re
+from collections.abc import Iterable
+from itertools import islice
 from string import digits
 
 import numpy as np
 
 from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.data import dates
 from nbexplorer.io.cells import words
 from nbexplorer.io.cells.numerals import decimal_mark, floats, is_number
 from nbexplorer.io.cells.options import ColumnRole
@@ -13,12 +16,14 @@ from nbexplorer.io.cells.rows import Cells, Rows
 from nbexplorer.io.tables.draft import Contents, Draft, TableLayout
 
 FEW, MANY = 10, 20  # distinct values: up to FEW make a variable, and over MANY numbers are measurements
+_DATES_TRIED = 50
 _PADDED = re.compile(r"0\d+")
 _NUMBERED = re.compile(r"(\D{0,20}?)(\d{1,18})(?:\.0*|[)\]:])?")
 _ROLES = {
     Contents.VALUES: ColumnRole.VARIABLE,
     Contents.ROW_NUMBERS: ColumnRole.LEFT_OUT,
     Contents.IDENTIFIERS: ColumnRole.LEFT_OUT,
+    Contents.DATES: ColumnRole.LEFT_OUT,
     Contents.MEASUREMENTS: ColumnRole.BINNED,
 }
 
@@ -72,11 +77,19 @@ def contents_of_records(draft: Draft, at: int, rows: Rows) -> Contents:
     values = [text for text in cells.texts if text and text not in draft.options.missing]
     if max(map(len, values), default=0) > limits.LABEL_LENGTH or words.FORM_FIELD.match(heading):
         return Contents.IDENTIFIERS
+    if are_dates(values):
+        return Contents.DATES
     is_filled = slice(None) if len(values) == len(cells.texts) else cells.among(set(values))
     filled = int(rows.repeats[is_filled].sum())
     if words.IDENTIFIER.match(heading) or words.ROW_NAMES.match(heading):
         return _contents_under_identifier_heading(heading, values, filled)
     return _contents_by_variety(draft, values, filled)
+
+
+def are_dates(texts: Iterable[str]) -> bool:
+    """Whether nearly all of the first texts that are no gaps are dates."""
+    sample = list(islice((text for text in map(str.strip, texts) if not words.GAP.match(text)), _DATES_TRIED))
+    return sum(map(dates.is_date, sample)) > 0.9 * len(sample)
 
 
 def _contents_under_identifier_heading(heading: str, values: list[str], filled: int) -> Contents:
@@ -111,6 +124,8 @@ def _contents_beside_counts(draft: Draft, at: int, rows: Rows) -> Contents:
     cells = rows.columns[at]
     if _is_named_row_numbers(draft.headings[at], cells, rows):
         return Contents.ROW_NUMBERS
+    if len(cells.texts) > MANY and at not in draft.declared.values and are_dates(cells.texts):
+        return Contents.DATES
     if at != draft.present[0] or len(rows) < 3 or not counts_up(cells):
         return Contents.VALUES
     others = [other for other in draft.present[1:] if other not in draft.counts]

@@ -87,7 +87,8 @@ class GridModel(SpreadsheetModel):
             heading = self.arrows.get(section, "") + name
             return f"{heading} ★" if is_class else heading
         if role == _Role.ToolTipRole:
-            about = f"{name} is the class." if is_class else name
+            about = name if is_count else f"{name} ({self.table.kind_of(section)})"
+            about += " is the class." if is_class else ""
             return widgets.tooltip(f"{about}\nClick to sort; right-click for more.")
         if role == _Role.TextAlignmentRole:
             return int(painting.RIGHT if is_count else painting.LEFT)

@@ -1,15 +1,10 @@
 """The Counts panel: the grid, its total and the commands that change its shape."""
 
-from collections.abc import Callable
-from functools import partial
-
 from PySide6.QtCore import QPoint, Qt
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.data import edits
-from nbexplorer.core.study import measurement_edits
-from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.table.grid import CountsGrid
@@ -35,8 +30,7 @@ class CountsPanel(widgets.Panel):
         menu.add_at_cursor("Re&name Variable…", forms.rename_variable)
         menu.add_at_cursor("Leave Out Varia&ble…", forms.remove_variable)
         menu.add_use_as_class()
-        menu.add_at_cursor("&Treat as a Measurement", self._measure)
-        menu.add_at_cursor("&Keep Only the Bins", self._drop_numbers)
+        menu.add_at_cursor("Change &Kind…", forms.change_kind)
         add_value = menu.add_value_commands(forms)
         widgets.action(menu, "&Sort Ascending", lambda: self._sort(descending=False))
         widgets.action(menu, "Sort &Descending", lambda: self._sort(descending=True))
@@ -84,15 +78,6 @@ class CountsPanel(widgets.Panel):
                 self.grid.go_to(before, len(self._document.study.table.variables))
             else:
                 self._document.said.emit("Every combination of values already has a row.")
-
-    def _measure(self, column: int, _value: str) -> None:
-        self._change("treat as a measurement", partial(measurement_edits.as_measurement, column=column))
-
-    def _drop_numbers(self, column: int, _value: str) -> None:
-        self._change("keep only the bins", partial(measurement_edits.as_bins, column=column))
-
-    def _change(self, action: str, change: Callable[[Study], Study]) -> None:
-        self._document.attempt(lambda: self._document.apply(action, change(self._document.study)))
 
     def _sort(self, descending: bool) -> None:
         order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
