@@ -6,9 +6,10 @@ import tempfile
 from pathlib import Path
 
 import nbexplorer
-from tests.benchmarks import counts, exports, learning, networks, scaling, text, window
+from tests.benchmarks import counts, exports, learning, networks, reading, scaling, text, window
 
 GROUPS = {
+    "reading": reading.run,
     "counts": counts.run,
     "exports": exports.run,
     "learning": learning.run,

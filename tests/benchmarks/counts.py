@@ -1,4 +1,4 @@
-"""Count tables, beside pyAgrum, pgmpy and scikit-learn."""
+"""Count tables, beside pyAgrum and scikit-learn."""
 
 import itertools
 import math
@@ -16,57 +16,11 @@ from nbexplorer.core.validation.cross_validation import cross_validate
 from nbexplorer.io.export import to_frame
 from nbexplorer.io.tables import read
 from nbexplorer.present.validation.counts import TableSheets
-from tests.benchmarks.measure import WORDS, in_turn, line, process, records_file
-
-# Each prints P(label=alpha | every other column is alpha) by Naive Bayes, and reads in the quickest way it knows.
-OURS = """
-import contextlib, io, json, sys
-from nbexplorer.cli import main
-names = open(sys.argv[1]).readline().strip().split(",")[:-1]
-with contextlib.redirect_stdout(io.StringIO()) as out:
-    main(["query", sys.argv[1], f"P(label=alpha | {', '.join(f'{name}=alpha' for name in names)})", "--json"])
-print(json.loads(out.getvalue())[0]["naive_bayes"]["probability"])
-"""
-PEERS = {
-    "pyAgrum": """
-import sys, pyagrum as gum
-learner = gum.BNLearner(sys.argv[1])
-names, dag = learner.names()[:-1], gum.DAG()
-dag.addNodes(len(names) + 1)
-for at in range(len(names)):
-    dag.addArc(len(names), at)
-network = learner.learnParameters(dag)
-print(gum.getPosterior(network, target="label", evs=dict.fromkeys(names, "alpha"))[{"label": "alpha"}])
-""",
-    "pgmpy": """
-import sys, pandas as pd
-from pgmpy.inference import VariableElimination
-from pgmpy.models import DiscreteBayesianNetwork
-data = pd.read_csv(sys.argv[1], dtype="category")
-names = data.columns[:-1]
-network = DiscreteBayesianNetwork([("label", name) for name in names])
-network.fit(data)
-print(VariableElimination(network).query(["label"], dict.fromkeys(names, "alpha")).get_value(label="alpha"))
-""",
-    "scikit-learn": """
-import sys, numpy as np, pandas as pd
-from sklearn.naive_bayes import CategoricalNB
-data = pd.read_csv(sys.argv[1], dtype="category")
-codes = np.column_stack([data[name].cat.codes for name in data])
-print(CategoricalNB(alpha=1e-10).fit(codes[:, :-1], codes[:, -1]).predict_proba([[0] * (codes.shape[1] - 1)])[0, 0])
-""",
-}
+from tests.benchmarks.measure import WORDS, in_turn, line, records_file
 
 
 def run(folder):
     path = records_file(folder)
-    seconds, results = in_turn(
-        {name: partial(process, s, path) for name, s in {"ours": OURS, **PEERS}.items()}, rounds=5
-    )
-    assert all(math.isclose(float(printed), float(results["ours"][0]), rel_tol=1e-6) for printed, _ in results.values())
-    fastest, smallest = min(PEERS, key=seconds.get), min(PEERS, key=lambda name: results[name][1])
-    yield line("Large CSV to one posterior, whole process", seconds["ours"], fastest, seconds[fastest])
-    yield line("Its peak memory", results["ours"][1], smallest, results[smallest][1], "MiB")
     yield beliefs(path)
     yield from views(path)
 
