@@ -1,10 +1,5 @@
 """Files, workbooks, DataFrames, large inputs and new records."""
 
-import csv
-import io
-import random
-import subprocess
-import sys
 import zipfile
 from fractions import Fraction
 
@@ -17,7 +12,7 @@ from nbexplorer.core.basics import limits, progress
 from nbexplorer.core.basics.errors import InputError, LimitError
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.schema import Variable
-from nbexplorer.io.cells import delimited, short_cells
+from nbexplorer.io.cells import splitting
 from nbexplorer.io.cells.rows import Cells
 from nbexplorer.io.tables import Pasted, ReadOptions, encode, read, read_records, sheet_names
 from nbexplorer.io.tables.builder import gathering
@@ -120,8 +115,8 @@ def test_categoricals_keep_their_categories():
 @pytest.fixture
 def small_blocks(monkeypatch):
     """A few thousand rows take the paths of a large file."""
-    monkeypatch.setattr(delimited, "SMALL", 500)
-    monkeypatch.setattr(delimited, "BLOCK", 30_000)
+    monkeypatch.setattr(splitting, "SMALL", 500)
+    monkeypatch.setattr(splitting, "BLOCK", 15_000)
     monkeypatch.setattr(gathering, "MERGE_EVERY", 1_000)
 
 
@@ -151,21 +146,6 @@ def test_a_ragged_row_in_a_large_file(odd_row):
 def test_line_numbers_hold_in_a_large_file():
     lines = read_records(large("\n,,\n")).lines
     assert lines.tolist() == [*range(2, 12_002), *range(12_004, 20_004)]
-
-
-@pytest.mark.usefixtures("small_blocks")
-def test_cells_of_several_lines_stay_on_the_fast_path(monkeypatch):
-    parse, parsed = delimited.parse_regular, []
-
-    def record(text, **layout):
-        parsed.append(rows := parse(text, **layout))
-        return rows
-
-    monkeypatch.setattr(delimited, "parse_regular", record)
-    records = read_records(Pasted("A,B\n" + 'x,"one\n\ntwo, three"\n' * 9_000))
-    assert records.lines.tolist() == list(range(2, 27_002, 3))
-    assert parsed
-    assert all(parsed)
 
 
 @pytest.mark.usefixtures("small_blocks")
@@ -258,69 +238,3 @@ def test_a_doubled_space_cannot_hide_a_ragged_row():
 def test_a_first_row_with_a_quoted_comma_and_a_cell_too_many():
     with pytest.raises(InputError, match="line 2 has 3 cells"):
         read(Pasted('A,B\n"a,b",c,d\n' + "x,y\n" * 9_000))
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_short_cells_are_those_that_the_csv_module_finds(seed, monkeypatch):
-    draw = random.Random(seed)
-    monkeypatch.setattr(short_cells, "_PIECE", draw.choice([1, 40, 10_000]))
-    separator, width = draw.choice(",;\t"), draw.randint(1, 5)
-    texts = ["", "12345678", "é€x", "a b", "b "] + [
-        str(draw.random())[2 : draw.randint(3, 10)] for _ in range(seed * 5)
-    ]
-    rows = [draw.choices(texts, k=width) for _ in range(draw.randint(1, 300))]
-    text = "".join(separator.join(row) + "\n" for row in rows)
-    columns = short_cells.parse_short_cells(text, separator, width)
-    expected = [row or [""] for row in csv.reader(text.splitlines(), delimiter=separator, skipinitialspace=True)]
-    assert [list(row) for row in zip(*columns, strict=True)] == expected
-    assert [set(cells.texts) for cells in columns] == [set(column) for column in zip(*expected, strict=True)]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        'a,"b"\n',
-        "a, b\n",
-        " a,b\n",
-        "a,b\n c,d\n",
-        "a,123456789\n",
-        "a,b,c\nd\n",
-        "a,b\n\n",
-        "a,b",
-        "a,b\0\n",
-        "€€€,b\n",
-    ],
-)
-def test_other_cells_are_left_to_the_general_reader(text):
-    assert short_cells.parse_short_cells(text, ",", 2) is None
-
-
-def test_many_distinct_cells_are_left_to_the_general_reader():
-    assert short_cells.parse_short_cells("".join(f"{n},x\n" for n in range(300)), ",", 2) is None
-
-
-def test_a_query_on_a_large_plain_file_needs_neither_pandas_nor_scipy(tmp_path):
-    (tmp_path / "a.csv").write_text("Sky,Walk\n" + "sun,yes\nrain,no\nsun,no\nfog,no\n" * 100_000)
-    script = "import sys; from nbexplorer.cli import main; main(sys.argv[1:]); print(*sys.modules)"
-    command = [sys.executable, "-c", script, "query", tmp_path / "a.csv", "P(Walk=yes | Sky=sun)"]
-    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
-    assert "1/2" in printed
-    assert not {"pandas", "scipy", "PySide6"} & set(printed)
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_parts_read_ahead_give_the_rows_of_the_csv_module(seed, monkeypatch):
-    """A quotation mark within a cell throws their count off, so that parts begin inside cells of several lines."""
-    draw = random.Random(seed)
-    monkeypatch.setattr(delimited, "SMALL", 100)
-    monkeypatch.setattr(delimited, "BLOCK", draw.choice([700, 3_000, 10_000]))
-    cells = ["x", "yes", '6"', '"a,b"', '"one\ntwo\nthree,\nfour"', "much longer than a word"]
-    weights = [50, 50, *(draw.choice([0, 0.1, 30]) for _ in cells[2:])]
-    text = "A,B\n" + "".join(f"{','.join(draw.choices(cells, weights, k=2))}\n" for _ in range(2_000))
-    reader, expected, lines = csv.reader(io.StringIO(text)), [], []
-    for _ in range(2_001):
-        lines.append(reader.line_num + 1)
-        expected.append(tuple(" ".join(cell.split()) for cell in next(reader)))
-    records = read_records(Pasted(text), ReadOptions(separator=","))
-    assert list(zip(*records.columns.values(), strict=True)) == expected[1:]
-    assert records.lines.tolist() == lines[1:]

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,15 +13,61 @@ import pyarrow as pa
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.io.cells.frames import cell_text
 from nbexplorer.io.cells.results import ReadError
-from nbexplorer.io.cells.rows import Cells
+from nbexplorer.io.cells.rows import Cells, PackedTexts
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_FEW_TEXTS = 1_000
+
 
 def as_numpy(numbers: pa.Array, dtype: type[np.generic]) -> Array:
     """An array that has no nulls, without a copy. Its own `to_numpy` would import pandas."""
-    return np.frombuffer(numbers.buffers()[1], dtype, numbers.offset + len(numbers))[numbers.offset :]
+    return np.frombuffer(numbers.buffers()[1] or b"", dtype, numbers.offset + len(numbers))[numbers.offset :]
+
+
+class _ArrowTexts(PackedTexts):
+    def __init__(self, texts: pa.StringArray) -> None:
+        self._texts = texts
+
+    @cached_property
+    def _listed(self) -> list[str]:
+        texts: list[str] = self._texts.to_pylist()
+        return texts
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._listed)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._listed[at] if isinstance(at, slice) else self._texts[int(at)].as_py()
+
+    def joined(self) -> str:
+        _, _, characters = self._texts.buffers()
+        return str(characters, "utf-8")
+
+    def plain_numbers(self, mark: str) -> Array:
+        import pyarrow.compute as pc
+
+        if mark == ".":
+            with suppress(pa.ArrowInvalid):  # a gap, say
+                return as_numpy(self._texts.cast(pa.float64()), np.float64).copy()
+        texts = pc.ascii_trim_whitespace(self._texts)
+        is_plain = pc.match_substring_regex(texts, f"^-?[0-9]+([{mark}][0-9]+)?$")
+        plain = pc.replace_substring(texts.filter(is_plain), mark, ".").cast(pa.float64())
+        numbers = np.full(len(self), np.nan)
+        numbers[as_numpy(is_plain.cast(pa.int8()), np.bool_)] = as_numpy(plain, np.float64)
+        return numbers
+
+
+def text_cells(column: pa.DictionaryArray) -> Cells:
+    """A column of strings that has no nulls, and uses all of its dictionary."""
+    texts = column.dictionary
+    return Cells(
+        as_numpy(column.indices, np.int32), _ArrowTexts(texts) if len(texts) > _FEW_TEXTS else texts.to_pylist()
+    )
 
 
 def typed_cells(column: pa.Array, decimal: str | None, declared: bool) -> Cells:

@@ -67,6 +67,11 @@ def is_blank(cells: Sequence[str]) -> bool:
     return not any(map(str.strip, cells))
 
 
+def row_by_row(blocks: Iterable[Rows | Lines]) -> Iterator[Line]:
+    for block in blocks:
+        yield from block.one_by_one() if isinstance(block, Rows) else block.rows
+
+
 def in_blocks(rows: Iterator[Line], size: int, last_line: int) -> Iterator[Lines]:
     """The rows in blocks of this size, with progress reported."""
     while block := list(islice(rows, size)):

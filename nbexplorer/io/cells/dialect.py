@@ -1,8 +1,11 @@
 """The settings that tables and corpora share: separators, encodings and lines to skip."""
 
+import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
 
 from nbexplorer.core.basics import limits
 from nbexplorer.io.cells.results import ReadError
@@ -23,6 +26,17 @@ ENCODINGS = {
     "Chinese (big5)": "big5",
     "Korean (cp949)": "cp949",
 }
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    quoted: bool = True  # whether quotation marks enclose cells
+    skips_spaces: bool = True  # after a separator. In a sentence they are part of the text
+
+    def reader(self, lines: Iterable[str]) -> Any:
+        mark = '"' if self.quoted else None
+        return csv.reader(lines, delimiter=self.separator, quotechar=mark, skipinitialspace=self.skips_spaces)
 
 
 def separator_named(name: str) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from nbexplorer.core.basics.numbers import parse_number
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.io.cells.options import ReadOptions
-from nbexplorer.io.cells.rows import Cells
+from nbexplorer.io.cells.rows import Cells, PackedTexts
 
 # Groups of two are Indian: 12,34,567.
 _WRITTEN = {
@@ -63,7 +63,12 @@ def decimal_mark(texts: Sequence[str], options: ReadOptions) -> tuple[str, str |
 
 def floats(texts: Sequence[str], mark: str) -> Array:
     """Each text's number, or NaN."""
-    numbers = np.array([_float(text, mark) for text in texts], dtype=float)
+    if isinstance(texts, PackedTexts):
+        numbers = texts.plain_numbers(mark)
+        others = np.flatnonzero(np.isnan(numbers))
+        numbers[others] = [_float(texts[at], mark) for at in others.tolist()]
+    else:
+        numbers = np.array([_float(text, mark) for text in texts], dtype=float)
     return np.where(np.isfinite(numbers), numbers, np.nan)
 
 

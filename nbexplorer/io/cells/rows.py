@@ -1,5 +1,6 @@
 """Rows of text, stored so that work is done once per distinct text and not once per cell."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -9,6 +10,18 @@ import numpy as np
 from nbexplorer.core.basics import factorize
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import configurations
+
+
+class PackedTexts(Sequence[str]):
+    """Many texts, such as identifiers or measurements, which are made into Python's strings only if they have to be."""
+
+    @abstractmethod
+    def joined(self) -> str:
+        """All of them, with nothing between."""
+
+    @abstractmethod
+    def plain_numbers(self, mark: str) -> Array:
+        """Each text's number, or NaN unless it is written in the plainest way, with this decimal mark."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +61,11 @@ class Cells:
         if self.measures is not None and not np.isnan(self.measures[row]):
             return str(self.measures[row])
         return self.texts[int(self.codes[row])]
+
+    def texts_with(self, part: str) -> list[str]:
+        """The texts that have this in them. It is quick if none has."""
+        joined = self.texts.joined() if isinstance(self.texts, PackedTexts) else "".join(self.texts)
+        return [text for text in self.texts if part in text] if part in joined else []
 
     def map(self, change: Callable[[str], str]) -> "Cells":
         """Each text changed, and those that become equal merged."""
@@ -96,6 +114,10 @@ class Rows:
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def one_by_one(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row's line and cells."""
+        return zip(self.lines.tolist(), map(list, zip(*self.columns, strict=True)), strict=True)
 
     def take(self, rows: Array | slice) -> "Rows":
         return Rows([cells.take(rows) for cells in self.columns], self.lines[rows], self.repeats[rows])

@@ -4,48 +4,56 @@ import csv
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
 
 from nbexplorer.io.cells import words
 from nbexplorer.io.cells.content import is_blank
+from nbexplorer.io.cells.dialect import Dialect
 from nbexplorer.io.cells.numerals import is_number
 from nbexplorer.io.cells.results import Notice, flag
 
 _NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 
 
-def csv_reader(lines: Iterable[str], separator: str) -> Any:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
-
-
-def guess_separator(lines: list[str], notices: list[Notice]) -> str:
-    """The separator that splits the most rows into the same number of cells."""
-    scores: dict[str, tuple[int, int]] = {}
-    for separator in _NAMES:
-        widths = _widths(lines, separator)
-        for width, rows in Counter(width for width in widths if width > 1).most_common(1):
+def likeliest_separator(lines: list[str], dialects: Iterable[Dialect]) -> tuple[str, int]:
+    """The separator that splits the most rows, and most evenly, and the cells in such a row: 0 if none splits many."""
+    merits: dict[str, tuple[int, bool, int]] = {}
+    text = "".join(lines)
+    for dialect in dialects:
+        separator, widths = dialect.separator, _widths(lines, dialect)
+        divided = Counter(width for width in widths if width > 1)
+        for width, rows in divided.most_common(1):
             if separator == " ":  # common inside values, so it has to fit every row and have no rival
-                likely = not scores and min(widths) > 1 and rows >= max(2, len(widths) - 1)
+                likely = not merits and min(widths) > 1 and rows >= max(2, len(widths) - 1)
             else:
                 likely = widths[0] > 1 or 4 * rows > len(widths)
             if likely:
-                scores[separator] = (rows, width)
-    best = max(scores, key=scores.__getitem__, default=",")
-    _, width = scores.get(best, (0, 0))
+                merits[separator] = (divided.total() + rows, not is_punctuation(separator, text), width)
+    best = max(merits, key=merits.__getitem__, default=",")
+    return best, merits[best][-1] if merits else 0
+
+
+def is_punctuation(separator: str, text: str) -> bool:
+    """Whether a space mostly follows it, as in a sentence."""
+    return separator != "\t" and 2 * text.count(f"{separator} ") > text.count(separator)
+
+
+def guess_separator(lines: list[str], notices: list[Notice]) -> str:
+    """A table's separator, which may also be spaces, or a tab if each line is one value."""
+    best, width = likeliest_separator(lines, map(Dialect, _NAMES))
     if _is_one_column("".join(lines).strip(), best, width):
         text = f"Read each line as one value, not as cells separated by {_NAMES[best]}."
-        notices.append(Notice(text, flag("--separator", best), routine=not scores))
+        notices.append(Notice(text, flag("--separator", best), routine=not width))
         return "\t"
     if best != ",":
         notices.append(Notice(f"Cells are separated by {_NAMES[best]}.", "--separator S", routine=best != " "))
     return best
 
 
-def _widths(lines: list[str], separator: str) -> list[int]:
+def _widths(lines: list[str], dialect: Dialect) -> list[int]:
     """The number of cells in each row that is not blank."""
     widths = []
     with suppress(csv.Error):  # reported when the rows are read
-        for cells in csv_reader((line.strip(" \n") for line in lines), separator):
+        for cells in dialect.reader(line.strip(" \n") for line in lines):
             if not is_blank(cells):
                 widths.append(len(cells))
     return widths

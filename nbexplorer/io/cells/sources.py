@@ -9,12 +9,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nbexplorer.io.cells.arff import open_arff
-from nbexplorer.io.cells.content import SAMPLE, Content, Declaration, Line, Lines, is_blank, note_hidden_rows
+from nbexplorer.io.cells.content import (
+    SAMPLE,
+    Content,
+    Declaration,
+    Line,
+    Lines,
+    is_blank,
+    note_hidden_rows,
+    row_by_row,
+)
 from nbexplorer.io.cells.delimited import open_delimited
 from nbexplorer.io.cells.frames import cell_text, open_frame
 from nbexplorer.io.cells.options import Pasted, ReadOptions, Source
 from nbexplorer.io.cells.results import Notice, ReadError
-from nbexplorer.io.cells.rows import Rows
 from nbexplorer.io.cells.statistical import STATISTICAL, open_statistical
 from nbexplorer.io.cells.streams import as_read_error, plain_suffix, read_text
 from nbexplorer.io.cells.workbook import WORKBOOKS, is_workbook, open_workbook, sheet_names
@@ -88,7 +96,7 @@ def read_cells(source: Path | pd.DataFrame, *, sheet: str | None = None, encodin
     content = _open_cells(source, ReadOptions(sheet=sheet, encoding=encoding))
     declared = content.declared or Declaration([])
     return CellRows(
-        _row_by_row(content),
+        row_by_row(content.body(0, 0)),
         declared.headings or None,
         tuple(declared.not_variables),
         tuple(declared.values),
@@ -126,12 +134,3 @@ def _check_is_supported(path: Path) -> None:
         raise ReadError(f"A {suffix} file can't be read. Save the table as CSV or as .xlsx.")
     if suffix in _BINARY:
         raise ReadError(f"Only text is read from a .gz file. Unpack “{path.name}” first.")
-
-
-def _row_by_row(content: Content) -> Iterator[Line]:
-    for block in content.body(0, 0):
-        if isinstance(block, Rows):
-            columns = [list(cells) for cells in block.columns]
-            yield from zip(block.lines.tolist(), map(list, zip(*columns, strict=True)), strict=True)
-        else:
-            yield from block.rows

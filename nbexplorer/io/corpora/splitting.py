@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from nbexplorer.core.basics import labels
-from nbexplorer.io.cells.dialect import check_separator
+from nbexplorer.io.cells.dialect import Dialect, check_separator
 from nbexplorer.io.cells.sources import Line
-from nbexplorer.io.corpora.delimited import Dialect, guess_dialect
+from nbexplorer.io.corpora.delimited import dialect_of, first_rows, makes_a_table, split_rows
 from nbexplorer.io.corpora.evidence import are_classes, is_label_name, is_text_name, repeats
 from nbexplorer.io.corpora.quoting import is_well_quoted
 from nbexplorer.io.corpora.rows import CorpusRows
@@ -35,7 +35,7 @@ class PlainText:
 
     @cached_property
     def dialect(self) -> Dialect:
-        return Dialect.of(self.text, self.separator) if self.separator else guess_dialect(self.text)
+        return dialect_of(self.text, self.separator or None)
 
     @cached_property
     def sample(self) -> list[list[str]]:
@@ -97,7 +97,7 @@ def _has_quoted_cells(source: PlainText) -> bool:
     """Whether quotes keep each text together in rows of one length, as R's write.table saves them."""
     return (
         is_well_quoted(source.text, " ")
-        and len(set(map(len, source.dialect.sample(source.text, source.skip)[1:]))) == 1
+        and len(set(map(len, first_rows(source.text, source.dialect, source.skip)[1:]))) == 1
     )
 
 
@@ -118,7 +118,7 @@ def _has_header(source: PlainText) -> bool:
 
 def label_then_space(source: PlainText) -> CorpusRows | None:
     """Lines that no separator makes a table of, and whose first words are labels."""
-    if source.separator or source.dialect.makes_a_table(source.text, source.skip) or not source.sample:
+    if source.separator or makes_a_table(source.text, source.dialect, source.skip) or not source.sample:
         return None
     lines = source.sample[1:] if _has_header(source) else source.sample
     if not lines or sum(len(words) > 1 for words in lines) < 0.9 * len(lines):
@@ -160,5 +160,5 @@ def _split_once(source: PlainText, notices: list[Notice]) -> CorpusRows:
 
 def separated_cells(source: PlainText) -> CorpusRows:
     """Cells between commas, tabs, semicolons, bars, or the separator that the user chose."""
-    lines = (line for line in source.dialect.split(source.text) if line[0] > source.skip)
+    lines = (line for line in split_rows(source.text, source.dialect) if line[0] > source.skip)
     return CorpusRows(lines, source.dialect.separator)

@@ -25,7 +25,7 @@ def stray_quotes(draft: Draft) -> None:
     if not separator or not last:
         return
     for at, cells in enumerate(draft.rows.columns):
-        for cell in cells.texts if "\n" in "".join(cells.texts) else ():
+        for cell in cells.texts_with("\n"):
             parts = (separator * at + cell + separator * (last - at)).split("\n")
             if len(parts) > 1 and all(part.count(separator) == last for part in parts):
                 text = f"A quotation mark on {draft.place(at, cell)}, joins {len(parts)} lines into one."

@@ -1,0 +1,68 @@
+"""A stretch of delimited text that has no ragged row, split by pyarrow."""
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.io.cells.arrow import text_cells
+from nbexplorer.io.cells.dialect import Dialect
+from nbexplorer.io.cells.rows import Cells, Rows
+
+
+def split_regular(data: bytearray, dialect: Dialect, width: int, block: int) -> tuple[list[Rows], int] | None:
+    """The rows that are not blank, in blocks, and the number of lines. None unless they are the csv module's rows."""
+    if b"\0" in data or not dialect.separator.isascii():
+        return None
+    has_quotes, names = dialect.quoted and b'"' in data, list(map(str, range(width)))
+    try:
+        table = csv.read_csv(
+            pa.BufferReader(data),
+            csv.ReadOptions(column_names=names, block_size=block),
+            csv.ParseOptions(
+                delimiter=dialect.separator,
+                quote_char='"' if has_quotes else False,
+                newlines_in_values=has_quotes,
+                ignore_empty_lines=False,
+            ),
+            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))),
+        )
+    except pa.ArrowInvalid:  # a ragged row, or bytes that are not UTF-8
+        return None
+    parts = [list(map(text_cells, batch.columns)) for batch in table.to_batches() if len(batch)]
+    if not parts or parts[-1][-1][-1].endswith(("\n", "\r")):  # the data may have ended inside this cell
+        return None
+    if dialect.skips_spaces and any(_shows_padding(cells, dialect, has_quotes) for part in parts for cells in part):
+        return None
+    blocks, done = [], 0
+    for columns in parts:
+        heights = _heights(columns) if has_quotes else np.ones(len(columns[0]), dtype=np.int64)
+        blocks.append(_without_blank_rows(Rows.on(done + np.cumsum(heights) - heights + 1, columns)))
+        done += int(heights.sum())
+    return blocks, done
+
+
+def _shows_padding(cells: Cells, dialect: Dialect, has_quotes: bool) -> bool:
+    """Whether it matters that pyarrow can't skip the spaces after a separator. Those before plain text do no harm."""
+    if dialect.separator == " ":
+        return "" in cells.texts
+    return has_quotes and any(text.lstrip(" ").startswith('"') for text in cells.texts_with(' "'))
+
+
+def _heights(columns: list[Cells]) -> Array:
+    """The number of lines that each row takes up."""
+    heights = np.ones(len(columns[0]), dtype=np.int64)
+    for cells in columns:
+        if cells.texts_with("\n") or cells.texts_with("\r"):
+            breaks = [text.count("\n") + text.count("\r") - text.count("\r\n") for text in cells.texts]
+            heights += np.array(breaks)[cells.codes]
+    return heights
+
+
+def _without_blank_rows(rows: Rows) -> Rows:
+    is_blank = np.ones(len(rows), dtype=bool)
+    for cells in sorted(rows.columns, key=lambda cells: len(cells.texts)):  # the cheapest first
+        is_blank &= cells.where(lambda text: not text.strip())
+        if not is_blank.any():
+            return rows
+    return rows.take(~is_blank)

@@ -1,0 +1,68 @@
+"""The part of a text that has not been read yet, as UTF-8, to be taken in whole lines."""
+
+import io
+import re
+from typing import TextIO
+
+from nbexplorer.core.basics import limits
+
+_LINE_END = re.compile(rb"\r\n?|\n")
+_STEP = 2**16  # bytes
+
+
+class UnreadText:
+    def __init__(self, stream: TextIO, size: int, longest_line: int) -> None:
+        """The `size`, in bytes, may be rough: it serves only to show progress."""
+        self._stream, self._size, self._longest_line = stream, size, longest_line
+        self._ahead = bytearray()
+        self._taken = 0
+
+    @property
+    def share_taken(self) -> float | None:
+        return min(1, self._taken / self._size) if self._size else None
+
+    def available(self, size: int) -> int:
+        """How many of the next `size` bytes there are."""
+        while len(self._ahead) < size and (more := self._read(max(_STEP, size - len(self._ahead)))):
+            self._ahead += more
+        return min(size, len(self._ahead))
+
+    def peek(self, size: int) -> bytearray:
+        """The next `size` bytes, and from there to the end of a line."""
+        start = size
+        while True:
+            end = self.available(start + _STEP + 1)  # one more, to see the \n after a \r
+            found = _LINE_END.search(self._ahead, start, end)
+            stop = found.start() if found else end
+            if stop - size > self._longest_line:
+                length = len(self._ahead[size:stop].decode(errors="ignore"))
+                limits.check(length, self._longest_line, "characters in a line")
+            if found and found.start() < start + _STEP:
+                return self._ahead[: found.end()]
+            if end <= start + _STEP:
+                return self._ahead[:end]
+            start += _STEP
+
+    def skip(self, size: int) -> None:
+        del self._ahead[:size]
+        self._taken += size
+
+    def take(self, size: int) -> str:
+        """What `peek` gives, as text whose lines end in \\n."""
+        data = self.peek(size)
+        self.skip(len(data))
+        return io.IncrementalNewlineDecoder(None, translate=True).decode(data.decode(), final=True)
+
+    def next_line(self) -> str:
+        """Empty at the end."""
+        return self.take(0)
+
+    def put_back(self, text: str) -> None:
+        data = text.encode()
+        self._ahead[:0] = data
+        self._taken -= len(data)
+
+    def _read(self, size: int) -> bytes:
+        if self._stream.encoding in ("utf-8", "utf-8-sig"):  # so it is not decoded only to be encoded again
+            return self._stream.buffer.read(size)
+        return self._stream.read(size).encode(errors="replace")
