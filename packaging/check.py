@@ -22,6 +22,9 @@ VARIABLES |= {"PATH": "", "QT_QPA_PLATFORM": "offscreen"}
 
 def write_inputs(folder: Path) -> None:
     CASES.to_csv(folder / "cases.csv", index=False)
+    CASES.to_parquet(folder / "cases.parquet")
+    large = pd.concat([CASES] * 20_000, ignore_index=True)  # so that pyarrow splits it, and reads its numbers
+    large.assign(Mass=large.index * 0.37)[["Mass", *CASES]].to_csv(folder / "large.csv", index=False)
     pyreadstat.write_sav(CASES, str(folder / "cases.sav"))
     pyreadstat.write_dta(CASES, str(folder / "cases.dta"))
     with xlsxwriter.Workbook(folder / "cases.xlsx") as book:
@@ -51,8 +54,9 @@ def check_commands(program: Path, folder: Path) -> None:
         print("Passed:", *arguments)
 
     write_inputs(folder)
-    for ending in ("csv", "xlsx", "sav", "dta"):
+    for ending in ("csv", "parquet", "xlsx", "sav", "dta"):
         run("query", f"cases.{ending}", QUERY, expected=ANSWER)
+    run("query", "large.csv", QUERY, expected=ANSWER)
     run("export", "cases.csv", "counts", "-o", "counts.xlsx")
     run("query", "counts.xlsx", QUERY, expected=ANSWER)
     run("groups", "cases.csv", "Wet=yes", "Sky=sun")

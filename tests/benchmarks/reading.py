@@ -41,6 +41,7 @@ print(joint[value] / sum(joint.values()))
 """
 DUCKDB = """
 import duckdb
+duckdb.sql("SET enable_progress_bar = false")
 sets = ", ".join(f"(label, {name})" for name in names)
 query = f"SELECT label, count(*), {', '.join(names)} FROM read_csv('{path}') GROUP BY GROUPING SETS ({sets})"
 rows = duckdb.sql(query).fetchall()
@@ -104,7 +105,7 @@ def run(folder, rows=1_000_000, rounds=5):
         seconds, results = in_turn(works, rounds)
         answer, peak = results["ours"]
         for peer in peers:
-            assert math.isclose(float(results[peer][0].splitlines()[-1]), float(answer), rel_tol=1e-6)
+            assert math.isclose(float(results[peer][0]), float(answer), rel_tol=1e-6)
             yield line(f"{kind}: CSV to one posterior", seconds["ours"], peer, seconds[peer])
         leanest = min(peers, key=lambda name: results[name][1])
         yield line(f"{kind}: peak memory", peak, leanest, results[leanest][1], "MiB")

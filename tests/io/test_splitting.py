@@ -121,3 +121,9 @@ def test_a_query_imports_pyarrow_only_for_a_large_file_and_never_pandas(rows, tm
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert "1/2" in printed
     assert {"pandas", "scipy", "PySide6", "pyarrow"} & set(printed) == ({"pyarrow"} if rows > 100 else set())
+
+
+def test_padding_does_not_hide_a_decimal_comma_in_a_large_file():
+    lines = [f"{f'{row * 1.37:.2f}'.replace('.', ','):>12} |{('yes', 'no')[row % 2]}\n" for row in range(40_000)]
+    table = read(Pasted("Mass|Walk\n" + "".join(lines))).table
+    assert table.same_as(read(Pasted("Mass|Walk\n" + "".join(lines).replace(" ", ""))).table)

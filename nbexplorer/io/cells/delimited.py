@@ -56,7 +56,7 @@ def _content(text: UnreadText, options: ReadOptions, small_blocks: bool) -> Cont
 
     def body(first: int, width: int) -> Iterator[Rows | Lines]:
         done = head[first][0] - 1 if first < len(head) else skipped + len(lines)
-        text.put_back("".join(lines[done - skipped :]))
+        text.put_back("".join(lines[done - skipped :]).encode())
         return splitting.Splitter(text, dialect, done).blocks(width, 2 * splitting.SMALL if small_blocks else size)
 
     options = replace(options, separator=dialect.separator)

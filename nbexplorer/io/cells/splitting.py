@@ -78,14 +78,15 @@ class Splitter:
             return []
         from nbexplorer.io.cells.regular import split_regular
 
-        data = self._text.peek(before_foot)
-        if self._dialect.quoted:
-            del data[_end_of_last_row(data) :]
+        data = self._text.take_bytes(before_foot)
+        end = _end_of_last_row(data) if self._dialect.quoted else len(data)
+        self._text.put_back(data[end:])
+        del data[end:]
         if len(data) < SMALL or not (found := split_regular(data, self._dialect, width, size)):
+            self._text.put_back(data)
             return []
         parts, lines = found
         parts = [replace(rows, lines=rows.lines + self._done) for rows in parts]
-        self._text.skip(len(data))
         self._done += lines
         return parts
 

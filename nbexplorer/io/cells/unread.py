@@ -23,12 +23,36 @@ class UnreadText:
 
     def available(self, size: int) -> int:
         """How many of the next `size` bytes there are."""
-        while len(self._ahead) < size and (more := self._read(max(_STEP, size - len(self._ahead)))):
+        while len(self._ahead) < size and (more := self._read(size - len(self._ahead) + 2 * _STEP)):
             self._ahead += more
         return min(size, len(self._ahead))
 
-    def peek(self, size: int) -> bytearray:
+    def take_bytes(self, size: int) -> bytearray:
         """The next `size` bytes, and from there to the end of a line."""
+        end = self._line_end(size)
+        self._taken += end
+        if 2 * end < len(self._ahead):  # only the shorter part is copied
+            data = self._ahead[:end]
+            del self._ahead[:end]
+        else:
+            data, self._ahead = self._ahead, self._ahead[end:]
+            del data[end:]
+        return data
+
+    def take(self, size: int) -> str:
+        """The same, as text whose lines end in \\n."""
+        return io.IncrementalNewlineDecoder(None, translate=True).decode(self.take_bytes(size).decode(), final=True)
+
+    def next_line(self) -> str:
+        """Empty at the end."""
+        return self.take(0)
+
+    def put_back(self, data: bytes | bytearray) -> None:
+        self._ahead[:0] = data
+        self._taken -= len(data)
+
+    def _line_end(self, size: int) -> int:
+        """Where the line that goes on after `size` bytes ends."""
         start = size
         while True:
             end = self.available(start + _STEP + 1)  # one more, to see the \n after a \r
@@ -38,29 +62,10 @@ class UnreadText:
                 length = len(self._ahead[size:stop].decode(errors="ignore"))
                 limits.check(length, self._longest_line, "characters in a line")
             if found and found.start() < start + _STEP:
-                return self._ahead[: found.end()]
+                return found.end()
             if end <= start + _STEP:
-                return self._ahead[:end]
+                return end
             start += _STEP
-
-    def skip(self, size: int) -> None:
-        del self._ahead[:size]
-        self._taken += size
-
-    def take(self, size: int) -> str:
-        """What `peek` gives, as text whose lines end in \\n."""
-        data = self.peek(size)
-        self.skip(len(data))
-        return io.IncrementalNewlineDecoder(None, translate=True).decode(data.decode(), final=True)
-
-    def next_line(self) -> str:
-        """Empty at the end."""
-        return self.take(0)
-
-    def put_back(self, text: str) -> None:
-        data = text.encode()
-        self._ahead[:0] = data
-        self._taken -= len(data)
 
     def _read(self, size: int) -> bytes:
         if self._stream.encoding in ("utf-8", "utf-8-sig"):  # so it is not decoded only to be encoded again

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import filterfalse
 
 import numpy as np
 
@@ -27,6 +28,7 @@ class _GatheredColumn:
     name: str
     role: ColumnRole | None
     index: dict[str, int] = field(default_factory=dict)
+    code_as_written: dict[str, int] = field(default_factory=dict)  # so that no text is cleaned twice
     codes: list[Array] = field(default_factory=list)
     measures: list[Array] = field(default_factory=list)
     mark: str | None = None
@@ -37,7 +39,9 @@ class _GatheredColumn:
             cells = Cells(np.append(np.zeros_like(cells.codes[1:]), 1), [words.UNKEPT, cells[-1]])
         elif self.role is ColumnRole.BINNED:
             cells = self._measured(cells)
-        codes = [self.index.setdefault(self.draft.clean(text), len(self.index)) for text in cells.texts]
+        for text in filterfalse(self.code_as_written.__contains__, cells.texts):
+            self.code_as_written[text] = self.index.setdefault(self.draft.clean(text), len(self.index))
+        codes = list(map(self.code_as_written.__getitem__, cells.texts))
         if self.role is ColumnRole.VARIABLE:
             check_values(self.name, len(self.index) // 4)  # with room for spellings that will be merged
         self.codes.append(cells.recoded(np.array(codes, dtype=np.int16 if len(self.index) < 2**15 else np.int32)))
@@ -45,7 +49,7 @@ class _GatheredColumn:
 
     def _measured(self, cells: Cells) -> Cells:
         """Keep the numbers as floats, and return the cells with one text standing for all of them."""
-        self.mark = self.mark or decimal_mark(cells.texts, self.draft.options)[0]
+        self.mark = self.mark or decimal_mark(list(map(str.strip, cells.texts)), self.draft.options)[0]
         numbers = floats(cells.texts, self.mark)
         for token in self.draft.options.missing:
             numbers[numbers == floats([token], self.mark)[0]] = np.nan
@@ -60,6 +64,7 @@ class _GatheredColumn:
 
     def cells(self) -> Cells:
         measures = np.concatenate(self.measures) if self.measures else None
+        self.measures.clear()  # before the next column is joined
         return Cells(self.joined(), list(self.index), self.declared, measures)
 
 
