@@ -123,7 +123,12 @@ def test_a_query_imports_pyarrow_only_for_a_large_file_and_never_pandas(rows, tm
     assert {"pandas", "scipy", "PySide6", "pyarrow"} & set(printed) == ({"pyarrow"} if rows > 100 else set())
 
 
-def test_padding_does_not_hide_a_decimal_comma_in_a_large_file():
-    lines = [f"{f'{row * 1.37:.2f}'.replace('.', ','):>12} |{('yes', 'no')[row % 2]}\n" for row in range(40_000)]
-    table = read(Pasted("Mass|Walk\n" + "".join(lines))).table
-    assert table.same_as(read(Pasted("Mass|Walk\n" + "".join(lines).replace(" ", ""))).table)
+@pytest.mark.parametrize(
+    "spelling", ["  {},{:03}.{:02} ", "  {}{:03},{:02} ", "{}\u00a0{:03},{:02}", "{}\u202f{:03}.{:02}"]
+)
+def test_a_large_file_s_measurements_however_they_are_spelled(spelling):
+    def table(spelling):
+        lines = (f"{spelling.format(1 + row * 37 % 9, row * 7 % 997, row % 100)}|sun\n" for row in range(40_000))
+        return read(Pasted("Mass|Sky\n" + "".join(lines))).table
+
+    assert table(spelling).same_as(table("{}{:03}.{:02}"))

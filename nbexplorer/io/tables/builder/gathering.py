@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import filterfalse
+from itertools import filterfalse, islice
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from nbexplorer.io.tables.draft import Draft
 
 MERGE_EVERY = 1_200_000  # rows
 _MERGE_CELLS = 100_000_000
+_MARK_SAMPLE = 1_000  # numbers, which show the decimal mark
 
 
 @dataclass
@@ -49,8 +50,12 @@ class _GatheredColumn:
 
     def _measured(self, cells: Cells) -> Cells:
         """Keep the numbers as floats, and return the cells with one text standing for all of them."""
-        self.mark = self.mark or decimal_mark(list(map(str.strip, cells.texts)), self.draft.options)[0]
+        if self.mark is None:
+            marked = islice((text for text in cells.texts if "." in text or "," in text), _MARK_SAMPLE)
+            self.mark = decimal_mark(list(map(self.draft.clean, marked)), self.draft.options)[0]
         numbers = floats(cells.texts, self.mark)
+        unread = np.flatnonzero(np.isnan(numbers)).tolist()  # cleaning is slow, and most numbers need none
+        numbers[unread] = floats([self.draft.clean(cells.texts[code]) for code in unread], self.mark)
         for token in self.draft.options.missing:
             numbers[numbers == floats([token], self.mark)[0]] = np.nan
         self.measures.append(numbers[cells.codes])
