@@ -13,8 +13,7 @@ def choose_edges(numbers: Array, weights: Array, count: int) -> tuple[float, ...
 
     A number that has over half of the weight gets a bin to itself, and the other bins divide the rest.
     """
-    values, places = np.unique(numbers, return_inverse=True)
-    weights = np.bincount(places, weights)
+    values, weights = _weight_of_each(numbers, weights)
     mode = int(np.argmax(weights))
     sides = [side for side in (slice(mode), slice(mode + 1, None)) if len(values[side])]
     if 2 * weights[mode] <= weights.sum() or not 0 < len(sides) < count:
@@ -29,6 +28,14 @@ def choose_edges(numbers: Array, weights: Array, count: int) -> tuple[float, ...
         if len(values[side]) > 1:
             edges |= _equal_weight_edges(values[side], weights[side], share)
     return tuple(sorted(edges))
+
+
+def _weight_of_each(numbers: Array, weights: Array) -> tuple[Array, Array]:
+    """The distinct numbers in order, and the total weight of each."""
+    if (weights == 1).all():  # as in records, where sorting alone is several times as quick
+        return np.unique(numbers, return_counts=True)
+    values, places = np.unique(numbers, return_inverse=True)
+    return values, np.bincount(places, weights)
 
 
 def _equal_weight_edges(values: Array, weights: Array, count: int) -> set[float]:

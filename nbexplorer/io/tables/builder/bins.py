@@ -38,7 +38,7 @@ def binned(draft: Draft, at: int) -> tuple[Cells, tuple[float, ...]]:
         example = f"“{strays[0][:60]}” ({draft.place(at, strays[0])})"
         text = f"Kept {labels.counted(len(strays), 'value')} outside the bins, such as {example}."
         draft.note(text, flag("--missing", strays[0][:60]))
-    codes = np.searchsorted(edges, numbers, side="right")
+    codes = np.searchsorted(edges, numbers, side="right").astype(np.int32)
     codes[~known] = rest.codes + len(edges) + 1
     return Cells(codes, [*labels_for(edges), *rest.texts], declared=True).map(str), edges
 
