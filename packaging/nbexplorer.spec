@@ -19,6 +19,8 @@ ICON = HERE.parent / "assets" / "icon.svg"
 PROJECT_TYPE = "org.nbexplorer.project"
 # Libraries import these if they are there. The window uses none, and readline is under the GPL.
 UNUSED = ["PIL", "matplotlib", "readline", "setuptools", "tkinter", "PySide6.QtDBus", "PySide6.QtNetwork"]
+# pyarrow's hook collects all that it has, with its C++ headers and the data of its tests.
+UNUSED_DATA = [Path("pyarrow", folder) for folder in ("include", "includes", "src", "tests")]
 # Every Linux desktop has its own graphics, fonts and GLib. These it may lack, or have in another version.
 LINUX_LIBRARIES = [
     *(f"libxcb-{part}.*" for part in ("cursor", "icccm", "image", "keysyms", "render-util", "util", "xkb")),
@@ -47,6 +49,7 @@ found = Analysis(
     hiddenimports=collect_submodules("nbexplorer") + collect_submodules("pyreadstat"),  # some are imported by name
     excludes=UNUSED,
 )
+found.datas = [entry for entry in found.datas if not any(map(Path(entry[0]).is_relative_to, UNUSED_DATA))]
 if sys.platform == "linux":
     found.exclude_system_libraries(list_of_exceptions=LINUX_LIBRARIES)
 modules = PYZ(found.pure)
