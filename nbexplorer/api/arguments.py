@@ -92,7 +92,7 @@ def source_of(data: Data) -> pd.DataFrame | Path:
     frame = in_pandas(data)
     if not isinstance(frame, _FRAMES):  # the result of `value_counts` is a count table too
         raise wrong_type("data", data, "a DataFrame or a path")
-    return cast(pd.DataFrame, frame)
+    return frame
 
 
 def name_of(name: object) -> str | None:
