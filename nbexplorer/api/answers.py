@@ -33,11 +33,15 @@ def answers_frame(models: Models, query: Query, level: float | None) -> pd.DataF
     ours = ["probability", "log10", "fraction", "undefined"]
     if level is not None:
         ours += ["low", "high"]
-    theirs = labels.distinct([*ours, *query.listed])[len(ours) :]
+    known = {key: float(answer.cases.count) for key, answer in results.items() if answer.cases}
+    taken = [*ours, "cases"] if known else ours
+    theirs = labels.distinct([*taken, *query.listed])[len(taken) :]
     for cells in rows:  # a model may have no interval
         cells.extend([None] * (len(theirs) + len(ours) - len(cells)))
     frame = pd.DataFrame(rows, pd.Index(index, name="model"), theirs + ours)
-    return frame.astype({name: "Float64" for name in ours if name not in ("fraction", "undefined")})
+    if known:
+        frame["cases"] = [known.get(key) for key in index]
+    return frame.astype({name: "Float64" for name in taken if name not in ("fraction", "undefined")})
 
 
 def _answer_rows(answer: answers.Answer, variables: int) -> list[list[Any]]:

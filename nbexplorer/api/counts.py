@@ -127,6 +127,7 @@ class Fit:
 
         The columns are any variables asked without a value, then `probability`, its `log10` (which never
         underflows), the exact `fraction`, and `undefined`, which holds the reason where a model has no answer.
+        Where cells are missing, `cases` is the number that the joint answers from.
         An `interval` such as 0.95 adds `low` and `high`. With thousands of classes, `exact=False` is much quicker:
         with over 100, Naive Bayes' `fraction` is then as exact as a float.
         """

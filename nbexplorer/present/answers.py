@@ -11,6 +11,7 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import belief_text, count_text, fraction_text, probability_in_full, probability_text
 from nbexplorer.core.basics.ratios import Ratios
 from nbexplorer.core.data import configurations
+from nbexplorer.core.data.counting import KnownCases
 from nbexplorer.core.models import Models, title_of
 from nbexplorer.core.models.settings import Smoothing
 from nbexplorer.core.query import intervals
@@ -41,6 +42,7 @@ class Summary:
     detail: str
     in_full: str
     alone: str = ""  # the headline and the detail in one, for a list
+    cases: str = ""  # how many it is answered from, where missing cells decide that
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def summaries(query: Query, results: Answers, lead: str) -> dict[str, Summary]:
     """Of a whole distribution, every model reports the same row: the one that the `lead` model finds most probable."""
     listed = _distributions(results, lead)
     values = listed[0].values(listed[0].best()[0]) if listed else ()
-    return {key: _summary(query, answer, values) for key, answer in results.items()}
+    return {key: _with_cases(_summary(query, answer, values), answer) for key, answer in results.items()}
 
 
 def most_probable_first(sheet: Sheet, lead: str) -> Sheet:
@@ -156,6 +158,18 @@ def _group_sheet(query: Query, results: Answers, listed: Sequence[Distribution])
 
 def _number(answer: Answer) -> Fraction | str:
     return answer.value if isinstance(answer, Probability) else UNDEFINED
+
+
+def _with_cases(summary: Summary, answer: Answer) -> Summary:
+    if not answer.cases:
+        return summary
+    return replace(
+        summary, in_full=f"{summary.in_full}, from {answer.cases}", cases=f"n = {count_text(answer.cases.count)}"
+    )
+
+
+def cases_note(cases: KnownCases) -> str:
+    return f"From {cases}."
 
 
 def _summary(query: Query, answer: Answer, shown: tuple[str, ...]) -> Summary:

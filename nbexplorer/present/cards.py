@@ -52,7 +52,8 @@ def cards(study: Study, search: str = "") -> list[Card]:
     result = []
     for place, column in enumerate(columns):
         variable, marked = study.schema.variables[column], marks(study, column)
-        defined = {key: each[place] for key, each in beliefs.items() if not isinstance(each, Undefined)}
+        answered = {key: each[place] for key, each in beliefs.items() if not isinstance(each, Undefined)}
+        defined = {key: each for key, each in answered.items() if each is not None}
         values = []
         for code in _values_with_room(study, column, found[column], marked, needle, defined):
             own = {key: defined[key][code] if key in defined else None for key in beliefs}

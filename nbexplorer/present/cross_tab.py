@@ -5,6 +5,7 @@ from enum import StrEnum
 import numpy as np
 
 from nbexplorer.core.analysis.cross_tab import CrossTab
+from nbexplorer.present.answers import cases_note
 from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet
 
 
@@ -13,6 +14,10 @@ class Shown(StrEnum):
     ROWS = "Row percentages"
     COLUMNS = "Column percentages"
     PRODUCT = "P(A, B) and P(A)·P(B)"
+
+
+def cases_caption(table: CrossTab) -> str:
+    return cases_note(table.cases) if table.cases else ""
 
 
 def cross_tab_sheet(table: CrossTab, shown: Shown) -> Sheet:
@@ -24,7 +29,7 @@ def cross_tab_sheet(table: CrossTab, shown: Shown) -> Sheet:
             Column("P(A, B)", table.joint, Kind.PROBABILITY, "joint"),
             Column("P(A)·P(B)", table.product_of_marginals, Kind.PROBABILITY, "independent"),
         ]
-        return Sheet(table.title, columns)
+        return Sheet(table.title, columns, cases_caption(table))
     columns = [Column(f"{first.name} \\ {second.name}", first.values)]
     for column, value in enumerate(second.values):
         if shown is Shown.COUNTS:
@@ -32,4 +37,4 @@ def cross_tab_sheet(table: CrossTab, shown: Shown) -> Sheet:
         else:
             percentages = table.percentages(column, of_rows=shown is Shown.ROWS)
             columns.append(Column(value, [UNDEFINED if each is None else each for each in percentages], Kind.PERCENT))
-    return Sheet(table.title, columns)
+    return Sheet(table.title, columns, cases_caption(table))

@@ -194,7 +194,9 @@ def _probabilities(title: str, models: Models, codes: Sequence[Array], note: str
     variables = range(len(models.schema.variables))
     columns = value_columns(models.schema.variables, codes)
     if models.data.has_whole_cases:
-        columns.append(Column("Count", Cases(models.table, [{}]).counts(variables, codes), Kind.COUNT, "count"))
+        columns.append(
+            Column("Count", Cases(models.table.complete, [{}]).counts(variables, codes), Kind.COUNT, "count")
+        )
     for key, model in models.items():
         cells: Entries
         try:

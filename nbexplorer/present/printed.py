@@ -77,7 +77,7 @@ def _counts(table: CountTable, most_cells: int) -> PrintedData:
     if table.has_one_case_per_row:
         heading, columns, note = "Cases", columns[:-1], f"Each row is one case. There are {len(table):,}."
     if len(table.complete) < len(table):
-        note += " A blank cell is skipped, and is not a value."
+        note += " A blank cell is missing, and is not a value."
     if len(shown) < len(table):
         note += f" The first {len(shown):,} of {len(table):,} rows are shown."
     return PrintedData(heading, [Sheet("", columns)], note)

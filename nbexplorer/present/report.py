@@ -12,6 +12,7 @@ from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text, percent_text
 from nbexplorer.core.basics.labels import shortened
 from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
+from nbexplorer.core.data.counting import KnownCases
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import DEFAULT, Models
 from nbexplorer.core.models.cost_matrix import Costs
@@ -123,6 +124,9 @@ def _data(findings: Findings) -> Section:
         f"There are {count_text(table.total)} cases. What is predicted is “{shortened(target.name, 120)}”, "
         f"whose classes are {labels.listing(classes, most=_MOST_CLASSES + 1)}."
     ]
+    if (labelled := KnownCases.of(table, [findings.models.class_column])).names:
+        unlabelled = count_text(labelled.total - labelled.count)
+        sentences.append(f"It is missing in {unlabelled} of the cases, which are neither learned from nor scored.")
     model = f"The model is {findings.model.title}"
     if not used:
         sentences.append(f"{model}, and it draws on no other variable.")

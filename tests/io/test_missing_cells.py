@@ -1,12 +1,14 @@
 """Which cells the reader takes for missing, and that new records and exports follow it."""
 
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
 import nbexplorer
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.configurations import ABSENT
-from nbexplorer.io import export
+from nbexplorer.io import export, project, scoring
 from nbexplorer.io.cells.rows import Cells
 from nbexplorer.io.tables import Pasted, ReadOptions, encode, read
 
@@ -105,3 +107,28 @@ def test_the_keywords(keywords, expected):
     frame = pd.DataFrame({"A": ["y", None, "n", None], "B": list("uvuv")})
     for fitted in (nbexplorer.fit(frame, **keywords), nbexplorer.fit(nbexplorer.read_counts(frame, **keywords))):
         assert fitted.query("P(A=y)").probability["independent"] == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "answers", "accuracies", "test_cases"),
+    [
+        (
+            "gaps-as-values",
+            ["6/11", "14/31", "567/1094"],
+            [0.29661, 0.457627, 0.338983],
+            [[2, 8, 10, 7], [21, 6], [12, 5, 8], [7, 13, 7]],
+        ),
+        ("gaps-ignored", ["4/5", "14/25", "153/263"], [0.53125, 0.5625, 0.4375], [[2, 8, 10], [21], [12, 5], [7, 13]]),
+    ],
+)
+def test_a_project_of_format_2_keeps_its_reading_and_its_answers(tmp_path, name, answers, accuracies, test_cases):
+    """The released program saved these projects, and gave these numbers."""
+    examples, copy = Path(__file__).with_name("projects"), tmp_path / "again.nbx"
+    project.save(project.load(examples / f"{name}.nbx"), copy)
+    for path in (examples / f"{name}.nbx", copy):
+        fitted, opened = nbexplorer.fit(path), project.load(path)
+        assert list(map(str, fitted.query("P(Buys=y | Region=NA)").fraction)) == answers
+        assert list(fitted.cross_validate().accuracy) == pytest.approx(accuracies, abs=1e-6)
+        cases, _ = scoring.cases_in(opened.study.test_file, opened.study.models)
+        assert [cases.tally(column)[0].tolist() for column in range(4)] == test_cases
+        assert read(examples / "gaps.csv", opened.origin.options).table.same_as(opened.study.table)

@@ -71,7 +71,8 @@ def test_every_version_opens_whole(example):
     ]
     city = study.table.variables[0]
     assert (city.former_name, city.former_values) == ("Town", (("Zurich", "Zürich"),))
-    assert study.settings == Settings("Owner", Fraction(1, 3), Fraction(1, 2), smooth_prior=True)
+    settings = Settings("Owner", Fraction(1, 3), Fraction(1, 2), smooth_prior=True)
+    assert study.settings == replace(settings, complete_cases=example != "version-3.nbx")
     assert (study.model, study.task, str(study.query)) == ("independent", Task.COMPLETE, "top 2 P(Age | Owner=y)")
     assert [str(query) for query in study.kept] == ['P(City=Zürich or not (Age="<38" and Owner != y))', "P(Gone >= 2)"]
     text = loaded.text.study

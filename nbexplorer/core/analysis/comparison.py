@@ -17,7 +17,7 @@ from nbexplorer.core.data import configurations
 from nbexplorer.core.data.schema import Box, Variable
 from nbexplorer.core.models import Model, Models
 from nbexplorer.core.models.restriction import Restriction
-from nbexplorer.core.query.answers import Undefined, condition, share
+from nbexplorer.core.query.answers import Undefined, about, condition, share
 from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.intervals import Intervals
 from nbexplorer.core.query.syntax import Events, events_text, variables_in
@@ -84,7 +84,8 @@ def compare(models: Models, names: Sequence[str], evidence: Events, given: bool,
 def _distributions(models: Models, names: tuple[str, ...], given: Events, order: Order) -> Comparison:
     schema = models.schema
     chosen, boxes = [schema.index[name] for name in names], boxes_of(given, schema)
-    within = {key: _conditioned(model, boxes) for key, model in models.items()}
+    mentioned = [*names, *variables_in(given)]
+    within = {key: _conditioned(about(model, mentioned), boxes) for key, model in models.items()}
     sizes = [schema.sizes[column] for column in chosen]
     size = math.prod(sizes)
     columns = configurations.every(sizes) if size <= _RANK_ALL else _shortlist(list(within.values()), chosen, sizes)

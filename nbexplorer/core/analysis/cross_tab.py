@@ -10,6 +10,7 @@ from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.counting import KnownCases
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable, Data
 from nbexplorer.core.models.data import marginal
@@ -26,6 +27,7 @@ class CrossTab:
     scale: int
     within: str  # the class that the rows were restricted to, such as "Sex=Male"
     has_sample_size: bool = True
+    cases: KnownCases | None = None  # if some lack either variable
 
     @property
     def title(self) -> str:
@@ -88,7 +90,8 @@ def cross_tab(data: Data, first: str, second: str, within: tuple[str, str | None
     units = two.tally(1, 0).astype(object)
     if not units.any():
         raise UndefinedError("There are no cases here.")
-    return CrossTab(a, b, units, table.scale, scope, data.has_sample_size)
+    cases = KnownCases.of(table, [0, 1]) if table.with_gaps & {0, 1} else None
+    return CrossTab(a, b, units, table.scale, scope, data.has_sample_size, cases)
 
 
 def _most_related(trio: CountTable) -> int:

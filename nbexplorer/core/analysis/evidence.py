@@ -94,8 +94,9 @@ def information_gain(model: Model, name: str, given: Events) -> InformationGain:
     """I(target; X | evidence) under the model, for each variable X that the evidence doesn't fix."""
     schema, target = model.schema, model.schema.index[name]
     boxes = boxes_of(given, schema)
-    evidence = condition(model, boxes)
     mentioned = {schema.index[each] for each in variables_in(given)}
+    model = model.about([target, *mentioned])
+    evidence = condition(model, boxes)
     fixed = {column for column in mentioned if len(set().union(*(schema.allowed(box, column) for box in boxes))) == 1}
     columns = [column for column in range(len(schema.variables)) if column != target and column not in fixed]
     tables = evidence.pairs(target, columns)

@@ -10,7 +10,7 @@ from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.data.spans import Span
 from nbexplorer.core.models.base import Model
-from nbexplorer.core.query.answers import Distribution, Undefined, answer
+from nbexplorer.core.query.answers import Distribution, Undefined, about, answer
 from nbexplorer.core.query.boxes import boxes_of, check_names, is_a_number, sides_of
 from nbexplorer.core.query.syntax import (
     And,
@@ -78,6 +78,7 @@ def frequencies(model: Model, query: Query) -> Frequencies:
     for condition in conditions_in(query.event + query.given):
         if is_a_number(condition, model.schema):
             raise InputError(f"Cases can't be counted at an exact number. Give a range in place of {condition}.")
+    model = about(model, query.variables)
     groups = _groups(model, query)
     # For each group: its probability, then that of it and the first evidence, and so on.
     paths = [

@@ -15,9 +15,9 @@ from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.base import Model
-from nbexplorer.core.query.answers import Undefined, condition
+from nbexplorer.core.query.answers import Undefined, about, condition
 from nbexplorer.core.query.boxes import boxes_of
-from nbexplorer.core.query.syntax import Events
+from nbexplorer.core.query.syntax import Events, variables_in
 
 _TRACKED = 4
 _BYTES_PER_CELL = 6  # of a sample, while its blocks are joined
@@ -67,7 +67,7 @@ class Simulation:
 
 
 def simulate(models: Models, key: str, names: Sequence[str], given: Events, size: int, seed: int) -> Simulation:
-    model = models[key]
+    model = about(models[key], [*names, *variables_in(given)])  # the joint's draws may lack the other variables
     drawn = draw_sample(model, size, seed, given)
     bars = compare(models, names, given, True, Order.PROBABLE)
     probabilities = bars.series[key].estimate

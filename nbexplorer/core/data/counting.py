@@ -1,24 +1,58 @@
 """Counting the cases within an event, by the values of other variables."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data import configurations
+from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.data.table import CountTable
 
 
-class Cases:
-    """The rows of a table that have no gap and lie in any of the boxes."""
+@dataclass(frozen=True)
+class KnownCases:
+    """How many of a table's cases have a value for some variables."""
 
-    def __init__(self, table: CountTable, boxes: Sequence[Box]) -> None:
-        self.table = table.complete
-        self.rows = slice(None) if boxes == [{}] else np.flatnonzero(self.table.matching(boxes))
+    count: Fraction
+    total: Fraction
+    names: tuple[str, ...]  # of those among the variables that have missing cells
+
+    @classmethod
+    def of(cls, table: CountTable, variables: Iterable[int]) -> Self:
+        gappy = sorted(table.with_gaps.intersection(variables))
+        return cls(Cases(table, [{}], gappy).count, table.total, tuple(table.names[variable] for variable in gappy))
+
+    def __str__(self) -> str:
+        if not self.names:
+            return f"all {count_text(self.total)} cases"
+        return f"the {count_text(self.count)} of {count_text(self.total)} cases {where_known(self.names)}"
+
+
+def where_known(names: Sequence[str]) -> str:
+    """Such as “in which A and B are known”."""
+    return f"in which {labels.listing(names, most=4)} {'is' if len(names) == 1 else 'are'} known"
+
+
+class Cases:
+    """The rows of a table that lie in any of the boxes, and in which the variables of `known` are not missing."""
+
+    def __init__(self, table: CountTable, boxes: Sequence[Box], known: Collection[int] = ()) -> None:
+        self.table = table
+        self.rows: Array | slice = slice(None)
+        if known or boxes != [{}]:
+            is_wanted = table.matching(boxes)
+            for variable in known:
+                is_wanted = is_wanted & (table.columns[variable] != ABSENT)
+            self.rows = np.flatnonzero(is_wanted)
         self.units = self.table.units[self.rows]
 
     @cached_property
@@ -26,7 +60,7 @@ class Cases:
         return Fraction(int(self.units.sum()), self.table.scale)
 
     def counts(self, variables: Sequence[int], columns: Sequence[Array]) -> Ratios:
-        """How many of the cases have each of these configurations of the variables."""
+        """How many of the cases have each of these configurations of the variables, which must be known."""
         sizes = [self.table.sizes[variable] for variable in variables]
         if _fit_in_codes(sizes):
             units = self._tally(variables)[tuple(columns)]

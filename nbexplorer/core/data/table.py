@@ -146,11 +146,11 @@ class CountTable(Data):
     def complete(self) -> "CountTable":
         """The rows that have no ABSENT cell."""
         # Caching `self` would make a cycle, and a large table would linger until a full garbage collection.
-        return self._complete_rows if self._with_gaps else self
+        return self._complete_rows if self.with_gaps else self
 
     @cached_property
     def _complete_rows(self) -> "CountTable":
-        gaps = [self.columns[variable] == ABSENT for variable in self._with_gaps]
+        gaps = [self.columns[variable] == ABSENT for variable in self.with_gaps]
         return self.take(~np.logical_or.reduce(gaps))
 
     def count(self, row: int) -> Fraction:
@@ -182,10 +182,10 @@ class CountTable(Data):
 
     def _counted_along_with(self, variable: int, parents: Sequence[int]) -> list[int]:
         """In a large table, the next few variables, which a model will want too. One pass counts them all."""
-        if len(self) < _MANY_ROWS or len(parents) > 1 or variable in self._with_gaps:
+        if len(self) < _MANY_ROWS or len(parents) > 1 or variable in self.with_gaps:
             return []
         following = range(variable + 1, len(self.variables))
-        whole = (each for each in following if each not in parents and each not in self._with_gaps)
+        whole = (each for each in following if each not in parents and each not in self.with_gaps)
         return configurations.first_batch([*parents, variable, *whole], self.sizes)[len(parents) + 1 :]
 
     def _count(self, variables: Sequence[int]) -> Array:
@@ -195,12 +195,12 @@ class CountTable(Data):
         for variable in variables:
             cells *= self.sizes[variable]
             cells += self.columns[variable]
-        for variable in self._with_gaps.intersection(variables):
+        for variable in self.with_gaps.intersection(variables):
             cells[self.columns[variable] == ABSENT] = size  # one more cell, which is dropped
         return configurations.add_up(cells, self.units, size + 1)[:size]
 
     @cached_property
-    def _with_gaps(self) -> frozenset[int]:
+    def with_gaps(self) -> frozenset[int]:
         """The variables that are ABSENT in some row."""
         return frozenset(at for at, column in enumerate(self.columns) if configurations.has_gaps(column))
 

@@ -1,4 +1,4 @@
-"""What a worked solution says first, where its answer rests on numbers that were neither counted nor given."""
+"""What a worked solution says first, where its answer rests on only some cases, or on numbers that nobody gave."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -26,6 +26,12 @@ _KINDS = {
     Provenance.COMPUTED: "Entries were computed by an edit, not typed, in",
     Provenance.PLACEHOLDER: "Placeholders are still to be typed over in",
 }
+
+
+def cases_used(model: Model) -> Step | None:
+    """A step that says which cases the answer comes from, if missing cells leave some out."""
+    cases = model.known_cases
+    return Step("Leave out the cases that can't answer", (), f"Count only {cases}.") if cases and cases.names else None
 
 
 def rows_without_cases(model: Model, query: Query) -> Step | None:

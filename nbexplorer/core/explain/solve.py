@@ -30,7 +30,7 @@ from nbexplorer.core.explain.solution import (
 from nbexplorer.core.explain.worked_fractions import formula, fraction
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.entries import Entry
-from nbexplorer.core.query.answers import Answer, Distribution, Undefined, answer, restricted, share
+from nbexplorer.core.query.answers import Answer, Distribution, Undefined, about, answer, restricted, share
 from nbexplorer.core.query.boxes import boxes_of, in_bins, is_a_number
 from nbexplorer.core.query.names import value_named
 from nbexplorer.core.query.syntax import Condition, Events, Query, variables_in
@@ -44,13 +44,14 @@ _ONE_LINE = 6  # entries
 def solve(model: Model, query: Query, notation: Notation | None = None) -> Solution:
     """How the model's answer follows from its entries. By default, it is written as those are."""
     result, query = answer(model, query), in_bins(query, model.schema)
+    model = about(model, query.variables)
     solution = _working(model, query, result, notation)
     if isinstance(result, Undefined):
         return solution
     no_cases, untyped = cautions.rows_without_cases(model, query), cautions.untyped_entries(model, query)
     return replace(
         solution,
-        steps=(*filter(None, [no_cases, untyped]), *solution.steps),
+        steps=(*filter(None, [cautions.cases_used(model), no_cases, untyped]), *solution.steps),
         offers_smoothing=no_cases is not None and model.can_be_smoothed and not model.is_smoothed,
     )
 
@@ -60,7 +61,7 @@ def _working(model: Model, query: Query, result: Answer, notation: Notation | No
         return _group_by_group(model, query, result, notation)
     try:
         solution = _solve(model, query, result)
-    except ZeroDivisionError:  # with skipped blanks, a step can need a 0/0 that the answer does without
+    except ZeroDivisionError:  # with missing cells, a step can need a 0/0 that the answer does without
         return Solution(str(query), model.title, (Step("No working", (), "A step needs a table that has no cases."),))
     if model.smoothing.m_estimate(model.settings):
         solution = as_m_estimates(solution)

@@ -2,6 +2,7 @@
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text, number_text, size_text
+from nbexplorer.core.data.counting import where_known
 from nbexplorer.core.data.given import Provenance
 from nbexplorer.core.data.schema import Box, Schema
 from nbexplorer.core.data.spans import Span
@@ -72,6 +73,8 @@ def _sentence(schema: Schema, entry: Entry) -> str:
     if entry.origin is Basis.WEIGHED:
         cases = f"{count_text(entry.count)} in the rows"
     among = f"with {schema.box_text(entry.given)}" if entry.given else "in all"
+    if known := sorted(entry.known - entry.given.keys()):
+        among = f"{among if entry.given else ''} {where_known([schema.names[column] for column in known])}".strip()
     sentence = f"{cases} with {schema.box_text(entry.event)}, out of {count_text(entry.total)} {among}"
     if not entry.alpha:
         return sentence

@@ -2,13 +2,14 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import ClassVar
 
 import numpy as np
 
 from nbexplorer.core.basics.ratios import Array, ln
+from nbexplorer.core.data.counting import KnownCases
 from nbexplorer.core.data.schema import Box, Schema
 from nbexplorer.core.data.table import NO_NUMBERS, CountTable, Data, Numbers
 from nbexplorer.core.models.data import is_exact
@@ -40,6 +41,15 @@ class Model(ABC):
     def learn(cls, data: Data, settings: Settings) -> "Model | None":
         """This model of the data, or None if the settings don't ask for it."""
         return cls(data, settings)
+
+    def about(self, variables: Iterable[int]) -> "Model":
+        """The model that answers a question about these variables. Only a joint with missing cells has several."""
+        return self
+
+    @property
+    def known_cases(self) -> KnownCases | None:
+        """The cases that it answers from, if missing cells decide which those are."""
+        return None
 
     @property
     def is_exact(self) -> bool:

@@ -39,7 +39,7 @@ class Entry(Estimate):
     event: Box
     given: Box
     origin: Basis = Basis.COUNTED
-    complete_rows: bool = False  # whether rows with a gap in any variable were left out
+    known: frozenset[int] = frozenset()  # the variables whose missing cells kept rows out of the count and the total
     normal: Normal | None = None
 
     @classmethod
@@ -58,10 +58,8 @@ class Entry(Estimate):
 
     def rows(self, table: CountTable) -> Array:
         """Which of the table's rows are behind the count."""
-        box = self.box
-        if self.complete_rows:  # a gap satisfies no condition, so mention every variable
-            box = {column: table.allowed(box, column) for column in range(len(table.variables))}
-        return table.matching([box])
+        any_value = {column: table.allowed({}, column) for column in self.known}  # a gap satisfies no condition
+        return table.matching([{**any_value, **self.box}])
 
 
 @dataclass(frozen=True)

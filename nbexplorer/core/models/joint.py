@@ -1,7 +1,7 @@
 """The joint model: one probability per configuration, stored only for the rows that are listed."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -14,7 +14,8 @@ from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.ratios import Array, Ratios, ln
 from nbexplorer.core.basics.uncertainty import jeffreys
 from nbexplorer.core.data import configurations
-from nbexplorer.core.data.counting import Cases
+from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.counting import Cases, KnownCases, where_known
 from nbexplorer.core.data.given import BY_CLASS
 from nbexplorer.core.data.schema import Box, point
 from nbexplorer.core.data.table import NO_NUMBERS, CountTable, Data, Numbers
@@ -32,7 +33,10 @@ _MOST_TERMS = 16  # with more, a sum is stated as one count
 
 
 class Joint(Model):
-    """P(x) = (c + β) / (N + βM): c of the N cases that have no gap are x, and there are M configurations."""
+    """P(x) = (c + β) / (N + βM): c of the N cases are x, and there are M configurations.
+
+    The cases are those in which a question's variables are known. Until `about` names them, that is every variable.
+    """
 
     key = "joint"
     title = short_title = "Joint"
@@ -41,10 +45,12 @@ class Joint(Model):
     hue = "blue"
     smoothing = BETA
 
-    def __init__(self, data: Data, settings: Settings) -> None:
+    def __init__(self, data: Data, settings: Settings, known: frozenset[int] | None = None) -> None:
         super().__init__(data, settings)
         self.table = data.table
         self.beta = settings.joint_alpha
+        self.known = self.table.with_gaps if known is None else known  # of the variables that have missing cells
+        self._others: dict[frozenset[int], Joint] = {}
 
     @classmethod
     def learn(cls, data: Data, settings: Settings) -> Model:
@@ -53,6 +59,27 @@ class Joint(Model):
         if data.is_network:
             return _GivenJoint(data, settings)
         return _UnknownJoint(data, replace(settings, joint_alpha=Fraction(0)))
+
+    def about(self, variables: Iterable[int]) -> "Joint":
+        if not self.table.with_gaps or self.settings.complete_cases:
+            return self
+        if (known := self.table.with_gaps.intersection(variables)) == self.known:
+            return self
+        if known not in self._others:
+            self._others[known] = Joint(self.data, self.settings, known)
+        return self._others[known]
+
+    def cases(self, boxes: Sequence[Box]) -> Cases:
+        return Cases(self.table, boxes, self.known)
+
+    @cached_property
+    def known_cases(self) -> KnownCases | None:
+        return KnownCases.of(self.table, self.known) if self.table.with_gaps else None
+
+    @cached_property
+    def sample_size(self) -> Fraction:
+        """N."""
+        return self.cases([{}]).count if self.known else self.table.total
 
     @property
     def free_parameters(self) -> int:
@@ -70,7 +97,7 @@ class Joint(Model):
     @property
     def denominator(self) -> Fraction:
         """N + βM."""
-        return self.table.complete.total + self.pseudo_total
+        return self.sample_size + self.pseudo_total
 
     @cached_property
     def uniform(self) -> Model:
@@ -82,7 +109,9 @@ class Joint(Model):
 
     def restrict(self, boxes: Sequence[Box]) -> Restriction:
         if not self.denominator:
-            raise UndefinedError(f"Every case has a missing value. {BETA.remedy}." if self.table.total else NO_DATA)
+            if not self.table.total:
+                raise UndefinedError(NO_DATA)
+            raise UndefinedError(f"There is no case {self._where_known}. {BETA.remedy}.")
         return _JointWithin(self, boxes)
 
     def log_scores(self, target: int, columns: Sequence[Array], numbers: Numbers = NO_NUMBERS) -> Array:
@@ -100,7 +129,9 @@ class Joint(Model):
         return np.asarray(np.log(seen.weights + float(self.beta)) - log_total)
 
     def why_zero(self, box: Box) -> str:
-        return self.never(self.schema.box_text(box))
+        if self.known <= box.keys():
+            return self.never(self.schema.box_text(box))
+        return f"no case {self._where_known} has {self.schema.box_text(box)}"
 
     def entries(self) -> Iterator[Entry]:
         """In a large table, one entry with no event stands for each configuration that is not listed."""
@@ -115,7 +146,7 @@ class Joint(Model):
             yield self._entry(box, seen.count(row), cells=1)
 
     def derive(self, box: Box, asked: Collection[int]) -> Recipe:
-        cases = Cases(self.table, [box])
+        cases = self.cases([box])
         cells = math.prod(len(box[at]) if at in box else size for at, size in enumerate(self.schema.sizes))
         whole = self._entry(box, cases.count, cells)
         terms = self._terms(box, cases, cells)
@@ -127,7 +158,7 @@ class Joint(Model):
         """Jeffreys' interval, from the counts as they are. It is a smoothing of its own, so β plays no part."""
 
         def counts(boxes: Sequence[Box], listed: int) -> Array:
-            cases = Cases(self.table, boxes)
+            cases = self.cases(boxes)
             if not listed:
                 return np.array([float(cases.count)])
             return cases.counts(shares.variables[:listed], shares.columns[:listed]).floats()
@@ -137,8 +168,14 @@ class Joint(Model):
     def count_of(self, probability: Fraction) -> Fraction | None:
         return None if self.beta or self.table.holds_probabilities else probability * self.denominator
 
+    @property
+    def _where_known(self) -> str:
+        return where_known([self.schema.names[variable] for variable in sorted(self.known)])
+
     def _terms(self, box: Box, cases: Cases, cells: int) -> list[Entry]:
-        """The configurations within the box, if they are few enough to list."""
+        """The configurations within the box, if they are few enough to list, and each case is one of them."""
+        if self.known != self.table.with_gaps:
+            return []
         if cells <= (_MOST_TERMS if self.beta else _EVERY_TERM):
             allowed = [sorted(self.schema.allowed(box, column)) for column in range(len(self.schema.variables))]
             return list(self._cells(cases, list(np.array(list(product(*allowed))).T)))
@@ -153,14 +190,13 @@ class Joint(Model):
             yield self._entry(point(variables, codes), count, cells=1)
 
     def _entry(self, box: Box, count: Fraction, cells: int) -> Entry:
-        complete, all_cells = self.table.complete, self.schema.configuration_count
         origin = Basis.WEIGHED if self.table.holds_probabilities else Basis.COUNTED
-        numbers, has_gaps = (count, complete.total, self.beta, cells, all_cells), complete is not self.table
-        return Entry(*numbers, event=box, given={}, origin=origin, complete_rows=has_gaps)
+        numbers = count, self.sample_size, self.beta, cells, self.schema.configuration_count
+        return Entry(*numbers, event=box, given={}, origin=origin, known=self.known)
 
     def _log_counts(self, target: int, known: Sequence[int], columns: Sequence[Array], rows: int) -> Array:
         """ln(count + pseudo-counts) of each class, for each of `rows` configurations of the known features."""
-        table = self.table.complete
+        table = self.table.complete if self.settings.complete_cases else self.table
         unknown = set(range(len(table.variables))) - {target, *known}
         pseudo = self.beta * table.scale * math.prod(table.sizes[feature] for feature in unknown)
 
@@ -173,7 +209,8 @@ class Joint(Model):
             return np.tile(logs_of(table.tally(target)), (rows, 1))
         # Most of a large table is not asked about, and most of what is asked is not in it. Neither need be sorted.
         features = [table.columns[feature] for feature in known]
-        asked, listed = configurations.might_match(columns, features, table.units > 0)
+        has_class = table.columns[target] != ABSENT  # and a row that lacks one of the features matches nothing
+        asked, listed = configurations.might_match(columns, features, (table.units > 0) & has_class)
         scores = np.full((rows, table.sizes[target]), logs_of(np.zeros(1, dtype=int)))
         found, units = _units_by_class(table.take(listed), target, known, configurations.take(columns, asked))
         scores[asked] = logs_of(units)[found]
@@ -230,7 +267,7 @@ class _JointWithin(Restriction):
     def __init__(self, joint: Joint, boxes: Sequence[Box]) -> None:
         self._joint, self.schema = joint, joint.schema
         self._boxes = boxes
-        self._cases = Cases(joint.table, boxes)
+        self._cases = joint.cases(boxes)
 
     @cached_property
     def total(self) -> Fraction:
@@ -251,6 +288,18 @@ class _JointWithin(Restriction):
                 own + uniform * spread for own, uniform in zip(counts, self._uniform.marginals(variables), strict=True)
             ]
         return [own / total for own in counts]
+
+    def pairs(self, target: int, variables: Sequence[int]) -> list[Array]:
+        """Each pair is counted in the cases that have it, and is all 0 if none does."""
+        tables = []
+        for variable in progress.track(variables):
+            joint, sizes = self._joint.about([*self._joint.known, variable]), self.schema.sizes
+            own = self if joint is self._joint else _JointWithin(joint, self._boxes)
+            if joint.denominator and own.total:
+                tables += Restriction.pairs(own, target, [variable])
+            else:
+                tables.append(np.zeros((sizes[target], sizes[variable])))
+        return tables
 
     def candidates(self, variables: Sequence[int], count: int, ties: int) -> list[Array]:
         seen = self._cases.table.select(variables).take(self._cases.rows).merged()

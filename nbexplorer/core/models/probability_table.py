@@ -143,7 +143,8 @@ class CountedTable(ProbabilityTable):
         units, scale = self.units[self.row_of(given)], self._table.scale
         count, total = Fraction(int(units[list(codes)].sum()), scale), Fraction(int(units.sum()), scale)
         event = {self.variable: codes}
-        return Entry(count, total, self.alpha, len(codes), self.size, event=event, given=given, origin=self._origin)
+        numbers, known = (count, total, self.alpha, len(codes), self.size), self._table.with_gaps & {self.variable}
+        return Entry(*numbers, event=event, given=given, origin=self._origin, known=known)
 
     def draw_logs(self, draws: int, random: np.random.Generator) -> Array:
         """Each row is Dirichlet, with the smoothing as its prior or, where there is none, Jeffreys' one half."""

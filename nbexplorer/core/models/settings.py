@@ -109,6 +109,8 @@ class Settings:
     tuned: frozenset[str] = setting(frozenset[str](), SettingType(), "Tuned", places=Place.NOWHERE, phrase="")
     # Projects of formats 1 and 2 had those chosen by accuracy. Each fold does the same, until they are chosen afresh.
     tuned_by_accuracy: bool = setting(False, Switch(), "Tuned by accuracy", places=Place.NOWHERE, phrase="")
+    # In projects of formats 1 and 2, the joint learns only from the cases that have no missing value at all.
+    complete_cases: bool = setting(False, Switch(), "Complete cases", places=Place.NOWHERE, phrase="")
     costs: Costs | None = setting(None, SettingType(), "Costs", places=Place.NOWHERE, phrase="")
     folds: int = setting(
         10,

@@ -14,6 +14,7 @@ import numpy as np
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.basics.formats import count_text
+from nbexplorer.core.data.counting import where_known
 from nbexplorer.core.data.schema import Box, Schema, Variable, only
 from nbexplorer.core.explain.solution import Solution
 from nbexplorer.core.explain.solve import solve
@@ -25,7 +26,7 @@ from nbexplorer.core.practice.count_working import calculation_of, comparison_of
 from nbexplorer.core.practice.question import CountedRows, Hint, Question, Source
 from nbexplorer.core.practice.slips import MOST_RIVALS
 from nbexplorer.core.practice.wording import in_words, short_events
-from nbexplorer.core.query.answers import Distribution, Undefined, answer
+from nbexplorer.core.query.answers import Distribution, Undefined, about, answer
 from nbexplorer.core.query.boxes import check_names
 from nbexplorer.core.query.syntax import Condition, Events, Query
 
@@ -54,7 +55,7 @@ class CountQuestion(Question):
 
     @property
     def model(self) -> Model:
-        return self.models[self.key]
+        return about(self.models[self.key], self.query.variables)
 
     @property
     def schema(self) -> Schema:
@@ -77,11 +78,13 @@ class CountQuestion(Question):
         model = self.model
         if not model.can_be_smoothed:
             return model.title
+        cases = model.known_cases
+        title = f"{model.title} of the cases {where_known(cases.names)}" if cases and cases.names else model.title
         if not model.is_smoothed:
-            return f"{model.title}, no smoothing"
+            return f"{title}, no smoothing"
         amount = f"{model.smoothing.symbol_in(model.settings)} = {count_text(model.smoothing.amount(model.settings))}"
         has_smoothed_prior = any(factor.is_prior and factor.estimate.alpha for factor in self.calculation.factors)
-        return f"{model.title}, smoothed with {amount}{', the prior too' if has_smoothed_prior else ''}"
+        return f"{title}, smoothed with {amount}{', the prior too' if has_smoothed_prior else ''}"
 
     @cached_property
     def _winners(self) -> list[tuple[str, ...]]:
@@ -133,14 +136,14 @@ class CountQuestion(Question):
         entry, data, unit = factor.source, self.models.data, self._unit
         if entry is None:
             return Source("Sum out the other variables, one at a time.")
-        about = fraction(self.schema, entry).about
+        summary = fraction(self.schema, entry).about
         event, given = in_words(self.schema, entry.event), in_words(self.schema, entry.given)
         if normal := entry.normal:
             curve = f"mean {normal.mean:.6g} and variance {normal.variance:.6g}"
-            return Source(f"Work out {event} from the normal curve with {curve}.", about)
+            return Source(f"Work out {event} from the normal curve with {curve}.", summary)
         if not entry.is_counted:
             advice = f"Look up the probability of {event}{f' given {given}' if given else ''}."
-            return Source(advice, about, cell=entry.box)
+            return Source(advice, summary, cell=entry.box)
         counted, among = f"{unit} with {event}", f"{unit} in all"
         advice = f"Of all the {unit}, find the share with {event}."
         caption = f"The highlighted rows have {self.schema.box_text(entry.event)}."
@@ -148,14 +151,17 @@ class CountQuestion(Question):
             counted, among = f"{unit} with {event} and {given}", f"{unit} with {given}"
             advice = f"Of the {among}, find the share with {event}."
             caption = f"Of the tinted rows with {given}, the highlighted ones have {self.schema.box_text(entry.event)}."
+        if known := [self.schema.names[column] for column in sorted(entry.known - entry.given.keys())]:
+            among = f"{among if given else unit} {where_known(known)}"
+            advice = f"Of the {among}, find the share with {event}."
         if entry.alpha:
             advice += " Add the smoothing to the count and to the total."
         if not data.has_whole_cases:
-            return Source(advice, about, counted, among, cell=entry.box)
+            return Source(advice, summary, counted, among, cell=entry.box)
         # A row with a gap in the event's variables is not in the total either.
         whole = replace(entry, event={at: self.schema.allowed({}, at) for at in entry.event})
         rows = data.counts()
-        return Source(advice, about, counted, among, caption, lambda: CountedRows(entry.rows(rows), whole.rows(rows)))
+        return Source(advice, summary, counted, among, caption, lambda: CountedRows(entry.rows(rows), whole.rows(rows)))
 
     def lookalikes(self, factor: Multiplicand) -> Iterator[tuple[Fraction, Hint]]:
         entry, unit = factor.source, self._unit

@@ -79,6 +79,8 @@ def _counts_over_wrong_totals(question: CountQuestion) -> Misreadings:
         yield from slips
     elif calculation.divides and all(factor.source and factor.source.is_counted for factor in calculation.factors):
         advice = f"Divide by only the cases with {named(question.query.given)}."
+        if known := question.model.known_cases:
+            all_cases = str(known)
         yield calculation.undivided(), Deed(f"divided by {all_cases}", advice)
 
 

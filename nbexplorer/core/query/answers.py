@@ -1,9 +1,12 @@
 """Answering a query with any model."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import chain
+from typing import ClassVar
 
 import numpy as np
 
@@ -12,6 +15,7 @@ from nbexplorer.core.basics.errors import InputError, QueryError, UndefinedError
 from nbexplorer.core.basics.numbers import SHORT_TERM, log10
 from nbexplorer.core.basics.ratios import Array, Ratios, inexact
 from nbexplorer.core.data import bins, configurations
+from nbexplorer.core.data.counting import KnownCases
 from nbexplorer.core.data.schema import Box, Schema, Variable
 from nbexplorer.core.data.spans import Span
 from nbexplorer.core.models import Models
@@ -19,7 +23,7 @@ from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.inference.arithmetic import Logarithms
 from nbexplorer.core.models.restriction import Restriction
 from nbexplorer.core.query.boxes import boxes_of, check_names, in_bins
-from nbexplorer.core.query.syntax import Events, Query
+from nbexplorer.core.query.syntax import Events, Query, variables_in
 
 MOST_TIES = 100  # listed after the last place of a `top`
 
@@ -28,6 +32,7 @@ MOST_TIES = 100  # listed after the last place of a `top`
 class Probability:
     value: Fraction
     counts: tuple[Fraction, Fraction] | None = None  # "5 of 5", where the answer is a plain share of the cases
+    cases: KnownCases | None = None  # those that it is answered from, where missing cells decide that
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +43,7 @@ class Distribution:
     columns: Sequence[Array]
     probabilities: Ratios
     more_ties: bool = False
+    cases: KnownCases | None = None
 
     def __len__(self) -> int:
         return len(self.probabilities)
@@ -60,10 +66,16 @@ class Distribution:
 class Undefined:
     reason: str
     smoothing_helps: bool = False
+    cases: ClassVar[None] = None
 
 
 Answer = Probability | Distribution | Undefined
 Answers = dict[str, Answer]  # by model key
+
+
+def about(model: Model, names: Iterable[str]) -> Model:
+    """The model as it answers a question about the variables of these names."""
+    return model.about(model.schema.find(name) for name in names)
 
 
 def condition(model: Model, given: Sequence[Box]) -> Restriction:
@@ -127,6 +139,7 @@ class _Question:
     given: Sequence[Box]
     top: int | None
     groups: Sequence[int]
+    variables: Sequence[int]  # all that it mentions
 
 
 def _resolved(query: Query, schema: Schema) -> _Question:
@@ -137,7 +150,7 @@ def _resolved(query: Query, schema: Schema) -> _Question:
     asked, groups = ([schema.index[name] for name in names] for names in (query.asked, query.by))
     given = boxes_of(query.given, schema)
     both = boxes_of(query.given + query.event, schema) if query.event else given
-    return _Question(asked, both, given, query.top, groups)
+    return _Question(asked, both, given, query.top, groups, [schema.index[name] for name in query.variables])
 
 
 def answer_each(models: Models, queries: Sequence[Query]) -> list[tuple[Query, Answers | str]]:
@@ -151,24 +164,47 @@ def answer_each(models: Models, queries: Sequence[Query]) -> list[tuple[Query, A
     return results
 
 
-def marginals(model: Model, variables: Sequence[int], given: Events) -> list[Ratios] | Undefined:
-    """P(variable | given) of each of the variables."""
-    try:
-        return condition(model, boxes_of(given, model.schema)).marginals(variables)
-    except UndefinedError as error:
-        return Undefined(str(error))
+def marginals(model: Model, variables: Sequence[int], given: Events) -> list[Ratios | None] | Undefined:
+    """P(variable | given) of each of the variables; None for one that is missing wherever the evidence holds."""
+    boxes, errors = boxes_of(given, model.schema), []
+    found: dict[int, Ratios] = {}
+    for own, columns in _by_model(model, variables, given).items():
+        try:
+            found.update(zip(columns, condition(own, boxes).marginals(columns), strict=True))
+        except UndefinedError as error:
+            errors.append(error)
+    return Undefined(str(errors[0])) if errors and not found else [found.get(column) for column in variables]
 
 
 def beliefs(model: Model, given: Events) -> Array:
     """P(value | given) in floats, for every value of every variable, end to end. Raises UndefinedError."""
-    boxes = boxes_of(given, model.schema)
+    variables, boxes = range(len(model.schema.variables)), boxes_of(given, model.schema)
+    if len(_by_model(model, variables, given)) > 1:
+        if isinstance(each := marginals(model, variables, given), Undefined):
+            raise UndefinedError(each.reason)
+        sized = zip(each, model.schema.sizes, strict=True)
+        return np.concatenate([np.full(size, np.nan) if own is None else own.floats() for own, size in sized])
     found = restricted(model, boxes).beliefs()
     if found is None:
         raise _impossible(model, boxes)
     return found
 
 
+def _by_model(model: Model, variables: Sequence[int], given: Events) -> dict[Model, list[int]]:
+    """The variables, grouped by the model that answers P(variable | given)."""
+    evidence, groups = [model.schema.index[name] for name in variables_in(given)], defaultdict(list)
+    for variable in variables:
+        groups[model.about(chain([variable], evidence))].append(variable)
+    return groups
+
+
 def _answer(model: Model, question: _Question, rows: Sequence[Array] | None) -> Answer:
+    model = model.about(question.variables)
+    found = _divided(model, question, rows)
+    return found if isinstance(found, Undefined) else replace(found, cases=model.known_cases)
+
+
+def _divided(model: Model, question: _Question, rows: Sequence[Array] | None) -> Answer:
     """P(asked, event | given) = P(asked, event, given) / P(given)."""
     try:
         evidence = condition(model, question.given)

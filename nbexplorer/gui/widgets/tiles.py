@@ -60,6 +60,14 @@ class Tile(QAbstractButton):
             painting.box(painter, QRectF(self.rect()), 6, fill, colours.accent if self.hasFocus() else None)
             painting.box(painter, QRectF(0, 0, self.width(), 3), 1, colour)
             painting.text(painter, QRectF(9, 9, width, 16), self._title, theme.font(12), colours.muted)
+            if self.summary.cases:
+                taken = painting.width(self._title, theme.font(12)) + 3
+                room = QRectF(9 + taken, 10, width - taken + 2, 15)
+                cases = self.summary.cases
+                if painting.width(cases, theme.font(10)) > room.width():
+                    cases = cases.replace(" ", "")
+                if painting.width(cases, theme.font(10)) <= room.width():  # or else the tooltip has it
+                    painting.text(painter, room, cases, theme.font(10), colours.muted, painting.RIGHT)
             ink = colours.error if headline == UNDEFINED else colours.text
             font = theme.font(self._size, bold=True)
             if painting.width(headline, font) > width:  # two short lines; the tooltip has any more

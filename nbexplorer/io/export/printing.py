@@ -14,7 +14,7 @@ from nbexplorer.core.models import title_of
 from nbexplorer.core.query.answers import Answer, Answers, Distribution, Probability, Undefined
 from nbexplorer.core.query.intervals import Intervals
 from nbexplorer.core.query.syntax import Query
-from nbexplorer.present.answers import MORE_TIES
+from nbexplorer.present.answers import MORE_TIES, cases_note
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
@@ -37,6 +37,8 @@ def answers_text(query: Query, answers: Answers, intervals: Intervals) -> str:
             rows = [f"{name:<{width}}  {number(key, row, answer.probabilities[row])}" for row, name in enumerate(names)]
             if answer.more_ties:
                 rows.append(MORE_TIES)
+        if answer.cases:
+            rows.append(cases_note(answer.cases))
         lines += [f"  {'' if index else title_of(key):<13}{row}" for index, row in enumerate(rows)]
     return "\n".join(lines)
 
@@ -44,6 +46,10 @@ def answers_text(query: Query, answers: Answers, intervals: Intervals) -> str:
 def answer_records(answers: Answers, solutions: Mapping[str, str], intervals: Intervals) -> dict[str, Any]:
     """The answers for JSON, by model key, with any intervals and worked solutions."""
     records = {key: _answer_record(answer) for key, answer in answers.items()}
+    for key, answer in answers.items():
+        if answer.cases:
+            count = answer.cases.count
+            records[key]["cases"] = int(count) if count.denominator == 1 else float(count)
     for key, bounds in intervals.items():
         for record, low, high in zip(records[key].get("rows", [records[key]]), bounds.low, bounds.high, strict=True):
             record.update(low=float(low), high=float(high))

@@ -8,7 +8,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nbexplorer.core.basics.errors import InputError, LimitError
@@ -83,6 +83,7 @@ def load(path: Path) -> Project:
         if version < 3:
             _mark_tuned_by_accuracy(required(record, "study", dict))
             _restate_missing(record)
+            return _with_complete_cases(_from_record(record, contents, path.parent))
         return _from_record(record, contents, path.parent)
     except OSError as error:
         raise InputError(f"Can't read {path}: {cause(error, path)}.") from error
@@ -112,6 +113,15 @@ def _restate_missing(record: Record) -> None:
     for section, key in (("origin", "options"), ("study", "test_file")):
         if reading := optional(optional(record, section, dict) or {}, key, dict):
             reading["only_empty_missing" if optional(reading, "ignore_missing", bool) else "missing_as_value"] = True
+
+
+def _with_complete_cases(project: Project) -> Project:
+    """In formats 1 and 2, the joint of a table with missing cells learned only from the rows that had none."""
+    old = project.study
+    if not old.data.table.with_gaps:
+        return project
+    settings, *runs = (replace(each, complete_cases=True) for each in (old.settings, *old.runs))
+    return replace(project, study=replace(old, settings=settings, runs=tuple(runs)))
 
 
 def _from_record(record: Record, contents: Mapping[str, bytes], folder: Path) -> Project:

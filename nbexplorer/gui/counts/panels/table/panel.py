@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text
-from nbexplorer.core.data import edits
+from nbexplorer.core.data import edits, gaps
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.table.grid import CountsGrid
@@ -31,6 +31,8 @@ class CountsPanel(widgets.Panel):
         menu.add_at_cursor("Leave Out Varia&ble…", forms.remove_variable)
         menu.add_use_as_class()
         menu.add_at_cursor("Change &Kind…", forms.change_kind)
+        menu.add_at_cursor("Count Miss&ing as a Value", self._count_missing)
+        menu.add_at_cursor("&Treat This Value as Missing", self._make_missing)
         add_value = menu.add_value_commands(forms)
         widgets.action(menu, "&Sort Ascending", lambda: self._sort(descending=False))
         widgets.action(menu, "Sort &Descending", lambda: self._sort(descending=True))
@@ -78,6 +80,12 @@ class CountsPanel(widgets.Panel):
                 self.grid.go_to(before, len(self._document.study.table.variables))
             else:
                 self._document.said.emit("Every combination of values already has a row.")
+
+    def _count_missing(self, column: int, _value: str) -> None:
+        self.grid.change("count missing as a value", lambda table: gaps.missing_as_value(table, column))
+
+    def _make_missing(self, column: int, value: str) -> None:
+        self.grid.change("treat value as missing", lambda table: gaps.value_as_missing(table, column, value))
 
     def _sort(self, descending: bool) -> None:
         order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder

@@ -277,7 +277,7 @@ class PairsPage(View):
         self.within.setCurrentIndex(max(0, self.within.findText(found.within)))
         self.mosaic.show_pair(found)
         self.cross_tab.show_sheet(sheet)
-        self.offer("pair", "", PlotExport("Mosaic", self.mosaic), TableExport.of("Cross-tab", sheet))
+        self.offer("pair", sheet.note, PlotExport("Mosaic", self.mosaic), TableExport.of("Cross-tab", sheet))
 
     def _no_pair(self, reason: str) -> None:
         self.mosaic.show_message(reason)
