@@ -14,7 +14,7 @@ from nbexplorer.core.analysis.cross_tab import cross_tab
 from nbexplorer.core.analysis.evidence import information_gain
 from nbexplorer.core.analysis.natural_frequencies import frequencies
 from nbexplorer.core.analysis.simulation import simulate
-from nbexplorer.core.data import gaps
+from nbexplorer.core.data import counting, gaps
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable
@@ -145,6 +145,16 @@ def test_groups_pairs_and_cross_tabs_use_the_cases_that_have_their_variables(see
     found = cross_tab(table, "A", "B")
     assert found.units.tolist() == counts.tolist()
     assert f"the {known.n.sum()} of {frame.n.sum()} cases" in cross_tab_sheet(found, Shown.COUNTS).note
+
+
+@pytest.mark.parametrize("at_once", [5, 10_000])
+@pytest.mark.parametrize("seed", range(4))
+def test_the_joint_predicts_each_record_from_the_cases_that_have_its_features(monkeypatch, seed, at_once):
+    monkeypatch.setattr(counting, "_MOST_AGREEING", at_once)
+    frame, new, beta = records(seed), records(seed + 100, 15), Fraction(1, 3)
+    _, logs, _ = next(predict(fit(table_of(frame), Settings("D", joint_alpha=beta)), table_of(new).columns, {}))
+    expected = [joint_by_hand(frame, {"D": 0}, row.dropna().to_dict(), beta) for _, row in new[list("ABC")].iterrows()]
+    assert np.exp(logs[:, 0]) == pytest.approx(expected)
 
 
 def test_variables_that_are_never_known_together_cost_only_their_own_answers():

@@ -9,13 +9,15 @@ from typing import Self
 
 import numpy as np
 
-from nbexplorer.core.basics import labels
+from nbexplorer.core.basics import labels, progress
 from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data import configurations
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.data.table import CountTable
+
+_MOST_AGREEING = 500_000  # rows that are followed at once
 
 
 @dataclass(frozen=True)
@@ -91,3 +93,61 @@ class Cases:
 def _fit_in_codes(sizes: Sequence[int]) -> bool:
     """Whether the configurations of variables of these sizes can be numbered in 16 bits, like codes."""
     return len(sizes) <= 15 and math.prod(sizes) < 2**15
+
+
+def units_agreeing(table: CountTable, target: int, features: Sequence[int], records: Sequence[Array]) -> Array:
+    """For each record down, the units of each value of the target across, in the rows that have the record's values.
+
+    A feature that is missing in a record is not looked at. Records are sorted into groups one feature at a time, and
+    each group keeps the rows that agree with it so far, so the table is not searched again for each pattern of gaps.
+    """
+    classes, everyone = table.sizes[target], np.arange(len(records[target]))
+    units = np.zeros((len(everyone), classes), dtype=table.units.dtype)
+    rows = np.flatnonzero((table.units > 0) & (table.columns[target] != ABSENT))
+    waiting = [_Agreement(0, everyone, np.zeros_like(everyone), rows, np.zeros_like(rows))]
+    while waiting:
+        progress.report()
+        found = waiting.pop()
+        if not len(found.rows) or not len(found.records):
+            continue
+        if found.features == len(features):
+            cells = found.row_groups * classes + table.columns[target][found.rows]
+            totals = configurations.add_up(cells, table.units[found.rows], (found.groups.max() + 1) * classes)
+            units[found.records] = totals.reshape(-1, classes)[found.groups]
+        elif len(found.rows) > _MOST_AGREEING and found.groups.min() < found.groups.max():
+            waiting += found.halves()
+        else:
+            feature = features[found.features]
+            waiting.append(found.also_on(records[feature], table.columns[feature], table.sizes[feature]))
+    return units
+
+
+@dataclass(frozen=True, eq=False)
+class _Agreement:
+    """Groups of records that are alike in the first few features, and the table's rows that agree with each group."""
+
+    features: int  # how many
+    records: Array
+    groups: Array  # of each record
+    rows: Array  # a row is here once for each group that it agrees with
+    row_groups: Array
+
+    def also_on(self, record_codes: Array, row_codes: Array, size: int) -> "_Agreement":
+        """With one more feature looked at."""
+        keys, groups = np.unique(self.groups * (size + 1) + record_codes[self.records], return_inverse=True)
+        start, codes = self.row_groups * (size + 1), row_codes[self.rows]
+        # A row goes on with the records that have its value, and with those that have none.
+        has_value = codes != ABSENT
+        wanted = np.concatenate([(start + codes)[has_value], start + ABSENT])
+        rows = np.concatenate([self.rows[has_value], self.rows])
+        places = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+        agrees = keys[places] == wanted
+        return _Agreement(self.features + 1, self.records, groups, rows[agrees], places[agrees])
+
+    def halves(self) -> list["_Agreement"]:
+        middle = (self.groups.min() + self.groups.max()) // 2
+        sides = ((self.groups <= middle, self.row_groups <= middle), (self.groups > middle, self.row_groups > middle))
+        return [
+            _Agreement(self.features, self.records[own], self.groups[own], self.rows[kept], self.row_groups[kept])
+            for own, kept in sides
+        ]

@@ -15,7 +15,7 @@ from nbexplorer.core.basics.ratios import Array, Ratios, ln
 from nbexplorer.core.basics.uncertainty import jeffreys
 from nbexplorer.core.data import configurations
 from nbexplorer.core.data.configurations import ABSENT
-from nbexplorer.core.data.counting import Cases, KnownCases, where_known
+from nbexplorer.core.data.counting import Cases, KnownCases, units_agreeing, where_known
 from nbexplorer.core.data.given import BY_CLASS
 from nbexplorer.core.data.schema import Box, point
 from nbexplorer.core.data.table import NO_NUMBERS, CountTable, Data, Numbers
@@ -116,13 +116,17 @@ class Joint(Model):
 
     def log_scores(self, target: int, columns: Sequence[Array], numbers: Numbers = NO_NUMBERS) -> Array:
         features = [column for column in range(len(columns)) if column != target]
-        scores = np.empty((len(columns[0]), self.schema.sizes[target]))
-        for rows, known in configurations.by_gaps(columns, features):
-            progress.report()
-            scores[rows] = self._log_counts(
-                target, known, configurations.take([columns[at] for at in known], rows), len(rows)
-            )
-        return scores
+        table = self.table.complete if self.settings.complete_cases else self.table
+        if features and not any(configurations.has_gaps(columns[feature]) for feature in features):
+            return self._log_counts(table, target, features, [columns[feature] for feature in features])
+        logs = _logs(units_agreeing(table, target, features, columns), Fraction(0))
+        if not self.beta:
+            return logs
+        # A record gets the pseudo-counts of every configuration that its missing cells could be.
+        pseudo = np.full(len(logs), math.log(self.beta.numerator * table.scale) - math.log(self.beta.denominator))
+        for feature in features:
+            pseudo[columns[feature] == ABSENT] += math.log(table.sizes[feature])
+        return np.asarray(np.logaddexp(logs, pseudo[:, None]))
 
     def log_fitted(self, seen: CountTable) -> Array:
         log_total = math.log(self.denominator.numerator) - math.log(self.denominator.denominator)
@@ -194,27 +198,24 @@ class Joint(Model):
         numbers = count, self.sample_size, self.beta, cells, self.schema.configuration_count
         return Entry(*numbers, event=box, given={}, origin=origin, known=self.known)
 
-    def _log_counts(self, target: int, known: Sequence[int], columns: Sequence[Array], rows: int) -> Array:
-        """ln(count + pseudo-counts) of each class, for each of `rows` configurations of the known features."""
-        table = self.table.complete if self.settings.complete_cases else self.table
-        unknown = set(range(len(table.variables))) - {target, *known}
-        pseudo = self.beta * table.scale * math.prod(table.sizes[feature] for feature in unknown)
-
-        def logs_of(units: Array) -> Array:
-            distinct = np.unique(np.append(0, units[units > 0]))  # with many classes, most are 0
-            logs = ln(distinct.astype(object) * pseudo.denominator + pseudo.numerator)
-            return np.asarray(logs[np.searchsorted(distinct, units)])
-
-        if not known:
-            return np.tile(logs_of(table.tally(target)), (rows, 1))
+    def _log_counts(self, table: CountTable, target: int, features: Sequence[int], columns: Sequence[Array]) -> Array:
+        """ln(count + β) of each class, for each configuration of all the features."""
+        pseudo = self.beta * table.scale
         # Most of a large table is not asked about, and most of what is asked is not in it. Neither need be sorted.
-        features = [table.columns[feature] for feature in known]
-        has_class = table.columns[target] != ABSENT  # and a row that lacks one of the features matches nothing
-        asked, listed = configurations.might_match(columns, features, (table.units > 0) & has_class)
-        scores = np.full((rows, table.sizes[target]), logs_of(np.zeros(1, dtype=int)))
-        found, units = _units_by_class(table.take(listed), target, known, configurations.take(columns, asked))
-        scores[asked] = logs_of(units)[found]
+        own = [table.columns[feature] for feature in features]
+        has_class = table.columns[target] != ABSENT  # and a row that lacks a feature matches nothing
+        asked, listed = configurations.might_match(columns, own, (table.units > 0) & has_class)
+        scores = np.full((len(columns[0]), table.sizes[target]), _logs(np.zeros(1, dtype=int), pseudo))
+        found, units = _units_by_class(table.take(listed), target, features, configurations.take(columns, asked))
+        scores[asked] = _logs(units, pseudo)[found]
         return scores
+
+
+def _logs(units: Array, pseudo: Fraction) -> Array:
+    """ln(units + pseudo), up to a constant."""
+    distinct = np.unique(np.append(0, units[units > 0]))  # with many classes, most are 0
+    logs = ln(distinct.astype(object) * pseudo.denominator + pseudo.numerator)
+    return np.asarray(logs[np.searchsorted(distinct, units)])
 
 
 def _units_by_class(
