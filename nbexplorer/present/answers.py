@@ -11,7 +11,6 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import belief_text, count_text, fraction_text, probability_in_full, probability_text
 from nbexplorer.core.basics.ratios import Ratios
 from nbexplorer.core.data import configurations
-from nbexplorer.core.data.counting import KnownCases
 from nbexplorer.core.models import Models, title_of
 from nbexplorer.core.models.settings import Smoothing
 from nbexplorer.core.query import intervals
@@ -166,10 +165,6 @@ def _with_cases(summary: Summary, answer: Answer) -> Summary:
     return replace(
         summary, in_full=f"{summary.in_full}, from {answer.cases}", cases=f"n = {count_text(answer.cases.count)}"
     )
-
-
-def cases_note(cases: KnownCases) -> str:
-    return f"From {cases}."
 
 
 def _summary(query: Query, answer: Answer, shown: tuple[str, ...]) -> Summary:

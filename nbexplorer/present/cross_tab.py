@@ -5,7 +5,6 @@ from enum import StrEnum
 import numpy as np
 
 from nbexplorer.core.analysis.cross_tab import CrossTab
-from nbexplorer.present.answers import cases_note
 from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet
 
 
@@ -17,7 +16,7 @@ class Shown(StrEnum):
 
 
 def cases_caption(table: CrossTab) -> str:
-    return cases_note(table.cases) if table.cases else ""
+    return f"The cross-tab counts {table.cases}." if table.cases else ""
 
 
 def cross_tab_sheet(table: CrossTab, shown: Shown) -> Sheet:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -78,11 +77,11 @@ class ValueSettings:
             action = menu.addAction(widgets.menu_text(name))
             action.setCheckable(True)
             action.setChecked(name in self._counted)
-            action.triggered.connect(partial(self._count_as_value, name))
+            action.triggered.connect(lambda _checked=False, name=name: self._toggle(name))
 
-    def _count_as_value(self, name: str, is_counted: bool) -> None:
+    def _toggle(self, name: str) -> None:
         others = tuple(other for other in self._counted if other != name)
-        self._as_value = (*others, name) if is_counted else others
+        self._as_value = others if name in self._counted else (*others, name)
         self._form.changed.emit()
 
     def note_columns(self, columns: Sequence[FileColumn]) -> None:

@@ -14,7 +14,7 @@ from nbexplorer.core.models import title_of
 from nbexplorer.core.query.answers import Answer, Answers, Distribution, Probability, Undefined
 from nbexplorer.core.query.intervals import Intervals
 from nbexplorer.core.query.syntax import Query
-from nbexplorer.present.answers import MORE_TIES, cases_note
+from nbexplorer.present.answers import MORE_TIES
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
@@ -38,7 +38,7 @@ def answers_text(query: Query, answers: Answers, intervals: Intervals) -> str:
             if answer.more_ties:
                 rows.append(MORE_TIES)
         if answer.cases:
-            rows.append(cases_note(answer.cases))
+            rows.append(f"From {answer.cases}.")
         lines += [f"  {'' if index else title_of(key):<13}{row}" for index, row in enumerate(rows)]
     return "\n".join(lines)
 
