@@ -167,6 +167,12 @@ def test_variables_that_are_never_known_together_cost_only_their_own_answers():
     assert dict(information_gain(joint, "A", ()).bits) == pytest.approx({"B": 0, "C": 1, "D": 0})
 
 
+def test_a_variable_that_one_class_never_has_costs_naive_bayes_only_its_own_card():
+    frame = pd.DataFrame({"A": [0, 1, 0], "B": [0, 1, None], "C": 0, "D": [0, 0, 1], "n": 1})
+    of_a, of_b = marginals(fit(table_of(frame), Settings())["naive_bayes"], [0, 1], ())
+    assert (list(of_a), of_b) == ([Fraction(2, 3), Fraction(1, 3)], None)
+
+
 def test_rows_with_no_class_change_no_prediction_and_no_score():
     frame = records(3, 200)
     frame.loc[::5, "D"] = None

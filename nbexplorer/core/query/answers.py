@@ -1,11 +1,9 @@
 """Answering a query with any model."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import chain
 from typing import ClassVar
 
 import numpy as np
@@ -21,6 +19,7 @@ from nbexplorer.core.data.spans import Span
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.inference.arithmetic import Logarithms
+from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.restriction import Restriction
 from nbexplorer.core.query.boxes import boxes_of, check_names, in_bins
 from nbexplorer.core.query.syntax import Events, Query, variables_in
@@ -165,10 +164,11 @@ def answer_each(models: Models, queries: Sequence[Query]) -> list[tuple[Query, A
 
 
 def marginals(model: Model, variables: Sequence[int], given: Events) -> list[Ratios | None] | Undefined:
-    """P(variable | given) of each of the variables; None for one that is missing wherever the evidence holds."""
+    """P(variable | given) of each of the variables; None for one whose missing cells leave that undefined."""
     boxes, errors = boxes_of(given, model.schema), []
     found: dict[int, Ratios] = {}
-    for own, columns in _by_model(model, variables, given).items():
+    for columns in _answered_together(model, variables):
+        own = about(model, [*variables_in(given), model.schema.names[columns[0]]])
         try:
             found.update(zip(columns, condition(own, boxes).marginals(columns), strict=True))
         except UndefinedError as error:
@@ -176,26 +176,30 @@ def marginals(model: Model, variables: Sequence[int], given: Events) -> list[Rat
     return Undefined(str(errors[0])) if errors and not found else [found.get(column) for column in variables]
 
 
+def _answered_together(model: Model, variables: Sequence[int]) -> list[list[int]]:
+    """The variables in groups. One with missing cells is on its own, since its cases are not those of the others."""
+    gappy = _variables_with_own_cases(model)
+    whole = [variable for variable in variables if variable not in gappy]
+    return list(filter(None, [whole, *([variable] for variable in variables if variable in gappy)]))
+
+
+def _variables_with_own_cases(model: Model) -> frozenset[int]:
+    """Those with missing cells. A network has none: it fills in rows that have no cases, and answers all at once."""
+    return frozenset() if isinstance(model, Network) else model.data.table.with_gaps
+
+
 def beliefs(model: Model, given: Events) -> Array:
     """P(value | given) in floats, for every value of every variable, end to end. Raises UndefinedError."""
-    variables, boxes = range(len(model.schema.variables)), boxes_of(given, model.schema)
-    if len(_by_model(model, variables, given)) > 1:
-        if isinstance(each := marginals(model, variables, given), Undefined):
+    if _variables_with_own_cases(model):
+        if isinstance(each := marginals(model, range(len(model.schema.variables)), given), Undefined):
             raise UndefinedError(each.reason)
         sized = zip(each, model.schema.sizes, strict=True)
         return np.concatenate([np.full(size, np.nan) if own is None else own.floats() for own, size in sized])
+    boxes = boxes_of(given, model.schema)
     found = restricted(model, boxes).beliefs()
     if found is None:
         raise _impossible(model, boxes)
     return found
-
-
-def _by_model(model: Model, variables: Sequence[int], given: Events) -> dict[Model, list[int]]:
-    """The variables, grouped by the model that answers P(variable | given)."""
-    evidence, groups = [model.schema.index[name] for name in variables_in(given)], defaultdict(list)
-    for variable in variables:
-        groups[model.about(chain([variable], evidence))].append(variable)
-    return groups
 
 
 def _answer(model: Model, question: _Question, rows: Sequence[Array] | None) -> Answer:
