@@ -79,6 +79,7 @@ _KEYWORDS = Keywords(models.Settings)
 def fit(
     data: Data,
     *,
+    weight: str | None = None,
     missing_as_value: bool | Names = False,
     ignore_missing: bool = True,
     by_class: bool = False,
@@ -97,12 +98,12 @@ def fit(
     A project brings its own settings, which the keywords override. Only known cells are counted, but for the variables
     in `missing_as_value`, or all if it is True. `costs` are those of missing the `positive` class and of a false alarm,
     or a matrix with the actual classes down; a DataFrame is read by its labels. `alpha`, `features` and `threshold` may
-    be "auto", and `gaussian` and `cut_by_class` may be "all".
+    be "auto", and `gaussian` and `cut_by_class` may be "all". `weight` names a column of survey weights.
     """
     stated = _KEYWORDS.options(settings, positive, costs, threshold)
     source, options = source_of(data), ReadOptions(missing_as_value=counted_as_value(missing_as_value, ignore_missing))
     options = with_kinds(options, dates, day_first, split, ordered, nominal)
-    reading = replace(options, class_variable=stated.settings.get("class_variable"))
+    reading = replace(options, weight=name_of(weight), class_variable=stated.settings.get("class_variable"))
     reading = loading.keeping_numbers(reading, stated.measurements)
     loaded = loading.load(source, reading, true_or_false("by_class", by_class))
     learned = fit_with_options(loaded.data, loaded.settings, stated)

@@ -197,7 +197,9 @@ class TextFit:
         return pd.DataFrame([scores], pd.Index([study.model], name="model"))
 
     def _in_folds(self, folds: int | None, seed: int | None, interval: float | None) -> TextStudy:
-        stated = {name: value for name, value in (("folds", folds), ("seed", seed)) if value is not None}
+        stated: dict[str, Any] = {
+            name: value for name, value in (("folds", folds), ("seed", seed)) if value is not None
+        }
         level = self._study.interval if interval is None else interval
         return replace(self._study, trial=replace(self._trial, **stated), test=None, interval=level)
 

@@ -63,7 +63,7 @@ class TableEdits:
         """Whether nothing else was done to the table, such as typing a count, which importing again would lose."""
         again = self.applied_to(self.imported, to_columns=True)
         if again.measured and not self.edited.measured:  # only the bins were kept
-            again = again.counts().merged()
+            again = replace(again.counts(), numbers={}).merged(keep_numbers=True)
         return again.same_as(self.edited)
 
     def name_as_read(self, name: str) -> str | None:

@@ -20,11 +20,13 @@ from nbexplorer.core.models import REGISTRY, Models
 from nbexplorer.core.validation.cross_validation import labelled_cases
 from nbexplorer.core.validation.held_out_file import HeldOutFile, Naming, namings_for
 from nbexplorer.io.cells import words
+from nbexplorer.io.cells.numerals import decimal_mark, plain
 from nbexplorer.io.cells.rows import Cells
 from nbexplorer.io.file_names import NameChooser, possible_headings, settled_headings
 from nbexplorer.io.tables import ReadOptions, Source, encode, read_records
 from nbexplorer.io.tables.parts import from_new_records
 from nbexplorer.io.tables.records import nearest, numbers_in
+from nbexplorer.io.tables.rules.weights import lacks_weight, means_weight
 from nbexplorer.present.sheet import Column, Sheet
 from nbexplorer.present.validation.predictions import predictions
 
@@ -52,23 +54,41 @@ def score(models: Models, source: Source, options: ReadOptions) -> tuple[Sheet, 
 
 
 def read_test_cases(models: Models, source: Source, options: ReadOptions) -> tuple[CountTable, list[str]]:
-    """Records whose class is known, to validate on, and notices. A column such as Count or Freq gives their counts."""
-    return _test_cases(models, _coded(models, source, options))
+    """Records whose class is known, to validate on, and notices. A column may give their counts or their weights."""
+    return _test_cases(models, _coded(models, source, options), options)
 
 
-def _test_cases(models: Models, records: _Records) -> tuple[CountTable, list[str]]:
+def _test_cases(
+    models: Models, records: _Records, options: ReadOptions, may_be_weighted: bool = True
+) -> tuple[CountTable, list[str]]:
     cases, notices = records.cases, records.notices
     if unknown := int(np.count_nonzero(cases.columns[models.class_column] == ABSENT)):
         notices.append(f"Left out {labels.counted(unknown, 'record')} with no known value of {models.class_name}.")
     others = records.unused
     whole = [heading for heading, cells in others.items() if cells.where(str.isdecimal).all()]
     counted = [*filter(words.COUNT.match, others), *filter(words.LIKELY_COUNT.match, whole)]
-    if counted:
+    weighting = models.data.table.weighting
+    named_alike = [labels.match(weighting.column, list(others))] if weighting else []
+    weighted = [heading for heading in (*named_alike, *filter(means_weight, others)) if heading]
+    if may_be_weighted and weighted and not (weighted[0] in counted and weighted[0] in whole):
+        cases = _weighted(cases, weighted[0], others[weighted[0]], options)
+        notices.append(f"Weighted the test file's respondents by “{weighted[0]}”.")
+    elif counted:
         units, scale = to_units([parse_count(text) for text in others[counted[0]]])
         cases = replace(cases, units=units, scale=scale)
+    elif weighting:
+        notices.append(f"The test file has no column “{weighting.column}”, so its records are not weighted.")
     elif whole:
         notices.append(f"Counted each test record as one case. If “{whole[-1]}” holds counts, head it Count.")
     return cases, notices
+
+
+def _weighted(cases: CountTable, heading: str, cells: Cells, options: ReadOptions) -> CountTable:
+    """The cases as respondents. One who has no weight counts for nothing."""
+    mark = decimal_mark(cells.texts, options)[0]
+    texts = ["0" if lacks_weight(text, options) else plain(text, mark) or text for text in cells.texts]
+    units, scale = to_units([parse_count(text, "weight") for text in texts])
+    return replace(cases, units=units[cells.codes], scale=scale).as_weights(heading)
 
 
 def _coded(models: Models, source: Source, options: ReadOptions, settled: Sequence[Naming] = ()) -> _Records:
@@ -203,7 +223,7 @@ def take_in(path: Path, options: ReadOptions, models: Models) -> HeldOutFile:
             "The command line takes larger ones, with --test.",
         )
         records = _coded(models, path, options)
-        labelled_cases(models, _test_cases(models, records)[0])
+        labelled_cases(models, _test_cases(models, records, options)[0])
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"Can't read {path}: {error.strerror or error}.") from error
@@ -228,5 +248,5 @@ def cases_in(file: HeldOutFile, models: Models) -> tuple[CountTable, list[str]]:
             records = _coded(models, path, options, namings_for(models.schema, file.namings))
     except OSError as error:
         raise InputError(f"Can't make a temporary copy of {file.name}: {error.strerror or error}.") from error
-    cases, notices = _test_cases(models, records)
+    cases, notices = _test_cases(models, records, options, file.may_be_weighted)
     return cases, [*file.notices, *notices]

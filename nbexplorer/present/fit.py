@@ -51,6 +51,8 @@ def fit_caption(results: Sequence[Goodness]) -> str:
     sentences = [_verdict(results), _dependence_captured(results)]
     if not results[0].has_sample_size:
         sentences.append(f"{NOT_COUNTS}: tests and BIC need a number of cases, which Simulate can supply.")
+    if results[0].model.data.table.weighting:
+        sentences.append("Tests and BIC rest on the respondents' effective size.")
     if left_out := results[0].left_out:
         sentences.append(f"{count_text(left_out)} cases with a blank are left out.")
     if (unseen := results[0].unseen_values) and results[0].has_sample_size:

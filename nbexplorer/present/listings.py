@@ -53,7 +53,7 @@ _NUMBERS = [
 
 
 def listed_counts(table: CountTable, heading: str = "Count") -> Sheet:
-    column = Column(heading, Ratios(table.units.astype(object), table.scale), Kind.COUNT, "count")
+    column = Column(heading, Ratios(table.units.astype(object), table.listed_scale), Kind.COUNT, "count")
     return Sheet("Counts", [*case_columns(table), column])
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nbexplorer.core.basics import labels
-from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.data.schema import Box
@@ -19,6 +18,7 @@ from nbexplorer.present.documents import corpus_sheet
 from nbexplorer.present.printed import printed_data
 from nbexplorer.present.probability_lines import ProbabilityLines
 from nbexplorer.present.sheet import Column, Kind, Sheet
+from nbexplorer.present.weights import cases_text
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ class CountListing(Listing):
         if table.holds_probabilities:
             self.size = labels.counted(len(table), "row")
         else:
-            self.size = "1 case" if table.total == 1 else f"{count_text(table.total)} cases"
+            self.size = cases_text(table)
 
     def light_fraction(self, fraction: WorkedFraction) -> Light:
         rows = fraction.rows(self._table)

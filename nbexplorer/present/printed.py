@@ -17,6 +17,7 @@ from nbexplorer.core.models.settings import Smoothing
 from nbexplorer.core.query.syntax import quoted
 from nbexplorer.present import listings
 from nbexplorer.present.sheet import Column, Kind, Sheet
+from nbexplorer.present.weights import count_title, weighting_text
 
 MOST_CELLS = 1_200
 _EXPLAINED = (
@@ -71,9 +72,9 @@ def other_settings(group: object, explained: Collection[str]) -> list[str]:
 
 def _counts(table: CountTable, most_cells: int) -> PrintedData:
     shown = table.take(slice(max(1, most_cells // (len(table.variables) + 1))))
-    heading, last_column = table.title, "Probability" if table.holds_probabilities else "Count"
+    heading, last_column = table.title, count_title(table)
     columns = listings.listed_counts(shown, last_column).columns
-    note = f"Total: {count_text(table.total)}."
+    note = f"Total: {count_text(table.listed_total)}. {weighting_text(table)}".rstrip()
     if table.has_one_case_per_row:
         heading, columns, note = "Cases", columns[:-1], f"Each row is one case. There are {len(table):,}."
     if len(table.complete) < len(table):

@@ -27,7 +27,7 @@ from nbexplorer.core.text.overfitting import overfitting
 from nbexplorer.core.text.settings import BayesSettings, Features, Training, Trial, WordOptions
 from nbexplorer.core.text.solution import solve
 from nbexplorer.core.text.tokens import spans, tokenize
-from nbexplorer.core.text.validation import cross_validate, mislabel, stratified_folds
+from nbexplorer.core.text.validation import cross_validate, mislabel
 from nbexplorer.core.text.verdicts import judge
 from nbexplorer.io import project
 from nbexplorer.io.export import solutions
@@ -83,7 +83,7 @@ def test_each_fold_is_judged_by_a_model_that_saw_nothing_of_it(key, options, tri
     corpus = random_corpus(1)
     found = cross_validate(corpus, options, BayesSettings(key), trial)
     texts, y = np.array(corpus.texts)[found.rows], found.only.actual
-    fold_of, noisy = stratified_folds(y, trial.folds, trial.seed), mislabel(y, 3, trial)
+    fold_of, noisy = found.fold_of, mislabel(y, 3, trial)
     assert (noisy != y).mean() == trial.mislabelled / 100
     for fold in range(trial.folds):
         expected = reference_logs(

@@ -65,7 +65,7 @@ def test_memorising_gains_nothing_on_held_out_documents():
 
 
 def test_the_caption_names_the_most_accurate_classifier_and_the_baseline():
-    corpus = Corpus(tuple("aaab" * 5), tuple("xxxy" * 5))
+    corpus = Corpus(tuple("aaab" * 5), tuple(word + "!" * at for at, word in enumerate("xxxy" * 5)))
     perfect = validation.cross_validate(corpus, PLAIN, BayesSettings(), Trial())
     swamped = validation.cross_validate(corpus, PLAIN, BayesSettings("bernoulli", 10**6), Trial())
     assert CorpusSheets(Validation.joined([swamped, perfect])).caption() == (

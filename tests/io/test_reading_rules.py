@@ -238,6 +238,8 @@ CASES = {
 }
 # These give no notice of their own. They are tested below, and error cells with the workbooks.
 SILENT = {"Parts of a column", "Given counts", "Measurements", "Error cells"}
+# These are tested in tests/test_weights.py.
+WEIGHTS = {"Given weights", "Named weights", "Fractional counts", "Possible weights", "Respondents"}
 RULES = [rule for step in rules.STEPS for rule in step.rules]
 
 
@@ -269,7 +271,7 @@ def test_the_guessed_settings_give_the_same_table_again(name):
 
 
 def test_every_rule_is_tested_and_documented_in_order():
-    assert sorted(rule.name for rule in RULES) == sorted([*CASES, *SILENT])
+    assert sorted(rule.name for rule in RULES) == sorted([*CASES, *SILENT, *WEIGHTS])
     page = (Path(__file__).parents[2] / "docs" / "files.md").read_text("utf-8")
     table = page.partition("\n## Rules\n")[2].partition("\n## ")[0]
     rows = [line.split(" | ") for line in table.splitlines() if line.startswith("| ") and not line.startswith("| Rule")]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbexplorer.core.analysis.grouping import Grouping
-from nbexplorer.core.analysis.two_by_two import Contrast, contrast_of, mantel_haenszel
+from nbexplorer.core.analysis.two_by_two import Contrast, WeightedCells, contrast_of, mantel_haenszel, weighted_contrast
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.basics.ratios import Array
@@ -65,13 +65,24 @@ def compare_groups(data: Data, grouping: Grouping, level: float = USUAL_LEVEL) -
         raise InputError("The outcome, the group and the stratifier must be different variables.")
     if table.holds_probabilities:
         raise UndefinedError(f"{NOT_COUNTS}, so groups can't be compared with intervals.")
-    counts = _cross_tabs(table, grouping)
-    strata, adjusted = [], None
+    weights, cells = table.weights, None
+    counts = _cross_tabs(table, grouping, weights)
+    if table.weighting:
+        respondents, squares = (_cross_tabs(table, grouping, each) for each in (weights > 0, weights**2))
+        cells = WeightedCells(respondents, counts, squares)
+
+    def contrast(title: str, strata: slice) -> Contrast:
+        if cells:
+            return weighted_contrast(title, cells.of(strata), level)
+        return contrast_of(title, counts[strata].sum(axis=0), level)
+
+    pooled, strata, adjusted = contrast(POOLED, slice(None)), [], None
     if stratifier:
-        for stratum, own in zip(table.variable(stratifier).values, counts, strict=True):
-            if own.any():
-                strata.append(contrast_of(labels.assignment(stratifier, stratum), own, level))
-        adjusted = Contrast(ADJUSTED, float(counts.sum()), None, None, None, mantel_haenszel(counts, level))
+        for at, stratum in enumerate(table.variable(stratifier).values):
+            if counts[at].any():
+                strata.append(contrast(labels.assignment(stratifier, stratum), slice(at, at + 1)))
+        ratio = mantel_haenszel(counts, level, cells.squares if cells else None)
+        adjusted = Contrast(ADJUSTED, pooled.cases, None, None, None, ratio)
     others = [other for other in table.variable(name).values if other != value]
     return Groups(
         outcome=labels.assignment(*grouping.outcome),
@@ -79,14 +90,14 @@ def compare_groups(data: Data, grouping: Grouping, level: float = USUAL_LEVEL) -
         first=labels.assignment(name, value),
         second=labels.assignment(name, others[0]) if len(others) == 1 else f"any other {name}",
         stratifier=stratifier or "",
-        pooled=contrast_of(POOLED, counts.sum(axis=0), level),
+        pooled=pooled,
         strata=strata,
         adjusted=adjusted,
         level=level,
     )
 
 
-def _cross_tabs(table: CountTable, grouping: Grouping) -> Array:
+def _cross_tabs(table: CountTable, grouping: Grouping, weights: Array) -> Array:
     """A 2 × 2 table for each stratum: the group and the others down, and with the outcome and without across."""
 
     def halves(name: str, value: str) -> list[Array]:
@@ -97,7 +108,7 @@ def _cross_tabs(table: CountTable, grouping: Grouping) -> Array:
     if grouping.stratifier:
         strata, size = table.columns[table.index[grouping.stratifier]], len(table.variable(grouping.stratifier))
         limits.check(size, limits.GROUPS, "strata")
-    counts, weights = np.zeros((size, 2, 2)), table.weights
+    counts = np.zeros((size, 2, 2))
     for row, in_group in enumerate(halves(*grouping.group)):
         for column, has_outcome in enumerate(halves(*grouping.outcome)):
             rows = in_group & has_outcome & (strata != ABSENT)

@@ -1,13 +1,13 @@
 """The statistics of 2 × 2 tables: two rates, their difference and their odds ratio, each with an interval."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from nbexplorer.core.basics.formats import number_text, percent_text
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.basics.uncertainty import jeffreys, z_of
+from nbexplorer.core.basics.uncertainty import effective_cases, jeffreys, z_of
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,28 @@ class Contrast:
     odds_ratio: Effect | None
 
 
+@dataclass(frozen=True, eq=False)
+class WeightedCells:
+    """For each cell of some 2 × 2 tables: its respondents, and the sums of their weights and squared weights."""
+
+    respondents: Array
+    sums: Array
+    squares: Array
+
+    def of(self, strata: slice) -> "WeightedCells":
+        """The one table of these strata together."""
+        parts = (self.respondents, self.sums, self.squares)
+        return WeightedCells(*(part[strata].sum(axis=0) for part in parts))
+
+
+def weighted_contrast(stratum: str, cells: WeightedCells, level: float) -> Contrast:
+    """Each group has its weighted rate, and its own effective size, which is never more than its respondents."""
+    sizes = np.minimum(effective_cases(cells.sums, cells.squares), cells.respondents.sum(axis=1))
+    totals = cells.sums.sum(axis=1)
+    counts = cells.sums * (sizes / np.where(totals > 0, totals, 1))[:, np.newaxis]
+    return replace(contrast_of(stratum, counts, level), cases=float(cells.respondents.sum()))
+
+
 def contrast_of(stratum: str, counts: Array, level: float) -> Contrast:
     """`counts` has the two groups down, and the successes and failures across."""
     hits, cases = counts[:, 0], counts.sum(axis=1)
@@ -82,15 +104,24 @@ def _odds_ratio(counts: Array, level: float) -> Effect | None:
     return _around(a * d / (b * c), float((1 / cells).sum()), level)
 
 
-def mantel_haenszel(counts: Array, level: float) -> Effect | None:
-    """The odds ratio that the strata have in common, with the variance of Robins, Breslow and Greenland."""
-    counts = counts[counts.any(axis=(1, 2))]
+def mantel_haenszel(counts: Array, level: float, squares: Array | None = None) -> Effect | None:
+    """The odds ratio that the strata have in common, with the variance of Robins, Breslow and Greenland.
+
+    Where the counts are sums of weights, the sums of their `squares` give the design effect, which multiplies it.
+    """
+    has_cases = counts.any(axis=(1, 2))
+    counts = counts[has_cases]
     n = counts.sum(axis=(1, 2))
     a, b, c, d = counts.reshape(-1, 4).T
     r, s, p, q = a * d / n, b * c / n, (a + d) / n, (b + c) / n
     if not (r.sum() and s.sum()):
         return None
     variance = (p @ r / r.sum() ** 2 + (p @ s + q @ r) / (r.sum() * s.sum()) + q @ s / s.sum() ** 2) / 2
+    if squares is not None:
+        # How far one more case in each cell would move the log of the ratio.
+        slopes = np.column_stack([d / r.sum(), -c / s.sum(), -b / s.sum(), a / r.sum()])
+        slopes = ((slopes - (r / r.sum() - s / s.sum())[:, np.newaxis]) / n[:, np.newaxis]).reshape(-1, 2, 2)
+        variance *= (squares[has_cases] * slopes**2).sum() / (counts * slopes**2).sum()
     return _around(r.sum() / s.sum(), variance, level)
 
 

@@ -16,6 +16,19 @@ def jeffreys(hits: Array, cases: Array, level: float) -> tuple[Array, Array]:
     return np.where(hits > 0, low, 0.0), np.where(misses > 0, high, 1.0)
 
 
+def effective_cases(sums: Array, squares: Array) -> Array:
+    """For each weighted rate, how many unweighted cases would make it as sure (Korn and Graubard's effective size).
+
+    The last axis has the hits and the misses: the sums of their weights, and of their squared weights. The size is
+    p(1 − p) over the sandwich variance of p or, where p is 0 or 1 and so has no variance, Kish's.
+    """
+    total, hits, misses = sums.sum(axis=-1), sums[..., 0], sums[..., 1]
+    with np.errstate(invalid="ignore", divide="ignore"):
+        sandwich = total**2 / (squares[..., 0] * misses / hits + squares[..., 1] * hits / misses)
+        kish = total**2 / squares.sum(axis=-1)
+    return np.asarray(np.nan_to_num(np.where(sums.all(axis=-1), sandwich, kish)))
+
+
 def z_of(level: float) -> float:
     """How many standard errors an interval of this level reaches to each side."""
     from scipy.special import ndtri

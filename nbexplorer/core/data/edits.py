@@ -18,7 +18,7 @@ from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import configurations, measurements, spellings
 from nbexplorer.core.data.configurations import ABSENT, CODE
 from nbexplorer.core.data.schema import Variable
-from nbexplorer.core.data.table import CountTable, to_units
+from nbexplorer.core.data.table import CountTable
 
 BLANK_VALUE = "A value can't be blank. To delete the whole row, use Table › Remove Rows."
 _GRID = 10_000  # up to this many configurations, new variables and values get a row for each
@@ -82,7 +82,7 @@ def paste(table: CountTable, rows: Sequence[int], columns: Sequence[int], block:
 
 
 def zero_counts(table: CountTable, rows: Array) -> CountTable:
-    return table.with_units(rows, np.zeros(len(rows), dtype=np.int64))
+    return table.with_units(rows, np.zeros(len(rows), dtype=np.int64)).at_effective_size()
 
 
 def add_row(table: CountTable) -> CountTable:
@@ -99,7 +99,7 @@ def add_row(table: CountTable) -> CountTable:
 def remove_rows(table: CountTable, rows: Array) -> CountTable:
     keep = np.ones(len(table), dtype=bool)
     keep[rows] = False
-    return _without_unlisted_values(table.take(keep), range(len(table.variables)))
+    return _without_unlisted_values(table.take(keep).at_effective_size(), range(len(table.variables)))
 
 
 def list_missing_combinations(table: CountTable) -> CountTable:
@@ -161,7 +161,7 @@ def remove_value(table: CountTable, column: int, value: str) -> CountTable:
     measurements.check_not_a_bin(table, column, value)
     if len(variable) == 1:
         raise InputError(f"“{value}” is the only value of {variable.name}. Use Leave Out Variable instead.")
-    rest = table.take(table.columns[column] != variable.codes[value])
+    rest = table.take(table.columns[column] != variable.codes[value]).at_effective_size()
     return list_every_value(_recoded(rest, column, [other for other in variable.values if other != value]))
 
 
@@ -204,10 +204,7 @@ def _set_counts(table: CountTable, rows: Sequence[int], texts: Sequence[str]) ->
             counts[text] = parse_count(text)
         except InputError as error:
             raise CellError(str(error), rows[texts.index(text)], len(table.variables)) from None
-    typed, scale = to_units([counts[text] for text in texts], table.scale)
-    if scale != table.scale:
-        table = replace(table, units=table.units.astype(object) * (scale // table.scale), scale=scale)
-    return table.with_units(np.asarray(rows), typed)
+    return table.with_listed(np.asarray(rows), [counts[text] for text in texts])
 
 
 def _set_values(table: CountTable, rows: Sequence[int], column: int, texts: Sequence[str]) -> CountTable:
@@ -294,5 +291,6 @@ def _missing_configurations(table: CountTable) -> list[Array]:
 
 
 def _laid_out(table: CountTable) -> CountTable:
-    """Add a row for every configuration, or just for every value if those are too many."""
-    return list_missing_combinations(table) if table.configuration_count <= _GRID else list_every_value(table)
+    """Add a row for every configuration, or just for every value if those are too many or the rows are respondents."""
+    is_grid = table.configuration_count <= _GRID and not table.weighting
+    return list_missing_combinations(table) if is_grid else list_every_value(table)

@@ -22,6 +22,7 @@ Numbers = Mapping[int, Array]  # by column: each row's measurement, or NaN where
 NO_NUMBERS: Numbers = MappingProxyType({})
 NOT_COUNTS = "These are probabilities, not counts"
 _MANY_ROWS = 50_000
+_FINE_SCALE = 10**8  # from here on, rounding a scale to a whole number does not show
 
 
 class Data(Schema, ABC):
@@ -74,12 +75,23 @@ class Data(Schema, ABC):
     def same_as(self, other: object) -> bool: ...
 
 
+@dataclass(frozen=True)
+class Weighting:
+    """Says that each row of a table is one respondent, whose survey weight is `units[i] / scale`."""
+
+    column: str  # the heading that the weights had in their file
+    scale: int
+
+
 @dataclass(frozen=True, eq=False)
 class CountTable(Data):
     """Rows of value codes, each with a count. Rows may repeat, and a configuration not listed has count 0.
 
     Row i's count is exactly `units[i] / scale`, so sums don't depend on the order of rows. Edits make a new
     table that shares the columns they leave alone.
+
+    With a `weighting`, the counts are the weights, scaled to add up to Kish's effective sample size. So whatever is
+    worked out from the counts has weighted rates, and is no surer than the respondents allow.
     """
 
     has_whole_cases = True
@@ -88,6 +100,7 @@ class CountTable(Data):
     units: Array
     scale: int = 1
     numbers: Numbers = field(default_factory=dict)
+    weighting: Weighting | None = None
     _tallies: dict[tuple[int, ...], Array] = field(default_factory=dict, init=False, repr=False)
     _difference: "tuple[CountTable, CountTable] | None" = field(default=None, init=False, repr=False)  # see `without`
 
@@ -136,11 +149,47 @@ class CountTable(Data):
     @cached_property
     def holds_probabilities(self) -> bool:
         """Whether the counts are really probabilities: fractions that add up to 1, give or take their rounding."""
+        if self.weighting:
+            return False
         return abs(self.total - 1) <= Fraction(1, 100) and bool(0 < self.units.max() < self.scale)
 
     @property
+    def respondents(self) -> int:
+        """How many rows of a weighted table count for anything."""
+        return int(np.count_nonzero(self.units))
+
+    @property
+    def listed_scale(self) -> int:
+        """The scale at which the units are the numbers of the file and the grid: counts, or survey weights."""
+        return self.weighting.scale if self.weighting else self.scale
+
+    @property
+    def listed_total(self) -> Fraction:
+        return self.total * self.scale / self.listed_scale
+
+    def listed(self, row: int) -> Fraction:
+        return Fraction(int(self.units[row]), self.listed_scale)
+
+    def as_weights(self, column: str) -> "CountTable":
+        """The same rows, each as one respondent whose weight is the row's count."""
+        return replace(self, weighting=Weighting(column, self.listed_scale)).at_effective_size()
+
+    def at_effective_size(self) -> "CountTable":
+        """With the counts of a weighted table adding up to (Σw)² / Σw², as they must after its rows have changed."""
+        if not self.weighting or not self.units.any():
+            return self
+        largest = int(self.units.max())
+        shares = np.asarray(self.units / largest, dtype=float)
+        scale, finer = largest * Fraction(math.fsum(shares**2) / math.fsum(shares)), 1
+        while scale * finer < _FINE_SCALE:
+            finer *= 10
+        units = self.units if finer == 1 else self.units.astype(object) * finer
+        weighting = replace(self.weighting, scale=self.weighting.scale * finer)
+        return replace(self, units=units, scale=round(scale * finer), weighting=weighting)
+
+    @property
     def has_one_case_per_row(self) -> bool:
-        return bool((self.units == self.scale).all())
+        return bool((self.units == self.listed_scale).all())
 
     @property
     def complete(self) -> "CountTable":
@@ -204,6 +253,17 @@ class CountTable(Data):
         """The variables that are ABSENT in some row."""
         return frozenset(at for at, column in enumerate(self.columns) if configurations.has_gaps(column))
 
+    def with_listed(self, rows: Array, counts: Sequence[Fraction]) -> "CountTable":
+        """With other counts, or other survey weights, in these distinct rows."""
+        units, scale = to_units(counts, self.listed_scale)
+        table = self
+        if (finer := scale // self.listed_scale) > 1:
+            weighting = self.weighting and replace(self.weighting, scale=scale)
+            table = replace(
+                self, units=self.units.astype(object) * finer, scale=self.scale * finer, weighting=weighting
+            )
+        return table.with_units(rows, units).at_effective_size()
+
     def with_units(self, rows: Array, units: Array) -> "CountTable":
         """With other counts in these distinct rows. What has been tallied is corrected, not counted again."""
         changed = self.units.astype(units.dtype if units.max(initial=0) >= 2**63 else self.units.dtype)
@@ -249,9 +309,14 @@ class CountTable(Data):
     def merged(self, keep_numbers: bool = False) -> "CountTable":
         """Repeated configurations added up, in order of first appearance.
 
-        Measurements are dropped, unless they are to be kept: then only rows with the same numbers are added up.
+        Measurements and the weighting are dropped, unless the rows are to keep their numbers. Then only rows with the
+        same measurements are added up, and respondents never are.
         """
-        table = self if keep_numbers or not self.numbers else replace(self, numbers={})
+        if keep_numbers and self.weighting:
+            return self
+        table = self
+        if not keep_numbers and (self.numbers or self.weighting):
+            table = replace(self, numbers={}, weighting=None)
         ranks = [np.unique(own, return_inverse=True)[1] for own in table.numbers.values()]
         groups, first = configurations.group([*self.columns, *ranks], [*self.sizes, *[len(self)] * len(ranks)])
         if len(first) == len(self):
@@ -260,23 +325,26 @@ class CountTable(Data):
 
     def recounted_since(self, before: "CountTable") -> Array | None:
         """The rows whose counts differ, if nothing else does."""
-        alike = (self.variables, self.scale) == (before.variables, before.scale) and self._same_numbers(before)
+        alike = (self.variables, self.scale, self.weighting) == (before.variables, before.scale, before.weighting)
         shared = alike and all(a is b for a, b in zip(self.columns, before.columns, strict=True))
-        return np.flatnonzero(self.units != before.units) if shared else None
+        return np.flatnonzero(self.units != before.units) if shared and self._same_numbers(before) else None
 
     def same_as(self, other: object) -> bool:
         """Whether the two have the same variables, rows and counts, in the same order."""
         if self is other:
             return True
-        if not isinstance(other, CountTable) or self.variables != other.variables or self.total != other.total:
+        if not isinstance(other, CountTable) or self.variables != other.variables:
+            return False
+        if self.listed_total != other.listed_total or bool(self.weighting) != bool(other.weighting):
             return False
         if not all(a is b or np.array_equal(a, b) for a, b in zip(self.columns, other.columns, strict=True)):
             return False
         if not self._same_numbers(other):
             return False
-        if self.scale == other.scale:
+        scale, other_scale = self.listed_scale, other.listed_scale
+        if scale == other_scale:
             return np.array_equal(self.units, other.units)
-        return np.array_equal(self.units.astype(object) * other.scale, other.units.astype(object) * self.scale)
+        return np.array_equal(self.units.astype(object) * other_scale, other.units.astype(object) * scale)
 
     def _same_numbers(self, other: "CountTable") -> bool:
         return self.numbers.keys() == other.numbers.keys() and all(

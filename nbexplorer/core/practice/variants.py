@@ -8,6 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from nbexplorer.core.basics import limits
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.numbers import significant
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.configurations import ABSENT
@@ -25,6 +26,8 @@ def check_can_vary(data: Data) -> None:
         limits.check(sum(map(len, data.tables)), limits.SHEET_ROWS, "rows of probabilities for an assignment", remedy)
     else:
         table = data.counts()
+        if table.weighting:
+            raise InputError("An assignment needs counts that can be worked by hand, and these are survey weights.")
         limits.check(len(table), limits.SHEET_ROWS, "rows for an assignment", remedy)
         limits.check(int(table.units.sum()), limits.SHEET_CASES, "cases for an assignment", "Use smaller counts.")
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import sha256
 from itertools import chain, count
 
 import numpy as np
@@ -50,6 +51,18 @@ class Corpus:
         """Each document's place among these classes, or UNLABELLED."""
         codes = {label: code for code, label in enumerate(classes)}
         return np.array([codes.get(label, UNLABELLED) for label in self.labels], dtype=np.intp)
+
+    @cached_property
+    def originals(self) -> Array:
+        """For each document, the first that has the same text, but for letter case and spacing."""
+        first: dict[bytes, int] = {}
+        texts = (" ".join(text.casefold().split()) for text in self.texts)
+        digests = (sha256(text.encode(errors="surrogatepass")).digest() for text in texts)  # texts would fill memory
+        return np.array([first.setdefault(digest, row) for row, digest in enumerate(digests)], dtype=np.intp)
+
+    @property
+    def has_copies(self) -> bool:
+        return bool((self.originals != np.arange(len(self))).any())
 
     @cached_property
     def _searched(self) -> list[str]:

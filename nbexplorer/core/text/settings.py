@@ -134,6 +134,15 @@ class Trial:
         alias="mislabel",
     )
     seed: int = setting(0, Bounded(0, whole=True), "Seed", "Another seed puts the documents into other folds.")
+    # Only for a project that was saved with such folds, so that it keeps its scores.
+    splits_copies: bool = setting(
+        False,
+        Switch(),
+        "Split copies",
+        "This project was saved with copies of a document in different folds, which flatters the scores. "
+        "Untick this to put them in one.",
+        places=Place.NOWHERE,
+    )
 
     def __post_init__(self) -> None:
         declarations.check(self)

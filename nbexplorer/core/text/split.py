@@ -6,7 +6,7 @@ from nbexplorer.core.text.classifier import Model
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.dataset import dataset
 from nbexplorer.core.text.settings import Trial, WordOptions
-from nbexplorer.core.text.validation import mislabel, predictions, stratified_folds
+from nbexplorer.core.text.validation import folds_of, mislabel, predictions
 
 _PARTS = 5
 FEWEST = 10  # documents: a corpus small enough to work by hand is trained on whole
@@ -19,10 +19,8 @@ class TrainTestSplit:
         corpus.check_several_classes()
         data = dataset(corpus, options).in_fixed_order
         data.check()
-        self.holds_out = len(data.y) >= FEWEST
-        is_held = np.zeros(len(data.y), dtype=bool)
-        if self.holds_out:
-            is_held = stratified_folds(data.y, _PARTS, trial.seed) == _PARTS - 1
+        is_held = (folds_of(data, _PARTS, trial) == _PARTS - 1) & (len(data.y) >= FEWEST)
+        self.holds_out = bool(is_held.any())
         training, held = np.flatnonzero(~is_held), np.flatnonzero(is_held)
         x = data.x[training]
         known = np.flatnonzero(x.sum(axis=0) >= options.min_count)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nbexplorer.core.basics import labels, progress
+from nbexplorer.core.basics import factorize, labels, progress
 from nbexplorer.core.basics.blocks import blocks
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.ratios import Array
@@ -15,7 +15,7 @@ from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.text.bayes import MODELS
 from nbexplorer.core.text.classifier import Classifier, Model, learn
 from nbexplorer.core.text.corpus import UNLABELLED, Corpus, HeldOutCorpus
-from nbexplorer.core.text.dataset import dataset
+from nbexplorer.core.text.dataset import Dataset, dataset
 from nbexplorer.core.text.descent import train
 from nbexplorer.core.text.matrices import class_counts
 from nbexplorer.core.text.settings import BayesSettings, Learner, Trial, WordOptions
@@ -34,6 +34,12 @@ def stratified_folds(y: Array, folds: int, seed: int) -> Array:
     fold_of = np.empty(len(y), dtype=np.intp)
     fold_of[np.lexsort((shuffled, y))] = np.arange(len(y)) % folds
     return fold_of
+
+
+def folds_of(data: Dataset, folds: int, trial: Trial) -> Array:
+    """Each document's fold, of at most so many. Copies share one, so that none is both learned and tested."""
+    groups, first = factorize.number(data.rows if trial.splits_copies else data.corpus.originals[data.rows])
+    return np.asarray(stratified_folds(data.y[first], folds, trial.seed)[groups])
 
 
 def mislabel(y: Array, classes: int, trial: Trial) -> Array:
@@ -57,10 +63,12 @@ def cross_validate(corpus: Corpus, options: WordOptions, learner: Learner, trial
     """Predict each fold from the others. With fewer documents than folds, each document is a fold."""
     data = dataset(corpus, options).in_fixed_order
     data.check()
-    if len(data.y) == 1:
-        raise InputError("Cross-validation needs at least 2 labelled documents: one to learn from, one to hold out.")
-    x, classes, folds = data.x, len(data.classes), min(trial.folds, len(data.y))
-    y, fold_of = mislabel(data.y, classes, trial), stratified_folds(data.y, folds, trial.seed)
+    x, classes, fold_of = data.x, len(data.classes), folds_of(data, trial.folds, trial)
+    y, folds = mislabel(data.y, classes, trial), int(fold_of.max()) + 1
+    if folds == 1:
+        raise InputError(
+            "Cross-validation needs at least 2 labelled documents that differ: one to learn from, one to hold out."
+        )
     word_totals: Array = x.sum(axis=0)
     scores = np.zeros((len(y), classes))
     if isinstance(learner, BayesSettings):

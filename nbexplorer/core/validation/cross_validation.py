@@ -39,7 +39,7 @@ def cross_validate(models: Models) -> Validation[CountTable]:
 def labelled_cases(models: Models, cases: CountTable) -> CountTable:
     """The distinct rows of a test file that have a class. Raises InputError if there are none."""
     cases = cases.take((cases.columns[models.class_column] != ABSENT) & (cases.units > 0))
-    cases = cases.merged(models.settings.needs_numbers)
+    cases = cases.at_effective_size() if cases.weighting else cases.merged(models.settings.needs_numbers)
     if not len(cases):
         raise InputError(f"No case in the test file has a known value of {models.class_name}.")
     return cases

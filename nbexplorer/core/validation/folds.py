@@ -19,11 +19,12 @@ _MOST_LISTED = 20_000_000  # cases
 @dataclass(frozen=True, eq=False)
 class WeightedCases:
     """Groups of equal cases. A count of 2.5 is a group of two cases, and a group of one case that weighs a half.
+    A respondent is a group of one case, whatever the weight.
 
     A set of these cases, such as a fold, is an array that says how many it has from each group.
     """
 
-    table: CountTable  # distinct rows, in an order that depends on their values alone
+    table: CountTable  # distinct rows or respondents, in an order that depends on their values alone
     rows: Array  # each group's row
     counts: Array  # how many cases it has
     units: Array  # the weight of one case in each group
@@ -33,6 +34,9 @@ class WeightedCases:
         """The table's cases that have a class."""
         is_case = (table.columns[class_column] != ABSENT) & (table.units > 0)
         table = _in_order(table if is_case.all() else table.take(is_case), keep_numbers)
+        if table.weighting:
+            table = table.at_effective_size()
+            return cls(table, np.arange(len(table)), np.ones(len(table), dtype=np.int64), table.units)
         limits.check(int(table.total), 10**18, "cases to validate on")
         units = table.units if table.scale == 1 else table.units.astype(object)
         whole, part = units // table.scale, units % table.scale
@@ -46,7 +50,9 @@ class WeightedCases:
 
     @property
     def fractional_share(self) -> float:
-        """The share of all the weight that is in cases lighter than 1."""
+        """The share of all the weight that is in cases lighter than 1. A respondent is always a whole case."""
+        if self.table.weighting:
+            return 0
         return int(self.units[self.units != self.table.scale].sum()) / int(self.table.units.sum())
 
     def table_of(self, counts: Array) -> CountTable:
@@ -96,6 +102,8 @@ def _in_order(table: CountTable, keep_numbers: bool) -> CountTable:
     ranks = [_ranks(table, column) for column in by_name]
     ranks += [np.unique(table.numbers[column], return_inverse=True)[1] for column in measured]
     keys = configurations.packed(ranks, [*(table.sizes[column] for column in by_name), *[len(table)] * len(measured)])
+    if table.weighting:  # respondents who answered alike stay apart
+        return table.take(np.lexsort([table.weights, keys]))
     order = np.argsort(keys)
     starts = np.flatnonzero(factorize.starts_a_run(keys[order]))
     return replace(table.take(order[starts]), units=np.add.reduceat(table.units[order], starts))

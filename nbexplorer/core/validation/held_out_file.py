@@ -42,6 +42,7 @@ class HeldOutFile:
     namings: tuple[Naming, ...] = ()  # settled when the file is attached
     notices: tuple[str, ...] = ()  # on any choice of names that was made then
     keep_case: bool = False  # as in formats 1 and 2, where “no.” is not “no”
+    may_be_weighted: bool = True  # but not in a project that was saved with its weights ignored
 
     def with_variable_renamed(self, schema: Schema, column: int, name: str) -> Self:
         namings = namings_for(schema, self.namings)

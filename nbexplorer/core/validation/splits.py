@@ -60,6 +60,7 @@ class Splits:
 
     def learn(self, training: CountTable) -> Models:
         """The models, with everything that is chosen from the data chosen again from these cases."""
+        training = training.at_effective_size()
         settings = self._models.settings.forgetting_what_was_learned()
         if settings.tuned and not _has_enough_to_choose_by(training):
             settings = replace(settings, tuned=frozenset())
@@ -68,5 +69,7 @@ class Splits:
 
 def _has_enough_to_choose_by(table: CountTable) -> bool:
     """Whether there are two whole cases to hold out, and whole cases make up most of the weight."""
+    if table.weighting:
+        return table.respondents >= 2
     whole_cases = int((table.units.astype(object) // table.scale).sum())
     return whole_cases >= 2 and 2 * whole_cases >= table.total

@@ -26,7 +26,7 @@ class ColumnSettings(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setFixedWidth(246)
+        self.setFixedWidth(264)
         self.headings: Sequence[str] = ()
         self._names: dict[str, str] = {}
         self._roles: dict[str, ColumnRole] = {}
@@ -34,6 +34,7 @@ class ColumnSettings(QWidget):
         self._as_read: dict[str, ReadColumn] = {}
         self.list = ColumnList()
         self.role = widgets.Segments("Role", [role.capitalize() for role in ColumnRole])
+        self.role.setStyleSheet("QPushButton { padding: 3px 4px; }")  # so that a small screen has room for the preview
         self.bin_count = widgets.spin("Bins", 2, MOST_BINS, 4, lambda: self._set_bins(self.bin_count.value()))
         self.bin_count.setFixedWidth(80)
         self.edges = widgets.Field("Edges of the bins", "Edges: 18, 30, 65")
@@ -66,6 +67,8 @@ class ColumnSettings(QWidget):
         self._roles.pop(heading, None)
         if role is not ColumnRole.BINNED:
             self._bins.pop(heading, None)
+        if role in (ColumnRole.COUNT, ColumnRole.WEIGHT):  # it takes the place of any earlier weights
+            self._roles = {other: own for other, own in self._roles.items() if own is not ColumnRole.WEIGHT}
         if role not in (None, ColumnRole.COUNT):  # the layout says where the counts are
             self._roles[heading] = ColumnRole(role)
 
@@ -74,6 +77,8 @@ class ColumnSettings(QWidget):
         self._names = {heading: name for name, heading in headings.items()}
         for name, role in options.roles:
             self.set_role(headings.get(name, name), role)
+        if options.weight:
+            self.set_role(headings.get(options.weight, options.weight), ColumnRole.WEIGHT)
         self._bins = {headings.get(name, name): bins for name, bins in options.bins}
 
     def applied_to(self, options: ReadOptions, counted: Sequence[str]) -> ReadOptions:

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.data.table import Data
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
@@ -28,6 +27,7 @@ from nbexplorer.io.project import Origin
 from nbexplorer.io.tables import ColumnRole, Notice, Pasted, ReadError, ReadOptions
 from nbexplorer.present import listings
 from nbexplorer.present.sheet import Sheet
+from nbexplorer.present.weights import cases_text
 
 _EDITS_TIP = "Values that you have renamed, merged or reordered, and changes to the variables of a cross-tab"
 
@@ -159,6 +159,8 @@ class ImportDialog(PreviewDialog):
         if role == ColumnRole.COUNT:
             self.layouts.count_in(heading)
             return
+        if role == ColumnRole.WEIGHT:
+            self.layouts.stop_counting()
         if role == ColumnRole.LEFT_OUT and self.imported:
             self._keep_count_column(self.imported, dict(zip(self.columns.names, self.columns.headings, strict=True)))
         self.layouts.stop_counting_in(heading)
@@ -251,13 +253,13 @@ def _preview(origin: Origin, by_class: bool, edits: TableEdits | None) -> tuple[
 
 def _sheet(data: Data) -> Sheet:
     if data.has_whole_cases:
-        return listings.listed_counts(data.counts().merged())
+        table = data.counts()
+        return listings.listed_counts(table, "Weight") if table.weighting else listings.listed_counts(table.merged())
     entries = listings.probability_tables(Study.of(data).chosen_model, PREVIEW_ROWS)
     without_smoothing = [column for column in entries.columns if not column.heading.startswith("+")]
     return replace(entries, columns=without_smoothing)
 
 
 def _summary(data: Data, is_partial: bool) -> str:
-    summary = labels.counted(len(data.variables), "variable")
-    summary += f", {count_text(data.total)} {'case' if data.total == 1 else 'cases'}"
+    summary = f"{labels.counted(len(data.variables), 'variable')}, {cases_text(data)}"
     return f"{summary} in the first {PREVIEW_ROWS:,} rows" if is_partial else summary

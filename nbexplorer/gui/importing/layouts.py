@@ -127,6 +127,12 @@ class LayoutSettings:
                 self.choice.setCurrentText(LayoutChoice.GUESSED)
                 self._counted = []
 
+    def stop_counting(self) -> None:
+        """Give up a layout that has counts, since weights go with a row for each respondent."""
+        if self.layout is not LayoutChoice.RECORDS:
+            self.choice.setCurrentText(LayoutChoice.GUESSED)
+            self._counted = []
+
     def holds_counts(self, heading: str) -> bool:
         return heading in self._counted
 

@@ -32,6 +32,7 @@ class Declaration:
     column_labels: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # of a cross-tab with several levels
     class_column: int | None = None
     weight_column: int | None = None
+    weighted_by: str | None = None  # the heading of an ordinary column that the file is set to be weighted by
     records: bool = False  # each row is a case
     blanks: frozenset[str] = frozenset()  # the format's marks for a missing value
 

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import math
+import os
 import pickle
+import struct
 import subprocess
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +25,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 STATISTICAL = {".sav": "an SPSS", ".zsav": "an SPSS", ".dta": "a Stata"}
+_HEADER_BYTES, _VARIABLE_RECORD = 176, 2  # of an SPSS file
 _UNLABELLED = 10  # with more values than this that have no label, a variable is a measurement
 
 
@@ -40,7 +45,34 @@ def open_statistical(path: Path, options: ReadOptions) -> Content:
         is_dates = stored_as != "string" and column.dtype.kind not in "iuf"
         if name in found["labels"] and not is_dates:
             frame[name] = _labelled(column, found["labels"][name], found["missing"].get(name, ()))
-    return open_frame(frame, options)
+    content = open_frame(frame, options)
+    if path.suffix.lower() != ".dta" and content.declared and (place := _weight_variable(path)) is not None:
+        numeric = [name for name in frame if found["types"].get(name) != "string"]
+        content.declared = replace(content.declared, weighted_by=numeric[place])
+    return content
+
+
+def _weight_variable(path: Path) -> int | None:
+    """Which of an SPSS file's numeric variables it is weighted by, if any. pyreadstat does not say."""
+    with path.open("rb") as file:
+        header = file.read(_HEADER_BYTES)
+        order = "<" if header[64] else ">"  # a layout code of 2 or 3 shows the byte order
+
+        def integers(count: int) -> tuple[int, ...]:
+            return struct.unpack(f"{order}{count}i", file.read(4 * count))
+
+        (weight_record,) = struct.unpack_from(f"{order}i", header, 76)  # counted from 1; a long text has several
+        numeric = 0
+        for record in range(1, weight_record + 1):
+            kind, text_width, has_label, missing_values, *_formats_and_name = integers(8)
+            if kind != _VARIABLE_RECORD:
+                break
+            if record == weight_record and not text_width:
+                return numeric
+            numeric += not text_width
+            label_bytes = 4 * math.ceil(integers(1)[0] / 4) if has_label else 0
+            file.seek(label_bytes + 8 * abs(missing_values), os.SEEK_CUR)
+    return None
 
 
 def _load(path: Path, encoding: str | None) -> dict[str, Any]:

@@ -47,6 +47,7 @@ def _held_out_file_from(record: Record, schema: Schema) -> HeldOutFile | None:
         tuple(map(_naming_in_format_2, schema.variables)) if namings is None else namings,
         optional(file, "notices", tuple[str, ...]) or (),
         optional(file, "keep_case", bool) is not False,
+        bool(optional(file, "may_be_weighted", bool)),
     )
 
 

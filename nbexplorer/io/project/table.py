@@ -25,7 +25,13 @@ _LARGEST_COUNT = 10**306  # merging rows can add up counts that are each at the 
 
 def to_record(table: CountTable) -> Record:
     variables = [asdict(variable) for variable in table.variables]
-    return {"variables": variables, "rows": len(table), "scale": str(table.scale), "measured": sorted(table.numbers)}
+    return {
+        "variables": variables,
+        "rows": len(table),
+        "scale": str(table.listed_scale),
+        "measured": sorted(table.numbers),
+        "weight": table.weighting and table.weighting.column,
+    }
 
 
 def to_members(table: CountTable) -> dict[str, Pieces]:
@@ -66,7 +72,9 @@ def from_record(record: Record, members: Mapping[str, bytes]) -> CountTable:
     units = _units_from(members[_COUNTS], rows)
     check(len(units) == rows, _COUNTS)
     check(units.min(initial=0) >= 0 and int(units.max(initial=0)) <= scale * _LARGEST_COUNT, _COUNTS)
-    return CountTable(variables, tuple(columns), units, scale, _numbers_from(record, members, len(variables), rows))
+    table = CountTable(variables, tuple(columns), units, scale, _numbers_from(record, members, len(variables), rows))
+    weight = optional(record, "weight", str)
+    return table if weight is None else table.as_weights(weight)
 
 
 def _units_from(text: bytes, rows: int) -> Array:

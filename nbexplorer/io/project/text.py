@@ -46,12 +46,15 @@ def from_record(record: Record) -> TextPart:
     test = optional(record, "test", dict)
     training = required(record, "training", Training)
     absent: Record = {name: value for name, value in _TRAINING_IF_ABSENT.items() if name not in record["training"]}
+    corpus, trial = _corpus_from(record), required(record, "trial", Trial)
+    if "splits_copies" not in record["trial"]:
+        trial = replace(trial, splits_copies=corpus.has_copies)
     study = TextStudy(
-        _corpus_from(record),
+        corpus,
         **declared_from_record(record, TextStudy),
         words=required(record, "words", WordOptions),
         training=replace(training, **absent),
-        trial=required(record, "trial", Trial),
+        trial=trial,
         features=required(record, "features", Features),
         message=required(record, "message", str),
         costs=costs_from(record),

@@ -72,6 +72,7 @@ class Draft:
     rows: Rows = field(default_factory=lambda: Rows.on(np.arange(0), []))  # the first block; later, all
     layout: TableLayout | None = None
     counts: list[int] = field(default_factory=list)  # the columns of counts or weights
+    weight: str | None = None  # the name of that column, if it holds survey weights
     new_variables: list[str] = field(default_factory=list)  # those whose values are the count columns' labels
     column_labels: dict[int, tuple[str, ...]] = field(default_factory=dict)  # a value of each new variable
     stubs: list[int] = field(default_factory=list)  # a cross-tab's columns of labels
@@ -92,7 +93,8 @@ class Draft:
     @property
     def as_typed(self) -> bool:
         """Whether the last heading asks for nothing to be guessed."""
-        return self.headings[self.named_width - 1].startswith(words.AS_TYPED)  # numbered if a variable has the name
+        heading = self.headings[self.named_width - 1]  # numbered if a variable has the name
+        return heading.startswith((words.AS_TYPED, words.WEIGHT_AS_TYPED))
 
     @property
     def may_have_header(self) -> bool:
@@ -106,6 +108,7 @@ class Draft:
     def chosen(self) -> dict[int, ColumnRole]:
         """The roles that the user set, by column."""
         counted = [] if self.options.count is None else [(self.options.count, ColumnRole.COUNT)]
+        counted += [] if self.options.weight is None else [(self.options.weight, ColumnRole.WEIGHT)]
         settings = [*((name, ColumnRole.BINNED) for name, _ in self.options.bins), *self.options.roles, *counted]
         kept = [*dict(self.options.dates), *self.options.split]
         kept += [

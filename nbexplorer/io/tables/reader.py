@@ -46,6 +46,8 @@ def read(source: Source, options: ReadOptions = GUESS, *, preview: int | None = 
 
 def count_heading(table: CountTable) -> str:
     """The heading under which the table's counts read back unchanged: "Count", unless the reader would guess."""
+    if table.weighting:
+        return words.WEIGHT_AS_TYPED
     if set("".join(table.names)) & set(";|"):
         return words.AS_TYPED
     if any(missing.usual_marks(variable.values) for variable in table.variables):
@@ -86,6 +88,7 @@ def _interpret(draft: Draft, blocks: Iterator[Rows]) -> Reading:
         raise ReadError(_NO_ROWS, "--no-header")
     sample = rules.FirstRows(draft, first)
     rules.COUNTS.apply(draft, sample)
+    rules.WEIGHTS.apply(draft, sample)
     draft.rows = builder.tally(
         draft, without_times(draft, chain([first], blocks)), rules.early_roles(draft, first, sample.rows)
     )
@@ -109,7 +112,7 @@ def _interpret(draft: Draft, blocks: Iterator[Rows]) -> Reading:
 def _with_decimal_mark(draft: Draft) -> ReadOptions:
     """The options with the decimal mark filled in, if the counts and measurements agree on one."""
     numeric = [
-        draft.rows.columns[at] for at, role in draft.roles.items() if role in (ColumnRole.COUNT, ColumnRole.BINNED)
+        draft.rows.columns[at] for at, role in draft.roles.items() if at in draft.counts or role is ColumnRole.BINNED
     ]
     marks = {decimal_mark(cells.texts, draft.options)[0] for cells in numeric if set("".join(cells.texts)) & set(".,")}
     return replace(draft.options, decimal=marks.pop()) if len(marks) == 1 else draft.options

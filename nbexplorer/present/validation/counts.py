@@ -17,6 +17,7 @@ from nbexplorer.core.validation.mistakes import mistakes_by_row
 from nbexplorer.core.validation.results import Validation
 from nbexplorer.present.sheet import Column, Kind, Sheet, case_columns, model_column
 from nbexplorer.present.validation.sheets import Layout, ValidationSheets
+from nbexplorer.present.weights import weighting_text
 
 _ROC_POINTS = 1_000
 
@@ -90,7 +91,9 @@ class TableSheets(ValidationSheets[CountTable]):
 
     def _remarks(self, chosen: str | None) -> list[str]:
         found, sentences = self.found, [self._on_undefined(), self._on_infinite_loss(chosen)]
-        if found.folds > 1 and found.cases.scale > 1 and (next(iter(found.predictions.values())).weights % 1).any():
+        if found.cases.weighting:
+            sentences.append(weighting_text(found.cases))
+        elif found.folds > 1 and found.cases.scale > 1 and (next(iter(found.predictions.values())).weights % 1).any():
             sentences.append("The fractional part of a count is one lighter case.")
         elif any((each.confusion % 1).round(6).any() for each in found.predictions.values()):
             sentences.append("A case on which classes tie is shared between them.")

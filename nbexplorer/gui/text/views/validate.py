@@ -46,7 +46,21 @@ _LEARNED_FROM = "The Message panel's classifiers have learned from this document
 
 def validate_view(validator: "CorpusValidator") -> ValidateView:
     page = OverfittingPage(validator.store)
-    return ValidateView(validator, [page], [mislabel_control(Controls(page, validator.store, "trial"))])
+    trial = Controls(page, validator.store, "trial")
+    return ValidateView(validator, [page], [mislabel_control(trial), _split_copies_control(trial, validator.store)])
+
+
+def _split_copies_control(trial: Controls, store: Store[TextStudy]) -> QWidget:
+    """It shows only while it is ticked: the way out of a project's leaky folds, and no way into them."""
+    box = trial.check("splits_copies")
+
+    def refresh() -> None:
+        box.setVisible(store.study.trial.splits_copies)
+
+    store.changed.connect(refresh)
+    if not store.study.trial.splits_copies:  # showing it before it has a parent would open a window
+        box.hide()
+    return box
 
 
 class CorpusValidator(Validator[Corpus]):

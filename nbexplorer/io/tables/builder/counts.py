@@ -73,7 +73,8 @@ def _parse(draft: Draft, at: int, mark: str) -> list[Fraction]:
             fault = f"“{text[:60]}” is not a number where the decimal mark is “{mark}”."
             raise ReadError(f"On {draft.place(at, text)}: {fault}", "--decimal MARK")
         try:
-            counts.append(parse_count(number or text))
+            counts.append(parse_count(number or text, "weight" if draft.weight else "count"))
         except InputError as error:
-            raise ReadError(f"On {draft.place(at, text)}: {error}", "--count NAME, --records") from None
+            remedy = "--weight NAME" if draft.weight else "--count NAME, --records"
+            raise ReadError(f"On {draft.place(at, text)}: {error}", remedy) from None
     return counts

@@ -50,7 +50,8 @@ def make_table(draft: Draft, units: Array, scale: int) -> CountTable:
         variable, codes = _variable(name, cells)
         variables.append(replace(variable, former_name=former.get(name, "")))
         columns.append(codes)
-    table = CountTable(tuple(variables), tuple(columns), units, scale, numbers).merged(keep_numbers=True)
+    table = CountTable(tuple(variables), tuple(columns), units, scale, numbers)
+    table = table.as_weights(draft.weight) if draft.weight else table.merged(keep_numbers=True)
     if draft.layout is not TableLayout.RECORDS and len(table) < cases:
         draft.notices.append(ADDED_UP)
     return table

@@ -22,6 +22,7 @@ from nbexplorer.io.tables.rules import (
     rows,
     totals,
     values,
+    weights,
 )
 from nbexplorer.io.tables.rules.block import lines_within, rows_within
 from nbexplorer.io.tables.rules.contents import early_roles
@@ -39,6 +40,7 @@ __all__ = [
     "ROWS",
     "STEPS",
     "VALUES",
+    "WEIGHTS",
     "FirstRows",
     "early_roles",
     "lines_within",
@@ -93,6 +95,8 @@ REPORT = RuleStep([reports.spss_frequencies, reports.counts_with_percentages, re
 # Which columns hold the counts? These rules are given a `Sample` of the first rows.
 COUNTS = RuleStep(
     [
+        weights.given_weights,
+        weights.named_weights,
         crosstab.crosstab_columns,
         counts.given_counts,
         counts.column_named_count,
@@ -101,6 +105,9 @@ COUNTS = RuleStep(
     ],
     settled=lambda draft: draft.layout is not None,
 )
+
+# Is something a weight after all? These have the same sample.
+WEIGHTS = RuleStep([weights.fractional_counts, weights.possible_weights])
 
 # Which rows are no data?
 ROWS = RuleStep(
@@ -113,6 +120,7 @@ ROWS = RuleStep(
         margins.margins,
         totals.total_rows,
         rows.units,
+        weights.respondents,
     ],
     settled=lambda draft: not len(draft.rows),
 )
@@ -147,4 +155,4 @@ VALUES = RuleStep(
     ]
 )
 
-STEPS = (HEADER, HEADINGS, END, BLOCK, REPORT, COUNTS, ROWS, COLUMNS, PARTS, VALUES)
+STEPS = (HEADER, HEADINGS, END, BLOCK, REPORT, COUNTS, WEIGHTS, ROWS, COLUMNS, PARTS, VALUES)

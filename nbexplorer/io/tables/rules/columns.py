@@ -25,7 +25,7 @@ def given_roles(draft: Draft) -> None:
         draft.roles |= {at: draft.chosen.get(at, ColumnRole.VARIABLE) for at in draft.stub_names}
     else:
         draft.roles |= draft.chosen
-    draft.roles |= dict.fromkeys(draft.counts, ColumnRole.COUNT)
+    draft.roles |= dict.fromkeys(draft.counts, ColumnRole.WEIGHT if draft.weight else ColumnRole.COUNT)
     if draft.as_typed and draft.counts:
         draft.roles |= {at: ColumnRole.VARIABLE for at in _undecided(draft) if draft.headings[at]}
     marked = [at for at in _undecided(draft) if at in draft.declared.not_variables]

@@ -160,6 +160,6 @@ class CountsGrid(Spreadsheet):
         texts: list[Sequence[str]] = [variable.values for variable in table.variables]
         for measured in table.numbers:
             texts[measured] = [measurements.cell_text(table, row, measured) for row in first_rows]
-        counts = [count_text(table.count(row)) for row in first_rows]
-        self.fit_columns([*texts, [*counts, count_text(table.total)]])
+        counts = [count_text(table.listed(row)) for row in first_rows]
+        self.fit_columns([*texts, [*counts, count_text(table.listed_total)]])
         self._show_margin()

@@ -13,6 +13,7 @@ from nbexplorer.gui import widgets
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.widgets.spreadsheet import SpreadsheetModel
 from nbexplorer.gui.widgets.tables import ROOT, Index
+from nbexplorer.present.weights import count_title
 
 _Role = Qt.ItemDataRole
 _SHORT_TEXT = 12  # characters that always fit in a cell; longer text gets a tooltip
@@ -31,7 +32,7 @@ class GridModel(SpreadsheetModel):
     def show(self, table: CountTable, class_name: str) -> None:
         """Show another table, and have Qt repaint as little as it can."""
         before, was_lit = self.table, self.lit is not None
-        headings = (table.names, class_name, self.arrows, table.holds_probabilities)
+        headings = (table.names, class_name, self.arrows, count_title(table))
         headings_changed = headings != self._headings
         self._headings = headings
         if (len(table), len(table.variables)) != (len(before), len(before.variables)):
@@ -60,9 +61,9 @@ class GridModel(SpreadsheetModel):
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         table, row, is_count = self.table, index.row(), index.column() == len(self.table.variables)
         if role == _Role.DisplayRole and is_count:
-            return count_text(table.count(row))
+            return count_text(table.listed(row))
         if role == _Role.EditRole and is_count:
-            return exact_text(table.count(row))
+            return exact_text(table.listed(row))
         if role in (_Role.DisplayRole, _Role.EditRole):
             return cell_text(table, row, index.column())
         if role == _Role.ToolTipRole and index.column() in table.numbers:
@@ -78,10 +79,9 @@ class GridModel(SpreadsheetModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if orientation is Qt.Orientation.Vertical:
             shown = role == _Role.DisplayRole and section < len(self.table)
-            return f"{count_text(self.table.count(section))} ×" if shown else None
+            return f"{count_text(self.table.listed(section))} ×" if shown else None
         is_count = section >= len(self.table.names)
-        count_heading = "Probability" if self.table.holds_probabilities else "Count"
-        name = count_heading if is_count else self.table.names[section]
+        name = count_title(self.table) if is_count else self.table.names[section]
         is_class = not is_count and name == self._class_name
         if role == _Role.DisplayRole:
             heading = self.arrows.get(section, "") + name

@@ -10,6 +10,7 @@ from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.table.grid import CountsGrid
 from nbexplorer.gui.counts.table_menu import TableMenu
 from nbexplorer.gui.counts.variable_forms import VariableForms
+from nbexplorer.present import weights
 
 
 class CountsPanel(widgets.Panel):
@@ -19,6 +20,10 @@ class CountsPanel(widgets.Panel):
         self.grid = CountsGrid(document)
         self.total = widgets.label(role="strong")
         self._title, self._size = widgets.label("Counts", "title"), widgets.label(role="muted")
+        self.effective_size = widgets.label(role="muted")
+        self._effective_row = widgets.holding(
+            widgets.row(widgets.label("Effective size", "muted"), None, self.effective_size, margins=(10, 2, 10, 0))
+        )
         forms = VariableForms(self, document)
 
         self.menu = menu = TableMenu(self, self.grid, document, self._cursor)
@@ -49,6 +54,7 @@ class CountsPanel(widgets.Panel):
                 widgets.row(self._title, None, self._size, margins=(10, 9, 10, 2)),
                 self.grid,
                 widgets.row(widgets.label("Total", "strong"), None, self.total, margins=(10, 5, 10, 0)),
+                self._effective_row,
                 widgets.row(*buttons, None, more, spacing=5, margins=(10, 6, 10, 9)),
                 spacing=0,
             )
@@ -98,10 +104,10 @@ class CountsPanel(widgets.Panel):
 
     def _refresh(self) -> None:
         table = self._document.study.table
-        self.total.setText(count_text(table.total))
+        self.total.setText(count_text(table.listed_total))
         self._title.setText(table.title)
-        if table.holds_probabilities:
-            self._size.setText("not counts")
-        else:
-            noun = "case" if table.total == 1 else "cases"
-            self._size.setText(f"{count_text(table.total)} {noun}")
+        self._size.setText("not counts" if table.holds_probabilities else weights.cases_text(table))
+        self._effective_row.setVisible(table.weighting is not None)
+        if table.weighting:
+            self.effective_size.setText(weights.effective_size_text(table))
+            self._effective_row.setToolTip(widgets.tooltip(weights.weighting_text(table)))

@@ -1,0 +1,34 @@
+"""What a weighted table rests on, in words."""
+
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import count_text
+from nbexplorer.core.data.table import CountTable, Data
+
+
+def cases_text(data: Data) -> str:
+    """“100 cases” or, with weights, “300 respondents”."""
+    if data.table.weighting:
+        return labels.counted(data.table.respondents, "respondent")
+    return f"{count_text(data.total)} {'case' if data.total == 1 else 'cases'}"
+
+
+def count_title(table: CountTable) -> str:
+    """What the numbers beside the rows are."""
+    if table.weighting:
+        return "Weight"
+    return "Probability" if table.holds_probabilities else "Count"
+
+
+def effective_size_text(table: CountTable) -> str:
+    size = float(table.total)
+    return f"{size:,.0f}" if size >= 100 else f"{size:.3g}"
+
+
+def weighting_text(table: CountTable) -> str:
+    """Sentences on the respondents and their effective size, or "" for a table without weights."""
+    if not table.weighting:
+        return ""
+    return (
+        f"The {cases_text(table)} are weighted by “{labels.shortened(table.weighting.column, 40)}”, and are worth "
+        f"{effective_size_text(table)} unweighted cases (Kish's effective size). Numbers of cases are on that scale."
+    )
