@@ -55,6 +55,14 @@ def test_each_type_comes_as_its_text_and_a_null_as_an_empty_cell(path):
     assert texts_of(path) == texts_of(source_of(table)) == {name: [text, ""] for name, (_, text) in TYPED.items()}
 
 
+@pytest.mark.parametrize("odd", [0.0, -0.0, 1e-4, 9e-5, 9_999_999_999.5, 1e10, 1e17, float("nan"), float("inf")])
+def test_a_column_of_many_values_has_the_texts_that_a_dataframe_gives(odd, path):
+    numbers = [*(number / 8 + number / 7 * (number % 2) for number in range(1, 1_200)), odd, None]
+    table = pa.table({"x": numbers, "n": [*range(-600, 600), None], "id": [*map(str, range(1_200)), None]})
+    pq.write_table(table, path)
+    assert texts_of(path) == texts_of(source_of(table))
+
+
 @pytest.mark.parametrize("library", ["pandas", "polars"])
 @pytest.mark.parametrize("saved", [False, True])
 def test_an_ordered_column_keeps_its_order_and_is_declared(library, saved, path, monkeypatch):

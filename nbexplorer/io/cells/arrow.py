@@ -70,13 +70,15 @@ def text_cells(column: pa.DictionaryArray) -> Cells:
     )
 
 
-def typed_cells(column: pa.Array, decimal: str | None, declared: bool) -> Cells:
+def typed_cells(column: pa.Array, decimal: str | None) -> Cells:
     """A column of any plain type as a text file would hold it. A null is an empty cell."""
     if pa.types.is_null(column.type):
         return Cells.of([""] * len(column))
     if isinstance(column, pa.ExtensionArray):  # such as UUIDs, which Arrow can't compare
         return Cells.of([_text(value, decimal) for value in column.to_pylist()])
     coded = column.dictionary_encode()
+    if len(coded.dictionary) > _FEW_TEXTS and decimal != "," and _is_written_alike(column):
+        return text_cells(column.cast(pa.string()).fill_null("").dictionary_encode())
     values = coded.dictionary.to_pylist()
     if pa.types.is_float32(column.type):
         values = list(np.array(values, dtype=np.float32))
@@ -85,8 +87,16 @@ def typed_cells(column: pa.Array, decimal: str | None, declared: bool) -> Cells:
     if coded.null_count:
         is_null = as_numpy(coded.is_null().cast(pa.int8()), np.bool_)
         codes, texts = np.where(is_null, len(texts), codes), [*texts, ""]
-    cells = Cells(codes, texts, declared).map(str)  # NaN and null are now one text
-    return cells if declared else cells.take(slice(None))  # a batch may come with the whole file's dictionary
+    return Cells(codes, texts, pa.types.is_dictionary(column.type)).map(str)  # which makes one text of NaN and null
+
+
+def _is_written_alike(column: pa.Array) -> bool:
+    """Whether Arrow gives the texts that `cell_text` would. It has its own way with exponents, NaN and -0."""
+    if pa.types.is_float64(column.type):
+        numbers = as_numpy(column.drop_null(), np.float64)
+        sizes = np.abs(numbers[(numbers != 0) | np.signbit(numbers)])
+        return bool(((sizes >= 1e-4) & (sizes < 1e10)).all())
+    return pa.types.is_integer(column.type) or column.type in (pa.string(), pa.large_string())
 
 
 def _text(value: Any, decimal: str | None) -> str:
@@ -102,14 +112,17 @@ def stream_as_frame(stream: Any) -> pd.DataFrame:
     try:
         table = pa.RecordBatchReader.from_stream(stream).read_all()
     except pa.ArrowInvalid as error:
-        raise ReadError(f"This {type(stream).__name__} doesn't give a table of named columns: {error}") from None
-    columns = [column.cast(_for_pandas(column.type)) for column in table.columns]
-    table = pa.table(columns, names=table.column_names, metadata=table.schema.metadata)
+        raise ReadError(f"This {type(stream).__name__} can't be read as a table of named columns: {error}") from None
+    table = pa.table(list(map(_for_pandas, table.columns)), names=table.column_names, metadata=table.schema.metadata)
     # Integers with a null would otherwise become floats, and the large ones would be rounded.
     frame: pd.DataFrame = table.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}.get)
     return frame
 
 
-def _for_pandas(kind: pa.DataType) -> pa.DataType:
-    """Polars and DuckDB number their categories with unsigned integers, which pandas doesn't take."""
-    return pa.dictionary(pa.int32(), kind.value_type, kind.ordered) if pa.types.is_dictionary(kind) else kind
+def _for_pandas(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    kind = column.type
+    if pa.types.is_dictionary(kind):  # Polars and DuckDB number their categories with unsigned integers
+        return column.cast(pa.dictionary(pa.int32(), kind.value_type, kind.ordered))
+    if kind == pa.uuid():  # which may otherwise arrive as bytes
+        return pa.chunked_array([[value and str(value) for value in column.to_pylist()]], pa.string())
+    return column

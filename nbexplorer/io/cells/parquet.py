@@ -40,8 +40,7 @@ def open_parquet(path: Path, options: ReadOptions) -> Content:
         with _opened(path) as file:
             for batch in file.iter_batches(_BATCH_CELLS // len(schema)):
                 progress.report(done / max(1, file.metadata.num_rows))
-                columns = enumerate(batch.select(kept).columns)
-                cells = [typed_cells(column, options.decimal, at in declared.values) for at, column in columns]
+                cells = [typed_cells(batch.column(at), options.decimal) for at in kept]
                 yield Rows.on(np.arange(len(batch)) + done + 1, cells)
                 done += len(batch)
 
