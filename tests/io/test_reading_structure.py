@@ -63,6 +63,9 @@ HOMEWORK = {
     "workings below": (f"{HEADED} / ,, / P(yes),0.5, / P(no),0.5,", NAMED),
     "a table of counts below": (f"{HEADED} /  / Sky,yes,no / sun,2,1 / rain,1,1", NAMED),
     "workings below bits": (f"X1,X2,Y / {BITS} /  / P(Y=1),3/7", "X1 X2 Y: 7"),
+    "workings right below": (f"{HEADED} / P(yes),0.5,", NAMED),
+    "a caption above the question": (f"{HEADED} /  / Classify: / rain,hot,?", NAMED),
+    "a record of new values after a blank line": (f"{HEADED} /  / snow,icy,no", "Sky Heat Walk: 7"),
     "notes below": (f"{HEADED} /  / Notes / I used Laplace smoothing", NAMED),
     "more records after a blank line": (f"{HEADED} /  / snow,cool,no / sun,hot,no", "Sky Heat Walk: 8"),
     "a column set apart": (HEADED.replace(",", ",,"), NAMED),
@@ -89,6 +92,7 @@ def test_only_a_close_call_on_the_header_is_asked_about():
 
 def test_a_column_that_a_setting_names_is_kept():
     assert summary(reading("Spam,Free / Spam,Free / Spam,Paid / Ham,Free", class_variable="Spam")) == "Spam Free: 3"
+    assert summary(reading("y,n / n,y / y,y / n,n", "--names x,y", class_variable="y")) == "x y: 4"
     text = beside(HEADED, ",Mood", ",good", ",bad")
     assert (summary(reading(text)), summary(reading(text, "--variable Mood"))) == (NAMED, "Sky Heat Walk Mood: 6")
 
@@ -103,6 +107,13 @@ BOXED = [f"| {key.replace(' ', ' | ')} | {count} |" for key, count in PETS.items
     [
         [RULE, "| Pet | Home | n |", RULE, *BOXED, RULE, "4 rows in set (0.01 sec)"],
         [RULE, "| Pet | Home | n |", RULE.replace("-", "="), *(line for row in BOXED for line in (row, RULE))],
+        [
+            "┌───┬───┬───┐",
+            "│ Pet │ Home │ n │",
+            "├───┼───┼───┤",
+            *(row.replace("|", "│") for row in BOXED),
+            "└───┴───┴───┘",
+        ],
         [" Pet | Home | n", "-----+------+---", *(row.strip("|") for row in BOXED), "(4 Zeilen)"],
     ],
 )
@@ -204,6 +215,7 @@ def test_a_dash_is_none_only_where_totals_prove_it():
         ("Pet,Home,0 / cat,in,2 / cat,out,1 / dog,in,1", "Pet Home: 4"),
         ("Pet,0 / cat,14 / dog,3", "Pet: 17"),
         ("Pet,Home,Lukumäärä / cat,in,12 / cat,out,7 / dog,in,9 / dog,out,2", "Pet Home: 30"),
+        ("Sex,Job,Personen / F,y,311 / F,n,40 / M,y,362 / M,n,55 / Kaikki,,768", "Sex Job: 768"),
         ("Pet,Anzahl von ID / cat,6 / dog,3", "Pet: 9"),
         ("Free,Spam,Emails / 1,1,20 / 1,0,1 / 0,1,5 / 0,0,74", "Free Spam: 100"),
         ("Code,Pet,Home,Seen / 1,cat,in,12 / 1,cat,out,70 / 2,dog,in,9 / 2,dog,out,2", "Code Pet Home: 93"),

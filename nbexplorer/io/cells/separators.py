@@ -11,7 +11,7 @@ from nbexplorer.io.cells.dialect import Dialect
 from nbexplorer.io.cells.numerals import is_number
 from nbexplorer.io.cells.results import Notice, flag
 
-_NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+_NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", "│": "bars", ",": "commas", " ": "spaces"}
 
 
 def likeliest_separator(lines: list[str], dialects: Iterable[Dialect]) -> tuple[str, int]:

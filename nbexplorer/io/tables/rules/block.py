@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise, zip_longest
 
 import numpy as np
 
@@ -12,13 +12,14 @@ from nbexplorer.io.cells.numerals import is_amount
 from nbexplorer.io.cells.results import flag
 from nbexplorer.io.cells.rows import Rows
 from nbexplorer.io.cells.sources import Line, is_blank
-from nbexplorer.io.tables.draft import Draft, reach, rule
+from nbexplorer.io.tables.draft import Draft, rule
 from nbexplorer.io.tables.rules.header import padded
 
 _STROKES = re.compile(r"[ :=+|\u2500-\u257f-]*")
 _RUN = re.compile(r"[=\u2500\u2550-]{3}")
 _MARKED_AS_A_NOTE = re.compile(r"(\w+ ?[:\uff1a]( |$)|```|# |\*.* |\(.* .*\)$)")
 _LONGEST_WORKINGS = 60  # lines
+_TYPICAL_ROWS = 30  # the first ones, which show what the table's rows are like
 
 
 @rule("One block", "--keep-totals")
@@ -118,6 +119,10 @@ def notes_below(draft: Draft, lines: list[Line]) -> None:
         text = draft.clean(" ".join(cells))
         draft.note(f"Left out the note from {draft.unit} {line} on: “{text[:60]}”.", routine=line - 1 in draft.drawn)
         lines[:] = [row for row in lines if row[0] < line]
+    for (_, above), (line, cells) in list(pairwise(lines[-_LONGEST_WORKINGS:])):
+        if is_blank(above) and is_blank(cells[1:]) and "".join(cells).strip().endswith(":"):  # such as "Classify:"
+            draft.note(f"Left out the caption on {draft.unit} {line}: “{draft.clean(cells[0])[:60]}”.")
+            lines.remove((line, cells))
 
 
 def _start_of_footnotes(draft: Draft, lines: Sequence[Line]) -> Line | None:
@@ -136,27 +141,34 @@ def _start_of_footnotes(draft: Draft, lines: Sequence[Line]) -> Line | None:
 
 
 def _start_of_workings(draft: Draft, lines: Sequence[Line]) -> Line | None:
-    """The first row after a blank one, from which on no row is like the table's."""
+    """The first row from which on none is like the table's, if it is set apart or has nothing in common with them."""
     if draft.options.crosstab:  # whose totals and layers may be set apart
         return None
     last = [(line, list(map(draft.clean, cells))) for line, cells in lines[-_LONGEST_WORKINGS:] if not is_blank(cells)]
-    for at in range(1, len(last)):
-        line, cells = last[at]
-        is_ragged_remark = len(cells) < draft.named_width and " " in cells[0] and not is_amount(cells[-1])
-        if line > last[at - 1][0] + 1 or is_ragged_remark:
-            above = [row for row in draft.head if row[0] < line]
-            columns = list(zip(*padded(above), strict=True))[: draft.named_width] if len(above) > 1 else []
-            if columns and all(_is_unlike(cells, columns) for _, cells in last[at:]):
+    for at, ((previous, _), (line, cells)) in enumerate(pairwise(last), 1):
+        is_remark = len(cells) < draft.named_width and " " in cells[0] and not is_amount(cells[-1])
+        set_apart = line > previous + 1 or is_remark
+        above = [row for row in draft.head[:_TYPICAL_ROWS] if row[0] < line]
+        if len(above) > 1 and (set_apart or not any(row[0] == cells[0] for _, row in above)):
+            columns = list(zip(*padded(above), strict=True))[: draft.named_width]
+            if _are_workings([cells for _, cells in last[at:]], columns, set_apart):
                 return last[at]
     return None
 
 
-def _is_unlike(row: Sequence[str], columns: Sequence[Sequence[str]]) -> bool:
-    """Whether a cell of the row is foreign to its column, and most columns get nothing that belongs to them."""
-    cells = [*row, *[""] * len(columns)]
-    fits = [(cell, _fits(cell, column)) for cell, column in zip(cells, columns, strict=False) if any(column)]
-    has_foreign = any(cell and not fit for cell, fit in fits) or reach(row) > len(columns) or len(row) == 1
-    return has_foreign and 2 * sum(bool(cell) and fit for cell, fit in fits) < len(fits)
+def _are_workings(rows: Sequence[Sequence[str]], columns: Sequence[Sequence[str]], set_apart: bool) -> bool:
+    """Whether each row is foreign to most columns. New values alone make a row no less a case."""
+    has_gaps = number_under_words = False
+    for number, row in enumerate(rows):
+        pairs = [(cell, column) for cell, column in zip_longest(row, columns, fillvalue="") if any(column)]
+        fits = [_fits(cell, column) for cell, column in pairs if cell]
+        has_gaps |= len(fits) < len(pairs)
+        number_under_words |= any(is_amount(cell) and not any(map(is_amount, column)) for cell, column in pairs)
+        if all(fits) or 2 * sum(fits) >= len(pairs):
+            return False
+        if number == 0 and not set_apart and (any(fits) or not number_under_words):
+            return False
+    return has_gaps or number_under_words
 
 
 def _fits(cell: str, column: Sequence[str]) -> bool:

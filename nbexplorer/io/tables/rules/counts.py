@@ -1,5 +1,6 @@
 """Rules that find the column of counts. The first that finds one settles the layout."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
@@ -143,7 +144,8 @@ def _beside_combinations(draft: Draft, sample: FirstRows) -> int | None:
         _varies_freely(sample, other, key) for other in spare if other < at or other in found
     ):
         return None
-    density = sample.density(key)
+    listed = sample.rows.take(slice(-1)) if _ends_in_a_total(sample, at) else sample.rows
+    density = max(sample.density(key), len(listed) / math.prod(len(listed.columns[other].texts) for other in key))
     if at < max(key):
         return at if density == 1 and rows >= _FULL_CROSSING else None
     expected_repeats = density * (rows - 1) / 2  # among as many records

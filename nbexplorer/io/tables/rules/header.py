@@ -43,7 +43,8 @@ def first_row(draft: Draft) -> None:
 
 def _guess_header(draft: Draft, first: Sequence[str], below: Sequence[Sequence[str]]) -> None:
     options, place = draft.options, f"{draft.unit} {draft.head[0][0]}"
-    named = options.crosstab or any(labels.match(name, first) for name in options.named_columns)
+    headings = [name for name in options.named_columns if not labels.match(name, options.names)]
+    named = options.crosstab or any(labels.match(name, first) for name in headings)
     odds = 0 if named else _odds_of_data(first, below)
     draft.options = replace(options, header=odds <= 1)
     if odds > 1:

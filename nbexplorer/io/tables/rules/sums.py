@@ -12,6 +12,7 @@ from nbexplorer.io.cells.rows import Rows
 
 SURE, DOUBTFUL = 100, 10  # odds against chance
 _MOST_SUMS = 200  # more would prove nothing further
+_WIDEST, _MOST_WORK = 50, 20_000_000  # a larger table is taken to have no spare columns
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,8 @@ def groups_of(rows: Rows, columns: Sequence[int]) -> Array:
 
 def key_columns(rows: Rows, columns: Sequence[int]) -> list[int]:
     """The columns that it takes to tell the rows apart: not row numbers, shares, flags, or codes beside labels."""
+    if len(columns) > _WIDEST or len(rows) * len(columns) ** 2 > _MOST_WORK:
+        return list(columns)
     key, distinct = list(columns), rows.distinct(columns)
     for at in sorted(columns, key=lambda at: (-len(rows.columns[at].texts), at)):
         rest = [other for other in key if other != at]

@@ -16,7 +16,6 @@ from nbexplorer.io.tables.rules import sums
 from nbexplorer.io.tables.rules.rows import is_text, occurs_once
 
 _TRIES = 3  # of the heaviest rows
-_MOST_WORK = 20_000_000  # rows times columns squared; a larger table is taken to have no spare columns
 
 
 @rule("Total rows", "--keep-totals")
@@ -45,11 +44,10 @@ def total_rows(draft: Draft) -> None:
 
 def _mark_sums(draft: Draft, labelling: Sequence[int], totals: Array) -> dict[int, str]:
     """Add to `totals` the rows that arithmetic proves. Returns the labels, by column, that it leaves in doubt."""
-    is_small = len(draft.rows) * len(labelling) ** 2 < _MOST_WORK
     rows = draft.rows
     for at in () if draft.options.keep_case else labelling:
         rows = rows.with_column(at, _spelled_alike(rows.columns[at]))
-    key = sums.key_columns(rows, labelling) if is_small else labelling
+    key = sums.key_columns(rows, labelling)
     counts = sums.in_units(np.column_stack([draft.amounts(at) * draft.rows.repeats for at in draft.counts]))
     untried, doubted = counts.sum(axis=1), dict[int, str]()
     for _ in range(_TRIES):
