@@ -190,6 +190,12 @@ def test_the_weighting_survives_an_edit_then_saving_or_exporting(edit, tmp_path)
     assert (listed(again), float(again.total)) == (listed(table), pytest.approx(float(table.total), rel=1e-7))
 
 
+def test_exported_weights_read_back_whatever_the_names(tmp_path):
+    table = weighted(pd.DataFrame({"a;b;c;d": ["p;q;r;s", "t;u;v;w"], "w": [1, 3]}))
+    export.save(export.counts_sheet(table), tmp_path / "counts.csv")
+    assert read(tmp_path / "counts.csv").table.same_as(table)
+
+
 def through_json(record):
     return json.loads(json.dumps(record))
 

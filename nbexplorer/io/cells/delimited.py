@@ -22,7 +22,8 @@ from nbexplorer.io.cells.unread import UnreadText
 
 _BLOCK_ROWS = 20_000  # enough for the first block to show which columns are identifiers
 _EXCEL_SEPARATOR_LINE = re.compile(r'"?sep=([^\w"])"?\W*\n')
-_EXPORTED_HEADER = re.compile(rf'.*([,;|\t])"?{re.escape(words.AS_TYPED)}[ (\d)"]*\n')
+_AS_TYPED = "|".join(map(re.escape, (words.AS_TYPED, words.WEIGHT_AS_TYPED)))
+_EXPORTED_HEADER = re.compile(rf'.*([,;|\t])"?(?:{_AS_TYPED})[ (\d)"]*\n')
 
 
 @contextmanager
