@@ -14,6 +14,7 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.io.cells import regular, splitting, unread
 from nbexplorer.io.cells.arrow import text_cells
 from nbexplorer.io.cells.numerals import floats
+from nbexplorer.io.cells.separators import guess_separator
 from nbexplorer.io.corpora.delimited import dialect_of, split_rows
 from nbexplorer.io.tables import Pasted, ReadOptions, read, read_records
 
@@ -132,3 +133,15 @@ def test_a_large_file_s_measurements_however_they_are_spelled(spelling):
         return read(Pasted("Mass|Sky\n" + "".join(lines))).table
 
     assert table(spelling).same_as(table("{}{:03}.{:02}"))
+
+
+@pytest.mark.parametrize(
+    ("text", "separator"),
+    [
+        ("ham\tcall now, 1,500 won\n" * 3, "\t"),
+        ("ham;1,000 prize\nspam;well, see you\n" * 3, ";"),
+        ('ham|"two, or\nthree, or\nfour, or\nfive, lines"\nspam|one\n' * 3, "|"),
+    ],
+)
+def test_tables_and_corpora_see_past_the_commas_of_sentences(text, separator):
+    assert dialect_of(text, None).separator == guess_separator(text.splitlines(keepends=True), []) == separator

@@ -16,7 +16,7 @@ _NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", "│": "bars", ",": "com
 
 def likeliest_separator(lines: list[str], dialects: Iterable[Dialect]) -> tuple[str, int]:
     """The separator that splits the most rows, and most evenly, and the cells in such a row: 0 if none splits many."""
-    merits: dict[str, tuple[int, bool, int]] = {}
+    merits: dict[str, tuple[float, int, int]] = {}
     text = "".join(lines)
     for dialect in dialects:
         separator, widths = dialect.separator, _widths(lines, dialect)
@@ -27,14 +27,10 @@ def likeliest_separator(lines: list[str], dialects: Iterable[Dialect]) -> tuple[
             else:
                 likely = widths[0] > 1 or 4 * rows > len(widths)
             if likely:
-                merits[separator] = (divided.total() + rows, not is_punctuation(separator, text), width)
+                as_in_a_sentence = 0 if separator == "\t" else text.count(f"{separator} ")
+                merits[separator] = ((divided.total() + rows) / len(widths), -as_in_a_sentence, width)
     best = max(merits, key=merits.__getitem__, default=",")
     return best, merits[best][-1] if merits else 0
-
-
-def is_punctuation(separator: str, text: str) -> bool:
-    """Whether a space mostly follows it, as in a sentence."""
-    return separator != "\t" and 2 * text.count(f"{separator} ") > text.count(separator)
 
 
 def guess_separator(lines: list[str], notices: list[Notice]) -> str:

@@ -12,7 +12,7 @@ from nbexplorer.io.cells import splitting
 from nbexplorer.io.cells.content import SAMPLE, Line, is_blank, row_by_row
 from nbexplorer.io.cells.dialect import Dialect
 from nbexplorer.io.cells.escaping import unescape
-from nbexplorer.io.cells.separators import is_punctuation, likeliest_separator
+from nbexplorer.io.cells.separators import likeliest_separator
 from nbexplorer.io.cells.unread import UnreadText
 from nbexplorer.io.corpora.evidence import repeats
 from nbexplorer.io.corpora.quoting import is_well_quoted
@@ -71,9 +71,9 @@ def makes_a_table(text: str, dialect: Dialect, skip: int) -> bool:
         return True
     if not divided or len(divided) < _MOST * len(rows):
         return False
-    if not is_punctuation(dialect.separator, "".join(_head(text, skip))):
-        return True
-    return any(repeats([cells[at].strip() for cells in divided]) for at in (0, -1))
+    head = "".join(_head(text, skip))
+    is_punctuation = 2 * head.count(f"{dialect.separator} ") > head.count(dialect.separator)
+    return not is_punctuation or any(repeats([cells[at].strip() for cells in divided]) for at in (0, -1))
 
 
 def _head(text: str, skip: int = 0) -> list[str]:
