@@ -13,13 +13,14 @@ from nbexplorer.core.basics.formats import percent_text
 from nbexplorer.core.basics.labels import shortened
 from nbexplorer.core.basics.uncertainty import jeffreys
 from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.schema import BLANK
 from nbexplorer.core.models import DEFAULT
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.validation.findings import Findings
 
 _FEW_CASES = 30
 _RARE = 0.1  # of the cases
-_BLANKS = ("(blank)", "?")  # values that stand for one that is missing
+_BLANKS = (BLANK, "?")  # values that stand for one that is missing
 _PAIRED_FEATURES = 12  # the most informative, among which dependence is looked for
 _LEAST_BITS = 0.01
 _MOST_CELLS = 1_000_000  # in the cross-tabs of a pair

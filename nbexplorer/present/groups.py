@@ -39,7 +39,8 @@ def groups_caption(groups: Groups) -> str:
     if groups.pooled.odds_ratio is None:
         return f"The odds of {outcome} can't be compared: a group, or an outcome, has no cases."
     pooled = groups.pooled.odds_ratio.as_ratio()
-    text = f"The odds of {outcome} for {first} are {pooled} times those for {second}."
+    text = f"The odds of {outcome} for {first} are {pooled} times those for {second}"
+    text += f", among {groups.known}." if groups.known.names else "."
     if not groups.adjusted or not (ratio := groups.adjusted.odds_ratio):
         return text
     text += f" Within {stratifier} they are {ratio.as_ratio()} times."

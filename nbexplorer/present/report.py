@@ -127,8 +127,7 @@ def _data(findings: Findings) -> Section:
         f"whose classes are {labels.listing(classes, most=_MOST_CLASSES + 1)}.",
     ]
     if (labelled := KnownCases.of(table, [findings.models.class_column])).names:
-        unlabelled = count_text(labelled.total - labelled.count)
-        sentences.append(f"It is missing in {unlabelled} of the cases, which are neither learned from nor scored.")
+        sentences.append(f"Only {labelled} are learned from and scored.")
     model = f"The model is {findings.model.title}"
     if not used:
         sentences.append(f"{model}, and it draws on no other variable.")

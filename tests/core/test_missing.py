@@ -12,6 +12,8 @@ from sklearn.metrics import mutual_info_score
 from nbexplorer.core.analysis.comparison import Order, compare
 from nbexplorer.core.analysis.cross_tab import cross_tab
 from nbexplorer.core.analysis.evidence import information_gain
+from nbexplorer.core.analysis.grouping import Grouping
+from nbexplorer.core.analysis.groups import compare_groups
 from nbexplorer.core.analysis.natural_frequencies import frequencies
 from nbexplorer.core.analysis.simulation import simulate
 from nbexplorer.core.data import counting, gaps
@@ -28,6 +30,7 @@ from nbexplorer.core.validation.cross_validation import cross_validate
 from nbexplorer.core.validation.prediction import predict
 from nbexplorer.io.export import printing, solutions
 from nbexplorer.present.cross_tab import Shown, cross_tab_sheet
+from nbexplorer.present.groups import groups_caption
 from nbexplorer.present.report import report
 
 SIZES = {"A": 2, "B": 3, "C": 2, "D": 2}
@@ -183,7 +186,22 @@ def test_rows_with_no_class_change_no_prediction_and_no_score():
         assert own.accuracy == pytest.approx(without.predictions[key].accuracy)
     found = report(both[0])
     assert found.summary == report(both[1]).summary
-    assert f"missing in {frame.n[frame.D.isna()].sum()} of the cases" in found.sections[0].text
+    assert f"Only the {frame.n[frame.D.notna()].sum()} of {frame.n.sum()} cases" in found.sections[0].text
+
+
+@pytest.mark.parametrize("is_weighted", [False, True])
+def test_each_result_says_how_many_cases_or_respondents_it_rests_on(is_weighted):
+    frame = records(1)
+    table, sizes = (table_of(frame).as_weights("w"), frame.n > 0) if is_weighted else (table_of(frame), frame.n)
+    known = frame.A.notna() & frame.B.notna()
+    said = f"the {sizes[known].sum()} of {sizes.sum()} {'respondents' if is_weighted else 'cases'}"
+    found = answer(fit(table, Settings())["joint"], parse("P(A=v0 | B=v1)", table))
+    assert found.value == joint_by_hand(frame, {"A": 0}, {"B": 1})
+    assert said in str(found.cases)
+    assert said in cross_tab_sheet(cross_tab(table, "A", "B"), Shown.COUNTS).note
+    assert said in groups_caption(compare_groups(table, Grouping(("A", "v0"), ("B", "v1"), None)))
+    within = cross_tab(table, "A", "B", ("C", "v0")).cases
+    assert (within.count, within.total) == (sizes[known & (frame.C == 0)].sum(), sizes[frame.C == 0].sum())
 
 
 def test_missing_cells_become_a_value_and_go_back():

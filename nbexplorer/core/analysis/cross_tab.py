@@ -80,17 +80,19 @@ def cross_tab(data: Data, first: str, second: str, within: tuple[str, str | None
     if first == second or (within and within[0] in (first, second)):
         raise InputError("Choose two different variables.")
     names = [first, second, within[0]] if within else [first, second]
-    table, scope = marginal(data, [data.index[name] for name in names]).merged(), ""
+    rows = marginal(data, [data.index[name] for name in names])
+    table, scope = rows.merged(), ""
     if within:
         classes = table.variables[2]
         code = _most_related(table) if within[1] is None else classes.codes[within[1]]
         table, scope = table.take(table.columns[2] == code), labels.assignment(classes.name, classes.values[code])
+        rows = rows.take(rows.columns[2] == code) if table.with_gaps else table
     (a, row_of), (b, column_of) = (_lumped(table, table.index[name]) for name in (first, second))
     two = CountTable((a, b), (row_of, column_of), table.units, table.scale)
     units = two.tally(1, 0).astype(object)
     if not units.any():
         raise UndefinedError("There are no cases here.")
-    cases = KnownCases.of(table, [0, 1]) if table.with_gaps & {0, 1} else None
+    cases = KnownCases.of(rows, [0, 1]) if table.with_gaps & {0, 1} else None
     return CrossTab(a, b, units, table.scale, scope, data.has_sample_size, cases)
 
 

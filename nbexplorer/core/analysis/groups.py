@@ -13,6 +13,7 @@ from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
 from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.counting import KnownCases
 from nbexplorer.core.data.table import NOT_COUNTS, CountTable, Data
 from nbexplorer.core.query.intervals import check_level
 
@@ -30,6 +31,7 @@ class Groups:
     strata: Sequence[Contrast]
     adjusted: Contrast | None
     level: float
+    known: KnownCases
 
     @property
     def title(self) -> str:
@@ -94,6 +96,7 @@ def compare_groups(data: Data, grouping: Grouping, level: float = USUAL_LEVEL) -
         strata=strata,
         adjusted=adjusted,
         level=level,
+        known=KnownCases.of(table, [table.index[each] for each in (grouping.outcome[0], name, stratifier) if each]),
     )
 
 

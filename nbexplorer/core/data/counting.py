@@ -22,21 +22,25 @@ _MOST_AGREEING = 500_000  # rows that are followed at once
 
 @dataclass(frozen=True)
 class KnownCases:
-    """How many of a table's cases have a value for some variables."""
+    """How many of a table's cases have a value for some variables. With weights, these are respondents."""
 
     count: Fraction
     total: Fraction
     names: tuple[str, ...]  # of those among the variables that have missing cells
+    noun: str
 
     @classmethod
     def of(cls, table: CountTable, variables: Iterable[int]) -> Self:
         gappy = sorted(table.with_gaps.intersection(variables))
-        return cls(Cases(table, [{}], gappy).count, table.total, tuple(table.names[variable] for variable in gappy))
+        cases, names = Cases(table, [{}], gappy), tuple(table.names[variable] for variable in gappy)
+        if table.weighting:
+            return cls(Fraction(int(np.count_nonzero(cases.units))), Fraction(table.respondents), names, "respondents")
+        return cls(cases.count, table.total, names, "cases")
 
     def __str__(self) -> str:
         if not self.names:
-            return f"all {count_text(self.total)} cases"
-        return f"the {count_text(self.count)} of {count_text(self.total)} cases {where_known(self.names)}"
+            return f"all {count_text(self.total)} {self.noun}"
+        return f"the {count_text(self.count)} of {count_text(self.total)} {self.noun} {where_known(self.names)}"
 
 
 def where_known(names: Sequence[str]) -> str:

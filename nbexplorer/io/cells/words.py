@@ -2,11 +2,8 @@
 
 import re
 
-from nbexplorer.core.data import schema
-
 AS_TYPED = "Count (as typed)"
 WEIGHT_AS_TYPED = "Weight (as typed)"
-BLANK = schema.BLANK
 UNKEPT = "…"  # stands for the texts of a column that has too many to keep
 
 
