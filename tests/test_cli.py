@@ -92,13 +92,13 @@ def test_a_project_brings_its_settings_and_flags_override_them(run, tmp_path):
 
 
 def test_scoring_skips_and_reports_unseen_values(run, tmp_path):
-    (path := tmp_path / "new.csv").write_text("Id;caps;Free\n007;n;Y\n=1+1;?;Y\n3;;\n")
+    (path := tmp_path / "new.csv").write_text("Id;caps;Free\n007;n;Y\n=1+1;X;Y\n3;;\n")
     _, out, err = run("score", SPAM, path, "--json")
     rows = json.loads(out)
     assert [row["naive_bayes:Y"] for row in rows] == pytest.approx([1325 / 1654, 25 / 26, 0.47])
     assert [(row["Id"], row["joint"], row["skipped"]) for row in rows] == [
         ("007", "Y", ""),
-        ("=1+1", "Y", "Caps=?"),
+        ("=1+1", "Y", "Caps=X"),
         ("3", "N", ""),
     ]
     assert "Skipped Caps in 1 record" in err
@@ -132,6 +132,13 @@ def test_scoring_remembers_renames_and_merges(run, tmp_path):
     (tmp_path / "new.csv").write_text("Class,Sex,Age\n2nd,Male,Child\n")
     (row,) = json.loads(run("score", tmp_path / "work.nbx", tmp_path / "new.csv", "--json")[1])
     assert (row["skipped"], row["joint:Yes"]) == ("", 1)
+
+
+def test_new_records_lack_a_header_if_the_table_was_found_to(run, tmp_path):
+    (tmp_path / "old.csv").write_text("sun,hot,no\nrain,cool,yes\nsun,cool,no\nrain,hot,yes\n")
+    (tmp_path / "new.csv").write_text("rain,hot\n")
+    out = run("score", tmp_path / "old.csv", tmp_path / "new.csv", "--json")[1]
+    assert [row["naive_bayes"] for row in json.loads(out)] == ["yes"]
 
 
 def test_records_without_a_header_may_lack_the_class(run, tmp_path):

@@ -23,6 +23,7 @@ from nbexplorer.api.arguments import (
     warn,
     wrong_type,
 )
+from nbexplorer.api.kinds import class_examples, in_type_of, with_kinds
 from nbexplorer.api.papers import (
     check_report_path,
     count_or_roster,
@@ -32,7 +33,7 @@ from nbexplorer.api.papers import (
     save_assignment,
     save_report,
 )
-from nbexplorer.api.reading import counts_frame
+from nbexplorer.api.reading import Names, counted_as_value, counts_frame
 from nbexplorer.api.settings import CostMatrix, Keywords
 from nbexplorer.core import models
 from nbexplorer.core.analysis.grouping import grouping_named, optional_grouping
@@ -78,8 +79,15 @@ _KEYWORDS = Keywords(models.Settings)
 def fit(
     data: Data,
     *,
-    ignore_missing: bool = False,
+    weight: str | None = None,
+    missing_as_value: bool | Names = False,
+    ignore_missing: bool = True,
     by_class: bool = False,
+    dates: Mapping[str, Names] | None = None,
+    day_first: bool | None = None,
+    split: Names = (),
+    ordered: Mapping[str, Sequence[object]] | None = None,
+    nominal: Names = (),
     positive: str | None = None,
     costs: CostMatrix | None = None,
     threshold: float | Auto | None = None,
@@ -87,25 +95,29 @@ def fit(
 ) -> "Fit":
     """Learn the models from a count table, from one row per case, a network file or a project.
 
-    A project brings its own settings, which the keywords override. With `ignore_missing`, blank cells are skipped,
-    not a value. `costs` are those of missing the `positive` class and of a false alarm, or a matrix with the actual
-    classes down; a DataFrame is read by its labels. `alpha`, `features` and `threshold` may be "auto", and `gaussian`
-    and `cut_by_class` may be "all".
+    A project brings its own settings, which the keywords override. Only known cells are counted, but for the variables
+    in `missing_as_value`, or all if it is True. `costs` are those of missing the `positive` class and of a false alarm,
+    or a matrix with the actual classes down; a DataFrame is read by its labels. `alpha`, `features` and `threshold` may
+    be "auto", and `gaussian` and `cut_by_class` may be "all". `weight` names a column of survey weights.
     """
     stated = _KEYWORDS.options(settings, positive, costs, threshold)
-    source, options = source_of(data), ReadOptions(ignore_missing=true_or_false("ignore_missing", ignore_missing))
-    reading = replace(options, class_variable=stated.settings.get("class_variable"))
+    source, options = source_of(data), ReadOptions(missing_as_value=counted_as_value(missing_as_value, ignore_missing))
+    options = with_kinds(options, dates, day_first, split, ordered, nominal)
+    reading = replace(options, weight=name_of(weight), class_variable=stated.settings.get("class_variable"))
     reading = loading.keeping_numbers(reading, stated.measurements)
     loaded = loading.load(source, reading, true_or_false("by_class", by_class))
     learned = fit_with_options(loaded.data, loaded.settings, stated)
     warn([*map(_notice_text, loaded.notices_about(learned)), *fit_notices(learned, stated)], depth=1)
-    return Fit(learned, options, loaded)
+    return Fit(learned, options.for_new_records(), loaded, class_examples(source, learned.class_name))
 
 
 class Fit:
     """The models of one table. Get one from `fit`."""
 
-    def __init__(self, learned: models.Models, options: ReadOptions, loaded: loading.Loaded) -> None:
+    def __init__(
+        self, learned: models.Models, options: ReadOptions, loaded: loading.Loaded, classes: "pd.Series[Any] | None"
+    ) -> None:
+        self._classes = classes  # as the DataFrame had them
         self._models, self._options, self._loaded = learned, options, loaded
 
     def __repr__(self) -> str:
@@ -116,6 +128,7 @@ class Fit:
 
         The columns are any variables asked without a value, then `probability`, its `log10` (which never
         underflows), the exact `fraction`, and `undefined`, which holds the reason where a model has no answer.
+        Where cells are missing, `cases` is the number that the joint answers from.
         An `interval` such as 0.95 adds `low` and `high`. With thousands of classes, `exact=False` is much quicker:
         with over 100, Naive Bayes' `fraction` is then as exact as a float.
         """
@@ -257,7 +270,11 @@ class Fit:
         if isinstance(source, Path):
             return export.to_frame(sheet)
         ours = replace(sheet, columns=[column for column in sheet.columns if column.key])
-        return beside(pd.DataFrame(source), export.to_frame(ours))
+        scored, variable = export.to_frame(ours), self._models.schema.variable(self._models.class_name)
+        examples = class_examples(source, variable.name)
+        for key in self._models:
+            scored[key] = in_type_of(self._classes if examples is None else examples, scored[key], variable)
+        return beside(pd.DataFrame(source), scored)
 
     def cross_validate(
         self, folds: int | None = None, *, seed: int | None = None, interval: float | None = None

@@ -18,6 +18,7 @@ from nbexplorer.api.arguments import (
     warn,
     wrong_type,
 )
+from nbexplorer.api.kinds import with_kinds
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.table import CountTable
@@ -37,16 +38,19 @@ def read_counts(
     source: Data,
     *,
     count: str | None = None,
+    weight: str | None = None,
     records: bool = False,
     crosstab: tuple[Names, Names] | None = None,
-    header: bool | Literal[0] | None = True,
+    header: bool | Literal[0, "infer"] | None = "infer",
     skip: int | None = None,
     separator: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
     missing: Sequence[str] = (),
-    ignore_missing: bool = False,
+    missing_as_value: bool | Names = False,
+    only_empty_missing: bool = False,
+    ignore_missing: bool = True,
     keep_case: bool = False,
     keep_totals: bool = False,
     variables: Sequence[str] = (),
@@ -55,6 +59,11 @@ def read_counts(
     names: Sequence[str] = (),
     unfold: Mapping[str, Sequence[str]] | None = None,
     out_of: str | None = None,
+    dates: Mapping[str, Names] | None = None,
+    day_first: bool | None = None,
+    split: Names = (),
+    ordered: Mapping[str, Sequence[object]] | None = None,
+    nominal: Names = (),
 ) -> pd.DataFrame:
     """A file or DataFrame as a count table: a categorical column for each variable, then the counts.
 
@@ -66,16 +75,18 @@ def read_counts(
     separator = optional_string("separator", separator)
     options = ReadOptions(
         count=name_of(count),
+        weight=name_of(weight),
         records=true_or_false("records", records),
         crosstab=_crosstab(crosstab),
-        header=has_header(header),
+        header=None if header == "infer" else has_header(header),
         skip=skip,
         separator=separator and separator_named(separator),
         decimal=optional_string("decimal", decimal),
         encoding=optional_string("encoding", encoding),
         sheet=name_of(sheet),
         missing=names_in("missing", missing),
-        ignore_missing=true_or_false("ignore_missing", ignore_missing),
+        missing_as_value=counted_as_value(missing_as_value, ignore_missing),
+        only_empty_missing=true_or_false("only_empty_missing", only_empty_missing),
         keep_case=true_or_false("keep_case", keep_case),
         keep_totals=true_or_false("keep_totals", keep_totals),
         roles=tuple(roles),
@@ -83,12 +94,22 @@ def read_counts(
         unfold=_unfold(unfold),
         out_of=name_of(out_of),
     )
+    options = with_kinds(options, dates, day_first, split, ordered, nominal)
     origin, options = source_of(source), _with_bins(options, bins)
     if project.is_project(origin):
         return counts_frame(project.load(origin).study.table)
     reading = read(origin, options)
     warn((notice.text for notice in reading.notices), depth=1)
     return counts_frame(reading.table)
+
+
+def counted_as_value(missing_as_value: object, ignore_missing: object) -> bool | tuple[str, ...]:
+    """In which variables a missing cell is a value: all, none or those named. Not to ignore them is to count them."""
+    if not true_or_false("ignore_missing", ignore_missing):
+        return True
+    if isinstance(missing_as_value, Iterable):
+        return names_in("missing_as_value", missing_as_value)
+    return true_or_false("missing_as_value", missing_as_value)
 
 
 def counts_frame(table: CountTable) -> pd.DataFrame:

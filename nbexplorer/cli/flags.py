@@ -40,19 +40,32 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     unfold = "counts in several columns, as in Group=cases,controls: their names become a variable's values"
     layout("--unfold", type=_unfold, metavar="NAME=A,B", help=unfold)
     add = group.add_argument
+    add("--weight", metavar="NAME", help="the column of survey weights; each row is one respondent")
     add("--out-of", metavar="NAME", help="the column of trials, of which --count holds the successes")
-    add("--no-header", dest="header", action="store_false", help="the first row is data; name the columns V1, V2, ...")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row names the columns, or is a case")
     add("--names", type=_names, metavar="A,B,C", help="a new name for each column; an empty one keeps its name")
     add_source_flags(add)
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
-    add("--missing", action="append", default=[], metavar="TOKEN", help="read this value as a blank (repeatable)")
-    add("--ignore-missing", action="store_true", help="skip blank cells, instead of making them a value")
+    add("--missing", action="append", default=[], metavar="TOKEN", help="this value is missing too (repeatable)")
+    add("--only-empty-missing", action="store_true", help="NA, N/A, NULL and ? are values, and there are no tick boxes")
+    gaps = group.add_mutually_exclusive_group().add_argument
+    gaps("--ignore-missing", action="store_true", help="count only the known cells (the default)")
+    gaps("--missing-as-value", action="store_true", help="an empty cell is the value (blank), and NA or ? is a value")
     add("--keep-totals", action="store_true", help="keep rows that look like totals, units, footnotes or a question")
     add("--variable", action="append", default=[], metavar="NAME", help="keep this column as it is (repeatable)")
     add("--leave-out", action="append", default=[], metavar="NAME", help="leave this column out (repeatable)")
     bins = "bin a column: Age=4 for four bins, Age=18,30,65 for these edges, Age=18, for one (repeatable)"
     bins += "; a number alone is for every measurement; Age=class or all=class for cuts chosen by the class"
     add("--bins", action="append", default=[], type=_bins, metavar="NAME=BINS", help=bins)
+    date = "use a date's year, month or weekday, as in Joined=month or Joined=year,month (repeatable)"
+    add("--date", dest="dates", action="extend", type=_date_parts, metavar="NAME=PART", help=date)
+    order = group.add_mutually_exclusive_group().add_argument
+    order("--day-first", action="store_const", const=True, help="03/04/2024 is in April")
+    order("--month-first", dest="day_first", action="store_const", const=False, help="03/04/2024 is in March")
+    add("--split", action="append", metavar="NAME", help="make cells such as Bus;Bike yes/no variables (repeatable)")
+    ordered = "a variable's values from least to greatest, as in Size=S,M,L (repeatable)"
+    add("--ordered", action="append", type=_order, metavar="NAME=A,B,C", help=ordered)
+    add("--nominal", action="append", metavar="NAME", help="this variable's numbers are only codes (repeatable)")
 
 
 def reading_options(args: argparse.Namespace) -> ReadOptions:
@@ -82,6 +95,20 @@ def _unfold(text: str) -> tuple[str, tuple[str, ...]]:
     if not columns:
         raise argparse.ArgumentTypeError(f"expected Group=cases,controls, not {text}")
     return name, tuple(split_list(columns))
+
+
+def _date_parts(text: str) -> list[tuple[str, str]]:
+    name, _, parts = text.rpartition("=")
+    if not (name and parts):
+        raise argparse.ArgumentTypeError(f"expected Joined=year, Joined=month or Joined=weekday, not {text}")
+    return [(name, part) for part in split_list(parts)]
+
+
+def _order(text: str) -> tuple[str, tuple[str, ...]]:
+    name, _, values = text.partition("=")
+    if not values:
+        raise argparse.ArgumentTypeError(f"expected Size=S,M,L, not {text}")
+    return name, tuple(split_list(values))
 
 
 def _bins(text: str) -> int | str | tuple[str, int | tuple[float, ...]]:

@@ -12,18 +12,21 @@ from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.numbers import parse_count
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.data import spellings
+from nbexplorer.core.data import ranges, spellings
 from nbexplorer.core.data.configurations import ABSENT, CODE
-from nbexplorer.core.data.schema import Renames, Variable
+from nbexplorer.core.data.schema import Renames, Variable, VariableKind
 from nbexplorer.core.data.table import CountTable, to_units
 from nbexplorer.core.models import REGISTRY, Models
 from nbexplorer.core.validation.cross_validation import labelled_cases
 from nbexplorer.core.validation.held_out_file import HeldOutFile, Naming, namings_for
 from nbexplorer.io.cells import words
+from nbexplorer.io.cells.numerals import decimal_mark, plain
 from nbexplorer.io.cells.rows import Cells
 from nbexplorer.io.file_names import NameChooser, possible_headings, settled_headings
 from nbexplorer.io.tables import ReadOptions, Source, encode, read_records
-from nbexplorer.io.tables.records import numbers_in
+from nbexplorer.io.tables.parts import from_new_records
+from nbexplorer.io.tables.records import nearest, numbers_in
+from nbexplorer.io.tables.rules.weights import lacks_weight, means_weight
 from nbexplorer.present.sheet import Column, Sheet
 from nbexplorer.present.validation.predictions import predictions
 
@@ -51,23 +54,41 @@ def score(models: Models, source: Source, options: ReadOptions) -> tuple[Sheet, 
 
 
 def read_test_cases(models: Models, source: Source, options: ReadOptions) -> tuple[CountTable, list[str]]:
-    """Records whose class is known, to validate on, and notices. A column such as Count or Freq gives their counts."""
-    return _test_cases(models, _coded(models, source, options))
+    """Records whose class is known, to validate on, and notices. A column may give their counts or their weights."""
+    return _test_cases(models, _coded(models, source, options), options)
 
 
-def _test_cases(models: Models, records: _Records) -> tuple[CountTable, list[str]]:
+def _test_cases(
+    models: Models, records: _Records, options: ReadOptions, may_be_weighted: bool = True
+) -> tuple[CountTable, list[str]]:
     cases, notices = records.cases, records.notices
     if unknown := int(np.count_nonzero(cases.columns[models.class_column] == ABSENT)):
         notices.append(f"Left out {labels.counted(unknown, 'record')} with no known value of {models.class_name}.")
     others = records.unused
     whole = [heading for heading, cells in others.items() if cells.where(str.isdecimal).all()]
     counted = [*filter(words.COUNT.match, others), *filter(words.LIKELY_COUNT.match, whole)]
-    if counted:
+    weighting = models.data.table.weighting
+    named_alike = [labels.match(weighting.column, list(others))] if weighting else []
+    weighted = [heading for heading in (*named_alike, *filter(means_weight, others)) if heading]
+    if may_be_weighted and weighted and not (weighted[0] in counted and weighted[0] in whole):
+        cases = _weighted(cases, weighted[0], others[weighted[0]], options)
+        notices.append(f"Weighted the test file's respondents by “{weighted[0]}”.")
+    elif counted:
         units, scale = to_units([parse_count(text) for text in others[counted[0]]])
         cases = replace(cases, units=units, scale=scale)
+    elif weighting:
+        notices.append(f"The test file has no column “{weighting.column}”, so its records are not weighted.")
     elif whole:
         notices.append(f"Counted each test record as one case. If “{whole[-1]}” holds counts, head it Count.")
     return cases, notices
+
+
+def _weighted(cases: CountTable, heading: str, cells: Cells, options: ReadOptions) -> CountTable:
+    """The cases as respondents. One who has no weight counts for nothing."""
+    mark = decimal_mark(cells.texts, options)[0]
+    texts = ["0" if lacks_weight(text, options) else plain(text, mark) or text for text in cells.texts]
+    units, scale = to_units([parse_count(text, "weight") for text in texts])
+    return replace(cases, units=units[cells.codes], scale=scale).as_weights(heading)
 
 
 def _coded(models: Models, source: Source, options: ReadOptions, settled: Sequence[Naming] = ()) -> _Records:
@@ -88,7 +109,11 @@ def _coded(models: Models, source: Source, options: ReadOptions, settled: Sequen
         choices += said
     notices += choices
 
-    lacking = [name for name in features if name not in headings]
+    found = {name: records[heading] for name, heading in headings.items()}
+    for variable in schema.variables:
+        if variable.name not in found and (part := from_new_records(variable, records, options)):
+            found[variable.name] = part
+    lacking = [name for name in features if name not in found]
     if features and lacking == features:
         raise InputError(f"The records have none of the table's columns: {labels.listing(features, 'or')}.")
     if lacking:
@@ -98,10 +123,11 @@ def _coded(models: Models, source: Source, options: ReadOptions, settled: Sequen
     codes = [np.full(size, ABSENT, dtype=CODE)] * len(schema.variables)
     numbers = dict.fromkeys(schema.measured, np.full(size, np.nan))
     skipped = np.full(size, "", dtype=object)
-    for name, heading in headings.items():
-        column, texts = schema.index[name], records[heading]
+    for name, texts in found.items():
+        column = schema.index[name]
         variable = schema.variables[column]
-        codes[column], unseen = _read_values(texts, variable, namings[column].values, options)
+        codes[column], unseen, moved = _read_values(texts, variable, namings[column].values, options, name != target)
+        notices += moved
         if column in numbers:
             numbers[column] = numbers_in(texts, options)
         if unseen and name != target:
@@ -118,6 +144,7 @@ def _records(
     source: Source, options: ReadOptions, models: Models, settled: Sequence[Naming]
 ) -> tuple[dict[str, Cells], list[str], bool]:
     """The records by heading, notices, and whether they lack a header. They may have one though the table didn't."""
+    options = replace(options, header=_expects_header(options, models))
     found = read_records(source, options)
     records, notices = found.columns, [notice.text for notice in found.notices]
     if options.header:
@@ -130,11 +157,45 @@ def _records(
     return records, ["The first row names the table's variables, so it is taken as the header.", *notices], False
 
 
-def _read_values(cells: Cells, variable: Variable, names: Renames, options: ReadOptions) -> tuple[Array, Counter[str]]:
-    """Each row's code, and the rows with each unknown text."""
+def _expects_header(options: ReadOptions, models: Models) -> bool:
+    """Unless a setting says, new records have a header if the table's own file had one, and so no V1, V2, …"""
+    if options.header is not None:
+        return options.header
+    variables = len(models.schema.names)
+    return 2 * len(possible_headings(models.schema, [f"V{number + 1}" for number in range(2 * variables)])) <= variables
+
+
+def _read_values(
+    cells: Cells, variable: Variable, names: Renames, options: ReadOptions, is_feature: bool
+) -> tuple[Array, Counter[str], list[str]]:
+    """Each row's code, the rows with each unknown text, and a notice on numbers that count as the nearest value."""
     meanings = spellings.meanings(names, variable)
     places, unseen = encode(cells, Variable(variable.name, tuple(meanings)), options)
-    return np.array([*(variable.codes[value] for value in meanings.values()), ABSENT], dtype=CODE)[places], unseen
+    codes = np.array([*(variable.codes[value] for value in meanings.values()), ABSENT], dtype=CODE)[places]
+    if not unseen or variable.stated_kind is VariableKind.NOMINAL:
+        return codes, unseen, []
+    found = nearest(list(unseen), _in_numbers(meanings, cells), options)
+    placed = {text: meanings[name] for text, (name, is_held) in found.items() if is_held or is_feature}
+    by_text = np.array([variable.codes.get(placed.get(text, ""), ABSENT) for text in cells.texts], dtype=CODE)
+    codes = np.where(codes == ABSENT, by_text[cells.codes], codes)
+    rest = Counter({text: rows for text, rows in unseen.items() if text not in placed})
+    moved = [text for text in placed if not found[text][1]]
+    examples = labels.listing([f"{text} as {placed[text]}" for text in moved], most=4)
+    records = labels.counted(sum(unseen[text] for text in moved), "record")
+    notice = f"Counted {variable.name} as the nearest value in the table in {records}: {examples}."
+    return codes, rest, [notice] if moved else []
+
+
+def _in_numbers(meanings: dict[str, str], cells: Cells) -> Variable:
+    """A variable under the names that the records use, or else under its likeliest names that are numbers."""
+    texts = set(cells.texts)
+    by_value: dict[str, list[str]] = {}
+    for name, value in meanings.items():
+        by_value.setdefault(value, []).append(name)
+    chosen = []
+    for names in by_value.values():
+        chosen += [name for name in names if name in texts] or [next(filter(ranges.of_value, names), names[0])]
+    return Variable("", tuple(chosen))
 
 
 def _skipping(variable: Variable, unseen: Counter[str]) -> str:
@@ -162,18 +223,23 @@ def take_in(path: Path, options: ReadOptions, models: Models) -> HeldOutFile:
             "The command line takes larger ones, with --test.",
         )
         records = _coded(models, path, options)
-        labelled_cases(models, _test_cases(models, records)[0])
+        labelled_cases(models, _test_cases(models, records, options)[0])
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"Can't read {path}: {error.strerror or error}.") from error
-    file = HeldOutFile(path.name, content, options.header, options.encoding, options.missing, options.ignore_missing)
+    header, as_value = _expects_header(options, models), options.missing_as_value is True
+    file = HeldOutFile(path.name, content, header, options.encoding, options.missing, as_value)
     return replace(file, namings=tuple(records.namings), notices=tuple(records.choices))
 
 
 def cases_in(file: HeldOutFile, models: Models) -> tuple[CountTable, list[str]]:
     """The cases, and notices on what was guessed or skipped."""
     options = ReadOptions(
-        header=file.header, encoding=file.encoding, missing=file.missing, ignore_missing=file.ignore_missing
+        header=file.header,
+        encoding=file.encoding,
+        missing=file.missing,
+        missing_as_value=file.missing_as_value,
+        keep_case=file.keep_case,
     )
     try:
         with TemporaryDirectory() as folder:  # the readers of some formats take only a path
@@ -182,5 +248,5 @@ def cases_in(file: HeldOutFile, models: Models) -> tuple[CountTable, list[str]]:
             records = _coded(models, path, options, namings_for(models.schema, file.namings))
     except OSError as error:
         raise InputError(f"Can't make a temporary copy of {file.name}: {error.strerror or error}.") from error
-    cases, notices = _test_cases(models, records)
+    cases, notices = _test_cases(models, records, options, file.may_be_weighted)
     return cases, [*file.notices, *notices]

@@ -12,6 +12,7 @@ from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text, percent_text
 from nbexplorer.core.basics.labels import shortened
 from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
+from nbexplorer.core.data.counting import KnownCases
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import DEFAULT, Models
 from nbexplorer.core.models.cost_matrix import Costs
@@ -22,6 +23,7 @@ from nbexplorer.present.caveats import amount_text, caveats, class_text, names_t
 from nbexplorer.present.groups import groups_caption
 from nbexplorer.present.sheet import Kind, Sheet, from_rows
 from nbexplorer.present.validation.features import how_they_were_chosen
+from nbexplorer.present.weights import weighting_text
 
 _MOST_CLASSES = 4
 _MOST_DRIVERS = 5
@@ -120,9 +122,12 @@ def _data(findings: Findings) -> Section:
     ]
     used, others = [table.names[column] for column in findings.features], len(table.variables) - 1
     sentences = [
-        f"There are {count_text(table.total)} cases. What is predicted is “{shortened(target.name, 120)}”, "
-        f"whose classes are {labels.listing(classes, most=_MOST_CLASSES + 1)}."
+        weighting_text(table) or f"There are {count_text(table.total)} cases.",
+        f"What is predicted is “{shortened(target.name, 120)}”, "
+        f"whose classes are {labels.listing(classes, most=_MOST_CLASSES + 1)}.",
     ]
+    if (labelled := KnownCases.of(table, [findings.models.class_column])).names:
+        sentences.append(f"Only {labelled} are learned from and scored.")
     model = f"The model is {findings.model.title}"
     if not used:
         sentences.append(f"{model}, and it draws on no other variable.")

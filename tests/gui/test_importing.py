@@ -173,7 +173,7 @@ def test_a_last_row_with_a_question_mark_becomes_the_query(user, file):
 
 
 def test_a_table_with_one_class_says_so(user, file):
-    user.open(file("Sky,Play,Count\nsun,y,3\nrain,y,1\n"))
+    user.open(file("Sky,Play,Count\nsun,y,3\n"))
     assert "only one class" in banner(user)
 
 
@@ -192,7 +192,9 @@ def test_the_chosen_class_follows_its_column_through_a_rename(user, file):
 @pytest.mark.parametrize("pasted", ["class,Sky,Wind", "class\tSky\tWind\n", "class\nSky\nWind\n"])
 def test_a_headerless_file_takes_a_pasted_list_of_names(user, file, pasted):
     def steps(dialog):
-        user.click(named(dialog, "Read the first row as data"))
+        user.click(named(dialog, "Read the first row as names"))
+        assert dialog.imported.data.names == ("P", "Y", "N")
+        user.click(dialog.file.header)
         select(user, dialog, 1)
         QApplication.clipboard().setText("a,b,c,d")
         user.press("Ctrl+V")
@@ -202,8 +204,8 @@ def test_a_headerless_file_takes_a_pasted_list_of_names(user, file, pasted):
         user.press("Delete")
 
     importing(user, steps)
-    user.open(file("p,y,n\ne,n,n\np,y,y\ne,n,y\n" * 3))
-    assert (names(user), user.line, user.counts.table.total.text()) == (["class", "V2", "Wind"], "P(class)", "12")
+    user.open(file("P,Y,N\nE,Y,N\nE,N,Y\nG,N,Y\n"))
+    assert (names(user), user.line, user.counts.table.total.text()) == (["class", "V2", "Wind"], "P(class)", "4")
 
 
 def test_a_repeated_name_is_refused_and_can_be_mended(user, file):
@@ -321,11 +323,11 @@ def test_settings_appear_when_they_apply_and_each_one_acts(user, file):
         pick(user, dialog, "Separator", "Other…")
         fill(user, dialog, "Other separator", ":")
         fill(user, dialog, "Title lines", "1\t")
-        assert shown(dialog.preview) == [["Sun", "3,000"], ["(blank)", "4,000"]]
+        assert shown(dialog.preview) == [["Sun", "3,000"], ["not ticked", "4,000"]]
         pick(user, dialog, "Decimal mark", "Comma")
         user.click(named(dialog, "Keep Yes and yes apart"), at=QPoint(8, 8))
         user.click(named(dialog, "Keep totals and other odd rows"), at=QPoint(8, 8))
-        user.click(named(dialog, "Skip blanks instead of counting them"), at=QPoint(8, 8))
+        user.click(named(dialog, "Only empty cells are missing"), at=QPoint(8, 8))
 
     open_with(user, file(SURVEY), plain)
     preview = open_with(

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from nbexplorer.cli.flags import add_reading_flags, reading_options
-from nbexplorer.io.tables import AskedRow, ColumnRole, Pasted, ReadError, choose_class, read, rules
+from nbexplorer.io.tables import AskedRow, ColumnRole, Pasted, ReadError, read, rules
 
 
 def reading(text, flags="", **settings):
@@ -81,16 +81,14 @@ CASES = {
     "Title lines": Case(
         f"Our pets, / Pet,Home / {PETS}", "Pet Home: 4", f"Pet,Home / {PETS}", "--skip 0", "Our pets V2: 5"
     ),
-    "Header": Case("cat,in / dog,in / cat,out / dog,out", "cat in: 3", f"Pet,Home / {PETS}", "--no-header", "V1 V2: 4"),
+    "Header": Case("cat,in / dog,in / cat,out / dog,out", "V1 V2: 4", f"Pet,Home / {PETS}", "--header", "cat in: 3"),
     "Orange's prefixes": Case(
         f"cD#Pet,D#Home / {PETS}", "Pet Home: 4", f"C#,C#Home / {PETS}", KEEP, "cD#Pet D#Home: 4"
     ),
     "Short header": Case("Pet→Home / 1→cat→in / 2→dog→out", "Pet Home: 2", "Pet→Home / cat→in→ / dog→out→"),
     "Repeated names": Case(f"A,A / {PETS}", "A A (2): 4", f"A,a / {PETS}", "--no-header", "V1 V2: 5"),
-    "Markdown": Case(
-        "Pet|Home / ---|:--- / cat|in", "Pet Home: 1", "Pet|Home / -|- / cat|in", "--no-header", "V1 V2: 3"
-    ),
-    "Footnotes": Case(
+    "One block": Case("Pet|Home / ---|:--- / cat|in", "Pet Home: 1", "Pet|Home / -|- / cat|in", KEEP, "Pet Home: 2"),
+    "Notes below": Case(
         f"Pet,Home / {PETS} / Source: a vet,", "Pet Home: 4", f"Pet,Home / {PETS} / guinea pig,", KEEP, "Pet Home: 5"
     ),
     "Stray quotation marks": Case('A,B / x,"oh / y,no" / x,no', "A B: 2", 'A,B / x,"oh / no" / x,no'),
@@ -125,15 +123,10 @@ CASES = {
         "--count count",
         "Hour Day Heat Wet: 212",
     ),
-    "Frequency table": Case(
-        "x,f,cf / 1,4,4 / 2,7,11 / 3,2,13", "x: 13", "x,f,cf / 1,4,4 / 2,7,12 / 3,2,13", "--records", "f cf: 3"
-    ),
-    "Likely counts": Case(
+    "Shaped like counts": Case(
         "Pet,Percent / cat,60 / dog,40", "Pet: 100", "Wine,Percent / red,13.5 / white,12", "--records", "Pet Percent: 2"
     ),
-    "Records": Case(
-        "Pet,Seen / cat,60 / dog,4", "Pet Seen: 2", "Pet,Count / cat,60 / dog,4", "--count Seen", "Pet: 64"
-    ),
+    "Records": Case("Legs,Seen / 4,60 / 2,4", "Legs Seen: 2", "Legs,Count / 4,60 / 2,4", "--count Seen", "Legs: 64"),
     "Repeated header": Case(
         f"Pet,Home / {PETS} / Pet,Home / {PETS}", "Pet Home: 8", f"Pet,Home / {PETS} / Pet,in", KEEP, "Pet Home: 9"
     ),
@@ -146,30 +139,13 @@ CASES = {
         "Sky,low,high / 50% cloud,1,3 / clear,2,2",
         flags=CROSS,
     ),
-    "Empty pivot row": Case("Pet,Count / cat,2 / dog,1 / (blank),", "Pet: 3", "Pet,Count / cat,2 / dog,1 / (blank),4"),
     "Blank counts": Case("Sky,low,high / sun,1, / rain,3,4", "Sky Wind: 8", "Sky,low,high / sun,1,0", flags=CROSS),
-    "Outer stubs": Case(
-        "Sky,Day,low,high / sun,Mon,1,2 / ,Tue,3,5 / rain,Mon,2,2",
-        "Sky Day Wind: 15",
-        "Sky,Day,low,high / sun,Mon,1,2 / sun,,3,5",
-        "--variable Sky",
-        "Sky Day Wind: 15",
-        flags="--crosstab Sky,Day Wind",
-    ),
     "Margins": Case(
         ",low,high,Yhteensä / sun,1,2,3 / rain,3,5,8 / Yhteensä,4,7,11",
         "Sky Wind: 11",
         ",low,mid,high / sun,10,20,30 / rain,20,40,60 / fog,5,10,15",
         KEEP,
         "Sky Wind: 44",
-        CROSS,
-    ),
-    "Total columns": Case(
-        ",Total,low,high / sun,3,1,2 / rain,8,3,5",
-        "Sky Wind: 11",
-        ",low,All / sun,1,2 / rain,3,5",
-        KEEP,
-        "Sky Wind: 22",
         CROSS,
     ),
     "Total rows": Case(
@@ -217,6 +193,20 @@ CASES = {
         "--variable Kumuliert",
         "Pet Kumuliert: 13",
     ),
+    "Dates": Case(
+        "Seen,Pet / 2024-03-09,cat / 2024-03-09 14:30,dog",
+        "Pet: 2",
+        "Version,Pet / 1.2.10,cat / 1.3.11,dog",
+        "--variable Seen",
+        "Seen Pet: 2",
+    ),
+    "Several answers": Case(
+        "Food,Pet / fish;meat,cat / meat,dog",
+        "Food Pet: 2",
+        'Town,Pet / "Paris, TX",cat / "Rome, GA",dog / "Waco, TX",dog',
+        "--split Food",
+        "Food: fish Food: meat Pet: 2",
+    ),
     "Identifiers": Case(
         "Pet,Chip ID / cat,71 / dog,78 / cat,90",
         "Pet: 3",
@@ -235,10 +225,21 @@ CASES = {
         "Dose;Pet / 0,5;cat / 1,5;dog", "Dose Pet: 2", "Dose;Pet / 0,5;cat / a,b;dog", "--decimal .", "Dose Pet: 2"
     ),
     "Spellings": Case("Pet,Count / cat,1 / Cat,2", "Pet: 3", "Pet,Count / cat,1 / cats,2", "--keep-case", "Pet: 3"),
-    "Blank cells": Case("Pet,Home / cat, / dog,in", "Pet Home: 2", "Pet,Home / cat,NA / dog,in"),
+    "Tick boxes": Case(
+        "Pet,Home / cat, / dog,in", "Pet Home: 2", "Pet,Home / cat,NA / dog,in", "--only-empty-missing", "Pet Home: 2"
+    ),
+    "Missing cells": Case(
+        "Pet,Home / cat,NA / dog,in", "Pet Home: 2", "Pet,Home / cat,None / dog,in", "--missing-as-value", "Pet Home: 2"
+    ),
+    "Nothing known": Case(
+        "Pet,Home / cat,NA / dog,NA", "Pet: 2", "Pet,Home / cat,NA / dog,in", "--variable Home", "Pet Home: 2"
+    ),
+    "Unused token": Case("Pet,Legs / cat,4 / hen,2", "Pet Legs: 2", "Pet,Legs / cat,4 / hen,9.0", flags="--missing 9"),
 }
 # These give no notice of their own. They are tested below, and error cells with the workbooks.
-SILENT = {"Given counts", "Measurements", "Error cells"}
+SILENT = {"Parts of a column", "Given counts", "Measurements", "Error cells"}
+# These are tested in tests/test_weights.py.
+WEIGHTS = {"Given weights", "Named weights", "Fractional counts", "Possible weights", "Respondents"}
 RULES = [rule for step in rules.STEPS for rule in step.rules]
 
 
@@ -270,7 +271,7 @@ def test_the_guessed_settings_give_the_same_table_again(name):
 
 
 def test_every_rule_is_tested_and_documented_in_order():
-    assert sorted(rule.name for rule in RULES) == sorted([*CASES, *SILENT])
+    assert sorted(rule.name for rule in RULES) == sorted([*CASES, *SILENT, *WEIGHTS])
     page = (Path(__file__).parents[2] / "docs" / "files.md").read_text("utf-8")
     table = page.partition("\n## Rules\n")[2].partition("\n## ")[0]
     rows = [line.split(" | ") for line in table.splitlines() if line.startswith("| ") and not line.startswith("| Rule")]
@@ -318,6 +319,26 @@ def test_numbers_from_one_stay_where_they_are_values(text, gives):
     assert not ("row numbers" in told and ("may hold counts" in told or "cross-tab" in told))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x1,x2,y / 1,a,0 / 2,a,0 / 3,b,1 / 4,b,1",
+        "Hours,Passed / 1,no / 2,no / 3,yes / 4,yes",
+        "Hours,Sleep,Passed / 1,8,no / 2,6,no / 3,8,yes / 4,7,yes",
+    ],
+)
+def test_a_feature_that_runs_from_one_is_kept_and_pointed_out(text):
+    result, names = reading(text), text.partition(" / ")[0].split(",")
+    assert list(result.table.names) == names
+    assert f"--leave-out {names[0]}" in [notice.flag for notice in result.notices if not notice.routine]
+
+
+def test_the_class_is_never_row_numbers():
+    assert (
+        summary(reading("Rank,Pet,Home / 1,cat,in / 2,dog,in / 3,cat,out", class_variable="rank")) == "Rank Pet Home: 3"
+    )
+
+
 # Cross-tabs
 
 SKY = {"sun low": 1, "sun high": 2, "rain low": 3, "rain high": 5}
@@ -343,6 +364,7 @@ SKY = {"sun low": 1, "sun high": 2, "rain low": 3, "rain high": 5}
         ",,Wind,,,,, / ,,low,,high,,Total, / ,,N,%,N,%,N,% / Sky,sun,1,25.0%,2,28.6%,3,27.3%"
         " / ,rain,3,75.0%,5,71.4%,8,72.7% / Total,,4,100.0%,7,100.0%,11,100.0%",
         "rownames,Sky,low,high / 1,sun,1,2 / 2,rain,3,5",
+        ",Total,low,high / sun,3,1,2 / rain,8,3,5",
     ],
 )
 def test_other_ways_to_lay_out_a_crosstab(text):
@@ -451,7 +473,7 @@ def test_spss_missing_values_are_blanks():
         " / →dog→2→20,0→25,0→100,0 / →Gesamt→8→80,0→100,0→ / Fehlend→99→1→10,0→→ / →System→1→10,0→→"
         " / →Gesamt→2→20,0→→ / Gesamt→→10→100,0→→"
     )
-    assert cells(reading(text)) == {"cat": 6, "dog": 2, "(blank)": 2}
+    assert cells(reading(text)) == {"cat": 6, "dog": 2, "": 2}
 
 
 @pytest.mark.parametrize(
@@ -524,9 +546,9 @@ def test_a_question_with_parts_in_a_survey():
 def test_what_orange_declares():
     text = "Pet→Home→w→Note / dog cat guinea\\ pig→d→c→s / class→→weight→ / cat→in→2→hi / dog→?→0.5→ho"
     result = reading(text)
-    assert cells(result) == {"cat in": 2, "dog (blank)": Fraction(1, 2)}
+    assert cells(result) == {"cat in": 2, "dog ": Fraction(1, 2)}
     assert result.table.variables[0].values == ("dog", "cat", "guinea pig")
-    assert choose_class(result, None) == ("Pet", [])
+    assert result.declared_class == "Pet"
     assert cells(reading(text.replace("?", "~"))) == cells(result)
     assert summary(reading("Our pets /  / Pet→Home / d→d /  / →class / cat→in / dog→out")) == "Pet Home: 2"
     assert summary(reading("Pet→Home / discrete→discrete / → / cat→in / dog→out")) == "Pet Home: 2"
@@ -602,19 +624,9 @@ def test_the_question_is_in_the_tables_own_values():
 def test_only_the_class_can_be_asked():
     text = f"Pet,Home / {PETS} / ?,in"
     assert reading(text).question is None
-    assert reading(text).notices[-1].flag == "--class Pet"
+    assert "--class Pet" in [notice.flag for notice in reading(text).notices]
     assert "--class Pet" in [notice.flag for notice in reading(text, class_variable="Home").notices]
     assert reading(text, class_variable="pet").question == AskedRow("Pet", (("Home", "in"),))
     assert reading(text.replace("Pet", "Label")).question == AskedRow("Label", (("Home", "in"),))
     assert reading("Pet,Home,Count / cat,in,2 / dog,out,1 / dog,?,5").table.total == 8
     assert reading("Pet,Home,Count / cat,in,2 / dog,out,1 / dog,?,").question.asked == "Home"
-
-
-def test_choosing_the_class():
-    result = reading(f"Target,Home / {PETS}")
-    name, (notice,) = choose_class(result, None)
-    assert (name, notice.flag, result.likely_class, result.declared_class) == ("Home", "--class Target", "Target", None)
-    assert choose_class(result, "home") == ("Home", [])
-    assert reading("Class,Survived / 1st,yes / Crew,no").likely_class is None
-    _, (notice,) = choose_class(reading("Pet,Home / cat,in / dog,in"), None)
-    assert "only one class" in notice.text

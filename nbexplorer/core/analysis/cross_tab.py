@@ -10,6 +10,7 @@ from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.counting import KnownCases
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable, Data
 from nbexplorer.core.models.data import marginal
@@ -26,6 +27,7 @@ class CrossTab:
     scale: int
     within: str  # the class that the rows were restricted to, such as "Sex=Male"
     has_sample_size: bool = True
+    cases: KnownCases | None = None  # if some lack either variable
 
     @property
     def title(self) -> str:
@@ -78,17 +80,20 @@ def cross_tab(data: Data, first: str, second: str, within: tuple[str, str | None
     if first == second or (within and within[0] in (first, second)):
         raise InputError("Choose two different variables.")
     names = [first, second, within[0]] if within else [first, second]
-    table, scope = marginal(data, [data.index[name] for name in names]).merged(), ""
+    rows = marginal(data, [data.index[name] for name in names])
+    table, scope = rows.merged(), ""
     if within:
         classes = table.variables[2]
         code = _most_related(table) if within[1] is None else classes.codes[within[1]]
         table, scope = table.take(table.columns[2] == code), labels.assignment(classes.name, classes.values[code])
+        rows = rows.take(rows.columns[2] == code) if table.with_gaps else table
     (a, row_of), (b, column_of) = (_lumped(table, table.index[name]) for name in (first, second))
     two = CountTable((a, b), (row_of, column_of), table.units, table.scale)
     units = two.tally(1, 0).astype(object)
     if not units.any():
         raise UndefinedError("There are no cases here.")
-    return CrossTab(a, b, units, table.scale, scope, data.has_sample_size)
+    cases = KnownCases.of(rows, [0, 1]) if table.with_gaps & {0, 1} else None
+    return CrossTab(a, b, units, table.scale, scope, data.has_sample_size, cases)
 
 
 def _most_related(trio: CountTable) -> int:

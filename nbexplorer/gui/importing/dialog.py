@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.data.table import Data
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
@@ -18,6 +17,7 @@ from nbexplorer.gui.importing.file_settings import FileSettings
 from nbexplorer.gui.importing.form import SettingsForm
 from nbexplorer.gui.importing.frame import PreviewDialog
 from nbexplorer.gui.importing.layouts import LayoutChoice, LayoutSettings
+from nbexplorer.gui.importing.part_settings import PartSettings
 from nbexplorer.gui.importing.value_settings import ValueSettings
 from nbexplorer.gui.state.worker import Worker
 from nbexplorer.gui.widgets.sheet_view import SheetView
@@ -27,6 +27,7 @@ from nbexplorer.io.project import Origin
 from nbexplorer.io.tables import ColumnRole, Notice, Pasted, ReadError, ReadOptions
 from nbexplorer.present import listings
 from nbexplorer.present.sheet import Sheet
+from nbexplorer.present.weights import cases_text
 
 _EDITS_TIP = "Values that you have renamed, merged or reordered, and changes to the variables of a cross-tab"
 
@@ -53,6 +54,7 @@ class ImportDialog(PreviewDialog):
         self._columns_by_options: dict[ReadOptions, list[FileColumn]] = {}
         self._chosen_class = origin.options.class_variable  # by its heading, once the columns are known
         self._class_candidates: list[str] = []
+        self._likeliest_first: Sequence[str] = ()
 
         settings = SettingsForm()
         self.layouts = LayoutSettings(settings, origin.options, by_class)
@@ -64,6 +66,7 @@ class ImportDialog(PreviewDialog):
         self.keep_edits = widgets.check("Keep my edits to values", True)
         settings.add(self.keep_edits, _EDITS_TIP)
         settings.show_row(self.keep_edits, bool(edits and edits.go_beyond_settings))
+        self.parts = PartSettings(settings, origin.options)
         settings.changed.connect(lambda: self._forget_late_error())  # before the change is previewed
         self.columns = ColumnSettings()
         super().__init__(parent, worker, origin.source, settings, SheetView("Preview", compact=True), [self.columns])
@@ -71,6 +74,7 @@ class ImportDialog(PreviewDialog):
         self._suggestions_by_flag = {
             "--crosstab": self.suggestion("Read as a cross-tab", self._read_as_crosstab),
             "--no-header": self.suggestion("Read the first row as data", self.file.header.click),
+            "--header": self.suggestion("Read the first row as names", self.file.header.click),
         }
         self._open_as_text = self.suggestion("Open as text", self._leave_for_text)
         self.columns.role_chosen.connect(self._follow_role)
@@ -86,7 +90,7 @@ class ImportDialog(PreviewDialog):
         self._show_what_applies()
         file = self.file.chosen
         options = ReadOptions(
-            header=bool(file.header) or self._is_by_class,
+            header=self._is_by_class or file.header,
             skip=file.skip,
             separator=file.separator,
             encoding=file.encoding,
@@ -105,6 +109,7 @@ class ImportDialog(PreviewDialog):
         self.class_choice.setEnabled(False)
         super().show_error(error)
         self.values.note_flags(error.flag if isinstance(error, ReadError) else "")
+        self.parts.note_flags(error.flag if isinstance(error, ReadError) else "")
         self._show_what_applies()
         for suggestion in self._suggestions_by_flag.values():
             suggestion.hide()
@@ -119,11 +124,13 @@ class ImportDialog(PreviewDialog):
         if headings and not self._has_adopted_columns:
             self._adopt_columns(headings)
         self.columns.offer(headings)
+        self.parts.offer(columns)
         self.layouts.offer(columns, headings if self._is_by_class else self.columns.names)
         self.values.note_columns(columns)
         options = self.values.applied_to(self.layouts.with_columns(options))
         if not self._is_by_class:
             options = self.columns.applied_to(options, list(filter(self.layouts.holds_counts, headings)))
+            options = self.parts.applied_to(options, self.columns.name_of)
             options = replace(options, class_variable=self._chosen_class and self.columns.name_of(self._chosen_class))
         work = partial(_preview, Origin(self._origin.source, options), self._is_by_class, self.kept_edits)
         self.start(work, lambda result: self._show(*result))
@@ -138,6 +145,7 @@ class ImportDialog(PreviewDialog):
         by_name = {name or heading: heading for name, heading in zip(names, headings, strict=True)}
         self.columns.adopt(options, by_name)
         self.layouts.adopt(options, by_name)
+        self.parts.adopt(options, by_name)
         if self._chosen_class:
             self._chosen_class = by_name.get(self._chosen_class, self._chosen_class)
         for edit in self._edits.variables if self._edits else ():
@@ -151,6 +159,8 @@ class ImportDialog(PreviewDialog):
         if role == ColumnRole.COUNT:
             self.layouts.count_in(heading)
             return
+        if role == ColumnRole.WEIGHT:
+            self.layouts.stop_counting()
         if role == ColumnRole.LEFT_OUT and self.imported:
             self._keep_count_column(self.imported, dict(zip(self.columns.names, self.columns.headings, strict=True)))
         self.layouts.stop_counting_in(heading)
@@ -172,23 +182,30 @@ class ImportDialog(PreviewDialog):
             self.columns.show_roles(imported.reading.columns)
             self.values.note_reading(imported.reading)
             self.file.show_guesses(imported.reading.options)
-        self._class_candidates = [first_name(variable) for variable in data.variables]
-        self.class_choice.offer(data.names, class_in(data, imported))
+        self._offer_classes(imported, data)
         if self._late_error and imported.is_partial:
             self.show_error(self._late_error)
             return
         self.imported = imported
         self.class_choice.setEnabled(True)
         self._offer_remedies(imported.guesses)
-        self.show_preview(_sheet(data), _summary(data, imported.is_partial), imported.notices)
+        notices = [*([] if self._chosen_class else imported.class_choice.notices), *imported.notices]
+        self.show_preview(_sheet(data), _summary(data, imported.is_partial), notices)
+
+    def _offer_classes(self, imported: Imported, data: Data) -> None:
+        """List the variables in the table's order or, where the class is only a guess, with the likeliest first."""
+        self._likeliest_first = imported.class_choice.candidates or self._likeliest_first  # a choice leaves the order
+        ranks = {name: rank for rank, name in enumerate(self._likeliest_first)}
+        variables = sorted(data.variables, key=lambda variable: ranks.get(variable.name, len(ranks)))
+        self._class_candidates = [first_name(variable) for variable in variables]
+        self.class_choice.offer([variable.name for variable in variables], class_in(data, imported))
 
     def _offer_remedies(self, notices: Sequence[Notice]) -> None:
         self.values.note_flags(" ".join(notice.flag for notice in notices))
         self._show_what_applies()
         for flag, suggestion in self._suggestions_by_flag.items():
             suggestion.setVisible(any(notice.flag.startswith(flag) and not notice.routine for notice in notices))
-        if not self.file.header.isChecked():
-            self._suggestions_by_flag["--no-header"].hide()
+        self._suggestions_by_flag["--header" if self.file.header.isChecked() else "--no-header"].hide()
 
     def _show_what_applies(self) -> None:
         by_class = self._is_by_class
@@ -196,6 +213,7 @@ class ImportDialog(PreviewDialog):
         self.settings.show_row(self.class_choice, not by_class and self.class_choice.count() > 1)
         self.file.show_what_applies(may_lack_header=not by_class)
         self.values.show_what_applies(by_class)
+        self.parts.show_what_applies(by_class)
 
     def _look_for_messages(self, path: Path, encoding: str | None) -> None:
         """A file that was in another encoding could not be recognised as a corpus when it was opened."""
@@ -235,13 +253,13 @@ def _preview(origin: Origin, by_class: bool, edits: TableEdits | None) -> tuple[
 
 def _sheet(data: Data) -> Sheet:
     if data.has_whole_cases:
-        return listings.listed_counts(data.counts().merged())
+        table = data.counts()
+        return listings.listed_counts(table, "Weight") if table.weighting else listings.listed_counts(table.merged())
     entries = listings.probability_tables(Study.of(data).chosen_model, PREVIEW_ROWS)
     without_smoothing = [column for column in entries.columns if not column.heading.startswith("+")]
     return replace(entries, columns=without_smoothing)
 
 
 def _summary(data: Data, is_partial: bool) -> str:
-    summary = labels.counted(len(data.variables), "variable")
-    summary += f", {count_text(data.total)} {'case' if data.total == 1 else 'cases'}"
+    summary = f"{labels.counted(len(data.variables), 'variable')}, {cases_text(data)}"
     return f"{summary} in the first {PREVIEW_ROWS:,} rows" if is_partial else summary

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QPushButton, QSpinBox, QWidget
 
 from nbexplorer.gui import widgets
 
@@ -21,12 +21,15 @@ class SettingsForm(QWidget):
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
 
-    def add(self, control: QWidget, tip: str = "", label: str | None = None) -> None:
+    def add(self, control: QWidget, tip: str = "", label: str | QWidget | None = None) -> None:
         """Add a row. Its label is the control's accessible name, unless another is given."""
         control.setToolTip(widgets.tooltip(tip))
         if isinstance(control, QCheckBox):
             self._rows.addRow(control)
             control.clicked.connect(self.changed)
+            return
+        if isinstance(control, QPushButton):
+            self._rows.addRow(control)
             return
         self._rows.addRow(control.accessibleName() if label is None else label, control)
         if isinstance(control, widgets.Choice):

@@ -27,10 +27,12 @@ class Declaration:
 
     headings: list[str]
     values: Mapping[int, Sequence[str]] = field(default_factory=dict)  # of each nominal column, as far as listed
+    ordered: Sequence[int] = ()  # those of them whose values run from least to greatest
     not_variables: Sequence[int] = ()  # free text, and what the file says to ignore
     column_labels: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # of a cross-tab with several levels
     class_column: int | None = None
     weight_column: int | None = None
+    weighted_by: str | None = None  # the heading of an ordinary column that the file is set to be weighted by
     records: bool = False  # each row is a case
     blanks: frozenset[str] = frozenset()  # the format's marks for a missing value
 
@@ -64,6 +66,11 @@ def note_hidden_rows(hidden_lines: Sequence[int], below: int) -> list[Notice]:
 
 def is_blank(cells: Sequence[str]) -> bool:
     return not any(map(str.strip, cells))
+
+
+def row_by_row(blocks: Iterable[Rows | Lines]) -> Iterator[Line]:
+    for block in blocks:
+        yield from block.one_by_one() if isinstance(block, Rows) else block.rows
 
 
 def in_blocks(rows: Iterator[Line], size: int, last_line: int) -> Iterator[Lines]:

@@ -9,7 +9,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 from nbexplorer.core.basics import labels
-from nbexplorer.io.cells.words import BLANK
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,7 @@ Source = Union[Path, Pasted, "pd.DataFrame"]
 class ColumnRole(StrEnum):
     VARIABLE = "variable"
     COUNT = "count"
+    WEIGHT = "weight"
     BINNED = "binned"
     LEFT_OUT = "left out"
 
@@ -36,14 +36,15 @@ class ReadOptions:
     count: str | None = None
     records: bool = False
     crosstab: tuple[str, str] | None = None  # the variables down the side and along the top, with commas between
-    header: bool = True
+    header: bool | None = None
     skip: int | None = None  # lines above the header
     separator: str | None = None
     decimal: str | None = None
     encoding: str | None = None
     sheet: str | None = None
     missing: tuple[str, ...] = ()
-    ignore_missing: bool = False
+    missing_as_value: bool | tuple[str, ...] = False  # for every variable, or for these
+    only_empty_missing: bool = False  # NA, ? and the like are values, and no column is a tick box
     keep_case: bool = False
     keep_totals: bool = False  # and other rows that look like no data: units, second headers, footnotes, a question
     roles: tuple[tuple[str, ColumnRole], ...] = ()
@@ -54,15 +55,33 @@ class ReadOptions:
     out_of: str | None = None  # the column of trials, of which `count` holds the successes
     default_bins: int = 4  # for a measurement that `bins` does not name
     keep_numbers: bool = False  # of binned columns, beside their bins
+    weight: str | None = None  # the column that says how much each row, which is one respondent, counts for
+    dates: tuple[tuple[str, str], ...] = ()  # a column, and a part to take from it: "year", "month" or "weekday"
+    day_first: bool | None = None  # in dates such as 03/04/2024
+    split: tuple[str, ...] = ()  # columns with cells such as Bus;Bike
+    ordered: tuple[tuple[str, tuple[str, ...]], ...] = ()  # variables, each with its values from least to greatest
+    nominal: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "dates", tuple(map(tuple, self.dates)))
+        object.__setattr__(self, "split", tuple(self.split))
+        object.__setattr__(self, "ordered", tuple((name, tuple(values)) for name, values in self.ordered))
+        object.__setattr__(self, "nominal", tuple(self.nominal))
         bins = tuple((name, bins if isinstance(bins, int) else tuple(map(float, bins))) for name, bins in self.bins)
         object.__setattr__(self, "bins", bins)
         object.__setattr__(self, "roles", tuple((name, ColumnRole(role)) for name, role in self.roles))
         object.__setattr__(self, "missing", tuple(self.missing))
+        if not isinstance(self.missing_as_value, bool):
+            object.__setattr__(self, "missing_as_value", tuple(self.missing_as_value) or False)
         object.__setattr__(self, "crosstab", tuple(self.crosstab) if self.crosstab else None)
         object.__setattr__(self, "names", tuple(self.names))
         object.__setattr__(self, "unfold", (self.unfold[0], tuple(self.unfold[1])) if self.unfold else None)
+
+    @property
+    def named_columns(self) -> list[str]:
+        """The columns that the settings ask for by name."""
+        names = [self.count, self.weight, self.out_of, self.class_variable, *(self.unfold[1] if self.unfold else ())]
+        return [name for name in names if name] + [name for name, _ in (*self.roles, *self.bins)]
 
     @property
     def layout_is_given(self) -> bool:
@@ -71,13 +90,17 @@ class ReadOptions:
 
     @property
     def blanks(self) -> set[str]:
-        """The texts that are read as a blank cell."""
-        return {"", *map(labels.clean, self.missing), BLANK if self.ignore_missing else ""}
+        """The texts that are no value in any column."""
+        return {"", *map(labels.clean, self.missing)}
 
     def for_new_records(self) -> "ReadOptions":
         """The settings that new records share with the table that these were for. Their layout is guessed anew."""
         return ReadOptions(
-            header=self.header, encoding=self.encoding, missing=self.missing, ignore_missing=self.ignore_missing
+            day_first=self.day_first,
+            header=self.header,
+            encoding=self.encoding,
+            missing=self.missing,
+            missing_as_value=self.missing_as_value is True,  # for single variables, the table's values tell
         )
 
 

@@ -1,97 +1,68 @@
-"""The fast path for delimited text: a block with no ragged row, parsed by numpy or by pandas."""
-
-from __future__ import annotations
-
-import io
-from typing import TYPE_CHECKING, Any
+"""A stretch of delimited text that has no ragged row, split by pyarrow."""
 
 import numpy as np
+import pyarrow as pa
+from pyarrow import csv
 
 from nbexplorer.core.basics.ratios import Array
+from nbexplorer.io.cells.arrow import text_cells
+from nbexplorer.io.cells.dialect import Dialect
 from nbexplorer.io.cells.rows import Cells, Rows
-from nbexplorer.io.cells.short_cells import parse_short_cells
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-# A last row of these stops pandas from reading the categories 007 and TRUE as a number and a truth value.
-_END = "\U0010ffff"
 
 
-def parse_regular(text: str, separator: str, width: int) -> tuple[Rows, int] | None:
-    """The rows and the number of lines, at C speed, if no row is ragged."""
-    if (columns := parse_short_cells(text, separator, width)) is None:
-        return _parse_with_pandas(text, separator, width)
-    lines = len(columns[0].codes)
-    return _without_blank_rows(Rows.on(np.arange(1, lines + 1), columns)), lines
-
-
-def _parse_with_pandas(text: str, separator: str, width: int) -> tuple[Rows, int] | None:
-    """pandas would pad a short row unannounced, so the separators are counted too."""
-    import pandas as pd
-
-    if not _suits_pandas(text, separator):
+def split_regular(data: bytearray, dialect: Dialect, width: int, block: int) -> tuple[list[Rows], int] | None:
+    """The rows that are not blank, in blocks, and the number of lines. None unless they are the csv module's rows."""
+    if b"\0" in data or not dialect.separator.isascii():
         return None
-    data = text.encode(errors="replace") + separator.join(_END * width).encode()
+    has_quotes, names = dialect.quoted and b'"' in data, list(map(str, range(width)))
     try:
-        frame = pd.read_csv(
-            io.BytesIO(data),
-            header=None,
-            dtype=_column_types(text, separator, width),
-            na_filter=False,
-            skip_blank_lines=False,
-            low_memory=False,
-            sep=separator,
-            skipinitialspace=" " in text,  # looking for them takes a fifth of the time
+        table = csv.read_csv(
+            pa.BufferReader(data),
+            csv.ReadOptions(column_names=names, block_size=block),
+            csv.ParseOptions(
+                delimiter=dialect.separator,
+                quote_char='"' if has_quotes else False,
+                newlines_in_values=has_quotes,
+                ignore_empty_lines=False,
+            ),
+            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))),
         )
-    except ValueError:
+    except pa.ArrowInvalid:  # a ragged row, or bytes that are not UTF-8
         return None
-    if frame.shape[1] != width:  # pandas takes the width from the first row, which is ragged
+    parts = [list(map(text_cells, batch.columns)) for batch in table.to_batches() if len(batch)]
+    if not parts or parts[-1][-1][-1].endswith(("\n", "\r")):  # the data may have ended inside this cell
         return None
-    columns = [_cells(column) for _, column in frame.items()]
-    breaks, quoted = _inside_cells(columns if '"' in text else [], separator, len(frame) - 1)
-    lines, octets = np.cumsum(breaks + 1) - breaks, np.frombuffer(data, np.uint8)
-    empty = np.diff(np.flatnonzero(octets == ord("\n")), prepend=-1) == 1
-    separators = (len(frame) - empty[lines - 1].sum()) * (width - 1) + quoted
-    if separators != np.count_nonzero(octets == ord(separator)):
+    if dialect.skips_spaces and any(_shows_padding(cells, dialect, has_quotes) for part in parts for cells in part):
         return None
-    return _without_blank_rows(Rows.on(lines, columns)), len(empty)
+    blocks, done = [], 0
+    for columns in parts:
+        heights = _heights(columns) if has_quotes else np.ones(len(columns[0]), dtype=np.int64)
+        blocks.append(_without_blank_rows(Rows.on(done + np.cumsum(heights) - heights + 1, columns)))
+        done += int(heights.sum())
+    return blocks, done
 
 
-def _suits_pandas(text: str, separator: str) -> bool:
-    if "\0" in text or _END in text or not separator.isascii():
-        return False
-    # Spaces that pandas skips would be miscounted as separators.
-    return separator != " " or not ("  " in text or "\n " in text or text[0] == " ")
+def _shows_padding(cells: Cells, dialect: Dialect, has_quotes: bool) -> bool:
+    """Whether it matters that pyarrow can't skip the spaces after a separator. Those before plain text do no harm."""
+    if dialect.separator == " ":
+        return "" in cells.texts
+    return has_quotes and any(text.lstrip(" ").startswith('"') for text in cells.texts_with(' "'))
 
 
-def _column_types(text: str, separator: str, width: int) -> Any:
-    """Categorical, except where the first rows mostly differ: a categorical sorts its texts, which is then slow."""
-    sample = [line.split(separator) for line in text[:50_000].split("\n")[:-1][:100]]
-    varied = [at for at, cells in enumerate(zip(*sample, strict=False)) if 2 * len(set(cells)) > len(cells)]
-    return dict.fromkeys(range(width), "category") | dict.fromkeys(varied, object)
-
-
-def _inside_cells(columns: list[Cells], separator: str, rows: int) -> tuple[Array, int]:
-    """The line breaks inside each row's quoted cells, and the separators inside them all."""
-    breaks, separators = np.zeros(rows, dtype=np.int64), 0
+def _heights(columns: list[Cells]) -> Array:
+    """The number of lines that each row takes up."""
+    heights = np.ones(len(columns[0]), dtype=np.int64)
     for cells in columns:
-        if separator in (joined := "".join(cells.texts)) or "\n" in joined:
-            breaks += np.array([cell.count("\n") for cell in cells.texts])[cells.codes]
-            separators += np.array([cell.count(separator) for cell in cells.texts])[cells.codes].sum()
-    return breaks, separators
+        if cells.texts_with("\n") or cells.texts_with("\r"):
+            breaks = [text.count("\n") + text.count("\r") - text.count("\r\n") for text in cells.texts]
+            heights += np.array(breaks)[cells.codes]
+    return heights
 
 
 def _without_blank_rows(rows: Rows) -> Rows:
-    if any(all(map(str.strip, cells.texts)) for cells in rows.columns):  # this column is never blank
-        return rows
-    return rows.take(np.any([cells.where(str.strip) for cells in rows.columns], axis=0))
-
-
-def _cells(column: pd.Series[Any]) -> Cells:
-    """The column without its last row, whose text is also the last in any order."""
-    import pandas as pd
-
-    values = column.array
-    codes, texts = (values.codes, values.categories) if isinstance(values, pd.Categorical) else pd.factorize(column)
-    return Cells(codes[:-1], texts.tolist()[:-1])
+    is_blank = np.ones(len(rows), dtype=bool)
+    for cells in sorted(rows.columns, key=lambda cells: len(cells.texts)):  # the cheapest first
+        is_blank &= cells.where(lambda text: not text.strip())
+        if not is_blank.any():
+            return rows
+    return rows.take(~is_blank)

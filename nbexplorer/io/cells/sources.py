@@ -9,12 +9,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nbexplorer.io.cells.arff import open_arff
-from nbexplorer.io.cells.content import SAMPLE, Content, Declaration, Line, Lines, is_blank, note_hidden_rows
+from nbexplorer.io.cells.content import (
+    SAMPLE,
+    Content,
+    Declaration,
+    Line,
+    Lines,
+    is_blank,
+    note_hidden_rows,
+    row_by_row,
+)
 from nbexplorer.io.cells.delimited import open_delimited
 from nbexplorer.io.cells.frames import cell_text, open_frame
 from nbexplorer.io.cells.options import Pasted, ReadOptions, Source
 from nbexplorer.io.cells.results import Notice, ReadError
-from nbexplorer.io.cells.rows import Rows
 from nbexplorer.io.cells.statistical import STATISTICAL, open_statistical
 from nbexplorer.io.cells.streams import as_read_error, plain_suffix, read_text
 from nbexplorer.io.cells.workbook import WORKBOOKS, is_workbook, open_workbook, sheet_names
@@ -42,8 +50,10 @@ __all__ = [
     "sheet_names",
 ]
 
-SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".arff", ".gz", *WORKBOOKS, *STATISTICAL)
-_UNSUPPORTED = (".numbers", ".parquet", ".zip", ".pdf", ".json", ".tar")
+_PARQUET = (".parquet", ".pq")
+_BINARY = (*WORKBOOKS, *STATISTICAL, *_PARQUET)
+SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".arff", ".gz", *_BINARY)
+_UNSUPPORTED = (".numbers", ".zip", ".pdf", ".json", ".tar")
 
 
 @contextmanager
@@ -65,7 +75,7 @@ def has_cells(source: Path | pd.DataFrame) -> bool:
     """Whether the source comes divided into cells, unlike text that needs a separator."""
     if not isinstance(source, Path):
         return True
-    return is_workbook(source) or source.suffix.lower() in STATISTICAL or plain_suffix(source) == ".arff"
+    return is_workbook(source) or source.suffix.lower() in _BINARY or plain_suffix(source) == ".arff"
 
 
 @dataclass(frozen=True)
@@ -86,7 +96,7 @@ def read_cells(source: Path | pd.DataFrame, *, sheet: str | None = None, encodin
     content = _open_cells(source, ReadOptions(sheet=sheet, encoding=encoding))
     declared = content.declared or Declaration([])
     return CellRows(
-        _row_by_row(content),
+        row_by_row(content.body(0, 0)),
         declared.headings or None,
         tuple(declared.not_variables),
         tuple(declared.values),
@@ -106,6 +116,10 @@ def _open_cells(source: Path | pd.DataFrame, options: ReadOptions) -> Content:
         return open_workbook(source, options)
     if plain_suffix(source) == ".arff":
         return open_arff(source, options)
+    if source.suffix.lower() in _PARQUET:
+        from nbexplorer.io.cells.parquet import open_parquet
+
+        return open_parquet(source, options)
     return open_statistical(source, options)
 
 
@@ -118,14 +132,5 @@ def _check_is_supported(path: Path) -> None:
     suffix = plain_suffix(path)
     if suffix in _UNSUPPORTED:
         raise ReadError(f"A {suffix} file can't be read. Save the table as CSV or as .xlsx.")
-    if suffix in (*WORKBOOKS, *STATISTICAL):
+    if suffix in _BINARY:
         raise ReadError(f"Only text is read from a .gz file. Unpack “{path.name}” first.")
-
-
-def _row_by_row(content: Content) -> Iterator[Line]:
-    for block in content.body(0, 0):
-        if isinstance(block, Rows):
-            columns = [list(cells) for cells in block.columns]
-            yield from zip(block.lines.tolist(), map(list, zip(*columns, strict=True)), strict=True)
-        else:
-            yield from block.rows

@@ -3,7 +3,7 @@
 import re
 
 AS_TYPED = "Count (as typed)"
-BLANK = "(blank)"
+WEIGHT_AS_TYPED = "Weight (as typed)"
 UNKEPT = "…"  # stands for the texts of a column that has too many to keep
 
 
@@ -15,7 +15,6 @@ COUNT = _any(r"counts?|freq\.?|count ?\((\*|1|as typed)?\)|count_star\(\)")
 LIKELY_COUNT = _any(r"n|f|frequency|frequencies|cnt|anzahl|häufigkeit|effectifs?|frecuencia")
 POSSIBLE_COUNT = _any(
     r"(number|num|no\.?|count|sum|#)[ _.]?of.+|(n|num|count|freq|frequency)[ _.(].+|.+[ _.](count|freq|frequency)"
-    r"|(anzahl von|nombre de|cuenta de|contagem de|conteggio di) .+"  # what a pivot table's "Count of" becomes
     r"|(count|sum)\(.*\)|number|num|total|cases|size|tally|observed|occurrences"
 )
 ANY_COUNT = _any(f"{COUNT.pattern}|{LIKELY_COUNT.pattern}|{POSSIBLE_COUNT.pattern}")
@@ -26,7 +25,6 @@ SHARE = _any(
 PERCENTAGE = _any(r"(.*[ _.(])?(per ?cent(age)?|pct|share)([ _.)].*)?|.*%.*")
 CUMULATIVE = _any(r"cum.*|c\.?[ r]?f\.?|running.*")
 CLASS = _any(r"class|label|target|outcome")
-TRAVEL_CLASS = _any(r"(1st|first|economy)( class)?")
 ROW_NAMES = _any(r"|row[ _.]?names?|unnamed: 0|\.\.\.1")
 IDENTIFIER = _any(
     r"index|row|obs|#|no\.?|nr\.?|(.*[ _.-]|[rt])?id|(?-i:.*[a-z]I[Dd])|(row|case|serial|s)[ _.]*(no\.?|number)"
@@ -40,5 +38,4 @@ TOTAL = _any(
     r"[Σ∑]|итого|всего|общий итог|合計|合计|総計|总计|總計|합계):?"
 )
 MARGIN = _any(rf"{TOTAL.pattern}|totals? .+|all|\(all\)|overall")
-NOTE = _any(r"((source|note)s? ?:|notes$|```|# |\*.* |\(\d+ rows?\)).*")
 GAP = _any(r"|na|n/a|n\.a\.|nan|null|none|[?.–—-]|#n/a|#div/0!|#value!|\(blank\)")  # among numbers only

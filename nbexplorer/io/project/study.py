@@ -43,9 +43,11 @@ def _held_out_file_from(record: Record, schema: Schema) -> HeldOutFile | None:
         required(file, "header", bool),
         optional(file, "encoding", str),
         required(file, "missing", tuple[str, ...]),
-        required(file, "ignore_missing", bool),
+        bool(optional(file, "missing_as_value", bool)),
         tuple(map(_naming_in_format_2, schema.variables)) if namings is None else namings,
         optional(file, "notices", tuple[str, ...]) or (),
+        optional(file, "keep_case", bool) is not False,
+        bool(optional(file, "may_be_weighted", bool)),
     )
 
 

@@ -2,15 +2,16 @@
 
 import io
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import islice
 
 import numpy as np
 
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data import bins, spellings
 from nbexplorer.core.data.configurations import ABSENT
-from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.schema import Variable, VariableKind
 from nbexplorer.core.data.table import CountTable, Numbers
 from nbexplorer.io.project.members import Pieces
 from nbexplorer.io.project.records import Record, check, optional, required
@@ -24,7 +25,13 @@ _LARGEST_COUNT = 10**306  # merging rows can add up counts that are each at the 
 
 def to_record(table: CountTable) -> Record:
     variables = [asdict(variable) for variable in table.variables]
-    return {"variables": variables, "rows": len(table), "scale": str(table.scale), "measured": sorted(table.numbers)}
+    return {
+        "variables": variables,
+        "rows": len(table),
+        "scale": str(table.listed_scale),
+        "measured": sorted(table.numbers),
+        "weight": table.weighting and table.weighting.column,
+    }
 
 
 def to_members(table: CountTable) -> dict[str, Pieces]:
@@ -54,7 +61,7 @@ def _bytes_of(array: Array, dtype: np.dtype) -> memoryview:
 def from_record(record: Record, members: Mapping[str, bytes]) -> CountTable:
     rows = required(record, "rows", int)
     limits.check(rows, limits.ROWS, "distinct rows")
-    variables = variables_from(record)
+    variables = tuple(map(_as_saved, variables_from(record), record["variables"]))
 
     columns = np.frombuffer(members[_CODES], _CODE).reshape(len(variables), rows)
     for variable, codes in zip(variables, columns, strict=True):
@@ -65,7 +72,9 @@ def from_record(record: Record, members: Mapping[str, bytes]) -> CountTable:
     units = _units_from(members[_COUNTS], rows)
     check(len(units) == rows, _COUNTS)
     check(units.min(initial=0) >= 0 and int(units.max(initial=0)) <= scale * _LARGEST_COUNT, _COUNTS)
-    return CountTable(variables, tuple(columns), units, scale, _numbers_from(record, members, len(variables), rows))
+    table = CountTable(variables, tuple(columns), units, scale, _numbers_from(record, members, len(variables), rows))
+    weight = optional(record, "weight", str)
+    return table if weight is None else table.as_weights(weight)
 
 
 def _units_from(text: bytes, rows: int) -> Array:
@@ -90,7 +99,19 @@ def variables_from(record: Record) -> tuple[Variable, ...]:
     _check_names([variable.name for variable in variables], "variables")
     for variable in variables:
         _check_names(variable.values, "values")
+        check(variable.stated_kind is not VariableKind.MEASUREMENT, "stated_kind")
     return variables
+
+
+def _as_saved(variable: Variable, record: Record) -> Variable:
+    """In a project from before there were kinds, numbers are nominal: an unseen one is skipped in its test file."""
+    if "stated_kind" in record or bins.intervals(variable.values):
+        return variable
+    had_numbers = any(
+        Variable(variable.name, tuple(values)).ranges
+        for values in (variable.values, spellings.original_values(variable))
+    )
+    return replace(variable, stated_kind=VariableKind.NOMINAL) if had_numbers else variable
 
 
 def _check_names(names: Sequence[str], key: str) -> None:

@@ -16,6 +16,7 @@ from nbexplorer.io.cells.options import ColumnRole, ReadOptions
 from nbexplorer.io.cells.results import Notice, ReadError
 from nbexplorer.io.cells.rows import Cells, Rows
 from nbexplorer.io.cells.sources import Declaration, Line
+from nbexplorer.io.tables.parts import Part
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Contents(Enum):
     ROW_NUMBERS = auto()
     IDENTIFIERS = auto()
     MEASUREMENTS = auto()
+    DATES = auto()
 
 
 @dataclass
@@ -58,6 +60,8 @@ class Draft:
     partial: bool = False
 
     head: list[Line] = field(default_factory=list)  # the first filled rows, less those taken for title and header
+    drawn: set[int] = field(default_factory=set)  # the lines of the head that are drawn rules
+    beside: set[int] = field(default_factory=set)  # the columns that hold notes beside the table
     title: str = ""
     header_end: int = 0  # the last line before the data
     headings: list[str] = field(default_factory=list)  # as the file has them
@@ -68,6 +72,7 @@ class Draft:
     rows: Rows = field(default_factory=lambda: Rows.on(np.arange(0), []))  # the first block; later, all
     layout: TableLayout | None = None
     counts: list[int] = field(default_factory=list)  # the columns of counts or weights
+    weight: str | None = None  # the name of that column, if it holds survey weights
     new_variables: list[str] = field(default_factory=list)  # those whose values are the count columns' labels
     column_labels: dict[int, tuple[str, ...]] = field(default_factory=dict)  # a value of each new variable
     stubs: list[int] = field(default_factory=list)  # a cross-tab's columns of labels
@@ -78,6 +83,7 @@ class Draft:
     roles: dict[int, ColumnRole] = field(default_factory=dict)
     variables: dict[str, Cells] = field(default_factory=dict)
     numbers: dict[str, Array] = field(default_factory=dict)  # of the binned variables, if they are to be kept
+    parts: dict[str, tuple[int, Part]] = field(default_factory=dict)  # the variables that are part of a column
 
     @property
     def named_width(self) -> int:
@@ -87,7 +93,12 @@ class Draft:
     @property
     def as_typed(self) -> bool:
         """Whether the last heading asks for nothing to be guessed."""
-        return self.headings[self.named_width - 1].startswith(words.AS_TYPED)  # numbered if a variable has the name
+        heading = self.headings[self.named_width - 1]  # numbered if a variable has the name
+        return heading.startswith((words.AS_TYPED, words.WEIGHT_AS_TYPED))
+
+    @property
+    def may_have_header(self) -> bool:
+        return self.options.header is not False
 
     @property
     def keeps_every_row(self) -> bool:
@@ -97,7 +108,13 @@ class Draft:
     def chosen(self) -> dict[int, ColumnRole]:
         """The roles that the user set, by column."""
         counted = [] if self.options.count is None else [(self.options.count, ColumnRole.COUNT)]
+        counted += [] if self.options.weight is None else [(self.options.weight, ColumnRole.WEIGHT)]
         settings = [*((name, ColumnRole.BINNED) for name, _ in self.options.bins), *self.options.roles, *counted]
+        kept = [*dict(self.options.dates), *self.options.split]
+        kept += [
+            name for name in (*dict(self.options.ordered), *self.options.nominal) if labels.match(name, self.names)
+        ]
+        settings[:0] = [(name, ColumnRole.VARIABLE) for name in kept]
         return {self.find(name): role for name, role in settings}
 
     def clean(self, text: str) -> str:
@@ -148,7 +165,7 @@ class Draft:
     def take_header(self, rows: int, headings: Sequence[str]) -> None:
         """Take this many rows of the head for the header."""
         limits.check(reach(headings) - 1, limits.VARIABLES + 1, "columns")
-        self.options = replace(self.options, skip=self.head[0][0] - 1)
+        self.options = replace(self.options, skip=self.head[0][0] - 1, header=rows > 0)
         self.header_end = self.head[rows - 1][0] if rows else self.head[0][0] - 1
         self.head = self.head[rows:]
         self.set_headings(headings[: limits.VARIABLES + 2])

@@ -9,17 +9,22 @@ from dataclasses import dataclass
 
 from nbexplorer.io.tables.draft import Draft, Rule
 from nbexplorer.io.tables.rules import (
+    block,
     columns,
     counts,
     crosstab,
     crosstab_header,
     exported_headers,
     header,
+    kinds,
     margins,
     reports,
     rows,
+    totals,
     values,
+    weights,
 )
+from nbexplorer.io.tables.rules.block import lines_within, rows_within
 from nbexplorer.io.tables.rules.contents import early_roles
 from nbexplorer.io.tables.rules.sample import FirstRows
 
@@ -30,12 +35,16 @@ __all__ = [
     "END",
     "HEADER",
     "HEADINGS",
+    "PARTS",
     "REPORT",
     "ROWS",
     "STEPS",
     "VALUES",
+    "WEIGHTS",
     "FirstRows",
     "early_roles",
+    "lines_within",
+    "rows_within",
 ]
 
 
@@ -58,6 +67,7 @@ class RuleStep:
 # Where is the header, among the first rows?
 HEADER = RuleStep(
     [
+        block.one_block,
         exported_headers.survey_header,
         crosstab_header.spss_crosstab,
         crosstab_header.crosstab_header,
@@ -72,12 +82,11 @@ HEADINGS = RuleStep(
         exported_headers.orange_prefixes,
         header.short_header,
         header.repeated_names,
-        header.markdown_rule,
     ]
 )
 
 # The last lines of a file, and each block of rows as it is read.
-END = RuleStep([rows.footnotes])
+END = RuleStep([block.notes_below])
 BLOCK = RuleStep([rows.stray_quotes])
 
 # A small table that another program laid out for people to read.
@@ -86,15 +95,19 @@ REPORT = RuleStep([reports.spss_frequencies, reports.counts_with_percentages, re
 # Which columns hold the counts? These rules are given a `Sample` of the first rows.
 COUNTS = RuleStep(
     [
+        weights.given_weights,
+        weights.named_weights,
         crosstab.crosstab_columns,
         counts.given_counts,
         counts.column_named_count,
-        counts.counts_with_running_total,
-        counts.likely_counts,
+        counts.shaped_like_counts,
         counts.records,
     ],
     settled=lambda draft: draft.layout is not None,
 )
+
+# Is something a weight after all? These have the same sample.
+WEIGHTS = RuleStep([weights.fractional_counts, weights.possible_weights])
 
 # Which rows are no data?
 ROWS = RuleStep(
@@ -102,14 +115,12 @@ ROWS = RuleStep(
         rows.repeated_header,
         rows.question,
         crosstab.percentage_rows,
-        rows.empty_pivot_row,
-        crosstab.blank_counts,
-        crosstab.outer_stubs,
-        margins.margins,
-        margins.total_columns,
-        margins.total_rows,
-        rows.units,
+        rows.blank_counts,
         rows.outer_labels,
+        margins.margins,
+        totals.total_rows,
+        rows.units,
+        weights.respondents,
     ],
     settled=lambda draft: not len(draft.rows),
 )
@@ -121,6 +132,7 @@ COLUMNS = RuleStep(
         columns.empty_columns,
         columns.row_numbers,
         columns.restated_counts,
+        columns.dates,
         columns.identifiers,
         columns.measurements,
         columns.other_columns,
@@ -128,7 +140,19 @@ COLUMNS = RuleStep(
     ]
 )
 
-# Which texts are the same value?
-VALUES = RuleStep([values.decimal_commas, values.spellings, values.blank_cells])
+# Which columns stand for several variables?
+PARTS = RuleStep([kinds.parts_of_columns, kinds.several_answers])
 
-STEPS = (HEADER, HEADINGS, END, BLOCK, REPORT, COUNTS, ROWS, COLUMNS, VALUES)
+# Which texts are no value, and which are the same value?
+VALUES = RuleStep(
+    [
+        values.tick_boxes,
+        values.missing_cells,
+        values.nothing_known,
+        values.unused_tokens,
+        values.decimal_commas,
+        values.spellings,
+    ]
+)
+
+STEPS = (HEADER, HEADINGS, END, BLOCK, REPORT, COUNTS, WEIGHTS, ROWS, COLUMNS, PARTS, VALUES)

@@ -11,7 +11,7 @@ from nbexplorer.io.cells.numerals import is_amount, rounding_error
 from nbexplorer.io.cells.options import ColumnRole
 from nbexplorer.io.cells.results import ReadError, flag
 from nbexplorer.io.tables.draft import Contents, Draft, TableLayout, rule
-from nbexplorer.io.tables.rules.contents import contents_of
+from nbexplorer.io.tables.rules.contents import contents_of, counts_up
 
 _KEPT = (ColumnRole.VARIABLE, ColumnRole.BINNED)
 _WIDEST_FREQUENCY_TABLE = 12  # columns
@@ -25,7 +25,7 @@ def given_roles(draft: Draft) -> None:
         draft.roles |= {at: draft.chosen.get(at, ColumnRole.VARIABLE) for at in draft.stub_names}
     else:
         draft.roles |= draft.chosen
-    draft.roles |= dict.fromkeys(draft.counts, ColumnRole.COUNT)
+    draft.roles |= dict.fromkeys(draft.counts, ColumnRole.WEIGHT if draft.weight else ColumnRole.COUNT)
     if draft.as_typed and draft.counts:
         draft.roles |= {at: ColumnRole.VARIABLE for at in _undecided(draft) if draft.headings[at]}
     marked = [at for at in _undecided(draft) if at in draft.declared.not_variables]
@@ -49,6 +49,11 @@ def row_numbers(draft: Draft) -> None:
     else:  # beside counts, a column named "Row" or "Case" could well be a variable
         certain = all(map(words.ROW_NAMES.match, headings))
     _leave_out(draft, found, "row numbers", routine=certain)
+    first, undecided = draft.present[0], _undecided(draft)
+    is_kept = first in undecided[:-1] and draft.layout is TableLayout.RECORDS and first not in draft.declared.values
+    if is_kept and len(draft.rows) > 2 and counts_up(draft.rows.columns[first]):
+        name = draft.names[first]
+        draft.note(f"Kept “{name}”, though it may only number the rows.", flag("--leave-out", name))
 
 
 @rule("Restated counts", "--variable NAME")
@@ -123,6 +128,15 @@ def _is_sum_or_product(draft: Draft, at: int, counts: Array) -> bool:
     return bool(np.ptp(counts)) and any(np.allclose(numbers, counts * x**power) for x in earlier for power in (1, 2))
 
 
+@rule("Dates", "--variable NAME")
+def dates(draft: Draft) -> None:
+    """A column of dates is left out, since no new case has an old date. Its year, month or weekday can be asked for."""
+    found = [at for at in _undecided(draft) if contents_of(draft, at) is Contents.DATES]
+    why = "dates. Their year, month or weekday can be used instead"
+    for at in found:
+        _leave_out(draft, [at], why, remedy=flag("--date", f"{draft.names[at]}=month"))
+
+
 @rule("Identifiers", "--variable NAME")
 def identifiers(draft: Draft) -> None:
     """In records, a column whose values hardly ever repeat is left out."""
@@ -189,7 +203,13 @@ def _undecided(draft: Draft) -> list[int]:
 
 
 def _leave_out(
-    draft: Draft, columns: Sequence[int], why: str, *, routine: bool = False, even_the_last: bool = False
+    draft: Draft,
+    columns: Sequence[int],
+    why: str,
+    *,
+    routine: bool = False,
+    even_the_last: bool = False,
+    remedy: str = "",
 ) -> None:
     """Leave the columns out, with a notice. Whatever a table's only column looks like, it stays as the variable."""
     if not columns:
@@ -202,4 +222,8 @@ def _leave_out(
     if columns:
         draft.roles |= dict.fromkeys(columns, ColumnRole.LEFT_OUT)
         override = flag("--variable", draft.names[columns[0]] if len(columns) == 1 else "NAME")
-        draft.note(f"Left out {draft.listed(columns)}: {why}.", override, routine=routine)
+        draft.note(
+            f"Left out {draft.listed(columns)}: {why}.",
+            f"{remedy} or {override}" if remedy else override,
+            routine=routine,
+        )

@@ -1,20 +1,16 @@
 """The Counts panel: the grid, its total and the commands that change its shape."""
 
-from collections.abc import Callable
-from functools import partial
-
 from PySide6.QtCore import QPoint, Qt
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text
-from nbexplorer.core.data import edits
-from nbexplorer.core.study import measurement_edits
-from nbexplorer.core.study.state import Study
+from nbexplorer.core.data import edits, gaps
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.table.grid import CountsGrid
 from nbexplorer.gui.counts.table_menu import TableMenu
 from nbexplorer.gui.counts.variable_forms import VariableForms
+from nbexplorer.present import weights
 
 
 class CountsPanel(widgets.Panel):
@@ -24,6 +20,10 @@ class CountsPanel(widgets.Panel):
         self.grid = CountsGrid(document)
         self.total = widgets.label(role="strong")
         self._title, self._size = widgets.label("Counts", "title"), widgets.label(role="muted")
+        self.effective_size = widgets.label(role="muted")
+        self._effective_row = widgets.holding(
+            widgets.row(widgets.label("Effective size", "muted"), None, self.effective_size, margins=(10, 2, 10, 0))
+        )
         forms = VariableForms(self, document)
 
         self.menu = menu = TableMenu(self, self.grid, document, self._cursor)
@@ -35,8 +35,9 @@ class CountsPanel(widgets.Panel):
         menu.add_at_cursor("Re&name Variable…", forms.rename_variable)
         menu.add_at_cursor("Leave Out Varia&ble…", forms.remove_variable)
         menu.add_use_as_class()
-        menu.add_at_cursor("&Treat as a Measurement", self._measure)
-        menu.add_at_cursor("&Keep Only the Bins", self._drop_numbers)
+        menu.add_at_cursor("Change &Kind…", forms.change_kind)
+        menu.add_at_cursor("Count Miss&ing as a Value", self._count_missing)
+        menu.add_at_cursor("&Treat This Value as Missing", self._make_missing)
         add_value = menu.add_value_commands(forms)
         widgets.action(menu, "&Sort Ascending", lambda: self._sort(descending=False))
         widgets.action(menu, "Sort &Descending", lambda: self._sort(descending=True))
@@ -53,6 +54,7 @@ class CountsPanel(widgets.Panel):
                 widgets.row(self._title, None, self._size, margins=(10, 9, 10, 2)),
                 self.grid,
                 widgets.row(widgets.label("Total", "strong"), None, self.total, margins=(10, 5, 10, 0)),
+                self._effective_row,
                 widgets.row(*buttons, None, more, spacing=5, margins=(10, 6, 10, 9)),
                 spacing=0,
             )
@@ -85,14 +87,11 @@ class CountsPanel(widgets.Panel):
             else:
                 self._document.said.emit("Every combination of values already has a row.")
 
-    def _measure(self, column: int, _value: str) -> None:
-        self._change("treat as a measurement", partial(measurement_edits.as_measurement, column=column))
+    def _count_missing(self, column: int, _value: str) -> None:
+        self.grid.change("count missing as a value", lambda table: gaps.missing_as_value(table, column))
 
-    def _drop_numbers(self, column: int, _value: str) -> None:
-        self._change("keep only the bins", partial(measurement_edits.as_bins, column=column))
-
-    def _change(self, action: str, change: Callable[[Study], Study]) -> None:
-        self._document.attempt(lambda: self._document.apply(action, change(self._document.study)))
+    def _make_missing(self, column: int, value: str) -> None:
+        self.grid.change("treat value as missing", lambda table: gaps.value_as_missing(table, column, value))
 
     def _sort(self, descending: bool) -> None:
         order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
@@ -105,10 +104,10 @@ class CountsPanel(widgets.Panel):
 
     def _refresh(self) -> None:
         table = self._document.study.table
-        self.total.setText(count_text(table.total))
+        self.total.setText(count_text(table.listed_total))
         self._title.setText(table.title)
-        if table.holds_probabilities:
-            self._size.setText("not counts")
-        else:
-            noun = "case" if table.total == 1 else "cases"
-            self._size.setText(f"{count_text(table.total)} {noun}")
+        self._size.setText("not counts" if table.holds_probabilities else weights.cases_text(table))
+        self._effective_row.setVisible(table.weighting is not None)
+        if table.weighting:
+            self.effective_size.setText(weights.effective_size_text(table))
+            self._effective_row.setToolTip(widgets.tooltip(weights.weighting_text(table)))
