@@ -57,6 +57,8 @@ def faults_of_every_view(user):
         for page in pages:
             if page.isVisible():
                 user.click(page)
+                if page.menu():  # it would take the next key
+                    page.menu().close()
                 found[f"{title}, {page.text()}"] = faults(user.window)
     return {title: each for title, each in found.items() if each}
 

@@ -530,9 +530,9 @@ def test_tally_marks_are_no_variable():
     assert summary(reading("Pet,Stage,Count / cat,I,1 / dog,II,2 / fish,III,3")) == "Pet Stage: 6"
 
 
-def test_percentages_taken_for_counts_get_a_caution():
+def test_percentages_taken_for_probabilities_get_a_notice():
     (notice,) = reading("Ill,Test,Percent / y,+,0.8% / y,-,0.2% / n,+,9.5% / n,-,89.5%").notices
-    assert "for 100 cases" in notice.text
+    assert "for probabilities" in notice.text
 
 
 def test_a_question_with_parts_in_a_survey():

@@ -247,3 +247,19 @@ def test_counts_under_any_heading(text, gives):
 )
 def test_records_whose_rows_all_differ_are_still_records(text):
     assert reading(text).table.total == text.count(" / ")
+
+
+@pytest.mark.parametrize("shares", ["P 1/8 1/8 1/4 1/2", "Percent 12.5% 12.5% 25% 50%", "Percent 12.5 12.5 25 50"])
+def test_fractions_and_percentages_are_probabilities(shares):
+    labels = ["Rain,Late", "yes,yes", "yes,no", "no,yes", "no,no"]
+    table = reading(" / ".join(map(",".join, zip(labels, shares.split(), strict=True)))).table
+    assert (table.holds_probabilities, table.weights.tolist()) == (True, [0.125, 0.125, 0.25, 0.5])
+
+
+def test_many_last_rows_without_a_class_are_records():
+    table = reading(" / ".join(["Sky,Walk", *["sun,yes", "rain,no"] * 20, *["fog,?"] * 11])).table
+    assert table.total == 51
+
+
+def test_polars_counts_under_len():
+    assert reading("Sky,len / sun,3 / rain,4 / fog,2").table.total == 9

@@ -15,7 +15,7 @@ COUNT = _any(r"counts?|freq\.?|count ?\((\*|1|as typed)?\)|count_star\(\)")
 LIKELY_COUNT = _any(r"n|f|frequency|frequencies|cnt|anzahl|häufigkeit|effectifs?|frecuencia")
 POSSIBLE_COUNT = _any(
     r"(number|num|no\.?|count|sum|#)[ _.]?of.+|(n|num|count|freq|frequency)[ _.(].+|.+[ _.](count|freq|frequency)"
-    r"|(count|sum)\(.*\)|number|num|total|cases|size|tally|observed|occurrences"
+    r"|(count|sum)\(.*\)|number|num|total|cases|size|len|tally|observed|occurrences"
 )
 ANY_COUNT = _any(f"{COUNT.pattern}|{LIKELY_COUNT.pattern}|{POSSIBLE_COUNT.pattern}")
 SHARE = _any(

@@ -35,7 +35,11 @@ def exact_counts(draft: Draft) -> tuple[Array, int]:
     if draft.layout is TableLayout.TRIALS:
         cells[:, 1] -= cells[:, 0]
         _check_failures(draft, cells[:, 1])
-    return (cells * rows.repeats[:, np.newaxis]).ravel(), scale
+    units = (cells * rows.repeats[:, np.newaxis]).ravel()
+    is_percent = len(draft.counts) == 1 and words.SHARE.match(draft.headings[draft.counts[0]]) and not draft.as_typed
+    if is_percent and 99 * scale <= sum(units.tolist()) <= 101 * scale:  # probabilities, and not 100 cases
+        scale *= 100
+    return units, scale
 
 
 def _check_failures(draft: Draft, failures: Array) -> None:

@@ -213,9 +213,8 @@ def _named_and_fitting(draft: Draft, sample: FirstRows) -> int | None:
 def _take_named(draft: Draft, sample: FirstRows, at: int) -> None:
     _take(draft, at)
     heading, plain = draft.headings[at], _is_plain_count_table(sample, at)
-    if sample.is_share(at) and np.isclose(sample.amounts(at).sum(), 100, rtol=0.025):
-        caution = "Smoothing, p-values and validation will take these percentages for 100 cases."
-        draft.note(f"Took “{draft.names[at]}” for the counts. {caution}")
+    if sample.is_share(at) and 99 <= sample.amounts(at).sum() <= 101:
+        draft.note(f"Took the percentages in “{draft.names[at]}” for probabilities.")
     elif not (plain and words.LIKELY_COUNT.match(heading)):
         routine = plain and heading.lower().startswith("number of")
         draft.note(f"Took “{draft.names[at]}” for the counts.", routine=routine)

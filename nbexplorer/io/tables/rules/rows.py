@@ -15,6 +15,7 @@ from nbexplorer.io.cells.rows import Cells, Rows
 from nbexplorer.io.tables.draft import Draft, TableLayout, rule
 
 _QUESTION_MARKS = re.compile("[?\uff1f]{1,3}")
+_MOST_QUESTIONS = 10  # more rows without a class are unlabelled records
 _DASHES = set("-–—−")
 
 
@@ -96,7 +97,7 @@ def _closing_question_marks(draft: Draft, at: int) -> Array:
     count = int(marked.sum())
     closing = marked[len(rows) - count :].all() and rows.repeats[marked].sum() == count and 2 * count < len(rows)
     counted = draft.layout is TableLayout.COUNTS and is_amount(rows.columns[draft.counts[0]][-1])
-    return marked if closing and not counted else np.zeros_like(marked)
+    return marked if closing and count <= _MOST_QUESTIONS and not counted else np.zeros_like(marked)
 
 
 @rule("Units", "--keep-totals")

@@ -8,7 +8,7 @@ import numpy as np
 
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.io.cells import words
-from nbexplorer.io.cells.numerals import amounts, is_number
+from nbexplorer.io.cells.numerals import amounts, is_amount, is_number
 from nbexplorer.io.cells.options import ColumnRole
 from nbexplorer.io.cells.rows import Cells, Rows
 from nbexplorer.io.tables.draft import Contents, Draft
@@ -37,7 +37,11 @@ class FirstRows:
     @cached_property
     def numbers(self) -> dict[int, Array]:
         """The distinct numbers of each numeric column."""
-        return {at: np.unique(self.amounts(at)) for at, cells in self.columns.items() if _is_numeric(cells)}
+        return {
+            at: np.unique(self.amounts(at))
+            for at, cells in self.columns.items()
+            if _is_numeric(cells, self.headings[at])
+        }
 
     @cached_property
     def numbering(self) -> int | None:
@@ -118,5 +122,7 @@ class FirstRows:
         return self.rows.distinct(columns) / math.prod(len(self.columns[at].texts) for at in columns)
 
 
-def _is_numeric(cells: Cells) -> bool:
-    return bool(2 * cells.where(lambda text: is_number(text.rstrip("% "))).sum() >= cells.where(bool).sum())
+def _is_numeric(cells: Cells, heading: str = "") -> bool:
+    """A fraction such as 1/8 is a number only under a heading such as "P". Elsewhere it may be a date or a code."""
+    numbers = cells.where(is_amount if words.SHARE.match(heading) else lambda text: is_number(text.rstrip("% ")))
+    return bool(2 * numbers.sum() >= cells.where(bool).sum())
