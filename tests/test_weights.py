@@ -110,10 +110,29 @@ def test_ids_and_measurements_are_recognised(options):
     assert (roles["id"], roles["height"], roles["w"]) == (ColumnRole.LEFT_OUT, ColumnRole.BINNED, ColumnRole.WEIGHT)
 
 
+def test_a_missing_weight_is_missing_however_the_number_is_spelled():
+    table = reading("A,w,B / a,1.5,x / b,999.0,y / b,2.5,y", "--weight w --missing 999").table
+    assert listed(table) == [1.5, 2.5]
+    test_file = Pasted("A,w,B\na,1.5,x\nb,999.0,y\nb,2.5,y")
+    cases, _ = scoring.read_test_cases(fit(table, Settings("B")), test_file, ReadOptions(missing=("999",)))
+    assert listed(cases) == [1.5, 0, 2.5]
+
+
 def test_a_respondent_with_no_weight_is_left_out():
     result = reading("A,w / a,2 / c, / b,NA / b,0 / b,6", "--weight w")
     assert (listed(result.table), result.table.respondents) == ([2, 0, 6], 2)
     assert "Left out 2 respondents with no weight" in " ".join(notice.text for notice in result.notices)
+
+
+@pytest.mark.parametrize("heading", ["n", "Frequency"])
+def test_counts_beside_a_column_named_like_weights_stay_counts(heading):
+    rows = "f,y,100,2.5 / m,n,50,0.5 / f,n,20,2.5 / m,y,70,0.5"
+    table = reading(f"Sex,Vote,{heading},sampling_weight / {rows}").table
+    assert (table.weighting, table.total) == (None, 240)
+
+
+def test_respondents_stay_weighted_beside_a_variable_named_n():
+    assert read(survey().rename(columns={"w": "survey_weight"}).assign(n=np.arange(300) % 4)).table.weighting
 
 
 @pytest.mark.parametrize(

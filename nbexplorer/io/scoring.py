@@ -26,7 +26,7 @@ from nbexplorer.io.file_names import NameChooser, possible_headings, settled_hea
 from nbexplorer.io.tables import ReadOptions, Source, encode, read_records
 from nbexplorer.io.tables.parts import from_new_records
 from nbexplorer.io.tables.records import nearest, numbers_in
-from nbexplorer.io.tables.rules.weights import lacks_weight, means_weight
+from nbexplorer.io.tables.rules.weights import means_weight, missing_weights
 from nbexplorer.present.sheet import Column, Sheet
 from nbexplorer.present.validation.predictions import predictions
 
@@ -86,7 +86,8 @@ def _test_cases(
 def _weighted(cases: CountTable, heading: str, cells: Cells, options: ReadOptions) -> CountTable:
     """The cases as respondents. One who has no weight counts for nothing."""
     mark = decimal_mark(cells.texts, options)[0]
-    texts = ["0" if lacks_weight(text, options) else plain(text, mark) or text for text in cells.texts]
+    lacking = missing_weights(cells.texts, options)
+    texts = ["0" if text in lacking else plain(text, mark) or text for text in cells.texts]
     units, scale = to_units([parse_count(text, "weight") for text in texts])
     return replace(cases, units=units[cells.codes], scale=scale).as_weights(heading)
 

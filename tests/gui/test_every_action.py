@@ -21,7 +21,12 @@ SAMPLES = [
     *(pytest.param("Counts", sample, id=name) for name, sample in samples().items()),
     *(pytest.param("Text", sample, id=name) for name, sample in text_samples().items()),
 ]
-NOTICES = ("nbexplorer ", "This copy will open in Practice", "Exported ")  # messages that are no complaint
+NOTICES = (
+    "nbexplorer ",
+    "This copy will open in Practice",
+    "Exported ",
+    "The zoom will be",
+)  # messages that are no complaint
 STARTERS = ("100", "Step")  # buttons without which Simulate and Train have little to export
 
 

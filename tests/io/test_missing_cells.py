@@ -1,5 +1,6 @@
 """Which cells the reader takes for missing, and that new records and exports follow it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 import nbexplorer
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.models import Settings, fit
 from nbexplorer.io import export, project, scoring
 from nbexplorer.io.cells.rows import Cells
 from nbexplorer.io.tables import Pasted, ReadOptions, encode, read
@@ -91,6 +93,15 @@ def test_new_records_follow_the_table(cells, options, expected, unseen):
     variable = reading(cells, **options).table.variables[0]
     codes, found = encode(Cells.of(["", "NA", "?"]), variable, ReadOptions(**options).for_new_records())
     assert (list(variable.labels(codes)), list(found)) == (expected, unseen)
+
+
+def test_in_a_test_file_of_format_2_no_text_is_missing_by_default():
+    """There “null” matched the table's value “NULL”, even where empty cells were ignored."""
+    file = project.load(Path(__file__).with_name("projects") / "gaps-ignored.nbx").study.test_file
+    table = reading("NULL a", only_empty_missing=True).table
+    file = replace(file, content=b"Answer,Kind\nnull,a\n,b\n", namings=())
+    cases, _ = scoring.cases_in(file, fit(table, Settings("Kind")))
+    assert [cases.value(row, 0) for row in (0, 1)] == ["NULL", ""]
 
 
 @pytest.mark.parametrize(

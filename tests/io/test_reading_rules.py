@@ -124,7 +124,7 @@ CASES = {
         "Hour Day Heat Wet: 212",
     ),
     "Shaped like counts": Case(
-        "Pet,Percent / cat,60 / dog,40", "Pet: 100", "Wine,Percent / red,13.5 / white,12", "--records", "Pet Percent: 2"
+        "Pet,Percent / cat,60 / dog,40", "Pet: 1", "Wine,Percent / red,13.5 / white,12", "--records", "Pet Percent: 2"
     ),
     "Records": Case("Legs,Seen / 4,60 / 2,4", "Legs Seen: 2", "Legs,Count / 4,60 / 2,4", "--count Seen", "Legs: 64"),
     "Repeated header": Case(

@@ -83,11 +83,25 @@ def test_homework_is_read_as_meant(text, gives):
     assert reading(text, **vars(result.options)).table.same_as(result.table)
 
 
+def test_headings_that_are_also_values_do_not_outweigh_one_that_is_none():
+    pairs = list(map(",".join, product(["Smoker", "Non-smoker"], ["Cancer", "Healthy"])))
+    counts = " / ".join(f"{pair},{count}" for pair, count in zip(pairs, [10, 12, 3, 30], strict=True))
+    assert summary(reading(f"Smoker,Cancer,Frequency / {counts}")) == "Smoker Cancer: 55"
+    records = " / ".join(f"{pair},{sex}" for pair in pairs * 25 for sex in "fm")
+    assert summary(reading(f"Smoker,Cancer,Sex / {records}")) == "Smoker Cancer Sex: 200"
+
+
 def test_only_a_close_call_on_the_header_is_asked_about():
     assert not asked(reading(WALKS))
     assert not asked(reading(HEADED))
     assert "--header" in [notice.flag for notice in asked(reading("red,5 / blue,3 / green,7"))]
     assert "--no-header" in [notice.flag for notice in asked(reading("X,Y / Y,N / N,Y / Y,Y / N,N"))]
+
+
+def test_a_last_record_with_one_known_cell_is_no_note():
+    rows = "some college but no degree,f,y / high school,m,n / high school,f,y"
+    text = f"School,Sex,Vote / {rows} / some college but no degree,, / high school,,"
+    assert summary(reading(text)) == "School Sex Vote: 5"
 
 
 def test_a_column_that_a_setting_names_is_kept():

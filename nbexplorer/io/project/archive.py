@@ -110,9 +110,10 @@ def _mark_tuned_by_accuracy(study_record: Record) -> None:
 
 def _restate_missing(record: Record) -> None:
     """In formats 1 and 2, a blank was a value unless `ignore_missing` was set, and NA was a value either way."""
-    for section, key in (("origin", "options"), ("study", "test_file")):
-        if reading := optional(optional(record, section, dict) or {}, key, dict):
-            reading["only_empty_missing" if optional(reading, "ignore_missing", bool) else "missing_as_value"] = True
+    if reading := optional(optional(record, "origin", dict) or {}, "options", dict):
+        reading["only_empty_missing" if optional(reading, "ignore_missing", bool) else "missing_as_value"] = True
+    if test_file := optional(required(record, "study", dict), "test_file", dict):
+        test_file["missing_as_value"] = True  # its blanks follow the table, which has a value for them or not
 
 
 def _with_complete_cases(project: Project) -> Project:

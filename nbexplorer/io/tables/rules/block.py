@@ -130,8 +130,11 @@ def _start_of_footnotes(draft: Draft, lines: Sequence[Line]) -> Line | None:
     while start and is_blank(lines[start - 1][1][1:]):
         start -= 1
     set_apart = False
+    values = {cells[0] for _, cells in draft.head if cells[0] and not is_blank(cells[1:])}
     for line, cells in lines[start:]:
         text = draft.clean("".join(cells))
+        if text in values and len(cells) >= draft.named_width and not set_apart:  # a record with gaps
+            continue
         # In a table of two columns, a sentence may just be a long label whose count is missing.
         sentence = text.count(" ") > 3 and not (len(cells) > 1 and draft.named_width == 2)
         if _MARKED_AS_A_NOTE.match(text) or sentence or (" " in text and (set_apart or line - 1 in draft.drawn)):

@@ -137,6 +137,9 @@ def _odds_of_data(row: Sequence[str], below: Sequence[Sequence[str]]) -> float:
     if not others or _names_counts(row) or _is_numbered_header(row, columns):
         return 0
     ratios = [_likelihood_ratio(cell, column, len(others)) for cell, column in zip(row, columns, strict=True)]
+    # Whoever names one column after a value, as in Smoker and Non-smoker, is likely to name the next one so too.
+    *others_for, strongest = sorted(ratios)
+    ratios = [strongest, *(min(ratio, 10) for ratio in others_for)]
     ratios.append(max(1, 100 * (1 - len(others) / len(below))))
     return math.exp(min(sum(map(math.log, ratios)), 100)) / 4  # four files in five have a header
 

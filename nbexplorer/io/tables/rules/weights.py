@@ -1,12 +1,13 @@
 """Rules that find a column of survey weights. Each row is then one respondent, however much it weighs."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from nbexplorer.core.basics import labels, limits
-from nbexplorer.io.cells import words
+from nbexplorer.io.cells import missing, words
 from nbexplorer.io.cells.options import ColumnRole, ReadOptions
 from nbexplorer.io.cells.results import ReadError, flag
 from nbexplorer.io.tables.draft import Draft, TableLayout, rule
@@ -27,8 +28,9 @@ def means_weight(heading: str) -> bool:
     return bool(_ONLY_A_WEIGHT.fullmatch(heading)) or heading.startswith(words.WEIGHT_AS_TYPED)
 
 
-def lacks_weight(text: str, options: ReadOptions) -> bool:
-    return text in options.blanks or bool(words.GAP.match(text))
+def missing_weights(texts: Sequence[str], options: ReadOptions) -> set[str]:
+    """The texts that stand where a respondent has no weight."""
+    return missing.stated_marks(texts, options).union(filter(words.GAP.match, texts))
 
 
 @rule("Given weights", "--weight NAME")
@@ -69,11 +71,22 @@ def named_weights(draft: Draft, sample: FirstRows) -> None:
     has_counts = draft.declared.weight_column is not None or any(map(words.COUNT.match, draft.headings))
     if not named or len(sample.columns) < 2 or has_counts or _are_counts_given(draft):
         return
+    likely_counts = [at for at in sample.numbers if words.LIKELY_COUNT.match(draft.headings[at])]
+    if any(at not in draft.chosen and _counts_combinations(sample, at, named) for at in likely_counts):
+        return
     _take(draft, named[0])
     _note_taken(draft, named[0], "its heading says so")
     if others := named[1:]:
         draft.roles |= dict.fromkeys(others, ColumnRole.LEFT_OUT)
         draft.note(f"Left out {draft.listed(others)}: other weights.", flag("--weight", draft.names[others[0]]))
+
+
+def _counts_combinations(sample: FirstRows, at: int, weights: list[int]) -> bool:
+    """Whether these are whole numbers beside labels that list each combination once."""
+    labelling = [other for other in sample.beside(at) if other not in weights]
+    if not labelling or not sample.is_whole(at):
+        return False
+    return sample.distinctness(labelling) == 1 and not sample.are_records(labelling)
 
 
 @rule("Fractional counts", "")
@@ -123,7 +136,8 @@ def respondents(draft: Draft) -> None:
     if not draft.weight:
         return
     rows = draft.rows
-    lacking = rows.columns[draft.counts[0]].where(lambda text: lacks_weight(text, draft.options))
+    cells = rows.columns[draft.counts[0]]
+    lacking = cells.among(missing_weights(cells.texts, draft.options))
     if lacking.all():
         raise ReadError(f"The column “{draft.weight}” holds no weights.", "--weight NAME")
     if lacking.any():
