@@ -143,3 +143,12 @@ def test_a_project_of_format_2_keeps_its_reading_and_its_answers(tmp_path, name,
         cases, _ = scoring.cases_in(opened.study.test_file, opened.study.models)
         assert [cases.tally(column)[0].tolist() for column in range(4)] == test_cases
         assert read(examples / "gaps.csv", opened.origin.options).table.same_as(opened.study.table)
+
+
+def test_in_a_test_file_of_format_2_a_token_is_missing_only_as_typed():
+    file = project.load(Path(__file__).with_name("projects") / "gaps-ignored.nbx").study.test_file
+    file = replace(file, content=b"Answer,Kind\n999.0,a\n999,b\n", namings=(), missing=("999",))
+    models = fit(reading("1 2 8 9", bins=[("Answer", (5,))]).table, Settings("Kind"))
+    for each, expected in ((file, ["≥5", ""]), (replace(file, keep_case=False), ["", ""])):
+        cases, _ = scoring.cases_in(each, models)
+        assert [cases.value(row, 0) for row in (0, 1)] == expected

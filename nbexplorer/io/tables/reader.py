@@ -129,7 +129,7 @@ def _question(draft: Draft, table: CountTable) -> AskedRow | None:
         return None
     evidence, unseen = [], []
     for name, text in zip(draft.names, draft.question[1], strict=True):
-        if name in table.index and name != asked and text not in draft.options.blanks:
+        if name in table.index and name != asked and text and not missing.stated_marks([text], draft.options):
             variable = table.variables[table.index[name]]
             (code,), is_unseen = encode(Cells.of([text]), variable, draft.options)
             if is_unseen:

@@ -59,7 +59,7 @@ def encode(cells: Cells, variable: Variable, options: ReadOptions = GUESS) -> tu
     for at in np.flatnonzero(codes == ABSENT):
         codes[at] = same.get(numbers[at], ABSENT)
 
-    blanks = {"", *missing.stated_marks(cells.texts, options)}
+    blanks = {"", *_stated_marks(cells.texts, options)}
     if options.missing_as_value is not True:
         blanks |= missing.usual_marks(cells.texts) - variable.codes.keys()
     blank = np.array([text in blanks or bool(ranges and words.GAP.match(text)) for text in cells.texts], dtype=bool)
@@ -73,7 +73,7 @@ def encode(cells: Cells, variable: Variable, options: ReadOptions = GUESS) -> tu
 
 def numbers_in(cells: Cells, options: ReadOptions = GUESS) -> Array:
     """Each row as a number; NaN for one that is none, or that means "missing"."""
-    marks = missing.stated_marks(cells.texts, options)
+    marks = _stated_marks(cells.texts, options)
     cells = cells.map(lambda text: "" if text in marks else text)
     return np.asarray(floats(cells.texts, decimal_mark(cells.texts, options)[0])[cells.codes])
 
@@ -90,6 +90,11 @@ def nearest(texts: Sequence[str], variable: Variable, options: ReadOptions) -> d
     places = np.where(lows[above] - numbers < numbers - np.nextafter(highs[below], -np.inf), above, below)
     values = variable.labels(np.array(list(variable.ranges))[places])
     return {texts[at]: (values[at], bool(is_held[at])) for at in np.flatnonzero(~np.isnan(numbers)).tolist()}
+
+
+def _stated_marks(texts: Sequence[str], options: ReadOptions) -> set[str]:
+    """The texts that the user has called missing. Where spellings are kept apart, 999.0 is not 999."""
+    return options.blanks.intersection(texts) if options.keep_case else missing.stated_marks(texts, options)
 
 
 def _codes_by_text(texts: Sequence[str], variable: Variable, numbers: Array, options: ReadOptions) -> Array:
