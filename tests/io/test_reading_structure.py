@@ -107,8 +107,35 @@ def test_a_last_record_with_one_known_cell_is_no_note():
 def test_a_column_that_a_setting_names_is_kept():
     assert summary(reading("Spam,Free / Spam,Free / Spam,Paid / Ham,Free", class_variable="Spam")) == "Spam Free: 3"
     assert summary(reading("y,n / n,y / y,y / n,n", "--names x,y", class_variable="y")) == "x y: 4"
-    text = beside(HEADED, ",Mood", ",good", ",bad")
-    assert (summary(reading(text)), summary(reading(text, "--variable Mood"))) == (NAMED, "Sky Heat Walk Mood: 6")
+    text = beside(HEADED, ",Mood,Level", ",good,1", ",bad,2")
+    assert summary(reading(text)) == NAMED
+    assert summary(reading(text, "--variable Mood")) == "Sky Heat Walk Mood Level: 6"
+
+
+@pytest.mark.parametrize("title", ["", "Survey,,,, / "])
+@pytest.mark.parametrize("values", ["uv", "12"])
+@pytest.mark.parametrize("gaps", [range(0, 30, 3), range(10), range(20, 30), range(3, 30)])
+def test_named_columns_with_gaps_are_kept_past_an_empty_column(title, values, gaps):
+    ends = ["," if i in gaps else f"{values[i % 2]},{'yn'[i // 2 % 2]}" for i in range(30)]
+    rows = " / ".join(f"{'ab'[i % 2]},{'pqr'[i % 3]},,{end}" for i, end in enumerate(ends))
+    result = reading(f"{title}A,B,,C,Class / {rows}")
+    assert summary(result) == "A B C Class: 30"
+    assert "--leave-out C" in [notice.flag for notice in asked(result)]
+
+
+def test_a_named_column_that_starts_late_is_kept():
+    rows = "a,p,, / b,q,, / " * 150
+    assert summary(reading(f"A,B,,Class / {rows}a,p,,y / b,q,,n")) == "A B Class: 302"
+
+
+@pytest.mark.parametrize(
+    "pairs", [(["Smoker", "Non-smoker"], ["Cancer", "Healthy"]), (["Smoker", "Never", "Former"], ["Cancer", "None"])]
+)
+def test_a_first_row_whose_values_could_name_their_columns_is_asked_about(pairs):
+    text = " / ".join(["Smoker,Cancer", *list(map(",".join, product(*pairs))) * 25])
+    assert "--header" in [notice.flag for notice in asked(reading(text))]
+    assert reading(text, "--header").table.names == ("Smoker", "Cancer")
+    assert not asked(reading(" / ".join(["yes,no", "no,no", "no,yes", "yes,yes"] * 25)))
 
 
 PETS = {"cat in": 30, "cat out": 20, "dog in": 45, "dog out": 5}

@@ -24,7 +24,7 @@ _TYPICAL_ROWS = 30  # the first ones, which show what the table's rows are like
 
 @rule("One block", "--keep-totals")
 def one_block(draft: Draft) -> None:
-    """Drawn rules are not rows, and the table ends at an empty column."""
+    """Drawn rules are not rows, and the table ends at an empty column unless named columns follow."""
     if draft.options.keep_totals:
         return
     draft.drawn = {line for line, cells in draft.head if _is_drawn(cells)}
@@ -49,11 +49,13 @@ def _leave_out_side_notes(draft: Draft) -> None:
     most = max(filled[:, block].sum() for block in blocks)
     table = next(block for block in blocks if 3 * filled[:, block].sum() > most)
     rows = filled[:, table].any(axis=1)
+    top = int(np.argmax(2 * filled[:, table].sum(axis=1) > len(table)))  # the header, below any title
     beside = []
     for block in blocks:
-        if np.mean(filled[:, block].any(axis=1) != rows) > 0.1:
+        fills_other_rows = np.mean(filled[:, block].any(axis=1) != rows) > 0.1
+        if fills_other_rows and not _are_named_columns(draft.head[top:], table, block):
             beside += block
-        elif block[0] > table[-1] and (name := grid[0][block[0]]):  # as long as the table, so perhaps a part of it
+        elif block[0] > table[-1] and (name := grid[top][block[0]]):
             draft.note(f"Kept “{name[:60]}”, though an empty column sets it apart.", flag("--leave-out", name))
     if _holds_remarks(draft.head, table):
         beside.append(table[-1])
@@ -67,6 +69,28 @@ def _leave_out_side_notes(draft: Draft) -> None:
         )
         draft.beside = set(beside)
         draft.head = [(line, cells) for line, cells in _cropped(draft, draft.head) if any(cells)]
+
+
+def _are_named_columns(head: Sequence[Line], table: Sequence[int], block: Sequence[int]) -> bool:
+    """Whether the block has headings in the table's first row, and a cell in every row, and is no workings."""
+    grid = padded(head)
+    if len(grid[0]) <= block[-1] or any(len(cells) <= block[0] for _, cells in head if not is_blank(cells[1:])):
+        return False
+    own = [[row[at] for at in block] for row in grid]
+    names = {cell for cell in own[0] if cell and not is_amount(cell)}
+    if not any(is_amount(cell) for row in own for cell in row):
+        return bool(names)
+    restates_the_table = 2 * len(names & {row[at] for row in grid for at in table}) >= len(names)
+    return not (restates_the_table or _lists_results(own))
+
+
+def _lists_results(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether these are numbers beside labels that never repeat, in one run from the top or with no header."""
+    filled = [row for row in rows if any(row)]
+    names = {row[0] for row in filled[1:] if not is_amount(row[0])}
+    if len(names) < len(filled) - 1 or not any(is_amount(cell) for row in filled for cell in row[1:]):
+        return False
+    return filled == rows[: len(filled)] or any(map(is_amount, rows[0]))
 
 
 def _holds_remarks(head: Sequence[Line], table: Sequence[int]) -> bool:

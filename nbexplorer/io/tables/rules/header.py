@@ -13,6 +13,7 @@ from nbexplorer.io.cells.sources import Line
 from nbexplorer.io.tables.draft import Draft, reach, rule
 
 _SURE = 20  # odds at which the other reading is not worth a question
+_ANSWERS = ("yes", "no", "true", "false")  # which name no column
 
 
 @rule("Title lines", "--skip N")
@@ -49,9 +50,20 @@ def _guess_header(draft: Draft, first: Sequence[str], below: Sequence[Sequence[s
     draft.options = replace(options, header=odds <= 1)
     if odds > 1:
         text = f"Took {place} for a case, since it looks like the other rows. The columns are V1, V2, …"
-        draft.note(text, "--header", routine=odds > _SURE)
+        draft.note(text, "--header", routine=odds > _SURE and not _could_be_names(first, below))
     elif odds > 1 / _SURE and any(is_number(cell) or recurs(cell, at, below) for at, cell in enumerate(first) if cell):
         draft.note(f"Took {place} for the column names, though it may be a case.", "--no-header")
+
+
+def _could_be_names(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """Whether each column may be named after one of its values, as Smoker is. That they recur then proves nothing."""
+    if any(len(cell) < 2 or is_number(cell) or cell.casefold() in _ANSWERS for cell in row):
+        return False
+    for at, cell in enumerate(row):
+        others = {other[at].casefold() for other in below if at < len(other)} - {"", cell.casefold()}
+        if len(row) > 2 and len(others) > 1 and not any(cell.casefold() in other for other in others):
+            return False
+    return True
 
 
 @rule("Short header", "--skip N")
