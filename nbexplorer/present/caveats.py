@@ -28,7 +28,7 @@ _SURE = 0.9
 
 
 def caveats(findings: Findings, groups: Groups | None) -> list[str]:
-    checks = [_class_sizes, _blanks, _undefined, _dependence, _overconfidence, _choices_by_hand]
+    checks = [_survey_design, _class_sizes, _blanks, _undefined, _dependence, _overconfidence, _choices_by_hand]
     return [*filter(None, (check(findings) for check in checks)), _cause(groups)]
 
 
@@ -46,6 +46,15 @@ def names_text(names: Sequence[str], most: int = 5) -> str:
 def amount_text(amount: float) -> str:
     """A number of cases or a cost, which ties and weights can make fractional."""
     return f"{amount:,.0f}" if amount >= 1_000 else f"{amount:.4g}"
+
+
+def _survey_design(findings: Findings) -> str:
+    if not (findings.models.table.weighting or findings.validation.cases.weighting):
+        return ""
+    return (
+        "Survey design. The weights are used, but any clusters and strata are ignored. If the survey had clusters, "
+        "the true intervals may be much wider than these, and what seems more than chance may not be."
+    )
 
 
 def _class_sizes(findings: Findings) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nbexplorer.core.analysis.drivers import Driver
 from nbexplorer.core.analysis.grouping import Grouping
 from nbexplorer.core.analysis.groups import Groups, compare_groups
 from nbexplorer.core.analysis.two_by_two import Effect
@@ -12,7 +13,7 @@ from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text, percent_text
 from nbexplorer.core.basics.labels import shortened
 from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
-from nbexplorer.core.data.counting import KnownCases
+from nbexplorer.core.data.counting import KnownCases, where_known
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import DEFAULT, Models
 from nbexplorer.core.models.cost_matrix import Costs
@@ -23,7 +24,7 @@ from nbexplorer.present.caveats import amount_text, caveats, class_text, names_t
 from nbexplorer.present.groups import groups_caption
 from nbexplorer.present.sheet import Kind, Sheet, from_rows
 from nbexplorer.present.validation.features import how_they_were_chosen
-from nbexplorer.present.weights import weighting_text
+from nbexplorer.present.weights import cases_noun, weighting_text
 
 _MOST_CLASSES = 4
 _MOST_DRIVERS = 5
@@ -82,7 +83,9 @@ def _summary(findings: Findings, groups: Groups | None) -> str:
         f"class gets {percent_text(findings.baseline.accuracy)}."
     )
     gain = findings.gain
-    if gain.p_value >= 1 - findings.level:
+    if findings.likeliest.undefined:  # a verdict would be on the lack of smoothing, and not on the model
+        text += _unanswered(findings)
+    elif gain.p_value >= 1 - findings.level:
         text += " So there is no clear sign that the model is more accurate than guessing."
     elif gain.size < 0:
         text += " So the model is less accurate than guessing."
@@ -98,6 +101,14 @@ def _summary(findings: Findings, groups: Groups | None) -> str:
             f"“{shortened(groups.stratifier)}” is allowed for."
         )
     return text
+
+
+def _unanswered(findings: Findings) -> str:
+    some, every = amount_text(findings.head_count(~findings.likeliest.defined)), amount_text(findings.head_count())
+    return (
+        f" But zero counts left the model with no answer for {some} of the {every} held-out "
+        f"{cases_noun(findings.validation.cases)}, which count as wrong. Smoothing (α above 0) would answer them."
+    )
 
 
 def _trade_off(findings: Findings, costs: Costs) -> str:
@@ -158,8 +169,8 @@ def _testing(findings: Findings) -> str:
     validation, settings = findings.validation, findings.models.settings
     chosen = how_they_were_chosen(settings)
     if validation.folds == 1:
-        cases = amount_text(findings.likeliest.weights.sum())
-        return f"{chosen} The model was scored on {cases} held-out cases from a separate test file.".strip()
+        cases = f"{amount_text(findings.head_count())} held-out {cases_noun(validation.cases)}"
+        return f"{chosen} The model was scored on {cases} from a separate test file.".strip()
     text = (
         f"The cases were split into {validation.folds} parts. Each was held out in turn, and predicted from the rest."
     )
@@ -197,13 +208,10 @@ def _drivers(findings: Findings) -> Section:
         ("Explains", "explained", Kind.PERCENT),
         ("Its most telling value", "sign", Kind.TEXT),
     ]
-    rows = []
-    for each in found[:_MOST_DRIVERS]:
-        sign = (
-            f"{shortened(each.value, 32)}: {percent_text(each.rate)} of these {amount_text(each.cases)} cases are "
-            f"{shortened(each.favoured, 32)}, against {percent_text(each.usual_rate)} of all"
-        )
-        rows.append([shortened(each.feature, 100), 100 * each.explained, sign])
+    rows = [
+        [shortened(each.feature, 100), 100 * each.explained, _telling_value(findings, each)]
+        for each in found[:_MOST_DRIVERS]
+    ]
     verb = "is" if len(found) == 1 else "are"
     among = labels.counted(len(findings.features), "feature")
     text = f"Of the model's {among}, {len(found):,} {verb} related to the class by more than chance would give."
@@ -212,10 +220,26 @@ def _drivers(findings: Findings) -> Section:
     if len(found) > len(rows):
         text += f" These {len(rows)} say most."
     note = (
-        "“Explains” is the share of the uncertainty about the class that the feature removes on its own, over all the "
-        "cases. Features overlap, so the shares don't add up."
+        "“Explains” is the share of the uncertainty about the class that the feature removes on its own, among the "
+        "cases in which both are known. Features overlap, so the shares don't add up."
     )
+    if findings.models.table.weighting:
+        note += " Percentages are weighted."
     return Section(heading, text, from_rows("", layout, rows), note)
+
+
+def _telling_value(findings: Findings, driver: Driver) -> str:
+    table, feature = findings.models.table, shortened(driver.feature, 32)
+    value = labels.assignment(feature, shortened(driver.value, 32))
+    favoured = class_text(findings, findings.validation.target.codes[driver.favoured])
+    known = amount_text(driver.known)
+    everyone = (
+        f"the {known} {where_known([feature])}" if table.index[driver.feature] in table.with_gaps else f"all {known}"
+    )
+    return (
+        f"Of {amount_text(driver.cases)} {cases_noun(table)} with {value}, {percent_text(driver.rate)} have {favoured}, "
+        f"against {percent_text(driver.usual_rate)} of {everyone}"
+    )
 
 
 def _decision(findings: Findings, costs: Costs) -> Section:

@@ -12,6 +12,10 @@ def cases_text(data: Data) -> str:
     return f"{count_text(data.total)} {'case' if data.total == 1 else 'cases'}"
 
 
+def cases_noun(table: CountTable) -> str:
+    return "respondents" if table.weighting else "cases"
+
+
 def count_title(table: CountTable) -> str:
     """What the numbers beside the rows are."""
     if table.weighting:

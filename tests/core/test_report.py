@@ -74,7 +74,9 @@ def test_drivers_are_ranked_by_information_and_leave_out_noise_and_identifiers()
     for name, explained, _ in found:
         assert explained == pytest.approx(100 * mutual_info_score(columns[name], ill) / entropy(np.bincount(ill)))
     among = ill[columns["Strong"] == 1]
-    assert found[0][2] == f"v1: {among.mean():.1%} of these {len(among)} cases are v1, against {ill.mean():.1%} of all"
+    assert found[0][2] == (
+        f"Of {len(among)} cases with Strong=v1, {among.mean():.1%} have Class=v1, against {ill.mean():.1%} of all 600"
+    )
 
 
 def test_only_features_that_the_model_uses_are_drivers():

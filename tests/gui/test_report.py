@@ -132,6 +132,7 @@ def test_the_longest_names_and_every_section_fit_two_a4_pages(app, tmp_path):
     columns = [(classes + (random.random(900) < 0.2)) % size for size in sizes[2:-1]]
     columns = [random.integers(-1, 2, 900), random.integers(0, 60, 900), columns[0], *columns[:-1], classes]
     table, values = CountTable(tuple(variables), tuple(columns), np.ones(900, int)), variables[-1].values
+    table = table.as_weights("W" * 900)
     settings = Settings(features=table.names[:-2], costs=Costs.of_one_class(values[1], values, 1e6, 3))
     grouping = Grouping((table.names[-1], values[0]), (table.names[0], variables[0].values[0]), table.names[1])
     path = tmp_path / "long.pdf"

@@ -1,7 +1,7 @@
 """The features that say most about the class, among those that a model draws on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,10 +17,11 @@ class Driver:
     feature: str
     explained: float  # its mutual information with the class, as a share of the class's entropy
     value: str  # the one that adds most to that information
-    cases: float  # that have the value
+    cases: float  # that have the value, and a class; with weights, respondents
     favoured: str  # the class that the value points to
     rate: float  # of that class among those cases
     usual_rate: float  # and among all cases that have the feature
+    known: float  # how many those are, counted like `cases`
 
 
 def features_used(model: Model, class_column: int) -> list[int]:
@@ -68,12 +69,17 @@ def _driver(table: CountTable, column: int, class_column: int, counts: Array) ->
     terms = rel_entr(p, np.outer(p.sum(axis=1), classes))
     value = int(terms.sum(axis=1).argmax())
     favoured, cases = int(terms[value].argmax()), counts[value].sum()
+    heads = counts.sum(axis=1)
+    if table.weighting:
+        respondents = replace(table, units=(table.units > 0).astype(np.int64), scale=1, weighting=None)
+        heads = respondents.tally(class_column, column).sum(axis=1)
     return Driver(
         table.names[column],
         mutual_information(p) / mutual_information(np.diag(classes)),  # a variable's entropy is I(C; C)
         table.variables[column].values[value],
-        float(cases),
+        float(heads[value]),
         table.variables[class_column].values[favoured],
         float(counts[value, favoured] / cases),
         float(classes[favoured]),
+        float(heads.sum()),
     )

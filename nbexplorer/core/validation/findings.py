@@ -69,6 +69,11 @@ class Findings:
         """In accuracy, over the baseline."""
         return differences.difference(self.likeliest, self.baseline, self.level)
 
+    def head_count(self, among: Array | slice = slice(None)) -> float:
+        """How many held-out cases some of the predictions are for. With weights, these are respondents."""
+        weights = self.likeliest.weights[among]
+        return float(np.count_nonzero(weights) if self.validation.cases.weighting else weights.sum())
+
     def always(self, code: int) -> Predictions:
         """The same held-out cases, all predicted to be of one class."""
         logs = np.full(self.likeliest.logs.shape, -np.inf)

@@ -1,0 +1,67 @@
+"""Sentences say which cases their numbers count, where there are gaps, weights or zero counts."""
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from nbexplorer.core.analysis.cross_tab import cross_tab
+from nbexplorer.core.analysis.goodness_of_fit import goodness
+from nbexplorer.core.models import Settings, fit
+from nbexplorer.core.query.parser import parse
+from nbexplorer.core.validation.cross_validation import cross_validate
+from nbexplorer.io.export import cell_values
+from nbexplorer.present import answers, listings
+from nbexplorer.present.cross_tab import Shown, cross_tab_sheet
+from nbexplorer.present.fit import fit_caption
+from nbexplorer.present.report import report
+from nbexplorer.present.validation.counts import TableSheets
+from tests.core.test_report import cases, rows, sections, table_from
+
+WEIGHTS = np.random.default_rng(0).integers(1, 900, 600)
+
+
+def models_of(columns, weighted=False, **settings):
+    table = table_from(columns)
+    return fit(replace(table, units=WEIGHTS).as_weights("w") if weighted else table, Settings(**settings))
+
+
+def with_gaps():
+    """The first 200 of the 600 cases lack Strong."""
+    columns = cases(0)
+    return {**columns, "Strong": np.where(np.arange(600) < 200, -1, columns["Strong"])}
+
+
+def with_unique_values():
+    """240 of the 600 cases have a value that no other has."""
+    return {"Code": np.maximum(np.arange(600) - 359, 0), **cases(0)}
+
+
+@pytest.mark.parametrize(("weighted", "noun"), [(False, "cases"), (True, "respondents")])
+def test_the_summary_blames_zero_counts_and_not_the_model(weighted, noun):
+    summary = report(models_of(with_unique_values(), weighted)).summary
+    assert f"no answer for 240 of the 600 held-out {noun}" in summary
+    assert "Smoothing" in summary
+    assert "than guessing" not in summary
+    assert "no answer" not in report(models_of(with_unique_values(), weighted, alpha=Fraction(1))).summary
+
+
+@pytest.mark.parametrize(("weighted", "noun"), [(False, "cases"), (True, "respondents")])
+def test_a_driver_is_compared_with_those_in_which_it_is_known(weighted, noun):
+    columns, weights = with_gaps(), WEIGHTS if weighted else np.ones(600)
+    having, known = columns["Strong"] == 1, columns["Strong"] >= 0
+    rate, usual = (np.average(columns["Class"], weights=weights * among) for among in (having, known))
+    section = sections(report(models_of(columns, weighted)))["The main drivers"]
+    assert rows(section.figure)[0][2] == (
+        f"Of {having.sum()} {noun} with Strong=v1, {rate:.1%} have Class=v1, "
+        f"against {usual:.1%} of the 400 in which Strong is known"
+    )
+    assert "all the cases" not in section.note
+    assert ("weighted" in section.note) == weighted
+
+
+def test_only_a_weighted_report_warns_of_clusters():
+    for weighted in (False, True):
+        assert any("clusters and strata" in each for each in report(models_of(cases(0), weighted)).caveats) == weighted
