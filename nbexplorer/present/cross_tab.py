@@ -5,7 +5,7 @@ from enum import StrEnum
 import numpy as np
 
 from nbexplorer.core.analysis.cross_tab import CrossTab
-from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet
+from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet, count_kind
 
 
 class Shown(StrEnum):
@@ -32,7 +32,7 @@ def cross_tab_sheet(table: CrossTab, shown: Shown) -> Sheet:
     columns = [Column(f"{first.name} \\ {second.name}", first.values)]
     for column, value in enumerate(second.values):
         if shown is Shown.COUNTS:
-            columns.append(Column(value, table.counts(column), Kind.COUNT))
+            columns.append(Column(value, table.counts(column), count_kind(table.is_weighted)))
         else:
             percentages = table.percentages(column, of_rows=shown is Shown.ROWS)
             columns.append(Column(value, [UNDEFINED if each is None else each for each in percentages], Kind.PERCENT))

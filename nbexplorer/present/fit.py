@@ -51,12 +51,16 @@ def fit_caption(results: Sequence[Goodness]) -> str:
     sentences = [_verdict(results), _dependence_captured(results)]
     if not results[0].has_sample_size:
         sentences.append(f"{NOT_COUNTS}: tests and BIC need a number of cases, which Simulate can supply.")
-    if results[0].model.data.table.weighting:
+    is_weighted = results[0].model.data.table.weighting is not None
+    if is_weighted:
         sentences.append("Tests and BIC rest on the respondents' effective size.")
     if left_out := results[0].left_out:
-        sentences.append(f"{count_text(left_out)} cases with a blank are left out.")
+        noun = "respondent" if is_weighted else "case"
+        who = f"{noun} with a blank is" if left_out == 1 else f"{noun}s with a blank are"
+        sentences.append(f"{count_text(left_out)} {who} left out.")
     if (unseen := results[0].unseen_values) and results[0].has_sample_size:
-        sentences.append(f"No case has {labels.listing(unseen, 'or', most=3)}, which still adds to df and BIC.")
+        case = "complete case" if left_out else "case"
+        sentences.append(f"No {case} has {labels.listing(unseen, 'or', most=3)}, which still adds to df and BIC.")
     if any(each.model.curves for each in results):
         sentences.append("A model with normal curves is measured by their areas over the bins, and gets no p.")
     if any(each.is_doubtful for each in results):

@@ -25,6 +25,7 @@ from nbexplorer.present.sheet import (
     Kind,
     Sheet,
     case_columns,
+    count_kind,
     from_rows,
     model_column,
     value_columns,
@@ -101,7 +102,11 @@ def probability_tables(model: Model, most: int | None = None) -> Sheet:
     if model.smoothing.m_estimate(model.settings) is not None:
         above, below = f"m ÷ {cells}", "m"
     headings = ("Count", f"+ {above}", "Out of", f"+ {below}", "Probability")
-    layout = [(heading, key, kind) for heading, (_, key, kind) in zip(headings, _NUMBERS, strict=True)]
+    counted = count_kind(model.data.table.weighting is not None)
+    layout = [
+        (heading, key, counted if key in ("count", "total") else kind)
+        for heading, (_, key, kind) in zip(headings, _NUMBERS, strict=True)
+    ]
     note = f"Each probability is (count + {above}) / (out of + {below}), where “{cells}” is how many there are."
     if any(entry.origin is Basis.UNIFORM for entry in entries):
         note += f" Where there are {_NO_CASES}, every value is taken as equally likely."
@@ -194,9 +199,8 @@ def _probabilities(title: str, models: Models, codes: Sequence[Array], note: str
     variables = range(len(models.schema.variables))
     columns = value_columns(models.schema.variables, codes)
     if models.data.has_whole_cases:
-        columns.append(
-            Column("Count", Cases(models.table.complete, [{}]).counts(variables, codes), Kind.COUNT, "count")
-        )
+        counts = Cases(models.table.complete, [{}]).counts(variables, codes)
+        columns.append(Column("Count", counts, count_kind(models.table.weighting is not None), "count"))
     for key, model in models.items():
         cells: Entries
         try:

@@ -22,10 +22,15 @@ class Kind(Enum):
     TEXT = auto()
     COUNT = auto()  # exact: an int or a Fraction
     PROBABILITY = auto()  # a Fraction or a float
-    NUMBER = auto()  # a float
+    NUMBER = auto()  # a float, or a Fraction that is shown as one
     AMOUNT = auto()  # a float that is usually whole, such as cases with ties shared out
     MEASUREMENT = auto()  # a float, shown with all its digits
     PERCENT = auto()  # a float out of 100
+
+
+def count_kind(is_weighted: bool) -> Kind:
+    """Counts are shown as they were typed. Weighted ones have been scaled, so their last digits mean nothing."""
+    return Kind.NUMBER if is_weighted else Kind.COUNT
 
 
 class Entries(Protocol):
@@ -90,14 +95,15 @@ class Column:
             return f"{cell:,.2f}".rstrip("0").rstrip(".")
         if self.kind is Kind.COUNT:
             return size_text(cell) if isinstance(cell, int) else count_text(cell)
-        return probability_text(Fraction(cell)) if self.kind is Kind.PROBABILITY else number_text(cell)
+        return probability_text(Fraction(cell)) if self.kind is Kind.PROBABILITY else number_text(float(cell))
 
     def in_full(self, row: int) -> str:
         """The cell with more digits, and with its fraction where that is short."""
         cell = self.cells[row]
         if isinstance(cell, Fraction) and self.kind is Kind.PROBABILITY:
             return probability_in_full(cell)
-        return f"{cell:.12g}" if isinstance(cell, float) else self.text(row)
+        is_rounded = isinstance(cell, float) or (isinstance(cell, Fraction) and self.kind is Kind.NUMBER)
+        return f"{float(cell):.12g}" if is_rounded else self.text(row)
 
     def take(self, rows: Array) -> "Column":
         cells = self.cells

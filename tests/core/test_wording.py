@@ -65,3 +65,34 @@ def test_a_driver_is_compared_with_those_in_which_it_is_known(weighted, noun):
 def test_only_a_weighted_report_warns_of_clusters():
     for weighted in (False, True):
         assert any("clusters and strata" in each for each in report(models_of(cases(0), weighted)).caveats) == weighted
+
+
+def test_fit_says_that_a_value_is_lacking_only_among_complete_cases():
+    columns = {"Early": (np.arange(600) < 7).astype(int), **with_gaps()}
+    caption = fit_caption(goodness(models_of(columns)))
+    assert "200 cases with a blank are left out. No complete case has Early=v1," in caption
+    assert "No case has Even=v1," in fit_caption(goodness(models_of({"Even": np.arange(600) % 2 * 2, **cases(0)})))
+
+
+def test_fit_counts_the_respondents_that_it_leaves_out():
+    assert "200 respondents with a blank are left out." in fit_caption(goodness(models_of(with_gaps(), weighted=True)))
+
+
+def test_weighted_counts_are_rounded_on_screen_and_exported_in_full():
+    columns = cases(0)
+    models = models_of(columns, weighted=True)
+    crossed = cross_tab_sheet(cross_tab(models.table, "Weak", "Class"), Shown.COUNTS).columns[1]
+    count = WEIGHTS[(columns["Weak"] == 0) & (columns["Class"] == 0)].sum() * WEIGHTS.sum() / (WEIGHTS**2).sum()
+    assert crossed.text(0) == f"{count:.4g}"
+    assert float(next(iter(cell_values.values(crossed)))) == pytest.approx(count, rel=1e-8)
+    for sheet in (listings.observed(models), listings.probability_tables(models["joint"])):
+        texts = [column.text(0) for column in sheet.columns if column.key in ("count", "total")]
+        assert texts
+        assert all(re.fullmatch(r"[\d.]{1,5}", text) for text in texts)
+
+
+def test_typed_fractional_counts_stay_exact():
+    table = replace(
+        table_from({"A": np.array([0, 1]), "Class": np.array([0, 1])}), units=np.array([3756875, 1]), scale=10_000
+    )
+    assert cross_tab_sheet(cross_tab(table, "A", "Class"), Shown.COUNTS).columns[1].text(0) == "375.6875"

@@ -28,6 +28,7 @@ class CrossTab:
     within: str  # the class that the rows were restricted to, such as "Sex=Male"
     has_sample_size: bool = True
     cases: KnownCases | None = None  # if some lack either variable
+    is_weighted: bool = False
 
     @property
     def title(self) -> str:
@@ -93,7 +94,7 @@ def cross_tab(data: Data, first: str, second: str, within: tuple[str, str | None
     if not units.any():
         raise UndefinedError("There are no cases here.")
     cases = KnownCases.of(rows, [0, 1]) if table.with_gaps & {0, 1} else None
-    return CrossTab(a, b, units, table.scale, scope, data.has_sample_size, cases)
+    return CrossTab(a, b, units, table.scale, scope, data.has_sample_size, cases, data.table.weighting is not None)
 
 
 def _most_related(trio: CountTable) -> int:

@@ -12,6 +12,7 @@ from nbexplorer.core.basics import labels, progress
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.ratios import Array, ln
 from nbexplorer.core.data import configurations
+from nbexplorer.core.data.counting import KnownCases
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.base import NO_DATA, Model
@@ -32,8 +33,8 @@ class Goodness:
     g_squared: float
     pearson: float
     small_counts: bool  # by Cochran's rule: one expected count under 1, or a fifth of them under 5
-    left_out: Fraction  # cases with a skipped blank
-    unseen_values: Sequence[str]  # such as "Age=Child", where no case has that
+    left_out: Fraction  # cases with a skipped blank; with weights, respondents
+    unseen_values: Sequence[str]  # such as "Age=Child", where no complete case has that
 
     @property
     def has_sample_size(self) -> bool:
@@ -79,7 +80,8 @@ def goodness(models: Models) -> list[Goodness]:
     if not float(seen.total):
         raise UndefinedError("Fit needs cases that have no missing value." if models.table.total else NO_DATA)
     tested = models if complete is models.table else models.learned_from(complete)
-    left_out, unseen = models.table.total - complete.total, _unseen_values(complete)
+    known = KnownCases.of(models.table, models.table.with_gaps)
+    left_out, unseen = known.total - known.count, _unseen_values(complete)
     return [_goodness(model, seen, left_out, unseen) for model in progress.track(list(tested.values()))]
 
 
