@@ -11,6 +11,7 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import belief_text, count_text, fraction_text, probability_in_full, probability_text
 from nbexplorer.core.basics.ratios import Ratios
 from nbexplorer.core.data import configurations
+from nbexplorer.core.data.counting import KnownCases
 from nbexplorer.core.models import Models, title_of
 from nbexplorer.core.models.settings import Smoothing
 from nbexplorer.core.query import intervals
@@ -41,7 +42,7 @@ class Summary:
     detail: str
     in_full: str
     alone: str = ""  # the headline and the detail in one, for a list
-    cases: str = ""  # how many it is answered from, where missing cells decide that
+    cases: str = ""  # the share that is left out for lacking a variable of the query
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def summaries(query: Query, results: Answers, lead: str) -> dict[str, Summary]:
     """Of a whole distribution, every model reports the same row: the one that the `lead` model finds most probable."""
     listed = _distributions(results, lead)
     values = listed[0].values(listed[0].best()[0]) if listed else ()
-    return {key: _with_cases(_summary(query, answer, values), answer) for key, answer in results.items()}
+    return {key: _with_cases(_summary(query, answer, values), answer, query) for key, answer in results.items()}
 
 
 def most_probable_first(sheet: Sheet, lead: str) -> Sheet:
@@ -159,12 +160,22 @@ def _number(answer: Answer) -> Fraction | str:
     return answer.value if isinstance(answer, Probability) else UNDEFINED
 
 
-def _with_cases(summary: Summary, answer: Answer) -> Summary:
+def _with_cases(summary: Summary, answer: Answer, query: Query) -> Summary:
     if not answer.cases:
         return summary
-    return replace(
-        summary, in_full=f"{summary.in_full}, from {answer.cases}", cases=f"n = {count_text(answer.cases.count)}"
-    )
+    in_full = f"{summary.in_full}, from {answer.cases}"
+    if query.given:
+        in_full += ", of which only those that match the evidence count"
+    return replace(summary, in_full=in_full, cases=_blank_share(answer.cases))
+
+
+def _blank_share(known: KnownCases) -> str:
+    """A share, because a number of cases beside a probability would pass for its denominator."""
+    if known.count == known.total:
+        return ""
+    percent = round(100 * (1 - known.count / known.total))
+    share = {0: "<1", 100: ">99" if known.count else "100"}.get(percent, percent)
+    return f"{share}%\N{NO-BREAK SPACE}blank"
 
 
 def _summary(query: Query, answer: Answer, shown: tuple[str, ...]) -> Summary:

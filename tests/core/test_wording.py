@@ -96,3 +96,16 @@ def test_typed_fractional_counts_stay_exact():
         table_from({"A": np.array([0, 1]), "Class": np.array([0, 1])}), units=np.array([3756875, 1]), scale=10_000
     )
     assert cross_tab_sheet(cross_tab(table, "A", "Class"), Shown.COUNTS).columns[1].text(0) == "375.6875"
+
+
+def test_the_tile_gives_no_count_that_could_pass_for_the_denominator():
+    models = models_of(with_gaps(), weighted=True)
+    summary = answers.report(models, parse("P(Class=v1 | Strong=v1)", models.schema), "joint").summaries["joint"]
+    assert summary.cases.split() == ["33%", "blank"]
+    assert "400 of 600 respondents in which Strong is known, of which only those that match" in summary.in_full
+
+
+def test_validate_says_on_what_share_each_model_is_undefined():
+    caption = TableSheets(cross_validate(models_of(with_unique_values()))).caption()
+    assert "Joint undefined on 40.0% of cases" in caption
+    assert "Naive Bayes on 40.0%. Those count as wrong, and log loss leaves them out." in caption

@@ -14,15 +14,15 @@ def opened(user, tmp_path):
 
 def test_the_joint_says_how_many_cases_and_a_variable_can_count_its_gaps(user, tmp_path):
     joint = opened(user, tmp_path)
-    assert (joint.summary.headline, joint.summary.cases) == ("0.5", "n = 8")
+    assert (joint.summary.headline, joint.summary.cases) == ("0.5", "33%\N{NO-BREAK SPACE}blank")
     assert "the 8 of 12 cases in which Agrees is known" in joint.toolTip()
 
     user.cell(2, 1)
     user.menu("Table", "Count Missing as a Value")
-    assert (joint.summary.headline, joint.summary.cases) == ("0.25", "n = 12")
+    assert (joint.summary.headline, joint.summary.cases) == ("0.25", "")
     user.cell(2, 1)
     user.menu("Table", "Treat This Value as Missing")
-    assert (joint.summary.headline, joint.summary.cases) == ("0.5", "n = 8")
+    assert (joint.summary.headline, joint.summary.cases) == ("0.5", "33%\N{NO-BREAK SPACE}blank")
 
 
 def test_the_import_dialog_counts_the_gaps_of_one_variable(user, tmp_path):

@@ -8,6 +8,7 @@ import numpy as np
 
 from nbexplorer.core.analysis.drivers import features_used
 from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import percent_text
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import REGISTRY, Models, title_of
@@ -100,9 +101,14 @@ class TableSheets(ValidationSheets[CountTable]):
         return sentences
 
     def _on_undefined(self) -> str:
-        if undefined := [title_of(key) for key, each in self.found.predictions.items() if each.undefined]:
-            return f"Zero counts left {labels.listing(undefined)} undefined on some, which count as wrong."
-        return ""
+        shares = {title_of(key): each.undefined for key, each in self.found.predictions.items() if each.undefined}
+        if not shares:
+            return ""
+        (title, share), *others = shares.items()
+        parts = [f"{title} undefined on {percent_text(share)} of cases"]
+        parts += [f"{title} on {percent_text(share)}" for title, share in others]
+        loss = "" if self.found.costs else ", and log loss leaves them out"
+        return f"Zero counts left {labels.listing(parts)}. Those count as wrong{loss}."
 
     def _on_infinite_loss(self, chosen: str | None) -> str:
         """The remedy for every such model. Only the `chosen` model's smoothing is on screen."""
