@@ -237,8 +237,8 @@ def _telling_value(findings: Findings, driver: Driver) -> str:
         f"the {known} {where_known([feature])}" if table.index[driver.feature] in table.with_gaps else f"all {known}"
     )
     return (
-        f"Of {amount_text(driver.cases)} {cases_noun(table)} with {value}, {percent_text(driver.rate)} have {favoured}, "
-        f"against {percent_text(driver.usual_rate)} of {everyone}"
+        f"Of {amount_text(driver.cases)} {cases_noun(table)} with {value}, {percent_text(driver.rate)} have "
+        f"{favoured}, against {percent_text(driver.usual_rate)} of {everyone}"
     )
 
 
