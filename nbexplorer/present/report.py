@@ -107,7 +107,8 @@ def _unanswered(findings: Findings) -> str:
     some, every = amount_text(findings.head_count(~findings.likeliest.defined)), amount_text(findings.head_count())
     return (
         f" But zero counts left the model with no answer for {some} of the {every} held-out "
-        f"{cases_noun(findings.validation.cases)}, which count as wrong. Smoothing (α above 0) would answer them."
+        f"{cases_noun(findings.validation.cases)}, which count as wrong. "
+        f"Smoothing ({findings.model.smoothing.symbol} above 0) would answer them."
     )
 
 

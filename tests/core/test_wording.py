@@ -43,7 +43,8 @@ def with_unique_values():
 def test_the_summary_blames_zero_counts_and_not_the_model(weighted, noun):
     summary = report(models_of(with_unique_values(), weighted)).summary
     assert f"no answer for 240 of the 600 held-out {noun}" in summary
-    assert "Smoothing" in summary
+    assert "Smoothing (α" in summary
+    assert "Smoothing (β" in report(models_of(with_unique_values(), weighted), "joint").summary
     assert "than guessing" not in summary
     assert "no answer" not in report(models_of(with_unique_values(), weighted, alpha=Fraction(1))).summary
 
