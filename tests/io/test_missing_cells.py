@@ -12,7 +12,7 @@ from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.io import export, project, scoring
 from nbexplorer.io.cells.rows import Cells
-from nbexplorer.io.tables import Pasted, ReadOptions, encode, read
+from nbexplorer.io.tables import Pasted, ReadOptions, encode, read, read_records
 
 pytestmark = pytest.mark.filterwarnings("ignore::nbexplorer.ReadingNotice")
 
@@ -152,3 +152,32 @@ def test_in_a_test_file_of_format_2_a_token_is_missing_only_as_typed():
     for each, expected in ((file, ["≥5", ""]), (replace(file, keep_case=False), ["", ""])):
         cases, _ = scoring.cases_in(each, models)
         assert [cases.value(row, 0) for row in (0, 1)] == expected
+
+
+def ticks(text, **options):
+    return read(Pasted(text.replace(" / ", "\n")), ReadOptions(**options))
+
+
+@pytest.mark.parametrize(
+    ("text", "cases"),
+    [
+        ("A,B,C / ,,x / x,, / ,, / x,x, / ,, / ,x,x", 6),
+        ("A,B,C / ,, / ,,x / x,, /  / x,x, / ,x,x / ,, / ,,", 5),
+        ("A,B / x, / , / x,x", 3),
+        ("Cat food,Hay / Cat food,Hay / ,Hay / , / Cat food,", 4),
+        ("A,B,C / ,,u / x,,v / ,, / x,x,u", 3),
+        ("Site,B / north, / , / north,x", 2),
+    ],
+)
+def test_a_row_of_separators_among_tick_boxes_is_a_case(text, cases):
+    table = ticks(text).table
+    assert (table.total, table.with_gaps) == (cases, frozenset())
+    assert len(read_records(Pasted(text.replace(" / ", "\n"))).lines) == cases
+
+
+def test_rows_with_no_tick_count_in_a_large_file_unless_there_are_no_tick_boxes():
+    text = "Apples,Pears" + " / ticked, / , / ,ticked / ticked,ticked" * 15_000
+    result = ticks(text)
+    assert result.table.total == 60_000
+    assert "A row with no tick is a case too." in result.notices[0].text
+    assert ticks(text[:1_000].rpartition(" / ")[0], only_empty_missing=True).table.total < 80

@@ -37,9 +37,16 @@ def split_regular(data: bytearray, dialect: Dialect, width: int, block: int) -> 
     blocks, done = [], 0
     for columns in parts:
         heights = _heights(columns) if has_quotes else np.ones(len(columns[0]), dtype=np.int64)
-        blocks.append(_without_blank_rows(Rows.on(done + np.cumsum(heights) - heights + 1, columns)))
+        rows = _without_blank_rows(Rows.on(done + np.cumsum(heights) - heights + 1, columns))
+        if len(rows) < len(heights) and width > 1 and all(map(_may_be_a_tick_box, columns)):
+            return None  # a row of separators may be a case, and pyarrow can't tell it from an empty line
+        blocks.append(rows)
         done += int(heights.sum())
     return blocks, done
+
+
+def _may_be_a_tick_box(cells: Cells) -> bool:
+    return len(cells.texts) < 10 and len({text.strip().casefold() for text in cells.texts}) <= 2
 
 
 def _shows_padding(cells: Cells, dialect: Dialect, has_quotes: bool) -> bool:

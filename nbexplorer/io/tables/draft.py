@@ -65,6 +65,7 @@ class Draft:
     title: str = ""
     header_end: int = 0  # the last line before the data
     headings: list[str] = field(default_factory=list)  # as the file has them
+    only_ticks: bool = False  # whether every column is a tick box, so that a row of separators is a case
     names: list[str] = field(default_factory=list)  # distinct, and never blank
     former_names: dict[int, str] = field(default_factory=dict)  # of the columns that the user named
     present: list[int] = field(default_factory=list)  # the columns that are more than trailing separators

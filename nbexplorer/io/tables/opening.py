@@ -56,6 +56,7 @@ def _find_header(content: Content) -> Draft:
         raise ReadError("There is no table here: the input is empty.")
     rules.HEADER.apply(draft)
     rules.HEADINGS.apply(draft)
+    draft.only_ticks = rules.has_only_tick_boxes(draft)
     draft.notices += note_hidden_rows(content.hidden_lines, below=max(draft.header_end, draft.options.skip or 0))
     return draft
 
@@ -71,11 +72,13 @@ def _even_blocks(draft: Draft, blocks: Iterable[Rows | Lines]) -> Iterator[Rows]
 
 
 def _as_columns(draft: Draft, block: Lines, width: int) -> Rows:
-    """The rows as columns, less blank rows and, at the end of the source, footnotes."""
+    """The rows as columns, less footnotes and blank rows. Among tick boxes, a row of separators is not blank."""
     lines = rules.lines_within(draft, block.rows)
     if block.last:
         rules.END.apply(draft, lines)
-    rows = [row for row in lines if not is_blank(row[1])]
+        while lines and is_blank(lines[-1][1]):
+            lines.pop()
+    rows = [row for row in lines if not is_blank(row[1]) or (draft.only_ticks and len(row[1]) >= draft.named_width > 1)]
     fitted = [cells if len(cells) == width else _fit(draft, line, cells) for line, cells in rows]
     columns = [Cells.of(column) for column in zip(*fitted, strict=True)]
     return Rows.on(np.array([line for line, _ in rows], dtype=np.int64), columns)

@@ -27,6 +27,7 @@ from nbexplorer.io.tables.rules import (
 from nbexplorer.io.tables.rules.block import lines_within, rows_within
 from nbexplorer.io.tables.rules.contents import early_roles
 from nbexplorer.io.tables.rules.sample import FirstRows
+from nbexplorer.io.tables.rules.values import has_only_tick_boxes
 
 __all__ = [
     "BLOCK",
@@ -43,6 +44,7 @@ __all__ = [
     "WEIGHTS",
     "FirstRows",
     "early_roles",
+    "has_only_tick_boxes",
     "lines_within",
     "rows_within",
 ]

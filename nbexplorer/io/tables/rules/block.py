@@ -72,9 +72,9 @@ def _leave_out_side_notes(draft: Draft) -> None:
 
 
 def _are_named_columns(head: Sequence[Line], table: Sequence[int], block: Sequence[int]) -> bool:
-    """Whether the block has headings in the table's first row, and a cell in every row, and is no workings."""
+    """Whether the block has headings in the table's first row, and cells in most rows, and is no workings."""
     grid = padded(head)
-    if len(grid[0]) <= block[-1] or any(len(cells) <= block[0] for _, cells in head if not is_blank(cells[1:])):
+    if len(grid[0]) <= block[-1] or 2 * sum(len(cells) <= block[0] for _, cells in head) >= len(head):
         return False
     own = [[row[at] for at in block] for row in grid]
     names = {cell for cell in own[0] if cell and not is_amount(cell)}
@@ -157,7 +157,7 @@ def _start_of_footnotes(draft: Draft, lines: Sequence[Line]) -> Line | None:
     values = {cells[0] for _, cells in draft.head if cells[0] and not is_blank(cells[1:])}
     for line, cells in lines[start:]:
         text = draft.clean("".join(cells))
-        if text in values and len(cells) >= draft.named_width and not set_apart:  # a record with gaps
+        if text in values and len(cells) >= draft.named_width and (draft.only_ticks or not set_apart):  # a record
             continue
         # In a table of two columns, a sentence may just be a long label whose count is missing.
         sentence = text.count(" ") > 3 and not (len(cells) > 1 and draft.named_width == 2)

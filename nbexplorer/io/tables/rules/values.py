@@ -14,6 +14,7 @@ from nbexplorer.io.cells.options import ColumnRole
 from nbexplorer.io.cells.results import ReadError, flag
 from nbexplorer.io.cells.rows import Cells
 from nbexplorer.io.tables.draft import Draft, TableLayout, rule
+from nbexplorer.io.tables.rules.header import padded
 
 
 @rule("Tick boxes", "--only-empty-missing")
@@ -24,7 +25,23 @@ def tick_boxes(draft: Draft) -> None:
         draft.variables[name] = _replaced(draft.variables[name], {""}, NOT_TICKED)
     if found:
         text = f"Took {_quoted(found)} for tick boxes, in which an empty cell is “{NOT_TICKED}”."
+        text += " A row with no tick is a case too." if draft.only_ticks else ""
         draft.note(text, routine=draft.layout is TableLayout.RECORDS)
+
+
+def has_only_tick_boxes(draft: Draft) -> bool:
+    """Whether the first rows show nothing else. A box that they all tick has another's mark, or its own heading."""
+    options = draft.options
+    if draft.as_typed or options.only_empty_missing or options.missing_as_value is True or not draft.head:
+        return False
+    columns = [set(column) for column in zip(*padded(draft.head), strict=True)]
+    marks = {text for column in columns if "" in column for text in column if text}
+    if not marks or missing.usual_marks(list(marks)) or missing.stated_marks(list(marks), options):
+        return False
+    return all(
+        len(set(map(labels.loosely, column - {""}))) <= 1 and column <= {"", heading, *marks}
+        for heading, column in zip(draft.headings, columns, strict=False)
+    )
 
 
 def _is_tick_box(draft: Draft, cells: Cells) -> bool:
