@@ -20,6 +20,7 @@ from nbexplorer.io.tables.class_choice import ClassChoice, choose_class, one_cla
 from nbexplorer.io.tables.opening import open_table
 from nbexplorer.io.tables.parts import lists_answers
 from nbexplorer.io.tables.rules.contents import are_dates
+from nbexplorer.io.tables.rules.gaps import is_about_gaps
 
 PREVIEW_ROWS = 10_000
 _DECIMAL_MARK = re.compile(r"\d[.,]\d")
@@ -69,8 +70,8 @@ class Imported:
 
     @property
     def notices(self) -> list[Notice]:
-        """What the user should know, with the routine guesses last. Why the class was chosen is said apart."""
-        notices = sorted(self.guesses, key=lambda notice: notice.routine)
+        """What the user should know: gaps first, routine guesses last. Why the class was chosen is said apart."""
+        notices = sorted(self.guesses, key=lambda notice: (not is_about_gaps(notice), notice.routine))
         if self.reading is not None and not self.is_partial:
             return [*one_class_notices(self.reading.table, self.class_name), *notices]
         return notices

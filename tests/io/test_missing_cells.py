@@ -12,6 +12,7 @@ from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.io import export, project, scoring
 from nbexplorer.io.cells.rows import Cells
+from nbexplorer.io.importing import Origin, import_table
 from nbexplorer.io.tables import Pasted, ReadOptions, encode, read, read_records
 
 pytestmark = pytest.mark.filterwarnings("ignore::nbexplorer.ReadingNotice")
@@ -181,3 +182,48 @@ def test_rows_with_no_tick_count_in_a_large_file_unless_there_are_no_tick_boxes(
     assert result.table.total == 60_000
     assert "A row with no tick is a case too." in result.notices[0].text
     assert ticks(text[:1_000].rpartition(" / ")[0], only_empty_missing=True).table.total < 80
+
+
+def leavers(stayed=20, reasons=("moved", "price"), header="plan,reason,churn"):
+    rows = [f"{'ab'[i % 2]},{reasons[i % len(reasons)]},left" for i in range(20)]
+    return Pasted("\n".join([header, *rows, *(f"{'ab'[i % 2]},,stay" for i in range(stayed))]))
+
+
+def test_a_question_that_one_class_was_not_asked_has_the_gap_as_an_answer():
+    result = read(leavers())
+    assert (result.table.variables[1].values, result.table.with_gaps) == (("moved", "price", "(blank)"), frozenset())
+    (notice,) = result.notices
+    assert "“reason” is missing wherever “churn” is “stay”" in notice.text
+    assert "give the class away" in notice.text
+    assert encode(Cells.of([""]), result.table.variables[1])[0].tolist() == [2]
+
+
+def test_measurements_that_one_class_lacks_get_a_value_beside_their_bins():
+    source = leavers(reasons=[f"{number * 7 % 20}.5" for number in range(20)])
+    table = read(source, ReadOptions(keep_numbers=True)).table
+    assert (table.variables[1].values[-1], table.with_gaps) == ("(blank)", frozenset())
+
+
+@pytest.mark.parametrize(
+    ("source", "options"),
+    [
+        (leavers(stayed=2), {}),
+        (leavers(stayed=6, reasons=["moved", "price", *[""] * 18]), {}),
+        (leavers(), {"class_variable": "plan"}),
+        (leavers(), {"class_variable": "reason"}),
+        (leavers(), {"only_empty_missing": True}),
+    ],
+)
+def test_gaps_that_may_be_an_accident_or_do_not_follow_the_class_stay_missing(source, options):
+    assert read(source, ReadOptions(**options)).table.with_gaps == {1}
+
+
+def test_the_notice_on_gaps_comes_first_and_gives_the_worst_shares():
+    rows = [
+        [f"{i * 7 % 40}.5", *("NA" if i < lacking else "uv"[i % 2] for lacking in (1, 20, 4, 10, 2)), "yn"[i % 2]]
+        for i in range(40)
+    ]
+    source = Pasted("\n".join(["A survey", "Size,A,B,C,D,E,Class", *map(",".join, rows)]))
+    for notices in (read(source).notices, import_table(Origin(source, ReadOptions())).notices):
+        assert "50% of “B”, 25% of “D”, 10% of “C” and no more in 2 other variables" in notices[0].text
+        assert len(notices) == 3

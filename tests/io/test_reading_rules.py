@@ -231,6 +231,13 @@ CASES = {
     "Missing cells": Case(
         "Pet,Home / cat,NA / dog,in", "Pet Home: 2", "Pet,Home / cat,None / dog,in", "--missing-as-value", "Pet Home: 2"
     ),
+    "Gaps by class": Case(
+        "Why,Left" + " / cost,y / far,y / ,n / ,n" * 5,
+        "Why Left: 20",
+        "Why,Left / cost,y / far,y / ,n / ,n",
+        "--only-empty-missing",
+        "Why Left: 20",
+    ),
     "Nothing known": Case(
         "Pet,Home / cat,NA / dog,NA", "Pet: 2", "Pet,Home / cat,NA / dog,in", "--variable Home", "Pet Home: 2"
     ),

@@ -9,6 +9,7 @@ import numpy as np
 
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.io.cells import escaping as formulas
 from nbexplorer.io.cells import words
 from nbexplorer.io.cells.numerals import amounts
@@ -85,6 +86,8 @@ class Draft:
     variables: dict[str, Cells] = field(default_factory=dict)
     numbers: dict[str, Array] = field(default_factory=dict)  # of the binned variables, if they are to be kept
     parts: dict[str, tuple[int, Part]] = field(default_factory=dict)  # the variables that are part of a column
+    missing_marks: set[str] = field(default_factory=set)  # the texts that were read as missing
+    table: CountTable | None = None
 
     @property
     def named_width(self) -> int:

@@ -20,9 +20,11 @@ from nbexplorer.io.cells.options import GUESS, ColumnRole, ReadOptions, Source
 from nbexplorer.io.cells.results import AskedRow, ReadColumn, ReadError, Reading
 from nbexplorer.io.cells.rows import Cells, Rows
 from nbexplorer.io.tables import builder, rules
+from nbexplorer.io.tables.class_choice import choose_class
 from nbexplorer.io.tables.draft import Draft
 from nbexplorer.io.tables.opening import open_table
 from nbexplorer.io.tables.records import encode
+from nbexplorer.io.tables.rules.gaps import is_about_gaps, notices_on_gaps
 from nbexplorer.io.tables.rules.kinds import with_kinds, without_times
 from nbexplorer.io.tables.rules.values import missing_cells
 
@@ -101,12 +103,17 @@ def _interpret(draft: Draft, blocks: Iterator[Rows]) -> Reading:
     edges = builder.make_variables(draft)
     rules.PARTS.apply(draft)
     rules.VALUES.apply(draft)
-    table = with_kinds(draft, builder.make_table(draft, units, scale))
+    draft.table = table = with_kinds(draft, builder.make_table(draft, units, scale))
 
     columns = tuple(ReadColumn(draft.names[at], role, edges.get(at, ())) for at, role in sorted(draft.roles.items()))
     question = _question(draft, table)
     declared = _variable_at(draft, table, draft.declared.class_column)
-    return Reading(table, tuple(draft.notices), columns, options, draft.partial, declared, question)
+    reading = Reading(table, (), columns, options, draft.partial, declared, question)
+    stated = labels.match(options.class_variable, table.names) if options.class_variable else None
+    rules.TABLE.apply(draft, choose_class(reading, stated).name)
+    notices = [*draft.notices, *notices_on_gaps(draft, draft.table)]
+    notices.sort(key=lambda notice: not is_about_gaps(notice))
+    return replace(reading, table=draft.table, notices=tuple(notices))
 
 
 def _with_decimal_mark(draft: Draft) -> ReadOptions:

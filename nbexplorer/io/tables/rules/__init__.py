@@ -15,6 +15,7 @@ from nbexplorer.io.tables.rules import (
     crosstab,
     crosstab_header,
     exported_headers,
+    gaps,
     header,
     kinds,
     margins,
@@ -40,6 +41,7 @@ __all__ = [
     "REPORT",
     "ROWS",
     "STEPS",
+    "TABLE",
     "VALUES",
     "WEIGHTS",
     "FirstRows",
@@ -157,4 +159,7 @@ VALUES = RuleStep(
     ]
 )
 
-STEPS = (HEADER, HEADINGS, END, BLOCK, REPORT, COUNTS, WEIGHTS, ROWS, COLUMNS, PARTS, VALUES)
+# What does the table show, once its class is known?
+TABLE = RuleStep([gaps.gaps_by_class])
+
+STEPS = (HEADER, HEADINGS, END, BLOCK, REPORT, COUNTS, WEIGHTS, ROWS, COLUMNS, PARTS, VALUES, TABLE)

@@ -55,8 +55,7 @@ def _is_tick_box(draft: Draft, cells: Cells) -> bool:
 @rule("Missing cells", "--missing-as-value")
 def missing_cells(draft: Draft) -> None:
     """An empty cell is missing, and so is one that holds NA or the like. Afterwards they are all empty."""
-    guessed, as_value, marks = _open_to_guesses(draft), _with_missing_as_value(draft), set[str]()
-    routine = draft.layout is TableLayout.RECORDS
+    guessed, as_value = _open_to_guesses(draft), _with_missing_as_value(draft)
     for name, cells in draft.variables.items():
         gaps = missing.stated_marks(cells.texts, draft.options)
         if name in guessed:
@@ -71,12 +70,9 @@ def missing_cells(draft: Draft) -> None:
             draft.variables[name] = _replaced(cells, {"", *gaps}, BLANK)
         elif gaps:
             draft.variables[name] = _replaced(cells, gaps, "")
-            marks |= gaps
+            draft.missing_marks |= gaps
     if draft.as_typed:
         return
-    if gappy := [name for name, cells in draft.variables.items() if "" in cells.texts]:
-        written = f" ({_quoted(sorted(marks))})" if marks else ""
-        draft.note(f"Some cells of {_quoted(gappy)} are missing{written}. The known cells count.", routine=routine)
     if counted := [name for name in as_value if BLANK in draft.variables[name].texts]:
         draft.note(f"The blank cells of {_quoted(counted)} count as a value, “{BLANK}”.", "", routine=True)
 
