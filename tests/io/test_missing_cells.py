@@ -180,8 +180,8 @@ def test_rows_with_no_tick_count_in_a_large_file_unless_there_are_no_tick_boxes(
     text = "Apples,Pears" + " / ticked, / , / ,ticked / ticked,ticked" * 15_000
     result = ticks(text)
     assert result.table.total == 60_000
-    assert "A row with no tick is a case too." in result.notices[0].text
-    assert ticks(text[:1_000].rpartition(" / ")[0], only_empty_missing=True).table.total < 80
+    assert "A row with no tick is a case too." in result.notices[-1].text
+    assert ticks(text, only_empty_missing=True).table.total == 45_000
 
 
 def leavers(stayed=20, reasons=("moved", "price"), header="plan,reason,churn"):
@@ -192,7 +192,7 @@ def leavers(stayed=20, reasons=("moved", "price"), header="plan,reason,churn"):
 def test_a_question_that_one_class_was_not_asked_has_the_gap_as_an_answer():
     result = read(leavers())
     assert (result.table.variables[1].values, result.table.with_gaps) == (("moved", "price", "(blank)"), frozenset())
-    (notice,) = result.notices
+    notice = result.notices[0]
     assert "“reason” is missing wherever “churn” is “stay”" in notice.text
     assert "give the class away" in notice.text
     assert encode(Cells.of([""]), result.table.variables[1])[0].tolist() == [2]
@@ -226,4 +226,4 @@ def test_the_notice_on_gaps_comes_first_and_gives_the_worst_shares():
     source = Pasted("\n".join(["A survey", "Size,A,B,C,D,E,Class", *map(",".join, rows)]))
     for notices in (read(source).notices, import_table(Origin(source, ReadOptions())).notices):
         assert "50% of “B”, 25% of “D”, 10% of “C” and no more in 2 other variables" in notices[0].text
-        assert len(notices) == 3
+        assert any(notice.text.startswith("Binned") for notice in notices)

@@ -1,9 +1,12 @@
 """A stretch of delimited text that has no ragged row, split by pyarrow."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
+from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.io.cells.arrow import text_cells
 from nbexplorer.io.cells.dialect import Dialect
@@ -38,15 +41,19 @@ def split_regular(data: bytearray, dialect: Dialect, width: int, block: int) -> 
     for columns in parts:
         heights = _heights(columns) if has_quotes else np.ones(len(columns[0]), dtype=np.int64)
         rows = _without_blank_rows(Rows.on(done + np.cumsum(heights) - heights + 1, columns))
-        if len(rows) < len(heights) and width > 1 and all(map(_may_be_a_tick_box, columns)):
+        if len(rows) < len(heights) and _may_be_tick_boxes(rows.columns):
             return None  # a row of separators may be a case, and pyarrow can't tell it from an empty line
         blocks.append(rows)
         done += int(heights.sum())
     return blocks, done
 
 
-def _may_be_a_tick_box(cells: Cells) -> bool:
-    return len(cells.texts) < 10 and len({text.strip().casefold() for text in cells.texts}) <= 2
+def _may_be_tick_boxes(columns: Sequence[Cells]) -> bool:
+    """Whether some cells are empty, and no column has two texts."""
+    if any(len(cells.texts) > 10 for cells in columns):
+        return False
+    texts = [{labels.loosely(text.strip()) for text in cells.texts} for cells in columns]
+    return any("" in own for own in texts) and all(len(own - {""}) <= 1 for own in texts)
 
 
 def _shows_padding(cells: Cells, dialect: Dialect, has_quotes: bool) -> bool:
