@@ -47,6 +47,7 @@ def test_text_answers_and_explanations(run):
     assert "47/100 · (25 + 1)/(47 + 1 × 2)" in run("query", SPAM, QUERY, "--explain", "--alpha", "1")[1]
 
 
+@pytest.mark.slow
 def test_a_tiny_probability_is_not_zero(run, tmp_path):
     names = [f"F{i}" for i in range(1200)]
     (path := tmp_path / "wide.csv").write_text(f"{','.join(names)},Count\n{'a,' * 1200}1\n{'b,' * 1200}1\n")

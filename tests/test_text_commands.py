@@ -40,6 +40,7 @@ def test_classify_prints_probabilities_and_the_working(classify):
     assert "Bayes' rule" in printed
 
 
+@pytest.mark.slow
 def test_hinge_gives_scores_and_an_undefined_answer_is_an_answer(classify):
     assert set(classify(NOTES, "cash", "--model", "linear", "--json")["predictions"][0]) == {"text", "label", "scores"}
     assert "probabilities" in classify(NOTES, "x", "--model=linear", "--loss=logistic", "--json")["predictions"][0]

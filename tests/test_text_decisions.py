@@ -165,6 +165,7 @@ def test_bad_costs_are_refused(arguments, message):
         fit_text(TRAIN, **arguments)
 
 
+@pytest.mark.slow
 def test_stating_a_default_changes_nothing(classify):
     def scores(flags=""):
         return classify(f"train.csv w1 --model linear {flags}")["predictions"][0]["scores"]

@@ -164,6 +164,7 @@ def spss(path, frame, record):
     return read(path).table
 
 
+@pytest.mark.slow
 def test_an_spss_files_own_weighting(tmp_path):
     frame = pd.DataFrame({"sex": ["a text of three records", "m"], "age": [1, 2], "w": [1.5, 4], "votes": [0, 1]})
     assert listed(spss(tmp_path / "a.sav", frame, record=5)) == [1.5, 4]
@@ -261,6 +262,7 @@ def test_equal_weights_compare_groups_as_no_weights_do():
                 assert vars(getattr(other, name)) == pytest.approx(vars(effect))
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth_where_the_weights_go_with_the_outcome():
     """Half of everyone votes, but voters, and town b, are easier to reach."""
     random, grouping = np.random.default_rng(1), replace(VOTES_BY_SEX, stratifier="town")

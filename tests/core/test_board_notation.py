@@ -31,6 +31,7 @@ def worked(model=MULTINOMIAL, message=MESSAGE, logs=False, corpus=CHINA, alpha=1
     return solve(fit(corpus, study.words, study.learner(model)), message, logs)
 
 
+@pytest.mark.slow
 def test_each_score_has_its_decimal_and_the_verdict_compares_them():
     lines = as_text(worked()).splitlines()
     assert lines[1] == "P(class | message) = P(class) · P(message | class) ÷ P(message)"

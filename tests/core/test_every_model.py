@@ -46,6 +46,7 @@ def test_it_is_named_and_has_a_colour_of_its_own(kind):
         assert getattr(kind, name) not in ["", *(getattr(other, name) for other in others)]
 
 
+@pytest.mark.slow
 @few
 @given(SOME_DATA)
 def test_it_is_a_distribution(kind, case):
@@ -86,6 +87,7 @@ def test_beliefs_follow_from_it(kind, data):
         assert list(found[column]) == [expected[v,] for v in values] if expected else isinstance(found, Undefined)
 
 
+@pytest.mark.slow
 @few
 @given(SOME_DATA, st.lists(st.booleans(), min_size=4, max_size=4))
 def test_classifying_in_floats_follows_from_it(kind, case, present):
@@ -101,6 +103,7 @@ def test_classifying_in_floats_follows_from_it(kind, case, present):
     )
 
 
+@pytest.mark.slow
 @few
 @given(SOME_DATA)
 def test_each_entry_of_its_tables_is_the_probability_that_it_names(kind, case):

@@ -108,10 +108,12 @@ def test_zeros_stay_zeros_and_tiny_probabilities_stay_tiny(alpha):
     assert_answers_agree(one_row_each(101), alpha, texts)
 
 
+@pytest.mark.slow
 def test_ten_thousand_classes():
     assert_answers_agree(one_row_each(10_000), 1, ["P(Class | A=y, B=y)", "P(A, B | C=y)", "top 3 P(Class, A | B=y)"])
 
 
+@pytest.mark.slow
 def test_only_impossible_evidence_is_undefined():
     table = table_of(
         NAMES, [((*"yyyy", f"c{at}"), at + 1) for at in range(101)], [*["yn"] * 4, [f"c{at}" for at in range(101)]]

@@ -70,6 +70,7 @@ def test_comparisons_are_numeric():
     assert ask(table, "P(D > 2)")[0].value == Fraction(1, 2)
 
 
+@pytest.mark.slow
 def test_limits():
     assert parse("P(" + "(" * 50 + "Spam=Y" + ")" * 50 + ")", SPAM) == parse("P(Spam=Y)", SPAM)
     assert parse("P(" + "not " * 20_000 + "Spam=Y)", SPAM) == parse("P(Spam=Y)", SPAM)

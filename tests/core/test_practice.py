@@ -77,6 +77,7 @@ def test_outcomes(tennis, outcome, texts):
     assert {text: tennis.check(text).outcome for text in texts} == dict.fromkeys(texts, outcome)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slip", SINGLES)
 def test_each_slip_is_named_without_giving_the_answer_away(slip):
     tried = 0
@@ -329,6 +330,7 @@ def test_each_slip_with_text_is_named(seed):
     assert model.check(message, other, label="a")["mistakes"][0]["kind"] == "other_model"
 
 
+@pytest.mark.slow
 def test_steps_and_another_question_for_text():
     documents = [("a", ["red", "red", "blue"]), ("b", ["blue", "grey"]), ("a", ["pink"])]
     model = fit_documents(documents)

@@ -135,6 +135,7 @@ def test_the_objective_comes_within_two_percent_of_a_solver(loss, penalty, batch
     assert objectives[0] == pytest.approx(objectives[1], rel=0.02)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("loss", ["hinge", "logistic"])
 def test_the_defaults_come_within_three_percent_of_a_solver_on_a_small_corpus(loss):
     """One document is left over from batches of 64."""

@@ -132,6 +132,7 @@ def figures(table, settings):
     return [scores[name] for name in ("accuracy", "log_loss", "cost")]
 
 
+@pytest.mark.slow
 def test_a_project_that_was_tuned_by_accuracy_gives_the_figures_of_the_release(tmp_path):
     project.save(project.Project(saved_by_the_release()), tmp_path / "again.nbx")
     for study in (saved_by_the_release(), project.load(tmp_path / "again.nbx").study):

@@ -44,6 +44,7 @@ def test_ties_are_shared_and_undefined_cases_are_not_right():
     assert ours.log_loss == np.inf
 
 
+@pytest.mark.slow
 @given(cases())
 def test_float_posteriors_equal_brute_force_with_cells_absent(case):
     target = case.class_index

@@ -24,7 +24,7 @@ def open_window(app, qtbot, tmp_path, monkeypatch):
     """Opens windows that share fresh settings, and afterwards checks that they leave no widget behind."""
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
     monkeypatch.setattr(recovery, "folder", lambda: tmp_path / "recovery")
-    monkeypatch.setattr("nbexplorer.core.text.settings.AUTO_STEPS", 200)  # the core's tests see to convergence
+    monkeypatch.setattr("nbexplorer.core.text.descent.AUTO_STEPS", 200)  # the core's tests see to convergence
     before, users = set(QApplication.allWidgets()), []
 
     def open_one(kind=User):

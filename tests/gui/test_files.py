@@ -375,6 +375,7 @@ def test_a_file_changed_elsewhere_is_not_replaced_unasked(user, weather):
     assert "fog" in weather.read_text()
 
 
+@pytest.mark.slow
 def test_a_recovery_copy_that_fails_is_reported(user, qtbot, tmp_path):
     (tmp_path / "recovery").write_text("a file in the way")
     edit(user)

@@ -68,6 +68,7 @@ def test_the_first_solution_is_whole_in_a_window_of_any_usual_height(user, heigh
     assert user.counts.solution.view.verticalScrollBar().maximum() == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_dragged", [False, True])
 @pytest.mark.parametrize("workspace", ["Counts", "Text"])
 def test_a_window_that_shrinks_and_grows_again_is_as_it_was(user, workspace, is_dragged):

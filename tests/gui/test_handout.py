@@ -122,6 +122,7 @@ def test_a_counted_network_states_its_arcs(user, tmp_path):
     assert "arcs are Spam → Free and Free → Caps." in exported(user, tmp_path)[0]
 
 
+@pytest.mark.slow
 def test_long_names_are_printed_whole(user, tmp_path):
     names = [f"Did respondent {number} say that they would come to the next meeting as well?" for number in range(7)]
     value = "Donaudampfschifffahrtsgesellschaftskapitänswitwenrentenantragsformular"

@@ -145,6 +145,7 @@ def test_a_confusion_count_leads_to_its_rows(user):
         assert name in [each.name for each in view.exports]
 
 
+@pytest.mark.slow
 def test_long_work_shows_progress_leaves_clicks_answered_and_cancels(user, qtbot, monkeypatch):
     def endless(*_):
         while True:

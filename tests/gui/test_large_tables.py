@@ -65,6 +65,7 @@ def endless(*_):
         time.sleep(0.001)
 
 
+@pytest.mark.slow
 def test_a_large_paste_can_be_cancelled(user, monkeypatch):
     monkeypatch.setattr(grid, "split_block", endless)
     before = user.rows
@@ -75,6 +76,7 @@ def test_a_large_paste_can_be_cancelled(user, monkeypatch):
     assert (user.rows, user.window.status.message.text()) == (before, "Cancelled.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["Ctrl+V", "Ctrl+C"])
 def test_the_only_cancel_in_a_wait_is_the_one_that_works(user, monkeypatch, key):
     user.show(random_table(variables=20, rows=6_000))
@@ -106,6 +108,7 @@ def test_the_status_bar_offers_no_cancel_behind_a_dialog(user, qtbot):
     assert not status.progress.isVisible()
 
 
+@pytest.mark.slow
 def test_a_bad_cell_far_down_a_large_paste_is_named(user):
     QApplication.clipboard().setText(BLOCK + "Y\tN\tY\tmany\n")
     user.cell(0, 0)

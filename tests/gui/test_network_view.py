@@ -233,6 +233,7 @@ def test_starting_from_other_arcs(counted):
     assert counted.arcs == NAIVE_BAYES
 
 
+@pytest.mark.slow
 def test_learning_can_be_cancelled(counted, monkeypatch):
     def learn_for_ever(*_):
         assert threading.current_thread() is not threading.main_thread()

@@ -333,6 +333,7 @@ def test_a_student_types_their_own_question(tennis):
     assert tennis.verdict == "Right."
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "answer"),
     [("Joint", "2/2"), ("Independent", "5/14"), ("Naive Bayes", "(6/5) / (6/5 + 4/9)"), ("Network", "5/14")],

@@ -96,6 +96,7 @@ def test_intervals_come_with_a_word_on_noise_and_every_table_can_be_made(user):
     assert "noise" not in user.caption
 
 
+@pytest.mark.slow
 def test_roc_areas_are_scikit_learns_and_hinge_loss_has_no_calibration(user, tmp_path):
     user.use_test_file(tmp_path / "new.csv")
     user.page("ROC and calibration")
@@ -192,6 +193,7 @@ def test_undo_works_from_inside_the_folds_box(user):
     assert (user.study.trial.folds, user.view.folds.value()) == (before, before)
 
 
+@pytest.mark.slow
 def test_the_screen_is_laid_out_as_for_counts_and_exports_keep_their_headings(user):
     def headings(sheet):
         return [column.heading for column in sheet.columns]

@@ -58,6 +58,7 @@ def test_asking_a_question_of_a_sample_is_not_unsaved_work(user):
     assert user.window.isWindowModified()
 
 
+@pytest.mark.slow
 def test_the_class_of_a_plain_file_is_asked_about_recovered_and_saved(user, weather, tmp_path, qtbot):
     user.open(weather)
     user.cell(0, 0)
@@ -153,6 +154,7 @@ def test_the_order_of_values_is_kept_after_a_rename(user, weather, tmp_path):
     assert project.load(path).study.table.variables[0].values == ("rain", "fair")
 
 
+@pytest.mark.slow
 def test_a_tolerance_that_multiple_choice_ignores_is_not_saved(user):
     def work(form):
         retype(user, form.tolerance, "wide")

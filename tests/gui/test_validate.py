@@ -489,6 +489,7 @@ def test_with_costs_the_verdict_and_the_baseline_go_by_cost(user, view):
     assert "Precision and recall are for “sick”" in view.caption.text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_test_file", [False, True])
 def test_the_costs_page_shows_the_chosen_model_s_learned_threshold(user, view, tmp_path, has_test_file):
     turn_to(user, view, "Costs")
@@ -513,6 +514,7 @@ def test_errors_shows_the_actual_class_s_probability_and_exports_the_predicted_o
     assert exported(view, "Held-out Scores").columns[1].cells[2] == pytest.approx(0.8)
 
 
+@pytest.mark.slow
 def test_the_features_page_names_its_tables_and_its_one_feature(user, view):
     turn_to(user, view, "Features")
     page, said = view.page["Features"], []

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from tests.gui.test_importing import import_again, open_with, select
 from tests.gui.user import named
 
@@ -27,6 +29,7 @@ def test_a_column_of_weights_from_the_dialog_to_an_edit(user, tmp_path):
     assert (panel.total.text(), panel.effective_size.text()) == ("600", "2")
 
 
+@pytest.mark.slow
 def test_split_copies_can_only_be_turned_off(user):
     user.menu("View", "Text Workspace")
     user.tab("Validate")

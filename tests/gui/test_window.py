@@ -109,6 +109,7 @@ def test_tab_goes_from_the_tabs_into_a_view_built_later(user):
     assert user.window.focusWidget() is named(user.window, "100")
 
 
+@pytest.mark.slow
 def test_a_tall_view_leaves_the_worked_solution_its_room(user):
     height = user.counts.solution.height()
     user.press("Ctrl+3", "Ctrl+4", "Ctrl+5", "Ctrl+6", "Ctrl+1")

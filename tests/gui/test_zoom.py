@@ -48,6 +48,7 @@ def test_a_new_zoom_is_announced_and_leaves_the_work_alone(user):
     assert (user.rows[0], user.window.isWindowModified()) == ("Y Y Y 7", True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("remembered", "own_factor", "scale"),
     [("125", None, 1.25), ("300", None, 2), ("300", "1.5", 1.875), ("huge", "1.5", 1.5), ("90", "big", 0.9)],

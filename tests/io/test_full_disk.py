@@ -71,6 +71,7 @@ def test_each_writer_says_why_it_failed_keeps_the_old_file_and_leaves_nothing(tm
     assert done.returncode == 0
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 def test_a_full_standard_output_gets_one_line():
     with open("/dev/full", "w") as full:  # noqa: PTH123

@@ -101,6 +101,7 @@ def test_the_kinds_are_listed():
     assert list(listed.kind) == ["date", "measurement", "ordered", "nominal"]
 
 
+@pytest.mark.slow
 def test_labelled_spss_codes_are_ordered(tmp_path):
     pyreadstat = pytest.importorskip("pyreadstat")
     frame, names = pd.DataFrame({"mood": [3.0, 1, 2, 3]}), {"mood": {1: "low", 2: "fair", 3: "high"}}

@@ -176,6 +176,7 @@ def test_a_row_of_separators_among_tick_boxes_is_a_case(text, cases):
     assert len(read_records(Pasted(text.replace(" / ", "\n"))).lines) == cases
 
 
+@pytest.mark.slow
 def test_rows_with_no_tick_count_in_a_large_file_unless_there_are_no_tick_boxes():
     text = "Apples,Pears" + " / ticked, / , / ,ticked / ticked,ticked" * 15_000
     result = ticks(text)

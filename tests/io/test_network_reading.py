@@ -351,6 +351,7 @@ def damaged(text, chance):
     return content[: chance.randrange(len(content))] if chance.random() < 0.1 else content
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", TOWN)
 def test_a_damaged_file_gives_a_sound_network_or_an_input_error(read, ending):
     chance, outcomes = random.Random(1), set()

@@ -181,6 +181,7 @@ def test_changed_names_stay_readable(tmp_path):
 NAMES = st.lists(st.text(max_size=5).map(labels.clean).filter(bool), min_size=1, max_size=4, unique=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ENDINGS)
 @settings(max_examples=60)
 @given(names=NAMES, values=NAMES)

@@ -369,6 +369,7 @@ def test_value_labels(tmp_path, monkeypatch, ending, write, last):
         read(path)
 
 
+@pytest.mark.slow
 def test_stata_columns_with_gaps_and_32_bit_numbers(tmp_path):
     frame = pd.DataFrame(
         {
@@ -394,6 +395,7 @@ def test_statas_labelled_missing_codes_are_blanks(tmp_path):
     assert read(tmp_path / "a.dta").table.variables[0].values == ("yes", "no")
 
 
+@pytest.mark.slow
 def test_spss_columns_with_gaps(tmp_path):
     frame = pd.DataFrame({"month": [10, 2, None, 98], "grade": [2.8, 2.7, 3.3, None], "sex": ["m", "f", "x", ""]})
     labels = {"month": {2: "Feb", 10: "Oct", 98: "refused"}, "sex": {"f": "woman", "m": "man", "x": "refused"}}
@@ -497,6 +499,7 @@ def test_a_crash_of_a_library_is_reported_as_one(tmp_path, monkeypatch):
             read(tmp_path / name)
 
 
+@pytest.mark.slow
 def test_a_date_that_no_calendar_has_is_named(tmp_path):
     pyreadstat.write_sav(pd.DataFrame({"day": [1e13]}), str(tmp_path / "a.sav"), variable_format={"day": "DATE11"})
     with pytest.raises(ReadError, match="a date lies outside"):

@@ -153,6 +153,7 @@ def test_stray_quotation_marks_in_a_large_file():
     assert any("line 12002" in notice.text for notice in read(large('7,"x,y\n7,x",y\n')).notices)
 
 
+@pytest.mark.slow
 def test_identifiers_and_measurements_in_a_large_file(request):
     lines = [f"{i},n{i},{i * 37 % 9_973 / 10 if i % 50 else -999},{i % 2}\n" for i in range(9_000)]
     source, options = Pasted("id,Name,Mass,Kind\n" + "".join(lines) + "Total,,1,4500\n"), ReadOptions(missing=("-999",))

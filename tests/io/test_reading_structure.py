@@ -234,6 +234,7 @@ def test_a_total_in_doubt_is_asked_about():
     assert "“T”" in notice.text
 
 
+@pytest.mark.slow
 def test_random_tables_lose_no_row():
     random = np.random.default_rng(0)
     for _ in range(150):

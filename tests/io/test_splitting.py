@@ -124,6 +124,7 @@ def test_a_query_imports_pyarrow_only_for_a_large_file_and_never_pandas(rows, tm
     assert {"pandas", "scipy", "PySide6", "pyarrow"} & set(printed) == ({"pyarrow"} if rows > 100 else set())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "spelling", ["  {},{:03}.{:02} ", "  {}{:03},{:02} ", "{}\u00a0{:03},{:02}", "{}\u202f{:03}.{:02}"]
 )
