@@ -61,7 +61,7 @@ def test_the_next_start_has_the_zoom_as_far_as_the_screen_has_room(tmp_path, rem
     variables["QT_QPA_PLATFORM"] = "offscreen:configfile=screen.json"
     if own_factor:
         variables["QT_SCALE_FACTOR"] = own_factor
-    command = [sys.executable, "-c", START, str(tmp_path)]
+    command = [sys.executable, "-P", "-c", START, str(tmp_path)]  # the settings' folder is no package
     done = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True, timeout=60)
     assert done.returncode == 0, done.stderr
     ratio, kept, left_for_children = done.stdout.split()
