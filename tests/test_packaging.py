@@ -5,6 +5,7 @@ import re
 import shlex
 import tomllib
 import warnings
+from collections import Counter
 from contextlib import suppress
 from importlib import metadata
 from itertools import chain
@@ -79,3 +80,9 @@ def test_the_readme_shows_what_the_command_prints(capsys, monkeypatch):
     ((command, printed),) = re.findall(r"\$ nbexplorer (.*)\n([^`]*)", (ROOT / "README.md").read_text("utf-8"))
     monkeypatch.chdir(ROOT)
     assert (main(shlex.split(command)), capsys.readouterr().out) == (0, printed)
+
+
+def test_no_class_name_means_two_things():
+    sources = (path.read_text("utf-8") for path in (ROOT / "nbexplorer").rglob("*.py"))
+    names = Counter(name for source in sources for name in re.findall(r"^class (\w+)", source, re.M))
+    assert [name for name, count in names.items() if count > 1] == []

@@ -16,7 +16,7 @@ from nbexplorer.io.cells.separators import guess_separator
 from nbexplorer.io.cells.sources import SAMPLE
 from nbexplorer.io.project import Origin
 from nbexplorer.io.tables import Notice, Pasted, Reading, ReadOptions, read
-from nbexplorer.io.tables.class_choice import ClassChoice, choose_class, one_class_notices
+from nbexplorer.io.tables.class_choice import ChosenClass, choose_class, one_class_notices
 from nbexplorer.io.tables.opening import open_table
 from nbexplorer.io.tables.parts import lists_answers
 from nbexplorer.io.tables.rules.contents import are_dates
@@ -53,9 +53,9 @@ class Imported:
         return self.reading is not None and self.reading.partial
 
     @cached_property
-    def class_choice(self) -> ClassChoice:
+    def class_choice(self) -> ChosenClass:
         if self.reading is None:
-            return ClassChoice(self.data.names[-1])
+            return ChosenClass(self.data.names[-1])
         stated = self.origin.options.class_variable  # which may have been left out since it was chosen
         return choose_class(self.reading, stated if stated in self.data.index else None)
 

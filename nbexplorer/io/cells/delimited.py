@@ -52,13 +52,13 @@ def _content(text: UnreadText, options: ReadOptions, small_blocks: bool) -> Cont
     lines = io.StringIO(start).readlines()
     notices: list[Notice] = []
     dialect = Dialect(options.separator or stated or guess_separator(lines[:SAMPLE], notices))
-    head = list(islice(splitting.Splitter(text, dialect, skipped).rows_starting_in(lines), SAMPLE))
+    head = list(islice(splitting.RowSplitter(text, dialect, skipped).rows_starting_in(lines), SAMPLE))
     size = min(max(splitting.BLOCK, _BLOCK_ROWS * len(start) // max(1, len(lines))), 2 * splitting.BLOCK)
 
     def body(first: int, width: int) -> Iterator[Rows | Lines]:
         done = head[first][0] - 1 if first < len(head) else skipped + len(lines)
         text.put_back("".join(lines[done - skipped :]).encode())
-        return splitting.Splitter(text, dialect, done).blocks(width, 2 * splitting.SMALL if small_blocks else size)
+        return splitting.RowSplitter(text, dialect, done).blocks(width, 2 * splitting.SMALL if small_blocks else size)
 
     options = replace(options, separator=dialect.separator)
     return Content(options, body, head, unit="line", escaped=True, notices=notices)

@@ -26,7 +26,7 @@ _FOOT = 2_000  # a file ends in blank rows and footnotes
 _AT_ONCE = 4  # blocks, which pyarrow shares among the cores
 
 
-class Splitter:
+class RowSplitter:
     """Gives the rows of a text, each with the number of its first line."""
 
     def __init__(self, text: UnreadText, dialect: Dialect, done: int = 0) -> None:

@@ -46,7 +46,7 @@ def split_rows(text: str, dialect: Dialect) -> Iterator[Line]:
 def _rows(data: bytes, dialect: Dialect) -> Iterator[Line]:
     """The first rows show how many cells to expect in the rest."""
     text = UnreadText(io.TextIOWrapper(io.BytesIO(data), "utf-8"), len(data), limits.CHARACTERS)
-    splitter, widths = splitting.Splitter(text, dialect), Counter[int]()
+    splitter, widths = splitting.RowSplitter(text, dialect), Counter[int]()
     for line, cells in splitter.next_rows(splitting.SMALL):
         widths[len(cells) or 1] += 1
         yield line, cells

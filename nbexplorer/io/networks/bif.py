@@ -16,7 +16,7 @@ from nbexplorer.io.networks.description import (
     refuse_other_nodes,
     split_numbers,
 )
-from nbexplorer.io.networks.names import OWN_NAMES, Naming
+from nbexplorer.io.networks.names import OWN_NAMES, AllowedNames
 from nbexplorer.io.networks.outline import Outline, position_property
 from nbexplorer.io.networks.parsing import branches, parse_text, text_of, texts_of
 
@@ -27,7 +27,7 @@ _BEFORE_BAR = re.compile(r'((?:"[^"]*"|[^|"])*+)\|')
 _NOT_KEYWORD = r"(?!(network|variable|probability|property|type|discrete|default|table)$)"
 _START = rf"{_NOT_KEYWORD}([A-Za-z_]|\d+[A-DF-Za-df-z_])"  # 1e5 would be taken for a number
 _NO_ROW_INSIDE = r"(?!.*(table|default)[\deE])"  # pgmpy finds a row of numbers in “table1” and in “defaulted”
-NAMING = Naming(
+NAMING = AllowedNames(
     variable=re.compile(rf"{_NO_ROW_INSIDE}{_START}\w*", re.ASCII),  # bnlearn ends a variable's name at - or .
     value=re.compile(rf"{_START}[\w.-]*|0|-?[1-9]\d{{0,8}}", re.ASCII),
     ignores_case=True,

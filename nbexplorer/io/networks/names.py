@@ -20,7 +20,7 @@ _LIKENESSES = str.maketrans(
 
 
 @dataclass(frozen=True)
-class Naming:
+class AllowedNames:
     """The names that a format can hold. Each pattern must allow a plain word such as x_1."""
 
     variable: re.Pattern[str]

@@ -17,7 +17,7 @@ from nbexplorer.io.networks.description import (
     split_numbers,
 )
 from nbexplorer.io.networks.formats import Position
-from nbexplorer.io.networks.names import OWN_NAMES, Naming
+from nbexplorer.io.networks.names import OWN_NAMES, AllowedNames
 from nbexplorer.io.networks.outline import NODE_HEIGHT, NODE_WIDTH, Outline
 from nbexplorer.io.networks.parsing import branches, parse_text, text_of, texts_of
 
@@ -28,7 +28,7 @@ _BRACKET = re.compile(r"[()]")
 _KEYWORDS = "net|node|potential|discrete|continuous|decision|utility|function|class|instance|data|states|experience"
 # pgmpy and bnlearn look for brackets, comments, “node ” and “data=” even within quotes or at the end of a name.
 # pgmpy also ends a value at a space or a comma, and pyAgrum drops whatever is not ASCII.
-NAMING = Naming(
+NAMING = AllowedNames(
     variable=re.compile(rf"(?!({_KEYWORDS}|.*node)$)[A-Za-z_]\w*", re.ASCII),
     value=re.compile(r"(?!.*(//|/\*|data=))[\w<>=+*/.:?!&'#@$-]+", re.ASCII),
 )

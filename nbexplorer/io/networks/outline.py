@@ -12,7 +12,7 @@ from nbexplorer.core.data import graph
 from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.io.networks.description import DeclaredNode, DeclaredTable, quoted
 from nbexplorer.io.networks.formats import Position, Positions
-from nbexplorer.io.networks.names import Naming, fitted, record_of
+from nbexplorer.io.networks.names import AllowedNames, fitted, record_of
 
 _DIGITS = 17  # enough for every float
 NODE_WIDTH, NODE_HEIGHT = 80, 40  # as other programs are told to draw a node
@@ -27,7 +27,7 @@ class Outline:
     changes: Sequence[str]  # of names, as a notice lists them
 
 
-def outline_of(network: GivenNetwork, positions: Positions, title: str, naming: Naming) -> Outline:
+def outline_of(network: GivenNetwork, positions: Positions, title: str, naming: AllowedNames) -> Outline:
     names = fitted(network.names, naming.variable, "variable", naming.ignores_case)
     changes = [f"{quoted(old)} to {new}" for old, new in zip(network.names, names, strict=True) if old != new]
     positions = _on_the_page({name: positions[name] for name in network.names if name in positions})

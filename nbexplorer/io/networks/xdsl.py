@@ -16,13 +16,13 @@ from nbexplorer.io.networks.description import (
     split_numbers,
 )
 from nbexplorer.io.networks.formats import Position
-from nbexplorer.io.networks.names import OWN_NAMES, Naming, records_in
+from nbexplorer.io.networks.names import OWN_NAMES, AllowedNames, records_in
 from nbexplorer.io.networks.outline import NODE_HEIGHT, NODE_WIDTH, Outline, xml_text
 
 _KIND_NAMES = {"noisymax": "noisy-MAX", "noisyadder": "noisy-adder", "mau": "utility"}
 
 _ID = re.compile(r"[^\W\d_]\w*")
-NAMING = Naming(variable=_ID, value=_ID)
+NAMING = AllowedNames(variable=_ID, value=_ID)
 
 
 def read(root: Element) -> Description:

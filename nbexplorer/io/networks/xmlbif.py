@@ -11,10 +11,10 @@ from nbexplorer.io.networks.description import (
     refuse_other_nodes,
     split_numbers,
 )
-from nbexplorer.io.networks.names import Naming
+from nbexplorer.io.networks.names import AllowedNames
 from nbexplorer.io.networks.outline import Outline, position_property, xml_text
 
-NAMING = Naming(variable=re.compile(".+"), value=re.compile(".+"))
+NAMING = AllowedNames(variable=re.compile(".+"), value=re.compile(".+"))
 
 
 def read(root: Element) -> Description:

@@ -20,7 +20,7 @@ _TRAVEL_CLASS = re.compile(r"(1st|first|business|eco(nomy)?)( class)?", re.IGNOR
 
 
 @dataclass(frozen=True)
-class ClassChoice:
+class ChosenClass:
     name: str
     reason: str = ""  # to end a sentence with; empty where there was nothing to choose
     could_surprise: bool = False
@@ -32,26 +32,26 @@ class ClassChoice:
         return [Notice(f"The class is “{self.name}”, {self.reason}.", "--class NAME")] if self.could_surprise else []
 
 
-def choose_class(reading: Reading, stated: str | None) -> ClassChoice:
+def choose_class(reading: Reading, stated: str | None) -> ChosenClass:
     """The one that is stated; else declared by the file; else named like a class; else the last that could be one."""
     table, last = reading.table, reading.table.names[-1]
     if stated is not None or len(table.variables) == 1:
-        return ClassChoice(last if stated is None else table.names[table.find(stated)])
+        return ChosenClass(last if stated is None else table.names[table.find(stated)])
     if reading.declared_class:
-        return ClassChoice(reading.declared_class, "as the file says")
+        return ChosenClass(reading.declared_class, "as the file says")
     if reading.question:
-        return ClassChoice(reading.question.asked, "which the last row asks about", reading.question.asked != last)
+        return ChosenClass(reading.question.asked, "which the last row asks about", reading.question.asked != last)
     if named := [variable.name for variable in table.variables if _is_named_like_a_class(variable, table)]:
         # "Class" has other meanings, such as a school's, so it gives way unless it stands last.
         name = max(reversed(named), key=lambda name: (name == last, name.casefold() != "class"))
-        return ClassChoice(name, "going by its name", name != last)
+        return ChosenClass(name, "going by its name", name != last)
     possible = [variable for variable in table.variables if _could_be_the_class(variable)]
     name = possible[-1].name if possible else last
     reason = "the last variable" if name == last else "the last variable that is no measurement, date or constant"
     is_records = all(column.role is not ColumnRole.COUNT for column in reading.columns)
     if is_records and len(table.variables) > _WIDE and len(possible) != 1:
-        return ClassChoice(name, f"a guess: it is {reason}", True, _likeliest_first(table, name, possible))
-    return ClassChoice(name, reason, name != last)
+        return ChosenClass(name, f"a guess: it is {reason}", True, _likeliest_first(table, name, possible))
+    return ChosenClass(name, reason, name != last)
 
 
 def one_class_notices(table: CountTable, class_variable: str) -> list[Notice]:

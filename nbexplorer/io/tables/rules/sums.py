@@ -16,7 +16,7 @@ _WIDEST, _MOST_WORK = 50, 20_000_000  # a larger table is taken to have no spare
 
 
 @dataclass(frozen=True)
-class Sum:
+class SupposedTotal:
     """A supposed total and its parts, in units of the last decimal place."""
 
     total: int
@@ -42,7 +42,7 @@ class Sum:
         return min(odds / 10, DOUBTFUL) if self.is_half else odds
 
 
-def odds_of_totals(sums: Iterable[Sum]) -> float:
+def odds_of_totals(sums: Iterable[SupposedTotal]) -> float:
     """The odds that all these sums are no accident."""
     distinct = list({each.shape: each for each in sums}.values())
     if len(distinct) == 1 and distinct[0].total != sum(distinct[0].parts):
@@ -69,7 +69,7 @@ class SumsOfSiblings:
 
     rows: Array  # those that are the sums
     share: float  # of the groups of siblings, in which such a row is found
-    sums: list[Sum]
+    sums: list[SupposedTotal]
     at_an_end: bool  # whether each stands before or after all its siblings
 
 
@@ -90,10 +90,12 @@ def sums_of_siblings(groups: Array, labelled: Array, counts: Array) -> SumsOfSib
     return SumsOfSiblings(found, len(found) / max(1, len(np.unique(own))), sums, at_an_end)
 
 
-def sums_in(totals: Array, parts: Array) -> list[Sum]:
+def sums_in(totals: Array, parts: Array) -> list[SupposedTotal]:
     """Each total with its row of parts, where at least two of those are not 0."""
     pairs = zip(totals[:_MOST_SUMS], parts, strict=False)
-    return [Sum(int(total), tuple(map(int, row[row > 0]))) for total, row in pairs if np.count_nonzero(row) > 1]
+    return [
+        SupposedTotal(int(total), tuple(map(int, row[row > 0]))) for total, row in pairs if np.count_nonzero(row) > 1
+    ]
 
 
 def groups_of(rows: Rows, columns: Sequence[int]) -> Array:
