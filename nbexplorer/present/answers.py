@@ -8,7 +8,14 @@ import numpy as np
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.basics.formats import belief_text, count_text, fraction_text, probability_in_full, probability_text
+from nbexplorer.core.basics.formats import (
+    UNDEFINED,
+    belief_text,
+    count_text,
+    fraction_text,
+    probability_in_full,
+    probability_text,
+)
 from nbexplorer.core.basics.ratios import Ratios
 from nbexplorer.core.data import configurations
 from nbexplorer.core.data.counting import KnownCases
@@ -27,7 +34,7 @@ from nbexplorer.core.query.answers import (
 )
 from nbexplorer.core.query.intervals import Bounds, Intervals
 from nbexplorer.core.query.syntax import Query
-from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet, from_rows, model_column, value_columns
+from nbexplorer.present.sheet import Column, Kind, Sheet, from_rows, model_column, value_columns
 
 MORE_TIES = f"Others are just as probable as the last; only {MOST_TIES} such ties are listed."
 _NAMED_TIES = 8

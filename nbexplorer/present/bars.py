@@ -9,13 +9,13 @@ from nbexplorer.core.analysis.comparison import SHOW_ALL, Comparison, Order, Ser
 from nbexplorer.core.analysis.simulation import Simulation
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import UndefinedError
-from nbexplorer.core.basics.formats import probability_text
+from nbexplorer.core.basics.formats import UNDEFINED, probability_text
 from nbexplorer.core.data import configurations
 from nbexplorer.core.models import Models
 from nbexplorer.core.query.answers import Answers, Distribution, Undefined, answers
 from nbexplorer.core.query.syntax import Events, Query
 from nbexplorer.present.answers import interval_note, intervals_or_reason, with_intervals
-from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet, value_columns
+from nbexplorer.present.sheet import Column, Kind, Sheet, value_columns
 
 
 def distributions(

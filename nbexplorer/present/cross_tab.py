@@ -5,7 +5,8 @@ from enum import StrEnum
 import numpy as np
 
 from nbexplorer.core.analysis.cross_tab import CrossTab
-from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet, count_kind
+from nbexplorer.core.basics.formats import UNDEFINED
+from nbexplorer.present.sheet import Column, Kind, Sheet, count_kind
 
 
 class Shown(StrEnum):

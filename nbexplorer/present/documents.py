@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from nbexplorer.core.basics.formats import UNDEFINED
 from nbexplorer.core.basics.numbers import from_log
 from nbexplorer.core.text.bayes import TextNaiveBayes
 from nbexplorer.core.text.classifier import Classifier
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.settings import TITLES
 from nbexplorer.core.text.verdicts import Verdict
-from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet
+from nbexplorer.present.sheet import Column, Kind, Sheet
 
 
 def corpus_sheet(corpus: Corpus) -> Sheet:

@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from nbexplorer.core.analysis.evidence import InformationGain, SmoothingCurve, Waterfall
 from nbexplorer.core.analysis.natural_frequencies import Frequencies
-from nbexplorer.core.basics.formats import number_text, probability_text
+from nbexplorer.core.basics.formats import UNDEFINED, number_text, probability_text
 from nbexplorer.core.models import title_of
-from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet, from_rows, model_column
+from nbexplorer.present.sheet import Column, Kind, Sheet, from_rows, model_column
 
 
 def waterfall_caption(waterfall: Waterfall) -> str:

@@ -8,9 +8,9 @@ from itertools import combinations
 from nbexplorer.core.analysis.dependence import Dependence
 from nbexplorer.core.analysis.goodness_of_fit import Goodness
 from nbexplorer.core.basics import labels
-from nbexplorer.core.basics.formats import count_text, number_text
+from nbexplorer.core.basics.formats import UNDEFINED, count_text, number_text
 from nbexplorer.core.data.table import NOT_COUNTS
-from nbexplorer.present.sheet import UNDEFINED, Kind, Sheet, from_rows
+from nbexplorer.present.sheet import Kind, Sheet, from_rows
 
 _LAYOUT = [
     ("Model", "model", Kind.TEXT),

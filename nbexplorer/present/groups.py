@@ -2,8 +2,9 @@
 
 from nbexplorer.core.analysis.groups import Groups
 from nbexplorer.core.analysis.two_by_two import Contrast, Effect
+from nbexplorer.core.basics.formats import UNDEFINED
 from nbexplorer.core.basics.labels import shortened
-from nbexplorer.present.sheet import UNDEFINED, Kind, Sheet, from_rows
+from nbexplorer.present.sheet import Kind, Sheet, from_rows
 
 _LONG_NAME = 16  # characters; a longer name of a variable is not repeated in rows and headings
 

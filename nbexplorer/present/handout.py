@@ -10,6 +10,7 @@ import numpy as np
 from nbexplorer.core.analysis.comparison import Comparison
 from nbexplorer.core.basics import progress
 from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.formats import UNDEFINED
 from nbexplorer.core.explain.solution import Solution
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models import Models
@@ -17,7 +18,7 @@ from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.study.state import Study
 from nbexplorer.present.answers import report, summarise_each
 from nbexplorer.present.printed import MOST_CELLS, PrintedData, printed_data, settings_text
-from nbexplorer.present.sheet import UNDEFINED, Sheet
+from nbexplorer.present.sheet import Sheet
 
 _MOST_TOKENS = 2_000  # a longer solution is folded, on paper and in a lecture
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from nbexplorer.core.basics import budget, labels, limits, progress
 from nbexplorer.core.basics.errors import UndefinedError
-from nbexplorer.core.basics.formats import size_text
+from nbexplorer.core.basics.formats import UNDEFINED, size_text
 from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data import bins, configurations
 from nbexplorer.core.data.counting import Cases
@@ -19,7 +19,6 @@ from nbexplorer.core.models.entries import Basis, Entry
 from nbexplorer.core.models.joint import Joint
 from nbexplorer.core.models.registry import network_of
 from nbexplorer.present.sheet import (
-    UNDEFINED,
     Column,
     Entries,
     Kind,

@@ -7,15 +7,18 @@ from enum import Enum, auto
 from fractions import Fraction
 from typing import Any, Protocol
 
-from nbexplorer.core.basics import formats
-from nbexplorer.core.basics.formats import count_text, number_text, probability_in_full, probability_text, size_text
+from nbexplorer.core.basics.formats import (
+    count_text,
+    number_text,
+    probability_in_full,
+    probability_text,
+    size_text,
+)
 from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data.bins import float_text
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import REGISTRY
-
-UNDEFINED = formats.UNDEFINED
 
 
 class Kind(Enum):

@@ -3,7 +3,7 @@
 import pytest
 from scipy.stats import beta
 
-from nbexplorer.present.sheet import UNDEFINED
+from nbexplorer.core.basics.formats import UNDEFINED
 from tests.gui.user import shown
 
 

@@ -67,9 +67,9 @@ def cost_of(confusion: Array, classes: Sequence[str], costs: Costs) -> float:
     return float((confusion * np.column_stack([matrix, matrix.max(axis=1)])).sum())
 
 
-def cheapest_guess(confusion: Array, classes: Sequence[str], costs: Costs) -> tuple[int, float]:
+def cheapest_guess(class_sizes: Array, classes: Sequence[str], costs: Costs) -> tuple[int, float]:
     """The class that costs least as the answer to all of these cases, and what it costs."""
-    totals = confusion.sum(axis=1) @ costs.matrix(classes)
+    totals = class_sizes @ costs.matrix(classes)
     return int(totals.argmin()), float(totals.min())
 
 

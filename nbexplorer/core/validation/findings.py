@@ -13,7 +13,7 @@ from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Model, Models
 from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.validation import differences
-from nbexplorer.core.validation.costs import total_cost
+from nbexplorer.core.validation.costs import cheapest_guess, total_cost
 from nbexplorer.core.validation.cross_validation import cross_validate, learned_thresholds, validate_on
 from nbexplorer.core.validation.metrics import Predictions
 from nbexplorer.core.validation.results import Validation
@@ -88,7 +88,7 @@ class Findings:
 
     def cheapest_guess(self, costs: Costs) -> int:
         """The class to predict always, for one who has no model."""
-        return int((self.class_sizes @ costs.matrix(self.validation.target.values)).argmin())
+        return cheapest_guess(self.class_sizes, self.validation.target.values, costs)[0]
 
     def learned_threshold(self) -> float:
         """The cheapest in folds of the table."""

@@ -118,8 +118,7 @@ class Files(QObject):
         path = self._saved.path
         text_has_changed = self._saved.text_differs_from(self._corpus.study)
         needs_project = not self._has_counts or text_has_changed or self._saved.needs_project(self._document.study)
-        would_give_students_the_roster = self._is_for_practice and self._document.study.assignment
-        if not path or would_give_students_the_roster or (needs_project and not is_project(path)):
+        if not path or self._would_give_students_the_roster or (needs_project and not is_project(path)):
             return self.save_as()
         if self._saved.was_changed_elsewhere:
             question = f"Another program has changed {path.name} since it was opened. Replace it?"
@@ -130,7 +129,7 @@ class Files(QObject):
     def save_as(self) -> bool:
         formats = _PROJECT | _COUNTS if self._has_counts else _PROJECT
         name = Path(self._current.title).stem
-        if self._is_for_practice and self._document.study.assignment:  # not the name of the students' file
+        if self._would_give_students_the_roster:  # not the name of the students' file
             name += " assignment"
         path = dialogs.choose_to_save(self._parent, "Save", name, formats)
         return path is not None and self._write(path)
@@ -190,6 +189,11 @@ class Files(QObject):
     @property
     def _current(self) -> Store[Study] | Store[TextStudy]:
         return self._corpus if self.in_text else self._document
+
+    @property
+    def _would_give_students_the_roster(self) -> bool:
+        """Whether the open file is one for Practice, and has since been given an assignment."""
+        return self._is_for_practice and self._document.study.assignment is not None
 
     @property
     def _has_counts(self) -> bool:

@@ -8,11 +8,10 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from nbexplorer.core.analysis.comparison import Comparison
-from nbexplorer.core.basics.formats import probability_text
+from nbexplorer.core.basics.formats import UNDEFINED, probability_text
 from nbexplorer.gui.plots.nested_labels import NestedLabels
 from nbexplorer.gui.plots.plot import Bars, Plot
 from nbexplorer.gui.widgets import painting, theme
-from nbexplorer.present.sheet import UNDEFINED
 from nbexplorer.present.ticks import linear_ticks, log_ticks
 
 _GROUP = 0.78  # of the room that a configuration has

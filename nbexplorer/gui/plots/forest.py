@@ -9,13 +9,12 @@ from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 
 from nbexplorer.core.analysis.groups import Groups
 from nbexplorer.core.analysis.two_by_two import Contrast, Effect, points_text
-from nbexplorer.core.basics.formats import percent_text
+from nbexplorer.core.basics.formats import UNDEFINED, percent_text
 from nbexplorer.core.basics.labels import shortened
 from nbexplorer.gui.plots.legend import Heading
 from nbexplorer.gui.plots.plot import Plot
 from nbexplorer.gui.widgets import painting, pictures, theme
 from nbexplorer.present.groups import contrast_text, group_headings, stratum_name
-from nbexplorer.present.sheet import UNDEFINED
 from nbexplorer.present.short_names import told_apart
 from nbexplorer.present.ticks import log_ticks
 

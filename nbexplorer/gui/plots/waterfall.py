@@ -10,10 +10,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from nbexplorer.core.analysis.evidence import Waterfall
-from nbexplorer.core.basics.formats import number_text, probability_text
+from nbexplorer.core.basics.formats import UNDEFINED, number_text, probability_text
 from nbexplorer.gui.plots.plot import Bars, Plot
 from nbexplorer.gui.widgets import painting, theme
-from nbexplorer.present.sheet import UNDEFINED
 from nbexplorer.present.ticks import linear_ticks
 
 _THICKNESS = 0.62

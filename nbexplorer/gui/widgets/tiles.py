@@ -4,10 +4,10 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
+from nbexplorer.core.basics.formats import UNDEFINED
 from nbexplorer.gui import widgets
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.present.answers import Summary
-from nbexplorer.present.sheet import UNDEFINED
 
 HEIGHT = 74
 INTERVAL_HEIGHT = 14  # what a tile with an interval adds

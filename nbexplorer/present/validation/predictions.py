@@ -7,13 +7,14 @@ from decimal import Decimal
 
 import numpy as np
 
+from nbexplorer.core.basics.formats import UNDEFINED
 from nbexplorer.core.basics.numbers import from_log
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import configurations
 from nbexplorer.core.data.table import NO_NUMBERS, Numbers
 from nbexplorer.core.models import Models
 from nbexplorer.core.validation.prediction import predict
-from nbexplorer.present.sheet import UNDEFINED, Column, Kind
+from nbexplorer.present.sheet import Column, Kind
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable, Sequence
 
 from nbexplorer.core.basics import labels
-from nbexplorer.core.basics.formats import count_text
+from nbexplorer.core.basics.formats import UNDEFINED, count_text
 from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.models import Models, Settings, declarations, title_of
 from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.validation.runs import RunScores, compare_runs
-from nbexplorer.present.sheet import UNDEFINED, Kind, Sheet, from_rows
+from nbexplorer.present.sheet import Kind, Sheet, from_rows
 
 
 def sheet(models: Models, key: str, earlier: Sequence[Settings], scores_of: Callable[[Settings], RunScores]) -> Sheet:

@@ -13,7 +13,7 @@ from typing import Any, Generic
 import numpy as np
 
 from nbexplorer.core.basics import budget, labels
-from nbexplorer.core.basics.formats import percent_text
+from nbexplorer.core.basics.formats import UNDEFINED, percent_text
 from nbexplorer.core.basics.labels import shortened
 from nbexplorer.core.basics.numbers import from_log
 from nbexplorer.core.basics.ratios import Array
@@ -23,7 +23,7 @@ from nbexplorer.core.validation.costs import cheapest_guess, total_cost
 from nbexplorer.core.validation.differences import difference
 from nbexplorer.core.validation.metrics import Predictions
 from nbexplorer.core.validation.results import Cases, RocCurves, Validation
-from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Labels, Sheet, from_rows
+from nbexplorer.present.sheet import Column, Kind, Labels, Sheet, from_rows
 from nbexplorer.present.validation.costs import cost_curve_sheet, cost_text
 
 Layout = list[tuple[str, str, Kind]]  # each column's heading, key and kind
@@ -218,7 +218,7 @@ class ValidationSheets(ABC, Generic[Cases]):
         least = min(totals.values())
         best = [key for key, total in totals.items() if math.isclose(total, least)]
         cost = f"the least: {cost_text(least)}" if len(totals) > 1 else cost_text(least)
-        guess, cost_of_guess = cheapest_guess(predictions[best[0]].confusion, classes, costs)
+        guess, cost_of_guess = cheapest_guess(predictions[best[0]].confusion.sum(axis=1), classes, costs)
         return (
             f"{labels.listing([self.titles[key] for key in best])} cost {cost}."
             f" Always answering {self._quoted(guess)} would cost {cost_text(cost_of_guess)}."

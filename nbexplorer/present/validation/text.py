@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import UNDEFINED
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.text.corpus import UNLABELLED, Corpus
 from nbexplorer.core.text.costs import validate
 from nbexplorer.core.text.settings import TITLES
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.validation.results import Validation
-from nbexplorer.present.sheet import UNDEFINED, Column, Kind, Sheet
+from nbexplorer.present.sheet import Column, Kind, Sheet
 from nbexplorer.present.validation.sheets import HELD_OUT_TABLES, Layout, ValidationSheets
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QFrame, QSizePolicy, QWidget
 
 from nbexplorer.core.analysis.histogram import Histogram
 from nbexplorer.core.basics import labels
-from nbexplorer.core.basics.formats import belief_text, probability_in_full
+from nbexplorer.core.basics.formats import UNDEFINED, belief_text, probability_in_full
 from nbexplorer.core.models import title_of
 from nbexplorer.core.study import clicks, measurement_edits
 from nbexplorer.core.study.clicks import Mark, Role
@@ -18,7 +18,6 @@ from nbexplorer.gui.counts.panels.query.measurement import MeasurementWindow, Sm
 from nbexplorer.gui.state.live import WORKING, Live
 from nbexplorer.gui.widgets import keyboard, painting, theme
 from nbexplorer.present.cards import Card, CardValue, cards
-from nbexplorer.present.sheet import UNDEFINED
 
 _STATES = {Mark.ASKED: "asked", Mark.OBSERVED: "given", Mark.RULED_OUT: "ruled out"}
 
