@@ -35,7 +35,7 @@ def check(user):
     if panel.message.isVisible() and (panel.line.problem or "Cancelled" in panel.message.text()):
         return False
     try:
-        models = fit(fresh, study.settings, study.hidden - {study.model})
+        models = fit(fresh, study.settings, study.unshown - {study.model})
         expected = list(answered(models, study.query, study.model, study.interval).report.summaries.values())
     except InputError as error:
         expected = str(error)

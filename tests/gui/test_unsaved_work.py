@@ -40,7 +40,7 @@ def weather(tmp_path):
 
 @pytest.mark.parametrize("name", [each.name for each in fields(Study) if each.name not in ("data", "query", "task")])
 def test_every_part_of_a_study_is_saved_and_so_is_unsaved_work(name, tmp_path):
-    study = replace(SPAM, **{name: {**WORK, "model": "joint", "hidden": frozenset({"joint"})}[name]})
+    study = replace(SPAM, **{name: {**WORK, "model": "joint", "unshown": frozenset({"joint"})}[name]})
     project.save(project.Project(study), path := tmp_path / "work.nbx")
     assert replace(project.load(path).study, data=study.data) == study
     assert Saved.in_project(path, SPAM, first_text().study).differs_from(study)

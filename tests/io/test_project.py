@@ -202,10 +202,10 @@ def test_a_wrong_member_is_named(path, member, data):
 
 def test_the_hidden_models_and_the_workspace_are_saved(path):
     work = project.load(EXAMPLES / "version-1.nbx")
-    assert work.study.hidden == frozenset()
+    assert work.study.unshown == frozenset()
     project.save(replace(work, study=work.study.showing(["independent"]), in_text=True), path)
     loaded = project.load(path)
-    assert (loaded.study.hidden, loaded.in_text) == ({"joint", "naive_bayes"}, True)
+    assert (loaded.study.unshown, loaded.in_text) == ({"joint", "naive_bayes"}, True)
 
 
 def test_a_project_neither_tells_nor_follows_the_folder_of_its_origin(path):

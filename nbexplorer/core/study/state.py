@@ -41,7 +41,7 @@ class Study:
     task: Task = Task.CONDITION  # not implied by the query: Condition may have no evidence yet
     query: Query = field(default_factory=Query)
     kept: tuple[Query, ...] = ()
-    hidden: frozenset[str] = frozenset()  # the keys of the models that are not shown
+    unshown: frozenset[str] = frozenset()  # the keys of the models that are not shown
     positions: tuple[tuple[str, Point], ...] = ()  # of the variables that have been placed in the Network view
     interval: float | None = None  # the level of the intervals that are shown, such as 0.95
     runs: tuple[Settings, ...] = ()  # that were validated earlier, the latest first
@@ -80,7 +80,7 @@ class Study:
     @property
     def models(self) -> Models:
         """The models that are shown, which always include the chosen one."""
-        return _fit(self.data, self.settings, self.hidden - {self.model})
+        return _fit(self.data, self.settings, self.unshown - {self.model})
 
     @property
     def chosen_model(self) -> Model:
@@ -125,10 +125,10 @@ class Study:
 
     def with_question_of(self, other: Self) -> Self:
         """Asking what the other asks, and of the same models. A change to anything else is an edit."""
-        return replace(self.with_query_of(other), model=other.model, hidden=other.hidden)
+        return replace(self.with_query_of(other), model=other.model, unshown=other.unshown)
 
     def with_model(self, key: str) -> Self:
-        return replace(self, model=key, hidden=self.hidden - {key})
+        return replace(self, model=key, unshown=self.unshown - {key})
 
     def showing(self, keys: Collection[str]) -> Self:
         """With only these models in sight. If the chosen one is not among them, the last of them is chosen."""
@@ -136,7 +136,7 @@ class Study:
         if not shown:
             raise InputError("At least one model stays in sight.")
         chosen = self.model if self.model in shown else shown[-1]
-        return replace(self, model=chosen, hidden=frozenset(self.available) - set(shown))
+        return replace(self, model=chosen, unshown=frozenset(self.available) - set(shown))
 
     def with_arcs(self, arcs: Iterable[Arc], learn: str | None = None) -> Self:
         """With a network of these arcs, counted from the table. `learn` names the method, if one found them."""
@@ -146,7 +146,7 @@ class Study:
 
     def without_network(self) -> Self:
         study = replace(self, settings=replace(self.settings, arcs=None, learn=None), positions=())
-        return study.showing(set(study.available) - study.hidden or {DEFAULT})
+        return study.showing(set(study.available) - study.unshown or {DEFAULT})
 
     def with_class(self, name: str) -> Self:
         """With another class. A query that only asked about the class now asks about the new one."""

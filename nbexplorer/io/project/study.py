@@ -69,7 +69,7 @@ def to_record(study: Study) -> Record:
         "assignment": study.assignment and assignment.to_record(study.assignment),
         "positions": study.positions,
         "model": study.model,
-        "hidden": sorted(study.hidden),
+        "hidden": sorted(study.unshown),
         "task": study.task.lower(),
         "query": queries.to_record(study.query),
         "kept": [queries.to_record(query) for query in study.kept],
@@ -83,8 +83,8 @@ def from_record(record: Record, data: Data) -> Study:
     check(all(name in data.index and all(map(math.isfinite, point)) for name, point in positions), "positions")
     model = required(record, "model", str)
     check(model in REGISTRY, "model")
-    hidden = frozenset(optional(record, "hidden", tuple[str, ...]) or ())
-    check(hidden <= REGISTRY.keys(), "hidden")
+    unshown = frozenset(optional(record, "hidden", tuple[str, ...]) or ())
+    check(unshown <= REGISTRY.keys(), "hidden")
     task = required(record, "task", str)
     check(task in _TASKS, "task")
     query = queries.from_record(required(record, "query", dict))
@@ -98,7 +98,7 @@ def from_record(record: Record, data: Data) -> Study:
         task=_TASKS[task],
         query=query,
         kept=kept,
-        hidden=hidden,
+        unshown=unshown,
         positions=positions,
         interval=interval,
         runs=_runs_from(record, data),
