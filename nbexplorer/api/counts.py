@@ -79,6 +79,7 @@ _KEYWORDS = Keywords(models.Settings)
 def fit(
     data: Data,
     *,
+    where: str | None = None,
     weight: str | None = None,
     missing_as_value: bool | Names = False,
     ignore_missing: bool = True,
@@ -99,14 +100,15 @@ def fit(
     in `missing_as_value`, or all if it is True. `costs` are those of missing the `positive` class and of a false alarm,
     or a matrix with the actual classes down; a DataFrame is read by its labels. `alpha`, `features` and `threshold` may
     be "auto", and `gaussian` and `cut_by_class` may be "all". `weight` names a column of survey weights.
+    `where` is a filter, such as "Sex=female, Age < 18".
     """
-    stated = _KEYWORDS.options(settings, positive, costs, threshold)
+    stated = replace(_KEYWORDS.options(settings, positive, costs, threshold), where=optional_string("where", where))
     source, options = source_of(data), ReadOptions(missing_as_value=counted_as_value(missing_as_value, ignore_missing))
     options = with_kinds(options, dates, day_first, split, ordered, nominal)
     reading = replace(options, weight=name_of(weight), class_variable=stated.settings.get("class_variable"))
-    reading = loading.keeping_numbers(reading, stated.measurements)
+    reading = loading.keeping_numbers(reading, stated.numbers_needed)
     loaded = loading.load(source, reading, true_or_false("by_class", by_class))
-    learned = fit_with_options(loaded.data, loaded.settings, stated)
+    learned = fit_with_options(loaded.data, loaded.settings, stated, loaded.study.where if loaded.study else ())
     warn([*map(_notice_text, loaded.notices_about(learned)), *fit_notices(learned, stated)], depth=1)
     return Fit(learned, options.for_new_records(), loaded, class_examples(source, learned.class_name))
 

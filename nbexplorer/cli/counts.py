@@ -23,6 +23,7 @@ def table_parser(command: str, description: str) -> argparse.ArgumentParser:
     parser.add_argument(
         "file", type=Path, metavar="FILE", help="a count table, one row per case, a network file or a project"
     )
+    parser.add_argument("--where", metavar="EVENT", help='use only these cases, such as "Sex=female, Age < 18"')
     model_flags.add_to(parser)
     flags.add_reading_flags(parser)
     return parser
@@ -37,11 +38,11 @@ def load_models(args: argparse.Namespace) -> tuple[Models, loading.Loaded]:
     options = flags.reading_options(args)
     if is_project(args.file) or networks.is_network(args.file):
         _check_no_reading_flags(args, replace(options, class_variable=None))
-    stated = model_flags.options(args, Settings)
+    stated = replace(model_flags.options(args, Settings), where=args.where)
     if cuts := flags.cut_by_class(args):
         stated = replace(stated, settings={**stated.settings, "cut_by_class": cuts})
-    loaded = loading.load(args.file, loading.keeping_numbers(options, stated.measurements), args.by_class)
-    models = fit_with_options(loaded.data, loaded.settings, stated)
+    loaded = loading.load(args.file, loading.keeping_numbers(options, stated.numbers_needed), args.by_class)
+    models = fit_with_options(loaded.data, loaded.settings, stated, loaded.study.where if loaded.study else ())
     notify([*loaded.notices_about(models), *fit_notices(models, stated)])
     return models, loaded
 

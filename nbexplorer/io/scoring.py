@@ -50,7 +50,11 @@ def score(models: Models, source: Source, options: ReadOptions) -> tuple[Sheet, 
     note = _agreement(cases.variables[target].labels(cases.columns[target]), predicted)
     columns = [Column(heading, cells) for heading, cells in records.texts.items()]
     skipped = Column("Skipped", records.skipped, key="skipped")
-    return Sheet("Scored records", [*columns, *predicted, skipped], note), records.notices
+    notices = records.notices
+    if (filter_ := models.data.table.filter) and (outside := int(np.count_nonzero(~filter_.rows_in(cases)))):
+        others = labels.counted(outside, "record")
+        notices = [f"The models learned only from cases with {filter_.text}, unlike {others} here.", *notices]
+    return Sheet("Scored records", [*columns, *predicted, skipped], note), notices
 
 
 def read_test_cases(models: Models, source: Source, options: ReadOptions) -> tuple[CountTable, list[str]]:
@@ -80,6 +84,11 @@ def _test_cases(
         notices.append(f"The test file has no column “{weighting.column}”, so its records are not weighted.")
     elif whole:
         notices.append(f"Counted each test record as one case. If “{whole[-1]}” holds counts, head it Count.")
+    if filter_ := models.data.table.filter:
+        cases = cases.take(filter_.rows_in(cases)).at_effective_size()
+        if not len(cases):
+            raise InputError(f"No test record has {filter_.text}, as the filter asks.")
+        notices.append(f"Tested only on the {labels.counted(len(cases), 'record')} with {filter_.text}.")
     return cases, notices
 
 

@@ -7,12 +7,14 @@ from nbexplorer.core.basics import labels
 from nbexplorer.core.data.table import NOT_COUNTS, Data
 from nbexplorer.core.models import Models, Settings
 from nbexplorer.core.study.options import FitOptions
+from nbexplorer.present.weights import filter_text
 
 
 def fit_notices(models: Models, options: FitOptions) -> list[str]:
     """Notices on any setting that suits the data badly, and on what was chosen from the data."""
     data, settings = models.data, models.settings
-    notices = _smoothing_notices(data, settings, options.settings) + _choices(data, settings, options.settings)
+    notices = [filter_text(data.table)] if data.table.filter else []
+    notices += _smoothing_notices(data, settings, options.settings) + _choices(data, settings, options.settings)
     if options.automatic:
         from nbexplorer.present.validation import features  # a plain query starts sooner without it
 

@@ -24,7 +24,7 @@ from nbexplorer.present.caveats import amount_text, caveats, class_text, names_t
 from nbexplorer.present.groups import groups_caption
 from nbexplorer.present.sheet import Kind, Sheet, from_rows
 from nbexplorer.present.validation.features import how_they_were_chosen
-from nbexplorer.present.weights import cases_noun, weighting_text
+from nbexplorer.present.weights import cases_noun, filter_text, weighting_text
 
 _MOST_CLASSES = 4
 _MOST_DRIVERS = 5
@@ -134,7 +134,7 @@ def _data(findings: Findings) -> Section:
     ]
     used, others = [table.names[column] for column in findings.features], len(table.variables) - 1
     sentences = [
-        weighting_text(table) or f"There are {count_text(table.total)} cases.",
+        f"{filter_text(table)} {weighting_text(table)}".strip() or f"There are {count_text(table.total)} cases.",
         f"What is predicted is “{shortened(target.name, 120)}”, "
         f"whose classes are {labels.listing(classes, most=_MOST_CLASSES + 1)}.",
     ]

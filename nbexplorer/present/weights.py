@@ -1,4 +1,4 @@
-"""What a weighted table rests on, in words."""
+"""Which cases a table rests on, in words: their number, their weights and any filter."""
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text
@@ -10,6 +10,15 @@ def cases_text(data: Data) -> str:
     if data.table.weighting:
         return labels.counted(data.table.respondents, "respondent")
     return f"{count_text(data.total)} {'case' if data.total == 1 else 'cases'}"
+
+
+def filter_text(table: CountTable) -> str:
+    """A sentence on which cases a filter has left, or "" for a table that has them all."""
+    if not table.filter:
+        return ""
+    kept, out_of = table.head_count, table.filter.out_of
+    event = labels.shortened(table.filter.text, 200)
+    return f"Only the {cases_noun(table)} with {event} are used: {count_text(kept)} of {count_text(out_of)}."
 
 
 def cases_noun(table: CountTable) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -83,6 +83,15 @@ class Weighting:
     scale: int
 
 
+@dataclass(frozen=True)
+class Filter:
+    """Says that a table has only some of the cases of another."""
+
+    text: str  # the event that they satisfy
+    out_of: Fraction  # the other's cases, or its respondents
+    rows_in: "Callable[[CountTable], Array]"  # which rows of any table of these variables satisfy it
+
+
 @dataclass(frozen=True, eq=False)
 class CountTable(Data):
     """Rows of value codes, each with a count. Rows may repeat, and a configuration not listed has count 0.
@@ -101,6 +110,7 @@ class CountTable(Data):
     scale: int = 1
     numbers: Numbers = field(default_factory=dict)
     weighting: Weighting | None = None
+    filter: Filter | None = None
     _tallies: dict[tuple[int, ...], Array] = field(default_factory=dict, init=False, repr=False)
     _difference: "tuple[CountTable, CountTable] | None" = field(default=None, init=False, repr=False)  # see `without`
 
@@ -157,6 +167,11 @@ class CountTable(Data):
     def respondents(self) -> int:
         """How many rows of a weighted table count for anything."""
         return int(np.count_nonzero(self.units))
+
+    @property
+    def head_count(self) -> Fraction:
+        """The number of cases or, in a weighted table, of respondents."""
+        return Fraction(self.respondents) if self.weighting else self.total
 
     @property
     def listed_scale(self) -> int:

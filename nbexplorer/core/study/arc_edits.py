@@ -50,7 +50,7 @@ def with_arcs(study: Study, arcs: Iterable[Arc]) -> Study:
 
 def with_learned_arcs(study: Study, method: str) -> Study:
     """With the arcs that a learning method finds in the counts, as a validation fold does. It can take a while."""
-    network = Network(study.data.counts(), replace(study.settings, arcs=None, learn=method))
+    network = Network(study.cases.counts(), replace(study.settings, arcs=None, learn=method))
     return study.with_arcs(graph.arcs_of(_parents_of(network), study.schema), learn=method)
 
 
@@ -95,7 +95,7 @@ def better_direction(study: Study, first: str, second: str) -> Arc:
         for source, target in ((first, second), (second, first))
         if index[target] not in graph.ancestors(parents, [index[source]])
     ]
-    scores = [learning.bic(study.table, graph.parents_from([*arcs, arc], study.schema)) for arc in possible]
+    scores = [learning.bic(study.cases.table, graph.parents_from([*arcs, arc], study.schema)) for arc in possible]
     return possible[-1] if round(scores[-1] - scores[0], 6) < 0 else possible[0]
 
 

@@ -151,7 +151,7 @@ def clear(study: Study) -> Study:
 
 def _first_guess(study: Study, column: int) -> str:
     """The value that a variable takes when it is made given: its first, or a measurement's median."""
-    if column in study.schema.measured and (median := measurements.median(study.table, column)) is not None:
+    if column in study.schema.measured and (median := measurements.median(study.cases.table, column)) is not None:
         return bins.float_text(median)
     return study.schema.variables[column].values[0]
 

@@ -76,10 +76,11 @@ def with_typed_edges(study: Study, column: int, text: str) -> Study:
 
 def cut_by_class(study: Study, columns: Collection[int]) -> Study:
     """With edges where they tell the classes apart. The settings remember it, so that each fold can cut for itself."""
-    table, class_column = study.table, study.settings.class_column(study.table)
+    cases, class_column = study.cases.table, study.settings.class_column(study.table)
     names = _features_among(study, columns)
     for name in names:
-        table = measurements.cut_by_class(table, table.index[name], class_column)
+        cases = measurements.cut_by_class(cases, cases.index[name], class_column)
+    table = measurements.binned_like(study.table, cases)
     by_class = _in_table_order({*study.settings.cut_by_class, *names}, study)
     return replace(study, settings=replace(study.settings, cut_by_class=by_class)).with_table(table)
 

@@ -24,6 +24,8 @@ from nbexplorer.core.models.declarations import (
 )
 from nbexplorer.core.models.gaussian import check_size_of_numbers
 from nbexplorer.core.query.names import value_named
+from nbexplorer.core.query.syntax import Events
+from nbexplorer.core.study.filtering import filtered, parse_filter
 
 LabelledCosts = Mapping[str, Mapping[str, float]]  # by the actual class, and then by the predicted one
 
@@ -36,12 +38,18 @@ class FitOptions:
     positive: str | None = None
     costs: Sequence[Sequence[float]] | LabelledCosts | None = None  # one row: a miss and a false alarm
     threshold: float | Auto | None = None
+    where: str | None = None  # a filter. An empty one takes away a project's own
 
     @property
     def measurements(self) -> list[str]:
-        """The columns whose numbers must be kept when the table is read. One of them may be ALL."""
+        """The columns that get a curve or are cut by the class. One of them may be ALL."""
         own = [name for name, each in declared(Settings).items() if isinstance(each.type, Measurements)]
         return [column for name in own for column in self.settings.get(name, ())]
+
+    @property
+    def numbers_needed(self) -> list[str]:
+        """The columns whose numbers must be kept when the table is read. A filter may cut through any bin."""
+        return [*self.measurements, ALL] if self.where else self.measurements
 
     @property
     def automatic(self) -> list[str]:
@@ -50,7 +58,7 @@ class FitOptions:
         return [name for name in stated if declared(Settings)[name].type.may_be_auto]  # a variable may be called auto
 
 
-def fit_with_options(data: Data, own: Settings, options: FitOptions) -> Models:
+def fit_with_options(data: Data, own: Settings, options: FitOptions, own_filter: Events = ()) -> Models:
     """The models, with the cuts, α and features that the options leave to the data chosen from it."""
     stated = options.settings
     settings = _giving_way(own, stated, data)
@@ -64,6 +72,7 @@ def fit_with_options(data: Data, own: Settings, options: FitOptions) -> Models:
     settings = replace(settings, costs=costs_with_options(settings.costs, options, data.variables[class_column]))
     if options.measurements:
         data = _with_measurements(data.counts(), values)
+    data = filtered(data, own_filter if options.where is None else parse_filter(options.where, data))
     if stated.get("cut_by_class") or options.automatic:
         from nbexplorer.core.validation import tuning  # a plain query starts sooner without it
 

@@ -18,7 +18,8 @@ from nbexplorer.core.models import DEFAULT, REGISTRY, Model, Models, Settings, d
 from nbexplorer.core.models.gaussian import check_size_of_numbers
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.query.boxes import check_names, is_a_number, sides_of
-from nbexplorer.core.query.syntax import Condition, Query, conditions_in
+from nbexplorer.core.query.syntax import Condition, Events, Query, conditions_in
+from nbexplorer.core.study import filtering
 from nbexplorer.core.study.assignment_plan import AssignmentPlan
 from nbexplorer.core.validation.held_out_file import HeldOutFile
 
@@ -48,6 +49,7 @@ class Study:
     test_file: HeldOutFile | None = None  # to validate on, in place of folds
     grouping: Grouping | None = None  # the groups that are compared
     assignment: AssignmentPlan | None = None
+    where: Events = ()  # the filter
 
     def __post_init__(self) -> None:
         if REGISTRY[self.model].learn(self.data, self.settings) is None:  # as when the network has been removed
@@ -61,8 +63,13 @@ class Study:
 
     @property
     def table(self) -> CountTable:
-        """The counts: a table with no rows, where the data is given probabilities."""
+        """All the counts, to edit or save: a table with no rows, where the data is given probabilities."""
         return self.data.table
+
+    @property
+    def cases(self) -> Data:
+        """What everything is worked out from: the data, less any cases that the filter leaves out."""
+        return filtering.filtered(self.data, self.where)
 
     @property
     def schema(self) -> Schema:
@@ -80,7 +87,7 @@ class Study:
     @property
     def models(self) -> Models:
         """The models that are shown, which always include the chosen one."""
-        return _fit(self.data, self.settings, self.unshown - {self.model})
+        return _fit(self.cases, self.settings, self.unshown - {self.model})
 
     @property
     def chosen_model(self) -> Model:
@@ -119,6 +126,10 @@ class Study:
         if query.top:
             return replace(self, query=query, task=Task.COMPLETE)
         return replace(self, query=query, task=Task.CONDITION if query.given or query.by else Task.EVALUATE)
+
+    def with_filter(self, text: str) -> Self:
+        """With the filter that the text means, or with none if it is empty."""
+        return replace(self, where=filtering.parse_filter(text, self.data))
 
     def with_query_of(self, other: Self) -> Self:
         return replace(self, query=other.query, task=other.task)
@@ -212,6 +223,7 @@ class Study:
             runs=tuple(map(in_settings, self.runs)),
             query=renamed(self.query),
             kept=tuple(map(renamed, self.kept)),
+            where=renamed(Query(given=self.where)).given,
             positions=tuple((new(name), point) for name, point in self.positions),
             test_file=self.test_file and self.test_file.with_variable_renamed(self.schema, column, variable.name),
             grouping=self.grouping and self.grouping.renamed(new),
@@ -235,6 +247,7 @@ class Study:
 
     def _adapted_to(self, data: Data) -> Self:
         """The query and the arcs lose what is gone. Kept queries stay as written, and say what they lack."""
+        filtering.check_still_applies(self.where, data)
         class_name = self.class_name if self.class_name in data.index else data.names[-1]
         query = self.query.rewritten(lambda condition: _surviving(condition, data))
         asked, by = (tuple(name for name in names if name in data.index) for names in (query.asked, query.by))
@@ -273,6 +286,7 @@ class Study:
         kept = tuple(query.rewritten(renamed) for query in self.kept)
         grouping = self.grouping and self.grouping.with_values_replaced(self.schema.names[column], values)
         plan = self.assignment and self.assignment.rewritten(lambda question: question.rewritten(renamed))
+        study = replace(study, where=Query(given=self.where).rewritten(renamed).given)
         return replace(study, query=self.query.rewritten(renamed), kept=kept, grouping=grouping, assignment=plan)
 
 

@@ -11,8 +11,8 @@ _DEEPEST = 3 * limits.QUERY_DEPTH + 3  # a level of brackets can hold an "or" of
 def to_record(query: Query) -> Record:
     return {
         "asked": query.asked,
-        "event": [_event_to_record(event) for event in query.event],
-        "given": [_event_to_record(event) for event in query.given],
+        "event": events_to_record(query.event),
+        "given": events_to_record(query.given),
         "top": query.top,
         "by": query.by,
     }
@@ -25,7 +25,11 @@ def from_record(record: object) -> Query:
     check(top is None or 1 <= top <= limits.TOP, "top")
     by = optional(record, "by", tuple[str, ...]) or ()
     check(len({*asked, *by}) == len(asked) + len(by), "by")
-    return Query(asked, _events(record, "event", depth=0), _events(record, "given", depth=0), top, by)
+    return Query(asked, events_from(record, "event"), events_from(record, "given"), top, by)
+
+
+def events_to_record(events: Events) -> list[Record]:
+    return [_event_to_record(event) for event in events]
 
 
 def _event_to_record(event: Event) -> Record:
@@ -34,10 +38,10 @@ def _event_to_record(event: Event) -> Record:
     if isinstance(event, Not):
         return {"not": _event_to_record(event.part)}
     word = "and" if isinstance(event, And) else "or"
-    return {word: [_event_to_record(part) for part in event.parts]}
+    return {word: events_to_record(event.parts)}
 
 
-def _events(record: object, key: str, depth: int) -> Events:
+def events_from(record: object, key: str, depth: int = 0) -> Events:
     return tuple(_event_from_record(each, depth) for each in required(record, key, list))
 
 
@@ -48,7 +52,7 @@ def _event_from_record(record: object, depth: int) -> Event:
     for word, kind in (("and", And), ("or", Or)):
         if parts := optional(record, word, list):
             check(len(parts) > 1, word)
-            return kind(_events(record, word, depth + 1))
+            return kind(events_from(record, word, depth + 1))
     relation = required(record, "relation", str)
     check(relation in _RELATIONS, "relation")
     values = required(record, "values", tuple[str, ...])

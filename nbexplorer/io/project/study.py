@@ -11,6 +11,7 @@ from nbexplorer.core.data.schema import Schema, Variable
 from nbexplorer.core.data.table import Data
 from nbexplorer.core.models import REGISTRY, Settings
 from nbexplorer.core.query.boxes import check_names
+from nbexplorer.core.study.filtering import check_still_applies
 from nbexplorer.core.study.state import Point, Study, Task
 from nbexplorer.core.validation.held_out_file import HeldOutFile, Naming
 from nbexplorer.io.project import assignment, queries, settings
@@ -72,6 +73,7 @@ def to_record(study: Study) -> Record:
         "hidden": sorted(study.unshown),
         "task": study.task.lower(),
         "query": queries.to_record(study.query),
+        "where": queries.events_to_record(study.where),
         "kept": [queries.to_record(query) for query in study.kept],
     }
 
@@ -90,6 +92,8 @@ def from_record(record: Record, data: Data) -> Study:
     query = queries.from_record(required(record, "query", dict))
     check_names(query, data)  # only a kept query may name what is gone
     kept = tuple(queries.from_record(each) for each in required(record, "kept", list))
+    where = queries.events_from(record, "where") if "where" in record else ()
+    check_still_applies(where, data)
     plan = optional(record, "assignment", dict)
     return Study(
         data,
@@ -105,6 +109,7 @@ def from_record(record: Record, data: Data) -> Study:
         test_file=_held_out_file_from(record, data),
         grouping=_grouping(record, data),
         assignment=None if plan is None else assignment.from_record(plan),
+        where=where,
     )
 
 

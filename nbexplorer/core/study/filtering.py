@@ -1,0 +1,107 @@
+"""A filter: an event that says which cases are learned from. It deletes nothing."""
+
+import operator
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache, partial
+
+import numpy as np
+
+from nbexplorer.core.basics.errors import InputError, QueryError
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data import bins
+from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.table import NOT_COUNTS, CountTable, Data, Filter
+from nbexplorer.core.query.boxes import allowed_codes, column_of
+from nbexplorer.core.query.parser import parse_events
+from nbexplorer.core.query.syntax import And, Condition, Event, Events, Not, conditions_in, events_text
+
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+def parse_filter(text: str, data: Data) -> Events:
+    """The filter that a text such as “Sex=female, Age < 18” means. An empty text is no filter."""
+    if not text.strip():
+        return ()
+    if not data.has_whole_cases:
+        raise InputError("A filter chooses among cases, and this data lists none. Give it as evidence in the query.")
+    if not data.has_sample_size:
+        raise InputError(f"{NOT_COUNTS}, so there are no cases to filter. Give it as evidence in the query.")
+    where = parse_events(text, data)
+    if not filtered(data, where).total:
+        raise InputError(f"No case has {events_text(where)}.")
+    return where
+
+
+@lru_cache(maxsize=2)  # the same table until the data or the filter changes, so that views can tell that nothing did
+def filtered(data: Data, where: Events) -> Data:
+    """The cases in which the events are known to hold. The variables keep all their values."""
+    if not where:
+        return data
+    table = data.counts()
+    filter_ = Filter(events_text(where), table.head_count, partial(rows_where, where))
+    return replace(table.take(filter_.rows_in(table)), filter=filter_).at_effective_size()
+
+
+def rows_where(where: Iterable[Event], table: CountTable) -> Array:
+    """Which rows satisfy all the events."""
+    return _truth(And(tuple(where)), table)[0]
+
+
+def check_still_applies(where: Events, data: Data) -> None:
+    """Refuse an edit that takes away what the filter names, since other cases would come in unnoticed."""
+    if where and not data.has_whole_cases:
+        raise InputError(f"The filter {events_text(where)} needs the cases. Remove the filter first.")
+    for condition in conditions_in(where):
+        try:
+            _truth(condition, data.table.take(slice(0)))
+        except QueryError:
+            raise InputError(f"The filter {events_text(where)} needs {condition}. Remove the filter first.") from None
+
+
+def _truth(event: Event, table: CountTable) -> tuple[Array, Array]:
+    """The rows in which the event holds, and those in which it fails. Where a missing cell decides, it does neither."""
+    if isinstance(event, Condition):
+        return _truth_of_condition(event, table)
+    if isinstance(event, Not):
+        holds, fails = _truth(event.part, table)
+        return fails, holds
+    each_holds, each_fails = zip(*(_truth(part, table) for part in event.parts), strict=True)
+    if isinstance(event, And):
+        return np.logical_and.reduce(each_holds), np.logical_or.reduce(each_fails)
+    return np.logical_or.reduce(each_holds), np.logical_and.reduce(each_fails)
+
+
+def _truth_of_condition(condition: Condition, table: CountTable) -> tuple[Array, Array]:
+    column = column_of(condition.variable, table)
+    codes, known = table.columns[column], table.columns[column] != ABSENT
+    if column not in table.numbers:
+        holds = np.isin(codes, list(allowed_codes(condition, table.variables[column])))
+    elif condition.is_comparison:
+        holds, known = _compared(table.numbers[column], condition), ~np.isnan(table.numbers[column])
+    else:
+        is_listed = np.logical_or.reduce([_has_value(table, column, value) for value in condition.values])
+        holds = is_listed if condition.relation == "in" else ~is_listed
+    return holds & known, ~holds & known
+
+
+# A measurement is judged by its numbers, so that moving the edges of its bins lets no case in or out.
+
+
+def _compared(numbers: Array, condition: Condition) -> Array:
+    relation, text = condition.relation, condition.values[0]
+    if (bound := bins.number_in(text)) is not None:
+        return np.asarray(_COMPARISONS[relation](numbers, bound))
+    if (bin_ := bins.interval(text)) is None:
+        raise QueryError(f"“{relation}” needs a number, not “{text}”.")
+    edge = bin_.low if relation in ("<", ">=") else bin_.high
+    return numbers < edge if "<" in relation else numbers >= edge
+
+
+def _has_value(table: CountTable, column: int, value: str) -> Array:
+    numbers, variable = table.numbers[column], table.variables[column]
+    if bin_ := bins.interval(value):
+        return (bin_.low <= numbers) & (numbers < bin_.high)
+    if (number := bins.number_in(value)) is not None:
+        return np.asarray(numbers == number)
+    return np.isin(table.columns[column], list(allowed_codes(Condition(variable.name, "in", (value,)), variable)))

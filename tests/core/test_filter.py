@@ -1,0 +1,99 @@
+"""A filter gives what a table of only those cases gives, and deletes nothing."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import nbexplorer
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data import edits
+from nbexplorer.core.study import measurement_edits
+from nbexplorer.core.study.state import Study
+from nbexplorer.io import project
+from nbexplorer.io.tables import ReadOptions, read
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+@pytest.fixture(scope="module")
+def people():
+    random, size = np.random.default_rng(5), 300
+    frame = pd.DataFrame(
+        {
+            "Sex": random.choice(["f", "m"], size),
+            "Town": random.choice(["east", "west", "north", None], size),
+            "Age": np.where(random.random(size) < 0.2, np.nan, random.uniform(1, 80, size).round(1)),
+            "Pet": random.choice(["cat", "dog"], size),
+        }
+    )
+    return frame.assign(Ill=np.where(random.random(size) < np.where(frame.Pet == "cat", 0.7, 0.3), "yes", "no"))
+
+
+@pytest.fixture
+def study(people):
+    return Study.of(read(people, ReadOptions(keep_numbers=True)).table, "Ill")
+
+
+@pytest.mark.parametrize(
+    ("where", "in_pandas"),
+    [
+        ("Sex=f", "Sex == 'f'"),
+        ("Sex=f, Age <= 17.3", "Sex == 'f' and Age <= 17.3"),
+        ("Town=east or Sex=m", "Town == 'east' or Sex == 'm'"),  # a man of no known town is in
+        ("Town != east", "Town in ['west', 'north']"),
+        ("not (Age < 40 and Sex=f)", "Age >= 40 or Sex == 'm'"),
+    ],
+)
+def test_a_filter_keeps_the_cases_known_to_satisfy_it(people, where, in_pandas):
+    chosen = people.query(in_pandas)
+    fit = nbexplorer.fit(people, where=where, class_variable="Ill")
+    assert fit.table("counts").iloc[:, -1].sum() == len(chosen)
+    answer = fit.query("P(Ill=yes | Pet=cat)").probability["naive_bayes"]
+    assert answer == pytest.approx((chosen.Ill[chosen.Pet == "cat"] == "yes").mean())
+
+
+def test_weights_are_scaled_to_the_respondents_who_are_left(people):
+    weighted = people.assign(w=np.linspace(1, 9, len(people)) * np.where(people.Sex == "f", 1, 50))
+    weights = weighted.w[weighted.Sex == "f"]
+    study = Study.of(read(weighted, ReadOptions(weight="w")).table).with_filter("Sex=f")
+    assert float(study.cases.total) == pytest.approx(weights.sum() ** 2 / (weights**2).sum())
+
+
+def test_a_test_file_is_filtered_too_and_scoring_says_who_is_outside(people):
+    fit = nbexplorer.fit(people, where="Sex=f", class_variable="Ill")
+    men = int((people.Sex == "m").sum())
+    on_all, on_women = (fit.table("validation", test=each) for each in (people, people[people.Sex == "f"]))
+    pd.testing.assert_frame_equal(on_all, on_women)
+    with warnings.catch_warnings(record=True) as said:
+        warnings.simplefilter("always")
+        assert len(fit.score(people)) == len(people)
+    assert any(f"unlike {men} records" in str(each.message) for each in said)
+
+
+def test_a_filter_that_leaves_nothing_is_refused(study):
+    with pytest.raises(InputError, match="No case has Age > 200"):
+        study.with_filter("Age > 200")
+
+
+def test_a_filter_follows_renames_and_ignores_new_bins(study):
+    age = study.table.variable("Age")
+    filtered = study.with_filter(f'Sex=f, Age="{age.values[1]}"')
+    edited = filtered.with_variable_renamed(0, "Gender").with_value_renamed(0, "f", "female")
+    edited = measurement_edits.with_edges(edited, study.table.index["Age"], [3.0])
+    assert str(edited.where[0]) == "Gender=female"
+    assert 0 < edited.cases.total == filtered.cases.total < 100
+
+
+def test_an_edit_cannot_take_away_what_the_filter_names(study):
+    with pytest.raises(InputError, match="Remove the filter first"):
+        study.with_filter("Sex=f").with_table(edits.remove_variable(study.table, 0))
+
+
+def test_a_project_keeps_the_filter_and_every_case(study, people, tmp_path):
+    path = tmp_path / "women.nbx"
+    project.save(project.Project(study.with_filter("Sex=f")), path)
+    assert project.load(path).study.table.total == len(people)
+    for where, expected in ((None, 1), ("", (people.Sex == "f").mean()), ("Sex=m", 0)):
+        assert nbexplorer.fit(path, where=where).query("P(Sex=f)").probability["joint"] == pytest.approx(expected)
