@@ -17,7 +17,7 @@ from nbexplorer.core.data.table import Data
 from nbexplorer.core.study.state import Study
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.io.files import cause
-from nbexplorer.io.project import documents, members, origin, probabilities, study, table, text
+from nbexplorer.io.project import documents, members, origin, probabilities, study, table, text, upgrades
 from nbexplorer.io.project.origin import Origin
 from nbexplorer.io.project.records import Record, check, optional, required
 from nbexplorer.io.project.text import TextPart
@@ -76,15 +76,14 @@ def load(path: Path) -> Project:
                 f"{path.name} was saved by a newer nbexplorer, in format {version}; "
                 f"this one reads up to format {VERSION}. Update nbexplorer to open it."
             )
-        if version == 1:  # the keys of these two sections are at the top, and the documents are in the JSON
-            record = {**record, "table": record, "study": record}
-        elif packed := optional(record, "text", dict):
+        if version > 1 and (packed := optional(record, "text", dict)):  # version 1 has the documents in the JSON
             record["text"] = documents.unpack(packed, contents)
-        if version < 3:
-            _mark_tuned_by_accuracy(required(record, "study", dict))
-            _restate_missing(record)
-            return _with_complete_cases(_from_record(record, contents, path.parent))
-        return _from_record(record, contents, path.parent)
+        if version == VERSION:
+            return _from_record(record, contents, path.parent)
+        old = _from_record(upgrades.upgraded_record(record, version), contents, path.parent)
+        return replace(
+            old, study=upgrades.upgraded_study(old.study), text=old.text and upgrades.upgraded_text(old.text)
+        )
     except OSError as error:
         raise InputError(f"Can't read {path}: {cause(error, path)}.") from error
     except LimitError:
@@ -99,30 +98,6 @@ def load_text(path: Path) -> TextStudy:
     if part is None:
         raise InputError(f"{path.name} holds a count table, but no documents of its own.")
     return part.study
-
-
-def _mark_tuned_by_accuracy(study_record: Record) -> None:
-    """Formats 1 and 2 knew no other criterion. Each fold must choose as it did, to give the same scores."""
-    for settings in (study_record, *(optional(study_record, "runs", list) or ())):
-        if optional(settings, "tuned", list):
-            settings["tuned_by_accuracy"] = True
-
-
-def _restate_missing(record: Record) -> None:
-    """In formats 1 and 2, a blank was a value unless `ignore_missing` was set, and NA was a value either way."""
-    if reading := optional(optional(record, "origin", dict) or {}, "options", dict):
-        reading["only_empty_missing" if optional(reading, "ignore_missing", bool) else "missing_as_value"] = True
-    if test_file := optional(required(record, "study", dict), "test_file", dict):
-        test_file["missing_as_value"] = True  # its blanks follow the table, which has a value for them or not
-
-
-def _with_complete_cases(project: Project) -> Project:
-    """In formats 1 and 2, the joint of a table with missing cells learned only from the rows that had none."""
-    old = project.study
-    if not old.data.table.with_gaps:
-        return project
-    settings, *runs = (replace(each, complete_cases=True) for each in (old.settings, *old.runs))
-    return replace(project, study=replace(old, settings=settings, runs=tuple(runs)))
 
 
 def _from_record(record: Record, contents: Mapping[str, bytes], folder: Path) -> Project:

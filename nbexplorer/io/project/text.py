@@ -1,6 +1,6 @@
 """The "text" section of a project: the corpus and settings of the Text workspace."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.text.corpus import Corpus, HeldOutCorpus
@@ -8,9 +8,6 @@ from nbexplorer.core.text.settings import Features, Training, Trial, WordOptions
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.io.project.records import Record, as_json, check, optional, required
 from nbexplorer.io.project.settings import costs_from, declared_from_record, declared_to_record
-
-# How a classifier was trained before these could be set, where that is not today's default.
-_TRAINING_IF_ABSENT = {"bias_rate": 1.0, "even_batches": False}
 
 
 @dataclass(frozen=True)
@@ -44,17 +41,12 @@ def to_record(part: TextPart) -> Record:
 def from_record(record: Record) -> TextPart:
     """The corpus and the settings check their own limits."""
     test = optional(record, "test", dict)
-    training = required(record, "training", Training)
-    absent: Record = {name: value for name, value in _TRAINING_IF_ABSENT.items() if name not in record["training"]}
-    corpus, trial = _corpus_from(record), required(record, "trial", Trial)
-    if "splits_copies" not in record["trial"]:
-        trial = replace(trial, splits_copies=corpus.has_copies)
     study = TextStudy(
-        corpus,
+        _corpus_from(record),
         **declared_from_record(record, TextStudy),
         words=required(record, "words", WordOptions),
-        training=replace(training, **absent),
-        trial=trial,
+        training=required(record, "training", Training),
+        trial=required(record, "trial", Trial),
         features=required(record, "features", Features),
         message=required(record, "message", str),
         costs=costs_from(record),
