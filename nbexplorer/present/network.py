@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nbexplorer.core.analysis import network
+from nbexplorer.core.basics import limits
 from nbexplorer.core.basics.formats import belief_text, number_text
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.schema import Variable, only
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.registry import network_of
@@ -16,6 +17,9 @@ from nbexplorer.core.study.clicks import Mark, Role, marks
 from nbexplorer.core.study.state import Study
 from nbexplorer.present.cards import MOST_VALUES
 from nbexplorer.present.diagram import Diagram, Node, roles_in
+from nbexplorer.present.sheet import Column, Kind, Sheet, count_kind
+
+_MOST_ESTIMATES = 100_000
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,31 @@ def belief(beliefs: Array | None, code: int) -> str:
         return "–"
     p = network.without_rounding_error(beliefs, code)
     return str(p) if p in (0, 1) else belief_text(p)
+
+
+def table_title(study: Study, column: int) -> str:
+    """“P(lung | smoke)”."""
+    names = study.schema.names
+    parents = ", ".join(names[parent] for parent in arc_edits.parents_in(study)[column])
+    return f"P({names[column]} | {parents})" if parents else f"P({names[column]})"
+
+
+def estimates(models: Models, column: int) -> Sheet:
+    """A variable's table in a counted network: a row for each configuration of its parents, with its cases."""
+    network = network_of(models)
+    network.check_has_data()
+    schema, table = models.schema, network.tables[column]
+    limits.check(table.row_count * table.size, _MOST_ESTIMATES, "entries to show here")
+    rows = list(table.rows())
+    columns = [
+        Column(schema.names[parent], [schema.variables[parent].values[min(row[parent])] for row in rows])
+        for parent in table.parents
+    ]
+    for code, value in enumerate(schema.variables[column].values):
+        columns.append(Column(value, [table.entry(only(code), row).value for row in rows], Kind.PROBABILITY))
+    firsts = (table.entry(only(0), row) for row in rows)
+    cases = [entry.total if entry.is_counted else 0 for entry in firsts]
+    return Sheet("Table", [*columns, Column("Cases", cases, count_kind(models.table.weighting is not None))])
 
 
 def score(models: Models) -> str:

@@ -20,18 +20,35 @@ HEADING = -1  # in place of a row's number
 SIGNS = {Provenance.COMPUTED: "*", Provenance.PLACEHOLDER: "?"}  # after an entry that was not given
 
 
-class ProbabilityLines:
-    """Column 0 names the variable or the row. The columns after it are the variable's values."""
+def source_of(network: GivenNetwork) -> str:
+    if network.has_sample_size:
+        return f"{count_text(network.total)} cases"
+    return "not all given" if network.untyped else "as given"
 
-    def __init__(self, network: GivenNetwork) -> None:
-        self.network = network
-        *self.headings, self.height = accumulate((len(rows) + 1 for rows in network.tables), initial=0)
-        self.width = max(network.sizes) + 1
+
+def legend_of(network: GivenNetwork) -> str:
+    return "    ".join(f"{SIGNS[kind]} {kind.name.lower()}" for kind in network.untyped)
+
+
+class ProbabilityLines:
+    """Column 0 names the variable or the row. The columns after it are the variable's values.
+
+    With `only`, there is just that variable's table, and its heading names just the parents.
+    """
+
+    def __init__(self, network: GivenNetwork, only: int | None = None) -> None:
+        self.network, self.only = network, only
+        self.variables = range(len(network.tables)) if only is None else range(only, only + 1)
+        *self.headings, self.height = accumulate((len(network.tables[each]) + 1 for each in self.variables), initial=0)
+        self.width = max(network.sizes[each] for each in self.variables) + 1
+
+    def heading_of(self, variable: int) -> int:
+        return self.headings[self.variables.index(variable)]
 
     def locate(self, line: int) -> tuple[int, int]:
         """Return the variable that a line belongs to, and the row of its table or else HEADING."""
-        variable = bisect_right(self.headings, line) - 1
-        return variable, line - self.headings[variable] - 1
+        table = bisect_right(self.headings, line) - 1
+        return self.variables[table], line - self.headings[table] - 1
 
     def exists(self, line: int, column: int) -> bool:
         return 0 <= line < self.height and column <= self.network.sizes[self.locate(line)[0]]
@@ -45,7 +62,7 @@ class ProbabilityLines:
 
     def place_of(self, cell: Cell) -> tuple[int, int]:
         variable, row, code = cell
-        return self.headings[variable] + 1 + row, code + 1
+        return self.heading_of(variable) + 1 + row, code + 1
 
     def cells_of(self, box: Box) -> list[Cell]:
         """Return the entries for P(the box's first variable | its others), if the network has that very table."""
@@ -74,6 +91,8 @@ class ProbabilityLines:
         if column:
             return self.network.variables[variable].values[column - 1]
         name, parents = self.network.names[variable], self._parent_names(variable)
+        if self.only is not None:
+            return ", ".join(parents)
         return f"{name} | {', '.join(parents)}" if parents else name
 
     def mark(self, line: int, column: int) -> Provenance:
@@ -96,6 +115,8 @@ class ProbabilityLines:
     def about(self, line: int, column: int) -> str:
         """Return a place's meaning in full, such as “P(Test=positive | Disease=yes) = 0.8”."""
         variable, row = self.locate(line)
+        if row == HEADING and not column and self.only is not None:
+            return self.text(line, column)
         if row == HEADING:
             return f"{self.text(line, column)}\nDouble-click to rename; right-click for more."
         given = labels.assignments(self._parent_names(variable), self._parent_values(variable, row))

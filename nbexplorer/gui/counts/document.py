@@ -17,6 +17,22 @@ from nbexplorer.gui.state.store import Store
 class Document(Store[Study]):
     pointed = Signal(object)  # which rows of the table to light up, or None
     pointed_at_entry = Signal(object)  # the box of a given probability to light up, its own variable first
+    node_selected = Signal(bool)  # whether its table is to take the cursor
+
+    _node = 0
+
+    @property
+    def node(self) -> int:
+        """The column of the network's variable whose table is shown. Selecting another is no step to undo."""
+        return min(self._node, len(self.study.schema.variables) - 1)
+
+    def select_node(self, column: int, to_type: bool = False) -> None:
+        self._node = column
+        self.node_selected.emit(to_type)
+
+    def open(self, study: Study, title: str, note: str = "") -> None:
+        self._node = study.schema.index[study.class_name]
+        super().open(study, title, note)
 
     @property
     def probabilities(self) -> GivenNetwork:

@@ -30,8 +30,10 @@ _MEASURED = 300  # lines, and columns
 
 
 class ProbabilitiesGrid(Spreadsheet):
+    """It has all the tables, one below another."""
+
     def __init__(self, document: Document) -> None:
-        self._model = ProbabilitiesModel(ProbabilityLines(document.probabilities))
+        self._model = ProbabilitiesModel(self._lines_of(document))
         super().__init__("Probability tables to type in", self._model)
         self._document = document
         self._name_width, self._value_width = _LEAST_NAME, _LEAST_NUMBER
@@ -62,8 +64,17 @@ class ProbabilitiesGrid(Spreadsheet):
 
     def go_to_table(self, variable: int) -> None:
         """Put the cursor on a variable's first entry, with its heading in sight."""
-        self.scrollTo(self._model.index(self.lines.headings[variable], 0))
+        self.scrollTo(self._model.index(self.lines.heading_of(variable), 0))
         self.go_to(*self.lines.place_of((variable, 0, 0)))
+
+    def show_from_the_top(self) -> None:
+        """Start on a network that has just been opened. One that is waiting for its numbers takes the cursor."""
+        self.reset()
+        self.refresh()
+        self.scrollToTop()
+        if all(len(set(row)) == 1 for rows in self._document.probabilities.tables for row in rows):
+            self.setFocus()
+            self.go_to_table(0)
 
     def copy(self) -> None:
         lines, columns = self.selected()
@@ -89,11 +100,14 @@ class ProbabilitiesGrid(Spreadsheet):
 
     def refresh(self) -> None:
         data = self._document.study.data
-        if data is self.lines.network or data.has_whole_cases:
+        if data.has_whole_cases:
+            return
+        lines = self._lines_of(self._document)
+        if (lines.network, lines.only) == (self.lines.network, self.lines.only):
             return
         line, column = self.currentIndex().row(), self.currentIndex().column()
         self.refusal.hide()
-        self._model.show(ProbabilityLines(self._document.probabilities))
+        self._model.show(lines)
         if line >= 0 and not self.currentIndex().isValid():
             self.go_to(line, column)
         self._measure()
@@ -106,7 +120,7 @@ class ProbabilitiesGrid(Spreadsheet):
         super().paintEvent(event)
         first = self.lines.locate(max(0, self.rowAt(0)))[0]
         with QPainter(self.viewport()) as painter:
-            for line in self.lines.headings[first:]:
+            for line in self._lines_with_gap[first:]:
                 if self.rowViewportPosition(line) > self.viewport().height():
                     break
                 self._paint_title(painter, line)
@@ -118,6 +132,13 @@ class ProbabilitiesGrid(Spreadsheet):
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
         self.viewport().update()  # long titles stay where they are
+
+    def _lines_of(self, document: Document) -> ProbabilityLines:
+        return ProbabilityLines(document.probabilities)
+
+    def _go_past_the_end(self, step: int) -> bool:
+        """Go on from the last entry, or back from the first, and return whether there was anywhere to go."""
+        return False
 
     def _paint_title(self, painter: QPainter, line: int) -> None:
         title, font, top = self.lines.text(line, 0), theme.font(12, bold=True), self.rowViewportPosition(line)
@@ -134,6 +155,8 @@ class ProbabilitiesGrid(Spreadsheet):
         if 0 <= line < self.lines.height:
             size = self.lines.network.sizes[self.lines.locate(line)[0]]
             self.go_to(line, 1 if self._has_tabbed or not 0 < column <= size else column)
+        else:
+            self._go_past_the_end(rows)
         self._has_tabbed = False
 
     def _move_across(self, cells: int) -> None:
@@ -146,7 +169,8 @@ class ProbabilitiesGrid(Spreadsheet):
                 self._has_tabbed = True
                 return
             place += cells
-        QWidget.focusNextPrevChild(self, cells > 0)
+        if not self._go_past_the_end(cells):
+            QWidget.focusNextPrevChild(self, cells > 0)
 
     def _type(self, line: int, column: int, text: str) -> None:
         document, variable = self._document, self.lines.locate(line)[0]
@@ -174,7 +198,7 @@ class ProbabilitiesGrid(Spreadsheet):
     def _light_entry(self, box: Box | None) -> None:
         cells = self._model.lit_cells = self.lines.cells_of(box) if box else []
         if cells:
-            self.scrollTo(self._model.index(self.lines.headings[cells[0][0]], 0))
+            self.scrollTo(self._model.index(self.lines.heading_of(cells[0][0]), 0))
             self.scrollTo(self._model.index(*self.lines.place_of(cells[0])))
         self.viewport().update()
 
@@ -185,7 +209,7 @@ class ProbabilitiesGrid(Spreadsheet):
         header = self.verticalHeader()
         for line in self._lines_with_gap:  # Qt keeps their heights when the tables change
             header.resizeSection(line, LINE_HEIGHT)
-        self._lines_with_gap = self.lines.headings
+        self._lines_with_gap = self.lines.headings if self.lines.only is None else []
         for line in self._lines_with_gap:
             header.resizeSection(line, LINE_HEIGHT + _GAP)
 
@@ -213,3 +237,44 @@ class ProbabilitiesGrid(Spreadsheet):
         if spare < _LEAST_NAME:  # it has to scroll, so keep two values in sight
             spare = min(self._name_width, self.viewport().width() - 2 * self._value_width)
         self.setColumnWidth(0, max(_LEAST_NAME, spare))
+
+
+class NodeGrid(ProbabilitiesGrid):
+    """It has the selected variable's table. Typing runs on into the next variable's, and selects that."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        document.node_selected.connect(self._follow_selection)
+
+    def go_to_table(self, variable: int) -> None:
+        self._document.select_node(variable)
+        super().go_to_table(variable)
+
+    def _lines_of(self, document: Document) -> ProbabilityLines:
+        return ProbabilityLines(document.probabilities, document.node)
+
+    def _follow_selection(self, to_type: bool) -> None:
+        if not self._document.study.data.is_network:
+            return
+        if self.lines.only != self._document.node:
+            self.reset()
+            self.refresh()
+            self.go_to(1, 1)
+        if to_type:
+            self.setFocus()
+            self.go_to(1, 1)
+
+    def _go_past_the_end(self, step: int) -> bool:
+        variable = self._document.node + step
+        if not 0 <= variable < len(self.lines.network.variables):
+            return False
+        self.go_to_table(variable)
+        if step < 0:
+            self.go_to(self.lines.height - 1, 1)
+        return True
+
+    def _light_entry(self, box: Box | None) -> None:
+        cells = self.lines.cells_of(box) if box else []
+        if cells and self.state() is not Spreadsheet.State.EditingState:
+            self._document.select_node(cells[0][0])
+        super()._light_entry(box if cells and cells[0][0] == self.lines.only else None)

@@ -42,7 +42,7 @@ class ProbabilitiesModel(SpreadsheetModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         line, column = index.row(), index.column()
-        is_row_name = column == 0 and self.lines.locate(line)[1] != HEADING
+        is_row_name = column == 0 and (self.lines.locate(line)[1] != HEADING or self.lines.only is not None)
         if is_row_name or not self.lines.exists(line, column):
             return _Flag.ItemIsEnabled | _Flag.ItemIsSelectable
         return super().flags(index)
@@ -80,9 +80,10 @@ class ProbabilityCells(QStyledItemDelegate):
         painter.fillRect(QRectF(rect.left(), rect.bottom() - 1, rect.width(), 1), theme.wash(colours.border, 0.55))
 
         text = lines.text(line, column)
-        if column == 0 and row != HEADING:
+        if column == 0 and (row != HEADING or lines.only is not None):
             inner = rect.adjusted(PADDING, 0, 0, 0)
-            painting.text(painter, inner, text, theme.font(), colours.muted, elide=Qt.TextElideMode.ElideMiddle)
+            font = theme.font(12) if row == HEADING else theme.font()
+            painting.text(painter, inner, text, font, colours.muted, elide=Qt.TextElideMode.ElideMiddle)
         elif column:
             inner = rect.adjusted(2, 0, -PADDING, 0)
             is_filled_in = column == lines.network.sizes[variable] and not is_lit
