@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from nbexplorer.core.explain.solution import Solution, Step, WorkedFraction
+from nbexplorer.core.explain.solution import Solution, Step, WorkedFraction, equations_in
 
 
 def stages(solution: Solution) -> list[Solution]:
@@ -20,11 +20,12 @@ def stages(solution: Solution) -> list[Solution]:
 
 def newest_fractions(stage: Solution) -> list[WorkedFraction]:
     """Return the counted or given probabilities of the stage's last line."""
-    if stage.verdict or not stage.steps or stage.steps[-1].note or not stage.steps[-1].equations:
+    if stage.verdict or not stage.steps or stage.steps[-1].note or not stage.steps[-1].lines:
         return []
-    return [token for token in stage.steps[-1].equations[-1] if isinstance(token, WorkedFraction)]
+    last = equations_in(stage.steps[-1].lines[-1])
+    return [token for each in last for token in each if isinstance(token, WorkedFraction)]
 
 
 def _parts(step: Step) -> list[Step]:
-    parts = [Step(step.rule, step.equations[:count]) for count in range(1, len(step.equations) + 1)]
+    parts = [Step(step.rule, step.lines[:count]) for count in range(1, len(step.lines) + 1)]
     return [*parts, step] if step.note or not parts else parts

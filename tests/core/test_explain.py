@@ -141,7 +141,7 @@ def test_users_text_stays_text():
 
 def test_a_rounded_number_is_never_said_to_be_equal():
     last = worked(sample("titanic"), "P(Survived=Yes | Class=2nd, Sex=Male, Age=Child)").steps[-1].equations[0]
-    assert "≈ (822814/370883907) ÷ 0.00464257 ≈" in solutions.inline(last)
+    assert "≈ 0.00221852 ÷ 0.00464257 ≈" in solutions.inline(last)
 
 
 def lines(table, text, **settings):

@@ -15,6 +15,8 @@ from nbexplorer.core.explain.solution import (
     Symbol,
     Token,
     WorkedFraction,
+    WorkedLine,
+    WorkedTable,
     chain,
     parts,
     sides_of,
@@ -58,7 +60,10 @@ def written_in(solution: Solution, notation: Notation) -> Solution:
 
 
 def _rewritten(solution: Solution, rewrite: Callable[[Equation], Equation]) -> Solution:
-    steps = [replace(step, equations=tuple(map(rewrite, step.equations))) for step in solution.steps]
+    def rewritten(line: WorkedLine) -> WorkedLine:
+        return line.rewritten(rewrite) if isinstance(line, WorkedTable) else rewrite(line)
+
+    steps = [replace(step, lines=tuple(map(rewritten, step.lines))) for step in solution.steps]
     return replace(solution, steps=tuple(steps))
 
 
@@ -72,7 +77,7 @@ def _in_decimals(tokens: Equation) -> Equation:
 
 def _in_fractions(tokens: Equation) -> Equation:
     def fraction(token: Token) -> Token:
-        return replace(token, as_decimal=False) if isinstance(token, Number) else token
+        return replace(token, as_decimal=False, as_fraction=True) if isinstance(token, Number) else token
 
     return chain(list(map(fraction, side)) for side in sides_of(tokens))
 
@@ -96,8 +101,4 @@ def with_short_names(solution: Solution, schema: Schema) -> Solution:
             return token
         return replace(token, text=_PLAIN_CONDITION.sub(lambda found: short.get(found[0], found[0]), token.text))
 
-    def rewritten(tokens: Equation) -> Equation:
-        return tuple(map(shortened, tokens))
-
-    steps = [replace(step, equations=tuple(map(rewritten, step.equations))) for step in solution.steps]
-    return replace(solution, steps=tuple(steps))
+    return _rewritten(solution, lambda tokens: tuple(map(shortened, tokens)))

@@ -1,6 +1,6 @@
-"""A worked solution: steps made of equations, whose fractions know the rows that they count."""
+"""A worked solution: steps made of equations and tables, whose fractions know the rows that they count."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
@@ -14,7 +14,7 @@ from nbexplorer.core.basics.formats import (
     stated_text,
     working_text,
 )
-from nbexplorer.core.basics.numbers import parse_number
+from nbexplorer.core.basics.numbers import parse_number, significant
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.data.table import CountTable
@@ -24,7 +24,10 @@ from nbexplorer.core.query.syntax import quoted
 
 _FOLD_LINES = 4
 _FOLD_TERMS = 8
+_FOLD_ROWS = 12
 NEVER_FOLDED = _FOLD_LINES + 1  # lines in a step
+_BY_HAND = 1_000_000  # nobody would write a fraction that has a term this large
+_COUNT_DIGITS = 5  # of a weighted count
 
 
 class Sign(StrEnum):
@@ -63,12 +66,14 @@ class Number:
 
     value: Fraction
     as_decimal: bool = False  # even if its fraction is short
+    as_fraction: bool = False  # even if it is long, so long as it can be read at all
 
     @cached_property
     def texts(self) -> tuple[str, ...]:
         if self.as_decimal:
             return (working_text(self.value),)
-        return tuple((fraction_text(self.value) or probability_text(self.value, 6)).split("/"))
+        fraction = fraction_text(self.value) if self.as_fraction or _is_short(self.value) else None
+        return tuple((fraction or probability_text(self.value, 6)).split("/"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,11 +143,54 @@ Token = Term | Sign
 Equation = tuple[Token, ...]
 
 
+Cell = str | Equation  # a label, or working
+
+
+@dataclass(frozen=True)
+class WorkedTable:
+    """A line that is a labelled table, such as a factor. Its headings and labels may hold users' text."""
+
+    headings: tuple[str, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+
+    @classmethod
+    def of(cls, headings: Iterable[str], rows: Iterable[Iterable[Cell | Term | Fraction]]) -> "WorkedTable":
+        """From cells that may also be single terms, or exact numbers."""
+
+        def cell(content: Cell | Term | Fraction) -> Cell:
+            if isinstance(content, str | tuple):
+                return content
+            return (Number(content) if isinstance(content, Fraction) else content,)
+
+        return cls(tuple(headings), tuple(tuple(map(cell, row)) for row in rows))
+
+    def holds_numbers(self, column: int) -> bool:
+        """Whether the column is set to the right."""
+        cells = [row[column] for row in self.rows]
+        return any(isinstance(cell, tuple) and not isinstance(cell[0], Gap) for cell in cells if cell)
+
+    def rewritten(self, rewrite: Callable[[Equation], Equation]) -> "WorkedTable":
+        rows = (tuple(cell if isinstance(cell, str) else rewrite(cell) for cell in row) for row in self.rows)
+        return replace(self, rows=tuple(rows))
+
+
+WorkedLine = Equation | WorkedTable
+
+
 @dataclass(frozen=True)
 class Step:
     rule: str
-    equations: tuple[Equation, ...]
+    lines: tuple[WorkedLine, ...]
     note: str = ""
+
+    @property
+    def equations(self) -> list[Equation]:
+        """All of them, with those in the cells of its tables."""
+        return [each for line in self.lines for each in equations_in(line)]
+
+    @property
+    def has_table(self) -> bool:
+        return any(isinstance(line, WorkedTable) for line in self.lines)
 
 
 @dataclass(frozen=True)
@@ -160,6 +208,12 @@ class Solution:
         return replace(self, steps=tuple(_folded(step, self.undefined) for step in self.steps))
 
 
+def equations_in(line: WorkedLine) -> list[Equation]:
+    if isinstance(line, WorkedTable):
+        return [cell for row in line.rows for cell in row if isinstance(cell, tuple)]
+    return [line]
+
+
 def joined(sign: Sign, terms: Iterable[Term]) -> list[Token]:
     return [token for term in terms for token in (sign, term)][1:]
 
@@ -167,7 +221,7 @@ def joined(sign: Sign, terms: Iterable[Term]) -> list[Token]:
 def equation(*sides: Sequence[Token], result: Fraction, decimal: bool = False) -> Equation:
     """The sides and their result, equal to each other. With `decimal`, the result is given in decimals too."""
     results: list[list[Token]] = [[Number(result)]]
-    if decimal and fraction_text(result):
+    if decimal and _is_short(result):
         results.append([Number(result, as_decimal=True)])
     return chain([*sides, *results])
 
@@ -211,15 +265,35 @@ def is_rounded(token: Token) -> bool:
     if not isinstance(token, Number | WorkedFraction):
         return isinstance(token, Symbol) and token.is_rounded
     texts = parts(token)
-    return len(texts) == 1 and parse_number(texts[0]) != token.value
+    if len(texts) == 1:
+        return parse_number(texts[0]) != token.value
+    if isinstance(token, Number | StatedNumber):
+        return False
+    estimate = token.estimate
+    return any(_shortened_count(count) != count for count in (estimate.count, estimate.total, estimate.alpha))
 
 
 def is_zero(token: Token) -> bool:
     return isinstance(token, WorkedFraction) and not token.value
 
 
+def short_count_text(count: Fraction) -> str:
+    """A count as it would be copied by hand: a weighted one to a few digits."""
+    return count_text(_shortened_count(count))
+
+
+def _shortened_count(count: Fraction) -> Fraction:
+    if count.denominator == 1:
+        return count
+    return Fraction(round(count) if count >= 10**_COUNT_DIGITS else significant(count, _COUNT_DIGITS))
+
+
+def _is_short(value: Fraction) -> bool:
+    return max(abs(value.numerator), value.denominator) < _BY_HAND
+
+
 def _plain(count: Fraction) -> str:
-    return count_text(count).replace(",", "")
+    return short_count_text(count).replace(",", "")
 
 
 def _times(cells: int) -> str:
@@ -228,11 +302,22 @@ def _times(cells: int) -> str:
 
 
 def _folded(step: Step, keep_zeros: bool) -> Step:
-    equations = [_shortened(each, keep_zeros) for each in step.equations[:NEVER_FOLDED]]
-    if len(step.equations) > NEVER_FOLDED:
-        last = _shortened(step.equations[-1], keep_zeros)  # which may be what the others lead up to
-        equations[_FOLD_LINES - 1 :] = [(Gap(f"{len(step.equations) - _FOLD_LINES:,} more lines"),), last]
-    return replace(step, equations=tuple(equations))
+    def fold(line: WorkedLine) -> WorkedLine:
+        return _first_rows(line) if isinstance(line, WorkedTable) else _shortened(line, keep_zeros)
+
+    lines = [fold(line) for line in step.lines[:NEVER_FOLDED]]
+    if len(step.lines) > NEVER_FOLDED:
+        last = fold(step.lines[-1])  # which may be what the others lead up to
+        lines[_FOLD_LINES - 1 :] = [(Gap(f"{len(step.lines) - _FOLD_LINES:,} more lines"),), last]
+    return replace(step, lines=tuple(lines))
+
+
+def _first_rows(table: WorkedTable) -> WorkedTable:
+    """With its last row too, which may hold the totals."""
+    if len(table.rows) <= _FOLD_ROWS + 2:
+        return table
+    gap = ((Gap(f"{len(table.rows) - _FOLD_ROWS:,} more rows"),), *[""] * (len(table.headings) - 1))
+    return replace(table, rows=(*table.rows[: _FOLD_ROWS - 1], gap, table.rows[-1]))
 
 
 def _shortened(tokens: Equation, keep_zeros: bool) -> Equation:

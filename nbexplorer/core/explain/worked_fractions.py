@@ -1,12 +1,12 @@
 """A model's entries as a worked solution writes them: a formula, and a fraction of counts."""
 
 from nbexplorer.core.basics import labels
-from nbexplorer.core.basics.formats import count_text, number_text, size_text
+from nbexplorer.core.basics.formats import number_text, size_text
 from nbexplorer.core.data.counting import where_known
 from nbexplorer.core.data.given import Provenance
 from nbexplorer.core.data.schema import Box, Schema
 from nbexplorer.core.data.spans import Span
-from nbexplorer.core.explain.solution import Equation, StatedNumber, Symbol, WorkedFraction, chain
+from nbexplorer.core.explain.solution import Equation, StatedNumber, Symbol, WorkedFraction, chain, short_count_text
 from nbexplorer.core.models.entries import Basis, Entry, Normal
 from nbexplorer.core.query.syntax import Condition, Events, Query
 
@@ -69,13 +69,13 @@ def fraction(schema: Schema, entry: Entry) -> WorkedFraction:
 
 
 def _sentence(schema: Schema, entry: Entry) -> str:
-    cases = "1 case" if entry.count == 1 else f"{count_text(entry.count)} cases"
+    cases = "1 case" if entry.count == 1 else f"{short_count_text(entry.count)} cases"
     if entry.origin is Basis.WEIGHED:
-        cases = f"{count_text(entry.count)} in the rows"
+        cases = f"{short_count_text(entry.count)} in the rows"
     among = f"with {schema.box_text(entry.given)}" if entry.given else "in all"
     if known := sorted(entry.known - entry.given.keys()):
         among = f"{among if entry.given else ''} {where_known([schema.names[column] for column in known])}".strip()
-    sentence = f"{cases} with {schema.box_text(entry.event)}, out of {count_text(entry.total)} {among}"
+    sentence = f"{cases} with {schema.box_text(entry.event)}, out of {short_count_text(entry.total)} {among}"
     if not entry.alpha:
         return sentence
     variable = schema.variables[next(iter(entry.event))]
@@ -83,5 +83,7 @@ def _sentence(schema: Schema, entry: Entry) -> str:
         reason = f"{variable.name} has {labels.counted(len(variable), 'value')}"
     else:
         reason = f"there are {size_text(entry.all_cells)} configurations"
-    added = f"{count_text(entry.pseudo_count)} to the count, and {count_text(entry.pseudo_total)} to the total"
+    added = (
+        f"{short_count_text(entry.pseudo_count)} to the count, and {short_count_text(entry.pseudo_total)} to the total"
+    )
     return f"{sentence}. Smoothing adds {added} because {reason}"

@@ -21,6 +21,8 @@ _GAP = 1.0  # between two columns
 _WRAP_WIDTHS = (30.0, 26.0, 22.0, 18.0, 15.0, 12.0, 10.0, 8.0)  # tried in turn until the columns fit side by side
 _WRAP_WIDTH_IN_PARTS = 15.0
 _NARROWEST_HEADING = 6.0
+_LIST_INDENT = 3.0
+_NUMBER = re.compile(r"[−-]?[\d.,/]+(e[+-]?\d+)?")
 
 Line = tuple[str, ...]  # one printed line of a table, as LaTeX for each column
 
@@ -34,6 +36,13 @@ class _Column:
     is_number: list[bool]  # for each row, since a column of numbers may hold "undefined"
     is_text: bool
     widest_cell: float
+
+    @classmethod
+    def of(cls, heading: str, texts: list[str], is_number: list[bool], is_text: bool) -> "_Column":
+        # A power of ten prints wider than the screen's "e".
+        cells = zip(texts, is_number, strict=True)
+        printed = {text.replace("e", " × 10") if number else text for text, number in cells}
+        return cls(heading, texts, is_number, is_text, max(map(printed_width, printed), default=0))
 
     def width(self, wrap_at: float) -> float:
         """Return the width with text wrapped at `wrap_at`. A heading wraps too, rather than widen its column much."""
@@ -50,12 +59,27 @@ class _Column:
 def tables(sheet: Sheet) -> str:
     """Return the sheet as LaTeX, with numbers rounded as they are on screen."""
     columns = [_shown(*each) for each in zip(cell_values.headings(sheet), sheet.columns, strict=True)]
-    parts, size, wrap_at = _layout(columns)
+    return markup.with_script_support(_fitted(sheet.title, columns, indent=0))
+
+
+def table_in_a_list(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """Return an untitled table of texts, to stand in an item of a list."""
+    columns = []
+    for at, heading in enumerate(headings):
+        texts = [row[at] for row in rows]
+        is_number = [bool(_NUMBER.fullmatch(text)) for text in texts]
+        is_text = any(text and not number for text, number in zip(texts, is_number, strict=True))
+        columns.append(_Column.of(heading, texts, [number and not is_text for number in is_number], is_text))
+    return _fitted("", columns, _LIST_INDENT)
+
+
+def _fitted(title: str, columns: list[_Column], indent: float) -> str:
+    parts, size, wrap_at = _layout(columns, indent)
     blocks: list[str] = []
     for number, part in enumerate(parts, start=1):
-        title = sheet.title if len(parts) == 1 else f"{sheet.title}, part {number} of {len(parts)}"
-        blocks += _pages(title, size, part, [column.width(wrap_at) for column in part])
-    return markup.with_script_support("\n".join(blocks))
+        own = title if len(parts) == 1 else f"{title or 'Table'}, part {number} of {len(parts)}"
+        blocks += _pages(own, size, part, [column.width(wrap_at) for column in part])
+    return "\n".join(blocks)
 
 
 def _shown(heading: str, column: Column) -> _Column:
@@ -64,30 +88,28 @@ def _shown(heading: str, column: Column) -> _Column:
         progress.report()
         texts.append(column.text(row))
         is_number.append(not isinstance(cell, str))
-    # A power of ten prints wider than the screen's "e".
-    printed = {text.replace("e", " × 10") if number else text for text, number in zip(texts, is_number, strict=True)}
-    return _Column(heading, texts, is_number, column.kind is Kind.TEXT, max(map(printed_width, printed), default=0))
+    return _Column.of(heading, texts, is_number, column.kind is Kind.TEXT)
 
 
-def _layout(columns: list[_Column]) -> tuple[list[list[_Column]], str, float]:
+def _layout(columns: list[_Column], indent: float) -> tuple[list[list[_Column]], str, float]:
     """Return the columns in parts that each fit across the page, the size of type, and the width to wrap text at."""
     for size in _PAGE_WIDTHS:
         for wrap_at in _WRAP_WIDTHS:
-            if _fits(columns, size, wrap_at):
+            if _fits(columns, _PAGE_WIDTHS[size] - indent, wrap_at):
                 return [columns], size, wrap_at
     # Each part numbers its rows, so that a reader can follow a row from one part to the next.
     row_numbers = _shown("Row", Column("Row", range(1, len(columns[0].texts) + 1), Kind.COUNT))
     parts = [[row_numbers, columns[0]]]
     for column in columns[1:]:
-        if _fits([*parts[-1], column], "footnotesize", _WRAP_WIDTH_IN_PARTS):
+        if _fits([*parts[-1], column], _PAGE_WIDTHS["footnotesize"] - indent, _WRAP_WIDTH_IN_PARTS):
             parts[-1].append(column)
         else:
             parts.append([row_numbers, column])
     return parts, "footnotesize", _WRAP_WIDTH_IN_PARTS
 
 
-def _fits(columns: Sequence[_Column], size: str, wrap_at: float) -> bool:
-    return sum(column.width(wrap_at) + _GAP for column in columns) <= _PAGE_WIDTHS[size]
+def _fits(columns: Sequence[_Column], room: float, wrap_at: float) -> bool:
+    return sum(column.width(wrap_at) + _GAP for column in columns) <= room
 
 
 def _pages(title: str, size: str, columns: Sequence[_Column], widths: Sequence[float]) -> Iterator[str]:
@@ -108,12 +130,12 @@ def _pages(title: str, size: str, columns: Sequence[_Column], widths: Sequence[f
             pages[-1].append(line)
     yield _tabular(title, size, alignment, headings, pages[0])
     for page in pages[1:]:
-        yield _tabular(f"{title} (continued)", size, alignment, headings, page)
+        yield _tabular(f"{title} (continued)".lstrip(), size, alignment, headings, page)
 
 
 def _tabular(title: str, size: str, alignment: str, headings: Sequence[Line], body: Sequence[Line]) -> str:
     source = [
-        f"\\noindent\\textbf{{{markup.latex(title)}}}\\par\\nopagebreak\\smallskip",
+        f"\\noindent\\textbf{{{markup.latex(title)}}}\\par\\nopagebreak\\smallskip" if title else r"\par\smallskip",
         f"\\noindent{{\\{size}\\setlength{{\\tabcolsep}}{{{_GAP / 2}em}}\\renewcommand{{\\arraystretch}}{{1.15}}%",
         f"\\begin{{tabular}}{{{alignment}}}",
         r"\hline",

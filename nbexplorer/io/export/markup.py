@@ -30,6 +30,7 @@ _LATEX_SIGNS = {
     "√": r"\surd",
     "ᵢ": "{}_i",
     "ₜ": "{}_t",
+    **{sign: f"{{}}_{digit}" for digit, sign in enumerate("₀₁₂₃₄₅₆₇₈₉")},
 }
 _LATEX_GREEK = {
     "α": r"\alpha",

@@ -2,10 +2,22 @@
 
 import re
 import textwrap
+import unicodedata
 from collections.abc import Callable
 
-from nbexplorer.core.explain.solution import Equation, Gap, Sign, Solution, Symbol, Token, is_zero, parts
-from nbexplorer.io.export import markup
+from nbexplorer.core.explain.solution import (
+    Cell,
+    Equation,
+    Gap,
+    Sign,
+    Solution,
+    Symbol,
+    Token,
+    WorkedTable,
+    is_zero,
+    parts,
+)
+from nbexplorer.io.export import latex, markup
 
 _LATEX_SIGNS = {"·": r"\cdot", "×": r"\times", "−": "-", "÷": r"\div", "≈": r"\approx"}
 _LINE_WIDTH = 33  # ems that an equation has in the article class, inside a list
@@ -16,7 +28,9 @@ def as_text(solution: Solution) -> str:
     lines = [f"{solution.question}, by the {solution.model} model", solution.rule]
     for number, step in enumerate(solution.steps, start=1):
         lines.append(f"{number}. {step.rule}")
-        lines += [f"   {inline(each, solution.undefined)}" for each in step.equations]
+        for line in step.lines:
+            texts = _text_table(line) if isinstance(line, WorkedTable) else [inline(line, solution.undefined)]
+            lines += [f"   {text}" for text in texts]
         if step.note:
             lines.append(f"   {step.note}")
     return "\n".join(filter(None, [*lines, solution.verdict])) + "\n"
@@ -28,7 +42,11 @@ def as_markdown(solution: Solution) -> str:
         lines += [markup.markdown(solution.rule), ""]
     for number, step in enumerate(solution.steps, start=1):
         lines.append(f"{number}. {markup.markdown(step.rule)}")
-        lines += [f"    - {markup.markdown(inline(each, solution.undefined))}" for each in step.equations]
+        for line in step.lines:
+            if isinstance(line, WorkedTable):
+                lines += ["", *(f"    {row}" for row in _markdown_table(line)), ""]
+            else:
+                lines.append(f"    - {markup.markdown(inline(line, solution.undefined))}")
         if step.note:
             lines.append(f"    - {markup.markdown(step.note)}")
     if solution.verdict:
@@ -46,7 +64,11 @@ def as_latex(solution: Solution) -> str:
     ]
     for step in solution.steps:
         lines.append(f"\\item {_latex_text(step.rule)}")
-        lines += [_latex_equation(each, solution.undefined) for each in step.equations]
+        for line in step.lines:
+            if isinstance(line, WorkedTable):
+                lines.append(latex.table_in_a_list(line.headings, _cell_texts(line)).rstrip())
+            else:
+                lines.append(_latex_equation(line, solution.undefined))
         if step.note:
             lines.append(f"\\par\\smallskip {_latex_text(step.note)}")
     lines += [r"\end{enumerate}", _latex_paragraph(solution.verdict)]
@@ -71,6 +93,37 @@ def inline(tokens: Equation, mark_zeros: bool = False) -> str:
         is_tight = at == 0 or token is Sign.CLOSE or tokens[at - 1] is Sign.OPEN
         words.append(word if is_tight else f" {word}")
     return "".join(words)
+
+
+def _cell_texts(table: WorkedTable) -> list[list[str]]:
+    def text(cell: Cell) -> str:
+        return " ".join(cell.splitlines()) if isinstance(cell, str) else inline(cell)
+
+    return [list(map(text, row)) for row in table.rows]
+
+
+def _text_table(table: WorkedTable) -> list[str]:
+    """Return the rows in columns, with a rule under the headings."""
+    rows = [list(table.headings), *_cell_texts(table)]
+    widths = [max(map(_terminal_width, column)) for column in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * width for width in widths])
+    to_the_right = [table.holds_numbers(column) for column in range(len(widths))]
+
+    def padded(text: str, width: int, is_number: bool) -> str:
+        padding = " " * (width - _terminal_width(text))
+        return padding + text if is_number else text + padding
+
+    return ["  ".join(map(padded, row, widths, to_the_right)).rstrip() for row in rows]
+
+
+def _terminal_width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def _markdown_table(table: WorkedTable) -> list[str]:
+    headings, *rows = ([markup.markdown(text) for text in row] for row in [table.headings, *_cell_texts(table)])
+    alignments = ["--:" if table.holds_numbers(column) else "---" for column in range(len(headings))]
+    return [f"| {' | '.join(row)} |" for row in [headings, alignments, *rows]]
 
 
 def _latex_paragraph(text: str) -> str:

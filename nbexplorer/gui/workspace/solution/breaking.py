@@ -1,5 +1,6 @@
 """Breaking an equation into lines, none of which can be read as a false equation."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -40,7 +41,8 @@ def lines_of(equation: Equation, font: QFont, width: float) -> list[list[Box]]:
     """
     lines: list[list[Box]] = []
     was_broken = False
-    for side in _sides(_measured(equation, font, width - 3 * INDENT - _SIGNS_ROOM)):
+    fits = INDENT + length_of(equation, font) <= width
+    for side in _sides(_measured(equation, font, math.inf if fits else width - 3 * INDENT - _SIGNS_ROOM)):
         if not lines:
             lines.append([])
             left = float(INDENT)
@@ -57,6 +59,11 @@ def lines_of(equation: Equation, font: QFont, width: float) -> list[list[Box]]:
                 lines[-1].append(box)
                 left = box.right + _SPACE
     return lines
+
+
+def length_of(equation: Equation, font: QFont) -> float:
+    """Return its width on one line."""
+    return _length(_measured(equation, font, math.inf)) + 1 if equation else 0
 
 
 def _measured(equation: Equation, font: QFont, widest: float) -> list[Box]:
