@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from nbexplorer.core.data.measurements import as_measurement
 from nbexplorer.core.data.table import Data
 from nbexplorer.core.query.parser import parse
+from nbexplorer.core.study.first_look import first_study
 from nbexplorer.core.study.state import Study
 from nbexplorer.core.text.settings import Features, Training
 from nbexplorer.core.text.study import TextStudy
@@ -43,7 +44,7 @@ class Sample:
 class TableSample(Sample):
     class_variable: str
     queries: list[str]
-    shown: Sequence[str] = ()  # the keys of the models in sight, if not all of them
+    shown: Sequence[str] = ()  # the keys of the models in sight, if not those that such data starts with
     gaussian: Sequence[str] = ()  # the measurements that get a normal curve
 
     @cached_property
@@ -51,7 +52,7 @@ class TableSample(Sample):
         """The data, with its first query asked and the others kept."""
         data = self._read()
         first, *others = (parse(text, data) for text in self.queries)
-        study = replace(Study.of(data, self.class_variable).asking(first), kept=tuple(others))
+        study = replace(first_study(data, self.class_variable).asking(first), kept=tuple(others))
         study = replace(study, settings=replace(study.settings, gaussian=tuple(self.gaussian)))
         return study.showing(self.shown) if self.shown else study
 

@@ -1,46 +1,57 @@
-"""The menu bar. Its commands go to whichever workspace is current."""
+"""The menu bar: File, Edit, Data, View and Help. Its commands go to whichever workspace is current.
 
+A command that has a control in the window is not repeated here, though it may have a key.
+"""
+
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QToolBar, QWidget
 
 from nbexplorer.gui import widgets
 from nbexplorer.gui.app import help, zoom
 from nbexplorer.gui.app.window import EXPLORE, PRACTICE, Window
 from nbexplorer.gui.files import recent
 from nbexplorer.gui.widgets import action, keys, theme
-from nbexplorer.gui.workspace.frame import NARROW
 
-_MENUS = ("File", "Practice", "View", "Samples", "Help")
-_FILE = ("Open", "Open Recent", "Save", "Save As", "Save for Practice", "Quit")
-_VIEW = ("Practice", "Counts Workspace", "Text Workspace", "Zoom In", "Zoom Out", "Actual Size", "Appearance")
+_Key = QKeySequence.StandardKey
+_Role = QAction.MenuRole  # where macOS puts a command
 
-
-def add_switch(window: Window, menu: QMenu) -> None:
-    tick = action(menu, "Pr&actice", lambda: window.set_mode(EXPLORE if window.practice else PRACTICE), "Ctrl+Shift+P")
-    tick.setCheckable(True)
-    window.switched.connect(lambda: tick.setChecked(window.practice is not None))
+# What Practice leaves in each menu. Anything else could give an answer away.
+_FILE_IN_PRACTICE = ("Open", "Open Recent", "Samples", "Save", "Save As", "Save for Practice", "Quit")
+_VIEW_IN_PRACTICE = ("Zoom In", "Zoom Out", "Actual Size", "Appearance")
 
 
-def follow_mode(window: Window, file: QMenu, view: QMenu) -> None:
-    put_away: dict[QMenu, list[QAction]] = {}  # each menu as it is in Explore
+def add_to(window: Window) -> None:
+    bar = window.menuBar()
+    file, edit, view, help_menu = map(bar.addMenu, ("&File", "&Edit", "&View", "&Help"))
+    _fill_file_menu(window, file)
+    _fill_edit_menu(window, edit)
+    _fill_view_menu(window, view)
+    _fill_help_menu(window, help_menu)
+    _add_switches(window)
+    in_explore = {file: file.actions(), view: view.actions()}
+    own: list[QAction] = []  # the Data menu, or Practice's
 
-    def refresh() -> None:
-        for each in window.menuBar().actions():
-            each.setVisible(window.practice is None or _name(each) in _MENUS)
-        for menu, kept in ((file, _FILE), (view, _VIEW)):
-            if window.practice and menu not in put_away:
-                put_away[menu] = menu.actions()
-                _fill(menu, [each for each in menu.actions() if each.isSeparator() or _name(each) in kept])
-            elif window.practice is None and menu in put_away:
-                _fill(menu, put_away.pop(menu))
+    def follow_page() -> None:
+        for each in own:
+            bar.removeAction(each)
+        own[:] = [bar.insertMenu(view.menuAction(), (window.practice or window.current).menu)]
+        edit.menuAction().setVisible(window.practice is None)
+        if window.practice:
+            for menu, kept in ((file, _FILE_IN_PRACTICE), (view, _VIEW_IN_PRACTICE)):
+                _refill(menu, [each for each in in_explore[menu] if each.isSeparator() or _name(each) in kept])
+        else:
+            _refill(file, in_explore[file])
+            _refill(view, [*window.current.view_commands, *in_explore[view]])
 
-    window.switched.connect(refresh)
+    window.switched.connect(follow_page)
+    window.switched.emit()  # so that the menus start out right for the first workspace
 
 
-def _fill(menu: QMenu, commands: list[QAction]) -> None:
+def _refill(menu: QMenu, commands: list[QAction]) -> None:
     for each in menu.actions():
         menu.removeAction(each)  # `clear` would delete it
     menu.addActions(commands)
@@ -50,70 +61,25 @@ def _name(command: QAction) -> str:
     return command.text().replace("&", "").rstrip("…")
 
 
-_Key = QKeySequence.StandardKey
-_Role = QAction.MenuRole  # where macOS puts a command
-_MOST_VIEWS = 9  # Ctrl+1 to Ctrl+9
+def _add_switches(window: Window) -> None:
+    """Put the two switches at the right of the menu bar, or in a toolbar if that is the system's."""
 
+    def give_key(key: str, command: Callable[[], None], *buttons: QWidget) -> None:
+        action(window, key, command, key)
+        for button in buttons:
+            button.setToolTip(keys.name(key))
 
-def add_to(window: Window) -> None:
+    modes, workspaces = window.mode.buttons, window.switch.buttons
+    give_key("Ctrl+Shift+P", lambda: window.set_mode(EXPLORE if window.practice else PRACTICE), *modes.values())
+    give_key("Ctrl+Shift+C", partial(window.switch_to, "Counts"), workspaces["Counts"])
+    give_key("Ctrl+Shift+T", partial(window.switch_to, "Text"), workspaces["Text"])
     bar = window.menuBar()
-    file = bar.addMenu("&File")
-    file_actions = _fill_file_menu(window, file)
-    edit_actions = _fill_edit_menu(window, bar.addMenu("&Edit"))
-    view = bar.addMenu("&View")
-    _fill_view_menu(window, view)
-    samples = widgets.live_menu(bar.addMenu("&Samples"), partial(_fill_samples, window))
-    window.switched.connect(lambda: samples.setToolTipsVisible(window.practice is None))  # they tell the outcome
-    widgets.live_menu(bar.addMenu("E&xport"), lambda menu: window.current.fill_export_menu(menu))
-    menu = bar.addMenu("&Help")
-    action(menu, "nbexplorer &Help", lambda: help.show_help(window, window.current.help_page), _Key.HelpContents, "F1")
-    action(menu, "&About", partial(help.show_about, window)).setMenuRole(_Role.AboutRole)
-
-    own: list[QMenu] = []
-
-    def swap_own_menus() -> None:
-        for each in own:
-            bar.removeAction(each.menuAction())
-        own[:] = [window.practice.menu] if window.practice else window.current.menus
-        for each in own:
-            bar.insertMenu(view.menuAction(), each)
-
-    window.switched.connect(swap_own_menus)
-    follow_mode(window, file, view)
-    _fill_corner(window, file_actions, edit_actions)
-    window.switched.emit()  # so that the menus start out right for the first workspace
-
-
-def _fill_corner(window: Window, file_actions: list[QAction], edit_actions: list[QAction]) -> None:
-    """Put buttons and the switches at the right of the menu bar, or in a toolbar if that is the system's.
-
-    A narrow window has no file buttons, and Practice has no buttons at all.
-    """
-    bar, file_buttons, edit_buttons = window.menuBar(), _buttons(file_actions), _buttons(edit_actions)
-    buttons = widgets.row(file_buttons, edit_buttons, spacing=2)
-    corner = widgets.holding(widgets.row(buttons, window.mode, window.switch, spacing=12, margins=(0, 0, 2, 0)))
-    is_native = bar.isNativeMenuBar()  # such a bar is at the top of the screen, and shows no widgets
-    if is_native:
+    corner = widgets.holding(widgets.row(window.mode, window.switch, spacing=12, margins=(0, 0, 2, 0)))
+    if bar.isNativeMenuBar():  # such a bar is at the top of the screen, and shows no widgets
         window.addToolBar(_toolbar(corner))
     else:
         corner.setParent(bar)
         bar.setCornerWidget(corner)
-
-    def show_buttons() -> None:
-        is_exploring = window.practice is None
-        for group, is_wanted in (
-            (file_buttons, is_exploring and window.width() >= NARROW),
-            (edit_buttons, is_exploring),
-        ):
-            if is_wanted == group.isHidden():
-                group.setVisible(is_wanted)
-                buttons.invalidate()
-                if not is_native:
-                    corner.adjustSize()
-                    bar.setCornerWidget(corner)  # the bar measures its corner only now
-
-    window.resized.connect(show_buttons)
-    window.switched.connect(show_buttons)
 
 
 def _toolbar(contents: QWidget) -> QToolBar:
@@ -123,46 +89,38 @@ def _toolbar(contents: QWidget) -> QToolBar:
     return toolbar
 
 
-def _buttons(actions: list[QAction]) -> QWidget:
-    layout = widgets.row(spacing=2)
-    for each in actions:
-        button = QToolButton()
-        button.setDefaultAction(each)
-        layout.addWidget(button)
-    return widgets.holding(layout)
-
-
 def _fill_samples(window: Window, menu: QMenu) -> None:
     sources = window.current.sources
     for sample in sources.samples:
         action(menu, sample.title, partial(sources.open_sample, sample)).setToolTip(widgets.tooltip(sample.shows))
 
 
-def _fill_file_menu(window: Window, menu: QMenu) -> list[QAction]:
+def _fill_file_menu(window: Window, menu: QMenu) -> None:
     def fill_recent(submenu: QMenu) -> None:
         for path in recent.paths(window.files.in_text):
             action(submenu, widgets.menu_text(f"{path.name}  –  {path.parent}", 80), partial(window.open, path))
         if submenu.isEmpty():
             submenu.addAction("No recent files").setEnabled(False)
 
-    new = action(menu, "&New…", lambda: window.current.sources.new(), _Key.New)
+    action(menu, "&New…", lambda: window.current.sources.new(), _Key.New)
     given = action(menu, "New from &Probabilities…", window.counts.new_from_probabilities, "Ctrl+Shift+N")
     window.switched.connect(lambda: given.setVisible(window.current is window.counts))
-    open_ = action(menu, "&Open…", window.choose_and_open, _Key.Open)
+    action(menu, "&Open…", window.choose_and_open, _Key.Open)
     widgets.live_menu(menu.addMenu("Open &Recent"), fill_recent)
+    samples = widgets.live_menu(menu.addMenu("Sa&mples"), partial(_fill_samples, window))
+    window.switched.connect(lambda: samples.setToolTipsVisible(window.practice is None))  # they tell the outcome
     action(menu, "&Import Settings…", lambda: window.current.sources.import_again())
     menu.addSeparator()
-    save = action(menu, "&Save", window.files.save, _Key.Save)
+    action(menu, "&Save", window.files.save, _Key.Save)
     action(menu, "Save &As…", window.files.save_as, "Ctrl+Shift+S", _Key.SaveAs)
-    action(menu, "Save for &Practice…", window.files.save_for_practice)
+    action(menu, "Save for Pra&ctice…", window.files.save_for_practice)
     menu.addSeparator()
     action(menu, "Score a &File…", lambda: window.current.score_file())
     menu.addSeparator()
     action(menu, "&Quit", window.close, "Ctrl+Q", _Key.Quit).setMenuRole(_Role.QuitRole)
-    return [new, open_, save]
 
 
-def _fill_edit_menu(window: Window, menu: QMenu) -> list[QAction]:
+def _fill_edit_menu(window: Window, menu: QMenu) -> None:
     def edit_focused(method: str) -> None:
         """Call a method, such as "copy", of the focused widget, or of the table if that widget takes no text."""
         focused = QApplication.focusWidget()
@@ -173,8 +131,6 @@ def _fill_edit_menu(window: Window, menu: QMenu) -> list[QAction]:
     undo, redo = window.history.createUndoAction(menu, "&Undo"), window.history.createRedoAction(menu, "&Redo")
     undo.setShortcuts(_Key.Undo)
     redo.setShortcuts(keys.bindings(_Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y"))
-    undo.setIconText("Undo")
-    redo.setIconText("Redo")
     menu.addActions([undo, redo])
     menu.addSeparator()
     for text, method, key in (
@@ -188,24 +144,6 @@ def _fill_edit_menu(window: Window, menu: QMenu) -> list[QAction]:
     menu.addSeparator()
     as_new = action(menu, "Paste as &New Table", window.counts.sources.paste_as_new, "Ctrl+Shift+V")
     window.switched.connect(lambda: as_new.setVisible(window.current is window.counts))
-    return [undo, redo]
-
-
-def _add_views(window: Window, menu: QMenu) -> None:
-    """Add a command for each tab of the current workspace. The commands follow the tabs as those come and go."""
-
-    def turn_to(index: int) -> None:
-        window.current.views.tabs.setCurrentIndex(index)
-
-    def name_views() -> None:
-        titles = window.current.views.titles
-        for at, command in enumerate(commands):
-            command.setVisible(at < len(titles))
-            command.setText(titles[at] if at < len(titles) else "")
-
-    commands = [action(menu, "", partial(turn_to, at), f"Ctrl+{at + 1}") for at in range(_MOST_VIEWS)]
-    window.switched.connect(name_views)
-    window.views_changed.connect(name_views)
 
 
 def _add_sides(window: Window, menu: QMenu) -> None:
@@ -230,17 +168,8 @@ def _lecture(window: Window) -> None:
 
 
 def _fill_view_menu(window: Window, menu: QMenu) -> None:
-    _add_views(window, menu)
     menu.addSeparator()
-    models = widgets.live_menu(menu.addMenu("Show &Models"), window.counts.model.fill_menu)
-    window.switched.connect(lambda: models.menuAction().setVisible(window.current is window.counts))
     _add_sides(window, menu)
-    menu.addSeparator()
-    add_switch(window, menu)
-    action(menu, "&Counts Workspace", partial(window.switch_to, "Counts"), "Ctrl+Shift+C")
-    action(menu, "&Text Workspace", partial(window.switch_to, "Text"), "Ctrl+Shift+T")
-    action(menu, "&Next Panel", lambda: window.current.focus_panel(1), "F6")
-    action(menu, "&Previous Panel", lambda: window.current.focus_panel(-1), "Shift+F6")
     menu.addSeparator()
     action(menu, "&Lecture Mode", partial(_lecture, window), "F11")
     zoom.add_commands(window, menu)
@@ -251,3 +180,8 @@ def _fill_view_menu(window: Window, menu: QMenu) -> None:
         choice.setCheckable(True)
         choice.setChecked(scheme == window.scheme)
     action(menu, "&Reset Layout", lambda: window.current.reset_layout())
+
+
+def _fill_help_menu(window: Window, menu: QMenu) -> None:
+    action(menu, "nbexplorer &Help", lambda: help.show_help(window, window.current.help_page), _Key.HelpContents, "F1")
+    action(menu, "&About", partial(help.show_about, window)).setMenuRole(_Role.AboutRole)

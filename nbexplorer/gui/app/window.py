@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QSettings, QSize, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent, QUndoGroup
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QUndoGroup
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from nbexplorer.core.data.table import CountTable
@@ -32,8 +32,6 @@ SMALLEST = QSize(940, 540)  # one side column, a folded one and the views
 
 class Window(QMainWindow):
     switched = Signal()  # to another workspace, or between Explore and Practice
-    resized = Signal()
-    views_changed = Signal()  # a workspace has gained or lost a tab
 
     def __init__(self) -> None:
         super().__init__()
@@ -64,7 +62,6 @@ class Window(QMainWindow):
         self.files.saved.connect(self._show_title)
         self.files.workspace_wanted.connect(self.switch_to)
         self.files.practice_wanted.connect(lambda: self.set_mode(PRACTICE))
-        self.counts.views.titles_changed.connect(self.views_changed)
         self.counts.sources.text_wanted.connect(self._open_as_text)
         self.switch.chosen.connect(self.switch_to)
         self.mode.chosen.connect(self.set_mode)
@@ -83,7 +80,6 @@ class Window(QMainWindow):
 
         workspace = TextWorkspace(self.corpus, self.files)
         workspace.counts_made.connect(self._take_counts)
-        workspace.views.titles_changed.connect(self.views_changed)
         self._stack.addWidget(workspace)
         workspace.restore_layout()
         return workspace
@@ -136,10 +132,6 @@ class Window(QMainWindow):
     def shut_down(self) -> None:
         self.worker.shut_down()
         self.files.recovery.close()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.resized.emit()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.files.may_discard():

@@ -1,4 +1,4 @@
-"""The place for the study's data, which holds the Counts panel or the Probabilities panel."""
+"""The panels that show the study's data: at the left for cases, and under the query for a network's variable."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -6,33 +6,39 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
+from nbexplorer.core.study.first_look import DataKind, kind_after_edit, kind_of
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.table.panel import CountsPanel
 from nbexplorer.gui.widgets import keyboard
 
 if TYPE_CHECKING:
+    from nbexplorer.gui.counts.panels.probabilities.node import NodePanel
     from nbexplorer.gui.counts.panels.probabilities.panel import ProbabilitiesPanel
 
 
 class DataPanels(QStackedWidget):
-    swapped = Signal()
+    """Only the Counts panel is built at once, so that the window opens sooner."""
+
+    swapped = Signal()  # the data is of another kind, or in another panel
     counts_wanted = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
+        self.kind = DataKind.COUNTS
         document.opened.connect(self._show_new_data)  # before the panels, which take the focus only if in sight
-        document.changed.connect(self._follow_data)
+        document.changed.connect(lambda: self._show(kind_after_edit(self.kind, document.study.data)))
         self.counts = CountsPanel(document)
-        self.current: CountsPanel | ProbabilitiesPanel = self.counts
+        self.current: CountsPanel | ProbabilitiesPanel | NodePanel = self.counts  # the one that edits the data
         self.addWidget(self.counts)
-        self.menu = QMenu("&Table", self)  # it has the commands of the current panel
+        self.node_place = QStackedWidget()
+        self.node_place.hide()
+        self.menu = QMenu("&Data", self)  # it has the commands of the current panel
         self.menu.addActions(self.counts.menu.actions())
 
     @cached_property
     def probabilities(self) -> "ProbabilitiesPanel":
-        """The Probabilities panel, which is built when it is first wanted so that the window opens sooner."""
         from nbexplorer.gui.counts.panels.probabilities.panel import ProbabilitiesPanel
 
         panel = ProbabilitiesPanel(self._document)
@@ -42,18 +48,38 @@ class DataPanels(QStackedWidget):
         keyboard.set_tab_order([self.counts.grid, *stops])  # or Tab would reach the new panel last of all
         return panel
 
-    def _show_new_data(self) -> None:
-        self._follow_data()
-        if self.current is not self.counts:
-            self.probabilities.show_from_the_top()
+    @cached_property
+    def node(self) -> "NodePanel":
+        from nbexplorer.gui.counts.panels.probabilities.node import NodePanel
 
-    def _follow_data(self) -> None:
-        wanted = self.counts if self._document.study.data.has_whole_cases else self.probabilities
-        if wanted is self.current:
+        panel = NodePanel(self._document)
+        panel.counts_wanted.connect(self.counts_wanted)
+        self.node_place.addWidget(panel)  # last of all for Tab, as it is on screen
+        return panel
+
+    def show_node(self, is_wanted: bool) -> None:
+        if is_wanted:
+            self.node_place.setCurrentWidget(self.node)
+        self.node_place.setVisible(is_wanted)
+
+    def _show_new_data(self) -> None:
+        self._show(kind_of(self._document.study.data))
+        if not isinstance(self.current, CountsPanel):
+            self.current.show_from_the_top()
+
+    def _show(self, kind: DataKind) -> None:
+        before = self.kind, self.current
+        if kind is DataKind.NETWORK:
+            self.current = self.node
+        else:
+            self.current = self.counts if self._document.study.data.has_whole_cases else self.probabilities
+        self.kind = kind
+        if (self.kind, self.current) == before:
             return
-        self.current = wanted
-        widgets.show_page(self, wanted)
+        self.setVisible(kind is not DataKind.NETWORK)
+        if kind is not DataKind.NETWORK:
+            widgets.show_page(self, self.current)
         for action in self.menu.actions():
             self.menu.removeAction(action)
-        self.menu.addActions(wanted.menu.actions())
+        self.menu.addActions(self.current.menu.actions())
         self.swapped.emit()

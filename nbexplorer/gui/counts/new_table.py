@@ -11,6 +11,7 @@ from nbexplorer.core.basics.formats import size_text
 from nbexplorer.core.data import edits
 from nbexplorer.core.data.schema import Schema, Variable
 from nbexplorer.core.study import clicks, network_edits
+from nbexplorer.core.study.first_look import first_study
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
@@ -137,6 +138,6 @@ class _NewForm(dialogs.Form):
             for name, line in zip(schema.names, self._named_lines(), strict=True)
             for parent in split_list(line.parents.text())
         ]
-        study = Study.of(network_edits.new_network(schema.variables, arcs))
+        study = first_study(network_edits.new_network(schema.variables, arcs))
         # An exercise asks how likely the disease is. The whole distribution would be headed by its likeliest value.
         return clicks.click(study, schema.index[study.class_name], 0)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from nbexplorer.core.basics.errors import InputError, QueryError
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.study.state import Study
+from nbexplorer.core.study.first_look import first_study
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.new_table import start_new
 from nbexplorer.gui.counts.note import NoteFollower
@@ -52,7 +52,7 @@ class TableFiles(QObject):
         start_new(self._parent, self._document, self._files)
 
     def open_table(self, table: CountTable, title: str) -> bool:
-        return self._files.replace_counts(Project(Study.of(table), title), is_saved=False)
+        return self._files.replace_counts(Project(first_study(table), title), is_saved=False)
 
     def open_sample(self, sample: TableSample) -> None:
         self._files.replace_counts(Project(sample.study, sample.title, sample.note))
@@ -62,7 +62,7 @@ class TableFiles(QObject):
 
     def open_network(self, path: Path, encoding: str | None = None) -> None:
         def show(found: networks.NetworkFile) -> None:
-            study = replace(Study.of(found.network), positions=tuple(found.positions.items()))
+            study = replace(first_study(found.network), positions=tuple(found.positions.items()))
             if self._files.replace_counts(Project(study, path.name, _note(found.notices))):
                 self._files.workspace_wanted.emit("Counts")
                 recent.remember(path)
@@ -104,7 +104,7 @@ class TableFiles(QObject):
     def _receive(self, imported: Imported, _edits: TableEdits | None) -> None:
         origin, note = imported.origin, _note(imported.notices)
         file = origin.source if isinstance(origin.source, Path) else None
-        study = Study.of(imported.data, imported.class_name)
+        study = first_study(imported.data, imported.class_name)
         if imported.question:
             study = study.asking(imported.question)
         # Save must not overwrite a file that holds more than, or other than, the counts.

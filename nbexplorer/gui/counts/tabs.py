@@ -1,10 +1,29 @@
-"""Making the views that the first screen doesn't show. Each is imported only then, so that the window opens sooner."""
+"""Which views go with which kind of data. Each is imported only when it is made, so that the window opens sooner."""
 
 from collections.abc import Callable
 
+from nbexplorer.core.study.first_look import DataKind
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.workspace.view import View
 from nbexplorer.io.tables import ReadOptions
+
+NETWORK, CROSS_TAB = "Network", "Cross-tab"
+
+# From left to right. Of those that a study has, the first four are in sight, and the rest are under More.
+ORDER = {
+    DataKind.COUNTS: (NETWORK, "Compare", "Tables", CROSS_TAB, "Evidence", "Fit", "Simulate", "Validate"),
+    DataKind.RECORDS: (NETWORK, CROSS_TAB, "Validate", "Evidence", "Compare", "Tables", "Fit", "Simulate"),
+    DataKind.NETWORK: (NETWORK, "Tables", "Simulate", "Evidence", "Compare", "Fit", CROSS_TAB),
+}
+_ONLY_IF: dict[str, Callable[[Study], bool]] = {
+    NETWORK: lambda study: study.has_network,
+    "Validate": lambda study: study.data.has_whole_cases,
+}
+
+
+def titles(kind: DataKind, study: Study) -> list[str]:
+    return [title for title in ORDER[kind] if title not in _ONLY_IF or _ONLY_IF[title](study)]
 
 
 def network(document: Document) -> View:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.study import arc_edits
+from nbexplorer.core.study.first_look import DataKind
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts import tabs
 from nbexplorer.gui.counts.data_panels import DataPanels
@@ -34,7 +35,6 @@ if TYPE_CHECKING:
     from nbexplorer.gui.counts.handout import CountsHandout
     from nbexplorer.gui.counts.report import ReportForm
 
-_NETWORK = "Network"
 _SOLUTION = 266  # high enough for the spam example
 _LEAST_TABLE = 200  # what the table keeps when the user's height for the Model panel no longer fits
 _TALL, _MOST_FOR_GRAPH = 700, 70  # past this height, the model's graph shares the extra room with the table
@@ -55,7 +55,7 @@ class CountsWorkspace(Workspace):
         self.table = self.data.counts
         self.compare = CompareView(document)
         views: dict[str, Callable[[], View]] = {
-            _NETWORK: partial(tabs.network, document),
+            tabs.NETWORK: partial(tabs.network, document),
             "Compare": lambda: self.compare,
             "Tables": partial(tabs.tables, document),
             "Fit": partial(tabs.fit, document),
@@ -63,14 +63,17 @@ class CountsWorkspace(Workspace):
             "Simulate": partial(tabs.simulate, document),
             "Validate": partial(tabs.validate, document, self._shared_options, lambda: self.views.turn_to("Evidence")),
         }
-        self.views = ViewsPanel(views, self.exporter, absent=[_NETWORK])
+        self._makers = views
+        self.views = ViewsPanel(views, self._titles(), self.fill_export_menu)
         self.solution = QuerySolution(document, self.exporter)
         self.query = QueryPanel(document)
-        self.grid, self.menus = self.table.grid, [self.data.menu, self.query.menu]
+        self.grid, self.menu, self.view_commands = self.table.grid, self.data.menu, self.query.menu.actions()
+        self.addActions(self.query.actions())  # so that their keys work while the panel is folded
         self.panels = [self.table, self.model, self.views, self.solution, self.query]
         self._left = Splitter(f"{self.name}/model height", self.data, self.model, GAP)
         self._left.resized.connect(self._fit_model_panel)
-        self.lay_out(self._left, self.banner, self.query)
+        self._right = widgets.column(self.query, self.data.node_place, spacing=GAP)
+        self.lay_out(self._left, self.banner, widgets.holding(self._right))
         self.data.swapped.connect(self._follow_data_panel)
         self.data.counts_wanted.connect(self._make_counts)
 
@@ -82,9 +85,9 @@ class CountsWorkspace(Workspace):
         self._models_shown: list[str] = []
         document.opened.connect(self._note_new_table)
         document.changed.connect(self._fit_panels)
-        self.model.network_wanted.connect(partial(self.views.turn_to, _NETWORK))
+        self.model.network_wanted.connect(partial(self.views.turn_to, tabs.NETWORK))
         document.opened.connect(self._open_with_network)
-        document.changed.connect(self._follow_network)
+        document.changed.connect(self._follow_study)
         document.annotated.connect(lambda: self.banner.link.setVisible(files.origin is not None))
         self.banner.link.clicked.connect(self.sources.import_again)
 
@@ -93,6 +96,7 @@ class CountsWorkspace(Workspace):
 
     def turn_to_view(self) -> None:
         super().turn_to_view()
+        self._follow_view()
         self._document.point_at(None, "")
 
     def solution_height(self, room: int) -> int:
@@ -100,12 +104,12 @@ class CountsWorkspace(Workspace):
 
     def fit_height(self) -> None:
         super().fit_height()
-        self._follow_network()
+        self._follow_view()
         self._fit_model_panel()
 
     def view_height(self) -> int:
         """A network would like the height at which the beliefs on its variables can be read."""
-        if self.views.current_title != _NETWORK:
+        if self.views.current_title != tabs.NETWORK:
             return super().view_height()
         depth = 1 + max(graph_layout.layers(arc_edits.parents_in(self._document.study)))
         return _AROUND_GRAPH + _LAYER * depth
@@ -147,26 +151,41 @@ class CountsWorkspace(Workspace):
         origin = self._files.origin
         return origin.options.for_new_records() if origin else ReadOptions()
 
+    def _titles(self) -> list[str]:
+        return [title for title in tabs.titles(self.data.kind, self._document.study) if title in self._makers]
+
     def _follow_data_panel(self) -> None:
-        """Counts have given way to probabilities, or the reverse. Only counts can be held out for validation."""
-        panel = self.data.current
-        self.grid, self.panels = panel.grid, [panel, *self.panels[1:]]
+        """Arrange the window for another kind of data. A network needs no left column, and its graph takes the room."""
+        panel, is_network = self.data.current, self.data.kind is DataKind.NETWORK
+        others = [self.model, self.views, self.solution, self.query]
+        self.grid, self.panels = panel.grid, [*others, panel] if is_network else [panel, *others]
         self.left.set_title(self._title_of(self._left))
-        self.views.set_present("Validate", panel is self.table)
+        self._right.setStretch(0, 0 if is_network else 2)
+        self._right.setStretch(1, 1)
+        self.do_without_left(is_network)
+        titles = self._titles()
+        self.views.offer(titles, titles[0])
+        self._follow_view()
 
     def _make_counts(self) -> None:
         self.views.turn_to("Simulate")
         self._document.said.emit("Draw as many cases as you want, and then press Use as counts.")
 
-    def _follow_network(self) -> None:
-        """The Network tab is there only while there is a network, and a large one takes the solution's room."""
-        self.views.set_present(_NETWORK, self._document.study.has_network)
+    def _follow_study(self) -> None:
+        self.views.offer(self._titles(), self.views.current_title)
+        self._follow_view()
+
+    def _follow_view(self) -> None:
+        """A network is drawn once. Its selected variable's table goes with it, and a large one hides the solution."""
+        shows_network = self.views.current_title == tabs.NETWORK
         self.solution.setVisible(self.views.current.has_solution)
+        self.data.show_node(self.data.kind is DataKind.NETWORK or (shows_network and not widgets.is_short(self)))
+        if self.model.allow_graph(not shows_network):
+            self._fit_model_panel()
 
     def _open_with_network(self) -> None:
-        self._follow_network()
         if self._document.study.has_network:
-            self.views.turn_to(_NETWORK)
+            self.views.offer(self._titles(), tabs.NETWORK)
 
     def _hint_at_class(self, reason: str) -> None:
         """Say in the banner why the class was guessed, until another is chosen. With no reason, say nothing."""

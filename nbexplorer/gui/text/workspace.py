@@ -86,19 +86,19 @@ class TextWorkspace(Workspace):
             "Generate": partial(GenerateView, store, classifiers),
             "To counts": self._to_counts_view,
         }
-        self.views, self.solution = ViewsPanel(views, exporter), MessageSolution(store, classifiers, exporter)
-        self.grid, self.menus = self.corpus.grid, [menu := self.corpus.menu]
+        self.views = ViewsPanel(views, list(views), self.fill_export_menu)
+        self.solution = MessageSolution(store, classifiers, exporter)
+        self.grid, self.menu = self.corpus.grid, self.corpus.menu
         self.panels = [self.corpus, self.vocabulary, self.views, self.solution, self.message, self.learning]
-        menu.addSeparator()
-        widgets.action(menu, "Open &Folder…", self.sources.choose_folder)
-        menu.addSeparator()
-        widgets.action(menu, "Type a M&essage", self.take_focus, "Ctrl+L")
+        self.menu.addSeparator()
+        widgets.action(self.menu, "Open &Folder…", self.sources.choose_folder)
+        widgets.action(self, "Type a Message", self.take_focus, "Ctrl+L")
         for text, button, key in (
-            ("Training &Step", attrgetter("step"), "F7"),
-            ("&Run or Pause Training", attrgetter("play"), "F5"),
-            ("Reset Trai&ning", attrgetter("reset"), "Shift+F5"),
+            ("Training Step", attrgetter("step"), "F7"),
+            ("Run or Pause Training", attrgetter("play"), "F5"),
+            ("Reset Training", attrgetter("reset"), "Shift+F5"),
         ):
-            widgets.action(menu, text, partial(self._press_in_train, button), key)
+            widgets.action(self, text, partial(self._press_in_train, button), key)
         left = stacked(self.corpus, self.vocabulary, growing=self.corpus)
         self.lay_out(left, self.banner, stacked(self.message, self.learning, growing=self.message))
         store.annotate(store.note)  # the banner is new to it

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu, QSplitter, QWidget
 
 from nbexplorer.gui import widgets
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.widgets.spreadsheet import Spreadsheet
 from nbexplorer.gui.workspace.exporting import Export, Exporter
-from nbexplorer.gui.workspace.side import STRIP, Side
+from nbexplorer.gui.workspace.side import Side
 from nbexplorer.gui.workspace.solution.panel import SolutionPanel
 from nbexplorer.gui.workspace.split import Splitter, stored_size
 from nbexplorer.gui.workspace.views_panel import ViewsPanel
@@ -47,7 +47,8 @@ class Workspace(QWidget):
     sources: Sources
     exporter: Exporter
     grid: Spreadsheet  # where Cut, Copy and Paste go by default
-    menus: Sequence[QMenu]
+    menu: QMenu  # Data
+    view_commands: Sequence[QAction] = ()  # its own part of the View menu
     panels: Sequence[QWidget]  # in the order that F6 visits them
     views: ViewsPanel
     solution: SolutionPanel
@@ -74,7 +75,9 @@ class Workspace(QWidget):
         self.setLayout(widgets.row(self._across, margins=(GAP, GAP, GAP, 0)))
         # Buttons take no focus from a click. This does, which commits whatever was being typed.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.views.tabs.currentChanged.connect(self.turn_to_view)
+        self.views.turned.connect(self.turn_to_view)
+        widgets.action(self, "Next Panel", partial(self.focus_panel, 1), "F6")
+        widgets.action(self, "Previous Panel", partial(self.focus_panel, -1), "Shift+F6")
 
     def turn_to_view(self) -> None:
         self.solution.setVisible(self.views.current.has_solution)
@@ -82,7 +85,7 @@ class Workspace(QWidget):
 
     def focus_panel(self, step: int) -> None:
         """Move the focus to the next panel, or with a step of -1 to the previous one. A folded side unfolds."""
-        panels = [panel for panel in self.panels if not panel.isHidden() or self._side_of(panel)]
+        panels = [panel for panel in self.panels if panel.isVisible() or self._is_behind_strip(panel)]
         focused = QApplication.focusWidget()
         at = next((at for at, panel in enumerate(panels) if focused and panel.isAncestorOf(focused)), -1)
         panels[(at + step) % len(panels)].setFocus(Qt.FocusReason.TabFocusReason)
@@ -100,6 +103,16 @@ class Workspace(QWidget):
             self._closed.add(side)
             self.share_width()
 
+    def do_without_left(self, is_spare: bool) -> None:
+        """A spare left column is folded, and leaves no strip. Its key and the View menu still bring it out."""
+        if is_spare != self.left.is_spare:
+            self.left.is_spare = is_spare
+            if is_spare:
+                self._closed.add(self.left)
+            else:
+                self._closed.discard(self.left)
+            self.share_width()
+
     def share_width(self) -> None:
         """Fold the sides that have no room, and give the others the width they want, as far as the views can spare."""
         sides = [side for side in (self.right, self.left) if side not in self._closed]
@@ -112,8 +125,8 @@ class Workspace(QWidget):
                 side.set_folded(True)
         usual = {self.left: LEFT, self.right: RIGHT}
         wanted = {self.left: self.left_width(), self.right: RIGHT} | self._own_widths
-        widths = {side: min(usual[side], wanted[side]) if side in sides else STRIP for side in usual}
-        room = self.width() - 4 * GAP
+        widths = {side: min(usual[side], wanted[side]) if side in sides else side.folded_width for side in usual}
+        room = self.width() - (4 if widths[self.left] else 3) * GAP
         for side in sides:
             side.set_folded(False)
             spare = max(0, room - MIDDLE - sum(widths.values()))
@@ -181,7 +194,7 @@ class Workspace(QWidget):
 
     def reset_layout(self) -> None:
         QSettings().remove(self.name)
-        self._closed.clear()
+        self._closed = {self.left} if self.left.is_spare else set()
         self._own_widths.clear()
         self._preferred = self.right
         for split in self.findChildren(Splitter):
@@ -215,6 +228,10 @@ class Workspace(QWidget):
 
     def _side_of(self, widget: QWidget) -> Side | None:
         return next((side for side in (self.left, self.right) if side.contents.isAncestorOf(widget)), None)
+
+    def _is_behind_strip(self, panel: QWidget) -> bool:
+        side = self._side_of(panel)
+        return side is not None and side.strip.isVisible()
 
     def _follow_focus(self, _before: QWidget | None, focused: QWidget | None) -> None:
         """A command that puts the cursor in a folded panel unfolds it."""

@@ -17,6 +17,7 @@ class Side(QWidget):
         """`key` folds and unfolds the side, and `arrow` points the way that it unfolds."""
         super().__init__()
         self.contents, self.key = contents, key
+        self.is_spare = False  # whether it folds away altogether
         self.strip = _Strip(arrow)
         self.set_title(title)
         self.strip.clicked.connect(self.unfold_asked)
@@ -26,6 +27,10 @@ class Side(QWidget):
     @property
     def is_folded(self) -> bool:
         return not self.strip.isHidden()
+
+    @property
+    def folded_width(self) -> int:
+        return 0 if self.is_spare else STRIP
 
     def set_title(self, title: str) -> None:
         self.title = self.strip.title = title
@@ -38,6 +43,7 @@ class Side(QWidget):
             self.contents.setVisible(not folded)
             self.strip.setVisible(folded)
             self.setMaximumWidth(STRIP if folded else self.contents.maximumWidth())
+        self.setVisible(not (folded and self.is_spare))
 
 
 class _Strip(QAbstractButton):

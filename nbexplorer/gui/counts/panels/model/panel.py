@@ -34,6 +34,7 @@ class ModelPanel(widgets.Panel):
     def __init__(self, document: Document) -> None:
         super().__init__("Model")
         self._document = document
+        self._may_show_graph = True
         self.buttons = {key: ModelButton(kind) for key, kind in REGISTRY.items()}
         self.graph = ModelGraph(document.study)
         self.network_link = widgets.button("", self._add_or_remove_network, "link")
@@ -88,9 +89,14 @@ class ModelPanel(widgets.Panel):
         widgets.action(menu, f"Only {study.chosen_model.title}", partial(self._show_only, {study.model}))
         widgets.action(menu, "All Models", partial(self._show_only, study.available))
 
+    def allow_graph(self, is_allowed: bool) -> bool:
+        """Show or hide the small graph, and return whether that is a change."""
+        was_allowed, self._may_show_graph = self._may_show_graph, is_allowed
+        return is_allowed != was_allowed
+
     def fit_height(self) -> None:
         """In a short window the count table needs the graph's room."""
-        self._graph_row.setVisible(not widgets.is_short(self))
+        self._graph_row.setVisible(self._may_show_graph and not widgets.is_short(self))
         self._column.activate()  # so that the panel's least height is right at once
 
     def _show_only(self, keys: Collection[str]) -> None:

@@ -49,7 +49,7 @@ class CorpusPanel(widgets.Panel):
         self.classes = widgets.Line("muted")
         self.problem = widgets.label(role="note", wrap=True)
 
-        self.menu = menu = QMenu("&Corpus", self)
+        self.menu = menu = QMenu("&Data", self)
         widgets.action(menu, "&Add Document", grid.add_row, "Ctrl+Shift+R")
         widgets.action(menu, "Re&move Documents", grid.remove_rows, "Ctrl+Shift+Backspace")
         widgets.action(menu, "Classif&y This Document", self._classify)
