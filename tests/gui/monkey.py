@@ -246,15 +246,17 @@ class Monkey:
                 model.setData(grid.currentIndex(), self.random.choice(TEXTS))
 
     def command(self):
-        own = [self.window.practice.menu] if self.window.practice else self.window.current.menus
+        current = self.window.current
+        own = [self.window.practice.menu] if self.window.practice else [current.menu, current.views.export.menu()]
+        own[-1].aboutToShow.emit()
         action = self.pick(commands_in(self.random.choice([self.window.menuBar(), self.random.choice(own)])))
         is_huge = "Missing" in text_of(action) and self.window.document.study.table.configuration_count > 5_000
         if action and not is_huge:
             action.trigger()
 
     def turn(self):
-        tabs = self.window.current.views.tabs
-        tabs.setCurrentIndex(self.random.randrange(tabs.count()))
+        views = self.window.current.views
+        views.turn_to(self.random.choice(views.titles))
         self.window.worker.cancel() if self.random.random() < 0.2 else self.window.grab()
 
     def pause(self):

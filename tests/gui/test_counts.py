@@ -61,7 +61,7 @@ def test_delete_sort_and_list_missing(user):
     user.cell(0, 3)
     user.press("Del", "Down", "Shift+Space", "Del")
     assert user.rows[:2] == ["Y Y Y 0", "Y N Y 5"]
-    user.menu("Table", "List Missing Combinations")
+    user.menu("Data", "List Missing Combinations")
     assert user.rows[7:] == ["Y Y N 0"]
     header = user.grid.horizontalHeader()
     at = QPoint(header.sectionViewportPosition(3) + 20, 10)
@@ -76,13 +76,13 @@ def test_delete_sort_and_list_missing(user):
 def test_queries_survive_renames_and_removals(user):
     user.cell(0, 0)
     user.in_dialog(lambda _: user.type("R&D <b>\n"))
-    user.menu("Table", "Rename Variable")
+    user.menu("Data", "Rename Variable")
     user.in_dialog(lambda _: user.type("50%_a\n"))
-    user.menu("Table", "Rename Value")
+    user.menu("Data", "Rename Value")
     assert (user.line, user.answers) == ('P(Spam=Y | "R&D <b>"="50%_a", Caps=N)', ["1", "0.47", "0.8011"])
     assert user.counts.query.kept.answers(0) == ["0", "0.077168", "0.009245"]
     user.in_dialog("Leave out")
-    user.menu("Table", "Leave Out Variable")
+    user.menu("Data", "Leave Out Variable")
     assert (user.line, user.rows[0]) == ("P(Spam=Y | Caps=N)", "Y Y 40")
     assert user.counts.query.kept.answers(0) == ["There is no variable “R&D <b>”."]
 
@@ -95,13 +95,13 @@ def test_adding_variables_and_values(user):
         user.type("?\n")
 
     user.in_dialog(add_value)
-    user.menu("Table", "Add Value")
+    user.menu("Data", "Add Value")
     user.in_dialog(lambda _: user.type("Link\tno, yes\n"))
-    user.menu("Table", "Add Variable")
+    user.menu("Data", "Add Variable")
     assert (len(user.rows), user.rows[0], user.counts.table.total.text()) == (24, "Y Y no Y 20", "100")
     user.cell(8, 0)
     user.in_dialog("Remove")
-    user.menu("Table", "Remove Value")
+    user.menu("Data", "Remove Value")
     assert len(user.rows) == 16
 
 
@@ -164,7 +164,7 @@ def test_pointing_at_rows_scrolls_to_the_one_with_the_highest_count(user):
 def test_redo_drops_a_question_about_what_the_edit_removes(user):
     user.cell(0, 0)
     user.in_dialog("Leave out")
-    user.menu("Table", "Leave Out Variable")
+    user.menu("Data", "Leave Out Variable")
     user.press("Ctrl+Z")
     user.click(user.value("Free", "N"))
     user.press("Ctrl+Y")
@@ -188,7 +188,7 @@ def test_a_new_edit_discards_redo_and_a_new_question_discards_undone_questions(u
 
 @pytest.mark.slow
 def test_typing_a_message_keeps_an_undone_edit_of_the_corpus(user):
-    user.menu("View", "Text Workspace")
+    user.switch_to("Text")
     store, grid = user.window.corpus, user.window.text.grid
     grid.model().setData(grid.model().index(0, 1), "edited")
     store.history.undo()
@@ -243,11 +243,11 @@ def test_merging_and_reordering_values(user):
 
     user.menu("Samples", "Titanic")
     user.in_dialog(merge)
-    user.menu("Table", "Merge Values")
+    user.menu("Data", "Merge Values")
     assert (len(user.rows), user.rows[1]) == (24, "1st/2nd Male Child Yes 16")
     assert 'Class="1st/2nd"' in user.line
     user.in_dialog(reorder)
-    user.menu("Table", "Reorder Values")
+    user.menu("Data", "Reorder Values")
     assert [row.value.label for row in user.card("Class").rows] == ["1st/2nd", "Crew", "3rd"]
     user.press("Ctrl+Z", "Ctrl+Z")
     assert len(user.rows) == 32

@@ -184,9 +184,7 @@ def fire_every_export(tour):
         "Handout as PDF",
         "Report as PDF",
     }
-    export_menu = next(
-        QMenu.menuInAction(action) for action in window.menuBar().actions() if action.text() == "E&xport"
-    )
+    export_menu = window.current.views.export.menu()
     fired, sizes = set(), {}
     for view, _page in tour.pages():
         export_menu.aboutToShow.emit()
@@ -205,13 +203,13 @@ def fire_every_export(tour):
 
 
 def fire_every_command(tour, workspace, sample):
-    """Each starts from the sample, with one cell selected. The View menu's own commands visit every view."""
+    """Each starts from the sample, with one cell selected."""
     window, current = tour.window, tour.window.current
-    skipped = {"Export", "Samples", "Quit", "Open Recent"}  # the test fires the first three; a recent file is Open
+    skipped = {"Samples", "Quit", "Open Recent"}  # the test fires the first two; a recent file is Open
     if sample.name != "spam":
         skipped |= {"Appearance", "Zoom Out"}  # restyling the window is slow, and does not depend on the sample
     commands = [(path, action) for path, action in tour.actions() if not skipped.intersection(path)]
-    assert len(commands) > 30
+    assert len(commands) > 25
     cases = sample.path
     if networks.is_network(cases):
         cases = tour.folder / "cases.csv"
@@ -243,7 +241,7 @@ def fire_every_command(tour, workspace, sample):
 @pytest.mark.parametrize(("workspace", "sample"), SAMPLES)
 def test_every_action_works_and_every_export_is_readable(user, tmp_path, monkeypatch, workspace, sample):
     tour = Tour(user, tmp_path, monkeypatch)
-    user.menu("View", f"{workspace} Workspace")
+    user.switch_to(workspace)
     user.menu("Samples", sample.title)
     fire_every_export(tour)
     fire_every_command(tour, workspace, sample)

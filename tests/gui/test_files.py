@@ -123,9 +123,9 @@ def test_a_projects_settings_stay_unsaved_when_the_other_workspace_moves_on(user
         user.counts.model.alpha.slider.setValue(9)
     else:
         window.corpus.apply("change α", replace(window.corpus.study, alpha=Fraction(3)))
-    user.menu("View", f"{other} Workspace")
+    user.switch_to(other)
     user.menu("Samples", list(window.current.sources.samples)[-1].title)
-    user.menu("View", f"{changed} Workspace")
+    user.switch_to(changed)
     assert window.isWindowModified()
     user.in_dialog("Cancel")
     user.press("Ctrl+Q")
@@ -154,7 +154,7 @@ def test_a_csv_file_does_not_save_a_projects_settings(user, tmp_path):
 def test_no_export_replaces_the_open_file(user, tmp_path, workspace, menu):
     (records := tmp_path / "records.csv").write_text(text := "Sky,Play\nsun,y\nsun,y\nrain,n\n")
     user.open(records)
-    user.menu("View", f"{workspace} Workspace")
+    user.switch_to(workspace)
     (link := tmp_path / "link.csv").symlink_to(records)
     user.will_choose(link)
     user.in_dialog("OK")
@@ -167,9 +167,9 @@ def test_no_export_replaces_the_open_file(user, tmp_path, workspace, menu):
 @pytest.mark.parametrize("menu", [("Export", "Counts", "Save as CSV"), ("File", "Save As")])
 def test_the_counts_never_replace_the_open_corpus(user, tmp_path, menu):
     (path := tmp_path / "notes.csv").write_text(text := "label,text\nham,lunch at noon\nspam,win a prize\n")
-    user.menu("View", "Text Workspace")
+    user.switch_to("Text")
     user.open(path)
-    user.menu("View", "Counts Workspace")
+    user.switch_to("Counts")
     user.in_dialog("OK")
     user.menu(*menu)
     assert path.read_text() == text
@@ -387,7 +387,7 @@ def test_the_hint_about_the_class_goes_when_another_is_chosen(user, tmp_path):
     user.open(path)
     assert "The class is Place" in user.counts.banner.text.text()
     user.cell(0, 0)
-    user.menu("Table", "Use as Class")
+    user.menu("Data", "Use as Class")
     assert "The class is" not in user.counts.banner.text.text() + user.window.document.note
 
 

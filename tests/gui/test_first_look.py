@@ -30,7 +30,7 @@ def test_the_table_gets_the_height_that_the_model_panel_can_spare(user):
     user.menu("Samples", "Play tennis")
     user.wait()
     assert rows_in_sight(user) >= 9
-    user.menu("View", "Show Models", "All Models")
+    user.choose(user.counts.model.shown, "All Models")
     user.wait()
     assert user.counts.model.height() == user.counts.model.sizeHint().height()
 

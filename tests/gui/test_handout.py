@@ -145,7 +145,7 @@ def test_a_wide_table_is_set_in_parts_and_says_what_it_leaves_out(user, tmp_path
 @pytest.mark.slow
 def test_the_handout_of_a_corpus(user, tmp_path):
     (path := tmp_path / "notes.csv").write_text("label,text\nham,lunch lunch today\nspam,win today\nspam,win win\n")
-    user.menu("View", "Text Workspace")
+    user.switch_to("Text")
     user.open(path)
 
     def choose(form):

@@ -45,7 +45,7 @@ def test_a_network_file_opens_with_its_positions(user, tmp_path, ending):
 @pytest.mark.slow
 def test_a_network_opens_from_the_text_workspace_with_its_notices(user, tmp_path):
     (path := tmp_path / "rain.bif").write_text(RAIN.replace("0.2, 0.8", "0.199, 0.796"))
-    user.menu("View", "Text Workspace")
+    user.switch_to("Text")
     user.open(path)
     assert user.window.current is user.counts
     assert (user.line, user.answers[-1]) == ("P(Rain)", user.answers[0])
@@ -506,7 +506,7 @@ def test_the_text_dialog_has_every_setting_and_reopens_with_them(user, file):
         pick(user, dialog, "Label column", dialog.label.itemText(0))
         user.click(named(dialog, "Keep Spam and spam apart"), at=QPoint(8, 8))
 
-    user.menu("View", "Text Workspace")
+    user.switch_to("Text")
     user.will_choose(file("My notes\nlabel,topic,text\nHam,food,lunch at noon\nham,cash,win a big prize\n"))
     assert import_again(user, steps) == ["label topic", "Ham food", "ham cash"]
     assert user.window.corpus.study.corpus.labels == ("label", "Ham", "ham")
@@ -521,7 +521,7 @@ def test_a_label_column_with_too_many_classes_can_be_exchanged(user, file):
         user.press("End", "Up")
 
     rows = "".join(f"m{number},{('ham', 'spam')[number % 2]},this is message {number}\n" for number in range(1100))
-    user.menu("View", "Text Workspace")
+    user.switch_to("Text")
     importing(user, steps)
     user.open(file(f"label,remark,text\n{rows}"))
     assert set(user.window.corpus.study.corpus.classes) == {"ham", "spam"}

@@ -153,7 +153,7 @@ def test_long_work_shows_progress_leaves_clicks_answered_and_cancels(user, qtbot
             threading.Event().wait(0.005)
 
     monkeypatch.setattr(cross_validation, "cross_validate", endless)
-    user.counts.views.tabs.setCurrentIndex(5)
+    user.counts.views.turn_to("Validate")
     qtbot.waitUntil(user.window.status.progress.isVisible)
     user.value("Caps", "N").click()
     qtbot.waitUntil(lambda: user.answers[0] == "0.9615")

@@ -26,11 +26,11 @@ def test_the_switch_adds_intervals_and_is_undone(user):
     user.ask("P(Spam=Y)")
     user.press("Ctrl+I")
     assert intervals(user)[0] == "{:.3f} to {:.3f}".format(*jeffreys(47, 100))
-    user.menu("Query", "Level of Intervals", "80%")
+    user.menu("View", "Level of Intervals", "80%")
     answer = exported(user.counts.exports(), "Answer")
     assert answer["Joint low"] + answer["Joint high"] == pytest.approx(jeffreys(47, 100, 0.8))
     assert answer["Naive Bayes low"][0] < 0.47 < answer["Naive Bayes high"][0]
-    user.menu("Query", "Show Intervals")
+    user.menu("View", "Show Intervals")
     assert intervals(user) == ["", "", ""]
     assert "Joint low" not in exported(user.counts.exports(), "Answer")
     user.press("Ctrl+Z")

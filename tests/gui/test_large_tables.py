@@ -139,7 +139,7 @@ def test_undo_forgets_its_oldest_steps_to_stay_within_its_memory(user, monkeypat
     copies = []
     for _ in range(6):
         user.cell(0, 0)
-        user.menu("Table", "Remove Rows")
+        user.menu("Data", "Remove Rows")
         copies.append(weakref.ref(document.study.table))
     assert [copy() is not None for copy in copies] == [False, False, True, True, True, True]
     user.press(*["Ctrl+Z"] * 6)

@@ -11,7 +11,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from nbexplorer.gui import widgets
-from nbexplorer.gui.counts.views.tables import TablesView
 from nbexplorer.io.samples import samples
 from nbexplorer.present.short_names import told_apart
 from tests.gui.measure import faults
@@ -87,7 +86,7 @@ def test_a_sample_fits_after_shrinking(user, sample, size):
 @pytest.mark.slow
 def test_the_text_workspace_fits_a_small_window(user):
     user.resize(1440, 860)
-    user.menu("View", "Text Workspace")
+    user.switch_to("Text")
     user.resize(*SMALL)
     assert faults_of_every_view(user) == {}
     user.press("F8")
@@ -148,26 +147,6 @@ def test_play_tennis_needs_no_shortened_heading_at_1280(user):
         heading = user.grid.model().headerData(column, header.orientation())
         assert header.sectionSize(column) >= header.fontMetrics().horizontalAdvance(heading) + 10, heading
     assert not user.grid.horizontalScrollBar().maximum()
-
-
-@pytest.mark.slow
-def test_a_seventh_tab_comes_and_goes_and_the_keys_follow(user):
-    views = user.counts.views
-    views._makers = {"Network": lambda: TablesView(user.window.document), **views._makers}
-    user.resize(1200, 720)
-    user.tab("Fit")
-    views.set_present("Network", True)
-    user.wait()
-    assert (views.current_title, views.tabs.tabText(0), faults(user.window)) == ("Fit", "Network", [])
-    user.press("Ctrl+7")
-    assert views.current.accessibleName() == "Validate"
-    user.menu("View", "Network")
-    assert views["Network"].isVisible()
-    views.set_present("Network", False)
-    user.press("Ctrl+7")
-    assert views["Compare"].isVisible()
-    user.press("Ctrl+3")
-    assert views["Fit"].isVisible()
 
 
 @pytest.mark.slow
@@ -246,11 +225,6 @@ def test_a_caption_that_is_cut_short_is_whole_in_its_tooltip(user):
     caption = user.counts.compare.caption
     caption.setText("Many words. " * 60 + "The end.")
     assert (len(caption.lines), "The end." in caption.toolTip()) == (3, True)
-
-
-def test_the_view_menu_offers_the_models(user):
-    user.menu("View", "Show Models", "Only Naive Bayes")
-    assert user.answers == ["0.8011"]
 
 
 def test_text_that_fits_only_without_the_scroll_bar_does_not_flip_it_for_ever(app):

@@ -250,7 +250,7 @@ def test_the_grid_shows_edits_and_sorts_numbers(user, weight):
     user.type("999.5\n")
     assert user.rows[0] == "999.5 smooth apple 1"
     assert weight.plot.histogram.high > 999.5
-    user.menu("Table", "Sort Descending")
+    user.menu("Data", "Sort Descending")
     assert [row.split()[0] for row in user.rows[:3]] == ["999.5", "230", "215"]
 
 

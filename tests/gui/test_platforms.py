@@ -10,9 +10,9 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import QTranslator
+from PySide6.QtCore import Qt, QTranslator
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QMenuBar, QTextBrowser, QToolBar
+from PySide6.QtWidgets import QMenu, QMenuBar, QTextBrowser, QToolBar, QWidget
 
 from nbexplorer.cli import main
 from nbexplorer.core.basics.errors import InputError
@@ -57,7 +57,7 @@ def run_python(code, *arguments, **variables):
 def test_no_menu_is_empty_before_it_opens(user):
     for page in each_page(user):
         found = menus(commands(user.window.menuBar()))
-        assert "&Samples" in [menu.title() for menu in found]
+        assert "Sa&mples" in [menu.title() for menu in found]
         assert [menu.title() for menu in found if menu.isEmpty()] == [], page
 
 
@@ -130,7 +130,11 @@ def test_lecture_mode_has_a_key_that_macos_does_not_keep(open_window, monkeypatc
 def test_no_key_is_bound_twice(user):
     for page in each_page(user):
         shown = menus(each for each in user.window.menuBar().actions() if each.isVisible())
-        bound = [key.toString() for menu in shown for each in commands(menu) for key in each.shortcuts()]
+        in_sight = [user.window, *(each for each in user.window.findChildren(QWidget) if each.isVisible())]
+        live = {each for menu in shown for each in commands(menu)}
+        live |= {each for widget in in_sight for each in widget.actions()}
+        everywhere = [each for each in live if each.shortcutContext() is Qt.ShortcutContext.WindowShortcut]
+        bound = [key.toString() for each in everywhere for key in each.shortcuts()]
         assert "Ctrl+Q" in bound
         assert {key for key in bound if bound.count(key) > 1} == set(), page
 

@@ -130,7 +130,7 @@ def test_no_answer_is_in_sight_until_it_is_asked_for(student):
     student.menu("Samples", "Play tennis")
     student.window.document.said.emit("The answer is 0.7954")
     assert re.search(TENNIS_ANSWER, student.everything_in_sight())
-    student.menu("View", "Practice")
+    student.press("Ctrl+Shift+P")
     assert student.window.mode.current == "Practice"
     assert not student.counts.isVisible()
     for typed in ("", "nonsense\n", "0.9\n", "0.7216\n", "5/14\n", "2/5\n"):
@@ -154,7 +154,7 @@ def test_no_command_of_explore_is_left_or_answers_to_its_key(student, workspace)
     assert not re.search(
         "Export|Score|Import|Lecture|Undo|Keep|Compare|Train", " ".join(c.text().replace("&", "") for c in left)
     )
-    own_keys = {key.toString() for command in left for key in command.shortcuts()}
+    own_keys = {key.toString() for command in [*left, *window.actions()] for key in command.shortcuts()}
     triggered, keys = [], set()
     for command in window.findChildren(QAction):
         command.triggered.connect(lambda _=False, command=command: triggered.append(command))

@@ -48,7 +48,7 @@ class Typist(User):
 
     def fill(self, command, text):
         self.in_dialog(lambda _: self.type(text))
-        self.menu("Table", command)
+        self.menu("Data", command)
 
 
 @pytest.fixture
@@ -177,10 +177,10 @@ def test_variables_come_and_go(screening):
     user.type("0.7\n")
     assert user.rows[5:] == ["Retest | Disease yes no", "yes 0.7 0.3", "no 0.5 0.5"]
     user.fill("Rename Variable", "Again\n")
-    user.menu("Table", "Move Variable Up")
+    user.menu("Data", "Move Variable Up")
     assert user.study.schema.names == ("Disease", "Again", "Test")
-    user.menu("Table", "Move Variable Down")
-    user.menu("Table", "Use as Class")
+    user.menu("Data", "Move Variable Down")
+    user.menu("Data", "Use as Class")
     assert user.study.class_name == user.study.schema.names[2] == "Again"
 
     def tick_the_test(dialog):
@@ -189,7 +189,7 @@ def test_variables_come_and_go(screening):
         user.click(named(dialog, "Choose"))
 
     user.in_dialog(tick_the_test)
-    user.menu("Table", "Choose Parents")
+    user.menu("Data", "Choose Parents")
     assert user.rows[5:8] == ["Again | Disease, Test yes no", "yes, positive 0.7 0.3", "yes, negative 0.7 0.3"]
     user.cell(1, 1)
     user.fill("Remove Variable", "\n")
@@ -213,7 +213,7 @@ def test_values_come_and_go(screening):
         user.click(named(dialog, "Reorder"))
 
     user.in_dialog(sort)
-    user.menu("Table", "Reorder Values")
+    user.menu("Data", "Reorder Values")
     assert user.rows[2:4] == ["Test | Disease clear positive unclear", "yes 0.1 0.8 0.1"]
     user.cell(3, 3)
     user.fill("Remove Value", "\n")
@@ -228,7 +228,7 @@ def test_values_come_and_go(screening):
 
     user.ask("P(Disease=yes | Test=clear)")
     user.in_dialog(merge_the_outer_two)
-    user.menu("Table", "Merge Values")
+    user.menu("Data", "Merge Values")
     assert user.rows[2:4] == ["Test | Disease clear/unclear positive", "yes 0.2 0.8"]
     assert [condition.values for condition in user.study.query.given] == [("clear/unclear",)]
 
@@ -267,7 +267,7 @@ def test_making_counts_keeps_the_arcs_and_can_be_undone(screening):
     assert (user.study.data.total, user.study.settings.arcs) == (1_000_000, (("Disease", "Test"),))
     assert float(user.answers[-1]) == pytest.approx(0.0776, abs=0.004)
     assert "Validate" in user.counts.views.titles
-    user.menu("Table", "Add Row")
+    user.menu("Data", "Add Row")
     user.press("Ctrl+Z", "Ctrl+Z")
     assert user.rows[3] == "yes 0.8 0.2"
     assert user.counts.left.title == "Probabilities and Model"

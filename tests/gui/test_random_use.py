@@ -44,7 +44,7 @@ def check(user):
 
 
 def check_text(user):
-    user.window.text.views.tabs.setCurrentIndex(0)  # which pauses any training
+    user.window.text.views.turn_to("Words")  # which pauses any training
     user.wait()
     study, on_screen = user.window.corpus.study, user.window.text.message.verdicts
     fresh = Corpus(study.corpus.labels, study.corpus.texts)
@@ -100,4 +100,4 @@ def test_random_use_raises_nothing_leaks_nothing_and_shows_the_truth(user, tmp_p
     assert added.total() <= 10, added  # a list may have made its scroll bars
     kept = Counter((type(each), each.objectName()) for each in user.window.findChildren(QDialog))
     assert max(kept.values(), default=0) <= 2, kept  # a form may be kept for next time, one in each workspace
-    user.counts.views.tabs.setCurrentIndex(5)  # and the fixture closes the window during this work
+    user.counts.views.turn_to(user.counts.views.titles[-1])  # and the fixture closes the window during this work

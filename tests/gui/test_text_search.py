@@ -82,7 +82,7 @@ def test_commands_and_highlights_find_the_right_document(user):
     user.click(view.viewport(), at=view.centre_of(view.targets[0]).toPoint())  # the prior of spam
     assert user.lit == [2]
     user.click_cell(user.grid, 1, 1)
-    user.menu("Corpus", "Classify This Document")
+    user.menu("Data", "Classify This Document")
     assert user.text.store.study.message == "lunch now"
-    user.menu("Corpus", "Add Document")
+    user.menu("Data", "Add Document")
     assert (len(found(user)), user.grid.currentIndex().row(), user.text.corpus.search.text()) == (6, 5, "")

@@ -264,7 +264,7 @@ def test_a_folder_opens_and_a_file_is_classified(user, tmp_path, monkeypatch):
         (tmp_path / "pets" / name).mkdir(parents=True)
         (tmp_path / "pets" / name / "1.txt").write_text(f"about\n{name}")
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "pets"))
-    user.menu("Corpus", "Open Folder")
+    user.menu("Data", "Open Folder")
     assert user.rows == ["cats about cats", "dogs about dogs"]
     (tmp_path / "new.txt").write_text("dogs bark\ncats purr\n")
     user.will_choose(tmp_path / "out.csv")

@@ -51,7 +51,7 @@ def test_every_part_of_a_study_is_saved_and_so_is_unsaved_work(name, tmp_path):
 def test_asking_a_question_of_a_sample_is_not_unsaved_work(user):
     user.ask("argmax P(Free | Caps=Y)")
     user.window.document.choose_model("joint")
-    user.menu("View", "Text Workspace")
+    user.switch_to("Text")
     user.window.corpus.apply("ask", replace(user.window.corpus.study, message="free", model="linear"))
     assert not user.window.files.is_modified
     user.window.corpus.apply("smooth", replace(user.window.corpus.study, alpha=Fraction(3)))
@@ -62,7 +62,7 @@ def test_asking_a_question_of_a_sample_is_not_unsaved_work(user):
 def test_the_class_of_a_plain_file_is_asked_about_recovered_and_saved(user, weather, tmp_path, qtbot):
     user.open(weather)
     user.cell(0, 0)
-    user.menu("Table", "Use as Class")
+    user.menu("Data", "Use as Class")
     assert user.window.isWindowModified()
     qtbot.waitUntil(user.window.files.recovery.path.exists)
     user.in_dialog("Cancel")

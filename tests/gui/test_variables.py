@@ -33,7 +33,7 @@ def change_kind(user, kind):
         user.click(named(form, "Change"))
 
     user.in_dialog(fill_in)
-    user.menu("Table", "Change Kind")
+    user.menu("Data", "Change Kind")
 
 
 def test_a_kind_is_shown_changed_undone_and_kept_on_importing_again(user, tmp_path):

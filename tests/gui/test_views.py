@@ -41,6 +41,7 @@ def test_choosing_variables(user):
 
 def test_too_many_configurations_are_ranked_and_say_so(user):
     user.show(random_table(variables=5, rows=300))
+    user.tab("Compare")
     view = user.counts.compare
     view.variables.menu().popup(view.variables.pos())
     user.click(named(view.variables.menu(), "All"))
@@ -88,6 +89,7 @@ def test_the_band_goes_with_the_evidence(user):
 
 def test_a_wide_table_opens_on_variables_where_the_models_can_differ(user):
     user.show(random_table(variables=9, rows=300))
+    user.tab("Compare")
     assert user.counts.compare.plot.title == "P(F0, F1, Class)"
 
 

@@ -31,7 +31,7 @@ def test_a_column_of_weights_from_the_dialog_to_an_edit(user, tmp_path):
 
 @pytest.mark.slow
 def test_split_copies_can_only_be_turned_off(user):
-    user.menu("View", "Text Workspace")
+    user.switch_to("Text")
     user.tab("Validate")
     store = user.window.current.store
     store.apply("open", replace(store.study, trial=replace(store.study.trial, splits_copies=True)))

@@ -79,7 +79,18 @@ class User:
             self.wait()
 
     def menu(self, *path):
-        holder = self.window.menuBar()
+        """Choose a command from the menu bar, from the Export button, or from File › Samples."""
+        if path[0] == "Export":
+            self.choose(self.window.current.views.export, *path[1:])
+        else:
+            self._follow(self.window.menuBar(), ("File", *path) if path[0] == "Samples" else path)
+
+    def choose(self, button, *path):
+        """Choose a command from a button's menu."""
+        button.menu().aboutToShow.emit()
+        self._follow(button.menu(), path)
+
+    def _follow(self, holder, path):
         for text in path:
             action = next(a for a in holder.actions() if a.text().replace("&", "").rstrip("…") == text)
             if holder := QMenu.menuInAction(action):  # after action.menu(), PySide 6.8 takes the menu for deleted
@@ -88,9 +99,18 @@ class User:
         self.wait()
         self._activate(self.window)
 
+    def switch_to(self, workspace):
+        self.click(self.window.switch.buttons[workspace])
+
     def tab(self, title):
+        """Click a view's tab, or else More and then the view."""
         tabs = self.window.current.views.tabs
-        self.click(tabs, at=tabs.tabRect(next(i for i in range(tabs.count()) if tabs.tabText(i) == title)).center())
+        at = next((at for at in range(tabs.count()) if tabs.tabText(at) == title), tabs.count() - 1)
+        self.click(tabs, at=tabs.tabRect(at).center())
+        if tabs.more.isVisible():
+            action = next(each for each in tabs.more.actions() if each.text().split("\t")[0] == title)
+            self.click(tabs.more, at=tabs.more.actionGeometry(action).center())
+            self._activate(self.window)
 
     def cell(self, row, column, modifier=NONE):
         index = self.grid.model().index(row, column)
