@@ -14,6 +14,7 @@ from nbexplorer.core.basics.numbers import log10
 from nbexplorer.core.models import Models
 from nbexplorer.core.practice.exercise import Exercise
 from nbexplorer.core.query import answers, intervals
+from nbexplorer.core.query.independence import Independence
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.io.export.practice import feedback_record
 
@@ -22,11 +23,14 @@ _MOST_PRINTED_BITS = 14_000  # just under Python's limit of 4,300 digits
 
 def answers_frame(models: Models, query: Query, level: float | None) -> pd.DataFrame:
     """A row for each model, or for each row of its distribution. A `level` adds the ends of intervals."""
+    if query.independent_of:
+        return _independence_frame(models, query)
     results = answers.answers(models, query)
     bounds = intervals.of_answers(models, query, results, level)
     index: list[str] = []
     rows: list[list[Any]] = []
     for key, answer in results.items():
+        assert not isinstance(answer, Independence)
         for row, cells in enumerate(_answer_rows(answer, len(query.listed))):
             index.append(key)
             rows.append([*cells, bounds[key].low[row], bounds[key].high[row]] if key in bounds else cells)
@@ -42,6 +46,16 @@ def answers_frame(models: Models, query: Query, level: float | None) -> pd.DataF
     if known:
         frame["cases"] = [known.get(key) for key in index]
     return frame.astype({name: "Float64" for name in taken if name not in ("fraction", "undefined")})
+
+
+def _independence_frame(models: Models, query: Query) -> pd.DataFrame:
+    results = [answers.independence(model, query) for model in models.values()]
+    rows = [
+        [each.holds, each.reason, None] if isinstance(each, Independence) else [None, None, each.reason]
+        for each in results
+    ]
+    frame = pd.DataFrame(rows, pd.Index(list(models), name="model"), ["independent", "reason", "undefined"])
+    return frame.astype({"independent": "boolean"})
 
 
 def _answer_rows(answer: answers.Answer, variables: int) -> list[list[Any]]:

@@ -32,6 +32,7 @@ from nbexplorer.core.query.answers import (
     answer_each,
     answers,
 )
+from nbexplorer.core.query.independence import Independence
 from nbexplorer.core.query.intervals import Bounds, Intervals
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.present.sheet import Column, Kind, Sheet, from_rows, model_column, value_columns
@@ -163,11 +164,13 @@ def _group_sheet(query: Query, results: Answers, listed: Sequence[Distribution])
     return Sheet(str(query), columns)
 
 
-def _number(answer: Answer) -> Fraction | str:
+def _number(answer: Answer | Independence) -> Fraction | str:
+    if isinstance(answer, Independence):
+        return str(answer)
     return answer.value if isinstance(answer, Probability) else UNDEFINED
 
 
-def _with_cases(summary: Summary, answer: Answer, query: Query) -> Summary:
+def _with_cases(summary: Summary, answer: Answer | Independence, query: Query) -> Summary:
     if not answer.cases:
         return summary
     in_full = f"{summary.in_full}, from {answer.cases}"
@@ -185,7 +188,10 @@ def _blank_share(known: KnownCases) -> str:
     return f"{share}%\N{NO-BREAK SPACE}blank"
 
 
-def _summary(query: Query, answer: Answer, shown: tuple[str, ...]) -> Summary:
+def _summary(query: Query, answer: Answer | Independence, shown: tuple[str, ...]) -> Summary:
+    if isinstance(answer, Independence):
+        basis = "by its graph" if answer.is_by_graph else "by its numbers"
+        return Summary(str(answer), basis, answer.reason, str(answer))
     if isinstance(answer, Undefined):
         return Summary(UNDEFINED, "0/0", answer.reason, UNDEFINED)
     if isinstance(answer, Probability):
@@ -242,7 +248,7 @@ class AnswerWithIntervals:
 def answered(models: Models, query: Query, lead: str, level: float | None) -> AnswerWithIntervals:
     """The report on a query, with intervals if a level is given."""
     found = report(models, query, lead)
-    if level is None:
+    if level is None or query.independent_of:
         return AnswerWithIntervals(found, {})
     results, brief = answers(models, query), dict(found.summaries)
     listed = _listed_rows(found.sheet, query)

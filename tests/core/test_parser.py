@@ -138,19 +138,19 @@ def test_an_answer_typed_after_the_query_is_pointed_out():
         parse("P(Spam=Y) = 0.214", sample("spam"))
 
 
-DENTIST = table_of(["Cavity", "toothache", "Floss"], [(("yes", "true", "daily"), 1), (("no", "false", "¬daily"), 1)])
+DENTIST = table_of(["Cavity", "Toothache", "Floss"], [(("yes", "true", "daily"), 1), (("no", "false", "¬daily"), 1)])
 
 
 @pytest.mark.parametrize(
     ("short", "meant"),
     [
-        ("P(cavity | toothache)", "P(Cavity=yes | toothache=true)"),
-        ("P(Cavity | toothache)", "P(Cavity | toothache=true)"),
-        ("P(cavity | toothache=true)", "P(Cavity | toothache=true)"),
-        ("argmax P(cavity | toothache)", "argmax P(Cavity | toothache=true)"),
-        ("P(cavity, ¬toothache)", "P(Cavity=yes, not toothache=true)"),
+        ("P(cavity | toothache)", "P(Cavity=yes | Toothache=true)"),
+        ("P(Cavity | toothache)", "P(Cavity | Toothache=true)"),
+        ("P(cavity | toothache=true)", "P(Cavity | Toothache=true)"),
+        ("argmax P(cavity | toothache)", "argmax P(Cavity | Toothache=true)"),
+        ("P(cavity, ¬toothache)", "P(Cavity=yes, not Toothache=true)"),
         ("P(¬Cavity=yes or ¬ (daily and cavity))", "P(not Cavity=yes or not (Floss=daily and Cavity=yes))"),
-        ("P(No | ¬daily, FALSE)", 'P(Cavity=no | Floss="¬daily", toothache=false)'),
+        ("P(No | ¬daily, FALSE)", 'P(Cavity=no | Floss="¬daily", Toothache=false)'),
     ],
 )
 def test_short_forms(short, meant):
@@ -159,8 +159,64 @@ def test_short_forms(short, meant):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("P(Spam | Y)", "could be Free=Y, Caps=Y or Spam=Y"), ("P(Spam | Fre)", "Did you mean “Free”")],
+    [("P(Spam | Y)", "could be Free=Y, Caps=Y or Spam=Y"), ("P(Spam | Fere)", "Did you mean “Free”")],
 )
 def test_a_short_form_that_is_unclear_lists_the_candidates(text, message):
     with pytest.raises(QueryError, match=message):
         parse(text, sample("spam"))
+
+
+SURVEY = table_of(
+    ["smoker", "Sex", "Sick", "Die", "D2", "Port"],
+    [
+        (("yes", "m", "Y", "1", "a", "Si"), 1),
+        (("no", "f", "N", "2", "b", "Q"), 1),
+        (("no", "f", "N", "4", "b", "Q"), 1),
+    ],
+)
+
+
+@pytest.mark.parametrize(
+    ("short", "meant"),
+    [
+        ("P(Sick | smoker)", "P(Sick | smoker)"),  # a name as the table spells it is the variable, in any case
+        ("P(smoker | sick)", "P(smoker | Sick=Y)"),
+        ("P(Sick | ¬smoker)", "P(Sick | not smoker=yes)"),
+        ("P(Sic=Y | Se=m, Sm)", "P(Sick=Y | smoker, Sex=m)"),
+        ("P(Sex | sic)", "P(Sex | Sick=Y)"),
+        ("P(Sex | Si)", "P(Sex | Port=Si)"),  # a whole value comes before the start of a name
+        ("P(Di even | not Die ODD)", "P(Die in {2, 4} | not Die=1)"),
+        ("Sex_|_Port", "Sex ⊥ Port"),
+        ("(P ⊥ {Se, Di} | sick, D2=a)", "Port ⊥ Sex, Die | Sick, D2=a"),
+        ("argmax P(* | Sex=m, Die > 1)", "argmax P(* | Sex=m, Die > 1)"),
+    ],
+)
+def test_the_lectures_notation_is_echoed_in_full(short, meant):
+    assert str(parse(short, SURVEY)) == meant
+    assert parse(meant, SURVEY) == parse(short, SURVEY)
+
+
+def test_a_whole_name_wins_over_a_longer_one():
+    assert parse("P(age)", table_of(["Age", "Agency"], [(("a", "b"), 1)])).asked == ("Age",)
+
+
+def test_a_star_is_every_variable_that_has_no_single_value():
+    assert parse("argmax P(* | Sex=m, Die > 1, D2=a)", SURVEY).asked == ("smoker", "Sick", "Die", "Port")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("P(S=Y)", "could be smoker, Sex or Sick"),
+        ("P(Sex | D)", "could be Die or D2"),
+        ("P(Sex even)", "needs whole numbers"),
+        ("Sex ⊥ Sex", "only one place"),
+        ("Sex ⊥ Port | Port=Q", "only one place"),
+        ("Sex ⊥", "stops early"),
+        ("P(Sex ⊥ Port)", "looks like"),
+        ("argmax P(* | smoker=no, Sex=m, Sick=Y, Die=1, D2=a, Port=Q)", "stands for none"),
+    ],
+)
+def test_mistakes_in_the_lectures_notation(text, message):
+    with pytest.raises(QueryError, match=message):
+        parse(text, SURVEY)

@@ -7,8 +7,8 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-from nbexplorer.core.analysis import d_separation
 from nbexplorer.core.data import graph
+from nbexplorer.core.query import d_separation
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.query.syntax import Condition, Or, Query
 from nbexplorer.present import arc_paths, graph_layout

@@ -30,7 +30,16 @@ from nbexplorer.core.explain.solution import (
 from nbexplorer.core.explain.worked_fractions import formula, fraction
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.entries import Entry
-from nbexplorer.core.query.answers import Answer, Distribution, Undefined, about, answer, restricted, share
+from nbexplorer.core.query.answers import (
+    Answer,
+    Distribution,
+    Undefined,
+    about,
+    answer,
+    independence,
+    restricted,
+    share,
+)
 from nbexplorer.core.query.boxes import boxes_of, in_bins, is_a_number
 from nbexplorer.core.query.names import value_named
 from nbexplorer.core.query.syntax import Condition, Events, Query, variables_in
@@ -43,6 +52,8 @@ _ONE_LINE = 6  # entries
 
 def solve(model: Model, query: Query, notation: Notation | None = None) -> Solution:
     """How the model's answer follows from its entries. By default, it is written as those are."""
+    if query.independent_of:
+        return _independence(model, query)
     result, query = answer(model, query), in_bins(query, model.schema)
     model = about(model, query.variables)
     solution = _working(model, query, result, notation)
@@ -54,6 +65,18 @@ def solve(model: Model, query: Query, notation: Notation | None = None) -> Solut
         steps=(*filter(None, [cautions.cases_used(model), no_cases, untyped]), *solution.steps),
         offers_smoothing=no_cases is not None and model.can_be_smoothed and not model.is_smoothed,
     )
+
+
+def _independence(model: Model, query: Query) -> Solution:
+    found = independence(model, query)
+    if isinstance(found, Undefined):
+        return Solution(str(query), model.title, (Step("Undefined", (), found.reason),), undefined=True)
+    rule = "Look for an open path in the graph (d-separation)" if found.is_by_graph else "Compare the probabilities"
+    note = found.reason
+    if not (found.holds or found.is_by_graph) and model.data.has_sample_size:
+        note += " Counts seldom agree exactly: a cross-tab tests whether the difference could be chance."
+    steps = (cautions.cases_used(about(model, query.variables)), Step(rule, (), note))
+    return Solution(str(query), model.title, tuple(filter(None, steps)), verdict=f"So they are {found}.")
 
 
 def _working(model: Model, query: Query, result: Answer, notation: Notation | None) -> Solution:

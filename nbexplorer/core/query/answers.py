@@ -9,7 +9,7 @@ from typing import ClassVar
 import numpy as np
 
 from nbexplorer.core.basics import labels, limits, progress
-from nbexplorer.core.basics.errors import InputError, QueryError, UndefinedError
+from nbexplorer.core.basics.errors import InputError, LimitError, QueryError, UndefinedError
 from nbexplorer.core.basics.numbers import SHORT_TERM, log10
 from nbexplorer.core.basics.ratios import Array, Ratios, inexact
 from nbexplorer.core.data import bins, configurations
@@ -19,9 +19,11 @@ from nbexplorer.core.data.spans import Span
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.inference.arithmetic import Logarithms
+from nbexplorer.core.models.joint import Joint
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.restriction import Restriction
 from nbexplorer.core.query.boxes import boxes_of, check_names, in_bins
+from nbexplorer.core.query.independence import Independence, by_graph, by_numbers
 from nbexplorer.core.query.syntax import Events, Query, variables_in
 
 MOST_TIES = 100  # listed after the last place of a `top`
@@ -69,7 +71,7 @@ class Undefined:
 
 
 Answer = Probability | Distribution | Undefined
-Answers = dict[str, Answer]  # by model key
+Answers = dict[str, Answer | Independence]  # by model key
 
 
 def about(model: Model, names: Iterable[str]) -> Model:
@@ -121,12 +123,37 @@ def share(model: Model, parts: Ratios, whole: Fraction) -> Ratios:
 
 def answers(models: Models, query: Query, rows: Sequence[Array] | None = None) -> Answers:
     """Each model's answer. Given `rows`, just those configurations of the asked variables are listed."""
+    if query.independent_of:
+        return {key: independence(model, query) for key, model in models.items()}
     question = _resolved(query, models.schema)
     return {key: _answer(model, question, rows) for key, model in models.items()}
 
 
 def answer(model: Model, query: Query) -> Answer:
+    """The answer to a query that asks for probabilities."""
+    check_asks_probability(query)
     return _answer(model, _resolved(query, model.schema), None)
+
+
+def check_asks_probability(query: Query) -> None:
+    if query.independent_of:
+        raise QueryError(f"{query} is answered by yes or no, and this needs a probability, such as P(A=x | B=y).")
+
+
+def independence(model: Model, query: Query) -> Independence | Undefined:
+    """The answer to A ⊥ B | C. The joint has no graph, so its numbers decide."""
+    question = _resolved(query, model.schema)
+    if not question.given:
+        return Undefined(str(_impossible(model, question.given)))
+    if model.key != Joint.key:
+        return by_graph(model, query)
+    model = model.about(question.variables)
+    try:
+        return replace(by_numbers(model, query, condition(model, question.given)), cases=model.known_cases)
+    except UndefinedError as error:
+        return Undefined(str(error), error.smoothing_helps)
+    except LimitError as error:  # the graphs still answer
+        return Undefined(str(error))
 
 
 @dataclass(frozen=True)
@@ -143,7 +170,7 @@ class _Question:
 
 def _resolved(query: Query, schema: Schema) -> _Question:
     if query.is_blank:
-        raise QueryError("Nothing is asked yet. Choose Ask on a card, or type a query.")
+        raise QueryError("Nothing is asked yet. Type a query, or choose Ask for a variable.")
     check_names(query, schema)
     query = in_bins(query, schema)
     asked, groups = ([schema.index[name] for name in names] for names in (query.asked, query.by))

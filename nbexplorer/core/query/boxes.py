@@ -145,7 +145,7 @@ def column_of(name: str, schema: Schema) -> int:
 
 
 def check_names(query: Query, schema: Schema) -> None:
-    for name in query.listed:
+    for name in (*query.asked, *query.independent_of, *query.by):
         column_of(name, schema)
     for condition in conditions_in(query.event + query.given):
         column = column_of(condition.variable, schema)

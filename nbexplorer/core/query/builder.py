@@ -1,20 +1,32 @@
 """From the grammar's tree to a query, in the schema's own spelling."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 from lark import Token, Transformer_NonRecursive, v_args
 
-from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics import limits
 from nbexplorer.core.basics.errors import InputError, QueryError
 from nbexplorer.core.basics.numbers import parse_number
 from nbexplorer.core.data.schema import Schema, Variable
 from nbexplorer.core.query import names
 from nbexplorer.core.query.boxes import in_bins, is_a_number, sides_of
-from nbexplorer.core.query.syntax import And, Condition, Event, Events, Or, Query, combined, flattened, negation, quoted
+from nbexplorer.core.query.syntax import (
+    And,
+    Condition,
+    Event,
+    Events,
+    Or,
+    Query,
+    combined,
+    flattened,
+    negation,
+    quoted,
+    variables_in,
+)
 
 Term = Event | Token  # a word on its own is a Token until its place tells what it means
 
@@ -29,27 +41,44 @@ class Builder(Transformer_NonRecursive[Token, Any]):
         self._names_are_events = False  # whether the query has used a yes/no variable's name for its "yes"
 
     def query(self, top: int | None, terms: Sequence[Term], conditions: Sequence[Term] | None) -> Query:
-        groups = [term for term in conditions or () if isinstance(term, Token) and self._is_a_group(term)]
-        given = self.events(*(term for term in conditions or () if not any(term is group for group in groups)))
-        terms = [term if self._is_variable(term) else self._event(term) for term in terms]
+        groups, given = self._after_the_bar(conditions, is_a_group=lambda name: not self._stands_for_yes(name))
+        is_star = any(map(_is_star, terms))
+        terms = [term if self._is_variable(term) else self._event(term) for term in terms if not _is_star(term)]
         asked, events = list[str](), list[Event]()
         for term in terms:
-            if not isinstance(term, Token) or (top is None and self._means_yes(term)):
+            # As in the textbooks, P(cavity | toothache) is one number, and P(Cavity | toothache) a distribution.
+            if not isinstance(term, Token) or (top is None and self._names_are_events and self._stands_for_yes(term)):
                 events.append(self._event(term))
             elif (name := self._variable(term).name) in asked:
                 raise QueryError(f"“{name}” is asked twice.", *span(term))
             else:
                 asked.append(name)
-        if top is not None and not asked:
+        if top is not None and not (asked or is_star):
             example = quoted(self._schema.names[-1])
             raise QueryError(f"A completion needs a variable without a value, as in argmax P({example}).")
-        query = Query(tuple(asked), flattened(And, events), given, top)
+        query = Query(tuple(asked), flattened(And, events), given, top, is_star=is_star)
         for token in groups:
             name = self._variable(token).name
             if top is not None or name in (*query.asked, *query.by):
                 raise QueryError(f"“{name}” needs a value here.", *span(token))
             query = replace(query, by=(*query.by, name))
+        query = query.with_star_among(self._schema.names)
+        if is_star and not query.asked:
+            raise QueryError("Every variable has a value, so * stands for none. Take one away.")
         return in_bins(query, self._schema)
+
+    def independence(self, first: Sequence[Token], second: Sequence[Token], conditions: Sequence[Term] | None) -> Query:
+        groups, given = self._after_the_bar(conditions, is_a_group=lambda _name: True)
+        taken = set(variables_in(given))
+        for token in (*groups, *first, *second):
+            if (name := self._variable(token).name) in taken:
+                raise QueryError(f"“{name}” can stand in only one place of A ⊥ B | C.", *span(token))
+            taken.add(name)
+        asked, others, by = (tuple(self._variable(token).name for token in side) for side in (first, second, groups))
+        return in_bins(Query(asked, given=given, by=by, independent_of=others), self._schema)
+
+    def variables(self, *tokens: Token) -> Sequence[Token]:
+        return tokens
 
     def evidence(self, events: Events) -> Events:
         return in_bins(Query(given=events), self._schema).given
@@ -89,6 +118,11 @@ class Builder(Transformer_NonRecursive[Token, Any]):
     def outside(self, name: Token, *values: Token) -> Event:
         return self._condition(name, "not in", values)
 
+    def parity(self, name: Token, word: Token) -> Condition:
+        variable = self._variable(name)
+        with _located(word):
+            return names.of_parity(word.casefold(), variable)
+
     def compared(self, name: Token, relation: Token, bound: Token) -> Condition:
         variable, text = self._variable(name), _unquoted(bound)
         value = text if variable.ranges and parse_number(text) is not None else variable.value_like(text) or text
@@ -113,26 +147,40 @@ class Builder(Transformer_NonRecursive[Token, Any]):
         if not isinstance(term, Token):
             return term
         text = _unquoted(term)
-        is_negated = term.startswith("¬") and not names.meanings(text, self._schema)
         with _located(term):
-            condition = names.condition_named(text[1:] if is_negated else text, self._schema)
-        self._names_are_events |= labels.match(text.lstrip("¬"), [condition.variable]) is not None
+            is_negated = term.startswith("¬") and not names.meanings(text, self._schema)
+            word = text[1:] if is_negated else text
+            condition = names.condition_named(word, self._schema)
+        self._names_are_events |= names.is_a_name(word, self._schema)
         return negation(condition) if is_negated else condition
 
-    def _means_yes(self, name: Token) -> bool:
-        """As in the textbooks, P(cavity | toothache) is one number, and P(Cavity | toothache) a distribution."""
-        return self._names_are_events and name[0].islower() and names.yes_of(self._variable(name)) is not None
+    def _after_the_bar(
+        self, terms: Sequence[Term] | None, is_a_group: Callable[[Token], bool]
+    ) -> tuple[list[Token], Events]:
+        """The names of the variables that are given each value in turn, and the evidence."""
+        groups, evidence = list[Token](), list[Term]()
+        for term in terms or ():
+            if isinstance(term, Token) and self._is_variable(term) and is_a_group(term):
+                groups.append(term)
+            else:
+                evidence.append(term)
+        return groups, self.events(*evidence)
 
-    def _is_a_group(self, name: Token) -> bool:
-        """Whether a word after the bar asks for an answer for each value of a variable."""
-        return self._is_variable(name) and not (name[0].islower() and names.yes_of(self._variable(name)))
+    def _stands_for_yes(self, name: Token) -> bool:
+        """Whether a yes/no variable that has a capital is written with a small letter, as cavity is for Cavity=yes."""
+        variable = self._variable(name)
+        return name[0].islower() and not variable.name[0].islower() and names.yes_of(variable) is not None
 
     def _is_variable(self, term: Term) -> bool:
-        return isinstance(term, Token) and labels.match(_unquoted(term), self._schema.names) is not None
+        return isinstance(term, Token) and names.is_a_name(_unquoted(term), self._schema)
 
     def _variable(self, token: Token) -> Variable:
         with _located(token):
             return names.variable_named(_unquoted(token), self._schema)
+
+
+def _is_star(term: Term) -> bool:
+    return isinstance(term, Token) and term == "*"
 
 
 def span(token: Token) -> tuple[int, int]:

@@ -11,7 +11,7 @@ from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.table import NOT_COUNTS
 from nbexplorer.core.models import Model, Models
 from nbexplorer.core.models.restriction import Shares
-from nbexplorer.core.query.answers import Answers, Distribution, Undefined, about
+from nbexplorer.core.query.answers import Answers, Distribution, Probability, about
 from nbexplorer.core.query.boxes import boxes_of, in_bins
 from nbexplorer.core.query.syntax import Query
 
@@ -44,7 +44,7 @@ def of_answers(models: Models, query: Query, results: Answers, level: float | No
     both, given = boxes_of(query.given + query.event, schema), boxes_of(query.given, schema)
     listed = [schema.index[name] for name in query.listed]
     for key, answer in results.items():
-        if not isinstance(answer, Undefined):
+        if isinstance(answer, Probability | Distribution):
             columns = answer.columns if isinstance(answer, Distribution) else ()
             shares = Shares(both, given, listed, columns, len(query.by))
             if bounds := _bounds(about(models[key], query.variables), shares, level):

@@ -1,5 +1,6 @@
 """From typed text to a query, with each mistake located."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -15,6 +16,7 @@ from nbexplorer.core.query.syntax import Events, Query
 _EXPECTED = {
     "WORD": "a name or a value",
     "_EQUALS": "“=” and a value",
+    "_INDEPENDENT": "“⊥”",
     "LPAR": "“(”",
     "LBRACE": "“{”",
     "COMMA": "a comma",
@@ -22,12 +24,16 @@ _EXPECTED = {
     "RPAR": "“)”",
     "_IN": "“in”",
 }
+_PROBABILITY = re.compile(r"\s*(argmax|top\s+\S+)?\s*P\s*\(", re.IGNORECASE)
+_INDEPENDENCE_SIGN = re.compile(r"[⊥⟂⫫]|_\|_")
+_FORMS = "A query looks like P(A=x | B=y), argmax P(A | B=y), top 3 P(A) or A ⊥ B | C."
 _QUOTE_HINT = "Names and values with spaces or signs go in quotes."
 
 
 def parse(text: str, schema: Schema) -> Query:
     """The query that `text` means, in the table's own spelling."""
-    query: Query = _parse(text, schema, "query")
+    is_independence = _INDEPENDENCE_SIGN.search(text) and not _PROBABILITY.match(text)
+    query: Query = _parse(text, schema, "independence" if is_independence else "query")
     return query
 
 
@@ -39,7 +45,7 @@ def parse_events(text: str, schema: Schema) -> Events:
 
 @cache
 def _parser() -> Lark:
-    return Lark.open("grammar.lark", rel_to=__file__, parser="lalr", start=["query", "evidence"])
+    return Lark.open("grammar.lark", rel_to=__file__, parser="lalr", start=["query", "independence", "evidence"])
 
 
 def _parse(text: str, schema: Schema, start: str) -> Any:
@@ -65,8 +71,8 @@ def _parse(text: str, schema: Schema, start: str) -> Any:
 
 def _unexpected(token: Token, accepted: set[str], text: str) -> QueryError:
     start, end = (len(text.rstrip()), len(text)) if token.type == "$END" else span(token)
-    if "_P" in accepted:
-        return QueryError("A query looks like P(A=x | B=y), argmax P(A | B=y) or top 3 P(A).", start, end)
+    if "_P" in accepted or token.type == "_INDEPENDENT":
+        return QueryError(_FORMS, start, end)
     if accepted <= {"$END", "<END-OF-FILE>"}:
         return QueryError(
             "A query ends at its last bracket. Leave out what follows: the answer is worked out.", start, end
@@ -76,5 +82,5 @@ def _unexpected(token: Token, accepted: set[str], text: str) -> QueryError:
         wanted = wanted[:1]
     if token.type == "$END":
         return QueryError(f"The query stops early: expected {labels.listing(wanted, 'or')}.", start, end)
-    hint = f" {_QUOTE_HINT}" if token.type in ("WORD", "COMPARISON") else ""
+    hint = f" {_QUOTE_HINT}" if token.type in ("WORD", "COMPARISON", "PARITY") else ""
     return QueryError(f"Expected {labels.listing(wanted, 'or')}, not “{token[:40]}”.{hint}", start, end)

@@ -59,18 +59,26 @@ Events = tuple[Event, ...]  # all of them hold
 
 @dataclass(frozen=True)
 class Query:
-    """P(asked, event | given), for each configuration of the asked variables or for the `top` best."""
+    """P(asked, event | given), for each configuration of the asked variables or for the `top` best.
+
+    With `independent_of`, it is the question whether the asked variables are independent of those.
+    """
 
     asked: tuple[str, ...] = ()
     event: Events = ()
     given: Events = ()
     top: int | None = None
     by: tuple[str, ...] = ()  # given each configuration of these variables in turn
+    independent_of: tuple[str, ...] = ()
+    is_star: bool = False  # written P(* | …): `asked` is every variable that the rest of the query leaves open
 
     def __str__(self) -> str:
-        left = ", ".join([*map(quoted, self.asked), *_terms(self.event, alone=not self.asked)])
-        conditions = ", ".join([*map(_group_name, self.by), *_terms(self.given, alone=not self.by)])
+        asked = ["*"] if self.is_star else map(quoted, self.asked)
+        left = ", ".join([*asked, *_terms(self.event, alone=not self.asked)])
+        conditions = ", ".join([*map(quoted, self.by), *_terms(self.given, alone=not self.by)])
         right = f" | {conditions}" if conditions else ""
+        if self.independent_of:
+            return f"{left} ⊥ {', '.join(map(quoted, self.independent_of))}{right}"
         prefix = {None: "", 1: "argmax "}.get(self.top, f"top {self.top} ")
         return f"{prefix}P({left or '?'}{right})"
 
@@ -81,12 +89,33 @@ class Query:
 
     @property
     def variables(self) -> list[str]:
-        return list(dict.fromkeys([*self.asked, *variables_in(self.event + self.given), *self.by]))
+        return list(
+            dict.fromkeys([*self.asked, *self.independent_of, *variables_in(self.event + self.given), *self.by])
+        )
 
     @property
     def listed(self) -> tuple[str, ...]:
         """The variables for whose every configuration the answer has a row."""
-        return self.by + self.asked
+        return () if self.independent_of else self.by + self.asked
+
+    @property
+    def is_by_group(self) -> bool:
+        """Whether the answer has a row for each group."""
+        return bool(self.by) and not self.independent_of
+
+    def with_star_among(self, names: Iterable[str]) -> "Query":
+        """With any * standing for those of the variables that the query gives no single value."""
+        if not self.is_star:
+            return self
+        plain = [each for each in self.event + self.given if isinstance(each, Condition)]
+        fixed = {*self.by, *(each.variable for each in plain if each.relation == "in" and len(each.values) == 1)}
+        return replace(self, asked=tuple(name for name in names if name not in fixed))
+
+    def renamed(self, new: Callable[[str], str]) -> "Query":
+        """With each variable under its new name."""
+        query = self.rewritten(lambda condition: replace(condition, variable=new(condition.variable)))
+        asked, by, others = (tuple(map(new, names)) for names in (self.asked, self.by, self.independent_of))
+        return replace(query, asked=asked, by=by, independent_of=others)
 
     def rewritten(self, change: Callable[[Condition], Condition | None]) -> "Query":
         """With each condition changed, or dropped where `change` gives None."""
@@ -98,11 +127,6 @@ def quoted(label: str) -> str:
     if _BARE.fullmatch(label) and label.casefold() not in KEYWORDS:
         return label
     return '"' + label.replace("\\", "\\\\").replace('"', '\\"') + '"'
-
-
-def _group_name(name: str) -> str:
-    """In quotes if it starts with a small letter, or a yes/no variable's name would stand for its "yes"."""
-    return f'"{name}"' if quoted(name)[0].islower() else quoted(name)
 
 
 def events_text(events: Events) -> str:

@@ -12,6 +12,7 @@ from nbexplorer.core.basics.formats import fraction_text, probability_text
 from nbexplorer.core.basics.numbers import full_precision, log10
 from nbexplorer.core.models import title_of
 from nbexplorer.core.query.answers import Answer, Answers, Distribution, Probability, Undefined
+from nbexplorer.core.query.independence import Independence
 from nbexplorer.core.query.intervals import Intervals
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.present.answers import MORE_TIES
@@ -29,6 +30,8 @@ def answers_text(query: Query, answers: Answers, intervals: Intervals) -> str:
     for key, answer in answers.items():
         if isinstance(answer, Undefined):
             rows = [f"undefined. {answer.reason}"]
+        elif isinstance(answer, Independence):
+            rows = [f"{answer}. {answer.reason}"]
         elif isinstance(answer, Probability):
             rows = [number(key, 0, answer.value)]
         else:
@@ -58,7 +61,9 @@ def answer_records(answers: Answers, solutions: Mapping[str, str], intervals: In
     return records
 
 
-def _answer_record(answer: Answer) -> dict[str, Any]:
+def _answer_record(answer: Answer | Independence) -> dict[str, Any]:
+    if isinstance(answer, Independence):
+        return {"independent": answer.holds}
     if isinstance(answer, Distribution):
         names = [variable.name for variable in answer.variables]
         rows = [

@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject, QPointF, QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QGraphicsScene
 
-from nbexplorer.core.analysis.d_separation import Connection
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.graph import Arc
+from nbexplorer.core.query.d_separation import Connection
 from nbexplorer.core.study.state import Point
 from nbexplorer.gui.counts.views.network.arcs import ArcItem
 from nbexplorer.gui.counts.views.network.nodes import NodeItem

@@ -8,13 +8,13 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from nbexplorer.core.analysis import d_separation
 from nbexplorer.core.analysis.network import beliefs
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.graph import Arc
 from nbexplorer.core.models import learning
+from nbexplorer.core.query import d_separation
 from nbexplorer.core.study import arc_edits, clicks
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets

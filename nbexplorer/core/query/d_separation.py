@@ -1,4 +1,4 @@
-"""Whether a graph makes two variables independent given the evidence (d-separation), and the path that shows it."""
+"""Whether a graph makes variables independent given the evidence (d-separation), and the path that shows it."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -40,6 +40,23 @@ def connection(schema: Schema, parents: Parents, query: Query, first: int, secon
     for end in (first, second):
         if end in known.observed:
             return Connection(True, (), None, f"{independent}, because {names[end]} is itself given.")
+    return _between(known, [first], [second], pair, independent)
+
+
+def asked(schema: Schema, parents: Parents, query: Query) -> Connection:
+    """How the graph answers a question of independence, A ⊥ B | C."""
+    known = _GraphWithEvidence(schema, parents, query.given, query.by)
+    sides = query.asked, query.independent_of
+    pair = " and ".join(side[0] if len(side) == 1 else f"{{{labels.first_few(side, 4)}}}" for side in sides)
+    given = labels.first_few([*query.by, *map(str, query.given)], 4)
+    first, second = ([schema.index[name] for name in side] for side in sides)
+    return _between(known, first, second, pair, f"{pair} are independent{f' given {given}' if given else ''}")
+
+
+def _between(
+    known: "_GraphWithEvidence", first: Sequence[int], second: Sequence[int], pair: str, independent: str
+) -> Connection:
+    names = known.names
     if path := known.shortest_path(first, second, known.lets_through):
         sentence = f"{pair} can be related: the path {known.written(path)} is open{known.why_open(path)}."
         return Connection(False, known.arcs_along(path), None, sentence)
@@ -92,16 +109,19 @@ class _GraphWithEvidence:
         """Whether a path is open at a variable. At a collider, both of the path's arcs point to the variable."""
         return variable in self._above_evidence if is_collider else variable not in self.observed
 
-    def shortest_path(self, start: int, end: int, may_pass: Callable[[int, bool], bool]) -> list[int]:
+    def shortest_path(
+        self, starts: Sequence[int], ends: Sequence[int], may_pass: Callable[[int, bool], bool]
+    ) -> list[int]:
         """The variables along the shortest path that may pass each variable inside it; empty if there is none."""
-        waiting, seen = deque([([start], False)]), {(start, False), (start, True)}
+        waiting = deque(([start], False) for start in starts)
+        seen = {(start, came_down) for start in starts for came_down in (False, True)}
         while waiting:
             path, came_down = waiting.popleft()
             here = path[-1]
-            if here == end:
+            if here in ends:
                 return path
             for goes_down, neighbours in ((True, self._children[here]), (False, self.parents[here])):
-                if here == start or may_pass(here, came_down and not goes_down):
+                if len(path) == 1 or may_pass(here, came_down and not goes_down):
                     new = [other for other in neighbours if (other, goes_down) not in seen]
                     seen.update((other, goes_down) for other in new)
                     waiting += [([*path, other], goes_down) for other in new]
