@@ -104,7 +104,7 @@ def _plotted(comparison: Callable[[], Comparison]) -> Comparison | None:
 
 
 def _groups(models: Models, query: Query, lead: str) -> Sheet | None:
-    if not query.by:
+    if not query.is_by_group:
         return None
     sheet = report(models, query, lead).sheet
     most = MOST_CELLS // len(sheet.columns)

@@ -92,7 +92,7 @@ class CountSubject(Subject[Query]):
         return fit(self.study.data, self.study.settings)
 
     def prompts(self) -> list[Query]:
-        return list(dict.fromkeys(map(self._posed, self.study.queries)))
+        return list(dict.fromkeys(map(self._posed, self.study.queries_to_set)))
 
     def read(self, text: str) -> list[Query]:
         query = parse(text, self.study.schema)

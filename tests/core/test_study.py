@@ -78,6 +78,8 @@ CLICKS = st.one_of(
     st.tuples(st.just(clicks.click), st.integers(0, 3), st.integers(0, 1), st.booleans()),
     st.tuples(st.just(clicks.set_role), st.integers(0, 3), st.sampled_from(clicks.Role)),
     st.tuples(st.just(clicks.set_task), st.sampled_from(Task)),
+    st.just((clicks.most_probable_explanation,)),
+    st.just((lambda study: study.asking(parse("Class ⊥ Sex | Age", study.schema)),)),
 )
 
 

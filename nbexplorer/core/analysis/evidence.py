@@ -14,6 +14,7 @@ from nbexplorer.core.models import Models
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.query.answers import Answer, Distribution, Probability, Undefined, answer, answers, condition
 from nbexplorer.core.query.boxes import boxes_of
+from nbexplorer.core.query.independence import Independence
 from nbexplorer.core.query.syntax import Condition, Events, Query, events_text, variables_in
 
 _MOST_STEPS = 24
@@ -108,7 +109,7 @@ def smoothing_curve(models: Models, lead: str, query: Query) -> SmoothingCurve:
     """The answer as every model's smoothing varies. Of a list of answers, that which `lead` finds most probable."""
     if not models.data.has_sample_size:
         raise UndefinedError(f"{NOT_COUNTS}, so there is nothing to smooth.")
-    query = replace(query, by=())
+    query = replace(query, by=(), independent_of=())
     if query.asked:
         values = _most_probable(models[lead], query)
         picked = tuple(Condition(name, "in", (value,)) for name, value in zip(query.asked, values, strict=True))
@@ -134,5 +135,5 @@ def _most_probable(model: Model, query: Query) -> Sequence[str]:
     return [model.schema.variable(name).values[0] for name in query.asked]
 
 
-def _number(result: Answer) -> Fraction | None:
+def _number(result: Answer | Independence) -> Fraction | None:
     return result.value if isinstance(result, Probability) else None

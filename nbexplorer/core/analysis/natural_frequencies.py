@@ -10,7 +10,7 @@ from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.data.spans import Span
 from nbexplorer.core.models.base import Model
-from nbexplorer.core.query.answers import Distribution, Undefined, about, answer
+from nbexplorer.core.query.answers import Distribution, Undefined, about, answer, check_asks_probability
 from nbexplorer.core.query.boxes import boxes_of, check_names, is_a_number, sides_of
 from nbexplorer.core.query.syntax import (
     And,
@@ -70,6 +70,7 @@ class Frequencies:
 
 def frequencies(model: Model, query: Query) -> Frequencies:
     """Return the question's tree. The population grows tenfold until no possible group is left without a case."""
+    check_asks_probability(query)
     if query.by:
         raise InputError(f"This picture takes one question. Give a value for {labels.listing(query.by)}.")
     check_names(query, model.schema)

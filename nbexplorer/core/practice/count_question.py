@@ -26,13 +26,14 @@ from nbexplorer.core.practice.count_working import calculation_of, comparison_of
 from nbexplorer.core.practice.question import CountedRows, Hint, Question, Source
 from nbexplorer.core.practice.slips import MOST_RIVALS
 from nbexplorer.core.practice.wording import in_words, short_events
-from nbexplorer.core.query.answers import Distribution, Undefined, about, answer
+from nbexplorer.core.query.answers import Distribution, Undefined, about, answer, check_asks_probability
 from nbexplorer.core.query.boxes import check_names
 from nbexplorer.core.query.syntax import Condition, Events, Query
 
 
 def posed(query: Query, schema: Schema) -> Query:
     """The query as one with a single answer: a distribution's first probability, or a ranking's first place."""
+    check_asks_probability(query)
     check_names(query, schema)
     first_group = (Condition(name, "in", schema.variable(name).values[:1]) for name in query.by)
     query = replace(query, given=(*first_group, *query.given), by=())

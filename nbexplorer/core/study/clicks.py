@@ -28,7 +28,7 @@ class Mark(Enum):
 
 
 def role_of(query: Query, name: str) -> Role:
-    if name in query.asked or name in variables_in(query.event):
+    if name in (*query.asked, *query.independent_of, *variables_in(query.event)):
         return Role.ASK
     return Role.GIVEN if name in (*variables_in(query.given), *query.by) else Role.IGNORE
 
@@ -55,6 +55,8 @@ def click(study: Study, column: int, code: int, rule_out: bool = False) -> Study
     name = study.schema.names[column]
     query = _ungrouped(study.query, name)
     role = role_of(query, name)
+    if role is Role.ASK:
+        query = replace(query, independent_of=())  # a value is asked for its probability
     asks = study.task is Task.EVALUATE or (study.task is Task.CONDITION and role is Role.ASK)
     events = query.event if asks else query.given
     toggled = _toggled(_own(events, name), study.schema, column, code, rule_out)
@@ -108,6 +110,10 @@ def set_role(study: Study, column: int, role: Role) -> Study:
     query, schema, name = study.query, study.schema, study.schema.names[column]
     if role is role_of(query, name):
         return study
+    if query.independent_of and Role.ASK not in (role, role_of(query, name)):
+        by = (*query.by, name) if role is Role.GIVEN else _ungrouped(query, name).by
+        given = tuple(event for event in query.given if name not in variables_in([event]))
+        return replace(study, query=replace(query, by=by, given=given))
     own = _own(query.event, name) or _own(query.given, name)
     asked = tuple(other for other in query.asked if other != name)
     event, given = (tuple(e for e in side if name not in variables_in([e])) for side in (query.event, query.given))
@@ -118,9 +124,9 @@ def set_role(study: Study, column: int, role: Role) -> Study:
     elif role is Role.ASK:
         asked = _names_in_order({*asked, name}, schema)
     task = Task.CONDITION if given and study.task is Task.EVALUATE else study.task
-    query = Query(
-        asked, _in_table_order(event, schema), _in_table_order(given, schema), query.top, _ungrouped(query, name).by
-    )
+    event, given = _in_table_order(event, schema), _in_table_order(given, schema)
+    is_star = query.is_star and role is not Role.IGNORE
+    query = Query(asked, event, given, query.top, _ungrouped(query, name).by, is_star=is_star)
     return replace(study, task=task, query=in_bins(query, schema))
 
 
@@ -130,6 +136,8 @@ def set_task(study: Study, task: Task) -> Study:
     if task is study.task:
         return study
     asked, event, given = query.asked, query.event, query.given
+    if query.is_star:  # a distribution over all of them would be too long to list
+        asked = (study.class_name,) if study.class_name in asked else asked[:1]
     if task is Task.EVALUATE:
         event, given = _in_table_order(event + given, schema), ()
     elif study.task is Task.EVALUATE:
@@ -142,6 +150,11 @@ def set_task(study: Study, task: Task) -> Study:
         asked, event = _names_in_order({*asked, *variables_in(event)}, schema), ()
     query = Query(asked, event, given, 1 if task is Task.COMPLETE else None)
     return replace(study, task=task, query=in_bins(query, schema))
+
+
+def most_probable_explanation(study: Study) -> Study:
+    """Ask for the most probable values of all the variables that the evidence leaves open."""
+    return study.asking(Query(given=study.query.given, top=1, is_star=True))
 
 
 def clear(study: Study) -> Study:

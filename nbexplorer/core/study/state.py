@@ -54,6 +54,9 @@ class Study:
     def __post_init__(self) -> None:
         if REGISTRY[self.model].learn(self.data, self.settings) is None:  # as when the network has been removed
             object.__setattr__(self, "model", first_model(self.data))
+        if self.query.is_star or any(query.is_star for query in self.kept):  # * follows every click and edit
+            object.__setattr__(self, "query", self.query.with_star_among(self.data.names))
+            object.__setattr__(self, "kept", tuple(query.with_star_among(self.data.names) for query in self.kept))
 
     @classmethod
     def of(cls, data: Data, class_variable: str | None = None) -> Self:
@@ -103,6 +106,11 @@ class Study:
         return [query for query in dict.fromkeys([self.query, *self.kept]) if not query.is_blank]
 
     @property
+    def queries_to_set(self) -> list[Query]:
+        """Those that can be exercises, which ask for a probability or a completion."""
+        return [query for query in self.queries if not query.independent_of]
+
+    @property
     def earlier_runs(self) -> tuple[Settings, ...]:
         """The runs to compare the present one with. To be fair, each has the present bins and folds."""
         now = self.settings
@@ -125,7 +133,8 @@ class Study:
         check_names(query, self.schema)
         if query.top:
             return replace(self, query=query, task=Task.COMPLETE)
-        return replace(self, query=query, task=Task.CONDITION if query.given or query.by else Task.EVALUATE)
+        has_conditions = query.given or query.by or query.independent_of
+        return replace(self, query=query, task=Task.CONDITION if has_conditions else Task.EVALUATE)
 
     def with_filter(self, text: str) -> Self:
         """With the filter that the text means, or with none if it is empty."""
@@ -162,7 +171,8 @@ class Study:
     def with_class(self, name: str) -> Self:
         """With another class. A query that only asked about the class now asks about the new one."""
         query = self.query
-        if query.asked == (self.class_name,) and not query.event and name not in query.variables:
+        is_about_class = query.asked == (self.class_name,) and not (query.event or query.independent_of)
+        if is_about_class and name not in query.variables:
             query = replace(query, asked=(name,))
         return replace(self, settings=self._settings_for(name), query=query)
 
@@ -206,8 +216,7 @@ class Study:
             return variable.name if name == old else name
 
         def renamed(query: Query) -> Query:
-            query = query.rewritten(lambda condition: replace(condition, variable=new(condition.variable)))
-            return replace(query, asked=tuple(map(new, query.asked)), by=tuple(map(new, query.by)))
+            return query.renamed(new)
 
         def in_settings(settings: Settings) -> Settings:
             return declarations.renamed(
@@ -250,8 +259,9 @@ class Study:
         filtering.check_still_applies(self.where, data)
         class_name = self.class_name if self.class_name in data.index else data.names[-1]
         query = self.query.rewritten(lambda condition: _surviving(condition, data))
-        asked, by = (tuple(name for name in names if name in data.index) for names in (query.asked, query.by))
-        query = replace(query, asked=asked, by=by)
+        sides = (query.asked, query.by, query.independent_of)
+        asked, by, others = (tuple(name for name in names if name in data.index) for names in sides)
+        query = replace(query, asked=asked, by=by, independent_of=others if asked else ())
         if query.is_blank and not self.query.is_blank:
             were_asked = replace(self.query, given=(), by=()).variables
             query = replace(query, asked=tuple(name for name in were_asked if name in data.index) or (class_name,))

@@ -15,6 +15,8 @@ def to_record(query: Query) -> Record:
         "given": events_to_record(query.given),
         "top": query.top,
         "by": query.by,
+        "independent_of": query.independent_of,
+        "star": query.is_star,
     }
 
 
@@ -25,7 +27,12 @@ def from_record(record: object) -> Query:
     check(top is None or 1 <= top <= limits.TOP, "top")
     by = optional(record, "by", tuple[str, ...]) or ()
     check(len({*asked, *by}) == len(asked) + len(by), "by")
-    return Query(asked, events_from(record, "event"), events_from(record, "given"), top, by)
+    others = optional(record, "independent_of", tuple[str, ...]) or ()
+    check(len({*asked, *by, *others}) == len(asked) + len(by) + len(others), "independent_of")
+    event, given = events_from(record, "event"), events_from(record, "given")
+    is_star = bool(optional(record, "star", bool))
+    check(not others or (asked and not (event or top or is_star)), "independent_of")
+    return Query(asked, event, given, top, by, others, is_star)
 
 
 def events_to_record(events: Events) -> list[Record]:

@@ -61,7 +61,7 @@ class CompareView(View):
     def request(self, study: Study) -> partial[Comparison]:
         """Return the work that gives the plot. A query by groups is plotted, unless other variables are chosen."""
         wanted = self._follow_controls(study)
-        if study.query.by and not study.query.is_blank and not self._chosen:
+        if study.query.is_by_group and not study.query.is_blank and not self._chosen:
             self.variables.offer(study.table.names, list(study.query.listed))
             self.given.setEnabled(False)
             return partial(bars.groups, study.models, study.query, study.interval)
