@@ -7,16 +7,18 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from nbexplorer.api.arguments import wrong_type
+from nbexplorer.api.arguments import choose, true_or_false, wrong_type
 from nbexplorer.core.analysis.grouping import Grouping
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Models, first_model
 from nbexplorer.core.practice.assignment import assignment
-from nbexplorer.core.study.assignment_plan import AssignmentPlan
+from nbexplorer.core.study.assignment_plan import AssignmentPlan, PaperSize
 from nbexplorer.core.study.state import Study
+from nbexplorer.io import export
 from nbexplorer.io.assignments.contents import Assignment
-from nbexplorer.io.assignments.outputs import WRITERS, Output
+from nbexplorer.io.assignments.marks import ClassMarks
+from nbexplorer.io.assignments.outputs import WRITERS, MarksOutput, Output
 from nbexplorer.io.assignments.roster import checked_names
 from nbexplorer.io.files import write_all
 from nbexplorer.present.report import Report, report
@@ -36,10 +38,21 @@ def drawn(models: Models, plan: AssignmentPlan) -> Assignment:
 
 
 def save_assignment(assignment: Assignment, outputs: Mapping[Path, Output]) -> None:
-    files = {}
-    for path, output in outputs.items():
-        files[path] = WRITERS[output](assignment) if output in WRITERS else _pdf(assignment, output)
-    write_all(files)
+    if all(output in WRITERS for output in outputs.values()):
+        write_all({path: WRITERS[output](assignment) for path, output in outputs.items()})
+        return
+    with _loading_qt():
+        from nbexplorer.gui.paper.headless import assignment_without_window
+    write_all(assignment_without_window(assignment, outputs))
+
+
+def save_marks(marks: ClassMarks, outputs: Mapping[Path, MarksOutput]) -> None:
+    if all(output is MarksOutput.GRADEBOOK for output in outputs.values()):
+        write_all({path: export.as_bytes(marks.gradebook(), path.suffix.lower()) for path in outputs})
+        return
+    with _loading_qt():
+        from nbexplorer.gui.paper.headless import marks_without_window
+    write_all(marks_without_window(marks, outputs))
 
 
 def report_of(
@@ -83,10 +96,13 @@ def count_or_roster(students: object) -> dict[str, Any]:
     return {"roster": names} if names else {"students": 0}
 
 
-def _pdf(assignment: Assignment, output: Output) -> bytes:
-    with _loading_qt():
-        from nbexplorer.gui.paper.headless import pdf_without_window
-    return pdf_without_window(assignment, output)
+def printing_as_stated(paper: object, separate: object) -> dict[str, Any]:
+    """Return the `paper` and `separate` of a plan."""
+    sizes = {str(size): size for size in PaperSize}
+    return {
+        "paper": None if paper is None else choose(str(paper).lower(), sizes, "paper"),
+        "separate": None if separate is None else true_or_false("separate", separate),
+    }
 
 
 @contextmanager

@@ -1,24 +1,28 @@
-"""The commands that check an answer and set exercises."""
+"""The commands that check an answer, set exercises and mark them."""
 
 import argparse
 from pathlib import Path
 
-from nbexplorer.api.papers import drawn, plan_as_stated, save_assignment
+from nbexplorer.api.papers import drawn, plan_as_stated, save_assignment, save_marks
 from nbexplorer.cli import flags
 from nbexplorer.cli.counts import load_models, parsed, table_parser
 from nbexplorer.cli.output import notify
+from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models import DEFAULT, REGISTRY, Models, first_model
 from nbexplorer.core.practice.count_question import posed
 from nbexplorer.core.practice.exercise import count_exercise
 from nbexplorer.core.query.syntax import Query
-from nbexplorer.core.study.assignment_plan import DEFAULT_TOLERANCE, AssignmentPlan
-from nbexplorer.io.assignments.contents import DEFAULT_TITLE
-from nbexplorer.io.assignments.outputs import outputs_by_path
+from nbexplorer.core.study.assignment_plan import DEFAULT_TOLERANCE, AssignmentPlan, PaperSize
+from nbexplorer.io.assignments.contents import DEFAULT_TITLE, Assignment
+from nbexplorer.io.assignments.marks import mark_class
+from nbexplorer.io.assignments.outputs import marks_outputs_by_path, outputs_by_path
 from nbexplorer.io.assignments.roster import read_roster
 from nbexplorer.io.export import printing
 from nbexplorer.io.export.practice import assignment_text, feedback_record, worksheet_record
 from nbexplorer.io.files import check_target
+
+_FOR_A_FILE = ("title", "story", "multiple_choice", "tolerance", "paper", "separate")
 
 
 def run_check(arguments: list[str]) -> None:
@@ -35,31 +39,16 @@ def run_check(arguments: list[str]) -> None:
 
 
 def run_exercises(arguments: list[str]) -> None:
-    parser = _parser("exercises", "Give each student the same questions on other counts, with the answers.")
-    parser.add_argument(
-        "queries", nargs="*", metavar="QUERY", help='such as "P(Spam=Y | Free=Y)"; a project may have its own'
-    )
-    add = parser.add_mutually_exclusive_group().add_argument
-    add("--students", type=int, metavar="N", help=f"the number of sheets (default: {AssignmentPlan.students})")
-    add("--roster", type=Path, metavar="NAMES", help="a file with a student on each line")
-    parser.add_argument("--seed", type=int, metavar="S", help="the same seed gives the same sheets")
-    _add_output_flags(parser)
+    endings = ".pdf for the questions, .csv for the answers, .xml for Moodle, .zip for Canvas"
+    parser = _assignment_parser("exercises", "Give each student the same questions on other counts.", endings)
     args = parser.parse_intermixed_args(arguments)
     outputs = outputs_by_path(args.output, args.key)
     for path in outputs:
         check_target(path, args.file, args.roster)
-    if not outputs and (args.title or args.story or args.multiple_choice or args.tolerance):
-        raise InputError("--title, --story, --multiple-choice and --tolerance are for a file. Name one with -o.")
-    roster = tuple(read_roster(args.roster)) if args.roster else None
-
-    models, loaded = load_models(args)
-    questions = tuple(_query(text, models) for text in args.queries) or None
-    plan = plan_as_stated(
-        loaded.study, **{**flags.given(args, AssignmentPlan), "questions": questions, "roster": roster}
-    )
-    if not plan.questions:
-        parser.error("give a QUERY, or a project that has an assignment")
-    contents = drawn(models, plan)
+    if not outputs and any(getattr(args, name) for name in _FOR_A_FILE):
+        names = labels.listing([f"--{name.replace('_', '-')}" for name in _FOR_A_FILE])
+        raise InputError(f"{names} are for a file. Name one with -o.")
+    contents = _assignment(parser, args)
     save_assignment(contents, outputs)
     if args.json:
         print(printing.json_text(list(map(worksheet_record, contents.worksheets))))
@@ -67,16 +56,63 @@ def run_exercises(arguments: list[str]) -> None:
         print(assignment_text(contents.worksheets))
 
 
-def _add_output_flags(parser: argparse.ArgumentParser) -> None:
+def run_mark(arguments: list[str]) -> None:
+    description = "Mark a class's answers. Give the arguments that made the sheets, or the project that holds them."
+    endings = ".xlsx or .csv for the gradebook, .pdf for each student's feedback, .png or .svg for the slips"
+    parser = _assignment_parser("mark", description, endings)
+    answers = "a spreadsheet or a form's export: a row for each student, and a column for each question"
+    parser.add_argument("--answers", type=Path, required=True, metavar="FILE", help=answers)
+    args = parser.parse_intermixed_args(arguments)
+    outputs = marks_outputs_by_path(args.output)
+    key = outputs_by_path([path for path in outputs if path.suffix.lower() == ".pdf"], args.key)
+    for path in [*outputs, *key]:
+        check_target(path, args.file, args.roster, args.answers)
+    marks = mark_class(_assignment(parser, args), args.answers)
+    notify(marks.problems)
+    save_marks(marks, outputs)
+    if args.key:
+        save_assignment(marks.assignment, {args.key: key[args.key]})
+    print(printing.json_text(marks.records()) if args.json else marks.as_text())
+
+
+def _assignment(parser: argparse.ArgumentParser, args: argparse.Namespace) -> Assignment:
+    roster = tuple(read_roster(args.roster)) if args.roster else None
+    models, loaded = load_models(args)
+    questions = tuple(_query(text, models) for text in args.queries) or None
+    plan = plan_as_stated(
+        loaded.study, **{**flags.given(args, AssignmentPlan), "questions": questions, "roster": roster}
+    )
+    if not plan.questions:
+        parser.error("give a QUERY, or a project that has an assignment")
+    return drawn(models, plan)
+
+
+def _assignment_parser(command: str, description: str, endings: str) -> argparse.ArgumentParser:
+    parser = _parser(command, description)
+    parser.add_argument(
+        "queries", nargs="*", metavar="QUERY", help='such as "P(Spam=Y | Free=Y)"; a project may have its own'
+    )
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--students", type=int, metavar="N", help=f"the number of sheets (default: {AssignmentPlan.students})")
+    add("--roster", type=Path, metavar="NAMES", help="a file with a student on each line")
+    parser.add_argument("--seed", type=int, metavar="S", help="the same seed gives the same sheets")
     add = parser.add_argument_group("files").add_argument
-    endings = ".pdf for the questions, .csv for the answers, .xml for Moodle, .zip for Canvas (repeatable)"
-    add("-o", "--output", type=Path, action="append", default=[], metavar="OUT", help=endings)
+    add("-o", "--output", type=Path, action="append", default=[], metavar="OUT", help=f"{endings} (repeatable)")
     add("--key", type=Path, metavar="PDF", help="write the answers and the working too")
     add("--title", metavar="TEXT", help=f"default: {DEFAULT_TITLE}")
     add("--story", metavar="TEXT", help="what the data is about; it goes above each student's table")
     add("--multiple-choice", action="store_true", default=None, help="offer options, of which the wrong ones are slips")
     share = DEFAULT_TOLERANCE.replace("%", "%%")
     add("--tolerance", metavar="T", help=f"for Moodle and Canvas: a distance, or a share (default: {share})")
+    add("--paper", type=_paper, metavar="SIZE", help="a4 (the default) or letter")
+    add("--separate", action=argparse.BooleanOptionalAction, help="write a PDF for each student")
+    return parser
+
+
+def _paper(text: str) -> PaperSize:
+    if text.lower() not in list(PaperSize):
+        raise argparse.ArgumentTypeError(f"expected a4 or letter, not {text}")
+    return PaperSize(text.lower())
 
 
 def _parser(command: str, description: str) -> argparse.ArgumentParser:

@@ -32,7 +32,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             raise OSError(errno.EROFS, "The file is read-only")
         with draft.open("xb") as stream:
             yield stream
-            _put_on_disk(stream)
+            if not stream.closed:
+                _put_on_disk(stream)
         if target.is_file():
             shutil.copymode(target, draft)
         draft.replace(target)
@@ -50,6 +51,7 @@ def write_all(files: Mapping[Path, bytes]) -> None:
             stream = drafts.enter_context(replacing(path))
             stream.write(contents)
             _put_on_disk(stream)
+            stream.close()  # a file for each student may be more than can be open at once
 
 
 def _put_on_disk(stream: BinaryIO) -> None:

@@ -26,7 +26,8 @@ def not_normalised(question: CountQuestion) -> Misreadings:
     """For an answer that needs no division, having been read from a table."""
     event, given = question.query.event, question.query.given
     if given and not question.calculation.divides:
-        yield question.asking(event + given), Hint(f"is P({named(event + given)})", f"Divide it by P({named(given)}).")
+        advice = f"Divide it by P({named(given)}), which is {probability_text(_probability(question, given))}."
+        yield question.asking(event + given), Hint(f"is P({named(event + given)})", advice)
 
 
 def no_prior(question: CountQuestion) -> Misreadings:
@@ -78,7 +79,9 @@ def _counts_over_wrong_totals(question: CountQuestion) -> Misreadings:
             slips = [(wrong, replace(hint, finding=finding, advice=own.advice)) for wrong, hint in slips]
         yield from slips
     elif calculation.divides and all(factor.source and factor.source.is_counted for factor in calculation.factors):
-        advice = f"Divide by only the cases with {named(question.query.given)}."
+        evidence = (factor for score in calculation.scores if score.in_denominator for factor in score.factors)
+        cases = count_text(sum((factor.estimate.count for factor in evidence), Fraction(0)))
+        advice = f"Divide by only the cases with {named(question.query.given)} ({cases})."
         if known := question.model.known_cases:
             all_cases = str(known)
         yield calculation.undivided(), Deed(f"divided by {all_cases}", advice)

@@ -16,24 +16,24 @@ from nbexplorer.core.practice.slips import OF_ARITHMETIC, Miscalculations
 # Takes a question, and yields the other questions or the calculations that it might be taken for.
 Misreading = Callable[[Any], Iterator[tuple[Question | Calculation, Hint]]]
 
-KINDS = (  # the simplest first
-    "not_normalised",
-    "no_prior",
-    "prior_only",
-    "complement",
-    "inverse",
-    "no_smoothing",
-    "wrong_total",
-    "repeats_counted_once",
-    "missed_feature",
-    "other_model",
-    "wrong_vocabulary",
-    "smoothing_denominator",
-    "documents_counted",
-    "unknown_words_counted",
-    "smoothed_prior",
-    "prior_from_words",
-)
+KINDS = {  # the simplest first, each with its name for a teacher
+    "not_normalised": "Did not divide by P(evidence)",
+    "no_prior": "Left out the prior",
+    "prior_only": "Left out the evidence",
+    "complement": "Answered for the opposite event",
+    "inverse": "Turned the condition round",
+    "no_smoothing": "Did not smooth",
+    "wrong_total": "Divided by the wrong total",
+    "repeats_counted_once": "Counted a repeated word once",
+    "missed_feature": "Left out a feature",
+    "other_model": "Used another model",
+    "wrong_vocabulary": "Took the wrong vocabulary",
+    "smoothing_denominator": "Smoothed the total wrongly",
+    "documents_counted": "Counted documents for words",
+    "unknown_words_counted": "Counted an unknown word",
+    "smoothed_prior": "Smoothed the prior",
+    "prior_from_words": "Took the prior from the words",
+}
 # An explanation is offered only if a number like the student's is at most this likely to fit one by luck.
 _LUCK_OF_ONE_SLIP = Fraction(1, 4)
 _LUCK_OF_MORE = Fraction(1, 25)
@@ -58,7 +58,7 @@ class Explanation:
 
     @property
     def complexity(self) -> list[int]:
-        return sorted((KINDS.index(kind) for kind, _ in self.slips), reverse=True)
+        return sorted((list(KINDS).index(kind) for kind, _ in self.slips), reverse=True)
 
     def mistakes(self, number: str) -> list[Mistake]:
         if len(self.slips) == 1:

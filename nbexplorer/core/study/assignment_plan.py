@@ -2,12 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import Self
 
 from nbexplorer.core.query.syntax import Query
 
 # Any answer that is rounded to three significant digits is within this, and no wrong option is.
 DEFAULT_TOLERANCE = "0.5%"
+
+
+class PaperSize(StrEnum):
+    A4 = "a4"
+    LETTER = "letter"
 
 
 @dataclass(frozen=True)
@@ -21,6 +27,8 @@ class AssignmentPlan:
     seed: int = 0
     multiple_choice: bool = False
     tolerance: str = DEFAULT_TOLERANCE  # as it was typed
+    paper: PaperSize = PaperSize.A4
+    separate: bool = False  # a file for each student's questions, and for their feedback
 
     @property
     def sheets(self) -> int:

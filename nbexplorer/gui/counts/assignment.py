@@ -1,32 +1,33 @@
 """Export › Assignment."""
 
-from concurrent.futures import CancelledError
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core.basics import labels, limits, progress
+from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models import fit, title_of
 from nbexplorer.core.practice.assignment import Worksheet, assignment
 from nbexplorer.core.query.syntax import Query
-from nbexplorer.core.study.assignment_plan import DEFAULT_TOLERANCE, AssignmentPlan
+from nbexplorer.core.study.assignment_plan import DEFAULT_TOLERANCE, AssignmentPlan, PaperSize
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.paper.assignment import assignment_pdf, paper_pages
+from nbexplorer.gui.counts.marking import MarksForm, export_all
+from nbexplorer.gui.paper.assignment import assignment_files, paper_pages
 from nbexplorer.gui.paper.form import PaperForm, Ticks, refusal, section, text_box
 from nbexplorer.gui.state.live import WORKING, Live
 from nbexplorer.gui.widgets import dialogs
 from nbexplorer.io.assignments.contents import Assignment
-from nbexplorer.io.assignments.outputs import WRITERS, Output
+from nbexplorer.io.assignments.marks import mark_class
+from nbexplorer.io.assignments.outputs import Output
 from nbexplorer.io.assignments.roster import parse_roster, read_roster
-from nbexplorer.io.files import check_target
 
 _NUMERIC, _CHOICE = "Numeric", "Multiple choice"
+_TABLES = [".csv", ".txt", ".tsv", ".xlsx", ".xls", ".ods"]
 _OUTPUTS = {
     Output.QUESTIONS: ("Questions", "A PDF with a page for each student"),
     Output.KEY: ("Worked key", "A PDF of all the answers, and each student's working"),
@@ -62,6 +63,10 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
         self.shown = widgets.Segments("Preview", (Output.QUESTIONS.title, Output.KEY.title))
         self.sheet = widgets.spin("Sheet", 1, 1, 1, self._show)
         self._status = widgets.Line("muted")
+        self.paper = widgets.Segments("Paper", (size.title() for size in PaperSize))
+        self.separate = widgets.check("A file for each student", False)
+        tip = "Open a spreadsheet or a form's export, with a row for each student and a column for each question"
+        self.mark_button = widgets.button("Mark answers…", self._mark, tip=tip)
         self.outputs = {output: widgets.check(_OUTPUTS[output][0], output.ending == ".pdf") for output in Output}
         choices = [
             *(section("Story"), self.story),
@@ -69,11 +74,13 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
             *(section("Roster", widgets.button("Open a file…", self._open_roster, "link")), self.roster),
             section("Answers"),
             widgets.row(self.kind, None, widgets.label("Tolerance"), self.tolerance),
+            widgets.row(self.paper, None, self.separate),
         ]
-        super().__init__(parent, document, "Assignment", choices, widgets.row(self.shown, self.sheet, self._status))
+        above = widgets.row(self.shown, self.sheet, self._status, self.mark_button)
+        super().__init__(parent, document, "Assignment", choices, above)
         self.cancel_button.setText("Close")  # what was typed stays
         self.put_beside_buttons(widgets.label("Write", "section"), *self.outputs.values())
-        self._models = fit(document.study.data, document.study.settings)
+        self._models = fit(document.study.cases, document.study.settings)
         self._offered: list[Query] = []
         self._plan = AssignmentPlan()  # as the form last showed it
         self._first: list[Worksheet] | str = WORKING  # or why there is none
@@ -84,15 +91,15 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
             changed.connect(self._redraw)
         for changed in (self.title.textChanged, self.story.textChanged, self.tolerance.textChanged):
             changed.connect(self._show)
-        self.kind.chosen.connect(self._show)
-        self.shown.chosen.connect(self._show)
+        for changed in (self.kind.chosen, self.shown.chosen, self.paper.chosen, self.separate.toggled):
+            changed.connect(self._show)
         for output, box in self.outputs.items():
             box.setToolTip(widgets.tooltip(_OUTPUTS[output][1]))
             box.toggled.connect(self._show)
 
     def run(self) -> None:
         study = self.store.study
-        self._models = fit(study.data, study.settings)  # even those out of sight, as using one is a slip
+        self._models = fit(study.cases, study.settings)  # even those out of sight, as using one is a slip
         self._fill_in(study.assignment or AssignmentPlan(tuple(study.queries), title=self.default_title), study)
         super().run()
 
@@ -116,15 +123,10 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
         self._show()
 
     def export(self, ready: list[Worksheet]) -> None:
-        contents, paths = Assignment.of(self._chosen(), ready), self._choose_paths()
-        if not paths:
-            return
-        self._keep(self._plan)
-        try:
-            files = self._made(contents, paths)
-        except CancelledError:
-            return
-        self.write(files)
+        make = partial(assignment_files, Assignment.of(self._chosen(), ready))
+        if export_all(self, self.store, "Assignment", self._ticked_outputs(), make, self._roster_file):
+            self._keep(self._plan)
+            self.done(self.DialogCode.Accepted)
 
     def _request(self, students: int, study: Study) -> partial[list[Worksheet]]:
         plan = self._chosen()
@@ -145,6 +147,8 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
         self.seed.setValue(plan.seed)
         self.kind.choose(_CHOICE if plan.multiple_choice else _NUMERIC)
         self.tolerance.setText(plan.tolerance)
+        self.paper.choose(plan.paper.title())
+        self.separate.setChecked(plan.separate)
         self._plan = self._chosen()
 
     def _chosen(self) -> AssignmentPlan:
@@ -162,6 +166,8 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
             seed=self.seed.value(),
             multiple_choice=self.kind.current == _CHOICE,
             tolerance=self.tolerance.text() if self.kind.current == _NUMERIC else DEFAULT_TOLERANCE,
+            paper=PaperSize(self.paper.current.lower()),
+            separate=self.separate.isChecked(),
         )
 
     def _keep(self, plan: AssignmentPlan) -> None:
@@ -199,6 +205,7 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
                 problem = str(error)
         widgets.show_text(self.problem, problem)
         self.submit_button.setEnabled(bool(self.ready and self._ticked_outputs() and not problem))
+        self.mark_button.setEnabled(bool(self.ready and not problem))
         if self.ready:
             self._status.setText(labels.counted(len(self.ready), "different sheet"))
         else:
@@ -213,7 +220,7 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
         self.preview.show_pages(paper_pages(contents, paper, output))
 
     def _open_roster(self) -> None:
-        if path := dialogs.choose_to_open(self, "Open a Roster", [".csv", ".txt", ".tsv", ".xlsx", ".xls", ".ods"]):
+        if path := dialogs.choose_to_open(self, "Open a Roster", _TABLES):
             try:
                 names = read_roster(path)
             except InputError as error:
@@ -222,44 +229,14 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
                 self._roster_file = path
                 self.roster.setPlainText("\n".join(names))
 
-    def _choose_paths(self) -> dict[Path, Output]:
-        """Ask for the first file's name, from which the others take theirs. Return none if the user gives up."""
-        first, *others = self._ticked_outputs()
-        chosen = self.exporter.choose("Assignment", {first.ending: first.title}, self._roster_file)
-        if chosen is None:
-            return {}
-        paths = {chosen.with_name(f"{chosen.stem} {each.title.lower()}{each.ending}"): each for each in others}
+    def _mark(self) -> None:
+        if not self.ready or not (path := dialogs.choose_to_open(self, "Open the Class's Answers", _TABLES)):
+            return
+        self._keep(self._plan)
         try:
-            for path in paths:
-                check_target(path, self._roster_file, *self.store.open_files())
+            work = partial(mark_class, Assignment.of(self._chosen(), self.ready), path)
+            marks = dialogs.wait_for(self, self.store.worker, "Marking…", work)
         except InputError as error:
-            dialogs.report(self, "Export", error)
-            return {}
-        if existing := [path.name for path in paths if path.exists()]:
-            buttons = dialogs.Button.Yes | dialogs.Button.No
-            if dialogs.ask(self, "Export", f"Replace {labels.listing(existing)}?", buttons) != dialogs.Button.Yes:
-                return {}
-        return {chosen: first, **paths}
-
-    def _made(self, contents: Assignment, paths: dict[Path, Output]) -> dict[Path, bytes]:
-        """Pages can't be painted on the worker, so the files are made here. Each report lets the window respond."""
-        waiting = QProgressDialog("Writing the assignment…", "Cancel", 0, 1000, self, minimumDuration=400)
-        waiting.setWindowModality(Qt.WindowModality.WindowModal)
-
-        def hear(share: float | None) -> None:
-            waiting.setValue(max(waiting.value(), int(1000 * (share or 0))))
-            if waiting.wasCanceled():
-                raise CancelledError
-
-        files = {}
-        try:
-            with progress.listening(hear):
-                for done, (path, output) in enumerate(paths.items()):
-                    with progress.portion(done, len(paths)):
-                        files[path] = (
-                            WRITERS[output](contents) if output in WRITERS else assignment_pdf(contents, output)
-                        )
-        finally:
-            waiting.reset()
-            waiting.deleteLater()
-        return files
+            dialogs.report(self, "Mark Answers", error)
+        else:
+            dialogs.run(MarksForm(self, self.store, marks, path, self._roster_file))

@@ -18,7 +18,8 @@ from nbexplorer.core.text.settings import TITLES
 from nbexplorer.core.text.solution import CorpusFraction
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.lecture.graph import MOST_VARIABLES, LectureGraph
+from nbexplorer.gui.graph.fitted import MOST_VARIABLES
+from nbexplorer.gui.lecture.graph import LectureGraph
 from nbexplorer.gui.lecture.tables import LectureCorpus, LectureCounts, LectureProbabilities
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.state.store import Store

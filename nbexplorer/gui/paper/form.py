@@ -9,7 +9,6 @@ from typing import Any, Generic, NoReturn, TypeVar
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
-    QBoxLayout,
     QListWidget,
     QListWidgetItem,
     QPlainTextEdit,
@@ -81,13 +80,6 @@ class PaperForm(dialogs.Form, Generic[T]):
     def export(self, ready: T) -> None:
         """Ask for a file, and `write` it."""
         raise NotImplementedError
-
-    def put_beside_buttons(self, *items: widgets.Item) -> None:
-        layout, buttons = self.layout(), self.submit_button.parentWidget()
-        assert isinstance(layout, QBoxLayout)
-        assert buttons
-        layout.removeWidget(buttons)
-        layout.addLayout(widgets.row(*items, None, buttons, spacing=12))
 
     def run(self) -> None:
         self.resize((self._window.size() - QSize(24, 24)).boundedTo(_LARGEST))

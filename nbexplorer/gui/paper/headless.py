@@ -1,23 +1,30 @@
 """Painting pages where there is no window, and perhaps no display."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.gui.paper.assignment import assignment_pdf
+from nbexplorer.gui.paper.assignment import assignment_files
+from nbexplorer.gui.paper.marks import marks_files
 from nbexplorer.gui.paper.report import report_pdf
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.io.assignments.contents import Assignment
-from nbexplorer.io.assignments.outputs import Output
+from nbexplorer.io.assignments.marks import ClassMarks
+from nbexplorer.io.assignments.outputs import MarksOutput, Output
 from nbexplorer.present.report import Report
 
 
-def pdf_without_window(assignment: Assignment, output: Output) -> bytes:
-    """Return the questions or the key."""
+def assignment_without_window(assignment: Assignment, outputs: Mapping[Path, Output]) -> dict[Path, bytes]:
     with setting_type():
-        return assignment_pdf(assignment, output)
+        return assignment_files(assignment, outputs)
+
+
+def marks_without_window(marks: ClassMarks, outputs: Mapping[Path, MarksOutput]) -> dict[Path, bytes]:
+    with setting_type():
+        return marks_files(marks, outputs)
 
 
 def report_without_window(report: Report, title: str) -> bytes:

@@ -1,18 +1,21 @@
-"""Filling A4 pages with strips, and writing the pages as a PDF. Lengths are in screen pixels, 96 to the inch."""
+"""Filling pages with strips, and writing the pages as a PDF. Lengths are in screen pixels, 96 to the inch."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
+from nbexplorer.core.study.assignment_plan import PaperSize
 from nbexplorer.gui.paper.strips import Strip, height_of, scaled, side_by_side, stacked
 from nbexplorer.gui.paper.text import INK
 from nbexplorer.gui.widgets import painting, theme
 
-PAGE_WIDTH, PAGE_HEIGHT = 794, 1123
-_BODY = QRectF(60, 54, PAGE_WIDTH - 120, PAGE_HEIGHT - 124)
-_FOOT = QRectF(_BODY.left(), _BODY.bottom() + 16, _BODY.width(), 14)
+_SIZES = {
+    PaperSize.A4: (QPageSize.PageSizeId.A4, QSizeF(794, 1123)),
+    PaperSize.LETTER: (QPageSize.PageSizeId.Letter, QSizeF(816, 1056)),
+}
 _GUTTER = 28
 _LONGEST_KEPT = 220  # strips are kept together up to this height
 
@@ -22,20 +25,32 @@ class Page:
     body: Strip
     foot: str
     number: str
+    paper: PaperSize
+
+    @property
+    def size(self) -> QSizeF:
+        return _SIZES[self.paper][1]
 
     def paint(self, painter: QPainter) -> None:
+        body = _body(self.paper)
+        foot = QRectF(body.left(), body.bottom() + 16, body.width(), 14)
         with theme.on_paper():
-            self.body.paint_at(painter, _BODY.left(), _BODY.top())
-            painting.text(painter, _FOOT.adjusted(0, 0, -80, 0), self.foot, theme.font(10), INK.muted)
-            painting.text(painter, _FOOT, self.number, theme.font(10), INK.muted, painting.RIGHT)
+            self.body.paint_at(painter, body.left(), body.top())
+            painting.text(painter, foot.adjusted(0, 0, -80, 0), self.foot, theme.font(10), INK.muted)
+            painting.text(painter, foot, self.number, theme.font(10), INK.muted, painting.RIGHT)
+
+
+def _body(paper: PaperSize) -> QRectF:
+    size = _SIZES[paper][1]
+    return QRectF(60, 54, size.width() - 120, size.height() - 124)
 
 
 class Flow:
     """Pages that are filled from the top. All that goes on them is drawn at `scale` times its size."""
 
-    def __init__(self, scale: float = 1) -> None:
-        self._scale = scale
-        self.width, self.height = _BODY.width() / scale, _BODY.height() / scale
+    def __init__(self, scale: float = 1, paper: PaperSize = PaperSize.A4) -> None:
+        self._scale, self._paper = scale, paper
+        self.width, self.height = _body(paper).width() / scale, _body(paper).height() / scale
         self._pages: list[list[Strip]] = [[]]
 
     @property
@@ -68,7 +83,7 @@ class Flow:
         """Return the pages, each with this text at its foot. They are numbered if there are several."""
         count = len(self._pages)
         return [
-            Page(scaled(stacked(strips), self._scale), foot, f"{number} of {count}" if count > 1 else "")
+            Page(scaled(stacked(strips), self._scale), foot, f"{number} of {count}" if count > 1 else "", self._paper)
             for number, strips in enumerate(self._pages, start=1)
         ]
 
@@ -77,16 +92,18 @@ class Flow:
 
 
 def to_pdf(pages: Iterable[Page], title: str) -> bytes:
+    rest = iter(pages)
+    first = next(rest)
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setTitle(title)
     writer.setCreator("nbexplorer")
     writer.setResolution(96)
-    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    writer.setPageSize(QPageSize(_SIZES[first.paper][0]))
     writer.setPageMargins(QMarginsF())
     with painting.smooth(writer) as painter:
-        for number, page in enumerate(pages):
+        for number, page in enumerate(chain([first], rest)):
             if number:
                 writer.newPage()
             page.paint(painter)

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
-from nbexplorer.gui.paper.pages import PAGE_HEIGHT, PAGE_WIDTH, Page
+from nbexplorer.gui.paper.pages import Page
 from nbexplorer.gui.widgets import painting, theme
 
 _MARGIN = 12
@@ -51,13 +51,17 @@ class Preview(QAbstractScrollArea):
                 painter.drawPixmap(QPointF(_MARGIN, round(_MARGIN + number * self._step - scrolled)), image)
 
     @property
+    def _page_size(self) -> QSizeF:
+        return self.pages[0].size if self.pages else QSizeF(1, 1)
+
+    @property
     def _zoom(self) -> float:
-        return (self.viewport().width() - 2 * _MARGIN) / PAGE_WIDTH
+        return (self.viewport().width() - 2 * _MARGIN) / self._page_size.width()
 
     @property
     def _step(self) -> float:
         """From the top of one page to the top of the next."""
-        return PAGE_HEIGHT * self._zoom + _MARGIN
+        return self._page_size.height() * self._zoom + _MARGIN
 
     def _lay_out(self) -> None:
         self._images = {}
@@ -70,7 +74,7 @@ class Preview(QAbstractScrollArea):
         """The page is drawn at twice the screen's resolution and then shrunk, which keeps small type evenly spaced."""
         ratio = self.devicePixelRatioF()
         size = 2 * ratio * self._zoom
-        large = QPixmap(round(PAGE_WIDTH * size), round(PAGE_HEIGHT * size))
+        large = QPixmap((page.size * size).toSize())
         large.fill(Qt.GlobalColor.white)
         with painting.smooth(large) as painter:
             painter.scale(size, size)

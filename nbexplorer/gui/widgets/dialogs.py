@@ -6,7 +6,16 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, QSettings, Qt
-from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QProgressBar, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QBoxLayout,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QMessageBox,
+    QProgressBar,
+    QWidget,
+)
 
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.gui import widgets
@@ -147,6 +156,13 @@ class Form(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.setLayout(widgets.column(*items, self.problem, buttons, spacing=10, margins=(18, 16, 18, 14)))
+
+    def put_beside_buttons(self, *items: widgets.Item) -> None:
+        layout, buttons = self.layout(), self.submit_button.parentWidget()
+        assert isinstance(layout, QBoxLayout)
+        assert buttons
+        layout.removeWidget(buttons)
+        layout.addLayout(widgets.row(*items, None, buttons, spacing=12))
 
     def accept(self) -> None:
         try:

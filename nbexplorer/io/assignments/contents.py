@@ -12,10 +12,11 @@ import numpy as np
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.formats import probability_text
 from nbexplorer.core.explain.solution import Solution
-from nbexplorer.core.models.network import AsGiven
+from nbexplorer.core.models.network import AsGiven, Network
 from nbexplorer.core.practice.assignment import SheetQuestion, Worksheet
-from nbexplorer.core.study.assignment_plan import AssignmentPlan
+from nbexplorer.core.study.assignment_plan import AssignmentPlan, PaperSize
 from nbexplorer.io.assignments.tolerance import Tolerance, parse_tolerance
+from nbexplorer.present import diagram
 from nbexplorer.present.handout import folded_if_long
 from nbexplorer.present.printed import PrintedData, printed_data, settings_text
 
@@ -64,6 +65,7 @@ class Paper:
     data: PrintedData
     method: str  # sentences on the model to use
     questions: Sequence[PrintedQuestion]
+    graph: diagram.Diagram[diagram.Node] | None  # where the model is a network
 
 
 @dataclass(frozen=True)
@@ -75,11 +77,14 @@ class Assignment:
     seed: int
     multiple_choice: bool
     tolerance: Tolerance
+    paper_size: PaperSize = PaperSize.A4
+    separate: bool = False  # a file for each student
 
     @classmethod
     def of(cls, plan: AssignmentPlan, worksheets: Sequence[Worksheet]) -> "Assignment":
         tolerance = parse_tolerance(plan.tolerance)
-        return cls(plan.title, plan.story, worksheets, plan.roster, plan.seed, plan.multiple_choice, tolerance)
+        choices = plan.multiple_choice, tolerance, plan.paper, plan.separate
+        return cls(plan.title, plan.story, worksheets, plan.roster, plan.seed, *choices)
 
     def __post_init__(self) -> None:
         limits.check(len(self.title), limits.LABEL_LENGTH, "characters in a title")
@@ -103,7 +108,8 @@ class Assignment:
         if isinstance(models[key], AsGiven):
             method = "Use the probabilities in the tables."
         student = self.names[place] if self.names else ""
-        return Paper(place + 1, student, printed_data(models.data, sys.maxsize), method, questions)
+        graph = diagram.whole(models[key], {}) if key == Network.key else None
+        return Paper(place + 1, student, printed_data(models.data, sys.maxsize), method, questions, graph)
 
     def _options(self, task: SheetQuestion, worksheet: Worksheet, random: np.random.Generator) -> list[Option]:
         """The answer and the wrong options, shuffled. A completion always has options."""

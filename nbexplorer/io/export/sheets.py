@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any, BinaryIO, TextIO
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
@@ -51,15 +51,26 @@ def save(sheet: Sheet, path: Path) -> None:
     if ending not in FORMATS:
         raise InputError(f"Can't tell the format of {path.name}. End it in {labels.listing(list(FORMATS), 'or')}.")
     with replacing(path) as stream:
-        if ending == ".xlsx":
-            workbook.write(sheet, stream)
-        else:
-            # Excel takes a file for UTF-8 only if it starts with a byte order mark.
-            text = io.TextIOWrapper(stream, "utf-8-sig" if ending in (".csv", ".tsv") else "utf-8", newline="")
-            try:
-                write(sheet, ending, text)
-            finally:
-                text.detach()
+        _write_file(sheet, ending, stream)
+
+
+def as_bytes(sheet: Sheet, ending: str) -> bytes:
+    """Return what `save` would write."""
+    stream = io.BytesIO()
+    _write_file(sheet, ending, stream)
+    return stream.getvalue()
+
+
+def _write_file(sheet: Sheet, ending: str, stream: BinaryIO) -> None:
+    if ending == ".xlsx":
+        workbook.write(sheet, stream)
+        return
+    # Excel takes a file for UTF-8 only if it starts with a byte order mark.
+    text = io.TextIOWrapper(stream, "utf-8-sig" if ending in (".csv", ".tsv") else "utf-8", newline="")
+    try:
+        write(sheet, ending, text)
+    finally:
+        text.detach()
 
 
 def as_text(sheet: Sheet, ending: str) -> str:

@@ -1,0 +1,133 @@
+"""The class's answers: which row is whose. A row that could be anybody else's is reported, and never guessed."""
+
+import difflib
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.io.assignments.answer_columns import AnswerTable
+
+_ABOUT_A_NAME = re.compile(r"name(?![a-z])|^students?$", re.I)
+_ABOUT_A_SHEET = re.compile(r"^[^(]*\b(work)?(sheet|variant)(?![a-z])", re.I)
+_SHEET_NUMBER = re.compile(r"(?:sheet|student)? ?#?(\d{1,4})", re.I)
+_NAMESAKE = re.compile(r" \(\d+\)$")  # as the roster tells two students of one name apart
+
+
+@dataclass
+class Owners:
+    """Students are known by their place among the sheets, and rows by their place in the table."""
+
+    columns: list[int]  # that say whose a row is
+    row_of: dict[int, int] = field(default_factory=dict)
+    names: dict[int, str] = field(default_factory=dict)  # as the rows give them
+    doubts: dict[int, str] = field(default_factory=dict)  # why a student who may have answered is not marked
+    problems: list[str] = field(default_factory=list)
+
+
+class _Roster:
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = names
+        self._by_name: dict[str, set[int]] = defaultdict(set)
+        self._by_words: dict[str, set[int]] = defaultdict(set)
+        for place, name in enumerate(names):
+            for spelling in (name, _NAMESAKE.sub("", name)):
+                self._by_name[" ".join(spelling.casefold().split())].add(place)
+                self._by_words[_words(spelling)].add(place)
+
+    def places(self, name: str) -> set[int]:
+        """Return who goes by this name. “Lee, Ann” is Ann Lee, unless someone is called just that."""
+        return self._by_name.get(" ".join(name.casefold().split())) or self._by_words.get(_words(name), set())
+
+
+def _words(name: str) -> str:
+    return " ".join(sorted(name.casefold().replace(",", " ").replace("’", "'").split()))
+
+
+def owners_of(table: AnswerTable, names: Sequence[str], sheets: int) -> Owners:
+    roster = _Roster(names)
+    name_columns = _name_columns(table, roster)
+    sheet_column = _sheet_column(table, name_columns)
+    written = [_name_in(row, name_columns) for row in table.rows]
+    if sheet_column is None and not any(roster.places(name) or _SHEET_NUMBER.fullmatch(name) for name in written):
+        by_name = (
+            "No name in the answers is on the roster" if names else "The assignment has no roster to find names in"
+        )
+        raise InputError(f"{by_name}, and no column of sheet numbers is headed “Sheet”.")
+    if roster.places(_name_in(table.headings, name_columns)):
+        raise InputError("The first row of the answers is a student's. Put headings above it, such as Name, Q1, Q2.")
+    owners = Owners([*name_columns, *([] if sheet_column is None else [sheet_column])])
+    claims: dict[int, list[int]] = defaultdict(list)
+    for at, (row, name) in enumerate(zip(table.rows, written, strict=True)):
+        try:
+            claims[_owner(name, "" if sheet_column is None else row[sheet_column], roster, sheets)].append(at)
+        except InputError as error:
+            owners.problems.append(f"Row {table.lines[at]} is not marked: {error}")
+    for place, rows in claims.items():
+        lines = labels.listing([str(table.lines[at]) for at in rows])
+        if len(rows) > 1:
+            owners.doubts[place] = f"The answers were handed in more than once, in rows {lines}."
+        elif any(table.rows[rows[0]][len(table.headings) :]):
+            owners.doubts[place] = f"Row {lines} has more cells than there are headings, perhaps from a decimal comma."
+        else:
+            owners.row_of[place] = rows[0]
+            if not _SHEET_NUMBER.fullmatch(written[rows[0]]):
+                owners.names[place] = written[rows[0]]
+    return owners
+
+
+def _name_in(row: Sequence[str], columns: Sequence[int]) -> str:
+    return " ".join(row[at] for at in columns).strip()
+
+
+def _name_columns(table: AnswerTable, roster: _Roster) -> list[int]:
+    """Return the column, or the two side by side, with most names of the roster. With none, headings decide."""
+    width = len(table.headings)
+    headed = [[at] for at in range(width) if _ABOUT_A_NAME.search(table.headings[at])]
+    pairs = [[at, at + 1] for at in range(width - 1)]
+
+    def found(columns: list[int]) -> int:
+        return sum(bool(roster.places(_name_in(row, columns))) for row in table.rows)
+
+    best = max([*headed, *([at] for at in range(width)), *pairs], key=found)
+    if found(best):
+        return best
+    filled = [columns for columns in headed if any(table.column(columns[0]))]
+    in_two = [pair for pair in pairs if pair[:1] in filled and pair[1:] in filled]
+    is_split = in_two and re.search("first|given|last|family|sur", table.headings[in_two[0][0]], re.I)
+    return in_two[0] if is_split else filled[-1] if filled else []  # a form's own question comes after its accounts
+
+
+def _sheet_column(table: AnswerTable, name_columns: Sequence[int]) -> int | None:
+    """A question's heading may speak of the sheet too, so the cells must be mostly sheet numbers."""
+    for at, heading in enumerate(table.headings):
+        filled = list(filter(None, table.column(at)))
+        numbers = [cell for cell in filled if _SHEET_NUMBER.fullmatch(cell)]
+        if at not in name_columns and _ABOUT_A_SHEET.search(heading) and 2 * len(numbers) >= len(filled):
+            return at
+    return None
+
+
+def _owner(name: str, sheet: str, roster: _Roster, sheets: int) -> int:
+    """Return the place of a row's student. Where the row has both a name and a sheet number, they must agree."""
+    by_name = roster.places(name)
+    if not by_name and not sheet and _SHEET_NUMBER.fullmatch(name):
+        name, sheet = "", name
+    if name and roster.names and not by_name:
+        nearest = difflib.get_close_matches(name[:200], roster.names, n=1)
+        guess = f" The nearest name is “{nearest[0]}”." if nearest else ""
+        raise InputError(f"“{labels.shortened(name)}” is not on the roster.{guess}")
+    if sheet:
+        number = _SHEET_NUMBER.fullmatch(sheet)
+        if not number or not 1 <= int(number[1]) <= sheets:
+            raise InputError(f"there is no sheet “{labels.shortened(sheet)}”.")
+        if by_name and int(number[1]) - 1 not in by_name:
+            raise InputError(f"it gives sheet {number[1]}, but “{name}” had sheet {min(by_name) + 1}.")
+        return int(number[1]) - 1
+    if len(by_name) > 1:
+        raise InputError(f"{len(by_name)} students are called “{name}”, so it needs a sheet number.")
+    if not by_name:
+        raise InputError("it has no name or sheet number." if roster.names else "it has no sheet number.")
+    return min(by_name)
