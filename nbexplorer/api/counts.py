@@ -28,7 +28,10 @@ from nbexplorer.api.papers import (
     check_report_path,
     count_or_roster,
     drawn,
+    marked,
+    marks_outputs,
     plan_as_stated,
+    printing_as_stated,
     report_of,
     save_assignment,
     save_report,
@@ -184,6 +187,8 @@ class Fit:
         key: str | os.PathLike[str] | None = None,
         multiple_choice: bool | None = None,
         tolerance: str | float | None = None,
+        paper: str | None = None,
+        separate: bool | None = None,
     ) -> None:
         """Write the `exercises` by the path's ending: .pdf questions, .csv answers, .xml for Moodle, .zip for Canvas.
 
@@ -200,8 +205,40 @@ class Fit:
             story=optional_string("story", story),
             multiple_choice=None if multiple_choice is None else true_or_false("multiple_choice", multiple_choice),
             tolerance=None if tolerance is None else str(tolerance),
+            **printing_as_stated(paper, separate),
         )
         save_assignment(contents, outputs)
+
+    def mark(
+        self,
+        answers: Data,
+        queries: Queries | None = None,
+        *,
+        students: int | Iterable[str] | None = None,
+        seed: int | None = None,
+        model: str | None = None,
+        multiple_choice: bool | None = None,
+        save: Iterable[str | os.PathLike[str]] | str | os.PathLike[str] = (),
+        title: str | None = None,
+        paper: str | None = None,
+        separate: bool | None = None,
+    ) -> list[dict[str, Any]]:
+        """Mark the answers to the sheets of `save_exercises`: a record for each student and question.
+
+        Each path in `save` is written by its ending: .xlsx or .csv gradebook, .pdf feedback, .png or .svg slips.
+        """
+        contents = self._assignment(
+            queries,
+            **count_or_roster(students),
+            seed=seed,
+            model=model,
+            title=optional_string("title", title),
+            multiple_choice=None if multiple_choice is None else true_or_false("multiple_choice", multiple_choice),
+            **printing_as_stated(paper, separate),
+        )
+        marks = marked(contents, source_of(answers), marks_outputs(save))
+        warn(marks.problems, depth=1)
+        return marks.records()
 
     def beliefs(self, evidence: Evidence = "", *, model: str | None = None) -> pd.DataFrame:
         """The `probability` of each `value` of each `variable`, given evidence such as "Free=Y" or {"Free": "Y"}.

@@ -7,7 +7,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from nbexplorer.api.arguments import choose, true_or_false, wrong_type
+from nbexplorer.api.arguments import choose, path_of, true_or_false, wrong_type
 from nbexplorer.core.analysis.grouping import Grouping
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.table import CountTable
@@ -17,10 +17,11 @@ from nbexplorer.core.study.assignment_plan import AssignmentPlan, PaperSize
 from nbexplorer.core.study.state import Study
 from nbexplorer.io import export
 from nbexplorer.io.assignments.contents import Assignment
-from nbexplorer.io.assignments.marks import ClassMarks
-from nbexplorer.io.assignments.outputs import WRITERS, MarksOutput, Output
+from nbexplorer.io.assignments.marks import ClassMarks, mark_class
+from nbexplorer.io.assignments.outputs import WRITERS, MarksOutput, Output, marks_outputs_by_path
 from nbexplorer.io.assignments.roster import checked_names
-from nbexplorer.io.files import write_all
+from nbexplorer.io.cells.options import Source
+from nbexplorer.io.files import check_target, write_all
 from nbexplorer.present.report import Report, report
 
 
@@ -46,13 +47,23 @@ def save_assignment(assignment: Assignment, outputs: Mapping[Path, Output]) -> N
     write_all(assignment_without_window(assignment, outputs))
 
 
-def save_marks(marks: ClassMarks, outputs: Mapping[Path, MarksOutput]) -> None:
+def marked(assignment: Assignment, answers: Source, outputs: Mapping[Path, MarksOutput]) -> ClassMarks:
+    """Mark the answers, and write the files."""
+    for path in outputs:
+        check_target(path, answers if isinstance(answers, Path) else None)
+    marks = mark_class(assignment, answers)
     if all(output is MarksOutput.GRADEBOOK for output in outputs.values()):
         write_all({path: export.as_bytes(marks.gradebook(), path.suffix.lower()) for path in outputs})
-        return
+        return marks
     with _loading_qt():
         from nbexplorer.gui.paper.headless import marks_without_window
     write_all(marks_without_window(marks, outputs))
+    return marks
+
+
+def marks_outputs(save: object) -> dict[Path, MarksOutput]:
+    paths = save if isinstance(save, Iterable) and not isinstance(save, str) else [save]
+    return marks_outputs_by_path([path_of("save", path) for path in paths])
 
 
 def report_of(

@@ -22,6 +22,7 @@ _COMMANDS = {
     "classify": ("text", "run"),
     "check": ("practice", "run_check"),
     "exercises": ("practice", "run_exercises"),
+    "mark": ("practice", "run_mark"),
 }
 _OVERVIEW = """commands:
   nbexplorer query FILE QUERY...   answer queries with every model
@@ -31,6 +32,7 @@ _OVERVIEW = """commands:
   nbexplorer classify CORPUS TEXT  learn from labelled documents, and classify new ones
   nbexplorer check FILE QUERY X    check the answer X, and name the slip behind a wrong one
   nbexplorer exercises FILE QUERY  give each student the same questions on other counts
+  nbexplorer mark FILE QUERY       mark the class's --answers to those questions
 
 Add --help to a command for its options."""
 

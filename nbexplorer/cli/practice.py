@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from nbexplorer.api.papers import drawn, plan_as_stated, save_assignment, save_marks
+from nbexplorer.api.papers import drawn, marked, plan_as_stated, save_assignment
 from nbexplorer.cli import flags
 from nbexplorer.cli.counts import load_models, parsed, table_parser
 from nbexplorer.cli.output import notify
@@ -15,7 +15,6 @@ from nbexplorer.core.practice.exercise import count_exercise
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.study.assignment_plan import DEFAULT_TOLERANCE, AssignmentPlan, PaperSize
 from nbexplorer.io.assignments.contents import DEFAULT_TITLE, Assignment
-from nbexplorer.io.assignments.marks import mark_class
 from nbexplorer.io.assignments.outputs import marks_outputs_by_path, outputs_by_path
 from nbexplorer.io.assignments.roster import read_roster
 from nbexplorer.io.export import printing
@@ -67,9 +66,8 @@ def run_mark(arguments: list[str]) -> None:
     key = outputs_by_path([path for path in outputs if path.suffix.lower() == ".pdf"], args.key)
     for path in [*outputs, *key]:
         check_target(path, args.file, args.roster, args.answers)
-    marks = mark_class(_assignment(parser, args), args.answers)
+    marks = marked(_assignment(parser, args), args.answers, outputs)
     notify(marks.problems)
-    save_marks(marks, outputs)
     if args.key:
         save_assignment(marks.assignment, {args.key: key[args.key]})
     print(printing.json_text(marks.records()) if args.json else marks.as_text())

@@ -12,7 +12,7 @@ import nbexplorer
 from nbexplorer.gui.paper.pages import to_pdf
 from nbexplorer.io.samples import samples
 from tests.gui.test_handout import tick
-from tests.gui.user import named
+from tests.gui.user import named, shown
 from tests.paper import pages_of
 from tests.tables import table_of
 
@@ -194,3 +194,37 @@ def test_it_fits_a_small_window(user):
 
     user.resize(960, 560)
     in_form(user, work)
+
+
+@pytest.mark.slow
+def test_sheets_go_out_one_to_a_file_and_the_answers_come_back_marked(user, tmp_path):
+    def hand_out(form):
+        retype(user, form.roster, "Ann\nBo")
+        for row in (1, 2):
+            tick(user, form.queries, row)
+        user.click(named(form, "Paper: Letter"))
+        user.click(form.separate, at=QPoint(8, 8))
+        user.click(form.submit_button)
+
+    def look_at_marks(marks):
+        assert shown(marks.scores) == [["Ann", "1", "0", "0"], ["Bo", "2", "1", "1"]]
+        assert "“Cy” is not on the roster" in previewed(marks, tmp_path)
+        user.click(marks.scores.viewport(), at=QPoint(20, 8))
+        assert "is for Spam=N" in previewed(marks, tmp_path)
+        user.will_choose(tmp_path / "marks")
+        user.click(marks.submit_button)
+
+    def take_in(form):
+        user.will_choose(tmp_path / "answers.csv")
+        user.in_dialog(look_at_marks)
+        user.click(named(form, "Mark answers…"))
+
+    user.will_choose(tmp_path / "week")
+    in_form(user, hand_out)
+    assert "Bo" in pages_of(tmp_path / "week 2 Bo.pdf")[0]
+    sheets = nbexplorer.fit(samples()["spam"].path).exercises("P(Spam=Y | Free=Y, Caps=N)", students=2)
+    ann, bo = (sheet["questions"][0]["answer"]["probability"] for sheet in sheets)
+    (tmp_path / "answers.csv").write_text(f"Name,Q1\nBo,{bo:.3f}\nAnn,{1 - ann:.4f}\nCy,0.5\n")
+    in_form(user, take_in)
+    written = ["marks feedback 1 Ann.pdf", "marks feedback 2 Bo.pdf", "marks slips.png", "marks.xlsx"]
+    assert sorted(path.name for path in tmp_path.glob("marks*")) == written

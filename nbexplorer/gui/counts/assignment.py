@@ -100,7 +100,7 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
     def run(self) -> None:
         study = self.store.study
         self._models = fit(study.cases, study.settings)  # even those out of sight, as using one is a slip
-        self._fill_in(study.assignment or AssignmentPlan(tuple(study.queries), title=self.default_title), study)
+        self._fill_in(study.assignment or AssignmentPlan(tuple(study.queries_to_set), title=self.default_title), study)
         super().run()
 
     def request(self, study: Study) -> partial[list[Worksheet]]:
@@ -123,8 +123,9 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
         self._show()
 
     def export(self, ready: list[Worksheet]) -> None:
-        make = partial(assignment_files, Assignment.of(self._chosen(), ready))
-        if export_all(self, self.store, "Assignment", self._ticked_outputs(), make, self._roster_file):
+        contents = Assignment.of(self._chosen(), ready)
+        make, apart = partial(assignment_files, contents), contents.papers if contents.separate else []
+        if export_all(self, self.store, "Assignment", self._ticked_outputs(), make, apart, self._roster_file):
             self._keep(self._plan)
             self.done(self.DialogCode.Accepted)
 
@@ -135,9 +136,9 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
         return partial(assignment, self._models, plan.model, plan.questions, students, plan.seed)
 
     def _fill_in(self, plan: AssignmentPlan, study: Study) -> None:
-        self._offered = study.queries
+        self._offered = study.queries_to_set
         if tuple(query for query in self._offered if query in plan.questions) != plan.questions:
-            self._offered = list(dict.fromkeys([*plan.questions, *study.queries]))  # the sheets keep their order
+            self._offered = list(dict.fromkeys([*plan.questions, *study.queries_to_set]))  # the sheets keep their order
         self.queries.offer([str(query) for query in self._offered], [str(query) for query in plan.questions])
         self.model.offer([title_of(key) for key in self._models], title_of(plan.model or study.model))
         self.title.setText(plan.title)

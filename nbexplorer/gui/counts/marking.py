@@ -19,8 +19,9 @@ from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.widgets import dialogs, theme
 from nbexplorer.gui.widgets.sheet_view import InOneInk, SheetView
 from nbexplorer.gui.workspace.exporting import Exporter
+from nbexplorer.io.assignments.contents import Paper
 from nbexplorer.io.assignments.marks import ClassMarks
-from nbexplorer.io.assignments.outputs import MarksOutput, Output
+from nbexplorer.io.assignments.outputs import MarksOutput, Output, student_path
 from nbexplorer.io.files import check_target, write_all
 
 AnyOutput = TypeVar("AnyOutput", Output, MarksOutput)
@@ -39,23 +40,31 @@ def export_all(
     name: str,
     outputs: Sequence[AnyOutput],
     make: Callable[[Mapping[Path, AnyOutput]], dict[Path, bytes]],
+    apart: Sequence[Paper],
     *sources: Path | None,
 ) -> bool:
-    """Ask for the first file's name, from which the others take theirs, and write all. Return whether they were."""
+    """Ask for the first file's name, from which the others take theirs, and write all. Return whether they were.
+
+    `apart` has the papers that get a file each, and no file may replace one of the `sources`.
+    """
     first, *others = outputs
     chosen = Exporter(form, store).choose(name, {first.ending: first.title})
     if chosen is None:
         return False
     beside = {chosen.with_name(f"{chosen.stem} {each.title.lower()}{each.ending}"): each for each in others}
+    paths, files = {chosen: first, **beside}, []
+    for path, output in paths.items():
+        is_split = apart and output in (Output.QUESTIONS, MarksOutput.FEEDBACK)
+        files += [student_path(path, paper, len(apart)) for paper in apart] if is_split else [path]
     try:
-        files = _with_progress(form, partial(make, {chosen: first, **beside}))
         for path in files:
             check_target(path, *sources, *store.open_files())
         if existing := [path.name for path in files if path != chosen and path.exists()]:
             buttons = dialogs.Button.Yes | dialogs.Button.No
             if dialogs.ask(form, "Export", f"Replace {labels.listing(existing)}?", buttons) != dialogs.Button.Yes:
                 return False
-        dialogs.wait_for(form, store.worker, "Writing…", partial(write_all, files))
+        contents = _with_progress(form, partial(make, paths))
+        dialogs.wait_for(form, store.worker, "Writing…", partial(write_all, contents))
     except CancelledError:
         return False
     except InputError as error:
@@ -110,7 +119,9 @@ class MarksForm(dialogs.Form):
         self._show()
 
     def accept(self) -> None:
-        if export_all(self, self._store, "Marks", self._ticked(), partial(marks_files, self.marks), *self._sources):
+        marks = self.marks
+        apart = [each.paper for each in marks.papers] if marks.assignment.separate else []
+        if export_all(self, self._store, "Marks", self._ticked(), partial(marks_files, marks), apart, *self._sources):
             self.done(self.DialogCode.Accepted)
 
     def _ticked(self) -> list[MarksOutput]:

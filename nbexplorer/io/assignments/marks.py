@@ -63,7 +63,7 @@ class ClassMarks:
         """Return a row for each student, with 1 or 0 for each question, or ? where the teacher has to look."""
         columns = [Column("Sheet", [each.paper.number for each in self.papers], Kind.COUNT)]
         if any(each.paper.student for each in self.papers):
-            columns.append(Column("Student", [each.paper.student for each in self.papers]))
+            columns.insert(0, Column("Student", [each.paper.student for each in self.papers]))
         columns.append(Column("Total", [each.total for each in self.papers], Kind.COUNT))
         for number, marks in self._by_question():
             points = [_NOT_POINTS.get(each.grade, int(each.correct)) for each in marks]
