@@ -86,8 +86,9 @@ def _comment(question: PrintedQuestion, mark: Mark, width: float) -> list[Strip]
     given = f"You answered {labels.shortened(mark.answer, 120)}. " if mark.answer else ""
     if mark.correct:
         return [*rule, *spaced(text.prose(given + mark.comment, width, bold, INK.success), 5)]
-    colour = INK.muted if mark.grade is Grade.UNMARKED else INK.error
-    verdict = text.prose(f"{given}The answer is {answer_text(question)}.", width, bold, colour)
+    if mark.grade is Grade.UNMARKED:  # the student may be asked for it again
+        return [*rule, *spaced(text.prose(f"Not marked yet. {mark.comment}", width), 5)]
+    verdict = text.prose(f"{given}The answer is {answer_text(question)}.", width, bold, INK.error)
     comment = text.prose(mark.comment, width)
     return [*rule, *kept_with_next(spaced(verdict, 5)), *comment, *spaced(text.working(question.solution, width), 6)]
 
