@@ -52,7 +52,8 @@ def export_all(
     if chosen is None:
         return False
     beside = {chosen.with_name(f"{chosen.stem} {each.title.lower()}{each.ending}"): each for each in others}
-    paths, files = {chosen: first, **beside}, []
+    paths: dict[Path, AnyOutput] = {chosen: first, **beside}
+    files = []
     for path, output in paths.items():
         is_split = apart and output in (Output.QUESTIONS, MarksOutput.FEEDBACK)
         files += [student_path(path, paper, len(apart)) for paper in apart] if is_split else [path]

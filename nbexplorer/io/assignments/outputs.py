@@ -75,7 +75,9 @@ WRITERS: dict[Output, Callable[[Assignment], bytes]] = {
 
 def outputs_by_path(paths: list[Path], key: Path | None) -> dict[Path, Output]:
     """Return what to write to each path, by its ending, and to the path of the worked key."""
-    outputs = _by_ending(paths, {output.ending: output for output in Output if output is not Output.KEY})
+    outputs: dict[Path, Output] = _by_ending(
+        paths, {output.ending: output for output in Output if output is not Output.KEY}
+    )
     if key is None:
         return outputs
     if key.suffix.lower() != Output.KEY.ending:
