@@ -25,6 +25,7 @@ WORK = {
     "kept": (),
     "positions": (("Free", (1.0, 2.0)),),
     "interval": 0.9,
+    "where": SPAM.query.given,
     "runs": (SPAM.settings,),
     "test_file": HeldOutFile("new.csv", b"Spam\nY\n"),
     "grouping": Grouping(("Spam", "Y"), ("Free", "Y")),
