@@ -23,13 +23,11 @@ from nbexplorer.core.explain.solution import (
 from nbexplorer.core.explain.solution import sides_of as sides
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models import Settings, fit
-from nbexplorer.core.models.inference import derivation
 from nbexplorer.core.query.answers import Undefined, answer
 from nbexplorer.core.query.parser import parse
 from nbexplorer.io.export import solutions
 from nbexplorer.present.answers import report
 from tests import reference
-from tests.networks import BURGLARY
 from tests.tables import cases, queries, random_table, sample, table_of
 
 SMALL_COUNTS = st.sampled_from([0, 1, 1, 2, 3, Fraction(1, 2)]).map(Fraction)
@@ -217,12 +215,6 @@ def test_the_joints_tile_counts_out_of_the_cases_with_the_evidence():
     table = table_of("AB", [("xp", 2), ("xq", 4), ("yp", 3), ("yq", 11)])
     summary = report(fit(table, Settings()), parse("P(B=p | A=x)", table), "joint").summaries["joint"]
     assert (summary.headline, summary.detail) == ("0.3333", "2/6")
-
-
-def test_an_eliminations_factors_are_listed_in_the_order_of_the_values(monkeypatch):
-    monkeypatch.setattr(derivation, "_MOST_ENTRIES", 0)
-    working = solutions.as_text(solve(fit(BURGLARY, Settings())["network"], parse("P(J=y | B=y)", BURGLARY)))
-    assert "f1(A) = Σ_E P(E) · P(A | B=y, E) = [0.94002, 0.05998]" in working  # 0.002 · 0.95 + 0.998 · 0.94
 
 
 def test_features_given_their_class_are_multiplied_and_never_divided_by_its_prior():

@@ -8,10 +8,11 @@ from itertools import groupby
 
 import numpy as np
 
-from nbexplorer.core.basics import progress
+from nbexplorer.core.basics import limits, progress
 from nbexplorer.core.basics.ratios import Ratios
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.explain import sums
+from nbexplorer.core.explain.exact_method import ExactMethod, Inference
 from nbexplorer.core.explain.solution import (
     NEVER_FOLDED,
     Equation,
@@ -26,7 +27,8 @@ from nbexplorer.core.explain.solution import (
 )
 from nbexplorer.core.explain.worked_fractions import box_events, formula, fraction, from_the_curve
 from nbexplorer.core.models.base import Model
-from nbexplorer.core.models.entries import Eliminated, Enumeration, Product, Split, Sum
+from nbexplorer.core.models.entries import Enumeration, LongSum, Product, Split, Sum
+from nbexplorer.core.models.product_of_tables import ProductOfTables
 from nbexplorer.core.query.answers import share
 from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.syntax import (
@@ -50,6 +52,7 @@ _IMPOSSIBLE = "No configuration satisfies this"
 _TEXTBOOK_CONDITIONS = 4  # with more under "or" and "not", inclusion and exclusion outgrows the list of parts
 _MOST_TERMS = 50  # of a sum; the rest are added in one lump
 _MOST_FACTORS = 20_000  # in all, after which results are stated without their working
+_MOST_ELIMINATIONS = 2  # that are written out: one for the evidence, and one with the event
 _NAMED = 6  # conditions spelled out inside one P(…)
 
 
@@ -72,15 +75,15 @@ class _DerivedLine:
     sides: list[list[Token]]
     value: Fraction
     scored_on: frozenset[tuple[int, frozenset[int]]] | None = None  # the evidence, where this is a class's score
-    preamble: Sequence[Equation] = ()  # lines that lead up to it
 
 
 class Derivation:
     """Collects the equations behind the events that it is asked for. Each is worked out once."""
 
-    def __init__(self, model: Model, evidence: Events, asked: Collection[int]) -> None:
+    def __init__(self, model: Model, evidence: Events, asked: Collection[int], method: ExactMethod) -> None:
         self._model, self._schema = model, model.schema
-        self._evidence, self._asked = evidence, asked
+        self._evidence, self._asked, self._method = evidence, asked, method
+        self.eliminations: list[list[Step]] = []
         self.is_split_by_asked = False  # whether the evidence was summed over the asked variable, as in Bayes' rule
         self._lines: list[_DerivedLine] = []
         self._known: dict[object, Worked] = {}
@@ -94,9 +97,10 @@ class Derivation:
         for line in sorted(self._lines, key=lambda line: line.depth):
             name = [] if line.scored_on and one_scoring else [line.name]  # the formula says it all
             group = groups.setdefault((line.depth, line.rule), [])
-            group += [*line.preamble, equation(name, *line.sides, result=line.value, decimal=True)]
+            group += [equation(name, *line.sides, result=line.value, decimal=True)]
         runs = groupby(groups.items(), key=lambda group: group[0][1])
         steps = [Step(rule, tuple(each for _, equations in run for each in equations)) for rule, run in runs]
+        steps = [*(step for own in self.eliminations for step in own), *steps]
         return [Step(_CURVES, tuple(self._curves.values())), *steps] if self._curves else steps
 
     def symbol(self, events: Events, given: Events = ()) -> Symbol:
@@ -147,13 +151,17 @@ class Derivation:
     def _work_out_box(self, box: Box, name: Symbol) -> Worked:
         progress.report()
         recipe = self._model.derive(box, self._asked)
+        if isinstance(recipe, LongSum) and self._method.inference is Inference.ENUMERATION:
+            limits.check(recipe.entries, limits.FACTORS, "entries for an enumeration", "Choose elimination.")
+            recipe = recipe.enumerated()
+        is_chosen = self._method.inference is Inference.ELIMINATION and not isinstance(recipe, Product)
+        if is_chosen or isinstance(recipe, LongSum):
+            return self._elimination(box, name)
         if isinstance(recipe, Split):
             self.is_split_by_asked |= {recipe.variable} == set(self._asked)
             return self._split(recipe.rule, name, self._largest_first(box, recipe), recipe.variable)
         if isinstance(recipe, Enumeration):
             return self._enumeration(recipe, name)
-        if isinstance(recipe, Eliminated):
-            return self._elimination(recipe, name)
         if isinstance(recipe, Sum):
             return self._sum(recipe, name)
         return self._product(recipe, name)
@@ -194,15 +202,16 @@ class Derivation:
         self._factors += len(sides[1])
         return self._add(0, recipe.rule, name, sides, sums.nested_value(recipe.factors))
 
-    def _elimination(self, recipe: Eliminated, name: Symbol) -> Worked:
-        self._factors += len(recipe.steps) + len(recipe.left)
-        symbols = joined(Sign.TIMES, (sums.factor_symbol(self._schema, each, recipe.box) for each in recipe.left))
-        numbers = joined(Sign.TIMES, (Number(each.values[0], as_decimal=True) for each in recipe.left))
-        rule = f"Find {name.text} by summing out one variable at a time (variable elimination)"
-        value = share(self._model, Ratios.of([recipe.value]), Fraction(1))[0]  # rounded as the answer is
-        worked = self._add(0, rule, name, [symbols, numbers] if len(recipe.left) > 1 else [symbols], value)
-        self._lines[-1].preamble = sums.elimination_lines(self._schema, recipe)
-        return worked
+    def _elimination(self, box: Box, name: Symbol) -> Worked:
+        """One probability on its own, for a question whose variables are too many to keep until the end."""
+        assert isinstance(self._model, ProductOfTables)
+        if len(self.eliminations) == _MOST_ELIMINATIONS:
+            value = share(self._model, Ratios.of([self._model.restrict([box]).total]), Fraction(1))[0]
+            return self._add(0, "Eliminate in the same way", name, [], value)
+        elimination = self._method.elimination(self._model, box)
+        last, value = elimination.multiplied(name)
+        self.eliminations.append([*elimination.summing_out(name), last])
+        return Worked(Number(value), 0)
 
     def _split(self, rule: str, name: Symbol, boxes: Sequence[Box], variable: int | None = None) -> Worked:
         """The sum over the boxes. If they differ in only one `variable`, those that are not shown make one box."""

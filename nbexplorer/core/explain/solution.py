@@ -152,6 +152,7 @@ class WorkedTable:
 
     headings: tuple[str, ...]
     rows: tuple[tuple[Cell, ...], ...]
+    brief: "WorkedTable | None" = None  # the same without its arithmetic, for a solution that is folded
 
     @classmethod
     def of(cls, headings: Iterable[str], rows: Iterable[Iterable[Cell | Term | Fraction]]) -> "WorkedTable":
@@ -171,7 +172,7 @@ class WorkedTable:
 
     def rewritten(self, rewrite: Callable[[Equation], Equation]) -> "WorkedTable":
         rows = (tuple(cell if isinstance(cell, str) else rewrite(cell) for cell in row) for row in self.rows)
-        return replace(self, rows=tuple(rows))
+        return replace(self, rows=tuple(rows), brief=self.brief and self.brief.rewritten(rewrite))
 
 
 WorkedLine = Equation | WorkedTable
@@ -202,6 +203,7 @@ class Solution:
     rule: str = ""  # in symbols, to stand before the steps
     verdict: str = ""  # to stand after them
     offers_smoothing: bool = False  # because the answer rests on a row that has no cases
+    method: str = ""  # such as “Enumeration”, where there is a choice
 
     def folded(self) -> "Solution":
         """With long steps and long sums or products cut short."""
@@ -303,7 +305,7 @@ def _times(cells: int) -> str:
 
 def _folded(step: Step, keep_zeros: bool) -> Step:
     def fold(line: WorkedLine) -> WorkedLine:
-        return _first_rows(line) if isinstance(line, WorkedTable) else _shortened(line, keep_zeros)
+        return _first_rows(line.brief or line) if isinstance(line, WorkedTable) else _shortened(line, keep_zeros)
 
     lines = [fold(line) for line in step.lines[:NEVER_FOLDED]]
     if len(step.lines) > NEVER_FOLDED:
@@ -316,7 +318,7 @@ def _first_rows(table: WorkedTable) -> WorkedTable:
     """With its last row too, which may hold the totals."""
     if len(table.rows) <= _FOLD_ROWS + 2:
         return table
-    gap = ((Gap(f"{len(table.rows) - _FOLD_ROWS:,} more rows"),), *[""] * (len(table.headings) - 1))
+    gap: tuple[Cell, ...] = ((Gap(f"{len(table.rows) - _FOLD_ROWS:,} more rows"),), *[""] * (len(table.headings) - 1))
     return replace(table, rows=(*table.rows[: _FOLD_ROWS - 1], gap, table.rows[-1]))
 
 

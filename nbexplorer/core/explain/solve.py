@@ -14,8 +14,10 @@ from nbexplorer.core.data import configurations, graph
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.explain import cautions, conclusions
 from nbexplorer.core.explain.derivation import Derivation, Worked
+from nbexplorer.core.explain.exact_method import ExactMethod, Inference, fits_one_table, kept_in
 from nbexplorer.core.explain.notation import Notation, as_m_estimates, natural_notation, written_in
 from nbexplorer.core.explain.relevance import asked_in, with_evidence
+from nbexplorer.core.explain.sampling import worked_samples
 from nbexplorer.core.explain.solution import (
     NEVER_FOLDED,
     Equation,
@@ -29,7 +31,10 @@ from nbexplorer.core.explain.solution import (
 )
 from nbexplorer.core.explain.worked_fractions import formula, fraction
 from nbexplorer.core.models.base import Model
-from nbexplorer.core.models.entries import Entry
+from nbexplorer.core.models.entries import Entry, LongSum
+from nbexplorer.core.models.network import Network
+from nbexplorer.core.models.one_parent import OneParent
+from nbexplorer.core.models.product_of_tables import ProductOfTables
 from nbexplorer.core.query.answers import (
     Answer,
     Distribution,
@@ -42,21 +47,33 @@ from nbexplorer.core.query.answers import (
 )
 from nbexplorer.core.query.boxes import boxes_of, in_bins, is_a_number
 from nbexplorer.core.query.names import value_named
-from nbexplorer.core.query.syntax import Condition, Events, Query, variables_in
+from nbexplorer.core.query.syntax import Condition, Events, Query, quoted, variables_in
+from nbexplorer.core.sampling.plan import Sampling
+from nbexplorer.core.sampling.samples import draw
 
 _EVERY_RIVAL = 12  # a completion among this few shows all that it beat
 _MOST_ROWS = 64
 _MOST_GROUPS = 4
 _ONE_LINE = 6  # entries
 
+Method = ExactMethod | Sampling
 
-def solve(model: Model, query: Query, notation: Notation | None = None) -> Solution:
-    """How the model's answer follows from its entries. By default, it is written as those are."""
+
+def solve(model: Model, query: Query, notation: Notation | None = None, method: Method | None = None) -> Solution:
+    """How the model's answer follows from its entries. By default, it is written as those are.
+
+    Only a network has a choice of exact methods.
+    """
     if query.independent_of:
         return _independence(model, query)
+    if isinstance(method, Sampling):
+        solution = worked_samples(draw(model, query, method))
+        return written_in(solution, notation or natural_notation(solution))
     result, query = answer(model, query), in_bins(query, model.schema)
     model = about(model, query.variables)
-    solution = _working(model, query, result, notation)
+    solution = _working(
+        model, query, result, notation, method if method and isinstance(model, Network) else ExactMethod()
+    )
     if isinstance(result, Undefined):
         return solution
     no_cases, untyped = cautions.rows_without_cases(model, query), cautions.untyped_entries(model, query)
@@ -79,11 +96,11 @@ def _independence(model: Model, query: Query) -> Solution:
     return Solution(str(query), model.title, tuple(filter(None, steps)), verdict=f"So they are {found}.")
 
 
-def _working(model: Model, query: Query, result: Answer, notation: Notation | None) -> Solution:
+def _working(model: Model, query: Query, result: Answer, notation: Notation | None, method: ExactMethod) -> Solution:
     if query.by and isinstance(result, Distribution):
-        return _group_by_group(model, query, result, notation)
+        return _group_by_group(model, query, result, notation, method)
     try:
-        solution = _solve(model, query, result)
+        solution = _solve(model, query, result, method)
     except ZeroDivisionError:  # with missing cells, a step can need a 0/0 that the answer does without
         return Solution(str(query), model.title, (Step("No working", (), "A step needs a table that has no cases."),))
     if model.smoothing.m_estimate(model.settings):
@@ -91,47 +108,92 @@ def _working(model: Model, query: Query, result: Answer, notation: Notation | No
     return written_in(solution, notation or natural_notation(solution))
 
 
-def _group_by_group(model: Model, query: Query, result: Distribution, notation: Notation | None) -> Solution:
+def _group_by_group(
+    model: Model, query: Query, result: Distribution, notation: Notation | None, method: ExactMethod
+) -> Solution:
     """The working for each of the first few groups, as if its values were evidence."""
     groups = list(dict.fromkeys(result.values(row)[: len(query.by)] for row in range(len(result))))
     steps = []
     for values in groups[:_MOST_GROUPS]:
         in_group = replace(query, by=(), given=_conditions(query.by, values) + query.given)
-        own = _working(model, in_group, answer(model, in_group), notation)
+        own = _working(model, in_group, answer(model, in_group), notation, method)
         steps += [replace(step, rule=f"{labels.assignments(query.by, values)}: {step.rule}") for step in own.steps]
     if others := len(groups[_MOST_GROUPS:]):
         steps[-1] = replace(steps[-1], note=f"The same goes for {labels.counted(others, 'other group')}.")
-    return Solution(str(query), model.title, tuple(steps))
+    return Solution(str(query), model.title, tuple(steps), method=own.method)
 
 
-def _solve(model: Model, query: Query, result: Answer) -> Solution:
+def _solve(model: Model, query: Query, result: Answer, method: ExactMethod) -> Solution:
     title = str(query)
     query, steps = _numbers_in_their_bins(model, query)
-    derivation = Derivation(model, query.given, asked_in(model.schema, query))
+    derivation = Derivation(model, query.given, asked_in(model.schema, query), method)
     if isinstance(result, Undefined):
         steps += _why_undefined(model, query, derivation, result)
-        return Solution(title, model.title, tuple(steps), undefined=True)
+        return Solution(
+            title, model.title, tuple(steps), undefined=True, method=_method_used(model, method, derivation)
+        )
 
     targets, note = _targets(query, result)
-    given = relevant_evidence(model, query)
+    insists = method.inference is Inference.ELIMINATION  # on every step, though there may be a short cut
+    given = query.given if insists else relevant_evidence(model, query)
     if given != query.given:
         dropped = (derivation.symbol(targets[0], query.given), Sign.EQUALS, derivation.symbol(targets[0], given))
         steps.append(Step(f"Drop the evidence that makes no difference here ({model.assumption})", (dropped,)))
-    looked_up = _looked_up(model, derivation, targets, given)
-    steps += looked_up or _worked_out(model, derivation, targets, given)
+    looked_up = [] if insists else _looked_up(model, derivation, targets, given)
+    shortened, order = replace(query, given=given), None
+    if not looked_up and isinstance(model, ProductOfTables) and _eliminates_once(model, shortened, targets, method):
+        eliminated, order = _eliminated(model, shortened, targets, derivation, method)
+        steps += eliminated
+    else:
+        steps += looked_up or _worked_out(model, derivation, targets, given)
     if query.top and isinstance(result, Distribution):
         steps.append(_ranking(query, result, derivation))
-    steps[-1] = replace(steps[-1], note=note)
+    steps[-1] = replace(steps[-1], note=note or steps[-1].note)
 
     cause = min(asked_in(model.schema, query)) if given and derivation.is_split_by_asked else None
-    rule = "" if looked_up else conclusions.rule(model, cause, bool(given))
+    rule = "" if looked_up or order is not None else conclusions.rule(model, cause, bool(given))
     return Solution(
         title,
         model.title,
         tuple(steps),
         rule=rule,
         verdict=conclusions.verdict(model, query, result, cause, given),
+        method=_method_used(model, method, derivation, order),
     )
+
+
+def _method_used(model: Model, method: ExactMethod, derivation: Derivation, order: Sequence[str] | None = None) -> str:
+    if not isinstance(model, Network):
+        return ""
+    if order:
+        return f"Elimination: {labels.first_few(order, 4)}"
+    return "Elimination" if derivation.eliminations or method.inference is Inference.ELIMINATION else "Enumeration"
+
+
+def _eliminates_once(model: Model, query: Query, targets: Sequence[Events], method: ExactMethod) -> bool:
+    """Whether elimination is chosen or needed, and can keep all that is asked about until the end."""
+    if method.inference is None:
+        asked = asked_in(model.schema, query)
+        boxes = (box for events in (query.given, targets[0] + query.given) for box in boxes_of(events, model.schema))
+        is_wanted = not isinstance(model, OneParent) and any(
+            isinstance(model.derive(box, asked), LongSum) for box in boxes if box
+        )
+    else:
+        is_wanted = method.inference is Inference.ELIMINATION
+    return is_wanted and fits_one_table(model.schema, query)
+
+
+def _eliminated(
+    model: ProductOfTables, query: Query, targets: Sequence[Events], derivation: Derivation, method: ExactMethod
+) -> tuple[list[Step], list[str]]:
+    """The steps of one elimination that serves every target, and its order."""
+    schema, elimination = model.schema, method.elimination_for(model, query)
+    kept = [schema.names[column] for column in kept_in(schema, query)]
+    name = Symbol(f"P({', '.join(map(quoted, kept))}{', evidence' if query.given else ''})")
+    is_the_table = not query.event and set(kept) == set(query.asked)
+    events = [(derivation.symbol(target, query.given), boxes_of(target, schema)) for target in targets]
+    last = elimination.normalised(name, boxes_of(query.given, schema), [] if is_the_table else events)
+    return [*elimination.summing_out(name), *last], elimination.order
 
 
 def _numbers_in_their_bins(model: Model, query: Query) -> tuple[Query, list[Step]]:

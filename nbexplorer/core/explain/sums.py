@@ -1,13 +1,12 @@
-"""A network's sums written out: nested, as in enumeration, or a variable at a time, as in elimination."""
+"""A network's sums written out: nested as in enumeration, and the symbols that elimination shares."""
 
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 
-from nbexplorer.core.basics.formats import probability_text
 from nbexplorer.core.data.schema import Box, Schema
-from nbexplorer.core.explain.solution import Equation, Number, Sigma, Sign, Symbol, Token, chain, is_rounded, joined
+from nbexplorer.core.explain.solution import Sigma, Sign, Symbol, Token
 from nbexplorer.core.explain.worked_fractions import box_events, fraction
-from nbexplorer.core.models.entries import Eliminated, Entry, NamedFactor, Summed
+from nbexplorer.core.models.entries import Entry, Summed
 from nbexplorer.core.query.syntax import quoted
 
 
@@ -23,7 +22,7 @@ def nested_formula(schema: Schema, factors: Sequence[Entry | Summed], summed: Co
         else:
             cell = factor.box
             known = {variable: codes for variable, codes in cell.items() if variable not in summed}
-            tokens.append(_table_symbol(schema, list(cell), known))
+            tokens.append(table_symbol(schema, list(cell), known))
     return tokens
 
 
@@ -51,31 +50,7 @@ def nested_value(factors: Sequence[Entry | Summed]) -> Fraction:
     return value
 
 
-def elimination_lines(schema: Schema, recipe: Eliminated) -> list[Equation]:
-    """Such as f1(B) = Σ_A P(A | B) · P(J=calls | A) = [0.849, 0.0513]."""
-    lines = []
-    for variable, factors, result in recipe.steps:
-        product = joined(Sign.TIMES, (factor_symbol(schema, factor, recipe.box) for factor in factors))
-        sides: list[list[Token]] = [
-            [factor_symbol(schema, result, recipe.box)],
-            [_sigma(schema, variable, recipe.box), *product],
-        ]
-        if result.values:
-            listed = ", ".join(probability_text(value) for value in result.values)
-            rounded = any(is_rounded(Number(value, as_decimal=True)) for value in result.values)
-            sides.append([Symbol(f"[{listed}]" if result.variables else listed, is_rounded=rounded)])
-        lines.append(chain(sides))
-    return lines
-
-
-def factor_symbol(schema: Schema, factor: NamedFactor, box: Box) -> Symbol:
-    if not factor.number:
-        return _table_symbol(schema, factor.variables, {v: codes for v, codes in box.items() if len(codes) == 1})
-    names = ", ".join(quoted(schema.names[variable]) for variable in factor.variables)
-    return Symbol(f"f{factor.number}({names})" if names else f"f{factor.number}")
-
-
-def _sigma(schema: Schema, variable: int, box: Box) -> Sigma:
+def sigma(schema: Schema, variable: int, box: Box) -> Sigma:
     """The sum over a variable, or over those of its values that the box allows."""
     if variable not in box:
         return Sigma.over(schema.names[variable])
@@ -83,7 +58,7 @@ def _sigma(schema: Schema, variable: int, box: Box) -> Sigma:
     return Sigma(f"Σ_({allowed})", str(allowed))
 
 
-def _table_symbol(schema: Schema, family: Sequence[int], known: Box) -> Symbol:
+def table_symbol(schema: Schema, family: Sequence[int], known: Box) -> Symbol:
     """P(first variable | the others), with the values of those that are known."""
     own, *parents = (
         str(box_events(schema, {variable: known[variable]})[0]) if variable in known else quoted(schema.names[variable])

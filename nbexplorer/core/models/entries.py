@@ -1,6 +1,6 @@
 """The numbers that a model is made of, and the ways that it combines them. `core.explain` writes them out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
@@ -106,22 +106,11 @@ class Enumeration:
 
 
 @dataclass(frozen=True)
-class NamedFactor:
-    """A table, P(first variable | the others), if its number is 0. Otherwise the result of that step, such as f3."""
+class LongSum:
+    """A probability is an enumeration of so many entries that it is written out only on request."""
 
-    number: int
-    variables: Sequence[int]
-    values: Sequence[Fraction] = ()  # if they are few; the last variable changes fastest
-
-
-@dataclass(frozen=True)
-class Eliminated:
-    """A probability is found by summing out one variable at a time, and multiplying the numbers that are left."""
-
-    box: Box
-    steps: Sequence[tuple[int, Sequence[NamedFactor], NamedFactor]]  # a variable, the factors that have it, the result
-    left: Sequence[NamedFactor]
-    value: Fraction
+    entries: int
+    enumerated: Callable[[], "Recipe"]
 
 
-Recipe = Product | Sum | Split | Enumeration | Eliminated
+Recipe = Product | Sum | Split | Enumeration | LongSum

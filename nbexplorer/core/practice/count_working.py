@@ -6,7 +6,7 @@ from nbexplorer.core.basics import limits
 from nbexplorer.core.data.schema import Box, only
 from nbexplorer.core.explain.solve import relevant_evidence
 from nbexplorer.core.models import Model
-from nbexplorer.core.models.entries import Eliminated, Entry, Recipe, Split, Sum, Summed
+from nbexplorer.core.models.entries import Entry, LongSum, Recipe, Split, Sum, Summed
 from nbexplorer.core.models.estimate import Estimate
 from nbexplorer.core.practice.calculation import Calculation, Multiplicand, Term, WorkedScore
 from nbexplorer.core.practice.wording import in_symbols
@@ -75,8 +75,8 @@ class _Working:
         recipe: Recipe = self._model.derive(box, self._asked)
         if isinstance(recipe, Split):
             return tuple(term for part in recipe.boxes for term in self._terms(part))
-        if isinstance(recipe, Eliminated):
-            return ((Multiplicand(f"P({self._name(box)})", Estimate(recipe.value)),),)
+        if isinstance(recipe, LongSum):
+            return ((Multiplicand(f"P({self._name(box)})", Estimate(self._model.restrict([box]).total)),),)
         if isinstance(recipe, Sum):
             return (self._term([recipe.whole]),)
         return tuple(map(self._term, _multiplied_out(recipe.factors)))

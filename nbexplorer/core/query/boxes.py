@@ -137,6 +137,12 @@ def boxes_of(events: Events, schema: Schema) -> list[Box]:
     return boxes
 
 
+def enclosing_box(boxes: Sequence[Box]) -> Box:
+    """The smallest box that holds them all."""
+    shared = [column for column in (boxes[0] if boxes else ()) if all(column in box for box in boxes)]
+    return {column: frozenset().union(*(box[column] for box in boxes)) for column in shared}
+
+
 def column_of(name: str, schema: Schema) -> int:
     """The column of a query's variable, which an edit may have removed since."""
     if name not in schema.index:

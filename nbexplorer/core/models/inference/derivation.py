@@ -1,28 +1,26 @@
-"""How a network's probability is worked out by hand: by enumeration if that is short, or else by elimination."""
+"""How a network's probability is worked out by hand, by enumeration."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.data import graph
 from nbexplorer.core.data.schema import Box, only
-from nbexplorer.core.models.entries import Eliminated, Entry, Enumeration, NamedFactor, Product, Recipe, Split, Summed
-from nbexplorer.core.models.inference.elimination import Elimination
+from nbexplorer.core.models.entries import Entry, Enumeration, LongSum, Product, Recipe, Split, Summed
 from nbexplorer.core.models.inference.engine import Engine
-from nbexplorer.core.models.inference.factor import Factor, pointwise_product
 
-_MOST_ENTRIES = 60  # in an enumeration
+_MOST_ENTRIES = 60  # in an enumeration that nobody asked for
 _MOST_SPLITS = 12
-_LISTED_CELLS = 8  # a factor no larger has its numbers shown
 
 
-def derive(engine: Engine, box: Box, asked: Collection[int]) -> Recipe:
+def derive(engine: Engine, box: Box, asked: Collection[int], however_long: bool = False) -> Recipe:
     """P(box). Where one of its causes is asked about, the sum is split by that cause's values, as in Bayes' rule."""
     schema, order = engine.schema, _parents_first(engine, box)
     # An open variable has to be taken a value at a time only if another table depends on it.
     causes = {parent for variable in order for parent in engine.parents[variable]}
     summed = [variable for variable in order if variable in causes and len(box.get(variable, ())) != 1]
-    if _entry_count(engine, box, order, summed) > _MOST_ENTRIES:
-        return _by_elimination(engine, box)
+    if (entries := _entry_count(engine, box, order, summed)) > _MOST_ENTRIES and not however_long:
+        return LongSum(entries, partial(derive, engine, box, asked, however_long=True))
     if len(asked) == 1 and (cause := min(asked)) in summed and schema.sizes[cause] <= _MOST_SPLITS:
         boxes = [{cause: only(code), **_without(box, cause)} for code in sorted(schema.allowed(box, cause))]
         return Split(f"Add over the values of {schema.names[cause]} (total probability)", boxes, cause)
@@ -74,29 +72,3 @@ def _enumerate(engine: Engine, box: Box, order: Sequence[int], summed: Collectio
             return [*factors, Summed(variable, branches)]
         factors.append(table.entry(codes, {parent: box[parent] for parent in table.parents}))
     return factors
-
-
-def _by_elimination(engine: Engine, box: Box) -> Eliminated:
-    arithmetic, relevant = engine.arithmetic, engine.relevant([box])
-    factors = engine.factors(relevant, box, arithmetic)
-    # What each factor is called, and the tables that have gone into it. Those past the tables only rule values out.
-    names = {
-        factor: NamedFactor(0, [variable, *engine.parents[variable]])
-        for factor, variable in zip(factors, relevant, strict=False)
-    }
-    tables = {factor: [variable] for factor, variable in zip(factors, relevant, strict=False)}
-
-    def with_numbers(factor: Factor, name: NamedFactor) -> NamedFactor:
-        if factor.values.size > _LISTED_CELLS:
-            return name
-        return NamedFactor(name.number, name.variables, list(engine.ratios(factor.values.ravel(), tables[factor])))
-
-    elimination, steps = Elimination(engine.hidden_variables(factors), factors, arithmetic), []
-    for number, step in enumerate(elimination.steps(), start=1):
-        used = [factor for factor in step.factors if factor in names]
-        tables[step.result] = [variable for factor in used for variable in tables[factor]]
-        names[step.result] = with_numbers(step.result, NamedFactor(number, step.result.variables))
-        steps.append((step.variable, [names[factor] for factor in used], names[step.result]))
-    left = elimination.finish()
-    value = engine.ratios(pointwise_product(left, arithmetic).values.ravel(), relevant)[0]
-    return Eliminated(box, steps, [with_numbers(factor, names[factor]) for factor in left], value)

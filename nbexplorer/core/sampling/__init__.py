@@ -1,0 +1,1 @@
+"""Estimating a query from samples: forward, rejection, likelihood weighting and Gibbs."""
