@@ -120,12 +120,13 @@ class Sheet:
     title: str
     columns: Sequence[Column]
     note: str = ""
+    footnote: str = ""  # unlike the note, it is exported with the table
 
     def __len__(self) -> int:
         return len(self.columns[0].cells)
 
     def part(self, rows: Array, columns: Sequence[int]) -> "Sheet":
-        return replace(self, columns=[self.columns[column].take(rows) for column in columns])
+        return replace(self, columns=[self.columns[column].take(rows) for column in columns], footnote="")
 
 
 def value_columns(variables: Sequence[Variable], codes: Sequence[Array]) -> list[Column]:

@@ -28,7 +28,7 @@ def test_the_choice_follows_renames_and_merges(study):
     study = study.with_value_renamed(1, "Male", "M").with_value_renamed(0, "A", "Yes")
     assert study.grouping == Grouping(("In", "Yes"), ("Sex", "M"), "Dept")
     assert "0.905 (0.772 to 1.060)" in groups_caption(compare_groups(study.data, study.grouping))
-    study = replace(study, grouping=study.grouping.with_group(("Dept", "B")))
+    study = replace(study, grouping=Grouping(("In", "Yes"), ("Dept", "B")))
     assert study.with_values_merged(0, ["B", "C"], "BC").grouping == Grouping(("In", "Yes"), ("Dept", "BC"))
 
 
@@ -39,10 +39,12 @@ def test_the_choice_loses_what_is_removed(study):
     assert "comparison of groups is gone" in remarks(study, without_group)
 
 
-def test_one_variable_never_has_two_roles():
-    assert CHOICE.with_outcome(("Gender", "Female")) == Grouping(("Gender", "Female"), CHOICE.outcome, "Department")
-    assert CHOICE.with_group(("Admitted", "No")) == Grouping(CHOICE.group, ("Admitted", "No"), "Department")
-    assert CHOICE.with_outcome(("Department", "A")).stratifier is None
+def test_a_variable_keeps_its_value_when_it_changes_roles(study):
+    chosen = Grouping(("Admitted", "No"), ("Gender", "Female"))
+    assert chosen.between(study.schema, "Admitted", "Gender", None) == Grouping(chosen.group, chosen.outcome)
+    assert chosen.between(study.schema, "Department", "Admitted", "Gender") == Grouping(
+        chosen.outcome, ("Department", "A"), "Gender"
+    )
 
 
 @pytest.mark.parametrize(

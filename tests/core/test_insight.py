@@ -11,7 +11,6 @@ from scipy import stats
 from sklearn.metrics import mutual_info_score
 
 from nbexplorer.core.analysis import evidence
-from nbexplorer.core.analysis.cross_tab import cross_tab
 from nbexplorer.core.analysis.dependence import by_relevance, dependence
 from nbexplorer.core.analysis.evidence import Stage, Waterfall
 from nbexplorer.core.analysis.goodness_of_fit import goodness
@@ -80,12 +79,6 @@ def test_dependence_equals_scikit_learns_mutual_information():
 def test_xor_is_related_only_within_the_class():
     found = dependence(sample("xor"), 2)
     assert (found.overall[0, 1], found.within_class[0, 1]) == (0, 1)
-
-
-def test_residuals_add_up_to_pearsons_statistic():
-    found = cross_tab(sample("hair_eye"), "Hair", "Eye", ("Sex", "Female"))
-    assert found.units[3, 1] == 64
-    assert (found.residuals**2).sum() == pytest.approx(stats.chi2_contingency(found.units.astype(int)).statistic)
 
 
 def test_the_waterfall_ends_at_the_posterior_for_any_number_of_classes():
@@ -223,13 +216,3 @@ def test_probabilities_have_a_divergence_but_no_likelihood():
     shown = to_frame(fit_sheet(goodness(fit(BURGLARY, Settings())))).set_index("model").loc["independent"]
     assert shown[["log_likelihood", "g_squared"]].isna().all()
     assert shown["kl_bits"] > 0
-
-
-def test_a_mosaic_of_probabilities_is_shaded_as_a_thousand_cases_would_be():
-    counts = {"ax": 400, "ay": 100, "bx": 200, "by": 300}
-    cases, shares = (
-        cross_tab(table_of("AB", [(tuple(key), Fraction(n, whole)) for key, n in counts.items()]), "A", "B")
-        for whole in (1, 1000)
-    )
-    assert shares.residuals == pytest.approx(cases.residuals)
-    assert shares.residual_name == "Pearson residual in 1,000 cases"

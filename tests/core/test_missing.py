@@ -29,7 +29,7 @@ from nbexplorer.core.query.parser import parse
 from nbexplorer.core.validation.cross_validation import cross_validate
 from nbexplorer.core.validation.prediction import predict
 from nbexplorer.io.export import printing, solutions
-from nbexplorer.present.cross_tab import Shown, cross_tab_sheet
+from nbexplorer.present.cross_tab import summary
 from nbexplorer.present.groups import groups_caption
 from nbexplorer.present.report import report
 
@@ -146,8 +146,8 @@ def test_groups_pairs_and_cross_tabs_use_the_cases_that_have_their_variables(see
     bits = dict(information_gain(joint, "A", ()).bits)
     assert bits["B"] == pytest.approx(mutual_info_score(None, None, contingency=counts) / math.log(2))
     found = cross_tab(table, "A", "B")
-    assert found.units.tolist() == counts.tolist()
-    assert f"the {known.n.sum()} of {frame.n.sum()} cases" in cross_tab_sheet(found, Shown.COUNTS).note
+    assert found.pooled.units.tolist() == counts.tolist()
+    assert f"{known.n.sum()} cases, leaving out {frame.n.sum() - known.n.sum()} with no A or B" in summary(found)
 
 
 @pytest.mark.parametrize("at_once", [5, 10_000])
@@ -198,10 +198,9 @@ def test_each_result_says_how_many_cases_or_respondents_it_rests_on(is_weighted)
     found = answer(fit(table, Settings())["joint"], parse("P(A=v0 | B=v1)", table))
     assert found.value == joint_by_hand(frame, {"A": 0}, {"B": 1})
     assert said in str(found.cases)
-    assert said in cross_tab_sheet(cross_tab(table, "A", "B"), Shown.COUNTS).note
+    assert said in str(cross_tab(table, "A", "B").known)
     assert said in groups_caption(compare_groups(table, Grouping(("A", "v0"), ("B", "v1"), None)))
-    within = cross_tab(table, "A", "B", ("C", "v0")).cases
-    assert (within.count, within.total) == (sizes[known & (frame.C == 0)].sum(), sizes[frame.C == 0].sum())
+    assert cross_tab(table, "A", "B", "C").strata[0].head_count() == sizes[known & (frame.C == 0)].sum()
 
 
 def test_missing_cells_become_a_value_and_go_back():

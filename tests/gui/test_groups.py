@@ -1,4 +1,4 @@
-"""Fit › Compare groups, worked with clicks and keys."""
+"""Cross-tab › Odds ratios, worked with clicks and keys."""
 
 import csv
 import math
@@ -40,12 +40,11 @@ def pick(user, name, item):
 
 @pytest.fixture
 def fit(user):
-    """The Fit view, with Berkeley's men and women compared."""
+    """The Cross-tab view, with Berkeley's men and women compared."""
     user.menu("Samples", "Berkeley admissions")
-    user.tab("Fit")
-    pick(user, "Second variable", "Admitted")
-    pick(user, "First variable", "Gender")
-    user.click(named(user.counts.views, "Compare groups"))
+    user.tab("Cross-tab")
+    pick(user, "Rows", "Gender")
+    user.click(named(user.counts.views, "Odds ratios"))
     return user.counts.views.current
 
 

@@ -59,17 +59,16 @@ def test_fit_makes_plain_that_hair_and_eye_break_naive_bayes(user):
     user.menu("Samples", "Hair and eye colour")
     user.tab("Fit")
     view = user.counts.views["Fit"]
-    assert shown(view.pairs.statistics)[2][4:7] == ["156.7", "147.9", "18"]
+    assert shown(view.statistics)[2][4:7] == ["156.7", "147.9", "18"]
     assert "misses most: Hair and Eye" in view.caption.text()
-    assert shown(view.pairs.cross_tab)[0] == ["Black", "36", "9", "5", "2"]
-    assert view.pairs.within.currentText() == "Sex=Female"
-    user.click(view.pairs.heat_map.viewport(), at=view.pairs.heat_map.point(0.5, -2.5).toPoint())
-    assert view.pairs.mosaic.pair.title == "Hair and Sex"
-    view.pairs.shown.setFocus()
-    user.press("Down")
-    assert shown(view.pairs.cross_tab)[0] == ["Black", "51.9%", "48.1%"]
-    user.press("End")
-    assert shown(view.pairs.cross_tab)[0] == ["Black", "Male", "0.09459", "0.08598"]
+    assert view.pair.text() == "Hair and Eye, within Sex"
+    user.click(view.cross_tab)
+    crossed = user.counts.views.current
+    assert shown(crossed.grid)[1] == ["Black", "57.1%", "19.6%", "17.9%", "5.4%", "56", ""]
+    user.tab("Fit")
+    user.click(view.heat_map.viewport(), at=view.heat_map.point(0.5, -2.5).toPoint())
+    user.click(view.cross_tab)
+    assert shown(crossed.grid)[0] == ["Black", "51.9%", "48.1%", "108"]
 
 
 def test_evidence_follows_the_query(user):

@@ -155,7 +155,7 @@ def test_the_heat_map_keeps_the_most_relevant_variables_that_fit(user, tmp_path)
     user.resize(*SMALL)
     user.tab("Fit")
     view = user.counts.views.current
-    plot, found = view.pairs.heat_map, view.pairs.heat_map.dependence
+    plot, found = view.heat_map, view.heat_map.dependence
     assert min(min(plot.region(rect).size().toTuple()) for rect, _ in plot.spots) >= 13.9
     assert plot.footnote == f"The {len(plot.shown)} most relevant of 24 variables"
     assert {*plot.chosen, 23} < set(plot.shown)
@@ -163,8 +163,8 @@ def test_the_heat_map_keeps_the_most_relevant_variables_that_fit(user, tmp_path)
     left_out = set(range(24)) - set(plot.shown)
     assert min(found.overall[23, at] for at in others) >= max(found.overall[23, at] for at in left_out)
     user.click(plot.viewport(), at=plot.point(0.5, -2.5).toPoint())
-    assert (view.pairs.within.currentText(), plot.chosen.is_within_class) == ("All cases", False)
-    assert {view.pairs.first.currentText(), view.pairs.second.currentText()} == {found.names[at] for at in plot.chosen}
+    assert not plot.chosen.is_within_class
+    assert set(view.pair.text().split(" and ")) == {found.names[at] for at in plot.chosen}
 
 
 @pytest.mark.slow
@@ -174,18 +174,6 @@ def test_long_names_leave_a_ranking_room_for_its_bars(user, tmp_path):
     user.resize(*SMALL)
     user.tab("Evidence")
     assert (len(user.counts.views.current.gain.spots) >= 5, faults(user.window)) == (True, [])
-
-
-def test_a_short_fit_view_shows_the_mosaic_or_the_cross_tab(user):
-    user.tab("Fit")
-    view = user.counts.views.current
-    user.resize(*SMALL)
-    assert (view.pairs.mosaic.isVisible(), view.pairs.cross_tab.isVisible()) == (True, False)
-    view.pairs.shown.setFocus()
-    user.press("Down", "Down")
-    assert (view.pairs.mosaic.isVisible(), view.pairs.cross_tab.isVisible()) == (False, True)
-    user.resize(1280, 720)
-    assert (view.pairs.mosaic.isVisible(), view.pairs.shown.currentText()) == (True, "Row percentages")
 
 
 def test_a_short_plot_labels_the_variables_that_fit_and_ranks_nothing(user):

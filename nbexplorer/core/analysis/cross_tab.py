@@ -1,123 +1,211 @@
-"""Two variables against each other: their cross-tab, and how it departs from independence."""
+"""Two variables against each other, over all the cases and within each stratum of a third."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
-from nbexplorer.core.analysis.dependence import mutual_information, shares
-from nbexplorer.core.basics import labels
+from nbexplorer.core.analysis import chi_squared
+from nbexplorer.core.analysis.chi_squared import ChiSquared
+from nbexplorer.core.analysis.dependence import by_relevance
+from nbexplorer.core.basics import labels, limits, progress
 from nbexplorer.core.basics.errors import InputError, UndefinedError
-from nbexplorer.core.basics.ratios import Array, Ratios
-from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data import configurations
 from nbexplorer.core.data.counting import KnownCases
 from nbexplorer.core.data.schema import Variable
-from nbexplorer.core.data.table import CountTable, Data
+from nbexplorer.core.data.table import NOT_COUNTS, CountTable, Data
 from nbexplorer.core.models.data import marginal
 
-_MOST_VALUES = 40
-_IMAGINED_CASES = 1_000  # a residual grows with the sample, so probabilities need one to be shaded at all
+MOST_VALUES = 200  # a side; the rarest of any more are made one
+_MOST_CELLS = 200_000  # in all the strata
+SIGNIFICANT = 0.05
+NOTABLE = 1.96  # an adjusted residual that chance exceeds as seldom
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """One table of counts, with the rows variable's values down. Each statistic is worked out from it alone."""
+
+    units: Array  # Python integers
+    scale: int
+    stratum: str = ""  # its value; the table of all the cases has none
+    is_sample: bool = True  # or else nothing in it is down to chance, and nothing is tested
+    respondents: Array | None = None  # in each cell, where the counts are sums of weights
+    squares: Array | None = None  # of those weights
+
+    @cached_property
+    def observed(self) -> Array:
+        return np.asarray(self.units / self.scale, dtype=float)
+
+    @cached_property
+    def expected(self) -> Array:
+        return chi_squared.expected_counts(self.observed)
+
+    @cached_property
+    def residuals(self) -> Array:
+        return chi_squared.adjusted_residuals(self.observed, self.squares)
+
+    @cached_property
+    def leanings(self) -> Array:
+        """1 where a cell has more than independence predicts and −1 where it has fewer, if that is not chance."""
+        return np.asarray(np.sign(self.residuals) * (abs(self.residuals) > (NOTABLE if self.is_sample else 1e-9)))
+
+    @cached_property
+    def cramers_v(self) -> float | None:
+        return chi_squared.cramers_v(self.observed)
+
+    @cached_property
+    def test(self) -> ChiSquared | None:
+        """None too where either variable has only one value."""
+        if not self.is_sample or self.cramers_v is None:
+            return None
+        return chi_squared.chi_squared(self.observed, self.squares)
+
+    @cached_property
+    def fisher_p(self) -> float | None:
+        return chi_squared.fisher_p(self.observed) if self.test and self.squares is None else None
+
+    @property
+    def p_value(self) -> float | None:
+        """The one to go by: Fisher's where χ² is unreliable, if there is that."""
+        if self.test is None:
+            return None
+        return self.test.p_value if self.test.is_reliable or self.fisher_p is None else self.fisher_p
+
+    def count(self, row: int | None = None, column: int | None = None) -> Fraction:
+        """In a cell. None stands for all the rows, or all the columns."""
+        return Fraction(self._all_units[_place(row, column)], self.scale)
+
+    def head_count(self, row: int | None = None, column: int | None = None) -> Fraction:
+        """The same count or, with weights, the respondents behind it."""
+        if self._all_respondents is None:
+            return self.count(row, column)
+        return Fraction(int(self._all_respondents[_place(row, column)]))
+
+    def share_of_row(self, row: int | None, column: int) -> float | None:
+        whole = self.count(row, None)
+        return float(self.count(row, column) / whole) if whole else None
+
+    def share_of_column(self, row: int | None, column: int) -> float | None:
+        whole = self.count(None, column)
+        return float(self.count(row, column) / whole) if whole else None
+
+    @cached_property
+    def _all_units(self) -> Array:
+        return _with_totals(self.units)
+
+    @cached_property
+    def _all_respondents(self) -> Array | None:
+        return None if self.respondents is None else _with_totals(self.respondents)
 
 
 @dataclass(frozen=True, eq=False)
 class CrossTab:
-    first: Variable
-    second: Variable
-    units: Array  # Python integers: the first variable's values down, the second's across
-    scale: int
-    within: str  # the class that the rows were restricted to, such as "Sex=Male"
-    has_sample_size: bool = True
-    cases: KnownCases | None = None  # if some lack either variable
-    is_weighted: bool = False
+    """Values that no case has are left out, and so are such strata."""
+
+    rows: Variable
+    columns: Variable
+    pooled: Tally
+    stratifier: str = ""
+    strata: Sequence[Tally] = ()
+    known: KnownCases | None = None  # if some cases lack one of the variables
+    where: str = ""  # the filter that the cases have passed
+    lumped: Sequence[str] = ()  # the variables whose rarest values were made one
+    has_cases: bool = True  # or else it holds probabilities
+    why_untested: str = ""  # if its tallies are no sample
 
     @property
-    def title(self) -> str:
-        return f"{self.first.name} and {self.second.name}" + (f", where {self.within}" if self.within else "")
+    def tallies(self) -> Sequence[Tally]:
+        """Those that the question is about: the strata, if there are any."""
+        return self.strata or [self.pooled]
+
+    @cached_property
+    def test(self) -> ChiSquared | None:
+        """Of independence, within the strata if there are any."""
+        tests = [each.test for each in self.tallies if each.test]
+        return ChiSquared.added(tests) if tests else None
 
     @property
-    def shares(self) -> Array:
-        return shares(self.units)
+    def is_weighted(self) -> bool:
+        return self.pooled.respondents is not None
 
-    @property
-    def expected(self) -> Array:
-        """The counts that independence would give."""
-        return np.outer(self.shares.sum(axis=1), self.shares.sum(axis=0) * (self.units.sum() / self.scale))
-
-    @property
-    def residuals(self) -> Array:
-        """Pearson's residuals: (observed − expected) / √expected, and 0 where nothing is expected."""
-        expected, observed = self.expected, np.asarray(self.units / self.scale, dtype=float)
-        residuals = np.divide(observed - expected, np.sqrt(expected), out=np.zeros_like(expected), where=expected > 0)
-        if not self.has_sample_size:
-            residuals *= np.sqrt(_IMAGINED_CASES)
-        return np.asarray(residuals.round(10))
-
-    @property
-    def residual_name(self) -> str:
-        return "Pearson residual" if self.has_sample_size else f"Pearson residual in {_IMAGINED_CASES:,} cases"
-
-    @property
-    def joint(self) -> Ratios:
-        """P(A, B), row after row."""
-        return Ratios(self.units.ravel(), self.units.sum())
-
-    @property
-    def product_of_marginals(self) -> Ratios:
-        """P(A)·P(B), row after row."""
-        return Ratios(np.outer(self.units.sum(axis=1), self.units.sum(axis=0)).ravel(), self.units.sum() ** 2)
-
-    def counts(self, column: int) -> list[Fraction]:
-        return [Fraction(units, self.scale) for units in self.units[:, column]]
-
-    def percentages(self, column: int, of_rows: bool) -> list[float | None]:
-        """Each cell of a column as a percentage of its row, or else of the column. None where that has no cases."""
-        parts = self.units[:, column]
-        wholes = self.units.sum(axis=1) if of_rows else [parts.sum()] * len(parts)
-        return [100 * part / whole if whole else None for part, whole in zip(parts, wholes, strict=True)]
+    def name_of(self, tally: Tally) -> str:
+        """Such as “Sex=female”, or "" for all the cases."""
+        return labels.assignment(self.stratifier, tally.stratum) if tally.stratum else ""
 
 
-def cross_tab(data: Data, first: str, second: str, within: tuple[str, str | None] | None = None) -> CrossTab:
-    """The pair over all rows, or `within` one value of a third variable: by default, where they are most related."""
-    if first == second or (within and within[0] in (first, second)):
-        raise InputError("Choose two different variables.")
-    names = [first, second, within[0]] if within else [first, second]
-    rows = marginal(data, [data.index[name] for name in names])
-    table, scope = rows.merged(), ""
-    if within:
-        classes = table.variables[2]
-        code = _most_related(table) if within[1] is None else classes.codes[within[1]]
-        table, scope = table.take(table.columns[2] == code), labels.assignment(classes.name, classes.values[code])
-        rows = rows.take(rows.columns[2] == code) if table.with_gaps else table
-    (a, row_of), (b, column_of) = (_lumped(table, table.index[name]) for name in (first, second))
-    two = CountTable((a, b), (row_of, column_of), table.units, table.scale)
-    units = two.tally(1, 0).astype(object)
-    if not units.any():
-        raise UndefinedError("There are no cases here.")
-    cases = KnownCases.of(rows, [0, 1]) if table.with_gaps & {0, 1} else None
-    return CrossTab(a, b, units, table.scale, scope, data.has_sample_size, cases, data.table.weighting is not None)
+def most_linked(data: Data, name: str) -> str:
+    """The variable that says most about this one."""
+    if len(data.variables) < 2:
+        raise UndefinedError("A cross-tab needs two variables. Add one to the table.")
+    return data.names[by_relevance(data, data.index[name])[1]]
 
 
-def _most_related(trio: CountTable) -> int:
-    """The value of the third variable that adds most to the first two's conditional mutual information."""
-    weights = shares(trio.tally(2)[0])
+def cross_tab(data: Data, rows: str | None, columns: str, within: str | None = None) -> CrossTab:
+    """The `rows` are by default the variable that is most linked with the `columns`."""
+    names = [most_linked(data, columns) if rows is None else rows, columns, *([] if within is None else [within])]
+    variables = [data.find(name) for name in names]
+    if len(set(variables)) < len(variables):
+        raise InputError("The rows, the columns and any strata must be different variables.")
+    everyone = marginal(data, variables)
+    table = everyone.complete
+    if not table.total:
+        known = f" in which {labels.listing(everyone.names)} are known" if everyone.total else ""
+        raise UndefinedError(f"There are no cases{known}.")
+    (down, row_of), (across, column_of) = (_values_with_cases(table, side, MOST_VALUES) for side in (0, 1))
+    strata, stratum_of = Variable("", ("",)), np.zeros(len(table), dtype=int)
+    if within is not None:
+        strata, stratum_of = _values_with_cases(table, 2, limits.VALUES)
+        limits.check(len(strata), limits.GROUPS, "strata")
+    shape = len(strata), len(down), len(across)
+    limits.check(int(np.prod(shape)), _MOST_CELLS, "cells in a cross-tab", "Merge some values.")
+    cells = np.ravel_multi_index((stratum_of, row_of, column_of), shape)
+    units = configurations.add_up(cells, table.units, int(np.prod(shape))).astype(object).reshape(shape)
+    weighted = [table.units > 0, table.weights**2] if table.weighting else []
+    by_weight = [np.bincount(cells, each, units.size).reshape(shape) for each in weighted]
 
-    def contribution(code: int) -> float:
-        part = trio.take(trio.columns[2] == code)
-        (a, rows), (b, columns) = _lumped(part, 0), _lumped(part, 1)
-        return float(
-            weights[code] * mutual_information(shares(CountTable((a, b), (rows, columns), part.units).tally(1, 0)))
-        )
+    def tally(stratum: str, part: slice) -> Tally:
+        sums = (each[part].sum(axis=0) for each in by_weight)
+        found = Tally(units[part].sum(axis=0), table.scale, stratum, data.has_sample_size, *sums)
+        _ = found.leanings, found.p_value, found.fisher_p  # worked out here, so that no view has to wait for them
+        return found
 
-    return max(map(int, np.argsort(-weights, kind="stable")[:_MOST_VALUES]), key=contribution)
+    parts = progress.track(list(enumerate(strata.values))) if within is not None else []
+    return CrossTab(
+        down,
+        across,
+        pooled=tally("", slice(None)),
+        stratifier=strata.name,
+        strata=[tally(value, slice(at, at + 1)) for at, value in parts],
+        known=KnownCases.of(everyone, range(len(variables))) if everyone.with_gaps else None,
+        where=data.table.filter.text if data.table.filter else "",
+        lumped=[table.names[side] for side in (0, 1) if np.count_nonzero(table.tally(side)) > MOST_VALUES],
+        has_cases=data.has_sample_size,
+        why_untested="" if data.has_sample_size else f"{NOT_COUNTS}, so there is nothing to test.",
+    )
 
 
-def _lumped(table: CountTable, column: int) -> tuple[Variable, Array]:
-    """The variable and its codes, with its rarest values made one where it has too many to show."""
-    variable, codes = table.variables[column], table.columns[column]
-    if len(variable) <= _MOST_VALUES:
-        return variable, codes
-    common = np.sort(np.argsort(-table.tally(column)[0], kind="stable")[: _MOST_VALUES - 1])
-    recode = np.full(len(variable) + 1, len(common))
-    recode[common], recode[-1] = np.arange(len(common)), ABSENT
-    values = (*variable.labels(common), f"({len(variable) - len(common):,} others)")
-    return Variable(variable.name, values), recode[codes]
+def _values_with_cases(table: CountTable, column: int, most: int) -> tuple[Variable, Array]:
+    """The variable without its unused values, and each row's code in it. Past `most`, the rarest are made one."""
+    variable, units = table.variables[column], table.tally(column)[0]
+    kept, others = np.flatnonzero(units), []
+    if len(kept) > most:
+        others = [f"({len(kept) - most + 1:,} others)"]
+        kept = np.sort(np.argsort(-units, kind="stable")[: most - 1])
+    values = labels.distinct([*variable.labels(kept), *others])
+    recode = np.full(len(variable), len(values) - 1)  # which suits a row with no count too
+    recode[kept] = np.arange(len(kept))
+    return Variable(variable.name, tuple(values)), recode[table.columns[column]]
+
+
+def _with_totals(cells: Array) -> Array:
+    """With a last row and a last column of totals."""
+    across = np.column_stack([cells, cells.sum(axis=1)])
+    return np.vstack([across, across.sum(axis=0)])
+
+
+def _place(row: int | None, column: int | None) -> tuple[int, int]:
+    return -1 if row is None else row, -1 if column is None else column

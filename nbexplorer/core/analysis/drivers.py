@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from nbexplorer.core.analysis.chi_squared import ChiSquared, chi_squared
 from nbexplorer.core.analysis.dependence import mutual_information, shares
 from nbexplorer.core.basics import progress
 from nbexplorer.core.basics.ratios import Array
@@ -47,17 +48,8 @@ def drivers(table: CountTable, class_column: int, features: Sequence[int], level
 
 
 def p_of_independence(cross_tabs: Sequence[Array]) -> float:
-    """By Pearson's X², added up over the cross-tabs. Empty rows and columns give no degrees of freedom."""
-    from scipy.special import chdtrc
-
-    statistic, freedom = 0.0, 0
-    for whole in cross_tabs:
-        counts = whole[whole.any(axis=1)][:, whole.any(axis=0)]
-        if counts.size:
-            expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
-            statistic += ((counts - expected) ** 2 / expected).sum()
-            freedom += (counts.shape[0] - 1) * (counts.shape[1] - 1)
-    return float(chdtrc(freedom, statistic)) if freedom else 1.0
+    """By Pearson's χ², added up over the cross-tabs."""
+    return ChiSquared.added([chi_squared(each) for each in cross_tabs]).p_value
 
 
 def _driver(table: CountTable, column: int, class_column: int, counts: Array) -> Driver:

@@ -18,21 +18,12 @@ class Grouping:
     group: Named  # it is set against all the other values of its variable
     stratifier: str | None = None
 
-    @classmethod
-    def of_pair(cls, schema: Schema, first: str, second: str, class_name: str) -> "Grouping":
-        """A first comparison of two variables: the class is the outcome if it is one of them, or else the second."""
-        outcome, group = (first, second) if first == class_name else (second, first)
-        return cls(first_value(schema, outcome), first_value(schema, group))
-
-    def with_outcome(self, outcome: Named) -> "Grouping":
-        """With another outcome. If its variable was the group's, the two change places."""
-        group = self.outcome if outcome[0] == self.group[0] else self.group
-        return Grouping(outcome, group, None if outcome[0] == self.stratifier else self.stratifier)
-
-    def with_group(self, group: Named) -> "Grouping":
-        """With another group. If its variable was the outcome's, the two change places."""
-        outcome = self.group if group[0] == self.outcome[0] else self.outcome
-        return Grouping(outcome, group, None if group[0] == self.stratifier else self.stratifier)
+    def between(self, schema: Schema, group: str, outcome: str, stratifier: str | None) -> "Grouping":
+        """With these variables. One that was the group's or the outcome's already keeps its value."""
+        kept = {named[0]: named for named in (self.outcome, self.group)}
+        return Grouping(
+            kept.get(outcome, first_value(schema, outcome)), kept.get(group, first_value(schema, group)), stratifier
+        )
 
     def renamed(self, new: Callable[[str], str]) -> "Grouping":
         """With each variable under its new name."""

@@ -58,6 +58,11 @@ def percent_text(share: float) -> str:
     return f"{share:.{places}%}"
 
 
+def p_text(p: float) -> str:
+    """A p-value as papers give it."""
+    return f"p = {p:#.2g}" if p >= 0.001 else "p < 0.001"
+
+
 def fraction_text(p: Fraction) -> str | None:
     """The fraction in lowest terms, when it is short enough to read."""
     return str(p) if max(abs(p.numerator), p.denominator) < SHORT_TERM else None

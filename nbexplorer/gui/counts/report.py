@@ -17,8 +17,8 @@ from nbexplorer.present.report import Report, report
 
 _ADVICE = (
     "The report says what the data is, how well the model predicts the class, which features say most, and what to "
-    "be wary of.\n\nCosts that are set in Validate add the threshold and what it costs. Compare groups, in Fit, adds "
-    "the comparison.\n\nThe model is scored as in Validate: in the same folds, or on the test file."
+    "be wary of.\n\nCosts that are set in Validate add the threshold and what it costs. Odds ratios, in Cross-tab, add "
+    "two groups compared.\n\nThe model is scored as in Validate: in the same folds, or on the test file."
 )
 
 

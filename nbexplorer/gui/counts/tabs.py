@@ -1,12 +1,17 @@
 """Which views go with which kind of data. Each is imported only when it is made, so that the window opens sooner."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from nbexplorer.core.study.first_look import DataKind
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui.counts.document import Document
+from nbexplorer.gui.workspace.exporting import Exporter
 from nbexplorer.gui.workspace.view import View
 from nbexplorer.io.tables import ReadOptions
+
+if TYPE_CHECKING:
+    from nbexplorer.gui.counts.views.cross_tab.view import CrossTabView
 
 NETWORK, CROSS_TAB = "Network", "Cross-tab"
 
@@ -38,10 +43,16 @@ def tables(document: Document) -> View:
     return TablesView(document)
 
 
-def fit(document: Document) -> View:
+def cross_tab(document: Document, exporter: Exporter) -> "CrossTabView":
+    from nbexplorer.gui.counts.views.cross_tab.view import CrossTabView
+
+    return CrossTabView(document, exporter)
+
+
+def fit(document: Document, show_cross_tab: Callable[[str, str, str | None], object]) -> View:
     from nbexplorer.gui.counts.views.fit.view import FitView
 
-    return FitView(document)
+    return FitView(document, show_cross_tab)
 
 
 def evidence(document: Document) -> View:

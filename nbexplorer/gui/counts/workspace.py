@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from nbexplorer.gui.counts.assignment import AssignmentForm
     from nbexplorer.gui.counts.handout import CountsHandout
     from nbexplorer.gui.counts.report import ReportForm
+    from nbexplorer.gui.counts.views.cross_tab.view import CrossTabView
 
 _SOLUTION = 266  # high enough for the spam example
 _LEAST_TABLE = 200  # what the table keeps when the user's height for the Model panel no longer fits
@@ -58,12 +59,12 @@ class CountsWorkspace(Workspace):
             tabs.NETWORK: partial(tabs.network, document),
             "Compare": lambda: self.compare,
             "Tables": partial(tabs.tables, document),
-            "Fit": partial(tabs.fit, document),
+            tabs.CROSS_TAB: lambda: self.cross_tab,
+            "Fit": partial(tabs.fit, document, self._show_cross_tab),
             "Evidence": partial(tabs.evidence, document),
             "Simulate": partial(tabs.simulate, document),
             "Validate": partial(tabs.validate, document, self._shared_options, lambda: self.views.turn_to("Evidence")),
         }
-        self._makers = views
         self.views = ViewsPanel(views, self._titles(), self.fill_export_menu)
         self.solution = QuerySolution(document, self.exporter)
         self.query = QueryPanel(document)
@@ -152,7 +153,15 @@ class CountsWorkspace(Workspace):
         return origin.options.for_new_records() if origin else ReadOptions()
 
     def _titles(self) -> list[str]:
-        return [title for title in tabs.titles(self.data.kind, self._document.study) if title in self._makers]
+        return tabs.titles(self.data.kind, self._document.study)
+
+    @cached_property
+    def cross_tab(self) -> "CrossTabView":
+        return tabs.cross_tab(self._document, self.exporter)
+
+    def _show_cross_tab(self, rows: str, columns: str, within: str | None) -> None:
+        self.cross_tab.choose(rows, columns, within)
+        self.views.turn_to(tabs.CROSS_TAB)
 
     def _follow_data_panel(self) -> None:
         """Arrange the window for another kind of data. A network needs no left column, and its graph takes the room."""

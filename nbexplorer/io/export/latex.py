@@ -59,7 +59,10 @@ class _Column:
 def tables(sheet: Sheet) -> str:
     """Return the sheet as LaTeX, with numbers rounded as they are on screen."""
     columns = [_shown(*each) for each in zip(cell_values.headings(sheet), sheet.columns, strict=True)]
-    return markup.with_script_support(_fitted(sheet.title, columns, indent=0))
+    source = _fitted(sheet.title, columns, indent=0)
+    if sheet.footnote:
+        source += f"{{\\footnotesize\\raggedright\\noindent {markup.latex(sheet.footnote)}\\par}}\\bigskip\n"
+    return markup.with_script_support(source)
 
 
 def table_in_a_list(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

@@ -79,6 +79,7 @@ def _fill(book: Any, page: Any, sheet: Sheet) -> None:
                 page.write_number(row, column, float(cell))
             else:
                 _write_text(page, row, column, cell_values.number_text(cell))
+    _write_text(page, len(sheet) + 2, 0, sheet.footnote)
 
 
 def _write_text(page: Any, row: int, column: int, text: str) -> None:

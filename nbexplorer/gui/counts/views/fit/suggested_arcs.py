@@ -48,7 +48,7 @@ class HelpfulArcs(QWidget):
         self._show_what_fits()
 
     def _request(self, study: Study) -> partial[list[HelpfulArc]]:
-        return partial(learning.helpful_arcs, study.table, arc_edits.parents_in(study), _RANKED)
+        return partial(learning.helpful_arcs, study.cases.table, arc_edits.parents_in(study), _RANKED)
 
     def _draw(self, arcs: Sequence[HelpfulArc]) -> None:
         study = self._document.study

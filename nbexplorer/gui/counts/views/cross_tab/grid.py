@@ -1,0 +1,169 @@
+"""The table of a cross-tab: the number asked for in each cell, its cases beside it, and a tint where it stands out."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from nbexplorer.core.analysis.cross_tab import CrossTab
+from nbexplorer.core.basics.labels import shortened
+from nbexplorer.gui import widgets
+from nbexplorer.gui.plots.mosaic import leaning_colour
+from nbexplorer.gui.widgets import bidi, painting, theme
+from nbexplorer.gui.widgets.tables import ROOT, Index, Table
+from nbexplorer.present import cross_tab
+from nbexplorer.present.cross_tab import Shown, TableLine
+from nbexplorer.present.sheet import Kind, from_rows
+
+_Role = Qt.ItemDataRole
+_BESIDE = _Role.UserRole  # the lesser number of a cell
+_ROOMY, _SNUG = 34, 24  # the heights of a row
+_INDENT = 12  # of the rows under a stratum
+_MANY_COLUMNS = 4  # from here on, the columns' variable is named once, in the corner
+
+
+class _Cells(QAbstractTableModel):
+    """The rows' names, a column for each value, the totals and, with strata, each one's test."""
+
+    found: CrossTab
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shown = Shown.ROWS
+        self.lines: list[TableLine] = []
+        self.headings: list[str] = []
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.lines)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.headings)
+
+    def texts(self, row: int, column: int) -> tuple[str, str]:
+        found, line, values = self.found, self.lines[row], len(self.found.columns)
+        if column == 0:
+            return cross_tab.line_label(found, line), ""
+        if column <= values:
+            return cross_tab.cell_texts(found, line, column - 1, self.shown)
+        if column == values + 1:
+            return cross_tab.total_text(found, line), ""
+        return cross_tab.brief_test(line.tally) if line.row is None else "", ""
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        if role in (_Role.DisplayRole, _BESIDE):
+            return self.texts(index.row(), index.column())[role == _BESIDE]
+        (tally, row), column = self.lines[index.row()], index.column() - 1
+        if row is not None and 0 <= column < len(self.found.columns):
+            if role == _Role.BackgroundRole and (leaning := tally.leanings[row, column]):
+                return leaning_colour(leaning, 0.2)
+            if role == _Role.ToolTipRole:
+                return widgets.tooltip(cross_tab.about_cell(self.found, tally, row, column))
+        elif role == _Role.ToolTipRole:
+            return widgets.tooltip(cross_tab.about_test(tally) if row is None and column >= 0 else index.data())
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if orientation is Qt.Orientation.Vertical or section >= len(self.headings):
+            return None
+        if role == _Role.TextAlignmentRole:
+            return int(painting.RIGHT if section else painting.LEFT)
+        if role == _Role.ToolTipRole:
+            is_value = 0 < section <= len(self.found.columns)
+            return widgets.tooltip(self.found.columns.values[section - 1] if is_value else self.headings[section])
+        return bidi.for_display(self.headings[section]) if role == _Role.DisplayRole else None
+
+
+class _CellPainter(QStyledItemDelegate):
+    def __init__(self, grid: "CrossTabGrid", cells: _Cells) -> None:
+        super().__init__(grid)
+        self._grid, self._cells = grid, cells
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        colours, rect, found = theme.colours(), QRectF(option.rect), self._cells.found
+        is_total = self._cells.lines[index.row()].row is None
+        is_selected = option.state & QStyle.StateFlag.State_Selected
+        if is_total and index.row():
+            painter.fillRect(QRectF(rect.left(), rect.top(), rect.width(), 1), QColor(colours.border))
+        if fill := QColor(colours.selection) if is_selected else index.data(_Role.BackgroundRole):
+            painter.fillRect(rect.adjusted(1, 1, -1, -1), fill)
+        inner, size = rect.adjusted(self._grid.padding, 0, -self._grid.padding, 0), self._grid.text_size
+        if index.column() == 0:
+            inner.adjust(_INDENT if found.strata and not is_total else 0, 0, 0, 0)
+            font, ink = theme.font(size, bold=is_total and bool(found.strata)), colours.text
+            painting.text(painter, inner, index.data(), font, ink, elide=Qt.TextElideMode.ElideMiddle)
+        elif index.column() <= len(found.columns):
+            painting.text(
+                painter, inner, index.data(_BESIDE), theme.font(11, tabular=True), colours.muted, painting.RIGHT
+            )
+            inner.adjust(0, 0, -self._grid.beside_width, 0)
+            painting.text(painter, inner, index.data(), theme.font(size, not is_total, True), None, painting.RIGHT)
+        else:
+            painting.text(painter, inner, index.data(), theme.font(size, tabular=True), None, painting.RIGHT)
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painting.box(painter, rect.adjusted(0, 0, -1, -1), 0, None, colours.accent)
+
+
+class CrossTabGrid(Table):
+    def __init__(self) -> None:
+        self._cells = _Cells()
+        super().__init__("Cross-tab", self._cells)
+        self.setItemDelegate(_CellPainter(self, self._cells))
+        self.setTabKeyNavigation(False)
+        self.beside_width = 0.0
+
+    def show_cross_tab(self, found: CrossTab, shown: Shown) -> None:
+        cells = self._cells
+        cells.beginResetModel()
+        cells.found, cells.shown, cells.lines = found, shown, cross_tab.table_lines(found)
+        cells.headings = _headings(found)
+        cells.endResetModel()
+        self._fit_columns()
+
+    def show_message(self, message: str) -> None:
+        self._cells.beginResetModel()
+        self._cells.lines, self._cells.headings, self.when_empty = [], [], message
+        self._cells.endResetModel()
+        self.fit_columns([])
+
+    def take_at_most(self, height: int) -> None:
+        """Take the height that the rows need, making them lower if that helps. Past `height`, they scroll."""
+        rows, bar = max(1, len(self._cells.lines)), self.horizontalScrollBar()
+        around = self.horizontalHeader().sizeHint().height() + (bar.sizeHint().height() if bar.maximum() else 0)
+        self.row_height = min(_ROOMY, max(_SNUG, (height - around) // rows))
+        self.verticalHeader().setDefaultSectionSize(self.row_height)
+        fitting = max(3, (height - around) // self.row_height)
+        self.setFixedHeight(around + self.row_height * (min(rows, fitting) if self._cells.lines else 3))
+
+    def copy(self) -> None:
+        cells = self._cells
+        layout = [(heading, "", Kind.TEXT) for heading in cells.headings]
+        places = range(len(cells.headings))
+        self.copy_from(
+            lambda: from_rows(
+                "", layout, [[cells.texts(row, at)[0] for at in places] for row in range(len(cells.lines))]
+            )
+        )
+
+    def _fit_columns(self) -> None:
+        """Size the columns by some of their cells, and by the totals, which are the longest."""
+        cells, found = self._cells, self._cells.found
+        totals = cells.lines.index(TableLine(found.pooled, None))
+        some = [*range(0, len(cells.lines), 1 + len(cells.lines) // 40), totals]
+        texts = [[cells.texts(row, column) for row in some] for column in range(len(cells.headings))]
+        longest = max((beside for column in texts for _, beside in column), key=len)
+        self.beside_width = painting.width(longest, theme.font(11, tabular=True)) + 10 if longest else 0
+        # Bold figures, the lesser number and an indent all need room, which these stand in for.
+        indent = "__" if found.strata else ""
+        samples = [[f"{indent}{text}" for text, _ in texts[0]]]
+        samples += [[f"{text}_{longest}" if beside else f"{text} " for text, beside in own] for own in texts[1:]]
+        self.fit_columns(samples)
+
+
+def _headings(found: CrossTab) -> list[str]:
+    rows, columns = found.rows.name, found.columns.name
+    values = [cross_tab.value_label(columns, value) for value in found.columns.values]
+    if len(values) >= _MANY_COLUMNS or values == list(found.columns.values):
+        rows, values = f"{rows} \\ {columns}", list(found.columns.values)
+    tests = ["Test"] if found.strata and found.test else []
+    return [rows, *(shortened(value, 24) for value in values), cross_tab.total_heading(found), *tests]

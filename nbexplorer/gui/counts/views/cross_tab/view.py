@@ -1,0 +1,268 @@
+"""The Cross-tab view: two variables against each other, within the strata of a third."""
+
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtWidgets import QGridLayout
+
+from nbexplorer.core.analysis.cross_tab import CrossTab, cross_tab
+from nbexplorer.core.analysis.cross_tab_solution import cross_tab_solution
+from nbexplorer.core.analysis.grouping import Grouping, grouping_asked
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.study.state import Study
+from nbexplorer.gui import widgets
+from nbexplorer.gui.counts.document import Document
+from nbexplorer.gui.counts.views.cross_tab.grid import CrossTabGrid
+from nbexplorer.gui.counts.views.cross_tab.groups import GroupsPage, fit_to_its_text
+from nbexplorer.gui.plots.mosaic import Mosaic
+from nbexplorer.gui.state.live import Live
+from nbexplorer.gui.workspace.exporting import Export, Exporter, PlotExport, TableExport
+from nbexplorer.gui.workspace.solution.panel import SolutionPanel
+from nbexplorer.gui.workspace.view import View
+from nbexplorer.present import cross_tab as words
+from nbexplorer.present.cross_tab import Shown
+
+_NOTHING = "nothing"
+_LEAST_MOSAIC, _LEAST_WORKING = 130, 260
+
+
+class Crossing(NamedTuple):
+    """The variables of a cross-tab. None leaves the rows to the data, and the columns to the class."""
+
+    rows: str | None = None
+    columns: str | None = None
+    within: str | None = None
+
+    @classmethod
+    def of(cls, grouping: Grouping) -> "Crossing":
+        return cls(grouping.group[0], grouping.outcome[0], grouping.stratifier)
+
+
+class CrossTabView(View):
+    """While the study has groups to compare, their odds ratios take the table's place."""
+
+    rows_shown = Signal(str)
+
+    def __init__(self, document: Document, exporter: Exporter) -> None:
+        super().__init__()
+        self._document = document
+        self._chosen, self._names = Crossing(), document.study.schema.names
+        self._found: CrossTab | None = None
+        self.rows, self.columns, self.within = (
+            widgets.Choice(name, characters=3) for name in ("Rows", "Columns", "Within")
+        )
+        self.shown = widgets.Segments("Show", Shown)
+        self.headline = widgets.Paragraph("title", most_lines=3, most_lines_if_short=3)
+        self.caption = widgets.Paragraph("muted", most_lines=5, most_lines_if_short=5)
+        self.caution = widgets.Paragraph("error", most_lines=3, most_lines_if_short=3)
+        self.grid, self.mosaic = CrossTabGrid(), Mosaic()
+        self.mosaic.setMinimumHeight(_LEAST_MOSAIC)
+        self.working = SolutionPanel(exporter, "Cross-tab")
+        self.working.setMinimumHeight(_LEAST_WORKING)
+        self.working.switch.hide()  # statistics are always decimals
+        self.odds_ratios = widgets.button("", self._switch_odds_ratios, "link")
+        self.show_working = widgets.button("", self._arrange, "link")
+        self.show_working.setCheckable(True)
+
+        self._sentences = widgets.holding(widgets.column(self.headline, self.caption, self.caution, spacing=3))
+        body = widgets.column(self._sentences, self.grid, self.mosaic, self.working, None, spacing=8)
+        body.setStretchFactor(self.mosaic, 100)
+        body.setStretchFactor(self.working, 100)
+        self._table = widgets.ScrollsDown(body)
+        # This comes before the pages' own connections, so that the groups are hidden once there are none to compare.
+        document.opened.connect(self._forget)
+        document.changed.connect(self._follow)
+        self.groups = GroupsPage(document)
+        by, within = widgets.label("by", "muted"), widgets.label("within", "muted")
+        self._variables = widgets.row(self.rows, by, self.columns, within, self.within, None)
+        for choice in (self.rows, self.columns, self.within):
+            self._variables.setStretchFactor(choice, 100)
+        self._switches = widgets.holding(widgets.row(self.shown, self.groups.pages, None, spacing=0))
+        self._controls = QGridLayout()
+        self._controls.addLayout(self._variables, 0, 0)
+        self._controls.addWidget(self._switches, 1, 0)
+        self._controls.setColumnStretch(0, 1)
+        foot = widgets.row(None, self.odds_ratios, self.show_working, spacing=12)
+        layout = widgets.column(self._controls, self._table, self.groups, foot, spacing=8, margins=(12, 10, 12, 6))
+        layout.setStretchFactor(self._table, 1)
+        layout.setStretchFactor(self.groups, 1)
+        self.setLayout(layout)
+
+        self._live = Live(self._table, document, self._request, self._draw, self._blank)
+        self.rows.activated.connect(lambda: self._pick(rows=self.rows.currentText()))
+        self.columns.activated.connect(lambda: self._pick(columns=self.columns.currentText()))
+        self.within.activated.connect(lambda place: self._pick(within=self.within.currentText() if place else None))
+        self.shown.chosen.connect(self._show_table)
+        self.grid.horizontalScrollBar().rangeChanged.connect(self._share_height)
+        for watched in (self, self._table, self._sentences):
+            watched.installEventFilter(self)
+        self._follow()
+
+    @property
+    def exports(self) -> list[Export]:
+        return self.groups.exports if self._document.study.grouping else super().exports
+
+    @property
+    def rows_name(self) -> str:
+        return self.rows.currentText()
+
+    def choose_rows(self, name: str) -> None:
+        """Put a variable in the rows, against the class. The class itself stays in the columns."""
+        class_name = self._document.study.class_name
+        if name != class_name:
+            within = self._crossing.within
+            self.choose(name, None, None if within in (name, class_name) else within)
+
+    def choose(self, rows: str | None, columns: str | None, within: str | None) -> None:
+        study = self._document.study
+        self._chosen = Crossing(rows, columns, within)
+        if study.grouping and rows:
+            grouping = study.grouping.between(study.schema, rows, columns or study.class_name, within)
+            self._document.apply("compare groups", replace(study, grouping=grouping))
+        self._live.refresh()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.Resize:
+            self._place_switches() if watched is self else self._share_height()
+        return False
+
+    @property
+    def _crossing(self) -> Crossing:
+        """What the user has chosen or, until then, what a query about groups asks for."""
+        study, (rows, columns, within) = self._document.study, self._chosen
+        if self._chosen == Crossing() and (asked := grouping_asked(study.schema, study.query)):
+            return Crossing.of(asked)
+        columns = columns or study.class_name
+        if rows == columns:  # it has become the class
+            rows = None
+        return Crossing(rows, columns, within if rows and within != columns else None)
+
+    def _pick(self, **picked: str | None) -> None:
+        """A variable that had another place changes places with the one that it replaces."""
+        before = self._crossing._replace(rows=self.rows_name)
+        ((place, name),) = picked.items()
+        swapped = [getattr(before, place) if name and each == name else each for each in before]
+        self.choose(*Crossing(*swapped)._replace(**picked))
+
+    def _forget(self) -> None:
+        self._chosen, self._names = Crossing(), self._document.study.schema.names
+
+    def _follow(self) -> None:
+        """Keep the choice through renames and removals, and in step with the groups, as when they are undone."""
+        study = self._document.study
+        before, self._names = self._names, study.schema.names
+        if self._names != before:
+            renamed = dict(zip(before, self._names, strict=True)) if len(before) == len(self._names) else {}
+            self._chosen = Crossing(
+                *(name if name in self._names else renamed.get(name or "") for name in self._chosen)
+            )
+        if study.grouping:
+            self._chosen = Crossing.of(study.grouping)
+            self._show_choices(self._chosen)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        has_groups = self._document.study.grouping is not None
+        self.odds_ratios.setText("Back to the table" if has_groups else "Odds ratios")
+        self.show_working.setText("Show the mosaic" if self.show_working.isChecked() else "Show the working")
+        found = self._found
+        can_compare = bool(found and found.test and self._document.study.cases.has_whole_cases)
+        is_working = self.show_working.isChecked() and bool(found and found.test)
+        in_sight = {
+            self._table: not has_groups,
+            self.shown: not has_groups,
+            self.groups: has_groups,
+            self.groups.pages: has_groups,
+            self.odds_ratios: has_groups or can_compare,
+            self.show_working: bool(found and found.test) and not has_groups,
+            self.mosaic: bool(found) and not is_working,
+            self.working: is_working,
+        }
+        for widget, is_wanted in sorted(in_sight.items(), key=lambda each: each[1]):  # those that go, go first
+            widget.setVisible(is_wanted)
+        if is_working and found:
+            self._show_working(found)
+        self._share_height()
+
+    def _place_switches(self) -> None:
+        """They stand beside the variables, or under them where those would be cut short."""
+        wanted = sum(each.maximumWidth() for each in (self.rows, self.columns, self.within)) + 110
+        is_beside = wanted + self.shown.sizeHint().width() <= self.width()
+        self._controls.addWidget(self._switches, *((0, 1) if is_beside else (1, 0)))
+
+    def _share_height(self) -> None:
+        below = _LEAST_MOSAIC if self.working.isHidden() else _LEAST_WORKING
+        room = self._table.height() - self._sentences.sizeHint().height() - 24
+        # Where both can't fit, the table has the room, and the rest is scrolled to.
+        self.grid.take_at_most(room - below if room > below + 130 else room)
+
+    def _show_choices(self, crossing: Crossing) -> None:
+        rows, columns, within = crossing
+        others = [name for name in self._names if name not in (rows, columns)]
+        self.rows.offer(self._names, rows)
+        self.columns.offer(self._names, columns)
+        self.within.offer([_NOTHING, *others])
+        self.within.setCurrentIndex([None, *others].index(within))
+        for choice in (self.rows, self.columns, self.within):
+            fit_to_its_text(choice)
+        self._place_switches()
+        if rows:
+            self.rows_shown.emit(rows)
+
+    def _request(self, study: Study) -> partial[CrossTab]:
+        crossing = self._crossing
+        if crossing.rows or self._found is None:
+            self._show_choices(crossing)
+        return partial(cross_tab, study.cases, crossing.rows, crossing.columns or study.class_name, crossing.within)
+
+    def _draw(self, found: CrossTab) -> None:
+        self._found = found
+        self._show_choices(Crossing(found.rows.name, found.columns.name, found.stratifier or None))
+        self.headline.setText(words.headline(found))
+        self.caution.setText(words.caution(found))
+        self.caution.setVisible(bool(self.caution.text()))
+        self.shown.buttons[Shown.RESIDUALS].setVisible(found.pooled.is_sample)
+        if self.shown.current == Shown.RESIDUALS and not found.pooled.is_sample:
+            self.shown.choose(Shown.ROWS)
+        self.mosaic.show_cross_tab(found)
+        self._show_table()
+        self._arrange()
+
+    def _show_table(self) -> None:
+        if found := self._found:
+            shown = Shown(self.shown.current)
+            self.grid.show_cross_tab(found, shown)
+            exports: list[Export] = [
+                TableExport("Cross-tab", partial(words.cross_tab_sheet, found, shown)),
+                TableExport("Cells", partial(words.cells_sheet, found)),
+            ]
+            if not self.mosaic.message:
+                exports.append(PlotExport("Mosaic", self.mosaic))
+            self.offer("table", words.summary(found), *exports)
+
+    def _show_working(self, found: CrossTab) -> None:
+        try:
+            self.working.show_solution(cross_tab_solution(found))
+        except InputError as error:
+            self.working.show_message(str(error))
+
+    def _blank(self, reason: str) -> None:
+        self._found = None
+        self.headline.clear()
+        self.caution.hide()
+        self.grid.show_message(reason)
+        self.offer("table", "")
+        self._arrange()
+
+    def _switch_odds_ratios(self) -> None:
+        study = self._document.study
+        if study.grouping:
+            self._document.apply("remove the comparison of groups", replace(study, grouping=None))
+        elif found := self._found:
+            first = Grouping(*((each.name, each.values[0]) for each in (found.columns, found.rows)))
+            asked = grouping_asked(study.schema, study.query)
+            is_asked = asked and Crossing.of(asked)[:2] == Crossing.of(first)[:2]
+            grouping = replace(asked if asked and is_asked else first, stratifier=found.stratifier or None)
+            self._document.apply("compare groups", replace(study, grouping=grouping))
