@@ -39,7 +39,7 @@ def pick(user, name, item):
 
 
 @pytest.fixture
-def fit(user):
+def view(user):
     """The Cross-tab view, with Berkeley's men and women compared."""
     user.menu("Samples", "Berkeley admissions")
     user.tab("Cross-tab")
@@ -49,75 +49,70 @@ def fit(user):
 
 
 @pytest.mark.slow
-def test_berkeley_reverses_within_departments(user, fit):
-    assert "Admitted=Yes for Gender=Male are 1.84 (1.62 to 2.09) times" in fit.groups.caption.text()
-    assert "reverses" not in fit.groups.caption.text()
-    pick(user, "Stratifier", "Department")
-    assert "0.905 (0.772 to 1.060) times. So the direction reverses" in fit.groups.caption.text()
+def test_berkeley_reverses_within_departments(user, view):
+    assert "Admitted=Yes for Gender=Male are 1.84 (1.62 to 2.09) times" in view.groups.caption.text()
+    assert "reverses" not in view.groups.caption.text()
+    pick(user, "Within", "Department")
+    assert "0.905 (0.772 to 1.060) times. So the direction reverses" in view.groups.caption.text()
 
-    forest = fit.groups.plot.forest
+    forest = view.groups.plot.forest
     assert [row.name for row in forest.rows][::7] == ["Pooled", "Mantel–Haenszel"]
     assert forest.x_of(2) - forest.x_of(1) == pytest.approx(forest.x_of(1) - forest.x_of(0.5))
-    picture, top = fit.groups.plot.grab().toImage(), fit.groups.plot.heading.height
+    picture, top = view.groups.plot.grab().toImage(), view.groups.plot.heading.height
     ratios = [Table2x2(each).oddsratio for each in BERKELEY] + [StratifiedTable(list(BERKELEY)).oddsratio_pooled]
     for row, ratio in zip(forest.rows[1:], ratios, strict=True):
         colour = picture.pixelColor(math.floor(forest.x_of(ratio)), round(top + row.area.center().y() - 3))
         assert colour.name() == "#0072b2", row.name
 
-    fit.groups.plot.setFocus()
+    view.groups.plot.setFocus()
     user.press("Down")
-    assert fit.groups.plot.accessibleDescription().startswith("Department=A: 933 cases\nGender=Male: 62.1% (58.7%")
+    assert view.groups.plot.accessibleDescription().startswith("Department=A: 933 cases\nGender=Male: 62.1% (58.7%")
     user.resize(1700, 900)
-    user.click(named(fit, "Page: Rates"))
+    user.click(named(view, "Page: Rates"))
     pooled = ["44.5% (42.6% to 46.4%)", "30.4% (28.3% to 32.5%)", "+14.2 (+11.3 to +17.0)", "1.84 (1.62 to 2.09)"]
-    assert shown(named(fit, "Groups"))[0] == ["Pooled", "4,526", *pooled]
+    assert shown(named(view, "Groups"))[0] == ["Pooled", "4,526", *pooled]
 
 
 @pytest.mark.slow
-def test_every_list_changes_the_study_and_undoes(user, fit):
+def test_every_list_changes_the_study_and_undoes(user, view):
     steps = [
-        ("Stratifier", "Department", Grouping(("Admitted", "Yes"), ("Gender", "Male"), "Department")),
-        ("Outcome value", "No", Grouping(("Admitted", "No"), ("Gender", "Male"), "Department")),
-        ("Group value", "Female", Grouping(("Admitted", "No"), ("Gender", "Female"), "Department")),
-        ("Outcome variable", "Gender", Grouping(("Gender", "Male"), ("Admitted", "No"), "Department")),
-        ("Stratifier", "No strata", Grouping(("Gender", "Male"), ("Admitted", "No"))),
-        ("Group variable", "Department", Grouping(("Gender", "Male"), ("Department", "A"))),
+        ("Within", "Department", Grouping(("Admitted", "Yes"), ("Gender", "Male"), "Department")),
+        ("Outcome value", "Admitted=No", Grouping(("Admitted", "No"), ("Gender", "Male"), "Department")),
+        ("Group value", "Gender=Female", Grouping(("Admitted", "No"), ("Gender", "Female"), "Department")),
+        ("Columns", "Gender", Grouping(("Gender", "Female"), ("Admitted", "No"), "Department")),
+        ("Within", "nothing", Grouping(("Gender", "Female"), ("Admitted", "No"))),
+        ("Rows", "Department", Grouping(("Gender", "Female"), ("Department", "A"))),
     ]
     for name, item, expected in steps:
         pick(user, name, item)
         assert user.window.document.study.grouping == expected
-    assert fit.groups.caption.text().endswith("those for any other Department.")
+    assert view.groups.caption.text().endswith("those for any other Department.")
     user.press(*["Ctrl+Z"] * len(steps))
-    assert named(fit, "Outcome variable").currentText() == "Admitted"
-    assert "1.84" in fit.groups.caption.text()
+    assert named(view, "Columns").currentText() == "Admitted"
+    assert "1.84" in view.groups.caption.text()
     user.press("Ctrl+Z")
-    assert fit.pairs.heat_map.isVisible()
-    assert not fit.pages.isVisible()
+    assert (view.grid.isVisible(), view.groups.pages.isVisible()) == (True, False)
 
 
 @pytest.mark.slow
-def test_the_comparison_stays_while_pairs_are_shown_and_until_it_is_removed(user, fit):
-    pick(user, "Stratifier", "Department")
-    user.click(named(fit, "Page: Pairs"))
-    assert "Heat Map" in [each.name for each in fit.exports]
-    user.click(named(fit, "Compare groups"))
-    assert [each.name for each in fit.exports] == ["Forest Plot", "Groups"]
-    assert "reverses" in fit.groups.caption.text()
-    user.click(named(fit, "Remove comparison"))
+def test_going_back_to_the_table_removes_the_comparison_and_keeps_its_variables(user, view):
+    pick(user, "Within", "Department")
+    assert [each.name for each in view.exports] == ["Forest Plot", "Groups"]
+    user.click(named(view, "Back to the table"))
     assert user.window.document.study.grouping is None
-    assert fit.pairs.heat_map.isVisible()
+    assert view.headline.text() == "Within Department, Admitted depends on Gender, clearly so only for Department=A."
     user.press("Ctrl+Z")
-    assert fit.groups.plot.isVisible()
+    assert view.groups.plot.isVisible()
 
 
 @pytest.mark.slow
-def test_the_comparison_is_saved_and_exported(user, fit, open_window, tmp_path):
-    pick(user, "Stratifier", "Department")
+def test_the_comparison_is_saved_and_exported(user, view, open_window, tmp_path):
+    pick(user, "Within", "Department")
     user.will_choose(tmp_path / "berkeley.nbx")
     user.press("Ctrl+S")
     other = open_window()
     other.open(tmp_path / "berkeley.nbx")
-    other.tab("Fit")
+    other.tab("Cross-tab")
     picture, table = other.counts.views.current.exports
     for export, name in ((table, "groups.csv"), (picture, "forest.png"), (picture, "forest.svg")):
         other.will_choose(tmp_path / name)
@@ -138,7 +133,7 @@ def test_a_small_window_shows_the_largest_strata_and_the_picture_all(user):
     study = Study.of(table_of([region, "Group", "Said"], rows))
     user.resize(960, 560)
     user.window.document.open(replace(study, grouping=Grouping(("Said", "y"), ("Group", "a"), region)), "Survey")
-    user.tab("Fit")
+    user.tab("Cross-tab")
     plot = user.counts.views.current.groups.plot
     _, *strata, rest, summary = plot.forest.rows
     assert [row.name for row in strata] == [f"R{at}" for at in range(40 - len(strata), 40)]
@@ -157,18 +152,18 @@ def test_a_small_window_shows_the_largest_strata_and_the_picture_all(user):
 def test_a_query_about_groups_sets_up_the_comparison(user, query, expected):
     user.menu("Samples", "Berkeley admissions")
     user.ask(query)
-    user.tab("Fit")
-    user.click(named(user.counts.views, "Compare groups"))
+    user.tab("Cross-tab")
+    user.click(named(user.counts.views, "Odds ratios"))
     assert user.window.document.study.grouping == expected
 
 
 def test_a_pair_that_the_user_picks_comes_before_the_query(user):
     user.menu("Samples", "Berkeley admissions")
     user.ask("P(Gender | Department)")
-    user.tab("Fit")
-    pick(user, "Second variable", "Admitted")
-    pick(user, "First variable", "Gender")
-    user.click(named(user.counts.views, "Compare groups"))
+    user.tab("Cross-tab")
+    pick(user, "Columns", "Admitted")
+    pick(user, "Rows", "Gender")
+    user.click(named(user.counts.views, "Odds ratios"))
     assert user.window.document.study.grouping == Grouping(("Admitted", "Yes"), ("Gender", "Male"))
 
 
@@ -177,9 +172,9 @@ def test_in_a_small_window_the_rates_fit_and_a_tooltip_has_their_intervals(user)
     document = user.window.document
     grouping = Grouping(("Admitted", "Yes"), ("Gender", "Male"), "Department")
     document.apply("compare groups", replace(document.study, grouping=grouping))
-    user.tab("Fit")
+    user.tab("Cross-tab")
     view = user.counts.views.current
-    user.click(view.pages.buttons["Rates"])
+    user.click(view.groups.pages.buttons["Rates"])
     user.resize(960, 560)
     table = view.groups.table
     assert shown(table)[1] == ["A", "62.1%", "82.4%", "−20.3", "0.349 (0.209 to 0.584)"]

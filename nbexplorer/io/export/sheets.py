@@ -95,6 +95,8 @@ def write(sheet: Sheet, ending: str, out: TextIO) -> None:
         writer = csv.writer(out, delimiter="\t" if ending == ".tsv" else ",", lineterminator="\n")
         writer.writerow(map(escape, cell_values.headings(sheet)))
         writer.writerows(_text_rows(sheet, escape))
+        if sheet.footnote:
+            writer.writerows([[], [escape(sheet.footnote)]])
 
 
 def to_frame(sheet: Sheet) -> pd.DataFrame:
@@ -111,6 +113,8 @@ def _write_markdown(sheet: Sheet, out: TextIO) -> None:
     out.write(f"|{'|'.join(alignments)}|\n")
     for row in _text_rows(sheet, markup.markdown):
         out.write(f"| {' | '.join(row)} |\n")
+    if sheet.footnote:
+        out.write(f"\n{markup.markdown(sheet.footnote)}\n")
 
 
 def _text_rows(sheet: Sheet, protect: Callable[[str], str]) -> Iterator[tuple[str, ...]]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QGridLayout
 
 from nbexplorer.core.analysis.cross_tab import CrossTab, cross_tab
@@ -79,12 +79,11 @@ class CrossTabView(View):
         self._variables = widgets.row(self.rows, by, self.columns, within, self.within, None)
         for choice in (self.rows, self.columns, self.within):
             self._variables.setStretchFactor(choice, 100)
-        self._switches = widgets.holding(widgets.row(self.shown, self.groups.pages, None, spacing=0))
         self._controls = QGridLayout()
         self._controls.addLayout(self._variables, 0, 0)
-        self._controls.addWidget(self._switches, 1, 0)
+        self._place_switch()
         self._controls.setColumnStretch(0, 1)
-        foot = widgets.row(None, self.odds_ratios, self.show_working, spacing=12)
+        foot = widgets.row(self.groups.pages, None, self.odds_ratios, self.show_working, spacing=12)
         layout = widgets.column(self._controls, self._table, self.groups, foot, spacing=8, margins=(12, 10, 12, 6))
         layout.setStretchFactor(self._table, 1)
         layout.setStretchFactor(self.groups, 1)
@@ -125,7 +124,7 @@ class CrossTabView(View):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() is QEvent.Type.Resize:
-            self._place_switches() if watched is self else self._share_height()
+            self._place_switch() if watched is self else self._share_height()
         return False
 
     @property
@@ -186,11 +185,12 @@ class CrossTabView(View):
             self._show_working(found)
         self._share_height()
 
-    def _place_switches(self) -> None:
-        """They stand beside the variables, or under them where those would be cut short."""
+    def _place_switch(self) -> None:
+        """It stands beside the variables, or under them where those would be cut short."""
         wanted = sum(each.maximumWidth() for each in (self.rows, self.columns, self.within)) + 110
         is_beside = wanted + self.shown.sizeHint().width() <= self.width()
-        self._controls.addWidget(self._switches, *((0, 1) if is_beside else (1, 0)))
+        row, column = (0, 1) if is_beside else (1, 0)
+        self._controls.addWidget(self.shown, row, column, Qt.AlignmentFlag.AlignLeft)
 
     def _share_height(self) -> None:
         below = _LEAST_MOSAIC if self.working.isHidden() else _LEAST_WORKING
@@ -207,7 +207,7 @@ class CrossTabView(View):
         self.within.setCurrentIndex([None, *others].index(within))
         for choice in (self.rows, self.columns, self.within):
             fit_to_its_text(choice)
-        self._place_switches()
+        self._place_switch()
         if rows:
             self.rows_shown.emit(rows)
 
