@@ -6,12 +6,13 @@ from uuid import uuid4
 
 import numpy as np
 
-from nbexplorer.core.data import bins, edits, measurements
+from nbexplorer.core.data import bins, dates, edits, measurements
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import Data
 from nbexplorer.core.study.state import Study
-from nbexplorer.io.importing import Imported
+from nbexplorer.io.importing import Imported, file_columns, import_table
+from nbexplorer.io.project import Origin
 from nbexplorer.io.tables import ColumnRole
 
 
@@ -43,6 +44,7 @@ class TableEdits:
 
     imported: Imported
     edited: Data
+    brought_back: str = ""  # a variable that was left out, and no longer is
 
     @property
     def variables(self) -> list[VariableEdit]:
@@ -52,6 +54,15 @@ class TableEdits:
             VariableEdit(variable, edited.get(first_name(variable)), variable.name in columns)
             for variable in self.imported.data.variables
         ]
+
+    @property
+    def left_out(self) -> list[str]:
+        """The file's columns that the import left out, and the variables that have been left out since."""
+        reading, options = self.imported.reading, self.imported.origin.options
+        in_parts = {*dict(options.dates), *options.split}
+        columns = [each.name for each in reading.columns if each.role is ColumnRole.LEFT_OUT] if reading else []
+        since = [edit.as_read.name for edit in self.variables if edit.as_edited is None]
+        return [*(name for name in columns if name not in in_parts), *since]
 
     @property
     def go_beyond_settings(self) -> bool:
@@ -79,7 +90,7 @@ class TableEdits:
         for edit, name in self._counterparts(imported):
             column, is_mine = data.index[name], to_columns or not edit.is_column
             if edit.as_edited is None:
-                if is_mine and data.has_whole_cases and len(data.variables) > 1:
+                if is_mine and name != self.brought_back and data.has_whole_cases and len(data.variables) > 1:
                     data = edits.remove_variable(data.counts(), column)
             else:
                 data = _with_values_edited(data, column, edit.as_read, edit.as_edited)
@@ -125,6 +136,39 @@ class TableEdits:
         return pairs
 
 
+def import_with_column(origin: Origin, name: str) -> Imported:
+    """Import again, with a column that was left out. One of dates gives its month, as no new case has an old date."""
+    options = origin.options
+    options = replace(options, roles=tuple(role for role in options.roles if role[0] != name))
+    if options != origin.options:  # it was the user who left it out
+        imported = import_table(replace(origin, options=options))
+        if name in imported.data.index:
+            return imported
+    columns = file_columns(origin.source, options)
+    names = options.names if len(options.names) == len(columns) else [""] * len(columns)
+    if any(column.holds_dates for new, column in zip(names, columns, strict=True) if (new or column.heading) == name):
+        options = replace(options, dates=(*options.dates, (name, "month")))
+    else:
+        options = replace(options, roles=(*options.roles, (name, ColumnRole.VARIABLE)))
+    return import_table(replace(origin, options=options))
+
+
+def date_part_of(variable: Variable, origin: Origin) -> tuple[str, str] | None:
+    """The column of dates that a variable comes from, if it does, and the part: "" for the whole date."""
+    column, _, part = first_name(variable).rpartition("_")
+    if part in dates.PARTS and (column, part) in origin.options.dates:
+        return column, part
+    return (first_name(variable), "") if variable.holds_dates and not origin.options.crosstab else None
+
+
+def import_with_date_part(origin: Origin, column: str, old: str, new: str) -> Imported:
+    options = origin.options
+    if options.class_variable == (f"{column}_{old}" if old else column):
+        options = replace(options, class_variable=f"{column}_{new}")
+    parts = (*(each for each in options.dates if each != (column, old)), (column, new))
+    return import_table(replace(origin, options=replace(options, dates=parts)))
+
+
 def _column_names(imported: Imported) -> set[str]:
     """The names of the variables that are each one column of the file."""
     reading = imported.reading
@@ -145,6 +189,11 @@ def _with_variables_renamed(data: Data, renamed: dict[str, str]) -> Data:
 
 def _with_values_edited(data: Data, column: int, as_read: Variable, as_edited: Variable) -> Data:
     variable = data.variables[column]
+    if column in data.measured and variable.values == as_read.values != as_edited.values:
+        edges = bins.edges_of(as_edited.values)
+        rebinned = measurements.with_edges(data.counts(), column, edges)
+        if rebinned.variables[column].values == as_edited.values and not as_edited.former_values:
+            return rebinned
     renamed = _renames_that_apply(variable, as_read, as_edited)
     new_names = [renamed.get(value, value) for value in variable.values]
     values = tuple(dict.fromkeys(new_names))

@@ -17,10 +17,9 @@ from nbexplorer.core.basics.numbers import parse_count
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import configurations, measurements, spellings
 from nbexplorer.core.data.configurations import ABSENT, CODE
-from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.schema import BLANK, NOT_TICKED, Variable
 from nbexplorer.core.data.table import CountTable
 
-BLANK_VALUE = "A value can't be blank. To delete the whole row, use Table › Remove Rows."
 _GRID = 10_000  # up to this many configurations, new variables and values get a row for each
 
 
@@ -216,7 +215,9 @@ def _set_values(table: CountTable, rows: Sequence[int], column: int, texts: Sequ
     distinct = dict.fromkeys(texts)
     variants = Counter(text.casefold() for text in set(map(labels.clean, distinct)))
     for text in distinct:
-        if text not in codes:
+        if not labels.clean(text):  # missing, unless the variable counts that as a value
+            codes[text] = codes.get(BLANK, codes.get(NOT_TICKED, ABSENT))
+        elif text not in codes:
             # Pasted cells that have both AA and Aa mean them to differ.
             ignore_case = variants[labels.clean(text).casefold()] == 1
             try:
@@ -234,8 +235,6 @@ def _set_values(table: CountTable, rows: Sequence[int], column: int, texts: Sequ
 
 def _typed_value(text: str, values: Sequence[str], ignore_case: bool) -> str:
     """Return the value that typed text means: one of `values`, or a new one."""
-    if not labels.clean(text):
-        raise InputError(BLANK_VALUE)
     known = labels.match(text, values) if ignore_case else None
     return known or labels.checked(text, "value")
 

@@ -110,7 +110,7 @@ def with_typed_numbers(
     numbers[np.asarray(rows)] = typed
     values = []
     for text, number in zip(texts, typed, strict=True):
-        if math.isnan(number) and (text not in variable.codes or bins.interval(text)):
+        if math.isnan(number) and labels.clean(text) and (text not in variable.codes or bins.interval(text)):
             raise InputError(f"{variable.name} is a measurement, so it takes a number, not “{text[:60]}”.")
         values.append(text if math.isnan(number) else bins.holding(number, variable.values) or text)
     return replace(table, numbers={**table.numbers, column: numbers}), values
@@ -121,5 +121,5 @@ def check_not_a_bin(table: CountTable, column: int, value: str) -> None:
     if column in table.numbers and bins.interval(value):
         raise InputError(
             f"“{value}” is a bin of the measurement {table.names[column]}. "
-            "Move its edges instead, or first make it ordered with Table › Change Kind."
+            "Move its edges instead, or first make it ordered with Data › Change Kind."
         )

@@ -125,7 +125,7 @@ def _fill_edit_menu(window: Window, menu: QMenu) -> None:
         """Call a method, such as "copy", of the focused widget, or of the table if that widget takes no text."""
         focused = QApplication.focusWidget()
         target = focused if hasattr(focused, "copy") else window.current.grid
-        if command := getattr(target, method, None):
+        if target and target.isVisible() and (command := getattr(target, method, None)):
             command()
 
     undo, redo = window.history.createUndoAction(menu, "&Undo"), window.history.createRedoAction(menu, "&Redo")
@@ -182,6 +182,14 @@ def _fill_view_menu(window: Window, menu: QMenu) -> None:
     action(menu, "&Reset Layout", lambda: window.current.reset_layout())
 
 
+def _fill_tasks(window: Window, menu: QMenu) -> None:
+    from nbexplorer.gui.counts import show_me  # here, so that the window opens sooner
+
+    show_me.fill(menu, window.document, window.counts.views)
+
+
 def _fill_help_menu(window: Window, menu: QMenu) -> None:
     action(menu, "nbexplorer &Help", lambda: help.show_help(window, window.current.help_page), _Key.HelpContents, "F1")
+    tasks = widgets.live_menu(menu.addMenu("&Show Me"), partial(_fill_tasks, window))
+    window.switched.connect(lambda: tasks.menuAction().setVisible(window.current is window.counts and not window.practice))
     action(menu, "&About", partial(help.show_about, window)).setMenuRole(_Role.AboutRole)

@@ -10,6 +10,7 @@ from nbexplorer.core.study.first_look import DataKind, kind_after_edit, kind_of
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.table.panel import CountsPanel
+from nbexplorer.gui.counts.sources import TableFiles
 from nbexplorer.gui.widgets import keyboard
 
 if TYPE_CHECKING:
@@ -23,19 +24,20 @@ class DataPanels(QStackedWidget):
     swapped = Signal()  # the data is of another kind, or in another panel
     counts_wanted = Signal()
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, sources: TableFiles) -> None:
         super().__init__()
         self._document = document
         self.kind = DataKind.COUNTS
         document.opened.connect(self._show_new_data)  # before the panels, which take the focus only if in sight
         document.changed.connect(lambda: self._show(kind_after_edit(self.kind, document.study.data)))
-        self.counts = CountsPanel(document)
+        self.counts = CountsPanel(document, sources)
         self.current: CountsPanel | ProbabilitiesPanel | NodePanel = self.counts  # the one that edits the data
         self.addWidget(self.counts)
         self.node_place = QStackedWidget()
         self.node_place.hide()
         self.menu = QMenu("&Data", self)  # it has the commands of the current panel
         self.menu.addActions(self.counts.menu.actions())
+        self.menu.aboutToShow.connect(self.counts.follow_cursor)
 
     @cached_property
     def probabilities(self) -> "ProbabilitiesPanel":
@@ -76,6 +78,7 @@ class DataPanels(QStackedWidget):
         self.kind = kind
         if (self.kind, self.current) == before:
             return
+        self.counts.show_records(kind is DataKind.RECORDS)
         self.setVisible(kind is not DataKind.NETWORK)
         if kind is not DataKind.NETWORK:
             widgets.show_page(self, self.current)

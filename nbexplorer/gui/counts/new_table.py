@@ -39,7 +39,7 @@ def start_new(parent: QWidget, document: Document, files: Files, kind: str = FRO
     studies: list[Study] = []
     dialogs.run(_NewForm(parent, kind, studies.append))
     if studies and files.replace_counts(Project(studies[0], "Untitled"), is_saved=False):
-        parent.unfold(parent.left)  # a narrow window may have folded it
+        parent.unfold(parent.right if document.study.data.is_network else parent.left)  # a narrow window folds one
         parent.grid.setFocus()
         if document.study.data.has_whole_cases:
             document.said.emit("Type the counts: Enter moves down a row.")

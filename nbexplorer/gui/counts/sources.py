@@ -1,6 +1,6 @@
 """Where count tables come from: the New form, the samples, files and the clipboard."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from nbexplorer.core.basics.errors import InputError, QueryError
-from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.table import CountTable, Data
 from nbexplorer.core.study.first_look import first_study
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.new_table import start_new
@@ -24,7 +25,7 @@ from nbexplorer.gui.widgets.dialogs import Button
 from nbexplorer.gui.workspace.encoding import report_or_retry
 from nbexplorer.io import networks
 from nbexplorer.io.importing import Imported, import_table, pasted
-from nbexplorer.io.importing_again import TableEdits, class_in
+from nbexplorer.io.importing_again import TableEdits, class_in, date_part_of, import_with_column, import_with_date_part
 from nbexplorer.io.project import Origin, Project
 from nbexplorer.io.samples import TableSample, samples
 from nbexplorer.io.tables import SUFFIXES, Notice, ReadOptions
@@ -36,6 +37,8 @@ _EDITS_WILL_GO = (
 
 class TableFiles(QObject):
     class_guessed = Signal(str)  # why that variable was taken for the class; "" if it was no guess
+    click_suggested = Signal(str)  # a first thing to try in a sample
+    received = Signal()  # a table has been imported, and is on screen
     text_wanted = Signal(Path, object)  # a file to open as a corpus instead, and its encoding
 
     def __init__(self, parent: QWidget, document: Document, files: Files) -> None:
@@ -55,7 +58,8 @@ class TableFiles(QObject):
         return self._files.replace_counts(Project(first_study(table), title), is_saved=False)
 
     def open_sample(self, sample: TableSample) -> None:
-        self._files.replace_counts(Project(sample.study, sample.title, sample.note))
+        if self._files.replace_counts(Project(sample.study, sample.title, sample.note)):
+            self.click_suggested.emit(sample.first_click)
 
     def open(self, path: Path) -> None:
         self._importer.start(Origin(path, ReadOptions()), self._receive)
@@ -75,6 +79,43 @@ class TableFiles(QObject):
 
     def import_again(self) -> None:
         """Reopen the import settings. The new table is an edit, so the queries stay and it can be undone."""
+        self._with_earlier_import(self._ask_again)
+
+    @property
+    def left_out(self) -> list[str] | None:
+        """The variables that can be brought back. None for a project's file, which has yet to be read."""
+        if self._imported is None:
+            return None if self._files.origin else []
+        return TableEdits(self._imported, self._document.study.data).left_out
+
+    def bring_back(self, name: str) -> None:
+        if self._imported and name in self._imported.data.index:
+            edits = TableEdits(self._imported, self._document.study.data)
+            self._receive_unasked(edits, self._imported, name)
+        else:
+            self._with_earlier_import(partial(self._read_unasked, partial(import_with_column, name=name)))
+
+    def date_part_of(self, variable: Variable) -> str | None:
+        """The part of a date that the variable is, "" for the whole, or None if it comes from no column of dates."""
+        found = self._files.origin and date_part_of(variable, self._files.origin)
+        return found[1] if found else None
+
+    def take_date_part(self, variable: Variable, part: str) -> None:
+        found = self._files.origin and date_part_of(variable, self._files.origin)
+        if found and found[1] != part:
+            read = partial(import_with_date_part, column=found[0], old=found[1], new=part)
+            self._with_earlier_import(partial(self._read_unasked, read))
+
+    def _with_earlier_import(self, then: Callable[[Origin, TableEdits | None], None]) -> None:
+        """Find the table's file and what has been edited since, and pass those on. The origin has the present class."""
+
+        def go_on(origin: Origin, before: Imported | None) -> None:
+            study = self._document.study
+            edits = TableEdits(before, study.data) if before else None
+            if edits and (name := edits.name_as_read(study.class_name)) not in (None, edits.imported.class_name):
+                origin = replace(origin, options=replace(origin.options, class_variable=name))
+            then(origin, edits)
+
         origin = self._files.origin
         if origin is None:
             self._document.said.emit("This table was not imported, so it has no import settings.")
@@ -85,10 +126,10 @@ class TableFiles(QObject):
                 return
             origin = replace(origin, source=found)
         if self._imported:
-            self._ask_again(origin, self._imported)
+            go_on(origin, self._imported)
         else:  # a project keeps only the edited table, so the file has to show what the edits were
             work = partial(_import_if_possible, origin, by_class=not self._document.study.data.has_whole_cases)
-            self._importer.run(name_of(origin), work, partial(self._ask_again, origin))
+            self._importer.run(name_of(origin), work, partial(go_on, origin))
 
     def _find(self, name: str) -> Path | None:
         """Look for a file that has moved among the recent ones, or else ask where it is."""
@@ -113,29 +154,47 @@ class TableFiles(QObject):
         if not self._files.replace_counts(Project(study, name_of(origin), note, origin), saves_to, opens_like_this):
             return
         self._imported = imported
+        self.received.emit()
         if note or imported.class_choice.could_surprise or imported.class_name != imported.data.names[-1]:
             self.class_guessed.emit(imported.class_choice.reason)
         if file:
             recent.remember(file)
 
-    def _ask_again(self, origin: Origin, before: Imported | None) -> None:
-        study = self._document.study
-        edits = TableEdits(before, study.data) if before else None
-        if edits and (name := edits.name_as_read(study.class_name)) not in (None, edits.imported.class_name):
-            origin = replace(origin, options=replace(origin.options, class_variable=name))
-        by_class = before.is_by_class if before else not study.data.has_whole_cases
-        self._importer.ask(origin, partial(self._receive_again, edits), by_class, edits)
+    def _ask_again(self, origin: Origin, edits: TableEdits | None) -> None:
+        def receive(imported: Imported, kept: TableEdits | None) -> None:
+            data = kept.applied_to(imported) if kept else imported.data
+            self._receive_again(edits, imported, data, class_in(data, imported))
 
-    def _receive_again(self, edits: TableEdits | None, imported: Imported, kept_edits: TableEdits | None) -> None:
+        by_class = edits.imported.is_by_class if edits else not self._document.study.data.has_whole_cases
+        self._importer.ask(origin, receive, by_class, edits)
+
+    def _read_unasked(self, read: Callable[[Origin], Imported], origin: Origin, edits: TableEdits | None) -> None:
+        def receive(imported: Imported) -> None:  # with any edits that were made while it was being read
+            self._receive_unasked(edits and replace(edits, edited=self._document.study.data), imported)
+
+        self._importer.run(name_of(origin), partial(read, origin), receive)
+
+    def _receive_unasked(self, edits: TableEdits | None, imported: Imported, brought_back: str = "") -> None:
+        """With no dialog to take over the columns' names and roles, every edit is made again."""
+        data = imported.data
+        if edits:
+            data = replace(edits, brought_back=brought_back).applied_to(imported, to_columns=True)
+        name = self._document.study.class_name
+        self._receive_again(edits, imported, data, name if name in data.index else class_in(data, imported))
+
+    def _receive_again(self, edits: TableEdits | None, imported: Imported, data: Data, class_name: str) -> None:
         document, files = self._document, self._files
         if not (edits and edits.are_all):
             buttons = Button.Ok | Button.Cancel
             if dialogs.ask(self._parent, "Import", _EDITS_WILL_GO, buttons) != Button.Ok:
                 return
-        files.stop_saving_to(imported.origin.source)  # the file now holds more than the table does
-        data = kept_edits.applied_to(imported) if kept_edits else imported.data
         study = edits.following_renames(document.study, imported, data) if edits else document.study
-        study = study.with_data(data).with_class(class_in(data, imported))
+        try:
+            study = study.with_data(data).with_class(class_name)
+        except InputError as error:  # as when the filter names a variable that would go
+            dialogs.report(self._parent, "Import", error)
+            return
+        files.stop_saving_to(imported.origin.source)  # the file now holds more than the table does
         if imported.question and not (edits and edits.imported.question):
             with suppress(QueryError):  # it may name a value that has been renamed
                 study = study.asking(imported.question)

@@ -12,12 +12,12 @@ from nbexplorer.gui.counts.variable_forms import VariableForms
 
 
 class TableMenu(QMenu):
-    """The Table menu, which is also the grid's context menu. `cursor` returns a column, and a value or else ""."""
+    """The Data menu, which is also the grid's context menu. `cursor` returns a column, and a value or else ""."""
 
     def __init__(
         self, panel: QWidget, grid: QTableView, document: Document, cursor: Callable[[], tuple[int, str]]
     ) -> None:
-        super().__init__("&Table", panel)
+        super().__init__("&Data", panel)
         self._document, self._cursor = document, cursor
         grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         grid.customContextMenuRequested.connect(lambda at: self.popup(grid.viewport().mapToGlobal(at)))

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFormLayout, QListWidget, QWidget
 
-from nbexplorer.core.data import edits
+from nbexplorer.core.data import bins, edits, gaps
 from nbexplorer.core.data.schema import VariableKind
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.study.measurement_edits import with_kind
+from nbexplorer.core.study.measurement_edits import with_kind, with_typed_edges
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.new_table import VALUES_HINT
@@ -17,7 +17,7 @@ from nbexplorer.io.cells.escaping import split_list
 _RENAME_HINT = "Your queries will use the new name too."
 _KIND_HINT = (
     "Ordered values take < and >, in the order that they are listed in. A measurement is counted in bins, and as "
-    "any other kind it keeps only those. For a date's year, month or weekday, use File › Import Settings."
+    "any other kind it keeps only those."
 )
 
 
@@ -69,6 +69,27 @@ class VariableForms:
             self._document.apply("change kind", changed)
 
         self._run("Change kind", change, _KIND_HINT, variable, kind)
+
+    def change_bins(self, column: int, _value: str) -> None:
+        study, edges = self._document.study, Field("Edges", "18, 40, 65")
+        variable = study.schema.variables[column]
+        edges.setText(", ".join(map(bins.float_text, bins.edges_of(variable.values))))
+
+        def change() -> None:
+            self._document.apply("change bins", with_typed_edges(study, column, edges.text()))
+
+        self._run("Change bins", change, f"Each edge starts a bin of {variable.name}. Its numbers are kept.", edges)
+
+    def make_missing(self, column: int) -> None:
+        variable, value = self._variable_and_value(column, "")
+
+        def make() -> None:
+            self._document.edit(
+                "treat value as missing",
+                lambda table: gaps.value_as_missing(table, variable.currentIndex(), value.currentText()),
+            )
+
+        self._run("Treat as missing value", make, "Its cells become empty, and their rows stay.", variable, value)
 
     def remove_variable(self, column: int, _value: str) -> None:
         variable = self._variable(column)

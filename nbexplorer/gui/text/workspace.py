@@ -113,6 +113,7 @@ class TextWorkspace(Workspace):
     def turn_to_view(self) -> None:
         super().turn_to_view()
         self.grid.light(None)
+        self.learning.follow_view(self.views.current_title == "Train")
 
     def solution_height(self, room: int) -> int:
         return round(_SOLUTION_SHARE * room)

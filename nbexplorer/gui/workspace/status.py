@@ -4,13 +4,16 @@ from itertools import accumulate
 from time import monotonic
 from typing import Any
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QSizePolicy, QStatusBar
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QProgressBar, QSizePolicy, QStatusBar
 
+from nbexplorer.core.basics import labels
 from nbexplorer.gui import widgets
 from nbexplorer.gui.state.store import Store
 
-_BANNER_LENGTH = 200  # characters, after which further notices go into the tooltip
+_BANNER_LENGTH = 200  # characters, after which further notices wait behind a link
+_ALL_LINES = 10_000
+_BANNER_LINES, _BANNER_LINES_IF_SHORT = 8, 3  # past these it scrolls
 _SHOW_AFTER = 0.25  # seconds: shorter work needs no progress bar
 
 
@@ -54,37 +57,52 @@ class StatusBar(QStatusBar):
             self._bar.setValue(round(100 * (job.share or 0)))
 
 
-class Banner(QFrame):
-    """What a sample shows, or what was guessed when a file was read."""
+class Banner(widgets.Panel):
+    """What a sample shows, or what was guessed when a file was read. A notice is shown whole, or behind a link."""
 
     def __init__(self, document: Store[Any]) -> None:
-        super().__init__()
-        self.setObjectName("banner")
-        self._document, self._hint = document, ""
-        self.text = widgets.Paragraph("muted", most_lines=4, most_lines_if_short=2)
-        close = widgets.button("×", self.hide, "link")
-        close.setAccessibleName("Dismiss the note")
+        super().__init__("Note")
+        self._document, self._hint, self._shows_all = document, "", False
+        self.text = widgets.Paragraph("muted", _ALL_LINES, _ALL_LINES)
+        self._area = widgets.ScrollsDown(widgets.column(self.text), least_height=1)
+        self.more = widgets.button("", self._switch, "link")
         self.link = widgets.button("Import settings…", role="link")
         self.link.hide()
-        layout = widgets.row(self.text, self.link, close, margins=(12, 6, 6, 6))
-        layout.setStretchFactor(self.text, 1)
+        close = widgets.button("×", self.hide, "link")
+        close.setAccessibleName("Dismiss the note")
+        links = widgets.column(self.more, self.link, spacing=0)
+        links.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        layout = widgets.row(self._area, links, close, margins=(12, 6, 6, 6))
+        layout.setStretchFactor(self._area, 1)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         document.annotated.connect(self._refresh)
+        document.opened.connect(self._fold)
 
     def hint(self, text: str) -> None:
-        """Show a sentence before the note. It is not saved or printed with the note."""
+        """Show a sentence after the first notices. It is not saved or printed with the note."""
         if text != self._hint:
             self._hint = text
             self._refresh()
 
+    def fit_height(self) -> None:
+        lines = _BANNER_LINES_IF_SHORT if widgets.is_short(self) else _BANNER_LINES
+        self._area.setMaximumHeight(lines * self.text.fontMetrics().lineSpacing())
+
+    def _switch(self) -> None:
+        self._shows_all = not self._shows_all
+        self._refresh()
+
+    def _fold(self) -> None:
+        if self._shows_all:
+            self._switch()
+
     def _refresh(self) -> None:
-        lines = self._document.note.splitlines()
-        if self._hint:
-            lines.insert(0, self._hint)
-        fitting = max(2, sum(length <= _BANNER_LENGTH for length in accumulate(map(len, lines))))
-        shown = lines[:fitting]
-        if len(lines) > fitting:
-            shown.append(f"(And {len(lines) - fitting} more; point here to read them.)")
-        self.text.setText(" ".join(shown), in_full="\n".join(lines) if len(lines) > fitting else "")
-        self.setVisible(bool(lines))
+        notices, hints = self._document.note.splitlines(), [self._hint] if self._hint else []
+        lengths = accumulate(map(len, notices), initial=len(self._hint))
+        fitting = max(1, sum(length <= _BANNER_LENGTH for length in lengths) - 1)
+        first, rest = [*notices[:fitting], *hints], notices[fitting:]
+        self.text.setText("\n".join([*first, *rest]) if self._shows_all else " ".join(first))
+        self.more.setText("Show fewer" if self._shows_all else labels.counted(len(rest), "more note"))
+        self.more.setVisible(bool(rest))
+        self.setVisible(bool(first))

@@ -7,6 +7,7 @@ from functools import partial
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models.declarations import declared
+from nbexplorer.core.text.settings import LINEAR
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui import widgets
 from nbexplorer.gui.state.live import Live
@@ -41,11 +42,14 @@ class LearningPanel(widgets.Panel):
         self.alpha = SmoothingSlider(self, declared(TextStudy)["alpha"])
         self.problem = Refusal(self)
         training = Controls(self, store, "training")
+        self.linear = widgets.holding(
+            widgets.column(widgets.label("Linear classifier", "title"), training.form(), spacing=5)
+        )
+        self._is_training = False
         settings = widgets.column(
             widgets.label("Naive Bayes", "title"),
             widgets.row(self.alpha.label, self.alpha.slider, self.alpha.number, spacing=8),
-            widgets.label("Linear classifier", "title"),
-            training.form(),
+            self.linear,
             spacing=5,
             margins=(11, 5, 11, 5),
         )
@@ -58,6 +62,11 @@ class LearningPanel(widgets.Panel):
         store.changed.connect(self._refresh)
         self._refresh()
 
+    def follow_view(self, is_training: bool) -> None:
+        """The linear classifier's settings are shown while it is in use: chosen, or in the Train view."""
+        self._is_training = is_training
+        self._refresh()
+
     def _smooth(self, alpha: Fraction, merge: bool) -> None:
         try:
             self._store.apply("change α", replace(self._store.study, alpha=alpha), merge)
@@ -66,5 +75,6 @@ class LearningPanel(widgets.Panel):
 
     def _refresh(self) -> None:
         self.alpha.show_value(self._store.study.alpha)
+        self.linear.setVisible(self._is_training or self._store.study.model == LINEAR)
         self._strength.setEnabled(self._store.study.training.penalty != "none")
         self.problem.hide()

@@ -1,4 +1,4 @@
-"""The Model panel."""
+"""The Model panel. For records it is compact: a line for each model, with the settings folded away."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -6,18 +6,21 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QRadioButton, QSizePolicy
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import size_text
+from nbexplorer.core.basics.numbers import exact_text
 from nbexplorer.core.models import REGISTRY
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.declarations import declared
+from nbexplorer.core.models.joint import Joint
 from nbexplorer.core.models.naive_bayes import NaiveBayes
 from nbexplorer.core.models.settings import ALPHA, BETA, Settings
 from nbexplorer.core.study import arc_edits
+from nbexplorer.core.study.first_look import is_too_wide_for_the_joint
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
@@ -26,15 +29,17 @@ from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.widgets.refusal import Refusal
 from nbexplorer.gui.widgets.smoothing import SmoothingMethod, SmoothingSlider
 from nbexplorer.gui.workspace.controls import Controls
+from nbexplorer.present.variables import parameters_counted
 
 
 class ModelPanel(widgets.Panel):
     network_wanted = Signal()  # the user has asked to see the editor
+    refreshed = Signal()  # it may need another height
 
     def __init__(self, document: Document) -> None:
         super().__init__("Model")
         self._document = document
-        self._may_show_graph = True
+        self._may_show_graph, self._is_compact = True, False
         self.buttons = {key: ModelButton(kind) for key, kind in REGISTRY.items()}
         self.graph = ModelGraph(document.study)
         self.network_link = widgets.button("", self._add_or_remove_network, "link")
@@ -45,12 +50,19 @@ class ModelPanel(widgets.Panel):
         self.beta = SmoothingSlider(self, declared(Settings)["joint_alpha"])
         self.no_smoothing = widgets.label("No smoothing: probabilities have no counts.", "muted")
         self.problem = Refusal(self)
+        self.settings_link = widgets.toggle("", self._refresh, "Show or hide the smoothing")
+        self.settings_link.setProperty("role", "link")
+        self.why_hidden = widgets.Paragraph("muted", most_lines=4, most_lines_if_short=4)
+        self.show_all = widgets.button("", lambda: self._show_only(document.study.available), "link flush")
+        why = widgets.column(self.why_hidden, widgets.row(self.show_all, None), spacing=0, margins=(6, 6, 6, 0))
+        self._why = widgets.holding(why)
 
         form = QGridLayout()
         form.setHorizontalSpacing(8)
         form.setVerticalSpacing(4)
         form.setContentsMargins(6, 4, 6, 0)
-        choices = widgets.row(widgets.label("Class"), self.class_choice, self.smooth_prior, spacing=8)
+        self._class_label = widgets.label("Class")
+        choices = widgets.row(self._class_label, self.class_choice, self.smooth_prior, spacing=8)
         choices.setStretchFactor(self.class_choice, 1)
         form.addLayout(choices, 0, 0, 1, 3)
         for line, smoothing in enumerate((self.alpha, self.beta), start=1):
@@ -61,10 +73,13 @@ class ModelPanel(widgets.Panel):
         form.addLayout(controls.form(), 4, 0, 1, 3)
         self.shown = widgets.menu_button("Show", self.fill_menu, role="link menu")
         self.shown.setAccessibleName("Models shown")
-        title = widgets.row(widgets.label("Model", "title"), None, self.shown, margins=(6, 0, 0, 1))
+        title = widgets.row(widgets.label("Model", "title"), None, self.settings_link, self.shown, margins=(6, 0, 0, 1))
+        self._form = widgets.holding(form)
         self._graph_row = graph = widgets.holding(widgets.row(self.graph, margins=(0, 6, 0, 2)))
         link = widgets.row(self.network_link, None, margins=(29, 0, 0, 0))
-        self._column = widgets.column(title, *self.buttons.values(), link, graph, form, spacing=0, margins=(6, 9, 6, 9))
+        parts = (title, *self.buttons.values(), link, graph, self._form, self._why)
+        self._column = widgets.column(*parts, None, spacing=0, margins=(6, 9, 6, 9))
+        self._column.setStretchFactor(graph, 100)
         self.setLayout(self._column)
 
         for key, button in self.buttons.items():
@@ -78,7 +93,7 @@ class ModelPanel(widgets.Panel):
         document.changed.connect(self._refresh)
 
     def fill_menu(self, menu: QMenu) -> None:
-        """Add a tick for each model, set if it is shown, and commands to show one or all."""
+        """Add a tick for each model, set if it is shown, and commands to show one or all, and to add others."""
         study = self._document.study
         for key in study.available:
             tick = widgets.action(menu, REGISTRY[key].title, partial(self._show_only, study.models.keys() ^ {key}))
@@ -88,6 +103,19 @@ class ModelPanel(widgets.Panel):
         menu.addSeparator()
         widgets.action(menu, f"Only {study.chosen_model.title}", partial(self._show_only, {study.model}))
         widgets.action(menu, "All Models", partial(self._show_only, study.available))
+        if self._is_compact:
+            menu.addSeparator()
+            text = "Remove the Network" if study.has_network else "Add a Network"
+            widgets.action(menu, text, self._add_or_remove_network)
+
+    def set_compact(self, is_compact: bool) -> None:
+        self._is_compact = is_compact
+        self.shown.setText("Add" if is_compact else "Show")
+        self.settings_link.setChecked(False)
+        for part in (self._class_label, self.class_choice):  # the list of variables sets the class of records
+            part.setVisible(not is_compact)
+        for button in self.buttons.values():
+            button.set_compact(is_compact)
 
     def allow_graph(self, is_allowed: bool) -> bool:
         """Show or hide the small graph, and return whether that is a change."""
@@ -96,7 +124,7 @@ class ModelPanel(widgets.Panel):
 
     def fit_height(self) -> None:
         """In a short window the count table needs the graph's room."""
-        self._graph_row.setVisible(self._may_show_graph and not widgets.is_short(self))
+        self._graph_row.setVisible(self._may_show_graph and not self._is_compact and not widgets.is_short(self))
         self._column.activate()  # so that the panel's least height is right at once
 
     def _show_only(self, keys: Collection[str]) -> None:
@@ -128,19 +156,37 @@ class ModelPanel(widgets.Panel):
         for key, button in self.buttons.items():
             button.setVisible(key in study.models)
             if key in study.models:
-                button.show_model(_assumption(study, key), study.models[key].free_parameters)
+                button.show_model(_assumption(study, key), study.models[key])
         self.buttons[study.model].setChecked(True)
         self.setFocusProxy(self.buttons[study.model])
-        self.graph.show_study(study)
+        if not self._is_compact:
+            self.graph.show_study(study)
         self.network_link.setText("Remove the network" if study.has_network else "Add a network")
-        self.network_link.setVisible(study.data.has_whole_cases)  # given probabilities are their network
+        self.network_link.setVisible(study.data.has_whole_cases and not self._is_compact)  # given ones are a network
         self.class_choice.offer(study.schema.names, study.class_name)
         self._show_smoothing(study)
+        self._show_why_hidden(study)
         self.problem.hide()
+        self.refreshed.emit()
+
+    def _show_why_hidden(self, study: Study) -> None:
+        is_hidden = Joint.key not in study.models and is_too_wide_for_the_joint(study.data)
+        self._why.setVisible(is_hidden)
+        if is_hidden:
+            titles = [REGISTRY[key].title for key in study.available if key not in study.models]
+            are, them = ("are", "them") if len(titles) > 1 else ("is", "it")
+            why = "the joint has more parameters than there are cases"
+            self.why_hidden.setText(f"{labels.listing(titles)} {are} hidden: {why}.")
+            self.show_all.setText(f"Show {them}")
 
     def _show_smoothing(self, study: Study) -> None:
         self.alpha.show_settings(study.settings)
         self.beta.show_value(study.settings.joint_alpha)
+        smoothing, is_open = study.chosen_model.smoothing, self.settings_link.isChecked()
+        amount = labels.shortened(exact_text(smoothing.amount(study.settings)), 8)
+        self.settings_link.setText(f"Smoothing {smoothing.symbol_in(study.settings)} = {amount}")
+        self.settings_link.setVisible(self._is_compact)
+        self._form.setVisible(is_open or not self._is_compact)
         can_smooth = study.data.has_sample_size
         for control, smoothing in ((self.alpha, ALPHA), (self.beta, BETA)):
             # Any smoothing but the chosen model's takes room only while it is above 0.
@@ -162,14 +208,20 @@ def _assumption(study: Study, key: str) -> str:
 class ModelButton(QRadioButton):
     def __init__(self, kind: type[Model]) -> None:
         super().__init__(kind.title)
-        self._kind = kind
+        self._kind, self._is_compact = kind, False
+        self._model: Model | None = None
         self.setAccessibleName(kind.title)
         self.assumption, self.parameters = kind.assumption, ""
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
-    def show_model(self, assumption: str, count: int) -> None:
+    def set_compact(self, is_compact: bool) -> None:
+        self._is_compact = is_compact
+        self.updateGeometry()
+
+    def show_model(self, assumption: str, model: Model) -> None:
+        self._model, count = model, model.free_parameters
         parameters = "1 parameter" if count == 1 else f"{size_text(count)} parameters"
         if (assumption, parameters) != (self.assumption, self.parameters):
             self.assumption, self.parameters = assumption, parameters
@@ -177,7 +229,12 @@ class ModelButton(QRadioButton):
             self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(250, 39)
+        return QSize(250, 28 if self._is_compact else 39)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.ToolTip and self._model:
+            self.setToolTip(widgets.tooltip(f"{self.text()}: {self.assumption}.\n{parameters_counted(self._model)}"))
+        return super().event(event)
 
     def hitButton(self, position: QPoint) -> bool:
         return self.rect().contains(position)
@@ -191,8 +248,9 @@ class ModelButton(QRadioButton):
             fill = colours.raised
         with painting.smooth(self) as painter:
             painting.box(painter, QRectF(self.rect()), 6, fill, colours.accent if self.hasFocus() else None)
-            painting.box(painter, QRectF(9, 12, 15, 15), 7.5, colour if self.isChecked() else None, colour, 2)
-            first, second = (QRectF(33, top, self.width() - 41, 16) for top in (3, 20))
+            painting.box(painter, QRectF(9, (self.height() - 15) / 2, 15, 15), 7.5, colour if self.isChecked() else None, colour, 2)
+            first, second = (QRectF(33, top, self.width() - 41, 16) for top in (6 if self._is_compact else 3, 20))
             painting.text(painter, first, self.text(), theme.font(bold=True))
             painting.text(painter, first, self.parameters, theme.font(12), colours.muted, painting.RIGHT)
-            painting.text(painter, second, self.assumption, theme.font(12), colours.muted)
+            if not self._is_compact:
+                painting.text(painter, second, self.assumption, theme.font(12), colours.muted)

@@ -93,14 +93,17 @@ class CountsGrid(Spreadsheet):
         self.change("paste", lambda table: self.wait_for("Pasting…", partial(pasted, table), text))
 
     def delete(self) -> None:
-        """Remove the selected rows if they are selected whole; otherwise set the selected counts to 0."""
+        """Remove the selected rows if they are selected whole; otherwise set counts to 0, or else make cells missing."""
         rows, columns = self.selected()
         if len(columns) == self._model.columnCount():
             self.remove_rows()
         elif self._model.columnCount() - 1 in columns:
             self.change("clear counts", lambda table: edits.zero_counts(table, rows))
         elif columns:
-            self._refuse(InputError(edits.BLANK_VALUE))
+            blanks = dict.fromkeys(columns, [""] * len(rows))
+            self.change(
+                "empty cells", lambda table: self.wait_for("Emptying…", partial(edits.set_cells, table, rows.tolist(), blanks))
+            )
 
     def remove_rows(self) -> None:
         rows, _ = self.selected()

@@ -1,72 +1,154 @@
-"""The Counts panel: the grid, its total and the commands that change its shape."""
+"""The panel with the cases. A count table shows its grid; records show their variables, with the grid a click away."""
 
-from PySide6.QtCore import QPoint, Qt
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text
-from nbexplorer.core.data import edits, gaps
+from nbexplorer.core.data import dates, edits, gaps
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.table.grid import CountsGrid
+from nbexplorer.gui.counts.panels.table.variable_list import VariableList
+from nbexplorer.gui.counts.sources import TableFiles
 from nbexplorer.gui.counts.table_menu import TableMenu
 from nbexplorer.gui.counts.variable_forms import VariableForms
 from nbexplorer.present import weights
+from nbexplorer.present.variables import left_out_text
+
+VARIABLES, ROWS = "Variables", "Rows"
+_MOST_TO_BRING_BACK = 20  # in the menu; Import Settings lists them all
 
 
 class CountsPanel(widgets.Panel):
-    def __init__(self, document: Document) -> None:
+    page_turned = Signal()
+
+    def __init__(self, document: Document, sources: TableFiles) -> None:
         super().__init__("Counts")
-        self._document = document
-        self.grid = CountsGrid(document)
+        self._document, self._sources = document, sources
+        self._holds_records = False
+        self.grid, self.variables = CountsGrid(document), VariableList(document)
+        self.page = widgets.Segments("Data", (VARIABLES, ROWS))
         self.total = widgets.label(role="strong")
         self._title, self._size = widgets.label("Counts", "title"), widgets.label(role="muted")
+        self.summary = widgets.Line("muted")  # of records
         self.effective_size = widgets.label(role="muted")
         self._effective_row = widgets.holding(
             widgets.row(widgets.label("Effective size", "muted"), None, self.effective_size, margins=(10, 2, 10, 0))
         )
-        forms = VariableForms(self, document)
+        self.left_out = widgets.Paragraph("muted", most_lines=3, most_lines_if_short=1)
+        self.review = widgets.menu_button("Review", self._fill_review_menu, role="link menu")
+        self._left_out_row = widgets.holding(widgets.row(self.left_out, self.review, margins=(10, 4, 6, 0)))
+        self._forms = VariableForms(self, document)
+        self._make_menu()
 
-        self.menu = menu = TableMenu(self, self.grid, document, self._cursor)
-        add_row = widgets.action(menu, "Add &Row", self._add_row, "Ctrl+Shift+R")
-        widgets.action(menu, "Re&move Rows", self.grid.remove_rows, "Ctrl+Shift+Backspace")
-        widgets.action(menu, "&List Missing Combinations", self._list_missing)
-        menu.addSeparator()
-        add_variable = widgets.action(menu, "Add &Variable…", forms.add_variable)
-        menu.add_at_cursor("Re&name Variable…", forms.rename_variable)
-        menu.add_at_cursor("Leave Out Varia&ble…", forms.remove_variable)
-        menu.add_use_as_class()
-        menu.add_at_cursor("Change &Kind…", forms.change_kind)
-        menu.add_at_cursor("Count Miss&ing as a Value", self._count_missing)
-        menu.add_at_cursor("&Treat This Value as Missing", self._make_missing)
-        add_value = menu.add_value_commands(forms)
-        widgets.action(menu, "&Sort Ascending", lambda: self._sort(descending=False))
-        widgets.action(menu, "Sort &Descending", lambda: self._sort(descending=True))
-
-        more = widgets.menu_button("•••", lambda popup: popup.addActions(menu.actions()), role="more")
-        more.setAccessibleName("More table commands")
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.grid)
+        self._pages.addWidget(widgets.holding(widgets.row(self.variables, margins=(3, 0, 3, 0))))
         buttons = (
-            widgets.button("+ Row", add_row.trigger),
-            widgets.button("+ Variable", add_variable.trigger),
-            widgets.button("+ Value", add_value.trigger),
+            widgets.button("+ Row", self._row_commands[0].trigger),
+            widgets.button("+ Variable", self._add_variable.trigger),
+            widgets.button("+ Value", self._add_value.trigger),
         )
+        self._total_row = widgets.holding(
+            widgets.row(widgets.label("Total", "strong"), None, self.total, margins=(10, 5, 10, 0))
+        )
+        self._buttons = widgets.holding(widgets.row(*buttons, None, spacing=5, margins=(10, 6, 10, 0)))
+        self._summary_row = widgets.holding(widgets.row(self.summary, margins=(10, 4, 10, 4)))
         self.setLayout(
             widgets.column(
-                widgets.row(self._title, None, self._size, margins=(10, 9, 10, 2)),
-                self.grid,
-                widgets.row(widgets.label("Total", "strong"), None, self.total, margins=(10, 5, 10, 0)),
+                widgets.row(self._title, None, self._size, self.page, margins=(10, 9, 10, 2)),
+                self._summary_row,
+                self._pages,
+                self._total_row,
                 self._effective_row,
-                widgets.row(*buttons, None, more, spacing=5, margins=(10, 6, 10, 9)),
+                self._buttons,
+                self._left_out_row,
                 spacing=0,
+                margins=(0, 0, 0, 9),
             )
         )
-        self.setFocusProxy(self.grid)
         self.grid.horizontalHeader().setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.grid.horizontalHeader().customContextMenuRequested.connect(self._header_menu)
+        self.variables.menu_wanted.connect(self.menu.popup)
+        self.page.chosen.connect(self.turn_to)
+        sources.received.connect(self._refresh)
         document.changed.connect(self._refresh)
+        self.show_records(False)
+
+    @property
+    def shows_rows(self) -> bool:
+        return self.page.current == ROWS
+
+    def show_records(self, holds_records: bool) -> None:
+        """Arrange the panel for records, or else for a count table."""
+        self._holds_records = self.grid.keeps_headings_whole = holds_records
+        self.setAccessibleName("Data" if holds_records else "Counts")
+        for part in (self.page, self._summary_row):
+            part.setVisible(holds_records)
+        for part in (self._size, self._total_row, self._buttons):
+            part.setVisible(not holds_records)
+        self.turn_to(VARIABLES if holds_records else ROWS)
+
+    def turn_to(self, page: str) -> None:
+        self.page.choose(page)
+        self._pages.setCurrentIndex(0 if self.shows_rows else 1)
+        self.setFocusProxy(self.grid if self.shows_rows else self.variables)
+        for command in self._row_commands:
+            command.setVisible(self.shows_rows)
+        self._refresh()
+        self.page_turned.emit()
+
+    def follow_cursor(self) -> None:
+        """Have the menu offer what the variable under the cursor has: bins, or a date."""
+        schema, column = self._document.study.schema, self._cursor()[0]
+        self._change_bins.setVisible(column in schema.measured)
+        self._date_parts.menuAction().setVisible(self._sources.date_part_of(schema.variables[column]) is not None)
+
+    def _make_menu(self) -> None:
+        forms = self._forms
+        self.menu = menu = TableMenu(self, self.grid, self._document, self._cursor)
+        menu.add_use_as_class()
+        menu.add_at_cursor("Leave Out Varia&ble…", forms.remove_variable)
+        menu.add_at_cursor("Re&name Variable…", forms.rename_variable)
+        menu.add_at_cursor("Change &Kind…", forms.change_kind)
+        self._change_bins = menu.add_at_cursor("C&hange Bins…", forms.change_bins)
+        self._date_parts = widgets.live_menu(menu.addMenu("&Part of the Date"), self._fill_date_menu)
+        self._add_variable = widgets.action(menu, "Add &Variable…", forms.add_variable)
+        self._add_value = menu.add_value_commands(forms)
+        menu.add_at_cursor("Count Miss&ing as a Value", self._count_missing)
+        menu.add_at_cursor("&Treat Value as Missing", self._make_missing)
+        menu.addSeparator()
+        self._row_commands = [
+            widgets.action(menu, "Add &Row", self._add_row, "Ctrl+Shift+R"),
+            widgets.action(menu, "Re&move Rows", self.grid.remove_rows, "Ctrl+Shift+Backspace"),
+            widgets.action(menu, "&List Missing Combinations", self._list_missing),
+            widgets.action(menu, "&Sort Ascending", lambda: self._sort(descending=False)),
+            widgets.action(menu, "Sort &Descending", lambda: self._sort(descending=True)),
+        ]
+        menu.aboutToShow.connect(self.follow_cursor)
+
+    def _fill_date_menu(self, menu: QMenu) -> None:
+        variable = self._document.study.schema.variables[self._cursor()[0]]
+        for part in dates.PARTS:
+            tick = widgets.action(menu, part.capitalize(), partial(self._sources.take_date_part, variable, part))
+            tick.setCheckable(True)
+            tick.setChecked(part == self._sources.date_part_of(variable))
+
+    def _fill_review_menu(self, menu: QMenu) -> None:
+        for name in (self._sources.left_out or [])[:_MOST_TO_BRING_BACK]:
+            widgets.action(menu, f"Bring Back {widgets.menu_text(name)}", partial(self._sources.bring_back, name))
+        menu.addSeparator()
+        widgets.action(menu, "Import Settings…", self._sources.import_again)
 
     def _cursor(self) -> tuple[int, str]:
         """Return the column under the cursor, and the value or else ""."""
-        table, cursor = self._document.study.table, self.grid.currentIndex()
+        study, cursor = self._document.study, self.grid.currentIndex()
+        table = study.table
+        if not self.shows_rows:
+            return table.index.get(self.variables.current_name, table.index[study.class_name]), ""
         column = min(max(0, cursor.column()), len(table.variables) - 1)
         return column, table.value(cursor.row(), column) if cursor.isValid() else ""
 
@@ -91,7 +173,10 @@ class CountsPanel(widgets.Panel):
         self.grid.change("count missing as a value", lambda table: gaps.missing_as_value(table, column))
 
     def _make_missing(self, column: int, value: str) -> None:
-        self.grid.change("treat value as missing", lambda table: gaps.value_as_missing(table, column, value))
+        if value:
+            self.grid.change("treat value as missing", lambda table: gaps.value_as_missing(table, column, value))
+        else:
+            self._forms.make_missing(column)
 
     def _sort(self, descending: bool) -> None:
         order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
@@ -105,8 +190,13 @@ class CountsPanel(widgets.Panel):
     def _refresh(self) -> None:
         table = self._document.study.table
         self.total.setText(count_text(table.listed_total))
-        self._title.setText(table.title)
+        self._title.setText("Data" if self._holds_records else table.title)
         self._size.setText("not counts" if table.holds_probabilities else weights.cases_text(table))
+        cases = weights.cases_text(table)
+        self.summary.setText(cases if self.shows_rows else f"{cases}. Bars: link with the class")
+        left_out = self._sources.left_out if self._holds_records else []
+        self.left_out.setText("Imported from a file." if left_out is None else left_out_text(left_out))
+        self._left_out_row.setVisible(left_out != [] and not self.shows_rows)
         self._effective_row.setVisible(table.weighting is not None)
         if table.weighting:
             self.effective_size.setText(weights.effective_size_text(table))

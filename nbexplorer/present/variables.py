@@ -1,0 +1,85 @@
+"""The list of variables in words, and how a model's parameters are counted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from nbexplorer.core.analysis.variables import VariableSummary, summaries
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import size_text
+from nbexplorer.core.data import bins
+from nbexplorer.core.data.schema import Schema, VariableKind
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models import Model
+from nbexplorer.core.models.gaussian import GaussianTable
+from nbexplorer.core.models.probability_table import ProbabilityTable
+from nbexplorer.core.models.product_of_tables import ProductOfTables
+
+_LISTED = 8  # values, factors or tables, before “…”
+
+
+@dataclass(frozen=True)
+class VariableLine:
+    name: str
+    about: str = ""  # “numbers, 4 bins · 20% missing”
+    link: float | None = None
+    tip: str = ""
+
+
+def variable_lines(table: CountTable, class_name: str) -> list[VariableLine]:
+    return [_line(table, summary, class_name) for summary in summaries(table, table.index[class_name])]
+
+
+def _line(schema: Schema, summary: VariableSummary, class_name: str) -> VariableLine:
+    variable, about = schema.variables[summary.column], _kind_text(schema, summary.column)
+    if summary.missing:
+        about += f" · {_share_text(summary.missing)} missing"
+    tip = f"{variable.name}: {labels.first_few(variable.values, _LISTED)}"
+    if summary.link is not None:
+        tip += f"\nLink with {class_name}: Cramér's V = {summary.link:.2f}"
+    return VariableLine(variable.name, about, summary.link, tip)
+
+
+def _kind_text(schema: Schema, column: int) -> str:
+    values = schema.variables[column].values
+    match schema.kind_of(column):
+        case VariableKind.MEASUREMENT:
+            return f"numbers, {labels.counted(len(bins.edges_of(values)) + 1, 'bin')}"
+        case VariableKind.DATE:
+            return labels.counted(len(values), "date")
+        case VariableKind.ORDERED if len(values) > 2:
+            return f"{len(values):,} values, ordered"
+    return labels.counted(len(values), "value")
+
+
+def _share_text(share: float) -> str:
+    """Rounding must not make a few missing cells look like none, or nearly all like all."""
+    if share < 0.01:
+        return "under 1%"
+    return "over 99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def left_out_text(names: Sequence[str]) -> str:
+    return f"Left out: {labels.first_few([labels.shortened(name, 24) for name in names], 4)}."
+
+
+def parameters_counted(model: Model) -> str:
+    """The working behind “5 parameters”."""
+    total = size_text(model.free_parameters)
+    if isinstance(model, ProductOfTables):
+        lines = [_table_counted(table) for table in model.tables[:_LISTED]]
+        if rest := model.tables[_LISTED:]:
+            more = size_text(sum(table.free_parameters for table in rest))
+            lines.append(f"{labels.counted(len(rest), 'more table')}: {more}")
+        return "\n".join(["A row of a table adds up to 1, so its last number is not free.", *lines, f"In all: {total}"])
+    if model.free_parameters == model.schema.configuration_count - 1:
+        product = labels.first_few([f"{size:,}" for size in model.schema.sizes], _LISTED, " × ")
+        why = "A probability for each combination of values.\nThey add up to 1, so the last is not free."
+        return f"{why}\n{product} − 1 = {total}"
+    return ""
+
+
+def _table_counted(table: ProbabilityTable) -> str:
+    name, *parents = (labels.shortened(table.schema.names[each], 20) for each in (table.variable, *table.parents))
+    given = f" | {labels.first_few(parents, 3)}" if parents else ""
+    in_a_row = "(a mean and a variance)" if isinstance(table, GaussianTable) else f"({table.size:,} − 1)"
+    return f"P({name}{given}): {labels.counted(table.row_count, 'row')} × {in_a_row} = {size_text(table.free_parameters)}"
