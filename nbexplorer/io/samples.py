@@ -44,7 +44,6 @@ class Sample:
 class TableSample(Sample):
     class_variable: str
     queries: list[str]
-    first_click: str  # what the banner suggests
     shown: Sequence[str] = ()  # the keys of the models in sight, if not those that such data starts with
     gaussian: Sequence[str] = ()  # the measurements that get a normal curve
 

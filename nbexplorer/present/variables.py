@@ -1,4 +1,4 @@
-"""The list of variables in words, and how a model's parameters are counted."""
+"""Variables in words: their list, a first one to click, and the parameters that a model spends on them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +13,8 @@ from nbexplorer.core.models import Model
 from nbexplorer.core.models.gaussian import GaussianTable
 from nbexplorer.core.models.probability_table import ProbabilityTable
 from nbexplorer.core.models.product_of_tables import ProductOfTables
+from nbexplorer.core.study import clicks
+from nbexplorer.core.study.state import Study
 
 _LISTED = 8  # values, factors or tables, before “…”
 
@@ -62,6 +64,18 @@ def left_out_text(names: Sequence[str]) -> str:
     return f"Left out: {labels.first_few([labels.shortened(name, 24) for name in names], 4)}."
 
 
+def first_click(study: Study) -> str:
+    """A value for a newcomer to click: new evidence if there is any to give, or else another value of the last."""
+    schema = study.schema
+    features = [at for at, name in enumerate(schema.names) if name != study.class_name and at not in schema.measured]
+    unused = [at for at in features if schema.names[at] not in study.query.variables]
+    column = [*unused, *reversed(features), schema.index[study.class_name]][0]
+    variable, marks = schema.variables[column], clicks.marks(study, column)
+    picked = (clicks.Mark.OBSERVED, clicks.Mark.ASKED)
+    values = [value for value, mark in zip(variable.values, marks, strict=True) if mark not in picked]
+    return f"Try it: click “{values[0 if unused else -1]}” under {variable.name}."
+
+
 def parameters_counted(model: Model) -> str:
     """The working behind “5 parameters”."""
     total = size_text(model.free_parameters)
@@ -82,4 +96,6 @@ def _table_counted(table: ProbabilityTable) -> str:
     name, *parents = (labels.shortened(table.schema.names[each], 20) for each in (table.variable, *table.parents))
     given = f" | {labels.first_few(parents, 3)}" if parents else ""
     in_a_row = "(a mean and a variance)" if isinstance(table, GaussianTable) else f"({table.size:,} − 1)"
-    return f"P({name}{given}): {labels.counted(table.row_count, 'row')} × {in_a_row} = {size_text(table.free_parameters)}"
+    return (
+        f"P({name}{given}): {labels.counted(table.row_count, 'row')} × {in_a_row} = {size_text(table.free_parameters)}"
+    )

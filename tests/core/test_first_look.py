@@ -51,14 +51,15 @@ def test_an_edit_changes_the_kind_only_between_cases_and_probabilities():
 def test_links_are_cramers_v_over_the_known_cases_and_the_strongest_comes_first():
     table = edits.set_cells(samples()["titanic"].study.table, [0, 2, 9], {0: [""] * 3})
     found = summaries(table, 3)
-    assert [table.names[each.column] for each in found] == ["Survived", "Sex", "Class", "Age"]
+    assert [table.names[each.column] for each in found] == ["Survived", "Class", "Sex", "Age"]
+    assert found[1].link > found[2].link > found[3].link
     for each in found[1:]:
         codes, known = table.columns[each.column], table.columns[each.column] != ABSENT
         counts = np.zeros((table.sizes[each.column], 2), dtype=int)
         np.add.at(counts, (codes[known], table.columns[3][known]), table.units[known])
         assert each.link == pytest.approx(association(counts))
         assert each.missing == pytest.approx(table.units[~known].sum() / 2201)
-    assert found[2].missing > 0
+    assert found[1].missing > 0
 
 
 def test_a_variable_that_never_varies_has_no_link_and_one_gap_is_not_rounded_away():

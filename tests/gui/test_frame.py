@@ -48,6 +48,7 @@ def analyst(user, tmp_path):
         others = [chance.choice(values) for values in (["north", "south", "east"], "yn", "yn", ["pc", "phone"])]
         rows.append([str(number), joined, age, plan, *others, "yes" if plan == "basic" else "no"])
     (path := tmp_path / "customers.csv").write_text("\n".join(map(",".join, rows)))
+    user.in_dialog("Import")
     user.open(path)
     user.wait()
     return user

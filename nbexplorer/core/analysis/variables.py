@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
+from nbexplorer.core.analysis.chi_squared import cramers_v
+from nbexplorer.core.analysis.dependence import shares
 from nbexplorer.core.basics import progress
-from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.table import CountTable
 
 
@@ -20,18 +19,9 @@ def summaries(table: CountTable, class_column: int) -> list[VariableSummary]:
     """The class, and then the other variables from the strongest link down."""
     found = []
     for column in progress.track(range(len(table.variables))):
-        link = None if column == class_column else cramers_v(table.tally(column, class_column))
+        link = None if column == class_column else cramers_v(shares(table.tally(column, class_column)))
         found.append(VariableSummary(column, _share_missing(table, column), link))
     return sorted(found, key=lambda each: (each.column != class_column, -(each.link or 0)))
-
-
-def cramers_v(units: Array) -> float | None:
-    counts = np.asarray(units / (units.sum() or 1), dtype=float)
-    p = counts[counts.any(axis=1)][:, counts.any(axis=0)]
-    if min(p.shape) < 2:
-        return None
-    expected = np.outer(p.sum(axis=1), p.sum(axis=0))
-    return float(np.sqrt(((p - expected) ** 2 / expected).sum() / (min(p.shape) - 1)))
 
 
 def _share_missing(table: CountTable, column: int) -> float:

@@ -191,5 +191,7 @@ def _fill_tasks(window: Window, menu: QMenu) -> None:
 def _fill_help_menu(window: Window, menu: QMenu) -> None:
     action(menu, "nbexplorer &Help", lambda: help.show_help(window, window.current.help_page), _Key.HelpContents, "F1")
     tasks = widgets.live_menu(menu.addMenu("&Show Me"), partial(_fill_tasks, window))
-    window.switched.connect(lambda: tasks.menuAction().setVisible(window.current is window.counts and not window.practice))
+    window.switched.connect(
+        lambda: tasks.menuAction().setVisible(window.current is window.counts and not window.practice)
+    )
     action(menu, "&About", partial(help.show_about, window)).setMenuRole(_Role.AboutRole)

@@ -29,6 +29,7 @@ from nbexplorer.io.importing_again import TableEdits, class_in, date_part_of, im
 from nbexplorer.io.project import Origin, Project
 from nbexplorer.io.samples import TableSample, samples
 from nbexplorer.io.tables import SUFFIXES, Notice, ReadOptions
+from nbexplorer.present.variables import first_click
 
 _EDITS_WILL_GO = (
     "Importing again replaces the table. Edits to its rows and counts will be lost, though Undo brings them back."
@@ -59,7 +60,7 @@ class TableFiles(QObject):
 
     def open_sample(self, sample: TableSample) -> None:
         if self._files.replace_counts(Project(sample.study, sample.title, sample.note)):
-            self.click_suggested.emit(sample.first_click)
+            self.click_suggested.emit(first_click(sample.study))
 
     def open(self, path: Path) -> None:
         self._importer.start(Origin(path, ReadOptions()), self._receive)

@@ -52,7 +52,8 @@ class CountsWorkspace(Workspace):
         self._files = files
         self.sources = TableFiles(self, document, files)
         self.exporter = Exporter(self, document)
-        self.data, self.model, self.banner = DataPanels(document), ModelPanel(document), Banner(document)
+        self.data = DataPanels(document, self.sources)
+        self.model, self.banner = ModelPanel(document), Banner(document)
         self.table = self.data.counts
         self.compare = CompareView(document)
         views: dict[str, Callable[[], View]] = {
@@ -80,10 +81,14 @@ class CountsWorkspace(Workspace):
 
         self._guessed_class = ""
         self.sources.class_guessed.connect(self._hint_at_class)
+        self.sources.click_suggested.connect(self.banner.hint)
         document.opened.connect(lambda: self._hint_at_class(""))
         document.changed.connect(self._drop_outdated_hint)
         self._is_table_new = False
-        self._models_shown: list[str] = []
+        self._model_needs: object = None
+        self.model.refreshed.connect(self._follow_model_panel)
+        self.table.page_turned.connect(self.share_width)
+        self.table.variables.picked.connect(self._show_in_cross_tab)
         document.opened.connect(self._note_new_table)
         document.changed.connect(self._fit_panels)
         self.model.network_wanted.connect(partial(self.views.turn_to, tabs.NETWORK))
@@ -117,6 +122,8 @@ class CountsWorkspace(Workspace):
 
     def left_width(self) -> int:
         """Return the width that shows the whole count table, up to a third of the window."""
+        if not self.table.shows_rows:
+            return LEFT
         return max(LEFT, min(self.grid.natural_width + 14, self.width() // 3))
 
     def take_focus(self) -> None:
@@ -157,7 +164,9 @@ class CountsWorkspace(Workspace):
 
     @cached_property
     def cross_tab(self) -> "CrossTabView":
-        return tabs.cross_tab(self._document, self.exporter)
+        view = tabs.cross_tab(self._document, self.exporter)
+        view.rows_shown.connect(self.table.variables.go_to)
+        return view
 
     def _show_cross_tab(self, rows: str, columns: str, within: str | None) -> None:
         self.cross_tab.choose(rows, columns, within)
@@ -168,6 +177,7 @@ class CountsWorkspace(Workspace):
         panel, is_network = self.data.current, self.data.kind is DataKind.NETWORK
         others = [self.model, self.views, self.solution, self.query]
         self.grid, self.panels = panel.grid, [*others, panel] if is_network else [panel, *others]
+        self.model.set_compact(self.data.kind is DataKind.RECORDS)
         self.left.set_title(self._title_of(self._left))
         self._right.setStretch(0, 0 if is_network else 2)
         self._right.setStretch(1, 1)
@@ -175,6 +185,10 @@ class CountsWorkspace(Workspace):
         titles = self._titles()
         self.views.offer(titles, titles[0])
         self._follow_view()
+
+    def _show_in_cross_tab(self, name: str) -> None:
+        self.cross_tab.choose_rows(name)
+        self.views.turn_to(tabs.CROSS_TAB)
 
     def _make_counts(self) -> None:
         self.views.turn_to("Simulate")
@@ -199,7 +213,8 @@ class CountsWorkspace(Workspace):
     def _hint_at_class(self, reason: str) -> None:
         """Say in the banner why the class was guessed, until another is chosen. With no reason, say nothing."""
         self._guessed_class = name = self._document.study.class_name
-        self.banner.hint(f"The class is {name}, {reason}; change it under Model." if reason else "")
+        how = "right-click a variable to change it" if self.data.kind is DataKind.RECORDS else "change it under Model"
+        self.banner.hint(f"The class is {name}, {reason}; {how}." if reason else "")
 
     def _drop_outdated_hint(self) -> None:
         if self._guessed_class != self._document.study.class_name:
@@ -227,21 +242,26 @@ class CountsWorkspace(Workspace):
         self._is_table_new = True
 
     def _fit_panels(self) -> None:
-        """Fit the panels to a table that has just been opened, once the grid has measured it, and to the models."""
-        shown = list(self._document.study.models)
-        if self._is_table_new or shown != self._models_shown:
-            self._fit_model_panel()
+        """Fit the panels to a table that has just been opened, once the grid has measured it."""
         if self._is_table_new:
+            self._fit_model_panel()
             self.share_width()
             self.share_height()
-        self._is_table_new, self._models_shown = False, shown
+        self._is_table_new = False
+
+    def _follow_model_panel(self) -> None:
+        """It needs another height when a model comes or goes, or its settings unfold."""
+        needs = list(self._document.study.models), self.model.settings_link.isChecked()
+        if needs != self._model_needs:
+            self._model_needs = needs
+            self._fit_model_panel()
 
     def _fit_model_panel(self) -> None:
         """Give the Model panel the height that the user chose or else that it needs, and the table the rest."""
         self.model.fit_height()
         if self._left.own_height is None:
             for_graph = min(max(0, self.height() - _TALL) // 2, _MOST_FOR_GRAPH)
-            height = self.model.sizeHint().height() + for_graph
+            height = self.model.sizeHint().height() + (for_graph if self.model.graph.isVisibleTo(self.model) else 0)
         else:
             height = min(self._left.own_height, self._left.room - _LEAST_TABLE)
         self._left.set_lower_height(height)

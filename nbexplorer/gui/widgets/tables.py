@@ -97,7 +97,9 @@ class Table(QTableView):
             whole = max(cells, heading + 2)
             self._widths.append(min(whole, 320))
             is_number = header(_Role.TextAlignmentRole) == int(painting.RIGHT)
-            if is_number or whole < 48 or self.keeps_headings_whole:  # a number must stay whole, and a short text has nothing to spare
+            if (
+                is_number or whole < 48 or self.keeps_headings_whole
+            ):  # a number must stay whole, and a short text has nothing to spare
                 self._least.append(whole)
             else:
                 self._least.append(max(28, min(cells, 58)))

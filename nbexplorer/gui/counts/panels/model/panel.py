@@ -73,7 +73,7 @@ class ModelPanel(widgets.Panel):
         form.addLayout(controls.form(), 4, 0, 1, 3)
         self.shown = widgets.menu_button("Show", self.fill_menu, role="link menu")
         self.shown.setAccessibleName("Models shown")
-        title = widgets.row(widgets.label("Model", "title"), None, self.settings_link, self.shown, margins=(6, 0, 0, 1))
+        title = widgets.row(widgets.label("Model", "title"), None, self.settings_link, self.shown, margins=(6, 0, 0, 2))
         self._form = widgets.holding(form)
         self._graph_row = graph = widgets.holding(widgets.row(self.graph, margins=(0, 6, 0, 2)))
         link = widgets.row(self.network_link, None, margins=(29, 0, 0, 0))
@@ -248,7 +248,14 @@ class ModelButton(QRadioButton):
             fill = colours.raised
         with painting.smooth(self) as painter:
             painting.box(painter, QRectF(self.rect()), 6, fill, colours.accent if self.hasFocus() else None)
-            painting.box(painter, QRectF(9, (self.height() - 15) / 2, 15, 15), 7.5, colour if self.isChecked() else None, colour, 2)
+            painting.box(
+                painter,
+                QRectF(9, (self.height() - 15) / 2, 15, 15),
+                7.5,
+                colour if self.isChecked() else None,
+                colour,
+                2,
+            )
             first, second = (QRectF(33, top, self.width() - 41, 16) for top in (6 if self._is_compact else 3, 20))
             painting.text(painter, first, self.text(), theme.font(bold=True))
             painting.text(painter, first, self.parameters, theme.font(12), colours.muted, painting.RIGHT)

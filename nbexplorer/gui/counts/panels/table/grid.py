@@ -93,7 +93,7 @@ class CountsGrid(Spreadsheet):
         self.change("paste", lambda table: self.wait_for("Pasting…", partial(pasted, table), text))
 
     def delete(self) -> None:
-        """Remove the selected rows if they are selected whole; otherwise set counts to 0, or else make cells missing."""
+        """Remove rows that are selected whole; otherwise set the selected counts to 0, or make the cells missing."""
         rows, columns = self.selected()
         if len(columns) == self._model.columnCount():
             self.remove_rows()
@@ -102,7 +102,8 @@ class CountsGrid(Spreadsheet):
         elif columns:
             blanks = dict.fromkeys(columns, [""] * len(rows))
             self.change(
-                "empty cells", lambda table: self.wait_for("Emptying…", partial(edits.set_cells, table, rows.tolist(), blanks))
+                "empty cells",
+                lambda table: self.wait_for("Emptying…", partial(edits.set_cells, table, rows.tolist(), blanks)),
             )
 
     def remove_rows(self) -> None:

@@ -40,7 +40,9 @@ class CountsPanel(widgets.Panel):
         )
         self.left_out = widgets.Paragraph("muted", most_lines=3, most_lines_if_short=1)
         self.review = widgets.menu_button("Review", self._fill_review_menu, role="link menu")
-        self._left_out_row = widgets.holding(widgets.row(self.left_out, self.review, margins=(10, 4, 6, 0)))
+        left_out = widgets.row(self.left_out, self.review, margins=(10, 4, 6, 0))
+        left_out.setStretchFactor(self.left_out, 1)
+        self._left_out_row = widgets.holding(left_out)
         self._forms = VariableForms(self, document)
         self._make_menu()
 

@@ -27,6 +27,7 @@ class VariableList(QListView):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document, self._lines = document, _Lines(self)
+        self.current_name = ""  # which may be set before the lines come
         self.setObjectName("variables")
         self.setAccessibleName("Variables")
         self.setModel(self._lines)
@@ -42,14 +43,16 @@ class VariableList(QListView):
     def lines(self) -> Sequence[VariableLine]:
         return self._lines.lines
 
-    @property
-    def current_name(self) -> str:
-        return self.lines[self.currentIndex().row()].name if self.currentIndex().isValid() else ""
-
     def go_to(self, name: str) -> None:
+        self.current_name = name
         for row, line in enumerate(self.lines):
             if line.name == name:
                 self.setCurrentIndex(self._lines.index(row))
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if current.isValid():
+            self.current_name = self.lines[current.row()].name
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
@@ -64,7 +67,7 @@ class VariableList(QListView):
         self._ask_for_menu()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and self.current_name:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and self.currentIndex().isValid():
             self.picked.emit(self.current_name)
         else:
             super().keyPressEvent(event)
@@ -136,7 +139,9 @@ class _LinePainter(QStyledItemDelegate):
         about = QRectF(name.left(), name.bottom(), bar.right() - name.left(), 16)
         painting.text(painter, about, line.about, theme.font(12), colours.muted)
         if is_class:
-            painting.text(painter, bar.adjusted(0, -6, 0, 6), "the class", theme.font(12), colours.muted, painting.RIGHT)
+            painting.text(
+                painter, bar.adjusted(0, -6, 0, 6), "the class", theme.font(12), colours.muted, painting.RIGHT
+            )
         elif line.link is not None:
             painting.box(painter, bar, 3, colours.sunken)
             painting.box(painter, QRectF(bar.left(), bar.top(), max(2, line.link * _BAR), 6), 3, colours.faint)
