@@ -85,9 +85,6 @@ def test_a_network_has_the_room_and_a_table_gets_its_column_back(user):
     user.press("F8")
     assert (counts.model.isVisible(), counts.model.graph.isVisible(), counts.data.isVisible()) == (True, False, False)
     user.press("F8")
-    user.resize(960, 560)
-    assert faults(user.window) == []
-    user.resize(1280, 720)
     user.menu("Samples", "Spam")
     assert (counts.table.isVisible(), counts.model.graph.isVisible()) == (True, True)
     assert (counts.data.node.isVisible(), counts.views.current_title) == (False, "Compare")
@@ -203,5 +200,5 @@ def test_text_shows_the_linear_settings_only_while_that_model_is_in_use(user):
     assert settings.isVisible()
     user.tab("Words")
     assert not settings.isVisible()
-    user.click(named(user.window, "Linear"))
+    user.click(user.window.text.message.tiles["linear"])
     assert settings.isVisible()

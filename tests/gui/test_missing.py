@@ -21,7 +21,7 @@ def test_the_joint_says_how_many_cases_and_a_variable_can_count_its_gaps(user, t
     user.menu("Data", "Count Missing as a Value")
     assert (joint.summary.headline, joint.summary.cases) == ("0.25", "")
     user.cell(2, 1)
-    user.menu("Data", "Treat This Value as Missing")
+    user.menu("Data", "Treat Value as Missing")
     assert (joint.summary.headline, joint.summary.cases) == ("0.5", "33%\N{NO-BREAK SPACE}blank")
 
 
