@@ -93,9 +93,23 @@ def test_which_column_holds_weights(text, flags, weight):
 
 
 def test_a_bare_weight_gets_a_notice():
-    (notice,) = [each for each in reading(f"A,B,weight / {PEOPLE}").notices if each.rule == "Possible weights"]
+    (notice,) = [each for each in reading(f"A,B,weight / {PEOPLE}").notices if each.rule == "Weights"]
     assert notice.flag == "--weight weight"
-    assert "Possible weights" not in fired(reading(f"A,B,weight / {PEOPLE}", "--variable weight"))
+    assert "Weights" not in fired(reading(f"A,B,weight / {PEOPLE}", "--variable weight"))
+
+
+def test_a_surveys_design_is_no_feature():
+    text = "stratum,psu,A,B,weight / 1,1,a,x,1.5 / 1,2,a,y,2 / 2,1,b,x,3 / 2,2,b,y,1 / 2,2,b,y,4"
+    assert reading(text, "--weight weight").table.names == ("A", "B")
+    assert reading(text, "--weight weight --variable stratum").table.names == ("stratum", "A", "B")
+    assert "--leave-out stratum" in [notice.flag for notice in reading(text).notices]
+
+
+def test_an_arff_test_file_counts_by_its_weights(tmp_path):
+    path = tmp_path / "pets.arff"
+    path.write_text("@relation r\n@attribute A {a,b}\n@attribute B {x,y}\n@data\na,x,{3}\nb,y\nb,x,{2}\n")
+    cases, _ = scoring.read_test_cases(fit(read(path).table, Settings("B")), path, ReadOptions())
+    assert (listed(cases), cases.weighting) == ([3, 1, 2], None)
 
 
 def test_of_several_weights_one_is_used():

@@ -109,10 +109,11 @@ def fit(
     source, options = source_of(data), ReadOptions(missing_as_value=counted_as_value(missing_as_value, ignore_missing))
     options = with_kinds(options, dates, day_first, split, ordered, nominal)
     reading = replace(options, weight=name_of(weight), class_variable=stated.settings.get("class_variable"))
+    loading.check_options_apply(source, replace(reading, class_variable=None), by_class, scores_records=True)
     reading = loading.keeping_numbers(reading, stated.numbers_needed)
     loaded = loading.load(source, reading, true_or_false("by_class", by_class))
     learned = fit_with_options(loaded.data, loaded.settings, stated, loaded.study.where if loaded.study else ())
-    warn([*map(_notice_text, loaded.notices_about(learned)), *fit_notices(learned, stated)], depth=1)
+    warn(map(_notice_text, loaded.notices_about(learned, fit_notices(learned, stated))), depth=1)
     return Fit(learned, options.for_new_records(), loaded, class_examples(source, learned.class_name))
 
 

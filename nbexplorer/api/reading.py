@@ -23,7 +23,7 @@ from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.data import marginal
-from nbexplorer.io import export, project
+from nbexplorer.io import export, loading, project
 from nbexplorer.io.cells.dialect import separator_named
 from nbexplorer.io.cells.escaping import join_list
 from nbexplorer.io.cells.frames import as_written, elements
@@ -53,6 +53,7 @@ def read_counts(
     ignore_missing: bool = True,
     keep_case: bool = False,
     keep_totals: bool = False,
+    totals: Names = (),
     variables: Sequence[str] = (),
     leave_out: Sequence[str] = (),
     bins: int | Mapping[str, int | Sequence[float]] | None = None,
@@ -89,6 +90,7 @@ def read_counts(
         only_empty_missing=true_or_false("only_empty_missing", only_empty_missing),
         keep_case=true_or_false("keep_case", keep_case),
         keep_totals=true_or_false("keep_totals", keep_totals),
+        totals=names_in("totals", totals),
         roles=tuple(roles),
         names=names_in("names", names),
         unfold=_unfold(unfold),
@@ -97,6 +99,7 @@ def read_counts(
     options = with_kinds(options, dates, day_first, split, ordered, nominal)
     origin, options = source_of(source), _with_bins(options, bins)
     if project.is_project(origin):
+        loading.check_options_apply(origin, options if ignore_missing else replace(options, missing_as_value=False))
         return counts_frame(project.load(origin).study.table)
     reading = read(origin, options)
     warn((notice.text for notice in reading.notices), depth=1)

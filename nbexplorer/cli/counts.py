@@ -12,9 +12,7 @@ from nbexplorer.core.models import Models, Settings
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.study.options import fit_with_options
-from nbexplorer.io import loading, networks
-from nbexplorer.io.files import is_project
-from nbexplorer.io.tables import ReadOptions
+from nbexplorer.io import loading
 from nbexplorer.present.fit_notices import fit_notices
 
 
@@ -36,24 +34,17 @@ def add_interval_flag(parser: argparse.ArgumentParser) -> None:
 def load_models(args: argparse.Namespace) -> tuple[Models, loading.Loaded]:
     """A project brings its own settings, which the flags override."""
     options = flags.reading_options(args)
-    if is_project(args.file) or networks.is_network(args.file):
-        _check_no_reading_flags(args, replace(options, class_variable=None))
+    scores_records = bool(getattr(args, "new", None))
+    loading.check_options_apply(
+        args.file, replace(options, class_variable=None), args.by_class, scores_records, "flags"
+    )
     stated = replace(model_flags.options(args, Settings), where=args.where)
     if cuts := flags.cut_by_class(args):
         stated = replace(stated, settings={**stated.settings, "cut_by_class": cuts})
     loaded = loading.load(args.file, loading.keeping_numbers(options, stated.numbers_needed), args.by_class)
     models = fit_with_options(loaded.data, loaded.settings, stated, loaded.study.where if loaded.study else ())
-    notify([*loaded.notices_about(models), *fit_notices(models, stated)])
+    notify(loaded.notices_about(models, fit_notices(models, stated)))
     return models, loaded
-
-
-def _check_no_reading_flags(args: argparse.Namespace, options: ReadOptions) -> None:
-    allowed = options.for_new_records() if getattr(args, "new", None) else ReadOptions()
-    if networks.is_network(args.file):
-        if args.by_class or options != replace(allowed, encoding=options.encoding):
-            raise InputError("A network file declares its variables, so the flags for reading tables don't apply.")
-    elif args.by_class or options != allowed:
-        raise InputError("A project's table has been read already, so the reading flags don't apply to it.")
 
 
 def parsed(text: str, schema: Schema) -> Query:

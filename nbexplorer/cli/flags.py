@@ -52,6 +52,9 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     gaps("--ignore-missing", action="store_true", help="count only the known cells (the default)")
     gaps("--missing-as-value", action="store_true", help="an empty cell is the value (blank), and NA or ? is a value")
     add("--keep-totals", action="store_true", help="keep rows that look like totals, units, footnotes or a question")
+    add(
+        "--total", dest="totals", action="append", default=[], metavar="LABEL", help="leave out this total (repeatable)"
+    )
     add("--variable", action="append", default=[], metavar="NAME", help="keep this column as it is (repeatable)")
     add("--leave-out", action="append", default=[], metavar="NAME", help="leave this column out (repeatable)")
     bins = "bin a column: Age=4 for four bins, Age=18,30,65 for these edges, Age=18, for one (repeatable)"

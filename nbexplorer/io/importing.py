@@ -12,6 +12,7 @@ from nbexplorer.core.query.syntax import Condition, Query
 from nbexplorer.io import networks
 from nbexplorer.io.cells import escaping
 from nbexplorer.io.cells.numerals import is_amount
+from nbexplorer.io.cells.results import in_order
 from nbexplorer.io.cells.separators import guess_separator
 from nbexplorer.io.cells.sources import SAMPLE
 from nbexplorer.io.project import Origin
@@ -20,7 +21,6 @@ from nbexplorer.io.tables.class_choice import ChosenClass, choose_class, one_cla
 from nbexplorer.io.tables.opening import open_table
 from nbexplorer.io.tables.parts import lists_answers
 from nbexplorer.io.tables.rules.contents import are_dates
-from nbexplorer.io.tables.rules.gaps import is_about_gaps
 
 PREVIEW_ROWS = 10_000
 _DECIMAL_MARK = re.compile(r"\d[.,]\d")
@@ -70,11 +70,10 @@ class Imported:
 
     @property
     def notices(self) -> list[Notice]:
-        """What the user should know: gaps first, routine guesses last. Why the class was chosen is said apart."""
-        notices = sorted(self.guesses, key=lambda notice: (not is_about_gaps(notice), notice.routine))
-        if self.reading is not None and not self.is_partial:
-            return [*one_class_notices(self.reading.table, self.class_name), *notices]
-        return notices
+        """What the user should know. Why the class was chosen is said apart."""
+        if self.reading is None or self.is_partial:
+            return in_order(self.guesses)
+        return [*one_class_notices(self.reading.table, self.class_name), *self.guesses]
 
     @property
     def question(self) -> Query | None:

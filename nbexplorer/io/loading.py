@@ -5,10 +5,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.table import CountTable, Data
 from nbexplorer.core.models import Models, Settings
 from nbexplorer.core.models.declarations import ALL
 from nbexplorer.io import networks
+from nbexplorer.io.cells.results import Bearing, in_order
 from nbexplorer.io.files import is_project
 from nbexplorer.io.tables import ColumnRole, Notice, ReadOptions, Source, choose_class, read
 from nbexplorer.io.tables.class_choice import one_class_notices
@@ -25,10 +27,11 @@ class Loaded:
     positions: networks.Positions = field(default_factory=dict)
     study: "Study | None" = None  # a project's, with the choices that are no settings of the models
 
-    def notices_about(self, models: Models) -> list[Notice]:
-        """The reader's notices, but for those on bins that cuts by the class have replaced."""
-        replaced = tuple(f"Binned “{name}”" for name in models.settings.cut_by_class)
-        return [notice for notice in self.notices if not notice.text.startswith(replaced)]
+    def notices_about(self, models: Models, remarks: Sequence[str] = ()) -> list[Notice]:
+        """The reader's notices with these on the fit, but for those on bins that cuts by the class have replaced."""
+        cut = models.settings.cut_by_class
+        kept = [each for each in self.notices if not (each.bearing is Bearing.BIN_EDGES and each.column in cut)]
+        return in_order([*kept, *(Notice(text, "") for text in remarks)])
 
     def test_cases(self, models: Models) -> tuple[CountTable | None, list[str]]:
         """The cases of a project's own test file, if it has one, and notices on them."""
@@ -51,9 +54,21 @@ def load(source: Source, options: ReadOptions, by_class: bool = False) -> Loaded
     else:
         reading = read(source, options)
         choice = choose_class(reading, options.class_variable)
-        notices = [*reading.notices, *choice.notices, *one_class_notices(reading.table, choice.name)]
+        notices = [*choice.notices, *one_class_notices(reading.table, choice.name), *reading.notices]
         return Loaded(reading.table, Settings(choice.name), notices)
     return Loaded(found.network, Settings(), list(found.notices), found.positions)
+
+
+def check_options_apply(
+    source: Source, options: ReadOptions, by_class: bool = False, scores_records: bool = False, what: str = "keywords"
+) -> None:
+    """Refuse options for reading a table where none is read, unless they may be for new records."""
+    allowed = options.for_new_records() if scores_records else ReadOptions()
+    if isinstance(source, Path) and networks.is_network(source):
+        if by_class or options != replace(allowed, encoding=options.encoding):
+            raise InputError(f"A network file declares its variables, so the {what} for reading tables don't apply.")
+    elif is_project(source) and (by_class or options != allowed):
+        raise InputError(f"A project's table has been read already, so the reading {what} don't apply to it.")
 
 
 def keeping_numbers(options: ReadOptions, measurements: Sequence[str]) -> ReadOptions:

@@ -25,7 +25,7 @@ from nbexplorer.io.cells.rows import Cells
 from nbexplorer.io.file_names import NameChooser, possible_headings, settled_headings
 from nbexplorer.io.tables import ReadOptions, Source, encode, read_records
 from nbexplorer.io.tables.parts import from_new_records
-from nbexplorer.io.tables.records import nearest, numbers_in
+from nbexplorer.io.tables.records import Records, nearest, numbers_in
 from nbexplorer.io.tables.rules.weights import means_weight, missing_weights
 from nbexplorer.present.sheet import Column, Sheet
 from nbexplorer.present.validation.predictions import predictions
@@ -40,6 +40,7 @@ class _Records:
     unused: dict[str, Cells]  # the columns that are no variable's
     namings: list[Naming]
     choices: list[str]  # the notices on which names were taken
+    weights: Cells | None  # that the file's format gives the rows
 
 
 def score(models: Models, source: Source, options: ReadOptions) -> tuple[Sheet, list[str]]:
@@ -74,7 +75,10 @@ def _test_cases(
     weighting = models.data.table.weighting
     named_alike = [labels.match(weighting.column, list(others))] if weighting else []
     weighted = [heading for heading in (*named_alike, *filter(means_weight, others)) if heading]
-    if may_be_weighted and weighted and not (weighted[0] in counted and weighted[0] in whole):
+    if may_be_weighted and records.weights:  # they mean what the table's own do
+        cases = _weighted(cases, "weight", records.weights, options, are_counts=not weighting)
+        notices.append("Counted each test record by the weight that the file gives it.")
+    elif may_be_weighted and weighted and not (weighted[0] in counted and weighted[0] in whole):
         cases = _weighted(cases, weighted[0], others[weighted[0]], options)
         notices.append(f"Weighted the test file's respondents by “{weighted[0]}”.")
     elif counted:
@@ -92,19 +96,23 @@ def _test_cases(
     return cases, notices
 
 
-def _weighted(cases: CountTable, heading: str, cells: Cells, options: ReadOptions) -> CountTable:
-    """The cases as respondents. One who has no weight counts for nothing."""
+def _weighted(
+    cases: CountTable, heading: str, cells: Cells, options: ReadOptions, are_counts: bool = False
+) -> CountTable:
+    """The cases as respondents, unless the weights are counts. One who has no weight counts for nothing."""
     mark = decimal_mark(cells.texts, options)[0]
     lacking = missing_weights(cells.texts, options)
     texts = ["0" if text in lacking else plain(text, mark) or text for text in cells.texts]
     units, scale = to_units([parse_count(text, "weight") for text in texts])
-    return replace(cases, units=units[cells.codes], scale=scale).as_weights(heading)
+    cases = replace(cases, units=units[cells.codes], scale=scale)
+    return cases if are_counts else cases.as_weights(heading)
 
 
 def _coded(models: Models, source: Source, options: ReadOptions, settled: Sequence[Naming] = ()) -> _Records:
     """The records, read by the `settled` naming of each variable, or else in the names that fit them."""
     schema, target = models.schema, models.class_name
-    records, notices, by_position = _records(source, options, models, settled)
+    read, notices, by_position = _records(source, options, models, settled)
+    records = read.columns
     chooser = NameChooser(schema, records, options)
     in_file, choices = (settled_headings(settled, records), []) if settled else chooser.headings()
     headings = in_file
@@ -147,24 +155,24 @@ def _coded(models: Models, source: Source, options: ReadOptions, settled: Sequen
             notices.append(_skipping(variable, unseen))
     cases = CountTable(schema.variables, tuple(codes), np.ones(size, dtype=np.int64), 1, numbers)
     unused = {heading: cells for heading, cells in records.items() if heading not in headings.values()}
-    return _Records(records, cases, skipped, notices, unused, namings, choices)
+    return _Records(records, cases, skipped, notices, unused, namings, choices, read.weights)
 
 
 def _records(
     source: Source, options: ReadOptions, models: Models, settled: Sequence[Naming]
-) -> tuple[dict[str, Cells], list[str], bool]:
-    """The records by heading, notices, and whether they lack a header. They may have one though the table didn't."""
+) -> tuple[Records, list[str], bool]:
+    """The records, notices, and whether they lack a header. They may have one though the table didn't."""
     options = replace(options, header=_expects_header(options, models))
     found = read_records(source, options)
     records, notices = found.columns, [notice.text for notice in found.notices]
     if options.header:
-        return records, notices, False
+        return found, notices, False
     first_row = [cells[0] for cells in records.values()]
     named = settled_headings(settled, first_row) if settled else possible_headings(models.schema, first_row)
     if 2 * len(named) <= len(records):
-        return records, notices, True
-    records, notices, _ = _records(source, replace(options, header=True), models, settled)
-    return records, ["The first row names the table's variables, so it is taken as the header.", *notices], False
+        return found, notices, True
+    found, notices, _ = _records(source, replace(options, header=True), models, settled)
+    return found, ["The first row names the table's variables, so it is taken as the header.", *notices], False
 
 
 def _expects_header(options: ReadOptions, models: Models) -> bool:

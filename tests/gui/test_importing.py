@@ -550,3 +550,18 @@ def test_escape_closes_the_dialog_from_the_list_of_columns(user, file):
     user.in_dialog(steps)
     user.open(file(SURVEY))
     assert user.window.document.title == "Spam"
+
+
+def test_a_total_in_doubt_can_be_left_out(user, file):
+    rows = importing(user, lambda dialog: (fill(user, dialog, "Also totals", "T\t"), user.wait()))
+    user.open(file("Sex,Count\nF,310\nM,363\nT,673\n"))
+    assert rows == ["F 310", "M 363"]
+
+
+def test_many_notices_are_all_in_sight(user, file):
+    def steps(dialog):
+        assert dialog.notices.document().blockCount() > 7
+        assert dialog.notices.verticalScrollBar().maximum() == 0
+
+    importing(user, steps)
+    user.open(file("A,B,C,D,E,F,G,H\n" + "\n".join(",".join([text] * 8) for text in ("yes", "Yes", "no", "no"))))

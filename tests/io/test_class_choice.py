@@ -5,6 +5,8 @@ import warnings
 import pytest
 
 import nbexplorer
+from nbexplorer.core.models import Settings, fit
+from nbexplorer.io import loading
 from nbexplorer.io.importing import import_table
 from nbexplorer.io.project import Origin
 from nbexplorer.io.tables import ReadOptions
@@ -55,3 +57,19 @@ def test_only_a_guess_among_many_variables_is_worth_a_question(tmp_path):
     assert guessed.class_choice.candidates[:3] == ("r3", "party", "voted")
     assert not import_table(Origin(saved(tmp_path, WIDE), ReadOptions(class_variable="voted"))).is_doubtful
     assert not import_table(Origin(saved(tmp_path, {"Churn": YES_NO, **WIDE}), ReadOptions())).is_doubtful
+
+
+def test_a_first_variable_of_two_values_is_likelier_than_one_in_the_middle(tmp_path):
+    columns = {"Status": YES_NO, **WIDE, "Charge": CHARGE}
+    choice = import_table(Origin(saved(tmp_path, columns), ReadOptions())).class_choice
+    assert (choice.name, choice.candidates[:2]) == ("r3", ("Status", "voted"))
+    assert "“Status” may be likelier" in choice.reason
+
+
+def test_notices_on_answers_come_first_and_bins_last(tmp_path):
+    columns = {"Charge": CHARGE, "Churn": YES_NO, "Plan": ["NA", *COLOUR[1:]]}
+    loaded = loading.load(saved(tmp_path, columns), ReadOptions(keep_numbers=True))
+    notices = loaded.notices_about(fit(loaded.data, loaded.settings), ["Smoothing is odd."])
+    assert [notice.text.split()[0] for notice in notices] == ["The", "Some", "Smoothing", "Counted", "Binned"]
+    cut = fit(loaded.data, Settings("Churn", cut_by_class=("Charge",)))
+    assert not any(notice.column == "Charge" for notice in loaded.notices_about(cut))

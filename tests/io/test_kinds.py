@@ -72,6 +72,15 @@ def test_ranges_take_comparisons(event, cases):
     assert share(fit(Age=AGES), event) == cases / 8
 
 
+def test_no_answer_among_ranges_leaves_them_ordered():
+    fitted = fit(Age=["30-44", "Refused", "18-29", "45+", "Don't know", "30-44", "45+", "45+"])
+    assert (share(fitted, "Age<30"), share(fitted, "Age>=30"), share(fitted, "Age=Refused")) == (1 / 8, 5 / 8, 1 / 8)
+    frame = nbexplorer.read_counts(pd.DataFrame({"Age": ["30-44", "Refused", "18-29"]}))
+    assert list(frame.Age.cat.categories) == ["18-29", "30-44", "Refused"]
+    with pytest.raises(InputError, match="needs ordered values"):
+        share(fit(Seats=["2", "4", "more"]), "Seats>=4")
+
+
 def test_a_comparison_that_the_values_cannot_answer_is_refused():
     with pytest.raises(InputError, match="cuts the range “18-29”"):
         share(fit(Age=AGES), "Age<25")

@@ -36,7 +36,10 @@ def gaps(table):
         ("EU NA AS", {"missing": ["NA"]}, ("EU", "AS"), 1),
         ("YES NA NO", {}, ("YES", "NO"), 1),
         ("A B NA AB O", {}, ("A", "B", "AB", "O"), 1),
-        (" Cat  cat Cat", {}, ("Cat", "not ticked"), 0),
+        (" Cat  cat ", {}, ("Cat", "not ticked"), 0),
+        ("x x  x", {}, ("x", "not ticked"), 0),
+        ("UK UK  UK", {}, ("UK",), 1),
+        ("EMEA NA APAC", {}, ("EMEA", "NA", "APAC"), 0),
         ("Cat NA  Cat", {}, ("Cat",), 2),
         ("Cat  Cat", {"only_empty_missing": True}, ("Cat",), 1),
         ("yes NA  no", {"only_empty_missing": True}, ("yes", "NA", "no"), 1),
@@ -66,8 +69,8 @@ def test_a_variable_that_is_to_count_its_gaps_must_exist():
     ("cells", "options", "heading"),
     [
         ("yes NA no", {}, "Count"),
-        ("Cat  Cat", {}, "Count"),
-        ("Cat NA Cat", {}, "Count (as typed)"),
+        ("Cat  Cat ", {}, "Count"),
+        ("x NA x", {}, "Count (as typed)"),
         ("yes NA  no", {"missing_as_value": True}, "Count (as typed)"),
         ("yes ?  no", {"only_empty_missing": True}, "Count (as typed)"),
     ],
@@ -85,7 +88,7 @@ def test_exported_counts_read_back_the_same(tmp_path, cells, options, heading, e
     [
         ("yes NA no", {}, ["", "", ""], []),
         ("EU NA AS", {}, ["", "NA", ""], []),
-        ("Cat  Cat", {}, ["not ticked", "", ""], []),
+        ("Cat  Cat ", {}, ["not ticked", "", ""], []),
         ("yes  no", {"missing_as_value": ["Answer"]}, ["(blank)"] * 3, []),
         ("yes  no ?", {"missing_as_value": True}, ["(blank)", "", "?"], ["NA"]),
     ],
@@ -181,7 +184,7 @@ def test_rows_with_no_tick_count_in_a_large_file_unless_there_are_no_tick_boxes(
     text = "Apples,Pears" + " / ticked, / , / ,ticked / ticked,ticked" * 15_000
     result = ticks(text)
     assert result.table.total == 60_000
-    assert "A row with no tick is a case too." in result.notices[-1].text
+    assert "A row with no tick is a case too." in result.notices[0].text
     assert ticks(text, only_empty_missing=True).table.total == 45_000
 
 

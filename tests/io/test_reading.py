@@ -201,6 +201,17 @@ def test_a_numeric_variable_is_not_taken_for_counts(text):
     assert "may hold counts" in told(reading)
 
 
+def test_a_number_of_things_in_wide_records_raises_no_doubt():
+    rows = [("ab"[i % 2], i * 37 % 101, i % 3, "uv"[i // 7 % 2], "yn"[i // 3 % 2]) for i in range(100)]
+    assert "may hold counts" not in told(pasted(records("Job,Age,number_of_loans,Home,Good", rows)))
+
+
+def test_brackets_make_a_measurement_negative():
+    amounts = [f"{i}.25" for i in range(30)] + ["(12.50)", "($3.00)", '"$(1,200.00)"', "-$7"]
+    table = pasted(records("Balance,Shop", [(each, "a") for each in amounts]), keep_numbers=True).table
+    assert table.numbers[0][-4:].tolist() == [-12.5, -3, -1200, -7]
+
+
 def test_probabilities_can_be_the_counts():
     assert pasted("A,B,P\nx,x,0.1\nx,y,0.2\ny,x,0.3\ny,y,0.4\n").table.total == 1
 
@@ -251,7 +262,7 @@ def test_every_option_has_a_flag_and_survives_json():
         " --missing-as-value --keep-case --keep-totals --variable A --leave-out B --bins C=3 --bins D=-1,2 --bins E=5,"
     )
     line += " --bins 6 --names A,,C --out-of D --weight W --only-empty-missing"
-    line += " --date F=year,month --month-first --split G --ordered H=a,b --nominal I"
+    line += " --date F=year,month --month-first --split G --ordered H=a,b --nominal I --total T"
     options = reading_options(parser.parse_args(line.split()))
     assert reading_options(parser.parse_args(["--unfold", 'G=a,"b,c"'])).unfold == ("G", ("a", "b,c"))
     assert options.names == ("A", "", "C")

@@ -1,5 +1,7 @@
 """The arguments of `read_counts`, and the class that the command line and `fit` settle on."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -104,3 +106,10 @@ def test_a_declared_class_is_used_and_another_that_is_not_last_is_pointed_out(tm
     for flags, pointed_out in [([], True), (["--class", "label"], False)]:
         main(["query", str(named), "P(label=cat)", *flags])
         assert ("--class NAME" in capsys.readouterr().err) == pointed_out
+
+
+@pytest.mark.parametrize("function", [nbexplorer.fit, nbexplorer.read_counts])
+@pytest.mark.parametrize("keywords", [{"dates": {"Answer": "month"}}, {"weight": "w"}, {"nominal": ["Answer"]}])
+def test_a_project_refuses_keywords_for_reading(function, keywords):
+    with pytest.raises(ValueError, match="has been read already"):
+        function(Path(__file__).with_name("projects") / "gaps-ignored.nbx", **keywords)

@@ -89,3 +89,10 @@ def test_numbers_in_a_query(fitted, event, holds):
 def test_a_range_that_cuts_a_bin_names_the_edges(fitted, event):
     with pytest.raises(QueryError, match=r"cuts the bin “20 to <40.1”.*\(20 and 40.1\)"):
         fitted.query(f"P({event})")
+
+
+def test_what_arff_declares_numeric_is_binned_unless_it_has_few_numbers(tmp_path):
+    rows = "".join(f"{35 + i * 5 % 7},{i % 2},{'ab'[i % 2]}\n" for i in range(30))
+    path = tmp_path / "work.arff"
+    path.write_text(f"@relation r\n@attribute hours real\n@attribute paid real\n@attribute c {{a,b}}\n@data\n{rows}")
+    assert [column.role for column in read(path).columns] == ["binned", "variable", "variable"]

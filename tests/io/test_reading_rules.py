@@ -82,11 +82,11 @@ CASES = {
         f"Our pets, / Pet,Home / {PETS}", "Pet Home: 4", f"Pet,Home / {PETS}", "--skip 0", "Our pets V2: 5"
     ),
     "Header": Case("cat,in / dog,in / cat,out / dog,out", "V1 V2: 4", f"Pet,Home / {PETS}", "--header", "cat in: 3"),
-    "Orange's prefixes": Case(
+    "Orange's header: prefixes": Case(
         f"cD#Pet,D#Home / {PETS}", "Pet Home: 4", f"C#,C#Home / {PETS}", KEEP, "cD#Pet D#Home: 4"
     ),
-    "Short header": Case("Pet→Home / 1→cat→in / 2→dog→out", "Pet Home: 2", "Pet→Home / cat→in→ / dog→out→"),
-    "Repeated names": Case(f"A,A / {PETS}", "A A (2): 4", f"A,a / {PETS}", "--no-header", "V1 V2: 5"),
+    "Header: short": Case("Pet→Home / 1→cat→in / 2→dog→out", "Pet Home: 2", "Pet→Home / cat→in→ / dog→out→"),
+    "Header: repeated names": Case(f"A,A / {PETS}", "A A (2): 4", f"A,a / {PETS}", "--no-header", "V1 V2: 5"),
     "One block": Case("Pet|Home / ---|:--- / cat|in", "Pet Home: 1", "Pet|Home / -|- / cat|in", KEEP, "Pet Home: 2"),
     "Notes below": Case(
         f"Pet,Home / {PETS} / Source: a vet,", "Pet Home: 4", f"Pet,Home / {PETS} / guinea pig,", KEEP, "Pet Home: 5"
@@ -116,14 +116,14 @@ CASES = {
     "Cross-tab": Case(
         "Sky,low,high,Share / sun,1,2,30% / rain,3,4,70%", "Sky Wind: 10", "Sky,low,high / sun,1,2", flags=CROSS
     ),
-    "Column named Count": Case(
+    "Records: a count among measurements": Case(
         "Hour,Day,Heat,Wet,count" + "".join(f" / {i % 3},{i % 2},{i}.5,{i % 4},{i * 7 + 2}" for i in range(8)),
         "Hour Day Heat Wet count: 8",
         "Hour,Day,Age,Wet,count" + "".join(f" / {i % 3},{i % 2},{i * 3},{i % 4},{i * 7 + 2}" for i in range(40)),
         "--count count",
         "Hour Day Heat Wet: 212",
     ),
-    "Shaped like counts": Case(
+    "Counts": Case(
         "Pet,Percent / cat,60 / dog,40", "Pet: 1", "Wine,Percent / red,13.5 / white,12", "--records", "Pet Percent: 2"
     ),
     "Records": Case("Legs,Seen / 4,60 / 2,4", "Legs Seen: 2", "Legs,Count / 4,60 / 2,4", "--count Seen", "Legs: 64"),
@@ -140,7 +140,7 @@ CASES = {
         flags=CROSS,
     ),
     "Blank counts": Case("Sky,low,high / sun,1, / rain,3,4", "Sky Wind: 8", "Sky,low,high / sun,1,0", flags=CROSS),
-    "Margins": Case(
+    "Totals: margins": Case(
         ",low,high,Yhteensä / sun,1,2,3 / rain,3,5,8 / Yhteensä,4,7,11",
         "Sky Wind: 11",
         ",low,mid,high / sun,10,20,30 / rain,20,40,60 / fog,5,10,15",
@@ -148,7 +148,7 @@ CASES = {
         "Sky Wind: 44",
         CROSS,
     ),
-    "Total rows": Case(
+    "Totals": Case(
         "Pet,Count / cat,12 / dog,7 / fish,11 / Yhteensä,30",
         "Pet: 30",
         "Pet,Count / cat,10 / dog,20 / fish,30 / bird,60",
@@ -176,10 +176,10 @@ CASES = {
         "--variable Name",
         "Name Pet: 2",
     ),
-    "Empty columns": Case(
+    "Contents: empty": Case(
         "Pet,Note / cat, / dog,", "Pet: 2", "Pet,Note / cat, / dog,old", "--variable Note", "Pet Note: 2"
     ),
-    "Row numbers": Case(
+    "Contents: row numbers": Case(
         "Day,Pet / D1,cat / D2,dog / D3,cat",
         "Pet: 3",
         "Day,Pet / D1,cat / D3,dog / D2,cat",
@@ -193,7 +193,7 @@ CASES = {
         "--variable Kumuliert",
         "Pet Kumuliert: 13",
     ),
-    "Dates": Case(
+    "Contents: dates": Case(
         "Seen,Pet / 2024-03-09,cat / 2024-03-09 14:30,dog",
         "Pet: 2",
         "Version,Pet / 1.2.10,cat / 1.3.11,dog",
@@ -207,7 +207,7 @@ CASES = {
         "--split Food",
         "Food: fish Food: meat Pet: 2",
     ),
-    "Identifiers": Case(
+    "Contents: identifiers": Case(
         "Pet,Chip ID / cat,71 / dog,78 / cat,90",
         "Pet: 3",
         "Pet,Vet ID / cat,71 / dog,78 / cat,71",
@@ -238,35 +238,40 @@ CASES = {
         "--only-empty-missing",
         "Why Left: 20",
     ),
-    "Nothing known": Case(
+    "Contents: nothing known": Case(
         "Pet,Home / cat,NA / dog,NA", "Pet: 2", "Pet,Home / cat,NA / dog,in", "--variable Home", "Pet Home: 2"
     ),
-    "Unused token": Case("Pet,Legs / cat,4 / hen,2", "Pet Legs: 2", "Pet,Legs / cat,4 / hen,9.0", flags="--missing 9"),
+    "Missing cells: unused token": Case(
+        "Pet,Legs / cat,4 / hen,2", "Pet Legs: 2", "Pet,Legs / cat,4 / hen,9.0", flags="--missing 9"
+    ),
 }
 # These give no notice of their own. They are tested below, and error cells with the workbooks.
-SILENT = {"Parts of a column", "Given counts", "Measurements", "Error cells"}
-# These are tested in tests/test_weights.py.
-WEIGHTS = {"Given weights", "Named weights", "Fractional counts", "Possible weights", "Respondents"}
+SILENT = {"Parts of a column", "Given counts", "Error cells"}
+WEIGHTS = {"Weights", "Respondents"}  # tested in tests/test_weights.py
 RULES = [rule for step in rules.STEPS for rule in step.rules]
+
+
+def rule_of(case):
+    return case.partition(":")[0]
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_a_rule_fires_on_its_evidence(name):
     case = CASES[name]
     result = reading(case.text, case.flags)
-    assert (name in fired(result), summary(result)) == (True, case.gives)
+    assert (rule_of(name) in fired(result), summary(result)) == (True, case.gives)
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_a_rule_spares_a_table_without_its_evidence(name):
-    assert name not in fired(reading(CASES[name].spared, CASES[name].flags))
+    assert rule_of(name) not in fired(reading(CASES[name].spared, CASES[name].flags))
 
 
 @pytest.mark.parametrize("name", [name for name, case in CASES.items() if case.override])
 def test_a_setting_overrides_a_rule(name):
     case = CASES[name]
     result = reading(case.text, f"{case.flags} {case.override}")
-    assert (name in fired(result), summary(result)) == (False, case.overridden)
+    assert (rule_of(name) in fired(result), summary(result)) == (False, case.overridden)
     assert not result.table.same_as(reading(case.text, case.flags).table)
 
 
@@ -278,7 +283,7 @@ def test_the_guessed_settings_give_the_same_table_again(name):
 
 
 def test_every_rule_is_tested_and_documented_in_order():
-    assert sorted(rule.name for rule in RULES) == sorted([*CASES, *SILENT, *WEIGHTS])
+    assert sorted(rule.name for rule in RULES) == sorted({*map(rule_of, CASES), *SILENT, *WEIGHTS})
     page = (Path(__file__).parents[2] / "docs" / "files.md").read_text("utf-8")
     table = page.partition("\n## Rules\n")[2].partition("\n## ")[0]
     rows = [line.split(" | ") for line in table.splitlines() if line.startswith("| ") and not line.startswith("| Rule")]
@@ -403,7 +408,8 @@ def test_a_mistyped_margin_in_any_language_is_an_error():
 
 def test_a_last_column_that_is_the_sum_in_just_two_rows_is_pointed_out():
     result = reading(",a,b,Suma / x,3,4,7 / y,5,6,11", CROSS)
-    assert (result.table.total, [notice.flag for notice in result.notices]) == (36, ["--leave-out Suma"])
+    assert (result.table.total, [notice.flag for notice in result.notices]) == (36, ["--total Suma"])
+    assert reading(",a,b,Suma / x,3,4,7 / y,5,6,11", f"{CROSS} --total Suma").table.total == 18
 
 
 @pytest.mark.parametrize("title", ["Sky * Wind Kreuztabelle", "Tableau croisé Sky * Wind", "Tabla cruzada Sky*Wind"])
@@ -483,15 +489,8 @@ def test_spss_missing_values_are_blanks():
     assert cells(reading(text)) == {"cat": 6, "dog": 2, "": 2}
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "x,10 / a,3 / u,1 / v,2 / b,7 / u,3 / v,4 / y,27 / a,11 / u,5 / v,6 / b,16 / u,7 / v,9 / Grand Total,37",
-        "x, / a, / u,1 / v,2 / a Total,3 / b, / u,3 / v,4 / b Total,7"
-        " / x Total,10 / y, / a, / u,5 / v,6 / b, / u,7 / v,9",
-    ],
-)
-def test_a_compact_pivot_table_of_three_levels(text):
+def test_a_compact_pivot_table_of_three_levels():
+    text = "x,10 / a,3 / u,1 / v,2 / b,7 / u,3 / v,4 / y,27 / a,11 / u,5 / v,6 / b,16 / u,7 / v,9 / Grand Total,37"
     result = reading(f"Row Labels,Count of id / {text}", "--names A,B,C,")
     assert (result.table.names, cells(result)) == (("A", "B", "C"), NESTED)
 

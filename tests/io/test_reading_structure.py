@@ -232,6 +232,10 @@ def test_counts_that_merely_add_up_are_kept(rows):
 def test_a_total_in_doubt_is_asked_about():
     (notice,) = asked(reading("Sex,Count / F,310 / M,363 / T,673"))
     assert "“T”" in notice.text
+    result = reading("Sex,Count / F,310 / M,363 / T,673", notice.flag)
+    assert cells(result) == {"F": 310, "M": 363}
+    with pytest.raises(ReadError, match="no totals that are labelled “All”"):
+        reading("Sex,Count / F,310 / M,363", "--total All")
 
 
 @pytest.mark.slow

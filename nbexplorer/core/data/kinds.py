@@ -23,9 +23,10 @@ def with_order(table: CountTable, column: int, values: Sequence[str]) -> CountTa
     variable = table.variables[column]
     listed = dict.fromkeys(filter(None, map(variable.value_like, values)))
     unlisted = [value for value in variable.values if value not in listed]
-    if values and (lacking := [f"“{value}”" for value in unlisted if value != BLANK]):
-        raise InputError(f"The order of “{variable.name}” lacks {labels.listing(lacking)}.")
     by_size = [variable.values[code] for code in variable.ranges]
-    if values and by_size and by_size != [value for value in listed if value != BLANK]:
+    unranked = set(variable.values).difference(by_size) if by_size else {BLANK}
+    if values and (lacking := [f"“{value}”" for value in unlisted if value not in unranked]):
+        raise InputError(f"The order of “{variable.name}” lacks {labels.listing(lacking)}.")
+    if values and by_size and by_size != [value for value in listed if value in by_size]:
         raise InputError(f"The values of “{variable.name}” are numbers, which are ordered by their size.")
     return with_kind(edits.reorder_values(table, column, [*listed, *unlisted]), column, VariableKind.ORDERED)

@@ -22,6 +22,11 @@ _FORMS = [
         rf"{_LOW}{_UNIT} ?(?:\+|(?:or|and) (?:more|over|above|older|up)){_UNIT}",
     )
 ]
+_NO_ANSWER = re.compile(
+    r"refus(ed|al)|(declined?|prefer(s|red)? not|rather not)( to)?( say| answer)?|(don['’]?t|do not) know"
+    r"|unknown|unsure|not (sure|known|stated|applicable|answered|given)|no (answer|response)|missing",
+    re.IGNORECASE,
+)
 
 
 def of_value(value: str) -> Interval | None:
@@ -39,12 +44,16 @@ def of_value(value: str) -> Interval | None:
 
 
 def of_values(values: Mapping[int, str]) -> dict[int, Interval]:
-    """Each value's numbers by its code, from least to greatest. Empty if any value is a word, or if ranges overlap."""
+    """Each value's numbers by its code, from least to greatest. Empty if ranges overlap, or a value is a word.
+
+    "Refused" and the like are on neither side of a comparison. Another word, such as "None" or "more", may be on one.
+    """
     found = {}
     for code, value in values.items():
-        if (numbers := of_value(value)) is None:
+        if (numbers := of_value(value)) is not None:
+            found[code] = numbers
+        elif not _NO_ANSWER.fullmatch(value):
             return {}
-        found[code] = numbers
     found = dict(sorted(found.items(), key=lambda item: item[1]))
     for (code, lower), (_, upper) in pairwise(list(found.items())):
         if lower.high <= upper.low or (is_one_number(lower) and lower == upper):
@@ -56,8 +65,9 @@ def of_values(values: Mapping[int, str]) -> dict[int, Interval]:
 
 
 def in_order(values: Sequence[str]) -> list[str]:
-    """Numbers and ranges from least to greatest; other values as they came."""
-    return [values[code] for code in of_values(dict(enumerate(values)))] or list(values)
+    """Numbers and ranges from least to greatest, and then other values as they came."""
+    by_size = of_values(dict(enumerate(values)))
+    return [values[code] for code in dict.fromkeys([*by_size, *range(len(values))])]
 
 
 def is_one_number(numbers: Interval) -> bool:

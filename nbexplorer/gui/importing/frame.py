@@ -1,12 +1,15 @@
 """What the import dialogs share: settings at the left, and at the right a live preview of what they give."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QSizePolicy, QWidget
 
+from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.gui import widgets
 from nbexplorer.gui.importing.file_settings import FileSettings
@@ -14,12 +17,15 @@ from nbexplorer.gui.importing.form import SettingsForm
 from nbexplorer.gui.state.worker import Worker
 from nbexplorer.gui.widgets import bidi, dialogs
 from nbexplorer.gui.widgets.sheet_view import SheetView
+from nbexplorer.io.cells.results import Bearing, in_order
 from nbexplorer.io.tables import Notice, Pasted, reason, sheet_names
 from nbexplorer.present.sheet import Sheet
 
 T = TypeVar("T")
 _SETTINGS_WIDTH = 290
-_LARGEST = 1160, 600
+_LARGEST = 1160, 680
+_NOTICES_SHARE = 0.55  # of the height, beyond which they scroll
+_MOST_EDGES = 3  # notices on bins that are given in full
 _MARGIN = 40  # of the window, left in sight around the dialog
 
 
@@ -46,7 +52,9 @@ class PreviewDialog(dialogs.Form):
         self.notices = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.notices.setObjectName("notices")
         self.notices.setAccessibleName("Notices")
-        self.notices.setFixedHeight(112)
+        self.notices.document().documentLayout().documentSizeChanged.connect(
+            self._fit_notices, Qt.ConnectionType.QueuedConnection
+        )
         self._suggestions = widgets.row(None)
 
         left = widgets.ScrollsDown(widgets.column(settings, None, margins=(0, 0, 4, 0)))
@@ -93,7 +101,7 @@ class PreviewDialog(dialogs.Form):
     def show_preview(self, sheet: Sheet, summary: str, notices: Sequence[Notice]) -> None:
         self.preview.show_sheet(sheet)
         self.summary.setText(summary)
-        listed = "\n".join(f"• {notice.text}" for notice in notices)
+        listed = "\n".join(f"• {text}" for text in _in_brief(notices))
         self._say(listed or "Nothing was guessed or changed.", is_error=False)
         if self._accepts_when_read:
             self.accept()
@@ -109,7 +117,24 @@ class PreviewDialog(dialogs.Form):
         widgets.set_flag(self.notices, "invalid", is_error)
         self.submit_button.setEnabled(not is_error)
 
+    def _fit_notices(self) -> None:
+        """Give the notices the height that they need, at the preview's expense."""
+        text = self.notices.document()
+        blocks = map(text.findBlockByNumber, range(text.blockCount()))
+        needed = sum(text.documentLayout().blockBoundingRect(block).height() for block in blocks)
+        needed += 2 * text.documentMargin() + self.notices.height() - self.notices.viewport().height()
+        self.notices.setFixedHeight(math.ceil(min(needed, _NOTICES_SHARE * self.height())))
+
     def _offer_sheets(self, names: Sequence[str]) -> None:
         self._has_listed_sheets = True
         self.file.offer_sheets(names)
         self.read()
+
+
+def _in_brief(notices: Sequence[Notice]) -> list[str]:
+    """The notices' texts. Many on bins become one, since the preview shows the bins."""
+    binned = [f"“{notice.column}”" for notice in notices if notice.bearing is Bearing.BIN_EDGES]
+    if len(binned) <= _MOST_EDGES:
+        return [notice.text for notice in in_order(notices)]
+    others = [notice.text for notice in in_order(notices) if notice.bearing is not Bearing.BIN_EDGES]
+    return [*others, f"Binned {labels.listing(binned)}."]

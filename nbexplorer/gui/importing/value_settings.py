@@ -33,6 +33,8 @@ class ValueSettings:
         self.only_empty = widgets.check("Only empty cells are missing", options.only_empty_missing)
         self.keep_case = widgets.check("Keep Yes and yes apart", options.keep_case)
         self.keep_totals = widgets.check("Keep totals and other odd rows", options.keep_totals)
+        self.totals = widgets.Field("Also totals", "their labels")
+        self.totals.setText(join_list(options.totals))
 
         self._section = form.add_section("Values")
         form.add(self.missing, "Values that mean “missing”, besides an empty cell, NA, N/A, NULL and ?")
@@ -42,6 +44,7 @@ class ValueSettings:
         form.add(self.default_bins, "How many bins a column of measurements gets, unless it is given its own")
         form.add(self.keep_case)
         form.add(self.keep_totals, _TOTALS_TIP)
+        form.add(self.totals, "The labels of rows or columns that add up the others, and are to be left out")
         usual = ReadOptions()
         # A setting stays in sight once it has applied, or using it would make it vanish.
         self._applies: dict[QWidget, bool] = {
@@ -52,6 +55,7 @@ class ValueSettings:
             self.only_empty: options.only_empty_missing,
             self.keep_case: options.keep_case,
             self.keep_totals: options.keep_totals,
+            self.totals: bool(options.totals),
         }
         self.show_what_applies(by_class=False)
 
@@ -65,6 +69,7 @@ class ValueSettings:
             only_empty_missing=self.only_empty.isChecked(),
             keep_case=self.keep_case.isChecked(),
             keep_totals=self.keep_totals.isChecked(),
+            totals=tuple(item.strip() for item in split_list(self.totals.text())),
         )
 
     @property
@@ -105,6 +110,7 @@ class ValueSettings:
         self._applies[self.only_empty] |= "--only-empty-missing" in flags
         self._applies[self.keep_case] |= "--keep-case" in flags
         self._applies[self.keep_totals] |= "--keep-totals" in flags
+        self._applies[self.totals] |= "--total " in flags
 
     def show_what_applies(self, by_class: bool) -> None:
         usable = [self.decimal, self.keep_totals] if by_class else list(self._applies)

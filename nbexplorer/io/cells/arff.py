@@ -68,6 +68,7 @@ def open_arff(path: Path, options: ReadOptions) -> Content:
     declared = Declaration(
         headings=[*headings, WEIGHT] if weighted else headings,
         values={at: attribute.values for at, attribute in enumerate(attributes) if attribute.kind == "nominal"},
+        numeric=[at for at, attribute in enumerate(attributes) if attribute.kind == "numeric"],
         not_variables=[at for at, attribute in enumerate(attributes) if attribute.kind == "string"],
         weight_column=len(attributes) if weighted else None,
         records=True,

@@ -28,6 +28,7 @@ class Declaration:
     headings: list[str]
     values: Mapping[int, Sequence[str]] = field(default_factory=dict)  # of each nominal column, as far as listed
     ordered: Sequence[int] = ()  # those of them whose values run from least to greatest
+    numeric: Sequence[int] = ()  # the columns that are declared to be measured
     not_variables: Sequence[int] = ()  # free text, and what the file says to ignore
     column_labels: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # of a cross-tab with several levels
     class_column: int | None = None

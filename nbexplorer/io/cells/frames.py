@@ -15,7 +15,7 @@ from nbexplorer.core.data.bins import float_text
 from nbexplorer.io.cells.content import Content, Declaration
 from nbexplorer.io.cells.escaping import join_list
 from nbexplorer.io.cells.options import ReadOptions
-from nbexplorer.io.cells.results import Notice, ReadError
+from nbexplorer.io.cells.results import Bearing, Notice, ReadError
 from nbexplorer.io.cells.rows import Cells, Rows
 
 if TYPE_CHECKING:
@@ -61,7 +61,9 @@ def open_frame(data: pd.DataFrame | pd.Series[Any], options: ReadOptions) -> Con
     if all(data.index.names) and all(data.columns.names) and not options.layout_is_given:
         down, across = _names_of(data.index), _names_of(data.columns)
         options = replace(options, crosstab=(down, across))
-        notices.append(Notice(f"Unfolded a cross-tab of “{down}” by “{across}”.", "--records", routine=True))
+        notices.append(
+            Notice(f"Unfolded a cross-tab of “{down}” by “{across}”.", "--records", routine=True, bearing=Bearing.FORM)
+        )
     columns = _columns(data, keep_index=bool(options.crosstab))
     if not columns:
         raise ReadError("There is no table here: the DataFrame is empty.")

@@ -13,6 +13,9 @@ from nbexplorer.io.cells.options import ReadOptions
 # Letter case matters: Na is sodium, and Nan a name.
 _USUAL = frozenset({"NA", "N/A", "n/a", "NULL", "null", "NaN", "nan", "?", BLANK})
 _TWO_LETTER_CODE = re.compile("[A-Z]{2}")
+_REGIONS = frozenset(
+    {"EMEA", "APAC", "APJ", "ASPAC", "LATAM", "MEA", "MENA", "ANZ"}
+)  # in shape, just like LOW and HIGH
 
 
 def matching(tokens: Sequence[str], texts: Sequence[str], options: ReadOptions) -> set[str]:
@@ -36,8 +39,9 @@ def usual_marks(texts: Sequence[str]) -> set[str]:
 
 
 def has_na_as_a_code(texts: Sequence[str]) -> bool:
-    """Whether NA stands among values that are mostly two capitals, as Namibia and North America do."""
+    """Whether NA stands among values that are mostly two capitals, as Namibia does, or among sales regions."""
     if "NA" not in texts:
         return False
     values = [text for text in texts if text and text not in _USUAL]
-    return 2 * sum(bool(_TWO_LETTER_CODE.fullmatch(value)) for value in values) > len(values)
+    is_a_region = not _REGIONS.isdisjoint(values)
+    return is_a_region or 2 * sum(bool(_TWO_LETTER_CODE.fullmatch(value)) for value in values) > len(values)

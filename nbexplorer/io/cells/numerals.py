@@ -23,6 +23,7 @@ _WRITTEN = {
 _PLAIN = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
 # The minus sign, and full-width digits, points and commas.
 _ASCII = {ord("−"): "-"} | {ord(character) + 0xFEE0: character for character in "0123456789.,"}
+_WITHOUT_CURRENCY = str.maketrans("", "", "$€£")
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _MARK = re.compile("[.,]")
 _WITH_PERCENTAGE = re.compile(r"([\d., ]*\d) ?\([\d.,]+ ?%\)")
@@ -78,7 +79,10 @@ def _float(text: str, mark: str) -> float:
             return float(text)  # ten times as fast as the pattern
         except ValueError:
             pass
-    return float(plain(text.strip().strip("$€£ "), mark) or math.nan)
+    amount = text.translate(_WITHOUT_CURRENCY).strip()
+    if amount.startswith("(") and amount.endswith(")"):  # as accountants write a negative amount
+        amount = f"-{amount[1:-1].strip()}"
+    return float(plain(amount, mark) or math.nan)
 
 
 def amounts(cells: Cells, options: ReadOptions) -> Array:

@@ -61,9 +61,11 @@ class ReadOptions:
     split: tuple[str, ...] = ()  # columns with cells such as Bus;Bike
     ordered: tuple[tuple[str, tuple[str, ...]], ...] = ()  # variables, each with its values from least to greatest
     nominal: tuple[str, ...] = ()
+    totals: tuple[str, ...] = ()  # labels whose rows or columns are totals, whatever they add up to
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "dates", tuple(map(tuple, self.dates)))
+        object.__setattr__(self, "totals", tuple(self.totals))
         object.__setattr__(self, "split", tuple(self.split))
         object.__setattr__(self, "ordered", tuple((name, tuple(values)) for name, values in self.ordered))
         object.__setattr__(self, "nominal", tuple(self.nominal))

@@ -1,12 +1,22 @@
 """What reading gives back: a table and what was guessed on the way, or an error."""
 
 import shlex
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from enum import IntEnum, auto
 
 from nbexplorer.core.basics import limits
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.io.cells.options import ColumnRole, ReadOptions
+
+
+class Bearing(IntEnum):
+    """What a notice bears on, in the order in which notices are listed."""
+
+    ANSWERS = auto()  # which cases, variables or class there are
+    FORM = auto()  # only how the file is written
+    BIN_EDGES = auto()
 
 
 @dataclass(frozen=True)
@@ -17,9 +27,16 @@ class Notice:
     flag: str
     routine: bool = False  # too ordinary to open the import dialog for
     rule: str = field(default="", compare=False)  # the name of the rule that gave it, if one did
+    bearing: Bearing = Bearing.ANSWERS
+    column: str = ""  # that it is about, if it is about one
 
     def __str__(self) -> str:
         return f"{self.text} (To change this: {self.flag})" if self.flag else self.text
+
+
+def in_order(notices: Iterable[Notice]) -> list[Notice]:
+    """What changes an answer comes first, and bin edges come last."""
+    return sorted(notices, key=lambda notice: notice.bearing)
 
 
 class ReadError(InputError):

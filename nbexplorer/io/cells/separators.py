@@ -9,7 +9,7 @@ from nbexplorer.io.cells import words
 from nbexplorer.io.cells.content import is_blank
 from nbexplorer.io.cells.dialect import Dialect
 from nbexplorer.io.cells.numerals import is_number
-from nbexplorer.io.cells.results import Notice, flag
+from nbexplorer.io.cells.results import Bearing, Notice, flag
 
 _NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", "│": "bars", ",": "commas", " ": "spaces"}
 
@@ -41,7 +41,11 @@ def guess_separator(lines: list[str], notices: list[Notice]) -> str:
         notices.append(Notice(text, flag("--separator", best), routine=not width))
         return "\t"
     if best != ",":
-        notices.append(Notice(f"Cells are separated by {_NAMES[best]}.", "--separator S", routine=best != " "))
+        notices.append(
+            Notice(
+                f"Cells are separated by {_NAMES[best]}.", "--separator S", routine=best != " ", bearing=Bearing.FORM
+            )
+        )
     return best
 
 

@@ -12,10 +12,10 @@ def _any(pattern: str) -> re.Pattern[str]:
 
 
 COUNT = _any(r"counts?|freq\.?|count ?\((\*|1|as typed)?\)|count_star\(\)")
-LIKELY_COUNT = _any(r"n|f|frequency|frequencies|cnt|anzahl|häufigkeit|effectifs?|frecuencia")
+# Counts are known by their shape. These headings are for small ones, which look like codes or ratings.
+LIKELY_COUNT = _any(r"n|f|frequency")
 POSSIBLE_COUNT = _any(
-    r"(number|num|no\.?|count|sum|#)[ _.]?of.+|(n|num|count|freq|frequency)[ _.(].+|.+[ _.](count|freq|frequency)"
-    r"|(count|sum)\(.*\)|number|num|total|cases|size|len|tally|observed|occurrences"
+    r"(number|count|sum)[ _]of.+|.+[ _.](count|frequency)|(count|sum)\(.*\)|number|total|cases|size|len"
 )
 ANY_COUNT = _any(f"{COUNT.pattern}|{LIKELY_COUNT.pattern}|{POSSIBLE_COUNT.pattern}")
 SHARE = _any(
@@ -23,7 +23,10 @@ SHARE = _any(
     r"(.*[ _.(])?(prob(ability)?|prop(ortion)?|per ?cent(age)?|pct|share|fraction)([ _.)].*)?|.*%.*|rel.*freq.*"
 )
 PERCENTAGE = _any(r"(.*[ _.(])?(per ?cent(age)?|pct|share)([ _.)].*)?|.*%.*")
-CUMULATIVE = _any(r"cum.*|c\.?[ r]?f\.?|running.*")
+_WEIGHT = r"[ _.-]?(weights?|wgt|wght|wt)"
+WEIGHT = _any(rf"(survey|svy|sampling|design|raking|post.?strat(ification)?){_WEIGHT}|weight \(as typed\).*")
+POSSIBLE_WEIGHT = _any(rf"(sample|final|fnl|case|person|respondent|household|hh|per|psp|an|[dp])?{_WEIGHT}")
+SURVEY_DESIGN = _any(r"(sdmv|[vx_])?(strat(um|a)?|stra|psu|cluster)[ _.]?(id)?")
 CLASS = _any(r"class|label|target|outcome")
 ROW_NAMES = _any(r"|row[ _.]?names?|unnamed: 0|\.\.\.1")
 IDENTIFIER = _any(
@@ -32,6 +35,7 @@ IDENTIFIER = _any(
 PERSON = _any(rf"{IDENTIFIER.pattern}|name|person|respondent|student|patient|subject")
 FORM_FIELD = _any(r"timestamp|e-?mail address")  # what a form adds to each response
 NUMBERING = _any(rf"{PERSON.pattern}|n|n[°º]|№|num(ber)?|record|example|instance|sample|case|item")
+# Totals are known by arithmetic. These labels are for sums that chance could give, as 5 + 7 = 12.
 TOTAL = _any(
     r"((grand|sub)[ -]?)?totals?( ?[:(].*)?|.+ total|"
     r"(sum|summe|gesamt|insgesamt|gesamtergebnis|totale|totaal|totalt|total g[eé]n[eé]ral|razem|toplam|celkem|"

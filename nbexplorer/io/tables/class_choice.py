@@ -11,6 +11,7 @@ from nbexplorer.io.cells.options import ColumnRole
 from nbexplorer.io.cells.results import Notice, Reading
 
 _WIDE = 8  # variables; in records with more, being last says little
+_MOST_CLASSES = 10  # of a variable that is likely to be the class
 _OUTCOME = re.compile(
     r"((is|has)[ _.]?)?(class[ _.]?label|churn(ed)?|attrition|exited|survived|default(ed)?|fraud|spam|diagnosis)"
     r"([ _.]?(flag|label|status))?\??",
@@ -50,7 +51,9 @@ def choose_class(reading: Reading, stated: str | None) -> ChosenClass:
     reason = "the last variable" if name == last else "the last variable that is no measurement, date or constant"
     is_records = all(column.role is not ColumnRole.COUNT for column in reading.columns)
     if is_records and len(table.variables) > _WIDE and len(possible) != 1:
-        return ChosenClass(name, f"a guess: it is {reason}", True, _likeliest_first(table, name, possible))
+        candidates = _likeliest_first(table, possible)
+        rival = f", but “{candidates[0]}” may be likelier" if possible and candidates[0] != name else ""
+        return ChosenClass(name, f"a guess: it is {reason}{rival}", True, candidates)
     return ChosenClass(name, reason, name != last)
 
 
@@ -79,7 +82,9 @@ def _could_be_the_class(variable: Variable) -> bool:
     return len(variable.known) > 1 and not (is_binned or is_part_of_a_date or variable.holds_dates)
 
 
-def _likeliest_first(table: CountTable, chosen: str, possible: list[Variable]) -> tuple[str, ...]:
-    """A class that is not last is most often first, and has few values."""
-    fewest_first = sorted(possible, key=len)
-    return tuple(dict.fromkeys([chosen, *(each.name for each in possible[:1] + fewest_first), *table.names]))
+def _likeliest_first(table: CountTable, possible: list[Variable]) -> tuple[str, ...]:
+    """A class has few values, and most often stands last or first in the table itself."""
+    ends = [table.variables[-1], table.variables[0]]
+    at_an_end = [variable for variable in ends if variable in possible and len(variable) <= _MOST_CLASSES]
+    fewest_first = [*sorted(at_an_end, key=len), *sorted(possible, key=len)]
+    return tuple(dict.fromkeys([*(variable.name for variable in fewest_first), *table.names]))

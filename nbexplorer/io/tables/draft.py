@@ -1,6 +1,6 @@
 """What is known about a table while it is being read. Rules write it, and the builder reads it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -14,7 +14,7 @@ from nbexplorer.io.cells import escaping as formulas
 from nbexplorer.io.cells import words
 from nbexplorer.io.cells.numerals import amounts
 from nbexplorer.io.cells.options import ColumnRole, ReadOptions
-from nbexplorer.io.cells.results import Notice, ReadError
+from nbexplorer.io.cells.results import Bearing, Notice, ReadError
 from nbexplorer.io.cells.rows import Cells, Rows
 from nbexplorer.io.cells.sources import Declaration, Line
 from nbexplorer.io.tables.parts import Part
@@ -38,13 +38,13 @@ class TableLayout(Enum):
 
 
 class Contents(Enum):
-    """What a column appears to hold."""
+    """What a column appears to hold, in the words of a notice."""
 
-    VALUES = auto()
-    ROW_NUMBERS = auto()
-    IDENTIFIERS = auto()
-    MEASUREMENTS = auto()
-    DATES = auto()
+    VALUES = "values"
+    ROW_NUMBERS = "row numbers"
+    IDENTIFIERS = "identifiers or free text"
+    MEASUREMENTS = "measurements"
+    DATES = "dates. Their year, month or weekday can be used instead"
 
 
 @dataclass
@@ -152,12 +152,21 @@ class Draft:
 
     def listed(self, columns: Sequence[int]) -> str:
         """The columns' names, for a notice."""
-        return labels.listing([f"“{self.names[at]}”" for at in columns])
+        return quoted(self.names[at] for at in columns)
 
-    def note(self, text: str, flag: str | None = None, *, routine: bool = False) -> None:
-        """Leave a notice. Its flag is the current rule's setting, unless a more exact one is given."""
+    def note(
+        self,
+        text: str,
+        flag: str | None = None,
+        *,
+        routine: bool = False,
+        bearing: Bearing | None = None,
+        column: str = "",
+    ) -> None:
+        """Leave a notice. Unless it says otherwise, its flag is the current rule's, and a routine one is on form."""
         name, setting = (self.rule.name, self.rule.setting) if self.rule else ("", "")
-        self.notices.append(Notice(text, setting if flag is None else flag, routine, name))
+        bearing = bearing or (Bearing.FORM if routine else Bearing.ANSWERS)
+        self.notices.append(Notice(text, setting if flag is None else flag, routine, name, bearing, column))
 
     def skip_title(self, rows: int) -> None:
         """Pass over this many rows of the head, unless the user has said where the table starts."""
@@ -178,6 +187,9 @@ class Draft:
         self.headings = list(headings)
         self.names = labels.distinct(heading or f"V{number}" for number, heading in enumerate(headings, 1))
 
+    def take_counts(self, at: int) -> None:
+        self.layout, self.counts = TableLayout.COUNTS, [at]
+
     def drop_rows(self, dropped: Array, what: str) -> None:
         """Leave out the rows that are marked, with a notice."""
         if dropped.any():
@@ -190,6 +202,10 @@ class Draft:
 def rule(name: str, setting: str) -> Callable[[Callable[..., None]], Rule]:
     """Make a function a rule."""
     return lambda apply: Rule(name, setting, apply)
+
+
+def quoted(names: Iterable[str]) -> str:
+    return labels.listing([f"“{name}”" for name in names])
 
 
 def reach(cells: Sequence[str]) -> int:

@@ -17,14 +17,14 @@ from nbexplorer.core.data.table import CountTable
 from nbexplorer.io.cells import missing, words
 from nbexplorer.io.cells.numerals import decimal_mark
 from nbexplorer.io.cells.options import GUESS, ColumnRole, ReadOptions, Source
-from nbexplorer.io.cells.results import AskedRow, ReadColumn, ReadError, Reading
+from nbexplorer.io.cells.results import AskedRow, ReadColumn, ReadError, Reading, in_order
 from nbexplorer.io.cells.rows import Cells, Rows
 from nbexplorer.io.tables import builder, rules
 from nbexplorer.io.tables.class_choice import choose_class
 from nbexplorer.io.tables.draft import Draft
 from nbexplorer.io.tables.opening import open_table
 from nbexplorer.io.tables.records import encode
-from nbexplorer.io.tables.rules.gaps import is_about_gaps, notices_on_gaps
+from nbexplorer.io.tables.rules.gaps import notices_on_gaps
 from nbexplorer.io.tables.rules.kinds import with_kinds, without_times
 from nbexplorer.io.tables.rules.values import missing_cells
 
@@ -111,8 +111,7 @@ def _interpret(draft: Draft, blocks: Iterator[Rows]) -> Reading:
     reading = Reading(table, (), columns, options, draft.partial, declared, question)
     stated = labels.match(options.class_variable, table.names) if options.class_variable else None
     rules.TABLE.apply(draft, choose_class(reading, stated).name)
-    notices = [*draft.notices, *notices_on_gaps(draft, draft.table)]
-    notices.sort(key=lambda notice: not is_about_gaps(notice))
+    notices = in_order([*notices_on_gaps(draft, draft.table), *draft.notices])
     return replace(reading, table=draft.table, notices=tuple(notices))
 
 

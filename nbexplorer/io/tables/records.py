@@ -15,7 +15,7 @@ from nbexplorer.core.data.schema import BLANK, NOT_TICKED, Variable
 from nbexplorer.io.cells import missing, words
 from nbexplorer.io.cells.numerals import decimal_mark, floats
 from nbexplorer.io.cells.options import GUESS, ReadOptions, Source
-from nbexplorer.io.cells.results import Notice
+from nbexplorer.io.cells.results import Notice, in_order
 from nbexplorer.io.cells.rows import Cells
 from nbexplorer.io.tables.opening import open_table
 
@@ -25,12 +25,13 @@ class Records:
     columns: dict[str, Cells]  # by heading
     lines: Array
     notices: list[Notice]
+    weights: Cells | None  # that the format gives the rows, as ARFF does
 
 
 def read_records(source: Source, options: ReadOptions = GUESS) -> Records:
     """The data rows in order, as cleaned text."""
     with open_table(source, options) as (draft, blocks):
-        parts: dict[int, list[Cells]] = {at: [] for at in draft.present if at != draft.declared.weight_column}
+        parts: dict[int, list[Cells]] = {at: [] for at in draft.present}
         lines = []
         for rows in blocks:
             lines.append(rows.lines)
@@ -39,8 +40,9 @@ def read_records(source: Source, options: ReadOptions = GUESS) -> Records:
                 own.append(rows.columns[at].map(draft.clean))
     if not lines:
         raise InputError("There are no records to score.")
+    weights = next((Cells.joined(parts.pop(at)) for at in list(parts) if at == draft.declared.weight_column), None)
     columns = {draft.names[at]: Cells.joined(parts.pop(at)) for at in list(parts)}
-    return Records(columns, np.concatenate(lines), draft.notices)
+    return Records(columns, np.concatenate(lines), in_order(draft.notices), weights)
 
 
 def encode(cells: Cells, variable: Variable, options: ReadOptions = GUESS) -> tuple[Array, Counter[str]]:

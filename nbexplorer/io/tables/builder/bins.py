@@ -12,7 +12,7 @@ from nbexplorer.core.data.bins import labels_for
 from nbexplorer.io.cells import words
 from nbexplorer.io.cells.missing import stated_marks
 from nbexplorer.io.cells.numerals import decimal_mark, floats, plain
-from nbexplorer.io.cells.results import ReadError, flag
+from nbexplorer.io.cells.results import Bearing, ReadError, flag
 from nbexplorer.io.cells.rows import Cells
 from nbexplorer.io.tables.draft import Draft
 
@@ -55,5 +55,6 @@ def _edges(draft: Draft, at: int, numbers: Array, weights: Array) -> tuple[float
     shown = labels_for(edges)
     if len(shown) > _LISTED:
         shown[_LISTED:] = ["…"]
-    draft.note(f"Binned “{name}”: {', '.join(shown)}.", f"{flag('--bins', f'{name}=N')} or {flag('--variable', name)}")
+    remedy = f"{flag('--bins', f'{name}=N')} or {flag('--variable', name)}"
+    draft.note(f"Binned “{name}”: {', '.join(shown)}.", remedy, bearing=Bearing.BIN_EDGES, column=name)
     return edges

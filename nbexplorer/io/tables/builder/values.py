@@ -11,12 +11,12 @@ from nbexplorer.core.data.configurations import ABSENT, CODE
 from nbexplorer.core.data.schema import BLANK, NOT_TICKED, Variable
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.io.cells.options import ColumnRole
-from nbexplorer.io.cells.results import Notice, ReadError, check_values
+from nbexplorer.io.cells.results import Bearing, Notice, ReadError, check_values
 from nbexplorer.io.cells.rows import Cells, Rows
 from nbexplorer.io.tables.builder.bins import binned
 from nbexplorer.io.tables.draft import Draft, TableLayout
 
-ADDED_UP = Notice("Added up the counts of repeated configurations.", "", routine=True)
+ADDED_UP = Notice("Added up the counts of repeated configurations.", "", routine=True, bearing=Bearing.FORM)
 _EARLY = 2_000  # rows, which usually show every value
 
 

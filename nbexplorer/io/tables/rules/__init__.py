@@ -10,15 +10,16 @@ from dataclasses import dataclass
 from nbexplorer.io.tables.draft import Draft, Rule
 from nbexplorer.io.tables.rules import (
     block,
+    cases,
     columns,
     counts,
     crosstab,
     crosstab_header,
     exported_headers,
     gaps,
+    given,
     header,
     kinds,
-    margins,
     reports,
     rows,
     totals,
@@ -80,14 +81,7 @@ HEADER = RuleStep(
     ],
     settled=lambda draft: bool(draft.headings),
 )
-HEADINGS = RuleStep(
-    [
-        exported_headers.orange_header,
-        exported_headers.orange_prefixes,
-        header.short_header,
-        header.repeated_names,
-    ]
-)
+HEADINGS = RuleStep([exported_headers.orange_header])
 
 # The last lines of a file, and each block of rows as it is read.
 END = RuleStep([block.notes_below])
@@ -98,20 +92,10 @@ REPORT = RuleStep([reports.spss_frequencies, reports.counts_with_percentages, re
 
 # Which columns hold the counts? These rules are given a `Sample` of the first rows.
 COUNTS = RuleStep(
-    [
-        weights.given_weights,
-        weights.named_weights,
-        crosstab.crosstab_columns,
-        counts.given_counts,
-        counts.column_named_count,
-        counts.shaped_like_counts,
-        counts.records,
-    ],
+    [given.given_counts, crosstab.crosstab_columns, counts.counts, cases.records],
     settled=lambda draft: draft.layout is not None,
 )
-
-# Is something a weight after all? These have the same sample.
-WEIGHTS = RuleStep([weights.fractional_counts, weights.possible_weights])
+WEIGHTS = RuleStep([weights.weights])
 
 # Which rows are no data?
 ROWS = RuleStep(
@@ -121,8 +105,7 @@ ROWS = RuleStep(
         crosstab.percentage_rows,
         rows.blank_counts,
         rows.outer_labels,
-        margins.margins,
-        totals.total_rows,
+        totals.totals,
         rows.units,
         weights.respondents,
     ],
@@ -131,33 +114,14 @@ ROWS = RuleStep(
 
 # What becomes of each column?
 COLUMNS = RuleStep(
-    [
-        columns.given_roles,
-        columns.empty_columns,
-        columns.row_numbers,
-        columns.restated_counts,
-        columns.dates,
-        columns.identifiers,
-        columns.measurements,
-        columns.other_columns,
-        columns.error_cells,
-    ]
+    [columns.given_roles, columns.restated_counts, columns.column_contents, columns.other_columns, columns.error_cells]
 )
 
 # Which columns stand for several variables?
 PARTS = RuleStep([kinds.parts_of_columns, kinds.several_answers])
 
 # Which texts are no value, and which are the same value?
-VALUES = RuleStep(
-    [
-        values.tick_boxes,
-        values.missing_cells,
-        values.nothing_known,
-        values.unused_tokens,
-        values.decimal_commas,
-        values.spellings,
-    ]
-)
+VALUES = RuleStep([values.tick_boxes, values.missing_cells, values.decimal_commas, values.spellings])
 
 # What does the table show, once its class is known?
 TABLE = RuleStep([gaps.gaps_by_class])

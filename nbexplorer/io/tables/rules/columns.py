@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.io.cells import words
+from nbexplorer.io.cells import missing, words
 from nbexplorer.io.cells.numerals import is_amount, rounding_error
 from nbexplorer.io.cells.options import ColumnRole
 from nbexplorer.io.cells.results import ReadError, flag
 from nbexplorer.io.tables.draft import Contents, Draft, TableLayout, rule
-from nbexplorer.io.tables.rules.contents import contents_of, counts_up
+from nbexplorer.io.tables.rules.contents import FEW, contents_of, counts_up
 
 _KEPT = (ColumnRole.VARIABLE, ColumnRole.BINNED)
 _WIDEST_FREQUENCY_TABLE = 12  # columns
@@ -32,45 +32,17 @@ def given_roles(draft: Draft) -> None:
     _leave_out(draft, marked, "the file marks it as text or as no feature", routine=True)
 
 
-@rule("Empty columns", "--variable NAME")
-def empty_columns(draft: Draft) -> None:
-    """A column with a heading and no values is left out."""
-    empty = [at for at in _undecided(draft) if not any(draft.rows.columns[at].texts)]
-    _leave_out(draft, empty, "no values", even_the_last=True)
-
-
-@rule("Row numbers", "--variable NAME")
-def row_numbers(draft: Draft) -> None:
-    """A column that only numbers the rows is left out."""
-    found = [at for at in _undecided(draft) if contents_of(draft, at) is Contents.ROW_NUMBERS]
-    headings = [draft.headings[at] for at in found]
-    if draft.layout is TableLayout.RECORDS:
-        certain = not any(map(words.ANY_COUNT.match, headings))
-    else:  # beside counts, a column named "Row" or "Case" could well be a variable
-        certain = all(map(words.ROW_NAMES.match, headings))
-    _leave_out(draft, found, "row numbers", routine=certain)
-    first, undecided = draft.present[0], _undecided(draft)
-    is_kept = first in undecided[:-1] and draft.layout is TableLayout.RECORDS and first not in draft.declared.values
-    if is_kept and len(draft.rows) > 2 and counts_up(draft.rows.columns[first]):
-        name = draft.names[first]
-        draft.note(f"Kept “{name}”, though it may only number the rows.", flag("--leave-out", name))
-
-
 @rule("Restated counts", "--variable NAME")
 def restated_counts(draft: Draft) -> None:
     """Beside counts, a column that is worked out from them is left out: shares, running totals, products, sums."""
     if draft.layout is TableLayout.RECORDS:
         return
-    numeric = [at for at in _undecided(draft) if all(map(is_amount, draft.rows.columns[at].texts))]
-    tests = {
-        "each count's share of the total": _is_share,
-        "the running total of the counts": _is_running_total,
-        "worked out from the counts": _is_sum_or_product,
-    }
-    counts = draft.weights() / draft.rows.repeats if numeric else np.zeros(0)
-    for why, test in tests.items():
-        _leave_out(draft, [at for at in numeric if at not in draft.roles and test(draft, at, counts)], why)
-    _leave_out(draft, [at for at in _undecided(draft) if _is_tally(draft, at)], "the counts as tally marks")
+    counts = draft.weights() / draft.rows.repeats
+    for at in _undecided(draft):
+        if _is_tally(draft, at):
+            _leave_out(draft, [at], "the counts as tally marks")
+        elif all(map(is_amount, draft.rows.columns[at].texts)) and _restates_counts(draft, at, counts):
+            _leave_out(draft, [at], "worked out from the counts")
 
 
 def _is_tally(draft: Draft, at: int) -> bool:
@@ -82,74 +54,63 @@ def _is_tally(draft: Draft, at: int) -> bool:
     return bool(strokes.max() > 3 and np.array_equal(strokes, draft.amounts(draft.counts[0])))
 
 
-def _is_share(draft: Draft, at: int, counts: Array) -> bool:
-    texts = draft.rows.columns[at].texts
+def _restates_counts(draft: Draft, at: int, counts: Array) -> bool:
+    """Whether the column is the counts' sum, running total or product with x or x², or shows shares of them."""
+    texts, numbers, first = draft.rows.columns[at].texts, draft.amounts(at), draft.counts[0]
     named = bool(words.SHARE.match(draft.headings[at])) or all(text.endswith("%") for text in texts)
     if named and draft.partial:  # the total is not known yet
         return True
-    total = (counts * draft.rows.repeats).sum() or 1
-    if draft.layout is TableLayout.TRIALS and named:
-        return _is_rounded_from(draft, at, draft.amounts(draft.counts[0]) / np.where(counts, counts, 1), named)
-    return _is_rounded_from(draft, at, counts / total, named)
+    total = counts @ draft.rows.repeats or 1
+    exact, shares = [], [counts / total]
+    if at > first and (named or np.ptp(counts)):
+        exact += [np.cumsum(counts), np.cumsum(counts[::-1])[::-1]]
+        shares += [running / total for running in exact]
+    if draft.layout is TableLayout.TRIALS:
+        exact += [counts, counts - draft.amounts(first)]
+        shares += [draft.amounts(first) / np.where(counts, counts, 1)] if named else []
+    elif draft.layout is not TableLayout.COUNTS:
+        exact.append(counts)
+    elif exact and len(texts) > 2 and len(draft.present) <= _WIDEST_FREQUENCY_TABLE:
+        earlier = [draft.amounts(other).clip(0, 1e9) for other in draft.present if other < first]
+        exact += [counts * x**power for x in earlier for power in (1, 2)]
+    error = rounding_error(texts, draft.options)
+    wholes = (1, 100) if error < 0.5 else (100,) * named  # whole percentages need a heading that says so
+    is_share = any((np.abs(numbers - whole * each) <= error).all() for each in shares for whole in wholes)
+    return is_share or any(np.allclose(numbers, each, rtol=1e-9) for each in exact)
 
 
-def _is_running_total(draft: Draft, at: int, counts: Array) -> bool:
-    """Whether the column adds the counts up, downwards or upwards, as they are or as shares."""
-    named = bool(words.CUMULATIVE.match(draft.headings[at]))
-    if at < draft.counts[0] or not (named or (len(counts) > 2 and np.ptp(counts))):
-        return False
-    for running in (np.cumsum(counts), np.cumsum(counts[::-1])[::-1]):
-        if np.allclose(draft.amounts(at), running, rtol=1e-9):
-            return True
-        if _is_rounded_from(draft, at, running / (counts.sum() or 1), named):
-            return True
-    return False
+@rule("Contents", "--variable NAME")
+def column_contents(draft: Draft) -> None:
+    """A column that holds nothing, row numbers, dates or identifiers is left out, and measurements are binned."""
+    _leave_out(draft, [at for at in _undecided(draft) if _knows_nothing(draft, at)], "no values", even_the_last=True)
+    found = {at: contents_of(draft, at) for at in _undecided(draft)}
+    for contents in (Contents.ROW_NUMBERS, Contents.DATES, Contents.IDENTIFIERS):
+        columns = [at for at in found if found[at] is contents]
+        remedy = flag("--date", f"{draft.names[columns[0]]}=month") if columns and contents is Contents.DATES else ""
+        routine = contents is Contents.ROW_NUMBERS and all(_surely_numbers_rows(draft, at) for at in columns)
+        _leave_out(draft, columns, contents.value, routine=routine, remedy=remedy)
+    draft.roles |= {at: ColumnRole.BINNED for at in found if found[at] is Contents.MEASUREMENTS}
+    first = draft.present[0]
+    is_kept = first in _undecided(draft)[:-1] and draft.layout is TableLayout.RECORDS
+    if is_kept and first not in draft.declared.values and len(draft.rows) > 2 and counts_up(draft.rows.columns[first]):
+        name = draft.names[first]
+        draft.note(f"Kept “{name}”, though it may only number the rows.", flag("--leave-out", name))
 
 
-def _is_rounded_from(draft: Draft, at: int, shares: Array, named: bool) -> bool:
-    """Whether the column shows these shares, or percentages of them. Whole numbers need a heading that says so."""
-    error = rounding_error(draft.rows.columns[at].texts, draft.options)
-    has_decimals = error < 0.5
-    if not (named or has_decimals):
-        return False
-    wholes = (1, 100) if has_decimals else (100,)
-    return any((np.abs(draft.amounts(at) - whole * shares) <= error).all() for whole in wholes)
+def _knows_nothing(draft: Draft, at: int) -> bool:
+    texts, options, gaps = draft.rows.columns[at].texts, draft.options, {""}
+    as_value = options.missing_as_value is True or draft.names[at] in (options.missing_as_value or ())
+    if not (draft.partial or as_value) and len(texts) <= FEW:
+        is_settled = options.only_empty_missing or draft.declared.values.get(at)
+        gaps |= missing.stated_marks(texts, options) | (set() if is_settled else missing.usual_marks(texts))
+    return gaps.issuperset(texts)
 
 
-def _is_sum_or_product(draft: Draft, at: int, counts: Array) -> bool:
-    """Whether the column is the sum of the columns of counts, or is f·x or f·x² for an earlier column x."""
-    numbers = draft.amounts(at)
-    if draft.layout is not TableLayout.COUNTS:
-        failures = counts - draft.amounts(draft.counts[0])
-        return np.allclose(numbers, counts) or (draft.layout is TableLayout.TRIALS and np.allclose(numbers, failures))
-    if at < draft.counts[0] or len(set(numbers)) < 3 or len(draft.present) > _WIDEST_FREQUENCY_TABLE:
-        return False
-    earlier = [draft.amounts(other).clip(0, 1e9) for other in draft.present if other < draft.counts[0]]
-    return bool(np.ptp(counts)) and any(np.allclose(numbers, counts * x**power) for x in earlier for power in (1, 2))
-
-
-@rule("Dates", "--variable NAME")
-def dates(draft: Draft) -> None:
-    """A column of dates is left out, since no new case has an old date. Its year, month or weekday can be asked for."""
-    found = [at for at in _undecided(draft) if contents_of(draft, at) is Contents.DATES]
-    why = "dates. Their year, month or weekday can be used instead"
-    for at in found:
-        _leave_out(draft, [at], why, remedy=flag("--date", f"{draft.names[at]}=month"))
-
-
-@rule("Identifiers", "--variable NAME")
-def identifiers(draft: Draft) -> None:
-    """In records, a column whose values hardly ever repeat is left out."""
-    found = [at for at in _undecided(draft) if contents_of(draft, at) is Contents.IDENTIFIERS]
-    _leave_out(draft, found, "identifiers or free text")
-
-
-@rule("Measurements", "--variable NAME")
-def measurements(draft: Draft) -> None:
-    """In records, a column of many distinct numbers is binned. The builder's notice gives the bins."""
-    for at in _undecided(draft):
-        if contents_of(draft, at) is Contents.MEASUREMENTS:
-            draft.roles[at] = ColumnRole.BINNED
+def _surely_numbers_rows(draft: Draft, at: int) -> bool:
+    """In records, "N" may be counts. Beside counts, "Row" or "Case" could well be a variable."""
+    if draft.layout is TableLayout.RECORDS:
+        return not words.ANY_COUNT.match(draft.headings[at])
+    return bool(words.ROW_NAMES.match(draft.headings[at]))
 
 
 @rule("Other columns", "--leave-out NAME")

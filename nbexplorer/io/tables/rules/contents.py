@@ -19,13 +19,7 @@ FEW, MANY = 10, 20  # distinct values: up to FEW make a variable, and over MANY 
 _DATES_TRIED = 50
 _PADDED = re.compile(r"0\d+")
 _NUMBERED = re.compile(r"(\D{0,20}?)(\d{1,18})(?:\.0*|[)\]:])?")
-_ROLES = {
-    Contents.VALUES: ColumnRole.VARIABLE,
-    Contents.ROW_NUMBERS: ColumnRole.LEFT_OUT,
-    Contents.IDENTIFIERS: ColumnRole.LEFT_OUT,
-    Contents.DATES: ColumnRole.LEFT_OUT,
-    Contents.MEASUREMENTS: ColumnRole.BINNED,
-}
+_ROLES = {Contents.VALUES: ColumnRole.VARIABLE, Contents.MEASUREMENTS: ColumnRole.BINNED}  # the others are left out
 
 
 def contents_of(draft: Draft, at: int) -> Contents:
@@ -59,13 +53,13 @@ def _early_role(draft: Draft, at: int, sample: Rows, crowded: bool) -> ColumnRol
         contents = contents_of_records(draft, at, sample)
         if contents is Contents.VALUES and at not in draft.declared.values:
             contents = Contents.IDENTIFIERS
-    elif words.SHARE.match(draft.headings[at]) or words.CUMULATIVE.match(draft.headings[at]):
-        return None
+    elif words.SHARE.match(draft.headings[at]) or (at > draft.counts[0] and is_number(sample.columns[at][0])):
+        return None  # it may restate the counts
     else:
         contents = _contents_beside_counts(draft, at, sample)
     if crowded:
         draft.contents[at] = contents
-    return _ROLES[contents]
+    return _ROLES.get(contents, ColumnRole.LEFT_OUT)
 
 
 def contents_of_records(draft: Draft, at: int, rows: Rows) -> Contents:
@@ -83,6 +77,9 @@ def contents_of_records(draft: Draft, at: int, rows: Rows) -> Contents:
     filled = int(rows.repeats[is_filled].sum())
     if words.IDENTIFIER.match(heading) or words.ROW_NAMES.match(heading):
         return _contents_under_identifier_heading(heading, values, filled)
+    is_class = labels.match(draft.options.class_variable or "", [draft.names[at]])
+    if at in draft.declared.numeric and len(values) > draft.options.default_bins and not is_class:
+        return Contents.MEASUREMENTS
     return _contents_by_variety(draft, values, filled)
 
 

@@ -1,7 +1,7 @@
-"""Rules that find the column of counts. The first that finds one settles the layout."""
+"""The rule that guesses which column holds the counts."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
@@ -9,87 +9,69 @@ import numpy as np
 from nbexplorer.core.basics import labels
 from nbexplorer.io.cells import words
 from nbexplorer.io.cells.numerals import is_amount, is_number
-from nbexplorer.io.cells.options import ColumnRole
-from nbexplorer.io.cells.results import ReadError, flag
-from nbexplorer.io.tables.draft import Contents, Draft, TableLayout, rule
-from nbexplorer.io.tables.rules.contents import FEW, MANY, contents_of_records
+from nbexplorer.io.tables.draft import Draft, rule
+from nbexplorer.io.tables.rules.contents import FEW, MANY
 from nbexplorer.io.tables.rules.sample import SIZE, FirstRows
 from nbexplorer.io.tables.rules.sums import key_columns
 
-_OVERRIDE = "--count NAME or --records"
-_MANY_COLUMNS = 4  # beside one named "count"
+MANY_COLUMNS = 4  # beside one named "count"
 _WIDEST_FREQUENCY_TABLE = 8  # columns
 _FULL_CROSSING = 8  # rows; fewer records may happen to have every combination once
 _PANDAS_SIZE = "0"  # the heading that groupby().size() is saved under
 _FEW_CASES = 10  # with fewer, a column may be another's running total by chance
 
 
-@rule("Given counts", _OVERRIDE)
-def given_counts(draft: Draft, _sample: FirstRows) -> None:
-    """A setting, the format or a pivot table's subtotals say where the counts are."""
-    options = draft.options
-    named = [at for at, role in draft.chosen.items() if role is ColumnRole.COUNT]
-    if options.unfold:
-        _unfold(draft, options.unfold[0], list(map(draft.find, options.unfold[1])))
-    elif len(named) > 1:
-        raise ReadError("Only one column can hold the counts.", "--count NAME, --unfold NAME=A,B")
-    elif options.out_of is not None:
-        _trials(draft, named, draft.find(options.out_of))
-    elif named:
-        _take(draft, named[0])
-    elif options.records or draft.declared.records:
-        _take_records(draft)
-    elif draft.as_typed:
-        _take(draft, draft.named_width - 1)
-    else:
-        draft.counts = [at for at in draft.counts if at not in draft.chosen]
-        if draft.counts:
-            draft.layout = TableLayout.COUNTS
-
-
-def _take_records(draft: Draft) -> None:
-    draft.layout, weights = TableLayout.RECORDS, draft.declared.weight_column
-    if weights is not None and weights not in draft.chosen:
-        draft.counts = [weights]
-
-
-def _unfold(draft: Draft, name: str, columns: list[int]) -> None:
-    if len(columns) < 2 or len(set(columns)) < len(columns):
-        raise ReadError("Unfolding takes two or more different columns of counts.", "--unfold NAME=A,B")
-    draft.layout, draft.counts, draft.new_variables = TableLayout.UNFOLD, columns, [name]
-    draft.column_labels = {at: (draft.names[at],) for at in columns}
-
-
-def _trials(draft: Draft, named: list[int], trials: int) -> None:
-    if named in ([], [trials]):
-        raise ReadError("Name the column of successes, as well as that of trials.", "--count NAME --out-of NAME")
-    draft.layout, draft.counts, draft.new_variables = TableLayout.TRIALS, [named[0], trials], [draft.names[named[0]]]
-    draft.column_labels = {named[0]: ("yes",), trials: ("no",)}
-
-
-@rule("Column named Count", _OVERRIDE)
-def column_named_count(draft: Draft, sample: FirstRows) -> None:
-    """It holds the counts, unless a later column counts its values or it is one measurement among many."""
-    candidates = _named_like_counts(draft, sample)
-    if not candidates or not words.COUNT.match(draft.headings[candidates[0]]):
+@rule("Counts", "--count NAME or --records")
+def counts(draft: Draft, sample: FirstRows) -> None:
+    """Numbers beside labels that list each combination once are counts. A heading such as "Count" or "n" asks less."""
+    if draft.declared.weighted_by and sample.weights:
         return
-    named = candidates[0]
-    if _is_one_measurement_of_many(sample, named):
-        draft.layout = TableLayout.RECORDS
-        _note_doubt(draft, named)
-        return
-    count = next((at for at in candidates if _counts_values_of(sample, at, named)), named)
-    if count in sample.columns and sample.numbers and not any(map(is_amount, sample.columns[count].texts)):
-        return  # such as SDMX's "freq", which is A for annual
-    _take(draft, count)
-    if count != named or sample.has_measurements(sample.beside(count)):
-        draft.note(f"Took “{draft.names[count]}” for the counts.")
+    named = named_like_counts(draft, sample)
+    if named and words.COUNT.match(draft.headings[named[0]]):
+        if _is_one_measurement_of_many(sample, named[0]):
+            return
+        at = next((at for at in named if _counts_values_of(sample, at, named[0])), named[0])
+        # SDMX's "freq" holds letters, such as A for annual.
+        if at not in sample.columns or not sample.numbers or any(map(is_amount, sample.columns[at].texts)):
+            _take(draft, at, is_plain=at == named[0] and not sample.has_measurements(sample.beside(at)))
+            return
+    if sample.weights:  # then the rows are respondents, unless a column such as "n" counts their combinations
+        named = [at for at in named if words.LIKELY_COUNT.match(draft.headings[at]) and sample.is_whole(at)]
+        if named and _is_plain_count_table(sample, named[0]):
+            _take(draft, named[0], is_plain=True)
+    elif (found := _worked_on(draft, sample)) is not None:
+        _take(draft, found, is_plain=found in named)
+    elif fitting := [at for at in named if at in sample.numbers and _holds_counts(sample, at)]:
+        _take(draft, fitting[0], _is_plain_count_table(sample, fitting[0]))
+    elif (found := _beside_combinations(draft, sample)) is not None:
+        _take(draft, found, is_plain=draft.headings[found] == _PANDAS_SIZE)
+
+
+def named_like_counts(draft: Draft, sample: FirstRows) -> list[int]:
+    """The columns whose headings suggest counts, the likeliest first. Row numbers are no counts, even under "N"."""
+    free = [at for at in range(len(draft.names)) if at not in draft.chosen and len(draft.names) > 1]
+    if sample.numbering in free and words.NUMBERING.match(draft.headings[sample.numbering]):
+        free.remove(sample.numbering)
+    named = [at for word in (words.COUNT, words.LIKELY_COUNT) for at in free[::-1] if word.match(draft.headings[at])]
+    rest = [at for at in free[::-1] if at != sample.numbering]
+    return named + [at for word in (words.POSSIBLE_COUNT, words.SHARE) for at in rest if word.match(draft.headings[at])]
+
+
+def _take(draft: Draft, at: int, is_plain: bool) -> None:
+    """A plain table needs no notice if the heading says what the column is, and otherwise no question."""
+    draft.take_counts(at)
+    heading = draft.headings[at]
+    if words.SHARE.match(heading) and 99 <= draft.amounts(at).sum() <= 101:
+        draft.note(f"Took the percentages in “{draft.names[at]}” for probabilities.")
+    elif not (is_plain and (words.COUNT.match(heading) or words.LIKELY_COUNT.match(heading))):
+        routine = is_plain and (heading == _PANDAS_SIZE or heading.lower().startswith("number of"))
+        draft.note(f"Took “{draft.names[at]}” for the counts.", routine=routine)
 
 
 def _is_one_measurement_of_many(sample: FirstRows, at: int) -> bool:
     """Whether "count" describes each of many-columned records, as the bicycles hired in an hour do."""
     others = sample.beside(at)
-    if sample.headings[at].lower() not in ("count", "counts") or len(others) < _MANY_COLUMNS:
+    if sample.headings[at].lower() not in ("count", "counts") or len(others) < MANY_COLUMNS:
         return False
     if np.mean(sample.amounts(at) == 1) > 0.5:  # a tally of records, most of which occur once
         return False
@@ -102,22 +84,6 @@ def _counts_values_of(sample: FirstRows, at: int, named: int) -> bool:
     """Whether a later column counts the values of one named "Count", as in `Count,Frequency`."""
     fits = at > named and sample.is_scattered(at) and not (sample.is_scattered(named) or sample.is_share(at))
     return fits and sample.distinctness([other for other in sample.beside(at) if other != named]) < 1
-
-
-@rule("Shaped like counts", _OVERRIDE)
-def shaped_like_counts(draft: Draft, sample: FirstRows) -> None:
-    """Numbers beside labels that list each combination once are counts. A heading such as "n" asks for less."""
-    if (at := _worked_on(draft, sample)) is not None:
-        routine = bool(words.ANY_COUNT.match(draft.headings[at]))
-    elif (at := _named_and_fitting(draft, sample)) is not None:
-        _take_named(draft, sample, at)
-        return
-    elif (at := _beside_combinations(draft, sample)) is not None:
-        routine = draft.headings[at] == _PANDAS_SIZE
-    else:
-        return
-    _take(draft, at)
-    draft.note(f"Took “{draft.names[at]}” for the counts.", routine=routine)
 
 
 def _beside_combinations(draft: Draft, sample: FirstRows) -> int | None:
@@ -135,14 +101,14 @@ def _beside_combinations(draft: Draft, sample: FirstRows) -> int | None:
     key = key_columns(sample.rows, others)
     if sample.headings[at] == _PANDAS_SIZE and at > max(others):
         return at
+    if sample.has_measurements(others, distinct=rows / 2):
+        return None
     if len(key) == 1:  # with more about each, or as numbers, the labels are individuals or measurements
         only_labels = all(len(sample.columns[other].texts) in (1, rows) for other in others)
         is_list = only_labels and len(found) == 1 and key[0] not in sample.numbers and sample.numbering is None
-        return at if is_list and at > key[0] and not sample.has_fractions else None
+        return at if is_list and at > key[0] else None
     spare = [other for other in others if other not in key and other != sample.numbering]
-    if sample.has_fractions or any(
-        _varies_freely(sample, other, key) for other in spare if other < at or other in found
-    ):
+    if any(_varies_freely(sample, other, key) for other in spare if other < at or other in found):
         return None
     listed = sample.rows.take(slice(-1)) if _ends_in_a_total(sample, at) else sample.rows
     density = max(sample.density(key), len(listed) / math.prod(len(listed.columns[other].texts) for other in key))
@@ -204,22 +170,6 @@ def _ends_in_a_total(sample: FirstRows, at: int) -> bool:
     return counts[-1] == counts[:-1].sum() or any(words.TOTAL.match(cells[-1]) for cells in sample.columns.values())
 
 
-def _named_and_fitting(draft: Draft, sample: FirstRows) -> int | None:
-    """A numeric column such as "n", "Number of days" or "Percent", if the table is shaped for it."""
-    named = _named_like_counts(draft, sample)
-    return next((at for at in named if at in sample.numbers and _holds_counts(sample, at)), None)
-
-
-def _take_named(draft: Draft, sample: FirstRows, at: int) -> None:
-    _take(draft, at)
-    heading, plain = draft.headings[at], _is_plain_count_table(sample, at)
-    if sample.is_share(at) and 99 <= sample.amounts(at).sum() <= 101:
-        draft.note(f"Took the percentages in “{draft.names[at]}” for probabilities.")
-    elif not (plain and words.LIKELY_COUNT.match(heading)):
-        routine = plain and heading.lower().startswith("number of")
-        draft.note(f"Took “{draft.names[at]}” for the counts.", routine=routine)
-
-
 def _holds_counts(sample: FirstRows, at: int) -> bool:
     """Whether the column counts the rows, rather than describing them."""
     others = sample.beside(at)
@@ -278,68 +228,3 @@ def _is_plain_count_table(sample: FirstRows, at: int) -> bool:
     others = sample.beside(at)
     rivals = [other for other in others if other in sample.numbers and words.ANY_COUNT.match(sample.headings[other])]
     return sample.distinctness(others) == 1 and not (rivals or sample.is_binary(at) or sample.are_records(others))
-
-
-@rule("Records", "--count NAME")
-def records(draft: Draft, sample: FirstRows) -> None:
-    """With no column of counts, each row is one case. A notice points out what may be counts all the same."""
-    draft.layout = TableLayout.RECORDS
-    doubted = [at for at in _named_like_counts(draft, sample) if at in sample.numbers and not sample.is_share(at)]
-    crosstab = False
-    if sample.numbering is None or sample.numbering_may_be_values:
-        doubted, crosstab = [*_numbers_beside_labels(sample), *doubted], sample.is_crosstab
-    if sample.numbering is not None and sample.numbering_may_be_values and (doubted or crosstab):
-        draft.contents[sample.numbering] = Contents.VALUES  # as they would be beside counts
-    _note_records(draft, sample, doubted, crosstab)
-
-
-def _note_records(draft: Draft, sample: FirstRows, doubted: Sequence[int], crosstab: bool) -> None:
-    doubted = [at for at in doubted if contents_of_records(draft, at, sample.rows) is not Contents.ROW_NUMBERS]
-    if crosstab:
-        text = "Counted each row as one case, but this looks like a cross-tab, which can be unfolded."
-        draft.note(text, "--crosstab ROWS COLUMNS")
-    if doubted and (not crosstab or min(sample.columns) in sample.numbers):
-        _note_doubt(draft, doubted[0])
-    elif not crosstab:
-        draft.note("Counted each row as one case, since no column holds counts.", routine=True)
-
-
-def _numbers_beside_labels(sample: FirstRows) -> Iterator[int]:
-    """Columns of numbers beside labels that hardly ever repeat, whatever their headings."""
-    numeric = [
-        at for at in sample.numbers if at != sample.numbering and not words.IDENTIFIER.match(sample.headings[at])
-    ]
-    scattered = list(filter(sample.is_scattered, numeric))
-    for at in [*scattered[-1:], *scattered[:1], *numeric[-1:]]:
-        others = sample.beside(at)
-        stands_out = [at] in (numeric, scattered) or sample.density(others) >= 0.25
-        if stands_out and not sample.is_binary(at) and _are_labels(sample, others):
-            yield at
-
-
-def _are_labels(sample: FirstRows, columns: Sequence[int]) -> bool:
-    if not columns or sample.distinctness(columns) < 0.9:
-        return False
-    return len(columns) == 1 or not sample.are_records(columns)
-
-
-def _named_like_counts(draft: Draft, sample: FirstRows) -> list[int]:
-    """The columns whose headings suggest counts, the likeliest first. Row numbers are no counts, even under "N"."""
-    free = [at for at in range(len(draft.names)) if at not in draft.chosen and len(draft.names) > 1]
-    patterns = (words.COUNT, words.LIKELY_COUNT, words.POSSIBLE_COUNT, words.SHARE)
-    named = [at for pattern in patterns for at in reversed(free) if pattern.match(draft.headings[at])]
-    return [at for at in named if at != sample.numbering or _never_heads_row_numbers(draft.headings[at])]
-
-
-def _never_heads_row_numbers(heading: str) -> bool:
-    """Whether the heading is one such as "Count" or "Frequency", and unlike "N" or "Number"."""
-    return bool(words.COUNT.match(heading) or words.LIKELY_COUNT.match(heading)) and not words.NUMBERING.match(heading)
-
-
-def _take(draft: Draft, at: int) -> None:
-    draft.layout, draft.counts = TableLayout.COUNTS, [at]
-
-
-def _note_doubt(draft: Draft, at: int) -> None:
-    name = draft.names[at]
-    draft.note(f"Counted each row as one case, but “{name}” may hold counts.", flag("--count", name))

@@ -20,32 +20,36 @@ _ANSWER_KIND = re.compile(r"(open-ended )?response", re.IGNORECASE)
 
 @rule("Orange's header", "--keep-totals")
 def orange_header(draft: Draft) -> None:
-    """Under the names, a row of types and a row of roles."""
-    if not draft.may_have_header or draft.options.keep_totals or draft.as_typed or len(draft.head) < 2:
+    """Each column's type and role: in two rows under the names, or before the name, as in cD#iris."""
+    if not draft.may_have_header or draft.options.keep_totals or draft.as_typed:
         return
+    if found := _take_prefixes(draft) or _take_rows(draft):
+        _declare(draft, *found)
+        draft.note("Read the header's types and roles as Orange does.", routine=True)
+
+
+def _take_rows(draft: Draft) -> tuple[list[str], list[set[str]]] | None:
+    if len(draft.head) < 2:
+        return None
     _, types, *below = padded([(0, draft.headings), *draft.head])
     roles = [set(cell.split()) for cell in below[0]]
     rows = 2
     if not _are_roles(roles) and draft.head[1][0] > draft.head[0][0] + 1:  # the row of roles is blank
         roles, rows = [set() for _ in types], 1
-    if _are_types(types, roles, below[rows - 1 :]) and _are_roles(roles):
-        draft.header_end, draft.head = draft.head[rows - 1][0], draft.head[rows:]
-        _declare(draft, types, roles)
-        draft.note("Read the rows under the header as Orange's types and roles.", routine=True)
+    if not (_are_types(types, roles, below[rows - 1 :]) and _are_roles(roles)):
+        return None
+    draft.header_end, draft.head = draft.head[rows - 1][0], draft.head[rows:]
+    return types, roles
 
 
-@rule("Orange's prefixes", "--keep-totals")
-def orange_prefixes(draft: Draft) -> None:
-    """A heading such as cD#iris holds a role, a type and the name."""
+def _take_prefixes(draft: Draft) -> tuple[list[str], list[set[str]]] | None:
     found = [_PREFIXED.fullmatch(heading) for heading in draft.headings]
-    typed = [match for match in found if match and match[2]]
-    if len(typed) < 2 or draft.options.keep_totals or draft.as_typed:
-        return
+    if sum(bool(match and match[2]) for match in found) < 2:
+        return None
     parts = [match.groups() if match else ("", "", name) for match, name in zip(found, draft.headings, strict=True)]
     roles, types, names = zip(*parts, strict=True)
     draft.set_headings(names)
-    _declare(draft, list(map(str.lower, types)), list(map(set, roles)))
-    draft.note("Read the letters before “#” in the header as Orange's types and roles.", routine=True)
+    return list(map(str.lower, types)), list(map(set, roles))
 
 
 def _are_types(types: Sequence[str], roles: Sequence[set[str]], below: Sequence[Sequence[str]]) -> bool:
@@ -100,25 +104,17 @@ def survey_header(draft: Draft) -> None:
 
 
 def _continues_header(first: Sequence[str], second: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    if any(map(is_number, second)) or not _could_head_a_survey(first):
+    """Whether the row says "Response", or has no respondent and repeats a new word or heads unnamed columns."""
+    is_title = not first[0] or not any(first[1:])
+    if is_title or any(map(is_number, second)) or any(map(words.COUNT.match, first)):
         return False
     unseen = Counter(cell for at, cell in enumerate(second) if cell and not recurs(cell, at, below))
     kinds = sum(times for cell, times in unseen.items() if _ANSWER_KIND.fullmatch(cell))
     if second[0] or recurs("", 0, below):
         return kinds > 1
-    return kinds > 0 or _is_blank_under_identifiers(first, second, unseen)
-
-
-def _could_head_a_survey(first: Sequence[str]) -> bool:
-    """A title fills only its first cell, and a count table is no survey."""
-    return bool(first[0]) and any(first[1:]) and not any(map(words.COUNT.match, first))
-
-
-def _is_blank_under_identifiers(first: Sequence[str], second: Sequence[str], unseen: Counter[str]) -> bool:
-    """Whether a row with no respondent repeats one new word across, or heads columns that have no heading."""
     has_parts = any(part and not heading for heading, part in zip(first, second, strict=True))
     identified = bool(words.IDENTIFIER.match(first[0])) or not second[1]
-    return identified and (has_parts or max(unseen.values(), default=0) > 1)
+    return kinds > 0 or (identified and (has_parts or max(unseen.values(), default=0) > 1))
 
 
 def _joined(first: Sequence[str], second: Sequence[str]) -> list[str]:

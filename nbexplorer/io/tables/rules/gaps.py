@@ -81,7 +81,3 @@ def _percent(share: float) -> str:
     if 0 < share < 0.01:
         return "under 1%"
     return "over 99%" if 0.99 < share < 1 else f"{share:.0%}"
-
-
-def is_about_gaps(notice: Notice) -> bool:
-    return notice.rule == gaps_by_class.name or notice.flag == missing_cells.setting

@@ -9,8 +9,9 @@ from itertools import pairwise
 from nbexplorer.core.basics import labels
 from nbexplorer.io.cells import words
 from nbexplorer.io.cells.numerals import floats, is_number
+from nbexplorer.io.cells.results import Bearing
 from nbexplorer.io.cells.sources import Line
-from nbexplorer.io.tables.draft import Draft, reach, rule
+from nbexplorer.io.tables.draft import Draft, quoted, reach, rule
 
 _SURE = 20  # odds at which the other reading is not worth a question
 _ANSWERS = ("yes", "no", "true", "false")  # which name no column
@@ -34,7 +35,12 @@ def first_row(draft: Draft) -> None:
     if draft.options.header is None:
         _guess_header(draft, first, below)
     if draft.options.header:
+        if below and draft.options.separator != "," and all(reach(cells) == len(first) + 1 for cells in below):
+            first = ["", *first]  # R's write.table gives the row names no heading
+            draft.note("The header is one cell short, so the first column is taken to have no name.", "--skip N")
         draft.take_header(1, first)
+        if repeated := [name for name, times in Counter(first).items() if name and times > 1]:
+            draft.note(f"Numbered the columns that share a name: {quoted(repeated)}.", "--no-header")
         return
     width = len(first)
     if draft.unit == "row" or not first[-1]:  # the row may be padded
@@ -50,7 +56,9 @@ def _guess_header(draft: Draft, first: Sequence[str], below: Sequence[Sequence[s
     draft.options = replace(options, header=odds <= 1)
     if odds > 1:
         text = f"Took {place} for a case, since it looks like the other rows. The columns are V1, V2, …"
-        draft.note(text, "--header", routine=odds > _SURE and not _could_be_names(first, below))
+        draft.note(
+            text, "--header", routine=odds > _SURE and not _could_be_names(first, below), bearing=Bearing.ANSWERS
+        )
     elif odds > 1 / _SURE and any(is_number(cell) or recurs(cell, at, below) for at, cell in enumerate(first) if cell):
         draft.note(f"Took {place} for the column names, though it may be a case.", "--no-header")
 
@@ -66,24 +74,6 @@ def _could_be_names(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     return True
 
 
-@rule("Short header", "--skip N")
-def short_header(draft: Draft) -> None:
-    """R's write.table gives the row names no heading."""
-    one_short = all(reach(cells) == len(draft.headings) + 1 for _, cells in draft.head)
-    if draft.head and one_short and draft.options.header and draft.options.separator != ",":
-        draft.set_headings(["", *draft.headings])
-        draft.note("The header is one cell short, so the first column is taken to have no name.")
-
-
-@rule("Repeated names", "--no-header")
-def repeated_names(draft: Draft) -> None:
-    """Columns that share a heading are told apart by a number."""
-    repeated = [name for name, times in Counter(draft.headings).items() if name and times > 1]
-    if repeated and not draft.column_labels:
-        names = labels.listing([f"“{name}”" for name in repeated])
-        draft.note(f"Numbered the columns that share the {'name' if len(repeated) == 1 else 'names'} {names}.")
-
-
 def _columns_in_use(filled: Sequence[set[int]]) -> list[int]:
     """The columns that most of the later rows fill."""
     body = [row for row in filled[len(filled) // 3 :] if len(row) > 1] or filled
@@ -95,9 +85,9 @@ def _header_row(head: Sequence[Line], filled: Sequence[set[int]], used: Sequence
     comments = _comments(head)
     # The corner cell may be blank.
     spanning = [at for at, row in enumerate(filled) if row.issuperset(used[1:]) and at not in comments]
-    for at in spanning:
-        if _follows_details(head, filled, at) or _heads_counts(head, at, spanning[0]):
-            return at
+    named = next((at for at in spanning if _names_counts(head[at][1])), None)
+    if named is not None and _heads_counts(head, named, spanning[0]):
+        return named
     top = spanning[0] if spanning else 0
     gappy_header = top and top - 1 not in comments and 2 * len(filled[top - 1]) > len(used)
     if gappy_header and _starts_the_data(head, top):
@@ -124,17 +114,11 @@ def _comments(head: Sequence[Line]) -> set[int]:
     return {at for at, (row, following) in enumerate(pairs) if row[0].startswith("# ") and len(row) != len(following)}
 
 
-def _follows_details(head: Sequence[Line], filled: Sequence[set[int]], at: int) -> bool:
-    """Whether this row names the counts, a blank line below details such as "Exported, 1 May"."""
-    set_apart = at > 0 and head[at][0] > head[at - 1][0] + 1 and max(map(len, filled[:at])) <= 2
-    return set_apart and _names_counts(head[at][1]) and not any(_names_counts(cells) for _, cells in head[:at])
-
-
 def _heads_counts(head: Sequence[Line], at: int, first: int) -> bool:
-    """Whether this row has "Count" over a number, just below a `first` row that only names groups of columns."""
+    """Whether this row has "Count" over a number, and is set apart or just below the `first` that spans the table."""
     below = head[at + 1][1] if at + 1 < len(head) else []
     over_numbers = [cell for cell, lower in zip(head[at][1], below, strict=False) if is_number(lower)]
-    return at == first + 1 and _names_counts(over_numbers) and not _names_counts(head[first][1])
+    return _names_counts(over_numbers) and (at <= first + 1 or head[at][0] > head[at - 1][0] + 1)
 
 
 def _names_counts(cells: Sequence[str]) -> bool:

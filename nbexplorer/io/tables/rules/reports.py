@@ -9,7 +9,6 @@ import numpy as np
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.io.cells import words
-from nbexplorer.io.cells.escaping import split_list
 from nbexplorer.io.cells.numerals import is_amount, without_percentage
 from nbexplorer.io.cells.rows import Cells, Rows
 from nbexplorer.io.cells.sources import is_blank
@@ -94,41 +93,24 @@ def _pivot_columns(draft: Draft) -> list[int]:
     if draft.keeps_every_row or draft.options.records or len(draft.rows) < 4:
         return []
     columns = [at for at, cells in enumerate(draft.rows.columns) if not is_blank(cells.texts)]
-    if len(columns) < 2 or _is_crosstab_of_one_stub(draft):
-        return []
     texts = (text.strip() for at in columns[1:] for text in draft.rows.columns[at].texts)
-    return columns if all(map(is_amount, filter(None, texts))) else []
-
-
-def _is_crosstab_of_one_stub(draft: Draft) -> bool:
-    crosstab = draft.options.crosstab
-    return crosstab is not None and len(split_list(crosstab[0])) < 2 and not _is_headed_as_compact(draft)
-
-
-def _is_headed_as_compact(draft: Draft) -> bool:
-    return _COMPACT_HEADING in draft.headings
+    return columns if len(columns) > 1 and all(map(is_amount, filter(None, texts))) else []
 
 
 def _label_paths(draft: Draft, texts: list[str], columns: list[int]) -> dict[int, tuple[str, ...]]:
     """The labels that lead to each innermost row, by row; nothing if the table is not a compact pivot table."""
     sums: Array = np.sum([draft.amounts(at) for at in columns[1:]], axis=0)
-    counted = np.any([draft.rows.columns[at].where(str.strip) for at in columns[1:]], axis=0)
-    if _is_headed_as_compact(draft) and not counted[0]:
-        return _under_bare_labels(texts, counted)
-    if not _is_headed_as_compact(draft) and _could_be_records(draft, texts, columns):
+    headed = _COMPACT_HEADING in draft.headings
+    are_codes = max(draft.amounts(at).max() for at in columns[1:]) <= _LARGEST_CODE  # which add up by chance
+    if not headed and (are_codes or all(map(is_amount, texts))):
         return {}
     for depth in range(2, _MOST_LEVELS + 1):
         has_grand_total = math.isclose(sums[:-1].sum(), depth * sums[-1])
         paths = _under_subtotals(texts[:-1] if has_grand_total else texts, sums.tolist(), depth)
         total_label = texts[-1] if has_grand_total else None
-        if _is_convincing(list(paths.values()), _is_headed_as_compact(draft), total_label):
+        if _is_convincing(list(paths.values()), headed, total_label):
             return paths
     return {}
-
-
-def _could_be_records(draft: Draft, texts: Sequence[str], columns: Sequence[int]) -> bool:
-    """Whether the numbers are as small as codes, which add up by chance, or the labels are all numbers too."""
-    return all(map(is_amount, texts)) or max(draft.amounts(at).max() for at in columns[1:]) <= _LARGEST_CODE
 
 
 def _is_convincing(paths: Sequence[tuple[str, ...]], headed: bool, total_label: str | None) -> bool:
@@ -159,18 +141,3 @@ def _under_subtotals(texts: Sequence[str], sums: Sequence[float], depth: int) ->
         while unspent and unspent[-1] < 1e-6:
             del path[-1], unspent[-1]
     return {} if path else paths
-
-
-def _under_bare_labels(texts: Sequence[str], counted: Array) -> dict[int, tuple[str, ...]]:
-    """The paths where outer rows have no numbers: their subtotals come below, or are switched off."""
-    paths: dict[int, tuple[str, ...]] = {}
-    depth = int(np.argmax(counted))
-    outer = list(texts[:depth])
-    pending: list[str] = []
-    for row, text in enumerate(texts):
-        if not counted[row]:
-            pending.append(text)
-        elif not words.TOTAL.match(text):
-            outer = [*outer[: max(0, depth - len(pending))], *pending][-depth:]
-            paths[row], pending = (*outer, text), []
-    return paths

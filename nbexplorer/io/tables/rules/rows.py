@@ -10,7 +10,7 @@ from nbexplorer.core.data.schema import BLANK
 from nbexplorer.io.cells import words
 from nbexplorer.io.cells.numerals import is_amount, is_number
 from nbexplorer.io.cells.options import ColumnRole
-from nbexplorer.io.cells.results import flag
+from nbexplorer.io.cells.results import Bearing, flag
 from nbexplorer.io.cells.rows import Cells, Rows
 from nbexplorer.io.tables.draft import Draft, TableLayout, rule
 
@@ -57,7 +57,7 @@ def question(draft: Draft) -> None:
             draft.question = (at, [cells[-1] for cells in rows.columns])
             lines = labels.listing([f"{draft.unit} {line}" for line in rows.lines[asked].tolist()])
             text = f"Did not learn from {lines}, where “{draft.names[at]}” is “?”: that is a question, not a case."
-            draft.note(text, routine=bool(asked.sum() == 1))
+            draft.note(text, routine=bool(asked.sum() == 1), bearing=Bearing.ANSWERS)
             draft.rows = rows.take(~asked)
             return
     _point_out_question_mark(draft)
@@ -81,11 +81,7 @@ def _possible_classes(draft: Draft) -> list[int]:
         return [at for at in columns if draft.names[at] == wanted]
     if declared := [at for at in columns if at == draft.declared.class_column]:
         return declared
-    return [*_named_like_a_class(draft, columns), columns[-1]]
-
-
-def _named_like_a_class(draft: Draft, columns: list[int]) -> list[int]:
-    return [at for at in columns if words.CLASS.match(draft.names[at])]
+    return [*(at for at in columns if words.CLASS.match(draft.names[at])), columns[-1]]
 
 
 def _closing_question_marks(draft: Draft, at: int) -> Array:
@@ -123,14 +119,8 @@ def _describes_columns(rows: Rows, labelled: list[Cells], row: int) -> bool:
         return True
     over_numbers = sum(all(is_number(cells[below]) for below in range(2, min(10, len(rows)))) for cells in labelled)
     if len(rows) <= 10:
-        return over_numbers > 1 or (row == 0 and over_numbers == len(labelled) and _says_nothing_else(rows, labelled))
+        return over_numbers > 1 or 0 < over_numbers == len(labelled)
     return over_numbers > 0 or sum(3 * len(cells.texts) < len(rows) for cells in labelled) > 2
-
-
-def _says_nothing_else(rows: Rows, labelled: list[Cells]) -> bool:
-    """Whether the first row's other cells are blanks or dashes, which no later row of their columns has."""
-    others = [cells for cells in rows.columns if not is_text(cells[0])]
-    return all(cells[0] in ("", "-") and occurs_once(rows, cells, 0) for cells in others)
 
 
 @rule("Blank counts", "--keep-totals")

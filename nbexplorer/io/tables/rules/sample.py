@@ -35,6 +35,13 @@ class FirstRows:
         return columns
 
     @cached_property
+    def weights(self) -> list[int]:
+        """The columns that the file is weighted by, or whose numbers are headed as nothing but weights."""
+        free = [at for at in self.numbers if at not in self._draft.chosen and len(self.columns) > 1]
+        own = [at for at in free if self.headings[at] == self._draft.declared.weighted_by]
+        return own or [at for at in free if words.WEIGHT.match(self.headings[at])]
+
+    @cached_property
     def numbers(self) -> dict[int, Array]:
         """The distinct numbers of each numeric column."""
         return {
@@ -72,18 +79,12 @@ class FirstRows:
             return False
         return all(map(self.is_whole, body)) and (side not in self.numbers or len(self.rows) <= 12)
 
-    @property
-    def has_fractions(self) -> bool:
-        """Whether a column that is no share has fractions, as measurements do."""
-        fractional = [at for at in self.numbers if not (self.is_whole(at) or self.is_share(at))]
-        return any(2 * len(self.numbers[at]) > len(self.rows) for at in fractional)
-
     def amounts(self, at: int) -> Array:
         return amounts(self.rows.columns[at], self._draft.options)
 
     def beside(self, count: int) -> list[int]:
         """The columns that would be variables if this one held the counts."""
-        return [at for at in self.columns if at != count and not self.is_share(at)]
+        return [at for at in self.columns if at != count and at not in self.weights and not self.is_share(at)]
 
     def is_share(self, at: int) -> bool:
         if self.headings[at] in ("P", "p"):

@@ -8,9 +8,12 @@ import numpy as np
 
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import configurations
+from nbexplorer.io.cells import words
+from nbexplorer.io.cells.numerals import is_amount
 from nbexplorer.io.cells.rows import Rows
 
 SURE, DOUBTFUL = 100, 10  # odds against chance
+_TRIES = 3  # of the heaviest rows
 _MOST_SUMS = 200  # more would prove nothing further
 _WIDEST, _MOST_WORK = 50, 20_000_000  # a larger table is taken to have no spare columns
 
@@ -42,7 +45,7 @@ class SupposedTotal:
         return min(odds / 10, DOUBTFUL) if self.is_half else odds
 
 
-def odds_of_totals(sums: Iterable[SupposedTotal]) -> float:
+def _odds_of_totals(sums: Iterable[SupposedTotal]) -> float:
     """The odds that all these sums are no accident."""
     distinct = list({each.shape: each for each in sums}.values())
     if len(distinct) == 1 and distinct[0].total != sum(distinct[0].parts):
@@ -58,9 +61,9 @@ def in_units(numbers: Array) -> Array:
     return np.asarray((numbers.clip(0, 1e12) * scale).round())
 
 
-def agree(totals: Array, sums: Array, parts: Array | int, step: float) -> Array:
-    """Which totals are the sums of so many parts, if each was rounded to a `step`, and by 1% at most."""
-    return np.asarray(np.abs(totals - sums) <= np.minimum(step * (parts + 1) / 2, 0.01 * totals))
+def agree(totals: Array, sums: Array, parts: Array | int, step: float, most: float = 0.01) -> Array:
+    """Which totals are the sums of so many parts, if each was rounded to a `step`, and by a share of `most`."""
+    return np.asarray(np.abs(totals - sums) <= np.minimum(step * (parts + 1) / 2, most * totals))
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,7 @@ class SumsOfSiblings:
     at_an_end: bool  # whether each stands before or after all its siblings
 
 
-def sums_of_siblings(groups: Array, labelled: Array, counts: Array) -> SumsOfSiblings:
+def _sums_of_siblings(groups: Array, labelled: Array, counts: Array) -> SumsOfSiblings:
     """`groups` numbers the groups of siblings, and `counts` has a column for each column of counts."""
     sizes = np.bincount(groups)
     whole = np.column_stack([np.bincount(groups, column) for column in counts.T])
@@ -86,19 +89,67 @@ def sums_of_siblings(groups: Array, labelled: Array, counts: Array) -> SumsOfSib
     for row in found[:_MOST_SUMS].tolist():
         siblings = np.flatnonzero(groups == groups[row])
         at_an_end &= row in (siblings[0], siblings[-1])
-        sums += sums_in(counts[row], counts[siblings[siblings != row]].T)
+        for total, parts in zip(counts[row][:_MOST_SUMS], counts[siblings[siblings != row]].T, strict=False):
+            if np.count_nonzero(parts) > 1:
+                sums.append(SupposedTotal(int(total), tuple(map(int, parts[parts > 0]))))
     return SumsOfSiblings(found, len(found) / max(1, len(np.unique(own))), sums, at_an_end)
 
 
-def sums_in(totals: Array, parts: Array) -> list[SupposedTotal]:
-    """Each total with its row of parts, where at least two of those are not 0."""
-    pairs = zip(totals[:_MOST_SUMS], parts, strict=False)
-    return [
-        SupposedTotal(int(total), tuple(map(int, row[row > 0]))) for total, row in pairs if np.count_nonzero(row) > 1
-    ]
+def find_totals(rows: Rows, numbers: Array, known: Array) -> tuple[Array, set[str]]:
+    """The rows that are totals, with those `known` to be, and the labels that arithmetic leaves in doubt.
+
+    `rows` has the columns of labels, and `numbers` a column for each column of counts.
+    """
+    key, counts = key_columns(rows, range(len(rows.columns))), in_units(numbers)
+    totals, untried, doubted = known.copy(), counts.sum(axis=1), set[str]()
+    for _ in range(_TRIES):
+        # A total is no less than its parts, so the heaviest row has the labels to try.
+        heaviest = len(totals) - 1 - int(np.argmax(np.where(totals, -1, untried)[::-1]))
+        untried[heaviest] = -1
+        for label, found in _sums_by_label(rows, key, counts, ~totals, heaviest).items():
+            odds = _odds(label, found, len(key))
+            if odds >= SURE and all(each.share == 1 for each in found):
+                totals[np.concatenate([each.rows for each in found])] = True
+            elif odds >= DOUBTFUL:
+                doubted.add(label)
+    return totals, doubted
 
 
-def groups_of(rows: Rows, columns: Sequence[int]) -> Array:
+def _sums_by_label(
+    rows: Rows, key: Sequence[int], counts: Array, live: Array, heaviest: int
+) -> dict[str, list[SumsOfSiblings]]:
+    """For each label of the heaviest row, its sums in each column in which it is mostly the sum of `live` rows."""
+    same = {at: rows.columns[at].codes == rows.columns[at].codes[heaviest] for at in key}
+    differences = len(key) - sum(same.values())
+    own = {at: rows.columns[at][heaviest] for at in key}
+    likely = set()  # this quick look at one group spares most tables the rest
+    for at in key:
+        siblings = live & ((differences == 0) | ((differences == 1) & ~same[at]))
+        if math.isclose(counts[siblings].sum(), 2 * counts[heaviest].sum(), rel_tol=0.01):
+            likely.add(own[at])
+    found: dict[str, list[SumsOfSiblings]] = {}
+    for at in key:
+        if own[at] in likely:
+            groups = _groups_of(rows, [other for other in key if other != at])
+            each = _sums_of_siblings(np.where(live, groups, groups.max() + 1), same[at] & live, counts)
+            if each.share >= 0.5:
+                found.setdefault(own[at], []).append(each)
+    return found
+
+
+def _odds(label: str, found: Sequence[SumsOfSiblings], variables: int) -> float:
+    """The odds that the label is a total. One that means "all" or "nothing" needs no more than the sums."""
+    every = [one for each in found for one in each.sums]
+    if every and (words.MARGIN.match(label) or (label in ("", "NULL") and variables == 1)):
+        return math.inf
+    if words.GAP.match(label) and label.lower() != "none" and max(len(every), len(found)) > 1:
+        return math.inf
+    if is_amount(label) and len(every) == 1:
+        return 1
+    return _odds_of_totals(every) / (1 if all(each.at_an_end for each in found) else 10)
+
+
+def _groups_of(rows: Rows, columns: Sequence[int]) -> Array:
     """A number for each row, the same for rows that agree in these columns."""
     if not columns:
         return np.zeros(len(rows), dtype=np.intp)

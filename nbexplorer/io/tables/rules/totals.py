@@ -1,109 +1,76 @@
-"""The rule for rows of totals. Arithmetic finds them; a word such as "Total" only settles what that leaves open."""
+"""The rule for totals. Arithmetic finds them; a word such as "Total" only settles what that leaves open."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data.bins import float_text
 from nbexplorer.io.cells import words
-from nbexplorer.io.cells.numerals import is_amount
+from nbexplorer.io.cells.numerals import is_amount, rounding_error
+from nbexplorer.io.cells.options import ColumnRole
+from nbexplorer.io.cells.results import ReadError, flag
 from nbexplorer.io.cells.rows import Cells, Rows
 from nbexplorer.io.tables.draft import Draft, TableLayout, rule
 from nbexplorer.io.tables.rules import sums
 from nbexplorer.io.tables.rules.rows import is_text, occurs_once
 
-_TRIES = 3  # of the heaviest rows
 
-
-@rule("Total rows", "--keep-totals")
-def total_rows(draft: Draft) -> None:
-    """A label whose rows are the sums of their siblings is a total. So is a row that says "Total" and little else."""
+@rule("Totals", "--keep-totals")
+def totals(draft: Draft) -> None:
+    """A label whose rows or columns are the sums of their siblings is a total."""
     labelling = [at for at in draft.present if at not in draft.counts]
-    if draft.keeps_every_row or not labelling:
+    for label in draft.options.totals:
+        _drop_stated(draft, labelling, labels.clean(label))
+    if draft.keeps_every_row or not labelling or not len(draft.rows):
         return
-    columns = [draft.rows.columns[at] for at in labelling]
     if draft.layout is TableLayout.RECORDS:
-        draft.drop_rows(_closing_total(draft, columns), "the total")
+        draft.drop_rows(_closing_total(draft, [draft.rows.columns[at] for at in labelling]), "the total")
         return
-    weights = draft.weights()
-    totals = _worded_totals(columns, weights)
-    doubted = _mark_sums(draft, labelling, totals)
-    totals[-1] |= _is_unlabelled_sum(draft, columns, weights[-1], weights[:-1][~totals[:-1]])
-    draft.drop_rows(totals, "the total")
+    if draft.layout is TableLayout.CROSSTAB:
+        _drop_columns(draft)
+    _drop_rows(draft, labelling)
+
+
+def _drop_stated(draft: Draft, labelling: Sequence[int], label: str) -> None:
+    rows = np.any([draft.rows.columns[at].among({label}) for at in labelling], axis=0)
+    columns = [at for at in draft.counts if label in draft.column_labels.get(at, ())]
+    if columns == draft.counts != [] or not (rows.any() or columns or draft.partial):
+        raise ReadError(f"The table has no totals that are labelled “{label}”.", "--total LABEL")
+    draft.drop_rows(rows, "the total")
+    _leave_out(draft, columns)
+
+
+def _drop_rows(draft: Draft, labelling: Sequence[int]) -> None:
+    columns = [draft.rows.columns[at] for at in labelling]
+    weights, counts = draft.weights(), _counts(draft) * draft.rows.repeats[:, np.newaxis]
+    alike = columns if draft.options.keep_case else list(map(_spelled_alike, columns))
+    found, doubted = sums.find_totals(replace(draft.rows, columns=alike), counts, _worded_totals(columns, weights))
+    found[-1] |= _is_grand_total(draft, columns, weights[-1], weights[:-1][~found[:-1]])
+    draft.drop_rows(found, "the total")
     for at in labelling:
-        texts = draft.rows.columns[at].texts
-        if kept := next(filter(words.TOTAL.match, texts), None):
-            draft.note(f"Kept “{kept}” ({draft.place(at, kept)}) as a value, since it is not the sum of the others.")
-        elif doubted.get(at) in texts:
-            found = f"Kept “{doubted[at]}” ({draft.place(at, doubted[at])}) as a value"
-            draft.note(f"{found}, though it may be the sum of the others. If it is, label it “Total”.", "")
+        for label in draft.rows.columns[at].texts:
+            if label in doubted or words.TOTAL.match(label):
+                _note_kept(draft, label, draft.place(at, label), label in doubted)
+                break
 
 
-def _mark_sums(draft: Draft, labelling: Sequence[int], totals: Array) -> dict[int, str]:
-    """Add to `totals` the rows that arithmetic proves. Returns the labels, by column, that it leaves in doubt."""
-    rows = draft.rows
-    for at in () if draft.options.keep_case else labelling:
-        rows = rows.with_column(at, _spelled_alike(rows.columns[at]))
-    key = sums.key_columns(rows, labelling)
-    counts = sums.in_units(np.column_stack([draft.amounts(at) * draft.rows.repeats for at in draft.counts]))
-    untried, doubted = counts.sum(axis=1), dict[int, str]()
-    for _ in range(_TRIES):
-        # A total is no less than its parts, so the heaviest row has the labels to try.
-        heaviest = len(totals) - 1 - int(np.argmax(np.where(totals, -1, untried)[::-1]))
-        untried[heaviest] = -1
-        for label, found in _sums_by_label(rows, key, counts, ~totals, heaviest).items():
-            odds = _odds(label, list(found.values()), len(key))
-            if odds >= sums.SURE and all(each.share == 1 for each in found.values()):
-                totals[np.concatenate([each.rows for each in found.values()])] = True
-            elif odds >= sums.DOUBTFUL:
-                doubted |= dict.fromkeys(found, label)
-    return doubted
+def _note_kept(draft: Draft, label: str, place: str, adds_up: bool) -> None:
+    why = "though it may be" if adds_up else "since it is not"
+    draft.note(f"Kept “{label}” ({place}) as a value, {why} the sum of the others.", flag("--total", label))
+
+
+def _counts(draft: Draft) -> Array:
+    return np.column_stack([draft.amounts(at) for at in draft.counts])
 
 
 def _spelled_alike(cells: Cells) -> Cells:
     """The column with "Yes" and "yes" as one label, as they will be in the table."""
     first = {labels.loosely(text): text for text in reversed(cells.texts)}
     return cells if len(first) == len(cells.texts) else cells.map(lambda text: first[labels.loosely(text)])
-
-
-def _sums_by_label(
-    rows: Rows, key: Sequence[int], counts: Array, live: Array, heaviest: int
-) -> dict[str, dict[int, sums.SumsOfSiblings]]:
-    """For each label of the heaviest row, the columns in which it is mostly the sum of its `live` siblings."""
-    same = {at: rows.columns[at].codes == rows.columns[at].codes[heaviest] for at in key}
-    differences = np.full(len(rows), len(key))
-    for alike in same.values():
-        differences -= alike
-    own = {at: rows.columns[at][heaviest] for at in key}
-    likely = set()  # this quick look at one group spares most tables the rest
-    for at in key:
-        siblings = live & ((differences == 0) | ((differences == 1) & ~same[at]))
-        if math.isclose(counts[siblings].sum(), 2 * counts[heaviest].sum(), rel_tol=0.01):
-            likely.add(own[at])
-    found: dict[str, dict[int, sums.SumsOfSiblings]] = defaultdict(dict)
-    for at in key:
-        if own[at] in likely:
-            groups = sums.groups_of(rows, [other for other in key if other != at])
-            apart = np.where(live, groups, groups.max() + 1)
-            each = sums.sums_of_siblings(apart, same[at] & live, counts)
-            if each.share >= 0.5:
-                found[own[at]][at] = each
-    return found
-
-
-def _odds(label: str, found: Sequence[sums.SumsOfSiblings], variables: int) -> float:
-    """The odds that the label is a total. One that means "nothing" needs no more than the sums."""
-    every = [one for each in found for one in each.sums]
-    if every and (words.MARGIN.match(label) or (label in ("", "NULL") and variables == 1)):
-        return math.inf
-    if words.GAP.match(label) and label.lower() != "none" and max(len(every), len(found)) > 1:
-        return math.inf
-    if is_amount(label) and len(every) == 1:
-        return 1
-    return sums.odds_of_totals(every) / (1 if all(each.at_an_end for each in found) else 10)
 
 
 def _closing_total(draft: Draft, columns: Sequence[Cells]) -> Array:
@@ -132,26 +99,80 @@ def _worded_totals(columns: Sequence[Cells], weights: Array) -> Array:
     return totals
 
 
-def _is_unlabelled_sum(draft: Draft, columns: Sequence[Cells], last: float, parts: Array) -> bool:
-    """Whether the last row is the sum, and lacks the labels that the other rows have."""
+def _is_grand_total(draft: Draft, columns: Sequence[Cells], last: float, parts: Array) -> bool:
+    """Whether the last row is the sum, and has no label, or a new one that is all it has for several columns."""
     labelled = [cells for cells in columns if cells[-1] and not is_amount(cells[-1])]
     if not labelled:
         return not columns[0][-1] and _adds_up(last, parts.sum())
-    is_sum = len(parts) > 1 and bool(last) and math.isclose(last, parts.sum())
-    return is_sum and _has_own_label(draft, labelled) and _lacks_a_label(columns, labelled)
-
-
-def _has_own_label(draft: Draft, labelled: Sequence[Cells]) -> bool:
-    """Whether the last row has just one word in these columns, which is new to one of them or means "nothing"."""
-    is_new = any(occurs_once(draft.rows, cells, -1) for cells in labelled)
-    return len({cells[-1] for cells in labelled}) == 1 and (is_new or labelled[0][-1] == "NULL")
-
-
-def _lacks_a_label(columns: Sequence[Cells], labelled: Sequence[Cells]) -> bool:
-    """Whether the last row has the same word throughout, or a blank where no other row has one."""
-    return len(labelled) > 1 or any(not cells[-1] and cells.where(bool)[:-1].all() for cells in columns)
+    if len(parts) < 2 or not last or not math.isclose(last, parts.sum()) or len({cells[-1] for cells in labelled}) > 1:
+        return False
+    is_new = labelled[0][-1] == "NULL" or any(occurs_once(draft.rows, cells, -1) for cells in labelled)
+    return is_new and (len(labelled) > 1 or any(not cells[-1] and cells.where(bool)[:-1].all() for cells in columns))
 
 
 def _adds_up(total: float, parts: float) -> bool:
     """Published totals are often off by a rounding."""
     return bool(total > 0 and abs(total - parts) <= 0.01 * total)
+
+
+# A cross-tab's columns
+
+
+def _drop_columns(draft: Draft) -> None:
+    """The columns are rows on their side, but one that is known for a total and is not the sum is an error."""
+    corner = draft.counts[-1:] if _has_both_margins(draft) else []
+    named = [at for at in draft.counts if at in corner or any(map(words.MARGIN.match, draft.column_labels[at]))]
+    body = [at for at in draft.counts if at not in named]
+    for at in named if body else ():
+        if not (fault := _wrong_sum(draft, at, body)):
+            _leave_out(draft, [at])
+        elif at in corner or any(map(words.TOTAL.match, draft.column_labels[at])):
+            raise ReadError(fault, f"{flag('--leave-out', draft.names[at])}, --keep-totals")
+    if corner:
+        draft.drop_rows(np.arange(len(draft.rows)) == len(draft.rows) - 1, "the total")
+    levels = zip(*(draft.column_labels[at] for at in draft.counts), strict=True)
+    sideways = Rows.on(np.array(draft.counts), list(map(Cells.of, levels)))
+    found, doubted = sums.find_totals(sideways, _counts(draft).T, np.zeros(len(sideways), dtype=bool))
+    _leave_out(draft, sideways.lines[found].tolist())
+    for label in sorted(doubted.intersection(label for at in draft.counts for label in draft.column_labels[at])):
+        _note_kept(draft, label, "in the header", adds_up=True)
+
+
+def _has_both_margins(draft: Draft) -> bool:
+    """Whether the last row and column are sums, however small. Under one label, the column may have a slip."""
+    counts, heading = _counts(draft), draft.headings[draft.counts[-1]]
+    label = next(filter(None, (draft.rows.columns[at][-1] for at in reversed(draft.stubs))), "")
+    if min(counts.shape) < 3 or not counts.any() or is_amount(label) or is_amount(heading):
+        return False
+    across, down = (_are_sums(draft, lines[:-1, -1], lines[:-1, :-1]) for lines in (counts, counts.T))
+    return bool(down.all() and (across.all() or (label == heading and across.sum() > 1)))
+
+
+def _are_sums(draft: Draft, totals: Array, parts: Array) -> Array:
+    """Which totals are the sums of their rows of parts, give or take rounding."""
+    error = rounding_error([text for at in draft.counts for text in draft.rows.columns[at].texts], draft.options)
+    return sums.agree(totals, parts.sum(axis=1), parts.shape[1], 2 * error, 0.05 if error < 0.5 else 0.01)
+
+
+def _wrong_sum(draft: Draft, at: int, body: Sequence[int]) -> str:
+    """What is wrong with the first row in which this column is not the sum, if there is one."""
+    parts = body
+    for level, label in enumerate(draft.column_labels[at]):  # "Men, Total" and "Men Total" add up those under "Men"
+        parts = [part for part in parts if draft.column_labels[part][level] == label.removesuffix(" Total")] or parts
+    stated, numbers = draft.amounts(at), np.column_stack([draft.amounts(part) for part in parts])
+    # A cell that is no number gets an error of its own, and a column that the user left out may be in the sum.
+    readable = np.all([draft.rows.columns[part].where(is_amount) for part in (at, *parts)], axis=0)
+    left_out = [draft.amounts(other) for other in draft.chosen if other not in draft.counts]
+    right = _are_sums(draft, stated, numbers) | _are_sums(draft, stated, np.column_stack([numbers, *left_out]))
+    if not len(wrong := np.flatnonzero(readable & ~right & (stated > 0))):
+        return ""
+    row, total = int(wrong[0]), float_text(float(f"{numbers[wrong[0]].sum():.12g}"))
+    found = f"On {draft.unit} {draft.rows.lines[row]}, “{draft.names[at]}” is {draft.rows.columns[at][row]}"
+    return f"{found}, but the row adds up to {total}. A cross-tab counts each case in one column."
+
+
+def _leave_out(draft: Draft, columns: Sequence[int]) -> None:
+    for at in columns:
+        draft.counts.remove(at)
+        draft.roles[at] = ColumnRole.LEFT_OUT
+        draft.note(f"Left out the column of totals, “{draft.names[at]}”.")

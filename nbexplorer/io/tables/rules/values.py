@@ -1,7 +1,7 @@
 """Rules on which texts of a variable are no value, and which are the same value."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 import numpy as np
 
@@ -10,23 +10,25 @@ from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.schema import BLANK, NOT_TICKED
 from nbexplorer.io.cells import missing, words
 from nbexplorer.io.cells.numerals import decimal_mark, plain
-from nbexplorer.io.cells.options import ColumnRole
-from nbexplorer.io.cells.results import ReadError, flag
+from nbexplorer.io.cells.results import Bearing, ReadError
 from nbexplorer.io.cells.rows import Cells
-from nbexplorer.io.tables.draft import Draft, TableLayout, rule
+from nbexplorer.io.tables.draft import Draft, TableLayout, quoted, rule
 from nbexplorer.io.tables.rules.header import padded
+
+_MARKS = {"x", "1", "y", "yes", "true", "checked", "✓", "✔"}
 
 
 @rule("Tick boxes", "--only-empty-missing")
 def tick_boxes(draft: Draft) -> None:
     """In a column that has one text or else nothing, an empty cell is an answer."""
-    found = [name for name, cells in _open_to_guesses(draft).items() if _is_tick_box(draft, cells)]
+    shaped = [name for name, cells in _open_to_guesses(draft).items() if _has_one_text(draft, cells)]
+    found = [name for name in shaped if _is_tick_box(draft, name, shaped)]
     for name in found:
         draft.variables[name] = _replaced(draft.variables[name], {""}, NOT_TICKED)
     if found:
-        text = f"Took {_quoted(found)} for tick boxes, in which an empty cell is “{NOT_TICKED}”."
+        text = f"Took {quoted(found)} for tick boxes, in which an empty cell is “{NOT_TICKED}”."
         text += " A row with no tick is a case too." if draft.only_ticks else ""
-        draft.note(text, routine=draft.layout is TableLayout.RECORDS)
+        draft.note(text, routine=draft.layout is TableLayout.RECORDS, bearing=Bearing.ANSWERS)
 
 
 def has_only_tick_boxes(draft: Draft) -> bool:
@@ -44,7 +46,17 @@ def has_only_tick_boxes(draft: Draft) -> bool:
     )
 
 
-def _is_tick_box(draft: Draft, cells: Cells) -> bool:
+def _is_tick_box(draft: Draft, name: str, shaped: Collection[str]) -> bool:
+    """A text that most cases have is a constant with gaps, unless it is a mark, the heading, or one of a series."""
+    cells, names = draft.variables[name], list(draft.variables)
+    text, at = next(filter(None, cells.texts)).casefold(), names.index(name)
+    in_a_series = sum(each in shaped for each in names[max(0, at - 1) : at + 2]) > 1
+    cases = draft.rows.repeats if draft.new_variables else draft.weights()
+    is_usual = 2 * cases[cells.where(bool)].sum() > cases.sum()
+    return text in _MARKS or name.casefold().endswith(text) or in_a_series or not is_usual
+
+
+def _has_one_text(draft: Draft, cells: Cells) -> bool:
     if cells.declared or draft.declared.records:  # whose empty cells are the format's own missing values
         return False
     if "" not in cells.texts or len({labels.loosely(text) for text in cells.texts}) != 2:
@@ -62,7 +74,8 @@ def missing_cells(draft: Draft) -> None:
             usual = missing.usual_marks(cells.texts)
             if "NA" not in gaps and missing.has_na_as_a_code(cells.texts):
                 usual.remove("NA")
-                draft.note(f"“NA” is a value of “{name}”, like its other codes.", "--missing NA", routine=True)
+                text = f"“NA” is a value of “{name}”, like its other codes."
+                draft.note(text, "--missing NA", routine=True, bearing=Bearing.ANSWERS, column=name)
             gaps |= usual
         elif draft.options.only_empty_missing and name not in as_value:
             gaps |= {BLANK}.intersection(cells.texts)
@@ -71,31 +84,12 @@ def missing_cells(draft: Draft) -> None:
         elif gaps:
             draft.variables[name] = _replaced(cells, gaps, "")
             draft.missing_marks |= gaps
-    if draft.as_typed:
-        return
-    if counted := [name for name in as_value if BLANK in draft.variables[name].texts]:
-        draft.note(f"The blank cells of {_quoted(counted)} count as a value, “{BLANK}”.", "", routine=True)
-
-
-@rule("Nothing known", "--variable NAME")
-def nothing_known(draft: Draft) -> None:
-    """A column whose every cell is missing is left out, as an empty one is."""
-    for at, role in draft.roles.items() if not (draft.as_typed or draft.partial) else ():
-        name = draft.stub_names.get(at, draft.names[at])
-        is_free = role is ColumnRole.VARIABLE and at not in draft.chosen and len(draft.variables) > 1
-        if is_free and not any(draft.variables[name].texts):
-            del draft.variables[name]
-            draft.roles[at] = ColumnRole.LEFT_OUT
-            draft.note(f"Left out “{name}”: every cell is missing.", flag("--variable", name))
-
-
-@rule("Unused token", "--missing TOKEN")
-def unused_tokens(draft: Draft) -> None:
-    """Say so if no cell holds a token that the user called missing."""
     for token in draft.options.missing if not draft.partial else ():
         is_found = any(missing.matching([token], cells.texts, draft.options) for cells in draft.rows.columns)
         if not is_found and token not in draft.declared.blanks:
             draft.note(f"No cell holds “{token}”, which was to be read as missing.", "")
+    if counted := [name for name in as_value if BLANK in draft.variables[name].texts and not draft.as_typed]:
+        draft.note(f"The blank cells of {quoted(counted)} count as a value, “{BLANK}”.", "", routine=True)
 
 
 def _with_missing_as_value(draft: Draft) -> list[str]:
@@ -123,10 +117,6 @@ def _open_to_guesses(draft: Draft) -> dict[str, Cells]:
 
 def _replaced(cells: Cells, texts: Collection[str], new: str) -> Cells:
     return cells.map(lambda text: new if text in texts else text)
-
-
-def _quoted(names: Iterable[str]) -> str:
-    return labels.listing([f"“{name}”" for name in names])
 
 
 @rule("Decimal commas", "--decimal .")
