@@ -22,7 +22,7 @@ from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.dataset import dataset
 from nbexplorer.core.text.descent import GradientDescent
 from nbexplorer.core.text.features import count_table
-from nbexplorer.core.text.linear import Linear, gradient, unit_length
+from nbexplorer.core.text.linear import LOSS, Linear, gradient, unit_length
 from nbexplorer.core.text.overfitting import overfitting
 from nbexplorer.core.text.settings import BayesSettings, Features, Training, Trial, WordOptions
 from nbexplorer.core.text.solution import solve
@@ -106,7 +106,7 @@ def test_precision_recall_and_f1_match_scikit_learn():
 def test_gradients_match_finite_differences(loss):
     data, random = dataset(random_corpus(3, 20, words=15), PLAIN), np.random.default_rng(0)
     point, training = random.normal(size=(len(data.words) + 1, 3)), Training(loss, unit_length=False)
-    _, by_weights, by_bias = gradient(data.x, data.y, point[:-1], point[-1], loss)
+    by_weights, by_bias = gradient(data.x, LOSS[loss](data.x @ point[:-1] + point[-1], data.y)[1])
     differences = np.zeros_like(point)
     for at in np.ndindex(point.shape):
         nudge = np.zeros_like(point)
@@ -168,7 +168,7 @@ def test_auto_epochs_give_enough_steps_and_stated_epochs_are_kept(size, stated, 
 def test_an_epoch_takes_each_document_once(even, sizes):
     data = dataset(random_corpus(0, 130), PLAIN)
     descent = GradientDescent(data.x, data.y, 3, Training(even_batches=even))
-    batches = [descent.step().documents for _ in sizes]
+    batches = [descent.step() for _ in sizes]
     assert list(map(len, batches)) == sizes
     assert sorted(np.concatenate(batches)) == list(range(130))
 
@@ -182,16 +182,19 @@ def test_a_released_project_gives_the_scores_that_it_gave():
 
 
 @pytest.mark.parametrize("penalty", ["none", "l1", "l2"])
-def test_shrinking_late_is_the_same_as_shrinking_every_weight_at_every_step(penalty):
+@pytest.mark.parametrize("few_weights", [0, 6_000])
+def test_shrinking_late_is_the_same_as_shrinking_every_weight_at_every_step(penalty, few_weights, monkeypatch):
+    monkeypatch.setattr("nbexplorer.core.text.descent._FEW_WEIGHTS", few_weights)
     data, training = (
         dataset(random_corpus(5, 30), PLAIN),
         Training("logistic", penalty, 0.01, 1, 4, 3, bias_rate=1, unit_length=False),
     )
     descent, weights, bias = GradientDescent(data.x, data.y, 3, training), np.zeros((len(data.words), 3)), np.zeros(3)
     while not descent.ending:
-        move = descent.step()
+        move = descent.watched_step()
         assert len(move.words) == len(set(data.x[move.documents].indices))
-        _, by_weights, by_bias = gradient(data.x[move.documents], data.y[move.documents], weights, bias, "logistic")
+        x = data.x[move.documents]
+        by_weights, by_bias = gradient(x, LOSS["logistic"](x @ weights + bias, data.y[move.documents])[1])
         weights, bias, shrink = weights - move.rate * by_weights, bias - move.rate * by_bias, move.rate * 0.01
         soft = np.sign(weights) * np.maximum(0, np.abs(weights) - shrink)
         weights = {"none": weights, "l1": soft, "l2": weights / (1 + shrink)}[penalty]

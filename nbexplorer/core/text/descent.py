@@ -1,7 +1,9 @@
 """Gradient descent on batches of any size. The cost of a step depends on its batch, not on the vocabulary."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,31 +12,37 @@ from nbexplorer.core.basics.blocks import rows_per_block
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import number_text
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.text.linear import Linear, gradient
+from nbexplorer.core.text.linear import LOSS, Linear, gradient
 from nbexplorer.core.text.matrices import Matrix, SmallMatrix, matrix, unit_length
 from nbexplorer.core.text.settings import AUTO_EPOCHS, AUTO_STEPS, Training
 
 # Training has diverged if an epoch ends with this many times the starting loss. Early epochs may overshoot.
 _DIVERGED, _DIVERGED_AT_THE_END = 20, 2
 _SMALL_BATCH, _ENTRIES_PER_CALL = 16_000, 1_000  # entries times classes; the entries that take as long as starting does
+_FEW_WEIGHTS = 6_000  # shrinking so many takes less time than picking a batch's out
+_RUN_ENTRIES = 50_000  # a corpus with fewer is shuffled for several epochs at once
+_EVERY_WORD = slice(None)
+
+# Its documents, the words that they use, and its matrix over those words alone.
+Batch = tuple[Array, Array | slice, "Matrix | SmallMatrix"]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(frozen=True, eq=False)
 class Update:
-    """One step: its documents with their scores and losses, and the weights of their words, with the bias last."""
+    """One step, with all its numbers. Weights have the batch's words down, then the bias, and the classes across."""
 
-    documents: Array
-    x: "Matrix | SmallMatrix"  # over `words` alone
-    losses: Array
+    number: int  # from 1
     rate: float
+    documents: Array
     words: Array
+    x: Matrix  # over `words` alone, and scaled if training scales
+    y: Array
+    scores: Array  # documents down, classes across
+    losses: Array
+    slopes: Array  # of each document's loss, by each score
     before: Array
+    gradient: Array
     after: Array
-
-    @property
-    def scores(self) -> Array:
-        """The batch's scores before the step, with documents down and classes across."""
-        return np.asarray(self.x @ self.before[:-1] + self.before[-1])
 
 
 def batch_starts(documents: int, training: Training) -> list[int]:
@@ -64,37 +72,59 @@ class GradientDescent:
         self._weights, self._bias = np.zeros((x.shape[1], classes)), np.zeros(classes)
         self._shrinkage = 0.0  # the sum over all steps so far
         self._applied = np.zeros(x.shape[1])  # how much of that sum each word's weights have had
-        self._random = np.random.default_rng(training.seed)
         self._places = np.zeros(x.shape[1], dtype=np.intp)  # of each word among those of a batch
         # Documents are fetched a run of batches at a time, which is quicker than one and takes less room than all.
         self._run_steps = rows_per_block(x.nnz, self.epoch_steps)
         self._on_x = training  # says whether `self.x` is still to be scaled
         if training.unit_length and self._run_steps >= self.epoch_steps:  # there is room to scale it once and for all
             self.x, self._on_x = unit_length(x), replace(training, unit_length=False)
+        self._takes_every_word = x.shape[1] * classes <= _FEW_WEIGHTS
+        self._batches = self._shuffled_batches()
+        # In a small corpus, working out the loss takes longer than an epoch does.
+        self._epochs_per_check = 1 if training.stop_loss else math.ceil(self.epochs / AUTO_EPOCHS)
         self._first_loss = self._loss()
 
     def model(self) -> Linear:
         """The classifier as it stands after the steps so far."""
         return Linear(self._shrunk(self._weights, self._shrinkage - self._applied[:, None]), self._bias, self.training)
 
-    def step(self) -> Update:
-        documents, words, x = self._next_batch()
-        rate = self.training.learning_rate * (1 - self.steps / self.planned_steps)
-        weights, bias = self._current_weights(words), self._bias
-        losses, by_weights, by_bias = gradient(x, self.y[documents], weights, bias, self.training.loss)
+    @property
+    def rate(self) -> float:
+        """The learning rate of the next step."""
+        return self.training.learning_rate * (1 if self.training.constant_rate else 1 - self.steps / self.planned_steps)
+
+    def step(self) -> Array:
+        """Take a step, and return its documents."""
+        (documents, words, x), rate = next(self._batches), self.rate
+        weights = self._weights if isinstance(words, slice) else self._current_weights(words)
+        losses, slopes = LOSS[self.training.loss](x @ weights + self._bias, self.y[documents])
+        if np.count_nonzero(losses):  # with hinge loss, most late steps have none
+            by_weights, by_bias = gradient(x, slopes)
+            weights = weights - rate * by_weights
+            self._bias = self._bias - rate * self.training.bias_rate * by_bias
         shrinkage = rate * self.training.strength
         if self.training.penalty == "l2":  # dividing by 1 + rate·λ, as a logarithm so that steps add up
             shrinkage = math.log1p(shrinkage)
         self._shrinkage += shrinkage
-        moved = self._shrunk(weights - rate * by_weights, shrinkage)
-        self._weights[words] = moved
+        self._weights[words] = self._shrunk(weights, shrinkage)
         self._applied[words] = self._shrinkage
-        self._bias = bias - rate * self.training.bias_rate * by_bias
         self.steps += 1
-        if self.steps % self.epoch_steps == 0:
-            self._end_epoch()
-        before, after = np.concatenate([weights, bias[None]]), np.concatenate([moved, self._bias[None]])
-        return Update(documents, x, losses, rate, words, before, after)
+        if self.steps % (self.epoch_steps * self._epochs_per_check) == 0 or self.steps == self.planned_steps:
+            self._check_loss()
+        return documents
+
+    def watched_step(self) -> Update:
+        """Take a step, and return its numbers."""
+        start, rate = self.model(), self.rate
+        documents = self.step()
+        x, y = self.x[documents], self.y[documents]
+        words = np.unique(x.indices)
+        x = (unit_length(x) if self._on_x.unit_length else x)[:, words]
+        before, after = (np.vstack([model.weights[words], model.bias]) for model in (start, self.model()))
+        scores = x @ before[:-1] + before[-1]
+        losses, slopes = LOSS[self.training.loss](scores, y)
+        by_weights = np.vstack(gradient(x, slopes))
+        return Update(self.steps, rate, documents, words, x, y, scores, losses, slopes, before, by_weights, after)
 
     def _loss(self) -> float:
         return replace(self.model(), training=self._on_x).loss(self.x, self.y)
@@ -102,24 +132,30 @@ class GradientDescent:
     def _current_weights(self, words: Array) -> Array:
         return self._shrunk(self._weights.take(words, axis=0), self._shrinkage - self._applied.take(words)[:, None])
 
-    def _next_batch(self) -> tuple[Array, Array, "Matrix | SmallMatrix"]:
-        """The next batch's documents, the words that they use, and its matrix over those words alone."""
-        batch = self.steps % self.epoch_steps
-        start, end = self._starts[batch : batch + 2]
-        if batch == 0:
-            self._order = self._random.permutation(len(self.y))
-        if batch % self._run_steps == 0:
-            run_end = self._starts[min(batch + self._run_steps, self.epoch_steps)]
-            run = self.x[self._order[start:run_end]]
-            self._run, self._run_start = unit_length(run) if self._on_x.unit_length else run, start
-        documents = self._order[start:end]
-        starts = self._run.indptr[start - self._run_start :][: len(documents) + 1]
+    def _shuffled_batches(self) -> Iterator[Batch]:
+        """The batches of one epoch after another, each epoch in an order of its own."""
+        random, size = np.random.default_rng(self.training.seed), len(self.y)
+        epochs = range(min(self.epochs, 1 + _RUN_ENTRIES // (self.x.nnz + size)))
+        starts = [*(epoch * size + start for epoch in epochs for start in self._starts[:-1]), len(epochs) * size]
+        while True:
+            order = np.concatenate([random.permutation(size) for _ in epochs])
+            for first in range(0, len(starts) - 1, self._run_steps):
+                edges = starts[first : first + self._run_steps + 1]
+                run = self.x[order[edges[0] : edges[-1]]]
+                run = unit_length(run) if self._on_x.unit_length else run
+                for start, end in pairwise(edges):
+                    yield self._batch(order[start:end], run, start - edges[0])
+
+    def _batch(self, documents: Array, run: Matrix, first_row: int) -> Batch:
+        starts = run.indptr[first_row : first_row + len(documents) + 1]
         entries = slice(starts[0], starts[-1])
-        values, (words, columns) = self._run.data[entries], self._renumbered(self._run.indices[entries])
+        values, columns = run.data[entries], run.indices[entries]
+        words, columns = (_EVERY_WORD, columns.astype(np.intp)) if self._takes_every_word else self._renumbered(columns)
+        width = len(self._weights) if isinstance(words, slice) else len(words)
         if (len(values) + _ENTRIES_PER_CALL) * len(self._bias) > _SMALL_BATCH:
-            return documents, words, matrix(values, columns, starts - starts[0], len(words))
+            return documents, words, matrix(values, columns, starts - starts[0], width)
         rows = np.arange(len(documents)).repeat(starts[1:] - starts[:-1])
-        return documents, words, SmallMatrix(values, rows, columns, (len(documents), len(words)))
+        return documents, words, SmallMatrix(values, rows, columns, (len(documents), width))
 
     def _renumbered(self, columns: Array) -> tuple[Array, Array]:
         """The distinct columns in order, and the place of each column among them. Quicker than `np.unique`."""
@@ -137,7 +173,7 @@ class GradientDescent:
             return np.asarray(weights * np.exp(-amount))
         return weights.copy()
 
-    def _end_epoch(self) -> None:
+    def _check_loss(self) -> None:
         loss, epochs = self._loss(), self.steps // self.epoch_steps
         last = self.steps == self.planned_steps
         allowed = self._first_loss * (_DIVERGED_AT_THE_END if last else _DIVERGED)

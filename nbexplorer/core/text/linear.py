@@ -8,7 +8,6 @@ import numpy as np
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.text.matrices import Matrix, SmallMatrix, in_blocks, unit_length
 from nbexplorer.core.text.settings import LINEAR, Training
-from nbexplorer.core.validation.metrics import log_posteriors
 
 
 def hinge(scores: Array, y: Array) -> tuple[Array, Array]:
@@ -17,29 +16,31 @@ def hinge(scores: Array, y: Array) -> tuple[Array, Array]:
     wrong[rows, y] = -np.inf
     rivals = wrong.argmax(axis=1)
     losses = np.maximum(0, 1 + wrong[rows, rivals] - scores[rows, y])
-    slopes = np.zeros_like(scores)
-    violating = np.flatnonzero(losses > 0)
-    slopes[violating, rivals[violating]] = 1
-    slopes[violating, y[violating]] = -1
+    slopes = np.zeros(scores.shape)
+    if len(violating := losses.nonzero()[0]):
+        slopes[violating, rivals[violating]] = 1
+        slopes[violating, y[violating]] = -1
     return losses, slopes
 
 
 def logistic(scores: Array, y: Array) -> tuple[Array, Array]:
     """−log softmax(scores)[true class] for each document, and its derivative by each score."""
-    rows, logs = np.arange(len(y)), log_posteriors(scores)
-    slopes = np.exp(logs)
+    rows = np.arange(len(y))
+    lowered = scores - scores[rows, scores.argmax(axis=1), None]  # so that exp can't overflow
+    slopes = np.exp(lowered)
+    totals = slopes.sum(axis=1)
+    slopes /= totals[:, None]
     slopes[rows, y] -= 1
-    return -logs[rows, y], slopes
+    return np.log(totals) - lowered[rows, y], slopes
 
 
 LOSS = {"hinge": hinge, "logistic": logistic}
 
 
-def gradient(x: "Matrix | SmallMatrix", y: Array, weights: Array, bias: Array, loss: str) -> tuple[Array, Array, Array]:
-    """Each document's loss, and the gradient of their mean by the weights and by the bias."""
-    losses, slopes = LOSS[loss](x @ weights + bias, y)
-    slopes /= len(y)
-    return losses, x.transpose() @ slopes, slopes.sum(axis=0)
+def gradient(x: "Matrix | SmallMatrix", slopes: Array) -> tuple[Array, Array]:
+    """The gradient of the documents' mean loss by the weights and by the bias, from each loss's derivatives."""
+    shares = slopes / len(slopes)
+    return x.transpose() @ shares, shares.sum(axis=0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,8 +1,8 @@
 """The settings of the Text workspace. To add one, declare it here and use it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from nbexplorer.core.basics import limits
 from nbexplorer.core.basics.errors import InputError
@@ -14,6 +14,11 @@ TITLES = {MULTINOMIAL: "Multinomial", BERNOULLI: "Bernoulli", LINEAR: "Linear"}
 LOSSES = {"hinge": "Hinge", "logistic": "Logistic"}
 PENALTIES = {"none": "None", "l1": "L1", "l2": "L2"}
 AUTO_EPOCHS, AUTO_STEPS = 50, 5_000  # the fewest of each, where the number of epochs is left to the program
+HALVED_PENALTY = "L2 is ½λΣw². For the lecture's λΣw², double λ."
+# The lecture's algorithm, and then settings that suit it.
+_PLAIN: dict[str, Any] = {"batch_size": 1, "constant_rate": True, "unit_length": False, "bias_rate": 1.0}
+_SUITS_PLAIN: dict[str, Any] = {"penalty": "none", "learning_rate": 0.1, "epochs": 10}
+ABOUT_PLAIN = "The lecture's algorithm: one example at a time, a constant rate, no scaling and no penalty."
 _ALPHAS = (Fraction(1, 10**12), 10**12)
 
 
@@ -64,9 +69,11 @@ class Training:
     penalty: str = setting(
         "l2", OneOf(PENALTIES), "Penalty", "L1 makes many weights exactly 0. L2 keeps all weights small."
     )
-    strength: float = setting(1e-4, Bounded(0), "Strength λ", "How much the penalty counts beside the mean loss.")
+    strength: float = setting(
+        1e-4, Bounded(0), "Strength λ", f"How much the penalty counts beside the mean loss. {HALVED_PENALTY}"
+    )
     learning_rate: float = setting(
-        7.0, Bounded(1e-9), "Rate", "The learning rate of the first step. It falls evenly to 0.", noun="learning rate"
+        7.0, Bounded(1e-9), "Rate", "The learning rate of the first step. Unless it is constant, it falls evenly to 0.", noun="learning rate"
     )
     batch_size: int = setting(
         64,
@@ -106,6 +113,7 @@ class Training:
         "Even batches",
         "Share the documents evenly among an epoch's batches: 130 make 43, 43 and 44, not 64, 64 and 2.",
     )
+    constant_rate: bool = setting(False, Switch(), "Constant rate", "Take every step at the same learning rate.")
 
     def __post_init__(self) -> None:
         declarations.check(self)
@@ -113,6 +121,15 @@ class Training:
     @property
     def gives_probabilities(self) -> bool:
         return self.loss == "logistic"
+
+    @property
+    def is_plain(self) -> bool:
+        return all(getattr(self, name) == value for name, value in _PLAIN.items())
+
+    def as_plain(self, plain: bool = True) -> "Training":
+        """With the settings of the lecture's algorithm or, if not `plain`, with the defaults of those again."""
+        settings = _PLAIN | _SUITS_PLAIN
+        return replace(self, **(settings if plain else {name: getattr(Training, name) for name in settings}))
 
 
 Learner = BayesSettings | Training

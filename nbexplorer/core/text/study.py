@@ -59,10 +59,13 @@ class TextStudy:
         return MULTINOMIAL if self.model == LINEAR else self.model
 
     def with_stated(self, stated: Mapping[str, Any]) -> Self:
-        """With these settings in place of its own. One seed serves both the training and the folds."""
-        groups = {
-            name: declarations.with_stated(getattr(self, name), stated) for name in ("words", "training", "trial")
-        }
+        """With these settings in place of its own. One seed serves both the training and the folds.
+
+        With `plain`, the settings of the training that are not stated are those of the lecture's algorithm.
+        """
+        training = self.training.as_plain() if stated.get("plain") else self.training
+        own = {"words": self.words, "training": training, "trial": self.trial}
+        groups: dict[str, Any] = {name: declarations.with_stated(group, stated) for name, group in own.items()}
         return replace(declarations.with_stated(self, stated), **groups)
 
     def with_query_of(self, other: Self) -> Self:

@@ -1,0 +1,249 @@
+"""One step of gradient descent, as a worked solution. Its results are those of the step that training took."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nbexplorer.core.basics import labels, limits, progress
+from nbexplorer.core.basics.errors import InputError, LimitError
+from nbexplorer.core.basics.formats import number_text
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.explain.solution import Cell, Equation, Sign, Solution, Step, Symbol, Token, WorkedTable, chain
+from nbexplorer.core.text.descent import GradientDescent, Update
+from nbexplorer.core.text.settings import HALVED_PENALTY, LINEAR, TITLES, Training
+from nbexplorer.core.text.split import TrainTestSplit
+from nbexplorer.core.text.study import TextStudy
+
+RULE = "Θ ← Θ − η·g, where g is the gradient of the loss"
+BIAS = "(bias)"
+_MOST_CLASSES = 8  # that fit across a table
+_NOISE = 1e-12  # what floats leave where the exact result is 0
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingStep:
+    """An update, with the names of what it is about."""
+
+    update: Update
+    split: TrainTestSplit
+    training: Training
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The names of the rows of the weights."""
+        return [*(self.split.words[word] for word in self.update.words.tolist()), BIAS]
+
+    @cached_property
+    def inputs(self) -> Array:
+        """Each document's x, which ends with a 1 for the bias."""
+        return np.column_stack([self.update.x.toarray(), np.ones(len(self.update.y))])
+
+    @cached_property
+    def rates(self) -> Array:
+        """The learning rate of each row of the weights."""
+        return np.append(np.full(len(self.words) - 1, self.update.rate), self.update.rate * self.training.bias_rate)
+
+    def label(self, document: int) -> str:
+        return self.split.classes[self.update.y[document]]
+
+    def text(self, document: int) -> str:
+        return labels.shortened(" ".join(self.split.texts[self.update.documents[document]].split()), 120)
+
+    @property
+    def examples(self) -> str:
+        """Such as: “win cash now” (spam)."""
+        first = [f"“{self.text(at)}” ({self.label(at)})" for at in range(min(3, len(self.update.y)))]
+        more = len(self.update.y) - len(first)
+        return labels.listing([*first, f"{more:,} more"] if more else first)
+
+    def weights(self, heading: str, weights: Array, with_x: bool = False) -> WorkedTable:
+        columns = {"x": self.inputs[0]} if with_x else {}
+        columns |= {f"{heading}({name})": weights[:, at] for at, name in enumerate(self.split.classes)}
+        rows = ([word, *(_number(column[row]) for column in columns.values())] for row, word in enumerate(self.words))
+        return WorkedTable.of(["Word", *columns], rows)
+
+
+def training_steps(study: TextStudy, first: int, last: int) -> list[TrainingStep]:
+    """These steps of the run that the Train view shows, counted from 1. Raises InputError if it ends before them."""
+    split = TrainTestSplit(study.corpus, study.words, study.trial)
+    descent, steps = GradientDescent(split.x, split.y, len(split.classes), study.training), []
+    for number in progress.track(range(1, min(last, descent.planned_steps + 1) + 1)):
+        if descent.ending:
+            raise InputError(f"There is no step {last:,}: training took {descent.steps:,}. {descent.ending}")
+        if number < first:
+            descent.step()
+        else:
+            steps.append(TrainingStep(descent.watched_step(), split, study.training))
+    return steps
+
+
+def solve_step(step: TrainingStep) -> Solution:
+    update, classes = step.update, step.split.classes
+    terms = (2 * update.x.nnz + len(update.y) + len(step.words)) * len(classes)
+    limits.check(terms, limits.FACTORS, "terms to write out", "Take smaller batches, as Plain SGD does.")
+    if len(classes) > _MOST_CLASSES:
+        raise LimitError(f"A step is written out for at most {_MOST_CLASSES} classes.")
+    losses = _hinge(step) if step.training.loss == "hinge" else _logistic(step)
+    steps = [_start(step), _scores(step), losses, *_gradient_and_update(step), *_penalty(step)]
+    title = f"Step {update.number:,} of gradient descent"
+    return Solution(title, TITLES[LINEAR], tuple(steps), rule=RULE, verdict=_verdict(step))
+
+
+def shown(number: float) -> str:
+    return number_text(0.0 if abs(number) < _NOISE else number)
+
+
+def is_shown_rounded(number: float) -> bool:
+    return abs(float(f"{number:.4g}") - number) >= _NOISE
+
+
+def _number(number: float, form: str = "{}") -> Symbol:
+    return Symbol(form.format(shown(number)), is_rounded=is_shown_rounded(number))
+
+
+def _operand(number: float) -> Symbol:
+    """After a sign, a negative number stands in brackets."""
+    return _number(number, "({})" if number <= -_NOISE else "{}")
+
+
+def _sum_of_products(pairs: Iterator[tuple[float, float]]) -> list[Token]:
+    tokens: list[Token] = []
+    for left, right in pairs:
+        start = [Sign.MINUS if left <= -_NOISE else Sign.PLUS, _number(abs(left))] if tokens else [_number(left)]
+        tokens += [*start, Sign.TIMES, _operand(right)]
+    return tokens
+
+
+def _line(name: str, *sides: Sequence[Token]) -> Equation:
+    """A name equals its formula even where the numbers that follow are rounded."""
+    return (Symbol(name), Sign.EQUALS, *chain(sides))
+
+
+def _of(step: TrainingStep, name: str, document: int) -> str:
+    """In a batch, a name carries its document's number."""
+    return name if len(step.update.y) == 1 else name + str(document + 1).translate(_SUBSCRIPTS)
+
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def _start(step: TrainingStep) -> Step:
+    update = step.update
+    what = "counts each word" + (", divided by the length of the counts" if step.training.unit_length else "")
+    note = f"x {what}. The bias has x = 1."
+    if len(update.y) == 1:
+        return Step(f"Take {step.examples}, and the weights so far", (step.weights("Θ", update.before, True),), note)
+    rows = ([str(at + 1), step.label(at), labels.shortened(step.text(at))] for at in range(len(update.y)))
+    tables = WorkedTable.of(["", "Label", "Text"], rows), step.weights("Θ", update.before)
+    return Step(f"Take a batch of {len(update.y):,} documents, and the weights so far", tables, note)
+
+
+def _scores(step: TrainingStep) -> Step:
+    update, lines = step.update, []
+    for document, x in enumerate(step.inputs):
+        for label, name in enumerate(step.split.classes):
+            products = _sum_of_products((update.before[row, label], x[row]) for row in np.flatnonzero(x))
+            lines.append(_line(f"{_of(step, 's', document)}({name})", products, [_number(update.scores[document, label])]))
+    return Step("Score each class: s = Θ·x", tuple(lines))
+
+
+def _hinge(step: TrainingStep) -> Step:
+    update, classes, lines = step.update, step.split.classes, []
+    for document, (scores, label) in enumerate(zip(update.scores, update.y, strict=True)):
+        rival = int(np.where(np.arange(len(scores)) == label, -np.inf, scores).argmax())
+        s, wrong, true = _of(step, "s", document), _operand(scores[rival]), _operand(scores[label])
+        formula = Symbol(f"max(0, 1 + {s}({classes[rival]}) − {s}({classes[label]}))")
+        numbers = Symbol(f"max(0, 1 + {wrong.text} − {true.text})", is_rounded=wrong.is_rounded or true.is_rounded)
+        lines.append(_line(_of(step, "loss", document), [formula], [numbers], [_number(update.losses[document])]))
+    tie = "Of wrong classes that tie, the first is taken." if len(classes) > 2 else ""
+    return Step("Hinge loss: the true class should lead the best wrong one by 1", tuple(lines), tie)
+
+
+def _logistic(step: TrainingStep) -> Step:
+    update, classes, lines = step.update, step.split.classes, []
+    for document, (scores, label) in enumerate(zip(update.scores, update.y, strict=True)):
+        p, powers = _of(step, "P", document), [_number(score, "exp({})") for score in scores]
+        total = [token for power in powers for token in (Sign.PLUS, power)][1:]
+        probabilities = update.slopes[document] + (np.arange(len(classes)) == label)
+        for name, power, probability in zip(classes, powers, probabilities, strict=True):
+            lines.append(_line(f"{p}({name})", [power, Sign.OVER, Sign.OPEN, *total, Sign.CLOSE], [_number(probability)]))
+        formula, numbers = Symbol(f"−ln {p}({classes[label]})"), _number(probabilities[label], "−ln {}")
+        lines.append(_line(_of(step, "loss", document), [formula], [numbers], [_number(update.losses[document])]))
+    return Step("Logistic loss: turn the scores into probabilities (softmax)", tuple(lines))
+
+
+def _gradient_and_update(step: TrainingStep) -> list[Step]:
+    update, size = step.update, len(step.update.y)
+    if not update.slopes.any():
+        return [Step("Gradient", (_line("g", [Symbol("0")]),), "The loss is 0, so Θ − η·g is Θ.")]
+    rule = "Gradient: g = −1·x for the true class, 1·x for the best wrong one, and 0 for any other"
+    if step.training.loss == "logistic":
+        rule = "Gradient: g = (P − 1)·x for the true class, and P·x for any other"
+    if size > 1:
+        rule += ". Take the mean over the batch, in which a document with no loss gives 0"
+    if len(step.split.classes) == 2:
+        rule = rule.replace("1·x for the best wrong one, and 0 for any other", "and 1·x for the wrong one")
+    gradients: list[list[Cell]] = [[word] for word in step.words]
+    updates: list[list[Cell]] = [[word] for word in step.words]
+    moved = _moved(step)
+    for row, label in np.ndindex(update.before.shape):
+        slopes, x, g = update.slopes[:, label], step.inputs[:, row], update.gradient[row, label]
+        products = _sum_of_products((slopes[at], x[at]) for at in np.flatnonzero(slopes * x))
+        if products and size > 1:
+            products = [Sign.OPEN, *products, Sign.CLOSE, Sign.OVER, Symbol(f"{size:,}")]
+        gradients[row].append(chain([products, [_number(g)]]))
+        descent = [_number(update.before[row, label]), Sign.MINUS, _number(step.rates[row]), Sign.TIMES, _operand(g)]
+        updates[row].append(chain([descent, [_number(moved[row, label])]]))
+    slow_bias = f"The bias has the rate {shown(step.rates[-1])}." if step.training.bias_rate != 1 else ""
+    return [
+        Step(rule, (_worked(step, "g", gradients, update.gradient),)),
+        Step(f"Update: Θ ← Θ − η·g, with η = {shown(update.rate)}", (_worked(step, "Θ", updates, moved),), slow_bias),
+    ]
+
+
+def _moved(step: TrainingStep) -> Array:
+    """The weights before the penalty shrinks them."""
+    update = step.update
+    return update.before - step.rates[:, None] * update.gradient if has_penalty(step.training) else update.after
+
+
+def has_penalty(training: Training) -> bool:
+    return training.penalty != "none" and training.strength > 0
+
+
+def _worked(step: TrainingStep, heading: str, rows: list[list[Cell]], results: Array) -> WorkedTable:
+    """The table with its arithmetic. A batch's would not fit across, so that has the results alone."""
+    brief = step.weights(heading, results)
+    is_wide = len(step.split.classes) > 3 or (heading == "g" and len(step.update.y) > 2)
+    return brief if is_wide else WorkedTable.of(brief.headings, rows)
+
+
+def penalty_rule(step: TrainingStep) -> str:
+    if not has_penalty(step.training):
+        return ""
+    rate, strength = step.update.rate, step.training.strength
+    product = f"{shown(rate)}·{shown(strength)}"
+    if step.training.penalty == "l1":
+        return f"L1 penalty: move each word's weight towards 0 by η·λ = {product} = {shown(rate * strength)}, but not past it"
+    return f"L2 penalty: divide each word's weight by 1 + η·λ = 1 + {product} = {1 + rate * strength:.7g}"
+
+
+def _penalty(step: TrainingStep) -> list[Step]:
+    if not has_penalty(step.training):
+        return []
+    note = "The words that are not listed shrink too, and the bias doesn't."
+    if step.training.penalty == "l2":
+        note += f" {HALVED_PENALTY}"
+    return [Step(penalty_rule(step), (step.weights("Θ", step.update.after),), note)]
+
+
+def _verdict(step: TrainingStep) -> str:
+    """The loss before and after, which shows what the step was for."""
+    update = step.update
+    if not update.losses.any():
+        return "The loss is already 0."
+    after, _ = LOSS[step.training.loss](step.inputs @ update.after, update.y)
+    whose = "This example's loss" if len(update.y) == 1 else "The batch's mean loss"
+    return f"{whose} goes from {shown(update.losses.mean())} to {shown(after.mean())}."
