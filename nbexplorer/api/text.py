@@ -30,7 +30,7 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models.declarations import Auto
 from nbexplorer.core.practice.exercise import text_exercise
 from nbexplorer.core.text.costs import fit_study, validate, with_stated_costs
-from nbexplorer.core.text.settings import Training, Trial, WordOptions
+from nbexplorer.core.text.settings import Algorithm, Training, Trial, WordOptions
 from nbexplorer.core.text.solution import solve
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.verdicts import judge
@@ -47,7 +47,7 @@ from nbexplorer.present.validation.text import held_out_table, score_record
 from nbexplorer.present.vocabulary import parameters_sheet
 
 Documents: TypeAlias = "Data | pd.Series[Any]"
-_KEYWORDS = Keywords(TextStudy, WordOptions, Training)
+_KEYWORDS = Keywords(TextStudy, WordOptions, Algorithm, Training)
 
 
 def read_corpus(

@@ -11,7 +11,7 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import number_text
 from nbexplorer.core.models.declarations import Place, declared
 from nbexplorer.core.text.costs import fit_study, validate, with_stated_costs
-from nbexplorer.core.text.settings import Training, Trial, WordOptions
+from nbexplorer.core.text.settings import Algorithm, Training, Trial, WordOptions
 from nbexplorer.core.text.solution import solve
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.verdicts import judge
@@ -33,7 +33,7 @@ def run(arguments: list[str]) -> None:
     _check_combination(parser, args)
     check_target(args.output, args.source, args.test)
     saved = project.load_text(args.source) if project.is_project(args.source) else None
-    stated = model_flags.options(args, TextStudy, WordOptions, Training, Trial)
+    stated = model_flags.options(args, TextStudy, WordOptions, Algorithm, Training, Trial)
     try:
         study = (saved or TextStudy()).with_stated(stated.settings)
         study = study if args.interval is None else replace(study, interval=args.interval)
@@ -125,7 +125,9 @@ def _parser() -> argparse.ArgumentParser:
     model_flags.add_cost_flags(parser)
 
     _add_settings(parser.add_argument_group("words").add_argument, WordOptions)
-    _add_settings(parser.add_argument_group("the linear classifier").add_argument, Training)
+    add = parser.add_argument_group("the linear classifier").add_argument
+    _add_settings(add, Algorithm)
+    _add_settings(add, Training)
 
     add = parser.add_argument_group("reading").add_argument
     add("--label", "--class", metavar="COLUMN", help="the column of labels, by name or number")

@@ -14,6 +14,7 @@ from nbexplorer.core.explain.solution import WorkedFraction
 from nbexplorer.core.practice.question import Source
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.solution import CorpusFraction
+from nbexplorer.core.text.step_solution import TrainingStep, shown
 from nbexplorer.present.documents import corpus_sheet
 from nbexplorer.present.printed import printed_data
 from nbexplorer.present.probability_lines import ProbabilityLines
@@ -98,6 +99,18 @@ class CorpusListing(Listing):
             return None
         rows = fraction.documents()
         return Light(rows, rows, fraction.about)
+
+
+class StepListing(Listing):
+    """The example of a step of training, and the weights of its words before the step."""
+
+    def __init__(self, step: TrainingStep) -> None:
+        numbers = {"x": step.inputs[0]} | {
+            f"Θ({name})": step.update.before[:, at] for at, name in enumerate(step.split.classes)
+        }
+        columns = [Column(heading, list(map(shown, cells)), Kind.NUMBER) for heading, cells in numbers.items()]
+        self.sheet = Sheet("", [Column("Word", step.words), *columns])
+        self.size = f"before step {step.update.number:,}"
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.models import Models, fit, title_of
 from nbexplorer.core.practice.count_question import CountQuestion, posed
+from nbexplorer.core.practice.descent_exercise import StepExercise
 from nbexplorer.core.practice.exercise import Exercise, count_exercise, text_exercise
 from nbexplorer.core.practice.text_question import TextQuestion
 from nbexplorer.core.query.parser import parse
@@ -24,12 +25,15 @@ from nbexplorer.core.text.settings import LINEAR, MULTINOMIAL, TITLES
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.wording import question_about
 from nbexplorer.present import text_handout
-from nbexplorer.present.practice_data import CorpusListing, CountListing, Listing, ProbabilityListing
+from nbexplorer.present.practice_data import CorpusListing, CountListing, Listing, ProbabilityListing, StepListing
 from nbexplorer.present.printed import settings_text
+from nbexplorer.present.training import training_text
 
 P = TypeVar("P")
+AnyExercise = Exercise | StepExercise
 _EASILY_COUNTED = 10  # documents; of more, the student is told the totals
 _PROBABILITY_OF_A_CLASS = re.compile(r"P\((?P<label>[^|]+)\|(?P<message>.*)\)", re.IGNORECASE)
+_STEP = re.compile(r"step ([1-9]\d{0,8})", re.IGNORECASE)
 
 
 class Subject(ABC, Generic[P]):
@@ -46,11 +50,11 @@ class Subject(ABC, Generic[P]):
         """Return what a typed question asks. Raises InputError."""
 
     @abstractmethod
-    def exercise(self, prompt: P) -> Exercise:
+    def exercise(self, prompt: P) -> AnyExercise:
         """Raises InputError, with the reason, if the prompt has no answer that can be worked out by hand."""
 
     @abstractmethod
-    def prompt_of(self, exercise: Exercise) -> P: ...
+    def prompt_of(self, exercise: AnyExercise) -> P: ...
 
     @abstractmethod
     def value_wanted(self, prompt: P) -> str:
@@ -58,6 +62,10 @@ class Subject(ABC, Generic[P]):
 
     @abstractmethod
     def listing(self) -> Listing: ...
+
+    def listing_for(self, exercise: AnyExercise) -> Listing | None:
+        """Return the data of an exercise that has its own."""
+        return None
 
     @abstractmethod
     def facts(self) -> str:
@@ -89,7 +97,7 @@ class CountSubject(Subject[Query]):
     @cached_property
     def _models(self) -> Models:
         """Hidden models too, since using another model is one of the slips."""
-        return fit(self.study.data, self.study.settings)
+        return fit(self.study.cases, self.study.settings)
 
     def prompts(self) -> list[Query]:
         return list(dict.fromkeys(map(self._posed, self.study.queries_to_set)))
@@ -103,7 +111,7 @@ class CountSubject(Subject[Query]):
     def exercise(self, prompt: Query) -> Exercise:
         return count_exercise(self._models, self.model, prompt)
 
-    def prompt_of(self, exercise: Exercise) -> Query:
+    def prompt_of(self, exercise: AnyExercise) -> Query:
         return cast(CountQuestion, exercise.question).query
 
     def value_wanted(self, prompt: Query) -> str:
@@ -112,7 +120,7 @@ class CountSubject(Subject[Query]):
         return f"Values of {', '.join(prompt.asked)}"
 
     def listing(self) -> Listing:
-        data = self.study.data
+        data = self.study.cases
         if isinstance(data, GivenNetwork):
             return ProbabilityListing(data)
         return CountListing(data.counts(), self.study.class_name)
@@ -153,16 +161,30 @@ class Message(NamedTuple):
         return question_about(self.text, self.label)
 
 
+@dataclass(frozen=True)
+class StepNumber:
+    number: int
+
+    def __str__(self) -> str:
+        return f"Step {self.number:,} of gradient descent"
+
+
 @dataclass(frozen=True, eq=False)
-class TextSubject(Subject[Message]):
+class TextSubject(Subject[Message | StepNumber]):
+    """Naive Bayes is practised on messages, and the linear classifier on the steps of its training."""
+
     study: TextStudy
     example = "A message to classify, or P(class | message)"
 
-    def prompts(self) -> list[Message]:
-        return self._about(labels.clean(self.study.message))
+    def prompts(self) -> list[Message | StepNumber]:
+        return [StepNumber(1)] if self.model == LINEAR else self._about(labels.clean(self.study.message))
 
-    def read(self, text: str) -> list[Message]:
+    def read(self, text: str) -> list[Message | StepNumber]:
         text, classes = labels.clean(text), self.study.corpus.classes
+        if self.model == LINEAR:
+            if step := _STEP.fullmatch(text):
+                return [StepNumber(int(step[1]))]
+            raise InputError("Type a step of training, such as “step 3”. For a message, choose a Naive Bayes model.")
         if not text:
             raise InputError("Type a message.")
         if not classes:
@@ -176,24 +198,31 @@ class TextSubject(Subject[Message]):
             raise InputError(f"There is no class “{name[:60]}”. {labels.suggestion(name, classes)}")
         return [Message(found["message"].strip(' "“”'), label)]
 
-    def exercise(self, prompt: Message) -> Exercise:
+    def exercise(self, prompt: Message | StepNumber) -> AnyExercise:
         study = self.study
-        if study.model == LINEAR:  # said at once, since training could take long
-            raise InputError("A linear classifier's weights can't be worked out by hand. Choose a Naive Bayes model.")
+        if isinstance(prompt, StepNumber):
+            return StepExercise(self._one_at_a_time, prompt.number)
         learned = classifier.fit(study.corpus, study.words, study.learner(study.model))
         return text_exercise(learned, prompt.text, prompt.label)
 
-    def prompt_of(self, exercise: Exercise) -> Message:
+    def prompt_of(self, exercise: AnyExercise) -> Message | StepNumber:
+        if isinstance(exercise, StepExercise):
+            return StepNumber(exercise.number)
         question = cast(TextQuestion, exercise.question)
         return Message(question.message, None if question.label is None else question.data.classes[question.label])
 
-    def value_wanted(self, prompt: Message) -> str:
+    def value_wanted(self, prompt: Message | StepNumber) -> str:
         return labels.listing(self.study.corpus.classes, "or", most=4)
 
     def listing(self) -> Listing:
         return CorpusListing(self.study.corpus)
 
+    def listing_for(self, exercise: AnyExercise) -> Listing | None:
+        return StepListing(exercise.question.step) if isinstance(exercise, StepExercise) else None
+
     def facts(self) -> str:
+        if self.model == LINEAR:
+            return training_text(self._one_at_a_time.training)
         data = dataset(self.study.corpus, self.study.words)
         sentences = []
         if len(data.rows) > _EASILY_COUNTED:
@@ -207,10 +236,20 @@ class TextSubject(Subject[Message]):
 
     @property
     def model_titles(self) -> Mapping[str, str]:
-        return {key: title for key, title in TITLES.items() if key != LINEAR}
+        return TITLES
+
+    @property
+    def can_be_smoothed(self) -> bool:
+        return self.model != LINEAR
 
     def using(self, model: str, alpha: Fraction | None) -> Self:
         return replace(self, study=replace(self.study, model=model, alpha=self.study.alpha if alpha is None else alpha))
+
+    @property
+    def _one_at_a_time(self) -> TextStudy:
+        """Nobody works a batch by hand, so for batches the lecture's algorithm stands in."""
+        training = self.study.training
+        return self.study if training.batch_size == 1 else replace(self.study, training=training.as_plain())
 
     def _size_of_class(self, data: Dataset, label: int) -> str:
         size = labels.counted(int((data.y == label).sum()), "document")
@@ -218,7 +257,7 @@ class TextSubject(Subject[Message]):
             size += f", {labels.counted(int(data.counts[:, label].sum()), 'word')}"
         return f"{data.classes[label]}: {size}."
 
-    def _about(self, text: str) -> list[Message]:
+    def _about(self, text: str) -> list[Message | StepNumber]:
         """A message makes two questions. The first is about the first class, so as not to tell which one wins."""
         classes = self.study.corpus.classes
         return [Message(text, classes[0]), Message(text, None)] if text and classes else []

@@ -1,6 +1,7 @@
 """What goes into the handout of a corpus."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
@@ -14,12 +15,14 @@ from nbexplorer.core.text.dataset import Dataset, dataset
 from nbexplorer.core.text.matrices import class_counts, present
 from nbexplorer.core.text.settings import BERNOULLI, LINEAR, MULTINOMIAL, TITLES
 from nbexplorer.core.text.solution import solve
+from nbexplorer.core.text.step_solution import TrainingStep, shown, solve_step, training_steps
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.tokens import tokenize
 from nbexplorer.core.text.verdicts import judge
 from nbexplorer.present.handout import Detail, Handout, HandoutAnswer, HandoutQuestion, ModelName, folded_if_long
 from nbexplorer.present.printed import PrintedData, other_settings
 from nbexplorer.present.sheet import Column, Kind, Sheet
+from nbexplorer.present.training import training_text
 
 _MOST_MESSAGES = 50
 _ALL_DOCUMENTS = 20  # a corpus of no more is printed whole
@@ -32,9 +35,18 @@ _fit = lru_cache(maxsize=len(TITLES))(fit)  # typing a message must not train th
 
 
 def text_handout(
-    study: TextStudy, title: str, note: str, messages: Sequence[str], models: Mapping[str, ModelName], detail: Detail
+    study: TextStudy,
+    title: str,
+    note: str,
+    messages: Sequence[str],
+    models: Mapping[str, ModelName],
+    detail: Detail,
+    steps: int = 0,
 ) -> Handout:
-    """The handout in which the classifiers whose keys are in `models` classify these messages."""
+    """The handout in which the classifiers whose keys are in `models` classify these messages.
+
+    After them come the first `steps` of the linear classifier's training.
+    """
     limits.check(len(messages), _MOST_MESSAGES, "messages in a handout")
     limits.check(max(map(len, messages), default=0), limits.MESSAGE, "characters in a message")
     classifiers = {key: _fit(study.corpus, study.words, study.learner(key)) for key in models}
@@ -43,8 +55,22 @@ def text_handout(
         answers = {key: _answered(classifier, message, detail) for key, classifier in classifiers.items()}
         exercises.append(HandoutQuestion(f"Classify “{_shortened(message)}”", answers))
     data = dataset(study.corpus, study.words)
-    printed = _printed(study, data, messages, list(models), detail)
-    return Handout(title, note, settings_text(study, data, list(models)), printed, models, exercises, detail)
+    printed, settings = _printed(study, data, messages, list(models), detail), settings_text(study, data, list(models))
+    if steps and LINEAR in models:
+        exercises += [_step_question(step, detail) for step in training_steps(study, 1, steps)]
+        settings += f" {training_text(study.training)}"
+    return Handout(title, note, settings, printed, models, exercises, detail)
+
+
+def _step_question(step: TrainingStep, detail: Detail) -> HandoutQuestion:
+    update, start = step.update, ", from weights of 0" if step.update.number == 1 else ""
+    question = (
+        f"Take step {update.number} of gradient descent{start}, on {step.examples}, with η = {shown(update.rate)}"
+    )
+    solution = None
+    with suppress(LimitError):  # too many terms to write out
+        solution = folded_if_long(solve_step(step)) if detail is Detail.WORKING else None
+    return HandoutQuestion(question, {LINEAR: HandoutAnswer(f"loss {shown(update.losses.mean())}", solution)})
 
 
 def _answered(classifier: Classifier, message: str, detail: Detail) -> HandoutAnswer:
@@ -64,10 +90,10 @@ def _printed(
     """The documents, and the counts that the messages need, unless counting them is the exercise."""
     corpus = study.corpus
     is_whole = len(corpus) <= _ALL_DOCUMENTS and max(map(len, corpus.texts)) <= _MOST_CHARACTERS
-    shown = len(corpus) if len(corpus) <= _ALL_DOCUMENTS else _FIRST_DOCUMENTS
-    texts = [_shortened(text) for text in corpus.texts[:shown]]
-    tables = [Sheet("Documents", [Column("Label", corpus.labels[:shown]), Column("Text", texts)])]
-    notes = [f"The first {shown} of {len(corpus):,} documents are shown."] if shown < len(corpus) else []
+    listed = len(corpus) if len(corpus) <= _ALL_DOCUMENTS else _FIRST_DOCUMENTS
+    texts = [_shortened(text) for text in corpus.texts[:listed]]
+    tables = [Sheet("Documents", [Column("Label", corpus.labels[:listed]), Column("Text", texts)])]
+    notes = [f"The first {listed} of {len(corpus):,} documents are shown."] if listed < len(corpus) else []
     if len(data.classes) > _MOST_CLASSES:
         notes.append(f"With over {_MOST_CLASSES} classes, the counts of words are left out.")
     elif not is_whole or detail is not Detail.QUESTIONS:

@@ -13,6 +13,7 @@ from nbexplorer.core.text.linear import Linear
 from nbexplorer.core.text.overfitting import Overfitting
 from nbexplorer.core.text.settings import Training, Trial, WordOptions
 from nbexplorer.core.text.split import TrainTestSplit
+from nbexplorer.core.text.step_solution import BIAS, TrainingStep, has_penalty
 from nbexplorer.present.sheet import Column, Kind, Sheet, from_rows
 
 _OVERFITTING_LAYOUT = [
@@ -39,6 +40,7 @@ class LastStep:
     title: str = ""
     batch: Sheet | None = None
     moved: Sheet | None = None
+    numbers: TrainingStep | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +49,8 @@ class Snapshot:
 
     losses: Sheet  # epoch, training loss, held-out loss
     epochs: int
+    steps: int
+    planned_steps: int
     step: LastStep
     caption: str
     finished: bool
@@ -65,19 +69,27 @@ class TrainingRun:
     def advance(self, steps: int) -> Snapshot:
         """Take so many more steps, or fewer if training ends."""
         split, descent, update = self._split, self._descent, None
-        for _ in range(steps):
+        for left in reversed(range(min(steps, descent.planned_steps - descent.steps))):
             if descent.ending:
                 break
             progress.report(descent.steps / descent.planned_steps)
-            update = descent.step()
+            if left:
+                descent.step()
+            else:
+                update = descent.watched_step()
         model = descent.model()
         loss = model.loss(split.x, split.y)
         held_out = model.loss(split.held_x, split.held_y) if split.holds_out else math.nan
         self._losses.append((descent.steps / descent.epoch_steps, loss, held_out))
         losses = from_rows("Mean loss", _LOSS_LAYOUT if split.holds_out else _LOSS_LAYOUT[:-1], self._losses)
-        step = LastStep(self._title(update), self._batch(update), self._moved(update)) if update else LastStep()
+        step = LastStep()
+        if update:
+            named = TrainingStep(update, split, descent.training)
+            step = LastStep(self._title(update), self._batch(update), self._moved(update), named)
         caption = self._outcome(model, loss, held_out) if descent.steps else self._plan()
-        return Snapshot(losses, descent.epochs, step, caption, finished=bool(descent.ending))
+        return Snapshot(
+            losses, descent.epochs, descent.steps, descent.planned_steps, step, caption, bool(descent.ending)
+        )
 
     def _plan(self) -> str:
         split, size = self._split, self._descent.batch_size
@@ -124,7 +136,7 @@ class TrainingRun:
         sizes = np.abs(update.after - update.before).ravel()
         order = np.argsort(-sizes, kind="stable")[: min(_LISTED, np.count_nonzero(sizes))]
         words, classes = np.divmod(order, len(self._split.classes))
-        names = [self._split.words[update.words[at]] if at < len(update.words) else "(bias)" for at in words]
+        names = [self._split.words[update.words[at]] if at < len(update.words) else BIAS for at in words]
         columns = [
             Column("Word", names),
             Column("Class", [self._split.classes[label] for label in classes]),
@@ -132,6 +144,20 @@ class TrainingRun:
             Column("After", update.after[words, classes].tolist(), Kind.NUMBER),
         ]
         return Sheet("Weights That Moved", columns)
+
+
+def training_text(training: Training) -> str:
+    """Sentences on all that a student needs to take a step by hand, but for the rate."""
+    loss = "max(0, 1 + the best wrong score − the true score)" if training.loss == "hinge" else "−ln P(the true class)"
+    sentences = [f"Each class scores Θ·x. The loss is {loss}, and a step is Θ ← Θ − η·g."]
+    if training.unit_length:
+        sentences.append("x is the counts of the words, divided by their Euclidean length.")
+    if training.bias_rate != 1:
+        sentences.append(f"The bias moves at {number_text(training.bias_rate)} of the rate.")
+    if has_penalty(training):
+        how = "moved towards 0 by η·λ" if training.penalty == "l1" else "divided by 1 + η·λ"
+        sentences.append(f"Each word's weight is then {how}, where λ = {number_text(training.strength)}.")
+    return " ".join(sentences)
 
 
 def overfitting_sheet(found: Overfitting) -> Sheet:

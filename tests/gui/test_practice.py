@@ -405,8 +405,12 @@ def test_what_cannot_be_practised_says_why(tennis):
     tennis.press("Return")
     assert tennis.place.startswith("Question 2")
     tennis.practise(TextStudy(CHINA, model="linear", message="Tokyo"))
-    assert "linear classifier" in tennis.verdict
+    assert "Step 1 of SGD, hinge loss, η = 0.1" in tennis.place
+    assert tennis.page.data.table.sheet.columns[1].heading == "x"
+    tennis.type(f"{0.1 * float(max(tennis.page.data.table.sheet.columns[1].cells)):.1f}\n\n")
+    assert "Step 2 of SGD" in tennis.place
     tennis.choose_model("Bernoulli")
+    assert "Tokyo" in tennis.page.heading.text()
     assert tennis.work.box.isVisible()
 
 

@@ -154,6 +154,14 @@ def test_one_step_can_be_checked_by_hand(notes):
     assert loss == "1"
     assert {word for word, _ in moved} == {*text.split(), "(bias)"}
     assert moved[text.split()[-1], label] == ("0", "1")
+    assert "max(0, 1 + 0 − 0) = 1" in notes.text.solution.view.accessibleDescription()
+    notes.tab("Words")
+    assert notes.text.solution.view.solution.question == "P(class | message)"
+    notes.tab("Train")
+    assert notes.text.solution.view.solution.question == "Step 1 of gradient descent"
+    for size in (64, 1) if notes.text.learning.plain.isChecked() else (1, 64):
+        notes.click(notes.text.learning.plain, at=QPoint(8, 8))
+        assert notes.text.store.study.training.batch_size == size
     notes.run()
     assert notes.caption.startswith("Finished the last epoch. Training loss 0")
     notes.click(train.reset)

@@ -82,12 +82,23 @@ class StepExercise:
             slope = "For the true class it is −x if the loss is above 0, and otherwise 0."
         else:
             p, softmax = f"P({classes[label]})", "Divide exp of its score by the sum of exp of all the scores."
-            losses = [self._blank(p, update.slopes[0, label] + 1, softmax), self._blank("loss", update.losses[0], f"−ln {p}.")]
+            losses = [
+                self._blank(p, update.slopes[0, label] + 1, softmax),
+                self._blank("loss", update.losses[0], f"−ln {p}."),
+            ]
             slope = f"For the true class it is ({p} − 1)·x."
         gradient = self._blank(f"g{weight}", update.gradient[self._at], slope)
-        new, advice = update.after[self._at], ". ".join(filter(None, ["Subtract η·g from the weight", penalty_rule(step)]))
+        new, advice = (
+            update.after[self._at],
+            ". ".join(filter(None, ["Subtract η·g from the weight", penalty_rule(step)])),
+        )
         answer = Blank(f"Θ{weight}", Fraction(new), shown(new), Source(f"{advice}."), self.check)
-        parts = {"Score each class": scores, "Find the loss": losses, "Find the gradient": [gradient], "Update": [answer]}
+        parts = {
+            "Score each class": scores,
+            "Find the loss": losses,
+            "Find the gradient": [gradient],
+            "Update": [answer],
+        }
         return tuple(PracticeStep(title, tuple(blanks)) for title, blanks in parts.items())
 
     def another(self, seed: int, seen: Collection[str] = ()) -> "StepExercise":

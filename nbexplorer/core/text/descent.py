@@ -22,6 +22,7 @@ _SMALL_BATCH, _ENTRIES_PER_CALL = 16_000, 1_000  # entries times classes; the en
 _FEW_WEIGHTS = 6_000  # shrinking so many takes less time than picking a batch's out
 _RUN_ENTRIES = 50_000  # a corpus with fewer is shuffled for several epochs at once
 _EVERY_WORD = slice(None)
+NOISE = 1e-12  # what floats may leave where the exact result is 0
 
 # Its documents, the words that they use, and its matrix over those words alone.
 Batch = tuple[Array, Array | slice, "Matrix | SmallMatrix"]
@@ -97,7 +98,7 @@ class GradientDescent:
         """Take a step, and return its documents."""
         (documents, words, x), rate = next(self._batches), self.rate
         weights = self._weights if isinstance(words, slice) else self._current_weights(words)
-        losses, slopes = LOSS[self.training.loss](x @ weights + self._bias, self.y[documents])
+        losses, slopes = self._losses(x @ weights + self._bias, self.y[documents])
         if np.count_nonzero(losses):  # with hinge loss, most late steps have none
             by_weights, by_bias = gradient(x, slopes)
             weights = weights - rate * by_weights
@@ -122,9 +123,16 @@ class GradientDescent:
         x = (unit_length(x) if self._on_x.unit_length else x)[:, words]
         before, after = (np.vstack([model.weights[words], model.bias]) for model in (start, self.model()))
         scores = x @ before[:-1] + before[-1]
-        losses, slopes = LOSS[self.training.loss](scores, y)
+        losses, slopes = self._losses(scores, y)
         by_weights = np.vstack(gradient(x, slopes))
         return Update(self.steps, rate, documents, words, x, y, scores, losses, slopes, before, by_weights, after)
+
+    def _losses(self, scores: Array, y: Array) -> tuple[Array, Array]:
+        losses, slopes = LOSS[self.training.loss](scores, y)
+        if self.training.constant_rate:  # steps of 0.1 often make a margin exactly 1, which floats only nearly are
+            is_zero = losses < NOISE
+            losses[is_zero], slopes[is_zero] = 0, 0
+        return losses, slopes
 
     def _loss(self) -> float:
         return replace(self.model(), training=self._on_x).loss(self.x, self.y)
@@ -149,8 +157,8 @@ class GradientDescent:
     def _batch(self, documents: Array, run: Matrix, first_row: int) -> Batch:
         starts = run.indptr[first_row : first_row + len(documents) + 1]
         entries = slice(starts[0], starts[-1])
-        values, columns = run.data[entries], run.indices[entries]
-        words, columns = (_EVERY_WORD, columns.astype(np.intp)) if self._takes_every_word else self._renumbered(columns)
+        values, indices = run.data[entries], run.indices[entries]
+        words, columns = (_EVERY_WORD, indices.astype(np.intp)) if self._takes_every_word else self._renumbered(indices)
         width = len(self._weights) if isinstance(words, slice) else len(words)
         if (len(values) + _ENTRIES_PER_CALL) * len(self._bias) > _SMALL_BATCH:
             return documents, words, matrix(values, columns, starts - starts[0], width)

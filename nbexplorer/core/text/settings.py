@@ -18,7 +18,6 @@ HALVED_PENALTY = "L2 is ½λΣw². For the lecture's λΣw², double λ."
 # The lecture's algorithm, and then settings that suit it.
 _PLAIN: dict[str, Any] = {"batch_size": 1, "constant_rate": True, "unit_length": False, "bias_rate": 1.0}
 _SUITS_PLAIN: dict[str, Any] = {"penalty": "none", "learning_rate": 0.1, "epochs": 10}
-ABOUT_PLAIN = "The lecture's algorithm: one example at a time, a constant rate, no scaling and no penalty."
 _ALPHAS = (Fraction(1, 10**12), 10**12)
 
 
@@ -73,7 +72,11 @@ class Training:
         1e-4, Bounded(0), "Strength λ", f"How much the penalty counts beside the mean loss. {HALVED_PENALTY}"
     )
     learning_rate: float = setting(
-        7.0, Bounded(1e-9), "Rate", "The learning rate of the first step. Unless it is constant, it falls evenly to 0.", noun="learning rate"
+        7.0,
+        Bounded(1e-9),
+        "Rate",
+        "The learning rate of the first step. Unless it is constant, it falls evenly to 0.",
+        noun="learning rate",
     )
     batch_size: int = setting(
         64,
@@ -133,6 +136,19 @@ class Training:
 
 
 Learner = BayesSettings | Training
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    """A choice that is not kept, but stands for several settings of the training."""
+
+    plain: bool = setting(
+        False,
+        Switch(),
+        "Plain SGD",
+        "The lecture's algorithm: one example at a time, a constant rate, no scaling and no penalty.",
+        places=Place.COMMANDS,
+    )
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,8 @@ class TrainTestSplit:
 
         self.classes = data.classes
         self.words = [data.words[column] for column in known.tolist()]
-        self.texts = [corpus.texts[row] for row in data.rows[training].tolist()]
+        self.rows = data.rows[training]  # of the corpus
+        self.texts = [corpus.texts[row] for row in self.rows.tolist()]
         self.true_y = data.y[training]
         self.x, self.y = x[:, known], mislabel(self.true_y, len(data.classes), trial)
         self.held_x, self.held_y = data.x[held][:, known], data.y[held]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -11,7 +12,8 @@ from nbexplorer.core.basics.errors import InputError, LimitError
 from nbexplorer.core.basics.formats import number_text
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.explain.solution import Cell, Equation, Sign, Solution, Step, Symbol, Token, WorkedTable, chain
-from nbexplorer.core.text.descent import GradientDescent, Update
+from nbexplorer.core.text.descent import NOISE, GradientDescent, Update
+from nbexplorer.core.text.linear import LOSS
 from nbexplorer.core.text.settings import HALVED_PENALTY, LINEAR, TITLES, Training
 from nbexplorer.core.text.split import TrainTestSplit
 from nbexplorer.core.text.study import TextStudy
@@ -19,7 +21,7 @@ from nbexplorer.core.text.study import TextStudy
 RULE = "Θ ← Θ − η·g, where g is the gradient of the loss"
 BIAS = "(bias)"
 _MOST_CLASSES = 8  # that fit across a table
-_NOISE = 1e-12  # what floats leave where the exact result is 0
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +47,18 @@ class TrainingStep:
         """The learning rate of each row of the weights."""
         return np.append(np.full(len(self.words) - 1, self.update.rate), self.update.rate * self.training.bias_rate)
 
+    @property
+    def why_too_large(self) -> str:
+        """Why the step can't be written out, if it can't."""
+        update, classes = self.update, len(self.split.classes)
+        if classes > _MOST_CLASSES:
+            return f"A step is written out for at most {_MOST_CLASSES} classes."
+        if (2 * update.x.nnz + len(update.y) + len(update.words)) * classes > limits.FACTORS:
+            return f"This step has over {limits.FACTORS:,} terms to write out. Take fewer documents, or shorter ones."
+        return ""
+
     def label(self, document: int) -> str:
-        return self.split.classes[self.update.y[document]]
+        return self.split.classes[int(self.update.y[document])]
 
     def text(self, document: int) -> str:
         return labels.shortened(" ".join(self.split.texts[self.update.documents[document]].split()), 120)
@@ -61,8 +73,8 @@ class TrainingStep:
     def weights(self, heading: str, weights: Array, with_x: bool = False) -> WorkedTable:
         columns = {"x": self.inputs[0]} if with_x else {}
         columns |= {f"{heading}({name})": weights[:, at] for at, name in enumerate(self.split.classes)}
-        rows = ([word, *(_number(column[row]) for column in columns.values())] for row, word in enumerate(self.words))
-        return WorkedTable.of(["Word", *columns], rows)
+        rows = ((word, *((_number(each[row]),) for each in columns.values())) for row, word in enumerate(self.words))
+        return WorkedTable(("Word", *columns), tuple(rows))
 
 
 def training_steps(study: TextStudy, first: int, last: int) -> list[TrainingStep]:
@@ -80,23 +92,20 @@ def training_steps(study: TextStudy, first: int, last: int) -> list[TrainingStep
 
 
 def solve_step(step: TrainingStep) -> Solution:
-    update, classes = step.update, step.split.classes
-    terms = (2 * update.x.nnz + len(update.y) + len(step.words)) * len(classes)
-    limits.check(terms, limits.FACTORS, "terms to write out", "Take smaller batches, as Plain SGD does.")
-    if len(classes) > _MOST_CLASSES:
-        raise LimitError(f"A step is written out for at most {_MOST_CLASSES} classes.")
+    if step.why_too_large:
+        raise LimitError(step.why_too_large)
     losses = _hinge(step) if step.training.loss == "hinge" else _logistic(step)
     steps = [_start(step), _scores(step), losses, *_gradient_and_update(step), *_penalty(step)]
-    title = f"Step {update.number:,} of gradient descent"
+    title = f"Step {step.update.number:,} of gradient descent"
     return Solution(title, TITLES[LINEAR], tuple(steps), rule=RULE, verdict=_verdict(step))
 
 
 def shown(number: float) -> str:
-    return number_text(0.0 if abs(number) < _NOISE else number)
+    return number_text(0.0 if abs(number) < NOISE else number)
 
 
 def is_shown_rounded(number: float) -> bool:
-    return abs(float(f"{number:.4g}") - number) >= _NOISE
+    return abs(float(f"{number:.4g}") - number) >= NOISE
 
 
 def _number(number: float, form: str = "{}") -> Symbol:
@@ -105,13 +114,13 @@ def _number(number: float, form: str = "{}") -> Symbol:
 
 def _operand(number: float) -> Symbol:
     """After a sign, a negative number stands in brackets."""
-    return _number(number, "({})" if number <= -_NOISE else "{}")
+    return _number(number, "({})" if number <= -NOISE else "{}")
 
 
 def _sum_of_products(pairs: Iterator[tuple[float, float]]) -> list[Token]:
     tokens: list[Token] = []
     for left, right in pairs:
-        start = [Sign.MINUS if left <= -_NOISE else Sign.PLUS, _number(abs(left))] if tokens else [_number(left)]
+        start = [Sign.MINUS if left <= -NOISE else Sign.PLUS, _number(abs(left))] if tokens else [_number(left)]
         tokens += [*start, Sign.TIMES, _operand(right)]
     return tokens
 
@@ -124,9 +133,6 @@ def _line(name: str, *sides: Sequence[Token]) -> Equation:
 def _of(step: TrainingStep, name: str, document: int) -> str:
     """In a batch, a name carries its document's number."""
     return name if len(step.update.y) == 1 else name + str(document + 1).translate(_SUBSCRIPTS)
-
-
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def _start(step: TrainingStep) -> Step:
@@ -145,7 +151,9 @@ def _scores(step: TrainingStep) -> Step:
     for document, x in enumerate(step.inputs):
         for label, name in enumerate(step.split.classes):
             products = _sum_of_products((update.before[row, label], x[row]) for row in np.flatnonzero(x))
-            lines.append(_line(f"{_of(step, 's', document)}({name})", products, [_number(update.scores[document, label])]))
+            lines.append(
+                _line(f"{_of(step, 's', document)}({name})", products, [_number(update.scores[document, label])])
+            )
     return Step("Score each class: s = Θ·x", tuple(lines))
 
 
@@ -157,7 +165,7 @@ def _hinge(step: TrainingStep) -> Step:
         formula = Symbol(f"max(0, 1 + {s}({classes[rival]}) − {s}({classes[label]}))")
         numbers = Symbol(f"max(0, 1 + {wrong.text} − {true.text})", is_rounded=wrong.is_rounded or true.is_rounded)
         lines.append(_line(_of(step, "loss", document), [formula], [numbers], [_number(update.losses[document])]))
-    tie = "Of wrong classes that tie, the first is taken." if len(classes) > 2 else ""
+    tie = "Of wrong classes that tie, any will do." if len(classes) > 2 else ""
     return Step("Hinge loss: the true class should lead the best wrong one by 1", tuple(lines), tie)
 
 
@@ -168,7 +176,9 @@ def _logistic(step: TrainingStep) -> Step:
         total = [token for power in powers for token in (Sign.PLUS, power)][1:]
         probabilities = update.slopes[document] + (np.arange(len(classes)) == label)
         for name, power, probability in zip(classes, powers, probabilities, strict=True):
-            lines.append(_line(f"{p}({name})", [power, Sign.OVER, Sign.OPEN, *total, Sign.CLOSE], [_number(probability)]))
+            lines.append(
+                _line(f"{p}({name})", [power, Sign.OVER, Sign.OPEN, *total, Sign.CLOSE], [_number(probability)])
+            )
         formula, numbers = Symbol(f"−ln {p}({classes[label]})"), _number(probabilities[label], "−ln {}")
         lines.append(_line(_of(step, "loss", document), [formula], [numbers], [_number(update.losses[document])]))
     return Step("Logistic loss: turn the scores into probabilities (softmax)", tuple(lines))
@@ -178,24 +188,27 @@ def _gradient_and_update(step: TrainingStep) -> list[Step]:
     update, size = step.update, len(step.update.y)
     if not update.slopes.any():
         return [Step("Gradient", (_line("g", [Symbol("0")]),), "The loss is 0, so Θ − η·g is Θ.")]
-    rule = "Gradient: g = −1·x for the true class, 1·x for the best wrong one, and 0 for any other"
+    rivals = "and 1·x for the wrong one"
+    if len(step.split.classes) > 2:
+        rivals = "1·x for the best wrong one, and 0 for any other"
+    rule = f"Gradient: g = −1·x for the true class, {rivals}"
     if step.training.loss == "logistic":
         rule = "Gradient: g = (P − 1)·x for the true class, and P·x for any other"
     if size > 1:
         rule += ". Take the mean over the batch, in which a document with no loss gives 0"
-    if len(step.split.classes) == 2:
-        rule = rule.replace("1·x for the best wrong one, and 0 for any other", "and 1·x for the wrong one")
     gradients: list[list[Cell]] = [[word] for word in step.words]
     updates: list[list[Cell]] = [[word] for word in step.words]
     moved = _moved(step)
-    for row, label in np.ndindex(update.before.shape):
+    for row, label in product(range(len(step.words)), range(len(step.split.classes))):
         slopes, x, g = update.slopes[:, label], step.inputs[:, row], update.gradient[row, label]
         products = _sum_of_products((slopes[at], x[at]) for at in np.flatnonzero(slopes * x))
         if products and size > 1:
             products = [Sign.OPEN, *products, Sign.CLOSE, Sign.OVER, Symbol(f"{size:,}")]
         gradients[row].append(chain([products, [_number(g)]]))
-        descent = [_number(update.before[row, label]), Sign.MINUS, _number(step.rates[row]), Sign.TIMES, _operand(g)]
-        updates[row].append(chain([descent, [_number(moved[row, label])]]))
+        change: list[Token] = [_number(step.rates[row]), Sign.TIMES, _operand(g)]
+        updates[row].append(
+            chain([[_number(update.before[row, label]), Sign.MINUS, *change], [_number(moved[row, label])]])
+        )
     slow_bias = f"The bias has the rate {shown(step.rates[-1])}." if step.training.bias_rate != 1 else ""
     return [
         Step(rule, (_worked(step, "g", gradients, update.gradient),)),
@@ -224,10 +237,11 @@ def penalty_rule(step: TrainingStep) -> str:
     if not has_penalty(step.training):
         return ""
     rate, strength = step.update.rate, step.training.strength
-    product = f"{shown(rate)}·{shown(strength)}"
+    factors = f"{shown(rate)}·{shown(strength)}"
     if step.training.penalty == "l1":
-        return f"L1 penalty: move each word's weight towards 0 by η·λ = {product} = {shown(rate * strength)}, but not past it"
-    return f"L2 penalty: divide each word's weight by 1 + η·λ = 1 + {product} = {1 + rate * strength:.7g}"
+        amount = f"η·λ = {factors} = {shown(rate * strength)}"
+        return f"L1 penalty: move each word's weight towards 0 by {amount}, but not past it"
+    return f"L2 penalty: divide each word's weight by 1 + η·λ = 1 + {factors} = {1 + rate * strength:.7g}"
 
 
 def _penalty(step: TrainingStep) -> list[Step]:

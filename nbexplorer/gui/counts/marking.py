@@ -47,12 +47,13 @@ def export_all(
 
     `apart` has the papers that get a file each, and no file may replace one of the `sources`.
     """
-    first, *others = outputs
+    first = outputs[0]
     chosen = Exporter(form, store).choose(name, {first.ending: first.title})
     if chosen is None:
         return False
-    beside = {chosen.with_name(f"{chosen.stem} {each.title.lower()}{each.ending}"): each for each in others}
-    paths: dict[Path, AnyOutput] = {chosen: first, **beside}
+    paths = {chosen: first}
+    for output in outputs[1:]:
+        paths[chosen.with_name(f"{chosen.stem} {output.title.lower()}{output.ending}")] = output
     files = []
     for path, output in paths.items():
         is_split = apart and output in (Output.QUESTIONS, MarksOutput.FEEDBACK)

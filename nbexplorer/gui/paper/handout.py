@@ -90,7 +90,7 @@ def _answers(handout: Handout, width: float) -> list[Strip]:
         Column("Question", [exercise.question for exercise in exercises]),
     ]
     for key, model in handout.models.items():
-        cells = [exercise.answers[key].in_brief if exercise.answers else "–" for exercise in exercises]
+        cells = [exercise.answers[key].in_brief if key in exercise.answers else "–" for exercise in exercises]
         columns.append(Column(model.title, cells, Kind.PROBABILITY))
     colours = [_colour(model.hue) for model in handout.models.values()]
     strips = [*text.heading("Answers", width), *tables([Sheet("", columns)], width, colours)]

@@ -10,7 +10,6 @@ from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QSplitter, QWidget
 
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.practice.exercise import Exercise
 from nbexplorer.gui import widgets
 from nbexplorer.gui.practice.data import DataPanel
 from nbexplorer.gui.practice.own_question import OwnQuestion
@@ -20,7 +19,7 @@ from nbexplorer.gui.state.live import WORKING
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.workspace.frame import GAP
 from nbexplorer.present.practice_data import Listing
-from nbexplorer.present.practice_subjects import Subject
+from nbexplorer.present.practice_subjects import AnyExercise, Subject
 
 _SMOOTHINGS = {"Smoothing as in Explore": None, "No Smoothing": Fraction(0), "Laplace Smoothing (α = 1)": Fraction(1)}
 _LEAST_DATA, _LEAST_QUESTION = 260, 600  # widths
@@ -156,10 +155,13 @@ class PracticePage(QWidget):
         self._subject, self._alpha = self._subject_of(self._study), None
         self._prompts, self._answered = self._subject.prompts(), set()
         self.work.forget()
-        self.data.show_message(WORKING)
-        self._worker.start((self, "data"), WORKING, self._subject.listing, self._show_listing, self._show_no_listing)
+        self._list_data()
         self._state_facts()
         self._turn_to(0)
+
+    def _list_data(self) -> None:
+        self.data.show_message(WORKING)
+        self._worker.start((self, "data"), WORKING, self._subject.listing, self._show_listing, self._show_no_listing)
 
     def _show_listing(self, listing: Listing) -> None:
         self.data.show_listing(listing)
@@ -175,7 +177,11 @@ class PracticePage(QWidget):
         self._worker.start(facts, WORKING, self._subject.facts, facts.setText, lambda _error: None)
 
     def _use(self, model: str, alpha: Fraction | None) -> None:
+        asked_before = self._subject.prompts()
         self._subject, self._alpha = self._subject_of(self._study or self._store.study).using(model, alpha), alpha
+        if self._subject.prompts() != asked_before:  # as between messages and steps of training
+            self._prompts, self._at = self._subject.prompts(), 0
+            self._list_data()
         self._answered.clear()
         self.work.forget()
         self._state_facts()
@@ -207,8 +213,11 @@ class PracticePage(QWidget):
     def _count(self) -> str:
         return f"Question {self._at + 1} of {len(self._prompts)}"
 
-    def _pose(self, prepared: tuple[Exercise, str, bool]) -> None:
+    def _pose(self, prepared: tuple[AnyExercise, str, bool]) -> None:
         exercise, method, is_completion = prepared
+        if listing := self._subject.listing_for(exercise):
+            self._worker.drop((self, "data"))
+            self._show_listing(listing)
         self.place.setText(f"{self._count()} · {method}")
         self._head(exercise.question.short_text)
         prompt = self._prompts[self._at]
@@ -240,7 +249,9 @@ class PracticePage(QWidget):
 
     def _ask_another(self) -> None:
         if exercise := self.work.exercise:
-            draw = partial(exercise.another, random.getrandbits(32), seen=set(map(str, self._prompts)))
+            draw: Callable[[], AnyExercise] = partial(
+                exercise.another, random.getrandbits(32), seen=set(map(str, self._prompts))
+            )
             self._worker.start(
                 self,
                 "Making another question…",
@@ -259,7 +270,7 @@ class PracticePage(QWidget):
         self._worker.start(self.own, WORKING, partial(self._subject.read, text), self._add, self.own.refuse)
 
 
-def _prepared(subject: Subject[Any], prompt: Any) -> tuple[Exercise, str, bool]:
+def _prepared(subject: Subject[Any], prompt: Any) -> tuple[AnyExercise, str, bool]:
     """Return the exercise, its method and whether it is a completion, all of which may take time."""
     exercise = subject.exercise(prompt)
     return exercise, exercise.question.method, bool(exercise.question.best)

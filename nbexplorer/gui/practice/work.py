@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.explain.solution import Solution, WorkedFraction
-from nbexplorer.core.practice.exercise import Exercise
 from nbexplorer.core.practice.feedback import Feedback, Outcome
 from nbexplorer.core.practice.steps import PracticeStep
 from nbexplorer.gui import widgets
@@ -21,6 +20,7 @@ from nbexplorer.gui.practice.verdict import Mood, VerdictLabel
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.workspace.exporting import Exporter
 from nbexplorer.gui.workspace.solution.panel import SolutionPanel
+from nbexplorer.present.practice_subjects import AnyExercise
 
 T = TypeVar("T")
 _A_NUMBER = "0.25, 25%, 1/4 or a sum"
@@ -46,7 +46,7 @@ class Work(QWidget):
     def __init__(self, store: Store[Any], data: DataPanel) -> None:
         super().__init__()
         self._worker, self._data = store.worker, data
-        self.exercise: Exercise | None = None
+        self.exercise: AnyExercise | None = None
         self.is_solved = False
         self.steps: StepsView | None = None
         self._tries: list[str] = []  # what was said of each wrong one, the latest first
@@ -101,7 +101,7 @@ class Work(QWidget):
                 progress.steps.deleteLater()
         self._put_aside.clear()
 
-    def begin(self, prompt: Hashable, exercise: Exercise, value_wanted: str) -> None:
+    def begin(self, prompt: Hashable, exercise: AnyExercise, value_wanted: str) -> None:
         """Start on an exercise, or take it up where it was left."""
         self._prompt, self.exercise = prompt, exercise
         self.box.setPlaceholderText(value_wanted or _A_NUMBER)

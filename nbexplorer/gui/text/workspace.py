@@ -80,7 +80,7 @@ class TextWorkspace(Workspace):
         self.message, self.learning = MessagePanel(store, classifiers), LearningPanel(store)
         views: dict[str, Callable[[], View]] = {
             "Words": partial(WordsView, store, classifiers),
-            "Train": partial(TrainView, store),
+            "Train": self._train_view,
             "Validate": self._validate_view,
             "Compare": partial(WordComparisonView, store, classifiers),
             "Generate": partial(GenerateView, store, classifiers),
@@ -152,6 +152,11 @@ class TextWorkspace(Workspace):
     @cached_property
     def _handout(self) -> TextHandout:
         return TextHandout(self, self._store)
+
+    def _train_view(self) -> View:
+        view = TrainView(self._store)
+        view.step_shown.connect(self.solution.show_step)
+        return view
 
     def _validate_view(self) -> View:
         validator = CorpusValidator(self._store, self._classifiers, lambda: self.sources.reading)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QSizePolicy, QSpinBox, QWidget
 
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.numbers import exact_text, parse_count
@@ -30,8 +30,11 @@ class Controls(QObject):
         self._show: dict[str, Callable[[Any], object]] = {}
         store.changed.connect(self._refresh)
 
-    def form(self) -> QGridLayout:
-        """Return a grid with a control for each setting of the panel that has none yet. Ticks come last."""
+    def form(self, **notes: QWidget) -> QGridLayout:
+        """Return a grid with a control for each setting of the panel that has none yet. Ticks come last.
+
+        Each of the `notes` goes under the setting of its name.
+        """
         wanted = [each for name, each in declared(self._class, Place.PANEL).items() if name not in self.made]
         lines: list[list[QWidget]] = []
         for setting in sorted(wanted, key=lambda each: isinstance(each.type, Switch)):
@@ -40,6 +43,8 @@ class Controls(QObject):
                 lines[-1].append(control)
             else:
                 lines.append([control])
+        for name, note in notes.items():
+            lines.insert(1 + next(at for at, line in enumerate(lines) if self.made[name] in line), [note])
         return _grid(lines)
 
     def check(self, name: str) -> QCheckBox:
@@ -130,7 +135,7 @@ def _grid(lines: list[list[QWidget]]) -> QGridLayout:
     grid.setHorizontalSpacing(8)
     grid.setVerticalSpacing(4)
     for line, controls in enumerate(lines):
-        if isinstance(controls[0], QCheckBox):
+        if isinstance(controls[0], QCheckBox | QLabel):
             grid.addLayout(widgets.row(controls[0], None, *controls[1:]), line, 0, 1, 4)
             continue
         for place, control in enumerate(controls):

@@ -54,7 +54,10 @@ class Variant:
         return "".join(parts)
 
     def working_html(self, solution: Solution) -> str:
-        return hypertext.lines(solutions.as_text(solution).splitlines()) + paragraphs([self._conversion])
+        text = solutions.as_text(solution)
+        if any(step.has_table for step in solution.steps):  # which is lined up with spaces
+            return f"<pre>{hypertext.escaped(text)}</pre>" + paragraphs([self._conversion])
+        return hypertext.lines(text.splitlines()) + paragraphs([self._conversion])
 
     @property
     def answer_html(self) -> str:

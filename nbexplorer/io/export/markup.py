@@ -27,6 +27,7 @@ _LATEX_SIGNS = {
     "∞": r"\infty",
     "∈": r"\in",
     "→": r"\to",
+    "←": r"\leftarrow",
     "√": r"\surd",
     "ᵢ": "{}_i",
     "ₜ": "{}_t",
@@ -35,7 +36,9 @@ _LATEX_SIGNS = {
 _LATEX_GREEK = {
     "α": r"\alpha",
     "β": r"\beta",
+    "η": r"\eta",
     "λ": r"\lambda",
+    "Θ": r"\Theta",
     "χ": r"\chi",
     "Π": r"\Pi",
     "Σ": r"\Sigma",

@@ -7,7 +7,7 @@ from functools import partial
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models.declarations import declared
-from nbexplorer.core.text.settings import LINEAR
+from nbexplorer.core.text.settings import HALVED_PENALTY, LINEAR, Algorithm
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui import widgets
 from nbexplorer.gui.state.live import Live
@@ -42,9 +42,13 @@ class LearningPanel(widgets.Panel):
         self.alpha = SmoothingSlider(self, declared(TextStudy)["alpha"])
         self.problem = Refusal(self)
         training = Controls(self, store, "training")
-        self.linear = widgets.holding(
-            widgets.column(widgets.label("Linear classifier", "title"), training.form(), spacing=5)
-        )
+        plain = declared(Algorithm)["plain"]
+        self.plain = widgets.check(plain.label, False)
+        self.plain.setToolTip(widgets.tooltip(plain.about))
+        self.plain.clicked.connect(self._choose_plain)
+        self._halved = widgets.label(HALVED_PENALTY, "muted")
+        head = widgets.row(widgets.label("Linear classifier", "title"), None, self.plain)
+        self.linear = widgets.holding(widgets.column(head, training.form(strength=self._halved), spacing=5))
         self._is_training = False
         settings = widgets.column(
             widgets.label("Naive Bayes", "title"),
@@ -73,7 +77,13 @@ class LearningPanel(widgets.Panel):
         except InputError as error:
             self.problem.show_at_focus(str(error))
 
+    def _choose_plain(self, plain: bool) -> None:
+        study = self._store.study
+        self._store.apply("change the algorithm", replace(study, training=study.training.as_plain(plain)))
+
     def _refresh(self) -> None:
+        self.plain.setChecked(self._store.study.training.is_plain)
+        self._halved.setVisible(self._store.study.training.penalty == "l2")
         self.alpha.show_value(self._store.study.alpha)
         self.linear.setVisible(self._is_training or self._store.study.model == LINEAR)
         self._strength.setEnabled(self._store.study.training.penalty != "none")

@@ -3,8 +3,8 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QHideEvent
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from nbexplorer.core.basics.errors import InputError
@@ -21,6 +21,7 @@ from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
 from nbexplorer.present.training import LastStep, Snapshot, TrainingRun
 
+_NO_STEP = "Press Step to see one step worked out. For one example at a time, tick Plain SGD."
 _FRAME = 30  # milliseconds between the strides of a run, so that a quick one can be watched
 
 
@@ -31,18 +32,22 @@ def _request(study: TextStudy) -> partial[TrainingRun]:
 class TrainView(View):
     """Loss curves and the latest step. The run is not saved in the study: the settings and the seed decide it."""
 
+    has_solution = True
+    step_shown = Signal(object)  # the TrainingStep to work out, or why there is none; None once the view is left
+
     def __init__(self, store: Store[TextStudy]) -> None:
         super().__init__()
         self._store = store
         self._run: TrainingRun | None = None
+        self.snapshot: Snapshot | None = None
         self.running = False
-        self.step = widgets.button("Step", self._step, tip="Take one batch, and show what it changes.")
+        self.step = widgets.button("Step", self._step, tip="Take one batch, and work out what it changes.")
         self.play = widgets.button("Run", lambda: self._set_running(not self.running))
         self.play.setMinimumWidth(62)
         self.reset = widgets.button("Reset", self._reset, tip="Set all weights back to 0.")
         self.plot, self.step_title = LinePlot("Loss curves"), widgets.Line("section")
         self.batch, self.moved = TextSheet("The documents of the step"), TextSheet("The weights that moved")
-        tables = widgets.evenly(self.batch, self.moved, weights=(6, 7))
+        self._tables = tables = widgets.evenly(self.batch, self.moved, weights=(6, 7))
         body = widgets.column(self.plot, self.step_title, tables)
         for part, stretch, least_height in ((self.plot, 3, 140), (tables, 2, 100)):
             part.setMinimumHeight(least_height)
@@ -57,13 +62,20 @@ class TrainView(View):
     def hideEvent(self, event: QHideEvent) -> None:
         self._set_running(False)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._offer_step()
+
+    def _offer_step(self) -> None:
+        step = self.snapshot.step.numbers if self.snapshot and not self.running else None
+        self.step_shown.emit((step or _NO_STEP) if self.isVisible() else None)
+
     def _begin(self, run: TrainingRun) -> None:
         self._blank("")
         self._run = run
         self._draw(run.first)
 
     def _blank(self, reason: str) -> None:
-        self._run = None
+        self._run = self.snapshot = None
         self._set_running(False)
         self._store.worker.drop(self)
         self.plot.show_message(reason)
@@ -98,6 +110,7 @@ class TrainView(View):
             self._timer.start()
         else:
             self._timer.stop()
+        self._offer_step()
 
     def _enable(self, enabled: bool) -> None:
         if not enabled and (self.step.hasFocus() or self.play.hasFocus()):
@@ -107,6 +120,8 @@ class TrainView(View):
 
     def _show_step(self, step: LastStep, hint: str) -> None:
         self.step_title.setText(step.title or hint)
+        # They sum up a step that is too large for the worked solution.
+        self._tables.setVisible(step.numbers is not None and bool(step.numbers.why_too_large))
         self.batch.show_sheet(step.batch)
         if step.moved is not None and not len(step.moved):
             self.moved.show_message("No weight moved: the loss and its gradient are 0.")
@@ -116,7 +131,7 @@ class TrainView(View):
         self.offer("step", "", *exports)
 
     def _draw(self, snapshot: Snapshot) -> None:
-        losses = snapshot.losses
+        self.snapshot, losses = snapshot, snapshot.losses
         epochs = np.array(losses.columns[0].cells)
         lines = curves(losses, epochs, dotted=len(epochs) < 25)
         # The axis grows with the run, or the first steps of a long one could not be told apart.
@@ -126,8 +141,6 @@ class TrainView(View):
             Chart(losses.title, "Epoch", lines, (0, last_epoch), y_range=(0, highest), spots=spots(losses, epochs))
         )
         self.offer("run", snapshot.caption, PlotExport("Loss Curves", self.plot), TableExport.of("Loss Table", losses))
-        self._show_step(
-            snapshot.step, "Press Step to see one batch. The Message panel always uses a fully trained classifier."
-        )
+        self._show_step(snapshot.step, "The Message panel always uses a fully trained classifier.")
         self._enable(not snapshot.finished)
         self._set_running(self.running and not snapshot.finished)

@@ -1,0 +1,98 @@
+"""A step of gradient descent, against the lecture's algorithm done here in exact fractions."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import nbexplorer
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.explain.solution import parts, sides_of
+from nbexplorer.core.practice.descent_exercise import StepExercise
+from nbexplorer.core.text.classifier import fit
+from nbexplorer.core.text.corpus import Corpus
+from nbexplorer.core.text.settings import Training
+from nbexplorer.core.text.step_solution import BIAS, solve_step, training_steps
+from nbexplorer.core.text.study import TextStudy
+from nbexplorer.io.export import solutions
+from nbexplorer.present.handout import Detail, ModelName
+from nbexplorer.present.text_handout import text_handout
+
+TEXTS = ("win cash now", "win win cash", "lunch now", "team lunch today", "team win today")
+NOTES = Corpus(("spam", "spam", "ham", "ham", "ham"), TEXTS)
+PLAIN = TextStudy(NOTES, training=Training().as_plain())
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_hinge_step_is_the_lectures_and_they_end_in_the_classifier(seed):
+    """In floats, some of these margins would fall just short of 1."""
+    study, theta = replace(PLAIN, training=replace(PLAIN.training, seed=seed)), defaultdict(Fraction)
+    for step in training_steps(study, 1, 50):
+        x, true = Counter([*step.text(0).split(), BIAS]), step.label(0)
+        wrong = "ham" if true == "spam" else "spam"
+        score = {name: sum(theta[word, name] * count for word, count in x.items()) for name in (true, wrong)}
+        loss = max(0, 1 + score[wrong] - score[true])
+        for word, count in x.items() if loss else ():
+            theta[word, true] += Fraction(count, 10)
+            theta[word, wrong] -= Fraction(count, 10)
+        assert step.update.losses[0] == pytest.approx(float(loss))
+        expected = [[float(theta[word, name]) for name in step.split.classes] for word in step.words]
+        np.testing.assert_allclose(step.update.after, expected, atol=1e-12)
+    learned = fit(NOTES, study.words, study.training)
+    expected = [[float(theta[word, name]) for name in learned.data.classes] for word in learned.data.words]
+    np.testing.assert_allclose(learned.model.weights, expected, atol=1e-12)
+
+
+def value_of(side):
+    """What a marker gets from the numbers as they are printed, or None for a side in symbols."""
+    text = " ".join(parts(token)[0] for token in side).translate(str.maketrans("·−÷", "*-/"))
+    text = re.sub(r"ln (\S+)", r"log(\1)", text)
+    if re.search("[a-df-zP]", re.sub("max|exp|log", "", text)):
+        return None
+    return eval(text, {"exp": math.exp, "log": math.log})
+
+
+@pytest.mark.parametrize("labels", [NOTES.labels, ("a", "b", "c", "a", "b")])
+@pytest.mark.parametrize("loss", ["hinge", "logistic"])
+@pytest.mark.parametrize("training", [PLAIN.training, Training(batch_size=2), Training(penalty="l1", strength=0.01)])
+def test_every_line_of_the_working_adds_up(labels, loss, training):
+    checked = 0
+    for step in training_steps(TextStudy(Corpus(labels, TEXTS), training=replace(training, loss=loss)), 1, 6):
+        for equation in (each for part in solve_step(step).steps for each in part.equations):
+            values = [value for value in map(value_of, sides_of(equation)) if value is not None]
+            assert values == pytest.approx(values[-1:] * len(values), rel=3e-3, abs=3e-3)
+            checked += len(values) > 1
+    assert checked > 30
+
+
+def test_a_step_reaches_latex_and_handouts():
+    (step,) = training_steps(PLAIN, 2, 2)
+    latex = solutions.as_latex(solve_step(step))
+    assert r"\leftarrow" in latex
+    assert "XeLaTeX" not in latex
+    printed = text_handout(PLAIN, "", "", [], {"linear": ModelName("Linear", "")}, Detail.WORKING, steps=2)
+    assert printed.exercises[1].answers["linear"].solution == solve_step(step)
+    with pytest.raises(InputError, match="training took 50"):
+        training_steps(PLAIN, 51, 51)
+
+
+def test_an_exercise_on_a_step_names_its_slips():
+    exercise = StepExercise(replace(PLAIN, corpus=Corpus(("spam", "ham"), ("win win cash", "team team lunch"))), 1)
+    assert all(exercise.check(answer).correct for answer in ("0.2", "1/5", "0 − 0.1 × (−2)"))
+    for answer, hint in (("−0.2", "added η·g"), ("2", "left out the learning rate"), ("0.1", "left out x")):
+        assert hint in exercise.check(answer).message
+    blanks = [blank for step in exercise.steps for blank in step.blanks]
+    assert all(blank.check(answer).correct for blank, answer in zip(blanks, ["0", "0", "1", "-2", "0.2"], strict=True))
+    assert not any(blank.check("0.3").correct for blank in blanks)
+
+
+def test_plain_sets_only_what_is_not_stated(tmp_path):
+    (path := tmp_path / "notes.csv").write_text("label,text\n" + "\n".join(map("{},{}".format, NOTES.labels, TEXTS)))
+    plain = nbexplorer.fit_text(path, model="linear", plain=True, learning_rate=1, epochs=1).predict("cash")
+    stated = {"batch_size": 1, "constant_rate": True, "unit_length": False, "bias_rate": 1, "penalty": "none"}
+    assert plain.equals(nbexplorer.fit_text(path, model="linear", learning_rate=1, epochs=1, **stated).predict("cash"))
+    assert not plain.equals(nbexplorer.fit_text(path, model="linear", learning_rate=1, epochs=1).predict("cash"))
