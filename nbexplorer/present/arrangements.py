@@ -1,5 +1,6 @@
 """The ways to fit a diagram's nodes, as pills, into a given room. The room's top left corner is at (0, 0)."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,13 +14,15 @@ from nbexplorer.present.arc_paths import ArcPath, NodeFrame
 from nbexplorer.present.diagram import Edge, edges_of
 from nbexplorer.present.graph_layout import Pair
 
+MOST_IN_MINIATURE = 40  # more dots would run together
 _FAN_PILL_HEIGHT, _TALLEST_FAN, _FAN_GAP = 22, 96, 4
 _UNDER_ROW = 10  # the room for arcs that pass below a fan's row
 _SMALL_PILL_HEIGHT, _LEAST_SMALL_PILL, _WIDEST_SMALL_PILL = 18, 44, 84
 _ARROW = 18  # the room for one between two small pills
 _MARGIN = (6, 1)  # around a miniature
-_LEAST_DOT, _LARGEST_DOT = 3, 9
+_SMALL_GAP, _LARGEST_DOT = 4, 9
 _LARGE_PILL_HEIGHT = 28
+_WORTH_TURNING = 1.15  # how much larger a drawing must be for running sideways
 
 
 @dataclass(frozen=True)
@@ -57,45 +60,44 @@ def fan(parents: tuple[tuple[int, ...], ...], top: int, widths: tuple[float, ...
 def miniature(parents: tuple[tuple[int, ...], ...], room: Pair) -> Arrangement:
     """Layers from left to right, for a room that is wide and low. Where pills would overlap, the nodes are dots."""
     width, height = room[0] - 2 * _MARGIN[0], room[1] - 2 * _MARGIN[1]
-    down, across = np.array(graph_layout.layered(parents, ((1, 1),) * len(parents))).T
-    if not any(parents):
-        down, across = across, down
-    tallest = 1 + np.ptp(down) / (1 + graph_layout.GAP[0])  # in nodes
-    pill_width = min(_WIDEST_SMALL_PILL, (width + _ARROW) / len(set(across)) - _ARROW)
-    has_names = bool(pill_width >= _LEAST_SMALL_PILL and tallest * _SMALL_PILL_HEIGHT <= height)
+    sizes = ((_SMALL_PILL_HEIGHT, _LEAST_SMALL_PILL),) * len(parents)
+    down, across = np.array(graph_layout.layered(parents, sizes, (2 * height, width))).T
+    nearest = min(np.diff(np.sort(down[across == layer])).min(initial=math.inf) for layer in set(across))
+    tallest = 1 + np.ptp(down) / nearest  # in nodes
+    across = np.unique(across, return_inverse=True)[1]
+    layers = across.max() + 1
+    pill_width = min(_WIDEST_SMALL_PILL, (width + _ARROW) / layers - _ARROW)
+    has_names = bool(pill_width >= _LEAST_SMALL_PILL and tallest * (_SMALL_PILL_HEIGHT + _SMALL_GAP) <= room[1])
     if has_names:
         size: Pair = pill_width, _SMALL_PILL_HEIGHT
-        height = min(height, _SMALL_PILL_HEIGHT + 30 * (tallest - 1))
+        height = min(height, max(_SMALL_PILL_HEIGHT + 30 * (tallest - 1), np.ptp(down) + _SMALL_PILL_HEIGHT))
     elif max(graph_layout.layers(parents)) == 1:
         across, down = _in_two_rows(parents)
         size = _dot(width / len(parents))
     else:
-        size = _dot(height / tallest)
+        size = _dot(min(height / tallest, width / layers))
     xs, ys = _stretched(across, room[0] / 2, width - size[0]), _stretched(down, room[1] / 2, height - size[1])
     frames = [NodeFrame.pill(x, y, *size) for x, y in zip(xs, ys, strict=True)]
-
-    def path(source: NodeFrame, target: NodeFrame) -> ArcPath:
-        return arc_paths.rightwards(source, target) if has_names else arc_paths.straight(source.centre, target.centre)
-
-    return Arrangement(frames, {(a, b): path(frames[a], frames[b]) for a, b in edges_of(parents)}, has_names)
+    return Arrangement(frames, arc_paths.routed(frames, edges_of(parents)), has_names)
 
 
-def layered(parents: tuple[tuple[int, ...], ...], widths: Sequence[float], room_width: float) -> Arrangement:
+@lru_cache(maxsize=2)
+def layered(parents: tuple[tuple[int, ...], ...], widths: tuple[float, ...], room: Pair) -> Arrangement:
     """Layers that run downwards or, if that fits better, from left to right. It is left to be scaled into the room."""
     widest, height = max(widths), _LARGE_PILL_HEIGHT
-    downwards = graph_layout.layered(parents, tuple((width, height) for width in widths))
-    sideways = [(x, y) for y, x in graph_layout.layered(parents, ((height, widest),) * len(widths))]
+    downwards = graph_layout.layered(parents, tuple((width, height) for width in widths), room)
+    sideways = [(x, y) for y, x in graph_layout.layered(parents, ((height, widest),) * len(widths), room[::-1])]
 
-    def span(centres: Sequence[Pair]) -> float:
-        return max(x for x, _ in centres) - min(x for x, _ in centres) + widest
+    def scale(centres: Sequence[Pair]) -> float:
+        return float(min(1, *(room / (np.ptp(centres, axis=0) + np.array([widest, height])))))
 
-    centres = sideways if span(downwards) > max(room_width, span(sideways)) else downwards
+    centres = sideways if scale(sideways) > _WORTH_TURNING * scale(downwards) else downwards
     frames = [NodeFrame.pill(x, y, width, height) for (x, y), width in zip(centres, widths, strict=True)]
     return Arrangement(frames, arc_paths.routed(frames, edges_of(parents)))
 
 
 def _dot(room: float) -> Pair:
-    diameter = max(_LEAST_DOT, min(_LARGEST_DOT, room - 1))
+    diameter = min(_LARGEST_DOT, 0.65 * room)
     return diameter, diameter
 
 

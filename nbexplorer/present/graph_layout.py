@@ -1,8 +1,9 @@
 """Where a graph's variables are drawn. Each is a box, given by its centre and its size."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,11 +15,16 @@ from nbexplorer.present.diagram import Edge, edges_of
 
 Pair = tuple[float, float]  # across, and then down
 
-GAP = (36, 46)  # between the boxes of a row, and between rows
-CLEARANCE = 6  # the least room around a box
-_SHORTEST_ROW = 5  # a layer of up to this many variables is never wrapped
-_MOST_SWEEPS = 24
-_SWEEP_BUDGET = 3_000  # sweeps times arcs, since counting crossings is slow in a large graph
+GAP = (24, 28)  # the least room between the boxes of a row, and between rows
+CLEARANCE = 8  # the least room around a box that the user or a file has placed
+ROOM = (1000, 570)  # what a laptop's window has for a network
+_WIDEST_GAP = (72, 64)
+_LANE = 6  # the room in a row for an arc that passes through it
+_FAN_OUT = 1.2  # the room between two rows for each arc there
+_WRAPS = (math.inf, 12, 8, 6, 4, 3, 2.5, 2, 1.7, 1.45, 1.25, 1.1, 1, 0.85)  # widths to try, over the room's
+_GOOD_ZOOM = 0.85  # a drawing that fits at this is not wrapped any further
+_SWEEPS, _MOST_STARTS = 9, 8  # from each order that is started from
+_SWEEP_BUDGET = 4_000  # sweeps times arcs, since counting crossings is slow in a large graph
 _MOST_SPREAD = 4.0
 
 
@@ -27,30 +33,95 @@ def can_be_drawn(parents: Parents) -> bool:
 
 
 @lru_cache(maxsize=4)
-def layered(parents: tuple[tuple[int, ...], ...], sizes: tuple[Pair, ...]) -> tuple[Pair, ...]:
-    """Centres in rows, so that every arc points down and few arcs cross (Sugiyama's barycentre method)."""
-    widths, heights = np.array(sizes, dtype=float).T
-    children, rows = graph.children_of(parents), _rows(parents, (heights + GAP[1]).sum() / (widths + GAP[0]).sum())
-    arcs = edges_of(parents)
-    centres, top = np.zeros((len(parents), 2)), 0.0
-    x = centres[:, 0]
-    for row in rows:
-        centres[row, 1] = top + heights[row] / 2
-        x[row] = _packed(np.zeros(len(row)), widths[row])
-        top += heights[row].max() + GAP[1]
+def layered(parents: tuple[tuple[int, ...], ...], sizes: tuple[Pair, ...], room: Pair = ROOM) -> tuple[Pair, ...]:
+    """Centres in rows, so that every arc points down and few arcs cross (Sugiyama's method).
 
-    both = [[*own, *below] for own, below in zip(parents, children, strict=True)]
-    sweeps: list[tuple[list[list[int]], Parents]] = [(rows, parents), (rows[::-1], children), (rows, both)]
-    tried = []
-    for sweep in range(min(_MOST_SWEEPS, 3 + _SWEEP_BUDGET // (len(arcs) + 1))):
-        ordered_rows, neighbours = sweeps[sweep % len(sweeps)]
-        for row in ordered_rows:
-            wanted = {variable: x[list(neighbours[variable]) or [variable]].mean() for variable in row}
-            row.sort(key=wanted.__getitem__)
-            x[row] = _packed(np.array([wanted[variable] for variable in row]), widths[row])
-        tried.append(centres.copy())
-    best = min(tried, key=lambda each: (crossings(each, arcs), round(_total_length(each, arcs))))
-    return _as_pairs(best)
+    Long rows are wrapped, as far as that lets the drawing be larger in the room.
+    """
+    extents, arcs = np.array(sizes, dtype=float), edges_of(parents)
+    wrapped = (_Rows(_row_numbers(parents, extents[:, 0], room[0] * wrap), extents, arcs) for wrap in _WRAPS)
+    rows = max(wrapped, key=lambda each: each.fit(room))
+
+    def untidiness(centres: Array) -> tuple[int, int]:
+        faults = crossings(centres, arcs) + _boxes_in_the_way(centres, extents, arcs)
+        return faults, round(_total_length(centres, arcs))
+
+    return _as_pairs(min(rows.placings(room[0]), key=untidiness))
+
+
+class _Rows:
+    """Variables that have been given rows, and are yet to be put in order."""
+
+    def __init__(self, row_of: list[int], sizes: Array, arcs: Sequence[Edge]) -> None:
+        self._row_of, self._sizes, self._arcs = np.array(row_of), sizes, arcs
+        count = max(row_of) + 1
+        lanes, leaving, heights = np.zeros((3, count))
+        for source, target in arcs:
+            lanes[row_of[source] + 1 : row_of[target]] += 1
+            leaving[row_of[source]] += 1
+        np.maximum.at(heights, self._row_of, sizes[:, 1])
+        gaps = np.minimum(GAP[1] + _FAN_OUT * leaving, _WIDEST_GAP[1])
+        self._tops = np.cumsum(heights + gaps) - heights - gaps
+        self._widths = np.bincount(row_of, sizes[:, 0] + GAP[0]) + _LANE * lanes
+        self._height = self._tops[-1] + heights[-1]
+
+    def fit(self, room: Pair) -> float:
+        """How well they suit the room. Width counts for a little more than height, since names need it."""
+        across = min(room[0] / self._widths.max(), _GOOD_ZOOM)
+        return float(min(across, room[1] / self._height) + across / 4)
+
+    def placings(self, width: float) -> Iterator[Array]:
+        """Centres after each sweep, in which every row in turn moves towards the mean of its neighbours."""
+        variables = len(self._sizes)
+        spare = ((width - self._widths) / np.bincount(self._row_of)).min()
+        row_of, uppers, lowers = self._with_lanes()
+        widths = np.full(len(row_of), float(_LANE))
+        widths[:variables] = self._sizes[:, 0] + np.clip(GAP[0] + spare, GAP[0], _WIDEST_GAP[0])
+        width, y = max(width, self._widths.max()), self._tops[self._row_of] + self._sizes[:, 1] / 2
+        rows = [np.flatnonzero(row_of == row) for row in range(len(self._tops))]
+        both_ways = np.concatenate([lowers, uppers]), np.concatenate([uppers, lowers])
+        directions = [(rows, lowers, uppers), (rows[::-1], uppers, lowers), (rows, *both_ways)]
+
+        chance, x = np.random.default_rng(0), np.zeros(len(row_of))
+        for sweep in range(min(_SWEEPS * _MOST_STARTS, 3 + _SWEEP_BUDGET // (len(self._arcs) + 1))):
+            if sweep % _SWEEPS == 0:  # the first start is from the order of the variables
+                for row in rows:
+                    order = chance.permutation(row) if sweep else row
+                    x[order] = _packed(np.zeros(len(row)), widths[order], width)
+            in_turn, pulled, pulling = directions[sweep % len(directions)]
+            pulls = np.bincount(pulled, minlength=len(x))
+            for row in in_turn:
+                sums = np.bincount(pulled, x[pulling], minlength=len(x))[row]
+                wanted = np.where(pulls[row], sums / np.maximum(pulls[row], 1), x[row])
+                order = np.lexsort((x[row], wanted.round()))
+                x[row[order]] = _packed(wanted[order], widths[row[order]], width)
+            if sweep % len(directions) == len(directions) - 1:
+                yield np.column_stack([x[:variables], y])
+
+    def _with_lanes(self) -> tuple[Array, Array, Array]:
+        """Each long arc as a chain of lanes, one in each row that it passes, numbered after the variables.
+
+        Return everything's row, and the upper and the lower end of every link.
+        """
+        row_of, links = self._row_of.tolist(), []
+        for source, target in self._arcs:
+            passed = range(row_of[source] + 1, row_of[target])
+            links += list(pairwise([source, *range(len(row_of), len(row_of) + len(passed)), target]))
+            row_of += passed
+        uppers, lowers = np.array(links, dtype=int).reshape(-1, 2).T
+        return np.array(row_of), uppers, lowers
+
+
+def _boxes_in_the_way(centres: Array, sizes: Array, arcs: Sequence[Edge]) -> int:
+    """How often a straight line from the foot of an arc's source to the top of its target meets another box."""
+    if not arcs:
+        return 0
+    sources, targets = np.array(arcs).T
+    (x, y), (half_width, half_height) = centres.T, sizes.T / 2
+    top, bottom = (y + half_height)[sources, None], (y - half_height)[targets, None]
+    slope = (x[targets] - x[sources])[:, None] / (bottom - top)
+    aside = abs(x[sources, None] + slope * (y - top) - x)
+    return int(np.count_nonzero((top < y) & (y < bottom) & (aside < half_width + abs(slope) * half_height)))
 
 
 def crossings(centres: Array, arcs: Sequence[Edge]) -> int:
@@ -107,29 +178,28 @@ def layers(parents: Parents) -> list[int]:
     return layer
 
 
-def _rows(parents: Parents, shape: float) -> list[list[int]]:
-    """The layers from top to bottom. A long one is wrapped, with the variables that have children last.
-
-    `shape` is the height of a typical box over its width.
-    """
+def _row_numbers(parents: Parents, widths: Array, longest: float) -> list[int]:
+    """Each variable's row: its layer or, if that is full, a later one. Those with most below them get room first."""
     layer, children = layers(parents), graph.children_of(parents)
-    square = math.sqrt(len(parents) * shape)  # rows of this many variables would fill a square
-    longest = max(_SHORTEST_ROW, math.ceil(1.6 * square)) if any(parents) else math.ceil(square)
-    rows: list[list[int]] = []
-    for depth in sorted(set(layer)):
-        members = [variable for variable in range(len(parents)) if layer[variable] == depth]
-        if len(members) > longest:
-            members.sort(key=lambda variable: bool(children[variable]))
-        rows += [part.tolist() for part in np.array_split(members, math.ceil(len(members) / longest))]
-    return rows
+    below = [0] * len(parents)
+    for variable in reversed(graph.parents_first(parents)):
+        below[variable] = max((below[child] + 1 for child in children[variable]), default=0)
+    row_of, filled = [0] * len(parents), [0.0] * (2 * len(parents))
+    for variable in sorted(range(len(parents)), key=lambda each: (-below[each], layer[each])):
+        row = max([layer[variable], *(row_of[parent] + 1 for parent in parents[variable])])
+        while filled[row] and filled[row] + widths[variable] > longest:
+            row += 1
+        row_of[variable] = row
+        filled[row] += widths[variable] + GAP[0]
+    return [int(row) for row in np.unique(row_of, return_inverse=True)[1]]
 
 
-def _packed(wanted: Array, widths: Array) -> Array:
-    """Places along a row, in order and near those wanted, that leave a gap between neighbours."""
-    tightest = np.cumsum(widths + GAP[0]) - widths / 2
+def _packed(wanted: Array, widths: Array, room: float) -> Array:
+    """Places along a row, in order and near those wanted, that are within the room and don't overlap."""
+    tightest = np.cumsum(widths) - widths / 2
     slack = wanted - tightest
     pushed_right, pushed_left = np.maximum.accumulate(slack), np.minimum.accumulate(slack[::-1])[::-1]
-    return np.asarray(tightest + (pushed_right + pushed_left) / 2)
+    return np.asarray(tightest + np.clip((pushed_right + pushed_left) / 2, -room / 2, room / 2 - widths.sum()))
 
 
 def _total_length(centres: Array, arcs: Sequence[Edge]) -> float:
@@ -137,10 +207,10 @@ def _total_length(centres: Array, arcs: Sequence[Edge]) -> float:
 
 
 def _spread(centres: Array, sizes: Array) -> Array:
-    """The centres, moved apart until no boxes overlap. Other programs' files place much smaller boxes."""
+    """The centres, moved apart until arcs can pass between the boxes. Other programs' files place much smaller boxes."""
     apart = abs(centres[:, None] - centres)
     touching = (sizes[:, None] + sizes) / 2
-    overlaps = np.triu((apart < touching).all(axis=2), 1)
+    overlaps = np.triu((apart < touching + CLEARANCE).all(axis=2), 1)
     if not overlaps.any():
         return centres
     # Each pair is parted across or down, whichever takes less stretching.

@@ -1,6 +1,6 @@
 """The painter of nodes, arcs and arrowheads. `present` says what they are and where; a `Look` sets the detail."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -12,6 +12,7 @@ from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.present.arc_paths import ArcPath, NodeFrame
 from nbexplorer.present.arrangements import Arrangement
 from nbexplorer.present.diagram import Diagram, Node
+from nbexplorer.present.graph_layout import Pair
 
 _LEAST_ARC_ZOOM, LEAST_NODE_ZOOM = 0.3, 0.12  # down to these, lines are drawn wider so as to stay in sight
 _BARB = 0.4  # half an arrowhead's width, over its length
@@ -29,7 +30,7 @@ class Look:
     is_card: bool = False  # a card has colour inside, so only an asked one has it on its outline
     line: float = 1.1  # an arc's width
     ink: float = 1  # how dark an arc is
-    head: float = 6  # an arrowhead's length; with 0 an arc is just a straight line
+    head: float = 6  # an arrowhead's length; with 0 an arc is just a line
 
 
 class Emphasis(Enum):
@@ -79,15 +80,14 @@ class GraphPainter:
         colour, width = self._stroke(emphasis)
         style = Qt.PenStyle.DashLine if emphasis is Emphasis.BLOCKED else Qt.PenStyle.SolidLine
         painter.setPen(QPen(colour, width * pixel, style, Qt.PenCapStyle.FlatCap))
-        start, control, end = [QPointF(x * self._stretch, y) for x, y in path]
+        points = [(x * self._stretch, y) for x, y in path]
         if not look.head:
-            painter.drawLine(start, end)
+            painter.strokePath(curve_of(points), painter.pen())
             return
-        shaft = QLineF(end, control)  # from the arrowhead's tip to its base
+        end = QPointF(*points[-1])
+        shaft = QLineF(end, QPointF(*points[-2]))  # from the arrowhead's tip to its base
         shaft.setLength((look.head + width - look.line) * pixel**0.6)
-        line = QPainterPath(start)
-        line.quadTo(control, shaft.p2())
-        painter.strokePath(line, painter.pen())
+        painter.strokePath(curve_of([*points[:-1], (shaft.x2(), shaft.y2())]), painter.pen())
         barb = QPointF(-shaft.dy(), shaft.dx()) * _BARB
         painter.setPen(QPen(colour, 1.1 * pixel, j=Qt.PenJoinStyle.RoundJoin))
         painter.setBrush(QColor(self._colours.surface) if is_hollow else colour)
@@ -126,7 +126,8 @@ def rect_of(frame: NodeFrame, stretch: float = 1) -> QRectF:
     return QRectF((frame.x - frame.width / 2) * stretch, frame.top, frame.width * stretch, frame.height)
 
 
-def curve_of(path: ArcPath) -> QPainterPath:
-    curve = QPainterPath(QPointF(*path.start))
-    curve.quadTo(*path.control, *path.end)
+def curve_of(path: Sequence[Pair]) -> QPainterPath:
+    curve = QPainterPath(QPointF(*path[0]))
+    for control, end in zip(path[1::2], path[2::2], strict=True):
+        curve.quadTo(*control, *end)
     return curve
