@@ -1,7 +1,7 @@
 """What the Network view shows of each variable, and what is said about the network's arcs."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from nbexplorer.core.analysis import network
@@ -12,6 +12,8 @@ from nbexplorer.core.data.schema import Variable, only
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.registry import network_of
+from nbexplorer.core.query import answers
+from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.study import arc_edits
 from nbexplorer.core.study.clicks import Mark, Role, marks
 from nbexplorer.core.study.state import Study
@@ -36,6 +38,8 @@ class NodeWithValues(Node):
 def diagram(study: Study) -> Diagram[NodeWithValues]:
     """The network in full detail. Of many values, those in the query are the first to get room."""
     roles, nodes = roles_in(study.query), []
+    if study.query.is_star:  # to mark nearly every variable as asked would say nothing
+        roles = {name: role for name, role in roles.items() if role is not Role.ASK}
     for column, variable in enumerate(study.schema.variables):
         name = variable.name
         marked = marks(study, column) if name in roles else [Mark.NONE] * len(variable)
@@ -50,6 +54,24 @@ def belief(beliefs: Array | None, code: int) -> str:
         return "–"
     p = network.without_rounding_error(beliefs, code)
     return str(p) if p in (0, 1) else belief_text(p)
+
+
+@dataclass(frozen=True)
+class Explanation:
+    codes: Mapping[int, int]  # by column
+    caption: str
+
+
+def explanation(models: Models, query: Query) -> Explanation | None:
+    """The values that the network finds most probable together, if the query asks for them and has an answer."""
+    found = answers.answer(network_of(models), query) if query.top and not query.by else None
+    if not isinstance(found, answers.Distribution) or not len(found):
+        return None
+    pairs = zip(found.variables, found.columns, strict=True)
+    codes = {models.schema.index[variable.name]: int(column[0]) for variable, column in pairs}
+    what = "most probable explanation" if query.is_star else "most probable completion"
+    tie = ", though others tie with it" if len(found.best()) > 1 else ""
+    return Explanation(codes, f"The marked values are the {what}{tie}. The bars are of each variable on its own.")
 
 
 def table_title(study: Study, column: int) -> str:
@@ -82,7 +104,7 @@ def score(models: Models) -> str:
     bic = network.bic(models)
     if math.isnan(bic):
         return ""
-    name = "Unsmoothed\nBIC" if network_of(models).is_smoothed else "BIC"  # on one line, it would widen the view
+    name = "Unsmoothed BIC" if network_of(models).is_smoothed else "BIC"
     return f"{name} {number_text(bic)}"
 
 

@@ -26,7 +26,7 @@ class ArcItem(QGraphicsItem):
 
     def emphasise(self, emphasis: Emphasis) -> None:
         self.emphasis = emphasis
-        self.setZValue(0 if emphasis is Emphasis.NONE else 1)
+        self.setZValue(3 if emphasis is Emphasis.NONE else 4)  # over a chosen node's halo
 
     def is_at(self, point: QPointF) -> bool:
         stroker = QPainterPathStroker()

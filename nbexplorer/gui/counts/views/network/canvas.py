@@ -24,7 +24,7 @@ _STEP = 20  # of a node that is moved by keyboard
 _DOT_REACH = 9  # pixels
 _VARIABLE_KEYS = (
     "Arrow keys choose a variable, and with Shift move it. "
-    "A adds an arc, and E chooses one. V chooses a value, and Space picks it."
+    "V chooses a value, and Space picks it. Q asks, T types in the table, A adds an arc, and E chooses one."
 )
 
 
@@ -51,6 +51,8 @@ class Canvas(ZoomingView):
     reversal_asked = Signal()
     moved = Signal(bool)  # whether by keyboard
     picked = Signal(int, int, bool)  # column, code, and whether to rule it out
+    asked = Signal(int, bool)  # column, and whether beside what is asked already
+    table_wanted = Signal(int)  # to type in
     choice_changed = Signal()
     said = Signal(str)
 
@@ -156,7 +158,10 @@ class Canvas(ZoomingView):
         if self._dot_at(at):
             return "Drag onto another variable to add an arc"
         if node := picture.node_at(point):
-            return node.describe()
+            if node.has_tag_at(point):
+                return f"Ask about {node.name}. With Shift, ask about it together with the others."
+            how = "Click a value to give it, and Shift-click to rule it out."
+            return f"{node.describe()}\n{how if self.zoom >= DETAILED else 'Double-click to see it closely.'}"
         if edge := picture.arc_at(point):
             written = arc_edits.written(picture.names_of(edge))
             return f"{written}\n{EITHER_WAY}" if picture.arcs[edge].is_hollow else written
@@ -209,6 +214,10 @@ class Canvas(ZoomingView):
             self._light(node, row)
             value = node.node.variable.values[node.node.codes[row]]
             self._say(f"{node.name} = {value}: Space picks it, Shift+Space rules it out.")
+        elif key == Key.Key_Q:
+            self.asked.emit(node.column, shift)
+        elif key == Key.Key_T:
+            self.table_wanted.emit(node.column)
         elif key == Key.Key_Space and node.lit_row is not None:
             self.picked.emit(node.column, node.node.codes[node.lit_row], shift)
         else:
@@ -251,6 +260,9 @@ class Canvas(ZoomingView):
         row = node.row_at(point) if node else None
         if node and row is not None:
             self.picked.emit(node.column, node.node.codes[row], shift)
+        elif node and node.has_tag_at(point):
+            self.choose(node)
+            self.asked.emit(node.column, shift)
         else:
             self.choose(node, None if node else self.picture.arc_at(point))
 
@@ -263,15 +275,16 @@ class Canvas(ZoomingView):
         return None
 
     def _hover(self, at: QPoint | None) -> None:
-        picture, dot, node, row, arc = self.picture, None, None, None, None
+        picture, dot, node, row, arc, is_on_tag = self.picture, None, None, None, None, False
         if at is not None:
             point, dot = self.mapToScene(at), self._dot_at(at)
             node = dot or picture.node_at(point)
             row = node.row_at(point) if node and not dot else None
             arc = None if node else picture.arc_at(point)
+            is_on_tag = node is not None and node.has_tag_at(point)
         if dot:
             self.viewport().setCursor(Qt.CursorShape.CrossCursor)
-        elif arc or row is not None:
+        elif arc or is_on_tag or row is not None:
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         else:
             self.viewport().setCursor(Qt.CursorShape.SizeAllCursor if node else Qt.CursorShape.ArrowCursor)

@@ -1,6 +1,6 @@
 """The picture of a network: its nodes and arcs, and which of them stand out."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 from PySide6.QtCore import QObject, QPointF, QRectF, QSize
@@ -21,7 +21,8 @@ from nbexplorer.present.network import NodeWithValues
 
 Positions = tuple[tuple[str, Point], ...]
 
-_MARGIN = 14
+_MARGIN = 8
+_NEAR = 24  # arcs that pass a node this closely may have turned for it
 _LEAST_PICTURE = QSize(360, 120)
 _LONGEST_PICTURE = 8_000  # pixels
 
@@ -34,7 +35,7 @@ class Scene(QGraphicsScene):
         self.arcs: dict[Edge, ArcItem] = {}
         self.new_arc = ArcItem()  # the one that is being drawn
         self.new_arc.emphasis = Emphasis.CHOSEN
-        self.new_arc.setZValue(3)
+        self.new_arc.setZValue(5)
         self.new_arc.hide()
         self.addItem(self.new_arc)
         self.chosen: NodeItem | None = None
@@ -92,6 +93,11 @@ class Scene(QGraphicsScene):
             node.beliefs, node.is_stale = None if beliefs is None else beliefs[node.column], False
         self.update()
 
+    def show_explanation(self, codes: Mapping[int, int]) -> None:
+        for node in self.nodes:
+            node.explained = codes.get(node.column)
+        self.update()
+
     def dim_beliefs(self) -> None:
         for node in self.nodes:
             node.is_stale = True
@@ -132,19 +138,24 @@ class Scene(QGraphicsScene):
         return [edge for edge in self.arcs if node.column in edge]
 
     def move(self, node: NodeItem, centre: QPointF) -> None:
-        node.setPos(centre)
-        self._route(self.arcs_at(node))
+        """Move a node, and route again the arcs that are near where it was or where it is now."""
+        if centre != node.pos():
+            before = node.frame
+            node.setPos(centre)
+            touched = before.united(node.frame).adjusted(-_NEAR, -_NEAR, _NEAR, _NEAR)
+            self._route([edge for edge, arc in self.arcs.items() if arc.curve.intersects(touched)])
 
     def settle(self, node: NodeItem, steps: Sequence[Point]) -> None:
         """Move a node by one of the steps, as often as it takes to be clear of the others."""
         centres = np.array([(each.x(), each.y()) for each in self.nodes])
         sizes = np.array([(each.rect.width(), each.rect.height()) for each in self.nodes])
         x, y = graph_layout.free_place(centres, sizes, node.column, steps)
-        self.move(node, QPointF(x, y))
+        node.setPos(x, y)
+        self._route(list(self.arcs))
 
     def draw_new_arc(self, source: NodeItem, target: NodeItem | QPointF) -> None:
         end = target.outline if isinstance(target, NodeItem) else arc_paths.NodeFrame(target.x(), target.y())
-        self.new_arc.follow(arc_paths.between(source.outline, end))
+        self.new_arc.follow(arc_paths.direct(source.outline, end))
         self.new_arc.setVisible(not source.outline.contains(*end.centre))
 
     def to_image(self) -> QImage:

@@ -1,4 +1,4 @@
-"""The Start from menu, which replaces all of a network's arcs."""
+"""The Start from menu, which replaces all of a counted network's arcs."""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,9 +26,6 @@ def fill_start_menu(parent: QWidget, document: Document, menu: QMenu) -> None:
     for title, arcs in (("No Arcs", ()), ("Naive Bayes", arc_edits.naive_bayes_arcs(document.study))):
         widgets.action(menu, title, partial(start, "replace the arcs", partial(arc_edits.with_arcs, arcs=arcs)))
     menu.addSeparator()
-    is_counted = document.study.data.has_whole_cases
-    if not is_counted:
-        menu.addAction("Learning needs counts, which Simulate can make").setEnabled(False)
     for method, title in learning.METHODS.items():
         learn = partial(arc_edits.with_learned_arcs, method=method)
-        widgets.action(menu, title, partial(start, "learn the arcs", learn)).setEnabled(is_counted)
+        widgets.action(menu, title, partial(start, "learn the arcs", learn))

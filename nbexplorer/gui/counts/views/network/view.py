@@ -1,6 +1,7 @@
 """The Network view: the canvas, its controls, and the edits that they make to the study."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -21,6 +22,7 @@ from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.exports import network_file
 from nbexplorer.gui.counts.frequency_picture import FrequencyPicture
+from nbexplorer.gui.counts.probability_forms import ProbabilityForms
 from nbexplorer.gui.counts.views.network.canvas import EITHER_WAY, Canvas
 from nbexplorer.gui.counts.views.network.nodes import NodeItem
 from nbexplorer.gui.counts.views.network.starting import fill_start_menu
@@ -28,7 +30,7 @@ from nbexplorer.gui.counts.views.network.zooming import ZOOM_STEP
 from nbexplorer.gui.state.live import WORKING, Live
 from nbexplorer.gui.widgets import dialogs, painting
 from nbexplorer.gui.widgets.refusal import Refusal
-from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
+from nbexplorer.gui.workspace.exporting import Export, PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
 from nbexplorer.present import graph_layout, listings, network
 
@@ -39,7 +41,6 @@ _TOO_LARGE = (
     f"This network is too large to draw: the limit is {limits.DRAWN_VARIABLES:,} variables "
     f"and {limits.DRAWN_ARCS:,} arcs. It still answers queries, and Export lists its arcs."
 )
-_CAPTION_HEIGHT = 30  # two lines, so that the canvas stays still while the sentence changes
 
 
 class _Hint(widgets.Line):
@@ -47,7 +48,6 @@ class _Hint(widgets.Line):
 
     def __init__(self) -> None:
         super().__init__("muted")
-        self.setAlignment(painting.RIGHT)
         self._wordings: tuple[str, ...] = ("",)
 
     def offer(self, *wordings: str) -> None:
@@ -66,53 +66,42 @@ class NetworkView(View):
         self._shown: Study | None = None
         self._frequencies_caption = ""
         self._drawn: object = None  # the graph and the positions that are on the canvas
-        self._is_users_pair = False
+        self._shows_frequencies = False
         self.canvas = canvas = Canvas()
         self._picture = canvas.picture
-        self.arrange = widgets.button("Arrange", self._arrange, tip="Lay the variables out in layers")
-        self.start_from = widgets.menu_button("Start from", partial(fill_start_menu, self, document))
-        self.pages = widgets.Segments("Show", (_GRAPH, _FREQUENCIES))
         self.frequencies = FrequencyPicture(document)
-        self.hint = _Hint()
-        self.reverse = widgets.button("Reverse", self._reverse, "link", "Turn the chosen arc round (R)")
-        self.delete = widgets.button("Delete", self._delete, "link", "Remove the chosen arc (Delete)")
-        self.search = widgets.Field("Find a variable in the graph", "Find a variable")
-        self.search.setMaximumWidth(140)
-        self.first, self.second = (widgets.Choice(name, characters=5) for name in ("Path from", "Path to"))
-        self.score = widgets.label(role="muted")
-        self.score.setToolTip(widgets.tooltip("The misfit plus a penalty for each parameter. Lower is better."))
-        self.problem = Refusal(self)
-
-        self._graph_page = widgets.holding(widgets.column(canvas, self._foot(), spacing=4))
         self._too_large = widgets.label(_TOO_LARGE, "muted", wrap=True)
         self._too_large.setAlignment(painting.CENTRE)
         self._stack = QStackedWidget()
-        for page in (self._graph_page, self.frequencies, self._too_large):
+        for page in (canvas, self.frequencies, self._too_large):
             self._stack.addWidget(page)
-        strut = QWidget()
-        strut.setFixedSize(0, _CAPTION_HEIGHT)
-        self.lay_out(
-            [self.arrange, self.start_from, self.pages, self.hint, self.reverse, self.delete, self.search],
-            self._stack,
-            strut,
-        )
+        self.score = widgets.label(role="muted")
+        self.score.setToolTip(widgets.tooltip("The misfit plus a penalty for each parameter. Lower is better."))
+        self.problem = Refusal(self)
+        said = widgets.row(self.caption, self.score)
+        said.setStretchFactor(self.caption, 1)
+        self._said = widgets.holding(said)
+        layout = widgets.column(self._stack, self._said, self._foot(), spacing=3, margins=(10, 4, 10, 5))
+        layout.setStretchFactor(self._stack, 1)
+        self.setLayout(layout)
 
         canvas.arc_drawn.connect(self._add)
         canvas.deletion_asked.connect(self._delete)
         canvas.reversal_asked.connect(self._reverse)
         canvas.moved.connect(self._keep_positions)
         canvas.picked.connect(self._pick)
+        canvas.asked.connect(self._ask)
+        canvas.table_wanted.connect(partial(document.select_node, to_type=True))
         canvas.choice_changed.connect(self._follow_choice)
         canvas.said.connect(document.said)
-        self.pages.chosen.connect(self._turn_to)
         self.frequencies.described.connect(self._describe_frequencies)
         self.search.textEdited.connect(self._find)
         self.search.returnPressed.connect(canvas.setFocus)
-        self.first.activated.connect(self._pick_pair)
-        self.second.activated.connect(self._pick_pair)
         document.opened.connect(self._forget)
         document.changed.connect(self._refresh)
+        document.node_selected.connect(self._follow_selection)
         self._beliefs = Live(canvas, document, self._request_beliefs, self._draw_beliefs, self._no_beliefs)
+        self._explanation = Live(canvas, document, self._request_explanation, self._mark, lambda _: self._mark(None))
         Live(self.score, document, self._request_score, self.score.setText, lambda _reason: self.score.setText(""))
 
     @property
@@ -125,39 +114,50 @@ class NetworkView(View):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.problem.hide()
 
+    def offer(self, part: str, caption: str, *exports: Export) -> None:
+        """The caption's line is kept for a counted network's score, and otherwise takes no room until it is needed."""
+        super().offer(part, caption, *exports)
+        self._said.setVisible(bool(self.caption.text()) or self._document.study.data.has_whole_cases)
+
     def _foot(self) -> widgets.Item:
+        self.hint = _Hint()
+        self.reverse = widgets.button("Reverse", self._reverse, "link", "Turn the chosen arc round (R)")
+        self.delete = widgets.button("Delete", self._delete, "link", "Remove the chosen arc (Delete)")
+        self.search = widgets.Field("Find a variable in the graph", "Find")
+        self.search.setMaximumWidth(96)
+        self.add_variable = widgets.button("+ Variable", self._add_variable, "link")
+        self.start_from = widgets.menu_button("Start from", partial(fill_start_menu, self, self._document), "link menu")
+        arrange = widgets.button("Arrange", self._arrange, "link", "Lay the variables out in layers")
+        self.other_page = widgets.button(_FREQUENCIES, self._turn_page, "link")
         zooming = []
         for text, name, key, command in (
             ("−", "Zoom out", "−", partial(self.canvas.zoom_by, 1 / ZOOM_STEP)),
             ("+", "Zoom in", "+", partial(self.canvas.zoom_by, ZOOM_STEP)),
-            ("Show all", "Show the whole network", "0", self.canvas.fit),
+            ("Fit", "Show the whole network", "0", self.canvas.fit),
         ):
             zooming.append(widgets.button(text, command, "link", f"{name} ({key})"))
             zooming[-1].setAccessibleName(name)
-        for sign in zooming[:2]:
-            sign.setMinimumWidth(20)
-        path = widgets.label("Path from", "muted"), self.first, widgets.label("to", "muted"), self.second
-        foot = widgets.row(*path, None, self.score, widgets.row(*zooming, spacing=0))
-        for choice in (self.first, self.second):
-            choice.setMaximumWidth(170)
-            foot.setStretchFactor(choice, 9)
-        return foot
+            zooming[-1].setMinimumWidth(20)
+        editing = self.reverse, self.delete, self.search, self.add_variable, self.start_from, arrange
+        self._controls = widgets.holding(widgets.row(*editing, widgets.row(*zooming, spacing=0)))
+        return widgets.row(self.hint, self._controls, self.other_page)
 
-    def _turn_to(self, page: str) -> None:
-        self._shown = None
+    def _turn_page(self) -> None:
+        self._shown, self._shows_frequencies = None, not self._shows_frequencies
+        self.other_page.setText(_GRAPH if self._shows_frequencies else _FREQUENCIES)
         self.offer("frequencies", "")
-        if page == _GRAPH:
-            self._refresh()
-            self._beliefs.redraw()
-        else:
+        if self._shows_frequencies:
             self._show_instead_of_graph(self.frequencies)
             self._describe_frequencies(self._frequencies_caption)
+        else:
+            self._refresh()
+            self._beliefs.redraw()
+            self._explanation.redraw()
 
     def _show_instead_of_graph(self, page: QWidget) -> None:
         self.canvas.choose(None)
         self._stack.setCurrentWidget(page)
-        self.arrange.setEnabled(False)
-        self.search.hide()
+        self._controls.hide()
         self.hint.offer("")
         for part in _PARTS:
             self.offer(part, "")
@@ -168,13 +168,13 @@ class NetworkView(View):
         self.offer("frequencies", caption, *exports)
 
     def _forget(self) -> None:
-        self._shown, self._drawn, self._is_users_pair = None, None, False
+        self._shown = self._drawn = self._picture.chosen = None
         self.search.clear()
         self.canvas.is_fitted = True
 
     def _refresh(self) -> None:
         study = self._document.study
-        if not self.isVisible() or self.pages.current != _GRAPH or study is self._shown:
+        if not self.isVisible() or self._shows_frequencies or study is self._shown:
             return
         self._shown, parents = study, arc_edits.parents_in(study)
         self.problem.hide()
@@ -187,13 +187,16 @@ class NetworkView(View):
         self._draw(study)
         note = EITHER_WAY if any(arc.is_hollow for arc in self._picture.arcs.values()) else ""
         self.offer("arcs", note, PlotExport("Graph", self._picture), arcs, network_file(study, self._picture.positions))
-        self.arrange.setEnabled(True)
-        self.search.setVisible(len(parents) > _FEW_VARIABLES)
+        self._controls.show()
+        self.search.setVisible(len(parents) > _EASILY_FOUND)
+        self.add_variable.setVisible(study.data.is_network)
+        for counted_only in (self.start_from, self.score):
+            counted_only.setVisible(not study.data.is_network)
         self._show_arc_buttons()
-        self._show_path()
-        groups = study.query.by
+        self._show_path(study)
+        groups = () if study.query.independent_of else study.query.by
         self.offer("groups", f"The bars pool the groups of {labels.listing(groups)}." if groups else "")
-        self._stack.setCurrentWidget(self._graph_page)
+        self._stack.setCurrentWidget(self.canvas)
 
     def _draw(self, study: Study) -> None:
         positions, is_counted = study.positions, study.data.has_whole_cases
@@ -225,38 +228,35 @@ class NetworkView(View):
     def _request_score(self, study: Study) -> partial[str]:
         return partial(network.score, study.models)
 
-    def _show_path(self) -> None:
-        study = self._document.study
-        schema, parents = study.schema, arc_edits.parents_in(study)
-        if not {self.first.currentText(), self.second.currentText()} <= schema.index.keys():
-            self._is_users_pair = False
-        asked = (*study.query.asked, study.class_name)[0]
-        partner = schema.names[d_separation.partner(parents, schema.index[asked])]
-        self.first.offer(schema.names, None if self._is_users_pair else asked)
-        self.second.offer(schema.names, None if self._is_users_pair else partner)
-        first, second = self.first.currentIndex(), self.second.currentIndex()
-        found, sentence = None, "Choose two different variables to see the path between them."
-        if first != second:
-            try:
-                found = d_separation.connection(schema, parents, study.query, first, second)
-                sentence = found.sentence
-            except InputError:  # the beliefs fail too, and say why
-                sentence = ""
+    def _request_explanation(self, study: Study) -> partial[network.Explanation | None]:
+        return partial(network.explanation, study.models, study.query)
+
+    def _mark(self, found: network.Explanation | None) -> None:
+        self._refresh()
+        self._picture.show_explanation(found.codes if found else {})
+        self.offer("explanation", found.caption if found else "")
+
+    def _show_path(self, study: Study) -> None:
+        """Bring out the path that answers a question of independence."""
+        found = None
+        if study.query.independent_of:
+            with suppress(InputError):  # the beliefs fail too, and say why
+                found = d_separation.asked(study.schema, arc_edits.parents_in(study), study.query)
         self._picture.connection = found
         self._picture.emphasise()
-        self.offer("path", sentence)
-
-    def _pick_pair(self) -> None:
-        self._is_users_pair = True
-        self._show_path()
+        self.offer("path", found.sentence if found else "")
 
     def _follow_choice(self) -> None:
-        """The path that is explained leads to the chosen variable."""
         self._show_arc_buttons()
-        chosen = self._picture.chosen
-        if chosen and chosen.column != self.first.currentIndex():
-            self.second.setCurrentIndex(chosen.column)
-            self._pick_pair()
+        if self._picture.chosen:
+            self._document.select_node(self._picture.chosen.column)
+
+    def _follow_selection(self) -> None:
+        """Typing, or pointing at the worked solution, has come to another variable's table."""
+        if self.canvas.isVisible() and (node := self._picture.nodes[self._document.node]) is not self._picture.chosen:
+            self._picture.chosen, self._picture.chosen_arc = node, None
+            self._picture.emphasise()
+            self._show_arc_buttons()
 
     def _show_arc_buttons(self) -> None:
         edge = self._picture.chosen_arc
@@ -267,7 +267,7 @@ class NetworkView(View):
         if edge:
             self.hint.offer(arc_edits.written(self._picture.names_of(edge)))
         else:
-            self.hint.offer("Drag one variable onto another to add an arc", "Drag a dot to add an arc", "")
+            self.hint.offer(f"{_CLICK} {_DRAG}", _DRAG if self.start_from.isVisibleTo(self) else _CLICK, "")
 
     def _find(self, text: str) -> None:
         needle = text.strip().casefold()
@@ -279,7 +279,16 @@ class NetworkView(View):
             self.canvas.look_closely_at(best)
 
     def _pick(self, column: int, code: int, rule_out: bool) -> None:
-        self._document.apply("click a value", clicks.click(self._document.study, column, code, rule_out))
+        self._document.apply("click a value", clicks.click_node(self._document.study, column, code, rule_out))
+
+    def _ask(self, column: int, also: bool) -> None:
+        self._document.apply("ask about a variable", clicks.ask_about(self._document.study, column, also))
+
+    def _add_variable(self) -> None:
+        before = len(self._picture.nodes)
+        ProbabilityForms(self, self._document).add_variable()
+        if len(self._document.study.schema.variables) > before:
+            self._document.select_node(before, to_type=True)
 
     def _keep_positions(self, by_keyboard: bool) -> None:
         study = replace(self._document.study, positions=self._picture.positions)
@@ -305,7 +314,7 @@ class NetworkView(View):
         if edge and self._edit("reverse an arc", reversed_in, edge):
             self.canvas.choose(self._picture.chosen, (edge[1], edge[0]))
             if remark := arc_edits.about_reversal(before, self._document.study, self._picture.names_of(edge)):
-                self.offer("path", remark)  # in its place, or the caption would grow and move the canvas
+                self.offer("path", remark)
                 self._document.said.emit(remark)
 
     def _edit(self, action: str, change: Callable[[Study, Arc], Study], edge: tuple[int, int]) -> bool:
@@ -316,7 +325,7 @@ class NetworkView(View):
         except InputError as error:
             self._refuse(self._picture.nodes[edge[1]], str(error))
             return False
-        # An arc that a reversal adds could run behind a variable, so then any that nobody has placed make way.
+        # After a reversal that adds arcs the old rows make little sense, so any that nobody has placed make way.
         has_extra_arcs = len(set(arc_edits.arcs_in(study)) - set(arc_edits.arcs_in(before))) > 1
         self._document.apply(action, study if has_extra_arcs else replace(study, positions=self._picture.positions))
         return True

@@ -10,7 +10,7 @@ from nbexplorer.gui.widgets import theme
 
 ZOOM_STEP = 1.25
 _LEAST_ZOOM, _MOST_ZOOM, _MOST_FITTED = 0.01, 2.5, 1.1
-_MOST_STRETCH = 2.5  # from afar the view is stretched sideways, so that names have more room
+_MOST_STRETCH = 2.5  # a view that is zoomed out is stretched sideways, so that names have more room
 _ROOM = 100_000  # around the network, to pan over
 
 
@@ -75,7 +75,7 @@ class ZoomingView(QGraphicsView):
     def look_closely_at(self, node: NodeItem) -> None:
         """Bring a node into sight, near enough to read its values."""
         if self.zoom < DETAILED:
-            self._set_zoom(0.9)
+            self._set_zoom(1)
             self.centerOn(node.pos())
             self.is_fitted = False
         self.reveal(node)
@@ -96,6 +96,6 @@ class ZoomingView(QGraphicsView):
 
     def _set_zoom(self, zoom: float) -> None:
         zoom = min(max(zoom, _LEAST_ZOOM), _MOST_ZOOM)
-        across = max(zoom, min(zoom * _MOST_STRETCH, self._widest, DETAILED))
+        across = max(zoom, min(zoom * _MOST_STRETCH, self._widest, 1))
         self.setTransform(QTransform.fromScale(across, zoom))
         self.picture.set_zoom(zoom)
