@@ -15,9 +15,9 @@ from nbexplorer.present.graph_layout import Pair
 # A chain of quadratic curves: the start, and then a control point and an end for each. The arrowhead is at the last.
 ArcPath = tuple[Pair, ...]
 
-_MOST_MARGIN = 22  # around a node, for arcs to turn in. Between near neighbours, each has half of the gap
-_KEPT_CLEAR = 0.3  # the share of the margin that no arc enters
-_LANES = (0.7, 0.95, 0.48, 0.82, 0.59)  # how far out in the margin each arc turns, so that they stay apart
+MOST_MARGIN = 24  # around a node, for arcs to turn in. Between near neighbours, each has half of the gap
+_KEPT_CLEAR = 0.42  # the share of the margin that no arc enters
+_LANES = (0.74, 0.97, 0.52, 0.86, 0.63)  # how far out in the margin each arc turns, so that they stay apart
 _TURN, _SHARED_TURN = 10, 8  # the detour that is worth making to avoid a turn, and another arc's turn
 _HASTE = 1.15  # above 1, the search tries far fewer ways, and may settle for a slightly longer one
 _ROUNDINGS = (64, 32, 16, 8, 4)  # how long before a turn the curve may begin
@@ -69,8 +69,8 @@ class _Router:
         self._turns: Counter[tuple[int, int, int]] = Counter()  # how many arcs turn at each corner of each node
         # From top to bottom: the centre, half the width and half the height of what must be kept clear, and the node.
         self._boxes = sorted(
-            (frame.y, frame.x, frame.width / 2 + margin * _KEPT_CLEAR, frame.height / 2 + margin * _KEPT_CLEAR, node)
-            for node, (frame, margin) in enumerate(zip(frames, self._margins, strict=True))
+            (frame.y, frame.x, frame.width / 2 + beside * _KEPT_CLEAR, frame.height / 2 + above * _KEPT_CLEAR, node)
+            for node, (frame, (beside, above)) in enumerate(zip(frames, self._margins, strict=True))
         )
         self._levels, self._tallest = [box[0] for box in self._boxes], max(box[3] for box in self._boxes)
 
@@ -112,8 +112,9 @@ class _Router:
 
     def _place_of(self, node: int, across: int, down: int) -> Pair:
         """Where the next arc turns around one of a node's corners."""
-        frame, out = self._frames[node], self._margins[node] * _LANES[self._turns[node, across, down] % len(_LANES)]
-        return frame.x + across * (frame.width / 2 + out), frame.y + down * (frame.height / 2 + out)
+        frame, (beside, above) = self._frames[node], self._margins[node]
+        out = _LANES[self._turns[node, across, down] % len(_LANES)]
+        return frame.x + across * (frame.width / 2 + out * beside), frame.y + down * (frame.height / 2 + out * above)
 
     def _covering(self, point: Pair) -> list[int]:
         x, y = point
@@ -147,13 +148,14 @@ class _Router:
         return turn, turn
 
 
-def _margins(frames: Sequence[NodeFrame]) -> list[float]:
-    """The room around each node that is no other node's."""
-    x, y, width, height, _ = np.array(frames, dtype=float).T
-    across = abs(x[:, None] - x) - (width[:, None] + width) / 2
-    gaps = np.maximum(across, abs(y[:, None] - y) - (height[:, None] + height) / 2)
-    np.fill_diagonal(gaps, math.inf)
-    return list(map(float, np.clip(gaps.min(axis=1) / 2, 0.01, np.minimum(_MOST_MARGIN, height))))
+def _margins(frames: Sequence[NodeFrame]) -> list[list[float]]:
+    """The room beside each node, and the room above and below it, that is no other node's."""
+    numbers = np.array(frames, dtype=float).T
+    centres, sizes = numbers[:2], numbers[2:4]
+    gaps = abs(centres[:, :, None] - centres[:, None]) - (sizes[:, :, None] + sizes[:, None]) / 2
+    gaps[gaps < gaps[::-1]] = math.inf  # two nodes are kept apart across or down, whichever has more room
+    gaps[:, np.eye(len(frames), dtype=bool)] = math.inf
+    return list(np.clip(gaps.min(axis=2) / 2, 0.01, np.minimum(MOST_MARGIN, sizes[1])).T.tolist())
 
 
 def _anchor(frame: NodeFrame, other: NodeFrame) -> Pair:

@@ -22,6 +22,7 @@ _ARROW = 18  # the room for one between two small pills
 _MARGIN = (6, 1)  # around a miniature
 _SMALL_GAP, _LARGEST_DOT = 4, 9
 _LARGE_PILL_HEIGHT = 28
+_USUAL_SHAPE = 0.7  # the height of the room on a slide or on paper, over its width
 _WORTH_TURNING = 1.15  # how much larger a drawing must be for running sideways
 
 
@@ -81,10 +82,9 @@ def miniature(parents: tuple[tuple[int, ...], ...], room: Pair) -> Arrangement:
     return Arrangement(frames, arc_paths.routed(frames, edges_of(parents)), has_names)
 
 
-@lru_cache(maxsize=2)
-def layered(parents: tuple[tuple[int, ...], ...], widths: tuple[float, ...], room: Pair) -> Arrangement:
+def layered(parents: tuple[tuple[int, ...], ...], widths: Sequence[float], room_width: float) -> Arrangement:
     """Layers that run downwards or, if that fits better, from left to right. It is left to be scaled into the room."""
-    widest, height = max(widths), _LARGE_PILL_HEIGHT
+    widest, height, room = max(widths), _LARGE_PILL_HEIGHT, (room_width, _USUAL_SHAPE * room_width)
     downwards = graph_layout.layered(parents, tuple((width, height) for width in widths), room)
     sideways = [(x, y) for y, x in graph_layout.layered(parents, ((height, widest),) * len(widths), room[::-1])]
 

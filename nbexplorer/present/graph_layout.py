@@ -19,7 +19,7 @@ GAP = (24, 28)  # the least room between the boxes of a row, and between rows
 CLEARANCE = 8  # the least room around a box that the user or a file has placed
 ROOM = (1000, 570)  # what a laptop's window has for a network
 _WIDEST_GAP = (72, 64)
-_LANE = 6  # the room in a row for an arc that passes through it
+_LANE = 12  # the room in a row for an arc that passes through it
 _FAN_OUT = 1.2  # the room between two rows for each arc there
 _WRAPS = (math.inf, 12, 8, 6, 4, 3, 2.5, 2, 1.7, 1.45, 1.25, 1.1, 1, 0.85)  # widths to try, over the room's
 _GOOD_ZOOM = 0.85  # a drawing that fits at this is not wrapped any further
@@ -207,7 +207,7 @@ def _total_length(centres: Array, arcs: Sequence[Edge]) -> float:
 
 
 def _spread(centres: Array, sizes: Array) -> Array:
-    """The centres, moved apart until arcs can pass between the boxes. Other programs' files place much smaller boxes."""
+    """The centres, moved apart until arcs can pass between the boxes. Other programs place much smaller ones."""
     apart = abs(centres[:, None] - centres)
     touching = (sizes[:, None] + sizes) / 2
     overlaps = np.triu((apart < touching + CLEARANCE).all(axis=2), 1)

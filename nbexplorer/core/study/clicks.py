@@ -72,6 +72,21 @@ def click(study: Study, column: int, code: int, rule_out: bool = False) -> Study
     return replace(study, query=replace(query, asked=asked, event=events))
 
 
+def click_node(study: Study, column: int, code: int, rule_out: bool = False) -> Study:
+    """A click in the graph, whose bars show beliefs given the evidence, so that the task is never to evaluate."""
+    task = Task.CONDITION if study.task is Task.EVALUATE else study.task
+    return click(replace(study, task=task), column, code, rule_out)
+
+
+def ask_about(study: Study, column: int, also: bool = False) -> Study:
+    """Ask about one variable, given the evidence on the others. With `also`, it joins or leaves those asked about."""
+    name = study.schema.names[column]
+    if also:
+        return set_role(study, column, Role.IGNORE if role_of(study.query, name) is Role.ASK else Role.ASK)
+    given = tuple(event for event in study.query.given if name not in variables_in([event]))
+    return replace(study, task=Task.CONDITION, query=Query((name,), given=given))
+
+
 def number_of(study: Study, column: int) -> float | None:
     """The exact number that the evidence gives a measurement, if it does."""
     own = _own(study.query.given, study.schema.names[column])

@@ -14,7 +14,7 @@ from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.graph.painter import GraphPainter, Look
 from nbexplorer.gui.widgets import painting, theme
-from nbexplorer.present import arrangements, diagram, graph_layout
+from nbexplorer.present import arrangements, diagram
 
 _FAN = Look(type_size=12, padding=3)
 _FULL_FAN = replace(_FAN, type_size=11)
@@ -23,7 +23,7 @@ _DOTS = Look(outline=1, shade=1, line=0.8, ink=0.5, head=0)
 
 
 class ModelGraph(QWidget):
-    """A network is shown whole, in miniature. Any other model is summed up as a fan below its class."""
+    """A network is shown whole, in miniature. A large one, or any other model, is a fan below its class."""
 
     clicked = Signal()  # only while there is a network to edit
 
@@ -46,7 +46,9 @@ class ModelGraph(QWidget):
             return
         self._shown, self._key, self._class_name = wanted, model.key, study.class_name
         self._has_network = network is not None
-        self._is_whole = network is not None and model.key == Network.key and graph_layout.can_be_drawn(network)
+        self._is_whole = (
+            network is not None and model.key == Network.key and len(names) <= arrangements.MOST_IN_MINIATURE
+        )
         if self._is_whole:
             self.diagram = diagram.whole(model, roles)
         else:

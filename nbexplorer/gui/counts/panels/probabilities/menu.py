@@ -1,23 +1,16 @@
 """The commands that change the shape of given probabilities, for the variable or value under the cursor."""
 
-from nbexplorer.gui.counts.probability_forms import ProbabilityForms
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QWidget
 
-from nbexplorer.core.data import edits, graph
-from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.study import network_edits
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.counts.new_table import VALUES_HINT, YES_NO
 from nbexplorer.gui.counts.panels.probabilities.grid import ProbabilitiesGrid
+from nbexplorer.gui.counts.probability_forms import ProbabilityForms
 from nbexplorer.gui.counts.table_menu import TableMenu
-from nbexplorer.gui.counts.variable_forms import VariableForms, follow
-from nbexplorer.gui.widgets import Field
-from nbexplorer.io.cells.escaping import split_list
 
 
 class ProbabilityMenu(TableMenu):

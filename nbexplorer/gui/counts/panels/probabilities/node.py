@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QStackedWidget
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.counts.panels.probabilities.menu import ProbabilityMenu
 from nbexplorer.gui.counts.panels.probabilities.grid import NodeGrid
+from nbexplorer.gui.counts.panels.probabilities.menu import ProbabilityMenu
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.widgets import keyboard
 from nbexplorer.gui.widgets.sheet_view import SheetView

@@ -4,8 +4,8 @@ from PySide6.QtCore import Signal
 
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.counts.panels.probabilities.menu import ProbabilityMenu
 from nbexplorer.gui.counts.panels.probabilities.grid import ProbabilitiesGrid
+from nbexplorer.gui.counts.panels.probabilities.menu import ProbabilityMenu
 from nbexplorer.present.probability_lines import legend_of, source_of
 
 

@@ -269,7 +269,7 @@ class Canvas(ZoomingView):
     def _dot_at(self, at: QPoint) -> NodeItem | None:
         point = self.mapToScene(at)
         for node in self.picture.nodes:
-            reach = min(_DOT_REACH / self.zoom, node.rect.height() / 3)
+            reach = min(_DOT_REACH / self.zoom, node.frame.height() / 3)
             if QLineF(node.dot, point).length() <= reach:
                 return node
         return None

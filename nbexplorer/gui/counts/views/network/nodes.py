@@ -17,10 +17,11 @@ from nbexplorer.present.arc_paths import NodeFrame
 
 DETAILED = 0.6  # from this zoom up the values can be read. Below it a node shows its name over one bar
 _LEGIBLE = 0.12  # below this zoom there is no room even for the name
-_NAME_AND_BAR, _NAME_AND_VALUE = 10, 23  # pixels of height; with less, the second gives way
+_NAME_AND_BAR, _NAME_AND_VALUE = 10, 21  # pixels of height; with less, the second gives way
 _HEAD, _ROW, _FOOT, _PAD = 25, 17, 5, 9
 _LEAST_WIDTH, _MOST_WIDTH = 136, 240
-_MOST_LABEL, _BAR, _NUMBER, _TAG = 96, 36, 42, 38  # the room for a value, its bar, its belief, and “given”
+_HEIGHT_FROM_AFAR = _HEAD + 2 * _ROW + _FOOT  # also the least height
+_MOST_LABEL, _BAR, _NUMBER, _TAG = 96, 36, 42, 42  # the room for a value, its bar, its belief, and “given”
 _LEAST_BAR, _LEAST_TYPE = 16, 9  # pixels
 _DOT = 5  # its radius on screen
 _RADIUS = 7
@@ -47,7 +48,7 @@ class NodeItem(QGraphicsItem):
         self.zoom = 1.0
         name = painting.width(self.name, theme.font(bold=True))
         needed = max(name + _TAG, self._label_width(12) + _BAR + _NUMBER)
-        rows = len(node.codes) + 1 if node.hidden else len(node.codes)
+        rows = max(2, len(node.codes) + bool(node.hidden))
         size = QSizeF(round(min(max(needed + 2 * _PAD, _LEAST_WIDTH), _MOST_WIDTH)), _HEAD + _ROW * rows + _FOOT)
         self.rect = QRectF(QPointF(-size.width() / 2, -size.height() / 2), size)
         self.setZValue(2)
@@ -58,18 +59,19 @@ class NodeItem(QGraphicsItem):
 
     @property
     def frame(self) -> QRectF:
-        """Its box in the scene."""
-        return self.rect.translated(self.pos())
+        """Its box in the scene. From afar it lists no values, so it is low, which leaves room for the arcs."""
+        return self._drawn_rect().translated(self.pos())
 
     @property
     def outline(self) -> NodeFrame:
         """Its shape in the scene, where arcs end."""
-        return NodeFrame(self.x(), self.y(), self.rect.width(), self.rect.height(), _RADIUS)
+        frame = self.frame
+        return NodeFrame(frame.center().x(), frame.center().y(), frame.width(), frame.height(), _RADIUS)
 
     @property
     def dot(self) -> QPointF:
         """The place in the scene from which an arc is dragged."""
-        return self.pos() + QPointF(0, self.rect.bottom())
+        return QPointF(self.x(), self.frame.bottom())
 
     def row_rect(self, row: int) -> QRectF:
         return QRectF(self.rect.left() + 4, self.rect.top() + _HEAD + _ROW * row, self.rect.width() - 8, _ROW)
@@ -101,7 +103,7 @@ class NodeItem(QGraphicsItem):
         return self.rect.adjusted(-40, -40, 40, 40)  # the halo and the dot keep their size when zoomed out
 
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
-        graph, frame = graph_painter(painter, self.zoom), self.outline._replace(x=0, y=0)
+        graph, frame = graph_painter(painter, self.zoom), self.outline._replace(x=0, y=self._drawn_rect().center().y())
         if self.is_chosen:
             graph.halo(frame)
         graph.node(self.node, frame, Emphasis.BLOCKED if self.is_blocker else Emphasis.NONE)
@@ -117,8 +119,13 @@ class NodeItem(QGraphicsItem):
         if self.is_pointed_at:
             pixel = graph.pixel(LEAST_NODE_ZOOM)
             radius = (_DOT + 0.5) * pixel
-            dot = QRectF(-radius, self.rect.bottom() - radius, 2 * radius, 2 * radius)
+            dot = QRectF(-radius, frame.bottom - radius, 2 * radius, 2 * radius)
             painting.box(painter, dot, radius, theme.model_colour(Network.key), theme.colours().surface, 1.5 * pixel)
+
+    def _drawn_rect(self) -> QRectF:
+        if self.zoom >= DETAILED:
+            return self.rect
+        return QRectF(self.rect.left() + _PAD, self.rect.top(), self.rect.width() - 2 * _PAD, _HEIGHT_FROM_AFAR)
 
     def _bar_colour(self) -> QColor:
         is_given = self.node.role is Role.GIVEN
@@ -137,7 +144,7 @@ class NodeItem(QGraphicsItem):
         return "blocks" if self.is_blocker else _TAGS.get(self.node.role, ""), colours.muted
 
     def _paint_in_detail(self, painter: QPainter, rect: QRectF, scale: float) -> None:
-        size = min(12, max(_LEAST_TYPE, int(_ROW * scale) - 2))
+        size = max(_LEAST_TYPE, round(12 * scale + 0.3))
         inside = rect.adjusted(_PAD * scale, 0, -_PAD * scale, 0)
         head = QRectF(inside.left(), rect.top() + 4 * scale, inside.width(), (_HEAD - 5) * scale)
         (tag, ink), font, bold = self._tag(), theme.font(size), theme.font(size + 1, bold=True)
@@ -182,7 +189,7 @@ class NodeItem(QGraphicsItem):
         inside, marks = rect.adjusted(2, 1, -2, -3), self.node.marks
         code = marks.index(Mark.OBSERVED) if marks.count(Mark.OBSERVED) == 1 else self.explained
         if code is not None and inside.height() >= _NAME_AND_VALUE:
-            line = inside.adjusted(0, inside.height() - 13, 0, 0)
+            line = inside.adjusted(0, inside.height() - 11, 0, 0)
             ink = theme.model_colour(Network.key, text=True) if code == self.explained else None
             value = self.node.variable.values[code]
             painting.text(painter, line, value, theme.font(10, bold=True), ink, painting.CENTRE)

@@ -12,7 +12,7 @@ from nbexplorer.core.data.graph import Arc
 from nbexplorer.core.query.d_separation import Connection
 from nbexplorer.core.study.state import Point
 from nbexplorer.gui.counts.views.network.arcs import ArcItem
-from nbexplorer.gui.counts.views.network.nodes import NodeItem
+from nbexplorer.gui.counts.views.network.nodes import DETAILED, NodeItem
 from nbexplorer.gui.graph.painter import Emphasis
 from nbexplorer.gui.widgets import pictures, theme
 from nbexplorer.present import arc_paths, graph_layout
@@ -21,8 +21,7 @@ from nbexplorer.present.network import NodeWithValues
 
 Positions = tuple[tuple[str, Point], ...]
 
-_MARGIN = 8
-_NEAR = 24  # arcs that pass a node this closely may have turned for it
+_MARGIN = arc_paths.MOST_MARGIN
 _LEAST_PICTURE = QSize(360, 120)
 _LONGEST_PICTURE = 8_000  # pixels
 
@@ -50,10 +49,11 @@ class Scene(QGraphicsScene):
 
     @property
     def bounds(self) -> QRectF:
+        """What it takes at any level of detail, with room for the arcs that go round the outermost nodes."""
         whole = QRectF()
-        for rect in [node.frame for node in self.nodes] + [arc.curve.boundingRect() for arc in self.arcs.values()]:
-            whole = whole.united(rect)
-        return whole.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN)
+        for node in self.nodes:
+            whole = whole.united(node.rect.translated(node.pos()))
+        return whole.adjusted(-_MARGIN, -_MARGIN / 2, _MARGIN, _MARGIN / 2)
 
     def names_of(self, edge: Edge) -> Arc:
         return self.nodes[edge[0]].name, self.nodes[edge[1]].name
@@ -85,8 +85,8 @@ class Scene(QGraphicsScene):
             self.addItem(arc)
         if self.chosen_arc not in self.arcs:
             self.chosen_arc = None
-        self._route(diagram.arcs)
         self.set_zoom(self._zoom)
+        self._route(diagram.arcs)
 
     def show_beliefs(self, beliefs: Sequence[Array] | None) -> None:
         for node in self.nodes:
@@ -104,10 +104,14 @@ class Scene(QGraphicsScene):
         self.update()
 
     def set_zoom(self, zoom: float) -> None:
+        """The nodes change shape with the level of detail, and then the arcs are routed again."""
+        is_reshaped = (zoom >= DETAILED) != (self._zoom >= DETAILED)
         self._zoom = zoom
         items: list[NodeItem | ArcItem] = [*self.nodes, *self.arcs.values(), self.new_arc]
         for item in items:
             item.zoom = zoom
+        if is_reshaped and self.arcs:
+            self._route(list(self.arcs))
 
     def emphasise(self, with_choice: bool = True) -> None:
         """Bring out the path that is explained and, unless this is for a picture, what is chosen."""
@@ -142,7 +146,7 @@ class Scene(QGraphicsScene):
         if centre != node.pos():
             before = node.frame
             node.setPos(centre)
-            touched = before.united(node.frame).adjusted(-_NEAR, -_NEAR, _NEAR, _NEAR)
+            touched = before.united(node.frame).adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN)
             self._route([edge for edge, arc in self.arcs.items() if arc.curve.intersects(touched)])
 
     def settle(self, node: NodeItem, steps: Sequence[Point]) -> None:

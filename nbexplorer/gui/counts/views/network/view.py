@@ -35,8 +35,10 @@ from nbexplorer.gui.workspace.view import View
 from nbexplorer.present import graph_layout, listings, network
 
 _GRAPH, _FREQUENCIES = "Graph", "Out of 10,000"
-_PARTS = "beliefs", "path", "groups", "arcs"  # of the graph's caption, in order
-_FEW_VARIABLES = 8  # more than this need the worked solution's room, and a field to find one
+_PARTS = "beliefs", "path", "explanation", "groups", "arcs"  # of the graph's caption, in order
+_FEW_VARIABLES = 8  # more than this need the worked solution's room
+_EASILY_FOUND = 20  # among more variables than this, there is a field to find one
+_CLICK, _DRAG = "Click a value to give it as evidence.", "Drag one variable onto another to add an arc."
 _TOO_LARGE = (
     f"This network is too large to draw: the limit is {limits.DRAWN_VARIABLES:,} variables "
     f"and {limits.DRAWN_ARCS:,} arcs. It still answers queries, and Export lists its arcs."
@@ -124,7 +126,7 @@ class NetworkView(View):
         self.reverse = widgets.button("Reverse", self._reverse, "link", "Turn the chosen arc round (R)")
         self.delete = widgets.button("Delete", self._delete, "link", "Remove the chosen arc (Delete)")
         self.search = widgets.Field("Find a variable in the graph", "Find")
-        self.search.setMaximumWidth(96)
+        self.search.setFixedWidth(90)
         self.add_variable = widgets.button("+ Variable", self._add_variable, "link")
         self.start_from = widgets.menu_button("Start from", partial(fill_start_menu, self, self._document), "link menu")
         arrange = widgets.button("Arrange", self._arrange, "link", "Lay the variables out in layers")
@@ -140,7 +142,9 @@ class NetworkView(View):
             zooming[-1].setMinimumWidth(20)
         editing = self.reverse, self.delete, self.search, self.add_variable, self.start_from, arrange
         self._controls = widgets.holding(widgets.row(*editing, widgets.row(*zooming, spacing=0)))
-        return widgets.row(self.hint, self._controls, self.other_page)
+        foot = widgets.row(self.hint, self._controls, self.other_page)
+        foot.setStretchFactor(self.hint, 1)
+        return foot
 
     def _turn_page(self) -> None:
         self._shown, self._shows_frequencies = None, not self._shows_frequencies
