@@ -15,12 +15,13 @@ from nbexplorer.present.diagram import Edge, edges_of
 
 Pair = tuple[float, float]  # across, and then down
 
-GAP = (24, 28)  # the least room between the boxes of a row, and between rows
+GAP = (24, 30)  # the least room between the boxes of a row, and between rows
 CLEARANCE = 8  # the least room around a box that the user or a file has placed
-ROOM = (1000, 570)  # what a laptop's window has for a network
-_WIDEST_GAP = (72, 64)
+ROOM, ROOM_BESIDE_DATA = (1000, 570), (700, 570)  # what a laptop's window has for a network
+_WIDEST_GAP = (72, 150)
 _LANE = 12  # the room in a row for an arc that passes through it
-_FAN_OUT = 1.2  # the room between two rows for each arc there
+_FAN_OUT = (1.2, 8)  # the least and the most room between two rows for each arc there, after the first few
+_FEW_ARCS = 3
 _WRAPS = (math.inf, 12, 8, 6, 4, 3, 2.5, 2, 1.7, 1.45, 1.25, 1.1, 1, 0.85)  # widths to try, over the room's
 _GOOD_ZOOM = 0.85  # a drawing that fits at this is not wrapped any further
 _SWEEPS, _MOST_STARTS = 9, 8  # from each order that is started from
@@ -39,40 +40,42 @@ def layered(parents: tuple[tuple[int, ...], ...], sizes: tuple[Pair, ...], room:
     Long rows are wrapped, as far as that lets the drawing be larger in the room.
     """
     extents, arcs = np.array(sizes, dtype=float), edges_of(parents)
-    wrapped = (_Rows(_row_numbers(parents, extents[:, 0], room[0] * wrap), extents, arcs) for wrap in _WRAPS)
-    rows = max(wrapped, key=lambda each: each.fit(room))
+    wrapped = (_Rows(_row_numbers(parents, extents[:, 0], room[0] * wrap), extents, arcs, room) for wrap in _WRAPS)
+    rows = max(wrapped, key=_Rows.fit)
 
     def untidiness(centres: Array) -> tuple[int, int]:
         faults = crossings(centres, arcs) + _boxes_in_the_way(centres, extents, arcs)
         return faults, round(_total_length(centres, arcs))
 
-    return _as_pairs(min(rows.placings(room[0]), key=untidiness))
+    return _as_pairs(min(rows.placings(), key=untidiness))
 
 
 class _Rows:
     """Variables that have been given rows, and are yet to be put in order."""
 
-    def __init__(self, row_of: list[int], sizes: Array, arcs: Sequence[Edge]) -> None:
-        self._row_of, self._sizes, self._arcs = np.array(row_of), sizes, arcs
+    def __init__(self, row_of: list[int], sizes: Array, arcs: Sequence[Edge], room: Pair) -> None:
+        self._row_of, self._sizes, self._arcs, self._room = np.array(row_of), sizes, arcs, room
         count = max(row_of) + 1
         lanes, leaving, heights = np.zeros((3, count))
         for source, target in arcs:
             lanes[row_of[source] + 1 : row_of[target]] += 1
             leaving[row_of[source]] += 1
         np.maximum.at(heights, self._row_of, sizes[:, 1])
-        gaps = np.minimum(GAP[1] + _FAN_OUT * leaving, _WIDEST_GAP[1])
+        many = np.maximum(leaving + lanes - _FEW_ARCS, 0)  # the arcs below each row
+        spare = room[1] - heights.sum() - GAP[1] * count
+        gaps = np.minimum(GAP[1] + many * np.clip(spare / (many.sum() or 1), *_FAN_OUT), _WIDEST_GAP[1])
         self._tops = np.cumsum(heights + gaps) - heights - gaps
         self._widths = np.bincount(row_of, sizes[:, 0] + GAP[0]) + _LANE * lanes
         self._height = self._tops[-1] + heights[-1]
 
-    def fit(self, room: Pair) -> float:
+    def fit(self) -> float:
         """How well they suit the room. Width counts for a little more than height, since names need it."""
-        across = min(room[0] / self._widths.max(), _GOOD_ZOOM)
-        return float(min(across, room[1] / self._height) + across / 4)
+        across = min(self._room[0] / self._widths.max(), _GOOD_ZOOM)
+        return float(min(across, self._room[1] / self._height) + across / 4)
 
-    def placings(self, width: float) -> Iterator[Array]:
+    def placings(self) -> Iterator[Array]:
         """Centres after each sweep, in which every row in turn moves towards the mean of its neighbours."""
-        variables = len(self._sizes)
+        variables, width = len(self._sizes), self._room[0]
         spare = ((width - self._widths) / np.bincount(self._row_of)).min()
         row_of, uppers, lowers = self._with_lanes()
         widths = np.full(len(row_of), float(_LANE))
@@ -141,10 +144,10 @@ def crossings(centres: Array, arcs: Sequence[Edge]) -> int:
     return int(np.count_nonzero(straddles & straddles.T)) // 2
 
 
-def arranged(parents: Parents, sizes: Sequence[Pair], placed: Mapping[int, Pair]) -> tuple[Pair, ...]:
+def arranged(parents: Parents, sizes: Sequence[Pair], placed: Mapping[int, Pair], room: Pair = ROOM) -> tuple[Pair, ...]:
     """Centres for all the variables. Those that are `placed` keep their arrangement, and the rest go below them."""
     if not placed:
-        return layered(tuple(map(tuple, parents)), tuple(sizes))
+        return layered(tuple(map(tuple, parents)), tuple(sizes), room)
     known, extents = list(placed), np.array(sizes, dtype=float)
     centres = np.zeros((len(sizes), 2))
     centres[known] = _spread(np.array(list(placed.values()), dtype=float), extents[known])

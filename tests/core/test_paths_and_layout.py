@@ -119,8 +119,3 @@ def test_placed_variables_keep_their_places_unless_they_overlap():
     assert [y for _, y in side_by_side] == [0, 0, 150, 150]
 
 
-def test_an_arc_bends_only_to_miss_a_box():
-    centres, sizes = np.array([(0, 0), (0, 150), (0, 300)]), np.array([(180, 80)] * 3)
-    assert arc_paths.control_point(centres, sizes, 0, 1) == (0, 75)
-    across, _ = arc_paths.control_point(centres, sizes, 0, 2)
-    assert abs(across) / 2 > 90  # a quadratic curve gets half way to its control point

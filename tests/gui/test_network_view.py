@@ -22,6 +22,7 @@ from nbexplorer.core.models import learning
 from nbexplorer.core.study import arc_edits
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui.counts.panels.solution import QuerySolution
+from nbexplorer.gui.counts.views.network.nodes import DETAILED
 from nbexplorer.io.networks import read_network
 from nbexplorer.present.evidence import frequencies_caption
 from tests.gui.user import LEFT, NONE, SHIFT, User, named, shown
@@ -190,13 +191,12 @@ def test_variables_are_moved_clear_of_each_other_and_arranged_again(counted):
     assert counted.study.positions == picture.positions
     counted.drag(counted.head("C"), counted.head("B") - QPoint(0, 30))
     assert not counted.node("C").frame.intersects(counted.node("B").frame)
-    counted.click(counted.view.arrange)
+    counted.click(named(counted.view, "Arrange"))
     assert (picture.positions, counted.study.positions) == (layered, ())
 
 
 def test_the_keyboard_does_it_all(counted):
-    counted.view.pages.buttons["Graph"].setFocus()
-    counted.press("Tab")
+    counted.view.canvas.setFocus(Qt.FocusReason.TabFocusReason)
     picture = counted.view.canvas.picture
     assert picture.chosen.name == "C"
     counted.press("Down", "Left", "A", "Right", "Return")
@@ -215,6 +215,9 @@ def test_the_keyboard_does_it_all(counted):
     assert counted.line == f"P(C | B={values[1]})"
     counted.press("Space", "Shift+Space")
     assert counted.belief("B") == "1"
+    counted.press("Left", "Q")
+    assert counted.line.startswith(f"P({picture.chosen.name} | B")
+    assert counted.counts.data.node.heading.text() == f"P({picture.chosen.name} | C)" != "P(C | C)"
 
 
 @pytest.mark.slow
@@ -259,26 +262,109 @@ def test_only_arcs_that_could_point_either_way_are_hollow(counted):
     assert "Hollow" not in counted.view.caption.text()
 
 
+def arcs_that_are(editor, emphasis):
+    picture = editor.view.canvas.picture
+    return {picture.names_of(edge) for edge, arc in picture.arcs.items() if arc.emphasis.name == emphasis}
+
+
 def test_explaining_away(alarm):
-    view = alarm.view
-    assert alarm.counts.views.current is view
-    assert view.caption.text().startswith("B and E are independent: no path is open.")
-    assert alarm.node("A").is_blocker
+    assert alarm.counts.views.current is alarm.view
+    assert alarm.view.caption.text() == ""
+    alarm.ask("P(B)")
     alarm.click_value("J", 0)
     alarm.click_value("M", 0)
     assert (alarm.line, alarm.belief("B"), alarm.belief("E")) == ("P(B | J=y, M=y)", "0.284", "0.176")
-    assert view.caption.text().endswith("B → A ← E is open, because a descendant of A is given.")
-    assert {edge for edge, arc in view.canvas.picture.arcs.items() if arc.emphasis.name == "OPEN"} == {(0, 2), (1, 2)}
     alarm.click_value("E", 1, SHIFT)
     assert alarm.belief("B") == "0.003"
     assert alarm.node("E").describe() == "E, given\ny: 1\nn: 0"
 
 
-def test_a_variable_that_is_given_without_a_value_is_given(alarm):
+def test_a_node_is_asked_about_alone_or_with_others(alarm):
+    def click_tag(name, modifier=NONE):
+        node = alarm.node(name)
+        alarm.click_at(alarm.view.canvas.mapFromScene(node.pos() + node.tag_rect.center()), modifier)
+
+    alarm.ask("P(B | J=y, M=y)")
+    click_tag("M")
+    assert alarm.line == "P(M | J=y)"
+    click_tag("E", SHIFT)
+    assert alarm.line == "P(E, M | J=y)"
+    click_tag("M", SHIFT)
+    assert alarm.line == "P(E | J=y)"
+
+
+def test_a_question_of_independence_brings_out_its_path(alarm):
+    alarm.ask("B _|_ E")
+    assert alarm.view.caption.text().startswith("B and E are independent: no path is open.")
+    assert (alarm.node("A").is_blocker, arcs_that_are(alarm, "BLOCKED")) == (True, {("B", "A"), ("E", "A")})
+    alarm.click_value("J", 0)
+    assert alarm.view.caption.text().endswith("B → A ← E is open, because a descendant of A is given.")
+    assert (alarm.node("A").is_blocker, arcs_that_are(alarm, "OPEN")) == (False, {("B", "A"), ("E", "A")})
     alarm.ask("P(B | E, A)")
-    assert alarm.view.caption.text().endswith("is open, because A is given. The bars pool the groups of E and A.")
-    assert not alarm.node("A").is_blocker
-    assert named(alarm.window, "Model graph").diagram.given == {1, 2}
+    assert (alarm.view.caption.text(), arcs_that_are(alarm, "OPEN")) == ("The bars pool the groups of E and A.", set())
+
+
+def test_the_most_probable_explanation_is_marked_though_it_is_not_each_likeliest_value(editor):
+    editor.show(network_of(A=("yn", "", ["0.4 0.6"]), B=("yn", "A", ["0.9 0.1", "0.5 0.5"]), C=("yn", "", ["1/2 1/2"])))
+    editor.ask("argmax P(* | C=n)")
+    assert [node.explained for node in editor.view.canvas.picture.nodes] == [0, 0, None]  # 0.36, against 0.3
+    assert "most probable explanation." in editor.view.caption.text()
+    editor.ask("P(A)")
+    assert [node.explained for node in editor.view.canvas.picture.nodes] == [None] * 3
+
+
+def test_a_counted_variable_shows_its_estimated_table(counted):
+    counted.click_at(counted.head("D"))
+    panel = counted.counts.data.node
+    assert (panel.heading.text(), panel.estimates.isVisible()) == ("P(D | C)", True)
+    assert sorted(row[1:] for row in shown(panel.estimates)) == [["0.3333", "0.6667", "228"], ["0.6667", "0.3333", "228"]]
+
+
+def test_a_variable_is_added_and_its_table_typed_from_the_graph(alarm):
+    alarm.in_dialog(lambda _: alarm.type("Radio\t\tE\n"))
+    alarm.click(named(alarm.view, "+ Variable"))
+    alarm._activate(alarm.window)
+    alarm.type("0.9\n")
+    assert alarm.study.data.tables[5][0][0] == Fraction("0.9")
+    assert alarm.view.canvas.picture.chosen.name == "Radio"
+    alarm.click_at(alarm.head("E"))
+    alarm.press("T")
+    alarm.type("1/4\n")
+    assert (alarm.belief("E"), alarm.view.canvas.picture.chosen.name) == ("0.250", "A")
+
+
+def arcs_behind_nodes(picture):
+    inner = {node.column: node.frame.adjusted(3, 3, -3, -3) for node in picture.nodes}  # the corners are round
+    points = {edge: [arc.curve.pointAtPercent(at / 100) for at in range(101)] for edge, arc in picture.arcs.items()}
+    return [(edge, node) for edge in points for node in inner if any(map(inner[node].contains, points[edge]))]
+
+
+def test_arcs_make_way_for_a_node_that_is_dragged_onto_them(alarm):
+    canvas, picture = alarm.view.canvas, alarm.view.canvas.picture
+    alarm.drag(alarm.head("B"), alarm.head("B") - QPoint(330, 0))
+    canvas.fit()
+    straight = picture.arcs[0, 2].curve
+    middle = straight.pointAtPercent(0.45)
+    end = canvas.mapFromScene(middle - QPointF(0, 18))
+    QTest.mousePress(canvas.viewport(), LEFT, NONE, alarm.head("J"))
+    QTest.mouseMove(canvas.viewport(), end)
+    assert alarm.node("J").frame.contains(middle)
+    assert not arcs_behind_nodes(picture)
+    QTest.mouseRelease(canvas.viewport(), LEFT, NONE, end)
+    assert not arcs_behind_nodes(picture)
+    canvas.zoom_by(0.4)
+    assert not arcs_behind_nodes(picture)
+    assert picture.arcs[0, 2].curve.pointAtPercent(1) != straight.pointAtPercent(1)
+
+
+@pytest.mark.slow
+def test_twenty_variables_show_their_bars_on_a_laptop(editor):
+    editor.resize(1366, 740)
+    editor.show(random_network(1, 20, most_parents=2, weights=(1, 2), sizes=(2, 3)))
+    canvas = editor.view.canvas
+    assert canvas.zoom >= DETAILED
+    assert all(canvas.in_sight.contains(node.frame) for node in canvas.picture.nodes)
+    assert not arcs_behind_nodes(canvas.picture)
 
 
 def test_reversing_given_probabilities_keeps_the_answers_and_says_how(alarm):
@@ -307,27 +393,15 @@ def test_the_working_offers_smoothing_for_a_row_with_no_cases(editor):
     assert (editor.study.settings.alpha, panel.remedy.isVisible()) == (1, False)
 
 
-def test_the_path_is_between_any_two_variables(alarm):
-    alarm.click_at(alarm.head("M"))
-    assert "B → A → M is open" in alarm.view.caption.text()
-    alarm.view.first.setFocus()
-    alarm.type("J")
-    alarm.click_value("A", 0)
-    assert alarm.view.caption.text().endswith("J ← A → M is blocked, because A is given.")
-    alarm.view.second.setFocus()
-    alarm.type("J")
-    assert alarm.view.caption.text().startswith("Choose two different")
-
-
 @pytest.mark.slow
 def test_the_other_page_shows_natural_frequencies(alarm):
     view = alarm.view
     alarm.click_value("J", 0)
     for _ in range(2):
-        alarm.click(view.pages.buttons["Out of 10,000"])
+        alarm.click(named(view, "Out of 10,000"))
         assert view.caption.text() == frequencies_caption(view.frequencies.found)
         assert [each.name for each in view.exports] == ["Natural Frequencies"]
-        alarm.click(view.pages.buttons["Graph"])
+        alarm.click(named(view, "Graph"))
         assert [each.name for each in view.exports] == ["Graph", "Arcs", "Network File"]
 
 
@@ -342,6 +416,7 @@ def test_impossible_evidence_leaves_no_beliefs(alarm):
 
 
 def test_given_probabilities_have_their_arcs_edited_and_no_smoothing(alarm):
+    alarm.press("F8")
     panel = alarm.counts.model
     assert panel.no_smoothing.isVisible()
     assert not any(each.isVisible() for each in (panel.alpha.slider, panel.smooth_prior, panel.network_link))
@@ -404,11 +479,10 @@ def test_arcs_start_from_the_chosen_features_alone(counted):
     assert counted.arcs == {("C", "A"), ("C", "B")}
 
 
-def test_evidence_with_too_many_parts_gets_its_reason_and_no_path(counted, monkeypatch):
+def test_evidence_with_too_many_parts_gets_its_reason(counted, monkeypatch):
     monkeypatch.setattr(limits, "EVENT_PARTS", 1)
     counted.ask("P(C=y | A=y or B=y or D=y)")
     assert "Too many separate parts" in counted.view.caption.text()
-    assert counted.view.canvas.picture.connection is None
 
 
 @pytest.mark.slow

@@ -72,11 +72,11 @@ class Scene(QGraphicsScene):
             self.addItem(item)
         return True
 
-    def show_graph(self, diagram: Diagram[Node], positions: Positions, reversible: Collection[Edge]) -> None:
+    def show_graph(self, diagram: Diagram[Node], positions: Positions, reversible: Collection[Edge], room: Point) -> None:
         given = dict(positions)
         placed = {node.column: given[node.name] for node in self.nodes if node.name in given}
         sizes = [(node.rect.width(), node.rect.height()) for node in self.nodes]
-        for node, centre in zip(self.nodes, graph_layout.arranged(diagram.parents, sizes, placed), strict=True):
+        for node, centre in zip(self.nodes, graph_layout.arranged(diagram.parents, sizes, placed, room), strict=True):
             node.setPos(*centre)
         for arc in self.arcs.values():
             self.removeItem(arc)

@@ -208,7 +208,8 @@ class NetworkView(View):
         parents, is_new = diagram.parents, self._picture.show_nodes(diagram.nodes)
         if is_new or self._drawn != (parents, positions, is_counted):
             self._drawn, before = (parents, positions, is_counted), self._picture.positions
-            self._picture.show_graph(diagram, positions, learning.reversible_arcs(parents) if is_counted else ())
+            room = graph_layout.ROOM_BESIDE_DATA if is_counted else graph_layout.ROOM
+            self._picture.show_graph(diagram, positions, learning.reversible_arcs(parents) if is_counted else (), room)
             has_moved = self._picture.positions != before
             if is_new or (has_moved and (not positions or self.canvas.is_fitted)):
                 self.canvas.fit()
