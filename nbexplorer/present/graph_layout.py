@@ -144,7 +144,9 @@ def crossings(centres: Array, arcs: Sequence[Edge]) -> int:
     return int(np.count_nonzero(straddles & straddles.T)) // 2
 
 
-def arranged(parents: Parents, sizes: Sequence[Pair], placed: Mapping[int, Pair], room: Pair = ROOM) -> tuple[Pair, ...]:
+def arranged(
+    parents: Parents, sizes: Sequence[Pair], placed: Mapping[int, Pair], room: Pair = ROOM
+) -> tuple[Pair, ...]:
     """Centres for all the variables. Those that are `placed` keep their arrangement, and the rest go below them."""
     if not placed:
         return layered(tuple(map(tuple, parents)), tuple(sizes), room)

@@ -7,16 +7,16 @@ import random
 import numpy as np
 import pytest
 
+from nbexplorer.core.models import learning
 from nbexplorer.core.query.parser import parse
+from nbexplorer.core.study import arc_edits
 from nbexplorer.core.study.clicks import Role
 from nbexplorer.core.study.state import Study
 from nbexplorer.io.samples import samples
 from nbexplorer.io.tables import read
 from nbexplorer.present import arc_paths, arrangements, diagram, graph_layout, network
-from tests.networks import random_network
-from nbexplorer.core.models import learning
-from nbexplorer.core.study import arc_edits
 from nbexplorer.present.arc_paths import NodeFrame
+from tests.networks import random_network
 
 
 def test_a_summary_keeps_the_class_and_the_evidence_and_counts_the_rest(tmp_path):
@@ -98,7 +98,7 @@ def assert_no_arc_is_behind_a_node_in_any_drawing(parents):
         assert not passing_behind(found.frames, found.paths)
 
 
-@pytest.mark.parametrize("parents", graphs(), ids=len)
+@pytest.mark.parametrize("parents", list(graphs()), ids=len)
 def test_no_arc_passes_behind_a_node(parents):
     assert_no_arc_is_behind_a_node_in_any_drawing(parents)
 

@@ -11,7 +11,7 @@ from nbexplorer.core.data import graph
 from nbexplorer.core.query import d_separation
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.query.syntax import Condition, Or, Query
-from nbexplorer.present import arc_paths, graph_layout
+from nbexplorer.present import graph_layout
 from tests.networks import BURGLARY, distribution_of, random_network
 
 
@@ -117,5 +117,3 @@ def test_placed_variables_keep_their_places_unless_they_overlap():
 
     side_by_side = graph_layout.arranged(parents, sizes, {0: (0, 0), 1: (100, 0), 2: (0, 150), 3: (100, 150)})
     assert [y for _, y in side_by_side] == [0, 0, 150, 150]
-
-

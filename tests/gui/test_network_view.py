@@ -317,7 +317,10 @@ def test_a_counted_variable_shows_its_estimated_table(counted):
     counted.click_at(counted.head("D"))
     panel = counted.counts.data.node
     assert (panel.heading.text(), panel.estimates.isVisible()) == ("P(D | C)", True)
-    assert sorted(row[1:] for row in shown(panel.estimates)) == [["0.3333", "0.6667", "228"], ["0.6667", "0.3333", "228"]]
+    assert sorted(row[1:] for row in shown(panel.estimates)) == [
+        ["0.3333", "0.6667", "228"],
+        ["0.6667", "0.3333", "228"],
+    ]
 
 
 def test_a_variable_is_added_and_its_table_typed_from_the_graph(alarm):
@@ -530,7 +533,7 @@ def test_exports(editor, tmp_path):
 
 def test_fit_offers_the_arc_that_helps_most(editor):
     editor.tab("Fit")
-    helpful = editor.counts.views.current.pairs.helpful
+    helpful = editor.counts.views.current.helpful
     gain = bic_by_hand(NAIVE_BAYES) - bic_by_hand({*NAIVE_BAYES, ("A", "B")})
     assert f"lower BIC by {gain:.1f}" in helpful.buttons[0].toolTip()
     editor.click(named(helpful, "Add A → B"))
@@ -546,16 +549,16 @@ def test_a_pair_in_the_heat_map_is_linked_the_way_that_makes_no_cycle(editor):
     editor.window.document.apply("arcs", editor.study.with_arcs([("B", "C"), ("C", "A")]))
     editor.tab("Fit")
     view = editor.counts.views.current
-    area, _ = view.pairs.heat_map.spots[view.pairs.heat_map.cells.index((0, 1))]
-    editor.click(view.pairs.heat_map.viewport(), at=view.pairs.heat_map.region(area).center().toPoint())
-    editor.click(view.pairs.link)
+    area, _ = view.heat_map.spots[view.heat_map.cells.index((0, 1))]
+    editor.click(view.heat_map.viewport(), at=view.heat_map.region(area).center().toPoint())
+    editor.click(view.link)
     assert set(editor.study.settings.arcs) == {("B", "C"), ("C", "A"), ("B", "A")}
-    assert not view.pairs.link.isEnabled()
+    assert not view.link.isEnabled()
 
 
 def test_the_pair_of_an_earlier_table_cannot_be_linked(user):
     user.tab("Fit")
-    link = user.counts.views.current.pairs.link
+    link = user.counts.views.current.link
     assert link.isEnabled()
     user.show(user.window.document.study.table.select([0]))
     assert not link.isEnabled()
@@ -564,15 +567,7 @@ def test_the_pair_of_an_earlier_table_cannot_be_linked(user):
 def test_fit_works_on_given_probabilities(alarm):
     alarm.tab("Fit")
     view = alarm.counts.views.current
-    assert (view.pairs.heat_map.message, view.pairs.mosaic.message) == ("", "")
-    assert (view.pairs.helpful.isVisible(), view.pairs.link.isVisible()) == (False, False)
-    assert view.pairs.shown.currentText() == "Probabilities"
-    assert (view.pairs.first.currentText(), view.pairs.second.currentText(), view.pairs.within.currentText()) == (
-        "A",
-        "M",
-        "B=n",
-    )
-    assert shown(view.pairs.cross_tab)[0][:2] == ["y", f"{0.999 * (0.002 * 0.29 + 0.998 * 0.001) * 0.7:.4g}"]
+    assert (view.heat_map.message, view.helpful.isVisible(), view.link.isVisible()) == ("", False, False)
 
 
 def test_a_deep_graph_is_stretched_to_give_its_names_room_until_it_is_seen_closely(user):

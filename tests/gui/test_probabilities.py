@@ -44,7 +44,14 @@ class Typist(User):
 
     @property
     def labels(self):
-        return [label.text() for label in self.counts.data.current.findChildren(QLabel)]
+        return [label.text() for label in self.counts.data.current.findChildren(QLabel) if label.isVisible()]
+
+    def select(self, name):
+        self.window.document.select_node(self.study.schema.index[name])
+
+    def table(self, name):
+        self.select(name)
+        return self.rows
 
     def fill(self, command, text):
         self.in_dialog(lambda _: self.type(text))
@@ -66,7 +73,11 @@ def test_the_medical_test_from_nothing(user):
     user.in_dialog(lambda _: user.type("Disease\t\t\tTest\tpos, neg\tdisease\n"))
     user.menu("File", "New from Probabilities")
     user.type("1%\n8/10\n.096\n")
-    assert user.rows == ["Disease yes no", "0.01 0.99", "Test | Disease pos neg", "yes 0.8 0.2", "no 0.096 0.904"]
+    assert (user.labels[0], user.rows) == ("P(Test | Disease)", ["Disease pos neg", "yes 0.8 0.2", "no 0.096 0.904"])
+    user.press("Shift+Return", "Shift+Return")
+    assert (user.labels[0], user.rows) == ("P(Disease)", ["yes no", "0.01 0.99"])
+    user.press("Tab", "Tab")
+    assert user.labels[0] == "P(Test | Disease)"
     user.ask("P(Disease=yes | Test=pos)")
     assert user.answers == ["0.07764", "0.01", "0.07764", "0.07764"]
     assert user.window.isWindowModified()
@@ -83,7 +94,7 @@ def test_placeholders_are_marked_until_they_are_typed(user):
     user.cell(1, 1)
     user.press("F2", "Return")
     assert user.study.data.marks == ("pp", "pp")
-    user.cell(1, 1)
+    user.press("Shift+Return")
     user.type("0.5\n0.5\n")  # the numbers that are there already
     assert "as given" in user.labels
     assert "? placeholder" not in user.labels
@@ -97,7 +108,7 @@ def test_a_narrow_window_unfolds_for_the_first_number(user):
     user.menu("File", "New from Probabilities")
     user.type("1%\n")
     assert user.grid.isVisible()
-    assert user.rows[1] == "0.01 0.99"
+    assert user.table("A")[1] == "0.01 0.99"
 
 
 def test_the_new_form_refuses_a_cycle_and_switches_to_counts(user):
@@ -115,17 +126,17 @@ def test_the_new_form_refuses_a_cycle_and_switches_to_counts(user):
 @pytest.mark.slow
 def test_refusals_stay_beside_the_cell_and_edits_undo(user):
     user.menu("Samples", "Monty Hall")
-    before = user.rows
-    user.cell(5, 1)
+    before = user.table(user.study.schema.names[2])
+    user.cell(1, 1)
     for text, reason in (("0.6", "add up to 1.1"), ("60", "type 60%"), ("x", "not a number")):
         user.type(f"{text}\n")
         assert user.grid.refusal.isVisible()
         assert reason in user.grid.refusal.text()
-        assert (user.rows, user.grid.currentIndex().row()) == (before, 5)
+        assert (user.rows, user.grid.currentIndex().row()) == (before, 1)
     user.type("0.1\t0.2\n25%\n")
-    assert user.rows[5:7] == ["A, A 0.1 0.2 0.7", "A, B 0.25 0 0.75"]
+    assert user.rows[1:3] == ["A, A 0.1 0.2 0.7", "A, B 0.25 0 0.75"]
     user.press("Shift+Return", "Del")
-    assert user.rows[6] == "A, B 1/3 1/3 1/3"
+    assert user.rows[2] == "A, B 1/3 1/3 1/3"
     user.press(*["Ctrl+Z"] * 4)
     assert user.rows == before
     assert not user.window.isWindowModified()
@@ -133,23 +144,24 @@ def test_refusals_stay_beside_the_cell_and_edits_undo(user):
 
 def test_copy_and_paste(screening):
     user, clipboard = screening, QApplication.clipboard()
-    user.cell(3, 1)
-    user.cell(4, 2, SHIFT)
+    user.select("Test")
+    user.cell(1, 1)
+    user.cell(2, 2, SHIFT)
     user.press("Ctrl+C")
     assert clipboard.text() == "0.8\t0.2\n0.096\t0.904"
     user.press("Ctrl+A", "Ctrl+C")
     everything, before = clipboard.text(), user.rows
 
-    user.cell(3, 1)
+    user.cell(1, 1)
     clipboard.setText("positive\tnegative\r\n90%\t10%\r\n1/20\t0.95\r\n")
     user.press("Ctrl+V")
-    assert user.rows[3:] == ["yes 0.9 0.1", "no 0.05 0.95"]
+    assert user.rows[1:] == ["yes 0.9 0.1", "no 0.05 0.95"]
     for text, reason in (("0.5\n0.5\n0.5", "don't fit"), ("0.5\t0.5\n0.7\t0.7", "1.4")):
         clipboard.setText(text)
         user.press("Ctrl+V")
         assert reason in user.grid.refusal.text()
-        assert user.rows[3:] == ["yes 0.9 0.1", "no 0.05 0.95"]
-    assert user.grid.currentIndex().row() == 4
+        assert user.rows[1:] == ["yes 0.9 0.1", "no 0.05 0.95"]
+    assert user.grid.currentIndex().row() == 2
 
     user.cell(0, 0)
     clipboard.setText(everything)
@@ -157,25 +169,27 @@ def test_copy_and_paste(screening):
     assert user.rows == before
 
 
-def test_headings_rename_in_place(screening):
-    screening.cell(0, 0)
-    screening.type("Flu\n")
-    screening.cell(2, 1)
-    screening.type("pos\n")
-    assert (screening.rows[2], screening.line) == ("Test | Flu pos negative", "P(Flu=yes | Test=pos)")
-    screening.cell(0, 0)
-    screening.type("Test\n")
-    assert "already" in screening.grid.refusal.text()
+def test_headings_rename_in_place(user):
+    user.show(FRUIT)
+    user.ask("P(Fruit | Long=yes)")
+    user.cell(0, 0)
+    user.type("Kind\n")
+    user.cell(2, 1)
+    user.type("y\n")
+    assert (user.rows[2], user.line) == ("Long | Kind y no", "P(Kind | Long=y)")
+    user.cell(0, 0)
+    user.type("Long\n")
+    assert "already" in user.grid.refusal.text()
 
 
 @pytest.mark.slow
 def test_variables_come_and_go(screening):
     user = screening
     user.in_dialog(lambda _: user.type("Retest\t\tDisease\n"))
-    user.click(named(user.window, "+ Variable"))
+    user.menu("Data", "Add Variable")
     user._activate(user.window)
     user.type("0.7\n")
-    assert user.rows[5:] == ["Retest | Disease yes no", "yes 0.7 0.3", "no 0.5 0.5"]
+    assert user.rows == ["Disease yes no", "yes 0.7 0.3", "no 0.5 0.5"]
     user.fill("Rename Variable", "Again\n")
     user.menu("Data", "Move Variable Up")
     assert user.study.schema.names == ("Disease", "Again", "Test")
@@ -190,22 +204,22 @@ def test_variables_come_and_go(screening):
 
     user.in_dialog(tick_the_test)
     user.menu("Data", "Choose Parents")
-    assert user.rows[5:8] == ["Again | Disease, Test yes no", "yes, positive 0.7 0.3", "yes, negative 0.7 0.3"]
-    user.cell(1, 1)
+    assert user.rows[:3] == ["Disease, Test yes no", "yes, positive 0.7 0.3", "yes, negative 0.7 0.3"]
+    user.select("Disease")
     user.fill("Remove Variable", "\n")
-    assert [line for line in range(len(user.rows)) if user.grid.rowHeight(line) > user.grid.rowHeight(1)] == [0, 2]
-    assert user.rows[:2] == ["Test positive negative", "0.10304 0.89696"]
+    assert user.rows == ["positive negative", "0.10304 0.89696"]
 
 
 @pytest.mark.slow
 def test_values_come_and_go(screening):
     user = screening
-    user.cell(3, 2)
+    user.select("Test")
+    user.cell(1, 2)
     user.in_dialog(lambda _: user.type("unclear\n"))
     user.click(named(user.window, "+ Value"))
     user._activate(user.window)
     user.type("0.1\n")
-    assert user.rows[3] == "yes 0.8 0.1 0.1"
+    assert user.rows[1] == "yes 0.8 0.1 0.1"
     user.fill("Rename Value", "clear\n")
 
     def sort(dialog):
@@ -214,10 +228,10 @@ def test_values_come_and_go(screening):
 
     user.in_dialog(sort)
     user.menu("Data", "Reorder Values")
-    assert user.rows[2:4] == ["Test | Disease clear positive unclear", "yes 0.1 0.8 0.1"]
-    user.cell(3, 3)
+    assert user.rows[:2] == ["Disease clear positive unclear", "yes 0.1 0.8 0.1"]
+    user.cell(1, 3)
     user.fill("Remove Value", "\n")
-    assert user.rows[3] == "yes 1/9 8/9"
+    assert user.rows[1] == "yes 1/9 8/9"
     user.press("Ctrl+Z")
 
     def merge_the_outer_two(dialog):
@@ -229,7 +243,7 @@ def test_values_come_and_go(screening):
     user.ask("P(Disease=yes | Test=clear)")
     user.in_dialog(merge_the_outer_two)
     user.menu("Data", "Merge Values")
-    assert user.rows[2:4] == ["Test | Disease clear/unclear positive", "yes 0.2 0.8"]
+    assert user.rows[:2] == ["Disease clear/unclear positive", "yes 0.2 0.8"]
     assert [condition.values for condition in user.study.query.given] == [("clear/unclear",)]
 
 
@@ -238,7 +252,7 @@ def test_a_number_of_the_solution_lights_its_cell(screening):
     steps = solve(study.chosen_model, study.query).steps
     tokens = [token for step in steps for each in step.equations for token in each if isinstance(token, WorkedFraction)]
     screening.counts.solution.view.pointed.emit(next(token for token in tokens if token.value == F("0.096")))
-    assert model.lit_cells == [(1, 1, 0)]
+    assert (model.lit_cells, screening.labels[0]) == ([(1, 1, 0)], "P(Test | Disease)")
     screening.counts.solution.view.pointed.emit(None)
     assert not model.lit_cells
 
@@ -255,13 +269,13 @@ def test_typed_tables_are_offered_back_when_their_window_has_died(screening, ope
     after.in_dialog("Open")
     after.window.files.offer_recovery()
     assert after.study.data.tables[0] == ((F(1, 3), F(2, 3)),)
-    assert (after.rows, after.window.isWindowModified()) == (screening.rows, True)
+    assert (after.rows, after.window.isWindowModified()) == (screening.table("Disease"), True)
 
 
 @pytest.mark.slow
 def test_making_counts_keeps_the_arcs_and_can_be_undone(screening):
     user = screening
-    user.click(named(user.window, "Make counts"))
+    user.menu("Data", "Make Counts")
     user.click(named(user.window, "1,000,000"))
     user.click(named(user.window, "Use as counts"))
     assert (user.study.data.total, user.study.settings.arcs) == (1_000_000, (("Disease", "Test"),))
@@ -269,7 +283,7 @@ def test_making_counts_keeps_the_arcs_and_can_be_undone(screening):
     assert "Validate" in user.counts.views.titles
     user.menu("Data", "Add Row")
     user.press("Ctrl+Z", "Ctrl+Z")
-    assert user.rows[3] == "yes 0.8 0.2"
+    assert user.table("Test")[1] == "yes 0.8 0.2"
     assert user.counts.left.title == "Probabilities and Model"
 
 

@@ -72,7 +72,9 @@ class Scene(QGraphicsScene):
             self.addItem(item)
         return True
 
-    def show_graph(self, diagram: Diagram[Node], positions: Positions, reversible: Collection[Edge], room: Point) -> None:
+    def show_graph(
+        self, diagram: Diagram[Node], positions: Positions, reversible: Collection[Edge], room: Point
+    ) -> None:
         given = dict(positions)
         placed = {node.column: given[node.name] for node in self.nodes if node.name in given}
         sizes = [(node.rect.width(), node.rect.height()) for node in self.nodes]
