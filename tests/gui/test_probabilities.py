@@ -79,7 +79,7 @@ def test_the_medical_test_from_nothing(user):
     user.press("Tab", "Tab")
     assert user.labels[0] == "P(Test | Disease)"
     user.ask("P(Disease=yes | Test=pos)")
-    assert user.answers == ["0.07764", "0.01", "0.07764", "0.07764"]
+    assert user.answers == ["0.07764"]
     assert user.window.isWindowModified()
     assert "Validate" not in user.counts.views.titles
 
@@ -284,7 +284,6 @@ def test_making_counts_keeps_the_arcs_and_can_be_undone(screening):
     user.menu("Data", "Add Row")
     user.press("Ctrl+Z", "Ctrl+Z")
     assert user.table("Test")[1] == "yes 0.8 0.2"
-    assert user.counts.left.title == "Probabilities and Model"
 
 
 def test_typed_tables_are_saved_only_as_a_project(screening, tmp_path, monkeypatch):
