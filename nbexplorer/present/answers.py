@@ -10,15 +10,9 @@ from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import (
     UNDEFINED,
-    belief_text,
-    count_text,
-    fraction_text,
-    probability_in_full,
-    probability_text,
 )
 from nbexplorer.core.basics.ratios import Ratios
 from nbexplorer.core.data import configurations
-from nbexplorer.core.data.counting import KnownCases
 from nbexplorer.core.models import Models, title_of
 from nbexplorer.core.models.settings import Smoothing
 from nbexplorer.core.query import intervals
@@ -31,26 +25,15 @@ from nbexplorer.core.query.answers import (
     Undefined,
     answer_each,
     answers,
+    cutting_conditions,
 )
 from nbexplorer.core.query.independence import Independence
 from nbexplorer.core.query.intervals import Bounds, Intervals
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.present.sheet import Column, Kind, Sheet, from_rows, model_column, value_columns
+from nbexplorer.present.summary import MOST_ROWS, Summary, distributions, is_long_completion, short_text, summaries
 
 MORE_TIES = f"Others are just as probable as the last; only {MOST_TIES} such ties are listed."
-_NAMED_TIES = 8
-_LISTED_GROUPS = 24  # in a tooltip
-
-
-@dataclass(frozen=True)
-class Summary:
-    """An answer in brief."""
-
-    headline: str
-    detail: str
-    in_full: str
-    alone: str = ""  # the headline and the detail in one, for a list
-    cases: str = ""  # the share that is left out for lacking a variable of the query
 
 
 @dataclass(frozen=True)
@@ -59,30 +42,45 @@ class QueryReport:
     summaries: Mapping[str, Summary]  # by model key
     notes: str  # why a model has no answer, or an incomplete one
     remedies: Sequence[Smoothing]  # the smoothing that would give it one
-    sheet: Sheet  # a column for each model
+    cuts_bins: bool  # whether more edges would
+    sheet: Sheet  # a column for each model, with any intervals beside it
+    listed: Sheet | None = None  # what the summaries have no room for
+
+    @property
+    def has_intervals(self) -> bool:
+        return any(each.interval or any(row.interval for row in each.rows) for each in self.summaries.values())
 
 
 def report(models: Models, query: Query, lead: str) -> QueryReport:
     """All that the Query panel shows. Ranked configurations come in the order of the `lead` model's."""
     results = answers(models, query)
-    mendable = [key for key, each in results.items() if isinstance(each, Undefined) and each.smoothing_helps]
-    remedies = list(dict.fromkeys(models[key].smoothing for key in mendable if not models[key].is_smoothed))
-    sheet = _sheet(models, query, results, lead)
-    return QueryReport(query, summaries(query, results, lead), _notes(results), remedies, sheet)
+    undefined = {key: each for key, each in results.items() if isinstance(each, Undefined)}
+    mendable = [models[key] for key, each in undefined.items() if each.smoothing_helps]
+    remedies = list(dict.fromkeys(model.smoothing for model in mendable if not model.is_smoothed))
+    cuts_bins = bool(undefined and cutting_conditions(query, models.schema))
+    brief, sheet = summaries(query, results, lead), _sheet(models, query, results, lead)
+    notes = _notes(results, lead)
+    return QueryReport(query, brief, notes, remedies, cuts_bins, sheet, _listed(query, results, sheet, lead))
 
 
-def summaries(query: Query, results: Answers, lead: str) -> dict[str, Summary]:
-    """Of a whole distribution, every model reports the same row: the one that the `lead` model finds most probable."""
-    listed = _distributions(results, lead)
-    values = listed[0].values(listed[0].best()[0]) if listed else ()
-    return {key: _with_cases(_summary(query, answer, values), answer, query) for key, answer in results.items()}
+def _listed(query: Query, results: Answers, sheet: Sheet, lead: str) -> Sheet | None:
+    """The part of an answer that is too long for its summaries. A distribution goes from the most probable down."""
+    if not distributions(results, lead):
+        return None
+    if is_long_completion(query):
+        best = {key: each.values(0) for key, each in results.items() if isinstance(each, Distribution)}
+        columns = [Column(title_of(key), list(values), key=key) for key, values in best.items()]
+        return Sheet(sheet.title, [Column("Variable", list(query.asked)), *columns])
+    if query.top:
+        return sheet if len(sheet) > 1 and (query.top > 1 or len(query.asked) > 1) else None
+    if len(sheet) <= MOST_ROWS:
+        return None
+    return sheet if query.by else _most_probable_first(sheet, lead)
 
 
-def most_probable_first(sheet: Sheet, lead: str) -> Sheet:
+def _most_probable_first(sheet: Sheet, lead: str) -> Sheet:
     """A distribution's sheet in the order of the `lead` model's probabilities or, if it has none, of another's."""
     defined = {column.key: column.cells for column in sheet.columns if isinstance(column.cells, Ratios)}
-    if not defined:
-        return sheet
     ranking = defined.get(lead, next(iter(defined.values())))
     return sheet.part(np.argsort(-ranking.floats(), kind="stable"), range(len(sheet.columns)))
 
@@ -101,7 +99,7 @@ def kept_sheet(models: Models, queries: Sequence[Query], lead: str) -> Sheet:
     for query, result in answer_each(models, queries):
         if isinstance(result, str):
             rows.append([str(query), *(result for _ in models)])
-        elif not _distributions(result, lead):
+        elif not distributions(result, lead):
             rows.append([str(query), *map(_number, result.values())])
         elif query.by:
             for cells in zip(*(column.cells for column in _sheet(models, query, result, lead).columns), strict=True):
@@ -110,21 +108,17 @@ def kept_sheet(models: Models, queries: Sequence[Query], lead: str) -> Sheet:
         else:
             brief = summaries(query, result, lead)
             texts = (UNDEFINED if isinstance(result[key], Undefined) else brief[key].in_full for key in models)
+            texts = (text.replace("\n", "; ") for text in texts)
             rows.append([str(query), *texts])
     layout = [(title_of(key), key, Kind.PROBABILITY) for key in models]
     return from_rows("Kept queries", [("Query", "query", Kind.TEXT), *layout], rows)
 
 
-def _distributions(results: Answers, lead: str) -> list[Distribution]:
-    """The answers that are lists, the lead model's first."""
-    return [answer for answer in (results[lead], *results.values()) if isinstance(answer, Distribution)]
-
-
-def _notes(results: Answers) -> str:
+def _notes(results: Answers, lead: str) -> str:
     """Each remark once, after the names of the models that it is about."""
     titles: dict[str, list[str]] = {}
     for key, answer in results.items():
-        if isinstance(answer, Undefined):
+        if isinstance(answer, Undefined) or (isinstance(answer, Independence) and key == lead):
             titles.setdefault(answer.reason, []).append(title_of(key))
         elif isinstance(answer, Distribution) and answer.more_ties:
             titles.setdefault(MORE_TIES, []).append(title_of(key))
@@ -132,7 +126,7 @@ def _notes(results: Answers) -> str:
 
 
 def _sheet(models: Models, query: Query, results: Answers, lead: str) -> Sheet:
-    listed = _distributions(results, lead)
+    listed = distributions(results, lead)
     if not listed:
         numbers = [model_column(key, [_number(answer)]) for key, answer in results.items()]
         return Sheet(str(query), [Column("Query", [str(query)], key="query"), *numbers])
@@ -170,101 +164,28 @@ def _number(answer: Answer | Independence) -> Fraction | str:
     return answer.value if isinstance(answer, Probability) else UNDEFINED
 
 
-def _with_cases(summary: Summary, answer: Answer | Independence, query: Query) -> Summary:
-    if not answer.cases:
-        return summary
-    in_full = f"{summary.in_full}, from {answer.cases}"
-    if query.given:
-        in_full += ", of which only those that match the evidence count"
-    return replace(summary, in_full=in_full, cases=_blank_share(answer.cases))
-
-
-def _blank_share(known: KnownCases) -> str:
-    """A share, because a number of cases beside a probability would pass for its denominator."""
-    if known.count == known.total:
-        return ""
-    percent = round(100 * (1 - known.count / known.total))
-    share = {0: "<1", 100: ">99" if known.count else "100"}.get(percent, percent)
-    return f"{share}%\N{NO-BREAK SPACE}blank"
-
-
-def _summary(query: Query, answer: Answer | Independence, shown: tuple[str, ...]) -> Summary:
-    if isinstance(answer, Independence):
-        basis = "by its graph" if answer.is_by_graph else "by its numbers"
-        return Summary(str(answer), basis, answer.reason, str(answer))
-    if isinstance(answer, Undefined):
-        return Summary(UNDEFINED, "0/0", answer.reason, UNDEFINED)
-    if isinstance(answer, Probability):
-        fraction = "/".join(map(count_text, answer.counts)) if answer.counts else fraction_text(answer.value)
-        p = probability_text(answer.value)
-        return Summary(p, fraction or "", probability_in_full(answer.value), p)
-    if query.top:
-        return _completion_summary(query, answer)
-    if query.by:
-        return _across_groups(query, answer, shown[len(query.by) :])
-    row = answer.row_of(shown)
-    assert row is not None  # every model lists every configuration
-    values, p = ", ".join(answer.values(row)), probability_text(answer.probabilities[row])
-    in_full = (
-        f"{labels.assignments(query.listed, answer.values(row))}: {probability_in_full(answer.probabilities[row])}"
-    )
-    return Summary(p, f"for {values}", in_full, f"{p} for {values}")
-
-
-def _across_groups(query: Query, answer: Distribution, asked: tuple[str, ...]) -> Summary:
-    """From the lowest to the highest answer of any group, for these values of the asked variables."""
-    rows = [row for row in range(len(answer)) if answer.values(row)[len(query.by) :] == asked]
-    numbers = [answer.probabilities[row] for row in rows]
-    low, high = belief_text(min(numbers)), belief_text(max(numbers))
-    headline = low if low == high else f"{low}–{high}"
-    detail = labels.counted(len(rows), "group")
-    if asked:
-        detail = f"{', '.join(asked)}; {detail}"
-    lines = [
-        f"{labels.assignments(query.listed, answer.values(row))}: {probability_text(p)}"
-        for row, p in zip(rows[: _LISTED_GROUPS + 1], numbers, strict=False)
-    ]
-    return Summary(headline, detail, labels.first_few(lines, _LISTED_GROUPS, "\n"), headline)
-
-
-def _completion_summary(query: Query, answer: Distribution) -> Summary:
-    best = answer.best()
-    names = [", ".join(answer.values(row)) for row in best[: _NAMED_TIES + 1]]
-    detail = probability_text(answer.probabilities[best[0]])
-    if len(best) > 1:
-        detail = f"{len(best):,}{'+' if answer.more_ties else ''} tie at {detail}"
-        if len(query.asked) > 1:
-            names = [f"({name})" for name in names]
-    headline = labels.first_few(names, _NAMED_TIES, " or ")
-    return Summary(headline, detail, f"Most probable {', '.join(query.asked)}: {headline} ({detail})", headline)
-
-
-@dataclass(frozen=True)
-class AnswerWithIntervals:
-    report: QueryReport  # whose sheet has any intervals beside the answers
-    intervals: Mapping[str, str]  # of the number on each tile, by model key
-
-
-def answered(models: Models, query: Query, lead: str, level: float | None) -> AnswerWithIntervals:
+def answered(models: Models, query: Query, lead: str, level: float | None) -> QueryReport:
     """The report on a query, with intervals if a level is given."""
     found = report(models, query, lead)
     if level is None or query.independent_of:
-        return AnswerWithIntervals(found, {})
+        return found
     results, brief = answers(models, query), dict(found.summaries)
-    listed = _listed_rows(found.sheet, query)
-    in_sheet = _in_rows(models, query, results, listed)
+    rows = _listed_rows(found.sheet, query)
+    in_sheet = _in_rows(models, query, results, rows)
     bounds, problem = intervals_or_reason(models, query, in_sheet, level)
-    bounds = {key: _spread(own, in_sheet[key], listed) for key, own in bounds.items()}
-    texts = {}
-    if not query.by:
-        for key, own in bounds.items():
-            row = listed.index(_on_tile(query, results, key, lead)) if listed else 0
-            texts[key] = f"{_bound_text(own.low[row])} to {_bound_text(own.high[row])}"
-            in_full = f"{brief[key].in_full}\n{level_text(level)} interval: {own.text(row)}"
-            brief[key] = replace(brief[key], in_full=in_full)
+    bounds = {key: _spread(own, in_sheet[key], rows) for key, own in bounds.items()}
+    for key, own in bounds.items():
+        summary, answer = brief[key], results[key]
+        if not summary.rows:
+            row = rows.index(answer.values(0)) if isinstance(answer, Distribution) else 0
+            in_full = f"{summary.in_full}\n{level_text(level)} interval: {own.text(row)}"
+            brief[key] = replace(summary, in_full=in_full, interval=_interval_text(own, row))
+        elif summary.rows[0].values:  # the ends of a range of groups have none
+            bounded = (replace(row, interval=_interval_text(own, rows.index(row.values))) for row in summary.rows)
+            brief[key] = replace(summary, rows=tuple(bounded))
     sheet = with_intervals(found.sheet, bounds, interval_note(level))
     notes = f"{found.notes}\n{problem}".strip()
-    return AnswerWithIntervals(replace(found, summaries=brief, notes=notes, sheet=sheet), texts)
+    return replace(found, summaries=brief, notes=notes, sheet=sheet, listed=_listed(query, results, sheet, lead))
 
 
 def intervals_or_reason(models: Models, query: Query, results: Answers, level: float) -> tuple[Intervals, str]:
@@ -301,13 +222,6 @@ def with_intervals(sheet: Sheet, bounds: Intervals, note: str) -> Sheet:
     return Sheet(sheet.title, columns, f"{sheet.note} {note}".strip())
 
 
-def _on_tile(query: Query, results: Answers, key: str, lead: str) -> tuple[str, ...]:
-    """The row of a list that a tile is about: its model's best completion, or else the lead model's most probable."""
-    candidates = [results[key]] if query.top else [results[lead], *results.values()]
-    answer = next(each for each in candidates if isinstance(each, Distribution))
-    return answer.values(answer.best()[0])
-
-
 def _listed_rows(sheet: Sheet, query: Query) -> list[tuple[str, ...]]:
     """The values in each row of an answer's sheet; none if the answer is one number, or undefined."""
     if sheet.columns[0].key == "query":
@@ -333,5 +247,6 @@ def _spread(bounds: Bounds, answer: object, listed: Sequence[tuple[str, ...]]) -
     return Bounds(np.append(bounds.low, np.nan)[rows], np.append(bounds.high, np.nan)[rows])
 
 
-def _bound_text(bound: float) -> str:
-    return belief_text(Fraction(float(bound)))
+def _interval_text(bounds: Bounds, row: int) -> str:
+    ends = bounds.low[row], bounds.high[row]
+    return "" if np.isnan(ends[0]) else " to ".join(short_text(Fraction(float(end))) for end in ends)

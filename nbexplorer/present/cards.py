@@ -11,9 +11,12 @@ from nbexplorer.core.basics.ratios import Ratios
 from nbexplorer.core.data import bins, measurements
 from nbexplorer.core.models.data import marginal
 from nbexplorer.core.query.answers import Undefined, marginals
+from nbexplorer.core.query.syntax import variables_in
 from nbexplorer.core.study.clicks import Mark, Role, marks, number_of, role_of
 from nbexplorer.core.study.state import Study
 
+FEW_VARIABLES = 6  # with more, cards are folded
+_OPEN_AT_FIRST = 2
 MOST_CARDS = 24
 MOST_VALUES = 12
 _FEW_NUMBERS = 6  # more than these, as a variable's values, are worth offering a histogram for
@@ -40,13 +43,41 @@ class Card:
     hidden: int  # values not shown
     can_be_measured: bool
     histogram: Histogram | None = None  # of a measurement
+    is_open: bool = True  # a folded card has no values
 
 
-def cards(study: Study, search: str = "") -> list[Card]:
-    """The variables whose name or a value contains `search`; where those are many, the most relevant."""
+def cards(study: Study, search: str = "", opened: Mapping[str, bool] | None = None) -> list[Card]:
+    """The variables whose name or a value contains `search`; where those are many, the most relevant.
+
+    `opened` says of the cards that the user has opened or folded, by name, which it is.
+    """
     needle = search.strip().casefold()
     found = _matches(study, needle)
-    columns = _with_room(study, list(found))
+    listed = _with_room(study, list(found))
+    usual = set(listed) if needle else _open_unless_folded(study, listed)
+    columns = [each for each in listed if (opened or {}).get(study.schema.names[each], each in usual)]
+    unfolded = dict(zip(columns, _open_cards(study, columns, found, needle), strict=True))
+    return [unfolded.get(column) or _folded_card(study, column) for column in listed]
+
+
+def _open_unless_folded(study: Study, columns: list[int]) -> set[int]:
+    """All of a few variables. Of many, those with a value in the query, and the first that have a short list."""
+    schema, query = study.schema, study.query
+    if len(schema.variables) <= FEW_VARIABLES:
+        return set(columns)
+    features = [column for column in columns if schema.names[column] != study.class_name]
+    short = [column for column in features if column not in schema.measured and schema.sizes[column] <= MOST_VALUES]
+    return {*(short or features)[:_OPEN_AT_FIRST], *(schema.index[n] for n in variables_in(query.event + query.given))}
+
+
+def _folded_card(study: Study, column: int) -> Card:
+    name = study.schema.names[column]
+    return Card(column, name, role_of(study.query, name), values=(), hidden=0, can_be_measured=False, is_open=False)
+
+
+def _open_cards(study: Study, columns: list[int], found: Mapping[int, list[int]], needle: str) -> list[Card]:
+    if not columns:
+        return []
     beliefs = {key: marginals(model, columns, study.query.given) for key, model in study.models.items()}
 
     result = []
@@ -62,7 +93,7 @@ def cards(study: Study, search: str = "") -> list[Card]:
         result.append(Card(column, variable.name, role, tuple(values), len(variable) - len(values), is_numeric))
 
     if measured := tuple(column for column in columns if column in study.schema.measured):
-        drawn = histograms(study.table, study.settings, measured)
+        drawn = histograms(study.cases.table, study.settings, measured)
         result = [_with_histogram(study, card, drawn[card.column]) if card.column in drawn else card for card in result]
     return result
 
@@ -96,7 +127,7 @@ def _with_room(study: Study, columns: list[int]) -> list[int]:
     class_column = index[study.class_name]
     if len(columns) > MOST_CARDS:
         in_query, wanted = [index[name] for name in study.query.variables], set(columns)
-        ranked = dict.fromkeys([class_column, *in_query, *_by_relevance(study.data, class_column)])
+        ranked = dict.fromkeys([class_column, *in_query, *_by_relevance(study.cases, class_column)])
         columns = [column for column in ranked if column in wanted][:MOST_CARDS]
     return sorted(columns, key=lambda column: (column != class_column, column))
 
@@ -112,7 +143,7 @@ def _values_with_room(
         return codes
     variable = study.schema.variables[column]
     is_ranked = role_of(study.query, variable.name) is Role.ASK and study.model in beliefs
-    weights = beliefs[study.model].numerators if is_ranked else marginal(study.data, [column]).tally(0)[0]
+    weights = beliefs[study.model].numerators if is_ranked else marginal(study.cases, [column]).tally(0)[0]
     winners = {int(own.numerators.argmax()) for own in beliefs.values()}
 
     def priority(code: int) -> tuple[bool, bool, int]:

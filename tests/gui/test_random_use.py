@@ -36,7 +36,7 @@ def check(user):
         return False
     try:
         models = fit(fresh, study.settings, study.unshown - {study.model})
-        expected = list(answered(models, study.query, study.model, study.interval).report.summaries.values())
+        expected = list(answered(models, study.query, study.model, study.interval).summaries.values())
     except InputError as error:
         expected = str(error)
     assert expected == (panel.message.text() if panel.message.isVisible() else [t.summary for t in panel.tiles.shown])

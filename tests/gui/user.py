@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMenu, QMessageBox, QWidget
@@ -119,7 +119,17 @@ class User:
         self.click(self.grid.viewport(), modifier, self.grid.visualRect(index).center())
 
     def card(self, name):
-        return next(view for view in self.counts.query.cards.views if view.name.text() == name)
+        """The variable's card, which is opened if it was folded."""
+        card = next(view for view in self.counts.query.cards.views if view.head.name == name)
+        if not card.head.is_open:
+            self.click(card.head, at=QPoint(10, 10))
+        return card
+
+    def role(self, name, role):
+        card = self.card(name)
+        card.head.setFocus()  # which brings out the roles, as the pointer does
+        self.wait()
+        self.click(named(card, f"{name}: {role}"))
 
     def value(self, name, label):
         return next(row for row in self.card(name).rows if row.value.label == label)

@@ -22,9 +22,9 @@ from nbexplorer.core.models.inference.arithmetic import Logarithms
 from nbexplorer.core.models.joint import Joint
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.restriction import Restriction
-from nbexplorer.core.query.boxes import boxes_of, check_names, in_bins
+from nbexplorer.core.query.boxes import boxes_of, check_names, in_bins, sides_of
 from nbexplorer.core.query.independence import Independence, by_graph, by_numbers
-from nbexplorer.core.query.syntax import Events, Query, variables_in
+from nbexplorer.core.query.syntax import Condition, Events, Query, conditions_in, variables_in
 
 MOST_TIES = 100  # listed after the last place of a `top`
 
@@ -93,10 +93,16 @@ def restricted(model: Model, boxes: Sequence[Box]) -> Restriction:
         for box in boxes:
             if isinstance(span := box.get(column), Span) and not span.is_point:
                 variable = model.schema.variables[column]
-                edges = labels.listing([bins.float_text(edge) for edge in bins.edges_of(variable.values)], most=12)
-                cut = f"{span.text(variable.name)} cuts through a bin, and this model counts only bins."
-                raise UndefinedError(f"{cut} Use < or >= with one of their edges: {edges}." if edges else cut)
+                edges = labels.listing([bins.float_text(edge) for edge in bins.edges_of(variable.values)], "or", 12)
+                cut = f"{span.text(variable.name)} cuts through a bin, and only whole bins are counted. Add an edge"
+                raise UndefinedError(f"{cut} there, or use < or >= with {edges}." if edges else f"{cut} there.")
     return model.restrict(boxes)
+
+
+def cutting_conditions(query: Query, schema: Schema) -> list[Condition]:
+    """The query's comparisons that cut through a measurement's bin."""
+    comparisons = (each for each in conditions_in(query.event + query.given) if each.is_comparison)
+    return [each for each in comparisons if isinstance(sides_of(each, schema)[0], Span)]
 
 
 def _impossible(model: Model, given: Sequence[Box]) -> UndefinedError:

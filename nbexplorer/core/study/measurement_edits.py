@@ -7,6 +7,7 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data import bins, kinds, measurements
 from nbexplorer.core.data.schema import VariableKind
 from nbexplorer.core.models.gaussian import check_size_of_numbers
+from nbexplorer.core.query.answers import cutting_conditions
 from nbexplorer.core.query.boxes import in_bins, is_a_number
 from nbexplorer.core.query.names import value_named
 from nbexplorer.core.query.syntax import Condition
@@ -62,6 +63,27 @@ def with_edges(study: Study, column: int, edges: Sequence[float]) -> Study:
     by_hand = _in_table_order({*study.settings.cut_by_hand, name}, study)
     study = replace(study, settings=replace(study.settings, cut_by_class=by_class, cut_by_hand=by_hand))
     return _with_queries_rewritten(study, followed).with_table(table)
+
+
+def cut_for_query(study: Study) -> Study:
+    """With an edge wherever the query cuts through a bin, so that every model can answer it.
+
+    A bin starts at its edge, so “> 18” becomes “>= 19” if 19 is the next number that any case has.
+    """
+    at_edges: dict[Condition, Condition] = {}
+    edges: dict[int, list[float]] = {}
+    for condition in cutting_conditions(study.query, study.schema):
+        column, edge = study.schema.index[condition.variable], bins.number_in(condition.values[0]) or 0
+        if condition.relation in ("<=", ">"):
+            numbers = study.table.numbers[column]
+            edge = float(numbers[numbers > edge].min()) if (numbers > edge).any() else edge + 1
+            relation = "<" if condition.relation == "<=" else ">="
+            at_edges[condition] = Condition(condition.variable, relation, (bins.float_text(edge),))
+        edges.setdefault(column, list(bins.edges_of(study.schema.variables[column].values))).append(edge)
+    study = replace(study, query=study.query.rewritten(lambda condition: at_edges.get(condition, condition)))
+    for column, own in edges.items():
+        study = with_edges(study, column, own)
+    return study
 
 
 def with_typed_edges(study: Study, column: int, text: str) -> Study:

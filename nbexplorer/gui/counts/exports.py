@@ -37,7 +37,7 @@ def exports_of(study: Study) -> list[Export]:
     exports: list[Export] = [TableExport(_TABLE_NAMES[key], partial(TABLES[key], models)) for key in keys]
     if not query.is_blank:
         answer = partial(answered, models, query, study.model, study.interval)
-        exports.append(TableExport("Answer", lambda: answer().report.sheet))
+        exports.append(TableExport("Answer", lambda: answer().sheet))
     if study.kept:
         exports.append(TableExport("Kept Queries", lambda: answers.kept_sheet(models, study.kept, study.model)))
     if study.has_network:

@@ -1,83 +1,144 @@
-"""One answer, in large type."""
+"""One model's answer, in large type: a single result, or a few rows of a distribution."""
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QPaintEvent
+from PySide6.QtGui import QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from nbexplorer.core.basics.formats import UNDEFINED
 from nbexplorer.gui import widgets
 from nbexplorer.gui.widgets import painting, theme
-from nbexplorer.present.answers import Summary
+from nbexplorer.present.summary import Summary
 
 HEIGHT = 74
-INTERVAL_HEIGHT = 14  # what a tile with an interval adds
-_SIZES = range(22, 13, -1)
+_INTERVAL_HEIGHT = 14  # what an interval adds under a number
+_ROWS_TOP, _ROW_HEIGHT = 26, 22
+_SIZES = range(22, 10, -1)
+_LARGEST_IN_ROWS, _LEAST_HEADLINE = 17, 13
+_NARROW = 72
+
+
+def height_for(rows: int, has_intervals: bool) -> int:
+    """Return a tile's height. Two rows take that of a single result, so that a click between them moves nothing."""
+    if not rows:
+        return HEIGHT + _INTERVAL_HEIGHT * has_intervals
+    return max(HEIGHT, round(row_place(rows, 0, has_intervals).top()) + 4)
+
+
+def row_place(row: int, width: float, has_intervals: bool) -> QRectF:
+    pitch = _ROW_HEIGHT + _INTERVAL_HEIGHT * has_intervals
+    return QRectF(0, _ROWS_TOP + row * pitch, width, _ROW_HEIGHT)
 
 
 class Tile(QAbstractButton):
     """One model's answer. Clicking it chooses the model."""
 
-    def __init__(self, hue: str, title: str) -> None:
+    def __init__(self, hue: str, title: str, short_title: str = "") -> None:
         super().__init__()
-        self._hue, self._title = hue, title
+        self._hue, self._title, self._short_title = hue, title, short_title or title
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.setMinimumHeight(HEIGHT)
         self.summary, self._size, self._chosen = Summary("", "", ""), _SIZES[0], False
-        self.interval = ""
+        self.is_alone = False  # then it has the room to name its rows, and for their bars
+        self.has_intervals = False  # room is kept even for one that is missing, so that tiles stay level
 
     def fitting_size(self, summary: Summary) -> int:
         """Return the largest type in which the answer fits on one line."""
-        room = (self.width() if self.isVisible() else 98) - 15
-        return next((size for size in _SIZES if painting.width(summary.headline, theme.font(size, True)) <= room), 13)
+        room = self._room if self.isVisible() else 83
+        texts = [row.text for row in summary.rows] or [summary.headline]
+        sizes = [size for size in _SIZES if (size <= _LARGEST_IN_ROWS if summary.rows else size >= _LEAST_HEADLINE)]
+        fitting = (size for size in sizes if all(painting.width(t, _bold(size, summary)) <= room for t in texts))
+        return next(fitting, sizes[-1])
 
     def show_summary(self, summary: Summary, size: int, chosen: bool) -> None:
         if (summary, size, chosen) == (self.summary, self._size, self._chosen):
             return
         self.summary, self._size, self._chosen = summary, size, chosen
-        self.setAccessibleName(f"{self._title}: {summary.headline}")
+        self.setAccessibleName(f"{self._title}: {summary.alone if summary.rows else summary.headline}")
         self.setAccessibleDescription(summary.in_full)
         self.setToolTip(widgets.tooltip(summary.in_full))
         self.update()
 
-    def show_interval(self, interval: str, has_room: bool) -> None:
-        """Room is kept even for an interval that is missing, so that tiles stay level."""
-        self.setFixedHeight(HEIGHT + INTERVAL_HEIGHT if has_room else HEIGHT)
-        if interval != self.interval:
-            self.interval = interval
-            self.update()
-
     def sizeHint(self) -> QSize:
-        return QSize(90, HEIGHT)
+        return QSize(50, HEIGHT)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, colour, width = theme.colours(), theme.series_colour(self._hue), self.width() - 15
-        headline, detail = self.summary.headline, self.summary.detail
-        small = next((s for s in (11, 10, 9) if painting.width(detail, theme.font(s)) <= width), None)
-        if small is None and "/" in detail:  # part of a fraction would mislead; the tooltip has it all
-            detail = ""
+        colours, colour = theme.colours(), theme.series_colour(self._hue)
         with painting.smooth(self) as painter:
             fill = theme.wash(colour) if self._chosen else colours.raised
             painting.box(painter, QRectF(self.rect()), 6, fill, colours.accent if self.hasFocus() else None)
-            painting.box(painter, QRectF(0, 0, self.width(), 3), 1, colour)
-            painting.text(painter, QRectF(9, 9, width, 16), self._title, theme.font(12), colours.muted)
-            if self.summary.cases:
-                taken = painting.width(self._title, theme.font(12)) + 3
-                room = QRectF(9 + taken, 10, width - taken + 2, 15)
-                cases = self.summary.cases
-                if painting.width(cases, theme.font(10)) > room.width():
-                    cases = cases.replace(" ", "")
-                if painting.width(cases, theme.font(10)) <= room.width():  # or else the tooltip has it
-                    painting.text(painter, room, cases, theme.font(10), colours.muted, painting.RIGHT)
-            ink = colours.error if headline == UNDEFINED else colours.text
-            font = theme.font(self._size, bold=True)
-            if painting.width(headline, font) > width:  # two short lines; the tooltip has any more
-                font = theme.font(11, bold=True)
-            first, *rest = painting.wrapped(headline, font, width)
-            painting.text(painter, QRectF(9, 26, width, 14 if rest else 26), first, font, ink)
-            if rest:
-                painting.text(painter, QRectF(9, 39, width, 14), " ".join(rest), font, ink)
-            painting.text(painter, QRectF(9, 53, width, 15), detail, theme.font(small or 9), colours.muted)
-            if self.interval:
-                small = next((s for s in (11, 10) if painting.width(self.interval, theme.font(s)) <= width), 9)
-                ink = theme.series_colour(self._hue, text=True).name()
-                painting.text(painter, QRectF(9, 68, width, 15), self.interval, theme.font(small), ink)
+            if not self.is_alone:
+                painting.box(painter, QRectF(0, 0, self.width(), 3), 1, colour)
+            self._paint_title(painter)
+            if self.summary.rows:
+                self._paint_rows(painter)
+            else:
+                self._paint_result(painter)
+
+    @property
+    def _margin(self) -> int:
+        return 5 if self.width() < _NARROW else 8
+
+    @property
+    def _room(self) -> int:
+        return self.width() - 2 * self._margin + 1
+
+    def _paint_title(self, painter: QPainter) -> None:
+        font, muted, title = theme.font(11 if self.width() < _NARROW else 12), theme.colours().muted, self._title
+        if self.is_alone and self.summary.subject:
+            title = f"{title} · {self.summary.subject}"
+        elif painting.width(title, font) > self._room:
+            title = self._short_title
+        painting.text(painter, QRectF(self._margin, 8, self._room, 16), title, font, muted)
+        taken = painting.width(title, font) + 3
+        room, font = QRectF(self._margin + taken, 9, self._room - taken + 2, 15), theme.font(10)
+        for cases in (self.summary.cases, self.summary.cases.replace("\N{NO-BREAK SPACE}", "")):
+            if painting.width(cases, font) <= room.width():  # or else the tooltip has it
+                painting.text(painter, room, cases, font, muted, painting.RIGHT)
+                break
+
+    def _paint_result(self, painter: QPainter) -> None:
+        colours, room, headline, detail = theme.colours(), self._room, self.summary.headline, self.summary.detail
+        ink, font = colours.error if headline == UNDEFINED else colours.text, _bold(self._size, self.summary)
+        if painting.width(headline, font) > room:  # two short lines; the tooltip has any more
+            font = theme.font(11, bold=True)
+        if headline == UNDEFINED and painting.width(headline, font) > room:
+            headline = "undef."
+        first, *rest = painting.wrapped(headline, font, room)
+        painting.text(painter, QRectF(self._margin, 26, room, 14 if rest else 26), first, font, ink)
+        if rest:
+            painting.text(painter, QRectF(self._margin, 39, room, 14), " ".join(rest), font, ink)
+        font = self._small_font(detail)
+        if "/" not in detail or painting.width(detail, font) <= room:  # part of a fraction would mislead
+            painting.text(painter, QRectF(self._margin, 53, room, 15), detail, font, colours.muted)
+        self._paint_interval(painter, self.summary.interval, 68, painting.LEFT)
+
+    def _paint_rows(self, painter: QPainter) -> None:
+        colours, rows, room = theme.colours(), self.summary.rows, self._room
+        font, align = _bold(self._size, self.summary), painting.RIGHT if self.is_alone else painting.LEFT
+        names = min(room * 0.45, max(14, *(painting.width(row.label, theme.font(13)) + 1 for row in rows)))
+        numbers = max(52, *(painting.width(row.text, font) for row in rows))
+        for number, row in enumerate(rows):
+            line = row_place(number, room, self.has_intervals).translated(self._margin, 0)
+            if self.is_alone:
+                painting.text(painter, line.adjusted(0, 0, names - room, 0), row.label, theme.font(13))
+                bar = QRectF(line.left() + names + 10, line.center().y() - 3.5, room - names - numbers - 22, 7)
+                painting.box(painter, bar, 3.5, theme.wash(theme.series_colour(self._hue), 0.22))
+                if row.share:
+                    bar.setWidth(max(1.5, bar.width() * row.share))
+                    painting.box(painter, bar, 3.5, theme.series_colour(self._hue))
+            painting.text(painter, line, row.text, font, colours.text, align)
+            self._paint_interval(painter, row.interval, line.bottom() - 2, align)
+
+    def _paint_interval(self, painter: QPainter, interval: str, top: float, align: Qt.AlignmentFlag) -> None:
+        font, ink = self._small_font(interval), theme.series_colour(self._hue, text=True)
+        if painting.width(interval, font) > self._room:
+            interval = interval.replace("0.", ".")
+        painting.text(painter, QRectF(self._margin, top, self._room + 4, 15), interval, font, ink, align)
+
+    def _small_font(self, text: str) -> QFont:
+        return theme.font(next((size for size in (11, 10) if painting.width(text, theme.font(size)) <= self._room), 9))
+
+
+def _bold(size: int, summary: Summary) -> QFont:
+    return theme.font(size, bold=True, tabular=bool(summary.rows))

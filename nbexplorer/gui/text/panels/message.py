@@ -22,7 +22,7 @@ from nbexplorer.gui.text.classifiers import Classifiers
 from nbexplorer.gui.text.colours import HUES, class_colour
 from nbexplorer.gui.widgets import keyboard, painting, theme
 from nbexplorer.gui.widgets.tiles import Tile
-from nbexplorer.present.answers import Summary
+from nbexplorer.present.summary import Summary
 
 _TINTED = 500  # words: more would slow the typing
 _EDITOR_HEIGHT = 56

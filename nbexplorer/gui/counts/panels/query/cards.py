@@ -2,9 +2,9 @@
 
 from functools import cached_property, partial
 
-from PySide6.QtCore import QLineF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QFrame, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFrame, QSizePolicy, QWidget
 
 from nbexplorer.core.analysis.histogram import Histogram
 from nbexplorer.core.basics import labels
@@ -20,12 +20,17 @@ from nbexplorer.gui.widgets import keyboard, painting, theme
 from nbexplorer.present.cards import Card, CardValue, cards
 
 _STATES = {Mark.ASKED: "asked", Mark.OBSERVED: "given", Mark.RULED_OUT: "ruled out"}
+_ROLE_WORDS = {Role.ASK: "asked", Role.GIVEN: "given", Role.IGNORE: ""}
 
 _BAR_PITCH = 10  # from one model's bar to the next
 _LEAST_HEIGHT = 30
+_SLIM_HEIGHT = 23  # of a value that has one bar
+_HEAD_HEIGHT = 27
 
 
 class Cards(QWidget):
+    clicked = Signal(str, object)  # the name of the action, and the study that it makes
+
     def __init__(self, document: Document, search: widgets.Field) -> None:
         super().__init__()
         self._document, self._search = document, search
@@ -33,9 +38,27 @@ class Cards(QWidget):
         self.views: list[CardView] = []
         self._stack = widgets.column()
         self.note = widgets.label(role="muted", wrap=True)
-        self.setLayout(widgets.column(self._stack, self.note, None))
-        live = Live(self, document, lambda study: partial(cards, study, search.text()), self._draw, self._blank)
-        search.textChanged.connect(live.refresh)
+        self.setLayout(widgets.column(self._stack, self.note))
+        self._opened: dict[str, bool] = {}  # by the user, or folded
+        self._live = Live(
+            self, document, lambda study: partial(cards, study, search.text(), self._opened), self._draw, self._blank
+        )
+        search.textChanged.connect(self._live.refresh)
+        document.opened.connect(self._forget_folding)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._follow_focus)
+
+    def _forget_folding(self) -> None:
+        self._opened = {}
+
+    def _fold(self, name: str, is_open: bool) -> None:
+        self._opened = {**self._opened, name: is_open}
+        self._live.refresh()
+
+    def _follow_focus(self) -> None:
+        for view in self.views:
+            view.show_roles()
 
     @cached_property
     def enlarged(self) -> MeasurementWindow:
@@ -51,11 +74,12 @@ class Cards(QWidget):
             self.views.append(view := CardView(self._document))
             view.picked.connect(self._pick)
             view.role_chosen.connect(self._choose_role)
+            view.opened.connect(self._fold)
             view.enlarged.connect(lambda histogram: self.enlarged.enlarge(histogram))
             view.measured.connect(self._measure)
             self._stack.addWidget(view)
         for view, card in zip(self.views, shown, strict=True):
-            view.show_card(card, is_grouped=card.name in study.query.by)
+            view.show_card(card, is_grouped=study.query.is_by_group and card.name in study.query.by)
         if stops != self._tab_stops():
             keyboard.set_tab_order([self._search, *self._tab_stops()])
         hidden, note = len(self._table.variables) - len(shown), ""
@@ -78,12 +102,14 @@ class Cards(QWidget):
     def _pick(self, column: int, code: int, rule_out: bool) -> None:
         study = self._document.study
         if study.table.variables == self._table.variables:
-            self._document.apply("click a value", clicks.click(study, column, code, rule_out))
+            # Taking the value back must not fold the card under the pointer.
+            self._opened = {**self._opened, study.schema.names[column]: True}
+            self.clicked.emit("click a value", clicks.click(study, column, code, rule_out))
 
     def _choose_role(self, column: int, role: str) -> None:
         study = self._document.study
         if study.table.variables == self._table.variables:
-            self._document.apply("change a role", clicks.set_role(study, column, Role(role)))
+            self.clicked.emit("change a role", clicks.set_role(study, column, Role(role)))
 
     def _measure(self, column: int) -> None:
         document, study = self._document, self._document.study
@@ -97,6 +123,7 @@ class CardView(QFrame):
     role_chosen = Signal(int, str)
     enlarged = Signal(object)  # the histogram
     measured = Signal(int)
+    opened = Signal(str, bool)  # the variable's name, and whether to open its card or fold it
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -104,24 +131,34 @@ class CardView(QFrame):
         self.measurement: SmallMeasurement | None = None
         self.setObjectName("card")
         self._column = 0
-        self.name = widgets.Line("strong")
-        self.roles = widgets.Segments("Role", Role)
+        self.head = CardHead()
+        self.head.clicked.connect(lambda: self.opened.emit(self.head.name, not self.head.is_open))
+        self.roles = self.head.roles
         self.roles.chosen.connect(lambda role: self.role_chosen.emit(self._column, role))
         self.rows: list[ValueRow] = []
         self._rows = widgets.column(spacing=0)
         self._more = widgets.label(role="muted", wrap=True)
-        head = widgets.row(self.name, self.roles, margins=(6, 0, 0, 0))
         more = widgets.row(self._more, margins=(6, 0, 0, 0))
         self.measure = widgets.button("Treat as a measurement", lambda: self.measured.emit(self._column), "link")
         self._parts = widgets.column(
-            head, widgets.row(self.measure, None), self._rows, more, spacing=1, margins=(4, 4, 4, 3)
+            self.head, widgets.row(self.measure, None), self._rows, more, spacing=1, margins=(4, 2, 2, 3)
         )
         self.setLayout(self._parts)
 
     @property
     def tab_stops(self) -> list[QWidget]:
         histogram = self.measurement.tab_stops if self.measurement else []
-        return [*self.roles.buttons.values(), self.measure, *histogram, *self.rows]
+        return [self.head, *self.roles.buttons.values(), self.measure, *histogram, *self.rows]
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
+            self.show_roles()
+        return super().event(event)
+
+    def show_roles(self) -> None:
+        """Ask, Given and Ignore stand only on the card that has the pointer or the keyboard."""
+        focused = QApplication.focusWidget()
+        self.roles.setVisible(self.underMouse() or (focused is not None and self.isAncestorOf(focused)))
 
     def _show_histogram(self, histogram: Histogram | None) -> None:
         if histogram is None:
@@ -137,16 +174,14 @@ class CardView(QFrame):
 
     def show_card(self, card: Card, is_grouped: bool) -> None:
         self._column = card.column
-        self.name.setText(card.name)
-        self.roles.rename(card.name)
-        self.roles.choose(card.role)
+        self.head.show_card(card)
         widgets.set_flag(self, "given", card.role is Role.GIVEN)
         self.measure.setVisible(card.can_be_measured)
         self._show_histogram(card.histogram)
         notes = []
         if card.hidden:
             notes.append(f"{labels.counted(card.hidden, 'more value')}: search to find one")
-        if is_grouped:
+        if is_grouped and card.is_open:
             notes.append("Each value in turn. Click one to keep only that.")
         widgets.show_text(self._more, "\n".join(notes))
         while len(self.rows) > len(card.values):
@@ -158,6 +193,44 @@ class CardView(QFrame):
         widest = max((painting.width(value.label, theme.font(12, bold=True)) for value in card.values), default=0)
         for row, value in zip(self.rows, card.values, strict=True):
             row.show_value(card.name, value, min(130, max(40, widest + 20)))
+
+
+class CardHead(QAbstractButton):
+    """A variable's name and its part in the query. A click folds the card, or opens it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.name, self.is_open, self._role = "", True, Role.IGNORE
+        self.roles = widgets.Segments("Role", Role)
+        self.roles.hide()
+        self.setLayout(widgets.row(None, self.roles, margins=(0, 0, 20, 0)))
+        self.setFixedHeight(_HEAD_HEIGHT)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def show_card(self, card: Card) -> None:
+        if (card.name, card.is_open, card.role) != (self.name, self.is_open, self._role):
+            self.name, self.is_open, self._role = card.name, card.is_open, card.role
+            self.setAccessibleName(f"{card.name}: {'fold' if card.is_open else 'open'}")
+            self.setToolTip(widgets.tooltip(card.name))
+            self.roles.rename(card.name)
+            self.update()
+        self.roles.choose(card.role)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, word = theme.colours(), "" if self.roles.isVisible() else _ROLE_WORDS[self._role]
+        has_chevron = self.roles.isVisible() or not self.is_open
+        line = QRectF(self.rect()).adjusted(6, 0, -22 if has_chevron else -6, 0)
+        taken = self.roles.width() if self.roles.isVisible() else painting.width(word, theme.font(12))
+        with painting.smooth(self) as painter:
+            if self.hasFocus():
+                painting.box(painter, QRectF(self.rect()), 5, None, colours.accent)
+            painting.text(painter, line.adjusted(0, 0, -taken - 4, 0), self.name, theme.font(13, bold=True))
+            painting.text(painter, line, word, theme.font(12), colours.muted, painting.RIGHT)
+            if has_chevron:
+                x, y, down = self.width() - 11, self.height() / 2, -2 if self.is_open else 2
+                painter.setPen(QPen(QColor(colours.muted), 1.3))
+                painter.drawPolyline([QPointF(x - 3.5, y - down), QPointF(x, y + down), QPointF(x + 3.5, y - down)])
 
 
 class ValueRow(QAbstractButton):
@@ -186,8 +259,12 @@ class ValueRow(QAbstractButton):
         self.setAccessibleName(", ".join(filter(None, [f"{name} = {value.label}", _STATES.get(value.mark)])))
         self.setAccessibleDescription(beliefs)
         self.setToolTip(widgets.tooltip(f"{self.accessibleName()}\n{beliefs}"))
-        self.setFixedHeight(max(_LEAST_HEIGHT, 6 + _BAR_PITCH * len(value.beliefs)))
+        self.setFixedHeight(_SLIM_HEIGHT if self._is_slim else max(_LEAST_HEIGHT, 6 + _BAR_PITCH * len(value.beliefs)))
         self.update()
+
+    @property
+    def _is_slim(self) -> bool:
+        return len(self.value.beliefs) == 1
 
     def show_stale(self) -> None:
         self._stale = True
@@ -221,7 +298,7 @@ class ValueRow(QAbstractButton):
             if certain:
                 painting.box(painter, track.translated(0, middle - 4), 2.5, colours.faint)
             if certain or (mark in (Mark.EXCLUDED, Mark.RULED_OUT) and not any(self.value.beliefs.values())):
-                state = _STATES.get(mark, "")
+                state = "" if certain else _STATES.get(mark, "")  # the card's head says that it is given
                 painting.text(
                     painter, numbers.translated(0, middle - 6), state, theme.font(11), colours.muted, painting.RIGHT
                 )
@@ -233,18 +310,23 @@ class ValueRow(QAbstractButton):
                 if p:
                     bar.setWidth(max(1.5, bar.width() * float(p)))
                     painting.box(painter, bar, 2.5, theme.model_colour(key))
-                text, font = "undef." if p is None else belief_text(p), theme.font(10, tabular=True)
+                text = "undef." if p is None else belief_text(p)
+                font = theme.font(12 if self._is_slim else 10, tabular=True)
                 painting.text(painter, numbers.translated(0, top - 1), text, font, colours.muted, painting.RIGHT)
 
     def _paint_pill(self, painter: QPainter) -> None:
         colours, mark = theme.colours(), self.value.mark
-        pill = QRectF(5, self.height() / 2 - 12, self._pill_width, 24)
+        height = min(24, self.height() - 2)
+        pill = QRectF(0 if self._is_slim else 5, (self.height() - height) / 2, self._pill_width, height)
+        if self._is_slim and mark in (Mark.NONE, Mark.EXCLUDED):
+            painting.text(painter, pill.adjusted(6, 0, 0, 0), self.value.label, theme.font(13))
+            return
         fill, outline, ink = {
             Mark.OBSERVED: (colours.text, colours.text, colours.surface),
             Mark.ASKED: (colours.surface, colours.text, colours.text),
             Mark.RULED_OUT: (colours.error_wash, colours.error, colours.error),
         }.get(mark, (colours.surface, colours.outline, colours.muted))
-        painting.box(painter, pill, 12, fill, outline, 1.6 if mark is Mark.ASKED else 1)
+        painting.box(painter, pill, height / 2, fill, outline, 1.6 if mark is Mark.ASKED else 1)
         painting.text(painter, pill.adjusted(8, 0, -8, 0), self.value.label, theme.font(12, True), ink, painting.CENTRE)
         if mark is Mark.RULED_OUT:
             painter.setPen(QColor(ink))

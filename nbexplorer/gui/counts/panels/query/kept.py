@@ -15,9 +15,9 @@ from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.widgets.tables import Index
-from nbexplorer.present.answers import Summary, summarise_each
+from nbexplorer.present.answers import summarise_each
+from nbexplorer.present.summary import Summary
 
-KEPT_IN_SIGHT = 3
 _ROW_HEIGHT = 38
 _CROSS = 24  # the width of the button that removes a row
 _ANSWERS = Qt.ItemDataRole.UserRole  # a model's key and its answer, for each; or the reason for having none
@@ -35,7 +35,9 @@ class KeptList(QListWidget):
         self.setAccessibleDescription("Enter asks a query again; Delete removes it.")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setItemDelegate(_RowPainter(self))
-        self._document, self._most_rows = document, KEPT_IN_SIGHT
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)  # it scrolls with the panel
+        self.setFixedHeight(1)
+        self._document = document
         self._awaits_row = False  # for a query just kept, which is drawn only once the worker has it
         Live(
             self,
@@ -50,11 +52,6 @@ class KeptList(QListWidget):
         if not study.query.is_blank and study.query not in study.kept:
             self._awaits_row = True
             self._document.apply("keep query", replace(study, kept=(*study.kept, study.query)))
-
-    def show_at_most(self, rows: int) -> None:
-        """Take the height of this many queries at most, and scroll to the others."""
-        self._most_rows = rows
-        self.setFixedHeight(max(1, _ROW_HEIGHT * min(self.count(), rows)))
 
     def answers(self, row: int) -> list[str]:
         found = self.item(row).data(_ANSWERS)
@@ -113,10 +110,9 @@ class KeptList(QListWidget):
                 item.setData(Qt.ItemDataRole.AccessibleTextRole, in_full)
                 item.setToolTip(widgets.tooltip(in_full))
         self.viewport().update()
-        self.show_at_most(self._most_rows)
+        self.setFixedHeight(max(1, _ROW_HEIGHT * self.count()))
         if self._awaits_row:
             self._awaits_row = False
-            self.scrollToBottom()
             self.lengthened.emit()
 
 
@@ -141,7 +137,10 @@ class _RowPainter(QStyledItemDelegate):
             painting.text(painter, second, headlines, theme.font(12), colours.muted)
             return
         for (key, headline), cell in zip(headlines, _cells(second, len(headlines)), strict=True):
-            painting.text(painter, cell, headline, theme.font(12, bold=True), theme.model_colour(key, text=True))
+            font = theme.font(12, bold=True)
+            while "; " in headline and painting.width(headline, font) > cell.width():  # whole values, not half a number
+                headline = headline.rpartition("; ")[0]
+            painting.text(painter, cell, headline, font, theme.model_colour(key, text=True))
 
 
 class KeptHeadings(QWidget):
@@ -156,7 +155,7 @@ class KeptHeadings(QWidget):
 
     def _refresh(self) -> None:
         study = self._document.study
-        self.setVisible(bool(study.kept))
+        self.setVisible(bool(study.kept) and len(study.models) > 1)
         if (titles := [model.title for model in study.models.values()]) != self.titles:
             self.titles = titles
             self.update()

@@ -1,7 +1,7 @@
 """The typed query, with completion and mistakes marked in place."""
 
 from PySide6.QtCore import QEvent, QMimeData, QSignalBlocker, QStringListModel, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QCompleter, QListView, QPlainTextEdit, QTextEdit
 
 from nbexplorer.core.basics.errors import InputError, QueryError
@@ -9,11 +9,11 @@ from nbexplorer.core.query.completion import suggestions
 from nbexplorer.core.query.parser import parse
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.widgets import bidi, keyboard, theme
+from nbexplorer.gui.widgets import bidi, keyboard, keys, theme
 
 
 class QueryLine(QPlainTextEdit):
-    """Two lines tall whatever it holds, so that the cards never move under the pointer.
+    """As tall as its text, up to a third of the window.
 
     Right-to-left names stand between invisible isolates (see `bidi`), which editing, copying and parsing skip.
     """
@@ -24,8 +24,9 @@ class QueryLine(QPlainTextEdit):
         super().__init__(tabChangesFocus=True, undoRedoEnabled=False, placeholderText="P(A=x | B=y)")
         self.setObjectName("query")
         self.setAccessibleName("Query")
+        self.setToolTip(f"Type a query ({keys.name('Ctrl+L')})")
         self.document().setDocumentMargin(0)
-        self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 15)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit_height)
         # A bar that comes and goes rewraps the text, which can send it away again, for ever.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -44,6 +45,15 @@ class QueryLine(QPlainTextEdit):
         self.completer.activated.connect(self._complete)
         self.textChanged.connect(self._typed)
         document.changed.connect(self._follow)
+
+    def _fit_height(self) -> None:
+        self.document().documentLayout().blockBoundingRect(self.document().firstBlock())  # which wraps it
+        lines, spacing = self.document().firstBlock().lineCount(), self.fontMetrics().lineSpacing()
+        self.setFixedHeight(max(1, min(lines, self.window().height() // 3 // spacing)) * spacing + 16)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_height()
 
     def toPlainText(self) -> str:
         return bidi.plain(super().toPlainText())
@@ -83,8 +93,9 @@ class QueryLine(QPlainTextEdit):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
-        if not self.toPlainText().strip() and event.reason() is not Qt.FocusReason.PopupFocusReason:
-            self._follow()
+        is_passing = event.reason() in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason)
+        if not is_passing and not (self.problem and self.toPlainText().strip()):
+            self._follow()  # which writes short names in full
 
     def _before_cursor(self) -> str:
         cursor = self.textCursor()
@@ -147,7 +158,7 @@ class QueryLine(QPlainTextEdit):
                 self.setPlainText(bidi.isolated(text))
                 self.moveCursor(QTextCursor.MoveOperation.End)
                 self.verticalScrollBar().setValue(0)
-        self.setToolTip(widgets.tooltip(text) if len(text) > 70 else "")
+        self._fit_height()
         self._mark(None)
 
     def _underline(self) -> None:

@@ -257,4 +257,4 @@ class MeasurementWindow(QDialog):
 def _histogram_named(study: Study, name: str) -> Histogram | None:
     """Return None if an edit has renamed or removed the measurement."""
     columns = tuple(column for column in study.schema.measured if study.schema.names[column] == name)
-    return next(iter(histograms(study.table, study.settings, columns).values()), None)
+    return next(iter(histograms(study.cases.table, study.settings, columns).values()), None)
