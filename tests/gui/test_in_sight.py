@@ -15,7 +15,9 @@ def settle(user):
 def test_a_long_answer_is_listed_from_the_most_probable_down(user):
     user.show(table_of(["Colour", "Class"], [(("red", f"c{at}"), 1 + at) for at in range(20)]))
     user.ask("P(Class | Colour=red)")
-    assert [row[0] for row in shown(user.counts.query.listing)] == [f"c{at}" for at in range(19, -1, -1)]
+    assert user.counts.query.tiles.names == ["c19", "c18", "c17"]
+    user.click(named(user.window, "Show more of the 20 rows"))
+    assert [row[0] for row in shown(user.counts.query.listing.table)] == [f"c{at}" for at in range(19, -1, -1)]
 
 
 @pytest.mark.slow
@@ -53,8 +55,7 @@ def test_a_newly_kept_query_is_in_sight_under_a_list_of_groups(user, size):
     settle(user)
     panel = user.counts.query
     assert is_last_row_in_sight(panel.kept)
-    bars = [bar for bar in panel.findChildren(QScrollBar) if bar.isVisible()]
-    assert not [(a, b) for a in bars for b in bars if a is not b and a.parent().parent().isAncestorOf(b)]
+    assert [bar for bar in panel.findChildren(QScrollBar) if bar.isVisible()] == [panel.area.verticalScrollBar()]
 
 
 def test_a_newly_kept_query_is_scrolled_to_past_the_reasons(user):

@@ -17,7 +17,7 @@ def exported(exports, name):
 
 
 def intervals(user):
-    return [tile.interval for tile in user.counts.query.tiles.shown]
+    return [tile.summary.interval for tile in user.counts.query.tiles.shown]
 
 
 def test_the_switch_adds_intervals_and_is_undone(user):
@@ -55,10 +55,11 @@ def test_a_tile_has_the_interval_of_its_own_row(user, query):
     user.press("Ctrl+I")
     user.ask(query)
     for tile in user.counts.query.tiles.shown:
-        low, high = map(float, tile.interval.split(" to "))
-        p = float(tile.summary.headline if query.startswith("P") else tile.summary.detail)
-        assert low < p < high
-        assert p == pytest.approx((low + high) / 2, abs=0.05)
+        summary = tile.summary
+        for text, interval in [(row.text, row.interval) for row in summary.rows] or [(summary.detail, summary.interval)]:
+            p, (low, high) = float(text), map(float, interval.split(" to "))
+            assert low < p < high
+            assert p == pytest.approx((low + high) / 2, abs=0.05)
 
 
 def test_given_probabilities_keep_their_answers_and_say_why_they_have_no_interval(user):
@@ -75,8 +76,8 @@ def test_a_query_by_groups(user):
     user.menu("Samples", "Berkeley admissions")
     user.ask("P(Admitted=Yes | Gender, Department)")
     panel = user.counts.query
-    assert (user.answers[0], panel.tiles.shown[0].summary.detail) == (f"{22 / 373:.3f}–{89 / 108:.3f}", "12 groups")
-    assert ["Female", "A", "0.8241"] in [row[:3] for row in shown(panel.listing)]
+    assert (user.answers[0], panel.tiles.shown[0].summary.subject) == (f"{22 / 373:.3f} to {89 / 108:.3f}", "12 groups")
+    assert ["Female", "A", "0.8241"] in [row[:3] for row in shown(panel.listing.table)]
     assert user.counts.compare.plot.title == user.line
     assert len(user.counts.compare.plot.comparison) == 12
     user.press("Ctrl+K")
@@ -84,11 +85,11 @@ def test_a_query_by_groups(user):
 
     user.press("Ctrl+I")
     user.click(panel.tiles.shown[0])
-    assert ["Female", "A", "0.8241", *(f"{each:.4g}" for each in jeffreys(89, 108))] in shown(panel.listing)
+    assert ["Female", "A", "0.8241", *(f"{each:.4g}" for each in jeffreys(89, 108))] in shown(panel.listing.table)
     user.click(user.value("Department", "A"))
     assert user.line == "P(Admitted=Yes | Gender, Department=A)"
-    assert len(shown(panel.listing)) == 2
-    user.click(user.card("Gender").roles.buttons["Ignore"])
+    assert panel.tiles.names == ["Male", "Female"]
+    user.role("Gender", "Ignore")
     assert user.line == "P(Admitted=Yes | Department=A)"
 
 

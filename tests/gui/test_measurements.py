@@ -132,7 +132,7 @@ def test_a_number_is_typed_refused_and_cleared(user, weight):
     assert user.line == "P(Fruit=orange | Weight=166.25)"
     user.press("Ctrl+A", "Backspace")
     assert (user.line, weight.plot.number) == ("P(Fruit=orange)", None)
-    user.click(user.card("Weight").roles.buttons["Given"])
+    user.role("Weight", "Given")
     assert weight.plot.number == statistics.median_low(WEIGHTS["apple"] + WEIGHTS["orange"])
 
 
@@ -174,7 +174,7 @@ def test_the_keys_do_all_that_the_mouse_does(user, weight):
 def test_a_bin_in_the_query_is_listed_and_follows_its_edge(user, weight):
     plot, first = weight.plot, weight.plot.edges[0]
     assert not user.card("Weight").rows
-    user.click(user.card("Weight").roles.buttons["Ignore"])
+    user.role("Weight", "Ignore")
     user.click(plot, SHIFT, at(plot, 125))
     assert user.line == f'P(Fruit=orange | Weight != "<{first:g}")'
     assert len(user.card("Weight").rows) == len(plot.edges) + 1

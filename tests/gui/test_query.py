@@ -4,8 +4,10 @@ from fractions import Fraction
 
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
 
 from tests.gui.user import SHIFT, named, shown
+from tests.networks import BURGLARY
 from tests.tables import random_table
 
 
@@ -37,12 +39,12 @@ def test_click_observes_again_takes_back_and_shift_rules_out(user):
 
 def test_roles_and_ranked_completions(user):
     user.click(named(user.window, "Task: Complete"))
-    user.click(named(user.window, "Caps: Ask"))
+    user.role("Caps", "Ask")
     user.counts.query.top.setFocus()
     user.press("Up", "Up")
     assert user.line == "top 3 P(Caps, Spam | Free=Y)"
-    assert shown(user.counts.query.listing)[0][:3] == ["Y", "Y", "0.7692"]
-    user.click(named(user.window, "Free: Ignore"))
+    assert shown(user.counts.query.listing.table)[0][:3] == ["Y", "Y", "0.7692"]
+    user.role("Free", "Ignore")
     assert user.line == "top 3 P(Caps, Spam)"
 
 
@@ -137,7 +139,7 @@ def test_undo_while_a_mistake_is_shown(user):
 def test_many_variables_and_values_are_found_by_search(user):
     user.show(random_table(variables=200, rows=3000, values=1000))
     cards = user.counts.query.cards
-    assert (len(cards.views), len(cards.views[1].rows)) == (24, 12)
+    assert [len(view.rows) for view in cards.views] == [0, 12, 12] + [0] * 21
     user.counts.query.search.setFocus()
     user.type("v777")
     user.click(cards.views[0].rows[0])
@@ -159,3 +161,78 @@ def test_undo_works_from_the_number_of_completions(user):
     assert user.line.startswith("top 3")
     user.press("Ctrl+Z")
     assert user.line.startswith("top 2")
+
+
+def rows_on(tile):
+    return [(row.label, row.text) for row in tile.summary.rows]
+
+
+def test_a_distribution_shows_every_value(user):
+    user.ask("P(S | F=Y, C=N)")
+    user.press("Return")
+    assert user.line == "P(Spam | Free=Y, Caps=N)"
+    assert rows_on(user.counts.query.tiles.shown[2]) == [("Y", "0.801"), ("N", "0.199")]
+
+
+def test_a_network_is_explained_and_compared_in_a_click(user):
+    user.show(BURGLARY)
+    user.ask("P(B | J=y, M=y)")
+    panel = user.counts.query
+    user.window.document.apply("show", user.window.document.study.showing(["network"]))
+    user.wait()
+    assert not panel.cards.isVisible()
+    assert rows_on(panel.tiles.shown[0]) == [("y", "0.284"), ("n", "0.716")]  # as in the book
+    user.click(named(panel, "Most probable explanation"))
+    assert user.line == "argmax P(* | J=y, M=y)"
+    user.click(named(panel, "Compare with the other models"))
+    assert [(row[0], row[-1]) for row in shown(panel.listing.table)] == [("B", "n"), ("E", "n"), ("A", "y")]
+    user.click(named(panel, "Show the network alone"))
+    user.tab("Tables")
+    assert (len(user.answers), panel.cards.isVisible()) == (1, True)
+
+
+def test_independence_is_typed_and_follows_the_cards(user):
+    user.ask("Free _|_ Caps")
+    assert user.answers == ["No", "Yes", "No"]
+    assert "Free ← Spam → Caps is open" in user.counts.query.reasons.text()
+    user.role("Spam", "Given")
+    assert (user.line, user.answers) == ("Free ⊥ Caps | Spam", ["No", "Yes", "Yes"])
+
+
+def test_roles_come_out_for_the_pointer_and_the_keyboard(user):
+    cards = user.counts.query.cards.views
+    QTest.mouseMove(user.window.windowHandle(), cards[1].mapTo(user.window, QPoint(20, 10)))
+    user.wait()
+    assert [card.roles.isVisible() for card in cards] == [False, True, False]
+    QTest.mouseMove(user.window.windowHandle(), QPoint(1, 1))
+    user.value("Free", "N").setFocus()
+    user.press("Tab", "Tab")
+    assert [card.roles.isVisible() for card in cards] == [False, False, True]
+    user.press("Right", "Space")
+    assert user.line == "P(Spam=Y | Free=Y)"
+
+
+def test_the_line_grows_and_the_cards_stay_under_the_pointer(user):
+    user.show(random_table(variables=12, rows=50))
+    line = user.counts.query.line
+    one_line = line.height()
+    for name in ("F7", "F6", "F5", "F4", "F3", "F2", "F1", "F0"):
+        row = user.value(name, "v1")
+        user.wait()
+        place = row.mapTo(user.window, QPoint())
+        user.click(row)
+        user.wait()
+        assert row.mapTo(user.window, QPoint()) == place
+    assert line.height() > one_line
+    assert line.cursorRect().bottom() <= line.viewport().height()
+    assert line.verticalScrollBar().maximum() == 0
+
+
+def test_a_card_stays_open_when_its_value_is_taken_back(user):
+    user.show(random_table(variables=9, rows=50))
+    user.ask("P(Class | F5=v1)")
+    card = user.counts.query.cards.views[6]
+    user.click(next(row for row in card.rows if row.value.label == "v1"))
+    assert (user.line, card.head.is_open) == ("P(Class)", True)
+    user.click(card.head, at=QPoint(10, 10))
+    assert not card.rows

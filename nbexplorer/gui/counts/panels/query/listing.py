@@ -21,14 +21,21 @@ class AnswerListing(QWidget):
         self.table = SheetView("The whole answer", compact=True)
         self.table.show_every_row()
         self.table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.more = widgets.button("", self._switch, "link")
-        self._note = widgets.Line("note")
-        self.setLayout(widgets.column(self.table, widgets.row(self.more, self._note), spacing=1))
+        self.more = widgets.button("", self._switch, "link flush")
+        self._note = widgets.label(role="note")
+        self.setLayout(widgets.column(self.table, widgets.row(self.more, self._note, None), spacing=1))
         self._sheet, self._is_whole = Sheet("", []), False
 
     def show_sheet(self, sheet: Sheet, chosen: str) -> None:
         self._sheet = _narrowed(sheet, chosen)
         self._draw()
+
+    def show_waiting(self) -> None:
+        """Blank the cells but keep the rows, so that nothing below moves while the answer is worked out."""
+        if sheet := self.table.sheet:
+            blank = [replace(column, cells=["…"] * len(sheet)) for column in sheet.columns]
+            self.table.show_sheet(replace(sheet, columns=blank))
+        self.more.setEnabled(False)
 
     def _switch(self) -> None:
         self._is_whole = not self._is_whole
@@ -40,6 +47,7 @@ class AnswerListing(QWidget):
         self.table.show_sheet(sheet.part(np.arange(rows), range(len(sheet.columns))))
         self.table.setMinimumHeight((rows + 1) * self.table.row_height + 2)
         self.more.setText("Show fewer" if self._is_whole else f"Show more of the {len(sheet):,} rows")
+        self.more.setEnabled(True)
         self.more.setVisible(len(sheet) > _FIRST_ROWS)
         widgets.show_text(self._note, f"Export › Answer has all {len(sheet):,}." if rows == _MOST_ROWS else "")
 

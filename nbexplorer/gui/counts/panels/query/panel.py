@@ -143,8 +143,9 @@ class QueryPanel(widgets.Panel):
             bar = self.area.verticalScrollBar()
             bar.setValue(bar.value() + self.cards.mapTo(self, self.cards.rect().topLeft()).y() - before)
 
-    def _heights_above_cards(self) -> tuple[int, int]:
-        return self.line.maximumHeight(), self.tiles.maximumHeight()
+    def _heights_above_cards(self) -> tuple[int, int, int]:
+        listed = self.listing.table.minimumHeight() if self.listing.isVisible() else 0
+        return self.line.maximumHeight(), self.tiles.maximumHeight(), listed
 
     def _show_kept(self) -> None:
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
@@ -232,6 +233,9 @@ class QueryPanel(widgets.Panel):
             button.setVisible(found is not None and smoothing in found.remedies)
         self.cut.setVisible(found is not None and found.cuts_bins)
         widgets.show_text(self.reasons, found.notes if found else "")
+        if result == WORKING:
+            self.listing.show_waiting()
+            return
         is_on_graph = not self._has_cards and len(study.models) == 1 and is_long_completion(study.query)
         rest = found.listed if found and not is_on_graph else None
         self.listing.setVisible(rest is not None)
