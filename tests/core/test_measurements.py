@@ -86,7 +86,7 @@ def test_the_joint_counts_bins_and_says_so():
     model = fit(IRIS, gaussian="a")
     in_bin = IRIS[(IRIS["a"] >= 5.8) & (IRIS["a"] < 6.4)]
     assert model.query("P(kind=k1 | a=6)").loc["joint", "probability"] == pytest.approx((in_bin["kind"] == "k1").mean())
-    assert "edges: 5.1, 5.8 and 6.4" in model.query("P(kind=k1 | a > 6)").loc["joint", "undefined"]
+    assert "with 5.1, 5.8 or 6.4" in model.query("P(kind=k1 | a > 6)").loc["joint", "undefined"]
 
 
 def test_a_change_of_unit_changes_no_answer_even_with_a_variance_of_zero():

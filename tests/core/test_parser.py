@@ -1,4 +1,5 @@
 import contextlib
+import random
 from fractions import Fraction
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError, LimitError, QueryError
+from nbexplorer.core.data import spans
 from nbexplorer.core.query.completion import suggestions
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.query.syntax import Condition, Query
@@ -220,3 +222,18 @@ def test_a_star_is_every_variable_that_has_no_single_value():
 def test_mistakes_in_the_lectures_notation(text, message):
     with pytest.raises(QueryError, match=message):
         parse(text, SURVEY)
+
+
+@pytest.mark.parametrize("wrapping", ["{}", "not ({})", "({}), A != 3"])
+def test_a_long_list_of_configurations_is_split_in_one_pass(wrapping, monkeypatch):
+    rows = [((str(a), str(b), str(c)), 1 + a * b + c) for a in range(12) for b in range(12) for c in range(2)]
+    listed = {values for values, _ in random.Random(1).sample(rows, 120)}
+    event = " or ".join("(A={} and B={} and C={})".format(*values) for values in sorted(listed, key=lambda v: v[::-1]))
+    holds = {"{}": listed.__contains__, "not ({})": lambda values: values not in listed}.get(
+        wrapping, lambda values: values in listed and values[0] != "3"
+    )
+    tried, common = [], spans.common
+    monkeypatch.setattr(spans, "common", lambda *arguments: tried.append(1) or common(*arguments))
+    found = ask(table_of("ABC", rows), f"P({wrapping.format(event)})")[0].value
+    assert found == Fraction(sum(n for values, n in rows if holds(values)), sum(n for _, n in rows))
+    assert len(tried) < 20 * len(listed)

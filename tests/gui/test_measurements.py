@@ -303,3 +303,13 @@ def test_the_views_say_what_they_make_of_a_curve(user, weight):
     user.tab("Simulate")
     user.click(named(user.counts.views.current, "100"))
     assert "and no number" in user.counts.views.current.caption.text()
+
+
+@pytest.mark.parametrize(("typed", "holds"), [("Weight < 151", lambda n: n < 151), ("Weight > 151", lambda n: n > 151)])
+def test_a_range_that_cuts_a_bin_is_answered_after_one_click(user, weight, typed, holds):
+    user.ask(f"P(Fruit=orange | {typed})")
+    assert user.answers[0] == "undefined"
+    user.click(named(user.window, "Cut the bins there"))
+    within = {fruit: sum(map(holds, own)) for fruit, own in WEIGHTS.items()}
+    assert user.counts.query.tiles.shown[0].summary.detail == f"{within['orange']}/{sum(within.values())}"
+    assert not user.counts.query.cut.isVisible()

@@ -208,7 +208,7 @@ def test_roles_come_out_for_the_pointer_and_the_keyboard(user):
     user.value("Free", "N").setFocus()
     user.press("Tab", "Tab")
     assert [card.roles.isVisible() for card in cards] == [False, False, True]
-    user.press("Right", "Space")
+    user.press("Right", "Right", "Space")
     assert user.line == "P(Spam=Y | Free=Y)"
 
 

@@ -1,17 +1,20 @@
 """From events to disjoint boxes, which is all that a model has to understand."""
 
+import bisect
 import math
 import operator
-from collections.abc import Sequence
+import shlex
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from nbexplorer.core.basics import budget, labels, limits, progress
 from nbexplorer.core.basics.errors import QueryError
 from nbexplorer.core.basics.numbers import parse_number
 from nbexplorer.core.data import bins, ranges, spans
-from nbexplorer.core.data.schema import Box, Schema, Variable, VariableKind
+from nbexplorer.core.data.schema import Box, Schema, Variable, VariableKind, only
 from nbexplorer.core.query.names import value_named
-from nbexplorer.core.query.syntax import And, Condition, Event, Events, Not, Query, conditions_in
+from nbexplorer.core.query.syntax import And, Condition, Event, Events, Not, Or, Query, combined, conditions_in
 
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _FEW_ALTERNATIVES = 20  # up to here each part of an "or" gets its own term in the working
@@ -33,9 +36,10 @@ def allowed_codes(condition: Condition, variable: Variable) -> frozenset[int]:
 def _compared(condition: Condition, variable: Variable) -> frozenset[int]:
     """Numbers and ranges compare by size, and other ordered values by their place. A blank is on neither side."""
     holds, text = _COMPARISONS[condition.relation], condition.values[0]
-    bound, edges = parse_number(text), bins.edges_of(variable.values)
+    bound = parse_number(text)
     if bound is not None and variable.numbers:
-        return frozenset(code for code, number in enumerate(variable.numbers) if holds(number, bound))
+        return _by_size(variable.numbers, variable.alphabetical.tolist(), condition.relation, bound)
+    edges = bins.edges_of(variable.values)
     if bound is not None and edges:
         return _whole_bins(condition, variable, edges)
     if bound is not None and variable.ranges:
@@ -52,6 +56,12 @@ def _compared(condition: Condition, variable: Variable) -> frozenset[int]:
         listed = [variable.values[code] for code in places]
         raise QueryError(f"{variable.name} has no value “{text}” to compare with. {labels.suggestion(text, listed)}")
     return frozenset(code for code, place in places.items() if holds(place, places[variable.codes[text]]))
+
+
+def _by_size(numbers: Sequence[Fraction], ascending: list[int], relation: str, bound: Fraction) -> frozenset[int]:
+    search = bisect.bisect_left if relation in ("<", ">=") else bisect.bisect_right
+    place = search(ascending, bound, key=numbers.__getitem__)
+    return frozenset(ascending[:place] if "<" in relation else ascending[place:])
 
 
 def _edge(relation: str, number: float) -> float:
@@ -78,7 +88,9 @@ def _whole_bins(condition: Condition, variable: Variable, edges: Sequence[float]
         nearest = bins.float_text(min(edges, key=lambda edge: abs(edge - bound)))
         example = Condition(variable.name, "<" if "<" in condition.relation else ">=", (nearest,))
         cut = f"{condition} cuts the bin “{bins.holding(bound, variable.values)}”."
-        raise QueryError(f"{cut} Use < or >= with an edge of the bins ({listed}), as in {example}.")
+        more_edges = f"{variable.name}={','.join(map(bins.float_text, sorted({*edges, bound})))}"
+        cure = f"Records can be read with an edge there: --bins {shlex.quote(more_edges)}"
+        raise QueryError(f"{cut} Use < or >= with an edge of the bins ({listed}), as in {example}. {cure}")
     holds = _COMPARISONS[condition.relation]
     return frozenset(code for code, numbers in bins.intervals(variable.values).items() if holds(numbers.low, bound))
 
@@ -175,6 +187,31 @@ def _united(alternatives: Events, schema: Schema) -> Events:
     return (*(Condition(name, "in", tuple(own)) for name, own in values.items()), *others)
 
 
+def _by_first_value(alternatives: Events, schema: Schema) -> tuple[int, dict[int, Event]] | None:
+    """Of a long list such as “(A=x and …) or (A=y and …) or …”: A's column, and for each of its codes what must follow.
+
+    Parts that begin with different values can't overlap, so they need not be tried against each other.
+    """
+    if len(alternatives) <= _FEW_ALTERNATIVES:
+        return None
+    name, rests = None, dict[str, list[Event]]()
+    for part in alternatives:
+        match part:
+            case And((Condition(variable, "in", (value,)), *rest)) if name in (None, variable):
+                name = variable
+                rests.setdefault(value, []).append(combined(And, rest))
+            case _:
+                return None
+    if name is None or (column := column_of(name, schema)) in schema.measured:
+        return None
+    codes = schema.variables[column].codes
+    return (column, {codes[v]: combined(Or, own) for v, own in rests.items()}) if rests.keys() <= codes.keys() else None
+
+
+def _check_parts(count: int) -> None:
+    limits.check(count, limits.EVENT_PARTS, "separate parts in this event", "Simplify it.")
+
+
 class _Splitter:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
@@ -187,6 +224,8 @@ class _Splitter:
         if isinstance(event, Not):
             inside, outside = self.split(event.part, boxes)
             return outside, inside
+        if isinstance(event, Or) and (cases := _by_first_value(event.parts, self._schema)):
+            return self._split_by_cases(*cases, boxes)
         # Each part of an "and" settles some boxes as false, each part of an "or" as true. The rest go on.
         undecided: list[Box] = list(boxes)
         decided: list[Box] = []
@@ -197,10 +236,25 @@ class _Splitter:
             decided += settled
             conditions += sum(map(len, settled))
             budget.check("Simplify the event.", memory=conditions * _BYTES_PER_CONDITION)
-            limits.check(
-                len(decided) + len(undecided), limits.EVENT_PARTS, "separate parts in this event", "Simplify it."
-            )
+            _check_parts(len(decided) + len(undecided))
         return (undecided, decided) if isinstance(event, And) else (decided, undecided)
+
+    def _split_by_cases(
+        self, column: int, rests: Mapping[int, Event], boxes: Sequence[Box]
+    ) -> tuple[list[Box], list[Box]]:
+        """As `split`, where the event holds if the variable has one of some codes, and that code's event holds."""
+        inside: list[Box] = []
+        outside: list[Box] = []
+        for box in boxes:
+            codes = self._schema.allowed(box, column)
+            for code in sorted(codes & rests.keys()):
+                holding, failing = self.split(rests[code], [{**box, column: only(code)}])
+                inside += holding
+                outside += failing
+                _check_parts(len(inside) + len(outside))
+            if others := codes.difference(rests):
+                outside.append({**box, column: others})
+        return inside, outside
 
     def _split_by(self, condition: Condition, boxes: Sequence[Box]) -> tuple[list[Box], list[Box]]:
         column = column_of(condition.variable, self._schema)

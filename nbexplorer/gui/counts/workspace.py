@@ -201,6 +201,7 @@ class CountsWorkspace(Workspace):
     def _follow_view(self) -> None:
         """A network is drawn once. Its selected variable's table goes with it, and a large one hides the solution."""
         shows_network = self.views.current_title == tabs.NETWORK
+        self.query.show_cards(not shows_network)
         self.solution.setVisible(self.views.current.has_solution)
         self.data.show_node(self.data.kind is DataKind.NETWORK or (shows_network and not widgets.is_short(self)))
         if self.model.allow_graph(not shows_network):

@@ -139,7 +139,7 @@ class QueryPanel(widgets.Panel):
         heights = self._heights_above_cards()
         self._document.apply(action, study)
         if self._heights_above_cards() != heights:
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            _lay_out_now()
             bar = self.area.verticalScrollBar()
             bar.setValue(bar.value() + self.cards.mapTo(self, self.cards.rect().topLeft()).y() - before)
 
@@ -148,7 +148,7 @@ class QueryPanel(widgets.Panel):
         return self.line.maximumHeight(), self.tiles.maximumHeight(), listed
 
     def _show_kept(self) -> None:
-        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        _lay_out_now()
         self.area.verticalScrollBar().setValue(self.area.verticalScrollBar().maximum())
 
     def _set_task(self, task: Task) -> None:
@@ -241,6 +241,12 @@ class QueryPanel(widgets.Panel):
         self.listing.setVisible(rest is not None)
         if rest is not None:
             self.listing.show_sheet(rest, study.model)
+
+
+def _lay_out_now() -> None:
+    """Qt lays out later, and one level of widgets at a time: a list, what holds it, its scroll area, the panel."""
+    for _ in range(4):
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 def _answer(study: Study) -> QueryReport:
