@@ -56,7 +56,8 @@ def test_a_tile_has_the_interval_of_its_own_row(user, query):
     user.ask(query)
     for tile in user.counts.query.tiles.shown:
         summary = tile.summary
-        for text, interval in [(row.text, row.interval) for row in summary.rows] or [(summary.detail, summary.interval)]:
+        rows = [(row.text, row.interval) for row in summary.rows]
+        for text, interval in rows or [(summary.detail, summary.interval)]:
             p, (low, high) = float(text), map(float, interval.split(" to "))
             assert low < p < high
             assert p == pytest.approx((low + high) / 2, abs=0.05)
