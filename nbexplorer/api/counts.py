@@ -16,6 +16,7 @@ from nbexplorer.api.arguments import (
     beside,
     choose,
     name_of,
+    names_in,
     optional_string,
     path_of,
     source_of,
@@ -47,6 +48,7 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
 from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.explain.exact_method import ExactMethod, names_in_order
 from nbexplorer.core.explain.notation import NOTATIONS
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models.declarations import Auto, with_stated
@@ -57,6 +59,8 @@ from nbexplorer.core.query import answers, intervals
 from nbexplorer.core.query.names import value_named
 from nbexplorer.core.query.parser import parse, parse_events
 from nbexplorer.core.query.syntax import Condition, Events, Query
+from nbexplorer.core.sampling.plan import Sampler, Sampling, read_numbers
+from nbexplorer.core.sampling.samples import draw, model_to_sample
 from nbexplorer.core.study.options import fit_with_options
 from nbexplorer.core.validation import cross_validation
 from nbexplorer.io import export, loading, networks, scoring
@@ -64,10 +68,12 @@ from nbexplorer.io.assignments.contents import Assignment
 from nbexplorer.io.assignments.outputs import outputs_by_path
 from nbexplorer.io.export import catalog, solutions
 from nbexplorer.io.export.practice import worksheet_record
+from nbexplorer.io.export.simulation import estimate_record
 from nbexplorer.io.tables import Notice, ReadOptions
 from nbexplorer.present.fit_notices import fit_notices
 from nbexplorer.present.groups import groups_sheet
 from nbexplorer.present.sheet import Sheet, value_columns
+from nbexplorer.present.simulation import sample_sheet
 from nbexplorer.present.validation.counts import TableSheets
 from nbexplorer.present.validation.sheets import HELD_OUT_TABLES
 
@@ -146,13 +152,55 @@ class Fit:
         frames = [answers_frame(learned, self._parsed(each), interval) for each in text]
         return pd.concat(frames, keys=list(text), names=["query"])
 
-    def explain(self, text: str, *, model: str | None = None, notation: str | None = None) -> str:
+    def explain(
+        self,
+        text: str,
+        *,
+        model: str | None = None,
+        notation: str | None = None,
+        method: str | None = None,
+        order: Names = (),
+    ) -> str:
         """The worked solution of a query, as plain text, in "fractions", "decimals" or "both".
 
-        The model defaults to Naive Bayes or, where the data is probabilities, to the joint or the network.
+        The model defaults to Naive Bayes or, where the data is probabilities, to the joint or the network. A `method`,
+        "enumeration" or "elimination", or an `order` of elimination, asks for the network's.
         """
         written = None if notation is None else choose(notation, NOTATIONS, "notation")
-        return solutions.as_text(solve(self._model(model), self._parsed(text), written))
+        query, schema = self._parsed(text), self._models.schema
+        names = names_in_order(order, schema) if isinstance(order, str) else names_in("order", order)
+        if method is None and not names:
+            return solutions.as_text(solve(self._model(model), query, written))
+        if model not in (None, Network.key):
+            raise InputError("Only the network has a choice of method and of order.")
+        stated = ExactMethod.stated(method, names, schema, query)
+        return solutions.as_text(solve(network_of(self._models), query, written, stated))
+
+    def simulate(
+        self,
+        query: str | None = None,
+        *,
+        model: str | None = None,
+        method: str = "forward",
+        size: int | None = None,
+        seed: int = 0,
+        numbers: str | Iterable[float | Fraction] = (),
+        explain: bool = False,
+    ) -> dict[str, Any]:
+        """`samples`, a DataFrame with a `weight` for each, and for a query its `estimate` and the `exact` answer.
+
+        `method` is "forward", "rejection", "weighting" or "gibbs", and `numbers` are random numbers to use. The model
+        defaults to the network if there is one, or else to Naive Bayes. `explain` adds the `explanation`.
+        """
+        sampler = choose(method, {str(each): each for each in Sampler}, "method")
+        sampling = Sampling(sampler, size, seed, read_numbers(names_in("numbers", numbers)))
+        chosen, asked = model_to_sample(self._models, model), Query() if query is None else self._parsed(query)
+        samples = draw(chosen, asked, sampling)
+        warn(samples.remarks, depth=1)
+        found = {"samples": export.to_frame(sample_sheet(samples, always_weighted=True)), **estimate_record(samples)}
+        if true_or_false("explain", explain):
+            found["explanation"] = solutions.as_text(solve(chosen, asked, method=sampling))
+        return found
 
     def check(self, query: str, answer: str | float | Fraction, *, model: str | None = None) -> dict[str, Any]:
         """Whether an answer is `correct`, a `message`, and the `mistakes` behind it, each a `kind` and a `hint`.

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from nbexplorer.core.analysis.comparison import SHOW_ALL, Comparison, Order, Series, compare, ranking_scores
-from nbexplorer.core.analysis.simulation import Simulation
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.formats import UNDEFINED, probability_text
@@ -109,18 +108,3 @@ def _widest_gap(bars: Comparison) -> str:
         f"Widest gap: {bars.name(row, 4)}, where {high_title} says {probability_text(high)} "
         f"and {low_title} {probability_text(low)}."
     )
-
-
-def simulation_caption(simulation: Simulation) -> str:
-    if not len(simulation.drawn):
-        return "Draw some samples, and watch their frequencies settle on the model's probabilities."
-    last = [simulation.drawn.value(-1, column) for column in range(len(simulation.drawn.variables))]
-    values = labels.first_few(last, 6)
-    return (
-        f"{labels.counted(len(simulation.drawn), 'sample')}; the last was ({values}). "
-        f"Every frequency shown is within {simulation.widest_gap:.2g} of its probability. {simulation.bars.selection}"
-    ).strip()
-
-
-def sample_sheet(simulation: Simulation) -> Sheet:
-    return Sheet("Sample", value_columns(simulation.drawn.variables, simulation.drawn.columns))

@@ -1,6 +1,7 @@
 """What goes into a handout."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -12,9 +13,10 @@ from nbexplorer.core.basics import progress
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import UNDEFINED
 from nbexplorer.core.explain.solution import Solution
-from nbexplorer.core.explain.solve import solve
+from nbexplorer.core.explain.solve import Method, solve
 from nbexplorer.core.models import Models
 from nbexplorer.core.query.syntax import Query
+from nbexplorer.core.sampling.plan import Sampling
 from nbexplorer.core.study.state import Study
 from nbexplorer.present.answers import report, summarise_each
 from nbexplorer.present.printed import MOST_CELLS, PrintedData, printed_data, settings_text
@@ -70,6 +72,7 @@ def handout(
     comparison: Callable[[], Comparison] | None,
     queries: Sequence[Query] | None = None,
     detail: Detail = Detail.WORKING,
+    method: Method | None = None,
 ) -> Handout:
     """The handout of a study, with every model that it shows. The queries default to all that it has."""
     models = study.models
@@ -81,7 +84,8 @@ def handout(
             exercises.append(HandoutQuestion(str(query), {}, result))
         else:
             answers = {
-                key: HandoutAnswer(each.alone, _working(models, key, query, detail)) for key, each in result.items()
+                key: HandoutAnswer(each.alone, _working(study, key, query, detail, method))
+                for key, each in result.items()
             }
             exercises.append(HandoutQuestion(str(query), answers, groups=_groups(models, query, study.model)))
     names = {key: ModelName(model.title, model.hue) for key, model in models.items()}
@@ -119,5 +123,11 @@ def _groups(models: Models, query: Query, lead: str) -> Sheet | None:
     return replace(sheet.part(rows, range(len(sheet.columns))), note=note)
 
 
-def _working(models: Models, key: str, query: Query, detail: Detail) -> Solution | None:
-    return folded_if_long(solve(models[key], query)) if detail is Detail.WORKING else None
+def _working(study: Study, key: str, query: Query, detail: Detail, method: Method | None) -> Solution | None:
+    """Only the chosen model is sampled. A query that the method doesn't suit is worked in the usual way."""
+    if detail is not Detail.WORKING:
+        return None
+    if key == study.model or not isinstance(method, Sampling):
+        with suppress(InputError):
+            return folded_if_long(solve(study.models[key], query, method=method))
+    return folded_if_long(solve(study.models[key], query))

@@ -11,6 +11,7 @@ from typing import Generic, NamedTuple, Self, TypeVar, cast
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.given import GivenNetwork
+from nbexplorer.core.explain.solve import Method
 from nbexplorer.core.models import Models, fit, title_of
 from nbexplorer.core.practice.count_question import CountQuestion, posed
 from nbexplorer.core.practice.descent_exercise import StepExercise
@@ -40,6 +41,7 @@ class Subject(ABC, Generic[P]):
     """Some data and a model of it. A prompt, of type P, says what is asked, whichever the model."""
 
     example: str  # how to type a question
+    method: Method | None = None  # by which a query is to be worked
 
     @abstractmethod
     def prompts(self) -> list[P]:
@@ -92,6 +94,7 @@ class Subject(ABC, Generic[P]):
 @dataclass(frozen=True, eq=False)
 class CountSubject(Subject[Query]):
     study: Study
+    method: Method | None = None
     example = "P(A=x | B=y), or argmax P(A | B=y)"
 
     @cached_property
@@ -109,7 +112,7 @@ class CountSubject(Subject[Query]):
         return [self._posed(query)]
 
     def exercise(self, prompt: Query) -> Exercise:
-        return count_exercise(self._models, self.model, prompt)
+        return count_exercise(self._models, self.model, prompt, self.method)
 
     def prompt_of(self, exercise: AnyExercise) -> Query:
         return cast(CountQuestion, exercise.question).query

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import nbexplorer
-from tests.benchmarks import counts, exports, learning, networks, reading, scaling, text, window
+from tests.benchmarks import counts, exports, learning, networks, reading, sampling, scaling, text, window
 
 GROUPS = {
     "reading": reading.run,
@@ -14,6 +14,7 @@ GROUPS = {
     "exports": exports.run,
     "learning": learning.run,
     "networks": networks.run,
+    "sampling": sampling.run,
     "window": window.run,
     "text": text.run,
     "scaling": scaling.run,

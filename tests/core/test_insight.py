@@ -11,16 +11,19 @@ from scipy import stats
 from sklearn.metrics import mutual_info_score
 
 from nbexplorer.core.analysis import evidence
+from nbexplorer.core.analysis.convergence import simulate
 from nbexplorer.core.analysis.dependence import by_relevance, dependence
 from nbexplorer.core.analysis.evidence import Stage, Waterfall
 from nbexplorer.core.analysis.goodness_of_fit import goodness
-from nbexplorer.core.analysis.simulation import draw_sample, simulate
+from nbexplorer.core.analysis.simulation import draw_sample
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.query.parser import parse, parse_events
+from nbexplorer.core.query.syntax import Query
+from nbexplorer.core.sampling.plan import Sampling
 from nbexplorer.core.validation.learning_curve import LearningCurve
 from nbexplorer.io.export import to_frame
 from nbexplorer.present.evidence import waterfall_caption
@@ -117,9 +120,10 @@ def test_a_larger_sample_continues_a_smaller_one():
 
 def test_frequencies_converge_and_a_sample_keeps_unseen_values():
     models = fit(table_of("AB", [("xp", 1), ("yq", 3), ("zq", 0)]), Settings())
-    small, large = (simulate(models, "joint", "AB", (), size, 0) for size in (10, 100_000))
-    assert large.widest_gap < 0.005 < small.widest_gap
-    assert large.tracks[0].frequencies[-1] == float(max(large.bars.defined["frequency"]))
+    small, large = (simulate(models, "joint", "AB", Query(), Sampling(size=size)) for size in (10, 100_000))
+    gaps = [abs(each.tracks[1].estimates[-1] - 0.75) for each in (large, small)]
+    assert gaps[0] < 0.005 < gaps[1]
+    assert large.tracks[1].estimates[-1] == float(max(large.bars.defined["frequency"]))
     assert [row for row, count in rows_of(large.counts()) if not count] == [("z", "p")]
 
 
@@ -139,7 +143,7 @@ def test_skipped_blanks_make_no_false_dependence():
 def test_a_class_with_only_blanks_is_undefined_and_no_crash():
     models = fit(GAPPY, Settings())
     with pytest.raises(UndefinedError, match="missing"):
-        simulate(models, "naive_bayes", "AB", (), 0, 0)
+        simulate(models, "naive_bayes", "AB", Query(), Sampling(size=0))
     assert solve(models["naive_bayes"], parse("P(B=x | A=x, not A=x)", GAPPY)).undefined
 
 

@@ -10,12 +10,12 @@ from scipy.stats import beta as beta_distribution
 from sklearn.metrics import mutual_info_score
 
 from nbexplorer.core.analysis.comparison import Order, compare
+from nbexplorer.core.analysis.convergence import simulate
 from nbexplorer.core.analysis.cross_tab import cross_tab
 from nbexplorer.core.analysis.evidence import information_gain
 from nbexplorer.core.analysis.grouping import Grouping
 from nbexplorer.core.analysis.groups import compare_groups
 from nbexplorer.core.analysis.natural_frequencies import frequencies
-from nbexplorer.core.analysis.simulation import simulate
 from nbexplorer.core.data import counting, gaps
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.schema import Variable
@@ -26,6 +26,7 @@ from nbexplorer.core.practice.count_question import CountQuestion
 from nbexplorer.core.query import intervals
 from nbexplorer.core.query.answers import Undefined, answer, answers, beliefs, marginals
 from nbexplorer.core.query.parser import parse
+from nbexplorer.core.sampling.plan import Sampler, Sampling
 from nbexplorer.core.validation.cross_validation import cross_validate
 from nbexplorer.core.validation.prediction import predict
 from nbexplorer.io.export import printing, solutions
@@ -93,7 +94,8 @@ def test_every_view_of_the_joint_counts_the_cases_that_have_the_questions_variab
     best = answer(joint, parse("argmax " + str(query).replace(f"{asked}=v0", asked), table))
     assert best.probabilities[0] == max(expected)
     assert CountQuestion(models, "joint", query).calculation.value == expected[0]
-    assert simulate(models, "joint", [asked], evidence, 20_000, seed).widest_gap < 0.015
+    drawn = simulate(models, "joint", [asked], query, Sampling(Sampler.REJECTION, 100_000, seed)).bars
+    assert drawn.defined["frequency"].floats() == pytest.approx(expected, abs=0.015)
     if given:
         assert frequencies(joint, query).probability == expected[0]
 

@@ -118,7 +118,8 @@ def test_no_empty_table_is_offered_for_export(user):
 def test_a_sample_can_become_the_table_and_be_undone(user):
     user.tab("Simulate")
     view = user.counts.views["Simulate"]
-    user.click(view.given)
+    view.sampler.setFocus()
+    user.type("G")  # Gibbs, which keeps to the evidence
     for text in ("Draw 1", "100"):
         user.click(named(view, text))
     assert view.caption.text().startswith("101 samples")

@@ -106,7 +106,7 @@ def test_tab_goes_from_the_tabs_into_a_view_built_later(user):
     user.tab("Simulate")
     user.counts.views.export.setFocus()
     user.press("Tab", "Tab")
-    assert user.window.focusWidget() is named(user.window, "100")
+    assert user.window.focusWidget() is named(user.window, "Draw 1")
 
 
 @pytest.mark.slow

@@ -51,11 +51,15 @@ class WorkedElimination:
     def order(self) -> list[str]:
         return [self._schema.names[step.variable] for step in self._factors.steps]
 
+    @property
+    def largest_size(self) -> int:
+        return self._factors.size(self._factors.largest) if self._factors.largest else 0
+
     def largest_factor(self) -> str:
         """A sentence on what the order costs."""
         if (largest := self._factors.largest) is None:
             return "There is nothing to sum out."
-        size = self._factors.size(largest)
+        size = self.largest_size
         entries = f"{size_text(size)} {'entry' if size == 1 else 'entries'}"
         return f"The largest factor that this order makes is {self._symbol(largest).text}, with {entries}."
 
@@ -65,7 +69,9 @@ class WorkedElimination:
         sigmas = [sigma(self._schema, step.variable, factors.box) for step in reversed(factors.steps)]
         sums = sigmas if len(sigmas) <= _NAMED else [Symbol(f"the sum over {len(sigmas):,} variables of")]
         whole = chain([[name], [*sums, *self._symbols(factors.tables, most=2 * _NAMED)]])
-        opening = Step("Write down the factors (variable elimination)", (whole,), self._opening_note())
+        opening = Step(
+            "Write down the factors (variable elimination)", (whole,), self._opening_note(), is_preamble=True
+        )
         steps = [opening, *map(self._step, progress.track(factors.steps[:_MOST_STEPS]))]
         if rest := factors.steps[_MOST_STEPS:]:
             note = f"In the same way, sum out {labels.listing(self.order[_MOST_STEPS:])}."

@@ -23,7 +23,6 @@ from nbexplorer.core.explain.solution import (
     Step,
     Symbol,
     Token,
-    WorkedFraction,
     WorkedLine,
     WorkedTable,
     chain,
@@ -33,7 +32,6 @@ from nbexplorer.core.explain.solution import (
 from nbexplorer.core.explain.sums import table_symbol
 from nbexplorer.core.explain.worked_fractions import formula, fraction
 from nbexplorer.core.models.entries import Entry
-from nbexplorer.core.models.estimate import Estimate
 from nbexplorer.core.query.syntax import events_text, quoted
 from nbexplorer.core.sampling.forward import ByRow, ByVariable
 from nbexplorer.core.sampling.plan import RandomNumbers, Sampler
@@ -233,10 +231,8 @@ def _estimate(samples: Samples, shown: int) -> Step:
         kept = Fraction(int(samples.counted.sum()))
         for row, name in zip(targets, names, strict=True):
             count = Fraction(int(samples.tallies[row]))
-            about = f"{int(count):,} of the {labels.counted(int(kept), 'sample')} counted"
-            lines.append(
-                equation([name], [WorkedFraction(Estimate(count, kept), about)], result=count / kept, decimal=True)
-            )
+            division: list[Token] = [Number(count), Sign.OVER, Number(kept)]
+            lines.append(equation([name], division, result=count / kept, decimal=True))
         among = " that have the evidence" if kept < len(samples) else ""
         return Step(f"Count among the {labels.counted(int(kept), 'sample')}{among}", tuple(lines), remarks)
 

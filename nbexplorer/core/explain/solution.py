@@ -183,6 +183,7 @@ class Step:
     rule: str
     lines: tuple[WorkedLine, ...]
     note: str = ""
+    is_preamble: bool = False  # it only sets out what the next steps show anyway, so folding leaves it out
 
     @property
     def equations(self) -> list[Equation]:
@@ -204,10 +205,11 @@ class Solution:
     verdict: str = ""  # to stand after them
     offers_smoothing: bool = False  # because the answer rests on a row that has no cases
     method: str = ""  # such as “Enumeration”, where there is a choice
+    largest_factor: int = 0  # the entries of the largest that an elimination makes
 
     def folded(self) -> "Solution":
         """With long steps and long sums or products cut short."""
-        return replace(self, steps=tuple(_folded(step, self.undefined) for step in self.steps))
+        return replace(self, steps=tuple(_folded(step, self.undefined) for step in self.steps if not step.is_preamble))
 
 
 def equations_in(line: WorkedLine) -> list[Equation]:

@@ -14,6 +14,7 @@ from nbexplorer.core.data import configurations, graph
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.explain import cautions, conclusions
 from nbexplorer.core.explain.derivation import Derivation, Worked
+from nbexplorer.core.explain.elimination import WorkedElimination
 from nbexplorer.core.explain.exact_method import ExactMethod, Inference, fits_one_table, kept_in
 from nbexplorer.core.explain.notation import Notation, as_m_estimates, natural_notation, written_in
 from nbexplorer.core.explain.relevance import asked_in, with_evidence
@@ -67,15 +68,16 @@ def solve(model: Model, query: Query, notation: Notation | None = None, method: 
     if query.independent_of:
         return _independence(model, query)
     if isinstance(method, Sampling):
-        solution = worked_samples(draw(model, query, method))
-        return written_in(solution, notation or natural_notation(solution))
-    result, query = answer(model, query), in_bins(query, model.schema)
-    model = about(model, query.variables)
-    solution = _working(
-        model, query, result, notation, method if method and isinstance(model, Network) else ExactMethod()
-    )
-    if isinstance(result, Undefined):
-        return solution
+        samples = draw(model, query, method)
+        model, query, solution = samples.model, samples.query, worked_samples(samples)
+        solution = written_in(solution, notation or natural_notation(solution))
+    else:
+        result, query = answer(model, query), in_bins(query, model.schema)
+        model = about(model, query.variables)
+        method = method if method and isinstance(model, Network) else ExactMethod()
+        solution = _working(model, query, result, notation, method)
+        if isinstance(result, Undefined):
+            return solution
     no_cases, untyped = cautions.rows_without_cases(model, query), cautions.untyped_entries(model, query)
     return replace(
         solution,
@@ -140,10 +142,10 @@ def _solve(model: Model, query: Query, result: Answer, method: ExactMethod) -> S
         dropped = (derivation.symbol(targets[0], query.given), Sign.EQUALS, derivation.symbol(targets[0], given))
         steps.append(Step(f"Drop the evidence that makes no difference here ({model.assumption})", (dropped,)))
     looked_up = [] if insists else _looked_up(model, derivation, targets, given)
-    shortened, order = replace(query, given=given), None
+    shortened, elimination = replace(query, given=given), None
     if not looked_up and isinstance(model, ProductOfTables) and _eliminates_once(model, shortened, targets, method):
-        eliminated, order = _eliminated(model, shortened, targets, derivation, method)
-        steps += eliminated
+        elimination = method.elimination_for(model, shortened)
+        steps += _eliminated(model, shortened, targets, derivation, elimination)
     else:
         steps += looked_up or _worked_out(model, derivation, targets, given)
     if query.top and isinstance(result, Distribution):
@@ -151,18 +153,19 @@ def _solve(model: Model, query: Query, result: Answer, method: ExactMethod) -> S
     steps[-1] = replace(steps[-1], note=note or steps[-1].note)
 
     cause = min(asked_in(model.schema, query)) if given and derivation.is_split_by_asked else None
-    rule = "" if looked_up or order is not None else conclusions.rule(model, cause, bool(given))
+    rule = "" if looked_up or elimination else conclusions.rule(model, cause, bool(given))
     return Solution(
         title,
         model.title,
         tuple(steps),
         rule=rule,
         verdict=conclusions.verdict(model, query, result, cause, given),
-        method=_method_used(model, method, derivation, order),
+        method=_method_used(model, method, derivation, elimination.order if elimination else ()),
+        largest_factor=elimination.largest_size if elimination else 0,
     )
 
 
-def _method_used(model: Model, method: ExactMethod, derivation: Derivation, order: Sequence[str] | None = None) -> str:
+def _method_used(model: Model, method: ExactMethod, derivation: Derivation, order: Sequence[str] = ()) -> str:
     if not isinstance(model, Network):
         return ""
     if order:
@@ -184,16 +187,16 @@ def _eliminates_once(model: Model, query: Query, targets: Sequence[Events], meth
 
 
 def _eliminated(
-    model: ProductOfTables, query: Query, targets: Sequence[Events], derivation: Derivation, method: ExactMethod
-) -> tuple[list[Step], list[str]]:
-    """The steps of one elimination that serves every target, and its order."""
-    schema, elimination = model.schema, method.elimination_for(model, query)
+    model: Model, query: Query, targets: Sequence[Events], derivation: Derivation, elimination: WorkedElimination
+) -> list[Step]:
+    """The steps of one elimination that serves every target."""
+    schema = model.schema
     kept = [schema.names[column] for column in kept_in(schema, query)]
     name = Symbol(f"P({', '.join(map(quoted, kept))}{', evidence' if query.given else ''})")
     is_the_table = not query.event and set(kept) == set(query.asked)
     events = [(derivation.symbol(target, query.given), boxes_of(target, schema)) for target in targets]
     last = elimination.normalised(name, boxes_of(query.given, schema), [] if is_the_table else events)
-    return [*elimination.summing_out(name), *last], elimination.order
+    return [*elimination.summing_out(name), *last]
 
 
 def _numbers_in_their_bins(model: Model, query: Query) -> tuple[Query, list[Step]]:

@@ -17,7 +17,7 @@ from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.data.counting import where_known
 from nbexplorer.core.data.schema import Box, Schema, Variable, only
 from nbexplorer.core.explain.solution import Solution
-from nbexplorer.core.explain.solve import solve
+from nbexplorer.core.explain.solve import Method, solve
 from nbexplorer.core.explain.worked_fractions import fraction
 from nbexplorer.core.models import Model, Models
 from nbexplorer.core.models.data import marginal
@@ -53,6 +53,7 @@ class CountQuestion(Question):
     models: Models
     key: str
     query: Query  # posed
+    worked_by: Method | None = None
 
     @property
     def model(self) -> Model:
@@ -125,7 +126,7 @@ class CountQuestion(Question):
         return ", ".join(map(_value_named, _in_order(parts, self.query.asked), variables))
 
     def solution(self) -> Solution:
-        return solve(self.model, self.query)
+        return solve(self.model, self.query, method=self.worked_by)
 
     @cached_property
     def _unit(self) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from nbexplorer.core.basics import labels, progress
 from nbexplorer.core.basics.errors import InputError, UndefinedError
+from nbexplorer.core.explain.solve import Method
 from nbexplorer.core.models import REGISTRY, Models, title_of
 from nbexplorer.core.practice import count_slips, text_slips
 from nbexplorer.core.practice.attempt import LEAST_DIGITS, read_attempt
@@ -15,9 +16,11 @@ from nbexplorer.core.practice.count_question import CountQuestion, posed
 from nbexplorer.core.practice.diagnosis import Diagnoser, Misreading
 from nbexplorer.core.practice.feedback import Feedback, Outcome, if_close, if_right, quote
 from nbexplorer.core.practice.question import Question
+from nbexplorer.core.practice.sampled_question import SampledQuestion
 from nbexplorer.core.practice.steps import PracticeStep, steps_of
 from nbexplorer.core.practice.text_question import TextQuestion
 from nbexplorer.core.query.syntax import Query
+from nbexplorer.core.sampling.plan import Sampling
 from nbexplorer.core.text.classifier import Classifier
 
 _DRAWS = 120  # for another question; the second half are drawn freely
@@ -97,12 +100,17 @@ class Exercise:
         return repeat
 
 
-def count_exercise(models: Models, key: str, query: Query) -> Exercise:
+def count_exercise(models: Models, key: str, query: Query, method: Method | None = None) -> Exercise:
     """The exercise of answering a query with the model of this key. The other models serve to explain slips."""
     if key in REGISTRY and key not in models:
         raise InputError(f"There is no {title_of(key).lower()} yet. Give it arcs, or a method to learn them.")
     labels.check_choice("model", key, models)
-    return Exercise(CountQuestion(models, key, posed(query, models.schema)), count_slips.MISREADINGS)
+    query = posed(query, models.schema)
+    if isinstance(method, Sampling):
+        if method.numbers and not query.top:  # a student can follow given numbers, but not a seed's
+            return Exercise(SampledQuestion(models, key, query, method), ())
+        method = None
+    return Exercise(CountQuestion(models, key, query, method), count_slips.MISREADINGS)
 
 
 def text_exercise(classifier: Classifier, message: str, label: str | None = None) -> Exercise:

@@ -46,11 +46,10 @@ class Sampling:
         limits.check_range("seed", self.seed, 0, limits.SETTING, whole=True)
 
 
-def read_numbers(given: str | Iterable[object]) -> tuple[Fraction, ...]:
+def read_numbers(given: str | Iterable[str]) -> tuple[Fraction, ...]:
     """Random numbers as homework gives them: “0.4, 0.6 .9”, or a list."""
-    words = re.findall(r"[^\s,;\[\]]+", given) if isinstance(given, str) else list(map(str, given))
     numbers = []
-    for word in words:
+    for word in re.findall(r"[^\s,;\[\]]+", given if isinstance(given, str) else " ".join(given)):
         number = parse_number(word)
         if number is None or not 0 <= number < 1:
             raise InputError(f"A random number is at least 0 and less than 1, such as 0.4, and “{word[:40]}” is not.")

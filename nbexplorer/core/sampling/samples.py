@@ -15,9 +15,11 @@ from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data import configurations
 from nbexplorer.core.data.schema import Box, Schema
 from nbexplorer.core.data.spans import Span
-from nbexplorer.core.models import Model
+from nbexplorer.core.models import DEFAULT, Model, Models
 from nbexplorer.core.models.joint import Joint
+from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.product_of_tables import ProductOfTables
+from nbexplorer.core.models.registry import network_of
 from nbexplorer.core.query import answers
 from nbexplorer.core.query.boxes import boxes_of, check_names, enclosing_box, is_a_number
 from nbexplorer.core.query.names import value_named
@@ -33,6 +35,14 @@ _BLOCK = 30_000  # samples; more would not stay in the processor's cache
 
 def most_samples(schema: Schema) -> int:
     return min(limits.ROWS, budget.MEMORY // (len(schema.variables) * _BYTES_PER_CELL))
+
+
+def model_to_sample(models: Models, key: str | None) -> Model:
+    """By default the network if there is one, or else Naive Bayes."""
+    if key == Network.key or (key is None and Network.key in models):
+        return network_of(models)
+    labels.check_choice("model", key or DEFAULT, models)
+    return models[key or DEFAULT]
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,6 +125,10 @@ class Samples:
             return list(range(self.target_count))
         ranking = self.tallies if self.exact is None else self.exact.floats()
         return [int(row) for row in np.argsort(-ranking, kind="stable")[:most]]
+
+    @property
+    def kept(self) -> int:
+        return int(np.isfinite(self.log_weights).sum())
 
     @property
     def remarks(self) -> list[str]:

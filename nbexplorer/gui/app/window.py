@@ -9,6 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.workspace import CountsWorkspace
@@ -169,9 +170,12 @@ class Window(QMainWindow):
         from nbexplorer.gui.practice.page import PracticePage
         from nbexplorer.present.practice_subjects import CountSubject, TextSubject
 
+        def count_subject(study: Study) -> CountSubject:
+            return CountSubject(study, self.document.method)
+
         name = self.current.name
         if name not in self._practice_pages:
-            subject = CountSubject if self.current is self.counts else TextSubject
+            subject = count_subject if self.current is self.counts else TextSubject
             self._practice_pages[name] = PracticePage(self.current.store, subject)
             self._stack.addWidget(self._practice_pages[name])
         return self._practice_pages[name]

@@ -8,8 +8,11 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.explain.exact_method import ExactMethod
 from nbexplorer.core.explain.solution import WorkedFraction
+from nbexplorer.core.explain.solve import Method
 from nbexplorer.core.query.boxes import check_names
+from nbexplorer.core.sampling.plan import Sampling
 from nbexplorer.core.study.state import Study, remarks
 from nbexplorer.gui.state.store import Store
 
@@ -17,9 +20,27 @@ from nbexplorer.gui.state.store import Store
 class Document(Store[Study]):
     pointed = Signal(object)  # which rows of the table to light up, or None
     pointed_at_entry = Signal(object)  # the box of a given probability to light up, its own variable first
+    method_changed = Signal()
     node_selected = Signal(bool)  # whether its table is to take the cursor
 
     _node = 0
+    exact_method = ExactMethod()
+    _sampling: Sampling | None = None
+
+    @property
+    def method(self) -> Method:
+        """How queries are worked out, on screen and on paper. It is a way of looking, and no step to undo."""
+        return self._sampling or self.exact_method
+
+    def work_exactly_by(self, method: ExactMethod) -> None:
+        self.exact_method = method
+        self.method_changed.emit()
+
+    def work_by_sampling(self, sampling: Sampling | None) -> None:
+        """While there are samples in sight, their working takes the place of the exact one."""
+        if sampling != self._sampling:
+            self._sampling = sampling
+            self.method_changed.emit()
 
     @property
     def node(self) -> int:
@@ -32,6 +53,7 @@ class Document(Store[Study]):
 
     def open(self, study: Study, title: str, note: str = "") -> None:
         self._node = study.schema.index[study.class_name]
+        self.exact_method, self._sampling = ExactMethod(), None
         super().open(study, title, note)
 
     @property

@@ -20,7 +20,7 @@ class CountsHandout(HandoutForm):
     """The plot is the one that the Compare view shows."""
 
     def __init__(self, parent: QWidget, document: Document, compare: CompareView) -> None:
-        self._compare = compare
+        self._document, self._compare = document, compare
         self.queries = Ticks("Queries", most_rows=6)
         self.plot = widgets.check("The comparison plot", True)
         super().__init__(parent, document, [section("Queries"), self.queries], self.plot, None)
@@ -40,7 +40,8 @@ class CountsHandout(HandoutForm):
         self.plot.setEnabled(self.detail is not Detail.QUESTIONS)  # its bars may be the answers
         comparison = self._compare.request(study) if self.plot.isEnabled() and self.plot.isChecked() else None
         ticked = [study.queries[row] for row in self.queries.ticked]
-        return partial(handout, study, self.title.text(), self.store.note, comparison, ticked, self.detail)
+        title, note = self.title.text(), self.store.note
+        return partial(handout, study, title, note, comparison, ticked, self.detail, self._document.method)
 
     def pages_of(self, handout: Handout) -> list[pages.Page]:
         return handout_pages(handout, self._compare.log.isChecked())

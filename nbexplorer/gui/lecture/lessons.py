@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QWidget
 
 from nbexplorer.core.explain.notation import Notation, with_short_names
 from nbexplorer.core.explain.solution import Solution, StatedNumber, WorkedFraction
-from nbexplorer.core.explain.solve import solve
+from nbexplorer.core.explain.solve import Method, solve
 from nbexplorer.core.models import Model
 from nbexplorer.core.models.naive_bayes import NaiveBayes
 from nbexplorer.core.query.boxes import check_names
 from nbexplorer.core.query.syntax import Query
+from nbexplorer.core.study.state import Study
 from nbexplorer.core.text.settings import TITLES
 from nbexplorer.core.text.solution import CorpusFraction
 from nbexplorer.core.text.study import TextStudy
@@ -96,7 +97,10 @@ class CountsLesson(Lesson):
             super().go_to_first_entry()
 
     def follow(self, widget: QWidget, draw: Draw, blank: Blank) -> Live:
-        return Live(widget, self.store, lambda study: partial(_solve, study.chosen_model, self.question), draw, blank)
+        def request(study: Study) -> partial[Solution]:
+            return partial(_solve, study.chosen_model, self.question, self.store.method)
+
+        return Live(widget, self.store, request, draw, blank)
 
     def light(self, fractions: Sequence[WorkedFraction]) -> None:
         self.table.light_sources(fractions)
@@ -129,9 +133,9 @@ class TextLesson(Lesson):
         self.table.light(np.logical_or.reduce(rows) if rows else None)
 
 
-def _solve(model: Model, query: Query) -> Solution:
+def _solve(model: Model, query: Query, method: Method) -> Solution:
     check_names(query, model.schema)  # a kept query may name what an edit has removed
-    solution = solve(model, query, Notation.BOTH)
+    solution = solve(model, query, Notation.BOTH, method)
     if isinstance(model, NaiveBayes):  # in a network's working, P(wet | yes) would leave the reader guessing
         return with_short_names(solution, model.schema)
     return solution

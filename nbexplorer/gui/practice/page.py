@@ -148,11 +148,12 @@ class PracticePage(QWidget):
 
     def _follow_study(self) -> None:
         """Start afresh if the workspace has changed. Otherwise a student who comes back finds their work."""
-        if not self.isVisible() or self._store.study is self._study:
+        subject = self._subject_of(self._store.study)
+        if not self.isVisible() or (self._store.study is self._study and subject.method == self._subject.method):
             return
         self.data.title.setText(self._store.title)
         self._study = self._store.study
-        self._subject, self._alpha = self._subject_of(self._study), None
+        self._subject, self._alpha = subject, None
         self._prompts, self._answered = self._subject.prompts(), set()
         self.work.forget()
         self._list_data()

@@ -29,7 +29,7 @@ def as_text(solution: Solution) -> str:
     for number, step in enumerate(solution.steps, start=1):
         lines.append(f"{number}. {step.rule}")
         for line in step.lines:
-            texts = _text_table(line) if isinstance(line, WorkedTable) else [inline(line, solution.undefined)]
+            texts = text_table(line) if isinstance(line, WorkedTable) else [inline(line, solution.undefined)]
             lines += [f"   {text}" for text in texts]
         if step.note:
             lines.append(f"   {step.note}")
@@ -102,7 +102,7 @@ def _cell_texts(table: WorkedTable) -> list[list[str]]:
     return [list(map(text, row)) for row in table.rows]
 
 
-def _text_table(table: WorkedTable) -> list[str]:
+def text_table(table: WorkedTable) -> list[str]:
     """Return the rows in columns, with a rule under the headings."""
     rows = [list(table.headings), *_cell_texts(table)]
     widths = [max(map(_terminal_width, column)) for column in zip(*rows, strict=True)]

@@ -1,12 +1,17 @@
 """The Simulate view."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import QEvent
 
-from nbexplorer.core.analysis.simulation import Simulation, most_samples, simulate
+from nbexplorer.core.analysis.convergence import Simulation, simulate
 from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.sampling.plan import Sampler, Sampling, read_numbers
+from nbexplorer.core.sampling.samples import most_samples
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
@@ -15,100 +20,119 @@ from nbexplorer.gui.plots.lines import Chart, Curve, LinePlot
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
-from nbexplorer.present.bars import bars_sheet, sample_sheet, simulation_caption
+from nbexplorer.present.bars import bars_sheet
 from nbexplorer.present.default_variables import worth_plotting
 from nbexplorer.present.histogram import curve_note
+from nbexplorer.present.simulation import sample_sheet, summary
 from nbexplorer.present.ticks import log_ticks
 
 _ONLY_BINS = "a bin is drawn by its area under the curve, and no number"
-_PLOT_HEIGHT = 125  # the least, under its title and legend
+_INVITATION = "Draw some samples or type the random numbers, and watch the estimate settle on the exact answer."
+_PLOT_HEIGHT = 110  # the least, under its title and legend
+_SAMPLERS = {sampler.capitalize(): sampler for sampler in Sampler}
 
 
 class SimulateView(View):
+    has_solution = True
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self._size = 0
+        self._sampling = Sampling(size=0)
         self.simulation: Simulation | None = None
         self._live = Live(self, document, self._request, self._draw, self._blank, slow=True)
+        self.sampler = widgets.Choice("Sampling method", list(_SAMPLERS))
+        self.sampler.currentTextChanged.connect(self._choose_sampler)
         draws = [
-            widgets.button(text, partial(self._draw_more, size), tip=f"Draw {labels.counted(size, 'more case')}")
+            widgets.button(text, partial(self._draw_more, size), tip=f"Draw {labels.counted(size, 'more sample')}")
             for text, size in (("Draw 1", 1), ("100", 100), ("1,000,000", 1_000_000))
         ]
-        self.given = widgets.toggle("Given the evidence", self._live.refresh)
-        self.seed = widgets.spin("Seed", 0, limits.SETTING, 0, self._live.refresh)
+        self.numbers = widgets.Field("Random numbers", "Or type: 0.4, 0.6, …")
+        self.numbers.editingFinished.connect(self._use_numbers)
+        self.seed = widgets.spin("Seed", 0, limits.SETTING, 0, self._choose_seed)
         self.use = widgets.button("Use as counts", self._use, "link", "Replace the count table with this sample")
         self.bars = ComparisonPlot()
-        self.tracks = LinePlot("Frequencies as the sample grows")
-        body = widgets.column(self.bars, self.tracks)
-        body.setStretch(0, 4)
-        body.setStretch(1, 3)
-        reset = widgets.button("Reset", self._reset)
-        self.lay_out([*draws, reset, None, self.given, self.seed], widgets.ScrollsDown(body), self.use)
+        self.tracks = LinePlot("The estimate as the sample grows")
+        plots = widgets.row(self.tracks, self.bars)
+        plots.setStretch(0, 1)
+        plots.setStretch(1, 1)
+        self.problem = widgets.label(role="error", wrap=True)
+        self.problem.hide()
+        body = widgets.column(self.problem, plots)
+        body.setStretchFactor(plots, 1)
+        reset = widgets.button("Reset", self._reset, "link")
+        self.lay_out([self.sampler, *draws, self.numbers, self.seed], widgets.ScrollsDown(body), reset, self.use)
         document.opened.connect(self._reset)
 
-    def _draw_more(self, size: int) -> None:
-        most = most_samples(self._document.study.table)
-        if self._size + size > most:
-            self._document.said.emit(f"A sample of this table is limited to {most:,} cases.")
-        self._size = min(self._size + size, most)
+    def event(self, event: QEvent) -> bool:
+        # These come with a change of tab, but not when Practice covers the whole workspace.
+        if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):
+            self._offer_working()
+        return super().event(event)
+
+    def _sample(self, sampling: Sampling) -> None:
+        self._sampling = sampling
         self._live.refresh()
+        self._offer_working()
+
+    def _offer_working(self) -> None:
+        has_samples = self._sampling.size != 0 and not self.isHidden()
+        self._document.work_by_sampling(self._sampling if has_samples else None)
+
+    def _choose_sampler(self, name: str) -> None:
+        self._sample(replace(self._sampling, sampler=_SAMPLERS[name]))
+
+    def _choose_seed(self) -> None:
+        self._sample(replace(self._sampling, seed=self.seed.value()))
+
+    def _draw_more(self, more: int) -> None:
+        most, size = most_samples(self._document.study.schema), self._sampling.size
+        if size is None:  # as many as the typed numbers made
+            size = len(self.simulation.samples) if self.simulation else 0
+        if size + more > most:
+            self._document.said.emit(f"A sample of this table is limited to {most:,} cases.")
+        self._sample(replace(self._sampling, size=min(size + more, most)))
+
+    def _use_numbers(self) -> None:
+        try:
+            numbers = read_numbers(self.numbers.text())
+        except InputError as error:
+            widgets.show_text(self.problem, str(error))
+            return
+        self.problem.hide()
+        if numbers != self._sampling.numbers:
+            self._sample(replace(self._sampling, size=None if numbers else 0, numbers=numbers))
 
     def _reset(self) -> None:
-        self._size = 0
-        self._live.refresh()
+        self.numbers.clear()
+        self.problem.hide()
+        self._sample(replace(self._sampling, size=0, numbers=()))
 
     def _use(self) -> None:
         if simulation := self.simulation:
-            self._size = 0
+            self._reset()
             self._document.edit("use the sample as counts", lambda _: simulation.counts())
-            self._live.refresh()
 
     def _request(self, study: Study) -> partial[Simulation]:
-        self.given.setEnabled(bool(study.query.given))
-        self.given.setChecked(self.given.isChecked() and self.given.isEnabled())
-        given = study.query.given if self.given.isChecked() else ()
-        return partial(simulate, study.models, study.model, worth_plotting(study), given, self._size, self.seed.value())
+        return partial(simulate, study.models, study.model, worth_plotting(study), study.query, self._sampling)
 
     def _draw(self, found: Simulation) -> None:
+        samples = found.samples
         self.bars.show_comparison(found.bars, log=False)
-        self.simulation = found if len(found.drawn) else None
-        self.use.setEnabled(self.simulation is not None)
+        self.simulation = found if len(samples) else None
+        self.use.setEnabled(found.has_cases)
         if self.simulation is None:
-            self.tracks.show_message("No cases yet. Press Draw 1, 100 or 1,000,000.")
-            self.offer("simulation", simulation_caption(found))
+            self.tracks.show_message("No samples yet.")
+            self.offer("simulation", _INVITATION)
             return
-        x = np.log10(found.sizes)
-        ends = np.array([0, max(2, math.ceil(x[-1]))])
-        curves = [Curve(track.values, place, x, track.frequencies) for place, track in enumerate(found.tracks)]
-        curves += [
-            Curve("", place, ends, np.full(2, track.probability), dashed=True)
-            for place, track in enumerate(found.tracks)
-        ]
-        spots = [
-            (x[at], "\n".join([f"After {size:,}", *(f"{t.name}: {t.frequencies[at]:.4g}" for t in found.tracks)]))
-            for at, size in enumerate(found.sizes)
-        ]
-        top = max((max(track.probability, *track.frequencies) for track in found.tracks), default=1)
-        chart = Chart(
-            f"Frequency so far of {', '.join(variable.name for variable in found.bars.variables)}",
-            "Cases drawn (dashed: the probability)",
-            curves,
-            (0, ends[1]),
-            log_ticks,
-            (0, top),
-            spots,
-        )
-        if curves:
-            self.tracks.show_chart(chart)
-        else:
-            self.tracks.show_message("This model gives probability 0 to every bar above.")
+        self.tracks.show_chart(_chart(found))
         for plot in (self.bars, self.tracks):
             plot.setMinimumHeight(plot.heading.height + _PLOT_HEIGHT)
+        notes = [*summary(samples), *samples.remarks, found.bars.selection, curve_note(samples.model, _ONLY_BINS)]
         self.offer(
             "simulation",
-            f"{simulation_caption(found)} {curve_note(self._document.study.chosen_model, _ONLY_BINS)}".strip(),
-            TableExport("Sample", partial(sample_sheet, found)),
+            " ".join(filter(None, notes)),
+            TableExport("Sample", partial(sample_sheet, samples)),
             TableExport("Frequencies", partial(bars_sheet, found.bars)),
             PlotExport("Frequency Plot", self.bars),
             PlotExport("Convergence Plot", self.tracks),
@@ -117,6 +141,20 @@ class SimulateView(View):
     def _blank(self, reason: str) -> None:
         self.simulation = None
         self.use.setEnabled(False)
-        self.bars.show_message(reason)
-        self.tracks.show_message(" ")
+        self.tracks.show_message(reason)
+        self.bars.show_message(" ")
         self.offer("simulation", "")
+
+
+def _chart(found: Simulation) -> Chart:
+    x, tracks = np.log10(found.sizes), found.tracks
+    ends = np.array([0, max(1, math.ceil(x[-1]))])
+    curves = [Curve(track.name, place, x, track.estimates) for place, track in enumerate(tracks)]
+    curves += [Curve("", place, ends, np.full(2, track.exact), dashed=True) for place, track in enumerate(tracks)]
+    spots = []
+    for at, size in enumerate(found.sizes):
+        known = (f"{track.name}: {track.estimates[at]:.4g}" for track in tracks if not np.isnan(track.estimates[at]))
+        spots.append((x[at], "\n".join([f"After {size:,}", *known])))
+    top = max((y for curve in curves for y in curve.y if y > 0), default=1)
+    title = f"Estimate of {found.samples.query}"
+    return Chart(title, "Samples (dashed: the exact answer)", curves, (0, ends[1]), log_ticks, (0, top), spots)

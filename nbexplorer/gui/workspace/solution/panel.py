@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMenu
 
+from nbexplorer.core.basics.formats import size_text
 from nbexplorer.core.explain.notation import NOTATIONS, Notation, natural_notation, written_in
 from nbexplorer.core.explain.solution import Solution
 from nbexplorer.gui import widgets
@@ -44,7 +45,8 @@ class SolutionPanel(widgets.Panel):
     def show_solution(self, solution: Solution) -> None:
         """Show a solution that is written in both fractions and decimals."""
         self._solution = solution
-        self._model.setText(solution.model)
+        largest = f" · largest factor: {size_text(solution.largest_factor)} entries"
+        self._model.setText(solution.model + (largest if solution.largest_factor > 1 else ""))
         self.copy_button.setEnabled(True)
         self._show()
 

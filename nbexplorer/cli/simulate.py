@@ -1,0 +1,36 @@
+"""The `simulate` command."""
+
+from nbexplorer.cli.counts import load_models, parsed, table_parser
+from nbexplorer.cli.output import notify
+from nbexplorer.core.explain.solve import solve
+from nbexplorer.core.models import REGISTRY
+from nbexplorer.core.query.syntax import Query
+from nbexplorer.core.sampling.plan import USUAL_SIZE, Sampler, Sampling, read_numbers
+from nbexplorer.core.sampling.samples import draw, model_to_sample
+from nbexplorer.io.export import printing, simulation, solutions
+
+
+def run(arguments: list[str]) -> None:
+    parser = table_parser("simulate", "Draw samples from a model, and estimate a query from them.")
+    add = parser.add_argument
+    add("query", nargs="?", metavar="QUERY", help='to estimate, such as "P(Rain=yes | Grass=wet)"')
+    add("--model", choices=list(REGISTRY), help="by default the network, or else Naive Bayes")
+    add("--method", choices=list(map(str, Sampler)), default=Sampler.FORWARD, help="by default forward")
+    add("--size", type=int, metavar="N", help=f"by default {USUAL_SIZE:,}, or as many samples as --numbers makes")
+    add("--seed", dest="sampling_seed", type=int, default=0, metavar="S", help="the same seed gives the same samples")
+    add("--numbers", default="", metavar="0.4,0.6,…", help="the random numbers to use")
+    add("--explain", action="store_true", help="print the working")
+    add("--json", action="store_true", help="print JSON")
+    args = parser.parse_intermixed_args(arguments)
+    sampling = Sampling(Sampler(args.method), args.size, args.sampling_seed, read_numbers(args.numbers))
+    models, _ = load_models(args)
+    model = model_to_sample(models, args.model)
+    query = Query() if args.query is None else parsed(args.query, models.schema)
+    samples = draw(model, query, sampling)
+    notify(samples.remarks)
+    working = solutions.as_text(solve(model, query, method=sampling)) if args.explain else ""
+    if args.json:
+        record = {"samples": simulation.sample_records(samples), **simulation.estimate_record(samples)}
+        print(printing.json_text({**record, "explanation": working} if working else record))
+    else:
+        print(f"{simulation.samples_text(samples)}\n\n{working}".rstrip())

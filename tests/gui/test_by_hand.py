@@ -1,0 +1,96 @@
+"""Homework on a network, done in the window: a stated order of elimination, and given random numbers."""
+
+import pytest
+
+from nbexplorer.core.study.state import Study
+from nbexplorer.io.export import solutions
+from tests.core.test_sampling import SPRINKLER
+from tests.gui.test_handout import exported
+from tests.gui.test_lecture import Room
+from tests.gui.user import named
+
+
+@pytest.fixture
+def student(user):
+    user.window.document.open(Study.of(SPRINKLER), "Sprinkler")
+    user.wait()
+    return user
+
+
+def working(panel):
+    return " ".join(solutions.as_text(panel.view.solution).split())
+
+
+def type_numbers(user, sampler, numbers):
+    user.tab("Simulate")
+    view = user.counts.views.current
+    view.sampler.setFocus()
+    user.type(sampler[0])
+    user.click(view.numbers)
+    user.type(f"{numbers}\n")
+    return view
+
+
+def in_lecture(user):
+    room = Room(user)
+    user.press(*["Space"] * 3)
+    text = room.working
+    user.press("Escape")
+    return text
+
+
+def in_practice(user):
+    user.press("Ctrl+Shift+P")
+    user.press("Ctrl+Shift+G")
+    return working(user.window.practice.work.solution)
+
+
+@pytest.mark.slow
+def test_an_order_of_elimination_reaches_the_panel_the_lecture_the_handout_and_practice(student, tmp_path):
+    def state_order(form):
+        student.type("S, W\n")
+        assert "“W” is evidence" in form.problem.text()
+        student.press("Ctrl+A")
+        student.type("C")
+        assert form.outcome.text().endswith("f₁(S, R), with 4 entries.")
+        student.type("\n")
+
+    student.ask("P(R | W=t)")
+    panel = student.counts.solution
+    assert panel.method_button.text() == "Enumeration"
+    student.in_dialog(state_order)
+    student.choose(panel.method_button, "Elimination in My Order")
+    assert panel.method_button.text() == "Elimination: C, S"
+    assert "S R=t R=f - ---- ---- t 0.09 0.21 f 0.41 0.29" in working(panel)
+    student.click(panel.unfold)
+    assert "t t 0.5 · 0.1 · 0.8 + 0.5 · 0.5 · 0.2 = 0.09" in working(panel)
+    assert "Sum out C" in in_lecture(student)
+    assert "Sum out C" in "".join(exported(student, tmp_path))
+    assert "2. Sum out C" in in_practice(student)
+
+
+@pytest.mark.slow
+def test_given_numbers_reach_the_panel_the_lecture_the_handout_and_practice(student, tmp_path):
+    student.ask("P(R=t | S=t, W=t)")
+    view = type_numbers(student, "Weighting", "0.3, 0.5, 0.8, 0.6")
+    assert view.caption.text() == "2 samples. P(R=t | S=t, W=t) is estimated at 0.1803, and is exactly 0.3204."
+    assert [curve.y[-1] for curve in view.tracks.chart.curves] == pytest.approx([0.099 / 0.549, 0.3204], abs=1e-4)
+    assert not view.use.isEnabled()
+    assert "0.1 · 0.99 = 0.099" in working(student.counts.solution)
+    assert "0.1 · 0.99 = 0.099" in in_lecture(student)
+    assert "[0, 0.8)" in "".join(exported(student, tmp_path))
+    assert "0.1 · 0.99 = 0.099" in in_practice(student)
+    assert "0.3, 0.5, 0.8, 0.6" in student.window.practice.place.text()
+    assert student.window.practice.work.exercise.check("0.1803").correct
+
+
+def test_samples_go_on_from_the_typed_numbers_and_leave_other_views_alone(student):
+    view = type_numbers(student, "Forward", "0.3 0.6 0.5 2")
+    assert "“2” is not" in view.problem.text()
+    student.press("Backspace")
+    student.type("0.95\n")
+    student.click(named(view, "Draw 1"))
+    assert not view.problem.isVisible()
+    assert "t [0, 0.9), f [0.9, 1) 0.95 W=f 2. Sample 2" in working(student.counts.solution)
+    student.tab("Tables")
+    assert "Sample" not in working(student.counts.solution)
