@@ -43,6 +43,23 @@ def filtered(data: Data, where: Events) -> Data:
     return replace(table.take(filter_.rows_in(table)), filter=filter_).at_effective_size()
 
 
+def chosen_values(where: Events, name: str) -> tuple[str, ...]:
+    """The values that the filter lists for a variable."""
+    return next((event.values for event in where if isinstance(event, Condition) and _lists(event, name)), ())
+
+
+def toggled(where: Events, name: str, value: str) -> Events:
+    """The filter with one more of a variable's values let in or, if it is listed already, with one fewer."""
+    chosen = chosen_values(where, name)
+    values = tuple(other for other in chosen if other != value) if value in chosen else (*chosen, value)
+    rest = tuple(event for event in where if not _lists(event, name))
+    return (*rest, Condition(name, "in", values)) if values else rest
+
+
+def _lists(event: Event, name: str) -> bool:
+    return isinstance(event, Condition) and (event.variable, event.relation) == (name, "in")
+
+
 def rows_where(where: Iterable[Event], table: CountTable) -> Array:
     """Which rows satisfy all the events."""
     return _truth(And(tuple(where)), table)[0]

@@ -146,11 +146,17 @@ def font(size: int = 13, bold: bool = False, tabular: bool = False) -> QFont:
     return result
 
 
+# Windows and macOS give these fonts of their own, which the application's does not replace.
+_SET_BY_THE_SYSTEM = ("QAbstractItemView", "QHeaderView", "QMenu", "QMenuBar", "QMessageBox", "QStatusBar", "QTipLabel")
+
+
 def install(app: QApplication) -> None:
     for path in ASSETS.glob("*.otf"):
         QFontDatabase.addApplicationFont(str(path))
     app.setStyle("Fusion")
     app.setFont(font())
+    for kind in _SET_BY_THE_SYSTEM:
+        app.setFont(font(), kind)
     app.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
 
 

@@ -12,7 +12,7 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import edits, measurements
-from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.data.table import CountTable, Data
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.table.grid_model import GridModel
 from nbexplorer.gui.widgets import painting
@@ -29,7 +29,7 @@ class CountsGrid(Spreadsheet):
         self._model = GridModel(document.study.table)
         super().__init__("Count table", self._model)
         self._document = document
-        self._shown: tuple[CountTable, str] | None = None
+        self._shown: tuple[Data, str] | None = None
         self._sorting = False
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
@@ -145,15 +145,15 @@ class CountsGrid(Spreadsheet):
 
     def _refresh(self) -> None:
         study = self._document.study
-        if self._shown == (study.table, study.class_name) or not study.data.has_whole_cases:
+        if self._shown == (study.cases, study.class_name) or not study.data.has_whole_cases:
             return
         table = study.table
-        self._shown = (table, study.class_name)
+        self._shown = (study.cases, study.class_name)
         row, column = self.currentIndex().row(), self.currentIndex().column()
         self.refusal.hide()
         if not self._sorting:
             self._model.arrows = {}
-        self._model.show(table, study.class_name)
+        self._model.show(table, study.class_name, study.cases.table.filter)
         self.verticalHeader().viewport().update()
         if row >= 0 and not self.currentIndex().isValid():
             self.go_to(row, column)

@@ -7,8 +7,9 @@ from PySide6.QtGui import QColor
 
 from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.basics.numbers import exact_text
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.measurements import cell_text
-from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.data.table import CountTable, Filter
 from nbexplorer.gui import widgets
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.widgets.spreadsheet import SpreadsheetModel
@@ -26,12 +27,14 @@ class GridModel(SpreadsheetModel):
         super().__init__()
         self.table = table
         self._class_name = ""
+        self._in_use: Array | None = None  # which rows a filter keeps
         self._headings: object = None
         self.arrows: dict[int, str] = {}  # on the column that the rows were just sorted by
 
-    def show(self, table: CountTable, class_name: str) -> None:
+    def show(self, table: CountTable, class_name: str, filter_: Filter | None) -> None:
         """Show another table, and have Qt repaint as little as it can."""
-        before, was_lit = self.table, self.lit is not None
+        before, was_marked = self.table, self.lit is not None or self._in_use is not None
+        self._in_use = filter_.rows_in(table) if filter_ else None
         headings = (table.names, class_name, self.arrows, count_title(table))
         headings_changed = headings != self._headings
         self._headings = headings
@@ -43,7 +46,7 @@ class GridModel(SpreadsheetModel):
 
         self.table, self._class_name, self.lit = table, class_name, None
         count_column = len(table.variables)
-        recounted = None if was_lit else table.recounted_since(before)
+        recounted = None if was_marked or filter_ else table.recounted_since(before)
         if recounted is not None and len(recounted) == 1:  # Qt repaints every cell in sight for a wider change
             cell = self.index(int(recounted[0]), count_column)
             self.dataChanged.emit(cell, cell)
@@ -72,6 +75,8 @@ class GridModel(SpreadsheetModel):
             )
         if role == _Role.ToolTipRole and len(text := self.data(index, _Role.EditRole)) > _SHORT_TEXT:
             return widgets.tooltip(text)
+        if self._in_use is not None and not self._in_use[row]:  # such a row is never lit, as nothing counts it
+            return QColor(theme.colours().faint) if role == _Role.ForegroundRole else None
         if role == _Role.ForegroundRole and is_count and not table.units[row]:
             return QColor(theme.colours().error)
         return super().data(index, role)

@@ -10,6 +10,7 @@ from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.data import dates, edits, gaps
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
+from nbexplorer.gui.counts.panels.table.filter_bar import FilterBar
 from nbexplorer.gui.counts.panels.table.grid import CountsGrid
 from nbexplorer.gui.counts.panels.table.variable_list import VariableList
 from nbexplorer.gui.counts.sources import TableFiles
@@ -30,6 +31,7 @@ class CountsPanel(widgets.Panel):
         self._document, self._sources = document, sources
         self._holds_records = False
         self.grid, self.variables = CountsGrid(document), VariableList(document)
+        self.filter = FilterBar(document)
         self.page = widgets.Segments("Data", (VARIABLES, ROWS))
         self.total = widgets.label(role="strong")
         self._title, self._size = widgets.label("Counts", "title"), widgets.label(role="muted")
@@ -62,6 +64,7 @@ class CountsPanel(widgets.Panel):
         self.setLayout(
             widgets.column(
                 widgets.row(self._title, None, self._size, self.page, margins=(10, 9, 10, 2)),
+                self.filter,
                 self._summary_row,
                 self._pages,
                 self._total_row,
@@ -123,6 +126,7 @@ class CountsPanel(widgets.Panel):
         menu.add_at_cursor("Count Miss&ing as a Value", self._count_missing)
         menu.add_at_cursor("&Treat Value as Missing", self._make_missing)
         menu.addSeparator()
+        self._filter_menu = widgets.live_menu(menu.addMenu("&Filter"), self.filter.fill)
         self._row_commands = [
             widgets.action(menu, "Add &Row", self._add_row, "Ctrl+Shift+R"),
             widgets.action(menu, "Re&move Rows", self.grid.remove_rows, "Ctrl+Shift+Backspace"),
@@ -190,11 +194,16 @@ class CountsPanel(widgets.Panel):
         self.menu.popup(header.mapToGlobal(at))
 
     def _refresh(self) -> None:
-        table = self._document.study.table
+        study = self._document.study
+        table, cases = study.cases.table, weights.cases_text(study.cases)
+        if table.filter:
+            cases = f"{count_text(table.head_count)} of {weights.cases_text(study.data)}"
+        has_filter_bar = self._holds_records or bool(study.where)
+        self.filter.setVisible(has_filter_bar)
+        self._filter_menu.menuAction().setVisible(not has_filter_bar and study.data.has_sample_size)
         self.total.setText(count_text(table.listed_total))
         self._title.setText("Data" if self._holds_records else table.title)
-        self._size.setText("not counts" if table.holds_probabilities else weights.cases_text(table))
-        cases = weights.cases_text(table)
+        self._size.setText("not counts" if table.holds_probabilities else cases)
         self.summary.setText(cases if self.shows_rows else f"{cases}. Bars: link with the class")
         left_out = self._sources.left_out if self._holds_records else []
         self.left_out.setText("Imported from a file." if left_out is None else left_out_text(left_out))

@@ -120,7 +120,7 @@ class FeaturesPage(ValidatePage):
 
     def _adopt(self, asked: Study, what: str, settings: Settings) -> None:
         study = self._document.study
-        if study.data is not asked.data or study.settings != asked.settings:
+        if study.cases is not asked.cases or study.settings != asked.settings:
             self._document.said.emit("The table or its settings changed meanwhile, so nothing was chosen.")
             return
         self._tuned = what
