@@ -90,7 +90,7 @@ def handout(
             exercises.append(HandoutQuestion(str(query), answers, groups=_groups(models, query, study.model)))
     names = {key: ModelName(model.title, model.hue) for key, model in models.items()}
     settings, plotted = settings_text(models, list(models)), _plotted(comparison) if comparison else None
-    return Handout(title, note, settings, printed_data(study.data), names, exercises, detail, plotted)
+    return Handout(title, note, settings, printed_data(study.cases), names, exercises, detail, plotted)
 
 
 def folded_if_long(solution: Solution) -> Solution:
