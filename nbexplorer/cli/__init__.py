@@ -18,6 +18,7 @@ _COMMANDS = {
     "query": ("query", "run"),
     "export": ("tables", "run_export"),
     "score": ("tables", "run_score"),
+    "crosstab": ("tables", "run_crosstab"),
     "groups": ("tables", "run_groups"),
     "classify": ("text", "run"),
     "check": ("practice", "run_check"),
@@ -28,6 +29,7 @@ _OVERVIEW = """commands:
   nbexplorer query FILE QUERY...   answer queries with every model
   nbexplorer export FILE TABLE     write the counts, the distribution or another table
   nbexplorer score FILE RECORDS    predict the class of new records
+  nbexplorer crosstab FILE A B     cross-tabulate A and B, and test their independence
   nbexplorer groups FILE A=a B=b   compare the outcome A=a between the group B=b and the rest
   nbexplorer classify CORPUS TEXT  learn from labelled documents, and classify new ones
   nbexplorer check FILE QUERY X    check the answer X, and name the slip behind a wrong one

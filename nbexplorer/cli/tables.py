@@ -1,4 +1,4 @@
-"""The commands that write a table: `export`, `groups` and `score`."""
+"""The commands that write a table: `export`, `crosstab`, `groups` and `score`."""
 
 import argparse
 from pathlib import Path
@@ -6,6 +6,8 @@ from pathlib import Path
 from nbexplorer.cli import flags, report
 from nbexplorer.cli.counts import add_interval_flag, load_models, table_parser
 from nbexplorer.cli.output import notify, write_sheet
+from nbexplorer.core.analysis.cross_tab import cross_tab
+from nbexplorer.core.analysis.cross_tab_solution import cross_tab_solution
 from nbexplorer.core.analysis.grouping import grouping_named
 from nbexplorer.core.analysis.groups import compare_groups
 from nbexplorer.core.basics import labels
@@ -13,10 +15,14 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
 from nbexplorer.core.models.registry import network_of
 from nbexplorer.io import export, networks, scoring
-from nbexplorer.io.export import catalog
-from nbexplorer.io.files import check_target
+from nbexplorer.io.export import catalog, solutions
+from nbexplorer.io.export.printing import json_text
+from nbexplorer.io.files import check_target, replacing
+from nbexplorer.present.cross_tab import Shown, cross_tab_record, cross_tab_sheet, cross_tab_text
 from nbexplorer.present.groups import groups_sheet
 from nbexplorer.present.validation.sheets import HELD_OUT_TABLES
+
+_SHOWN = {shown.name.lower(): shown for shown in Shown}
 
 
 def run_export(arguments: list[str]) -> None:
@@ -49,6 +55,36 @@ def run_export(arguments: list[str]) -> None:
         write_sheet(catalog.table_named(args.table, models, args.interval, test), args)
 
 
+def run_crosstab(arguments: list[str]) -> None:
+    parser = table_parser("crosstab", "Cross-tabulate two variables, and test whether they are independent.")
+    parser.add_argument("rows_variable", metavar="ROWS", help="the variable whose values go down")
+    parser.add_argument("columns_variable", metavar="COLUMNS", help="the variable whose values go across")
+    parser.add_argument("--within", metavar="NAME", help="the variable whose values are the strata")
+    parser.add_argument(
+        "--show", choices=_SHOWN, default="rows", help="what the cells give; by default, row percentages"
+    )
+    parser.add_argument("--explain", action="store_true", help="print the working of the test too")
+    _add_output_flags(parser, "text")
+    args = parser.parse_intermixed_args(arguments)
+    check_target(args.output, args.file)
+    if args.explain and (args.json or args.output):
+        raise InputError("--explain goes with the printed table, and not with --json or -o.")
+    models, _ = load_models(args)
+    found = cross_tab(models.data, args.rows_variable, args.columns_variable, args.within)
+    shown = _SHOWN[args.show]
+    if args.output and args.output.suffix.lower() == ".json":
+        with replacing(args.output) as stream:
+            stream.write(f"{json_text(cross_tab_record(found))}\n".encode())
+    elif args.output:
+        write_sheet(cross_tab_sheet(found, shown), args)
+    elif args.json:
+        print(json_text(cross_tab_record(found)))
+    else:
+        print(cross_tab_text(found, shown))
+        if args.explain:
+            print(f"\n{solutions.as_text(cross_tab_solution(found))}", end="")
+
+
 def run_groups(arguments: list[str]) -> None:
     parser = table_parser("groups", "Compare an outcome between two groups, pooled and stratum by stratum.")
     parser.add_argument("outcome", metavar="OUTCOME", help='such as "Admit=Admitted"')
@@ -78,6 +114,6 @@ def run_score(arguments: list[str]) -> None:
     write_sheet(sheet, args)
 
 
-def _add_output_flags(parser: argparse.ArgumentParser) -> None:
+def _add_output_flags(parser: argparse.ArgumentParser, printed: str = "CSV") -> None:
     parser.add_argument("-o", "--output", type=Path, metavar="OUT", help=f"a file: {', '.join(export.FORMATS)}")
-    parser.add_argument("--json", action="store_true", help="JSON instead of CSV")
+    parser.add_argument("--json", action="store_true", help=f"JSON instead of {printed}")

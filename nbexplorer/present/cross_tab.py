@@ -316,7 +316,7 @@ def _plain(count: Fraction) -> int | float:
     return int(count) if count.denominator == 1 else float(count)
 
 
-def as_text(found: CrossTab, shown: Shown) -> str:
+def cross_tab_text(found: CrossTab, shown: Shown) -> str:
     """For a terminal: the sentence, the table in columns, and the test."""
     sheet = cross_tab_sheet(found, shown)
     columns = []

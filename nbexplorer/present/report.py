@@ -1,5 +1,6 @@
 """The report for someone who won't open the program, as data. Its length has a bound, whatever the study holds."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -162,7 +163,7 @@ def _performance(findings: Findings) -> Section:
     note = f"Accuracy on held-out cases. Each range is a {100 * findings.level:g}% interval, which allows for chance."
     if findings.models.settings.costs:
         note += " Here the model predicts the most probable class, whatever the costs."
-    text = f"{_testing(findings)} {_gain(findings)} {_recalls(findings)}"
+    text = f"{_testing(findings)} {_gain(findings)} {_recalls(findings)}{_auc(findings)}"
     return Section("How well it predicts", text, Accuracies(estimates, findings.model.hue), note)
 
 
@@ -196,6 +197,15 @@ def _recalls(findings: Findings) -> str:
         return f"The model finds {labels.listing(found)}."
     worst = min(recalls, key=recalls.__getitem__)
     return f"The model does worst on {class_text(findings, worst)}, of which it finds {percent_text(recalls[worst])}."
+
+
+def _auc(findings: Findings) -> str:
+    auc = findings.validation.aucs[findings.model.key]
+    if math.isnan(auc):
+        return ""
+    mean = ", averaged over the classes" if len(findings.validation.target) > 2 else ""
+    answered = " among the cases that it answered" if findings.likeliest.undefined else ""
+    return f" Its AUC{answered} is {auc:.3f}{mean}: 0.5 is chance, and 1 a perfect ranking of the cases."
 
 
 def _drivers(findings: Findings) -> Section:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from nbexplorer.core.basics import progress
 from nbexplorer.core.basics.blocks import blocks
 from nbexplorer.core.basics.ratios import Array
 
@@ -38,6 +39,15 @@ def mean_roc(curves: Sequence[tuple[Array, Array]]) -> tuple[Array, Array, float
     rates = np.linspace(0, 1, 201)
     mean = np.mean([np.interp(rates, *curve) for curve in curves], axis=0)
     return np.append(0, rates), np.append(0, mean), float(np.mean([area_under(*curve) for curve in curves]))
+
+
+def _area_by_ranks(scores: Array, hits: Array, weights: Array) -> float:
+    """The chance that a hit scores above a miss, a tie counting half. That is the area under the ROC curve."""
+    order = np.argsort(scores[hits])
+    ranked, below = scores[hits][order], np.append(0, weights[hits][order].cumsum())
+    misses, of_misses = scores[~hits], weights[~hits]
+    not_above = sum(below[np.searchsorted(ranked, misses, side)] for side in ("left", "right")) / 2
+    return float(1 - not_above @ of_misses / (below[-1] * of_misses.sum()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +126,41 @@ class Predictions:
             is_other = np.arange(self.logs.shape[1]) != positive
             others = np.logaddexp.reduce(self.logs, axis=1, where=is_other, initial=-np.inf)
         return np.asarray((self.logs[:, positive] - others).round(9))
+
+    def areas(self, among: Array) -> Array:
+        """For each class against the rest, the area under the ROC curve of these cases. NaN where there is none.
+
+        It ranks by `log_odds`, which are found here for all the classes in one pass.
+        """
+        cases, classes = np.flatnonzero(among & self.defined & (self.weights > 0)), self.logs.shape[1]
+        actual, weights, areas = self.actual[cases], self.weights[cases], np.full(classes, np.nan)
+        present = np.flatnonzero(np.bincount(actual, minlength=classes))
+        if len(present) < 2:
+            return areas
+        with np.errstate(invalid="ignore", divide="ignore"):
+            if classes == 2:
+                odds = (self.logs[cases, 1] - self.logs[cases, 0]).round(9)
+                return np.full(2, _area_by_ranks(odds, actual == 1, weights))
+            best, rest, total = np.empty(len(cases), dtype=int), *np.empty((2, len(cases)))
+            for block in blocks(len(cases), classes):
+                logs = self.logs[cases[block]]
+                best[block], highest = logs.argmax(axis=1), logs.max(axis=1)
+                logs[np.arange(len(logs)), best[block]] = -np.inf
+                second = logs.max(axis=1, keepdims=True).clip(min=-1e300)
+                rest[block] = second[:, 0] + np.log(np.exp(logs - second).sum(axis=1))
+                total[block] = np.logaddexp(highest, rest[block])
+            for code in progress.track(present.tolist()):
+                own = self.logs[cases, code]
+                # Taking the best class from the total would leave only rounding error.
+                others = np.where(best == code, rest, total + np.log1p(-np.exp(own - total)))
+                areas[code] = _area_by_ranks((own - others).round(9), actual == code, weights)
+        return areas
+
+    @cached_property
+    def zeros(self) -> tuple[Array, Array]:
+        """In which cases some class has probability 0 or none has any, and in which it is the true class that has 0."""
+        some = np.concatenate([~np.isfinite(each.logs).all(axis=1) for each in self.in_blocks()])
+        return some, np.isneginf(self.logs[np.arange(len(self.actual)), self.actual])
 
     def rates(self, label: int | None) -> list[float]:
         """Precision, recall and F1 for a class, or their means over the classes that occur. 0/0 counts as 0."""

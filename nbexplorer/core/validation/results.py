@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Generic, Self, TypeVar
 
 import numpy as np
@@ -39,11 +39,25 @@ class Validation(Generic[Cases]):
     folds: int  # 1 for a test file
     predictions: Mapping[str, Predictions]  # by model key
     costs: Costs | None = None
+    aucs: Mapping[str, float] = field(default_factory=dict)  # by model key; costs don't change them
+
+    def __post_init__(self) -> None:
+        """Ranking takes time, so it is done here, once, and not when a view asks."""
+        new = {key: self._auc(each) for key, each in self.predictions.items() if key not in self.aucs}
+        object.__setattr__(self, "aucs", {**self.aucs, **new})
+
+    def _auc(self, predictions: Predictions) -> float:
+        """Each class's area against the rest is averaged over the folds that have one, and then over the classes."""
+        areas = np.array([predictions.areas(self.fold_of == fold) for fold in range(self.folds)])
+        of_classes = [np.nanmean(own) for own in areas.T if not np.isnan(own).all()]
+        return float(np.mean(of_classes)) if of_classes else math.nan
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
         """Of models that were validated one at a time, on the same cases in the same folds."""
-        return replace(parts[0], predictions={key: each for part in parts for key, each in part.predictions.items()})
+        predictions = {key: each for part in parts for key, each in part.predictions.items()}
+        aucs = {key: auc for part in parts for key, auc in part.aucs.items()}
+        return replace(parts[0], predictions=predictions, aucs=aucs)
 
     @property
     def only(self) -> Predictions:
@@ -89,7 +103,7 @@ class Validation(Generic[Cases]):
             scores["low"], scores["high"] = accuracy_interval(each, level)
         if self.costs:
             scores["cost"] = total_cost(each, self.target.values, self.costs)
-        return scores
+        return scores | {"auc": self.aucs[key]}
 
     def most_accurate(self) -> list[str]:
         highest = max(each.accuracy for each in self.predictions.values())

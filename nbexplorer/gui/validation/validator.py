@@ -45,6 +45,15 @@ class Validator(QObject, Generic[Cases]):
         """Sentences to follow the caption of the scores."""
         return []
 
+    @property
+    def smoothing(self) -> str:
+        """The symbol of the chosen model's smoothing, or "" if it has some already or can have none."""
+        raise NotImplementedError
+
+    def smooth(self) -> None:
+        """Set that smoothing to 1."""
+        raise NotImplementedError
+
     def new_table(self, name: str) -> SheetView:
         return SheetView(name, compact=True)
 

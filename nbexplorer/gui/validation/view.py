@@ -27,9 +27,13 @@ _FILE_NAME_WIDTH = 200
 
 class ValidateView(View):
     def __init__(
-        self, validator: Validator[Any], own_pages: Sequence[ValidatePage], for_training: Sequence[QWidget] = ()
+        self,
+        validator: Validator[Any],
+        own_pages: Sequence[ValidatePage],
+        for_training: Sequence[QWidget] = (),
+        in_sight: Sequence[ValidatePage] = (),
     ) -> None:
-        """`own_pages` and the controls `for_training` are those that only this workspace has."""
+        """The pages and controls are those that only this workspace has. Its `own_pages` go under More."""
         super().__init__("page", "scores")
         self.validator, self._store = validator, validator.store
         validator.setParent(self)
@@ -44,10 +48,19 @@ class ValidateView(View):
         self.scores.show_every_row()
         self.scores.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
+        self.zeros = widgets.label(role="refusal", wrap=True)
+        self.smooth = widgets.button(
+            "", validator.smooth, "suggested", "Smoothing adds to every count, so that none is zero."
+        )
+        remedy = widgets.row(self.zeros, self.smooth)
+        remedy.setStretchFactor(self.zeros, 1)
+        self._remedy = widgets.holding(remedy)
+        self._remedy.hide()
+
         first = ConfusionPage(validator)
         self.confusion = first.confusion
         self.roc, self.costs, self.mistakes = RocPage(validator), CostsPage(validator), MistakesPage(validator)
-        in_sight, in_menu = (first, self.mistakes, self.costs), (self.roc, *own_pages)
+        in_sight, in_menu = (first, self.mistakes, *in_sight, self.costs), (self.roc, *own_pages)
         self.page = {each.title: each for each in (*in_sight, *in_menu)}
         self.pages = PageSwitch([each.title for each in in_sight], [each.title for each in in_menu])
         self._stack = QStackedWidget()
@@ -57,7 +70,10 @@ class ValidateView(View):
             page.offered.connect(self._offer_page)
         self._body = widgets.column(self.scores, widgets.row(self.pages, None), self._stack)
         held_out = [self.folds, self.seed, self.file_name, self.test_file]
-        self.lay_out([*held_out, None, self.intervals, *for_training], widgets.ScrollsDown(self._body))
+        self.lay_out(
+            [*held_out, None, self.intervals, *for_training],
+            widgets.ScrollsDown(widgets.column(self._remedy, self._body)),
+        )
 
         validator.follow(self)
         validator.changed.connect(self._draw)
@@ -119,6 +135,9 @@ class ValidateView(View):
 
     def _show_scores(self) -> None:
         validator, sheets, study = self.validator, self.validator.sheets, self._store.study
+        self.zeros.setText(sheets.on_zero_counts(study.model) if sheets and validator.smoothing else "")
+        self.smooth.setText(f"Smooth: set {validator.smoothing} to 1")
+        self._remedy.setVisible(bool(self.zeros.text()))
         if sheets is None:
             validator.dim(self.scores)
             self.offer("scores", validator.reason)

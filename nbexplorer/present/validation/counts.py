@@ -30,7 +30,7 @@ class TableSheets(ValidationSheets[CountTable]):
     def __init__(self, found: Validation[CountTable], models: Models | None = None) -> None:
         """Given the `models`, a list of mistakes marks the variables that its model does not use."""
         super().__init__(found, {key: title_of(key) for key in found.predictions})
-        self._models = models
+        self._models, self.is_weighted = models, found.cases.weighting is not None
 
     def mistakes(self, key: str) -> Sheet:
         """Its probability is that of the predicted class."""
@@ -107,7 +107,7 @@ class TableSheets(ValidationSheets[CountTable]):
         (title, share), *others = shares.items()
         parts = [f"{title} undefined on {percent_text(share)} of cases"]
         parts += [f"{title} on {percent_text(share)}" for title, share in others]
-        loss = "" if self.found.costs else ", and log loss leaves them out"
+        loss = ", and AUC leaves them out" if self.found.costs else ", and AUC and log loss leave them out"
         return f"Zero counts left {labels.listing(parts)}. Those count as wrong{loss}."
 
     def _on_infinite_loss(self, chosen: str | None) -> str:

@@ -13,7 +13,7 @@ from typing import Any, Generic
 import numpy as np
 
 from nbexplorer.core.basics import budget, labels
-from nbexplorer.core.basics.formats import UNDEFINED, percent_text
+from nbexplorer.core.basics.formats import UNDEFINED, p_text, percent_text
 from nbexplorer.core.basics.labels import shortened
 from nbexplorer.core.basics.numbers import from_log
 from nbexplorer.core.basics.ratios import Array
@@ -32,6 +32,7 @@ Layout = list[tuple[str, str, Kind]]  # each column's heading, key and kind
 class ValidationSheets(ABC, Generic[Cases]):
     noun: str  # what the cases are, in the plural
     scores_without_costs: tuple[str, ...]  # the keys of those that follow the accuracy on screen
+    is_weighted = False
     gives_log_odds = False  # whether the ROC table has each threshold as log odds too
 
     def __init__(self, found: Validation[Cases], titles: Mapping[str, str]) -> None:
@@ -44,7 +45,7 @@ class ValidationSheets(ABC, Generic[Cases]):
         rows = [self.found.scores(key, self.found.stated_positive, level) for key in keys]
         columns = [
             Column(heading, [_score_cell(row[name], kind) for row in rows], kind, name)
-            for heading, name, kind in self._score_layout()
+            for heading, name, kind in [*self._score_layout(), ("AUC", "auc", Kind.NUMBER)]
             if name in rows[0]
         ]
         return Sheet("Held-out scores", [self._model_column(keys), *columns])
@@ -54,7 +55,7 @@ class ValidationSheets(ABC, Generic[Cases]):
         sheet = self.scores(level)
         columns = {column.key: column for column in in_percent(sheet).columns}
         others = ("cost", "precision", "recall") if self.found.costs else self.scores_without_costs
-        shown = [sheet.columns[0], *(columns[key] for key in ("accuracy", *others))]
+        shown = [sheet.columns[0], *(columns[key] for key in ("accuracy", "auc", *others))]
         if level:
             ends = zip(columns["low"].cells, columns["high"].cells, strict=True)
             texts = [f"{low:.1f}–{high:.1f}%" for low, high in ends]
@@ -151,6 +152,21 @@ class ValidationSheets(ABC, Generic[Cases]):
         if level and (noise := on_noise({self.titles[key]: each for key, each in found.predictions.items()}, level)):
             sentences.append(f"As for accuracy: {noise}" if found.costs else noise)
         return " ".join(filter(None, [*sentences, *self._remarks(chosen)]))
+
+    def on_zero_counts(self, key: str) -> str:
+        """How many held-out cases a zero count decided for this model, or "" if it did no harm."""
+        each = self.found.predictions.get(key)
+        if each is None or not each.are_probabilities or not (each.undefined or math.isinf(each.log_loss)):
+            return ""
+        some, true_class = each.zeros
+        heads, noun = (each.weights > 0, "respondents") if self.is_weighted else (each.weights, self.noun)
+        decided, unanswered, wrong = (f"{heads[among].sum():,.10g}" for among in (some, ~each.defined, true_class))
+        harms = [f"{unanswered} got no answer"] if each.undefined else []
+        harms += [f"{wrong} had the true class ruled out"] if true_class.any() else []
+        return (
+            f"A zero count decided {decided} of the {heads.sum():,.10g} held-out {noun} for {self.titles[key]}. "
+            f"Of those, {' and '.join(harms)}."
+        )
 
     def on_rates(self) -> str:
         """Which class the precision and recall on screen are for."""
@@ -249,7 +265,7 @@ def on_noise(by_title: Mapping[str, Predictions], level: float) -> str:
         return ""
     best, second = sorted(by_title, key=lambda title: -by_title[title].accuracy)[:2]
     found = difference(by_title[best], by_title[second], level)
-    p = f"p = {found.p_value:.2g}" if found.p_value >= 0.001 else "p < 0.001"
+    p = p_text(found.p_value)
     if found.p_value < 1 - level:
         return f"{best} is ahead of {second} by more than noise ({p})."
     return f"The difference between {best} and {second} could be noise ({p})."

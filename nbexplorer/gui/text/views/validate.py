@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -85,6 +86,13 @@ class CorpusValidator(Validator[Corpus]):
             keep = partial(self._keep, key)
             Live(view, self.store, partial(self._request, key), keep, keep, slow=True)
         self._deciding = self._classifiers.follow(view, self._request_decisions, self._show, self._blank)
+
+    @property
+    def smoothing(self) -> str:
+        return "" if self.store.study.alpha else "α"
+
+    def smooth(self) -> None:
+        self._set("change α", alpha=Fraction(1))
 
     def new_table(self, name: str) -> SheetView:
         return TextSheet(name)

@@ -31,7 +31,7 @@ class ValidationRequest:
 
     @classmethod
     def of(cls, study: Study) -> "ValidationRequest":
-        return cls(study.table, study.models.settings, tuple(study.models), study.test_file)
+        return cls(study.cases.table, study.models.settings, tuple(study.models), study.test_file)
 
     @property
     def models(self) -> Models:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
@@ -37,9 +38,10 @@ def validate_view(
 ) -> ValidateView:
     """`options` are those to read a test file with, and `show_evidence` turns to the Evidence view."""
     trials = Trials()
-    pages = [LearningPage(document), FeaturesPage(document), RunsPage(document, trials)]
     validator = TableValidator(document, trials, options, show_evidence)
-    return ValidateView(validator, pages)
+    return ValidateView(
+        validator, [LearningPage(document), RunsPage(document, trials)], in_sight=[FeaturesPage(document)]
+    )
 
 
 class TableValidator(Validator[CountTable]):
@@ -62,6 +64,16 @@ class TableValidator(Validator[CountTable]):
         if study.test_file:
             return self._notices
         return [how_they_are_validated(study.settings), how_arcs_are_validated(study)]
+
+    @property
+    def smoothing(self) -> str:
+        model = self._document.study.chosen_model
+        return "" if model.is_smoothed else model.smoothing.symbol_in(model.settings)
+
+    def smooth(self) -> None:
+        study = self._document.study
+        settings = study.chosen_model.smoothing.set_to(study.settings, Fraction(1))
+        self._document.apply(f"change {self.smoothing}", study.trying(settings))
 
     def dim(self, scores: SheetView) -> None:
         scores.dim_models(self._document.study.models)
@@ -91,8 +103,8 @@ class TableValidator(Validator[CountTable]):
         self._document.apply(action, study.trying(replace(study.settings, costs=costs)))
 
     def learning_threshold(self, key: str) -> Callable[[], float | None]:
-        study = self._document.study
-        return lambda: cross_validation.learned_thresholds(Models(study.table, study.models.settings, [key])).get(key)
+        models = self._document.study.models
+        return lambda: cross_validation.learned_thresholds(Models(models.table, models.settings, [key])).get(key)
 
     def choose_model(self, key: str) -> None:
         self._document.choose_model(key)
