@@ -77,7 +77,7 @@ def test_predictions_and_scores_follow_the_threshold(classify, flags, threshold)
 
 
 def test_with_nothing_set_the_json_has_its_released_keys(classify):
-    keys = "documents vocabulary classes accuracy precision recall f1 undefined confusion predictions"
+    keys = "documents vocabulary classes accuracy precision recall f1 undefined auc confusion predictions"
     assert list(classify("train.csv --folds 3")) == keys.split()
 
 

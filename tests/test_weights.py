@@ -252,16 +252,16 @@ def test_smoothing_rests_on_the_effective_size():
 # Groups
 
 
-def test_the_odds_ratio_has_the_sandwich_interval():
-    frame = survey()
+def test_with_many_respondents_the_odds_ratio_has_the_sandwich_interval():
+    frame = survey(3000)
     design = sm.add_constant((frame.sex == "f").astype(float))
     model = sm.GLM((frame.votes == "yes").astype(float), design, sm.families.Binomial(), var_weights=frame.w)
     with warnings.catch_warnings(action="ignore"):
         reference = model.fit(cov_type="HC0")
     pooled = compare_groups(weighted(frame), VOTES_BY_SEX).pooled
     expected = np.exp([reference.params["sex"], *reference.conf_int().loc["sex"]])
-    assert [pooled.odds_ratio.value, pooled.odds_ratio.low, pooled.odds_ratio.high] == pytest.approx(expected)
-    assert pooled.cases == 300
+    assert [pooled.odds_ratio.value, pooled.odds_ratio.low, pooled.odds_ratio.high] == pytest.approx(expected, rel=1e-3)
+    assert pooled.cases == 3000
 
 
 def test_equal_weights_compare_groups_as_no_weights_do():
@@ -277,18 +277,19 @@ def test_equal_weights_compare_groups_as_no_weights_do():
 
 
 @pytest.mark.slow
-def test_intervals_cover_the_truth_where_the_weights_go_with_the_outcome():
+def test_intervals_cover_the_truth_with_few_respondents_whose_weights_go_with_the_outcome():
     """Half of everyone votes, but voters, and town b, are easier to reach."""
     random, grouping = np.random.default_rng(1), replace(VOTES_BY_SEX, stratifier="town")
     variables = (Variable("sex", ("f", "m")), Variable("town", ("a", "b")), Variable("votes", ("no", "yes")))
     covered = []
     for _ in range(800):
-        sex, town, votes = (random.random((3, 400)) < [[0.5], [0.75], [0.75]]).astype(int)
-        weights = 1000 * random.lognormal(0, 0.5, 400) * (3 - 2 * town) * (3 - 2 * votes)
+        sex, town, votes = (random.random((3, 80)) < [[0.5], [0.75], [0.75]]).astype(int)
+        weights = 1000 * random.lognormal(0, 0.6, 80) * (3 - 2 * town) * (3 - 2 * votes)
         found = compare_groups(CountTable(variables, (sex, town, votes), weights.astype(int)).as_weights("w"), grouping)
         effects = found.pooled.first, found.pooled.difference, found.pooled.odds_ratio, found.adjusted.odds_ratio
         covered.append([each.low < truth < each.high for each, truth in zip(effects, (0.5, 0, 1, 1), strict=True)])
-    assert np.mean(covered, axis=0) == pytest.approx([0.95] * 4, abs=0.03)
+    assert np.mean(covered, axis=0) == pytest.approx([0.95] * 4, abs=0.035)
+    assert np.mean(covered) > 0.93
 
 
 # Validation

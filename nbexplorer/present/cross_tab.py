@@ -1,5 +1,6 @@
 """A cross-tab in words, as the lines of a table, and as sheets and records to export."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -91,21 +92,28 @@ def summary(found: CrossTab) -> str:
 
 def caution(found: CrossTab) -> str:
     """Why χ² can't be trusted, if it can't."""
-    test = found.test
-    if test is None or test.is_reliable:
-        return ""
-    cause = (
-        f"{test.small_cells:,} of the {len(test.expected):,} expected counts {'is' if test.small_cells == 1 else 'are'}"
-    )
-    cause += f" under {SMALL_COUNT}"
-    if test.expected.min() < 1:
-        cause += f", and the least is {test.expected.min():.2g}"
-    remedy = "Merging rare values would help."
-    if not found.strata and found.pooled.fisher_p is not None:
-        remedy = "Go by Fisher's test."
-    elif len(found.rows) == len(found.columns) == 2 and not found.strata:
-        remedy = ""
-    return f"χ² is unreliable here: {cause}. {remedy}".strip()
+    test, sentences = found.test, []
+    if test and not test.is_reliable:
+        verb, least = "is" if test.small_cells == 1 else "are", test.expected.min()
+        cause = f"{test.small_cells:,} of the {len(test.expected):,} expected counts {verb} under {SMALL_COUNT}"
+        cause += f", and the least is {least:.2g}" if least < 1 else ""
+        sentences.append(f"χ² is unreliable here: {cause}.")
+        if found.strata or len(test.expected) > 4:
+            sentences.append("Merging rare values would help.")
+        elif found.pooled.fisher_p is not None:
+            sentences.append("Go by Fisher's test.")
+    return " ".join(sentences)
+
+
+def caption(found: CrossTab) -> str:
+    """The summary, as it stands over the table on screen."""
+    tests = map(brief_test, [*found.strata, found.pooled] if found.strata else [])
+    return f"{summary(found)} {_on_stars(tests)}".strip()
+
+
+def _on_stars(texts: Iterable[str]) -> str:
+    """What the star means, if any of these tests has one."""
+    return "* Expected counts are too small to trust this p." if any(text.endswith("*") for text in texts) else ""
 
 
 def _cases_text(found: CrossTab) -> str:
@@ -177,10 +185,18 @@ def cell_texts(found: CrossTab, line: TableLine, column: int, shown: Shown) -> t
 
 
 def brief_test(tally: Tally) -> str:
-    """A stratum's own test. A star marks one that is unreliable."""
-    if tally.test is None or tally.p_value is None:
+    """The p of a stratum's own test."""
+    if tally.test is None:
         return ""
-    return p_text(tally.p_value) + ("" if tally.test.is_reliable or tally.fisher_p is not None else "*")
+    return (
+        _starred_p(tally.test)
+        if tally.test.is_reliable or tally.fisher_p is None
+        else f"Fisher's {p_text(tally.fisher_p)}"
+    )
+
+
+def _starred_p(test: ChiSquared) -> str:
+    return p_text(test.p_value) + ("" if test.is_reliable else "*")
 
 
 def about_test(tally: Tally) -> str:
@@ -228,11 +244,23 @@ def cross_tab_sheet(found: CrossTab, shown: Shown) -> Sheet:
             columns.append(Column(heading, cells, Kind.NUMBER))
     totals = [tally.head_count(row) for tally, row in lines]
     columns.append(Column(total_heading(found), totals, Kind.COUNT if found.is_weighted else kind))
+    notes = [_key(found, shown), summary(found), caution(found)]
     if found.strata and found.test:
-        tests = [about_test(tally).replace("\n", "; ") if row is None else "" for tally, row in lines]
-        columns.append(Column("Test", tests))
-    footnote = " ".join(filter(None, [_key(found, shown), summary(found), caution(found)]))
-    return Sheet(title(found), columns, footnote=footnote)
+        tests = [_test_cells(tally) if row is None else {} for tally, row in lines]
+        headings = [each for each in ("χ²", "df", "p", "Fisher's p", "V") if any(each in test for test in tests)]
+        columns += [Column(each, [test.get(each, "") for test in tests], Kind.NUMBER) for each in headings]
+        notes.append(_on_stars(test.get("p", "") for test in tests))
+    return Sheet(title(found), columns, footnote=" ".join(filter(None, notes)))
+
+
+def _test_cells(tally: Tally) -> dict[str, str]:
+    """A stratum's test, under the headings that it has in a sheet."""
+    if (test := tally.test) is None:
+        return {}
+    cells = {"χ²": _statistic_text(test), "df": _df_text(test), "p": _starred_p(test), "V": f"{tally.cramers_v:.2f}"}
+    if tally.fisher_p is not None:
+        cells["Fisher's p"] = p_text(tally.fisher_p)
+    return {heading: text.removeprefix("p ").removeprefix("= ") for heading, text in cells.items()}
 
 
 def _key(found: CrossTab, shown: Shown) -> str:

@@ -109,4 +109,4 @@ def test_the_tile_gives_no_count_that_could_pass_for_the_denominator():
 def test_validate_says_on_what_share_each_model_is_undefined():
     caption = TableSheets(cross_validate(models_of(with_unique_values()))).caption()
     assert "Joint undefined on 40.0% of cases" in caption
-    assert "Naive Bayes on 40.0%. Those count as wrong, and log loss leaves them out." in caption
+    assert "Naive Bayes on 40.0%. Those count as wrong, and AUC and log loss leave them out." in caption

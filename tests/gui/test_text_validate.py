@@ -56,7 +56,8 @@ def test_the_scores_and_the_message_follow_the_costs_and_undo(user, tmp_path):
     confusion = metrics.confusion_matrix(is_spam, p > 1 / 6)
     rates = metrics.precision_recall_fscore_support(is_spam, p > 1 / 6, average="binary")[:3]
     multinomial, _, linear = shown(user.view.scores)
-    assert multinomial[2:] == [str(5 * confusion[1, 0] + confusion[0, 1]), *(f"{rate:.1%}" for rate in rates[:2])]
+    assert multinomial[3:] == [str(5 * confusion[1, 0] + confusion[0, 1]), *(f"{rate:.1%}" for rate in rates[:2])]
+    assert float(multinomial[2]) == pytest.approx(metrics.roc_auc_score(is_spam, p), abs=1e-4)
     assert linear[1] == before[2][1]
     assert "Hinge loss gives no probabilities" in user.caption
     assert user.answers[0].startswith("spam 0.")
@@ -216,7 +217,7 @@ def test_the_verdict_goes_by_cost_and_overfitting_owns_up_to_its_split(user):
     user.page("Costs")
     user.fill("Cost of a miss", "50")
     user.page("Confusion")
-    title, _, cost, *_ = min(shown(user.view.scores), key=lambda row: float(row[2].replace(",", "")))
+    title, _, _, cost, *_ = min(shown(user.view.scores), key=lambda row: float(row[3].replace(",", "")))
     assert title in user.caption.partition(f"cost the least: {cost}.")[0]
     assert f"Always answering “spam” would cost {(TRAIN.label == 'ham').sum()}." in user.caption
     user.page("Overfitting")

@@ -538,3 +538,18 @@ def test_every_model_with_an_infinite_log_loss_gets_its_remedy(user):
     assert (
         "raise β for Joint (choose it under Model), and α for Naive Bayes" in user.counts.views.current.caption.text()
     )
+
+
+def test_one_click_smooths_away_the_zero_counts_that_decided_cases(user, view):
+    assert (view.smooth.isVisible(), "Features" in view.pages.buttons) == (False, True)
+    user.show(table_of([*ROWS, ("c", "sick", 2), ("d", "well", 2)]).with_listed(np.array([8]), [Fraction(0)]))
+    user.tab("Validate")
+    assert view.zeros.text().endswith("of the 103 held-out cases for Naive Bayes. Of those, 1 got no answer.")
+    user.click(named(view, "Smooth: set α to 1"))
+    assert (study(user).settings.alpha, score(view, "Undefined"), view.smooth.isVisible()) == (1, "0.0%", False)
+
+
+def test_validation_keeps_to_the_filter(user, view):
+    user.window.document.apply("filter", study(user).with_filter("Noise=x"))
+    user.wait()
+    assert view.validator.sheets.found.cases.total == 50

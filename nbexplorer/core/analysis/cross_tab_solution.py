@@ -9,13 +9,14 @@ from nbexplorer.core.analysis.chi_squared import ChiSquared, pearson
 from nbexplorer.core.analysis.cross_tab import NOTABLE, CrossTab, Tally
 from nbexplorer.core.basics import limits
 from nbexplorer.core.basics.errors import UndefinedError
-from nbexplorer.core.basics.formats import number_text, p_text
+from nbexplorer.core.basics.formats import number_text
 from nbexplorer.core.explain.solution import (
     Equation,
     Sign,
     Solution,
     Step,
     Symbol,
+    Token,
     WorkedTable,
     chain,
     joined,
@@ -29,7 +30,7 @@ def cross_tab_solution(found: CrossTab) -> Solution:
     if found.test is None:
         raise UndefinedError("There is no test here, and so no working.")
     tested = [each for each in found.tallies if each.test]
-    limits.check(sum(np.count_nonzero(each.expected) for each in tested), _MOST_CELLS, "cells to show the working")
+    limits.check(sum(int(np.count_nonzero(each.expected)) for each in tested), _MOST_CELLS, "cells to show the working")
     steps = [step for tally in tested for step in _steps_for(found, tally)]
     if found.strata:
         tests = [each.test for each in tested if each.test]
@@ -44,9 +45,11 @@ def cross_tab_solution(found: CrossTab) -> Solution:
 
 def _steps_for(found: CrossTab, tally: Tally) -> list[Step]:
     assert tally.test
-    where, terms, lines = f"{found.name_of(tally)}: " if tally.stratum else "", [], []
+    where = f"{found.name_of(tally)}: " if tally.stratum else ""
+    terms: list[float] = []
+    lines: list[list[str | Symbol | Equation]] = []
     for row, column, names in _cells(found, tally):
-        totals = [_count(tally.count(row, None)), Sign.TIMES, _count(tally.count(None, column))]
+        totals: list[Token] = [_count(tally.count(row, None)), Sign.TIMES, _count(tally.count(None, column))]
         expected = tally.count(row, None) * tally.count(None, column) / tally.count()
         terms.append(float((tally.count(row, column) - expected) ** 2 / expected))
         working = chain([[*totals, Sign.OVER, _count(tally.count())], [_rounded(expected)]])
@@ -85,7 +88,9 @@ def _strength(tally: Tally) -> Step:
 
 def _residuals(found: CrossTab) -> Step:
     tally = found.pooled
-    lines = [[*names, Symbol(number_text(tally.residuals[row, column]))] for row, column, names in _cells(found, tally)]
+    lines: list[list[str | Symbol]] = [
+        [*names, Symbol(number_text(tally.residuals[row, column]))] for row, column, names in _cells(found, tally)
+    ]
     error = "its standard error" if found.is_weighted else "√(E · (1 − row total ÷ n) · (1 − column total ÷ n))"
     note = f"An adjusted residual is O − E, divided by {error}. Chance seldom takes it beyond ±{NOTABLE}."
     table = WorkedTable.of([found.rows.name, found.columns.name, "Adjusted residual"], lines)
@@ -96,7 +101,7 @@ def _fisher(tally: Tally) -> list[Step]:
     if tally.fisher_p is None:
         return []
     note = "Of all the tables with these totals, add up the chances of those that are no likelier than this one."
-    return [Step("Fisher's exact test", ((Symbol(p_text(tally.fisher_p)),),), note)]
+    return [Step("Fisher's exact test", (chain([[Symbol("p")], [_chance(tally.fisher_p)]]),), note)]
 
 
 def _cells(found: CrossTab, tally: Tally) -> Iterator[tuple[int, int, list[str]]]:
@@ -115,8 +120,11 @@ def _sum(name: str, terms: list[float], total: float) -> Equation:
 
 def _tail(test: ChiSquared) -> Equation:
     event = Symbol(f"P(χ² ≥ {number_text(test.statistic)}, with df = {number_text(test.df)})")
-    chance = [Symbol(f"{test.p_value:.3g}" if test.p_value > 1e-300 else "0", is_rounded=True)]
-    return chain([[Symbol("p")], [event], chance])
+    return chain([[Symbol("p")], [event], [_chance(test.p_value)]])
+
+
+def _chance(p: float) -> Symbol:
+    return Symbol(number_text(float(f"{p:.3g}")), is_rounded=p < 1)
 
 
 def _count(count: Fraction) -> Symbol:

@@ -7,11 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbexplorer.core.analysis.grouping import Grouping
-from nbexplorer.core.analysis.two_by_two import Contrast, WeightedCells, contrast_of, mantel_haenszel, weighted_contrast
-from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.analysis.two_by_two import (
+    Contrast,
+    contrast_of,
+    jackknife_squares,
+    mantel_haenszel,
+    weighted_contrast,
+)
+from nbexplorer.core.basics import labels, limits, progress
 from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
+from nbexplorer.core.basics.uncertainty import USUAL_LEVEL, small_sample_factor
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.counting import KnownCases
 from nbexplorer.core.data.table import NOT_COUNTS, CountTable, Data
@@ -67,23 +73,31 @@ def compare_groups(data: Data, grouping: Grouping, level: float = USUAL_LEVEL) -
         raise InputError("The outcome, the group and the stratifier must be different variables.")
     if table.holds_probabilities:
         raise UndefinedError(f"{NOT_COUNTS}, so groups can't be compared with intervals.")
-    weights, cells = table.weights, None
-    counts = _cross_tabs(table, grouping, weights)
-    if table.weighting:
-        respondents, squares = (_cross_tabs(table, grouping, each) for each in (weights > 0, weights**2))
-        cells = WeightedCells(respondents, counts, squares)
+    values = table.variable(stratifier).values if stratifier else ("",)
+    limits.check(len(values), limits.GROUPS, "strata")
+    stratum_of, cells, weights = _cases(table, grouping)
 
-    def contrast(title: str, strata: slice) -> Contrast:
-        if cells:
-            return weighted_contrast(title, cells.of(strata), level)
-        return contrast_of(title, counts[strata].sum(axis=0), level)
+    def tables(amounts: Array) -> Array:
+        """For each stratum: the group and the others down, and with the outcome and without across."""
+        return np.bincount(4 * stratum_of + cells, amounts, 4 * len(values)).reshape(-1, 2, 2)
 
-    pooled, strata, adjusted = contrast(POOLED, slice(None)), [], None
+    counts = tables(weights)
+
+    def contrast(title: str, at: int | None) -> Contrast:
+        if not table.weighting:
+            return contrast_of(title, counts.sum(axis=0) if at is None else counts[at], level)
+        own = slice(None) if at is None else stratum_of == at
+        return weighted_contrast(title, cells[own], weights[own], level)
+
+    pooled, strata, adjusted = contrast(POOLED, None), [], None
     if stratifier:
-        for at, stratum in enumerate(table.variable(stratifier).values):
+        for at, stratum in enumerate(progress.track(values)):
             if counts[at].any():
-                strata.append(contrast(labels.assignment(stratifier, stratum), slice(at, at + 1)))
-        ratio = mantel_haenszel(counts, level, cells.squares if cells else None)
+                strata.append(contrast(labels.assignment(stratifier, stratum), at))
+        squares = None
+        if table.weighting:
+            squares = tables(jackknife_squares(weights, cells // 2)) * small_sample_factor(weights, level)
+        ratio = mantel_haenszel(counts, level, squares)
         adjusted = Contrast(ADJUSTED, pooled.cases, None, None, None, ratio)
     others = [other for other in table.variable(name).values if other != value]
     return Groups(
@@ -100,20 +114,13 @@ def compare_groups(data: Data, grouping: Grouping, level: float = USUAL_LEVEL) -
     )
 
 
-def _cross_tabs(table: CountTable, grouping: Grouping, weights: Array) -> Array:
-    """A 2 × 2 table for each stratum: the group and the others down, and with the outcome and without across."""
-
-    def halves(name: str, value: str) -> list[Array]:
-        codes, code = table.columns[table.index[name]], table.variable(name).codes[value]
-        return [codes == code, (codes != code) & (codes != ABSENT)]
-
-    strata, size = np.zeros(len(table), dtype=int), 1
-    if grouping.stratifier:
-        strata, size = table.columns[table.index[grouping.stratifier]], len(table.variable(grouping.stratifier))
-        limits.check(size, limits.GROUPS, "strata")
-    counts = np.zeros((size, 2, 2))
-    for row, in_group in enumerate(halves(*grouping.group)):
-        for column, has_outcome in enumerate(halves(*grouping.outcome)):
-            rows = in_group & has_outcome & (strata != ABSENT)
-            counts[:, row, column] = np.bincount(strata[rows], weights[rows], size)
-    return counts
+def _cases(table: CountTable, grouping: Grouping) -> tuple[Array, Array, Array]:
+    """For each row that counts and has the variables: its stratum, its cell of the 2 × 2 table, and its count."""
+    named = grouping.group, grouping.outcome
+    group, outcome = (table.columns[table.index[name]] for name, _ in named)
+    strata = table.columns[table.index[grouping.stratifier]] if grouping.stratifier else np.zeros_like(group)
+    weights = table.weights
+    rows = (weights > 0) & (group != ABSENT) & (outcome != ABSENT) & (strata != ABSENT)
+    in_group, of_outcome = (table.variable(name).codes[value] for name, value in named)
+    cells = 2 * (group[rows] != in_group) + (outcome[rows] != of_outcome)
+    return strata[rows].astype(int), cells, weights[rows]

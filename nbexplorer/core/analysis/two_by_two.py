@@ -7,7 +7,7 @@ import numpy as np
 
 from nbexplorer.core.basics.formats import number_text, percent_text
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.basics.uncertainty import effective_cases, jeffreys, z_of
+from nbexplorer.core.basics.uncertainty import effective_cases, jeffreys, small_sample_factor, z_of
 
 
 @dataclass(frozen=True)
@@ -51,26 +51,29 @@ class Contrast:
     odds_ratio: Effect | None
 
 
-@dataclass(frozen=True, eq=False)
-class WeightedCells:
-    """For each cell of some 2 × 2 tables: its respondents, and the sums of their weights and squared weights."""
+def jackknife_squares(weights: Array, groups: Array) -> Array:
+    """Each respondent's squared weight, raised as far as leaving the respondent out would move their group's rate.
 
-    respondents: Array
-    sums: Array
-    squares: Array
-
-    def of(self, strata: slice) -> "WeightedCells":
-        """The one table of these strata together."""
-        parts = (self.respondents, self.sums, self.squares)
-        return WeightedCells(*(part[strata].sum(axis=0) for part in parts))
+    Plain squares understate a variance where a few respondents carry much of the weight. Equal weights are not raised.
+    """
+    shares, equal = weights / np.bincount(groups, weights)[groups], 1 / np.bincount(groups)[groups]
+    return np.asarray((weights * np.divide(1 - equal, 1 - shares, out=np.ones_like(shares), where=shares < 1)) ** 2)
 
 
-def weighted_contrast(stratum: str, cells: WeightedCells, level: float) -> Contrast:
-    """Each group has its weighted rate, and its own effective size, which is never more than its respondents."""
-    sizes = np.minimum(effective_cases(cells.sums, cells.squares), cells.respondents.sum(axis=1))
-    totals = cells.sums.sum(axis=1)
-    counts = cells.sums * (sizes / np.where(totals > 0, totals, 1))[:, np.newaxis]
-    return replace(contrast_of(stratum, counts, level), cases=float(cells.respondents.sum()))
+def weighted_contrast(stratum: str, cells: Array, weights: Array, level: float) -> Contrast:
+    """From each respondent's cell of the 2 × 2 table, numbered row by row, and weight.
+
+    Each group has its weighted rate, and its own effective size, which is never more than its respondents.
+    """
+    sums, squares = (
+        np.bincount(cells, each, 4).reshape(2, 2) for each in (weights, jackknife_squares(weights, cells // 2))
+    )
+    sizes = effective_cases(sums, squares) / [
+        small_sample_factor(weights[cells // 2 == group], level) for group in (0, 1)
+    ]
+    totals, respondents = sums.sum(axis=1), np.bincount(cells // 2, minlength=2)
+    counts = sums * (np.minimum(sizes.clip(min=1), respondents) / np.where(totals > 0, totals, 1))[:, np.newaxis]
+    return replace(contrast_of(stratum, counts, level), cases=float(len(cells)))
 
 
 def contrast_of(stratum: str, counts: Array, level: float) -> Contrast:

@@ -29,6 +29,16 @@ def effective_cases(sums: Array, squares: Array) -> Array:
     return np.asarray(np.nan_to_num(np.where(sums.all(axis=-1), sandwich, kish)))
 
 
+def small_sample_factor(weights: Array, level: float) -> float:
+    """What a variance is multiplied by, as unequal weights leave it fewer degrees of freedom (Korn and Graubard)."""
+    from scipy.special import stdtrit
+
+    if len(weights) < 2:
+        return 1.0
+    kish, share = weights.sum() ** 2 / (weights**2).sum(), (1 + level) / 2
+    return float(stdtrit(max(1, kish - 1), share) / stdtrit(len(weights) - 1, share)) ** 2
+
+
 def z_of(level: float) -> float:
     """How many standard errors an interval of this level reaches to each side."""
     from scipy.special import ndtri

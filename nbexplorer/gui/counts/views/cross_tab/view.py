@@ -5,12 +5,12 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from nbexplorer.core.analysis.cross_tab import CrossTab, cross_tab
 from nbexplorer.core.analysis.cross_tab_solution import cross_tab_solution
 from nbexplorer.core.analysis.grouping import Grouping, grouping_asked
-from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.explain.solution import Solution
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
@@ -49,6 +49,7 @@ class CrossTabView(View):
         super().__init__()
         self._document = document
         self._chosen, self._names = Crossing(), document.study.schema.names
+        self._listed = Crossing()  # what the lists showed before the user's latest pick
         self._found: CrossTab | None = None
         self.rows, self.columns, self.within = (
             widgets.Choice(name, characters=3) for name in ("Rows", "Columns", "Within")
@@ -90,6 +91,9 @@ class CrossTabView(View):
         self.setLayout(layout)
 
         self._live = Live(self._table, document, self._request, self._draw, self._blank)
+        self._working = Live(
+            self.working, document, self._request_working, self.working.show_solution, self.working.show_message
+        )
         self.rows.activated.connect(lambda: self._pick(rows=self.rows.currentText()))
         self.columns.activated.connect(lambda: self._pick(columns=self.columns.currentText()))
         self.within.activated.connect(lambda place: self._pick(within=self.within.currentText() if place else None))
@@ -140,7 +144,7 @@ class CrossTabView(View):
 
     def _pick(self, **picked: str | None) -> None:
         """A variable that had another place changes places with the one that it replaces."""
-        before = self._crossing._replace(rows=self.rows_name)
+        before = self._listed
         ((place, name),) = picked.items()
         swapped = [getattr(before, place) if name and each == name else each for each in before]
         self.choose(*Crossing(*swapped)._replace(**picked))
@@ -169,7 +173,7 @@ class CrossTabView(View):
         found = self._found
         can_compare = bool(found and found.test and self._document.study.cases.has_whole_cases)
         is_working = self.show_working.isChecked() and bool(found and found.test)
-        in_sight = {
+        in_sight: dict[QWidget, bool] = {
             self._table: not has_groups,
             self.shown: not has_groups,
             self.groups: has_groups,
@@ -181,8 +185,6 @@ class CrossTabView(View):
         }
         for widget, is_wanted in sorted(in_sight.items(), key=lambda each: each[1]):  # those that go, go first
             widget.setVisible(is_wanted)
-        if is_working and found:
-            self._show_working(found)
         self._share_height()
 
     def _place_switch(self) -> None:
@@ -199,7 +201,7 @@ class CrossTabView(View):
         self.grid.take_at_most(room - below if room > below + 130 else room)
 
     def _show_choices(self, crossing: Crossing) -> None:
-        rows, columns, within = crossing
+        rows, columns, within = self._listed = crossing
         others = [name for name in self._names if name not in (rows, columns)]
         self.rows.offer(self._names, rows)
         self.columns.offer(self._names, columns)
@@ -213,9 +215,13 @@ class CrossTabView(View):
 
     def _request(self, study: Study) -> partial[CrossTab]:
         crossing = self._crossing
-        if crossing.rows or self._found is None:
-            self._show_choices(crossing)
+        self._show_choices(crossing._replace(rows=crossing.rows or self._found_rows(study)))
         return partial(cross_tab, study.cases, crossing.rows, crossing.columns or study.class_name, crossing.within)
+
+    def _found_rows(self, study: Study) -> str | None:
+        """Those that the data chose last, which stay in the list until it has chosen again."""
+        name = self._found.rows.name if self._found else None
+        return name if name in study.schema.index else None
 
     def _draw(self, found: CrossTab) -> None:
         self._found = found
@@ -229,6 +235,7 @@ class CrossTabView(View):
         self.mosaic.show_cross_tab(found)
         self._show_table()
         self._arrange()
+        self._working.refresh()
 
     def _show_table(self) -> None:
         if found := self._found:
@@ -240,13 +247,11 @@ class CrossTabView(View):
             ]
             if not self.mosaic.message:
                 exports.append(PlotExport("Mosaic", self.mosaic))
-            self.offer("table", words.summary(found), *exports)
+            self.offer("table", words.caption(found), *exports)
 
-    def _show_working(self, found: CrossTab) -> None:
-        try:
-            self.working.show_solution(cross_tab_solution(found))
-        except InputError as error:
-            self.working.show_message(str(error))
+    def _request_working(self, _study: Study) -> partial[Solution]:
+        assert self._found  # or the working would be out of sight
+        return partial(cross_tab_solution, self._found)
 
     def _blank(self, reason: str) -> None:
         self._found = None
@@ -261,7 +266,7 @@ class CrossTabView(View):
         if study.grouping:
             self._document.apply("remove the comparison of groups", replace(study, grouping=None))
         elif found := self._found:
-            first = Grouping(*((each.name, each.values[0]) for each in (found.columns, found.rows)))
+            first = Grouping((found.columns.name, found.columns.values[0]), (found.rows.name, found.rows.values[0]))
             asked = grouping_asked(study.schema, study.query)
             is_asked = asked and Crossing.of(asked)[:2] == Crossing.of(first)[:2]
             grouping = replace(asked if asked and is_asked else first, stratifier=found.stratifier or None)
