@@ -38,7 +38,7 @@ from nbexplorer.api.papers import (
     save_report,
 )
 from nbexplorer.api.reading import Names, counted_as_value, counts_frame
-from nbexplorer.api.settings import CostMatrix, Keywords
+from nbexplorer.api.settings import CostMatrix, Keywords, hidden_variables
 from nbexplorer.core import models
 from nbexplorer.core.analysis.grouping import grouping_named, optional_grouping
 from nbexplorer.core.analysis.groups import compare_groups
@@ -89,6 +89,7 @@ def fit(
     data: Data,
     *,
     where: str | None = None,
+    hidden: Mapping[str, int | Auto] | None = None,
     weight: str | None = None,
     missing_as_value: bool | Names = False,
     ignore_missing: bool = True,
@@ -109,12 +110,14 @@ def fit(
     in `missing_as_value`, or all if it is True. `costs` are those of missing the `positive` class and of a false alarm,
     or a matrix with the actual classes down; a DataFrame is read by its labels. `alpha`, `features` and `threshold` may
     be "auto", and `gaussian` and `cut_by_class` may be "all". `weight` names a column of survey weights.
-    `where` is a filter, such as "Sex=female, Age < 18".
+    `where` is a filter, such as "Sex=female, Age < 18". `hidden` adds a hidden class, as in {"Type": 3} or, for BIC to
+    choose the number of classes, {"Type": "auto"}.
     """
-    stated = replace(_KEYWORDS.options(settings, positive, costs, threshold), where=optional_string("where", where))
+    stated = _KEYWORDS.options(settings, positive, costs, threshold)
+    stated = replace(stated, where=optional_string("where", where), hidden=hidden_variables(hidden))
     source, options = source_of(data), ReadOptions(missing_as_value=counted_as_value(missing_as_value, ignore_missing))
     options = with_kinds(options, dates, day_first, split, ordered, nominal)
-    reading = replace(options, weight=name_of(weight), class_variable=stated.settings.get("class_variable"))
+    reading = replace(options, weight=name_of(weight), class_variable=stated.class_in_file)
     loading.check_options_apply(source, replace(reading, class_variable=None), by_class, scores_records=True)
     reading = loading.keeping_numbers(reading, stated.numbers_needed)
     loaded = loading.load(source, reading, true_or_false("by_class", by_class))
@@ -360,7 +363,7 @@ class Fit:
         ours = replace(sheet, columns=[column for column in sheet.columns if column.key])
         scored, variable = export.to_frame(ours), self._models.schema.variable(self._models.class_name)
         examples = class_examples(source, variable.name)
-        for key in self._models:
+        for key in self._models.keys() & set(scored.columns):
             scored[key] = in_type_of(self._classes if examples is None else examples, scored[key], variable)
         return beside(pd.DataFrame(source), scored)
 

@@ -68,6 +68,14 @@ class Keywords:
         return FitOptions(stated, name_of(positive), None if costs is None else _costs(costs), threshold)
 
 
+def hidden_variables(value: object) -> dict[str, int | Auto]:
+    if value is None:
+        return {}
+    if not isinstance(value, Mapping) or any(isinstance(each, str) and each != AUTO for each in value.values()):
+        raise wrong_type("hidden", value, 'a dict such as {"Type": 3} or {"Type": "auto"}')
+    return {str(name): classes for name, classes in value.items()}
+
+
 def _has_none(setting: Setting) -> bool:
     """Whether None is one of its choices. For any other setting, None states nothing."""
     return isinstance(setting.type, OneOf) and "none" in setting.type.options

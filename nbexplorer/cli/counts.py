@@ -41,7 +41,8 @@ def load_models(args: argparse.Namespace) -> tuple[Models, loading.Loaded]:
     stated = replace(model_flags.options(args, Settings), where=args.where)
     if cuts := flags.cut_by_class(args):
         stated = replace(stated, settings={**stated.settings, "cut_by_class": cuts})
-    loaded = loading.load(args.file, loading.keeping_numbers(options, stated.numbers_needed), args.by_class)
+    options = loading.keeping_numbers(replace(options, class_variable=stated.class_in_file), stated.numbers_needed)
+    loaded = loading.load(args.file, options, args.by_class)
     models = fit_with_options(loaded.data, loaded.settings, stated, loaded.study.where if loaded.study else ())
     notify(loaded.notices_about(models, fit_notices(models, stated)))
     return models, loaded

@@ -33,6 +33,8 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     settings = declared(Settings, Place.FLAG)
     add = parser.add_argument_group("models").add_argument
     add_settings(add, [each for name, each in settings.items() if name not in _OF_A_NETWORK])
+    hidden = "add a hidden variable with K values, as the class; with auto, BIC chooses K. It can be repeated"
+    add("--hidden", action="append", type=_hidden, metavar="NAME=K", help=hidden)
     add("--by-class", action="store_true", help="FILE has a row per class, with its size and each feature's count")
     add = parser.add_argument_group("a Bayesian network").add_mutually_exclusive_group().add_argument
     add_settings(add, [settings[name] for name in _OF_A_NETWORK])
@@ -65,7 +67,8 @@ def options(args: argparse.Namespace, *groups: type) -> FitOptions:
                 # Not in argparse, which would hide the reason why arcs can't be read.
                 value = graph.parse_arcs(value) if isinstance(setting.type, Arcs) else value
                 stated[name] = tuple(value) if isinstance(value, list) else value
-    return FitOptions(stated, args.positive, args.mistakes, args.threshold)
+    hidden = dict(vars(args).get("hidden") or ())  # the command for text has no such flag
+    return FitOptions(stated, args.positive, args.mistakes, args.threshold, hidden=hidden)
 
 
 def _how_to_read(setting: Setting) -> dict[str, Any]:
@@ -98,6 +101,13 @@ def _pseudo_count(text: str) -> Fraction:
         return parse_count(text, "pseudo-count")
     except InputError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _hidden(text: str) -> tuple[str, int | Auto]:
+    name, _, classes = (part.strip() for part in text.rpartition("="))
+    if not name or not (classes == AUTO or classes.isdecimal()):
+        raise argparse.ArgumentTypeError(f"expected a name and its classes, as in Type=3 or Type=auto, not {text}")
+    return name, AUTO if classes == AUTO else int(classes)
 
 
 def _threshold(text: str) -> float | Auto:

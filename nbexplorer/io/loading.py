@@ -31,6 +31,8 @@ class Loaded:
         """The reader's notices with these on the fit, but for those on bins that cuts by the class have replaced."""
         cut = models.settings.cut_by_class
         kept = [each for each in self.notices if not (each.bearing is Bearing.BIN_EDGES and each.column in cut)]
+        if models.class_column in models.schema.hidden:  # the reader's choice of class has been set aside
+            kept = [each for each in kept if not each.flag.startswith("--class")]
         return in_order([*kept, *(Notice(text, "") for text in remarks)])
 
     def test_cases(self, models: Models) -> tuple[CountTable | None, list[str]]:

@@ -27,6 +27,7 @@ _LAYOUT = [
 _SHORT = {"parameters": "Params", "log_likelihood": "Log-lik.", "kl_bits": "KL"}
 _WITHOUT_A_SAMPLE = ("model", "parameters", "kl_bits")
 SMALL_COUNTS = "expected counts are too small for p"
+_NO_ONE_JOINT = "with gaps the joint is no single distribution"
 
 
 def fit_sheet(results: Sequence[Goodness], brief: bool = False) -> Sheet:
@@ -34,17 +35,26 @@ def fit_sheet(results: Sequence[Goodness], brief: bool = False) -> Sheet:
     has_cases = results[0].model.data.has_whole_cases
 
     def row(each: Goodness) -> list[object]:
-        pearson = UNDEFINED if math.isnan(each.pearson) else each.pearson
-        likelihood, g_squared = (each.log_likelihood, each.g_squared) if has_cases else (UNDEFINED, UNDEFINED)
-        statistics = likelihood, each.kl_bits, g_squared, pearson, each.df, _p_cell(each, brief)
-        bic = UNDEFINED if math.isnan(each.bic) else each.bic
-        return [each.model.key, each.model.free_parameters, *statistics, bic, SMALL_COUNTS if each.is_doubtful else ""]
+        likelihood, g_squared = (each.log_likelihood, each.g_squared) if has_cases else (math.nan, math.nan)
+        figures = map(_defined, (likelihood, each.kl_bits, g_squared, each.pearson))
+        warnings = {SMALL_COUNTS: each.is_doubtful, _NO_ONE_JOINT: _lacks_likelihood(each)}
+        warning = "; ".join(text for text, applies in warnings.items() if applies)
+        tests = each.df, _p_cell(each, brief)
+        return [each.model.key, each.model.free_parameters, *figures, *tests, _defined(each.bic), warning]
 
     layout = [(_SHORT.get(key, heading), key, kind) for heading, key, kind in _LAYOUT[:-1]] if brief else _LAYOUT
     whole = from_rows("Fit", layout, [row(each) for each in results])
     if brief and not results[0].has_sample_size:
         return replace(whole, columns=[column for column in whole.columns if column.key in _WITHOUT_A_SAMPLE])
     return whole
+
+
+def _defined(number: float) -> float | str:
+    return UNDEFINED if math.isnan(number) else number
+
+
+def _lacks_likelihood(result: Goodness) -> bool:
+    return result.n_with_gaps is not None and math.isnan(result.log_likelihood)
 
 
 def fit_caption(results: Sequence[Goodness]) -> str:
@@ -57,7 +67,10 @@ def fit_caption(results: Sequence[Goodness]) -> str:
     if left_out := results[0].left_out:
         noun = "respondent" if is_weighted else "case"
         who = f"{noun} with a blank is" if left_out == 1 else f"{noun}s with a blank are"
-        sentences.append(f"{count_text(left_out)} {who} left out.")
+        of_what = " of KL and the tests, but not of the log-likelihood and BIC" if results[0].n_with_gaps else ""
+        sentences.append(f"{count_text(left_out)} {who} left out{of_what}.")
+    if any(map(_lacks_likelihood, results)):
+        sentences.append("The joint has neither: with gaps, it answers each question from other cases.")
     if (unseen := results[0].unseen_values) and results[0].has_sample_size:
         case = "complete case" if left_out else "case"
         sentences.append(f"No {case} has {labels.listing(unseen, 'or', most=3)}, which still adds to df and BIC.")
@@ -79,7 +92,8 @@ def _p_cell(result: Goodness, brief: bool) -> float | str:
 
 
 def _verdict(results: Sequence[Goodness]) -> str:
-    lowest = min(each.bic for each in results)
+    results = [each for each in results if not math.isnan(each.bic)]
+    lowest = min((each.bic for each in results), default=0)
     best = [each.model.title for each in results if math.isclose(each.bic, lowest)]
     if not best or len(results) == 1:
         return ""
@@ -93,7 +107,7 @@ def _dependence_captured(results: Sequence[Goodness]) -> str:
         return f"A smoothed model gets no p: set {symbol} to 0 to test its assumption."
     baseline = next((each for each in results if not each.model.has_arcs), None)
     between = [each for each in results if each.df and each.model.has_arcs]
-    if baseline is None or baseline.kl_bits <= 1e-9 or not between:
+    if baseline is None or not baseline.kl_bits > 1e-9 or not between:
         return ""
     shares = [f"{each.model.title} captures {max(0, 1 - each.g_squared / baseline.g_squared):.0%}" for each in between]
     return f"{labels.listing(shares)} of the {number_text(baseline.kl_bits)} bits of dependence."

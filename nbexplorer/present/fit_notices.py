@@ -6,6 +6,7 @@ from typing import Any
 from nbexplorer.core.basics import labels
 from nbexplorer.core.data.table import NOT_COUNTS, Data
 from nbexplorer.core.models import Models, Settings
+from nbexplorer.core.models.declarations import AUTO
 from nbexplorer.core.study.options import FitOptions
 from nbexplorer.present.weights import filter_text
 
@@ -19,6 +20,10 @@ def fit_notices(models: Models, options: FitOptions) -> list[str]:
         from nbexplorer.present.validation import features  # a plain query starts sooner without it
 
         notices += [features.what_was_chosen(settings, what) for what in sorted(options.automatic)]
+    if data.hidden or (data.table.with_gaps and (settings.has_network or settings.use_unlabelled)):
+        from nbexplorer.present.hidden_classes import em_notices
+
+        notices += em_notices(models, [name for name, classes in options.hidden.items() if classes == AUTO])
     return notices
 
 

@@ -60,13 +60,14 @@ def listed_counts(table: CountTable, heading: str = "Count") -> Sheet:
 def distribution(models: Models) -> Sheet:
     """Every configuration under each model."""
     shorter = "observed configurations" if models.data.has_whole_cases else "parameters"
-    every = configurations.every(models.schema.sizes, f"The table of {shorter} is shorter.")
+    sizes = [models.schema.sizes[variable] for variable in models.schema.observable]
+    every = configurations.every(sizes, f"The table of {shorter} is shorter.")
     return _probabilities("Full distribution", models, every, f"All {len(every[0]):,} configurations.")
 
 
 def observed(models: Models, most: int | None = None) -> Sheet:
     """The configurations that occur in the data, under each model; the most frequent, if there are over `most`."""
-    seen = models.table.complete.merged()
+    seen = models.table.complete.select(models.schema.observable).merged()
     rows = np.flatnonzero(seen.units)
     which = f"The {len(rows):,} that occur in the data"
     if most and len(rows) > most:
@@ -87,7 +88,7 @@ def parameters(models: Iterable[Model]) -> Sheet:
         for entry in _entries(model, None):
             names, values = _spelled(model.schema, entry.event)
             given = ", ".join(map("{}={}".format, *_spelled(model.schema, entry.given)))
-            variables = ", ".join(names or model.schema.names)
+            variables = ", ".join(names or [model.schema.names[variable] for variable in model.schema.observable])
             rows.append([model.key, variables, ", ".join(values) or _UNLISTED, given, *_numbers(entry)])
     return from_rows("Parameters", [*_NAMES, *_NUMBERS], rows + left_out)
 
@@ -101,7 +102,8 @@ def probability_tables(model: Model, most: int | None = None) -> Sheet:
     if model.smoothing.m_estimate(model.settings) is not None:
         above, below = f"m ÷ {cells}", "m"
     headings = ("Count", f"+ {above}", "Out of", f"+ {below}", "Probability")
-    counted = count_kind(model.data.table.weighting is not None)
+    is_expected = any(entry.origin is Basis.EXPECTED for entry in entries)
+    counted = count_kind(is_expected or model.data.table.weighting is not None)
     layout = [
         (heading, key, counted if key in ("count", "total") else kind)
         for heading, (_, key, kind) in zip(headings, _NUMBERS, strict=True)
@@ -109,8 +111,10 @@ def probability_tables(model: Model, most: int | None = None) -> Sheet:
     note = f"Each probability is (count + {above}) / (out of + {below}), where “{cells}” is how many there are."
     if any(entry.origin is Basis.UNIFORM for entry in entries):
         note += f" Where there are {_NO_CASES}, every value is taken as equally likely."
-    elif not any(entry.is_counted for entry in entries):
+    elif not is_expected and not any(entry.is_counted for entry in entries):
         rows, layout, note = [[row[0], row[-1]] for row in rows], layout[-1:], "No counts lie behind these."
+    if is_expected:
+        note += " Where a variable or its parent is missing, the counts are those that EM expects."
     if len(rows) == most:
         note += f" Only the first {most:,} are shown; an export has them all."
     return from_rows(f"{model.title} tables", [("Entry", "entry", Kind.TEXT), *layout], rows, note)
@@ -145,7 +149,8 @@ def variables(models: Models) -> Sheet:
     for column, variable in enumerate(models.schema.variables):
         is_binned = bool(bins.edges_of(variable.values))  # outside the window, numbers are kept only on request
         kind = VariableKind.MEASUREMENT if is_binned else models.schema.kind_of(column)
-        rows.append((variable.name, str(kind), labels.first_few(variable.values, _LISTED_VALUES)))
+        word = "hidden" if column in models.schema.hidden else str(kind)
+        rows.append((variable.name, word, labels.first_few(variable.values, _LISTED_VALUES)))
     return from_rows(
         "Variables", [(each.capitalize(), each, Kind.TEXT) for each in ("variable", "kind", "values")], rows
     )
@@ -174,7 +179,7 @@ def _entries(model: Model, most: int | None) -> Iterator[Entry]:
 
 def _numbers(entry: Entry) -> list[object]:
     probability = entry.value if entry.is_defined else UNDEFINED
-    if not entry.is_counted:
+    if not entry.is_counted and entry.origin is not Basis.EXPECTED:
         return ["", "", _NO_CASES if entry.origin is Basis.UNIFORM else "", "", probability]
     counts = [entry.count, entry.pseudo_count, entry.total, entry.pseudo_total]
     return [*counts, probability]
@@ -195,8 +200,8 @@ def _spelled(schema: Schema, cell: Box) -> tuple[list[str], list[str]]:
 
 
 def _probabilities(title: str, models: Models, codes: Sequence[Array], note: str) -> Sheet:
-    variables = range(len(models.schema.variables))
-    columns = value_columns(models.schema.variables, codes)
+    variables = models.schema.observable
+    columns = value_columns([models.schema.variables[variable] for variable in variables], codes)
     if models.data.has_whole_cases:
         counts = Cases(models.table.complete, [{}]).counts(variables, codes)
         columns.append(Column("Count", counts, count_kind(models.table.weighting is not None), "count"))

@@ -176,7 +176,7 @@ def test_bic_is_the_one_that_fit_shows():
 @pytest.mark.parametrize("sizes", [(2, 2, 2, 2), (3, 2, 4, 2), (2, 1, 3, 3), (2, 3_000, 3, 20)])
 @pytest.mark.parametrize("seed", range(3))
 def test_the_search_finds_the_best_of_all_graphs(sizes, seed, weights):
-    table = related(sizes, 40 + 200 * seed, seed, gaps=0.05, weights=weights)
+    table = related(sizes, 40 + 200 * seed, seed, weights=weights)
     score, found = textbook_bic(table), learn(table, "search", 0)
     assert found in every_graph(4)
     assert score(found) == pytest.approx(min(map(score, every_graph(4))), rel=1e-12)
@@ -280,7 +280,7 @@ def test_reversible_arcs_are_those_that_turn_in_an_equivalent_graph():
 @pytest.mark.parametrize("sizes", [(2, 3, 2, 3), (2, 40, 30, 3)])
 @pytest.mark.parametrize("seed", range(6))
 def test_helpful_arcs_are_every_link_that_lowers_bic_best_first(sizes, seed):
-    table = related(sizes, 300, seed, gaps=0.02)
+    table = related(sizes, 300, seed)
     table = replace(table, units=table.units * 200)
     score, start = textbook_bic(table), every_graph(4)[seed * 17]
     expected = {}
@@ -324,11 +324,11 @@ def test_probabilities_give_a_tree_but_no_bic(last):
         helpful_arcs(table, ((), ()), 3)
 
 
-def test_with_no_complete_case_there_is_a_tree_but_no_search():
+def test_with_no_complete_case_there_are_still_arcs():
     table = coded((2, 2, 2), np.array([[0, 0, ABSENT], [1, 1, ABSENT], [ABSENT, 0, 0], [ABSENT, 1, 1]]).T)
     assert learn(table, "tree", 0) == ((), (0,), (1,))
-    with pytest.raises(UndefinedError, match="no missing value"):
-        learn(table, "search", 0)
+    found = learn(replace(table, units=table.units * 20), "search", 0)
+    assert len(arcs(found)) == 2  # the three are copies, so any tree will do
 
 
 def test_an_unknown_method_is_refused_with_the_choices():

@@ -10,7 +10,7 @@ from nbexplorer.core.basics import budget, limits, progress
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data import configurations, edits
-from nbexplorer.core.data.configurations import CODE
+from nbexplorer.core.data.configurations import ABSENT, CODE
 from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Models
@@ -39,7 +39,10 @@ def draw_sample(model: Model, size: int, seed: int, given: Events = ()) -> Count
         block = _BLOCKS[min(len(blocks), len(_BLOCKS)) - 1]
         blocks.append(configurations.take(evidence.sample(block, random), slice(size - drawn)))
         drawn += block
-    return CountTable(schema.variables, tuple(configurations.join(*blocks)), np.ones(size, dtype=np.int64))
+    columns = configurations.join(*blocks)
+    for variable in model.unlearned:
+        columns[variable] = np.full(size, ABSENT)
+    return CountTable(schema.variables, tuple(columns), np.ones(size, dtype=np.int64))
 
 
 @dataclass(frozen=True, eq=False)

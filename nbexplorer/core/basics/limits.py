@@ -24,6 +24,7 @@ CONFIGURATIONS = 1_000_000
 GROUPS = 2_000  # rows in the answer to a query by groups
 TOP = 1_000
 FOLDS = 100
+HIDDEN_CLASSES = 100
 COST_CLASSES = 100  # in a matrix of costs to type in
 SETTING = 999_999  # a seed, or any other number that has no limit of its own
 RUNS = 20  # of Validate; the oldest makes way

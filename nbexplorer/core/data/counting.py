@@ -18,6 +18,7 @@ from nbexplorer.core.data.schema import Box
 from nbexplorer.core.data.table import CountTable
 
 _MOST_AGREEING = 500_000  # rows that are followed at once
+_LOOKED_UP = 50  # cells of an array that take as long to fill as one binary search
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,16 @@ def units_agreeing(table: CountTable, target: int, features: Sequence[int], reco
     return units
 
 
+def _places_among(keys: Array, wanted: Array) -> Array:
+    """Where each wanted number is among the sorted keys, or −1. None is negative."""
+    if (span := max(keys[-1], wanted.max(initial=0)) + 1) <= _LOOKED_UP * len(wanted):
+        places = np.full(span, -1)
+        places[keys] = np.arange(len(keys))
+        return np.asarray(places[wanted])
+    places = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+    return np.where(keys[places] == wanted, places, -1)
+
+
 @dataclass(frozen=True, eq=False)
 class _Agreement:
     """Groups of records that are alike in the first few features, and the table's rows that agree with each group."""
@@ -138,14 +149,14 @@ class _Agreement:
 
     def also_on(self, record_codes: Array, row_codes: Array, size: int) -> "_Agreement":
         """With one more feature looked at."""
-        keys, groups = np.unique(self.groups * (size + 1) + record_codes[self.records], return_inverse=True)
-        start, codes = self.row_groups * (size + 1), row_codes[self.rows]
+        keys, groups = np.unique(self.groups * (size + 1) + 1 + record_codes[self.records], return_inverse=True)
+        start, codes = self.row_groups * (size + 1) + 1, row_codes[self.rows]
         # A row goes on with the records that have its value, and with those that have none.
         has_value = codes != ABSENT
         wanted = np.concatenate([(start + codes)[has_value], start + ABSENT])
         rows = np.concatenate([self.rows[has_value], self.rows])
-        places = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
-        agrees = keys[places] == wanted
+        places = _places_among(keys, wanted)
+        agrees = np.flatnonzero(places >= 0)
         return _Agreement(self.features + 1, self.records, groups, rows[agrees], places[agrees])
 
     def halves(self) -> list["_Agreement"]:

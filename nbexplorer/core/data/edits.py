@@ -108,7 +108,7 @@ def list_missing_combinations(table: CountTable) -> CountTable:
 def list_every_value(table: CountTable) -> CountTable:
     """Add rows with count 0 for the values that no row lists, so that a file keeps those values."""
     unlisted = [np.flatnonzero(~_listed(table, column)) for column in range(len(table.variables))]
-    rows = max(map(len, unlisted))
+    rows = max((len(unlisted[column]) for column in table.observable), default=0)
     return _with_rows(table, [np.resize(codes, rows) for codes in unlisted]) if rows else table
 
 
@@ -157,6 +157,7 @@ def rename_value(table: CountTable, column: int, old: str, new: str) -> CountTab
 def remove_value(table: CountTable, column: int, value: str) -> CountTable:
     """Remove the value and the rows that have it. Other variables keep all their values."""
     variable = table.variables[column]
+    check_not_hidden(table, column)
     measurements.check_not_a_bin(table, column, value)
     if len(variable) == 1:
         raise InputError(f"“{value}” is the only value of {variable.name}. Use Leave Out Variable instead.")
@@ -167,6 +168,7 @@ def remove_value(table: CountTable, column: int, value: str) -> CountTable:
 def merge_values(table: CountTable, column: int, values: Sequence[str], name: str) -> CountTable:
     """Make the values one, in the place of the first, and add up the rows that become alike."""
     variable = table.variables[column]
+    check_not_hidden(table, column)
     if len(values) < 2:
         raise InputError("Choose at least two values to merge.")
     name = labels.checked(name, "value", variable.codes.keys() - set(values))
@@ -177,6 +179,7 @@ def merge_values(table: CountTable, column: int, values: Sequence[str], name: st
 
 
 def reorder_values(table: CountTable, column: int, values: Sequence[str]) -> CountTable:
+    check_not_hidden(table, column)
     return _recoded(table, column, values)
 
 
@@ -186,6 +189,14 @@ def retyped_values(before: CountTable, after: CountTable, column: int) -> dict[s
     if column in before.numbers or len(before) != len(after) or len(old) != len(new) or old.values == new.values:
         return {}
     return spellings.retyped(old.labels(before.columns[column]), new.labels(after.columns[column]))
+
+
+def check_not_hidden(table: CountTable, column: int) -> None:
+    if column in table.hidden:
+        raise InputError(
+            f"“{table.names[column]}” is hidden: no case has a value of it, and EM finds its classes, the largest "
+            "first. You can rename them, or ask for another number of them."
+        )
 
 
 def _is_heading(cells: Sequence[str], names: Sequence[str]) -> bool:
@@ -207,6 +218,8 @@ def _set_counts(table: CountTable, rows: Sequence[int], texts: Sequence[str]) ->
 
 
 def _set_values(table: CountTable, rows: Sequence[int], column: int, texts: Sequence[str]) -> CountTable:
+    if any(map(labels.clean, texts)):
+        check_not_hidden(table, column)
     if column in table.numbers:
         table, texts = measurements.with_typed_numbers(table, rows, column, texts)
     values = list(table.variables[column].values)
@@ -276,6 +289,7 @@ def _without_unlisted_values(table: CountTable, columns: Iterable[int]) -> Count
 
 def _with_rows(table: CountTable, columns: Sequence[Array]) -> CountTable:
     """Return the table with these rows added, each with count 0."""
+    columns = [np.full(len(own), ABSENT) if at in table.hidden else own for at, own in enumerate(columns)]
     units = np.concatenate([table.units, np.zeros(len(columns[0]), dtype=np.int64)])
     numbers = {column: np.append(own, np.full(len(columns[0]), np.nan)) for column, own in table.numbers.items()}
     return replace(table, columns=tuple(configurations.join(table.columns, columns)), units=units, numbers=numbers)
@@ -283,10 +297,11 @@ def _with_rows(table: CountTable, columns: Sequence[Array]) -> CountTable:
 
 def _missing_configurations(table: CountTable) -> list[Array]:
     """Return the configurations that no row lists, as columns of codes."""
-    every = configurations.every(table.sizes)
+    every = configurations.every([1 if at in table.hidden else size for at, size in enumerate(table.sizes)])
+    every = [np.full_like(own, ABSENT) if at in table.hidden else own for at, own in enumerate(every)]
     numbers, _ = configurations.group(configurations.join(every, table.columns), table.sizes)
-    listed = numbers[table.configuration_count :]  # each row's place in `every`
-    return configurations.take(every, np.setdiff1d(np.arange(table.configuration_count), listed))
+    listed = numbers[len(every[0]) :]  # each row's place in `every`
+    return configurations.take(every, np.setdiff1d(np.arange(len(every[0])), listed))
 
 
 def _laid_out(table: CountTable) -> CountTable:

@@ -46,6 +46,7 @@ class Variable:
     sort_values: tuple[str, ...] = field(default=(), compare=False)
     stated_kind: VariableKind | None = None  # by the file or the user, where the values suggest another
     written_as: str = field(default="", compare=False)  # the column that it is part of: "day first", or a separator
+    is_hidden: bool = False  # no case is meant to have it, and its values are learned by EM
 
     def __post_init__(self) -> None:
         if not self.values:
@@ -174,6 +175,20 @@ class Schema:
     def measured(self) -> Collection[int]:
         """The variables whose numbers are known, and not only their bins."""
         return ()
+
+    @property
+    def hidden(self) -> frozenset[int]:
+        """The hidden variables, whose every cell is missing."""
+        return frozenset()
+
+    @cached_property
+    def observable(self) -> tuple[int, ...]:
+        """All the other variables."""
+        return tuple(column for column in range(len(self.variables)) if column not in self.hidden)
+
+    @cached_property
+    def observable_configurations(self) -> int:
+        return math.prod(self.sizes[column] for column in self.observable)
 
     def kind_of(self, column: int) -> VariableKind:
         return VariableKind.MEASUREMENT if column in self.measured else self.variables[column].kind

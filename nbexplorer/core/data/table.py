@@ -145,10 +145,16 @@ class CountTable(Data):
     def measured(self) -> Collection[int]:
         return self.numbers.keys()
 
+    @cached_property
+    def hidden(self) -> frozenset[int]:
+        """In cases that a model has drawn or filled in, no variable is hidden any more."""
+        marked = (at for at, variable in enumerate(self.variables) if variable.is_hidden)
+        return frozenset(at for at in marked if self.columns[at].max(initial=ABSENT) == ABSENT)
+
     @property
     def weights(self) -> Array:
         """The counts, as floats."""
-        units = self.units if self.scale == 1 else self.units.astype(object)
+        units = self.units if self.scale < 2**53 else self.units.astype(object)
         return np.asarray(units / self.scale, dtype=float)
 
     @cached_property
@@ -208,13 +214,13 @@ class CountTable(Data):
 
     @property
     def complete(self) -> "CountTable":
-        """The rows that have no ABSENT cell."""
+        """The rows that have no ABSENT cell, but for those of hidden variables."""
         # Caching `self` would make a cycle, and a large table would linger until a full garbage collection.
-        return self._complete_rows if self.with_gaps else self
+        return self._complete_rows if self.with_gaps - self.hidden else self
 
     @cached_property
     def _complete_rows(self) -> "CountTable":
-        gaps = [self.columns[variable] == ABSENT for variable in self.with_gaps]
+        gaps = [self.columns[variable] == ABSENT for variable in self.with_gaps - self.hidden]
         return self.take(~np.logical_or.reduce(gaps))
 
     def count(self, row: int) -> Fraction:

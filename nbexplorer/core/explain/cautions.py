@@ -17,7 +17,10 @@ from nbexplorer.core.explain.solution import Step
 from nbexplorer.core.explain.worked_fractions import box_events
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.data import marginal
+from nbexplorer.core.models.expected import Em
 from nbexplorer.core.models.network import Network
+from nbexplorer.core.models.probability_table import CountedTable
+from nbexplorer.core.models.product_of_tables import ProductOfTables
 from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.syntax import Query, variables_in
 
@@ -29,9 +32,19 @@ _KINDS = {
 
 
 def cases_used(model: Model) -> Step | None:
-    """A step that says which cases the answer comes from, if missing cells leave some out."""
+    """A step that says which cases the answer comes from, if missing cells leave some out or call for EM."""
+    if isinstance(model, ProductOfTables) and model.em:
+        return _learned_by(model.em)
     cases = model.known_cases
     return Step("Leave out the cases that can't answer", (), f"Count only {cases}.") if cases and cases.names else None
+
+
+def _learned_by(em: Em) -> Step:
+    names = labels.listing([em.cases.names[variable] for variable in sorted(em.unknown)], "or", most=_NAMED)
+    note = f"Where a case lacks {names}, it is shared among the values that it might have."
+    if not em.fit().has_converged:
+        note += " EM stopped before it had converged, so the entries may be a little off."
+    return Step("Learn the tables by EM", (), note)
 
 
 def rows_without_cases(model: Model, query: Query) -> Step | None:
@@ -41,7 +54,9 @@ def rows_without_cases(model: Model, query: Query) -> Step | None:
     counts = model.data.counts()
     parents, named, count = [table.parents for table in model.tables], [], 0
     for variable, is_used in _rows_behind(counts, parents, query):
-        empty = np.flatnonzero(is_used & ~counts.tally(variable, *parents[variable]).any(axis=1))
+        if not isinstance(table := model.tables[variable], CountedTable):
+            continue
+        empty = np.flatnonzero(is_used & ~table.units.any(axis=1))
         named += [_row_text(counts, variable, parents[variable], row) for row in empty[:_NAMED]]
         count += len(empty)
     if not count:

@@ -19,6 +19,7 @@ _SOURCES = {
     Basis.COMPUTED: UNTYPED[Provenance.COMPUTED],
     Basis.PLACEHOLDER: UNTYPED[Provenance.PLACEHOLDER],
     Basis.PROJECTED: "worked out from the given probabilities",
+    Basis.EXPECTED: "learned by EM",
     Basis.NORMAL: "from the normal curve",
     Basis.UNIFORM: "from a row that has no cases, so every value is taken as equally likely",
 }

@@ -3,11 +3,13 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from copy import copy
 from fractions import Fraction
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
+from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.ratios import Array, ln
 from nbexplorer.core.data.counting import KnownCases
 from nbexplorer.core.data.schema import Box, Schema
@@ -30,6 +32,8 @@ class Model(ABC):
     formula: ClassVar[str]  # the assumption in symbols
     hue: ClassVar[str]  # one of the theme's
     smoothing: ClassVar[Smoothing] = ALPHA
+    why_unlearned: ClassVar[str] = "in this model no known variable depends on it, so it can't be learned."
+    _refusal = ""
 
     def __init__(self, data: Data, settings: Settings) -> None:
         """Anything slow should wait until it is needed."""
@@ -42,9 +46,22 @@ class Model(ABC):
         """This model of the data, or None if the settings don't ask for it."""
         return cls(data, settings)
 
-    def about(self, variables: Iterable[int]) -> "Model":
-        """The model that answers a question about these variables. Only a joint with missing cells has several."""
-        return self
+    def about(self, variables: Iterable[int]) -> Self:
+        """The model that answers a question about these variables. It refuses one that names what it can't learn."""
+        if not (named := self.unlearned.intersection(variables)):
+            return self
+        refusing = copy(self)
+        refusing._refusal = f"“{self.schema.names[min(named)]}” is hidden, and {self.why_unlearned}"
+        return refusing
+
+    @property
+    def unlearned(self) -> frozenset[int]:
+        """The hidden variables that it can't learn. They change none of its other answers."""
+        return self.schema.hidden
+
+    def check_can_answer(self) -> None:
+        if self._refusal:
+            raise UndefinedError(self._refusal)
 
     @property
     def known_cases(self) -> KnownCases | None:
@@ -89,7 +106,8 @@ class Model(ABC):
     @property
     def assumes_nothing(self) -> bool:
         """Whether it can match any distribution, having as many parameters as there can be."""
-        return self.free_parameters == self.schema.configuration_count - 1 and not self.curves
+        has_enough = self.free_parameters == self.schema.observable_configurations - 1
+        return has_enough and not self.curves and self.unlearned == self.schema.hidden
 
     @abstractmethod
     def restrict(self, boxes: Sequence[Box]) -> Restriction:
@@ -103,8 +121,8 @@ class Model(ABC):
         """
 
     def log_fitted(self, seen: CountTable) -> Array:
-        """ln P(x), in floats, for each row of `seen`: the distinct complete rows that the model was learned from."""
-        p = self.restrict([{}]).probabilities(range(len(seen.variables)), seen.columns)
+        """ln P(x), in floats, for each row of `seen`: the distinct rows that the model was learned from."""
+        p = self.restrict([{}]).probabilities(seen.observable, [seen.columns[at] for at in seen.observable])
         return np.asarray(ln(p.numerators) - math.log(p.denominator))
 
     @abstractmethod

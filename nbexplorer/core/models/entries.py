@@ -16,6 +16,7 @@ class Basis(Enum):
 
     COUNTED = auto()
     WEIGHED = auto()  # like COUNTED, from a table whose counts are probabilities
+    EXPECTED = auto()  # from the counts that EM expects, and so shown as a decimal
     GIVEN = auto()  # typed, or read from a network file
     COMPUTED = auto()  # among given probabilities, but worked out by an edit
     PLACEHOLDER = auto()  # among given probabilities, but not yet typed

@@ -6,6 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice, product
+from typing import Self
 
 import numpy as np
 
@@ -44,13 +45,15 @@ class Joint(Model):
     formula = "P(event) = the cases in the event ÷ all the cases"
     hue = "blue"
     smoothing = BETA
+    why_unlearned = "the joint only counts what was seen."
 
     def __init__(self, data: Data, settings: Settings, known: frozenset[int] | None = None) -> None:
         super().__init__(data, settings)
         self.table = data.table
         self.beta = settings.joint_alpha
-        self.known = self.table.with_gaps if known is None else known  # of the variables that have missing cells
-        self._others: dict[frozenset[int], Joint] = {}
+        self._gappy = self.table.with_gaps - self.table.hidden
+        self.known = self._gappy if known is None else known  # of the variables that have missing cells
+        self._others: dict[frozenset[int], Self] = {}
 
     @classmethod
     def learn(cls, data: Data, settings: Settings) -> Model:
@@ -60,13 +63,15 @@ class Joint(Model):
             return _GivenJoint(data, settings)
         return _UnknownJoint(data, replace(settings, joint_alpha=Fraction(0)))
 
-    def about(self, variables: Iterable[int]) -> "Joint":
-        if not self.table.with_gaps or self.settings.complete_cases:
+    def about(self, variables: Iterable[int]) -> Self:
+        if not self.unlearned.isdisjoint(variables := list(variables)):
+            return super().about(variables)
+        if not self._gappy or self.settings.complete_cases:
             return self
-        if (known := self.table.with_gaps.intersection(variables)) == self.known:
+        if (known := self._gappy.intersection(variables)) == self.known:
             return self
         if known not in self._others:
-            self._others[known] = Joint(self.data, self.settings, known)
+            self._others[known] = type(self)(self.data, self.settings, known)
         return self._others[known]
 
     def cases(self, boxes: Sequence[Box]) -> Cases:
@@ -74,7 +79,7 @@ class Joint(Model):
 
     @cached_property
     def known_cases(self) -> KnownCases | None:
-        return KnownCases.of(self.table, self.known) if self.table.with_gaps else None
+        return KnownCases.of(self.table, self.known) if self._gappy else None
 
     @cached_property
     def sample_size(self) -> Fraction:
@@ -83,7 +88,7 @@ class Joint(Model):
 
     @property
     def free_parameters(self) -> int:
-        return self.schema.configuration_count - 1
+        return self.schema.observable_configurations - 1
 
     @property
     def entry_count(self) -> int:
@@ -92,7 +97,7 @@ class Joint(Model):
     @property
     def pseudo_total(self) -> Fraction:
         """βM."""
-        return self.beta * self.schema.configuration_count
+        return self.beta * self.schema.observable_configurations
 
     @property
     def denominator(self) -> Fraction:
@@ -105,9 +110,12 @@ class Joint(Model):
         return Independent(self.table.take(slice(0)), Settings(alpha=Fraction(1)))
 
     def parents(self, variable: int) -> Sequence[int]:
+        if self.unlearned:
+            return [] if variable in self.unlearned else [other for other in self.schema.observable if other < variable]
         return range(variable)
 
     def restrict(self, boxes: Sequence[Box]) -> Restriction:
+        self.check_can_answer()
         if not self.denominator:
             if not self.table.total:
                 raise UndefinedError(NO_DATA)
@@ -115,7 +123,7 @@ class Joint(Model):
         return _JointWithin(self, boxes)
 
     def log_scores(self, target: int, columns: Sequence[Array], numbers: Numbers = NO_NUMBERS) -> Array:
-        features = [column for column in range(len(columns)) if column != target]
+        features = [column for column in self.schema.observable if column != target]
         table = self.table.complete if self.settings.complete_cases else self.table
         if features and not any(configurations.has_gaps(columns[feature]) for feature in features):
             return self._log_counts(table, target, features, [columns[feature] for feature in features])
@@ -140,18 +148,19 @@ class Joint(Model):
     def entries(self) -> Iterator[Entry]:
         """In a large table, one entry with no event stands for each configuration that is not listed."""
         seen = self.table.complete.merged()
-        if self.schema.configuration_count <= _LIST_EVERY_CELL:
-            yield from self._cells(Cases(seen, [{}]), configurations.every(self.schema.sizes))
+        variables = self.schema.observable
+        if self.schema.observable_configurations <= _LIST_EVERY_CELL:
+            yield from self._cells(Cases(seen, [{}]), configurations.every([seen.sizes[at] for at in variables]))
             return
-        if len(seen) < self.schema.configuration_count:
+        if len(seen) < self.schema.observable_configurations:
             yield self._entry({}, Fraction(0), cells=1)
         for row in range(len(seen)):
-            box = point(range(len(seen.columns)), (column[row] for column in seen.columns))
+            box = point(variables, (seen.columns[at][row] for at in variables))
             yield self._entry(box, seen.count(row), cells=1)
 
     def derive(self, box: Box, asked: Collection[int]) -> Recipe:
         cases = self.cases([box])
-        cells = math.prod(len(box[at]) if at in box else size for at, size in enumerate(self.schema.sizes))
+        cells = math.prod(len(box[at]) if at in box else self.schema.sizes[at] for at in self.schema.observable)
         whole = self._entry(box, cases.count, cells)
         terms = self._terms(box, cases, cells)
         if len(terms) > 1:
@@ -178,24 +187,24 @@ class Joint(Model):
 
     def _terms(self, box: Box, cases: Cases, cells: int) -> list[Entry]:
         """The configurations within the box, if they are few enough to list, and each case is one of them."""
-        if self.known != self.table.with_gaps:
+        if self.known != self._gappy:
             return []
         if cells <= (_MOST_TERMS if self.beta else _EVERY_TERM):
-            allowed = [sorted(self.schema.allowed(box, column)) for column in range(len(self.schema.variables))]
+            allowed = [sorted(self.schema.allowed(box, column)) for column in self.schema.observable]
             return list(self._cells(cases, list(np.array(list(product(*allowed))).T)))
         if self.beta or np.count_nonzero(cases.units) > _MOST_TERMS:
             return []
         seen = cases.table.take(cases.rows).take(cases.units > 0).merged()
-        return list(self._cells(cases, seen.columns))
+        return list(self._cells(cases, [seen.columns[at] for at in self.schema.observable]))
 
     def _cells(self, cases: Cases, columns: Sequence[Array]) -> Iterator[Entry]:
-        variables = range(len(columns))
+        variables = self.schema.observable
         for count, *codes in zip(cases.counts(variables, columns), *columns, strict=True):
             yield self._entry(point(variables, codes), count, cells=1)
 
     def _entry(self, box: Box, count: Fraction, cells: int) -> Entry:
         origin = Basis.WEIGHED if self.table.holds_probabilities else Basis.COUNTED
-        numbers = count, self.sample_size, self.beta, cells, self.schema.configuration_count
+        numbers = count, self.sample_size, self.beta, cells, self.schema.observable_configurations
         return Entry(*numbers, event=box, given={}, origin=origin, known=self.known)
 
     def _log_counts(self, table: CountTable, target: int, features: Sequence[int], columns: Sequence[Array]) -> Array:
@@ -296,7 +305,7 @@ class _JointWithin(Restriction):
         for variable in progress.track(variables):
             joint, sizes = self._joint.about([*self._joint.known, variable]), self.schema.sizes
             own = self if joint is self._joint else _JointWithin(joint, self._boxes)
-            if joint.denominator and own.total:
+            if variable not in joint.unlearned and joint.denominator and own.total:
                 tables += Restriction.pairs(own, target, [variable])
             else:
                 tables.append(np.zeros((sizes[target], sizes[variable])))

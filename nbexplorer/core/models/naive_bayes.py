@@ -31,6 +31,7 @@ class NaiveBayes(OneParent):
     assumption = "related only through the class"
     formula = "P(class, A, B, …) = P(class) · P(A | class) · P(B | class) · …"
     hue = "green"
+    why_unlearned = "Naive Bayes can learn it only as the class of some features."
 
     @cached_property
     def class_column(self) -> int:
@@ -39,6 +40,10 @@ class NaiveBayes(OneParent):
     @property
     def prior(self) -> ProbabilityTable:
         return self.tables[self.class_column]
+
+    @property
+    def learns_from_gaps(self) -> bool:
+        return self.settings.use_unlabelled or self.class_column in self.schema.hidden
 
     @property
     def rounds_long_sums(self) -> bool:
@@ -54,13 +59,14 @@ class NaiveBayes(OneParent):
         return self.table_given(variable, [self.class_column] if variable in self._used else [])
 
     def restrict(self, boxes: Sequence[Box]) -> Restriction:
-        self.check_has_data()
         self._check_size()
+        self.check_has_data()
         mixture = LogMixture if self.rounds_long_sums or self.may_round_parts(boxes) else ExactMixture
         return mixture(self.schema, self._by_class, self.class_column, boxes)
 
     def log_scores(self, target: int, columns: Sequence[Array], numbers: Numbers = NO_NUMBERS) -> Array:
         self._check_size()
+        self.run_em()
         prior = self.prior.logs[0, :-1]
         scores = np.tile(prior, (len(columns[0]), 1))
         for table, column in zip(self.tables, columns, strict=True):

@@ -1,5 +1,6 @@
 """The Bayesian network: any model between the independent one and the joint, according to its arcs."""
 
+from dataclasses import replace
 from functools import cached_property
 
 from nbexplorer.core.basics.ratios import Ratios
@@ -16,12 +17,13 @@ from nbexplorer.core.models.settings import Settings
 
 
 class Network(ProductOfTables):
-    """P(x) = Π P(variable | its parents), with the tables counted from the cases."""
+    """P(x) = Π P(variable | its parents), with the tables counted from the cases, or found by EM if those have gaps."""
 
     key = "network"
     title = short_title = "Network"
     assumption = "related along the arcs"
     hue = "purple"
+    why_unlearned = "no arc leads from it to a known variable. Add some, for the network to learn it."
 
     @classmethod
     def learn(cls, data: Data, settings: Settings) -> Model | None:
@@ -34,11 +36,18 @@ class Network(ProductOfTables):
         """The arcs of the settings or, where there are none yet, those that their method learns."""
         if self.settings.arcs is None and self.settings.learn:
             class_column = self.settings.class_column(self.schema)
-            chosen = sorted([class_column, *self.settings.feature_columns(self.schema)])
-            table = self.data.counts() if self.settings.features is None else self.data.counts().select(chosen)
+            chosen = sorted({class_column, *set(self.settings.feature_columns(self.schema)) - self.schema.hidden})
+            table = self.data.counts()
+            table = table if len(chosen) == len(table.variables) else table.select(chosen)
+            if self.settings.learn == "search" and not self.learns_from_gaps:
+                table = table.complete
             found = learning.learn(table, self.settings.learn, chosen.index(class_column))
             return graph.parents_from(graph.arcs_of(found, table), self.schema)
         return graph.parents_from(self.settings.arcs or (), self.schema)
+
+    @property
+    def learns_from_gaps(self) -> bool:
+        return not self.settings.complete_cases or bool(self.schema.hidden)
 
     def table_of(self, variable: int) -> ProbabilityTable:
         parents = self._parents[variable]
@@ -49,12 +58,13 @@ class Network(ProductOfTables):
 
     def as_probabilities(self) -> GivenNetwork:
         """Its tables with the counts divided out, as a network file holds them."""
-        self.check_has_data()
+        self.about(self.unlearned).restrict([{}])  # refuses what has not been learned
         tables = tuple(
             tuple(tuple(Ratios(row, total)) for row, total in zip(table.numerators, table.denominators, strict=True))
             for table in self.engine.tables
         )
-        return GivenNetwork(self.schema.variables, tuple(table.parents for table in self.tables), tables)
+        variables = tuple(replace(variable, is_hidden=False) for variable in self.schema.variables)
+        return GivenNetwork(variables, tuple(table.parents for table in self.tables), tables)
 
 
 class AsGiven(Network):

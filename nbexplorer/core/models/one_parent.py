@@ -20,7 +20,7 @@ class OneParent(ProductOfTables):
 
     @property
     def is_exact(self) -> bool:
-        return is_exact(self.data) and not self.curves
+        return is_exact(self.data) and not self.curves and not self.em
 
     def may_round_parts(self, boxes: Sequence[Box]) -> bool:
         """Whether an event's parts need no exact common denominator, since the tables come from floats anyway."""

@@ -27,6 +27,7 @@ class ProbabilityTable(ABC):
     """
 
     alpha = Fraction(0)  # the smoothing, where there are counts to smooth
+    is_exact = True  # or else its integers stand for floats
 
     def __init__(self, schema: Schema, variable: int, parents: Sequence[int]) -> None:
         self.schema = schema
@@ -122,13 +123,18 @@ class CountedTable(ProbabilityTable):
 
     def __init__(self, table: CountTable, variable: int, parents: Sequence[int], alpha: Fraction) -> None:
         super().__init__(table, variable, parents)
-        self._table = table
+        self._table, self._scale = table, table.scale
         self.alpha = alpha
         self._origin = Basis.WEIGHED if table.holds_probabilities else Basis.COUNTED
 
     @property
     def units(self) -> Array:
         return self._table.tally(self.variable, *self.parents)
+
+    @property
+    def counts(self) -> Array:
+        """In floats."""
+        return np.asarray(self.units.astype(object) / self._scale, dtype=float)
 
     @cached_property
     def numerators(self) -> Array:
@@ -137,18 +143,21 @@ class CountedTable(ProbabilityTable):
     def _smoothed_units(self) -> Array:
         """c + α, scaled to integers."""
         alpha = self.alpha
-        return np.asarray(self.units.astype(object) * alpha.denominator + alpha.numerator * self._table.scale)
+        return np.asarray(self.units.astype(object) * alpha.denominator + alpha.numerator * self._scale)
 
     def entry(self, codes: frozenset[int], given: Box) -> Entry:
-        units, scale = self.units[self.row_of(given)], self._table.scale
+        units, scale = self.units[self.row_of(given)], self._scale
         count, total = Fraction(int(units[list(codes)].sum()), scale), Fraction(int(units.sum()), scale)
         event = {self.variable: codes}
         numbers, known = (count, total, self.alpha, len(codes), self.size), self._table.with_gaps & {self.variable}
         return Entry(*numbers, event=event, given=given, origin=self._origin, known=known)
 
     def draw_logs(self, draws: int, random: np.random.Generator) -> Array:
+        return self._dirichlet_logs(self.counts, draws, random)
+
+    def _dirichlet_logs(self, counts: Array, draws: int, random: np.random.Generator) -> Array:
         """Each row is Dirichlet, with the smoothing as its prior or, where there is none, Jeffreys' one half."""
-        counts = np.asarray(self.units.astype(object) / self._table.scale, dtype=float) + float(self.alpha or 0.5)
+        counts = counts + float(self.alpha or 0.5)
         shape = (draws, *counts.shape)
         # The same as the logarithm of a gamma of these counts, which for a small count would underflow.
         logs = np.log(random.gamma(counts + 1, size=shape)) - random.exponential(size=shape) / counts

@@ -11,15 +11,18 @@ import numpy as np
 from nbexplorer.core.basics import progress
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.data import configurations
+from nbexplorer.core.data import configurations, graph
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.data.table import NO_NUMBERS, CountTable, Numbers
 from nbexplorer.core.models.base import NO_DATA, Model
 from nbexplorer.core.models.data import marginal
 from nbexplorer.core.models.entries import Entry, Recipe
+from nbexplorer.core.models.expected import Em, Unlearned
 from nbexplorer.core.models.inference import derivation, posterior
 from nbexplorer.core.models.inference.engine import Engine
 from nbexplorer.core.models.inference.network_restriction import NetworkRestriction
+from nbexplorer.core.models.learning.expectation import Expectation
+from nbexplorer.core.models.learning.parameters import TableLayout
 from nbexplorer.core.models.probability_table import ProbabilityTable
 from nbexplorer.core.models.restriction import Restriction, Shares
 
@@ -35,7 +38,32 @@ class ProductOfTables(Model):
 
     @cached_property
     def tables(self) -> Sequence[ProbabilityTable]:
-        return [self.table_of(variable) for variable in range(len(self.schema.variables))]
+        return list(map(self.em.in_place_of, self._counted)) if self.em else self._counted
+
+    @cached_property
+    def _counted(self) -> Sequence[ProbabilityTable]:
+        tables = [self.table_of(variable) for variable in range(len(self.schema.variables))]
+        if self.schema.hidden:
+            above_known = graph.ancestors([table.parents for table in tables], self.schema.observable)
+            return [table if table.variable in above_known else Unlearned(self.schema, table) for table in tables]
+        return tables
+
+    @cached_property
+    def unlearned(self) -> frozenset[int]:
+        return frozenset(at for at in self.schema.hidden if isinstance(self._counted[at], Unlearned))
+
+    @property
+    def learns_from_gaps(self) -> bool:
+        """Whether a case that lacks a table's parent still adds to that table, by EM."""
+        return False
+
+    @cached_property
+    def em(self) -> Em | None:
+        """What fills in its tables, unless counting is enough."""
+        if not (self.learns_from_gaps and self.data.has_whole_cases and self.data.table.with_gaps and self.data.total):
+            return None
+        em = Em(self.data.table, self._counted, self.settings)
+        return em if em.unknown else None
 
     @cached_property
     def engine(self) -> Engine:
@@ -68,10 +96,18 @@ class ProductOfTables(Model):
 
     def check_has_data(self) -> None:
         """With no cases at all, only a model whose every table is smoothed has anything to say."""
+        self.check_can_answer()
         if not self.data.total and not all(table.alpha for table in self.tables):
             raise UndefinedError(NO_DATA)
+        self.run_em()
+
+    def run_em(self) -> None:
+        """A table would run it too, but inside a `cached_property`, whose lock every thread shares in Python 3.11."""
+        if self.em:
+            self.em.fit()
 
     def log_scores(self, target: int, columns: Sequence[Array], numbers: Numbers = NO_NUMBERS) -> Array:
+        self.run_em()
         engine, others = self.engine, [variable for variable in range(len(columns)) if variable != target]
         scores = np.empty((len(columns[0]), self.schema.sizes[target]))
         for rows, known in configurations.by_gaps(columns, others):
@@ -81,6 +117,11 @@ class ProductOfTables(Model):
         return scores
 
     def log_fitted(self, seen: CountTable) -> Array:
+        self.run_em()
+        if seen.with_gaps:
+            layout = TableLayout(seen.sizes, tuple(table.parents for table in self.tables))
+            entries = np.concatenate([table.logs[:, :-1].ravel() for table in self.tables])
+            return Expectation(layout, seen.columns).log_likelihoods(entries[:, None])[:, 0]
         logs = np.zeros(len(seen))
         for table in progress.track(self.tables):
             family = [seen.columns[variable] for variable in (*table.parents, table.variable)]
@@ -112,7 +153,10 @@ class ProductOfTables(Model):
         is_a_row = given.keys() == set(table.parents) and all(len(values) == 1 for values in given.values())
         return table.entry(codes, given) if is_a_row else None
 
-    def interval(self, shares: Shares, level: float) -> tuple[Array, Array]:
+    def interval(self, shares: Shares, level: float) -> tuple[Array, Array] | None:
+        mentioned = set(shares.variables).union(*shares.both, *shares.given)
+        if self.schema.hidden & graph.ancestors([table.parents for table in self.tables], mentioned):
+            return None  # expected counts say nothing of how well the classes are known
         return posterior.interval(self.tables, shares, level)
 
     def expected_log(self) -> float:

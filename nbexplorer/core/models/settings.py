@@ -7,7 +7,7 @@ from typing import Any
 from nbexplorer.core.basics import limits
 from nbexplorer.core.data.graph import Arc
 from nbexplorer.core.data.schema import Schema
-from nbexplorer.core.models import declarations, learning
+from nbexplorer.core.models import declarations
 from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.models.declarations import (
     Arcs,
@@ -22,6 +22,8 @@ from nbexplorer.core.models.declarations import (
     Variables,
     setting,
 )
+
+METHODS = {"tree": "Best tree (Chow–Liu)", "tan": "Tree-augmented Naive Bayes", "search": "Search by BIC"}
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,14 @@ class Settings:
         places=Place.COMMANDS,
         phrase="sample variance",
     )
+    use_unlabelled: bool = setting(
+        False,
+        Switch(),
+        "Use unlabelled cases",
+        "Let Naive Bayes learn by EM from the cases that have no class, too.",
+        places=Place.COMMANDS,
+        phrase="unlabelled cases used",
+    )
     cut_by_class: tuple[str, ...] = setting((), Measurements(), "Cut by the class", places=Place.KEYWORD, phrase="")
     cut_by_hand: tuple[str, ...] = setting((), Variables(), "Cut by hand", places=Place.NOWHERE, phrase="")
     arcs: tuple[Arc, ...] | None = setting(
@@ -98,7 +108,7 @@ class Settings:
     )
     learn: str | None = setting(
         None,
-        OneOf(learning.METHODS),
+        OneOf(METHODS),
         "Learn arcs",
         "Add a network, and learn its arcs.",
         places=Place.COMMANDS,
@@ -109,7 +119,8 @@ class Settings:
     tuned: frozenset[str] = setting(frozenset[str](), SettingType(), "Tuned", places=Place.NOWHERE, phrase="")
     # Projects of formats 1 and 2 had those chosen by accuracy. Each fold does the same, until they are chosen afresh.
     tuned_by_accuracy: bool = setting(False, Switch(), "Tuned by accuracy", places=Place.NOWHERE, phrase="")
-    # In projects of formats 1 and 2, the joint learns only from the cases that have no missing value at all.
+    # In projects of formats 1 and 2, the joint, Fit and BIC use only the cases that have no missing value at all, and
+    # a network counts without EM.
     complete_cases: bool = setting(False, Switch(), "Complete cases", places=Place.NOWHERE, phrase="")
     costs: Costs | None = setting(None, SettingType(), "Costs", places=Place.NOWHERE, phrase="")
     folds: int = setting(

@@ -151,10 +151,11 @@ def independence(model: Model, query: Query) -> Independence | Undefined:
     question = _resolved(query, model.schema)
     if not question.given:
         return Undefined(str(_impossible(model, question.given)))
-    if model.key != Joint.key:
-        return by_graph(model, query)
     model = model.about(question.variables)
     try:
+        model.check_can_answer()
+        if model.key != Joint.key:
+            return by_graph(model, query)
         return replace(by_numbers(model, query, condition(model, question.given)), cases=model.known_cases)
     except UndefinedError as error:
         return Undefined(str(error), error.smoothing_helps)
@@ -217,8 +218,8 @@ def _answered_together(model: Model, variables: Sequence[int]) -> list[list[int]
 
 
 def _variables_with_own_cases(model: Model) -> frozenset[int]:
-    """Those with missing cells. A network has none: it fills in rows that have no cases, and answers all at once."""
-    return frozenset() if isinstance(model, Network) else model.data.table.with_gaps
+    """Those with missing cells. A network fills in rows that have no cases, and answers all that it can at once."""
+    return model.unlearned if isinstance(model, Network) else model.data.table.with_gaps
 
 
 def beliefs(model: Model, given: Events) -> Array:

@@ -6,7 +6,7 @@ from typing import Any
 
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.data import graph, measurements
+from nbexplorer.core.data import gaps, graph, measurements
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable, Data
 from nbexplorer.core.models import Models, Settings, fit
@@ -39,6 +39,7 @@ class FitOptions:
     costs: Sequence[Sequence[float]] | LabelledCosts | None = None  # one row: a miss and a false alarm
     threshold: float | Auto | None = None
     where: str | None = None  # a filter. An empty one takes away a project's own
+    hidden: Mapping[str, int | Auto] = field(default_factory=dict)  # each hidden variable's number of values
 
     @property
     def measurements(self) -> list[str]:
@@ -52,6 +53,12 @@ class FitOptions:
         return [*self.measurements, ALL] if self.where else self.measurements
 
     @property
+    def class_in_file(self) -> str | None:
+        """The stated class, unless it is a hidden variable, which no file has."""
+        name: str | None = self.settings.get("class_variable")
+        return None if name and labels.match(name, list(self.hidden)) else name
+
+    @property
     def automatic(self) -> list[str]:
         """The settings that are left to cross-validation."""
         stated = (name for name, value in self.settings.items() if value == AUTO)
@@ -59,8 +66,13 @@ class FitOptions:
 
 
 def fit_with_options(data: Data, own: Settings, options: FitOptions, own_filter: Events = ()) -> Models:
-    """The models, with the cuts, α and features that the options leave to the data chosen from it."""
-    stated = options.settings
+    """The models, with the cuts, α, features and hidden classes that the options leave to the data chosen from it."""
+    stated, before = options.settings, data
+    for name, classes in options.hidden.items():
+        data = gaps.with_hidden(data.counts(), name, 2 if isinstance(classes, str) else classes)
+    if len(data.variables) > len(before.variables):
+        stated = {"class_variable": data.names[len(before.variables)], **stated}
+        own = replace(own, class_variable=before.names[own.class_column(before)])
     settings = _giving_way(own, stated, data)
     class_column = data.find(stated["class_variable"]) if "class_variable" in stated else own.class_column(data)
     values = {
@@ -74,9 +86,14 @@ def fit_with_options(data: Data, own: Settings, options: FitOptions, own_filter:
         data = _with_measurements(data.counts(), values)
     data = filtered(data, own_filter if options.where is None else parse_filter(options.where, data))
     if stated.get("cut_by_class") or options.automatic:
+        gaps.check_has_truth(data, class_column)
         from nbexplorer.core.validation import tuning  # a plain query starts sooner without it
 
         data, settings = tuning.settled(data.counts(), tuning.afresh(settings) if options.automatic else settings)
+    for name in (name for name, classes in options.hidden.items() if classes == AUTO):
+        from nbexplorer.core.analysis.hidden_classes import best_of, class_fits
+
+        data = gaps.with_hidden(data.counts(), name, best_of(class_fits(fit(data, settings), name)).classes)
     return fit(data, settings)
 
 

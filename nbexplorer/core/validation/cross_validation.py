@@ -3,7 +3,7 @@
 import numpy as np
 
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.data import measurements
+from nbexplorer.core.data import gaps, measurements
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Models
@@ -38,6 +38,7 @@ def cross_validate(models: Models) -> Validation[CountTable]:
 
 def labelled_cases(models: Models, cases: CountTable) -> CountTable:
     """The distinct rows of a test file that have a class. Raises InputError if there are none."""
+    gaps.check_has_truth(models.schema, models.class_column)
     cases = cases.take((cases.columns[models.class_column] != ABSENT) & (cases.units > 0))
     cases = cases.at_effective_size() if cases.weighting else cases.merged(models.settings.needs_numbers)
     if not len(cases):

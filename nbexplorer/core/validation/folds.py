@@ -7,7 +7,7 @@ import numpy as np
 
 from nbexplorer.core.basics import factorize, limits, progress
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.data import configurations, spellings
+from nbexplorer.core.data import configurations, gaps, spellings
 from nbexplorer.core.data.configurations import ABSENT, CODE
 from nbexplorer.core.data.table import CountTable
 
@@ -32,10 +32,11 @@ class WeightedCases:
     @classmethod
     def of(cls, table: CountTable, class_column: int, keep_numbers: bool = False) -> "WeightedCases":
         """The table's cases that have a class."""
+        gaps.check_has_truth(table, class_column)
         is_case = (table.columns[class_column] != ABSENT) & (table.units > 0)
         table = _in_order(table if is_case.all() else table.take(is_case), keep_numbers)
         if table.weighting:
-            table = table.at_effective_size()
+            table = _in_machine_integers(table).at_effective_size()
             return cls(table, np.arange(len(table)), np.ones(len(table), dtype=np.int64), table.units)
         limits.check(int(table.total), 10**18, "cases to validate on")
         units = table.units if table.scale == 1 else table.units.astype(object)
@@ -91,6 +92,18 @@ class WeightedCases:
                 if code == codes[-1]:
                     yield fold, in_fold[fold]
             first_fold += extra  # so that the odd ones out don't all land in the first folds
+
+
+def _in_machine_integers(table: CountTable) -> CountTable:
+    """With survey weights rounded to the digits that 64 bits can add up. Longer integers are ten times as slow."""
+    weighting, divisor = table.weighting, 1
+    excess = int(table.units.max(initial=0)) * len(table) >> 62
+    while weighting and divisor <= excess and weighting.scale % (10 * divisor) == 0:
+        divisor *= 10
+    if not weighting or not excess or divisor <= excess:
+        return table
+    units = np.maximum(1, (table.units + divisor // 2) // divisor)
+    return replace(table, units=units, weighting=replace(weighting, scale=weighting.scale // divisor))
 
 
 def _in_order(table: CountTable, keep_numbers: bool) -> CountTable:

@@ -9,6 +9,8 @@ import numpy as np
 from nbexplorer.core.basics import budget, progress
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data import configurations
+from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.table import NOT_COUNTS, CountTable
 from nbexplorer.core.models import Models
 from nbexplorer.core.validation import posteriors, tuning
@@ -60,11 +62,28 @@ class Splits:
 
     def learn(self, training: CountTable) -> Models:
         """The models, with everything that is chosen from the data chosen again from these cases."""
-        training = training.at_effective_size()
+        training = self._with_unlabelled(training).at_effective_size()
         settings = self._models.settings.forgetting_what_was_learned()
         if settings.tuned and not _has_enough_to_choose_by(training):
             settings = replace(settings, tuned=frozenset())
         return Models(*tuning.settled(training, settings), self._models.keys())
+
+    def _with_unlabelled(self, training: CountTable) -> CountTable:
+        """With the cases that have no class, where EM learns from those. They are never held out."""
+        whole, settings = self._models.table, self._models.settings
+        learns_from_them = settings.use_unlabelled or (settings.has_network and not settings.complete_cases)
+        if not learns_from_them or self._models.class_column not in whole.with_gaps:
+            return training
+        others = whole.take(whole.columns[self._models.class_column] == ABSENT)
+        units = others.units
+        if training.listed_scale != others.listed_scale:
+            units = units.astype(object) * training.listed_scale // others.listed_scale
+        return replace(
+            training,
+            columns=tuple(configurations.join(training.columns, others.columns)),
+            units=np.concatenate([training.units, units]),
+            numbers={at: np.concatenate([own, others.numbers[at]]) for at, own in training.numbers.items()},
+        )
 
 
 def _has_enough_to_choose_by(table: CountTable) -> bool:

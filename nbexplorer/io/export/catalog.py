@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from nbexplorer.core.analysis import goodness_of_fit
+from nbexplorer.core.analysis import goodness_of_fit, hidden_classes
 from nbexplorer.core.analysis.dependence import MOST_EXPORTED, dependence
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
@@ -13,6 +13,7 @@ from nbexplorer.core.validation.cross_validation import cross_validate, validate
 from nbexplorer.io.export import counts_sheet
 from nbexplorer.present import listings
 from nbexplorer.present.fit import dependence_sheet, fit_sheet
+from nbexplorer.present.hidden_classes import classes_sheet
 from nbexplorer.present.sheet import Sheet
 from nbexplorer.present.validation import features
 from nbexplorer.present.validation.counts import TableSheets
@@ -26,6 +27,7 @@ TABLES: dict[str, Callable[[Models], Sheet]] = {
     "parameters": lambda models: listings.parameters(models.values()),
     "fit": lambda models: fit_sheet(goodness_of_fit.goodness(models)),
     "dependence": lambda models: dependence_sheet(dependence(models.data, models.class_column, MOST_EXPORTED)),
+    "classes": lambda models: classes_sheet(hidden_classes.class_fits(models)),
     "arcs": listings.arcs,
     "curves": listings.curves,
     "features": features.worth,

@@ -43,7 +43,7 @@ class Engine:
     def is_exact(self) -> bool:
         if self._always_exact:
             return True
-        if len(self.tables) > _EXACT_VARIABLES:
+        if len(self.tables) > _EXACT_VARIABLES or not all(table.is_exact for table in self.tables):
             return False
         return self._whole_plan is not None and self._whole_plan.cells <= _EXACT_CELLS
 

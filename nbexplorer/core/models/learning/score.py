@@ -45,10 +45,6 @@ def has_cases_to_score(table: CountTable) -> bool:
             "BIC needs a sample size, and these counts add up to 1 or so, like probabilities. "
             "Learn a tree, which needs none, or use counts."
         )
-    if table.complete.total <= 1 < table.total:
-        raise UndefinedError(
-            "BIC needs at least two cases that have no missing value. Learn a tree, which uses every case."
-        )
     return table.total > 1
 
 
@@ -56,12 +52,12 @@ _BUNDLE_SPANS = 512, 64, 8, 1  # the larger a family's table, the fewer variable
 
 
 class FamilyScores:
-    """Each family's cost: its part of BIC, divided by 2N to be in nats per case. Each is worked out once."""
+    """Each family's cost: its part of BIC, divided by 2N to be in nats per case. The table has no gaps."""
 
     def __init__(self, table: CountTable) -> None:
         check_variables(table)
-        self.cases, self.sizes = WeightedRows(table.complete), table.sizes
-        self.n = float(table.complete.total)
+        self.cases, self.sizes = WeightedRows(table), table.sizes
+        self.n = float(table.total)
         # However large N is, a parameter must gain more than rounding error.
         self.penalty = max(math.log(self.n) / 2 / self.n, 2 * TIE)
         self._bundles: dict[int, list[Bundle]] = {}

@@ -10,20 +10,21 @@ from nbexplorer.core.data.graph import Parents
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.learning.cases import TIE, first_best
 from nbexplorer.core.models.learning.score import FamilyScores, has_cases_to_score
+from nbexplorer.core.models.learning.structural_em import filled_at_random
 
 
 @dataclass(frozen=True)
 class HelpfulArc:
     source: int
     target: int
-    gain: float  # how far BIC falls when this arc alone is added
+    gain: float  # how far BIC falls when this arc alone is added; with gaps, an estimate
 
 
 def helpful_arcs(table: CountTable, parents: Parents, most: int) -> list[HelpfulArc]:
     """The arcs that would lower BIC and make no cycle, best first. A pair is listed once, in its better direction."""
     if not has_cases_to_score(table):
         return []
-    scores = FamilyScores(table)
+    scores = FamilyScores(filled_at_random(table, parents) if table.with_gaps else table)
     gains = np.column_stack(
         [scores.gains(child, tuple(parents[child])) for child in progress.track(range(len(parents)))]
     )

@@ -1,0 +1,179 @@
+"""A hidden variable: how many values to give it, and how the cases are shared among those. Any of this may run EM."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics.errors import UndefinedError
+from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data import configurations, gaps
+from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.table import NOT_COUNTS, CountTable, Data
+from nbexplorer.core.models import Models
+from nbexplorer.core.models.expected import Em
+from nbexplorer.core.models.learning.em import EmFit, cases_known, scale_for, to_whole_units
+from nbexplorer.core.models.learning.expectation import Expectation
+from nbexplorer.core.models.learning.parameters import TableLayout
+from nbexplorer.core.models.learning.score import bic_of
+from nbexplorer.core.models.naive_bayes import NaiveBayes
+from nbexplorer.core.models.network import Network
+from nbexplorer.core.models.product_of_tables import ProductOfTables
+
+_PAST_THE_BEST = 2  # numbers of classes that are tried after the one with the lowest BIC
+MOST_TRIED = 12
+_RANKED_CONFIGURATIONS = 512  # with more, the parameters are only counted against them
+
+
+@dataclass(frozen=True, eq=False)
+class ClassFit:
+    """The fit with one number of classes, over the variables that take part in it."""
+
+    model: ProductOfTables
+    variable: int
+    em: EmFit
+    parameters: int
+    identifiable: int  # how many of the parameters such a table can settle
+    cases: float  # NaN for probabilities
+
+    @property
+    def classes(self) -> int:
+        return self.model.schema.sizes[self.variable]
+
+    @property
+    def name(self) -> str:
+        return self.model.schema.names[self.variable]
+
+    @property
+    def is_identifiable(self) -> bool:
+        return self.identifiable >= self.parameters
+
+    @property
+    def bic(self) -> float:
+        return bic_of(self.em.log_likelihood, self.parameters, self.cases)
+
+    @property
+    def aic(self) -> float:
+        return math.nan if math.isnan(self.cases) else 2 * self.parameters - 2 * self.em.log_likelihood
+
+
+def hidden_column(models: Models, name: str | None = None) -> int:
+    """The hidden variable of this name. By default it is the class, if that is hidden, or else the first."""
+    hidden = models.schema.hidden
+    if name is not None and (column := models.schema.find(name)) in hidden:
+        return column
+    if name is not None or not hidden:
+        raise UndefinedError("There is no hidden class. Add one first, as in --hidden Type=auto.")
+    return models.class_column if models.class_column in hidden else min(hidden)
+
+
+def learner(models: Models, column: int) -> ProductOfTables:
+    """The model that speaks for a hidden variable: a network that was drawn to learn it, or else Naive Bayes."""
+    table, settings = models.table, models.settings
+    candidates: list[ProductOfTables] = [NaiveBayes(table, settings)]
+    if settings.arcs:
+        candidates.insert(1 if settings.learn else 0, Network(table, settings))
+    for model in candidates:
+        if column not in model.unlearned:
+            model.check_has_data()
+            return model
+    raise UndefinedError(
+        f"No known variable depends on “{table.names[column]}”. Make it the class, or add arcs from it."
+    )
+
+
+def class_fit(models: Models, name: str | None = None) -> ClassFit:
+    """The fit with the number of classes that there is now."""
+    column = hidden_column(models, name)
+    model = learner(models, column)
+    assert model.em
+    cases = model.em.cases.select(model.em.variables)
+    size = cases_known(cases) if cases.has_sample_size else math.nan
+    return ClassFit(model, column, model.em.fit(), model.em.free_parameters, _identifiable(model.em), size)
+
+
+def class_fits(models: Models, name: str | None = None) -> list[ClassFit]:
+    """The fit with 1 class, 2 classes and so on: up to the present number, and until BIC has stopped falling."""
+    column = hidden_column(models, name)
+    name, present = models.schema.names[column], models.schema.sizes[column]
+    fits: list[ClassFit] = []
+    while len(fits) < present or _is_worth_another(fits):
+        with progress.portion(len(fits), len(fits) + 1 + _PAST_THE_BEST):
+            fits.append(class_fit(models.learned_from(gaps.with_hidden(models.table, name, len(fits) + 1)), name))
+    return fits
+
+
+def _is_worth_another(fits: Sequence[ClassFit]) -> bool:
+    if math.isnan(fits[-1].bic) or not fits[-1].is_identifiable:
+        return False
+    return len(fits) < min(best_of(fits).classes + _PAST_THE_BEST, MOST_TRIED)
+
+
+def best_of(fits: Sequence[ClassFit]) -> ClassFit:
+    """The one with the lowest BIC, of those that the table can identify."""
+    if math.isnan(fits[0].bic):
+        raise UndefinedError(f"BIC needs a sample size. {NOT_COUNTS}, or too few: give the number of classes.")
+    return min([fit for fit in fits if fit.is_identifiable] or fits[:1], key=lambda fit: fit.bic)
+
+
+def entropy(fit: ClassFit) -> float:
+    """How sharply the cases are sorted: 1 if each is sure of its class, and 0 if any class is as likely as another."""
+    if fit.classes == 1:
+        return math.nan
+    cases = _distinct(fit.model.data.table)
+    p = memberships(fit.model, fit.variable, cases)
+    nats = -(p * np.log(np.where(p > 0, p, 1))).sum(axis=1)
+    return float(1 - np.average(nats, weights=cases.weights) / math.log(fit.classes))
+
+
+def memberships(model: ProductOfTables, column: int, cases: CountTable) -> Array:
+    """P(class | a row's known cells), with rows down and classes across. No row may be impossible."""
+    logs = model.log_scores(column, cases.columns, cases.numbers)
+    p = np.exp(logs - logs.max(axis=1, keepdims=True))
+    return np.asarray(p / p.sum(axis=1, keepdims=True))
+
+
+def filled_in(models: Models, names: Collection[str] | None = None) -> Data:
+    """The data, with each row split among the values of any hidden variable in `names` by its expected counts.
+
+    So the classes can be cross-tabulated like any variable, even against one that was left out of the fit.
+    """
+    wanted = [at for at in sorted(models.schema.hidden) if names is None or models.schema.names[at] in names]
+    if not wanted:
+        return models.data
+    cases, scale = _distinct(models.table), scale_for(models.table)
+    for column in wanted:
+        classes = cases.sizes[column]
+        limits.check(len(cases) * classes, limits.ROWS, "rows times hidden classes")
+        counts = cases.weights[:, None] * memberships(learner(models, column), column, cases)
+        codes = np.tile(np.arange(classes), len(cases))
+        split = cases.take(np.repeat(np.arange(len(cases)), classes))
+        split = replace(split, units=to_whole_units(counts.ravel(), scale), scale=scale)
+        cases = split.with_variable(column, cases.variables[column], codes)
+        cases = cases.take(cases.units > 0)
+    return cases
+
+
+def _distinct(table: CountTable) -> CountTable:
+    return replace(table.take(table.units > 0), weighting=None).merged(keep_numbers=True)
+
+
+def _identifiable(em: Em) -> int:
+    """In how many directions the parameters can move the distribution of the known variables (Goodman's test).
+
+    That is the rank of the derivatives of each configuration's log probability, which an E step gives.
+    """
+    cases = em.cases.select(em.variables)
+    if em.curves:
+        return em.free_parameters
+    most = cases.observable_configurations
+    if most > _RANKED_CONFIGURATIONS or most <= em.free_parameters:
+        return min(em.free_parameters, most - 1)
+    every = dict(zip(cases.observable, configurations.every([cases.sizes[at] for at in cases.observable]), strict=True))
+    layout = TableLayout(cases.sizes, tuple(map(tuple, em.parents)))
+    expectation = Expectation(layout, [every.get(at, np.full(most, ABSENT)) for at in range(len(cases.sizes))])
+    anywhere = layout.m_step(np.random.default_rng(0).exponential(size=(layout.entries, 1)) + 0.1)
+    counts, _ = expectation.e_step(anywhere.repeat(most, axis=1), expectation.weighted(np.eye(most)))
+    return int(np.linalg.matrix_rank(counts - np.exp(anywhere) * layout.row_totals(counts), tol=1e-11))

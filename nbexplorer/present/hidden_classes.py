@@ -1,0 +1,80 @@
+"""What is said about a fit by EM, and the table of each number of hidden classes."""
+
+import math
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+
+from nbexplorer.core.analysis import hidden_classes
+from nbexplorer.core.analysis.hidden_classes import ClassFit
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import UndefinedError
+from nbexplorer.core.basics.formats import UNDEFINED, number_text
+from nbexplorer.core.models import Models
+from nbexplorer.core.models.product_of_tables import ProductOfTables
+from nbexplorer.present.sheet import Kind, Sheet, from_rows
+
+_LAYOUT = [
+    ("Classes", "classes", Kind.COUNT),
+    ("Log-likelihood", "log_likelihood", Kind.NUMBER),
+    ("Parameters", "parameters", Kind.COUNT),
+    ("BIC", "bic", Kind.NUMBER),
+    ("AIC", "aic", Kind.NUMBER),
+    ("Entropy", "entropy", Kind.NUMBER),
+    ("Starts", "starts", Kind.COUNT),
+    ("Reached the best", "reached", Kind.COUNT),
+    ("Warning", "warning", Kind.TEXT),
+]
+_STOPPED = "EM stopped before it had converged, so its numbers may be a little off."
+
+
+def classes_sheet(fits: Sequence[ClassFit]) -> Sheet:
+    def row(fit: ClassFit) -> list[object]:
+        figures = [UNDEFINED if math.isnan(each) else each for each in (fit.bic, fit.aic, hidden_classes.entropy(fit))]
+        faults = {"not identifiable": not fit.is_identifiable, "not converged": not fit.em.has_converged}
+        warning = "; ".join(fault for fault, is_there in faults.items() if is_there)
+        return [fit.classes, fit.em.log_likelihood, fit.parameters, *figures, fit.em.starts, fit.em.reached, warning]
+
+    note = f"{fits[0].model.title} with each number of values for {fits[0].name}."
+    if not math.isnan(fits[0].bic):
+        note += f" BIC prefers {hidden_classes.best_of(fits).classes}."
+    return from_rows("Hidden classes", _LAYOUT, [row(fit) for fit in fits], note)
+
+
+def remarks(fit: ClassFit) -> list[str]:
+    """Sentences on how the fit was found, and on any reason to doubt it."""
+    em, classes = fit.em, f"{fit.classes} {'class' if fit.classes == 1 else 'classes'}"
+    sentences = [f"“{fit.name}” has {classes}, with log-likelihood {number_text(em.log_likelihood)}."]
+    if em.starts > 1:
+        doubt = ", so there may be a better one" if em.reached == 1 else ""
+        sentences.append(f"{em.reached} of {em.starts} random starts reached this fit{doubt}.")
+    if not fit.is_identifiable:
+        sentences.append(
+            f"It has {labels.counted(fit.parameters, 'parameter')}, and this table can identify at most "
+            f"{fit.identifiable:,}, so quite different classes would fit as well. Use fewer classes, or more variables."
+        )
+    return sentences if em.has_converged else [*sentences, _STOPPED]
+
+
+def _how_chosen(best: ClassFit) -> str:
+    if best.classes == hidden_classes.MOST_TRIED:
+        return "BIC was still falling there, and no more classes were tried."
+    return "BIC is lowest with that number of classes."
+
+
+def em_notices(models: Models, by_bic: Collection[str] = ()) -> list[str]:
+    """The remarks on each hidden variable, and a notice for any other fit that did not converge. This runs EM."""
+    notices, remarked = [], set()
+    for column in sorted(models.schema.hidden):
+        try:
+            fit = hidden_classes.class_fit(models, models.schema.names[column])
+        except UndefinedError as error:
+            notices.append(str(error))
+        else:
+            chosen = [_how_chosen(fit)] if labels.match(fit.name, list(by_bic)) else []
+            notices.append(" ".join([*remarks(fit), *chosen]))
+            remarked.add(fit.model.key)
+    for key, model in models.items() if models.data.table.with_gaps else ():
+        with suppress(UndefinedError):  # its answers give the reason
+            if isinstance(model, ProductOfTables) and model.em and key not in remarked:
+                notices += [] if model.em.fit().has_converged else [f"{model.title}: {_STOPPED}"]
+    return notices
