@@ -49,7 +49,7 @@ def test_every_hinge_step_is_the_lectures_and_they_end_in_the_classifier(seed):
 
 def value_of(side):
     """What a marker gets from the numbers as they are printed, or None for a side in symbols."""
-    text = " ".join(parts(token)[0] for token in side).translate(str.maketrans("·−÷", "*-/"))
+    text = " ".join(parts(token)[0] for token in side).translate(str.maketrans("×−÷", "*-/"))
     text = re.sub(r"ln (\S+)", r"log(\1)", text)
     if re.search("[a-df-zP]", re.sub("max|exp|log", "", text)):
         return None

@@ -1,6 +1,9 @@
 """Lecture mode, worked with the keys that a teacher has."""
 
+import re
+
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -58,6 +61,8 @@ def test_all_fourteen_rows_are_in_sight_at_24_pixels(tennis):
     assert table.viewport().rect().contains(table.visualRect(table.model().index(13, 5)))
     assert table.rowAt(0) == table.columnAt(0) == 0
     assert tennis.slide.size().toTuple() == (640, 360)
+    foot = tennis.slide.foot
+    assert painting.width(foot.text(), foot.font()) <= foot.width()
 
 
 def test_space_reveals_a_line_and_lights_its_rows_and_no_answer_comes_early(user, tennis):
@@ -195,3 +200,58 @@ def test_a_rule_that_is_too_long_for_the_slide_breaks_before_its_signs(user):
     user.press("Space")
     lines = [row.pieces[0].texts[0] for row in room.slide.working._rows]
     assert lines == ["P(Burglary | evidence)", "= P(Burglary) · P(evidence | Burglary)", "÷ P(evidence)"]
+
+
+@pytest.mark.slow
+def test_one_key_contrasts_the_models_and_others_show_their_tables_and_the_plot(user):
+    before, room = user.window.document.study, Room(user)
+    assert room.slide.total.text() == "Total: 100 cases"
+    user.press(*["Space"] * 6, "T")
+    assert "0.8011" in room.working
+    assert ["P(Free=Y | Spam=Y)", "25/47", "0.5319"] in shown(room.slide.page)
+    user.press("M")
+    assert room.slide.place.text().startswith("Joint")
+    assert room.working.endswith("= 1")
+    assert shown(room.slide.page)[0][1:] == ["20/100", "0.2"]
+    assert room.slide.page.natural_width <= room.slide.page.width()
+    user.press("M", "P")
+    assert list(room.slide.page.comparison.series) == ["joint", "independent", "naive_bayes"]
+    user.press("Space")
+    assert room.slide.page is room.table
+    assert "0.47" in room.working
+    assert user.window.document.study is before
+
+
+def test_a_fraction_that_nobody_would_write_needs_fractions_to_be_chosen(user):
+    def longest_term():
+        room = Room(user)
+        user.press(*["Space"] * 5)
+        terms = re.findall(r"/(\d+)", room.working)
+        user.press("Esc")
+        QTest.qWait(1)
+        return max(map(len, terms))
+
+    user.menu("Samples", samples()["titanic"].title)
+    user.ask("P(Survived=Yes | Sex=Female, Class=Crew)")
+    assert longest_term() <= 6
+    user.click(named(user.window, "Notation: Fractions"))
+    assert longest_term() > 6
+
+
+@pytest.mark.slow
+def test_documents_are_shown_whole_and_training_goes_on_step_by_step(user):
+    user.press("Ctrl+Shift+T")
+    user.window.text.views.turn_to("Train")
+    user.wait()
+    user.click(user.window.text.learning.plain, at=QPoint(8, 8))
+    user.press("F7", "F7")
+    in_the_panel = user.window.text.solution._solution
+    room = Room(user)
+    index = room.table.model().index(2, 1)
+    assert " ".join(lines := room.table.lines_of(index)) == index.data()
+    assert room.table.rowHeight(2) >= 15 * len(lines) > 15
+    user.press(*["Space"] * 9)
+    assert room.slide.working.solution == in_the_panel
+    assert room.lit[0][1] in in_the_panel.steps[0].rule
+    user.press("Space")
+    assert room.slide.question.text() == "Step 3 of gradient descent"

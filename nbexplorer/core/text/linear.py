@@ -40,7 +40,7 @@ LOSS = {"hinge": hinge, "logistic": logistic}
 def gradient(x: "Matrix | SmallMatrix", slopes: Array) -> tuple[Array, Array]:
     """The gradient of the documents' mean loss by the weights and by the bias, from each loss's derivatives."""
     shares = slopes / len(slopes)
-    return x.transpose() @ shares, shares.sum(axis=0)
+    return np.asarray(x.transpose() @ shares), shares.sum(axis=0)
 
 
 @dataclass(frozen=True, eq=False)

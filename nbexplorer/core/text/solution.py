@@ -33,6 +33,7 @@ from nbexplorer.core.text.classifier import Classifier
 from nbexplorer.core.text.dataset import Dataset
 from nbexplorer.core.text.linear import Linear
 from nbexplorer.core.text.settings import TITLES
+from nbexplorer.core.text.step_solution import shown
 from nbexplorer.core.text.tokens import tokenize
 from nbexplorer.core.text.verdicts import IMPOSSIBLE, Verdict, judge
 
@@ -259,13 +260,13 @@ def _linear_steps(verdict: Verdict, model: Linear, words: list[int], note: str) 
     inputs = dict(zip(x.indices.tolist(), x.data.tolist(), strict=True))
 
     def score(label: int) -> Equation:
-        terms: list[Token] = [Symbol(number_text(model.bias[label]))]
+        terms: list[Token] = [Symbol(shown(model.bias[label]))]
         for word in words:
             weight = model.weights[word, label]
-            product = f"{number_text(abs(weight))} × {number_text(inputs[word])} ({data.words[word]})"
+            product = f"{shown(abs(weight))} × {number_text(inputs[word])} ({data.words[word]})"
             terms += [Sign.MINUS if weight < 0 else Sign.PLUS, Symbol(product)]
         if words:
-            terms += [Sign.ABOUT, Symbol(number_text(verdict.scores[label]))]
+            terms += [Sign.ABOUT, Symbol(shown(verdict.scores[label]))]
         return (Symbol(f"score({data.classes[label]})"), Sign.EQUALS, *terms)
 
     rule = "Score each class: its bias, plus weight × count for each word"

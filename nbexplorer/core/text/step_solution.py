@@ -73,8 +73,8 @@ class TrainingStep:
     def weights(self, heading: str, weights: Array, with_x: bool = False) -> WorkedTable:
         columns = {"x": self.inputs[0]} if with_x else {}
         columns |= {f"{heading}({name})": weights[:, at] for at, name in enumerate(self.split.classes)}
-        rows = ((word, *((_number(each[row]),) for each in columns.values())) for row, word in enumerate(self.words))
-        return WorkedTable(("Word", *columns), tuple(rows))
+        numbers: list[Sequence[str | Symbol]] = [list(map(_number, column)) for column in columns.values()]
+        return WorkedTable.of(["Word", *columns], zip(self.words, *numbers, strict=True))
 
 
 def training_steps(study: TextStudy, first: int, last: int) -> list[TrainingStep]:
@@ -117,11 +117,17 @@ def _operand(number: float) -> Symbol:
     return _number(number, "({})" if number <= -NOISE else "{}")
 
 
+def _product(left: float, right: float) -> Symbol:
+    """With ×, since from the back of a room 0·1 reads as 0.1."""
+    first, second = _number(left), _operand(right)
+    return Symbol(f"{first.text} × {second.text}", is_rounded=first.is_rounded or second.is_rounded)
+
+
 def _sum_of_products(pairs: Iterator[tuple[float, float]]) -> list[Token]:
     tokens: list[Token] = []
     for left, right in pairs:
-        start = [Sign.MINUS if left <= -NOISE else Sign.PLUS, _number(abs(left))] if tokens else [_number(left)]
-        tokens += [*start, Sign.TIMES, _operand(right)]
+        sign = Sign.MINUS if left <= -NOISE else Sign.PLUS
+        tokens += [sign, _product(abs(left), right)] if tokens else [_product(left, right)]
     return tokens
 
 
@@ -205,9 +211,9 @@ def _gradient_and_update(step: TrainingStep) -> list[Step]:
         if products and size > 1:
             products = [Sign.OPEN, *products, Sign.CLOSE, Sign.OVER, Symbol(f"{size:,}")]
         gradients[row].append(chain([products, [_number(g)]]))
-        change: list[Token] = [_number(step.rates[row]), Sign.TIMES, _operand(g)]
+        change = _product(step.rates[row], g)
         updates[row].append(
-            chain([[_number(update.before[row, label]), Sign.MINUS, *change], [_number(moved[row, label])]])
+            chain([[_number(update.before[row, label]), Sign.MINUS, change], [_number(moved[row, label])]])
         )
     slow_bias = f"The bias has the rate {shown(step.rates[-1])}." if step.training.bias_rate != 1 else ""
     return [
@@ -237,7 +243,7 @@ def penalty_rule(step: TrainingStep) -> str:
     if not has_penalty(step.training):
         return ""
     rate, strength = step.update.rate, step.training.strength
-    factors = f"{shown(rate)}·{shown(strength)}"
+    factors = f"{shown(rate)} × {shown(strength)}"
     if step.training.penalty == "l1":
         amount = f"η·λ = {factors} = {shown(rate * strength)}"
         return f"L1 penalty: move each word's weight towards 0 by {amount}, but not past it"

@@ -1,44 +1,62 @@
-"""What a lecture takes from a workspace: its table, its questions, and their working."""
+"""What a lecture takes from a workspace: its table, its questions, their working, and the model's other pages."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from enum import Enum
 from functools import partial
 from typing import Any
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.explain.notation import Notation, with_short_names
 from nbexplorer.core.explain.solution import Solution, StatedNumber, WorkedFraction
 from nbexplorer.core.explain.solve import Method, solve
-from nbexplorer.core.models import Model
+from nbexplorer.core.models import Model, title_of
 from nbexplorer.core.models.naive_bayes import NaiveBayes
 from nbexplorer.core.query.boxes import check_names
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.study.state import Study
-from nbexplorer.core.text.settings import TITLES
-from nbexplorer.core.text.solution import CorpusFraction
+from nbexplorer.core.text import solution as text_solution
+from nbexplorer.core.text.settings import LINEAR, TITLES
+from nbexplorer.core.text.step_solution import solve_step, training_steps
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.graph.fitted import MOST_VARIABLES
 from nbexplorer.gui.lecture.graph import LectureGraph
-from nbexplorer.gui.lecture.tables import LectureCorpus, LectureCounts, LectureProbabilities
+from nbexplorer.gui.lecture.tables import LectureCorpus, LectureCounts, LectureProbabilities, LectureSheet
+from nbexplorer.gui.plots.bars import ComparisonPlot
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.text.panels.solution import MessageSolution
 from nbexplorer.gui.text.sheets import one_line
 from nbexplorer.gui.widgets.spreadsheet import Spreadsheet
+from nbexplorer.present import lecture
 
 Draw = Callable[[Solution], object]
 Blank = Callable[[str], object]
 
 
+class Aside(Enum):
+    """What a key shows in place of the data. The value is the key."""
+
+    TABLES = "T"
+    PLOT = "P"
+    GRAPH = "G"
+
+
 class Lesson:
-    """A lecture goes through the questions without asking them in the workspace, which stays as it was."""
+    """A lecture goes through the questions and the models without choosing them in the workspace."""
 
     store: Store[Any]
     table: Spreadsheet
-    graph: LectureGraph | None = None
+    model: str  # the key of the one on show
     number = 0  # of the question on show, from 0
+
+    def __init__(self) -> None:
+        self.asides: dict[Aside, QWidget] = {}
+        self.lives: list[Live] = []  # that keep the asides up to date
 
     def questions(self) -> Sequence[object]:
         """Return the questions, each of which reads as text."""
@@ -49,7 +67,16 @@ class Lesson:
         questions = self.questions()
         return questions[min(self.number, len(questions) - 1)]
 
-    def model_title(self) -> str:
+    def models(self) -> dict[str, str]:
+        """Return the titles of the models that there are, by key."""
+        raise NotImplementedError
+
+    def next_model(self) -> None:
+        keys = list(self.models())
+        self.model = keys[(keys.index(self.model) + 1) % len(keys)]
+
+    def total(self) -> str:
+        """Return how many cases or documents there are, in words."""
         raise NotImplementedError
 
     def table_width(self, room: int) -> int:
@@ -74,18 +101,33 @@ class CountsLesson(Lesson):
     table: LectureCounts | LectureProbabilities
 
     def __init__(self, document: Document) -> None:
-        self.store = document
+        super().__init__()
+        self.store, self.model = document, document.study.model
         self.table = LectureCounts(document) if document.study.data.has_whole_cases else LectureProbabilities(document)
+        tables, plot = LectureSheet(), ComparisonPlot()
+        self.asides = {Aside.TABLES: tables, Aside.PLOT: plot}
+        self.lives = [
+            Live(tables, document, self._request_tables, tables.show_sheet, tables.show_message),
+            Live(plot, document, self._request_plot, partial(plot.show_comparison, log=False), plot.show_message),
+        ]
+        self.graph: LectureGraph | None = None
         if len(document.study.schema.names) <= MOST_VARIABLES:
-            self.graph = LectureGraph(document.study.chosen_model, self.question)
+            self.graph = self.asides[Aside.GRAPH] = LectureGraph(document.study.chosen_model, self.question)
+
+    @property
+    def _study(self) -> Study:
+        return replace(self.store.study, model=self.model)
 
     def questions(self) -> list[Query]:
         """Return the current query, and then the kept ones."""
         study = self.store.study
         return study.queries or [Query(asked=(study.class_name,))]
 
-    def model_title(self) -> str:
-        return self.store.study.chosen_model.title
+    def models(self) -> dict[str, str]:
+        return {key: title_of(key) for key in self.store.study.available}
+
+    def total(self) -> str:
+        return lecture.total_text(self.store.study)
 
     def table_width(self, room: int) -> int:
         return min(max(self.table.natural_width + 12, room * 3 // 8), room * 58 // 100)
@@ -97,8 +139,8 @@ class CountsLesson(Lesson):
             super().go_to_first_entry()
 
     def follow(self, widget: QWidget, draw: Draw, blank: Blank) -> Live:
-        def request(study: Study) -> partial[Solution]:
-            return partial(_solve, study.chosen_model, self.question, self.store.method)
+        def request(_: Study) -> partial[Solution]:
+            return partial(_solve, self._study.chosen_model, self.question, self.store.method)
 
         return Live(widget, self.store, request, draw, blank)
 
@@ -107,30 +149,88 @@ class CountsLesson(Lesson):
         if self.graph:
             used = {fraction.variable for fraction in fractions if isinstance(fraction, StatedNumber)}
             lit = used if len(used) == 1 else ()  # lighting them all would only hide the evidence
-            self.graph.show_model(self.store.study.chosen_model, self.question, lit)
+            self.graph.show_model(self._study.chosen_model, self.question, lit)
+
+    def _request_tables(self, _: Study) -> partial[Any]:
+        return partial(lecture.model_tables, self._study.chosen_model)
+
+    def _request_plot(self, _: Study) -> partial[Any]:
+        return partial(lecture.comparison, self._study, self.question)
 
 
-class TextLesson(Lesson):
+class _CorpusLesson(Lesson):
     store: Store[TextStudy]
 
+    def __init__(self, store: Store[TextStudy], model: str) -> None:
+        super().__init__()
+        self.store, self.table, self.model = store, LectureCorpus(store), model
+
+    def total(self) -> str:
+        return lecture.corpus_text(self.store.study.corpus)
+
+
+class TextLesson(_CorpusLesson):
     def __init__(self, store: Store[TextStudy], panel: MessageSolution) -> None:
-        self.store, self.table, self._panel = store, LectureCorpus(store), panel
+        super().__init__(store, store.study.model)
+        self._classifiers, self._logs = panel.classifiers, panel.logs.isChecked()
+        self.asides[Aside.TABLES] = tables = LectureSheet()
+        request = partial(self._request, lecture.word_tables)
+        self.lives = [self._classifiers.follow(tables, request, tables.show_sheet, tables.show_message)]
 
     def questions(self) -> list[str]:
         return [f"“{one_line(self.store.study.message)}”"]
 
-    def model_title(self) -> str:
-        return TITLES[self.store.study.model]
+    def models(self) -> dict[str, str]:
+        return TITLES
 
     def table_width(self, room: int) -> int:
         return room * 2 // 5
 
     def follow(self, widget: QWidget, draw: Draw, blank: Blank) -> Live:
-        return self._panel.follow(widget, draw, blank)
+        return self._classifiers.follow(
+            widget, partial(self._request, text_solution.solve, logs=self._logs), draw, blank
+        )
 
     def light(self, fractions: Sequence[WorkedFraction]) -> None:
-        rows = [fraction.documents() for fraction in fractions if isinstance(fraction, CorpusFraction)]
+        rows = [each.documents() for each in fractions if isinstance(each, text_solution.CorpusFraction)]
         self.table.light(np.logical_or.reduce(rows) if rows else None)
+
+    def _request(self, work: Callable[..., Any], study: TextStudy, **choices: object) -> partial[Any]:
+        return partial(work, self._classifiers[self.model], study.message, **choices)
+
+
+class TrainingLesson(_CorpusLesson):
+    """The questions are the steps of the Train view's run, from the one that it shows."""
+
+    def __init__(self, store: Store[TextStudy], taken: int, planned: int) -> None:
+        super().__init__(store, LINEAR)
+        self.number, self._planned = max(0, taken - 1), planned
+        self._batch: Array | None = None  # a mask of the corpus's rows
+
+    def questions(self) -> range:
+        return range(1, self._planned + 1)
+
+    @property
+    def question(self) -> str:
+        return f"Step {self.number + 1:,} of gradient descent"
+
+    def models(self) -> dict[str, str]:
+        return {LINEAR: TITLES[LINEAR]}
+
+    def table_width(self, room: int) -> int:
+        """Only plain hinge steps have numbers short enough to leave room for the corpus."""
+        training = self.store.study.training
+        return room * 3 // 10 if training.is_plain and training.loss == "hinge" else 0
+
+    def follow(self, widget: QWidget, draw: Draw, blank: Blank) -> Live:
+        def show(worked: tuple[Solution, Array]) -> None:
+            solution, self._batch = worked
+            draw(solution)
+
+        return Live(widget, self.store, lambda study: partial(_solve_step, study, self.number + 1), show, blank)
+
+    def light(self, fractions: Sequence[WorkedFraction]) -> None:
+        self.table.light(self._batch)
 
 
 def _solve(model: Model, query: Query, method: Method) -> Solution:
@@ -139,3 +239,8 @@ def _solve(model: Model, query: Query, method: Method) -> Solution:
     if isinstance(model, NaiveBayes):  # in a network's working, P(wet | yes) would leave the reader guessing
         return with_short_names(solution, model.schema)
     return solution
+
+
+def _solve_step(study: TextStudy, number: int) -> tuple[Solution, Array]:
+    (step,) = training_steps(study, number, number)
+    return solve_step(step), np.isin(np.arange(len(study.corpus)), step.split.rows[step.update.documents])

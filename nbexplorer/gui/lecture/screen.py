@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView, QLineEdit
 
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.lecture.lessons import CountsLesson, Lesson, TextLesson
+from nbexplorer.gui.lecture.lessons import Aside, CountsLesson, Lesson, TextLesson, TrainingLesson
 from nbexplorer.gui.lecture.slide import Slide
+from nbexplorer.gui.text.views.train import TrainView
 from nbexplorer.gui.text.workspace import TextWorkspace
 from nbexplorer.gui.workspace.frame import Workspace
 
@@ -48,10 +49,11 @@ class Lecture(QGraphicsView):
         self._keys_outside_the_table: dict[int, Callable[[], object]] = {
             _Key.Key_Right: partial(slide.working.walk, 1),
             _Key.Key_Left: partial(slide.working.walk, -1),
-            _Key.Key_Down: partial(self._scroll, 1),
-            _Key.Key_Up: partial(self._scroll, -1),
+            _Key.Key_Down: partial(slide.scroll_by, 1),
+            _Key.Key_Up: partial(slide.scroll_by, -1),
             _Key.Key_Tab: slide.start_editing,
-            _Key.Key_G: slide.swap_table_and_graph,
+            _Key.Key_M: slide.next_model,
+            **{ord(aside.value): partial(slide.swap, aside) for aside in Aside},
         }
         self._first_study = workspace.store.study
         widgets.action(self, "Undo", self._undo, QKeySequence.StandardKey.Undo)
@@ -102,13 +104,12 @@ class Lecture(QGraphicsView):
         if store.study is not self._first_study:
             store.history.undo()
 
-    def _scroll(self, lines: int) -> None:
-        bar = self.slide.working.verticalScrollBar()
-        bar.setValue(bar.value() + lines * bar.singleStep())
-
 
 def _lesson_of(workspace: Workspace) -> Lesson:
     if isinstance(workspace, TextWorkspace):
+        view = workspace.views.current
+        if isinstance(view, TrainView) and view.snapshot:
+            return TrainingLesson(workspace.store, view.snapshot.steps, view.snapshot.planned_steps)
         return TextLesson(workspace.store, workspace.solution)
     assert isinstance(workspace.store, Document)
     return CountsLesson(workspace.store)

@@ -4,13 +4,15 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QStackedWidget, QWidget
 
 from nbexplorer.core.explain.notation import Notation, written_in
 from nbexplorer.core.explain.solution import Solution, Step, WorkedFraction
 from nbexplorer.gui import widgets
-from nbexplorer.gui.lecture.lessons import Lesson
+from nbexplorer.gui.lecture.lessons import Aside, Lesson
+from nbexplorer.gui.lecture.tables import LectureSheet
 from nbexplorer.gui.state.live import WORKING
+from nbexplorer.gui.widgets import painting
 from nbexplorer.gui.workspace.solution.view import SolutionView
 from nbexplorer.io.export.solutions import inline
 from nbexplorer.present import lecture
@@ -58,13 +60,20 @@ class Slide(QWidget):
         self._is_waiting = True
         self.question = widgets.Paragraph("title", most_lines=3, most_lines_if_short=3)
         self.working = Working()
-        self.foot, self.place = widgets.Line("muted"), widgets.label(role="muted")
+        self.foot, self.place, self.total = (
+            widgets.Line("muted"),
+            widgets.label(role="section"),
+            widgets.label(role="section"),
+        )
+        self.foot.setAlignment(painting.CENTRE)
         self._data = QStackedWidget()
-        for page in filter(None, (lesson.table, lesson.graph)):
+        for page in (lesson.table, *lesson.asides.values()):
             self._data.addWidget(page)
+            if isinstance(page, LectureSheet):
+                page.filled.connect(lambda: self._show_page(self.page))
         head = widgets.row(self.question, margins=(5, 0, 5, 3))
         body = widgets.row(self._data, self.working, spacing=0)
-        foot = widgets.row(self.foot, self.place, margins=(5, 2, 5, 0))
+        foot = widgets.row(self.total, self.foot, self.place, spacing=8, margins=(5, 2, 5, 0))
         layout = widgets.column(head, widgets.rule(), body, widgets.rule(), foot, spacing=0, margins=(4, 5, 2, 2))
         layout.setStretchFactor(body, 1)
         self.setLayout(layout)
@@ -76,9 +85,11 @@ class Slide(QWidget):
 
     def step_on(self) -> None:
         """Reveal the next line or, after the last, turn to the next question."""
-        if self._is_waiting:
+        if self.working.isHidden():  # behind the plot
+            self.swap(Aside.PLOT)
+        elif self._is_waiting:
             return
-        if self._revealed < len(self._stages) - 1:
+        elif self._revealed < len(self._stages) - 1:
             self._revealed += 1
             self._show()
         else:
@@ -94,18 +105,61 @@ class Slide(QWidget):
         else:
             self._turn(-1, revealed=_ALL)
 
-    def swap_table_and_graph(self) -> None:
-        self._data.setCurrentIndex((self._data.currentIndex() + 1) % self._data.count())
-        self._point_at(None)
+    def next_model(self) -> None:
+        """A working that was finished stays so, for the answers to be compared. Any other starts again."""
+        if len(self.lesson.models()) > 1:
+            is_finished = self._revealed == _ALL or 0 < len(self._stages) - 1 <= self._revealed
+            self._revealed = _ALL if is_finished else 0
+            self.lesson.next_model()
+            self._redraw()
+
+    def swap(self, aside: Aside) -> None:
+        """Show this in place of the data or, if it is shown, the data again."""
+        if page := self.lesson.asides.get(aside):
+            self._show_page(self.lesson.table if page is self.page else page)
+            self._point_at(None)
+
+    def scroll_by(self, lines: int) -> None:
+        """Scroll the model's tables while they are shown, and otherwise the working."""
+        area = self.page if self.page is self.lesson.asides.get(Aside.TABLES) else self.working
+        assert isinstance(area, QAbstractScrollArea)
+        bar = area.verticalScrollBar()
+        bar.setValue(bar.value() + lines * bar.singleStep())
 
     def start_editing(self) -> None:
+        if not self._has_data:
+            return
         table = self.lesson.table
-        self._data.setCurrentWidget(table)
+        self._show_page(table)
         table.setFocus()
         self.lesson.go_to_first_entry()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._data.setFixedWidth(self.lesson.table_width(self.width()))
+        self._show_page(self.page)
+
+    @property
+    def page(self) -> QWidget:
+        """The data, or what stands in its place."""
+        return self._data.currentWidget() or self.lesson.table
+
+    @property
+    def _has_data(self) -> bool:
+        return self.lesson.table_width(self.width()) > 0
+
+    def _show_page(self, page: QWidget) -> None:
+        """The plot takes the working's room too."""
+        is_plot = page is self.lesson.asides.get(Aside.PLOT)
+        self.working.setVisible(not is_plot)
+        width = self.lesson.table_width(self.width())
+        if isinstance(page, LectureSheet):
+            width = min(max(width, page.natural_width + 12), self.width() * 58 // 100)
+        self._data.setFixedWidth(self.width() - 10 if is_plot else width)
+        self._data.setCurrentWidget(page)
+
+    def _redraw(self) -> None:
+        self._live.redraw()
+        for live in self.lesson.lives:
+            live.refresh()
 
     @property
     def _stage(self) -> Solution:
@@ -115,7 +169,7 @@ class Slide(QWidget):
         if 0 <= self.lesson.number + step < len(self.lesson.questions()):
             self.lesson.number += step
             self._revealed = revealed
-            self._live.redraw()
+            self._redraw()
 
     def _show_solution(self, solution: Solution) -> None:
         solution = folded_if_long(solution)
@@ -129,8 +183,9 @@ class Slide(QWidget):
     def _show(self) -> None:
         lesson, count = self.lesson, len(self.lesson.questions())
         self.question.setText(str(lesson.question))
-        place = f", {min(lesson.number + 1, count)} of {count}" if count > 1 else ""
-        self.place.setText(lesson.model_title() + place)
+        place = f", {min(lesson.number + 1, count):,} of {count:,}" if count > 1 else ""
+        self.place.setText(lesson.models()[lesson.model] + place)
+        self.total.setText(lesson.total())
         self.working.show_solution(self._stage)
         self._point_at(None)
 
@@ -140,7 +195,9 @@ class Slide(QWidget):
         self.foot.setText(f"{inline((fraction,))}: {fraction.about}" if fraction else self._keys())
 
     def _keys(self) -> str:
-        keys = ["Space next", "PgUp back", "← → point", "Tab edit"]
-        if self.lesson.graph:
-            keys.append("G graph" if self._data.currentWidget() is self.lesson.table else "G table")
-        return "  ·  ".join([*keys, "Esc leave"])
+        keys = ["Space", "← → point", "Tab edit"] if self._has_data else ["Space"]
+        if len(self.lesson.models()) > 1:
+            keys.append("M model")
+        for aside, page in self.lesson.asides.items():
+            keys.append(f"{aside.value} {'data' if page is self.page else aside.name.lower()}")
+        return " · ".join([*keys, "Esc"])

@@ -44,14 +44,16 @@ class CellPainter(QStyledItemDelegate):
         if fill:
             painter.fillRect(rect, fill)
         painter.fillRect(QRectF(rect.left(), rect.bottom() - 1, rect.width(), 1), theme.wash(colours.border, 0.55))
+        self.paint_text(painter, rect.adjusted(self._table.padding, 0, -self._table.padding, 0), index)
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painting.box(painter, rect.adjusted(0, 0, -1, -1), 0, None, colours.accent)
+
+    def paint_text(self, painter: QPainter, rect: QRectF, index: Index) -> None:
         align = Qt.AlignmentFlag(
             index.model().headerData(index.column(), Qt.Orientation.Horizontal, _Role.TextAlignmentRole)
         )
         font = theme.font(self._table.text_size, tabular=align == painting.RIGHT)
-        inner = rect.adjusted(self._table.padding, 0, -self._table.padding, 0)
-        painting.text(painter, inner, index.data() or "", font, index.data(_Role.ForegroundRole), align)
-        if option.state & QStyle.StateFlag.State_HasFocus:
-            painting.box(painter, rect.adjusted(0, 0, -1, -1), 0, None, colours.accent)
+        painting.text(painter, rect, index.data() or "", font, index.data(_Role.ForegroundRole), align)
 
 
 class Table(QTableView):

@@ -1,10 +1,8 @@
 """The worked solution of the message, or of the step that the Train view has just taken."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QWidget
 
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.explain.solution import Solution
@@ -13,7 +11,6 @@ from nbexplorer.core.text.solution import solve
 from nbexplorer.core.text.step_solution import TrainingStep, solve_step
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui import widgets
-from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.text.classifiers import Classifiers
 from nbexplorer.gui.workspace.exporting import Exporter
@@ -33,10 +30,6 @@ class MessageSolution(SolutionPanel):
         self._live = classifiers.follow(self, self._request, self.show_solution, self.show_message)
         store.changed.connect(self._offer_choices)
         self._offer_choices()
-
-    def follow(self, widget: QWidget, draw: Callable[[Solution], object], blank: Callable[[str], object]) -> Live:
-        """Keep a widget in step with the solution that is shown here."""
-        return self.classifiers.follow(widget, self._request, draw, blank)
 
     def show_step(self, step: TrainingStep | str | None) -> None:
         """Work out a step of training, or say why there is none. With None, work out the message again."""
