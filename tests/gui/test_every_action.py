@@ -188,7 +188,12 @@ def fire_every_export(tour):
     fired, sizes = set(), {}
     for view, _page in tour.pages():
         export_menu.aboutToShow.emit()
-        for path, action in tour.actions(export_menu, ("Export",)):
+        offered = list(tour.actions(export_menu, ("Export",)))
+        if window.current.solution.isVisible():
+            copy_menu = window.current.solution.copy_button.menu()
+            copy_menu.aboutToShow.emit()
+            offered += tour.actions(copy_menu, ("Copy", "Worked Solution"))
+        for path, action in offered:
             if path[1] == "Report as PDF" and not window.document.study.table.total:
                 continue  # its form says that there are no cases, which test_report checks
             subject = (path[1], None if path[1] in everywhere else view)

@@ -52,6 +52,7 @@ def test_heights_that_the_user_chose_stay_until_the_layout_is_reset(user, open_w
     chosen = user.counts.data.height(), user.counts.views.height()
     user.menu("Samples", "Play tennis")
     user.menu("Samples", "Burglar alarm")
+    user.menu("Samples", "Spam")
     assert (user.counts.data.height(), user.counts.views.height()) == chosen
 
     user.window.close()

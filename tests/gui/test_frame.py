@@ -85,6 +85,9 @@ def test_a_network_has_the_room_and_a_table_gets_its_column_back(user):
     user.press("F8")
     assert (counts.model.isVisible(), counts.model.graph.isVisible(), counts.data.isVisible()) == (True, False, False)
     user.press("F8")
+    user.resize(960, 560)
+    assert faults(user.window) == []
+    user.resize(1280, 720)
     user.menu("Samples", "Spam")
     assert (counts.table.isVisible(), counts.model.graph.isVisible()) == (True, True)
     assert (counts.data.node.isVisible(), counts.views.current_title) == (False, "Compare")
@@ -164,6 +167,9 @@ def test_rows_have_whole_headings_and_their_cells_can_be_emptied(analyst):
     analyst.press("F2", "Ctrl+A", "Backspace", "Return")
     table = document.study.table
     assert (table.value(0, 1), table.value(1, 0), table.total) == ("", "", 200)
+    analyst.tab("Compare")
+    analyst.show(before.table)
+    assert (grid.isVisible(), analyst.counts.views.current_title) == (False, "Cross-tab")
 
 
 def test_the_banner_shows_whole_notices_and_the_rest_on_a_click(user):

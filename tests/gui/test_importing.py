@@ -444,7 +444,7 @@ def test_the_note_follows_a_rename_and_its_undoing(user, file):
     assert document.note == note
     user.menu("Samples", "Spam")
     document.apply("rename", document.study.with_variable_renamed(0, "Gratis"))
-    assert document.note.startswith("Gratis: the subject line has the word “free”.")
+    assert document.note.startswith("Gratis: the subject says “free”.")
 
 
 @pytest.mark.parametrize(

@@ -46,10 +46,11 @@ def test_an_undefined_answer_points_at_its_zero(user):
 def test_long_solutions_fold_and_copy_whole(user):
     table = random_table(variables=23, rows=500)
     user.show(table)
+    user.tab("Compare")
     user.ask(f"P(Class=p | {', '.join(f'{name}=v0' for name in table.names[:-1])})")
     panel = user.counts.solution
     assert len(panel.view.targets) < 20
-    user.menu("Export", "Worked Solution", "Copy as LaTeX")
+    user.choose(panel.copy_button, "Copy as LaTeX")
     assert QApplication.clipboard().text().count(r"\frac") >= 46
     user.click(panel.unfold)
     assert len(panel.view.targets) == 46

@@ -56,7 +56,7 @@ def test_a_throwaway_model_appears_in_every_view(chain, user):
     assert len(user.counts.query.kept.answers(0)) == 4
     assert user.counts.query.kept_headings.titles[-1] == "Chain"
     texts = exported(user)
-    assert [title for title in texts if "chain" not in texts[title]] == ["Tables", "Simulate"]
+    assert [title for title in texts if "chain" not in texts[title]] == ["Tables", "Cross-tab", "Simulate"]
     user.tab("Simulate")
     assert [name for name, _ in user.counts.views.current.bars.legend] == ["Chain"]
     user.tab("Tables")

@@ -31,7 +31,7 @@ def test_the_switch_rewrites_the_working_and_the_copy_and_is_remembered(open_win
     assert lines(view)[2].endswith("= 47/100 · 25/47 · 7/47 = 7/188")
     user.click(named(user.window, "Notation: Decimals"))
     assert lines(view)[2].endswith("≈ 0.47 · 0.5319 · 0.1489 ≈ 0.03723")
-    user.menu("Export", "Worked Solution", "Copy as Text")
+    user.choose(user.counts.solution.copy_button, "Copy as Text")
     assert "0.47 · 0.5319 · 0.1489" in QApplication.clipboard().text()
     assert lines(open_window().counts.solution.view) == lines(view)
 

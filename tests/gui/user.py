@@ -113,6 +113,8 @@ class User:
             self._activate(self.window)
 
     def cell(self, row, column, modifier=NONE):
+        if self.counts.table.variables.isVisible():
+            self.click(named(self.window, "Data: Rows"))
         index = self.grid.model().index(row, column)
         self.grid.scrollTo(index)
         self.grid.setFocus()

@@ -33,12 +33,13 @@ def parse_filter(text: str, data: Data) -> Events:
     return where
 
 
-@lru_cache(maxsize=2)  # the same table until the data or the filter changes, so that views can tell that nothing did
 def filtered(data: Data, where: Events) -> Data:
     """The cases in which the events are known to hold. The variables keep all their values."""
-    if not where:
-        return data
-    table = data.counts()
+    return _filtered(data.counts(), where) if where else data
+
+
+@lru_cache(maxsize=2)  # the same table until the data or the filter changes, so that views can tell that nothing did
+def _filtered(table: CountTable, where: Events) -> CountTable:
     filter_ = Filter(events_text(where), table.head_count, partial(rows_where, where))
     return replace(table.take(filter_.rows_in(table)), filter=filter_).at_effective_size()
 

@@ -65,18 +65,19 @@ class DataPanels(QStackedWidget):
         self.node_place.setVisible(is_wanted)
 
     def _show_new_data(self) -> None:
-        self._show(kind_of(self._document.study.data))
+        kind = kind_of(self._document.study.data)
+        self._show(kind, afresh=kind is DataKind.RECORDS)  # other records start with their variables, too
         if not isinstance(self.current, CountsPanel):
             self.current.show_from_the_top()
 
-    def _show(self, kind: DataKind) -> None:
+    def _show(self, kind: DataKind, afresh: bool = False) -> None:
         before = self.kind, self.current
         if kind is DataKind.NETWORK:
             self.current = self.node
         else:
             self.current = self.counts if self._document.study.data.has_whole_cases else self.probabilities
         self.kind = kind
-        if (self.kind, self.current) == before:
+        if (self.kind, self.current) == before and not afresh:
             return
         self.counts.show_records(kind is DataKind.RECORDS)
         self.setVisible(kind is not DataKind.NETWORK)

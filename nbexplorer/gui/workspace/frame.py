@@ -209,8 +209,6 @@ class Workspace(QWidget):
             menu.addSeparator()
         listed = {each.name for each in shown}
         self.exporter.fill(menu, [each for each in self.exports() if each.name not in listed])
-        if self.solution.isVisible():
-            self.solution.fill_menu(menu.addMenu("Worked Solution"))
 
     def take_focus(self) -> None:
         raise NotImplementedError

@@ -61,10 +61,8 @@ class CorpusPanel(widgets.Panel):
                 menu, f"Sort by {name}", partial(grid.change, "sort", partial(Corpus.sorted_by, column=column))
             )
 
-        more = widgets.menu_button("•••", lambda popup: popup.addActions(menu.actions()), role="more")
-        more.setAccessibleName("More corpus commands")
         buttons = widgets.row(
-            widgets.button("+ Document", grid.add_row), None, widgets.button("Search", self._start_search, "link"), more
+            widgets.button("+ Document", grid.add_row), None, widgets.button("Search", self._start_search, "link")
         )
         self.setLayout(
             widgets.column(
