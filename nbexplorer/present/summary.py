@@ -95,7 +95,10 @@ def _summary(query: Query, answer: Answer | Independence, shown: Sequence[Values
         return Summary(p, _fraction(answer), probability_in_full(answer.value), p)
     if query.top:
         return _completion(query, answer)
-    return _distribution(query, answer, shown) if shown else _across_groups(query, answer)
+    if not query.by:
+        return _distribution(query, answer, shown)
+    span = _across_groups(query, answer)
+    return replace(_distribution(query, answer, shown), alone=span.alone) if shown else span
 
 
 def _fraction(answer: Probability) -> str:

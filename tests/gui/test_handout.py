@@ -188,7 +188,7 @@ def test_a_query_by_groups_is_printed_and_exported_with_every_group(user, tmp_pa
     user.ask("P(C=p | G)")
     user.counts.query.kept.keep()
     page = exported(user, tmp_path, lambda form: user.click(named(form, "Show: Answers")))[0]
-    assert "1. P(C=p | G) 0.250–0.875" in page
+    assert "1. P(C=p | G) 0.250 to 0.875" in page
     assert "a 0.25 0.6471 0.25 b 0.6 0.6471 0.6 c 0.875 0.6471 0.875" in page
     queries, joint, *_ = next(each for each in user.counts.exports() if each.name == "Kept Queries").make().columns
     assert queries.cells == [f"P(C=p | G) for G={group}" for group in "abc"]

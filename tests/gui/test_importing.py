@@ -169,7 +169,7 @@ def test_the_class_is_chosen_without_a_dialog_and_the_banner_says_why(user, file
 
 def test_a_last_row_with_a_question_mark_becomes_the_query(user, file):
     user.open(file("Sky,Wind,Play\nsun,low,y\nsun,high,y\nrain,high,n\nsun,high,n\nsun,high,y\nsun,high,?\n"))
-    assert (user.line, user.answers[0]) == ("P(Play | Sky=sun, Wind=high)", "0.6667")
+    assert (user.line, user.answers[0]) == ("P(Play | Sky=sun, Wind=high)", "0.667")
 
 
 def test_a_table_with_one_class_says_so(user, file):

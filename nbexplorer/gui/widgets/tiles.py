@@ -36,8 +36,7 @@ class Tile(QAbstractButton):
         super().__init__()
         self._hue, self._title, self._short_title = hue, title, short_title or title
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self.setMinimumHeight(HEIGHT)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.summary, self._size, self._chosen = Summary("", "", ""), _SIZES[0], False
         self.is_alone = False  # then it has the room to name its rows, and for their bars
         self.has_intervals = False  # room is kept even for one that is missing, so that tiles stay level

@@ -3,7 +3,7 @@
 from functools import cached_property, partial
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QEnterEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFrame, QSizePolicy, QWidget
 
 from nbexplorer.core.analysis.histogram import Histogram
@@ -150,10 +150,11 @@ class CardView(QFrame):
         histogram = self.measurement.tab_stops if self.measurement else []
         return [self.head, *self.roles.buttons.values(), self.measure, *histogram, *self.rows]
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
-            self.show_roles()
-        return super().event(event)
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.show_roles()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.show_roles()
 
     def show_roles(self) -> None:
         """Ask, Given and Ignore stand only on the card that has the pointer or the keyboard."""
@@ -224,7 +225,7 @@ class CardHead(QAbstractButton):
         taken = self.roles.width() if self.roles.isVisible() else painting.width(word, theme.font(12))
         with painting.smooth(self) as painter:
             if self.hasFocus():
-                painting.box(painter, QRectF(self.rect()), 5, None, colours.accent)
+                painting.box(painter, line.adjusted(-6, 1, -taken - 2, -1), 5, None, colours.accent)
             painting.text(painter, line.adjusted(0, 0, -taken - 4, 0), self.name, theme.font(13, bold=True))
             painting.text(painter, line, word, theme.font(12), colours.muted, painting.RIGHT)
             if has_chevron:
