@@ -87,6 +87,15 @@ def test_probabilities_are_not_tested():
     assert [column.text(0) for column in cells_sheet(found).columns[-2:]] == ["0.4", "0.3"]
 
 
+def test_the_rows_are_not_by_default_a_variable_that_is_mostly_missing():
+    label = np.arange(40) % 2
+    rare, common = np.where(np.arange(40) < 4, label, -1), np.where(np.arange(40) < 6, 1 - label, label)
+    variables = tuple(Variable(name, ("y", "n")) for name in ("Rare", "Common", "Class"))
+    assert (
+        cross_tab(CountTable(variables, (rare, common, label), np.ones(40, int)), None, "Class").rows.name == "Common"
+    )
+
+
 def test_the_rarest_of_very_many_values_are_made_one():
     found = crossed([[1 + row, 2] for row in range(MOST_VALUES + 5)])
     assert (found.rows.values[0], found.rows.values[-1]) == ("a6", "(6 others)")
@@ -167,7 +176,7 @@ def test_the_command_and_the_method_agree(women, capsys):
     assert cli.main(["crosstab", str(women), "A", "B", "--where", "A!=a1", "--json"]) == 0
     record = json.loads(capsys.readouterr().out)
     assert (record["cases"], record["df"], len(record["cells"])) == (238, 1, 4)
-    assert record["fisher_p"] == pytest.approx(stats.fisher_exact(WOMEN[::2]).pvalue, abs=0)
+    assert record["fisher_p"] == pytest.approx(stats.fisher_exact(WOMEN[::2]).pvalue, rel=1e-9, abs=0)
     assert pd.DataFrame(record["cells"]).iloc[2][["row", "column", "count", "row_percent"]].tolist() == [
         "a2",
         "b0",

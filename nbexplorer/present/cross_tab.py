@@ -1,6 +1,5 @@
 """A cross-tab in words, as the lines of a table, and as sheets and records to export."""
 
-from collections.abc import Iterable
 from enum import StrEnum
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -91,29 +90,22 @@ def summary(found: CrossTab) -> str:
 
 
 def caution(found: CrossTab) -> str:
-    """Why χ² can't be trusted, if it can't."""
-    test, sentences = found.test, []
-    if test and not test.is_reliable:
-        verb, least = "is" if test.small_cells == 1 else "are", test.expected.min()
-        cause = f"{test.small_cells:,} of the {len(test.expected):,} expected counts {verb} under {SMALL_COUNT}"
-        cause += f", and the least is {least:.2g}" if least < 1 else ""
-        sentences.append(f"χ² is unreliable here: {cause}.")
-        if found.strata or len(test.expected) > 4:
-            sentences.append("Merging rare values would help.")
-        elif found.pooled.fisher_p is not None:
-            sentences.append("Go by Fisher's test.")
-    return " ".join(sentences)
-
-
-def caption(found: CrossTab) -> str:
-    """The summary, as it stands over the table on screen."""
-    tests = map(brief_test, [*found.strata, found.pooled] if found.strata else [])
-    return f"{summary(found)} {_on_stars(tests)}".strip()
-
-
-def _on_stars(texts: Iterable[str]) -> str:
-    """What the star means, if any of these tests has one."""
-    return "* Expected counts are too small to trust this p." if any(text.endswith("*") for text in texts) else ""
+    """Why χ² can't be trusted, if it can't. Where only some strata's can't, this explains their stars."""
+    test = found.test
+    has_stars = bool(found.strata) and any(
+        each.test and not each.test.is_reliable for each in (*found.strata, found.pooled)
+    )
+    if test is None or test.is_reliable:
+        return "* Expected counts are too small to trust this χ²." if has_stars else ""
+    verb, least = "is" if test.small_cells == 1 else "are", test.expected.min()
+    cause = f"{test.small_cells:,} of the {len(test.expected):,} expected counts {verb} under {SMALL_COUNT}"
+    cause += f", and the least is {least:.2g}" if least < 1 else ""
+    remedy = ""
+    if len(test.expected) > 4:
+        remedy = " Merging rare values would help."
+    elif found.tallies[0].fisher_p is not None:
+        remedy = " Go by Fisher's test."
+    return f"{'* ' if has_stars else ''}χ² is unreliable here: {cause}.{remedy}"
 
 
 def _cases_text(found: CrossTab) -> str:
@@ -188,11 +180,9 @@ def brief_test(tally: Tally) -> str:
     """The p of a stratum's own test."""
     if tally.test is None:
         return ""
-    return (
-        _starred_p(tally.test)
-        if tally.test.is_reliable or tally.fisher_p is None
-        else f"Fisher's {p_text(tally.fisher_p)}"
-    )
+    if tally.test.is_reliable or tally.fisher_p is None:
+        return _starred_p(tally.test)
+    return f"Fisher's {p_text(tally.fisher_p)}*"
 
 
 def _starred_p(test: ChiSquared) -> str:
@@ -244,12 +234,11 @@ def cross_tab_sheet(found: CrossTab, shown: Shown) -> Sheet:
             columns.append(Column(heading, cells, Kind.NUMBER))
     totals = [tally.head_count(row) for tally, row in lines]
     columns.append(Column(total_heading(found), totals, Kind.COUNT if found.is_weighted else kind))
-    notes = [_key(found, shown), summary(found), caution(found)]
     if found.strata and found.test:
         tests = [_test_cells(tally) if row is None else {} for tally, row in lines]
         headings = [each for each in ("χ²", "df", "p", "Fisher's p", "V") if any(each in test for test in tests)]
         columns += [Column(each, [test.get(each, "") for test in tests], Kind.NUMBER) for each in headings]
-        notes.append(_on_stars(test.get("p", "") for test in tests))
+    notes = [_key(found, shown), summary(found), caution(found)]
     return Sheet(title(found), columns, footnote=" ".join(filter(None, notes)))
 
 

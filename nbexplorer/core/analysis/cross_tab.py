@@ -9,7 +9,7 @@ import numpy as np
 
 from nbexplorer.core.analysis import chi_squared
 from nbexplorer.core.analysis.chi_squared import ChiSquared
-from nbexplorer.core.analysis.dependence import by_relevance
+from nbexplorer.core.analysis.dependence import by_relevance, mutual_information, shares
 from nbexplorer.core.basics import labels, limits, progress
 from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.basics.ratios import Array
@@ -138,10 +138,14 @@ class CrossTab:
 
 
 def most_linked(data: Data, name: str) -> str:
-    """The variable that says most about this one."""
+    """The variable that says most about this one, allowing for the cases in which it says nothing: its gaps."""
     if len(data.variables) < 2:
         raise UndefinedError("A cross-tab needs two variables. Add one to the table.")
-    return data.names[by_relevance(data, data.index[name])[1]]
+    target, *others = by_relevance(data, data.find(name))
+    if not data.table.with_gaps or data.sizes[target] > MOST_VALUES:
+        return data.names[others[0]]
+    tallies = {column: data.table.tally(column, target) for column in others}
+    return data.names[max(others, key=lambda at: mutual_information(shares(tallies[at])) * int(tallies[at].sum()))]
 
 
 def cross_tab(data: Data, rows: str | None, columns: str, within: str | None = None) -> CrossTab:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from nbexplorer.core.analysis.cross_tab import CrossTab
@@ -19,6 +19,7 @@ from nbexplorer.present.sheet import Kind, from_rows
 _Role = Qt.ItemDataRole
 _BESIDE = _Role.UserRole  # the lesser number of a cell
 _ROOMY, _SNUG = 34, 24  # the heights of a row
+_WIDEST_NAMES = 150
 _INDENT = 12  # of the rows under a stratum
 _MANY_COLUMNS = 4  # from here on, the columns' variable is named once, in the corner
 
@@ -64,7 +65,10 @@ class _Cells(QAbstractTableModel):
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        if orientation is Qt.Orientation.Vertical or section >= len(self.headings):
+        if orientation is Qt.Orientation.Vertical:
+            is_name = role == _Role.DisplayRole and section < len(self.lines)
+            return bidi.for_display(self.texts(section, 0)[0]) if is_name else None
+        if section >= len(self.headings):
             return None
         if role == _Role.TextAlignmentRole:
             return int(painting.RIGHT if section else painting.LEFT)
@@ -93,9 +97,8 @@ class _CellPainter(QStyledItemDelegate):
             font, ink = theme.font(size, bold=is_total and bool(found.strata)), colours.text
             painting.text(painter, inner, index.data(), font, ink, elide=Qt.TextElideMode.ElideMiddle)
         elif index.column() <= len(found.columns):
-            painting.text(
-                painter, inner, index.data(_BESIDE), theme.font(11, tabular=True), colours.muted, painting.RIGHT
-            )
+            beside = index.data(_BESIDE) if self._grid.beside_width else ""
+            painting.text(painter, inner, beside, theme.font(11, tabular=True), colours.muted, painting.RIGHT)
             inner.adjust(0, 0, -self._grid.beside_width, 0)
             painting.text(painter, inner, index.data(), theme.font(size, not is_total, True), None, painting.RIGHT)
         else:
@@ -110,7 +113,9 @@ class CrossTabGrid(Table):
         super().__init__("Cross-tab", self._cells)
         self.setItemDelegate(_CellPainter(self, self._cells))
         self.setTabKeyNavigation(False)
+        self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.beside_width = 0.0
+        self._fitted_to = 0  # a width
 
     def show_cross_tab(self, found: CrossTab, shown: Shown) -> None:
         cells = self._cells
@@ -125,12 +130,13 @@ class CrossTabGrid(Table):
         self._cells.lines, self._cells.headings, self.when_empty = [], [], message
         self._cells.endResetModel()
         self.fit_columns([])
+        self.verticalHeader().hide()
 
     def take_at_most(self, height: int) -> None:
         """Take the height that the rows need, making them lower if that helps. Past `height`, they scroll."""
         rows, bar = max(1, len(self._cells.lines)), self.horizontalScrollBar()
         around = self.horizontalHeader().sizeHint().height() + (bar.sizeHint().height() if bar.maximum() else 0)
-        self.row_height = min(_ROOMY, max(_SNUG, (height - around) // rows))
+        self.row_height = min(_SNUG if widgets.is_short(self) else _ROOMY, max(_SNUG, (height - around) // rows))
         self.verticalHeader().setDefaultSectionSize(self.row_height)
         fitting = max(3, (height - around) // self.row_height)
         self.setFixedHeight(around + self.row_height * (min(rows, fitting) if self._cells.lines else 3))
@@ -145,19 +151,31 @@ class CrossTabGrid(Table):
             )
         )
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._cells.lines and self.width() != self._fitted_to:
+            self._fit_columns()
+
     def _fit_columns(self) -> None:
-        """Size the columns by some of their cells, and by the totals, which are the longest."""
-        cells, found = self._cells, self._cells.found
-        totals = cells.lines.index(TableLine(found.pooled, None))
+        """Short of room, the lesser numbers go. If it must still scroll, the rows' names stay put, in the header."""
+        cells, self._fitted_to = self._cells, self.width()
+        totals = cells.lines.index(TableLine(cells.found.pooled, None))  # which have the longest numbers
         some = [*range(0, len(cells.lines), 1 + len(cells.lines) // 40), totals]
-        texts = [[cells.texts(row, column) for row in some] for column in range(len(cells.headings))]
-        longest = max((beside for column in texts for _, beside in column), key=len)
-        self.beside_width = painting.width(longest, theme.font(11, tabular=True)) + 10 if longest else 0
-        # Bold figures, the lesser number and an indent all need room, which these stand in for.
-        indent = "__" if found.strata else ""
-        samples = [[f"{indent}{text}" for text, _ in texts[0]]]
-        samples += [[f"{text}_{longest}" if beside else f"{text} " for text, beside in own] for own in texts[1:]]
-        self.fit_columns(samples)
+        names, *numbers = ([cells.texts(row, column) for row in some] for column in range(len(cells.headings)))
+        longest = max((beside for column in numbers for _, beside in column), key=len)
+        room = self.width() - self.verticalScrollBar().sizeHint().width()
+        for lesser in (longest, ""):
+            self.beside_width = painting.width(lesser, theme.font(11, tabular=True)) + 10 if lesser else 0
+            # Underscores stand in for the room that an indent, bold figures and a gap take.
+            samples = [[f"{text}_{lesser if beside else ''}" for text, beside in column] for column in numbers]
+            self.fit_columns([[f"__{name}" for name, _ in names], *samples])
+            if self.least_width <= room:
+                break
+        scrolls = self.least_width > room
+        widest = max(painting.width(name, theme.font(12, bold=True)) for name, _ in names)
+        self.verticalHeader().setFixedWidth(min(_WIDEST_NAMES, round(widest) + 16))
+        self.verticalHeader().setVisible(scrolls)
+        self.setColumnHidden(0, scrolls)
 
 
 def _headings(found: CrossTab) -> list[str]:

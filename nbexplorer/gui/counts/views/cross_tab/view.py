@@ -126,6 +126,9 @@ class CrossTabView(View):
             self._document.apply("compare groups", replace(study, grouping=grouping))
         self._live.refresh()
 
+    def fit_height(self) -> None:
+        self._arrange()
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() is QEvent.Type.Resize:
             self._place_switch() if watched is self else self._share_height()
@@ -169,7 +172,7 @@ class CrossTabView(View):
     def _arrange(self) -> None:
         has_groups = self._document.study.grouping is not None
         self.odds_ratios.setText("Back to the table" if has_groups else "Odds ratios")
-        self.show_working.setText("Show the mosaic" if self.show_working.isChecked() else "Show the working")
+        self.show_working.setText("Hide the working" if self.show_working.isChecked() else "Show the working")
         found = self._found
         can_compare = bool(found and found.test and self._document.study.cases.has_whole_cases)
         is_working = self.show_working.isChecked() and bool(found and found.test)
@@ -182,6 +185,7 @@ class CrossTabView(View):
             self.show_working: bool(found and found.test) and not has_groups,
             self.mosaic: bool(found) and not is_working,
             self.working: is_working,
+            self.grid: not (is_working and widgets.is_short(self)),
         }
         for widget, is_wanted in sorted(in_sight.items(), key=lambda each: each[1]):  # those that go, go first
             widget.setVisible(is_wanted)
@@ -247,7 +251,7 @@ class CrossTabView(View):
             ]
             if not self.mosaic.message:
                 exports.append(PlotExport("Mosaic", self.mosaic))
-            self.offer("table", words.caption(found), *exports)
+            self.offer("table", words.summary(found), *exports)
 
     def _request_working(self, _study: Study) -> partial[Solution]:
         assert self._found  # or the working would be out of sight
