@@ -10,6 +10,7 @@ import pytest
 from scipy import stats
 from statsmodels.stats.contingency_tables import Table
 
+import nbexplorer
 from nbexplorer import cli
 from nbexplorer.core.analysis import chi_squared
 from nbexplorer.core.analysis.cross_tab import MOST_VALUES, cross_tab
@@ -175,6 +176,8 @@ def women(tmp_path):
 def test_the_command_and_the_method_agree(women, capsys):
     assert cli.main(["crosstab", str(women), "A", "B", "--where", "A!=a1", "--json"]) == 0
     record = json.loads(capsys.readouterr().out)
+    with pytest.warns(nbexplorer.ReadingNotice, match="238 of 314"):
+        assert record == nbexplorer.fit(women, where="A!=a1").crosstab("A", "B")
     assert (record["cases"], record["df"], len(record["cells"])) == (238, 1, 4)
     assert record["fisher_p"] == pytest.approx(stats.fisher_exact(WOMEN[::2]).pvalue, rel=1e-9, abs=0)
     assert pd.DataFrame(record["cells"]).iloc[2][["row", "column", "count", "row_percent"]].tolist() == [
@@ -183,6 +186,14 @@ def test_the_command_and_the_method_agree(women, capsys):
         72,
         50,
     ]
+
+
+def test_a_hidden_class_has_expected_counts_and_no_test(tmp_path, capsys):
+    (tmp_path / "a.csv").write_text("A,B,C,Count\ny,y,y,30\nn,n,n,20\n")
+    assert cli.main(["crosstab", str(tmp_path / "a.csv"), "A", "Type", "--hidden", "Type=2", "--json"]) == 0
+    record = json.loads(capsys.readouterr().out)
+    assert sorted(cell["count"] for cell in record["cells"]) == pytest.approx([0, 0, 20, 30], abs=1e-3)
+    assert (record["p_value"], record["cramers_v"]) == (None, pytest.approx(1, abs=1e-3))
 
 
 def test_the_command_prints_a_sentence_a_table_and_the_working(women, capsys):

@@ -40,6 +40,7 @@ from nbexplorer.api.papers import (
 from nbexplorer.api.reading import Names, counted_as_value, counts_frame
 from nbexplorer.api.settings import CostMatrix, Keywords, hidden_variables
 from nbexplorer.core import models
+from nbexplorer.core.analysis.cross_tab import cross_tab_of
 from nbexplorer.core.analysis.grouping import grouping_named, optional_grouping
 from nbexplorer.core.analysis.groups import compare_groups
 from nbexplorer.core.analysis.simulation import draw_sample
@@ -70,6 +71,7 @@ from nbexplorer.io.export import catalog, solutions
 from nbexplorer.io.export.practice import worksheet_record
 from nbexplorer.io.export.simulation import estimate_record
 from nbexplorer.io.tables import Notice, ReadOptions
+from nbexplorer.present.cross_tab import cross_tab_record
 from nbexplorer.present.fit_notices import fit_notices
 from nbexplorer.present.groups import groups_sheet
 from nbexplorer.present.sheet import Sheet, value_columns
@@ -317,6 +319,14 @@ class Fit:
         cases = self._test_cases(test) if test is not None or name in HELD_OUT_TABLES else None
         return export.to_frame(catalog.table_named(name, self._models, interval, cases))
 
+    def crosstab(self, rows: str, columns: str, *, within: str | None = None) -> dict[str, Any]:
+        """Two variables against each other, and whether they are independent, as `nbexplorer crosstab --json` has it.
+
+        It has `cases`, `chi_squared`, `df`, `p_value`, `cramers_v`, `fisher_p` for 2 × 2, and `cells`, a list that
+        `pandas.DataFrame` takes. A variable to stay `within` adds `strata`, and their joint test under `within`.
+        """
+        return cross_tab_record(cross_tab_of(self._models, str(rows), str(columns), name_of(within)))
+
     def compare_groups(
         self, outcome: str, group: str, *, within: str | None = None, interval: float = USUAL_LEVEL
     ) -> pd.DataFrame:
@@ -370,7 +380,7 @@ class Fit:
     def cross_validate(
         self, folds: int | None = None, *, seed: int | None = None, interval: float | None = None
     ) -> pd.DataFrame:
-        """Indexed by model: held-out `accuracy`, `log_loss`, and the share left `undefined`."""
+        """Indexed by model: held-out `accuracy`, `log_loss`, the share left `undefined`, and `auc`."""
         stated = {name: value for name, value in (("folds", folds), ("seed", seed)) if value is not None}
         settings = with_stated(self._models.settings, stated)
         if interval is not None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from nbexplorer.cli import flags, report
 from nbexplorer.cli.counts import add_interval_flag, load_models, table_parser
 from nbexplorer.cli.output import notify, write_sheet
-from nbexplorer.core.analysis.cross_tab import cross_tab
+from nbexplorer.core.analysis.cross_tab import cross_tab_of
 from nbexplorer.core.analysis.cross_tab_solution import cross_tab_solution
 from nbexplorer.core.analysis.grouping import grouping_named
 from nbexplorer.core.analysis.groups import compare_groups
@@ -70,7 +70,7 @@ def run_crosstab(arguments: list[str]) -> None:
     if args.explain and (args.json or args.output):
         raise InputError("--explain goes with the printed table, and not with --json or -o.")
     models, _ = load_models(args)
-    found = cross_tab(models.data, args.rows_variable, args.columns_variable, args.within)
+    found = cross_tab_of(models, args.rows_variable, args.columns_variable, args.within)
     shown = _SHOWN[args.show]
     if args.output and args.output.suffix.lower() == ".json":
         with replacing(args.output) as stream:

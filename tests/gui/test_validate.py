@@ -471,7 +471,7 @@ def test_a_cancelled_validation_shows_nothing_of_the_table_before(user, view, qt
     user.tab("Compare")
     user.show(random_table(variables=3, rows=50))
     monkeypatch.setattr(cross_validation, "cross_validate", endless)
-    qtbot.keyClick(user.window, Qt.Key.Key_6, Qt.KeyboardModifier.ControlModifier)
+    qtbot.keyClick(user.window, Qt.Key.Key_7, Qt.KeyboardModifier.ControlModifier)
     qtbot.waitUntil(user.window.status.cancel.isVisible)
     user.click(user.window.status.cancel)
     models = ["Joint", "Independent", "Naive Bayes"]

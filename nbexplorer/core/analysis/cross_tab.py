@@ -10,6 +10,7 @@ import numpy as np
 from nbexplorer.core.analysis import chi_squared
 from nbexplorer.core.analysis.chi_squared import ChiSquared
 from nbexplorer.core.analysis.dependence import by_relevance, mutual_information, shares
+from nbexplorer.core.analysis.hidden_classes import filled_in
 from nbexplorer.core.basics import labels, limits, progress
 from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.basics.ratios import Array
@@ -17,6 +18,7 @@ from nbexplorer.core.data import configurations
 from nbexplorer.core.data.counting import KnownCases
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import NOT_COUNTS, CountTable, Data
+from nbexplorer.core.models import Models
 from nbexplorer.core.models.data import marginal
 
 MOST_VALUES = 200  # a side; the rarest of any more are made one
@@ -148,8 +150,23 @@ def most_linked(data: Data, name: str) -> str:
     return data.names[max(others, key=lambda at: mutual_information(shares(tallies[at])) * int(tallies[at].sum()))]
 
 
-def cross_tab(data: Data, rows: str | None, columns: str, within: str | None = None) -> CrossTab:
+def cross_tab_of(models: Models, rows: str | None, columns: str, within: str | None = None) -> CrossTab:
+    """Of the models' cases. A hidden variable is counted by the cases' expected shares in its values."""
+    schema = models.schema
+    named = [schema.find(name) for name in (rows, columns, within) if name is not None]
+    hidden = [schema.names[column] for column in named if column in schema.hidden]
+    if not hidden:
+        return cross_tab(models.data, rows, columns, within)
+    reason = f"{labels.listing(hidden)} is hidden, so these are expected counts, and are not tested."
+    return cross_tab(filled_in(models, hidden), rows, columns, within, reason)
+
+
+def cross_tab(
+    data: Data, rows: str | None, columns: str, within: str | None = None, why_untested: str = ""
+) -> CrossTab:
     """The `rows` are by default the variable that is most linked with the `columns`."""
+    if not data.has_sample_size:
+        why_untested = f"{NOT_COUNTS}, so there is nothing to test."
     names = [most_linked(data, columns) if rows is None else rows, columns, *([] if within is None else [within])]
     variables = [data.find(name) for name in names]
     if len(set(variables)) < len(variables):
@@ -173,7 +190,7 @@ def cross_tab(data: Data, rows: str | None, columns: str, within: str | None = N
 
     def tally(stratum: str, part: slice) -> Tally:
         sums = (each[part].sum(axis=0) for each in by_weight)
-        found = Tally(units[part].sum(axis=0), table.scale, stratum, data.has_sample_size, *sums)
+        found = Tally(units[part].sum(axis=0), table.scale, stratum, not why_untested, *sums)
         _ = found.leanings, found.p_value, found.fisher_p  # worked out here, so that no view has to wait for them
         return found
 
@@ -188,7 +205,7 @@ def cross_tab(data: Data, rows: str | None, columns: str, within: str | None = N
         where=data.table.filter.text if data.table.filter else "",
         lumped=[table.names[side] for side in (0, 1) if np.count_nonzero(table.tally(side)) > MOST_VALUES],
         has_cases=data.has_sample_size,
-        why_untested="" if data.has_sample_size else f"{NOT_COUNTS}, so there is nothing to test.",
+        why_untested=why_untested,
     )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from nbexplorer.core.analysis.cross_tab import CrossTab, cross_tab
+from nbexplorer.core.analysis.cross_tab import CrossTab, cross_tab, cross_tab_of
 from nbexplorer.core.analysis.cross_tab_solution import cross_tab_solution
 from nbexplorer.core.analysis.grouping import Grouping, grouping_asked
 from nbexplorer.core.explain.solution import Solution
@@ -220,7 +220,11 @@ class CrossTabView(View):
     def _request(self, study: Study) -> partial[CrossTab]:
         crossing = self._crossing
         self._show_choices(crossing._replace(rows=crossing.rows or self._found_rows(study)))
-        return partial(cross_tab, study.cases, crossing.rows, crossing.columns or study.class_name, crossing.within)
+        names = crossing.rows, crossing.columns or study.class_name, crossing.within
+        # Only a hidden variable's counts depend on the models, so otherwise a new setting recounts nothing.
+        if study.schema.hidden:
+            return partial(cross_tab_of, study.models, *names)
+        return partial(cross_tab, study.cases, *names)
 
     def _found_rows(self, study: Study) -> str | None:
         """Those that the data chose last, which stay in the list until it has chosen again."""
