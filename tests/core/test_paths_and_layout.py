@@ -46,33 +46,28 @@ def test_the_graph_says_independent_just_when_the_distribution_is(seed):
     ):
         within = {x: p for x, p in distribution.items() if holds(x)}
         for first, second in itertools.combinations(set(range(6)) - set(set_aside), 2):
-            found = d_separation.connection(network, network.parents, Query(given=given), first, second)
+            query = Query((f"V{first}",), given=given, independent_of=(f"V{second}",))
+            found = d_separation.asked(network, network.parents, query)
             assert found.is_independent == are_independent(within, first, second), found.sentence
             assert all(source in network.parents[target] for source, target in found.arcs)
             assert len(set(found.arcs)) == len(found.arcs)
 
 
 @pytest.mark.parametrize(
-    ("query", "pair", "ending", "blocked_at"),
+    ("query", "ending", "blocked_at"),
     [
-        ("P(B)", "BE", "B → A ← E is blocked, because arcs meet at A, and neither it nor a descendant is given.", 2),
-        ("P(B | A=y)", "BE", "the path B → A ← E is open, because A is given.", None),
-        ("P(B | J=y)", "BE", "the path B → A ← E is open, because a descendant of A is given.", None),
-        ("P(B | A=y)", "JM", "J ← A → M is blocked, because A is given.", 2),
-        ("P(B | E, A)", "BE", "the path B → A ← E is open, because A is given.", None),
-        ("P(B | J)", "BE", "the path B → A ← E is open, because a descendant of A is given.", None),
-        ("P(B | A)", "JM", "given the evidence: no path is open. J ← A → M is blocked, because A is given.", 2),
-        ("P(B | A, J)", "BJ", "other evidence: no path is open. B → A → J is blocked, because A is given.", 2),
-        ("P(B)", "MB", "the path M ← A ← B is open.", None),
-        ("P(B | A=y, E=y)", "BE", "the path B → A ← E is open, because A is given.", None),
-        ("P(B | A=y, J=y)", "BJ", "other evidence: no path is open. B → A → J is blocked, because A is given.", 2),
-        ("P(B | (J=y and M=y) or (J=y and A=y))", "BJ", "because J is itself given.", None),
+        ("B ⊥ E", "B → A ← E is blocked, because arcs meet at A, and neither it nor a descendant is given.", 2),
+        ("B ⊥ E | A=y", "the path B → A ← E is open, because A is given.", None),
+        ("B ⊥ E | J=y", "the path B → A ← E is open, because a descendant of A is given.", None),
+        ("J ⊥ M | A=y", "J ← A → M is blocked, because A is given.", 2),
+        ("B ⊥ E | A", "the path B → A ← E is open, because A is given.", None),
+        ("B ⊥ E | J", "the path B → A ← E is open, because a descendant of A is given.", None),
+        ("B ⊥ J | A", "given A: no path is open. B → A → J is blocked, because A is given.", 2),
+        ("M ⊥ B", "the path M ← A ← B is open.", None),
     ],
 )
-def test_the_sentence_names_the_path_and_the_reason(query, pair, ending, blocked_at):
-    found = d_separation.connection(
-        BURGLARY, BURGLARY.parents, parse(query, BURGLARY), *(BURGLARY.index[name] for name in pair)
-    )
+def test_the_sentence_names_the_path_and_the_reason(query, ending, blocked_at):
+    found = d_separation.asked(BURGLARY, BURGLARY.parents, parse(query, BURGLARY))
     assert found.sentence.endswith(ending)
     assert found.blocked_at == blocked_at
 

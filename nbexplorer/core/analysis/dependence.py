@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import combinations, compress
 
 import numpy as np
 
@@ -107,12 +107,16 @@ def _suits_the_tree(engine: Engine, columns: Sequence[int]) -> bool:
 def _over_the_tree(network: GivenNetwork, columns: Sequence[int]) -> tuple[Array, Array]:
     """With a class and one feature's value as evidence, a network's beliefs hold that value's part of every pair."""
     *features, class_column = columns
-    classes = range(network.sizes[class_column])
     values = [(feature, code) for feature in features for code in range(network.sizes[feature])]
-    boxes = [point([class_column, feature], [c, code]) for c, (feature, code) in product(classes, values)]
     places = np.array([network.starts[feature] + code for feature, code in values])
-    p = np.exp(engine_of(network).log_joints(boxes, places)).reshape(-1, len(values), len(values))  # P(c, a, b)
+    is_last = np.array([code == network.sizes[feature] - 1 for feature, code in values])
+    p = np.zeros((network.sizes[class_column], len(values), len(values)))  # P(c, a, b)
     starts = np.cumsum([0, *(network.sizes[feature] for feature in features[:-1])])
+    for c, own in enumerate(p):
+        boxes = [point([class_column, feature], [c, code]) for feature, code in compress(values, ~is_last)]
+        joints = np.exp(engine_of(network).log_joints([point([class_column], [c]), *boxes], places))
+        own[~is_last] = joints[1:]
+        own[is_last] = joints[0] - np.add.reduceat(own, starts, axis=0)  # what the others leave, which saves a pass
 
     def entropies(joint: Array) -> Array:
         """H(A, B) for every pair of features, from P(a, b). The diagonal has H(A)."""

@@ -23,26 +23,6 @@ class Connection:
     sentence: str
 
 
-def connection(schema: Schema, parents: Parents, query: Query, first: int, second: int) -> Connection:
-    """How the graph relates two different variables, given the query's evidence.
-
-    Evidence on just one of the two is set aside, since the question is whether that evidence tells about the other.
-    """
-    ends = [schema.names[first]], [schema.names[second]]
-    others = tuple(event for event in query.given if variables_in([event]) not in ends)
-    by = tuple(name for name in query.by if [name] not in ends)
-    known = _GraphWithEvidence(schema, parents, others, by)
-    names = known.names
-    pair = f"{names[first]} and {names[second]}"
-    independent = f"{pair} are independent"
-    if others or by:
-        independent += " given the evidence" if (others, by) == (query.given, query.by) else " given the other evidence"
-    for end in (first, second):
-        if end in known.observed:
-            return Connection(True, (), None, f"{independent}, because {names[end]} is itself given.")
-    return _between(known, [first], [second], pair, independent)
-
-
 def asked(schema: Schema, parents: Parents, query: Query) -> Connection:
     """How the graph answers a question of independence, A ⊥ B | C."""
     known = _GraphWithEvidence(schema, parents, query.given, query.by)
@@ -50,13 +30,7 @@ def asked(schema: Schema, parents: Parents, query: Query) -> Connection:
     pair = " and ".join(side[0] if len(side) == 1 else f"{{{labels.first_few(side, 4)}}}" for side in sides)
     given = labels.first_few([*query.by, *map(str, query.given)], 4)
     first, second = ([schema.index[name] for name in side] for side in sides)
-    return _between(known, first, second, pair, f"{pair} are independent{f' given {given}' if given else ''}")
-
-
-def _between(
-    known: "_GraphWithEvidence", first: Sequence[int], second: Sequence[int], pair: str, independent: str
-) -> Connection:
-    names = known.names
+    independent, names = f"{pair} are independent{f' given {given}' if given else ''}", known.names
     if path := known.shortest_path(first, second, known.lets_through):
         sentence = f"{pair} can be related: the path {known.written(path)} is open{known.why_open(path)}."
         return Connection(False, known.arcs_along(path), None, sentence)
@@ -68,16 +42,6 @@ def _between(
         sentence = f"{independent}: no path is open. {known.written(path)} is blocked, because {why}."
         return Connection(True, known.arcs_along(path), blocker, sentence)
     return Connection(True, (), None, f"{independent}: no path joins them.")
-
-
-def partner(parents: Parents, variable: int) -> int:
-    """A variable whose path to this one is worth a look: a parent of the same child, or else one two arcs away."""
-    children = graph.children_of(parents)
-    neighbours = [*children[variable], *parents[variable]]
-    co_parents = [other for child in children[variable] for other in parents[child]]
-    two_away = [other for near in neighbours for other in (*children[near], *parents[near])]
-    unlinked = [other for other in (*co_parents, *two_away) if other not in neighbours]
-    return next((other for other in (*unlinked, *neighbours, *range(len(parents))) if other != variable), variable)
 
 
 class _GraphWithEvidence:

@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 _SOLUTION = 266  # high enough for the spam example
 _LEAST_TABLE = 200  # what the table keeps when the user's height for the Model panel no longer fits
 _TALL, _MOST_FOR_GRAPH = 700, 70  # past this height, the model's graph shares the extra room with the table
-_AROUND_GRAPH, _LAYER = 160, 88  # the height of the Network view's controls, and of a readable row of variables
+_AROUND_GRAPH, _LAYER = 76, 94  # the height of the Network view's controls, and of a readable row of variables
 
 
 class CountsWorkspace(Workspace):

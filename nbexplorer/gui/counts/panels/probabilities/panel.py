@@ -1,4 +1,4 @@
-"""The Probabilities panel: the tables as they were given, and the commands that change their shape."""
+"""The panel for counts by class: all the tables as they were given, and the commands that change their shape."""
 
 from PySide6.QtCore import Signal
 
