@@ -63,6 +63,8 @@ def miniature(parents: tuple[tuple[int, ...], ...], room: Pair) -> Arrangement:
     width, height = room[0] - 2 * _MARGIN[0], room[1] - 2 * _MARGIN[1]
     sizes = ((_SMALL_PILL_HEIGHT, _LEAST_SMALL_PILL),) * len(parents)
     down, across = np.array(graph_layout.layered(parents, sizes, (2 * height, width))).T
+    if not any(parents):  # columns of a few
+        across, down = np.divmod(np.arange(len(parents)), 1 + math.isqrt(len(parents) // 2))
     nearest = min(np.diff(np.sort(down[across == layer])).min(initial=math.inf) for layer in set(across))
     tallest = 1 + np.ptp(down) / nearest  # in nodes
     across = np.unique(across, return_inverse=True)[1]

@@ -45,7 +45,7 @@ def layered(parents: tuple[tuple[int, ...], ...], sizes: tuple[Pair, ...], room:
 
     def untidiness(centres: Array) -> tuple[int, int]:
         faults = crossings(centres, arcs) + _boxes_in_the_way(centres, extents, arcs)
-        return faults, round(_total_length(centres, arcs))
+        return faults, round(10 * math.log1p(_total_length(centres, arcs)))  # roughly, so that the first order can win
 
     return _as_pairs(min(rows.placings(), key=untidiness))
 

@@ -53,7 +53,10 @@ class Scene(QGraphicsScene):
         whole = QRectF()
         for node in self.nodes:
             whole = whole.united(node.rect.translated(node.pos()))
-        return whole.adjusted(-_MARGIN, -_MARGIN / 2, _MARGIN, _MARGIN / 2)
+        whole.adjust(-_MARGIN, -_MARGIN / 2, _MARGIN, _MARGIN / 2)
+        for arc in self.arcs.values():
+            whole = whole.united(arc.curve.boundingRect().adjusted(-1, -1, 1, 1))
+        return whole
 
     def names_of(self, edge: Edge) -> Arc:
         return self.nodes[edge[0]].name, self.nodes[edge[1]].name

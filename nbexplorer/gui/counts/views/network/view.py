@@ -35,7 +35,7 @@ from nbexplorer.gui.workspace.view import View
 from nbexplorer.present import graph_layout, listings, network
 
 _GRAPH, _FREQUENCIES = "Graph", "Out of 10,000"
-_PARTS = "beliefs", "path", "explanation", "groups", "arcs"  # of the graph's caption, in order
+_PARTS = "beliefs", "reversal", "explanation", "groups", "arcs"  # of the graph's caption, in order
 _FEW_VARIABLES = 8  # more than this need the worked solution's room
 _EASILY_FOUND = 20  # among more variables than this, there is a field to find one
 _CLICK, _DRAG = "Click a value to give it as evidence.", "Drag one variable onto another to add an arc."
@@ -192,12 +192,12 @@ class NetworkView(View):
         note = EITHER_WAY if any(arc.is_hollow for arc in self._picture.arcs.values()) else ""
         self.offer("arcs", note, PlotExport("Graph", self._picture), arcs, network_file(study, self._picture.positions))
         self._controls.show()
-        self.search.setVisible(len(parents) > _EASILY_FOUND)
         self.add_variable.setVisible(study.data.is_network)
         for counted_only in (self.start_from, self.score):
             counted_only.setVisible(not study.data.is_network)
         self._show_arc_buttons()
         self._show_path(study)
+        self.offer("reversal", "")
         groups = () if study.query.independent_of else study.query.by
         self.offer("groups", f"The bars pool the groups of {labels.listing(groups)}." if groups else "")
         self._stack.setCurrentWidget(self.canvas)
@@ -242,14 +242,13 @@ class NetworkView(View):
         self.offer("explanation", found.caption if found else "")
 
     def _show_path(self, study: Study) -> None:
-        """Bring out the path that answers a question of independence."""
+        """Bring out the path that answers a question of independence. The Query panel has it in words."""
         found = None
         if study.query.independent_of:
             with suppress(InputError):  # the beliefs fail too, and say why
                 found = d_separation.asked(study.schema, arc_edits.parents_in(study), study.query)
         self._picture.connection = found
         self._picture.emphasise()
-        self.offer("path", found.sentence if found else "")
 
     def _follow_choice(self) -> None:
         self._show_arc_buttons()
@@ -269,6 +268,7 @@ class NetworkView(View):
             self.canvas.setFocus()
         self.reverse.setVisible(edge is not None)
         self.delete.setVisible(edge is not None)
+        self.search.setVisible(edge is None and len(self._picture.nodes) > _EASILY_FOUND)
         if edge:
             self.hint.offer(arc_edits.written(self._picture.names_of(edge)))
         else:
@@ -319,7 +319,7 @@ class NetworkView(View):
         if edge and self._edit("reverse an arc", reversed_in, edge):
             self.canvas.choose(self._picture.chosen, (edge[1], edge[0]))
             if remark := arc_edits.about_reversal(before, self._document.study, self._picture.names_of(edge)):
-                self.offer("path", remark)
+                self.offer("reversal", remark)
                 self._document.said.emit(remark)
 
     def _edit(self, action: str, change: Callable[[Study, Arc], Study], edge: tuple[int, int]) -> bool:
