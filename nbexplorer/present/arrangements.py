@@ -64,7 +64,7 @@ def miniature(parents: tuple[tuple[int, ...], ...], room: Pair) -> Arrangement:
     sizes = ((_SMALL_PILL_HEIGHT, _LEAST_SMALL_PILL),) * len(parents)
     down, across = np.array(graph_layout.layered(parents, sizes, (2 * height, width))).T
     if not any(parents):  # columns of a few
-        across, down = np.divmod(np.arange(len(parents)), 1 + math.isqrt(len(parents) // 2))
+        across, down = np.divmod(np.arange(len(parents), dtype=float), 1 + math.isqrt(len(parents) // 2))
     nearest = min(np.diff(np.sort(down[across == layer])).min(initial=math.inf) for layer in set(across))
     tallest = 1 + np.ptp(down) / nearest  # in nodes
     across = np.unique(across, return_inverse=True)[1]

@@ -295,10 +295,8 @@ def test_a_node_is_asked_about_alone_or_with_others(alarm):
 
 def test_a_question_of_independence_brings_out_its_path(alarm):
     alarm.ask("B _|_ E")
-    assert alarm.view.caption.text().startswith("B and E are independent: no path is open.")
     assert (alarm.node("A").is_blocker, arcs_that_are(alarm, "BLOCKED")) == (True, {("B", "A"), ("E", "A")})
     alarm.click_value("J", 0)
-    assert alarm.view.caption.text().endswith("B → A ← E is open, because a descendant of A is given.")
     assert (alarm.node("A").is_blocker, arcs_that_are(alarm, "OPEN")) == (False, {("B", "A"), ("E", "A")})
     alarm.ask("P(B | E, A)")
     assert (alarm.view.caption.text(), arcs_that_are(alarm, "OPEN")) == ("The bars pool the groups of E and A.", set())

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from nbexplorer.core.basics import limits, progress
-from nbexplorer.core.basics.blocks import blocks
+from nbexplorer.core.basics.blocks import blocks, rows_per_block
 from nbexplorer.core.basics.errors import LimitError
 from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data import configurations, graph
@@ -23,6 +23,7 @@ from nbexplorer.core.models.probability_table import ProbabilityTable
 _EXACT_VARIABLES, _EXACT_CELLS = 30, 10_000  # up to these, fractions are quick enough for a click
 _TREE_CELLS = 20_000_000  # past this, each belief is summed on its own, over just the variables that it needs
 _LIGHT_CELLS = 10_000  # for each variable; up to here a pass over the tree takes about as long as one long sum
+_SHORT_AXIS = 8  # NumPy is so slow along a shorter last axis that the boxes are better taken one at a time
 
 
 class Engine:
@@ -123,7 +124,10 @@ class Engine:
 
         The beliefs of an impossible box mean nothing.
         """
-        for block in blocks(len(boxes), int(self.tree_cells)):
+        parts = blocks(len(boxes), int(self.tree_cells))
+        if rows_per_block(int(self.tree_cells)) < _SHORT_AXIS:
+            parts = (slice(at, at + 1) for at in range(len(boxes)))
+        for block in parts:
             progress.report(block.start / len(boxes))
             some = boxes[block]
             allowed = self._allowed(some)
