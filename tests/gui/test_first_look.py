@@ -99,7 +99,9 @@ def test_a_new_network_asks_about_the_first_value_of_its_cause(user):
     user.in_dialog(lambda _: user.type("Disease\t\t\tTest\tpos, neg\tDisease\n"))
     user.menu("File", "New from Probabilities")
     user.type("1%\n80%\n9.6%\n")
-    user.click(user.value("Test", "pos"))
+    canvas = user.counts.views.current.canvas
+    test = canvas.picture.nodes[1]
+    user.click(canvas.viewport(), at=canvas.mapFromScene(test.pos() + test.row_rect(0).center()))
     assert user.line == "P(Disease=yes | Test=pos)"
     assert user.answers[-1] == "0.07764"
 
