@@ -32,6 +32,7 @@ from nbexplorer.core.validation.learning_curve import learning_curve
 from nbexplorer.io import export, scoring
 from nbexplorer.io.project import table as saved_table
 from nbexplorer.io.project import text as saved_text
+from nbexplorer.io.project.upgrades import upgraded_text
 from nbexplorer.io.tables import ColumnRole, Pasted, ReadOptions, read
 from nbexplorer.io.tables.builder import gathering
 from tests.io.test_reading_rules import fired, reading
@@ -369,4 +370,4 @@ def test_a_project_keeps_the_folds_that_it_was_saved_with():
     record = through_json(saved_text.to_record(saved_text.TextPart(copies())))
     assert held_out(saved_text.from_record(record).study).only.accuracy == pytest.approx(0.5)
     del record["trial"]["splits_copies"]
-    assert held_out(saved_text.from_record(record).study).only.accuracy > 0.9
+    assert held_out(upgraded_text(saved_text.from_record(record)).study).only.accuracy > 0.9

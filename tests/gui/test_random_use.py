@@ -31,7 +31,7 @@ def check(user):
         return check_text(user)
     user.wait()
     study, panel = user.window.document.study, user.window.counts.query
-    fresh = replace(study.data)  # which has kept nothing that was worked out
+    fresh = replace(study.cases)  # which has kept nothing that was worked out
     if panel.message.isVisible() and (panel.line.problem or "Cancelled" in panel.message.text()):
         return False
     try:

@@ -80,7 +80,7 @@ class TableValidator(Validator[CountTable]):
 
     @property
     def data(self) -> CountTable:
-        return self._document.study.table
+        return self._document.study.cases.table
 
     @property
     def titles(self) -> Mapping[str, str]:
