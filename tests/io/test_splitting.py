@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from nbexplorer.core.basics import limits
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.io.cells import regular, splitting, unread
 from nbexplorer.io.cells.arrow import text_cells
@@ -17,6 +18,7 @@ from nbexplorer.io.cells.numerals import floats
 from nbexplorer.io.cells.separators import guess_separator
 from nbexplorer.io.corpora.delimited import dialect_of, split_rows
 from nbexplorer.io.tables import Pasted, ReadOptions, read, read_records
+from nbexplorer.io.tables.builder import gathering
 
 ODD_CELLS = [
     "",
@@ -146,3 +148,20 @@ def test_a_large_file_s_measurements_however_they_are_spelled(spelling):
 )
 def test_tables_and_corpora_see_past_the_commas_of_sentences(text, separator):
     assert dialect_of(text, None).separator == guess_separator(text.splitlines(keepends=True), []) == separator
+
+
+@pytest.mark.parametrize("mark", ".,")
+@pytest.mark.parametrize("odd", ["NA", "", "nan", "999", "inf", "$3", "(7)", "about 5", " 7", "1e2", "0x1F", '"4"'])
+def test_shortcuts_through_ids_and_measurements_change_nothing(mark, odd, attempts, monkeypatch):
+    monkeypatch.setattr(splitting, "BLOCK", 3_000)
+    monkeypatch.setattr(limits, "VALUES", 60)
+    masses = [odd if row in (700, 701, 1_400) else f"{row * 37 % 911 / 4}".replace(".", mark) for row in range(1_500)]
+    text = "Who;Mass;Sky\n" + "".join(f"p{row * 7};{mass};{'ab'[row % 2]}\n" for row, mass in enumerate(masses))
+    options = ReadOptions(missing=("999",), keep_numbers=True)
+    kinds, split = set(), regular.split_cells
+    monkeypatch.setattr(regular, "split_cells", lambda column: kinds.add(column.type) or split(column))
+    quick = read(Pasted(text), options).table
+    assert {pa.string(), pa.float64()} < kinds
+    assert all(attempts)
+    monkeypatch.setattr(gathering, "_offer_shortcuts", lambda *_: None)
+    assert quick.same_as(read(Pasted(text), options).table)

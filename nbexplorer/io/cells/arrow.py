@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from nbexplorer.core.basics.ratios import Array
+from nbexplorer.io.cells import words
 from nbexplorer.io.cells.frames import cell_text
 from nbexplorer.io.cells.results import ReadError
 from nbexplorer.io.cells.rows import Cells, PackedTexts
@@ -68,6 +69,20 @@ def text_cells(column: pa.DictionaryArray) -> Cells:
     return Cells(
         as_numpy(column.indices, np.int32), _ArrowTexts(texts) if len(texts) > _FEW_TEXTS else texts.to_pylist()
     )
+
+
+def split_cells(column: pa.Array) -> Cells:
+    """A column as the CSV reader gives it: coded, as floats with nulls, or with a text for each row."""
+    if pa.types.is_dictionary(column.type):
+        return text_cells(column)
+    if pa.types.is_string(column.type):
+        return Cells(np.arange(len(column), dtype=np.int32), _ArrowTexts(column))
+    numbers = as_numpy(column, np.float64).copy()
+    if column.null_count:
+        is_valid = np.unpackbits(np.frombuffer(column.buffers()[0], np.uint8), bitorder="little")
+        numbers[is_valid[column.offset : column.offset + len(column)] == 0] = np.nan
+    is_gap = np.isnan(numbers)
+    return Cells(is_gap.view(np.int8), [words.UNKEPT, ""][: 1 + bool(is_gap.any())], measures=numbers)
 
 
 def typed_cells(column: pa.Array, decimal: str | None) -> Cells:

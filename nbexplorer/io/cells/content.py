@@ -39,6 +39,15 @@ class Declaration:
 
 
 @dataclass
+class Shortcuts:
+    """Columns whose texts are not needed. The reader lists them once it has seen the first rows."""
+
+    left_out: set[int] = field(default_factory=set)  # these may come with a text for each row, repeats and all
+    measured: set[int] = field(default_factory=set)  # these may come as `Cells.measures`
+    decimal: str = "."
+
+
+@dataclass
 class Content:
     """An open source. `body(start, width)` gives its rows from `head[start]` on, in blocks, and is called once.
 
@@ -52,6 +61,7 @@ class Content:
     unit: str = "row"  # what messages call a row
     escaped: bool = False  # whether an apostrophe may be guarding a formula
     error_texts: set[str] = field(default_factory=set)  # such as #DIV/0!, in the rows of a sheet read so far
+    shortcuts: Shortcuts = field(default_factory=Shortcuts)
     hidden_lines: Sequence[int] = ()  # the rows that a sheet hides
     notices: list[Notice] = field(default_factory=list)
 

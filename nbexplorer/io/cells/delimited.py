@@ -11,7 +11,7 @@ from typing import TextIO
 
 from nbexplorer.core.basics import limits
 from nbexplorer.io.cells import splitting, words
-from nbexplorer.io.cells.content import SAMPLE, Content, Lines
+from nbexplorer.io.cells.content import SAMPLE, Content, Lines, Shortcuts
 from nbexplorer.io.cells.dialect import Dialect, check_is_text, decoding
 from nbexplorer.io.cells.options import Pasted, ReadOptions
 from nbexplorer.io.cells.results import Notice
@@ -54,11 +54,13 @@ def _content(text: UnreadText, options: ReadOptions, small_blocks: bool) -> Cont
     dialect = Dialect(options.separator or stated or guess_separator(lines[:SAMPLE], notices))
     head = list(islice(splitting.RowSplitter(text, dialect, skipped).rows_starting_in(lines), SAMPLE))
     size = min(max(splitting.BLOCK, _BLOCK_ROWS * len(start) // max(1, len(lines))), 2 * splitting.BLOCK)
+    shortcuts = Shortcuts()
 
     def body(first: int, width: int) -> Iterator[Rows | Lines]:
         done = head[first][0] - 1 if first < len(head) else skipped + len(lines)
         text.put_back("".join(lines[done - skipped :]).encode())
-        return splitting.RowSplitter(text, dialect, done).blocks(width, 2 * splitting.SMALL if small_blocks else size)
+        splitter = splitting.RowSplitter(text, dialect, done, shortcuts)
+        return splitter.blocks(width, 2 * splitting.SMALL if small_blocks else size)
 
     options = replace(options, separator=dialect.separator)
-    return Content(options, body, head, unit="line", escaped=True, notices=notices)
+    return Content(options, body, head, unit="line", escaped=True, shortcuts=shortcuts, notices=notices)

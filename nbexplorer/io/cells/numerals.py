@@ -25,6 +25,7 @@ _PLAIN = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". 
 _ASCII = {ord("−"): "-"} | {ord(character) + 0xFEE0: character for character in "0123456789.,"}
 _WITHOUT_CURRENCY = str.maketrans("", "", "$€£")
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_ONLY_DECIMAL = re.compile(r"-?[0-9]+\.([0-9]{1,2}|[0-9]{4,})")
 _MARK = re.compile("[.,]")
 _WITH_PERCENTAGE = re.compile(r"([\d., ]*\d) ?\([\d.,]+ ?%\)")
 _SAMPLE = 2_000
@@ -52,6 +53,8 @@ def decimal_mark(texts: Sequence[str], options: ReadOptions) -> tuple[str, str |
     if options.decimal:
         return options.decimal, None
     marked = list(filter(_MARK.search, texts))
+    if "," not in "".join(marked) and any(map(_ONLY_DECIMAL.fullmatch, marked)):  # the usual case, quickly
+        return ".", None
     readable = {mark: sum(plain(text, mark) is not None for text in marked[:_SAMPLE]) for mark in ".,"}
     if readable["."] != readable[","]:
         return max(readable, key=readable.__getitem__), None

@@ -1,6 +1,8 @@
 """A stretch of delimited text that has no ragged row, split by pyarrow."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -8,31 +10,25 @@ from pyarrow import csv
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.io.cells.arrow import text_cells
+from nbexplorer.io.cells.arrow import split_cells
+from nbexplorer.io.cells.content import Shortcuts
 from nbexplorer.io.cells.dialect import Dialect
 from nbexplorer.io.cells.rows import Cells, Rows
 
+_GAPS = ["", "NA", "N/A", "n/a", "NULL", "null", "?", "-", "."]  # among measurements
 
-def split_regular(data: bytearray, dialect: Dialect, width: int, block: int) -> tuple[list[Rows], int] | None:
+
+def split_regular(
+    data: bytearray, dialect: Dialect, width: int, block: int, shortcuts: Shortcuts
+) -> tuple[list[Rows], int] | None:
     """The rows that are not blank, in blocks, and the number of lines. None unless they are the csv module's rows."""
     if b"\0" in data or not dialect.separator.isascii():
         return None
-    has_quotes, names = dialect.quoted and b'"' in data, list(map(str, range(width)))
-    try:
-        table = csv.read_csv(
-            pa.BufferReader(data),
-            csv.ReadOptions(column_names=names, block_size=block),
-            csv.ParseOptions(
-                delimiter=dialect.separator,
-                quote_char='"' if has_quotes else False,
-                newlines_in_values=has_quotes,
-                ignore_empty_lines=False,
-            ),
-            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))),
-        )
-    except pa.ArrowInvalid:  # a ragged row, or bytes that are not UTF-8
-        return None
-    parts = [list(map(text_cells, batch.columns)) for batch in table.to_batches() if len(batch)]
+    has_quotes = dialect.quoted and b'"' in data
+    read = partial(_columns_by_block, data, dialect.separator, has_quotes, width, block)
+    parts = read(shortcuts)
+    if parts is None and shortcuts.measured and (parts := read(replace(shortcuts, measured=set()))):
+        shortcuts.measured.clear()  # their numbers are not all plain, as $3 isn't
     if not parts or parts[-1][-1][-1].endswith(("\n", "\r")):  # the data may have ended inside this cell
         return None
     if dialect.skips_spaces and any(_shows_padding(cells, dialect, has_quotes) for part in parts for cells in part):
@@ -46,6 +42,30 @@ def split_regular(data: bytearray, dialect: Dialect, width: int, block: int) -> 
         blocks.append(rows)
         done += int(heights.sum())
     return blocks, done
+
+
+def _columns_by_block(
+    data: bytearray, separator: str, has_quotes: bool, width: int, block: int, shortcuts: Shortcuts
+) -> list[list[Cells]] | None:
+    types = {str(at): pa.dictionary(pa.int32(), pa.string()) for at in range(width)}
+    types |= {str(at): pa.string() for at in shortcuts.left_out} | {str(at): pa.float64() for at in shortcuts.measured}
+    try:
+        table = csv.read_csv(
+            pa.BufferReader(data),
+            csv.ReadOptions(column_names=list(types), block_size=block),
+            csv.ParseOptions(
+                delimiter=separator,
+                quote_char='"' if has_quotes else False,
+                newlines_in_values=has_quotes,
+                ignore_empty_lines=False,
+            ),
+            csv.ConvertOptions(column_types=types, null_values=_GAPS, decimal_point=shortcuts.decimal),
+        )
+    except pa.ArrowInvalid:  # a ragged row, bytes that are not UTF-8, or a word among numbers
+        return None
+    parts = [list(map(split_cells, batch.columns)) for batch in table.to_batches() if len(batch)]
+    is_infinite = any(cells.measures is not None and np.isinf(cells.measures).any() for part in parts for cells in part)
+    return None if is_infinite else parts
 
 
 def _may_be_tick_boxes(columns: Sequence[Cells]) -> bool:

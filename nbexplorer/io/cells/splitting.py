@@ -13,7 +13,7 @@ from itertools import chain
 import numpy as np
 
 from nbexplorer.core.basics import progress
-from nbexplorer.io.cells.content import Line, Lines, is_blank
+from nbexplorer.io.cells.content import Line, Lines, Shortcuts, is_blank
 from nbexplorer.io.cells.dialect import Dialect
 from nbexplorer.io.cells.results import ReadError
 from nbexplorer.io.cells.rows import Rows
@@ -29,9 +29,10 @@ _AT_ONCE = 4  # blocks, which pyarrow shares among the cores
 class RowSplitter:
     """Gives the rows of a text, each with the number of its first line."""
 
-    def __init__(self, text: UnreadText, dialect: Dialect, done: int = 0) -> None:
+    def __init__(self, text: UnreadText, dialect: Dialect, done: int = 0, shortcuts: Shortcuts | None = None) -> None:
         """`done` is the number of lines that came before."""
         self._text, self._dialect, self._done = text, dialect, done
+        self._shortcuts = shortcuts or Shortcuts()
 
     def rows_starting_in(self, lines: list[str]) -> Iterator[Line]:
         """The rows of lines just taken from the text. A quoted cell that runs on adds more lines to the list."""
@@ -59,10 +60,12 @@ class RowSplitter:
     def blocks(self, width: int, size: int) -> Iterator[Rows | Lines]:
         """The rest of the text in blocks of about this size. Those in which every row has `width` cells are `Rows`."""
         irregular: list[Line] = []
+        at_once = _AT_ONCE // 2  # at first, so that the shortcuts are known sooner
         while self._text.available(1):
             progress.report(self._text.share_taken)
-            if not irregular and (regular := self._regular(width, size, _AT_ONCE) or self._regular(width, size, 1)):
+            if not irregular and (regular := self._regular(width, size, at_once) or self._regular(width, size, 1)):
                 yield from regular
+                at_once = _AT_ONCE
                 continue
             irregular += self.next_rows(size)
             is_last = not self._text.available(1)
@@ -82,7 +85,7 @@ class RowSplitter:
         end = _end_of_last_row(data) if self._dialect.quoted else len(data)
         self._text.put_back(data[end:])
         del data[end:]
-        if len(data) < SMALL or not (found := split_regular(data, self._dialect, width, size)):
+        if len(data) < SMALL or not (found := split_regular(data, self._dialect, width, size, self._shortcuts)):
             self._text.put_back(data)
             return []
         parts, lines = found

@@ -2,7 +2,7 @@
 
 import io
 import re
-from typing import TextIO
+from typing import TextIO, cast
 
 from nbexplorer.core.basics import limits
 
@@ -12,10 +12,11 @@ _STEP = 2**16  # bytes
 
 class UnreadText:
     def __init__(self, stream: TextIO, size: int, longest_line: int) -> None:
-        """The `size`, in bytes, may be rough: it serves only to show progress."""
+        """The `size`, in bytes, may be rough: it serves to show progress and to set memory aside."""
         self._stream, self._size, self._longest_line = stream, size, longest_line
         self._ahead = bytearray()
         self._taken = 0
+        self._has_ended = False
 
     @property
     def share_taken(self) -> float | None:
@@ -23,8 +24,10 @@ class UnreadText:
 
     def available(self, size: int) -> int:
         """How many of the next `size` bytes there are."""
-        while len(self._ahead) < size and (more := self._read(size - len(self._ahead) + 2 * _STEP)):
-            self._ahead += more
+        while len(self._ahead) < size and not self._has_ended:
+            before = len(self._ahead)
+            self._read(min(size - before, max(self._size - self._taken - before, before)) + 2 * _STEP)
+            self._has_ended = len(self._ahead) == before
         return min(size, len(self._ahead))
 
     def take_bytes(self, size: int) -> bytearray:
@@ -67,7 +70,12 @@ class UnreadText:
                 return end
             start += _STEP
 
-    def _read(self, size: int) -> bytes:
-        if self._stream.encoding in ("utf-8", "utf-8-sig"):  # so it is not decoded only to be encoded again
-            return self._stream.buffer.read(size)
-        return self._stream.read(size).encode(errors="replace")
+    def _read(self, size: int) -> None:
+        if self._stream.encoding not in ("utf-8", "utf-8-sig"):
+            self._ahead += self._stream.read(size).encode(errors="replace")
+            return
+        # It is not decoded only to be encoded again, nor copied once it is read.
+        start, ahead = len(self._ahead), bytearray(len(self._ahead) + size)
+        ahead[:start] = self._ahead
+        del ahead[start + cast(io.BufferedReader, self._stream.buffer).readinto(memoryview(ahead)[start:]) :]
+        self._ahead = ahead

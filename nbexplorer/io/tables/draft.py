@@ -12,6 +12,7 @@ from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.io.cells import escaping as formulas
 from nbexplorer.io.cells import words
+from nbexplorer.io.cells.content import Shortcuts
 from nbexplorer.io.cells.numerals import amounts
 from nbexplorer.io.cells.options import ColumnRole, ReadOptions
 from nbexplorer.io.cells.results import Bearing, Notice, ReadError
@@ -56,6 +57,7 @@ class Draft:
     escaped: bool = False
     declared: Declaration = field(default_factory=lambda: Declaration([]))
     error_texts: set[str] = field(default_factory=set)
+    shortcuts: Shortcuts = field(default_factory=Shortcuts)
     notices: list[Notice] = field(default_factory=list)
     rule: Rule | None = None  # the one being applied
     partial: bool = False

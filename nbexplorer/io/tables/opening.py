@@ -44,7 +44,7 @@ def _check(options: ReadOptions) -> None:
 
 def _find_header(content: Content) -> Draft:
     draft = Draft(content.options, content.unit, content.escaped, error_texts=content.error_texts)
-    draft.notices += content.notices
+    draft.notices, draft.shortcuts = list(content.notices), content.shortcuts
     if content.declared:
         draft.set_headings(list(map(draft.clean, content.declared.headings)))
         draft.declared = content.declared

@@ -30,7 +30,8 @@ def binned(draft: Draft, at: int) -> tuple[Cells, tuple[float, ...]]:
         raise ReadError(f"Column “{name}” can't be binned: it holds no numbers.", flag("--variable", name))
     if draft.options.keep_numbers and not draft.new_variables:
         draft.numbers[draft.stub_names.get(at, name)] = numbers
-    edges = _edges(draft, at, numbers[known], draft.weights()[known])
+    rows = slice(None) if known.all() else known  # a slice copies nothing
+    edges = _edges(draft, at, numbers[rows], draft.weights()[rows])
     if doubt and (mark == ",") != ("," in doubt):
         draft.note(f"Read “{doubt}” ({draft.place(at, doubt)}) as {plain(doubt, mark)}.", "--decimal MARK")
     rest = replace(cells, declared=False).take(~known)
@@ -38,9 +39,18 @@ def binned(draft: Draft, at: int) -> tuple[Cells, tuple[float, ...]]:
         example = f"“{strays[0][:60]}” ({draft.place(at, strays[0])})"
         text = f"Kept {labels.counted(len(strays), 'value')} outside the bins, such as {example}."
         draft.note(text, flag("--missing", strays[0][:60]))
-    codes = np.searchsorted(edges, numbers, side="right").astype(np.int32)
+    codes = _bin_of_each(numbers, edges)
     codes[~known] = rest.codes + len(edges) + 1
     return Cells(codes, [*labels_for(edges), *rest.texts], declared=True).map(str), edges
+
+
+def _bin_of_each(numbers: Array, edges: tuple[float, ...]) -> Array:
+    if len(edges) >= _LISTED:
+        return np.searchsorted(edges, numbers, side="right").astype(np.int32)
+    codes = np.zeros(len(numbers), dtype=np.int8)
+    for edge in edges:  # for a few edges, several times as quick as a search
+        codes += numbers >= edge
+    return codes.astype(np.int32)
 
 
 def _edges(draft: Draft, at: int, numbers: Array, weights: Array) -> tuple[float, ...]:

@@ -1,6 +1,6 @@
 """Gathering chunks so that memory follows the number of distinct rows."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import filterfalse, islice
 
@@ -10,6 +10,7 @@ from nbexplorer.core.basics import limits
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import configurations
 from nbexplorer.io.cells import words
+from nbexplorer.io.cells.content import Shortcuts
 from nbexplorer.io.cells.numerals import decimal_mark, floats
 from nbexplorer.io.cells.options import ColumnRole
 from nbexplorer.io.cells.results import check_values
@@ -53,15 +54,19 @@ class _GatheredColumn:
         if self.mark is None:
             marked = islice((text for text in cells.texts if "." in text or "," in text), _MARK_SAMPLE)
             self.mark = decimal_mark(list(map(self.draft.clean, marked)), self.draft.options)[0]
-        numbers = floats(cells.texts, self.mark)
-        unread = np.flatnonzero(np.isnan(numbers)).tolist()  # cleaning is slow, and most numbers need none
-        numbers[unread] = floats([self.draft.clean(cells.texts[code]) for code in unread], self.mark)
+        if (measures := cells.measures) is None:
+            numbers = floats(cells.texts, self.mark)
+            unread = np.flatnonzero(np.isnan(numbers)).tolist()  # cleaning is slow, and most numbers need none
+            numbers[unread] = floats([self.draft.clean(cells.texts[code]) for code in unread], self.mark)
+            measures, others = numbers[cells.codes], np.isnan(numbers)
+            texts = [cells.texts[code] for code in np.flatnonzero(others).tolist()]
+            cells = Cells((np.cumsum(others) * others)[cells.codes], [words.UNKEPT, *texts])
         for token in self.draft.options.missing:
-            numbers[numbers == floats([token], self.mark)[0]] = np.nan
-        self.measures.append(numbers[cells.codes])
-        others = np.isnan(numbers)
-        texts = [cells.texts[code] for code in np.flatnonzero(others).tolist()]
-        return Cells((np.cumsum(others) * others)[cells.codes], [words.UNKEPT, *texts])
+            if (is_token := measures == floats([token], self.mark)[0]).any():
+                measures[is_token] = np.nan
+                cells = Cells(np.where(is_token, np.int32(len(cells.texts)), cells.codes), [*cells.texts, token])
+        self.measures.append(measures)
+        return cells
 
     def joined(self) -> Array:
         self.codes = [np.concatenate(self.codes)]  # which frees the parts before the next column is joined
@@ -82,6 +87,8 @@ def tally(draft: Draft, chunks: Iterable[Rows], settled: Mapping[int, ColumnRole
     for chunk in chunks:
         for column, cells in zip(columns, chunk.columns, strict=True):
             column.add(cells)
+        if not lines:
+            _offer_shortcuts(draft.shortcuts, columns)
         lines.append(chunk.lines)
         repeats.append(chunk.repeats)
         if sum(map(len, lines[1:])) > between_merges:  # or the parts would fragment the memory
@@ -103,3 +110,9 @@ def tally(draft: Draft, chunks: Iterable[Rows], settled: Mapping[int, ColumnRole
             limits.check(cells_held, limits.CELLS, "distinct rows times columns", "Save a file with fewer of either.")
             due = min(2 * distinct, limits.ROWS, limits.CELLS // len(columns)) + between_merges
     return Rows([column.cells() for column in columns], np.concatenate(lines), np.concatenate(repeats))
+
+
+def _offer_shortcuts(shortcuts: Shortcuts, columns: Sequence[_GatheredColumn]) -> None:
+    shortcuts.left_out = {at for at, column in enumerate(columns) if column.role is ColumnRole.LEFT_OUT}
+    shortcuts.decimal = next((column.mark for column in columns if column.mark), ".")
+    shortcuts.measured = {at for at, column in enumerate(columns) if column.mark == shortcuts.decimal}

@@ -16,6 +16,7 @@ from nbexplorer.io.cells.rows import Cells, Rows
 from nbexplorer.io.tables.draft import Contents, Draft, TableLayout
 
 FEW, MANY = 10, 20  # distinct values: up to FEW make a variable, and over MANY numbers are measurements
+_MANY_NUMBERS = 1_000
 _DATES_TRIED = 50
 _PADDED = re.compile(r"0\d+")
 _NUMBERED = re.compile(r"(\D{0,20}?)(\d{1,18})(?:\.0*|[)\]:])?")
@@ -39,6 +40,13 @@ def early_roles(draft: Draft, first: Rows, sample: Rows) -> dict[int, ColumnRole
             role = _early_role(draft, at, sample, crowded)
             if role is ColumnRole.VARIABLE or (role and crowded):
                 roles[at] = role
+    if ColumnRole.BINNED in roles.values() and draft.layout is TableLayout.RECORDS:
+        # The rows are distinct anyway, so other measurements are quicker to keep as numbers too.
+        for at, cells in enumerate(first.columns):
+            is_free = at not in (*roles, *draft.counts, *draft.chosen, *draft.declared.not_variables)
+            is_varied = is_free and len(cells.texts) > _MANY_NUMBERS
+            if is_varied and contents_of_records(draft, at, sample) is Contents.MEASUREMENTS:
+                roles[at], draft.contents[at] = ColumnRole.BINNED, Contents.MEASUREMENTS
     return roles
 
 
