@@ -20,13 +20,14 @@ from nbexplorer.core.models import REGISTRY, Models
 from nbexplorer.core.validation.cross_validation import labelled_cases
 from nbexplorer.core.validation.held_out_file import HeldOutFile, Naming, namings_for
 from nbexplorer.io.cells import words
+from nbexplorer.io.cells.missing import marks_among_numbers
 from nbexplorer.io.cells.numerals import decimal_mark, plain
 from nbexplorer.io.cells.rows import Cells
 from nbexplorer.io.file_names import NameChooser, possible_headings, settled_headings
 from nbexplorer.io.tables import ReadOptions, Source, encode, read_records
 from nbexplorer.io.tables.parts import from_new_records
 from nbexplorer.io.tables.records import Records, nearest, numbers_in
-from nbexplorer.io.tables.rules.weights import means_weight, missing_weights
+from nbexplorer.io.tables.rules.weights import means_weight
 from nbexplorer.present.sheet import Column, Sheet
 from nbexplorer.present.validation.predictions import predictions
 
@@ -101,7 +102,7 @@ def _weighted(
 ) -> CountTable:
     """The cases as respondents, unless the weights are counts. One who has no weight counts for nothing."""
     mark = decimal_mark(cells.texts, options)[0]
-    lacking = missing_weights(cells.texts, options)
+    lacking = marks_among_numbers(cells.texts, options)
     texts = ["0" if text in lacking else plain(text, mark) or text for text in cells.texts]
     units, scale = to_units([parse_count(text, "weight") for text in texts])
     cases = replace(cases, units=units[cells.codes], scale=scale)

@@ -247,7 +247,7 @@ CASES = {
 }
 # These give no notice of their own. They are tested below, and error cells with the workbooks.
 SILENT = {"Parts of a column", "Given counts", "Error cells"}
-WEIGHTS = {"Weights", "Respondents"}  # tested in tests/test_weights.py
+WEIGHTS = {"Weights"}  # tested in tests/test_weights.py
 RULES = [rule for step in rules.STEPS for rule in step.rules]
 
 
@@ -502,6 +502,8 @@ def test_a_compact_pivot_table_of_three_levels():
         "x,f,fx / 0,4,0 / 1,7,7 / 2,9,18",
         "x,Frequency,Relative frequency,Cumulative frequency,Cumulative %"
         " / 0,4,0.2,4,20 / 1,7,0.35,11,55 / 2,9,0.45,20,100",
+        "x,Frequency (f) / 0,4 / 1,7 / 2,9",
+        "x,No. of days / 0,4 / 1,7 / 2,9",
         "x,ni,Ni / 0,4,4 / 1,7,11 / 2,9,20",
     ],
 )

@@ -7,6 +7,7 @@ import numpy as np
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.data.schema import BLANK
+from nbexplorer.io.cells import words
 from nbexplorer.io.cells.numerals import decimal_mark, floats
 from nbexplorer.io.cells.options import ReadOptions
 
@@ -31,6 +32,11 @@ def matching(tokens: Sequence[str], texts: Sequence[str], options: ReadOptions) 
 def stated_marks(texts: Sequence[str], options: ReadOptions) -> set[str]:
     """The texts that the user has called missing."""
     return matching(options.missing, texts, options)
+
+
+def marks_among_numbers(texts: Sequence[str], options: ReadOptions) -> set[str]:
+    """The texts that stand in place of a weight or a measurement."""
+    return stated_marks(texts, options).union(filter(words.GAP.match, texts))
 
 
 def usual_marks(texts: Sequence[str]) -> set[str]:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nbexplorer.io.cells.arff import open_arff
 from nbexplorer.io.cells.content import (
     SAMPLE,
     Content,
@@ -23,9 +22,7 @@ from nbexplorer.io.cells.delimited import open_delimited
 from nbexplorer.io.cells.frames import cell_text, open_frame
 from nbexplorer.io.cells.options import Pasted, ReadOptions, Source
 from nbexplorer.io.cells.results import Notice, ReadError
-from nbexplorer.io.cells.statistical import STATISTICAL, open_statistical
 from nbexplorer.io.cells.streams import as_read_error, plain_suffix, read_text
-from nbexplorer.io.cells.workbook import WORKBOOKS, is_workbook, open_workbook, sheet_names
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,7 +48,8 @@ __all__ = [
 ]
 
 _PARQUET = (".parquet", ".pq")
-_BINARY = (*WORKBOOKS, *STATISTICAL, *_PARQUET)
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_BINARY = (*_WORKBOOKS, ".sav", ".zsav", ".dta", *_PARQUET)
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".arff", ".gz", *_BINARY)
 _UNSUPPORTED = (".numbers", ".zip", ".pdf", ".json", ".tar")
 
@@ -69,6 +67,19 @@ def open_source(source: Source, options: ReadOptions, *, small_blocks: bool = Fa
             yield content
         else:
             yield _open_cells(source, options)
+
+
+def is_workbook(path: Path) -> bool:
+    return path.suffix.lower() in _WORKBOOKS
+
+
+def sheet_names(path: Path) -> list[str]:
+    """A workbook's sheets, visible ones first; none for any other file."""
+    if not is_workbook(path):
+        return []
+    from nbexplorer.io.cells.workbook import visible_sheets_first
+
+    return visible_sheets_first(path)
 
 
 def has_cells(source: Path | pd.DataFrame) -> bool:
@@ -107,19 +118,26 @@ def read_cells(source: Path | pd.DataFrame, *, sheet: str | None = None, encodin
 
 
 def _open_cells(source: Path | pd.DataFrame, options: ReadOptions) -> Content:
+    """Each format's module is imported when it is needed, so that a text file waits for none."""
     if not isinstance(source, Path):
         return open_frame(source, options)
     with as_read_error(source):
         if not _first_byte(source):  # a missing or empty file is not a damaged one
             raise ReadError("There is no table here: the input is empty.")
     if is_workbook(source):
+        from nbexplorer.io.cells.workbook import open_workbook
+
         return open_workbook(source, options)
     if plain_suffix(source) == ".arff":
+        from nbexplorer.io.cells.arff import open_arff
+
         return open_arff(source, options)
     if source.suffix.lower() in _PARQUET:
         from nbexplorer.io.cells.parquet import open_parquet
 
         return open_parquet(source, options)
+    from nbexplorer.io.cells.statistical import open_statistical
+
     return open_statistical(source, options)
 
 

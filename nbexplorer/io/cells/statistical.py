@@ -24,7 +24,6 @@ from nbexplorer.io.cells.results import ReadError
 if TYPE_CHECKING:
     import pandas as pd
 
-STATISTICAL = {".sav": "an SPSS", ".zsav": "an SPSS", ".dta": "a Stata"}
 _HEADER_BYTES, _VARIABLE_RECORD = 176, 2  # of an SPSS file
 _UNLABELLED = 10  # with more values than this that have no label, a variable is a measurement
 
@@ -34,7 +33,7 @@ def open_statistical(path: Path, options: ReadOptions) -> Content:
     if "fault" in found:
         raise RuntimeError(f"The reader of SPSS and Stata files failed.\n{found['fault']}")
     if "damage" in found:
-        kind = STATISTICAL[path.suffix.lower()]
+        kind = "a Stata" if path.suffix.lower() == ".dta" else "an SPSS"
         text = f"“{path.name}” is damaged, is in another encoding or is not {kind} file: {found['damage']}"
         raise ReadError(text, "--encoding E")
     limits.check(found["cells"], limits.LOADED_CELLS, "cells in the file", "Save the table as CSV.")

@@ -20,7 +20,6 @@ from nbexplorer.io.cells.options import ReadOptions
 from nbexplorer.io.cells.results import Notice, ReadError
 from nbexplorer.io.cells.streams import as_read_error
 
-WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _BLOCK = 20_000  # rows
 _SHOWN_DIGITS = 15
 # Exactly these: CalamineError's other subclasses say that the library was used wrongly.
@@ -34,14 +33,7 @@ _CALAMINE_DAMAGE = (
 )
 
 
-def is_workbook(path: Path) -> bool:
-    return path.suffix.lower() in WORKBOOKS
-
-
-def sheet_names(path: Path) -> list[str]:
-    """A workbook's sheets, visible ones first; none for any other file."""
-    if not is_workbook(path):
-        return []
+def visible_sheets_first(path: Path) -> list[str]:
     with _damage_reported(path):
         if is_open_document(path):  # calamine loads all its sheets on opening it
             inspect_sheets(path)

@@ -192,12 +192,12 @@ class Draft:
     def take_counts(self, at: int) -> None:
         self.layout, self.counts = TableLayout.COUNTS, [at]
 
-    def drop_rows(self, dropped: Array, what: str) -> None:
+    def drop_rows(self, dropped: Array, what: str, flag: str | None = None) -> None:
         """Leave out the rows that are marked, with a notice."""
         if dropped.any():
             lines = [str(line) for line in self.rows.lines[dropped].tolist()]
             unit = self.unit if len(lines) == 1 else f"{self.unit}s"
-            self.note(f"Left out {what} on {unit} {labels.listing(lines)}.")
+            self.note(f"Left out {what} on {unit} {labels.listing(lines)}.", flag)
             self.rows = self.rows.take(~dropped)
 
 

@@ -9,8 +9,7 @@ from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.binning import choose_edges
 from nbexplorer.core.data.bins import labels_for
-from nbexplorer.io.cells import words
-from nbexplorer.io.cells.missing import stated_marks
+from nbexplorer.io.cells.missing import marks_among_numbers
 from nbexplorer.io.cells.numerals import decimal_mark, floats, plain
 from nbexplorer.io.cells.results import Bearing, ReadError, flag
 from nbexplorer.io.cells.rows import Cells
@@ -21,8 +20,8 @@ _LISTED = 12  # the most bins that a notice names
 
 def binned(draft: Draft, at: int) -> tuple[Cells, tuple[float, ...]]:
     """The column with bins in place of its numbers, and the bins' inner edges."""
-    name, blanks = draft.names[at], stated_marks(draft.rows.columns[at].texts, draft.options)
-    cells = draft.rows.columns[at].map(lambda text: "" if text in blanks or words.GAP.match(text) else text)
+    name, blanks = draft.names[at], marks_among_numbers(draft.rows.columns[at].texts, draft.options)
+    cells = draft.rows.columns[at].map(lambda text: "" if text in blanks else text)
     mark, doubt = decimal_mark(cells.texts, draft.options)
     numbers = floats(cells.texts, mark)[cells.codes] if cells.measures is None else cells.measures
     known = ~np.isnan(numbers)

@@ -96,7 +96,8 @@ def tally(draft: Draft, chunks: Iterable[Rows], settled: Mapping[int, ColumnRole
             for column in columns:
                 column.joined()
         if sum(map(len, lines)) > due:
-            if ColumnRole.BINNED not in settled.values():  # rows with measurements are distinct anyway
+            # Rows with measurements are distinct anyway, and respondents keep their own.
+            if not (draft.weight or ColumnRole.BINNED in settled.values()):
                 sizes = [len(column.index) for column in columns]
                 numbers, first = configurations.group([column.joined() for column in columns], sizes)
                 for column in columns:  # one at a time, so that there is never a second copy of them all

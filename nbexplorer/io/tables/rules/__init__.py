@@ -107,7 +107,6 @@ ROWS = RuleStep(
         rows.outer_labels,
         totals.totals,
         rows.units,
-        weights.respondents,
     ],
     settled=lambda draft: not len(draft.rows),
 )

@@ -7,10 +7,10 @@ import numpy as np
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.schema import BLANK
-from nbexplorer.io.cells import words
+from nbexplorer.io.cells import missing, words
 from nbexplorer.io.cells.numerals import is_amount, is_number
 from nbexplorer.io.cells.options import ColumnRole
-from nbexplorer.io.cells.results import Bearing, flag
+from nbexplorer.io.cells.results import Bearing, ReadError, flag
 from nbexplorer.io.cells.rows import Cells, Rows
 from nbexplorer.io.tables.draft import Draft, TableLayout, rule
 
@@ -125,7 +125,13 @@ def _describes_columns(rows: Rows, labelled: list[Cells], row: int) -> bool:
 
 @rule("Blank counts", "--keep-totals")
 def blank_counts(draft: Draft) -> None:
-    """A row with no label and no count is no row. Among several columns of counts a blank is 0, as is a proven dash."""
+    """A row with no weight, or with nothing, goes. Among columns of counts a blank is 0, as is a proven dash."""
+    if draft.weight:
+        cells = draft.rows.columns[draft.counts[0]]
+        lacking = cells.among(missing.marks_among_numbers(cells.texts, draft.options))
+        if lacking.all():
+            raise ReadError(f"The column “{draft.weight}” holds no weights.", "--weight NAME")
+        draft.drop_rows(lacking, f"{labels.counted(int(lacking.sum()), 'respondent')} with no weight", flag="")
     if draft.layout is TableLayout.RECORDS:
         return
     if not draft.keeps_every_row:

@@ -1,14 +1,11 @@
 """Rules that find a column of survey weights. Each row is then one respondent, however much it weighs."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-
 import numpy as np
 
-from nbexplorer.core.basics import labels, limits
-from nbexplorer.io.cells import missing, words
-from nbexplorer.io.cells.options import ColumnRole, ReadOptions
-from nbexplorer.io.cells.results import Bearing, ReadError, flag
+from nbexplorer.core.basics import labels
+from nbexplorer.io.cells import words
+from nbexplorer.io.cells.options import ColumnRole
+from nbexplorer.io.cells.results import Bearing, flag
 from nbexplorer.io.tables.draft import Draft, TableLayout, rule
 from nbexplorer.io.tables.rules.sample import FirstRows
 
@@ -20,11 +17,6 @@ _SPARSE = 0.1  # of the possible combinations
 def means_weight(heading: str) -> bool:
     """Whether the heading can only be that of survey weights."""
     return bool(words.WEIGHT.match(heading))
-
-
-def missing_weights(texts: Sequence[str], options: ReadOptions) -> set[str]:
-    """The texts that stand where a respondent has no weight."""
-    return missing.stated_marks(texts, options).union(filter(words.GAP.match, texts))
 
 
 def take_weights(draft: Draft, at: int) -> None:
@@ -92,23 +84,3 @@ def _are_individuals(sample: FirstRows, count: int) -> bool:
     if any(words.IDENTIFIER.match(sample.headings[at]) for at in labelling) and sample.are_records(labelling):
         return True
     return len(rows) > _LONGEST_TYPED and (sample.are_records(labelling) or sample.density(labelling) < _SPARSE)
-
-
-@rule("Respondents", "")
-def respondents(draft: Draft) -> None:
-    """A respondent who has no weight is left out. Each of the others gets a row, even if two are alike."""
-    if not draft.weight:
-        return
-    rows = draft.rows
-    cells = rows.columns[draft.counts[0]]
-    lacking = cells.among(missing_weights(cells.texts, draft.options))
-    if lacking.all():
-        raise ReadError(f"The column “{draft.weight}” holds no weights.", "--weight NAME")
-    if lacking.any():
-        left_out = labels.counted(int(rows.repeats[lacking].sum()), "respondent")
-        draft.note(f"Left out {left_out} with no weight, from {draft.unit} {rows.lines[lacking][0]} on.")
-    repeats = np.where(lacking, 0, rows.repeats)
-    limits.check(int(repeats.sum()), limits.ROWS, "respondents")
-    if (repeats != 1).any():
-        rows = rows.take(np.repeat(np.arange(len(rows)), repeats))
-        draft.rows = replace(rows, repeats=np.ones(len(rows), dtype=np.int64))
