@@ -206,10 +206,10 @@ def test_a_number_of_things_in_wide_records_raises_no_doubt():
     assert "may hold counts" not in told(pasted(records("Job,Age,number_of_loans,Home,Good", rows)))
 
 
-def test_brackets_make_a_measurement_negative():
-    amounts = [f"{i}.25" for i in range(30)] + ["(12.50)", "($3.00)", '"$(1,200.00)"', "-$7"]
+def test_the_ways_to_write_a_negative_measurement():
+    amounts = [f"{i}.25" for i in range(30)] + ["(12.50)", "($3.00)", '"$(1,200.00)"', "-$7", "8.5-", "\uff0d\uff19"]
     table = pasted(records("Balance,Shop", [(each, "a") for each in amounts]), keep_numbers=True).table
-    assert table.numbers[0][-4:].tolist() == [-12.5, -3, -1200, -7]
+    assert table.numbers[0][-6:].tolist() == [-12.5, -3, -1200, -7, -8.5, -9]
 
 
 def test_probabilities_can_be_the_counts():

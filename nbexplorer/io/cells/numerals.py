@@ -21,8 +21,8 @@ _WRITTEN = {
     for mark, other in (".,", ",.")
 }
 _PLAIN = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
-# The minus sign, and full-width digits, points and commas.
-_ASCII = {ord("−"): "-"} | {ord(character) + 0xFEE0: character for character in "0123456789.,"}
+# The minus sign, and full-width digits, signs, points and commas.
+_ASCII = {ord("−"): "-"} | {ord(character) + 0xFEE0: character for character in "0123456789.,+-"}
 _WITHOUT_CURRENCY = str.maketrans("", "", "$€£")
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _ONLY_DECIMAL = re.compile(r"-?[0-9]+\.([0-9]{1,2}|[0-9]{4,})")
@@ -83,8 +83,8 @@ def _float(text: str, mark: str) -> float:
         except ValueError:
             pass
     amount = text.translate(_WITHOUT_CURRENCY).strip()
-    if amount.startswith("(") and amount.endswith(")"):  # as accountants write a negative amount
-        amount = f"-{amount[1:-1].strip()}"
+    if amount.endswith("-") or (amount.startswith("(") and amount.endswith(")")):  # as accountants write a loss
+        amount = f"-{amount[:-1].removeprefix('(').strip()}"
     return float(plain(amount, mark) or math.nan)
 
 

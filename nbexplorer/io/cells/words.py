@@ -15,7 +15,8 @@ COUNT = _any(r"counts?|freq\.?|count ?\((\*|1|as typed)?\)|count_star\(\)")
 # Counts are known by their shape. These headings are for small ones, which look like codes or ratings.
 LIKELY_COUNT = _any(r"n|f|frequency")
 POSSIBLE_COUNT = _any(
-    r"(number|no\.?|sum)[ _]of.+|.+[ _.](count|frequency)|(count|frequency)[ _(].+|sum\(.*\)|number|total|cases|size|len"
+    r"(number|no\.?|sum)[ _]of.+|.+[ _.](count|frequency)|(count|frequency)[ _(].+|sum\(.*\)"
+    r"|number|total|cases|size|len"
 )
 ANY_COUNT = _any(f"{COUNT.pattern}|{LIKELY_COUNT.pattern}|{POSSIBLE_COUNT.pattern}")
 SHARE = _any(
