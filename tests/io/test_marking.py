@@ -150,8 +150,14 @@ def test_nobody_is_guessed(mark):
     rows += [["Di Ray", 1, *typed(3)], ["", 9, *typed(3)], ["", 3, *typed(2)[0].split("."), typed(2)[1]]]
     grades, said = mark(rows)
     assert grades == dict(zip(NAMES, [ABSENT, UNMARKED, UNMARKED, ABSENT], strict=True))
-    for words in ("“Ann Le” is not on the roster", "rows 3 and 4", "had sheet 4", "no sheet “9”", "more cells than"):
+    for words in ("“Ann Le” is not on the roster", "rows 3 and 4", "had sheet 4", "no sheet “9”", "too many cells"):
         assert words in said
+
+
+def test_a_decimal_comma_that_shifts_a_row_into_a_spare_column_is_noticed(mark):
+    headings = ["Name", "Q1", "Q2 on your sheet", "Comments"]
+    assert mark([headings, ["Bo Wu", *typed(1)[0].split("."), ""]])[0]["Bo Wu"] == UNMARKED
+    assert mark([headings, ["Bo Wu", typed(1)[0], "", ""]])[0]["Bo Wu"] == ["right", "blank"]
 
 
 def test_namesakes_need_their_sheet_numbers(mark):

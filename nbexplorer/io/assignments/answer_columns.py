@@ -65,7 +65,8 @@ def read_answers(source: Source) -> AnswerTable:
     # An apostrophe is how a student keeps 3/4 from becoming a date.
     headings, *rows = ([labels.clean(cell).removeprefix("'") for cell in cells] for _, cells in lines)
     rows = [row + [""] * (len(headings) - len(row)) for row in rows]
-    return AnswerTable(headings, rows, [line for line, _ in lines[1:]], [notice.text for notice in content.notices])
+    notices = [notice.text for notice in content.notices if not notice.routine]
+    return AnswerTable(headings, rows, [line for line, _ in lines[1:]], notices)
 
 
 def question_columns(table: AnswerTable, paper: Paper, schema: Schema, taken: Collection[int]) -> tuple[list[int], str]:

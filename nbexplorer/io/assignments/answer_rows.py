@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
@@ -69,13 +70,20 @@ def owners_of(table: AnswerTable, names: Sequence[str], sheets: int) -> Owners:
         lines = labels.listing([str(table.lines[at]) for at in rows])
         if len(rows) > 1:
             owners.doubts[place] = f"The answers were handed in more than once, in rows {lines}."
-        elif any(table.rows[rows[0]][len(table.headings) :]):
-            owners.doubts[place] = f"Row {lines} has more cells than there are headings, perhaps from a decimal comma."
+        elif _is_shifted(table.rows[rows[0]], len(table.headings), owners.columns):
+            owners.doubts[place] = f"Row {lines} seems to have too many cells, perhaps from a decimal comma."
         else:
             owners.row_of[place] = rows[0]
             if not _SHEET_NUMBER.fullmatch(written[rows[0]]):
                 owners.names[place] = written[rows[0]]
     return owners
+
+
+def _is_shifted(row: Sequence[str], width: int, student_columns: Sequence[int]) -> bool:
+    """Return whether the row runs past the headings, or has an answer such as 0,801 in two cells."""
+    pairs = list(pairwise(row))[max(student_columns) :]  # before these, a form has a score of 0 beside a sheet's number
+    is_split = any(cell == "0" and re.fullmatch(r"\d{2,}", after) for cell, after in pairs)
+    return any(row[width:]) or is_split
 
 
 def _name_in(row: Sequence[str], columns: Sequence[int]) -> str:
@@ -105,7 +113,7 @@ def _sheet_column(table: AnswerTable, name_columns: Sequence[int]) -> int | None
     for at, heading in enumerate(table.headings):
         filled = list(filter(None, table.column(at)))
         numbers = [cell for cell in filled if _SHEET_NUMBER.fullmatch(cell)]
-        if at not in name_columns and _ABOUT_A_SHEET.search(heading) and 2 * len(numbers) >= len(filled):
+        if at not in name_columns and _ABOUT_A_SHEET.search(heading) and 2 * len(numbers) >= max(1, len(filled)):
             return at
     return None
 
