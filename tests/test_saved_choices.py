@@ -96,6 +96,11 @@ def test_a_projects_assignment_is_set_again_without_naming_anything(saved, print
     )
     nbexplorer.fit(path).save_exercises(tmp_path / "week.pdf")
     assert pages_of(tmp_path / "week.pdf")[1].startswith("Week 3 Sheet 2 Bo A filter.")
+    (answers := tmp_path / "answers.csv").write_text(
+        f"Name,Q1\nBo,{expected[1]['questions'][0]['answer']['probability']}"
+    )
+    marks = printed("mark", path, "--answers", answers)
+    assert [(row["student"], row["correct"]) for row in marks] == [("Ann", False), ("Bo", True)]
 
 
 def test_an_assignments_questions_follow_renames():

@@ -30,15 +30,16 @@ PLAIN = TextStudy(NOTES, training=Training().as_plain())
 @pytest.mark.parametrize("seed", range(4))
 def test_every_hinge_step_is_the_lectures_and_they_end_in_the_classifier(seed):
     """In floats, some of these margins would fall just short of 1."""
-    study, theta = replace(PLAIN, training=replace(PLAIN.training, seed=seed)), defaultdict(Fraction)
+    training = replace(PLAIN.training, seed=seed, learning_rate=0.05)
+    study, theta = replace(PLAIN, training=training), defaultdict(Fraction)
     for step in training_steps(study, 1, 50):
         x, true = Counter([*step.text(0).split(), BIAS]), step.label(0)
         wrong = "ham" if true == "spam" else "spam"
         score = {name: sum(theta[word, name] * count for word, count in x.items()) for name in (true, wrong)}
         loss = max(0, 1 + score[wrong] - score[true])
         for word, count in x.items() if loss else ():
-            theta[word, true] += Fraction(count, 10)
-            theta[word, wrong] -= Fraction(count, 10)
+            theta[word, true] += Fraction(count, 20)
+            theta[word, wrong] -= Fraction(count, 20)
         assert step.update.losses[0] == pytest.approx(float(loss))
         expected = [[float(theta[word, name]) for name in step.split.classes] for word in step.words]
         np.testing.assert_allclose(step.update.after, expected, atol=1e-12)

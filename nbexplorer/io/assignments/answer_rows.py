@@ -12,7 +12,7 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.io.assignments.answer_columns import AnswerTable
 
 _ABOUT_A_NAME = re.compile(r"name(?![a-z])|^students?$", re.I)
-_ABOUT_A_SHEET = re.compile(r"^[^(]*\b(work)?(sheet|variant)(?![a-z])", re.I)
+_ABOUT_A_SHEET = re.compile(r"^(?!q(uestion)? ?\d)[^(]*\b(work)?(sheet|variant)(?![a-z])", re.I)
 _SHEET_NUMBER = re.compile(r"(?:sheet|student)? ?#?(\d{1,4})", re.I)
 _NAMESAKE = re.compile(r" \(\d+\)$")  # as the roster tells two students of one name apart
 
