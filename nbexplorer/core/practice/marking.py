@@ -41,7 +41,7 @@ _GRADE_TITLES = {
 
 
 @dataclass(frozen=True)
-class Mark:
+class MarkedAnswer:
     answer: str  # as it was handed in
     grade: Grade
     comment: str  # for the student
@@ -59,21 +59,23 @@ class Mark:
         return named or ([_GRADE_TITLES[self.grade]] if self.grade in _GRADE_TITLES else [])
 
 
-def mark(exercise: Exercise, answer: str) -> Mark:
+def mark(exercise: Exercise, answer: str) -> MarkedAnswer:
     if not answer:
-        return Mark(answer, Grade.BLANK, "No answer was given.")
+        return MarkedAnswer(answer, Grade.BLANK, "No answer was given.")
     is_number = not exercise.question.best
     if is_number and _DATE.fullmatch(answer) and not _is_right(exercise, answer):
-        return Mark(answer, Grade.UNMARKED, f"“{answer}” looks like a fraction that a spreadsheet turned into a date.")
+        return MarkedAnswer(
+            answer, Grade.UNMARKED, f"“{answer}” looks like a fraction that a spreadsheet turned into a date."
+        )
     if is_number and _ONE_DIGIT.fullmatch(answer) and _is_right(exercise, f"{answer}0"):
-        return Mark(answer, Grade.RIGHT, "Right.")  # a spreadsheet turns 0.80 and 80% into 0.8
+        return MarkedAnswer(answer, Grade.RIGHT, "Right.")  # a spreadsheet turns 0.80 and 80% into 0.8
     try:
         feedback = exercise.check(answer)
     except InputError as error:
         reason = f"“{answer[:60]}” can't be read as a number." if is_number else str(error)
-        return Mark(answer, Grade.UNMARKED, reason)
+        return MarkedAnswer(answer, Grade.UNMARKED, reason)
     comment = feedback.message.removeprefix("Not yet. ")
-    return Mark(answer, Grade(feedback.outcome), comment, feedback.mistakes, feedback.together)
+    return MarkedAnswer(answer, Grade(feedback.outcome), comment, feedback.mistakes, feedback.together)
 
 
 def _is_right(exercise: Exercise, answer: str) -> bool:
@@ -90,7 +92,7 @@ class SlipCount:
     is_slip: bool  # and not a blank, or a wrong answer that nothing explains
 
 
-def commonest_slips(marks: Iterable[Mark]) -> list[SlipCount]:
+def commonest_slips(marks: Iterable[MarkedAnswer]) -> list[SlipCount]:
     """How many answers show each slip, the commonest first. The other ways to lose a mark come last."""
     counts = Counter(slip for each in marks for slip in dict.fromkeys(each.slips))
     found = [SlipCount(title, count, title in KINDS.values()) for title, count in counts.most_common()]

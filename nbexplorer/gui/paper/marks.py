@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QPainter
 
 from nbexplorer.core.basics import labels, progress
-from nbexplorer.core.practice.marking import Grade, Mark, SlipCount
+from nbexplorer.core.practice.marking import Grade, MarkedAnswer, SlipCount
 from nbexplorer.gui.paper import text
 from nbexplorer.gui.paper.assignment import (
     KEY_LAYOUTS,
@@ -80,7 +80,7 @@ def _feedback(assignment: Assignment, marked: MarkedPaper, scale: float, columns
     return flow.pages(foot(assignment, paper))
 
 
-def _comment(question: PrintedQuestion, mark: Mark, width: float) -> list[Strip]:
+def _comment(question: PrintedQuestion, mark: MarkedAnswer, width: float) -> list[Strip]:
     """The verdict and, unless the answer is right, the slip and the working."""
     bold, rule = theme.font(13, bold=True), kept_with_next([text.rule(width, space_above=2)])
     given = f"You answered {labels.shortened(mark.answer, 120)}. " if mark.answer else ""

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from nbexplorer.core.basics import labels, progress
-from nbexplorer.core.practice.marking import Grade, Mark, SlipCount, commonest_slips, mark
+from nbexplorer.core.practice.marking import Grade, MarkedAnswer, SlipCount, commonest_slips, mark
 from nbexplorer.io.assignments.answer_columns import check_columns, question_columns, read_answers
 from nbexplorer.io.assignments.answer_rows import owners_of
 from nbexplorer.io.assignments.contents import Assignment, Paper, PrintedQuestion
@@ -24,7 +24,7 @@ _LEAST_TO_DOUBT = 5  # answers to a question, none of which fits it
 @dataclass(frozen=True)
 class MarkedPaper:
     paper: Paper  # with the name that the answers give, where there is no roster
-    marks: Sequence[Mark]
+    marks: Sequence[MarkedAnswer]
 
     @property
     def student(self) -> str:
@@ -112,7 +112,7 @@ class ClassMarks:
         counts = [f"{each.answers:5,}  {each.title}" for each in self.slips]
         return "\n".join([*lines, "", self.summary, *counts]).strip()
 
-    def _by_question(self) -> Iterator[tuple[int, Sequence[Mark]]]:
+    def _by_question(self) -> Iterator[tuple[int, Sequence[MarkedAnswer]]]:
         return enumerate(zip(*(paper.marks for paper in self.papers), strict=True), start=1)
 
 
@@ -128,9 +128,9 @@ def mark_class(assignment: Assignment, answers: Source) -> ClassMarks:
             row = table.rows[owners.row_of[place]]
             marks = [_mark(question, row[column]) for question, column in zip(paper.questions, columns, strict=True)]
         elif place in owners.doubts:
-            marks = [Mark("", Grade.UNMARKED, owners.doubts[place])] * len(columns)
+            marks = [MarkedAnswer("", Grade.UNMARKED, owners.doubts[place])] * len(columns)
         else:
-            marks = [Mark("", Grade.ABSENT, "No answers were found for this sheet.")] * len(columns)
+            marks = [MarkedAnswer("", Grade.ABSENT, "No answers were found for this sheet.")] * len(columns)
         marked.append(MarkedPaper(replace(paper, student=paper.student or owners.names.get(place, "")), marks))
         if place in owners.doubts:
             problems.append(f"{marked[-1].student} is not marked. {owners.doubts[place]}")
@@ -142,7 +142,7 @@ def mark_class(assignment: Assignment, answers: Source) -> ClassMarks:
     return ClassMarks(assignment, marked, [*_doubt_about(marked), *filter(None, [how_read]), *table.notices, *problems])
 
 
-def _mark(question: PrintedQuestion, cell: str) -> Mark:
+def _mark(question: PrintedQuestion, cell: str) -> MarkedAnswer:
     """An option may be given by its letter."""
     exercise, found = question.task.exercise, _LETTER.fullmatch(cell)
     option = next((each for each in question.options if found and each.letter == found[1].upper()), None)
@@ -151,7 +151,7 @@ def _mark(question: PrintedQuestion, cell: str) -> Mark:
     by_letter = replace(mark(exercise, option.text), answer=cell)
     by_value = mark(exercise, cell)
     if by_value.grade is not Grade.UNMARKED and by_value.correct != by_letter.correct:
-        return Mark(cell, Grade.UNMARKED, f"“{cell}” is both a value and the letter of another option.")
+        return MarkedAnswer(cell, Grade.UNMARKED, f"“{cell}” is both a value and the letter of another option.")
     return by_letter
 
 
