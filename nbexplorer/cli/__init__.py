@@ -16,6 +16,7 @@ from nbexplorer.core.basics.errors import InputError
 # Each command's module and function. Only the module that is needed gets loaded.
 _COMMANDS = {
     "query": ("query", "run"),
+    "simulate": ("simulate", "run"),
     "export": ("tables", "run_export"),
     "score": ("tables", "run_score"),
     "crosstab": ("tables", "run_crosstab"),
@@ -27,6 +28,7 @@ _COMMANDS = {
 }
 _OVERVIEW = """commands:
   nbexplorer query FILE QUERY...   answer queries with every model
+  nbexplorer simulate FILE [QUERY] draw samples, and estimate a query from them
   nbexplorer export FILE TABLE     write the counts, the distribution or another table
   nbexplorer score FILE RECORDS    predict the class of new records
   nbexplorer crosstab FILE A B     cross-tabulate A and B, and test their independence

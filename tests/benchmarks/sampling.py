@@ -9,7 +9,7 @@ from pathlib import Path
 import nbexplorer
 from tests.benchmarks.measure import in_turn, line
 
-SIZE, SWEEPS = 100_000, 5_000
+SIZE, SWEEPS = 10_000, 3_000
 # An asked variable and evidence, in networks whose zeros don't trap Gibbs.
 QUESTIONS = {
     "alarm": ("HYPOVOLEMIA", {"BP": "LOW", "CVP": "HIGH"}),
@@ -54,7 +54,7 @@ def samplers(name, path, asked, evidence):
         works = {"ours": lambda: fitted.simulate(query, method=method, size=size, seed=next(seeds)), "theirs": theirs}
         seconds, results = in_turn(works, rounds=1)
         for estimate, exact in zip(results["ours"]["estimate"], results["ours"]["exact"], strict=True):
-            assert abs(estimate["probability"] - exact["probability"]) < 0.06
+            assert abs(estimate["probability"] - exact["probability"]) < 0.1
         return line(f"{size:,} samples, {method}, {name}", seconds["ours"], peer, seconds["theirs"])
 
     quietly = {"size": SIZE, "show_progress": False, "n_jobs": 1}

@@ -11,11 +11,10 @@ from scipy import stats
 from sklearn.metrics import mutual_info_score
 
 from nbexplorer.core.analysis import evidence
-from nbexplorer.core.analysis.convergence import simulate
 from nbexplorer.core.analysis.dependence import by_relevance, dependence
 from nbexplorer.core.analysis.evidence import Stage, Waterfall
 from nbexplorer.core.analysis.goodness_of_fit import goodness
-from nbexplorer.core.analysis.simulation import draw_sample
+from nbexplorer.core.analysis.simulation import draw_sample, simulate
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable

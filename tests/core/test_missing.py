@@ -10,12 +10,12 @@ from scipy.stats import beta as beta_distribution
 from sklearn.metrics import mutual_info_score
 
 from nbexplorer.core.analysis.comparison import Order, compare
-from nbexplorer.core.analysis.convergence import simulate
 from nbexplorer.core.analysis.cross_tab import cross_tab
 from nbexplorer.core.analysis.evidence import information_gain
 from nbexplorer.core.analysis.grouping import Grouping
 from nbexplorer.core.analysis.groups import compare_groups
 from nbexplorer.core.analysis.natural_frequencies import frequencies
+from nbexplorer.core.analysis.simulation import simulate
 from nbexplorer.core.data import counting, gaps
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.schema import Variable

@@ -66,7 +66,7 @@ def test_an_order_of_elimination_reaches_the_panel_the_lecture_the_handout_and_p
     assert "t t 0.5 · 0.1 · 0.8 + 0.5 · 0.5 · 0.2 = 0.09" in working(panel)
     assert "Sum out C" in in_lecture(student)
     assert "Sum out C" in "".join(exported(student, tmp_path))
-    assert "2. Sum out C" in in_practice(student)
+    assert "1. Sum out C" in in_practice(student)
 
 
 @pytest.mark.slow

@@ -1,31 +1,29 @@
-"""Seeded samples from a model, and how their frequencies approach its probabilities."""
+"""Cases drawn from a model, and how a simulation's estimates approach the model's probabilities."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import numpy as np
 
 from nbexplorer.core.analysis.comparison import Comparison, Order, Series, compare
-from nbexplorer.core.basics import budget, limits, progress
+from nbexplorer.core.basics import limits, progress
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data import configurations, edits
 from nbexplorer.core.data.configurations import ABSENT, CODE
-from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.base import Model
-from nbexplorer.core.query.answers import Undefined, about, condition
+from nbexplorer.core.query.answers import Undefined, condition
 from nbexplorer.core.query.boxes import boxes_of
-from nbexplorer.core.query.syntax import Events, variables_in
+from nbexplorer.core.query.syntax import Events, Query, events_text
+from nbexplorer.core.sampling.plan import Sampler, Sampling
+from nbexplorer.core.sampling.samples import MOST_TARGETS, Samples, draw, most_samples
 
 _TRACKED = 4
-_BYTES_PER_CELL = 6  # of a sample, while its blocks are joined
 _BLOCKS = (1_000, 9_000, 90_000)  # then the last size again and again
-
-
-def most_samples(schema: Schema) -> int:
-    return min(limits.ROWS, budget.MEMORY // (len(schema.variables) * _BYTES_PER_CELL))
 
 
 def draw_sample(model: Model, size: int, seed: int, given: Events = ()) -> CountTable:
@@ -47,52 +45,64 @@ def draw_sample(model: Model, size: int, seed: int, given: Events = ()) -> Count
 
 @dataclass(frozen=True, eq=False)
 class Track:
-    """One configuration's frequency as the sample grows."""
+    """One estimate as the sample grows."""
 
     name: str
-    values: str  # the name without its variables
-    probability: float
-    frequencies: Array  # at each of the simulation's sizes
+    exact: float
+    estimates: Array  # at each of the simulation's sizes; NaN until a sample has the evidence
 
 
 @dataclass(frozen=True, eq=False)
 class Simulation:
-    drawn: CountTable
+    samples: Samples
     bars: Comparison  # frequencies beside probabilities
     sizes: Array
-    tracks: Sequence[Track]  # of the most probable configurations
-    widest_gap: float
+    tracks: Sequence[Track]  # of the most probable rows of the answer
+
+    @property
+    def has_cases(self) -> bool:
+        """Whether the samples can stand for cases, which weighted ones can't."""
+        return self.samples.sampling.sampler is not Sampler.WEIGHTING and bool(self.samples.weights.any())
 
     def counts(self) -> CountTable:
-        """The sample as a count table, in the order of the values, none of which is lost."""
-        table = edits.list_every_value(self.drawn.merged())
+        """The samples that were kept as a count table, in the order of the values, none of which is lost."""
+        columns = configurations.take(self.samples.columns, self.samples.weights > 0)
+        drawn = CountTable(self.samples.model.schema.variables, tuple(columns), np.ones(len(columns[0]), np.int64))
+        table = edits.list_every_value(drawn.merged())
         return table.take(np.lexsort(table.columns[::-1]))
 
 
-def simulate(models: Models, key: str, names: Sequence[str], given: Events, size: int, seed: int) -> Simulation:
-    model = about(models[key], [*names, *variables_in(given)])  # the joint's draws may lack the other variables
-    drawn = draw_sample(model, size, seed, given)
-    bars = compare(models, names, given, True, Order.PROBABLE)
-    probabilities = bars.series[key].estimate
-    if isinstance(probabilities, Undefined):
-        raise UndefinedError(probabilities.reason)
+def simulate(models: Models, key: str, names: Sequence[str], query: Query, sampling: Sampling) -> Simulation:
+    """The samples, with bars of the named variables. The class stands in for a query that they can't estimate."""
+    targets = math.prod(len(models.schema.variable(name)) for name in query.asked)
+    if query.is_blank or query.by or query.independent_of or targets > MOST_TARGETS:
+        query = Query(asked=(models.class_name,), given=query.given)
+    samples = draw(models[key], query, sampling)
+    sizes = np.unique(np.geomspace(1, len(samples), 240).round().astype(int)) if len(samples) else np.zeros(0, int)
+    rows = samples.likeliest_targets(_TRACKED) if len(samples) else []
+    return Simulation(samples, _bars(models, key, names, samples), sizes, [_track(samples, row, sizes) for row in rows])
 
-    # The plotted configurations come first, so each one's number is its place among the bars.
-    shown = drawn.select([drawn.index[name] for name in names])
-    numbers = configurations.group(configurations.join(bars.columns, shown.columns), shown.sizes)[0][len(bars) :]
-    frequencies = Ratios(np.bincount(numbers, minlength=len(bars))[: len(bars)].astype(object), max(size, 1))
-    sizes = np.unique(np.geomspace(1, size, 240).round().astype(int)) if size else np.zeros(0, dtype=int)
-    p = probabilities.floats()
-    tracks = [
-        Track(
-            bars.name(row),
-            ", ".join(bars.values(row)),
-            p[row],
-            np.searchsorted(np.flatnonzero(numbers == row), sizes) / sizes,
-        )
-        for row in np.argsort(-p, kind="stable")[:_TRACKED].tolist()
-        if p[row]
-    ]
-    drawn_bars = {"frequency": Series("Drawn", "grey", frequencies)} if size else {}
-    bars = replace(bars, series={**drawn_bars, key: bars.series[key]})
-    return Simulation(drawn, bars, sizes, tracks, float(np.abs(frequencies.floats() - p).max()))
+
+def _track(samples: Samples, row: int, sizes: Array) -> Track:
+    part = np.cumsum(samples.counted * (samples.target_of == row))[sizes - 1]
+    whole = np.cumsum(samples.counted)[sizes - 1]
+    name = ", ".join(samples.target_values(row)) or events_text(samples.query.event)
+    exact = math.nan if samples.exact is None else float(samples.exact[row])
+    return Track(name, exact, np.divide(part, whole, out=np.full(len(sizes), np.nan), where=whole > 0))
+
+
+def _bars(models: Models, key: str, names: Sequence[str], samples: Samples) -> Comparison:
+    given = () if samples.sampling.sampler is Sampler.FORWARD else samples.query.given
+    bars = compare(models, names, given, True, Order.PROBABLE)
+    if isinstance(probabilities := bars.series[key].estimate, Undefined):
+        raise UndefinedError(probabilities.reason)
+    columns = [samples.columns[models.schema.index[name]] for name in names]
+    is_known = np.logical_and.reduce([column != ABSENT for column in columns])  # the joint's rows may have gaps
+    series, weights = {key: bars.series[key]}, samples.weights[is_known]
+    if weights.any():
+        # The plotted configurations come first, so each one's number is its place among the bars.
+        both = configurations.join(bars.columns, configurations.take(columns, is_known))
+        numbers = configurations.group(both, [len(variable) for variable in bars.variables])[0][len(bars) :]
+        drawn = Ratios.of(list(map(Fraction, np.bincount(numbers, weights, len(bars))[: len(bars)].tolist())))
+        series = {"frequency": Series("Drawn", "grey", drawn / Fraction(float(weights.sum()))), **series}
+    return replace(bars, series=series)

@@ -11,7 +11,6 @@ from nbexplorer.core.basics import labels, progress
 from nbexplorer.core.basics.formats import probability_text, working_text
 from nbexplorer.core.basics.numbers import exp
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.data import graph
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.schema import only
 from nbexplorer.core.explain.solution import (
@@ -90,7 +89,6 @@ class _Draws:
 
     def __init__(self, samples: Samples, source: ByVariable) -> None:
         self._samples, self._source, self._schema = samples, source, samples.model.schema
-        self._children = graph.children_of([table.parents for table in source.tables])
 
     def one_by_one(self, numbers: Sequence[Sequence[int]]) -> list[Step]:
         steps = []
@@ -147,7 +145,7 @@ class _Draws:
         """Such as score(Rain) = P(Rain | Sky) · P(Grass=wet | Sprinkler=on, Rain)."""
         source = self._source
         known = {each: codes for each, codes in source.box.items() if len(codes) == 1}
-        tables = [source.tables[each] for each in (variable, *self._children[variable])]
+        tables = [source.tables[each] for each in (variable, *self._source.children[variable])]
         symbols = (table_symbol(self._schema, [table.variable, *table.parents], known) for table in tables)
         return chain([[Symbol(f"score({quoted(self._schema.names[variable])})")], joined(Sign.TIMES, symbols)])
 
@@ -157,7 +155,7 @@ class _Draws:
         products = []
         for code in codes:
             tried = [*state[:variable], code, *state[variable + 1 :]]
-            family = (variable, *self._children[variable])
+            family = (variable, *self._source.children[variable])
             products.append([_entry(self._source, each, only(tried[each]), tried) for each in family])
         rows: list[Sequence[Cell | Fraction]] = []
         for code, entries, span in zip(codes, products, _intervals(list(map(_product, products))), strict=True):
@@ -233,7 +231,7 @@ def _estimate(samples: Samples, shown: int) -> Step:
             count = Fraction(int(samples.tallies[row]))
             division: list[Token] = [Number(count), Sign.OVER, Number(kept)]
             lines.append(equation([name], division, result=count / kept, decimal=True))
-        among = " that have the evidence" if kept < len(samples) else ""
+        among = " with the evidence" if kept < len(samples) else ""
         return Step(f"Count among the {labels.counted(int(kept), 'sample')}{among}", tuple(lines), remarks)
 
     def added(name: str, is_in: Array) -> Fraction:

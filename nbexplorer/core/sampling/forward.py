@@ -9,11 +9,12 @@ import numpy as np
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data import configurations, graph
-from nbexplorer.core.data.configurations import CODE
+from nbexplorer.core.data.configurations import ABSENT, CODE
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.models import Model
 from nbexplorer.core.models.joint import Joint
 from nbexplorer.core.models.probability_table import ProbabilityTable
+from nbexplorer.core.models.product_of_tables import ProductOfTables
 from nbexplorer.core.sampling.plan import TICKS, interval_ends
 
 LISTED_ROWS = 10_000  # a joint that has no more configurations gives each its own interval
@@ -37,9 +38,11 @@ def drawing_order(tables: Sequence[ProbabilityTable]) -> list[int]:
 class ByVariable:
     """Forward sampling. With a box of evidence to keep within, it is likelihood weighting."""
 
-    def __init__(self, tables: Sequence[ProbabilityTable], box: Box) -> None:
+    def __init__(self, model: ProductOfTables, box: Box) -> None:
+        tables, unlearned = model.tables, model.unlearned
         self.tables, self.box = tables, box
-        self.order = drawing_order(tables)
+        self.order = [variable for variable in drawing_order(tables) if variable not in unlearned]
+        self.children = graph.children_of([() if table.variable in unlearned else table.parents for table in tables])
         self.drawn = [variable for variable in self.order if len(box.get(variable, ())) != 1]
         self.numbers_each = len(self.drawn)
         self._ends: dict[int, Array] = {}
@@ -69,7 +72,8 @@ class ByVariable:
                 columns[variable] = np.maximum(codes, min(self.box[variable])) if variable in self.box else codes
             else:
                 columns[variable] = np.full(size, min(self.box[variable]), dtype=CODE)
-        return [columns[variable] for variable in range(len(self.tables))], log_weights
+        unknown = np.full(size, ABSENT, dtype=CODE)
+        return [columns.get(variable, unknown) for variable in range(len(self.tables))], log_weights
 
 
 def logs_within(table: ProbabilityTable, box: Box) -> Array:
@@ -126,8 +130,8 @@ class ByRow:
         columns = [np.append(column, 0).astype(CODE)[rows] for column in self.columns]
         is_spread = rows == len(self.probabilities)
         anywhere = self._random.random((np.count_nonzero(is_spread), len(columns))) * self._schema.sizes
-        for column, codes in zip(columns, anywhere.T, strict=True):
-            column[is_spread] = codes
+        for variable, (column, codes) in enumerate(zip(columns, anywhere.T, strict=True)):
+            column[is_spread] = ABSENT if variable in self._schema.hidden else codes
         return columns, np.zeros(len(rows))
 
     def _counted_rows(self, joint: Joint) -> tuple[list[Array], Ratios]:

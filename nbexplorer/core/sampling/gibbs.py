@@ -11,7 +11,6 @@ import numpy as np
 
 from nbexplorer.core.basics import budget, labels, progress
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.data import graph
 from nbexplorer.core.data.configurations import CODE
 from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.models.inference.factor import Factor
@@ -74,7 +73,7 @@ class Chain:
     def __init__(self, start: ByVariable, state: Sequence[int]) -> None:
         """The first state must be possible."""
         schema, factors = start.tables[0].schema, factors_of(start)
-        children = graph.children_of([table.parents for table in start.tables])
+        children = start.children
         self._state, room = list(state), _REMEMBERED // max(1, start.numbers_each)
         self._conditionals = {
             variable: _Conditional(variable, [factors[each] for each in (variable, *children[variable])], schema, room)

@@ -205,7 +205,7 @@ def _source(model: Model, sampling: Sampling, box: Box) -> ByVariable | ByRow:
     fixes_evidence = sampling.sampler.fixes_evidence
     if isinstance(model, ProductOfTables):  # as the joint of a given network is
         by_row = model.key == Joint.key and not fixes_evidence and model.schema.configuration_count <= LISTED_ROWS
-        return ByRow(model, sampling.seed) if by_row else ByVariable(model.tables, box if fixes_evidence else {})
+        return ByRow(model, sampling.seed) if by_row else ByVariable(model, box if fixes_evidence else {})
     if fixes_evidence:
         raise InputError(
             f"{sampling.sampler.full_name} needs a table for each variable, and the joint has only whole rows. "

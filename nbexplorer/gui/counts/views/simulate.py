@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QEvent
 
-from nbexplorer.core.analysis.convergence import Simulation, simulate
+from nbexplorer.core.analysis.simulation import Simulation, simulate
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.sampling.plan import Sampler, Sampling, read_numbers

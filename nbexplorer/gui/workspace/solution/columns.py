@@ -1,5 +1,6 @@
 """Setting a worked solution's table in columns. Long cells wrap, and a table that is still too wide goes in parts."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -10,8 +11,10 @@ from nbexplorer.core.explain.solution import Cell, Symbol, WorkedTable
 from nbexplorer.gui.widgets import bidi, painting
 from nbexplorer.gui.workspace.solution.breaking import INDENT, Box, length_of, lines_of
 
-_BETWEEN = 22  # two columns
-_WRAP_WIDTHS = (480, 400, 320, 260, 210, 170, 140)  # tried in turn until the columns fit side by side
+_BETWEEN = 16  # two columns
+_WRAP_WIDTHS = (480, 400, 320, 260, 210, 170, 140, 115, 95)  # tried in turn until the columns fit side by side
+_WRAP_WIDTH_IN_PARTS = 140
+_BEST_BREAKS = re.compile(r"(?<=\),) | (?=\| )")  # between two intervals, or before the bar of P(A | B)
 
 BoxLines = list[list[Box]]
 
@@ -60,8 +63,8 @@ def _wrapped_widths(widths: list[float], room: float) -> list[float]:
     for most in (room, *_WRAP_WIDTHS):
         wrapped = [min(width, most, room) for width in widths]
         if _total(wrapped) <= room:
-            break
-    return wrapped
+            return wrapped
+    return [min(width, _WRAP_WIDTH_IN_PARTS, room) for width in widths]
 
 
 def _columns_of_each_part(table: WorkedTable, widths: Sequence[float], room: float) -> list[list[int]]:
@@ -83,9 +86,15 @@ def _total(widths: Sequence[float]) -> float:
     return sum(widths) + _BETWEEN * (len(widths) - 1)
 
 
+def _wrapped(text: str, font: QFont, width: float) -> list[str]:
+    if painting.width(text, font) <= width:
+        return [text]
+    return [line for part in _BEST_BREAKS.split(text) for line in painting.wrapped(part, font, width)]
+
+
 def _set_cell(cell: Cell, font: QFont, left: float, width: float, to_the_right: bool) -> BoxLines:
     if isinstance(cell, str):
-        texts = painting.wrapped(bidi.for_display(cell), font, width)
+        texts = _wrapped(bidi.for_display(cell), font, width)
         lines = [[Box(Symbol(text), (text,), painting.width(text, font), left=INDENT)] for text in texts]
     else:
         lines = lines_of(cell, font, width + INDENT)

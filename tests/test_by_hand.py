@@ -1,0 +1,55 @@
+"""Simulation and the order of elimination, from the command line and from Python."""
+
+import json
+
+import pytest
+
+import nbexplorer
+from tests.test_cli import SPAM, run  # noqa: F401 (a fixture)
+
+ARCS = "Spam->Free, Free->Caps"
+
+
+@pytest.fixture
+def printed(run):  # noqa: F811
+    return lambda *arguments: json.loads(run(*arguments, "--json")[1])
+
+
+def test_naive_bayes_draws_the_class_first_and_the_joint_a_whole_row(printed):
+    assert printed("simulate", SPAM, "--numbers", "0.4,0.6,0.9") == {
+        "samples": [{"values": {"Free": "N", "Caps": "N", "Spam": "Y"}, "weight": 1}]
+    }
+    (sample,) = printed("simulate", SPAM, "--model", "joint", "--numbers", "0.22")["samples"]
+    assert sample["values"] == {"Free": "Y", "Caps": "N", "Spam": "Y"}
+
+
+@pytest.mark.parametrize("method", ["forward", "rejection", "weighting", "gibbs"])
+def test_python_and_the_command_draw_the_same_samples_from_the_network(printed, method):
+    flags = ["--arcs", ARCS, "--method", method, "--size", 30, "--seed", 4, "--explain"]
+    theirs = printed("simulate", SPAM, "P(Spam | Caps=Y)", *flags)
+    ours = nbexplorer.fit(SPAM, arcs=ARCS).simulate("P(Spam | Caps=Y)", method=method, size=30, seed=4, explain=True)
+    samples = [{**each["values"], "weight": each["weight"]} for each in theirs.pop("samples")]
+    assert ours.pop("samples").to_dict("records") == samples
+    assert ours == theirs
+    assert "by the Network model" in ours["explanation"]
+
+
+def test_no_estimate_is_made_up_where_every_sample_is_rejected():
+    found = nbexplorer.fit(SPAM).simulate("P(Spam=Y | Free=Y)", method="rejection", numbers=[0.4, 0.6, 0.9])
+    assert (list(found["samples"]["weight"]), found["estimate"], found["exact"]) == ([0], None, 25 / 26)
+
+
+def test_a_hidden_variable_is_drawn_only_by_a_model_that_learns_it(printed):
+    for model, names in (("independent", 3), ("joint", 3), ("naive_bayes", 4)):
+        found = printed("simulate", SPAM, "--hidden", "Kind=2", "--class", "Kind", "--model", model, "--explain")
+        assert {len(sample["values"]) for sample in found["samples"]} == {names}
+        assert ("Kind=" in found["explanation"]) == (names == 4)
+
+
+def test_an_order_is_followed_and_needs_a_network(printed, run):  # noqa: F811
+    (answer,) = printed("query", SPAM, "P(Caps)", "--arcs", ARCS, "--order", "Free")
+    working = nbexplorer.fit(SPAM, arcs=ARCS).explain("P(Caps)", order=["Free"])
+    assert working == answer["network"]["explanation"]
+    assert working.index("Sum out Free") < working.index("Sum out Spam")
+    code, _, error = run("query", SPAM, "P(Caps)", "--order", "Free")
+    assert (code, "There is no network" in error) == (1, True)
