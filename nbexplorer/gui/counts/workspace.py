@@ -179,8 +179,6 @@ class CountsWorkspace(Workspace):
         self.grid, self.panels = panel.grid, [*others, panel] if is_network else [panel, *others]
         self.model.set_compact(self.data.kind is DataKind.RECORDS)
         self.left.set_title(self._title_of(self._left))
-        self._right.setStretch(0, 0 if is_network else 2)
-        self._right.setStretch(1, 1)
         self.do_without_left(is_network)
         titles = self._titles()
         self.views.offer(titles, titles[0])
@@ -202,6 +200,8 @@ class CountsWorkspace(Workspace):
         """A network is drawn once. Its selected variable's table goes with it, and a large one hides the solution."""
         shows_network = self.views.current_title == tabs.NETWORK
         self.query.show_cards(not shows_network)
+        self._right.setStretch(0, 0 if shows_network else 2)  # without its cards the query needs little room
+        self._right.setStretch(1, 1)
         self.solution.setVisible(self.views.current.has_solution)
         self.data.show_node(self.data.kind is DataKind.NETWORK or (shows_network and not widgets.is_short(self)))
         if self.model.allow_graph(not shows_network):

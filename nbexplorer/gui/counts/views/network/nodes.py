@@ -17,10 +17,11 @@ from nbexplorer.present.arc_paths import NodeFrame
 
 DETAILED = 0.6  # from this zoom up the values can be read. Below it a node shows its name over one bar
 _LEGIBLE = 0.12  # below this zoom there is no room even for the name
-_NAME_AND_BAR, _NAME_AND_VALUE = 10, 21  # pixels of height; with less, the second gives way
+_NAME_AND_BAR, _NAME_AND_VALUE = 16, 21  # pixels of height; with less, the second gives way
 _HEAD, _ROW, _FOOT, _PAD = 25, 17, 5, 9
 _LEAST_WIDTH, _MOST_WIDTH = 136, 240
-_HEIGHT_FROM_AFAR = _HEAD + 2 * _ROW + _FOOT  # also the least height
+_LOW, _LESS_LOW = 64, 104  # the most height from afar, and from so far that a name would not fit in that
+_FAR = 0.34
 _MOST_LABEL, _BAR, _NUMBER, _TAG = 96, 36, 42, 42  # the room for a value, its bar, its belief, and “given”
 _LEAST_BAR, _LEAST_TYPE = 16, 9  # pixels
 _DOT = 5  # its radius on screen
@@ -125,7 +126,8 @@ class NodeItem(QGraphicsItem):
     def _drawn_rect(self) -> QRectF:
         if self.zoom >= DETAILED:
             return self.rect
-        return QRectF(self.rect.left() + _PAD, self.rect.top(), self.rect.width() - 2 * _PAD, _HEIGHT_FROM_AFAR)
+        height = min(self.rect.height(), _LOW if self.zoom >= _FAR else _LESS_LOW)
+        return QRectF(self.rect.left() + _PAD, self.rect.top(), self.rect.width() - 2 * _PAD, height)
 
     def _bar_colour(self) -> QColor:
         is_given = self.node.role is Role.GIVEN

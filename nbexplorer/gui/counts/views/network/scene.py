@@ -12,7 +12,7 @@ from nbexplorer.core.data.graph import Arc
 from nbexplorer.core.query.d_separation import Connection
 from nbexplorer.core.study.state import Point
 from nbexplorer.gui.counts.views.network.arcs import ArcItem
-from nbexplorer.gui.counts.views.network.nodes import DETAILED, NodeItem
+from nbexplorer.gui.counts.views.network.nodes import NodeItem
 from nbexplorer.gui.graph.painter import Emphasis
 from nbexplorer.gui.widgets import pictures, theme
 from nbexplorer.present import arc_paths, graph_layout
@@ -72,6 +72,7 @@ class Scene(QGraphicsScene):
         self.nodes = [NodeItem(column, node) for column, node in enumerate(nodes)]
         self.chosen = self.chosen_arc = self.connection = None
         for item in self.nodes:
+            item.zoom = self._zoom
             self.addItem(item)
         return True
 
@@ -87,10 +88,10 @@ class Scene(QGraphicsScene):
             self.removeItem(arc)
         self.arcs = {edge: ArcItem(edge in reversible) for edge in diagram.arcs}
         for arc in self.arcs.values():
+            arc.zoom = self._zoom
             self.addItem(arc)
         if self.chosen_arc not in self.arcs:
             self.chosen_arc = None
-        self.set_zoom(self._zoom)
         self._route(diagram.arcs)
 
     def show_beliefs(self, beliefs: Sequence[Array] | None) -> None:
@@ -110,12 +111,11 @@ class Scene(QGraphicsScene):
 
     def set_zoom(self, zoom: float) -> None:
         """The nodes change shape with the level of detail, and then the arcs are routed again."""
-        is_reshaped = (zoom >= DETAILED) != (self._zoom >= DETAILED)
-        self._zoom = zoom
+        self._zoom, before = zoom, [node.frame for node in self.nodes]
         items: list[NodeItem | ArcItem] = [*self.nodes, *self.arcs.values(), self.new_arc]
         for item in items:
             item.zoom = zoom
-        if is_reshaped and self.arcs:
+        if before != [node.frame for node in self.nodes]:
             self._route(list(self.arcs))
 
     def emphasise(self, with_choice: bool = True) -> None:

@@ -10,7 +10,7 @@ from nbexplorer.gui.widgets import theme
 
 ZOOM_STEP = 1.25
 _LEAST_ZOOM, _MOST_ZOOM, _MOST_FITTED = 0.01, 2.5, 1.1
-_MOST_STRETCH = 2.5  # a view that is zoomed out is stretched sideways, so that names have more room
+_MOST_STRETCH = 3  # a view that is zoomed out is stretched sideways, so that names have more room
 _ROOM = 100_000  # around the network, to pan over
 
 
