@@ -10,6 +10,7 @@ from nbexplorer.core.basics.formats import belief_text, number_text
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.schema import Variable, only
 from nbexplorer.core.models import Models
+from nbexplorer.core.models.entries import Basis
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.registry import network_of
 from nbexplorer.core.query import answers
@@ -94,8 +95,10 @@ def estimates(models: Models, column: int) -> Sheet:
     ]
     for code, value in enumerate(schema.variables[column].values):
         columns.append(Column(value, [table.entry(only(code), row).value for row in rows], Kind.PROBABILITY))
-    firsts = (table.entry(only(0), row) for row in rows)
-    cases = [entry.total if entry.is_counted else 0 for entry in firsts]
+    firsts = [table.entry(only(0), row) for row in rows]
+    cases = [0 if entry.origin is Basis.UNIFORM else entry.total for entry in firsts]
+    if any(entry.origin is Basis.EXPECTED for entry in firsts):
+        return Sheet("Table", [*columns, Column("Expected", list(map(float, cases)), Kind.AMOUNT)])
     return Sheet("Table", [*columns, Column("Cases", cases, count_kind(models.table.weighting is not None))])
 
 

@@ -129,3 +129,10 @@ def test_an_arc_turns_only_to_miss_a_node():
 )
 def test_a_belief_reads_as_certain_only_if_it_is(beliefs, text):
     assert network.belief(np.array(beliefs), 0) == text
+
+
+def test_an_estimated_table_has_the_cases_that_em_expects_where_cells_are_missing(tmp_path):
+    (path := tmp_path / "gaps.csv").write_text("A,B\n" + "x,u\n" * 3 + "y,v\n" * 2 + ",u\n" * 2)
+    study = Study.of(read(path).table).with_arcs([("A", "B")])
+    last = network.estimates(study.models, 1).columns[-1]
+    assert (last.heading, sorted(last.cells)) == ("Expected", pytest.approx([2, 5], abs=0.02))
