@@ -39,9 +39,9 @@ def title(found: CrossTab) -> str:
 
 def headline(found: CrossTab) -> str:
     """What the table shows, in one sentence."""
-    rows, columns = shortened(found.rows.name), shortened(found.columns.name)
+    rows, columns = _in_a_sentence(found.rows.name), _in_a_sentence(found.columns.name)
     strengths = [each.cramers_v for each in found.tallies if each.cramers_v is not None]
-    within = f"Within {shortened(found.stratifier)}, " if found.strata else ""
+    within = f"Within {_in_a_sentence(found.stratifier)}, " if found.strata else ""
     if not strengths and found.strata:
         return f"{within}{rows} and {columns} never both vary."
     if not strengths:
@@ -58,6 +58,11 @@ def headline(found: CrossTab) -> str:
         return f"{within}{'there' if within else 'There'} is no clear sign that {columns} depends on {rows}."
     is_sure = found.test.is_reliable or (not found.strata and found.pooled.fisher_p is not None)
     return f"{within}{columns} {'depends' if is_sure else 'seems to depend'}{strength} on {rows}{_in_which(found)}."
+
+
+def _in_a_sentence(name: str) -> str:
+    """A name of several words, such as a survey's question, is quoted."""
+    return f"“{shortened(name, 60)}”" if " " in name else shortened(name)
 
 
 def _in_which(found: CrossTab) -> str:

@@ -94,4 +94,5 @@ def test_many_values_and_long_names_fit_a_small_window(user):
     user.tab("Cross-tab")
     view = user.counts.views.current
     assert (len(shown(view.grid)), faults(user.window)) == (61, [])
+    assert (view.grid.verticalHeader().isVisible(), view.grid.isColumnHidden(0)) == (True, True)
     assert view.caution.text().startswith("χ² is unreliable here: 540 of the 540")

@@ -5,13 +5,13 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from nbexplorer.core.analysis.cross_tab import CrossTab, Tally
-from nbexplorer.core.basics.labels import shortened
 from nbexplorer.gui.plots.plot import Plot
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.present.cross_tab import about_cell, value_label
 
 _MOST_TILES = 2_000
 _BETWEEN_BARS, _BETWEEN_STRATA, _BETWEEN_TILES = 6, 18, 2
+_LEGEND = 300  # its width
 _LEAST_NAME = 70  # of a name that is cut short
 _LABEL = 17  # the height of a line of names
 
@@ -39,9 +39,9 @@ class Mosaic(Plot):
 
     def draw(self) -> None:
         found = self.found
-        self.title = f"{shortened(found.columns.name, 32)}, for each {shortened(found.rows.name, 32)}"
+        self.title = f"{found.columns.name}, for each {found.rows.name}"
         self.legend = [("More than independence predicts", leaning_colour(1, 0.5)), ("Fewer", leaning_colour(-1, 0.5))]
-        if self.width() < 520:
+        if painting.width(self.title, theme.font(12)) > self.width() - _LEGEND:
             self.title = ""  # the table above says as much, and the legend needs the line
         self.frame((0, 1), (0, 1), [], [], bottom=_LABEL * (2 if found.strata else 1), right=2)
         self.area.setLeft(0)

@@ -1,5 +1,6 @@
 """The table of a cross-tab: the number asked for in each cell, its cases beside it, and a tint where it stands out."""
 
+import textwrap
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QRectF, Qt
@@ -21,7 +22,7 @@ _BESIDE = _Role.UserRole  # the lesser number of a cell
 _ROOMY, _SNUG = 34, 24  # the heights of a row
 _WIDEST_NAMES = 150
 _INDENT = 12  # of the rows under a stratum
-_MANY_COLUMNS = 4  # from here on, the columns' variable is named once, in the corner
+_MANY_COLUMNS = 4  # from here on, the columns' variable is named once, in the corner, and its values wrap
 
 
 class _Cells(QAbstractTableModel):
@@ -143,7 +144,7 @@ class CrossTabGrid(Table):
 
     def copy(self) -> None:
         cells = self._cells
-        layout = [(heading, "", Kind.TEXT) for heading in cells.headings]
+        layout = [(heading.replace("\n", " "), "", Kind.TEXT) for heading in cells.headings]
         places = range(len(cells.headings))
         self.copy_from(
             lambda: from_rows(
@@ -184,4 +185,8 @@ def _headings(found: CrossTab) -> list[str]:
     if len(values) >= _MANY_COLUMNS or values == list(found.columns.values):
         rows, values = f"{rows} \\ {columns}", list(found.columns.values)
     tests = ["Test"] if found.strata and found.test else []
-    return [rows, *(shortened(value, 24) for value in values), cross_tab.total_heading(found), *tests]
+    if len(values) >= _MANY_COLUMNS:
+        values = [textwrap.fill(shortened(value, 30), 13, break_long_words=False) for value in values]
+    else:
+        values = [shortened(value, 24) for value in values]
+    return [rows, *values, cross_tab.total_heading(found), *tests]

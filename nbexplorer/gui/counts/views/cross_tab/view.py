@@ -61,7 +61,6 @@ class CrossTabView(View):
         self.grid, self.mosaic = CrossTabGrid(), Mosaic()
         self.mosaic.setMinimumHeight(_LEAST_MOSAIC)
         self.working = SolutionPanel(exporter, "Cross-tab")
-        self.working.setMinimumHeight(_LEAST_WORKING)
         self.working.switch.hide()  # statistics are always decimals
         self.odds_ratios = widgets.button("", self._switch_odds_ratios, "link")
         self.show_working = widgets.button("", self._arrange, "link")
@@ -127,6 +126,8 @@ class CrossTabView(View):
         self._live.refresh()
 
     def fit_height(self) -> None:
+        """In a short window the working takes the table's room too."""
+        self.working.setMinimumHeight(_LEAST_MOSAIC if widgets.is_short(self) else _LEAST_WORKING)
         self._arrange()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
