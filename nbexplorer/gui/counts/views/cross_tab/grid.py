@@ -1,5 +1,6 @@
 """The table of a cross-tab: the number asked for in each cell, its cases beside it, and a tint where it stands out."""
 
+import math
 import textwrap
 from typing import Any
 
@@ -21,6 +22,7 @@ _Role = Qt.ItemDataRole
 _BESIDE = _Role.UserRole  # the lesser number of a cell
 _ROOMY, _SNUG = 34, 24  # the heights of a row
 _WIDEST_NAMES = 150
+_LONGEST_CORNER = 24  # characters
 _INDENT = 12  # of the rows under a stratum
 _MANY_COLUMNS = 4  # from here on, the columns' variable is named once, in the corner, and its values wrap
 
@@ -115,6 +117,7 @@ class CrossTabGrid(Table):
         self.setItemDelegate(_CellPainter(self, self._cells))
         self.setTabKeyNavigation(False)
         self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)  # Qt would cut a heading of two lines
         self.beside_width = 0.0
         self._fitted_to = 0  # a width
 
@@ -165,18 +168,24 @@ class CrossTabGrid(Table):
         names, *numbers = ([cells.texts(row, column) for row in some] for column in range(len(cells.headings)))
         longest = max((beside for column in numbers for _, beside in column), key=len)
         room = self.width() - self.verticalScrollBar().sizeHint().width()
+        for_names = min(_WIDEST_NAMES, round(max(painting.width(name, theme.font(12, True)) for name, _ in names)) + 16)
         for lesser in (longest, ""):
             self.beside_width = painting.width(lesser, theme.font(11, tabular=True)) + 10 if lesser else 0
-            # Underscores stand in for the room that an indent, bold figures and a gap take.
-            samples = [[f"{text}_{lesser if beside else ''}" for text, beside in column] for column in numbers]
-            self.fit_columns([[f"__{name}" for name, _ in names], *samples])
-            if self.least_width <= room:
+            samples = [
+                [text + _room_for(3 + self.beside_width * bool(beside)) for text, beside in own] for own in numbers
+            ]
+            self.fit_columns([[name + _room_for(_INDENT) for name, _ in names], *samples])
+            if self.least_width + for_names / 2 <= room:  # names are cut short before a table scrolls
                 break
         scrolls = self.least_width > room
-        widest = max(painting.width(name, theme.font(12, bold=True)) for name, _ in names)
-        self.verticalHeader().setFixedWidth(min(_WIDEST_NAMES, round(widest) + 16))
+        self.verticalHeader().setFixedWidth(for_names)
         self.verticalHeader().setVisible(scrolls)
         self.setColumnHidden(0, scrolls)
+
+
+def _room_for(width: float) -> str:
+    """Text that is at least so wide, to size a column for more than its plain text."""
+    return "|" * math.ceil(width / painting.width("|", theme.font(tabular=True)))
 
 
 def _headings(found: CrossTab) -> list[str]:
@@ -189,4 +198,5 @@ def _headings(found: CrossTab) -> list[str]:
         values = [textwrap.fill(shortened(value, 30), 13, break_long_words=False) for value in values]
     else:
         values = [shortened(value, 24) for value in values]
-    return [rows, *values, cross_tab.total_heading(found), *tests]
+    corner = rows if len(rows) <= _LONGEST_CORNER else ""  # the lists above name the variables too
+    return [corner, *values, cross_tab.total_heading(found), *tests]
