@@ -43,7 +43,7 @@ def hashes(columns: Sequence[Array]) -> Array:
     """A hash of each row of some columns of integers."""
     mixed = np.zeros(len(columns[0]), dtype=np.uint32)
     for column in columns:
-        mixed += column.astype(np.uint32)
+        mixed += column.astype(np.uint32, copy=False)
         mixed *= np.uint32(_GOLDEN)  # which wraps around
     return mixed >> np.uint32(32 - _HASH_BITS)
 
@@ -52,7 +52,7 @@ def is_among(own: Array, others: Array) -> Array:
     """Which of some hashes are among others."""
     is_taken = np.zeros(2**_HASH_BITS, dtype=bool)
     is_taken[others] = True
-    return np.asarray(is_taken[own])
+    return np.asarray(is_taken.take(own))
 
 
 def _first_alike(keys: Array) -> Array:

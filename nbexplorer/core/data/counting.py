@@ -1,7 +1,7 @@
 """Counting the cases within an event, by the values of other variables."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from nbexplorer.core.basics import labels, progress
+from nbexplorer.core.basics import factorize, labels, progress
 from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data import configurations
@@ -18,6 +18,7 @@ from nbexplorer.core.data.schema import Box
 from nbexplorer.core.data.table import CountTable
 
 _MOST_AGREEING = 500_000  # rows that are followed at once
+_BLOCKS, _FEW_PAIRS = 6, 10**8  # of features; of a record and a row
 _LOOKED_UP = 50  # cells of an array that take as long to fill as one binary search
 
 
@@ -106,10 +107,12 @@ def units_agreeing(table: CountTable, target: int, features: Sequence[int], reco
     A feature that is missing in a record is not looked at. Records are sorted into groups one feature at a time, and
     each group keeps the rows that agree with it so far, so the table is not searched again for each pattern of gaps.
     """
-    classes, everyone = table.sizes[target], np.arange(len(records[target]))
-    units = np.zeros((len(everyone), classes), dtype=table.units.dtype)
-    rows = np.flatnonzero((table.units > 0) & (table.columns[target] != ABSENT))
-    waiting = [_Agreement(0, everyone, np.zeros_like(everyone), rows, np.zeros_like(rows))]
+    classes = table.sizes[target]
+    units = np.zeros((len(records[target]), classes), dtype=table.units.dtype)
+    waiting = [
+        _Agreement(0, some, np.zeros_like(some), rows, np.zeros_like(rows))
+        for some, rows in _candidates(table, (table.units > 0) & (table.columns[target] != ABSENT), features, records)
+    ]
     while waiting:
         progress.report()
         found = waiting.pop()
@@ -125,6 +128,32 @@ def units_agreeing(table: CountTable, target: int, features: Sequence[int], reco
             feature = features[found.features]
             waiting.append(found.also_on(records[feature], table.columns[feature], table.sizes[feature]))
     return units
+
+
+def _candidates(
+    table: CountTable, is_wanted: Array, features: Sequence[int], records: Sequence[Array]
+) -> Iterator[tuple[Array, Array]]:
+    """Sets of records, each with the rows that might agree with one of them.
+
+    The features of a wide table are cut into a few blocks. Most records have no gap in most blocks, and a hash of
+    those rules out nearly every row.
+    """
+    if len(features) < 2 * _BLOCKS or len(table) * len(records[0]) < _FEW_PAIRS:
+        yield np.arange(len(records[0])), np.flatnonzero(is_wanted)
+        return
+    blocks = np.array_split(features, _BLOCKS)
+    least = [np.minimum.reduce([records[feature] for feature in block]) for block in blocks]
+    of_records, of_rows = (
+        [factorize.hashes([columns[feature] for feature in block]) for block in blocks]
+        for columns in (records, table.columns)
+    )
+    for some, whole in configurations.by_gaps(least, range(_BLOCKS)):
+        progress.report()
+        is_candidate = is_wanted
+        if whole:
+            own = factorize.hashes([of_records[block][some] for block in whole])
+            is_candidate = is_wanted & factorize.is_among(factorize.hashes([of_rows[block] for block in whole]), own)
+        yield some, np.flatnonzero(is_candidate)
 
 
 def _places_among(keys: Array, wanted: Array) -> Array:
