@@ -6,13 +6,14 @@ import tempfile
 from pathlib import Path
 
 import nbexplorer
-from tests.benchmarks import counts, exports, learning, networks, reading, sampling, scaling, text, window
+from tests.benchmarks import counts, em, exports, learning, networks, reading, sampling, scaling, text, window
 
 GROUPS = {
     "reading": reading.run,
     "counts": counts.run,
     "exports": exports.run,
     "learning": learning.run,
+    "em": em.run,
     "networks": networks.run,
     "sampling": sampling.run,
     "window": window.run,

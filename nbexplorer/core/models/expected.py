@@ -109,6 +109,7 @@ class Unlearned(ProbabilityTable):
 
     def __init__(self, schema: Schema, table: ProbabilityTable) -> None:
         super().__init__(schema, table.variable, table.parents)
+        self.alpha = table.alpha
 
     @property
     def free_parameters(self) -> int:

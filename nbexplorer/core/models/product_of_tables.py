@@ -3,13 +3,15 @@
 import math
 from abc import abstractmethod
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
 from nbexplorer.core.basics import progress
-from nbexplorer.core.basics.errors import UndefinedError
+from nbexplorer.core.basics.errors import LimitError, UndefinedError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import configurations, graph
 from nbexplorer.core.data.schema import Box
@@ -21,10 +23,12 @@ from nbexplorer.core.models.expected import Em, Unlearned
 from nbexplorer.core.models.inference import derivation, posterior
 from nbexplorer.core.models.inference.engine import Engine
 from nbexplorer.core.models.inference.network_restriction import NetworkRestriction
-from nbexplorer.core.models.learning.expectation import Expectation
+from nbexplorer.core.models.learning.expectation import Expectation, log_joints
 from nbexplorer.core.models.learning.parameters import TableLayout
 from nbexplorer.core.models.probability_table import ProbabilityTable
 from nbexplorer.core.models.restriction import Restriction, Shares
+
+_FEW_PATTERNS = 20  # of gaps. Up to here, the rows of each are summed on their own
 
 
 class ProductOfTables(Model):
@@ -109,6 +113,10 @@ class ProductOfTables(Model):
     def log_scores(self, target: int, columns: Sequence[Array], numbers: Numbers = NO_NUMBERS) -> Array:
         self.run_em()
         engine, others = self.engine, [variable for variable in range(len(columns)) if variable != target]
+        patterns = list(islice(configurations.by_gaps(columns, others), _FEW_PATTERNS + 1))
+        if len(patterns) > _FEW_PATTERNS:
+            with suppress(LimitError):  # too dense for all the rows at once
+                return log_joints(*self._end_to_end, columns, target)
         scores = np.empty((len(columns[0]), self.schema.sizes[target]))
         for rows, known in configurations.by_gaps(columns, others):
             factors = engine.factors(engine.relevant([], [target, *known]), {}, engine.logarithms)
@@ -119,15 +127,20 @@ class ProductOfTables(Model):
     def log_fitted(self, seen: CountTable) -> Array:
         self.run_em()
         if seen.with_gaps:
-            layout = TableLayout(seen.sizes, tuple(table.parents for table in self.tables))
-            entries = np.concatenate([table.logs[:, :-1].ravel() for table in self.tables])
-            return Expectation(layout, seen.columns).log_likelihoods(entries[:, None])[:, 0]
+            layout, entries = self._end_to_end
+            return Expectation(layout, seen.columns).log_likelihoods(entries)[:, 0]
         logs = np.zeros(len(seen))
         for table in progress.track(self.tables):
             family = [seen.columns[variable] for variable in (*table.parents, table.variable)]
             by_parents = table.logs.reshape(*(self.schema.sizes[parent] for parent in table.parents), -1)
             logs += by_parents[tuple(family)]
         return logs
+
+    @property
+    def _end_to_end(self) -> tuple[TableLayout, Array]:
+        """The tables' logarithms as an E step takes them, which sums out the gaps of many rows at once."""
+        layout = TableLayout(self.schema.sizes, tuple(table.parents for table in self.tables))
+        return layout, layout.joined([table.logs[:, :-1] for table in self.tables])
 
     def why_zero(self, box: Box) -> str:
         for variable, codes in box.items():

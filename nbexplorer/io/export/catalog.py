@@ -26,7 +26,9 @@ TABLES: dict[str, Callable[[Models], Sheet]] = {
     "observed": listings.observed,
     "parameters": lambda models: listings.parameters(models.values()),
     "fit": lambda models: fit_sheet(goodness_of_fit.goodness(models)),
-    "dependence": lambda models: dependence_sheet(dependence(hidden_classes.filled_in(models), models.class_column, MOST_EXPORTED)),
+    "dependence": lambda models: dependence_sheet(
+        dependence(hidden_classes.filled_in(models), models.class_column, MOST_EXPORTED)
+    ),
     "classes": lambda models: classes_sheet(hidden_classes.class_fits(models)),
     "arcs": listings.arcs,
     "curves": listings.curves,

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from nbexplorer.core.basics import budget, factorize, progress
+from nbexplorer.core.basics.blocks import blocks
 from nbexplorer.core.basics.errors import LimitError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import graph
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _BYTES_PER_TERM = 32
-_IMPOSSIBLE = -1e200  # a logarithm that, unlike −∞, can be taken from itself
+IMPOSSIBLE = -1e200  # a logarithm that, unlike −∞, can be taken from itself
 _REMEDY = "To learn from the missing cells, remove some arcs, or leave out the variables with the most gaps."
 
 
@@ -85,8 +86,8 @@ class Expectation:
 
     def log_likelihoods(self, logs: Array) -> Array:
         """ln P(the cells that a row has), with rows down and starts across. An entry may be 0, or 0/0."""
-        found = self._by_row @ self._forward(np.fmax(logs, _IMPOSSIBLE))[0]
-        return np.where(found < _IMPOSSIBLE / 2, -np.inf, found)
+        found = self._by_row @ self._forward(np.fmax(logs, IMPOSSIBLE))[0]
+        return np.where(found < IMPOSSIBLE / 2, -np.inf, found)
 
     def weighted(self, weights: Array) -> Array:
         """The rows' counts, as `e_step` takes them."""
@@ -194,6 +195,16 @@ class Expectation:
         self._put(result)
         products = _matrix(parts, (int(spans.sum()), sum(map(len, inputs))))
         return _SumOver(variable, np.concatenate(inputs), products, result, outputs)
+
+
+def log_joints(layout: TableLayout, logs: Array, columns: Sequence[Array], target: int) -> Array:
+    """ln P(target = t, a row's other cells) under one start's tables, with rows down and values t across."""
+    size, found = layout.sizes[target], []
+    for block in blocks(len(columns[0]), size * len(columns)):
+        copies = [column[block].repeat(size) for column in columns]
+        copies[target] = np.tile(np.arange(size), len(copies[target]) // size)
+        found.append(Expectation(layout, copies).log_likelihoods(logs).reshape(-1, size))
+    return np.concatenate(found) if found else np.zeros((0, size))
 
 
 def _needed(layout: TableLayout, columns: Sequence[Array], numbers: Numbers) -> dict[int, Array]:

@@ -1,0 +1,210 @@
+"""Hidden classes: published fits, the other models, edits, saving, and the commands."""
+
+import json
+import math
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.mixture import GaussianMixture
+
+import nbexplorer
+from nbexplorer import cli
+from nbexplorer.core.analysis.goodness_of_fit import goodness
+from nbexplorer.core.analysis.hidden_classes import class_fit, class_fits, entropy, filled_in
+from nbexplorer.core.analysis.simulation import draw_sample
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data import edits
+from nbexplorer.core.data.gaps import with_hidden
+from nbexplorer.core.models import Settings, fit
+from nbexplorer.core.models.learning import em
+from nbexplorer.core.query.answers import Undefined, answers
+from nbexplorer.core.query.parser import parse
+from nbexplorer.core.study import hidden_edits
+from nbexplorer.core.study.state import Study
+from nbexplorer.io import project
+from nbexplorer.io.export import catalog
+from nbexplorer.present.hidden_classes import remarks
+from tests.gaps import frame_of, log_likelihood, survey
+from tests.tables import table_of
+
+pytestmark = pytest.mark.filterwarnings("ignore::nbexplorer.ReadingNotice")
+
+
+def four_items(counts):
+    return table_of("ABCD", list(zip(product("yn", repeat=4), counts, strict=True)))
+
+
+# Stouffer and Toby's role conflict, as in Goodman (1974)
+ROLES = four_items([42, 23, 6, 25, 6, 24, 7, 38, 1, 4, 1, 6, 2, 9, 2, 20])
+
+
+def classes(table, number, **settings):
+    return fit(with_hidden(table, "Type", number), Settings("Type", **settings))
+
+
+def ask(models, text):
+    return answers(models, parse(text, models.schema))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_goodmans_two_classes(seed):
+    models = classes(ROLES, 2, seed=seed)
+    found, tested = class_fit(models), goodness(models)[2]
+    assert (found.em.log_likelihood, found.bic) == pytest.approx((-504.4677, 1057.3128), abs=1e-3)
+    assert (tested.log_likelihood, tested.bic) == pytest.approx((found.em.log_likelihood, found.bic))
+    assert (tested.g_squared, tested.df) == pytest.approx((2.72, 6), abs=0.005)
+    assert float(ask(models, "P(Type=1)")["naive_bayes"].value) == pytest.approx(0.721, abs=1e-3)
+    assert found.is_identifiable
+    assert found.em.reached > 100
+
+
+def test_three_classes_of_four_items_are_not_identifiable_though_they_have_fewer_parameters_than_cells():
+    fits = class_fits(classes(ROLES, 1))
+    assert [(each.parameters, each.identifiable) for each in fits] == [(4, 4), (9, 9), (14, 13)]
+    assert "14 parameters, and this table can identify at most 13" in " ".join(remarks(fits[2]))
+    assert class_fit(classes(ROLES, 4)).identifiable == 15
+
+
+@pytest.mark.parametrize("beta", [0, 1])
+def test_a_model_that_cannot_learn_it_says_so_and_is_otherwise_unchanged(beta):
+    settings = {"alpha": Fraction(beta), "joint_alpha": Fraction(beta), "arcs": (("A", "B"),)}
+    before, after = fit(ROLES, Settings(**settings)), classes(ROLES, 2, **settings)
+    for key in ("joint", "independent", "network"):
+        assert after[key].free_parameters == before[key].free_parameters
+        assert ask(after, "P(A=y | B=n)")[key].value == ask(before, "P(A=y | B=n)")[key].value
+        assert len(list(after[key].entries())) == len(list(before[key].entries()))
+        assert draw_sample(after[key], 5, 0).hidden == {4}
+        for text in ("P(Type)", "P(A=y | Type=1)", "A ⊥ B | Type"):
+            assert isinstance(found := ask(after, text)[key], Undefined)
+            assert "“Type” is hidden" in found.reason
+    assert goodness(after)[0].bic == goodness(before)[0].bic
+
+
+def test_it_may_stand_in_the_middle_of_a_network():
+    random = np.random.default_rng(0)
+    cause = random.integers(0, 2, 3_000)
+    middle = np.where(random.random(3_000) < 0.8, cause, 0)
+    signs = {name: np.where(random.random(3_000) < 0.9, middle, 1 - middle) for name in "XYZ"}
+    learned = nbexplorer.fit(
+        pd.DataFrame({**signs, "C": cause}), hidden={"H": "auto"}, class_variable="C", arcs="C->H->X, H->Y, H->Z"
+    )
+    found = learned.query(["P(H=2 | C=1)", "P(X=1 | H=2)"])
+    assert list(found.xs("network", level=1).probability) == pytest.approx([0.8, 0.9], abs=0.03)
+    assert found.xs("naive_bayes", level=1).undefined.str.contains("only as the class").all()
+    assert learned.cross_validate(2).accuracy["network"] > 0.8
+
+
+@pytest.mark.slow
+def test_normal_curves_agree_with_scikit_learn():
+    random = np.random.default_rng(0)
+    label = random.random(300) < 0.3
+    frame = pd.DataFrame({"x": random.normal(1e6 + 30 * label, 10), "y": random.normal(-2.0 * label, 1 - label / 2)})
+    theirs = GaussianMixture(2, covariance_type="diag", tol=1e-12, max_iter=999, reg_covar=0, random_state=0)
+    theirs.fit(centred := frame - frame.mean())
+    learned, order = nbexplorer.fit(frame, hidden={"Type": 2}, gaussian="all"), np.argsort(-theirs.weights_)
+    assert class_fit(learned._models).bic == pytest.approx(theirs.bic(centred), abs=1e-4)
+    assert learned.score(frame)["naive_bayes:1"].to_numpy() == pytest.approx(
+        theirs.predict_proba(centred)[:, order[0]], abs=1e-3
+    )
+
+
+def test_a_weight_counts_like_so_many_cases_and_gaps_are_summed_out():
+    table = survey(150, items=5, classes=2, gaps=0.2)
+    weights = np.random.default_rng(0).integers(1, 4, 150)
+    counted = replace(table, units=weights)
+    models = [fit(each, Settings("Type")) for each in (counted, counted.as_weights("w"))]
+    first, second = ([np.exp(own.logs[:, :-1]) for own in each["naive_bayes"].tables] for each in models)
+    assert np.concatenate(second, None) == pytest.approx(np.concatenate(first, None), abs=1e-3)
+    parents = [*[(5,)] * 5, ()]
+    assert class_fit(models[0]).em.log_likelihood == pytest.approx(log_likelihood(counted, parents, first))
+    assert class_fit(models[1]).cases == pytest.approx(weights.sum() ** 2 / (weights**2).sum())
+
+
+@pytest.mark.slow
+def test_starts_on_a_sample_find_the_fit_of_the_whole_table(monkeypatch):
+    table = survey(1_500, items=8, classes=3)
+    whole = class_fit(fit(table, Settings("Type")))
+    monkeypatch.setattr(em, "_SAMPLE", 400)
+    assert class_fit(fit(table, Settings("Type", seed=1))).bic == pytest.approx(whole.bic, abs=0.01)
+
+
+def test_a_variable_that_is_left_out_is_set_against_the_classes_by_expected_counts():
+    table = survey(200, items=5, classes=2)
+    models = fit(table, Settings("Type", features=table.names[:4]))
+    scored = nbexplorer.fit(frame := frame_of(table.select(range(4))), hidden={"Type": 2}).score(frame)
+    p = scored[["naive_bayes:1", "naive_bayes:2"]].to_numpy(dtype=float)
+    filled = filled_in(models, ["V4", "Type"])
+    assert filled.tally(5, 4) / filled.scale == pytest.approx((table.columns[4] == np.c_[:4]) @ p, abs=0.01)
+    assert filled_in(models, ["V4", "V0"]) is table
+    assert entropy(class_fit(models)) == pytest.approx(1 + (p * np.log2(p + 1e-300)).sum() / 200, abs=1e-3)
+
+
+def test_edits_names_and_saving_fit_nothing_again(monkeypatch, tmp_path):
+    study = hidden_edits.with_hidden(Study.of(ROLES), "Type", "auto")
+    assert (study.class_name, str(study.query), study.schema.variable("Type").values) == ("Type", "P(Type)", ("1", "2"))
+    share = ask(study.models, "P(Type=2)")["naive_bayes"].value
+    monkeypatch.setattr(em, "_fit", None)
+    study = study.with_value_renamed(4, "2", "strict").with_variable_renamed(4, "Kind")
+    project.save(project.Project(study), tmp_path / "work.nbx")
+    opened = project.load(tmp_path / "work.nbx").study
+    assert ask(opened.models, "P(Kind=strict)")["naive_bayes"].value == share
+    assert hidden_edits.with_hidden(opened, "kind", 2) == opened
+    assert hidden_edits.with_hidden(opened, "Kind", 7).models["naive_bayes"].free_parameters == 34
+    assert hidden_edits.without_hidden(opened, "Kind").table.same_as(ROLES)
+
+
+def test_editing_the_table_keeps_it_hidden():
+    table = with_hidden(ROLES.take(slice(15)), "Type", 2)
+    for edit in (edits.add_row, edits.list_missing_combinations):
+        assert (len(edit(table)), edit(table).hidden) == (16, {4})
+    assert edits.list_every_value(table) is table
+    with pytest.raises(InputError, match="is hidden"):
+        edits.set_cells(table, [0], {4: ["1"]})
+    with pytest.raises(InputError, match="the largest first"):
+        edits.reorder_values(table, 4, ["2", "1"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("settings", [{}, {"learn": "tan"}])
+def test_every_table_is_exported_or_refused_for_want_of_a_true_class(settings):
+    models, refused = classes(ROLES, 2, **settings), {}
+    for name in catalog.NAMES:
+        try:
+            catalog.table_named(name, models)
+        except InputError as error:
+            refused[name] = str(error)
+    assert all("no true class" in text for name, text in refused.items() if name != "arcs"), refused
+    assert "validation" in refused
+    assert not refused.keys() & {"fit", "classes", "dependence", "parameters"}
+
+
+def test_the_command(tmp_path, capsys):
+    frame_of(ROLES).to_csv(path := tmp_path / "roles.csv", index=False)
+    cli.main(["export", str(path), "classes", "--hidden", "Type=auto", "--class", "type", "--json"])
+    printed = capsys.readouterr()
+    one, two, three = json.loads(printed.out)
+    assert (one["classes"], two["aic"]) == (1, pytest.approx(18 - 2 * two["log_likelihood"]))
+    assert math.isclose(two["entropy"], 0.72, abs_tol=0.01)
+    assert three["warning"] == "not identifiable"
+    assert "“Type” has 2 classes" in printed.err
+    assert "random starts reached this fit" in printed.err
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({"hidden": {"a": 2}}, "has a variable “A” already"),
+        ({"hidden": {"Type": 0}}, "whole number from 1 to 100"),
+        ({"hidden": {"Type": 2.5}}, "whole number"),
+        ({"hidden": "Type"}, "a dict such as"),
+        ({"hidden": {"Type": 2}, "alpha": "auto"}, "no true class"),
+        ({"hidden": {"Type": "auto"}, "class_variable": "A"}, "No known variable depends on “Type”"),
+    ],
+)
+def test_refusals(keywords, message):
+    with pytest.raises((InputError, TypeError), match=message):
+        nbexplorer.fit(frame_of(ROLES), **keywords)
