@@ -80,13 +80,13 @@ def parameters_counted(model: Model) -> str:
     """The working behind “5 parameters”."""
     total = size_text(model.free_parameters)
     if isinstance(model, ProductOfTables):
-        lines = [_table_counted(table) for table in model.tables[:_LISTED]]
+        lines = [_table_counted(table) for table in model.tables[:_LISTED] if table.variable not in model.unlearned]
         if rest := model.tables[_LISTED:]:
             more = size_text(sum(table.free_parameters for table in rest))
             lines.append(f"{labels.counted(len(rest), 'more table')}: {more}")
         return "\n".join(["A row of a table adds up to 1, so its last number is not free.", *lines, f"In all: {total}"])
-    if model.free_parameters == model.schema.configuration_count - 1:
-        product = labels.first_few([f"{size:,}" for size in model.schema.sizes], _LISTED, " × ")
+    if model.free_parameters == model.schema.observable_configurations - 1:
+        product = labels.first_few([f"{model.schema.sizes[at]:,}" for at in model.schema.observable], _LISTED, " × ")
         why = "A probability for each combination of values.\nThey add up to 1, so the last is not free."
         return f"{why}\n{product} − 1 = {total}"
     return ""

@@ -12,6 +12,7 @@ from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.data.table import NOT_COUNTS
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.base import Model
+from nbexplorer.core.models.product_of_tables import ProductOfTables
 from nbexplorer.core.query.answers import Answer, Distribution, Probability, Undefined, answer, answers, condition
 from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.independence import Independence
@@ -23,6 +24,7 @@ _PSEUDO_COUNTS = [
     *(Fraction(digit * 10**power, 1000) for power in range(1, 5) for digit in (1, 2, 3, 5, 7)),
     Fraction(100),
 ]
+_FEW_PSEUDO_COUNTS = [Fraction(text) for text in ("0", "0.1", "1", "10", "100")]  # where each takes a run of EM
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,8 @@ def smoothing_curve(models: Models, lead: str, query: Query) -> SmoothingCurve:
         picked = tuple(Condition(name, "in", (value,)) for name, value in zip(query.asked, values, strict=True))
         query = Query(event=picked + query.event, given=query.given)
     now = {key: model.smoothing.amount(models.settings) for key, model in models.items()}
-    pseudo_counts = sorted({*_PSEUDO_COUNTS, *now.values()})
+    is_slow = any(isinstance(model, ProductOfTables) and model.em for model in models.values())
+    pseudo_counts = sorted({*(_FEW_PSEUDO_COUNTS if is_slow else _PSEUDO_COUNTS), *now.values()})
     curves: dict[str, list[Fraction | None]] = {key: [] for key in models}
     for amount in progress.track(pseudo_counts):
         settings = models.settings
