@@ -163,6 +163,7 @@ def test_costs_outlive_their_positive_class_and_an_empty_corpus(user):
 @pytest.mark.slow
 def test_the_bias_rate_reaches_the_linear_classifier(user):
     assert user.text.message.verdicts["linear"].classifier.model.bias.any()
+    user.click(user.text.message.tiles["linear"])
     user.fill("Bias rate", "0")
     assert not user.text.message.verdicts["linear"].classifier.model.bias.any()
 

@@ -350,6 +350,7 @@ def test_every_view_and_panel_fits_a_window_of_960_by_560(user, study):
 
 
 def test_in_a_short_window_the_wheel_scrolls_the_settings_and_changes_none(user):
+    user.click(user.text.message.tiles["linear"])
     user.window.resize(1280, 560)
     user.wait()
     before, epochs = user.text.store.study, named(user.text.learning, "Epochs")

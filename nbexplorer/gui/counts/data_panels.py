@@ -31,6 +31,7 @@ class DataPanels(QStackedWidget):
         document.opened.connect(self._show_new_data)  # before the panels, which take the focus only if in sight
         document.changed.connect(lambda: self._show(kind_after_edit(self.kind, document.study.data)))
         self.counts = CountsPanel(document, sources)
+        sources.received.connect(self.counts.refresh)
         self.current: CountsPanel | ProbabilitiesPanel | NodePanel = self.counts  # the one that edits the data
         self.addWidget(self.counts)
         self.node_place = QStackedWidget()

@@ -13,7 +13,7 @@ from nbexplorer.gui.state.store import Store
 
 _BANNER_LENGTH = 200  # characters, after which further notices wait behind a link
 _ALL_LINES = 10_000
-_BANNER_LINES, _BANNER_LINES_IF_SHORT = 8, 3  # past these it scrolls
+_BANNER_LINES, _BANNER_LINES_IF_SHORT = 12, 3  # past these it scrolls
 _SHOW_AFTER = 0.25  # seconds: shorter work needs no progress bar
 
 

@@ -77,7 +77,7 @@ class ModelPanel(widgets.Panel):
         self._form = widgets.holding(form)
         self._graph_row = graph = widgets.holding(widgets.row(self.graph, margins=(0, 6, 0, 2)))
         link = widgets.row(self.network_link, None, margins=(29, 0, 0, 0))
-        parts = (title, *self.buttons.values(), link, graph, self._form, self._why)
+        parts: list[widgets.Item] = [title, *self.buttons.values(), link, graph, self._form, self._why]
         self._column = widgets.column(*parts, None, spacing=0, margins=(6, 9, 6, 9))
         self._column.setStretchFactor(graph, 100)
         self.setLayout(self._column)

@@ -100,7 +100,7 @@ class CountsGrid(Spreadsheet):
         elif self._model.columnCount() - 1 in columns:
             self.change("clear counts", lambda table: edits.zero_counts(table, rows))
         elif columns:
-            blanks = dict.fromkeys(columns, [""] * len(rows))
+            blanks: dict[int, Sequence[str]] = dict.fromkeys(columns, [""] * len(rows))
             self.change(
                 "empty cells",
                 lambda table: self.wait_for("Emptying…", partial(edits.set_cells, table, rows.tolist(), blanks)),

@@ -1,6 +1,7 @@
 """The panel with the cases. A count table shows its grid; records show their variables, with the grid a click away."""
 
 from functools import partial
+from typing import Protocol
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu, QStackedWidget
@@ -8,12 +9,12 @@ from PySide6.QtWidgets import QMenu, QStackedWidget
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.data import dates, edits, gaps
+from nbexplorer.core.data.schema import Variable
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.table.filter_bar import FilterBar
 from nbexplorer.gui.counts.panels.table.grid import CountsGrid
 from nbexplorer.gui.counts.panels.table.variable_list import VariableList
-from nbexplorer.gui.counts.sources import TableFiles
 from nbexplorer.gui.counts.table_menu import TableMenu
 from nbexplorer.gui.counts.variable_forms import VariableForms
 from nbexplorer.present import weights
@@ -23,10 +24,21 @@ VARIABLES, ROWS = "Variables", "Rows"
 _MOST_TO_BRING_BACK = 20  # in the menu; Import Settings lists them all
 
 
+class ImportedFile(Protocol):
+    """The changes to variables that need the table's file to be read again."""
+
+    @property
+    def left_out(self) -> list[str] | None: ...
+    def bring_back(self, name: str) -> None: ...
+    def date_part_of(self, variable: Variable) -> str | None: ...
+    def take_date_part(self, variable: Variable, part: str) -> None: ...
+    def import_again(self) -> None: ...
+
+
 class CountsPanel(widgets.Panel):
     page_turned = Signal()
 
-    def __init__(self, document: Document, sources: TableFiles) -> None:
+    def __init__(self, document: Document, sources: ImportedFile) -> None:
         super().__init__("Counts")
         self._document, self._sources = document, sources
         self._holds_records = False
@@ -79,8 +91,7 @@ class CountsPanel(widgets.Panel):
         self.grid.horizontalHeader().customContextMenuRequested.connect(self._header_menu)
         self.variables.menu_wanted.connect(self.menu.popup)
         self.page.chosen.connect(self.turn_to)
-        sources.received.connect(self._refresh)
-        document.changed.connect(self._refresh)
+        document.changed.connect(self.refresh)
         self.show_records(False)
 
     @property
@@ -103,7 +114,7 @@ class CountsPanel(widgets.Panel):
         self.setFocusProxy(self.grid if self.shows_rows else self.variables)
         for command in self._row_commands:
             command.setVisible(self.shows_rows)
-        self._refresh()
+        self.refresh()
         self.page_turned.emit()
 
     def follow_cursor(self) -> None:
@@ -193,7 +204,7 @@ class CountsPanel(widgets.Panel):
         self.grid.go_to(max(0, self.grid.rowAt(0)), header.logicalIndexAt(at))
         self.menu.popup(header.mapToGlobal(at))
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         study = self._document.study
         table, cases = study.cases.table, weights.cases_text(study.cases)
         if table.filter:
