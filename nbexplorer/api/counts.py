@@ -120,7 +120,8 @@ def fit(
     source, options = source_of(data), ReadOptions(missing_as_value=counted_as_value(missing_as_value, ignore_missing))
     options = with_kinds(options, dates, day_first, split, ordered, nominal)
     reading = replace(options, weight=name_of(weight), class_variable=stated.class_in_file)
-    loading.check_options_apply(source, replace(reading, class_variable=None), by_class, scores_records=True)
+    for_table = replace(reading, class_variable=None, day_first=None)  # the order of dates is for new records too
+    loading.check_options_apply(source, for_table, by_class, scores_records=not ignore_missing)
     reading = loading.keeping_numbers(reading, stated.numbers_needed)
     loaded = loading.load(source, reading, true_or_false("by_class", by_class))
     learned = fit_with_options(loaded.data, loaded.settings, stated, loaded.study.where if loaded.study else ())

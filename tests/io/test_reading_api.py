@@ -109,7 +109,7 @@ def test_a_declared_class_is_used_and_another_that_is_not_last_is_pointed_out(tm
 
 
 @pytest.mark.parametrize("function", [nbexplorer.fit, nbexplorer.read_counts])
-@pytest.mark.parametrize("keywords", [{"dates": {"Answer": "month"}}, {"weight": "w"}, {"nominal": ["Answer"]}])
+@pytest.mark.parametrize("keywords", [{"dates": {"Answer": "month"}}, {"weight": "w"}, {"missing_as_value": True}])
 def test_a_project_refuses_keywords_for_reading(function, keywords):
     with pytest.raises(ValueError, match="has been read already"):
         function(Path(__file__).with_name("projects") / "gaps-ignored.nbx", **keywords)
