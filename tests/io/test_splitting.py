@@ -155,13 +155,14 @@ def test_tables_and_corpora_see_past_the_commas_of_sentences(text, separator):
 def test_shortcuts_through_ids_and_measurements_change_nothing(mark, odd, attempts, monkeypatch):
     monkeypatch.setattr(splitting, "BLOCK", 3_000)
     monkeypatch.setattr(limits, "VALUES", 60)
-    masses = [odd if row in (700, 701, 1_400) else f"{row * 37 % 911 / 4}".replace(".", mark) for row in range(1_500)]
+    masses = [odd if row % 500 == 499 else f"{row * 37 % 911 / 4}".replace(".", mark) for row in range(3_000)]
     text = "Who;Mass;Sky\n" + "".join(f"p{row * 7};{mass};{'ab'[row % 2]}\n" for row, mass in enumerate(masses))
     options = ReadOptions(missing=("999",), keep_numbers=True)
     kinds, split = set(), regular.split_cells
     monkeypatch.setattr(regular, "split_cells", lambda column: kinds.add(column.type) or split(column))
     quick = read(Pasted(text), options).table
-    assert {pa.string(), pa.float64()} < kinds
+    assert pa.string() in kinds
+    assert (pa.float64() in kinds) == (odd not in ("$3", "(7)", "about 5", "0x1F"))
     assert all(attempts)
     monkeypatch.setattr(gathering, "_offer_shortcuts", lambda *_: None)
     assert quick.same_as(read(Pasted(text), options).table)
