@@ -45,7 +45,7 @@ def run(data, text="", sampler="forward", numbers="", key="network", settings=No
 def test_parents_come_first_and_otherwise_the_tables_order_holds():
     _, words, working = run(given(A=("B", ".9 .1"), B=("", ".5"), C=("", ".3")), numbers="0.6 0.2 0.25")
     assert words == ["fft"]
-    assert "P(B) t [0, 0.5), f [0.5, 1) 0.6 B=f P(A | B=f) t [0, 0.1), f [0.1, 1) 0.2 A=f P(C)" in working
+    assert "P(B) t [0, 0.5), f [0.5, 1) 0.6 f P(A | B=f) t [0, 0.1), f [0.1, 1) 0.2 f P(C)" in working
 
 
 @pytest.mark.parametrize("others", [0, 10])  # few values are compared, and many are searched
@@ -59,7 +59,7 @@ def test_rejection_finishes_a_sample_before_judging_it():
     numbers = "0.3,0.6,0.5,0.95, 0.7,0.2,0.1,0.5, 0.7,0.4,0.9,0.3"
     samples, words, working = run(SPRINKLER, "P(R=t | S=t)", "rejection", numbers)
     assert (words, list(samples.weights)) == (["tftf", "fttt", "ftft"], [0, 1, 1])
-    assert "W=f Rejected: it lacks S=t." in working
+    assert "0.95 f Rejected: it lacks S=t." in working
     assert "Estimate of P(R=t | S=t) = 1 ÷ 2 = 0.5 The exact answer is 0.3." in working
 
 

@@ -91,6 +91,6 @@ def test_samples_go_on_from_the_typed_numbers_and_leave_other_views_alone(studen
     student.type("0.95\n")
     student.click(named(view, "Draw 1"))
     assert not view.problem.isVisible()
-    assert "t [0, 0.9), f [0.9, 1) 0.95 W=f 2. Sample 2" in working(student.counts.solution)
+    assert "t [0, 0.9), f [0.9, 1) 0.95 f 2. Sample 2" in working(student.counts.solution)
     student.tab("Tables")
     assert "Sample" not in working(student.counts.solution)

@@ -122,9 +122,9 @@ class _Draws:
         number_of = dict(zip(source.drawn, numbers, strict=True))
         for variable in source.order[:_MOST_VARIABLES]:
             table, values = source.tables[variable], self._schema.variables[variable].values
-            picked = labels.assignment(self._schema.names[variable], values[state[variable]])
+            picked = values[state[variable]]
             if variable not in number_of:
-                rows.append(["evidence", "", "", picked])
+                rows.append([f"{self._schema.names[variable]} (given)", "", "", picked])
                 continue
             given = {parent: only(state[parent]) for parent in table.parents}
             codes = sorted(self._schema.allowed(source.box, variable))

@@ -11,7 +11,7 @@ from nbexplorer.core.explain.solution import Cell, Symbol, WorkedTable
 from nbexplorer.gui.widgets import bidi, painting
 from nbexplorer.gui.workspace.solution.breaking import INDENT, Box, length_of, lines_of
 
-_BETWEEN = 16  # two columns
+_BETWEEN = 14  # two columns
 _WRAP_WIDTHS = (480, 400, 320, 260, 210, 170, 140, 115, 95)  # tried in turn until the columns fit side by side
 _WRAP_WIDTH_IN_PARTS = 140
 _BEST_BREAKS = re.compile(r"(?<=\),) | (?=\| )")  # between two intervals, or before the bar of P(A | B)
