@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -141,6 +142,15 @@ def test_tiny_weights_do_not_pass_for_zero():
 def test_bad_input_is_refused(stated, reason):
     with pytest.raises(InputError, match=reason):
         run(SPRINKLER, **stated)
+
+
+@pytest.mark.slow
+def test_a_network_too_dense_for_an_exact_answer_is_still_estimated():
+    causes = [f"C{n}" for n in range(30)]
+    effects = {f"{a}{b}": ((a, b), ".5 .5 .5 .5") for a, b in combinations(causes, 2)}
+    dense = given(**dict.fromkeys(causes, ("", ".3")), **effects)
+    samples, _, _ = run(dense, f"P(C0=t | {', '.join(f'{name}=t' for name in effects)})", "weighting", size=3_000)
+    assert simulation.estimate_record(samples) == {"estimate": pytest.approx(0.3, abs=0.03), "exact": None}
 
 
 def test_the_counted_joint_has_no_tables_to_weigh_by():
