@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from nbexplorer.io.tables import ReadError
+from nbexplorer.io.tables import ReadError, read
 from tests.io.test_reading_rules import cells, reading, summary
 
 
@@ -309,3 +309,9 @@ def test_many_last_rows_without_a_class_are_records():
 
 def test_polars_counts_under_len():
     assert reading("Sky,len / sun,3 / rain,4 / fog,2").table.total == 9
+
+
+@pytest.mark.parametrize("heading", ["Anzahl", "cnt", "effectif", "observed"])
+def test_counts_too_small_to_have_a_shape_are_known_by_their_heading(heading, tmp_path):
+    (path := tmp_path / "small.csv").write_text(f"Colour,Kind,{heading}\nred,a,3\nred,b,1\nblue,a,2\nblue,b,5\n")
+    assert read(path).table.total == 11

@@ -13,10 +13,10 @@ def _any(pattern: str) -> re.Pattern[str]:
 
 COUNT = _any(r"counts?|freq\.?|count ?\((\*|1|as typed)?\)|count_star\(\)")
 # Counts are known by their shape. These headings are for small ones, which look like codes or ratings.
-LIKELY_COUNT = _any(r"n|f|frequency")
+LIKELY_COUNT = _any(r"n|f|frequency|frequencies|cnt|anzahl|häufigkeit|effectifs?|frecuencia")
 POSSIBLE_COUNT = _any(
-    r"(number|no\.?|sum)[ _]of.+|.+[ _.](count|frequency)|(count|frequency)[ _(].+|sum\(.*\)"
-    r"|number|total|cases|size|len"
+    r"(number|num|no\.?|count|sum|#)[ _.]?of.+|(n|num|count|freq|frequency)[ _.(].+|.+[ _.](count|freq|frequency)"
+    r"|(count|sum)\(.*\)|number|num|total|cases|size|len|tally|observed|occurrences"
 )
 ANY_COUNT = _any(f"{COUNT.pattern}|{LIKELY_COUNT.pattern}|{POSSIBLE_COUNT.pattern}")
 SHARE = _any(
