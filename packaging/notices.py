@@ -35,7 +35,8 @@ def _joined(paths: list[Path]) -> str:
 
 def _python() -> Notice:
     folder = sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib")
-    return f"Python {platform.python_version()}", _joined([Path(folder, "LICENSE.txt")])
+    found = sorted(Path(folder).glob("LICENSE*.txt"))  # conda calls it LICENSE_PYTHON.txt
+    return f"Python {platform.python_version()}", _joined([found[0]])
 
 
 def _qt() -> Notice:
