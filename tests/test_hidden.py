@@ -25,8 +25,9 @@ from nbexplorer.core.query.answers import Undefined, answers
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.study import hidden_edits
 from nbexplorer.core.study.state import Study
-from nbexplorer.io import project
+from nbexplorer.io import project, scoring
 from nbexplorer.io.export import catalog
+from nbexplorer.io.tables import ReadOptions
 from nbexplorer.present.hidden_classes import remarks
 from tests.gaps import frame_of, log_likelihood, survey
 from tests.tables import table_of
@@ -180,6 +181,14 @@ def test_every_table_is_exported_or_refused_for_want_of_a_true_class(settings):
     assert all("no true class" in text for name, text in refused.items() if name != "arcs"), refused
     assert "validation" in refused
     assert not refused.keys() & {"fit", "classes", "dependence", "parameters"}
+
+
+def test_a_column_of_the_same_name_is_no_truth_and_no_exercise_is_set():
+    learned = nbexplorer.fit(frame := frame_of(ROLES), hidden={"Type": 2})
+    sheet, notices = scoring.score(learned._models, frame.assign(Type="2"), ReadOptions())
+    assert (sheet.note, notices) == ("", [])
+    with pytest.raises(InputError, match="can't be worked out from the counts"):
+        learned.check("P(Type=1)", "0.72")
 
 
 def test_the_command(tmp_path, capsys):

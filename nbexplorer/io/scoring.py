@@ -116,9 +116,10 @@ def _coded(models: Models, source: Source, options: ReadOptions, settled: Sequen
     records = read.columns
     chooser = NameChooser(schema, records, options)
     in_file, choices = (settled_headings(settled, records), []) if settled else chooser.headings()
-    headings = in_file
-    features = [name for name in schema.names if name != target]
-    if by_position and list(in_file) == list(schema.names[:-1]) and target != schema.names[-1]:
+    names = [schema.names[column] for column in schema.observable]  # a column can't hold a hidden variable's truth
+    headings = {name: heading for name, heading in in_file.items() if name in names}
+    features = [name for name in names if name != target]
+    if by_position and list(in_file) == names[:-1] and target in names[:-1]:
         records, headings = dict(zip(features, records.values(), strict=True)), {name: name for name in features}
         notices.append(f"The records are one column short, so they are taken to lack the class, {target}.")
     namings = list(settled)

@@ -16,7 +16,7 @@ from nbexplorer.core.models import Models
 from nbexplorer.core.models.expected import Em
 from nbexplorer.core.models.learning.em import EmFit, cases_known, scale_for, to_whole_units
 from nbexplorer.core.models.learning.expectation import Expectation
-from nbexplorer.core.models.learning.parameters import TableLayout
+from nbexplorer.core.models.learning.parameters import EntryLayout
 from nbexplorer.core.models.learning.score import bic_of
 from nbexplorer.core.models.naive_bayes import NaiveBayes
 from nbexplorer.core.models.network import Network
@@ -172,7 +172,7 @@ def _identifiable(em: Em) -> int:
     if most > _RANKED_CONFIGURATIONS or most <= em.free_parameters:
         return min(em.free_parameters, most - 1)
     every = dict(zip(cases.observable, configurations.every([cases.sizes[at] for at in cases.observable]), strict=True))
-    layout = TableLayout(cases.sizes, tuple(map(tuple, em.parents)))
+    layout = EntryLayout(cases.sizes, tuple(map(tuple, em.parents)))
     expectation = Expectation(layout, [every.get(at, np.full(most, ABSENT)) for at in range(len(cases.sizes))])
     anywhere = layout.m_step(np.random.default_rng(0).exponential(size=(layout.entries, 1)) + 0.1)
     counts, _ = expectation.e_step(anywhere.repeat(most, axis=1), expectation.weighted(np.eye(most)))

@@ -24,7 +24,7 @@ from nbexplorer.core.models.inference import derivation, posterior
 from nbexplorer.core.models.inference.engine import Engine
 from nbexplorer.core.models.inference.network_restriction import NetworkRestriction
 from nbexplorer.core.models.learning.expectation import Expectation, log_joints
-from nbexplorer.core.models.learning.parameters import TableLayout
+from nbexplorer.core.models.learning.parameters import EntryLayout
 from nbexplorer.core.models.probability_table import ProbabilityTable
 from nbexplorer.core.models.restriction import Restriction, Shares
 
@@ -137,9 +137,9 @@ class ProductOfTables(Model):
         return logs
 
     @property
-    def _end_to_end(self) -> tuple[TableLayout, Array]:
+    def _end_to_end(self) -> tuple[EntryLayout, Array]:
         """The tables' logarithms as an E step takes them, which sums out the gaps of many rows at once."""
-        layout = TableLayout(self.schema.sizes, tuple(table.parents for table in self.tables))
+        layout = EntryLayout(self.schema.sizes, tuple(table.parents for table in self.tables))
         return layout, layout.joined([table.logs[:, :-1] for table in self.tables])
 
     def why_zero(self, box: Box) -> str:

@@ -10,6 +10,7 @@ from nbexplorer.core.basics import labels, progress
 from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.explain.solve import Method
 from nbexplorer.core.models import REGISTRY, Models, title_of
+from nbexplorer.core.models.product_of_tables import ProductOfTables
 from nbexplorer.core.practice import count_slips, text_slips
 from nbexplorer.core.practice.attempt import LEAST_DIGITS, read_attempt
 from nbexplorer.core.practice.count_question import CountQuestion, posed
@@ -105,6 +106,11 @@ def count_exercise(models: Models, key: str, query: Query, method: Method | None
     if key in REGISTRY and key not in models:
         raise InputError(f"There is no {title_of(key).lower()} yet. Give it arcs, or a method to learn them.")
     labels.check_choice("model", key, models)
+    if isinstance(model := models[key], ProductOfTables) and model.em:
+        raise InputError(
+            f"The {model.title} model's tables are learned by EM here, so its answers can't be worked out from the "
+            "counts by hand. Set the question on another model, or on its tables saved as a network file."
+        )
     query = posed(query, models.schema)
     if isinstance(method, Sampling):
         if method.numbers and not query.top:  # a student can follow given numbers, but not a seed's

@@ -17,7 +17,7 @@ from nbexplorer.core.data.graph import Parents
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.gaussian import FLOOR, NormalCurves
 from nbexplorer.core.models.learning.expectation import Expectation
-from nbexplorer.core.models.learning.parameters import TableLayout
+from nbexplorer.core.models.learning.parameters import EntryLayout
 
 # Differences of log-likelihood, in nats per case
 _CONVERGED = 1e-11  # a round that gains less is the last
@@ -79,7 +79,7 @@ class EmRows:
     """Distinct rows with their counts, ready for EM. Each measurement x is held as (x − origin) / unit."""
 
     def __init__(
-        self, layout: TableLayout, columns: Sequence[Array], numbers: Mapping[int, Array], weights: Array
+        self, layout: EntryLayout, columns: Sequence[Array], numbers: Mapping[int, Array], weights: Array
     ) -> None:
         self.layout, self.columns, self.numbers, self.weights = layout, columns, numbers, weights
         self.total = float(weights.sum())
@@ -99,7 +99,7 @@ class EmRows:
         scales = {variable: _origin_and_unit(own, table.weights) for variable, own in table.numbers.items()}
         numbers = {at: (table.numbers[at] - origin) / unit for at, (origin, unit) in scales.items()}
         floors = {variable: _least_variance(own) for variable, own in numbers.items()}
-        layout = TableLayout(table.sizes, tuple(map(tuple, parents)), tuple(alphas), floors)
+        layout = EntryLayout(table.sizes, tuple(map(tuple, parents)), tuple(alphas), floors)
         rows = cls(layout, table.columns, numbers, table.weights)
         rows.scales = scales
         return rows
@@ -250,7 +250,7 @@ def _random_tables(rows: EmRows, even: Array, starts: int, random: np.random.Gen
     return layout.m_step(counts)
 
 
-def _largest_first(layout: TableLayout, counts: Array, hidden: Collection[int]) -> Array:
+def _largest_first(layout: EntryLayout, counts: Array, hidden: Collection[int]) -> Array:
     """The counts, with each hidden variable's values in order of size. No order fits better than another."""
     for variable in hidden:
         order = np.argsort(-layout.table(counts, variable).sum(axis=0), kind="stable")

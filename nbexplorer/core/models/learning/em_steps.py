@@ -13,7 +13,7 @@ from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.graph import Parents
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.learning.expectation import IMPOSSIBLE, Expectation, log_joints
-from nbexplorer.core.models.learning.parameters import TableLayout
+from nbexplorer.core.models.learning.parameters import EntryLayout
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class EStep:
 
 
 def e_step(table: CountTable, parents: Parents, tables: Sequence[Array]) -> EStep:
-    layout = TableLayout(table.sizes, tuple(map(tuple, parents)))
+    layout = EntryLayout(table.sizes, tuple(map(tuple, parents)))
     with np.errstate(divide="ignore"):
         logs = np.maximum(np.log(layout.joined(tables)), IMPOSSIBLE)
     expectation = Expectation(layout, table.columns)
@@ -43,6 +43,6 @@ def e_step(table: CountTable, parents: Parents, tables: Sequence[Array]) -> ESte
 
 def m_step(table: CountTable, parents: Parents, counts: Sequence[Array], alphas: Sequence[float] = ()) -> list[Array]:
     """The next tables: each expected count, with any smoothing of its variable, over the total of its row."""
-    layout = TableLayout(table.sizes, tuple(map(tuple, parents)), tuple(alphas))
+    layout = EntryLayout(table.sizes, tuple(map(tuple, parents)), tuple(alphas))
     entries = np.exp(layout.m_step(layout.joined(counts))[:, 0])
     return [layout.table(entries, variable) for variable in range(len(parents))]

@@ -20,7 +20,7 @@ from nbexplorer.core.data import graph
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.table import NO_NUMBERS, Numbers
 from nbexplorer.core.models.inference import ordering
-from nbexplorer.core.models.learning.parameters import POWERS, TableLayout
+from nbexplorer.core.models.learning.parameters import POWERS, EntryLayout
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -61,7 +61,7 @@ class _SumOver:
 class Expectation:
     """The E step for some rows. A measurement that has normal curves goes by its `numbers`, and has no children."""
 
-    def __init__(self, layout: TableLayout, columns: Sequence[Array], numbers: Numbers = NO_NUMBERS) -> None:
+    def __init__(self, layout: EntryLayout, columns: Sequence[Array], numbers: Numbers = NO_NUMBERS) -> None:
         self.layout, self._columns = layout, columns
         self._size, self.terms = layout.entries, 0  # the numbers held for each start, and the work of a step
         needed = _needed(layout, columns, numbers)
@@ -197,7 +197,7 @@ class Expectation:
         return _SumOver(variable, np.concatenate(inputs), products, result, outputs)
 
 
-def log_joints(layout: TableLayout, logs: Array, columns: Sequence[Array], target: int) -> Array:
+def log_joints(layout: EntryLayout, logs: Array, columns: Sequence[Array], target: int) -> Array:
     """ln P(target = t, a row's other cells) under one start's tables, with rows down and values t across."""
     size, found = layout.sizes[target], []
     for block in blocks(len(columns[0]), size * len(columns)):
@@ -207,7 +207,7 @@ def log_joints(layout: TableLayout, logs: Array, columns: Sequence[Array], targe
     return np.concatenate(found) if found else np.zeros((0, size))
 
 
-def _needed(layout: TableLayout, columns: Sequence[Array], numbers: Numbers) -> dict[int, Array]:
+def _needed(layout: EntryLayout, columns: Sequence[Array], numbers: Numbers) -> dict[int, Array]:
     """For each variable, the rows that have it or a descendant. In any other, its table adds up to 1 and drops out."""
     needed = {at: ~np.isnan(numbers[at]) if at in layout.curves else own != ABSENT for at, own in enumerate(columns)}
     for variable in reversed(graph.parents_first(layout.parents)):

@@ -17,7 +17,7 @@ _TINY = 1e-300  # stands in for a probability of 0, so that every logarithm is a
 
 
 @dataclass(frozen=True)
-class TableLayout:
+class EntryLayout:
     """Each variable's table has a row for each configuration of its parents, the last of which changes fastest."""
 
     sizes: tuple[int, ...]
