@@ -58,12 +58,12 @@ def belief(beliefs: Array | None, code: int) -> str:
 
 
 @dataclass(frozen=True)
-class Explanation:
+class ExplanationMarks:
     codes: Mapping[int, int]  # by column
     caption: str
 
 
-def explanation(models: Models, query: Query) -> Explanation | None:
+def explanation(models: Models, query: Query) -> ExplanationMarks | None:
     """The values that the network finds most probable together, if the query asks for them and has an answer."""
     found = answers.answer(network_of(models), query) if query.top and not query.by else None
     if not isinstance(found, answers.Distribution) or not len(found):
@@ -72,7 +72,7 @@ def explanation(models: Models, query: Query) -> Explanation | None:
     codes = {models.schema.index[variable.name]: int(column[0]) for variable, column in pairs}
     what = "most probable explanation" if query.is_star else "most probable completion"
     tie = ", though others tie with it" if len(found.best()) > 1 else ""
-    return Explanation(codes, f"The marked values are the {what}{tie}. The bars are of each variable on its own.")
+    return ExplanationMarks(codes, f"The marked values are the {what}{tie}. The bars are of each variable on its own.")
 
 
 def table_title(study: Study, column: int) -> str:

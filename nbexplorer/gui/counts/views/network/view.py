@@ -233,10 +233,10 @@ class NetworkView(View):
     def _request_score(self, study: Study) -> partial[str]:
         return partial(network.score, study.models)
 
-    def _request_explanation(self, study: Study) -> partial[network.Explanation | None]:
+    def _request_explanation(self, study: Study) -> partial[network.ExplanationMarks | None]:
         return partial(network.explanation, study.models, study.query)
 
-    def _mark(self, found: network.Explanation | None) -> None:
+    def _mark(self, found: network.ExplanationMarks | None) -> None:
         self._refresh()
         self._picture.show_explanation(found.codes if found else {})
         self.offer("explanation", found.caption if found else "")
