@@ -107,12 +107,16 @@ class Tour:
 
 
 def check_rows(rows):
+    """Return the rows, without any footnote, which follows an empty line."""
+    if len(rows) > 2 and not any(rows[-2]):
+        rows = rows[:-2]
     # There may be too few cases for a ROC curve, or no mistakes to list.
     may_be_empty = "True positive" in rows[0][-1] or "Predicted" in map(str.strip, rows[0])
     assert len(rows) > 1 or may_be_empty
     assert {len(row) for row in rows} == {len(rows[0])}
     assert all(rows[0])
     assert not {"None", "nan"} & {cell for row in rows for cell in row}
+    return rows
 
 
 def check_image(image):
@@ -139,8 +143,7 @@ def check_text(text, format_name):
         rows = [re.split(r"(?<!\\)\|", line)[1:-1] for line in (headings, *lines)]
     else:
         rows = list(csv.reader(io.StringIO(text), delimiter="," if format_name == "CSV" else "\t"))
-    check_rows(rows)
-    return rows
+    return check_rows(rows)
 
 
 def check_export(path, saved):
@@ -168,8 +171,7 @@ def check_export(path, saved):
             .get_sheet_by_index(0, load_merged_cells=False)
             .to_python()
         )
-        check_rows(rows)
-        return rows
+        return check_rows(rows)
     else:
         return check_text(saved.read_text("utf-8-sig"), format_name)
     return None

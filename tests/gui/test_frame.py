@@ -111,9 +111,9 @@ def test_wide_records_open_on_their_variables_with_naive_bayes_alone(analyst, tm
     analyst.type("De\n")
     assert counts.cross_tab.rows_name == "Device"
 
-    assert "more parameters than there are cases" in counts.model.why_hidden.text()
+    assert "more parameters than there are cases" in counts.model.why_unshown.text()
     analyst.click(named(analyst.window, "Show them"))
-    assert (len(analyst.answers), counts.model.why_hidden.isVisible()) == (3, False)
+    assert (len(analyst.answers), counts.model.why_unshown.isVisible()) == (3, False)
     analyst.click(counts.model.settings_link)
     counts.model.alpha.number.setFocus()
     analyst.press("Ctrl+A")

@@ -52,9 +52,9 @@ class ModelPanel(widgets.Panel):
         self.problem = Refusal(self)
         self.settings_link = widgets.toggle("", self._refresh, "Show or hide the smoothing")
         self.settings_link.setProperty("role", "link")
-        self.why_hidden = widgets.Paragraph("muted", most_lines=4, most_lines_if_short=4)
+        self.why_unshown = widgets.Paragraph("muted", most_lines=4, most_lines_if_short=4)
         self.show_all = widgets.button("", lambda: self._show_only(document.study.available), "link flush")
-        why = widgets.column(self.why_hidden, widgets.row(self.show_all, None), spacing=0, margins=(6, 6, 6, 0))
+        why = widgets.column(self.why_unshown, widgets.row(self.show_all, None), spacing=0, margins=(6, 6, 6, 0))
         self._why = widgets.holding(why)
 
         form = QGridLayout()
@@ -165,18 +165,18 @@ class ModelPanel(widgets.Panel):
         self.network_link.setVisible(study.data.has_whole_cases and not self._is_compact)  # given ones are a network
         self.class_choice.offer(study.schema.names, study.class_name)
         self._show_smoothing(study)
-        self._show_why_hidden(study)
+        self._show_why_unshown(study)
         self.problem.hide()
         self.refreshed.emit()
 
-    def _show_why_hidden(self, study: Study) -> None:
-        is_hidden = Joint.key not in study.models and is_too_wide_for_the_joint(study.data)
-        self._why.setVisible(is_hidden)
-        if is_hidden:
+    def _show_why_unshown(self, study: Study) -> None:
+        is_unshown = Joint.key not in study.models and is_too_wide_for_the_joint(study.data)
+        self._why.setVisible(is_unshown)
+        if is_unshown:
             titles = [REGISTRY[key].title for key in study.available if key not in study.models]
             are, them = ("are", "them") if len(titles) > 1 else ("is", "it")
             why = "the joint has more parameters than there are cases"
-            self.why_hidden.setText(f"{labels.listing(titles)} {are} hidden: {why}.")
+            self.why_unshown.setText(f"{labels.listing(titles)} {are} not shown: {why}.")
             self.show_all.setText(f"Show {them}")
 
     def _show_smoothing(self, study: Study) -> None:
