@@ -158,6 +158,7 @@ def test_rows_have_whole_headings_and_their_cells_can_be_emptied(analyst):
     analyst.counts.table.variables.setFocus()
     analyst.menu("Edit", "Paste")
     assert document.study is before  # the rows are out of sight
+    analyst.resize(1500, 720)  # where shortened headings would just save a scroll bar
     analyst.click(named(analyst.window, "Data: Rows"))
     for column, name in enumerate(before.schema.names):
         assert grid.columnWidth(column) >= painting.width(name, theme.font(12, bold=True)) + 2 * grid.padding, name
