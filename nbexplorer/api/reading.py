@@ -18,7 +18,7 @@ from nbexplorer.api.arguments import (
     warn,
     wrong_type,
 )
-from nbexplorer.api.kinds import with_kinds
+from nbexplorer.api.settings import Keywords
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.table import CountTable
@@ -34,8 +34,7 @@ from nbexplorer.present.documents import corpus_sheet
 Names = str | Sequence[str]
 
 
-def read_counts(
-    source: Data,
+def reading_options(
     *,
     count: str | None = None,
     weight: str | None = None,
@@ -65,12 +64,8 @@ def read_counts(
     split: Names = (),
     ordered: Mapping[str, Sequence[object]] | None = None,
     nominal: Names = (),
-) -> pd.DataFrame:
-    """A file or DataFrame as a count table: a categorical column for each variable, then the counts.
-
-    The arguments override the reader's guesses, like the command line's flags of the same names. `bins=3` gives every
-    measurement three bins, and `unfold={"Group": ["cases", "controls"]}` reads counts from several columns.
-    """
+) -> ReadOptions:
+    """The keywords for reading a table, which `read_counts` and `fit` both take."""
     roles = [(name, ColumnRole.VARIABLE) for name in names_in("variables", variables)]
     roles += [(name, ColumnRole.LEFT_OUT) for name in names_in("leave_out", leave_out)]
     separator = optional_string("separator", separator)
@@ -86,7 +81,7 @@ def read_counts(
         encoding=optional_string("encoding", encoding),
         sheet=name_of(sheet),
         missing=names_in("missing", missing),
-        missing_as_value=counted_as_value(missing_as_value, ignore_missing),
+        missing_as_value=_counted_as_value(missing_as_value, ignore_missing),
         only_empty_missing=true_or_false("only_empty_missing", only_empty_missing),
         keep_case=true_or_false("keep_case", keep_case),
         keep_totals=true_or_false("keep_totals", keep_totals),
@@ -95,18 +90,36 @@ def read_counts(
         names=names_in("names", names),
         unfold=_unfold(unfold),
         out_of=name_of(out_of),
+        dates=tuple((name, part) for name, parts in _lists_in("dates", dates, '{"Joined": "month"}') for part in parts),
+        day_first=None if day_first is None else true_or_false("day_first", day_first),
+        split=names_in("split", split),
+        ordered=_lists_in("ordered", ordered, '{"Size": ["S", "M", "L"]}'),
+        nominal=names_in("nominal", nominal),
     )
-    options = with_kinds(options, dates, day_first, split, ordered, nominal)
-    origin, options = source_of(source), _with_bins(options, bins)
+    return _with_bins(options, bins)
+
+
+_KEYWORDS = Keywords(passing_on_to=reading_options)
+
+
+@_KEYWORDS.shown_in
+def read_counts(source: Data, **keywords: Any) -> pd.DataFrame:
+    """A file or DataFrame as a count table: a categorical column for each variable, then the counts.
+
+    The arguments override the reader's guesses, like the command line's flags of the same names. `bins=3` gives every
+    measurement three bins, and `unfold={"Group": ["cases", "controls"]}` reads counts from several columns.
+    """
+    options, origin = reading_options(**_KEYWORDS.passed_on(keywords)), source_of(source)
     if project.is_project(origin):
-        loading.check_options_apply(origin, options if ignore_missing else replace(options, missing_as_value=False))
+        ignores_missing = keywords.get("ignore_missing", True)
+        loading.check_options_apply(origin, options if ignores_missing else replace(options, missing_as_value=False))
         return counts_frame(project.load(origin).study.table)
     reading = read(origin, options)
     warn((notice.text for notice in reading.notices), depth=1)
     return counts_frame(reading.table)
 
 
-def counted_as_value(missing_as_value: object, ignore_missing: object) -> bool | tuple[str, ...]:
+def _counted_as_value(missing_as_value: object, ignore_missing: object) -> bool | tuple[str, ...]:
     """In which variables a missing cell is a value: all, none or those named. Not to ignore them is to count them."""
     if not true_or_false("ignore_missing", ignore_missing):
         return True
@@ -118,6 +131,14 @@ def counted_as_value(missing_as_value: object, ignore_missing: object) -> bool |
 def counts_frame(table: CountTable) -> pd.DataFrame:
     sheet = export.counts_sheet(table)
     return export.to_frame(sheet).set_axis([column.heading for column in sheet.columns], axis="columns")
+
+
+def _lists_in(keyword: str, lists: object, example: str) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    if lists is None:
+        return ()
+    if not isinstance(lists, Mapping):
+        raise wrong_type(keyword, lists, f"a dict such as {example}")
+    return tuple((str(name), names_in(keyword, own)) for name, own in lists.items())
 
 
 def _crosstab(sides: Any) -> tuple[str, str] | None:

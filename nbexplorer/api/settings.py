@@ -32,9 +32,10 @@ CostMatrix = Sequence[float] | Sequence[Sequence[float]] | pd.DataFrame
 
 
 class Keywords:
-    """Those that some groups of settings declare."""
+    """Those that some groups of settings declare, and those of a function that they are passed on to."""
 
-    def __init__(self, *groups: type) -> None:
+    def __init__(self, *groups: type, passing_on_to: Callable[..., object] | None = None) -> None:
+        self._others = dict(inspect.signature(passing_on_to).parameters) if passing_on_to else {}
         self._settings = {name: each for group in groups for name, each in declared(group, Place.KEYWORD).items()}
 
     def shown_in(self, function: F) -> F:
@@ -46,26 +47,34 @@ class Keywords:
             inspect.Parameter(name, keyword, default=each.default if _has_none(each) else None)
             for name, each in self._settings.items()
         ]
-        function.__dict__["__signature__"] = signature.replace(parameters=[*own, *more])
+        function.__dict__["__signature__"] = signature.replace(parameters=[*own, *self._others.values(), *more])
         lines = [
             f"{name}: {each.about or each.label} Default: {each.default}." for name, each in self._settings.items()
         ]
-        function.__doc__ = "\n".join([inspect.cleandoc(function.__doc__ or ""), "", *lines])
+        function.__doc__ = "\n".join([inspect.cleandoc(function.__doc__ or ""), "", *lines]).rstrip()
         return function
+
+    def passed_on(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """The keywords that are for the other function."""
+        self._check(given)
+        return {name: value for name, value in given.items() if name in self._others}
 
     def options(
         self, given: Mapping[str, object], positive: object, costs: object, threshold: float | Auto | None
     ) -> FitOptions:
+        self._check(given)
         stated = {}
         for name, value in given.items():
-            if name not in self._settings:
-                raise ArgumentTypeError(
-                    f"There is no keyword `{name}`. {labels.suggestion(name, list(self._settings))}"
-                )
-            setting = self._settings[name]
-            if value is not None or _has_none(setting):
+            setting = self._settings.get(name)
+            if setting and (value is not None or _has_none(setting)):
                 stated[name] = _read(setting, value)
         return FitOptions(stated, name_of(positive), None if costs is None else _costs(costs), threshold)
+
+    def _check(self, given: Iterable[str]) -> None:
+        known = [*self._settings, *self._others]
+        for name in given:
+            if name not in known:
+                raise ArgumentTypeError(f"There is no keyword `{name}`. {labels.suggestion(name, known)}")
 
 
 def hidden_variables(value: object) -> dict[str, int | Auto]:

@@ -11,7 +11,6 @@ from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.models import Models, Settings
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.query.syntax import Query
-from nbexplorer.core.study.options import fit_with_options
 from nbexplorer.io import loading
 from nbexplorer.present.fit_notices import fit_notices
 
@@ -32,7 +31,6 @@ def add_interval_flag(parser: argparse.ArgumentParser) -> None:
 
 
 def load_models(args: argparse.Namespace) -> tuple[Models, loading.Loaded]:
-    """A project brings its own settings, which the flags override."""
     options = flags.reading_options(args)
     scores_records = bool(getattr(args, "new", None))
     loading.check_options_apply(
@@ -41,9 +39,7 @@ def load_models(args: argparse.Namespace) -> tuple[Models, loading.Loaded]:
     stated = replace(model_flags.options(args, Settings), where=args.where)
     if cuts := flags.cut_by_class(args):
         stated = replace(stated, settings={**stated.settings, "cut_by_class": cuts})
-    options = loading.keeping_numbers(replace(options, class_variable=stated.class_in_file), stated.numbers_needed)
-    loaded = loading.load(args.file, options, args.by_class)
-    models = fit_with_options(loaded.data, loaded.settings, stated, loaded.study.where if loaded.study else ())
+    models, loaded = loading.load_and_fit(args.file, options, stated, args.by_class)
     notify(loaded.notices_about(models, fit_notices(models, stated)))
     return models, loaded
 

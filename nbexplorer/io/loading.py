@@ -1,4 +1,4 @@
-"""From any kind of file to its data, as the command line and the API both do it."""
+"""From any kind of file to its data and its models, as the command line and the API both do it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -9,6 +9,7 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.table import CountTable, Data
 from nbexplorer.core.models import Models, Settings
 from nbexplorer.core.models.declarations import ALL
+from nbexplorer.core.study.options import FitOptions, fit_with_options
 from nbexplorer.io import networks
 from nbexplorer.io.cells.results import Bearing, in_order
 from nbexplorer.io.files import is_project
@@ -42,6 +43,14 @@ class Loaded:
         return cases_in(self.study.test_file, models) if self.study and self.study.test_file else (None, [])
 
 
+def load_and_fit(
+    source: Source, options: ReadOptions, stated: FitOptions, by_class: bool = False
+) -> tuple[Models, Loaded]:
+    """A project brings its own settings and filter, which those that are stated override."""
+    loaded = load(source, options_for_fitting(options, stated), by_class)
+    return fit_with_options(loaded.data, loaded.settings, stated, loaded.study.where if loaded.study else ()), loaded
+
+
 def load(source: Source, options: ReadOptions, by_class: bool = False) -> Loaded:
     """A project, a network file, counts by class, or any table."""
     if is_project(source):
@@ -73,9 +82,10 @@ def check_options_apply(
         raise InputError(f"A project's table has been read already, so the reading {what} don't apply to it.")
 
 
-def keeping_numbers(options: ReadOptions, measurements: Sequence[str]) -> ReadOptions:
-    """The options for a table in which these columns, or ALL, are to keep their numbers."""
-    if not measurements:
+def options_for_fitting(options: ReadOptions, stated: FitOptions) -> ReadOptions:
+    """With the stated class, and keeping the numbers that the models or a filter will need."""
+    options = replace(options, class_variable=stated.class_in_file)
+    if not stated.numbers_needed:
         return options
-    named = tuple((name, ColumnRole.BINNED) for name in measurements if name != ALL)
+    named = tuple((name, ColumnRole.BINNED) for name in stated.numbers_needed if name != ALL)
     return replace(options, keep_numbers=True, roles=options.roles + named)

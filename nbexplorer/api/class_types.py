@@ -1,39 +1,13 @@
-"""Kinds of variable in the API: the keywords that state them, and predictions in the class column's own type."""
+"""Predictions in the type that a DataFrame's class column has."""
 
-from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
-from nbexplorer.api.arguments import names_in, true_or_false, wrong_type
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.numbers import parse_number
 from nbexplorer.core.data.schema import BLANK, Variable
 from nbexplorer.io.cells.frames import cell_text, elements
-from nbexplorer.io.tables import ReadOptions
-
-
-def with_kinds(
-    options: ReadOptions, dates: object, day_first: object, split: object, ordered: object, nominal: object
-) -> ReadOptions:
-    parts = _lists_in("dates", dates, '{"Joined": "month"}')
-    return replace(
-        options,
-        dates=tuple((name, part) for name, own in parts for part in own),
-        day_first=None if day_first is None else true_or_false("day_first", day_first),
-        split=names_in("split", split),
-        ordered=_lists_in("ordered", ordered, '{"Size": ["S", "M", "L"]}'),
-        nominal=names_in("nominal", nominal),
-    )
-
-
-def _lists_in(keyword: str, lists: object, example: str) -> tuple[tuple[str, tuple[str, ...]], ...]:
-    if lists is None:
-        return ()
-    if not isinstance(lists, Mapping):
-        raise wrong_type(keyword, lists, f"a dict such as {example}")
-    return tuple((str(name), names_in(keyword, own)) for name, own in lists.items())
 
 
 def class_examples(source: object, name: str) -> "pd.Series[Any] | None":

@@ -1,0 +1,141 @@
+"""The methods of `Fit` that an analyst uses: scoring, validation, tables and the report."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from nbexplorer.api.arguments import (
+    Data,
+    beside,
+    name_of,
+    optional_string,
+    path_of,
+    source_of,
+    warn,
+)
+from nbexplorer.api.class_types import class_examples, in_type_of
+from nbexplorer.api.fitted import Fitted
+from nbexplorer.api.papers import (
+    check_report_path,
+    report_of,
+    save_report,
+)
+from nbexplorer.api.reading import counts_frame
+from nbexplorer.core.analysis.cross_tab import cross_tab_of
+from nbexplorer.core.analysis.grouping import grouping_named, optional_grouping
+from nbexplorer.core.analysis.groups import compare_groups
+from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
+from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models.declarations import with_stated
+from nbexplorer.core.models.registry import network_of
+from nbexplorer.core.query import intervals
+from nbexplorer.core.validation import cross_validation
+from nbexplorer.io import export, networks, scoring
+from nbexplorer.io.export import catalog
+from nbexplorer.present.cross_tab import cross_tab_record
+from nbexplorer.present.groups import groups_sheet
+from nbexplorer.present.validation.counts import TableSheets
+from nbexplorer.present.validation.sheets import HELD_OUT_TABLES
+
+
+class Analysing(Fitted):
+    def score(self, records: Data) -> pd.DataFrame:
+        """New records with each model's prediction and probabilities. Unseen values are skipped, with a warning."""
+        source = source_of(records)
+        sheet, notices = scoring.score(self._models, _rows_of(source), self._options)
+        warn(notices, depth=1)
+        if isinstance(source, Path):
+            return export.to_frame(sheet)
+        ours = replace(sheet, columns=[column for column in sheet.columns if column.key])
+        scored, variable = export.to_frame(ours), self._models.schema.variable(self._models.class_name)
+        examples = class_examples(source, variable.name)
+        for key in self._models.keys() & set(scored.columns):
+            scored[key] = in_type_of(self._classes if examples is None else examples, scored[key], variable)
+        return beside(pd.DataFrame(source), scored)
+
+    def cross_validate(
+        self, folds: int | None = None, *, seed: int | None = None, interval: float | None = None
+    ) -> pd.DataFrame:
+        """Indexed by model: held-out `accuracy`, `log_loss`, the share left `undefined`, and `auc`."""
+        stated = {name: value for name, value in (("folds", folds), ("seed", seed)) if value is not None}
+        settings = with_stated(self._models.settings, stated)
+        if interval is not None:
+            intervals.check_level(interval)
+        found = cross_validation.cross_validate(self._models.with_settings(settings))
+        return export.to_frame(TableSheets(found).scores(interval)).set_index("model")
+
+    def table(self, name: str, *, interval: float | None = None, test: Data | None = None) -> pd.DataFrame:
+        """One of the tables that `nbexplorer export` writes, with its JSON keys as the columns."""
+        if name == "counts":  # headed so that it reads back unchanged
+            return counts_frame(self._models.table)
+        labels.check_choice("table", name, catalog.NAMES)
+        cases = self._test_cases(test) if test is not None or name in HELD_OUT_TABLES else None
+        return export.to_frame(catalog.table_named(name, self._models, interval, cases))
+
+    def crosstab(self, rows: str, columns: str, *, within: str | None = None) -> dict[str, Any]:
+        """Two variables against each other, and whether they are independent, as `nbexplorer crosstab --json` has it.
+
+        It has `cases`, `chi_squared`, `df`, `p_value`, `cramers_v`, `fisher_p` for 2 × 2, and `cells`, a list that
+        `pandas.DataFrame` takes. A variable to stay `within` adds `strata`, and their joint test under `within`.
+        """
+        return cross_tab_record(cross_tab_of(self._models, str(rows), str(columns), name_of(within)))
+
+    def compare_groups(
+        self, outcome: str, group: str, *, within: str | None = None, interval: float = USUAL_LEVEL
+    ) -> pd.DataFrame:
+        """Rates, differences and odds ratios of an `outcome` such as "Admit=Admitted", for a `group` against the rest.
+
+        There is a row for all the cases and, `within` a variable, one for each stratum and one by Mantel–Haenszel.
+        """
+        grouping = grouping_named(self._models.table, str(outcome), str(group), name_of(within))
+        return export.to_frame(groups_sheet(compare_groups(self._models.table, grouping, interval))).set_index(
+            "stratum"
+        )
+
+    def save_report(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        title: str | None = None,
+        model: str | None = None,
+        outcome: str | None = None,
+        group: str | None = None,
+        within: str | None = None,
+        interval: float | None = None,
+        test: Data | None = None,
+    ) -> None:
+        """Write a PDF of at most two pages on how well a model predicts: by default the network, or else Naive Bayes.
+
+        An `outcome` and a `group` add what `compare_groups` finds. Any `test` cases take the place of folds.
+        """
+        target = path_of("path", path)
+        check_report_path(target)
+        heading = optional_string("title", title) or f"Predicting {self._models.class_name}"
+        named = optional_string("outcome", outcome), optional_string("group", group), name_of(within)
+        grouping = optional_grouping(self._models.schema, *named)
+        report = report_of(self._models, self._loaded.study, model, grouping, interval, self._test_cases(test))
+        save_report(report, heading, target)
+
+    def save_network(self, path: str | os.PathLike[str]) -> None:
+        """Write the network as BIF, XMLBIF, XDSL or NET, by the path's ending."""
+        target = path_of("path", path)
+        warn(
+            networks.write_network(network_of(self._models).as_probabilities(), target, self._loaded.positions), depth=1
+        )
+
+    def _test_cases(self, records: Data | None) -> CountTable | None:
+        if records is None:
+            cases, notices = self._loaded.test_cases(self._models)
+        else:
+            cases, notices = scoring.read_test_cases(self._models, _rows_of(source_of(records)), self._options)
+        warn(notices, depth=2)
+        return cases
+
+
+def _rows_of(source: pd.DataFrame | Path) -> pd.DataFrame | Path:
+    """An index is no column of the records, unless it has a name."""
+    return source if isinstance(source, Path) or any(source.index.names) else source.reset_index(drop=True)
