@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
@@ -14,13 +14,10 @@ from nbexplorer import __version__
 HERE, WORK = Path(SPECPATH), Path(workpath)
 sys.path.insert(0, str(HERE))
 import notices
+import unused
 
 ICON = HERE.parent / "assets" / "icon.svg"
 PROJECT_TYPE = "org.nbexplorer.project"
-# Libraries import these if they are there. The window uses none, and readline is under the GPL.
-UNUSED = ["PIL", "matplotlib", "readline", "setuptools", "tkinter", "PySide6.QtDBus", "PySide6.QtNetwork"]
-# pyarrow's hook collects all that it has, with its C++ headers and the data of its tests.
-UNUSED_DATA = [Path("pyarrow", folder) for folder in ("include", "includes", "src", "tests")]
 # Every Linux desktop has its own graphics, fonts and GLib. These it may lack, or have in another version.
 LINUX_LIBRARIES = [
     *(f"libxcb-{part}.*" for part in ("cursor", "icccm", "image", "keysyms", "render-util", "util", "xkb")),
@@ -45,11 +42,11 @@ def program(name, console):
 
 found = Analysis(
     [str(HERE / "start.py")],
-    datas=collect_data_files("nbexplorer") + copy_metadata("nbexplorer"),  # About reads the version there
+    datas=collect_data_files("nbexplorer"),
     hiddenimports=collect_submodules("nbexplorer") + collect_submodules("pyreadstat"),  # some are imported by name
-    excludes=UNUSED,
+    excludes=unused.MODULES,
 )
-found.datas = [entry for entry in found.datas if not any(map(Path(entry[0]).is_relative_to, UNUSED_DATA))]
+found.binaries, found.datas = unused.without_unused(found.binaries, found.datas)
 if sys.platform == "linux":
     found.exclude_system_libraries(list_of_exceptions=LINUX_LIBRARIES)
 modules = PYZ(found.pure)
@@ -59,7 +56,7 @@ programs = [program("nbexplorer", console=sys.platform != "darwin")]
 if sys.platform == "win32":
     programs.append(program("nbexplorer-window", console=False))
 
-licences = notices.write(WORK / "LICENCES.txt", [Path(source) for _, source, _ in found.pure + found.binaries])
+licences = notices.write(WORK, [Path(source) for _, source, _ in found.pure + found.binaries])
 folder = COLLECT(*programs, found.binaries, found.datas, [(licences.name, str(licences), "DATA")], name="nbexplorer")
 
 if sys.platform == "linux":

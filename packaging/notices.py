@@ -1,5 +1,6 @@
 """The licences of whatever goes into a bundle, gathered into one text file."""
 
+import json
 import platform
 import re
 import shutil
@@ -10,59 +11,72 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
-_HERE = Path(__file__).parent
-_LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
-_QT = """Qt and Qt for Python are used under the GNU LGPL, version 3, which follows with the GPL that it builds on.
-They are unchanged, and are separate files in the folders PySide6 and shiboken6, which you may replace.
-Their source is at https://code.qt.io, and the notices of the code that Qt includes, such as ICU, FreeType
-and HarfBuzz, are at https://doc.qt.io/qt-6/licenses-used-in-qt.html."""
+from nbexplorer.io import licences
+from nbexplorer.io.licences import Licence, read
 
-Notice = tuple[str, str]  # a heading and its text
+_TEXTS = Path(__file__).parent / "licences"
 
 
-def write(target: Path, shipped: list[Path]) -> Path:
+def write(folder: Path, shipped: list[Path]) -> Path:
     """Write the licences that cover the `shipped` files, each of which is given by the path that it is copied from."""
-    notices = [_python(), _qt(), _font(), *_packages(shipped), *_system_libraries(shipped)]
-    contents = "This bundle of nbexplorer includes:\n\n" + "".join(f"  {heading}\n" for heading, _ in notices)
-    texts = [f"{heading}\n{'=' * len(heading)}\n\n{text}" for heading, text in notices]
-    target.write_text("\n\n".join([contents, *texts]), "utf-8")
+    found = [*_python(), *_qt(), licences.of_font(), *_packages(shipped), *_system_libraries(shipped)]
+    target = folder / licences.IN_A_BUNDLE
+    target.write_text(licences.with_contents(found), "utf-8")
     return target
 
 
-def _joined(paths: list[Path]) -> str:
-    return "\n\n".join(path.read_text("utf-8", errors="replace") for path in paths)
-
-
-def _python() -> Notice:
+def _python() -> Iterator[Licence]:
+    """Python's own LICENSE.txt, or the LICENSE_NAME.txt that windows/build leaves for it and each of its libraries."""
     folder = sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib")
-    found = sorted(Path(folder).glob("LICENSE*.txt"))  # conda calls it LICENSE_PYTHON.txt
-    return f"Python {platform.python_version()}", _joined([found[0]])
+    if not (files := sorted(Path(folder).glob("LICENSE*.txt"))):
+        raise SystemExit(f"Python's licence is not in {folder}.")
+    for path in files:
+        name = path.stem.partition("_")[2]
+        yield f"Python {platform.python_version()}" if name in ("", "PYTHON") else name, read([path])
 
 
-def _qt() -> Notice:
-    """Qt's wheels hold no licence text."""
-    texts = _joined([_HERE / "licences" / "LGPL-3.0.txt", _HERE / "licences" / "GPL-3.0.txt"])
-    return f"Qt and Qt for Python {metadata.version('PySide6-Essentials')}", f"{_QT}\n\n{texts}"
+def _qt() -> Iterator[Licence]:
+    yield licences.of_qt()
+    release = ".".join(metadata.version("PySide6-Essentials").split(".")[:2])
+    yield "Other people's code inside Qt", read([_TEXTS / f"Qt-{release}-third-party.txt"])
+    if sys.platform == "linux":
+        yield "ICU, which comes with Qt", read([_TEXTS / "ICU-73.txt"])
 
 
-def _font() -> Notice:
-    return "Inter", _joined([_HERE.parent / "assets" / "Inter-LICENSE.txt"])
-
-
-def _packages(shipped: list[Path]) -> Iterator[Notice]:
+def _packages(shipped: list[Path]) -> Iterator[Licence]:
     sources = set(shipped)
     for package in sorted(metadata.distributions(), key=lambda package: package.name.lower()):
-        files = {str(file): Path(file.locate()) for file in package.files or ()}
-        is_shipped = package.name == "pyinstaller" or not sources.isdisjoint(files.values())  # it gives the launcher
-        if not is_shipped or package.name.lower().startswith(("nbexplorer", "pyside6", "shiboken6")):
+        files = [Path(file.locate()) for file in package.files or ()]
+        is_shipped = package.name == "pyinstaller" or not sources.isdisjoint(files)  # it gives the launcher
+        if not is_shipped or package.name == "nbexplorer" or licences.is_qt(package):
             continue
-        texts = [path for name, path in files.items() if ".dist-info/" in name and _LICENCE_FILE.search(name)]
-        if not texts:
+        heading, text = licences.of_package(package)
+        if not text:
             raise SystemExit(f"{package.name} goes into the bundle, but comes with no licence text.")
-        yield f"{package.name} {package.version}", _joined(texts)
+        yield heading, text
+        if package.name == "python-calamine":
+            yield "The Rust crates inside python-calamine", crates(package)
 
 
-def _system_libraries(shipped: list[Path]) -> Iterator[Notice]:
+def crates(package: metadata.Distribution) -> str:
+    """List the crates in a wheel's bill of materials, with the text of each that Apache 2.0 alone does not cover."""
+    (bill,) = (file for file in package.files if file.name.endswith(".cyclonedx.json"))
+    listed, texts = [], []
+    for crate in json.loads(bill.read_text("utf-8"))["components"]:
+        if crate["scope"] != "required":  # a tool of the build
+            continue
+        name, terms = crate["name"], crate["licenses"][0]["expression"]
+        authors = f", by {crate['author']}" if "author" in crate else ""
+        listed.append(f"  {name} {crate['version']}{authors}: {terms}")
+        if "Apache-2.0" not in terms or " AND " in terms:
+            if not (path := _TEXTS / "crates" / f"{name}.txt").exists():
+                raise SystemExit(f"The crate {name} is under {terms}. Copy its licence to {path}.")
+            texts.append(f"{name}\n{'-' * len(name)}\n\n{read([path])}")
+    apache = "Each crate that offers the Apache License 2.0 is used under it:\n" + read([_TEXTS / "Apache-2.0.txt"])
+    return "\n\n".join(["\n".join(listed), *texts, apache])
+
+
+def _system_libraries(shipped: list[Path]) -> Iterator[Licence]:
     """The copyright file of each Debian package from which a library is taken."""
     names = sorted({path.name for path in shipped if path.is_relative_to("/lib") or path.is_relative_to("/usr/lib")})
     libraries = [f"*/{name}" for name in names if re.fullmatch(r"lib.*\.so[.\d]*", name)]
@@ -72,4 +86,4 @@ def _system_libraries(shipped: list[Path]) -> Iterator[Notice]:
         raise SystemExit("Build the Linux bundle on Debian or Ubuntu, which say what licence each library has.")
     owners = subprocess.run(["dpkg-query", "--search", *libraries], capture_output=True, text=True, check=True).stdout
     for package in sorted({line.split(":")[0] for line in owners.splitlines()}):
-        yield package, _joined([Path("/usr/share/doc", package, "copyright")])
+        yield package, read([Path("/usr/share/doc", package, "copyright")])

@@ -11,8 +11,8 @@ from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import Qt, QTranslator
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QMenuBar, QTextBrowser, QToolBar, QWidget
+from PySide6.QtGui import QAction, QFont
+from PySide6.QtWidgets import QMenu, QMenuBar, QPlainTextEdit, QTextBrowser, QToolBar, QWidget
 
 from nbexplorer.cli import main
 from nbexplorer.core.basics.errors import InputError
@@ -87,6 +87,39 @@ def test_the_switches_are_in_the_window_when_the_menu_bar_is_not(open_window, mo
                 assert switch.visibleRegion().boundingRect() == switch.rect()
                 assert switch.width() >= switch.sizeHint().width()
     assert window.menuBar().cornerWidget() is None
+
+
+def test_the_systems_own_fonts_do_not_show(app, open_window, monkeypatch):
+    def set_style_sheet(sheet, set_it=app.setStyleSheet):
+        set_it(sheet)
+        app.setFont(QFont("Tahoma"), "QMenu")  # as Qt does on Windows
+
+    with monkeypatch.context() as patch:
+        patch.setattr(type(app), "setStyleSheet", staticmethod(set_style_sheet))
+        window = open_window().window
+    assert {menu.font().family() for menu in window.findChildren(QMenu)} == {"Inter"}
+
+
+@pytest.mark.slow
+def test_a_pdf_without_a_window_has_the_systems_fonts_for_other_scripts():
+    code = """
+        from PySide6.QtGui import QFontDatabase
+        from nbexplorer.gui.paper.headless import setting_type
+        with setting_type():
+            assert set(QFontDatabase.families()) > {"Inter"}
+    """
+    done = run_python(code)
+    assert done.returncode == 0, done.stderr
+
+
+def test_about_names_qts_licence_and_opens_the_texts(user):
+    user.in_dialog("Licences")
+    user.menu("Help", "About")
+    assert "(LGPL), version 3" in user.messages[-1]
+    (page,) = (each for each in user.window.findChildren(QPlainTextEdit) if each.accessibleName() == "Licences")
+    assert page.isVisible()
+    for words in ("GNU LESSER GENERAL PUBLIC LICENSE", "SIL OPEN FONT LICENSE", "NumPy Developers"):
+        assert words in page.toPlainText()
 
 
 class OtherKeyNames(QTranslator):

@@ -1,5 +1,6 @@
 """Painting pages where there is no window, and perhaps no display."""
 
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +16,9 @@ from nbexplorer.io.assignments.contents import Assignment
 from nbexplorer.io.assignments.marks import ClassMarks
 from nbexplorer.io.assignments.outputs import MarksOutput, Output
 from nbexplorer.present.report import Report
+
+# Off screen, Qt finds none of Windows's fonts, and could not set a script that Inter lacks.
+_PLATFORM = "windows" if sys.platform == "win32" else "offscreen"
 
 
 def assignment_without_window(assignment: Assignment, outputs: Mapping[Path, Output]) -> dict[Path, bytes]:
@@ -42,7 +46,7 @@ def setting_type() -> Iterator[None]:
     running = QGuiApplication.instance()
     if running and not isinstance(running, QGuiApplication):
         raise InputError("A PDF can't be written while the program runs a QCoreApplication, which has no fonts.")
-    application = running or QGuiApplication(["nbexplorer", "-platform", "offscreen"])
+    application = running or QGuiApplication(["nbexplorer", "-platform", _PLATFORM])
     try:
         if not running or not QFontDatabase.hasFamily(theme.font().family()):
             for path in theme.ASSETS.glob("*.otf"):

@@ -146,17 +146,11 @@ def font(size: int = 13, bold: bool = False, tabular: bool = False) -> QFont:
     return result
 
 
-# Windows and macOS give these fonts of their own, which the application's does not replace.
-_SET_BY_THE_SYSTEM = ("QAbstractItemView", "QHeaderView", "QMenu", "QMenuBar", "QMessageBox", "QStatusBar", "QTipLabel")
-
-
 def install(app: QApplication) -> None:
     for path in ASSETS.glob("*.otf"):
         QFontDatabase.addApplicationFont(str(path))
     app.setStyle("Fusion")
     app.setFont(font())
-    for kind in _SET_BY_THE_SYSTEM:
-        app.setFont(font(), kind)
     app.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
 
 
@@ -186,3 +180,5 @@ def apply(scheme: str) -> None:
     app.setPalette(palette)
     template = Template((ASSETS / "style.qss").read_text("utf-8"))
     app.setStyleSheet(template.substitute(asdict(chosen), assets=ASSETS.as_posix()))
+    if app.font("QMenu") != font():  # type: ignore[call-overload]  # the stub asks for bytes, which Qt refuses
+        app.setFont(font())  # a first style sheet brings back the system's own fonts for menus, lists and headings
