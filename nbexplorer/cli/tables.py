@@ -21,6 +21,7 @@ from nbexplorer.io.files import check_target, replacing
 from nbexplorer.present.cross_tab import Shown, cross_tab_record, cross_tab_sheet, cross_tab_text
 from nbexplorer.present.groups import groups_sheet
 from nbexplorer.present.validation.sheets import HELD_OUT_TABLES
+from nbexplorer.present.weights import saying_filter
 
 _SHOWN = {shown.name.lower(): shown for shown in Shown}
 
@@ -52,7 +53,9 @@ def run_export(arguments: list[str]) -> None:
     if args.table == report.NAME:
         report.write(args, models, test, loaded.study)
     else:
-        write_sheet(catalog.table_named(args.table, models, args.interval, test), args)
+        write_sheet(
+            saying_filter(catalog.table_named(args.table, models, args.interval, test), models.data.table), args
+        )
 
 
 def run_crosstab(arguments: list[str]) -> None:
@@ -71,16 +74,16 @@ def run_crosstab(arguments: list[str]) -> None:
         raise InputError("--explain goes with the printed table, and not with --json or -o.")
     models, _ = load_models(args)
     found = cross_tab_of(models, args.rows_variable, args.columns_variable, args.within)
-    shown = _SHOWN[args.show]
+    sheet = saying_filter(cross_tab_sheet(found, _SHOWN[args.show]), models.data.table)
     if args.output and args.output.suffix.lower() == ".json":
         with replacing(args.output) as stream:
             stream.write(f"{json_text(cross_tab_record(found))}\n".encode())
     elif args.output:
-        write_sheet(cross_tab_sheet(found, shown), args)
+        write_sheet(sheet, args)
     elif args.json:
         print(json_text(cross_tab_record(found)))
     else:
-        print(cross_tab_text(found, shown))
+        print(cross_tab_text(found, sheet))
         if args.explain:
             print(f"\n{solutions.as_text(cross_tab_solution(found))}", end="")
 
@@ -99,7 +102,7 @@ def run_groups(arguments: list[str]) -> None:
     grouping = grouping_named(models.table, args.outcome, args.group, args.within)
     sheet = groups_sheet(compare_groups(models.table, grouping, level))
     notify([sheet.note])
-    write_sheet(sheet, args)
+    write_sheet(saying_filter(sheet, models.data.table), args)
 
 
 def run_score(arguments: list[str]) -> None:

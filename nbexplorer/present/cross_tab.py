@@ -33,8 +33,7 @@ class TableLine(NamedTuple):
 
 def title(found: CrossTab) -> str:
     within = f", within {found.stratifier}" if found.strata else ""
-    where = f", where {found.where}" if found.where else ""
-    return f"{found.rows.name} by {found.columns.name}{within}{where}"
+    return f"{found.rows.name} by {found.columns.name}{within}"
 
 
 def headline(found: CrossTab) -> str:
@@ -338,9 +337,8 @@ def _plain(count: Fraction) -> int | float:
     return int(count) if count.denominator == 1 else float(count)
 
 
-def cross_tab_text(found: CrossTab, shown: Shown) -> str:
-    """For a terminal: the sentence, the table in columns, and the test."""
-    sheet = cross_tab_sheet(found, shown)
+def cross_tab_text(found: CrossTab, sheet: Sheet) -> str:
+    """For a terminal: the sentence, its sheet in columns, and the test."""
     columns = []
     for column in sheet.columns:
         texts = [column.heading, *map(column.text, range(len(sheet)))]

@@ -1,8 +1,13 @@
 """Which cases a table rests on, in words: their number, their weights and any filter."""
 
+from dataclasses import replace
+
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.data.table import CountTable, Data
+from nbexplorer.present.sheet import Sheet
+
+_LONGEST_FILTER = 200  # characters
 
 
 def cases_text(data: Data) -> str:
@@ -17,8 +22,16 @@ def filter_text(table: CountTable) -> str:
     if not table.filter:
         return ""
     kept, out_of = table.head_count, table.filter.out_of
-    event = labels.shortened(table.filter.text, 200)
+    event = labels.shortened(table.filter.text, _LONGEST_FILTER)
     return f"Only the {cases_noun(table)} with {event} are used: {count_text(kept)} of {count_text(out_of)}."
+
+
+def saying_filter(sheet: Sheet, cases: CountTable) -> Sheet:
+    """The sheet with any filter in its title, and in its footnote if it has one. The others must read back as data."""
+    if not cases.filter:
+        return sheet
+    title = f"{sheet.title}, where {labels.shortened(cases.filter.text, _LONGEST_FILTER)}"
+    return replace(sheet, title=title, footnote=sheet.footnote and f"{sheet.footnote} {filter_text(cases)}")
 
 
 def cases_noun(table: CountTable) -> str:

@@ -44,7 +44,7 @@ def test_whether_class_mattered_to_women(user, view, tmp_path):
     user.counts.exporter.save(view.exports[0], ".md", "Markdown")
     lines = (tmp_path / "women.md").read_text("utf-8").splitlines()
     assert lines[0] == "**Class by Survived, where Sex=Female**"
-    assert lines[-1].endswith("470 cases, none missing.")
+    assert lines[-1].endswith("470 cases, none missing. Only the cases with Sex=Female are used: 470 of 2,201.")
     user.click(named(view, "Show the working"))
     assert "df = (4 − 1) · (2 − 1) = 3" in view.working.view.accessibleDescription()
     view.grid.setFocus()

@@ -23,6 +23,23 @@ def test_a_value_from_the_menu_filters_and_the_chip_takes_it_away(user):
     assert user.answers[0] == "0.47"
 
 
+@pytest.mark.slow
+def test_exported_tables_and_plots_say_that_a_filter_applied(user, tmp_path):
+    def exported(name, ending):
+        user.will_choose(path := tmp_path / f"{name}{ending}")
+        user.menu("Export", name, f"Save as {dict(export.FORMATS, **{'.svg': 'SVG'})[ending]}")
+        return path.read_text("utf-8-sig")
+
+    sentence = "Only the cases with Free=N are used: 74 of 100."
+    user.tab("Cross-tab")
+    assert "Only" not in exported("Mosaic", ".svg") + exported("Cross-tab", ".csv")
+    user.menu("Data", "Filter", "Free", "N")
+    assert sentence in exported("Cross-tab", ".csv")
+    assert sentence in exported("Mosaic", ".svg")
+    assert ", where Free=N**" in exported("Answer", ".md")
+    assert len(exported("Counts", ".csv").splitlines()) == 6  # the heading, and rows that read back
+
+
 def test_a_typed_filter_that_leaves_no_case_is_refused_in_its_form(user):
     problems = []
 

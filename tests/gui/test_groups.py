@@ -139,7 +139,7 @@ def test_a_small_window_shows_the_largest_strata_and_the_picture_all(user):
     assert [row.name for row in strata] == [f"R{at}" for at in range(40 - len(strata), 40)]
     assert (rest.name, summary.name) == (f"and {40 - len(strata)} smaller strata", "Mantel–Haenszel")
     assert plot.heading.height + plot.forest.height <= plot.height()
-    assert b">R0<" in plot.to_bytes(".svg")
+    assert b">R0<" in plot.to_picture().to_bytes(".svg")
 
 
 @pytest.mark.parametrize(

@@ -345,8 +345,8 @@ def test_the_frequency_picture_follows_the_question_and_exports(screening):
     screening.wait()
     assert "80/1,030" in captions[-1]
     assert [text for _, text in picture.spots][:3] == ["Disease=yes: 100", "Test=positive: 80", "Test=negative: 20"]
-    assert b">8,950<" in picture.to_bytes(".svg").replace(b"\n", b"")
-    assert QImage.fromData(picture.to_bytes(".png")).width() >= 1_440
+    assert b">8,950<" in picture.to_picture().to_bytes(".svg").replace(b"\n", b"")
+    assert QImage.fromData(picture.to_picture().to_bytes(".png")).width() >= 1_440
     screening.ask("P(Disease | Test=positive, Test=negative)")
     assert (captions[-1], "contradicts" in picture.message) == ("", True)
 

@@ -291,7 +291,11 @@ def test_every_view_fits_reads_exports_and_names_its_controls(user, scheme):
         assert user.caption
         assert user.text.views.current.exports
         for each in user.text.views.current.exports:
-            assert export.as_text(each.make(), ".csv") if isinstance(each, TableExport) else each.plot.to_bytes(".svg")
+            assert (
+                export.as_text(each.make(), ".csv")
+                if isinstance(each, TableExport)
+                else each.plot.to_picture().to_bytes(".svg")
+            )
         assert (user.window.width(), user.window.height()) == (1280, 720)
         for widget in user.text.findChildren(QWidget):
             if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():

@@ -111,7 +111,7 @@ def test_the_query_line_keeps_the_sides_and_edits_and_copies_the_plain_query(use
 
 
 def test_svg_text_has_a_fallback_font(user):
-    picture = ElementTree.fromstring(user.counts.compare.plot.to_bytes(".svg"))
+    picture = ElementTree.fromstring(user.counts.compare.plot.to_picture().to_bytes(".svg"))
     families = [text.get("font-family") for text in picture.iter("{http://www.w3.org/2000/svg}text")]
     assert families
     assert all(family.endswith("sans-serif") for family in families)

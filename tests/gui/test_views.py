@@ -96,7 +96,7 @@ def test_a_wide_table_opens_on_variables_where_the_models_can_differ(user):
 def test_a_small_plot_is_exported_with_room_for_its_labels(user):
     plot = user.counts.compare.plot
     size = plot.size()
-    assert size.height() < 300 < 400 < plot.to_image(scale=1).height()
+    assert size.height() < 300 < 400 < plot.to_picture().to_image().height() / 2
     assert plot.size() == size
 
 

@@ -86,6 +86,10 @@ class Document(Store[Study]):
         """Edit the given probabilities; an InputError leaves them as they were."""
         self._apply_edit(action, self.study.with_data(change(self.probabilities)))
 
+    @property
+    def filtered_cases(self) -> CountTable | None:
+        return self.study.cases.table if self.study.where else None
+
     def has_valid_question(self, study: Study) -> bool:
         try:
             check_names(study.query, study.schema)

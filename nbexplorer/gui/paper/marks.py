@@ -123,6 +123,4 @@ def _picture(marks: ClassMarks, ending: str) -> bytes:
         painter.scale(whole.width() / size.width(), whole.width() / size.width())
         plot.paint_at(painter, _PLOT_MARGIN, _PLOT_MARGIN)
 
-    if ending == ".svg":
-        return pictures.to_svg(size, paint, "Commonest slips")
-    return pictures.to_png(pictures.to_image(size, paint))
+    return pictures.Picture("Commonest slips", size, paint).to_bytes(ending)

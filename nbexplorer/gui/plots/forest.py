@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from nbexplorer.core.analysis.groups import Groups
 from nbexplorer.core.analysis.two_by_two import Contrast, Effect, points_text
@@ -13,7 +13,8 @@ from nbexplorer.core.basics.formats import UNDEFINED, percent_text
 from nbexplorer.core.basics.labels import shortened
 from nbexplorer.gui.plots.legend import Heading
 from nbexplorer.gui.plots.plot import Plot
-from nbexplorer.gui.widgets import painting, pictures, theme
+from nbexplorer.gui.widgets import painting, theme
+from nbexplorer.gui.widgets.pictures import Picture
 from nbexplorer.present.groups import contrast_text, group_headings, stratum_name
 from nbexplorer.present.short_names import told_apart
 from nbexplorer.present.ticks import log_ticks
@@ -215,13 +216,7 @@ class ForestPlot(Plot):
         painter.translate(0, self.heading.height)
         self.forest.paint(painter)
 
-    def to_image(self, scale: int = 2) -> QImage:
-        return pictures.to_image(*self._picture(), scale)
-
-    def to_bytes(self, ending: str) -> bytes:
-        return pictures.to_svg(*self._picture(), self.title) if ending == ".svg" else super().to_bytes(ending)
-
-    def _picture(self) -> tuple[QSize, pictures.Paint]:
+    def to_picture(self) -> Picture:
         """A picture is as tall as its strata need, whatever room the window has."""
         heading = Heading(self.title, [], _PICTURE_WIDTH, most_lines=1)
         forest = Forest(self.groups, _PICTURE_WIDTH - 2 * _MARGIN, _TALLEST_PICTURE, row_height=22)
@@ -234,4 +229,4 @@ class ForestPlot(Plot):
                 painter.translate(_MARGIN, heading.height)
                 forest.paint(painter)
 
-        return QSize(_PICTURE_WIDTH, math.ceil(heading.height + forest.height)), paint
+        return Picture(self.title, QSize(_PICTURE_WIDTH, math.ceil(heading.height + forest.height)), paint)

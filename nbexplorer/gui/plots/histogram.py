@@ -3,13 +3,14 @@
 from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from nbexplorer.core.analysis.histogram import Histogram, Layer
 from nbexplorer.core.data.bins import float_text
 from nbexplorer.gui import widgets
-from nbexplorer.gui.widgets import painting, pictures, theme
+from nbexplorer.gui.widgets import painting, theme
+from nbexplorer.gui.widgets.pictures import Picture
 from nbexplorer.present.histogram import bar_text, histogram_caption
 from nbexplorer.present.ticks import linear_ticks
 
@@ -82,13 +83,8 @@ class HistogramPlot(QWidget):
         self.held = None
         self.edges_set.emit(self.edges[:index] + self.edges[index + 1 :])
 
-    def to_image(self) -> QImage:
-        return pictures.to_image(_EXPORT_SIZE, self._paint_on_paper)
-
-    def to_bytes(self, ending: str) -> bytes:
-        if ending == ".svg":
-            return pictures.to_svg(_EXPORT_SIZE, self._paint_on_paper, self.histogram.title)
-        return pictures.to_png(self.to_image())
+    def to_picture(self) -> Picture:
+        return Picture(self.histogram.title, _EXPORT_SIZE, self._paint_on_paper)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = event.position()

@@ -1,17 +1,16 @@
 """What all plots share: the theme, a legend, plain-text annotation, hovering, and export."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QTransform
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QTransform
 from PySide6.QtWidgets import QToolTip
 
 from nbexplorer.gui import widgets
 from nbexplorer.gui.plots.legend import Heading
-from nbexplorer.gui.widgets import painting, pictures, theme
+from nbexplorer.gui.widgets import painting, theme
+from nbexplorer.gui.widgets.pictures import Picture
 from nbexplorer.present.ticks import Ticks
 
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
@@ -109,16 +108,17 @@ class Plot(pg.GraphicsView):
     def region(self, rect: QRectF) -> QRectF:
         return self._to_scene.mapRect(rect)
 
-    def to_image(self, scale: int = 2) -> QImage:
-        with self._at_export_size() as size:
-            return pictures.to_image(size, self.paint_onto, scale)
+    def to_picture(self) -> Picture:
+        """The plot is enlarged while it is painted, because in a small window it drops labels that it should have."""
+        on_screen = self.size()
+        enlarged = on_screen.expandedTo(_EXPORT_SIZE)
 
-    def to_bytes(self, ending: str) -> bytes:
-        """Return the plot as a ".png" or ".svg" file. pyqtgraph's own SVG exporter fails with this Qt."""
-        if ending == ".svg":
-            with self._at_export_size() as size:
-                return pictures.to_svg(size, self.paint_onto, self.title)
-        return pictures.to_png(self.to_image())
+        def paint(painter: QPainter, target: QRectF) -> None:
+            self.resize(enlarged)
+            self.paint_onto(painter, target)
+            self.resize(on_screen)
+
+        return Picture(self.title, enlarged, paint)
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
         painter.fillRect(rect, QColor(theme.colours().surface))
@@ -183,16 +183,6 @@ class Plot(pg.GraphicsView):
         super().resizeEvent(event)
         if "canvas" in vars(self) and event is not None and not self.message:
             self.redraw()
-
-    @contextmanager
-    def _at_export_size(self) -> Iterator[QSize]:
-        """Enlarge the plot for a while, because in a small window it drops labels that its picture should have."""
-        on_screen = self.size()
-        self.resize(on_screen.expandedTo(_EXPORT_SIZE))
-        try:
-            yield self.viewport().size()
-        finally:
-            self.resize(on_screen)
 
     def _point_at(self, spot: int | None) -> None:
         if spot == self.spot:

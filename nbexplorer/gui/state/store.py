@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.gui.state.worker import Worker
 
 S = TypeVar("S")
@@ -87,6 +88,11 @@ class Store(QObject, Generic[S]):
             work()
         except InputError as error:
             self.said.emit(str(error))
+
+    @property
+    def filtered_cases(self) -> CountTable | None:
+        """The cases that a filter has chosen, if there is one. Whatever is exported says so."""
+        return None
 
     def has_valid_question(self, study: S) -> bool:
         """Return whether the study's question names only what its data has."""

@@ -1,41 +1,63 @@
 """Turning something that can be painted into an image, or into a PNG or SVG file."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from PySide6.QtCore import QBuffer, QRect, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
-from nbexplorer.gui.widgets import bidi, painting
+from nbexplorer.gui.widgets import bidi, painting, theme
 
-Paint = Callable[[QPainter, QRectF], object]  # fills the rectangle
-
-
-def to_image(size: QSize, paint: Paint, scale: float = 2) -> QImage:
-    image = QImage(size * scale, QImage.Format.Format_ARGB32)
-    with painting.smooth(image) as painter:
-        paint(painter, QRectF(image.rect()))
-    return image
+_LONGEST_IMAGE = 8_000  # pixels
+_FOOTNOTE, _MARGIN = 24, 10
 
 
-def to_png(image: QImage) -> bytes:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    size: QSize
+    paint: Callable[[QPainter, QRectF], object]  # fills the rectangle
 
+    def with_footnote(self, footnote: str) -> "Picture":
+        width, height = self.size.width(), self.size.height()
 
-def to_svg(size: QSize, paint: Paint, title: str) -> bytes:
-    buffer, whole = QBuffer(), QRect(0, 0, size.width(), size.height())
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    generator = QSvgGenerator()
-    generator.setOutputDevice(buffer)
-    generator.setTitle(title)
-    generator.setResolution(96)
-    generator.setSize(size)
-    generator.setViewBox(whole)
-    with painting.smooth(generator) as painter:
-        paint(painter, QRectF(whole))
-    # Each run of text has its place already, so the isolates can go. Few computers have Inter.
-    svg = bidi.plain(bytes(buffer.data().data()).decode())
-    return svg.replace('font-family="Inter"', 'font-family="Inter, Helvetica, Arial, sans-serif"').encode()
+        def paint(painter: QPainter, target: QRectF) -> None:
+            scale = target.width() / width
+            painter.save()
+            self.paint(painter, QRectF(0, 0, target.width(), height * scale))
+            painter.restore()
+            painter.scale(scale, scale)
+            strip = QRectF(0, height, width, _FOOTNOTE)
+            with theme.on_paper():
+                painter.fillRect(strip, theme.colours().surface)
+                painting.text(painter, strip.adjusted(_MARGIN, 0, -_MARGIN, 0), footnote, theme.font(12))
+
+        return Picture(self.title, QSize(width, height + _FOOTNOTE), paint) if footnote else self
+
+    def to_image(self) -> QImage:
+        scale = min(2, _LONGEST_IMAGE / max(self.size.width(), self.size.height()))
+        image = QImage(self.size * scale, QImage.Format.Format_ARGB32)
+        with painting.smooth(image) as painter:
+            self.paint(painter, QRectF(image.rect()))
+        return image
+
+    def to_bytes(self, ending: str) -> bytes:
+        """Return the contents of a ".png" or ".svg" file."""
+        buffer = QBuffer()
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        if ending != ".svg":
+            self.to_image().save(buffer, "PNG")  # type: ignore[call-overload]
+            return bytes(buffer.data().data())
+        whole = QRect(0, 0, self.size.width(), self.size.height())
+        generator = QSvgGenerator()  # pyqtgraph's own SVG exporter fails with this Qt
+        generator.setOutputDevice(buffer)
+        generator.setTitle(self.title)
+        generator.setResolution(96)
+        generator.setSize(self.size)
+        generator.setViewBox(whole)
+        with painting.smooth(generator) as painter:
+            self.paint(painter, QRectF(whole))
+        # Each run of text has its place already, so the isolates can go. Few computers have Inter.
+        svg = bidi.plain(bytes(buffer.data().data()).decode())
+        return svg.replace('font-family="Inter"', 'font-family="Inter, Helvetica, Arial, sans-serif"').encode()

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
 from nbexplorer.core.basics.errors import InputError
@@ -14,9 +14,11 @@ from nbexplorer.gui import widgets
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.state.worker import Cancelled
 from nbexplorer.gui.widgets import dialogs
+from nbexplorer.gui.widgets.pictures import Picture
 from nbexplorer.io import export
 from nbexplorer.io.files import check_target, replacing
 from nbexplorer.present.sheet import Sheet
+from nbexplorer.present.weights import filter_text, saying_filter
 
 T = TypeVar("T")
 _TABLE_FORMATS = {ending: export.FORMATS[ending] for ending in (".csv", ".xlsx", ".md", ".tex")}
@@ -33,17 +35,16 @@ class TableExport:
         return cls(name, lambda: sheet)
 
 
-class Picture(Protocol):
+class Drawn(Protocol):
     """A plot, or the graph of a network."""
 
-    def to_image(self) -> QImage: ...
-    def to_bytes(self, ending: str) -> bytes: ...
+    def to_picture(self) -> Picture: ...
 
 
 @dataclass(frozen=True)
 class PlotExport:
     name: str
-    plot: Picture
+    plot: Drawn
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class Exporter:
                 continue
             submenu.addSeparator()
             if isinstance(each, PlotExport):
-                widgets.action(submenu, "Copy Image", partial(self._copy_image, each.plot))
+                widgets.action(submenu, "Copy Image", partial(self._copy_image, each))
             else:
                 for ending, name in formats.items():
                     text = "Copy for Excel" if ending == ".xlsx" else f"Copy as {name}"
@@ -93,15 +94,16 @@ class Exporter:
         if path is None:
             return
         if isinstance(what, TableExport):
-            self.write(path, lambda: export.save(what.make(), path))
+            self.write(path, lambda: export.save(self._sheet(what), path))
         elif isinstance(what, FileExport):
             self.prepare(partial(what.write, path), partial(self._report, path), f"Writing {path.name}…")
         else:
-            self.write_bytes(path, what.plot.to_bytes(path.suffix.lower()))
+            self.write_bytes(path, self._picture(what).to_bytes(path.suffix.lower()))
 
     def choose(self, name: str, formats: dict[str, str], source: Path | None = None) -> Path | None:
         """Ask where to export. Return None if the user cancels, or picks `source` or a file that is open."""
-        stem = f"{Path(self._document.title).stem} {name}".lower()
+        filtered = "" if self._document.filtered_cases is None else " filtered"  # a CSV file has no title to say so
+        stem = f"{Path(self._document.title).stem} {name}{filtered}".lower()
         path = dialogs.choose_to_save(self._parent, f"Export {name}", stem, formats)
         try:
             check_target(path, source, *self._document.open_files())
@@ -133,16 +135,24 @@ class Exporter:
         QGuiApplication.clipboard().setText(text)
         self._document.said.emit("Copied.")
 
+    def _sheet(self, table: TableExport) -> Sheet:
+        cases = self._document.filtered_cases
+        return table.make() if cases is None else saying_filter(table.make(), cases)
+
+    def _picture(self, plot: PlotExport) -> Picture:
+        cases = self._document.filtered_cases
+        return plot.plot.to_picture().with_footnote("" if cases is None else filter_text(cases))
+
     def _report(self, path: Path, notices: Sequence[str] = ()) -> None:
         self._document.said.emit(f"Exported {path}")
         if notices:
             dialogs.ask(self._parent, "Export", "\n\n".join([f"Exported {path.name}.", *notices]))
 
     def _copy_table(self, table: TableExport, ending: str) -> None:
-        self.prepare(lambda: export.as_text(table.make(), ending), self.copy_text)
+        self.prepare(lambda: export.as_text(self._sheet(table), ending), self.copy_text)
 
-    def _copy_image(self, plot: Picture) -> None:
-        QGuiApplication.clipboard().setImage(plot.to_image())
+    def _copy_image(self, plot: PlotExport) -> None:
+        QGuiApplication.clipboard().setImage(self._picture(plot).to_image())
         self._document.said.emit("Copied.")
 
     def _fail(self, error: InputError) -> None:

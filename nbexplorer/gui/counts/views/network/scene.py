@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 from PySide6.QtCore import QObject, QPointF, QRectF, QSize
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsScene
 
 from nbexplorer.core.basics.ratios import Array
@@ -14,7 +14,8 @@ from nbexplorer.core.study.state import Point
 from nbexplorer.gui.counts.views.network.arcs import ArcItem
 from nbexplorer.gui.counts.views.network.nodes import NodeItem
 from nbexplorer.gui.graph.painter import Emphasis
-from nbexplorer.gui.widgets import pictures, theme
+from nbexplorer.gui.widgets import theme
+from nbexplorer.gui.widgets.pictures import Picture
 from nbexplorer.present import arc_paths, graph_layout
 from nbexplorer.present.diagram import Diagram, Edge, Node
 from nbexplorer.present.network import NodeWithValues
@@ -23,7 +24,6 @@ Positions = tuple[tuple[str, Point], ...]
 
 _MARGIN = arc_paths.MOST_MARGIN
 _LEAST_PICTURE = QSize(360, 120)
-_LONGEST_PICTURE = 8_000  # pixels
 
 
 class Scene(QGraphicsScene):
@@ -167,15 +167,8 @@ class Scene(QGraphicsScene):
         self.new_arc.follow(arc_paths.direct(source.outline, end))
         self.new_arc.setVisible(not source.outline.contains(*end.centre))
 
-    def to_image(self) -> QImage:
-        size = self._picture_size()
-        return pictures.to_image(size, self._paint, min(2, _LONGEST_PICTURE / max(size.width(), size.height())))
-
-    def to_bytes(self, ending: str) -> bytes:
-        """Return the whole network as a ".png" or ".svg" file."""
-        if ending == ".svg":
-            return pictures.to_svg(self._picture_size(), self._paint, "Bayesian network")
-        return pictures.to_png(self.to_image())
+    def to_picture(self) -> Picture:
+        return Picture("Bayesian network", self._picture_size(), self._paint)
 
     def _picture_size(self) -> QSize:
         return self.bounds.size().toSize().expandedTo(_LEAST_PICTURE)
