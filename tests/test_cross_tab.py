@@ -212,3 +212,10 @@ def test_every_export_has_the_totals_and_the_test(women, ending):
     )
     for part in ("233 (74.2", "= 81.9 on 2 degrees of freedom", "V = 0.51. 314 cases"):
         assert part in text
+
+
+def test_the_commands_tables_say_that_a_filter_applied(women, tmp_path, capsys):
+    assert cli.main(["crosstab", str(women), "A", "B", "--where", "A!=a1"]) == 0
+    assert capsys.readouterr().out.endswith("are used: 238 of 314.\n")
+    assert cli.main(["export", str(women), "parameters", "--where", "A=a0", "-o", str(tmp_path / "out.md")]) == 0
+    assert (tmp_path / "out.md").read_text("utf-8").splitlines()[0].endswith(", where A=a0**")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import Data
 from nbexplorer.core.query.syntax import Condition, Query
 from nbexplorer.io import networks
@@ -16,7 +17,7 @@ from nbexplorer.io.cells.results import in_order
 from nbexplorer.io.cells.separators import guess_separator
 from nbexplorer.io.cells.sources import SAMPLE
 from nbexplorer.io.project import Origin
-from nbexplorer.io.tables import Notice, Pasted, Reading, ReadOptions, read
+from nbexplorer.io.tables import ColumnRole, Notice, Pasted, Reading, ReadOptions, read
 from nbexplorer.io.tables.class_choice import ChosenClass, choose_class, one_class_notices
 from nbexplorer.io.tables.opening import open_table
 from nbexplorer.io.tables.parts import lists_answers
@@ -90,7 +91,18 @@ def import_table(origin: Origin, by_class: bool = False, preview: int | None = N
         found = networks.read_by_class(origin.source, origin.options)
         return Imported(origin, found.network, found.notices, None)
     reading = read(origin.source, replace(origin.options, keep_numbers=True), preview=preview)
-    return Imported(origin, reading.table, reading.notices, reading)
+    return Imported(replace(origin, columns=_columns(reading, origin.options)), reading.table, reading.notices, reading)
+
+
+def first_name(variable: Variable) -> str:
+    """The variable's name before any renaming. For a column of a file, that is its heading."""
+    return variable.former_name or variable.name
+
+
+def _columns(reading: Reading, options: ReadOptions) -> tuple[tuple[str, str], ...]:
+    in_parts = {*dict(options.dates), *options.split}
+    left_out = [each.name for each in reading.columns if each.role is ColumnRole.LEFT_OUT and each.name not in in_parts]
+    return *((name, name) for name in left_out), *((first_name(each), each.name) for each in reading.table.variables)
 
 
 def file_columns(source: Path | Pasted, options: ReadOptions) -> list[FileColumn]:

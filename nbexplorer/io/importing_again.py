@@ -11,14 +11,15 @@ from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import Data
 from nbexplorer.core.study.state import Study
-from nbexplorer.io.importing import Imported, file_columns, import_table
+from nbexplorer.io.importing import Imported, file_columns, first_name, import_table
 from nbexplorer.io.project import Origin
 from nbexplorer.io.tables import ColumnRole
 
 
-def first_name(variable: Variable) -> str:
-    """The variable's name before any renaming. For a column of a file, that is its heading."""
-    return variable.former_name or variable.name
+def left_out(origin: Origin, edited: Data) -> list[str]:
+    """The file's columns that the import left out, and the variables that have been left out since."""
+    present = set(map(first_name, edited.variables))
+    return [name for heading, name in origin.columns if heading not in present]
 
 
 def class_in(edited: Data, imported: Imported) -> str:
@@ -54,15 +55,6 @@ class TableEdits:
             VariableEdit(variable, edited.get(first_name(variable)), variable.name in columns)
             for variable in self.imported.data.variables
         ]
-
-    @property
-    def left_out(self) -> list[str]:
-        """The file's columns that the import left out, and the variables that have been left out since."""
-        reading, options = self.imported.reading, self.imported.origin.options
-        in_parts = {*dict(options.dates), *options.split}
-        columns = [each.name for each in reading.columns if each.role is ColumnRole.LEFT_OUT] if reading else []
-        since = [edit.as_read.name for edit in self.variables if edit.as_edited is None]
-        return [*(name for name in columns if name not in in_parts), *since]
 
     @property
     def go_beyond_settings(self) -> bool:

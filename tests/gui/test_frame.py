@@ -4,7 +4,7 @@ import random
 
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QLabel, QMenu
 
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.io import project
@@ -148,6 +148,32 @@ def test_variables_are_left_out_and_brought_back_with_every_other_edit_kept(anal
     assert (document.study.class_name, panel.left_out.text()) == ("Paperless", "Left out: Row number.")
     analyst.press("Ctrl+Z", "Ctrl+Z")
     assert (document.study.table.same_as(before), panel.left_out.text()) == (True, "Left out: Row number, Joined.")
+
+
+@pytest.mark.slow
+def test_a_reopened_project_lists_what_was_left_out_and_brings_it_back(analyst, tmp_path):
+    def leave_out(form):
+        said.extend(each.text() for each in form.findChildren(QLabel))
+        analyst.click(named(form, "Leave out"))
+
+    panel, document, said = analyst.counts.table, analyst.window.document, []
+    before = document.study.table
+    analyst.in_dialog(leave_out)
+    command_on(analyst, "Plan", "Leave Out Variable")
+    assert "Review, under the variables, brings it back from its file." in said
+    analyst.will_choose(tmp_path / "churn.nbx")
+    analyst.menu("File", "Save As")
+    analyst.menu("Samples", "Spam")
+    analyst.open(tmp_path / "churn.nbx")
+    assert panel.left_out.text() == "Left out: Row number, Joined, Plan."
+    analyst.choose(panel.review, "Bring Back Plan")
+    assert (document.study.table.same_as(before), panel.left_out.text()) == (True, "Left out: Row number, Joined.")
+
+    analyst.in_dialog("Discard")
+    analyst.menu("Samples", "Spam")
+    analyst.in_dialog(leave_out)
+    analyst.menu("Data", "Leave Out Variable")
+    assert "Only Undo brings it back." in said
 
 
 @pytest.mark.slow

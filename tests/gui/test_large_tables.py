@@ -71,7 +71,7 @@ def test_a_large_paste_can_be_cancelled(user, monkeypatch):
     before = user.rows
     QApplication.clipboard().setText(BLOCK)
     user.cell(0, 0)
-    user.in_dialog("Cancel")
+    user.in_dialog("Cancel", waiting=True)
     user.press("Ctrl+V")
     assert (user.rows, user.window.status.message.text()) == (before, "Cancelled.")
 
@@ -86,7 +86,7 @@ def test_the_only_cancel_in_a_wait_is_the_one_that_works(user, monkeypatch, key)
     user.cell(0, 0)
     in_status_bar = []
     user.window.worker.progressed.connect(lambda: in_status_bar.append(user.window.status.progress.isVisible()))
-    user.in_dialog("Cancel")
+    user.in_dialog("Cancel", waiting=True)
     user.press(key)
     assert set(in_status_bar) == {False}
     assert QApplication.clipboard().text() == BLOCK

@@ -49,9 +49,9 @@ def tennis(user):
     return Room(user)
 
 
-def test_tennis_opens_with_naive_bayes_alone(user):
+def test_tennis_opens_with_all_three_models_since_its_sparse_joint_is_the_lesson(user):
     user.menu("Samples", "Play tennis")
-    assert user.answers == ["0.7954"]
+    assert user.answers == ["undefined", "0.3571", "0.7954"]
 
 
 def test_all_fourteen_rows_are_in_sight_at_24_pixels(tennis):

@@ -1,6 +1,7 @@
 """Works the window with real clicks and keys, and reads what it shows."""
 
 import time
+from typing import ClassVar
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence
@@ -26,7 +27,7 @@ def shown(table):
 
 
 class User:
-    _steps_under_way = 0  # in the dialogs of any window
+    _at_work_in: ClassVar = []  # the dialogs, of any window, in which a step is under way
 
     def __init__(self, window, qtbot, monkeypatch):
         self.window, self._qtbot, self._monkeypatch = window, qtbot, monkeypatch
@@ -40,7 +41,7 @@ class User:
     def _watch_for_dialogs(self):
         """A dialog that nobody answers fails the test, which would otherwise wait for ever."""
         dialog = QApplication.activeModalWidget()
-        is_idle = dialog and not User._steps_under_way and not self.window.worker.jobs
+        is_idle = dialog and not User._at_work_in and not self.window.worker.jobs
         self._unanswered = self._unanswered + 1 if is_idle else 0
         if self._unanswered > 5:
             dialog.reject()
@@ -141,16 +142,21 @@ class User:
         self.counts.query.line.insertPlainText(text)
         self.wait()
 
-    def in_dialog(self, *steps):
-        """Run each step on the next modal dialog to open. A step that is a string presses that button."""
+    def in_dialog(self, *steps, waiting=False):
+        """Run each step on the next modal dialog to open. A step that is a string presses that button.
+
+        The dialog that shows the progress of awaited work counts only with `waiting`.
+        """
         steps = list(steps)
 
         def look():
             dialog = QApplication.activeModalWidget()
-            if dialog is None:
+            # While work is awaited, the active dialog is the form that started it, and later one with a progress bar.
+            is_awaited = any(job.is_awaited for job in self.window.worker.jobs)
+            if dialog is None or dialog in User._at_work_in or (is_awaited and not waiting):
                 return QTimer.singleShot(5, self.window, look)
             step = steps.pop(0)
-            User._steps_under_way += 1
+            User._at_work_in.append(dialog)
             try:
                 self._activate(dialog)
                 if isinstance(dialog, QMessageBox):
@@ -160,7 +166,7 @@ class User:
                 dialog.reject()
                 raise
             finally:
-                User._steps_under_way -= 1
+                User._at_work_in.remove(dialog)
             return QTimer.singleShot(5, self.window, look) if steps else None
 
         QTimer.singleShot(0, self.window, look)

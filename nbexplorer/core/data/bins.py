@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from nbexplorer.core.basics.labels import first_few
 from nbexplorer.core.basics.numbers import parse_number
 
 EVERY_NUMBER = "any number"  # the one bin of a measurement that has no edges
@@ -27,6 +28,10 @@ class Interval(NamedTuple):
 def float_text(number: float) -> str:
     """The shortest text that reads back as this number."""
     return str(number + 0).removesuffix(".0")  # adding 0 turns -0.0 into 0.0
+
+
+def edges_notice(name: str, edges: Sequence[float]) -> str:
+    return f"Binned “{name}”: {first_few(labels_for(edges), 12)}."
 
 
 def labels_for(edges: Sequence[float]) -> list[str]:

@@ -5,11 +5,9 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QObject
 
-from nbexplorer.core.basics import labels
 from nbexplorer.core.data import bins
-from nbexplorer.core.data.schema import Variable
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.io.importing_again import first_name
+from nbexplorer.io.importing import first_name
 
 
 class NoteFollower(QObject):
@@ -37,18 +35,13 @@ class NoteFollower(QObject):
         renamed = {old: names[key] for key, old in names_then.items() if names.get(key, old) != old}
         note = with_names_replaced(written, renamed, only_quoted=self._is_imported())
         for variable in (schema.variables[column] for column in schema.measured):
-            if variable.values != self._values_then.get(first_name(variable)):
-                note = _with_bins_replaced(note, variable)
+            then = self._values_then.get(first_name(variable), variable.values)
+            if then != variable.values:
+                old, new = (bins.edges_notice(variable.name, bins.edges_of(each)) for each in (then, variable.values))
+                note = note.replace(old, new)
         if note != self._document.note:
             self._document.annotate(note)
             self._written, self._names_then = written, names_then
-
-
-def _with_bins_replaced(note: str, variable: Variable) -> str:
-    """Bring the reader's notice on a measurement's bins up to date."""
-    start = f"Binned “{variable.name}”: "
-    now = labels.first_few(bins.labels_for(bins.edges_of(variable.values)), 12)
-    return "\n".join(f"{start}{now}." if line.startswith(start) else line for line in note.split("\n"))
 
 
 def with_names_replaced(note: str, renamed: Mapping[str, str], only_quoted: bool) -> str:

@@ -24,8 +24,15 @@ from nbexplorer.gui.widgets import dialogs
 from nbexplorer.gui.widgets.dialogs import Button
 from nbexplorer.gui.workspace.encoding import report_or_retry
 from nbexplorer.io import networks
-from nbexplorer.io.importing import Imported, import_table, pasted
-from nbexplorer.io.importing_again import TableEdits, class_in, date_part_of, import_with_column, import_with_date_part
+from nbexplorer.io.importing import Imported, first_name, import_table, pasted
+from nbexplorer.io.importing_again import (
+    TableEdits,
+    class_in,
+    date_part_of,
+    import_with_column,
+    import_with_date_part,
+    left_out,
+)
 from nbexplorer.io.project import Origin, Project
 from nbexplorer.io.samples import TableSample, samples
 from nbexplorer.io.tables import SUFFIXES, Notice, ReadOptions
@@ -83,18 +90,24 @@ class TableFiles(QObject):
         self._with_earlier_import(self._ask_again)
 
     @property
-    def left_out(self) -> list[str] | None:
-        """The variables that can be brought back. None for a project's file, which has yet to be read."""
-        if self._imported is None:
-            return None if self._files.origin else []
-        return TableEdits(self._imported, self._document.study.data).left_out
+    def left_out(self) -> list[str]:
+        """The variables that can be brought back."""
+        return left_out(self._files.origin, self._document.study.data) if self._files.origin else []
+
+    def can_bring_back(self, variable: Variable) -> bool:
+        return self._files.origin is not None and first_name(variable) in dict(self._files.origin.columns)
 
     def bring_back(self, name: str) -> None:
-        if self._imported and name in self._imported.data.index:
-            edits = TableEdits(self._imported, self._document.study.data)
-            self._receive_unasked(edits, self._imported, name)
+        def go_on(origin: Origin, edits: TableEdits | None) -> None:
+            if edits and name in edits.imported.data.index:  # it was left out after the import
+                self._receive_unasked(edits, edits.imported, name)
+            else:
+                self._read_unasked(partial(import_with_column, name=name), origin, edits)
+
+        if self._imported and name in self._imported.data.index:  # so the file is not needed
+            go_on(self._imported.origin, TableEdits(self._imported, self._document.study.data))
         else:
-            self._with_earlier_import(partial(self._read_unasked, partial(import_with_column, name=name)))
+            self._with_earlier_import(go_on)
 
     def date_part_of(self, variable: Variable) -> str | None:
         """The part of a date that the variable is, "" for the whole, or None if it comes from no column of dates."""

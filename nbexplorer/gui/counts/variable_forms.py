@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFormLayout, QListWidget, QWidget
 
 from nbexplorer.core.data import bins, edits, gaps
-from nbexplorer.core.data.schema import VariableKind
+from nbexplorer.core.data.schema import Variable, VariableKind
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.study.measurement_edits import with_kind, with_typed_edges
 from nbexplorer.gui import widgets
@@ -14,6 +14,7 @@ from nbexplorer.gui.counts.new_table import VALUES_HINT
 from nbexplorer.gui.widgets import Choice, Field, dialogs
 from nbexplorer.io.cells.escaping import split_list
 
+ONLY_UNDO = "Only Undo brings it back."
 _RENAME_HINT = "Your queries will use the new name too."
 _KIND_HINT = (
     "Ordered values take < and >, in the order that they are listed in. A measurement is counted in bins, and as "
@@ -91,13 +92,15 @@ class VariableForms:
 
         self._run("Treat as missing value", make, "Its cells become empty, and their rows stay.", variable, value)
 
-    def remove_variable(self, column: int, _value: str) -> None:
-        variable = self._variable(column)
+    def remove_variable(self, column: int, way_back: Callable[[Variable], str] = lambda _: ONLY_UNDO) -> None:
+        variable, remark = self._variable(column), widgets.label(wrap=True)
+        variables = self._document.study.schema.variables
+        follow(variable, lambda: remark.setText(way_back(variables[variable.currentIndex()])))
 
         def remove() -> None:
             self._remove_variable(variable.currentIndex())
 
-        self._run(self.remove_variable_title, remove, self.remove_variable_hint, variable)
+        self._run(self.remove_variable_title, remove, self.remove_variable_hint, variable, remark)
 
     def add_value(self, column: int, _value: str) -> None:
         variable, name = self._variable(column), Field("New value")

@@ -94,8 +94,6 @@ class CountsWorkspace(Workspace):
         self.model.network_wanted.connect(partial(self.views.turn_to, tabs.NETWORK))
         document.opened.connect(self._open_with_network)
         document.changed.connect(self._follow_study)
-        document.annotated.connect(lambda: self.banner.link.setVisible(files.origin is not None))
-        self.banner.link.clicked.connect(self.sources.import_again)
 
     def new_from_probabilities(self) -> None:
         start_new(self, self._document, self._files, FROM_PROBABILITIES)

@@ -104,9 +104,6 @@ class TextWorkspace(Workspace):
         store.annotate(store.note)  # the banner is new to it
 
         self.solution.view.pointed.connect(self._point_at)
-        self.banner.link.clicked.connect(self.sources.import_again)
-        store.opened.connect(self.banner.link.hide)
-        self.sources.imported.connect(self.banner.link.show)
         self.sources.imported.connect(self.take_focus)
         self.sources.begun.connect(self._start_typing)
 

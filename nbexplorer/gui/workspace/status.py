@@ -4,7 +4,7 @@ from itertools import accumulate
 from time import monotonic
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QProgressBar, QSizePolicy, QStatusBar
 
 from nbexplorer.core.basics import labels
@@ -66,13 +66,9 @@ class Banner(widgets.Panel):
         self.text = widgets.Paragraph("muted", _ALL_LINES, _ALL_LINES)
         self._area = widgets.ScrollsDown(widgets.column(self.text), least_height=1)
         self.more = widgets.button("", self._switch, "link")
-        self.link = widgets.button("Import settings…", role="link")
-        self.link.hide()
         close = widgets.button("×", self.hide, "link")
         close.setAccessibleName("Dismiss the note")
-        links = widgets.column(self.more, self.link, spacing=0)
-        links.setAlignment(Qt.AlignmentFlag.AlignVCenter)
-        layout = widgets.row(self._area, links, close, margins=(12, 6, 6, 6))
+        layout = widgets.row(self._area, self.more, close, margins=(12, 6, 6, 6))
         layout.setStretchFactor(self._area, 1)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)

@@ -8,14 +8,14 @@ import numpy as np
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.binning import choose_edges
-from nbexplorer.core.data.bins import labels_for
+from nbexplorer.core.data.bins import edges_notice, labels_for
 from nbexplorer.io.cells.missing import marks_among_numbers
 from nbexplorer.io.cells.numerals import decimal_mark, floats, plain
 from nbexplorer.io.cells.results import Bearing, ReadError, flag
 from nbexplorer.io.cells.rows import Cells
 from nbexplorer.io.tables.draft import Draft
 
-_LISTED = 12  # the most bins that a notice names
+_MANY_EDGES = 12
 
 
 def binned(draft: Draft, at: int) -> tuple[Cells, tuple[float, ...]]:
@@ -44,7 +44,7 @@ def binned(draft: Draft, at: int) -> tuple[Cells, tuple[float, ...]]:
 
 
 def _bin_of_each(numbers: Array, edges: tuple[float, ...]) -> Array:
-    if len(edges) >= _LISTED:
+    if len(edges) >= _MANY_EDGES:
         return np.searchsorted(edges, numbers, side="right").astype(np.int32)
     codes = np.zeros(len(numbers), dtype=np.int8)
     for edge in edges:  # for a few edges, several times as quick as a search
@@ -61,9 +61,6 @@ def _edges(draft: Draft, at: int, numbers: Array, weights: Array) -> tuple[float
     if isinstance(wanted, tuple) or not 2 <= wanted <= limits.VALUES:
         raise ReadError(f"“{name}” needs from 2 to {limits.VALUES:,} bins, or finite edges.", "--bins NAME=BINS")
     edges = choose_edges(numbers, weights, wanted)
-    shown = labels_for(edges)
-    if len(shown) > _LISTED:
-        shown[_LISTED:] = ["…"]
     remedy = f"{flag('--bins', f'{name}=N')} or {flag('--variable', name)}"
-    draft.note(f"Binned “{name}”: {', '.join(shown)}.", remedy, bearing=Bearing.BIN_EDGES, column=name)
+    draft.note(edges_notice(name, edges), remedy, bearing=Bearing.BIN_EDGES, column=name)
     return edges

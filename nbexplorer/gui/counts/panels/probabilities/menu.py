@@ -22,7 +22,7 @@ class ProbabilityMenu(TableMenu):
         self._forms = forms = ProbabilityForms(panel, document)
         self.add_variable = widgets.action(self, "Add &Variable…", self._add_variable)
         self.rename = self.add_at_cursor("Re&name Variable…", forms.rename_variable)
-        self.add_at_cursor("Remove Varia&ble…", forms.remove_variable)
+        self.add_at_cursor("Remove Varia&ble…", lambda column, _: forms.remove_variable(column))
         if document.study.data.is_network:
             self.add_at_cursor("Choose &Parents…", forms.choose_parents)
         widgets.action(self, "Move Va&riable Up", partial(self._move_variable, -1))

@@ -16,23 +16,23 @@ from nbexplorer.gui.counts.panels.table.filter_bar import FilterBar
 from nbexplorer.gui.counts.panels.table.grid import CountsGrid
 from nbexplorer.gui.counts.panels.table.variable_list import VariableList
 from nbexplorer.gui.counts.table_menu import TableMenu
-from nbexplorer.gui.counts.variable_forms import VariableForms
+from nbexplorer.gui.counts.variable_forms import ONLY_UNDO, VariableForms
 from nbexplorer.present import weights
 from nbexplorer.present.variables import left_out_text
 
 VARIABLES, ROWS = "Variables", "Rows"
-_MOST_TO_BRING_BACK = 20  # in the menu; Import Settings lists them all
+_MOST_TO_BRING_BACK = 20  # in the menu
 
 
 class ImportedFile(Protocol):
     """The changes to variables that need the table's file to be read again."""
 
     @property
-    def left_out(self) -> list[str] | None: ...
+    def left_out(self) -> list[str]: ...
+    def can_bring_back(self, variable: Variable) -> bool: ...
     def bring_back(self, name: str) -> None: ...
     def date_part_of(self, variable: Variable) -> str | None: ...
     def take_date_part(self, variable: Variable, part: str) -> None: ...
-    def import_again(self) -> None: ...
 
 
 class CountsPanel(widgets.Panel):
@@ -127,7 +127,7 @@ class CountsPanel(widgets.Panel):
         forms = self._forms
         self.menu = menu = TableMenu(self, self.grid, self._document, self._cursor)
         menu.add_use_as_class()
-        menu.add_at_cursor("Leave Out Varia&ble…", forms.remove_variable)
+        menu.add_at_cursor("Leave Out Varia&ble…", lambda column, _: forms.remove_variable(column, self._way_back))
         menu.add_at_cursor("Re&name Variable…", forms.rename_variable)
         menu.add_at_cursor("Change &Kind…", forms.change_kind)
         self._change_bins = menu.add_at_cursor("C&hange Bins…", forms.change_bins)
@@ -155,10 +155,17 @@ class CountsPanel(widgets.Panel):
             tick.setChecked(part == self._sources.date_part_of(variable))
 
     def _fill_review_menu(self, menu: QMenu) -> None:
-        for name in (self._sources.left_out or [])[:_MOST_TO_BRING_BACK]:
+        left_out = self._sources.left_out
+        for name in left_out[:_MOST_TO_BRING_BACK]:
             widgets.action(menu, f"Bring Back {widgets.menu_text(name)}", partial(self._sources.bring_back, name))
-        menu.addSeparator()
-        widgets.action(menu, "Import Settings…", self._sources.import_again)
+        if len(left_out) > _MOST_TO_BRING_BACK:
+            menu.addAction("File › Import Settings has the rest").setEnabled(False)
+
+    def _way_back(self, variable: Variable) -> str:
+        if not self._sources.can_bring_back(variable):
+            return ONLY_UNDO
+        command = "Review, under the variables," if self._holds_records else "File › Import Settings"
+        return f"{command} brings it back from its file."
 
     def _cursor(self) -> tuple[int, str]:
         """Return the column under the cursor, and the value or else ""."""
@@ -216,9 +223,9 @@ class CountsPanel(widgets.Panel):
         self._title.setText("Data" if self._holds_records else table.title)
         self._size.setText("not counts" if table.holds_probabilities else cases)
         self.summary.setText(cases if self.shows_rows else f"{cases}. Bars: link with the class")
-        left_out = self._sources.left_out if self._holds_records else []
-        self.left_out.setText("Imported from a file." if left_out is None else left_out_text(left_out))
-        self._left_out_row.setVisible(left_out != [] and not self.shows_rows)
+        left_out = self._sources.left_out if not self.shows_rows else []
+        self.left_out.setText(left_out_text(left_out))
+        self._left_out_row.setVisible(bool(left_out))
         self._effective_row.setVisible(table.weighting is not None)
         if table.weighting:
             self.effective_size.setText(weights.effective_size_text(table))
