@@ -154,6 +154,31 @@ def test_nobody_is_guessed(mark):
         assert words in said
 
 
+def test_a_second_column_of_classmates_is_not_taken_for_the_students(mark):
+    rows = [[name, NAMES[place - 1], *typed(place)] for place, name in enumerate(["Ann Le", *NAMES[1:]])]
+    grades, said = mark([["Name", "Worked with", "Q1", "Q2"], *rows])
+    assert grades is None
+    assert "“Name” and “Worked with”" in said
+    rows = [[name, name.upper(), *typed(place)] for place, name in enumerate(NAMES)]  # an account, and a typed name
+    assert mark([["Name", "Your name", "Q1", "Q2"], *rows])[0] == dict.fromkeys(NAMES, RIGHT)
+
+
+def test_on_a_roster_of_numbers_no_other_number_is_taken_for_a_student(mark):
+    numbers = ["4", "7", "1", "3"]
+    grades, said = mark([["Student", "Q1", "Q2"], [4, *typed(0)], [2, *typed(1)]], names=numbers)
+    assert grades == dict(zip(numbers, [RIGHT, ABSENT, ABSENT, ABSENT], strict=True))
+    assert "“2” is not on the roster" in said
+    rows = [[place + 1, *typed(place)] for place in range(4)]
+    assert mark([["Sheet", "Q1", "Q2"], *rows], names=numbers)[0] == dict.fromkeys(numbers, RIGHT)
+    rows = [[place + 1, numbers[place], *typed(place)] for place in range(4)]
+    assert "“ID” and “Seat”" in mark([["ID", "Seat", "Q1", "Q2"], *rows], names=numbers)[1]
+
+
+def test_with_no_roster_one_name_on_two_sheets_is_reported(mark):
+    rows = [["Name", "Sheet", "Q1", "Q2"], ["Ann Lee", 1, *typed(0)], ["ann lee", 3, *typed(0)], ["", 2, *typed(1)]]
+    assert "“Ann Lee” handed in sheets 1 and 3" in mark([*rows, ["", 4, *typed(3)]], names=None)[1]
+
+
 def test_a_decimal_comma_that_shifts_a_row_into_a_spare_column_is_noticed(mark):
     headings = ["Name", "Q1", "Q2 on your sheet", "Comments"]
     assert mark([headings, ["Bo Wu", *typed(1)[0].split("."), ""]])[0]["Bo Wu"] == UNMARKED

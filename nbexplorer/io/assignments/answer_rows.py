@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -31,6 +31,7 @@ class Owners:
 class _Roster:
     def __init__(self, names: Sequence[str]) -> None:
         self.names = names
+        self.is_of_numbers = any(name.isdigit() for name in names)  # then a number is a name, and not a sheet's
         self._by_name: dict[str, set[int]] = defaultdict(set)
         self._by_words: dict[str, set[int]] = defaultdict(set)
         for place, name in enumerate(names):
@@ -76,7 +77,21 @@ def owners_of(table: AnswerTable, names: Sequence[str], sheets: int) -> Owners:
             owners.row_of[place] = rows[0]
             if not _SHEET_NUMBER.fullmatch(written[rows[0]]):
                 owners.names[place] = written[rows[0]]
+    if not names:
+        owners.problems += _names_on_several_sheets(owners.names)
     return owners
+
+
+def _names_on_several_sheets(names: Mapping[int, str]) -> list[str]:
+    """With no roster they may be namesakes, so each sheet is marked."""
+    places: dict[str, list[int]] = defaultdict(list)
+    for place, name in sorted(names.items()):
+        places[_words(name)].append(place)
+    return [
+        f"“{labels.shortened(names[own[0]])}” handed in sheets {labels.listing([str(place + 1) for place in own])}."
+        for words, own in places.items()
+        if words and len(own) > 1
+    ]
 
 
 def _is_shifted(row: Sequence[str], width: int, student_columns: Sequence[int]) -> bool:
@@ -95,17 +110,27 @@ def _name_columns(table: AnswerTable, roster: _Roster) -> list[int]:
     width = len(table.headings)
     headed = [[at] for at in range(width) if _ABOUT_A_NAME.search(table.headings[at])]
     pairs = [[at, at + 1] for at in range(width - 1)]
-
-    def found(columns: list[int]) -> int:
-        return sum(bool(roster.places(_name_in(row, columns))) for row in table.rows)
-
-    best = max([*headed, *([at] for at in range(width)), *pairs], key=found)
-    if found(best):
+    sheet_column = _sheet_column(table, [at for (at,) in headed])
+    candidates = [own for own in (*headed, *([at] for at in range(width)), *pairs) if sheet_column not in own]
+    if best := _fullest_of_names(table, candidates, roster):
         return best
     filled = [columns for columns in headed if any(table.column(columns[0]))]
     in_two = [pair for pair in pairs if pair[:1] in filled and pair[1:] in filled]
     is_split = in_two and re.search("first|given|last|family|sur", table.headings[in_two[0][0]], re.I)
     return in_two[0] if is_split else filled[-1] if filled else []  # a form's own question comes after its accounts
+
+
+def _fullest_of_names(table: AnswerTable, candidates: Sequence[list[int]], roster: _Roster) -> list[int]:
+    """Raises InputError if another is nearly as full but names other students, as a column of partners does."""
+    named = {tuple(own): [roster.places(_name_in(row, own)) for row in table.rows] for own in candidates}
+    best = max(named, key=lambda own: sum(map(bool, named[own])), default=())
+    found = sum(map(bool, named.get(best, ())))
+    for other, places in named.items() if found else ():
+        disagreements = sum(bool(a and b and not a & b) for a, b in zip(named[best], places, strict=True))
+        if 2 * disagreements >= found:
+            both = labels.listing([table.named(at) for at in sorted({best[0], other[0]})])
+            raise InputError(f"{both} each name students on the roster. Delete the one that doesn't say who answered.")
+    return list(best) if found else []
 
 
 def _sheet_column(table: AnswerTable, name_columns: Sequence[int]) -> int | None:
@@ -121,7 +146,7 @@ def _sheet_column(table: AnswerTable, name_columns: Sequence[int]) -> int | None
 def _owner(name: str, sheet: str, roster: _Roster, sheets: int) -> int:
     """Return the place of a row's student. Where the row has both a name and a sheet number, they must agree."""
     by_name = roster.places(name)
-    if not by_name and not sheet and _SHEET_NUMBER.fullmatch(name):
+    if not by_name and not sheet and _SHEET_NUMBER.fullmatch(name) and not (roster.is_of_numbers and name.isdigit()):
         name, sheet = "", name
     if name and roster.names and not by_name:
         nearest = difflib.get_close_matches(name[:200], roster.names, n=1)
