@@ -137,8 +137,9 @@ def _pages(title: str, size: str, columns: Sequence[_Column], widths: Sequence[f
 
 
 def _tabular(title: str, size: str, alignment: str, headings: Sequence[Line], body: Sequence[Line]) -> str:
+    heading = f"\\noindent\\textbf{{{markup.latex(title)}}}" if title else ""
     source = [
-        f"\\noindent\\textbf{{{markup.latex(title)}}}\\par\\nopagebreak\\smallskip" if title else r"\par\smallskip",
+        heading + r"\par\nopagebreak\smallskip",
         f"\\noindent{{\\{size}\\setlength{{\\tabcolsep}}{{{_GAP / 2}em}}\\renewcommand{{\\arraystretch}}{{1.15}}%",
         f"\\begin{{tabular}}{{{alignment}}}",
         r"\hline",

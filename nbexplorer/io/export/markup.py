@@ -45,7 +45,7 @@ _LATEX_GREEK = {
 }
 _LATEX = str.maketrans(_LATEX_TEXT | {sign: f"\\ensuremath{{{name}}}" for sign, name in _LATEX_SIGNS.items()})
 _GREEK = "[\u0370-\u03ff\u1f00-\u1fff]"
-_GREEK_SYMBOL = re.compile(f"(?<!{_GREEK})[{''.join(_LATEX_GREEK)}](?!{_GREEK})")  # not a letter of a Greek word
+_GREEK_SYMBOLS = re.compile(f"(?<!{_GREEK})[{''.join(_LATEX_GREEK)}]+(?!{_GREEK})")  # not part of a Greek word
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")  # mostly marks of direction
 # Anything past Latin letters and common punctuation, and the few of those that pdfLaTeX refuses.
@@ -64,9 +64,13 @@ _ARABIC_ADVICE = "% \\newfontfamily\\arabicfont{DejaVu Sans}[Script=Arabic, Scal
 def latex(text: str) -> str:
     """Return LaTeX that prints the text as one paragraph."""
     text = unicodedata.normalize("NFC", _CONTROL.sub(" ", _INVISIBLE.sub("", text))).translate(_LATEX)
-    text = _GREEK_SYMBOL.sub(lambda letter: f"\\ensuremath{{{_LATEX_GREEK[letter[0]]}}}", text)
+    text = _GREEK_SYMBOLS.sub(_as_symbols, text)
     text = _RIGHT_TO_LEFT.sub(_right_to_left, text)
     return re.sub(r"([-',])(?=\1)", r"\1{}", text)  # doubled, these would be joined into a dash or a quote
+
+
+def _as_symbols(letters: re.Match[str]) -> str:
+    return "".join(f"\\ensuremath{{{_LATEX_GREEK[letter]}}}" for letter in letters[0])
 
 
 def _right_to_left(words: re.Match[str]) -> str:

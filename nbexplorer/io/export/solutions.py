@@ -9,6 +9,7 @@ from nbexplorer.core.explain.solution import (
     Cell,
     Equation,
     Gap,
+    Sigma,
     Sign,
     Solution,
     Symbol,
@@ -147,6 +148,8 @@ def _latex_equation(tokens: Equation, mark_zeros: bool) -> str:
 
 
 def _latex_token(token: Token, mark_zeros: bool) -> str:
+    if isinstance(token, Sigma) and markup.printed_width(token.variable) < _LINE_WIDTH / 2:
+        return f"$\\sum_{{\\mbox{{\\scriptsize {markup.latex(token.variable)}}}}}$"
     if isinstance(token, Symbol | Gap):
         if markup.printed_width(token.text) < _LINE_WIDTH * 2 / 3:
             return f"\\mbox{{{markup.latex(token.text)}}}"  # short enough to keep on one line
