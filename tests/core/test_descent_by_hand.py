@@ -91,6 +91,35 @@ def test_an_exercise_on_a_step_names_its_slips():
     assert not any(blank.check("0.3").correct for blank in blanks)
 
 
+def test_every_step_is_in_the_letters_that_pdflatex_has():
+    for training in (Training(), Training(penalty="l1", loss="logistic")):
+        (step,) = training_steps(TextStudy(NOTES, training=training), 2, 2)
+        assert "XeLaTeX" not in solutions.as_latex(solve_step(step))
+
+
+def weight_in(number, **training):
+    """The exercise on a step, and its weight before and after."""
+    exercise = StepExercise(replace(PLAIN, training=replace(PLAIN.training, **training)), number)
+    update, at = exercise.question.step.update, (exercise.question.row, exercise.question.label)
+    return exercise, update.before[at], update.after[at]
+
+
+def test_a_small_step_must_still_be_taken_and_two_digits_will_do():
+    exercise, before, after = weight_in(600, loss="logistic", epochs=200)
+    assert 0 < after - before < 0.002 * before
+    assert exercise.check(f"{after:.4f}").correct
+    assert "the weight so far" in exercise.check(f"{before:.4f}").message
+    assert "added η·g" in exercise.check(f"{2 * before - after:.4f}").message
+    exercise, _, after = weight_in(3, loss="logistic")
+    assert (f"{after:.4f}", exercise.check("0.11").correct, exercise.check("0.1").correct) == ("0.1084", True, False)
+
+
+def test_with_no_loss_only_the_penalty_moves_a_weight():
+    exercise, before, after = weight_in(8, learning_rate=1, penalty="l2", strength=0.02)
+    assert after == pytest.approx(before / 1.02)
+    assert "L2 penalty" in exercise.check(f"{before:.4f}").message
+
+
 def test_plain_sets_only_what_is_not_stated(tmp_path):
     (path := tmp_path / "notes.csv").write_text("label,text\n" + "\n".join(map("{},{}".format, NOTES.labels, TEXTS)))
     plain = nbexplorer.fit_text(path, model="linear", plain=True, learning_rate=1, epochs=1).predict("cash")

@@ -1,6 +1,7 @@
 """An exercise on one step of gradient descent: find a weight's new value, by way of the scores, loss and gradient."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
 
@@ -12,6 +13,7 @@ from nbexplorer.core.practice.attempt import read_attempt
 from nbexplorer.core.practice.feedback import Feedback, Outcome, quote
 from nbexplorer.core.practice.question import Deed, Hint, Source
 from nbexplorer.core.practice.steps import Blank, PracticeStep
+from nbexplorer.core.text.descent import NOISE
 from nbexplorer.core.text.step_solution import (
     TrainingStep,
     is_shown_rounded,
@@ -67,6 +69,8 @@ class StepExercise:
             (-rate * g, Hint("is only the change", f"Add it to the weight so far, {shown(before)}.")),
             (before, Hint("is the weight so far", "The loss is above 0, so the weight moves.")),
         ]
+        if not g:
+            slips = [(before, Hint("is the weight so far", f"{penalty_rule(self._step)}."))]
         return self._judged(update.after[self._at], slips, "Not yet. Go step by step.", text)
 
     @cached_property
@@ -111,16 +115,24 @@ class StepExercise:
     def _blank(self, label: str, value: float, advice: str) -> Blank:
         return Blank(label, Fraction(value), shown(value), Source(advice), partial(self._judged, value, (), advice))
 
-    def _judged(self, truth: float, slips: Iterable[tuple[float, Hint]], advice: str, text: str) -> Feedback:
+    def _judged(self, truth: float, slips: Sequence[tuple[float, Hint]], advice: str, text: str) -> Feedback:
         attempt = read_attempt(text)
-
-        def fits(number: float) -> bool:
-            return abs(float(attempt.value) - number) <= _THREE_DIGITS * abs(number) + self._slack + 1e-12
-
         if abs(attempt.value) > 10**100:  # too large for a float
             return Feedback(Outcome.WRONG, advice)
-        if fits(truth):
+
+        def distance(number: float) -> float:
+            return abs(float(attempt.value) - number)
+
+        def fits(number: float) -> bool:
+            unsigned = replace(attempt, value=-attempt.value) if number < 0 else attempt
+            is_near = distance(number) <= _THREE_DIGITS * abs(number) + self._slack + NOISE
+            return is_near or unsigned.matches(Fraction(abs(number)))
+
+        # Late in training a step is so small that a slip fits the answer too. Then the nearer one is meant.
+        rounding = float(attempt.last_place) / 2 + _FROM_FOUR_DIGITS * abs(truth)
+        if fits(truth) and not any(distance(number) + rounding < distance(truth) for number, _ in slips):
             return Feedback(Outcome.RIGHT, "Right.")
-        if hint := next((hint for number, hint in slips if fits(number)), None):
+        if fitting := [slip for slip in slips if fits(slip[0])]:
+            _, hint = min(fitting, key=lambda slip: distance(slip[0]))
             return Feedback(Outcome.SLIP, f"Not yet. {hint.about(quote(attempt))}")
         return Feedback(Outcome.WRONG, advice)
