@@ -92,6 +92,18 @@ def test_a_trap_is_reported_only_where_zeros_cut_the_states_apart():
     assert not run(SPRINKLER, "P(R=t | W=t)", "gibbs", size=1)[0].trap  # it has a zero, and a way round it
 
 
+def test_what_em_leaves_of_a_zero_traps_as_a_zero_does():
+    nearly = given(A=("", ".5"), B=("A", ".9999999999 1e-10"), C=("B", ".7 .4"))
+    samples, words, _ = run(nearly, "P(A=t | C=t)", "gibbs", size=200)
+    assert len(set(words)) == 1
+    assert "Zeros in the table of B trap Gibbs" in samples.trap
+    assert not run(given(A=("", ".5"), B=("A", "1e-9 2e-9"), C=("A", ".7 .4")), "P(A | B=t)", "gibbs", size=1)[0].trap
+
+
+def test_a_typed_number_is_shown_as_it_was_typed():
+    assert "1) 0.73259 f" in run(given(A=("", ".5")), numbers="0.73259")[2]
+
+
 def test_gibbs_starts_from_a_possible_state():
     rare = given(A=("", ".001"), B=("A", "1 0"))
     assert run(rare, "P(A | B=t)", "gibbs", size=3)[1] == ["tt"] * 3

@@ -47,6 +47,7 @@ _SHOWN, _SHOWN_IF_TYPED = 5, 50  # samples
 _MOST_VARIABLES = 40  # in one sample's table
 _MOST_VALUES = 6  # of a variable that has more, only the interval that is picked is listed
 _MOST_ROWS = 40  # of the joint
+_TYPED_PLACES = 8  # a seed's numbers have 12
 _MOST_TERMS = 12  # in a product or a sum that is written out
 
 
@@ -288,7 +289,8 @@ def _interval_text(span: tuple[Fraction, Fraction]) -> str:
 
 
 def _number(ticks: int, span: tuple[Fraction, Fraction]) -> str:
-    """A random number to four places, or to as many more as show it to be inside its interval."""
-    digits = f"{ticks:012}"
-    places = next((n for n in range(4, 12) if Fraction(int(digits[:n]), 10**n) >= span[0]), 12)
-    return f"0.{digits[:places]}" if digits[places:].strip("0") else f"0.{digits.rstrip('0') or 0}"
+    """A typed number in full. Any other to four places, or to as many more as show it to be inside its interval."""
+    digits = f"{ticks:012}".rstrip("0") or "0"
+    if len(digits) > _TYPED_PLACES:
+        digits = next((digits[:n] for n in range(4, 12) if Fraction(f"0.{digits[:n]}") >= span[0]), digits)
+    return f"0.{digits}"

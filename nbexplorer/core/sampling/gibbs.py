@@ -20,6 +20,7 @@ from nbexplorer.core.sampling.plan import TICKS
 _REMEMBERED = 1_000_000  # ends of intervals, over all the variables
 _SECONDS_PER_DRAW, _SECONDS_PER_TABLE = 0.3e-6, 1.5e-6  # the second, where the intervals have to be worked out
 _SEARCHED_STATES = 1_000_000
+_LOG_AS_GOOD_AS_ZERO = math.log(1e-6)  # beside a table's largest entry. EM leaves such entries in place of zeros
 
 
 def factors_of(start: ByVariable) -> list[Factor]:
@@ -106,7 +107,7 @@ def trap(start: ByVariable, state: Sequence[int]) -> str:
     ties: dict[int, Factor] = {}  # by variable: where its table is not 0, if that ties several variables together
     possible: list[Factor] = []
     for variable, factor in enumerate(factors_of(start)):
-        is_possible = np.isfinite(factor.values)
+        is_possible = factor.values > factor.values.max() + _LOG_AS_GOOD_AS_ZERO
         possible.append(Factor(factor.variables, is_possible))
         allowed = np.ix_(*(sorted(schema.allowed(box, each)) for each in factor.variables))
         if len(factor.variables) > 1 and not is_possible[allowed].all():
@@ -118,10 +119,11 @@ def trap(start: ByVariable, state: Sequence[int]) -> str:
         f"the {'table' if len(ties) == 1 else 'tables'} of {labels.listing([schema.names[v] for v in ties], most=4)}"
     )
     advice = "so the estimate may never settle on the answer. Likelihood weighting can't be trapped."
-    if math.prod(schema.sizes[variable] for variable in tied) > _SEARCHED_STATES or len(tied) > 20:
+    is_searched = math.prod(schema.sizes[variable] for variable in tied) <= _SEARCHED_STATES and len(tied) <= 20
+    first = tuple(state[variable] for variable in tied)
+    if not is_searched or not (support := _support(schema, tied, possible))[first]:
         return f"Zeros in {tables} can trap Gibbs sampling, which changes one variable at a time, {advice}"
-    support = _support(schema, tied, possible)
-    if _reached(support, [state[variable] for variable in tied]).sum() == support.sum():
+    if _reached(support, first).sum() == support.sum():
         return ""
     return f"Zeros in {tables} trap Gibbs sampling: changing one variable at a time can't reach every state, {advice}"
 
@@ -137,9 +139,9 @@ def _support(schema: Schema, tied: Sequence[int], possible: Sequence[Factor]) ->
     return support
 
 
-def _reached(support: Array, state: Sequence[int]) -> Array:
+def _reached(support: Array, state: tuple[int, ...]) -> Array:
     reached, count = np.zeros_like(support), 0
-    reached[tuple(state)] = True
+    reached[state] = True
     while reached.sum() > count:
         count = reached.sum()
         for axis in range(support.ndim):
