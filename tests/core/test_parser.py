@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError, LimitError, QueryError
 from nbexplorer.core.data import spans
+from nbexplorer.core.data.schema import Schema, Variable
 from nbexplorer.core.query.completion import suggestions
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.query.syntax import Condition, Query
@@ -237,3 +238,7 @@ def test_a_long_list_of_configurations_is_split_in_one_pass(wrapping, monkeypatc
     found = ask(table_of("ABC", rows), f"P({wrapping.format(event)})")[0].value
     assert found == Fraction(sum(n for values, n in rows if holds(values)), sum(n for _, n in rows))
     assert len(tried) < 20 * len(listed)
+
+
+def test_even_may_be_a_value():
+    assert str(parse("P(Toss even)", Schema((Variable("Toss", ("Even", "Odd")),)))) == "P(Toss=Even)"

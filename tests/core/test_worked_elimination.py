@@ -14,6 +14,7 @@ from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.query.parser import parse
 from nbexplorer.io.export import solutions
+from nbexplorer.io.samples import samples
 from tests import reference
 from tests.networks import BURGLARY, distribution_of, random_network
 
@@ -55,6 +56,15 @@ def test_a_partial_order_is_completed():
 def test_a_bad_order_is_refused(order, reason):
     with pytest.raises(InputError, match=reason):
         worked(BURGLARY, "P(B | J=y)", order.split(","))
+
+
+def test_an_order_takes_first_letters_as_a_query_does():
+    alarm = samples()["alarm"].study.data
+    assert worked(alarm, "P(B | J=calls, M=calls)", ["A", "E"]).method == "Elimination: Alarm, Earthquake"
+
+
+def test_latex_writes_the_variable_of_a_sum_below_the_sign():
+    assert r"$\sum_{\mbox{\scriptsize A}}$" in solutions.as_latex(worked(BURGLARY, "P(B | J=y)"))
 
 
 def test_a_name_in_an_order_may_have_a_comma():

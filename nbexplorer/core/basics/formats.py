@@ -87,3 +87,8 @@ def number_text(number: float) -> str:
         text = f"{size:,.0f}" if size < 1e8 else f"{size:.1e}"
     text = text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
     return f"−{text}" if number < 0 else text
+
+
+def subscript(number: int) -> str:
+    """The ₁₂ of f₁₂."""
+    return "".join("₀₁₂₃₄₅₆₇₈₉"[int(digit)] for digit in str(number))

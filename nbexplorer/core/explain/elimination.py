@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from nbexplorer.core.basics import labels, progress
-from nbexplorer.core.basics.formats import size_text
+from nbexplorer.core.basics.formats import size_text, subscript
 from nbexplorer.core.basics.ratios import Ratios
 from nbexplorer.core.data.schema import Box, only
 from nbexplorer.core.explain.factors import Codes, Factors, NamedFactor, SummingOut
@@ -38,7 +38,6 @@ _MOST_STEPS = 30
 _SPELLED_ENTRIES, _SPELLED_TERMS = 12, 12  # a factor's arithmetic is shown up to so many entries, of so many numbers
 _ACROSS = 4  # values of a factor's last variable that can head a column each
 _NAMED = 8  # variables or factors in a row
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class WorkedElimination:
@@ -211,7 +210,7 @@ class WorkedElimination:
 
 
 def _letter(factor: NamedFactor) -> str:
-    return f"f{factor.number}".translate(_SUBSCRIPTS)
+    return f"f{subscript(factor.number)}"
 
 
 def _added(values: Sequence[Fraction]) -> list[Token]:

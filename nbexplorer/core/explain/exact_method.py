@@ -14,6 +14,7 @@ from nbexplorer.core.explain.factors import Factors
 from nbexplorer.core.explain.relevance import asked_in
 from nbexplorer.core.models.product_of_tables import ProductOfTables
 from nbexplorer.core.query.boxes import boxes_of, enclosing_box
+from nbexplorer.core.query.names import variable_named
 from nbexplorer.core.query.syntax import Query
 
 _MOST_KEPT = 64  # rows in the last factor, unless it has only one variable
@@ -40,8 +41,8 @@ class ExactMethod:
             return cls(None if name is None else Inference(name))
         if name == Inference.ENUMERATION:
             raise InputError("An order is for elimination. Enumeration takes parents before their children.")
-        columns, box = [schema.find(each) for each in order], enclosing_box(boxes_of(query.given, schema))
-        kept = kept_in(schema, query)
+        columns = [schema.index[variable_named(each, schema).name] for each in order]
+        box, kept = enclosing_box(boxes_of(query.given, schema)), kept_in(schema, query)
         for place, column in enumerate(columns):
             variable = f"“{schema.names[column]}”"
             if column in columns[:place]:

@@ -37,7 +37,9 @@ def is_a_name(text: str, schema: Schema) -> bool:
 
 
 def of_parity(word: str, variable: Variable) -> Condition:
-    """That a variable of whole numbers is "even" or "odd"."""
+    """That a variable of whole numbers is "even" or "odd". Any other must have that word as a value."""
+    if named := variable.value_like(word):
+        return Condition(variable.name, "in", (named,))
     numbers = {value: parse_number(value) for value in variable.known.values()}
     if odd_one := next((value for value, n in numbers.items() if n is None or n.denominator > 1), None):
         raise InputError(f"“{word}” needs whole numbers, and {variable.name} has the value “{odd_one}”.")

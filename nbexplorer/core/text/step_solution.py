@@ -9,7 +9,7 @@ import numpy as np
 
 from nbexplorer.core.basics import labels, limits, progress
 from nbexplorer.core.basics.errors import InputError, LimitError
-from nbexplorer.core.basics.formats import number_text
+from nbexplorer.core.basics.formats import number_text, subscript
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.explain.solution import Cell, Equation, Sign, Solution, Step, Symbol, Token, WorkedTable, chain
 from nbexplorer.core.text.descent import NOISE, GradientDescent, Update
@@ -21,7 +21,6 @@ from nbexplorer.core.text.study import TextStudy
 RULE = "Θ ← Θ − η·g, where g is the gradient of the loss"
 BIAS = "(bias)"
 _MOST_CLASSES = 8  # that fit across a table
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,7 +137,7 @@ def _line(name: str, *sides: Sequence[Token]) -> Equation:
 
 def _of(step: TrainingStep, name: str, document: int) -> str:
     """In a batch, a name carries its document's number."""
-    return name if len(step.update.y) == 1 else name + str(document + 1).translate(_SUBSCRIPTS)
+    return name if len(step.update.y) == 1 else name + subscript(document + 1)
 
 
 def _start(step: TrainingStep) -> Step:
