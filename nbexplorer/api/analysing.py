@@ -1,7 +1,7 @@
 """The methods of `Fit` that an analyst uses: scoring, validation, tables and the report."""
 
 import os
-from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from nbexplorer.api.arguments import (
     source_of,
     warn,
 )
-from nbexplorer.api.class_types import class_examples, in_type_of
+from nbexplorer.api.class_types import TypedClasses, class_examples
 from nbexplorer.api.fitted import Fitted
 from nbexplorer.api.papers import (
     check_report_path,
@@ -30,32 +30,48 @@ from nbexplorer.core.analysis.groups import compare_groups
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
 from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models import REGISTRY
 from nbexplorer.core.models.declarations import with_stated
 from nbexplorer.core.models.registry import network_of
 from nbexplorer.core.query import intervals
 from nbexplorer.core.validation import cross_validation
 from nbexplorer.io import export, networks, scoring
 from nbexplorer.io.export import catalog
+from nbexplorer.io.export.sheets import frame_column
+from nbexplorer.io.new_records import read_new_records
 from nbexplorer.present.cross_tab import cross_tab_record
 from nbexplorer.present.groups import groups_sheet
+from nbexplorer.present.sheet import CodedCells
 from nbexplorer.present.validation.counts import TableSheets
+from nbexplorer.present.validation.predictions import USUAL_REASONS
 from nbexplorer.present.validation.sheets import HELD_OUT_TABLES
 
 
 class Analysing(Fitted):
-    def score(self, records: Data) -> pd.DataFrame:
-        """New records with each model's prediction and probabilities. Unseen values are skipped, with a warning."""
-        source = source_of(records)
-        sheet, notices = scoring.score(self._models, _rows_of(source), self._options)
-        warn(notices, depth=1)
+    def score(self, records: Data, *, reasons: int | bool = 0) -> pd.DataFrame:
+        """New records with each model's prediction and probabilities. Unseen values are skipped, with a warning.
+
+        `reasons=3` adds the three values that count most for each prediction of the network, or else of Naive Bayes.
+        """
+        source, learned = source_of(records), self._models
+        reasons = USUAL_REASONS if reasons is True else reasons or 0
         if isinstance(source, Path):
+            sheet, notices = scoring.score(learned, source, self._options, reasons)
+            warn(notices, depth=1)
             return export.to_frame(sheet)
-        ours = replace(sheet, columns=[column for column in sheet.columns if column.key])
-        scored, variable = export.to_frame(ours), self._models.schema.variable(self._models.class_name)
-        examples = class_examples(source, variable.name)
-        for key in self._models.keys() & set(scored.columns):
-            scored[key] = in_type_of(self._classes if examples is None else examples, scored[key], variable)
-        return beside(pd.DataFrame(source), scored)
+        new = read_new_records(learned, _rows_of(source), self._options)
+        added, notices = scoring.added_columns(learned, new, reasons, self._thresholds)
+        warn(notices, depth=1)
+        examples = class_examples(source, learned.class_name)
+        classes = self._classes if examples is None else TypedClasses(learned, examples)
+        columns = {}
+        for column in added:
+            if column.key in REGISTRY and isinstance(column.cells, CodedCells):
+                columns[column.key] = classes.take(column.cells.codes)
+            else:
+                columns[column.key] = frame_column(column)
+        theirs = source if isinstance(source, pd.DataFrame) else pd.DataFrame(source)
+        return beside(theirs, pd.DataFrame(columns, index=theirs.index, copy=False))
 
     def cross_validate(
         self, folds: int | None = None, *, seed: int | None = None, interval: float | None = None
@@ -127,6 +143,10 @@ class Analysing(Fitted):
             networks.write_network(network_of(self._models).as_probabilities(), target, self._loaded.positions), depth=1
         )
 
+    @cached_property
+    def _thresholds(self) -> dict[str, float]:
+        return cross_validation.learned_thresholds(self._models)
+
     def _test_cases(self, records: Data | None) -> CountTable | None:
         if records is None:
             cases, notices = self._loaded.test_cases(self._models)
@@ -138,4 +158,6 @@ class Analysing(Fitted):
 
 def _rows_of(source: pd.DataFrame | Path) -> pd.DataFrame | Path:
     """An index is no column of the records, unless it has a name."""
-    return source if isinstance(source, Path) or any(source.index.names) else source.reset_index(drop=True)
+    if isinstance(source, Path) or any(source.index.names) or source.index.dtype.kind in "iu":
+        return source
+    return source.reset_index(drop=True)

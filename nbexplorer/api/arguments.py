@@ -113,6 +113,8 @@ def warn(notices: Iterable[str], depth: int) -> None:
 
 def beside(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
     """The user's columns and index as they are, then our columns. Programs rely on our names, so theirs give way."""
-    names = labels.distinct([*ours, *map(str, theirs.columns)])[ours.shape[1] :]
-    renamed = {name: new for name, new in zip(theirs.columns, names, strict=True) if name in ours}
-    return pd.concat([theirs.rename(columns=renamed), ours.set_axis(theirs.index)], axis=1)
+    own, others = ours.columns.tolist(), theirs.columns.tolist()
+    if not set(own).isdisjoint(others):
+        names = labels.distinct([*own, *map(str, others)])[len(own) :]
+        theirs = theirs.rename(columns={name: new for name, new in zip(others, names, strict=True) if name in own})
+    return pd.concat([theirs, ours if ours.index is theirs.index else ours.set_axis(theirs.index)], axis=1)

@@ -1,13 +1,12 @@
 """What the parts of `Fit` share: its models, and how an argument names one of them or a query."""
 
-from typing import Any
-
-import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from nbexplorer.api.arguments import (
     choose,
     wrong_type,
 )
+from nbexplorer.api.class_types import TypedClasses
 from nbexplorer.core import models
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.query.syntax import Query
@@ -17,9 +16,9 @@ from nbexplorer.io.tables import ReadOptions
 
 class Fitted:
     def __init__(
-        self, learned: models.Models, options: ReadOptions, loaded: loading.Loaded, classes: "pd.Series[Any] | None"
+        self, learned: models.Models, options: ReadOptions, loaded: loading.Loaded, classes: ExtensionArray | None
     ) -> None:
-        self._classes = classes  # as the DataFrame had them
+        self._classes = TypedClasses(learned, classes)  # as the DataFrame had them
         self._models, self._options, self._loaded = learned, options, loaded
 
     def _model(self, key: str | None) -> models.Model:

@@ -60,6 +60,8 @@ class NameChooser:
     options: ReadOptions
 
     def headings(self) -> tuple[Headings, list[str]]:
+        if not any(variable.former_name for variable in self.schema.variables):
+            return possible_headings(self.schema, self.records), []
         original, present = (possible_headings(self.schema, self.records, each) for each in (True, False))
         if original == present:
             return present, []
@@ -67,6 +69,8 @@ class NameChooser:
         return original if is_original else present, notices
 
     def values(self, variable: Variable, cells: Cells | None) -> tuple[Renames, list[str]]:
+        if not variable.former_values:
+            return tuple(present_values(variable).items()), []
         original, present = original_values(variable), present_values(variable)
         as_original, as_present = preferring(original, present), preferring(present, original)
         if cells is None or original == present:

@@ -3,22 +3,31 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from enum import Enum, auto
 from fractions import Fraction
 from typing import Any, Protocol
 
+import numpy as np
+
 from nbexplorer.core.basics.formats import (
+    UNDEFINED,
     count_text,
     number_text,
     probability_in_full,
     probability_text,
     size_text,
 )
+from nbexplorer.core.basics.numbers import from_log
 from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data.bins import float_text
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import REGISTRY
+
+_BLOCK_ROWS = 10_000
+_MANY_ROWS = 100
+_POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])  # all that a float holds exactly
 
 
 class Kind(Enum):
@@ -58,8 +67,63 @@ class Labels:
         return "" if self.codes[row] < 0 else self.variable.values[int(self.codes[row])]
 
     def __iter__(self) -> Iterator[str]:
-        for start in range(0, len(self), 10_000):
-            yield from self.variable.labels(self.codes[start : start + 10_000])
+        for start in range(0, len(self), _BLOCK_ROWS):
+            yield from self.variable.labels(self.codes[start : start + _BLOCK_ROWS])
+
+
+@dataclass(frozen=True, eq=False)
+class CodedCells:
+    """A column that holds each distinct cell once: row i has `distinct[codes[i]]`."""
+
+    distinct: Sequence[Any]
+    codes: Array
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, row: int, /) -> Any:
+        return self.distinct[int(self.codes[row])]
+
+    def __iter__(self) -> Iterator[Any]:
+        for start in range(0, len(self), _BLOCK_ROWS):
+            yield from map(self.distinct.__getitem__, self.codes[start : start + _BLOCK_ROWS].tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class Exponentials:
+    """A column of probabilities that is held as logarithms, so that none underflows. NaN is undefined."""
+
+    logs: Array
+
+    def __len__(self) -> int:
+        return len(self.logs)
+
+    def __getitem__(self, row: int, /) -> float | Decimal | str:
+        log = float(self.logs[row])
+        return UNDEFINED if math.isnan(log) else from_log(log)
+
+    def __iter__(self) -> Iterator[float | Decimal | str]:
+        floats = self.floats()
+        cells: list[float | Decimal | str] = floats.tolist()
+        for row in np.flatnonzero(~(floats > 1e-300)).tolist():
+            cells[row] = self[row]
+        return iter(cells)
+
+    def floats(self) -> Array:
+        """What `from_log` gives, as floats. Most are rounded to its 15 digits all at once."""
+        if len(self) < _MANY_ROWS:
+            return np.array([float(from_log(log)) for log in self.logs.tolist()])
+        p = np.exp(self.logs)
+        with np.errstate(invalid="ignore"):
+            scales = _POWERS_OF_TEN.take(15 + (self.logs / -math.log(10)).astype(np.intp), mode="clip")
+        scaled = p * scales
+        digits = np.rint(scaled)
+        floats = digits / scales
+        # The others are too small for a power of ten, or lie halfway between two roundings.
+        others = np.flatnonzero(((scaled < 1e14) & (self.logs > -np.inf)) | (np.abs(digits - scaled) == 0.5))
+        logs, places = np.unique(self.logs[others], return_inverse=True)
+        floats[others] = np.array([float(from_log(log)) for log in logs.tolist()])[places]
+        return np.asarray(floats)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from nbexplorer.core.basics.ratios import Array
 
 CODE = np.int16
 ABSENT = -1  # a missing cell that the models skip
+_FEW_ROWS = 10  # which are quicker to compare one by one than to look up
 _BATCH, _BATCH_CELLS = 8, 4_096  # variables, and their configurations
 
 
@@ -41,13 +42,11 @@ def packed(columns: Sequence[Array], sizes: Sequence[int]) -> Array:
     return keys
 
 
-def might_match(first: Sequence[Array], second: Sequence[Array], is_wanted: Array) -> tuple[Array, Array]:
-    """The rows of each list that share a hash with one in the other: all that are in both, and a few more.
-
-    Of the second list, only the rows that are wanted take part.
-    """
-    own, others = factorize.hashes(first), factorize.hashes(second)
-    rows = np.flatnonzero(factorize.is_among(others, own) & is_wanted)
+def might_match(own: Array, others: Array) -> tuple[Array, Array]:
+    """The rows of each list of hashes that share one with the other: all that are in both, and a few more."""
+    if len(own) <= _FEW_ROWS:
+        return np.arange(len(own)), np.flatnonzero(np.isin(others, own, kind="sort"))
+    rows = np.flatnonzero(factorize.is_among(others, own))
     return np.flatnonzero(factorize.is_among(own, others[rows])), rows
 
 

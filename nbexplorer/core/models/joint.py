@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from nbexplorer.core.basics import progress
+from nbexplorer.core.basics import factorize, progress
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.ratios import Array, Ratios, ln
 from nbexplorer.core.basics.uncertainty import jeffreys
@@ -29,6 +29,7 @@ from nbexplorer.core.models.settings import BETA, Settings
 
 _LIST_EVERY_CELL = 1_000  # with more configurations, a listing has only those that occur
 _SORTED_CELLS = 5_000_000  # at once
+_MOST_TALLIED = 50_000  # configurations, for records to be looked up in a tally of them all
 _EVERY_TERM = 8  # with more, a sum leaves out its zeros
 _MOST_TERMS = 16  # with more, a sum is stated as one count
 
@@ -54,6 +55,7 @@ class Joint(Model):
         self._gappy = self.table.with_gaps - self.table.hidden
         self.known = self._gappy if known is None else known  # of the variables that have missing cells
         self._others: dict[frozenset[int], Self] = {}
+        self._hashes: dict[int, Array] = {}  # of each row's features, by the target
 
     @classmethod
     def learn(cls, data: Data, settings: Settings) -> Model:
@@ -209,14 +211,21 @@ class Joint(Model):
 
     def _log_counts(self, table: CountTable, target: int, features: Sequence[int], columns: Sequence[Array]) -> Array:
         """ln(count + β) of each class, for each configuration of all the features."""
-        pseudo = self.beta * table.scale
+        pseudo, sizes = self.beta * table.scale, [table.sizes[feature] for feature in features]
+        if math.prod(sizes) * table.sizes[target] <= min(len(table), _MOST_TALLIED):
+            return np.asarray(
+                _logs(table.tally(target, *features), pseudo)[np.ravel_multi_index(tuple(columns), sizes)]
+            )
         # Most of a large table is not asked about, and most of what is asked is not in it. Neither need be sorted.
-        own = [table.columns[feature] for feature in features]
-        has_class = table.columns[target] != ABSENT  # and a row that lacks a feature matches nothing
-        asked, listed = configurations.might_match(columns, own, (table.units > 0) & has_class)
+        if target not in self._hashes:
+            self._hashes[target] = factorize.hashes([table.columns[feature] for feature in features])
+        asked, listed = configurations.might_match(factorize.hashes(columns), self._hashes[target])
+        has_class = table.columns[target][listed] != ABSENT  # and a row that lacks a feature matches nothing
+        listed = listed[has_class & (table.units[listed] > 0)]
         scores = np.full((len(columns[0]), table.sizes[target]), _logs(np.zeros(1, dtype=int), pseudo))
-        found, units = _units_by_class(table.take(listed), target, features, configurations.take(columns, asked))
-        scores[asked] = _logs(units, pseudo)[found]
+        if len(listed):
+            found, units = _units_by_class(table.take(listed), target, features, configurations.take(columns, asked))
+            scores[asked] = _logs(units, pseudo)[found]
         return scores
 
 

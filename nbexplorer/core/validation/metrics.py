@@ -14,12 +14,12 @@ from nbexplorer.core.basics.ratios import Array
 TIE = 1e-9  # in log probability: closer than this is rounding, not a preference
 
 
-def log_posteriors(scores: Array) -> Array:
-    """Each row of log scores, normalised; all NaN where the evidence is impossible."""
-    from scipy.special import log_softmax
-
+def log_posteriors(scores: Array, axis: int = 1) -> Array:
+    """Log scores, normalised over the classes, which lie along the `axis`. All NaN where the evidence is impossible."""
     with np.errstate(invalid="ignore"):
-        return np.asarray(log_softmax(scores, axis=1))
+        logs = scores - scores.max(axis=axis, keepdims=True)
+        logs -= np.log(np.exp(logs).sum(axis=axis, keepdims=True))
+    return np.asarray(logs)
 
 
 def winners(logs: Array) -> Array:

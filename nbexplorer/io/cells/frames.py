@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime, time
 from decimal import Decimal
@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from nbexplorer.core.basics import limits, progress
+from nbexplorer.core.basics import labels, limits, progress
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.bins import float_text
 from nbexplorer.io.cells.content import Content, Declaration
 from nbexplorer.io.cells.escaping import join_list
@@ -20,6 +21,7 @@ from nbexplorer.io.cells.rows import Cells, Rows
 
 if TYPE_CHECKING:
     import pandas as pd
+    from pandas.api.extensions import ExtensionArray
 
 _BLOCK = 250_000  # rows
 
@@ -29,13 +31,13 @@ def as_written(number: Any) -> float:
     return float(str(number) if isinstance(number, np.float32 | np.float16) else number)
 
 
-def elements(values: pd.Index[Any] | pd.Series[Any]) -> Iterable[Any]:
+def elements(values: pd.Index[Any] | pd.Series[Any] | ExtensionArray) -> Iterable[Any]:
     """The elements in their own types. Iterating over pandas' containers widens 32-bit floats."""
     import pandas as pd
 
     if isinstance(values, pd.MultiIndex):
         return zip(*(elements(values.get_level_values(at)) for at in range(values.nlevels)), strict=True)
-    return values.to_numpy() if values.dtype.kind == "f" else values
+    return values.to_numpy() if values.dtype.kind == "f" else values.tolist()
 
 
 def cell_text(value: Any, decimal: str | None = None) -> str:
@@ -52,11 +54,7 @@ def cell_text(value: Any, decimal: str | None = None) -> str:
 
 
 def open_frame(data: pd.DataFrame | pd.Series[Any], options: ReadOptions) -> Content:
-    import pandas as pd
-
-    if isinstance(data, pd.Series):  # the result of `size()` has no name
-        data = data.to_frame("count" if data.name is None and any(data.index.names) else data.name)
-    limits.check(data.shape[1] - 1, limits.VARIABLES + 1, "columns")
+    data = _as_frame(data)
     notices = []
     if all(data.index.names) and all(data.columns.names) and not options.layout_is_given:
         down, across = _names_of(data.index), _names_of(data.columns)
@@ -65,8 +63,6 @@ def open_frame(data: pd.DataFrame | pd.Series[Any], options: ReadOptions) -> Con
             Notice(f"Unfolded a cross-tab of “{down}” by “{across}”.", "--records", routine=True, bearing=Bearing.FORM)
         )
     columns = _columns(data, keep_index=bool(options.crosstab))
-    if not columns:
-        raise ReadError("There is no table here: the DataFrame is empty.")
 
     def body(_start: int, _width: int) -> Iterator[Rows]:
         for start in range(0, len(data), _BLOCK):
@@ -75,6 +71,47 @@ def open_frame(data: pd.DataFrame | pd.Series[Any], options: ReadOptions) -> Con
             yield Rows.on(np.arange(len(cells[0].codes)) + start + 1, cells)
 
     return Content(options, body, declared=_declaration(columns), notices=notices)
+
+
+class FrameColumns(Mapping[str, Cells]):
+    """A DataFrame's columns, by heading. Each is made into cleaned text only when it is first asked for."""
+
+    def __init__(self, data: pd.DataFrame | pd.Series[Any], options: ReadOptions) -> None:
+        names, columns = zip(*_columns(_as_frame(data), keep_index=False), strict=True)
+        headings = (labels.clean(cell_text(name)) or f"V{number}" for number, name in enumerate(names, 1))
+        self._columns: dict[str, pd.Series[Any]] = dict(zip(labels.distinct(headings), columns, strict=True))
+        self._options, self._cells = options, dict[str, Cells]()
+
+    def __len__(self) -> int:
+        return len(self._columns)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._columns)
+
+    def __getitem__(self, heading: str) -> Cells:
+        if heading not in self._cells:
+            cells = _cells(self._columns[heading], self._options)
+            self._cells[heading] = Cells(cells.codes, cells.texts).map(labels.clean)
+        return self._cells[heading]
+
+    def numbers(self, heading: str) -> Array | None:
+        """The column as floats, with NaN for a gap, if it holds finite numbers and nothing else."""
+        column = self._columns[heading]
+        if column.dtype.kind not in "fiu":
+            return None
+        numbers = column.to_numpy(dtype=float, na_value=np.nan)
+        if column.dtype.kind == "f" and getattr(column.dtype, "itemsize", 8) < 8:  # see `as_written`
+            numbers = numbers.astype(np.float32).astype(str).astype(float)
+        return None if np.isinf(numbers).any() else numbers
+
+
+def _as_frame(data: pd.DataFrame | pd.Series[Any]) -> pd.DataFrame:
+    import pandas as pd
+
+    if isinstance(data, pd.Series):  # the result of `size()` has no name
+        data = data.to_frame("count" if data.name is None and any(data.index.names) else data.name)
+    limits.check(data.shape[1] - 1, limits.VARIABLES + 1, "columns")
+    return data
 
 
 def _names_of(index: pd.Index[Any]) -> str:
@@ -98,22 +135,24 @@ def _columns(data: pd.DataFrame, keep_index: bool) -> list[tuple[Any, pd.Series[
     """Each column with its name, led by the levels of an index that holds more than row numbers."""
     import pandas as pd
 
-    columns = [(name, data.iloc[:, at]) for at, name in enumerate(elements(data.columns))]
+    columns = list(zip(elements(data.columns), (column for _, column in data.items()), strict=True))
     if len(columns) > 1 and columns[-1][0] == 0 and all(isinstance(name, str) for name, _ in columns[:-1]):
         columns[-1] = ("count", columns[-1][1])  # `size().reset_index()`
     index = data.index
     if keep_index or any(index.names) or index.dtype.kind not in "iu":
         levels = [(name, pd.Series(index.get_level_values(at))) for at, name in enumerate(index.names)]
         columns[:0] = [(name or "", level) for name, level in levels if name not in list(data.columns)]
+    if not columns:
+        raise ReadError("There is no table here: the DataFrame is empty.")
     return columns
 
 
 def _cells(column: pd.Series[Any], options: ReadOptions) -> Cells:
     import pandas as pd
 
-    declared = isinstance(column.dtype, pd.CategoricalDtype)
+    array = column.array
     try:
-        codes, values = (column.cat.codes.to_numpy(), column.cat.categories) if declared else pd.factorize(column)
+        codes, values = (array.codes, array.categories) if isinstance(array, pd.Categorical) else array.factorize()
     except TypeError:
         if all(map(pd.api.types.is_hashable, column)):
             raise
@@ -121,4 +160,4 @@ def _cells(column: pd.Series[Any], options: ReadOptions) -> Cells:
     texts = [cell_text(value, options.decimal) for value in elements(values)]
     if codes.min(initial=0) < 0:
         codes, texts = np.where(codes < 0, np.intp(len(texts)), codes), [*texts, ""]
-    return Cells(codes, texts, declared)
+    return Cells(codes, texts, declared=isinstance(array, pd.Categorical))

@@ -1,21 +1,16 @@
 """A sheet's cells at full precision, as every export but LaTeX writes them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
-from itertools import chain
 from typing import Any
-
-import numpy as np
 
 from nbexplorer.core.basics import labels, progress
 from nbexplorer.core.basics.numbers import exact_text, full_precision
 from nbexplorer.core.basics.ratios import Ratios
-from nbexplorer.present.sheet import Column, Kind, Labels, Sheet
+from nbexplorer.present.sheet import Column, Kind, Sheet
 
 _BLOCK_ROWS = 2_000
-_RECENT_TEXTS = 256  # of a column, which are not encoded again
 
 
 def headings(sheet: Sheet) -> list[str]:
@@ -33,16 +28,6 @@ def values(column: Column) -> Iterable[Any]:
         if cells.denominator == 1:
             return cells.numerators
     return map(_count if column.kind is Kind.COUNT else _real, cells)
-
-
-def encoded(column: Column, encode: Callable[[Any], str]) -> Iterable[str]:
-    """Return each of the `values` as `encode` writes it. A variable's values are encoded once, not once per row."""
-    cells = column.cells
-    if not isinstance(cells, Labels):
-        return map(lru_cache(_RECENT_TEXTS)(encode) if column.kind is Kind.TEXT else encode, values(column))
-    texts = np.array([encode(value) for value in (*cells.variable.values, "")], dtype=object)  # ABSENT takes the last
-    blocks = (cells.codes[start : start + _BLOCK_ROWS] for start in range(0, len(cells), _BLOCK_ROWS))
-    return chain.from_iterable(texts[codes].tolist() for codes in blocks)
 
 
 def rows(sheet: Sheet, columns: Iterable[Iterable[Any]]) -> Iterator[tuple[Any, ...]]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import csv
 import io
 import math
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -19,11 +20,12 @@ from nbexplorer.core.data.schema import VariableKind
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.io.cells.escaping import escape
 from nbexplorer.io.export import cell_values, latex, markup, workbook
+from nbexplorer.io.export.lines import blocks_of_lines
 from nbexplorer.io.export.printing import json_text
 from nbexplorer.io.files import replacing
 from nbexplorer.io.tables import count_heading
 from nbexplorer.present import listings
-from nbexplorer.present.sheet import Column, Kind, Labels, Sheet
+from nbexplorer.present.sheet import CodedCells, Column, Exponentials, Kind, Labels, Sheet
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -92,18 +94,27 @@ def write(sheet: Sheet, ending: str, out: TextIO) -> None:
     elif ending == ".tex":
         out.write(latex.tables(sheet))
     else:
-        writer = csv.writer(out, delimiter="\t" if ending == ".tsv" else ",", lineterminator="\n")
-        writer.writerow(map(escape, cell_values.headings(sheet)))
-        writer.writerows(_text_rows(sheet, escape))
-        if sheet.footnote:
-            writer.writerows([[], [escape(sheet.footnote)]])
+        _write_delimited(sheet, "\t" if ending == ".tsv" else ",", out)
 
 
 def to_frame(sheet: Sheet) -> pd.DataFrame:
     """Return a DataFrame in which variables are categoricals, and what is undefined is missing."""
     import pandas as pd
 
-    return pd.DataFrame(dict(zip(_keys(sheet), map(_frame_column, sheet.columns), strict=True)))
+    return pd.DataFrame(dict(zip(_keys(sheet), map(frame_column, sheet.columns), strict=True)))
+
+
+def _write_delimited(sheet: Sheet, separator: str, out: TextIO) -> None:
+    needs_quotes = re.compile(f'[{separator}"\r\n]' + ("|^$" if len(sheet.columns) == 1 else ""))  # or a blank line
+
+    def field(text: str) -> str:
+        text = escape(text)
+        return '"' + text.replace('"', '""') + '"' if needs_quotes.search(text) else text
+
+    out.write(separator.join(map(field, cell_values.headings(sheet))) + "\n")
+    out.writelines(_text_lines(sheet, field, "", separator, "\n"))
+    if sheet.footnote:
+        out.write(f"\n{field(sheet.footnote)}\n")
 
 
 def _write_markdown(sheet: Sheet, out: TextIO) -> None:
@@ -111,33 +122,27 @@ def _write_markdown(sheet: Sheet, out: TextIO) -> None:
     out.write(f"**{markup.markdown(sheet.title)}**\n\n")
     out.write(f"| {' | '.join(map(markup.markdown, cell_values.headings(sheet)))} |\n")
     out.write(f"|{'|'.join(alignments)}|\n")
-    for row in _text_rows(sheet, markup.markdown):
-        out.write(f"| {' | '.join(row)} |\n")
+    out.writelines(_text_lines(sheet, markup.markdown, "| ", " | ", " |\n"))
     if sheet.footnote:
         out.write(f"\n{markup.markdown(sheet.footnote)}\n")
 
 
-def _text_rows(sheet: Sheet, protect: Callable[[str], str]) -> Iterator[tuple[str, ...]]:
-    """Yield each row as text. Users' text goes through `protect`."""
+def _text_lines(sheet: Sheet, protect: Callable[[str], str], start: str, separator: str, end: str) -> Iterator[str]:
+    """Yield the rows as text. Users' text goes through `protect`."""
 
     def text(cell: Any) -> str:
         return protect(cell) if isinstance(cell, str) else cell_values.number_text(cell)
 
-    return cell_values.rows(sheet, (cell_values.encoded(column, text) for column in sheet.columns))
+    return blocks_of_lines(sheet, text, [start, *[separator] * (len(sheet.columns) - 1), end])
 
 
 def _write_json(sheet: Sheet, out: TextIO) -> None:
-    """Write a list of objects, a row at a time."""
-
-    def members(key: str, column: Column) -> Iterable[str]:
-        name = json_text(key)
-        return cell_values.encoded(column, lambda cell: f"{name}: {json_text(_json_cell(cell))}")
-
-    out.write("[")
-    separator = ""
-    for row in cell_values.rows(sheet, map(members, _keys(sheet), sheet.columns)):
-        out.write(f"{separator}{{{', '.join(row)}}}")
-        separator = ",\n "
+    """Write a list of objects, with one on each line."""
+    first, *others = (f"{json_text(key)}: " for key in _keys(sheet))
+    joints = [f",\n {{{first}", *(f", {key}" for key in others), "}"]
+    blocks = blocks_of_lines(sheet, lambda cell: json_text(_json_cell(cell)), joints)
+    out.write("[" + next(blocks, "").removeprefix(",\n "))
+    out.writelines(blocks)
     out.write("]\n")
 
 
@@ -149,13 +154,19 @@ def _json_cell(cell: Any) -> Any:
     return full_precision(cell.numerator, cell.denominator) if "/" in text else Decimal(text)
 
 
-def _frame_column(column: Column) -> Any:
+def frame_column(column: Column) -> Any:
+    """Return the cells as a DataFrame takes them."""
     import pandas as pd
 
     if isinstance(column.cells, Labels):
         variable = column.cells.variable
         is_ordered = variable.stated_kind is VariableKind.ORDERED  # numbers and ranges show their order themselves
         return pd.Categorical.from_codes(column.cells.codes, pd.Index(variable.values), is_ordered)
+    if isinstance(column.cells, Exponentials):
+        return column.cells.floats()
+    if isinstance(column.cells, CodedCells):
+        distinct = frame_column(replace(column, cells=column.cells.distinct))
+        return pd.Index(distinct).array.take(column.cells.codes)
     if column.kind is Kind.TEXT:
         return list(column.cells)
     return [_frame_number(cell) for cell in cell_values.values(column)]

@@ -117,8 +117,9 @@ def from_new_records(variable: Variable, records: Mapping[str, Cells], options: 
             found = date_part(heading, Cells.of(cells.texts), part, options, variable.written_as).cells
             by_text = dict(zip(cells.texts, found, strict=True))
             return cells.map(lambda text: by_text[text] or text)  # noqa: B023
-        for heading, cells in records.items():
+        for heading in records:
             if name.casefold().startswith(f"{heading}: ".casefold()) and (variable.written_as or _is_ticks(variable)):
+                cells = records[heading]
                 separator = variable.written_as or separator_in(cells.texts)
                 return _ticks(cells, name[len(heading) + 2 :], separator, options).cells
     return None

@@ -1,8 +1,9 @@
 """New records, row by row, and their codes under an existing table's variables."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -13,24 +14,31 @@ from nbexplorer.core.data import bins
 from nbexplorer.core.data.configurations import ABSENT, CODE
 from nbexplorer.core.data.schema import BLANK, NOT_TICKED, Variable
 from nbexplorer.io.cells import missing, words
+from nbexplorer.io.cells.frames import FrameColumns
 from nbexplorer.io.cells.numerals import decimal_mark, floats
-from nbexplorer.io.cells.options import GUESS, ReadOptions, Source
+from nbexplorer.io.cells.options import GUESS, Pasted, ReadOptions, Source
 from nbexplorer.io.cells.results import Notice, in_order
 from nbexplorer.io.cells.rows import Cells
 from nbexplorer.io.tables.opening import open_table
 
+_NO_RECORDS = "There are no records to score."
+
 
 @dataclass(frozen=True)
 class Records:
-    columns: dict[str, Cells]  # by heading
+    columns: Mapping[str, Cells]  # by heading
     lines: Array
     notices: list[Notice]
     weights: Cells | None  # that the format gives the rows, as ARFF does
 
 
-def read_records(source: Source, options: ReadOptions = GUESS) -> Records:
-    """The data rows in order, as cleaned text."""
-    with open_table(source, options) as (draft, blocks):
+def read_records(source: Source, options: ReadOptions = GUESS, *, preview: int | None = None) -> Records:
+    """The data rows in order, as cleaned text. Every row of a DataFrame is one."""
+    if not isinstance(source, Path | Pasted):
+        if not len(source):
+            raise InputError(_NO_RECORDS)
+        return Records(FrameColumns(source, options), np.arange(1, len(source) + 1), [], None)
+    with open_table(source, options, preview) as (draft, blocks):
         parts: dict[int, list[Cells]] = {at: [] for at in draft.present}
         lines = []
         for rows in blocks:
@@ -39,7 +47,7 @@ def read_records(source: Source, options: ReadOptions = GUESS) -> Records:
             for at, own in parts.items():
                 own.append(rows.columns[at].map(draft.clean))
     if not lines:
-        raise InputError("There are no records to score.")
+        raise InputError(_NO_RECORDS)
     weights = next((Cells.joined(parts.pop(at)) for at in list(parts) if at == draft.declared.weight_column), None)
     columns = {draft.names[at]: Cells.joined(parts.pop(at)) for at in list(parts)}
     return Records(columns, np.concatenate(lines), in_order(draft.notices), weights)
@@ -50,6 +58,8 @@ def encode(cells: Cells, variable: Variable, options: ReadOptions = GUESS) -> tu
 
     So is a missing cell, unless the variable has a value for it.
     """
+    if not options.missing and all(text in variable.codes and not words.GAP.match(text) for text in cells.texts):
+        return cells.recoded(np.array([variable.codes[text] for text in cells.texts], dtype=CODE)), Counter()
     numbers = floats(cells.texts, decimal_mark(cells.texts, options)[0])
     codes = _codes_by_text(cells.texts, variable, numbers, options)
 
@@ -71,6 +81,14 @@ def encode(cells: Cells, variable: Variable, options: ReadOptions = GUESS) -> tu
     rows = np.bincount(cells.codes, minlength=len(cells.texts))
     unseen = np.flatnonzero((codes == ABSENT) & ~blank & (rows > 0)).tolist()
     return codes[cells.codes], Counter({cells.texts[at]: int(rows[at]) for at in unseen})
+
+
+def encode_numbers(numbers: Array, variable: Variable) -> Array:
+    """The bin that holds each number, in a variable that has one for every number. NaN is a missing cell."""
+    in_order = sorted(bins.intervals(variable.values).items(), key=lambda item: item[1])
+    lookup = np.array([*(code for code, _ in in_order), variable.codes.get(BLANK, ABSENT)], dtype=CODE)
+    edges = [each.high for _, each in in_order]  # the last is infinite, and only NaN sorts after it
+    return np.asarray(lookup.take(np.searchsorted(edges, numbers, side="right")))
 
 
 def numbers_in(cells: Cells, options: ReadOptions = GUESS) -> Array:
