@@ -72,7 +72,7 @@ def check_files(bundle: Bundle) -> None:
         bundle.run("export", ROOT / "sample_datasets" / "sprinkler.bif", "network", "-o", f"network.{ending}")
         bundle.run("query", f"network.{ending}", "P(Sprinkler=on)", prints="0.3")
     for version in (1, 2, 3):
-        bundle.run("export", ROOT / "tests" / "io" / "projects" / f"version-{version}.nbx", "counts", prints="count")
+        bundle.run("export", ROOT / "tests" / "io" / "projects" / f"version-{version}.nbx", "counts", prints="Zürich")
 
 
 def check_commands(bundle: Bundle) -> None:

@@ -118,7 +118,7 @@ def test_about_names_qts_licence_and_opens_the_texts(user):
     assert "(LGPL), version 3" in user.messages[-1]
     (page,) = (each for each in user.window.findChildren(QPlainTextEdit) if each.accessibleName() == "Licences")
     assert page.isVisible()
-    for words in ("GNU LESSER GENERAL PUBLIC LICENSE", "SIL OPEN FONT LICENSE", "NumPy Developers"):
+    for words in ("GNU LESSER GENERAL PUBLIC LICENSE", "Inter Project Authors", "NumPy Developers"):
         assert words in page.toPlainText()
 
 
