@@ -13,6 +13,7 @@ from sklearn.mixture import GaussianMixture
 
 import nbexplorer
 from nbexplorer import cli
+from nbexplorer.core.analysis import hidden_classes
 from nbexplorer.core.analysis.goodness_of_fit import goodness
 from nbexplorer.core.analysis.hidden_classes import class_fit, class_fits, entropy, filled_in
 from nbexplorer.core.analysis.simulation import draw_sample
@@ -20,7 +21,7 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data import edits
 from nbexplorer.core.data.gaps import with_hidden
 from nbexplorer.core.models import Settings, fit
-from nbexplorer.core.models.learning import em
+from nbexplorer.core.models.learning import em_fit
 from nbexplorer.core.query.answers import Undefined, answers
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.study import hidden_edits
@@ -68,6 +69,23 @@ def test_three_classes_of_four_items_are_not_identifiable_though_they_have_fewer
     assert [(each.parameters, each.identifiable) for each in fits] == [(4, 4), (9, 9), (14, 13)]
     assert "14 parameters, and this table can identify at most 13" in " ".join(remarks(fits[2]))
     assert class_fit(classes(ROLES, 4)).identifiable == 15
+
+
+def test_more_classes_than_distinct_rows_are_not_identifiable():
+    table = survey(4, items=12, classes=1).select(range(12))
+    assert [class_fit(classes(table, number)).is_identifiable for number in (4, 5)] == [True, False]
+
+
+def test_very_many_classes_are_listed_without_fitting_every_number_below(monkeypatch):
+    monkeypatch.setattr(hidden_classes, "MOST_TRIED", 2)
+    assert [each.classes for each in class_fits(classes(ROLES, 4))] == [1, 2, 4]
+
+
+def test_tables_too_large_to_start_many_times_are_refused_at_once():
+    table = survey(20, items=11, classes=2)
+    arcs = tuple((name, "V0") for name in [*table.names[1:9], "Type"])
+    found = ask(fit(table, Settings("V1", arcs=arcs)), "P(Type=1)")["network"]
+    assert "fewer parents" in found.reason
 
 
 @pytest.mark.parametrize("beta", [0, 1])
@@ -129,7 +147,7 @@ def test_a_weight_counts_like_so_many_cases_and_gaps_are_summed_out():
 def test_starts_on_a_sample_find_the_fit_of_the_whole_table(monkeypatch):
     table = survey(1_500, items=8, classes=3)
     whole = class_fit(fit(table, Settings("Type")))
-    monkeypatch.setattr(em, "_SAMPLE", 400)
+    monkeypatch.setattr(em_fit, "_SAMPLE", 400)
     assert class_fit(fit(table, Settings("Type", seed=1))).bic == pytest.approx(whole.bic, abs=0.01)
 
 
@@ -148,7 +166,7 @@ def test_edits_names_and_saving_fit_nothing_again(monkeypatch, tmp_path):
     study = hidden_edits.with_hidden(Study.of(ROLES), "Type", "auto")
     assert (study.class_name, str(study.query), study.schema.variable("Type").values) == ("Type", "P(Type)", ("1", "2"))
     share = ask(study.models, "P(Type=2)")["naive_bayes"].value
-    monkeypatch.setattr(em, "_fit", None)
+    monkeypatch.setattr(em_fit, "_fit", None)
     study = study.with_value_renamed(4, "2", "strict").with_variable_renamed(4, "Kind")
     project.save(project.Project(study), tmp_path / "work.nbx")
     opened = project.load(tmp_path / "work.nbx").study

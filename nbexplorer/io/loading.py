@@ -9,6 +9,7 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.table import CountTable, Data
 from nbexplorer.core.models import Models, Settings
 from nbexplorer.core.models.declarations import ALL
+from nbexplorer.core.study import filtering
 from nbexplorer.core.study.options import FitOptions, fit_with_options
 from nbexplorer.io import networks
 from nbexplorer.io.cells.results import Bearing, in_order
@@ -48,7 +49,12 @@ def load_and_fit(
 ) -> tuple[Models, Loaded]:
     """A project brings its own settings and filter, which those that are stated override."""
     loaded = load(source, options_for_fitting(options, stated), by_class)
-    return fit_with_options(loaded.data, loaded.settings, stated, loaded.study.where if loaded.study else ()), loaded
+    if loaded.study:
+        return fit_with_options(loaded.data, loaded.settings, stated, loaded.study.where), loaded
+    data = loaded.data
+    if stated.where and data.measured and not stated.measurements:  # they were read only in case the filter needs them
+        data = filtering.with_numbers_for(stated.where, data.counts())
+    return fit_with_options(data, loaded.settings, stated), loaded
 
 
 def load(source: Source, options: ReadOptions, by_class: bool = False) -> Loaded:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from nbexplorer.core.data.configurations import ABSENT
-from nbexplorer.core.models.learning import em
+from nbexplorer.core.models.learning import em_fit
 from tests.benchmarks.measure import in_turn, line, process
 from tests.gaps import (
     frame_of,
@@ -18,7 +18,7 @@ from tests.gaps import (
 
 LARGE = """
 import time
-from nbexplorer.core.models.learning.em import fit_by_em
+from nbexplorer.core.models.learning.em_fit import fit_by_em
 from tests.gaps import naive_bayes_parents, survey
 table = survey(100_000, items=20, classes=5)
 start = time.perf_counter()
@@ -35,8 +35,8 @@ def run(_folder):
 
 
 def afresh(table, parents):
-    em._fits.clear()
-    return em.fit_by_em(table, parents)
+    em_fit._attempts.clear()
+    return em_fit.fit_by_em(table, parents)
 
 
 def latent_classes():

@@ -1,6 +1,7 @@
 """EM for gaps, against enumeration and pyAgrum."""
 
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
@@ -15,10 +16,12 @@ from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.gaps import with_hidden
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models import Settings, fit
-from nbexplorer.core.models.learning import em, helpful_arcs, learn
+from nbexplorer.core.models.learning import em, em_fit, helpful_arcs, learn
 from nbexplorer.core.models.learning.em_steps import e_step, m_step
 from nbexplorer.core.query.answers import answer
 from nbexplorer.core.query.parser import parse
+from nbexplorer.core.study import arc_edits
+from nbexplorer.core.study.state import Study
 from nbexplorer.core.validation.cross_validation import cross_validate
 from nbexplorer.core.validation.splits import Splits
 from nbexplorer.io.export.solutions import as_text
@@ -31,8 +34,10 @@ from tests.gaps import (
     from_network,
     learned_by_pyagrum,
     log_likelihood,
+    naive_bayes_parents,
     random_tables,
     row_in,
+    survey,
     with_gaps,
 )
 
@@ -92,7 +97,8 @@ def test_the_log_likelihood_never_falls(seed):
     assert np.diff(plain).min() > -1e-9
     assert plain[-1] > plain[0]
     rows = em.EmRows.of(table, parents, [seed % 2] * 6)  # and nor does it with leaps, or with smoothing
-    heights = [em.climb(rows, rows.layout.joined(counts), 0, rounds).heights[0] for rounds in range(1, 8)]
+    ascent = em.Ascent(rows.layout.joined(counts))
+    heights = [em.climb(rows, ascent, -np.inf, rounds).heights[0] for rounds in range(1, 8)]
     assert np.diff(heights).min() > -1e-9
 
 
@@ -132,28 +138,68 @@ def test_the_working_is_in_decimals_and_says_why():
 
 def test_the_order_of_rows_changes_nothing():
     table = gappy(0)
-    forwards, backwards = (em.fit_by_em(table.take(slice(None, None, way)), PARENTS) for way in (1, -1))
+    forwards, backwards = (em_fit.fit_by_em(table.take(slice(None, None, way)), PARENTS) for way in (1, -1))
     assert all(map(np.array_equal, forwards.counts, backwards.counts))
 
 
 def test_a_fit_that_stops_early_says_so(monkeypatch):
-    monkeypatch.setattr(em, "_fits", type(em._fits)())
+    monkeypatch.setattr(em_fit, "_attempts", {})
     assert em_notices(with_network(gappy(1))) == []
-    monkeypatch.setattr(em, "_MOST_ROUNDS", 2)
+    monkeypatch.setattr(em_fit, "_MOST_ROUNDS", 2)
     models = with_network(gappy(2))
     assert "before it had converged" in em_notices(models)[0]
     assert "before it had converged" in as_text(solve(models["network"], parse("P(V1=v0)", models.schema)))
 
 
-def test_it_can_be_cancelled_and_begun_again():
-    def cancel(share):
-        if share:
+@pytest.fixture
+def rounds(monkeypatch):
+    """Nothing is remembered, and each round of EM that is completed is listed."""
+    taken, take = [], em._round
+    monkeypatch.setattr(em_fit, "_attempts", {})
+    monkeypatch.setattr(em, "_round", lambda *arguments: [take(*arguments), taken.append(1)][0])
+    return taken
+
+
+def test_a_fit_that_is_interrupted_goes_on_to_the_same_result(rounds):
+    table = survey(60, items=4, classes=2)
+    whole, needed = em_fit.fit_by_em(table, parents := naive_bayes_parents(table)), len(rounds)
+    em_fit._attempts.clear()
+    rounds.clear()
+
+    def cancel(_share):
+        if len(rounds) >= limit:
             raise CancelledError
 
-    network = with_network(gappy(77))["network"]
-    with progress.listening(cancel), pytest.raises(CancelledError):
-        network.restrict([{}])
-    assert network.restrict([{}]).total == pytest.approx(1)
+    for limit in range(3, needed, 3):
+        with progress.listening(cancel), suppress(CancelledError):
+            em_fit.fit_by_em(table, parents)
+        assert len(rounds) == limit
+    resumed = em_fit.fit_by_em(table, parents)
+    assert (len(rounds), resumed.reached) == (needed, whole.reached)
+    assert all(map(np.array_equal, resumed.counts, whole.counts))
+
+
+def test_two_threads_share_one_fit(rounds):
+    table = survey(60, items=4, classes=2)
+    with ThreadPoolExecutor(2) as threads:
+        first, second = threads.map(em_fit.fit_by_em, [table] * 2, [naive_bayes_parents(table)] * 2)
+    assert first is second
+
+
+def test_the_oldest_fits_are_forgotten_when_they_take_too_much_memory(rounds, monkeypatch):
+    monkeypatch.setattr(em_fit, "_REMEMBERED_BYTES", 400)  # one fit takes 336
+    fits = [em_fit.fit_by_em(gappy(seed, 30), PARENTS) for seed in range(4)]
+    assert [each.fit for each in em_fit._attempts.values()] == fits[2:]
+
+
+def test_a_clicked_arc_points_the_way_that_suits_every_known_cell():
+    random = np.random.default_rng(0)
+    a, b = random.integers(0, 2, (2, 600))
+    effect = np.where(random.random(600) < 0.9, a & b, 1)
+    other = np.full(600, ABSENT)  # so that no row is complete
+    study = Study.of(coded([2] * 4, [a, b, effect, other])).with_arcs([("V0", "V2")])
+    assert arc_edits.better_direction(study, "V2", "V1") == ("V1", "V2")
+    assert arc_edits.better_direction(study.with_arcs([]), "V2", "V1") == ("V2", "V1")
 
 
 def test_records_with_many_patterns_of_gaps_are_scored_as_by_enumeration():

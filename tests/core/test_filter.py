@@ -7,9 +7,12 @@ import pandas as pd
 import pytest
 
 import nbexplorer
+from nbexplorer.core.analysis import network
+from nbexplorer.core.analysis.goodness_of_fit import goodness
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data import edits
-from nbexplorer.core.study import measurement_edits
+from nbexplorer.core.models.learning import helpful_arcs
+from nbexplorer.core.study import arc_edits, measurement_edits
 from nbexplorer.core.study.state import Study
 from nbexplorer.io import project
 from nbexplorer.io.tables import ReadOptions, read
@@ -52,6 +55,34 @@ def test_a_filter_keeps_the_cases_known_to_satisfy_it(people, where, in_pandas):
     assert fit.table("counts").iloc[:, -1].sum() == len(chosen)
     answer = fit.query("P(Ill=yes | Pet=cat)").probability["naive_bayes"]
     assert answer == pytest.approx((chosen.Ill[chosen.Pet == "cat"] == "yes").mean())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("table", "options"), [("fit", {"arcs": "Pet->Ill, Town->Ill"}), ("classes", {"hidden": {"Type": 2}})]
+)
+def test_a_value_that_is_filtered_out_is_no_parameter(people, table, options):
+    people = people.drop(columns="Age")
+    filtered = nbexplorer.fit(people, where="Town=east", **options).table(table)
+    alone = nbexplorer.fit(people[people.Town == "east"], missing_as_value=True, **options).table(table)
+    columns = filtered.columns.intersection(["parameters", "df", "p_value", "bic", "warning"])
+    pd.testing.assert_frame_equal(filtered[columns], alone[columns])
+
+
+def test_a_value_that_is_filtered_out_costs_an_arc_nothing():
+    towns = ["east"] * 20 + ["west"] * 20 + [f"town {letter}" for letter in "abcdefghijklmnopqrst"] * 2
+    frame = pd.DataFrame({"Town": towns, "Ill": ["yes"] * 18 + ["no"] * 20 + ["yes"] * 42})
+    study = Study.of(read(frame, ReadOptions()).table).with_filter("Town in {east, west}")
+    assert len(helpful_arcs(study.cases, [(), ()], 1)) == 1
+    learned = arc_edits.with_learned_arcs(study, "search")
+    assert len(learned.settings.arcs) == 1
+    assert network.bic(learned.models) == pytest.approx(goodness(learned.models)[0].bic)
+
+
+def test_only_a_measurement_that_the_filter_names_is_listed_by_its_numbers(people):
+    ages = [set(nbexplorer.fit(people, where=where).table("counts").Age) for where in (None, "Sex=f", "Age < 40")]
+    assert ages[1] == ages[0]
+    assert len(ages[2]) > 50
 
 
 def test_weights_are_scaled_to_the_respondents_who_are_left(people):

@@ -17,7 +17,8 @@ from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.base import NO_DATA, Model
 from nbexplorer.core.models.joint import Joint
-from nbexplorer.core.models.learning.em import cases_known, fit_by_em
+from nbexplorer.core.models.learning.em import cases_known
+from nbexplorer.core.models.learning.em_fit import fit_by_em
 from nbexplorer.core.models.learning.score import bic_of
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.registry import network_of
@@ -78,6 +79,7 @@ def goodness(models: Models) -> list[Goodness]:
     """Each model's fit. The tests need whole cases, so for those the models are learned from the rows with no gap."""
     if models.data.is_network:
         return _divergences(models)
+    models = models.on_values_in_use()
     table = models.table
     if not float(table.total):
         raise UndefinedError(NO_DATA)

@@ -14,7 +14,8 @@ from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.table import NOT_COUNTS, CountTable, Data
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.expected import Em
-from nbexplorer.core.models.learning.em import EmFit, cases_known, scale_for, to_whole_units
+from nbexplorer.core.models.learning.em import cases_known, scale_for, to_whole_units
+from nbexplorer.core.models.learning.em_fit import EmFit
 from nbexplorer.core.models.learning.expectation import Expectation
 from nbexplorer.core.models.learning.parameters import EntryLayout
 from nbexplorer.core.models.learning.score import bic_of
@@ -88,21 +89,26 @@ def class_fit(models: Models, name: str | None = None) -> ClassFit:
     """The fit with the number of classes that there is now."""
     column = hidden_column(models, name)
     model = learner(models, column)
+    in_use = type(model)(models.on_values_in_use().table, model.settings).em  # only to count the parameters of
     assert model.em
-    cases = model.em.cases.select(model.em.variables)
+    assert in_use
+    cases = in_use.cases.select(in_use.variables)
     size = cases_known(cases) if cases.has_sample_size else math.nan
-    return ClassFit(model, column, model.em.fit(), model.em.free_parameters, _identifiable(model.em), size)
+    # A class for each distinct row fits as well as anything can, so any more have nothing to settle them.
+    settled = in_use.free_parameters * len(_distinct(cases)) // cases.sizes[in_use.variables.index(column)]
+    identifiable = min(_identifiable(in_use), settled)
+    return ClassFit(model, column, model.em.fit(), in_use.free_parameters, identifiable, size)
 
 
 def class_fits(models: Models, name: str | None = None) -> list[ClassFit]:
-    """The fit with 1 class, 2 classes and so on: up to the present number, and until BIC has stopped falling."""
+    """The fit with 1 class, 2 classes and so on until BIC has stopped falling, and with the present number."""
     column = hidden_column(models, name)
     name, present = models.schema.names[column], models.schema.sizes[column]
     fits: list[ClassFit] = []
-    while len(fits) < present or _is_worth_another(fits):
+    while len(fits) < min(present, MOST_TRIED) or _is_worth_another(fits):
         with progress.portion(len(fits), len(fits) + 1 + _PAST_THE_BEST):
             fits.append(class_fit(models.learned_from(gaps.with_hidden(models.table, name, len(fits) + 1)), name))
-    return fits
+    return [*fits, class_fit(models, name)] if present > MOST_TRIED else fits
 
 
 def _is_worth_another(fits: Sequence[ClassFit]) -> bool:

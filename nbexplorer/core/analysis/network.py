@@ -36,6 +36,7 @@ def bic(models: Models) -> float:
     """The BIC that learning goes by, of the tables without smoothing. NaN where there is no sample size."""
     if not models.data.has_whole_cases or not models.data.has_sample_size:
         return math.nan
+    models = models.on_values_in_use()
     table, network = models.table, network_of(models)
     parents = [own.parents for own in network.tables]
     if not table.with_gaps or not network.learns_from_gaps or not table.total:

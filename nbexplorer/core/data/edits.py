@@ -5,7 +5,7 @@ count 0, which would change the smoothed probabilities.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -110,6 +110,14 @@ def list_every_value(table: CountTable) -> CountTable:
     unlisted = [np.flatnonzero(~_listed(table, column)) for column in range(len(table.variables))]
     rows = max((len(unlisted[column]) for column in table.observable), default=0)
     return _with_rows(table, [np.resize(codes, rows) for codes in unlisted]) if rows else table
+
+
+def with_values_in_use(table: CountTable, but: Collection[str] = ()) -> CountTable:
+    """Return a filtered table as a file of just its cases would have it, so that no value left out is a parameter."""
+    for column, variable in enumerate(table.variables if table.filter else ()):
+        if column not in table.hidden and variable.name not in but and not (listed := _listed(table, column)).all():
+            table = _recoded(table, column, list(variable.labels(np.flatnonzero(listed))) or variable.values[:1])
+    return table
 
 
 def sort_rows(table: CountTable, column: int, descending: bool) -> CountTable:

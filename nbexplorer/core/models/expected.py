@@ -14,7 +14,8 @@ from nbexplorer.core.data.schema import Box, Schema
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.entries import Basis, Entry
 from nbexplorer.core.models.gaussian import GaussianTable, NormalCurves, check_size_of_numbers
-from nbexplorer.core.models.learning.em import EmFit, fit_by_em, scale_for, to_whole_units
+from nbexplorer.core.models.learning.em import scale_for, to_whole_units
+from nbexplorer.core.models.learning.em_fit import EmFit, fit_by_em
 from nbexplorer.core.models.probability_table import CountedTable, ProbabilityTable, UniformWhereEmpty
 from nbexplorer.core.models.settings import Settings
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data import edits
 from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.data.table import CountTable, Data
 from nbexplorer.core.models.base import Model
@@ -55,6 +56,12 @@ class Models(Mapping[str, Model]):
     def learned_from(self, table: CountTable) -> "Models":
         """The same models with the same settings, learned from other counts."""
         return Models(table, self.settings, self.keys())
+
+    def on_values_in_use(self) -> "Models":
+        """The models whose parameters are counted for tests and BIC: see `edits.with_values_in_use`."""
+        if not self.data.table.filter:
+            return self
+        return self.learned_from(edits.with_values_in_use(self.table, but=self.settings.gaussian))
 
     def with_settings(self, settings: Settings) -> "Models":
         return Models(self.data, settings, self.keys())

@@ -3,18 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from nbexplorer.core.analysis.network import bic
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data import graph
 from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.data.graph import Arc
-from nbexplorer.core.models import learning
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.registry import network_of
 from nbexplorer.core.study import network_edits
 from nbexplorer.core.study.state import Study
 
+_TIE = 0.01  # of BIC: more than EM leaves unsettled, and far less than any evidence
 Graph = tuple[tuple[int, ...], ...]  # each variable's parents
 
 
@@ -88,15 +89,18 @@ def are_linked(study: Study, first: str, second: str) -> bool:
 
 
 def better_direction(study: Study, first: str, second: str) -> Arc:
-    """The arc between two variables that makes no cycle and gives the lower BIC. In a tie it starts at `first`."""
+    """The arc between two variables that makes no cycle and gives the lower BIC. In a tie it starts at `first`.
+
+    It may run EM.
+    """
     parents, arcs, index = parents_in(study), arcs_in(study), study.schema.index
     possible = [
         (source, target)
         for source, target in ((first, second), (second, first))
         if index[target] not in graph.ancestors(parents, [index[source]])
     ]
-    scores = [learning.bic(study.cases.table, graph.parents_from([*arcs, arc], study.schema)) for arc in possible]
-    return possible[-1] if round(scores[-1] - scores[0], 6) < 0 else possible[0]
+    scores = [bic(study.models.with_settings(replace(study.settings, arcs=(*arcs, arc)))) for arc in possible]
+    return possible[-1] if scores[-1] < scores[0] - _TIE else possible[0]
 
 
 def arranged_afresh(study: Study) -> Study:

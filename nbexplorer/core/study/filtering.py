@@ -44,6 +44,13 @@ def _filtered(table: CountTable, where: Events) -> CountTable:
     return replace(table.take(filter_.rows_in(table)), filter=filter_).at_effective_size()
 
 
+def with_numbers_for(text: str, table: CountTable) -> CountTable:
+    """With only the bins of any measurement that the filter does not name."""
+    named = {condition.variable for condition in conditions_in(parse_filter(text, table))}
+    numbers = {column: own for column, own in table.numbers.items() if table.names[column] in named}
+    return replace(table, numbers=numbers).merged(keep_numbers=True)
+
+
 def chosen_values(where: Events, name: str) -> tuple[str, ...]:
     """The values that the filter lists for a variable."""
     return next((event.values for event in where if isinstance(event, Condition) and _lists(event, name)), ())

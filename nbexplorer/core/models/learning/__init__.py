@@ -5,6 +5,7 @@ Choices that differ by no more than rounding error are tied, and a tie goes to t
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data.edits import with_values_in_use
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.learning.score import Graph, bic, has_cases_to_score
 from nbexplorer.core.models.learning.search import reversible_arcs, search
@@ -21,6 +22,7 @@ def learn(table: CountTable, method: str, class_column: int) -> Graph:
     if method not in METHODS:
         choices = labels.listing(list(METHODS), "or")
         raise InputError(f"There is no way of learning arcs called “{method}”. Use {choices}.")
+    table = with_values_in_use(table)
 
     def from_counts(counts: CountTable) -> Graph:
         if method == "search":

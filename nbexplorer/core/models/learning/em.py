@@ -1,10 +1,11 @@
-"""Expectation–maximisation: the tables that make the known cells most likely, where other cells are missing."""
+"""Expectation–maximisation: the tables that make the known cells most likely, where other cells are missing.
 
-import hashlib
+`EmRows.step` is the textbook's M step and E step, and `climb` repeats it. em_fit.py chooses where to start.
+"""
+
 import math
-from collections import OrderedDict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,64 +16,14 @@ from nbexplorer.core.data import configurations
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.graph import Parents
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.models.gaussian import FLOOR, NormalCurves
+from nbexplorer.core.models.gaussian import FLOOR
 from nbexplorer.core.models.learning.expectation import Expectation
 from nbexplorer.core.models.learning.parameters import EntryLayout
 
-# Differences of log-likelihood, in nats per case
-_CONVERGED = 1e-11  # a round that gains less is the last
-_ROUGHLY = 1e-7  # the same, while starts are only being compared
-_SAME_FIT = 2e-5
-
-# Work is counted in the terms of an E step's sums, and not by the clock, so that every computer finds the same fit
-_LEAST_STARTS, _MOST_STARTS, _BATCH_TERMS = 24, 200, 1_500_000  # in a batch of starts, and in one step of them all
-_REPEATS = 3  # until so many starts have reached the best fit, there is another batch
-_MOST_BATCHES, _SEARCH_TERMS = 8, 500_000_000
-_SAMPLE = 5_000  # cases on which the starts are compared, in a table with over twice as many rows
-_FINALISTS = 4  # the different fits that go on from there
-_GRACE, _TRIAL_ROUNDS = 5, 60  # rounds before a start can be given up, and in all
-_LEAST_ROUNDS, _MOST_ROUNDS, _ROUND_TERMS = 30, 1_000, 100_000_000  # for the best fit to converge in
-
-_REMEMBERED = 128
+SAME_FIT = 2e-5  # a difference of log-likelihood, in nats per case
+_GRACE = 5  # rounds before a start can be given up
+_STEPS_IN_A_ROUND = 3
 _DIGITS = 12  # of N. A smaller expected count is 0
-
-
-@dataclass(frozen=True, eq=False)
-class EmFit:
-    counts: Sequence[Array]  # expected, in each variable's table
-    curves: Mapping[int, NormalCurves]
-    log_likelihood: float  # of the known cells
-    has_converged: bool
-    starts: int
-    reached: int  # how many of the starts came to this fit
-
-
-_fits: OrderedDict[bytes, EmFit] = OrderedDict()
-
-
-def fit_by_em(
-    table: CountTable, parents: Parents, alphas: Sequence[float] = (), curves: Collection[int] = (), seed: int = 0
-) -> EmFit:
-    """The best fit from many random starts if a variable is hidden, and otherwise from the counts of the known cells.
-
-    A hidden variable's values come with the largest first. Fits are remembered by their numbers, so neither a new name
-    nor an undo makes one again.
-    """
-    choices = [list(map(tuple, parents)), list(alphas) if any(alphas) else [], seed if table.hidden else 0]
-    key = _fingerprint(table, curves, choices)
-    if (found := _fits.pop(key, None)) is None:
-        found = _fit(EmRows.of(table, parents, alphas, curves), table.hidden, np.random.default_rng(seed))
-    _fits[key] = found
-    if len(_fits) > _REMEMBERED:
-        _fits.popitem(last=False)
-    return found
-
-
-def _fingerprint(table: CountTable, curves: Collection[int], choices: Sequence[object]) -> bytes:
-    digest = hashlib.sha256(repr([table.sizes, sorted(table.hidden), sorted(curves), choices]).encode())
-    for array in (*table.columns, table.weights, *(table.numbers[variable] for variable in sorted(curves))):
-        digest.update(np.ascontiguousarray(array).data)
-    return digest.digest()
 
 
 class EmRows:
@@ -84,8 +35,8 @@ class EmRows:
         self.layout, self.columns, self.numbers, self.weights = layout, columns, numbers, weights
         self.total = float(weights.sum())
         self.scales: Mapping[int, tuple[float, float]] = {}  # each measurement's origin and unit
-        self.work = 0
         self.expectation = Expectation(layout, columns, numbers)
+        self.terms = self.expectation.terms + layout.entries  # the work of one start's E step and M step
         self._weighted = self.expectation.weighted(weights)
 
     @classmethod
@@ -106,7 +57,6 @@ class EmRows:
 
     def e_step(self, logs: Array) -> tuple[Array, Array]:
         """The expected counts and the log-likelihood under each start's tables."""
-        self.work += self.expectation.terms * logs.shape[1]
         parts = []
         for starts in blocks(logs.shape[1], self.expectation.cells):
             progress.report()
@@ -114,7 +64,7 @@ class EmRows:
         return np.hstack([counts for counts, _ in parts]), np.concatenate([own for _, own in parts])
 
     def step(self, counts: Array) -> tuple[Array, Array]:
-        """An M step and an E step: the next counts, and the height of the tables that came between."""
+        """One step of EM: the next counts, and the height of the tables that came between."""
         logs = self.layout.m_step(counts)
         expected, log_likelihoods = self.e_step(logs)
         return expected, log_likelihoods + self.layout.log_prior(logs)
@@ -142,28 +92,36 @@ def _least_variance(numbers: Array) -> float:
     return max(FLOOR, float(steps.min()) ** 2 / 12 if len(steps) else 0)
 
 
-@dataclass(frozen=True, eq=False)
 class Ascent:
-    """Where each start has got to."""
+    """Where each of several starts has got to. Each is a column of expected counts."""
 
-    counts: Array
-    heights: Array  # the log-likelihood, with that of any pseudo-counts
-    has_converged: Array
+    def __init__(self, counts: Array) -> None:
+        starts = counts.shape[1]
+        self.counts = counts.copy()
+        self.heights = np.full(starts, -np.inf)  # the log-likelihood, with that of any pseudo-counts
+        self.has_converged = np.zeros(starts, dtype=bool)
+        self.running = np.arange(starts)
+        self.rounds = self.steps = 0
 
 
-def climb(rows: EmRows, counts: Array, tolerance: float, rounds: int) -> Ascent:
-    """Run EM from each column of counts, until it gains no more or could not catch up with the best at its pace."""
-    counts, heights = counts.copy(), np.full(counts.shape[1], -np.inf)
-    has_converged, running = np.zeros(len(heights), dtype=bool), np.arange(len(heights))
-    for done in range(rounds):
-        progress.report(max(done / rounds, 1 - len(running) / len(heights)))
-        counts[:, running], reached = _round(rows, counts[:, running])
-        gains, heights[running] = reached - heights[running], reached
-        has_converged[running] = gains <= tolerance * rows.total
-        is_hopeless = (done >= _GRACE) & (reached + gains * (rounds - done) < heights.max() - _SAME_FIT * rows.total)
-        if not len(running := running[~(has_converged[running] | is_hopeless)]):
-            break
-    return Ascent(counts, heights, has_converged)
+def climb(rows: EmRows, ascent: Ascent, tolerance: float, rounds: int) -> Ascent:
+    """Run EM on each start, until it gains under `tolerance` per case or could not catch up with the best at its pace.
+
+    The ascent changes only between rounds, so one that was interrupted can be climbed on.
+    """
+    while len(running := ascent.running) and ascent.rounds < rounds:
+        progress.report(max(ascent.rounds / rounds, 1 - len(running) / len(ascent.heights)))
+        counts, heights = _round(rows, ascent.counts[:, running])
+        gains = heights - ascent.heights[running]
+        ascent.counts[:, running], ascent.heights[running] = counts, heights
+        ascent.has_converged[running] = gains <= tolerance * rows.total
+
+        at_best = heights + gains * (rounds - ascent.rounds)
+        is_hopeless = (ascent.rounds >= _GRACE) & (at_best < ascent.heights.max() - SAME_FIT * rows.total)
+        ascent.running = running[~(ascent.has_converged[running] | is_hopeless)]
+        ascent.rounds += 1
+        ascent.steps += _STEPS_IN_A_ROUND * len(running)
+    return ascent
 
 
 def _round(rows: EmRows, counts: Array) -> tuple[Array, Array]:
@@ -175,90 +133,6 @@ def _round(rows: EmRows, counts: Array) -> tuple[Array, Array]:
     stride = np.maximum(1, lengths[0] / np.maximum(lengths[1], 1e-20))
     third, leapt = rows.step(np.maximum(counts + 2 * stride * change + stride**2 * bend, second / 10))
     return np.where(leapt >= height, third, second), np.fmax(leapt, height)
-
-
-def _fit(rows: EmRows, hidden: Collection[int], random: np.random.Generator) -> EmFit:
-    layout, starts, reached = rows.layout, 1, 1
-    rounds = int(np.clip(_ROUND_TERMS // max(1, rows.expectation.terms), _LEAST_ROUNDS, _MOST_ROUNDS))
-    counts = rows.e_step(layout.m_step(_even_counts(rows)))[0]
-    if any(layout.sizes[variable] > 1 for variable in hidden):
-        with progress.portion(0, 2):
-            counts, starts, reached = _best_start(rows, counts, rounds // _FINALISTS, random)
-    with progress.portion(1, 2):
-        top = climb(rows, counts, _CONVERGED, rounds)
-    counts = _largest_first(layout, top.counts[:, 0], hidden)
-    log_likelihood = float(rows.e_step(layout.m_step(counts[:, None]))[1][0])
-    curves = {}
-    for variable, (origin, unit) in rows.scales.items():
-        cases, means, variances = layout.normal_curves(counts, variable)
-        floored = variances <= layout.curves[variable]
-        curves[variable] = NormalCurves(cases, origin + unit * means, unit**2 * variances, floored)
-        log_likelihood -= float(cases.sum()) * math.log(unit)
-    tables = [layout.table(counts, variable) for variable in range(len(layout.sizes))]
-    return EmFit(tables, curves, log_likelihood, bool(top.has_converged[0]), starts, reached)
-
-
-def _even_counts(rows: EmRows) -> Array:
-    """Counts that favour no value. One E step from here counts the known cells, and spreads the others evenly."""
-    counts = np.ones((rows.layout.entries, 1))
-    for variable in rows.numbers:
-        rows.layout.table(counts, variable)[:, 2] = 2
-    return counts
-
-
-def _best_start(rows: EmRows, even: Array, rounds: int, random: np.random.Generator) -> tuple[Array, int, int]:
-    """The counts of the best fit from random starts, how many starts there were, and how many came to it."""
-    trial = rows if len(rows.weights) <= 2 * _SAMPLE else rows.sample(_SAMPLE, random)
-    size = int(np.clip(_BATCH_TERMS // max(1, trial.expectation.terms), _LEAST_STARTS, _MOST_STARTS))
-    counts, heights = list[Array](), np.zeros(0)
-    for batch in range(_MOST_BATCHES):
-        with progress.portion(batch, batch + 2):
-            top = climb(trial, trial.e_step(_random_tables(trial, even, size, random))[0], _ROUGHLY, _TRIAL_ROUNDS)
-        counts, heights = [*counts, *top.counts.T], np.append(heights, top.heights)
-        fits = _alike(heights, rows.total)[:_FINALISTS]
-        if len(fits[0]) >= _REPEATS or trial.work > _SEARCH_TERMS:
-            break
-    # A count of 0 could never grow again, and a sample has some that the whole table has not.
-    finalists = 0.99 * np.column_stack([counts[starts[0]] for starts in fits]) + 0.01 * even
-    with progress.portion(9, 10):
-        final = climb(rows, finalists, _ROUGHLY, rounds)
-    winners = _alike(final.heights, rows.total)[0]
-    return final.counts[:, winners[:1]], len(heights), sum(len(fits[each]) for each in winners)
-
-
-def _alike(heights: Array, cases: float) -> list[Array]:
-    """The starts in groups that have come to the same fit, the best first."""
-    groups, left = [], np.argsort(-heights, kind="stable")
-    while len(left):
-        is_lower = heights[left] < heights[left[0]] - _SAME_FIT * cases
-        groups.append(left[~is_lower])
-        left = left[is_lower]
-    return groups
-
-
-def _random_tables(rows: EmRows, even: Array, starts: int, random: np.random.Generator) -> Array:
-    """The logarithms of tables that stray at random from the even counts. A normal curve is as wide as all the cases.
-
-    Some stray far, and so try many fits. Others barely do, which leaves it to the data to part the classes.
-    """
-    layout = replace(rows.layout, alphas=())
-    counts = even * random.exponential(size=(layout.entries, starts)) ** np.geomspace(0.02, 1, starts)
-    for variable, numbers in rows.numbers.items():
-        own, known = layout.table(counts, variable), numbers[~np.isnan(numbers)]
-        means = random.choice(known if len(known) else [0.0], size=own[:, 0].shape)
-        own[:] = np.stack([np.ones_like(means), means, 1 + means**2], axis=1)
-    return layout.m_step(counts)
-
-
-def _largest_first(layout: EntryLayout, counts: Array, hidden: Collection[int]) -> Array:
-    """The counts, with each hidden variable's values in order of size. No order fits better than another."""
-    for variable in hidden:
-        order = np.argsort(-layout.table(counts, variable).sum(axis=0), kind="stable")
-        for child, parents in enumerate(layout.parents):
-            if variable in (family := [*parents, child]):
-                own = layout.table(counts, child).reshape(*(layout.sizes[parent] for parent in parents), -1)
-                own[:] = own.take(order, axis=family.index(variable))
-    return counts
 
 
 def scale_for(table: CountTable) -> int:

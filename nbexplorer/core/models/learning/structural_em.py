@@ -13,7 +13,8 @@ from nbexplorer.core.data import configurations
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.graph import Parents
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.models.learning.em import EmRows, cases_known, fit_by_em, scale_for, to_whole_units
+from nbexplorer.core.models.learning.em import EmRows, cases_known, scale_for, to_whole_units
+from nbexplorer.core.models.learning.em_fit import fit_by_em
 from nbexplorer.core.models.learning.expectation import Expectation
 from nbexplorer.core.models.learning.score import Graph, bic_of, parameters
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from nbexplorer.core.basics import progress
 from nbexplorer.core.data import graph
+from nbexplorer.core.data.edits import with_values_in_use
 from nbexplorer.core.data.graph import Parents
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.learning.cases import TIE, first_best
@@ -24,6 +25,7 @@ def helpful_arcs(table: CountTable, parents: Parents, most: int) -> list[Helpful
     """The arcs that would lower BIC and make no cycle, best first. A pair is listed once, in its better direction."""
     if not has_cases_to_score(table):
         return []
+    table = with_values_in_use(table)
     scores = FamilyScores(filled_at_random(table, parents) if table.with_gaps else table)
     gains = np.column_stack(
         [scores.gains(child, tuple(parents[child])) for child in progress.track(range(len(parents)))]
