@@ -131,6 +131,14 @@ def test_normal_curves_agree_with_scikit_learn():
     )
 
 
+@pytest.mark.parametrize("far", [9_999.0, -9_999.0])
+def test_an_outlier_widens_no_curve_of_the_other_cases(far):
+    random = np.random.default_rng(0)
+    low, high = random.normal(10, 1, 40).round(2), random.normal(30, 2, 20).round(2)
+    curves = nbexplorer.fit(pd.DataFrame({"x": [*low, *high, far], "k": "c"}), hidden={"Type": 3}, gaussian="x")
+    assert list(curves.table("curves").variance[1:3]) == pytest.approx([low.var(), high.var()], rel=1e-4)
+
+
 def test_a_weight_counts_like_so_many_cases_and_gaps_are_summed_out():
     table = survey(150, items=5, classes=2, gaps=0.2)
     weights = np.random.default_rng(0).integers(1, 4, 150)

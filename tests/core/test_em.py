@@ -11,6 +11,7 @@ import pytest
 from nbexplorer.core.analysis import network as network_analysis
 from nbexplorer.core.analysis.goodness_of_fit import goodness
 from nbexplorer.core.basics import progress
+from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.data import counting, graph
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.gaps import with_hidden
@@ -267,6 +268,12 @@ def test_unlabelled_cases_teach_naive_bayes_only_on_request_and_in_each_fold_too
     assert splits.learn(splits.cases.table).table.total == 600
     losses = [cross_validate(each).predictions["naive_bayes"].log_loss for each in (usual, taught)]
     assert losses[1] < losses[0]
+
+
+def test_unlabelled_cases_alone_teach_nothing():
+    table = few_labels().take(slice(30, None))
+    with pytest.raises(UndefinedError, match="missing in every case"):
+        fit(table, Settings(use_unlabelled=True))["naive_bayes"].restrict([{}])
 
 
 def test_long_weights_are_validated_in_machine_integers_with_the_same_scores():

@@ -43,7 +43,9 @@ class NaiveBayes(OneParent):
 
     @property
     def learns_from_gaps(self) -> bool:
-        return self.settings.use_unlabelled or self.class_column in self.schema.hidden
+        if self.class_column in self.schema.hidden:
+            return True
+        return self.settings.use_unlabelled and bool(self.data.table.tally(self.class_column).any())
 
     @property
     def rounds_long_sums(self) -> bool:

@@ -23,6 +23,7 @@ from nbexplorer.core.models.learning.parameters import EntryLayout
 SAME_FIT = 2e-5  # a difference of log-likelihood, in nats per case
 _GRACE = 5  # rounds before a start can be given up
 _STEPS_IN_A_ROUND = 3
+_RESOLVED = 1e-10  # of the whole variance. A smaller one would be lost in the sums of squares
 _DIGITS = 12  # of N. A smaller expected count is 0
 
 
@@ -87,9 +88,15 @@ def _origin_and_unit(numbers: Array, weights: Array) -> tuple[float, float]:
 
 
 def _least_variance(numbers: Array) -> float:
-    """That of rounding to the numbers' own precision. Else a class could gain without limit by shrinking to a point."""
-    steps = np.diff(np.unique(numbers[~np.isnan(numbers)]))
-    return max(FLOOR, float(steps.min()) ** 2 / 12 if len(steps) else 0)
+    """Without one, a class could gain without limit by shrinking to a point.
+
+    It is that of rounding to the numbers' own precision or, if more, to the usual step between neighbours. Unlike the
+    spread of all the cases, those don't grow with an outlier or with the distance between classes.
+    """
+    if not len(steps := np.diff(np.unique(numbers[~np.isnan(numbers)]))):
+        return FLOOR
+    precision, usual = float(steps.min()) ** 2 / 12, float(np.median(steps)) ** 2 / 12
+    return max(precision, min(usual, FLOOR), _RESOLVED)
 
 
 class Ascent:
