@@ -108,11 +108,13 @@ def run_groups(arguments: list[str]) -> None:
 def run_score(arguments: list[str]) -> None:
     parser = table_parser("score", "Write new records with each model's prediction and probabilities.")
     parser.add_argument("new", type=Path, metavar="RECORDS", help="a file with one record per row")
+    reasons = "add the N values that count most for each prediction of the network, or else of Naive Bayes"
+    parser.add_argument("--reasons", type=int, default=0, metavar="N", help=reasons)
     _add_output_flags(parser)
     args = parser.parse_intermixed_args(arguments)
     check_target(args.output, args.file, args.new)
     models, _ = load_models(args)
-    sheet, notices = scoring.score(models, args.new, flags.reading_options(args).for_new_records())
+    sheet, notices = scoring.score(models, args.new, flags.reading_options(args).for_new_records(), args.reasons)
     notify([*notices, *filter(None, [sheet.note])])
     write_sheet(sheet, args)
 

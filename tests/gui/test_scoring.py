@@ -1,11 +1,12 @@
 """Score a File matches the records' columns to the table's variables."""
 
 import pytest
+from PySide6.QtCore import QPoint
 
 from nbexplorer.core.study.state import Study
 from nbexplorer.io.project import Origin, Project
 from nbexplorer.io.tables import ReadOptions, read
-from tests.gui.user import named
+from tests.gui.user import named, shown
 
 
 @pytest.mark.parametrize("records", ["Wind,Sky\nstill,rain\n", "rain,still\n"], ids=["headed", "by position"])
@@ -27,3 +28,19 @@ def test_records_for_a_renamed_table_that_had_no_header(user, tmp_path, records)
     user.in_dialog(look)
     user.menu("File", "Score a File")
     assert scored == ["n"]
+
+
+def test_reasons_are_shown_and_saved_on_request(user, tmp_path):
+    (tmp_path / "new.csv").write_text("Free,Caps\nY,N\n")
+
+    def ask_for_reasons(dialog):
+        assert "Free=Y" not in shown(named(dialog, "Scores"))[0]
+        user.click(named(dialog, "Reasons"), at=QPoint(8, 8))
+        assert "Free=Y" in shown(named(dialog, "Scores"))[0]
+        user.will_choose(tmp_path / "out.csv")
+        dialog.accept()
+
+    user.will_choose(tmp_path / "new.csv")
+    user.in_dialog(ask_for_reasons)
+    user.menu("File", "Score a File")
+    assert ",Free=Y,4.82," in (tmp_path / "out.csv").read_text()  # log2 of 25/47 over 1/53

@@ -16,6 +16,7 @@ from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import configurations
 from nbexplorer.core.data.configurations import ABSENT, CODE
 from nbexplorer.core.data.graph import Arc
+from nbexplorer.core.data.moments import Moments
 from nbexplorer.core.data.schema import Box, Schema, Variable
 
 Numbers = Mapping[int, Array]  # by column: each row's measurement, or NaN where it has none
@@ -112,6 +113,7 @@ class CountTable(Data):
     weighting: Weighting | None = None
     filter: Filter | None = None
     _tallies: dict[tuple[int, ...], Array] = field(default_factory=dict, init=False, repr=False)
+    _moments: dict[tuple[int, int | None], Moments] = field(default_factory=dict, init=False, repr=False)
     _difference: "tuple[CountTable, CountTable] | None" = field(default=None, init=False, repr=False)  # see `without`
 
     def __post_init__(self) -> None:
@@ -249,6 +251,19 @@ class CountTable(Data):
             for each, own in zip(together, configurations.margins(units), strict=True):
                 self._tallies[each, *parents] = own
         return self._tallies[family]
+
+    def moments(self, variable: int, parent: int | None = None) -> Moments:
+        """Of a measurement: in all the cases, or in those with each value of a parent. Each is found once."""
+        key = variable, parent
+        if key not in self._moments and self._difference and len(self) >= _MANY_ROWS:
+            whole, part = self._difference
+            if rest := whole.moments(*key).less(part.moments(*key)):
+                self._moments[key] = rest
+        if key not in self._moments:
+            groups = np.zeros(len(self), np.intp) if parent is None else self.columns[parent].astype(np.intp)
+            size = 1 if parent is None else self.sizes[parent]
+            self._moments[key] = Moments.of(self.numbers[variable], self.weights, groups, size)
+        return self._moments[key]
 
     def _counted_along_with(self, variable: int, parents: Sequence[int]) -> list[int]:
         """In a large table, the next few variables, which a model will want too. One pass counts them all."""

@@ -11,7 +11,6 @@ import numpy as np
 from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import bins
-from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.data.spans import Span
 from nbexplorer.core.data.table import CountTable
@@ -31,8 +30,8 @@ def check_size_of_numbers(table: CountTable, column: int) -> None:
         raise InputError(problem)
 
 
-def _size_problem(table: CountTable, column: int) -> str:
-    largest = np.nanmax(np.abs(table.numbers[column]), initial=0)
+def _size_problem(table: CountTable, column: int, *parents: int) -> str:
+    largest = table.moments(column, *parents).largest
     if not largest or _LEAST_SIZE <= largest <= _MOST_SIZE:
         return ""
     return (
@@ -84,15 +83,15 @@ class GaussianTable(ProbabilityTable):
 
     @cached_property
     def curves(self) -> NormalCurves:
-        table, numbers = self._table, self._table.numbers[self.variable]
-        if problem := _size_problem(table, self.variable):  # as a fold or a project's table may have
+        if problem := _size_problem(self._table, self.variable, *self.parents):  # as a fold or a project may have
             raise UndefinedError(problem)
-        rows = table.columns[self.parents[0]] if self.parents else np.zeros(len(table), dtype=int)
-        known = ~np.isnan(numbers) & (table.units > 0)
-        _, overall_mean, spread = self._moments(numbers[known], table.weights[known], np.zeros(known.sum(), int), 1)
-        known &= rows != ABSENT
-        cases, means, variances = self._moments(numbers[known], table.weights[known], rows[known], self.row_count)
-        means, variances = np.where(cases > 0, means, overall_mean), np.where(cases > 0, variances, spread)
+        by_row = self._table.moments(self.variable, *self.parents)
+        cases, variances = by_row.cases, by_row.variances(self._sample_variance)
+        if variances.all():
+            return NormalCurves(cases, by_row.means, variances, np.zeros(len(cases), dtype=bool))
+        overall = self._table.moments(self.variable)
+        spread = overall.variances(self._sample_variance)
+        means, variances = np.where(cases > 0, by_row.means, overall.means), np.where(cases > 0, variances, spread)
         floor, is_zero = FLOOR * (spread[0] or 1), variances == 0
         return NormalCurves(cases, means, np.where(is_zero, floor, variances), is_zero & (cases > 0))
 
@@ -174,14 +173,3 @@ class GaussianTable(ProbabilityTable):
             logs = np.tile(np.log(shares.astype(float)), (*curves.means.shape, 1))
         logs[..., list(ranges)] = in_bins + math.log(float(shares[list(ranges)].sum()) or 1)
         return logs
-
-    def _moments(self, numbers: Array, weights: Array, rows: Array, size: int) -> tuple[Array, Array, Array]:
-        """The cases, the mean and the variance in each row."""
-        # Measured from one of the row's own numbers, so that equal numbers have a variance of exactly 0.
-        origins = np.zeros(size)
-        origins[rows] = numbers
-        offsets, cases = numbers - origins[rows], np.bincount(rows, weights, size)
-        centres = np.bincount(rows, weights * offsets, size) / np.where(cases > 0, cases, 1)
-        squares = np.bincount(rows, weights * (offsets - centres[rows]) ** 2, size)
-        divisors = cases - 1 if self._sample_variance else cases
-        return cases, origins + centres, np.where(divisors > 0, squares / np.where(divisors > 0, divisors, 1), 0.0)

@@ -33,11 +33,11 @@ class Independent(OneParent):
         return mixture(self.schema, self.tables, None, boxes)
 
     def log_scores(self, target: int, columns: Sequence[Array], numbers: Numbers = NO_NUMBERS) -> Array:
-        # The other variables favour no class, but one that has probability 0 makes the row undefined.
+        # The other variables favour no class, but a value that has probability 0 makes the row undefined.
         scores = np.tile(self.tables[target].logs[0, :-1], (len(columns[0]), 1))
         for table, column in zip(self.tables, columns, strict=True):
-            if table.variable != target and (table.variable in self.curves or not np.isfinite(table.logs).all()):
-                scores += table.log_likelihoods(column, numbers.get(table.variable))
+            if table.variable != target and table.variable not in self.curves and not np.isfinite(table.logs).all():
+                scores += table.log_likelihoods(column, None)
         return scores
 
     def derive(self, box: Box, asked: Collection[int]) -> Recipe:

@@ -45,7 +45,8 @@ def _area_by_ranks(scores: Array, hits: Array, weights: Array) -> float:
     """The chance that a hit scores above a miss, a tie counting half. That is the area under the ROC curve."""
     order = np.argsort(scores[hits])
     ranked, below = scores[hits][order], np.append(0, weights[hits][order].cumsum())
-    misses, of_misses = scores[~hits], weights[~hits]
+    order = np.argsort(scores[~hits])  # sorted numbers are much quicker to look up
+    misses, of_misses = scores[~hits][order], weights[~hits][order]
     not_above = sum(below[np.searchsorted(ranked, misses, side)] for side in ("left", "right")) / 2
     return float(1 - not_above @ of_misses / (below[-1] * of_misses.sum()))
 

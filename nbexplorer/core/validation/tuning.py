@@ -24,13 +24,14 @@ from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.models.naive_bayes import NaiveBayes
 from nbexplorer.core.validation.costs import CostCurve, case_costs
 from nbexplorer.core.validation.folds import WeightedCases, pick
-from nbexplorer.core.validation.metrics import Predictions
+from nbexplorer.core.validation.metrics import Predictions, log_posteriors
 
 ALPHAS = [Fraction(text) for text in ("0.001", "0.01", "0.1", "0.5", "1", "2", "5", "10", "30")]
 _FOLDS = 5
 _LEAST_SCORED, _MOST_SCORED = 200, 30_000  # held-out cases
 _MOST_TERMS = 10_000_000  # cases times classes times features
 _BYTES_PER_TERM = 24
+_IN_CACHE = 30  # so many times fewer sets than fit in a block are tried at once, to stay in the cache
 _FOR_ZERO = 1e-6  # the probability that stands in for 0, or else one case would make every log loss infinite
 _LEAST_GAIN = 0.001  # of the log loss, for a feature to be worth adding
 _CLEARLY = 3  # standard errors. Two would be too few for the cheapest of many sets
@@ -163,7 +164,7 @@ class Terms:
         total, left = self.total(used), [column for column in candidates if column not in used]
         while left:
             progress.report()
-            batches = (left[block] for block in blocks(len(left), total.size))
+            batches = (left[block] for block in blocks(len(left), total.size * _IN_CACHE))
             scores = [score for batch in batches for score in self._scores(total + self.features[batch])]
             place = scores.index(min(scores))
             total = total + self.features[left[place]]
@@ -213,11 +214,8 @@ def _accuracy_score(held_out: Predictions) -> Score:
 
 
 def _log_posteriors(totals: Array) -> Array:
-    """With classes down and cases across, which is the quicker way to sum. NaN for an undefined case."""
-    with np.errstate(invalid="ignore"):
-        logs = totals - totals.max(axis=-2, keepdims=True)
-        logs -= np.log(np.exp(logs).sum(axis=-2, keepdims=True))
-    return np.asarray(logs)
+    """With classes down and cases across, which is the quicker way to sum."""
+    return log_posteriors(totals, axis=-2)
 
 
 def folds_of(table: CountTable, settings: Settings, folds: int, seed: int = 0) -> list[tuple[CountTable, CountTable]]:

@@ -142,6 +142,7 @@ class CountsWorkspace(Workspace):
     def score_file(self) -> None:
         from nbexplorer.gui.workspace.scoring import Scoring
         from nbexplorer.io import scoring
+        from nbexplorer.present.validation.predictions import USUAL_REASONS
 
         study, options = self._document.study, self._shared_options()
         Scoring(
@@ -150,6 +151,9 @@ class CountsWorkspace(Workspace):
             self.exporter,
             lambda path, encoding: scoring.score(study.models, path, replace(options, encoding=encoding)),
             lambda rows: f"{labels.counted(rows, 'case')}, with each model's prediction of {study.class_name}.",
+            lambda path, encoding: scoring.score(
+                study.models, path, replace(options, encoding=encoding), USUAL_REASONS
+            ),
         ).start(SUFFIXES, options.encoding)
 
     def _shared_options(self) -> ReadOptions:

@@ -90,9 +90,14 @@ class FrameColumns(Mapping[str, Cells]):
 
     def __getitem__(self, heading: str) -> Cells:
         if heading not in self._cells:
-            cells = _cells(self._columns[heading], self._options)
-            self._cells[heading] = Cells(cells.codes, cells.texts).map(labels.clean)
+            self._cells[heading] = self._cleaned(self._columns[heading])
         return self._cells[heading]
+
+    def _cleaned(self, column: pd.Series[Any]) -> Cells:
+        if len(array := column.array) == 1 and isinstance(text := array[0], str):  # a lone record should be quick
+            return Cells(np.zeros(1, dtype=np.int8), [labels.clean(text)])
+        cells = _cells(column, self._options)
+        return Cells(cells.codes, cells.texts).map(labels.clean)
 
     def numbers(self, heading: str) -> Array | None:
         """The column as floats, with NaN for a gap, if it holds finite numbers and nothing else."""
