@@ -71,12 +71,13 @@ def test_only_a_weighted_report_warns_of_clusters():
 def test_fit_says_that_a_value_is_lacking_only_among_complete_cases():
     columns = {"Early": (np.arange(600) < 7).astype(int), **with_gaps()}
     caption = fit_caption(goodness(models_of(columns)))
-    assert "200 cases with a blank are left out. No complete case has Early=v1," in caption
+    assert "200 cases with a blank are left out of KL and the tests" in caption
+    assert "No complete case has Early=v1," in caption
     assert "No case has Even=v1," in fit_caption(goodness(models_of({"Even": np.arange(600) % 2 * 2, **cases(0)})))
 
 
 def test_fit_counts_the_respondents_that_it_leaves_out():
-    assert "200 respondents with a blank are left out." in fit_caption(goodness(models_of(with_gaps(), weighted=True)))
+    assert "200 respondents with a blank are left out" in fit_caption(goodness(models_of(with_gaps(), weighted=True)))
 
 
 def test_weighted_counts_are_rounded_on_screen_and_exported_in_full():
