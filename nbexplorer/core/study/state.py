@@ -16,6 +16,7 @@ from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.data.table import CountTable, Data
 from nbexplorer.core.models import DEFAULT, REGISTRY, Model, Models, Settings, declarations, first_model, fit
 from nbexplorer.core.models.gaussian import check_size_of_numbers
+from nbexplorer.core.models.learning.em_steps import Start
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.query.boxes import check_names, is_a_number, sides_of
 from nbexplorer.core.query.syntax import Condition, Events, Query, conditions_in
@@ -50,6 +51,7 @@ class Study:
     grouping: Grouping | None = None  # the groups that are compared
     assignment: AssignmentPlan | None = None
     where: Events = ()  # the filter
+    em_start: Start = ()  # the tables that were typed for EM by hand
 
     def __post_init__(self) -> None:
         if REGISTRY[self.model].learn(self.data, self.settings) is None:  # as when the network has been removed

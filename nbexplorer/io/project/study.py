@@ -10,6 +10,7 @@ from nbexplorer.core.data import spellings
 from nbexplorer.core.data.schema import Schema, Variable
 from nbexplorer.core.data.table import Data
 from nbexplorer.core.models import REGISTRY, Settings
+from nbexplorer.core.models.learning.em_steps import start_from
 from nbexplorer.core.query.boxes import check_names
 from nbexplorer.core.study.filtering import check_still_applies
 from nbexplorer.core.study.state import Point, Study, Task
@@ -74,6 +75,7 @@ def to_record(study: Study) -> Record:
         "task": study.task.lower(),
         "query": queries.to_record(study.query),
         "where": queries.events_to_record(study.where),
+        "em_start": [[list(map(str, row)) for row in rows] for rows in study.em_start],
         "kept": [queries.to_record(query) for query in study.kept],
     }
 
@@ -110,6 +112,7 @@ def from_record(record: Record, data: Data) -> Study:
         grouping=_grouping(record, data),
         assignment=None if plan is None else assignment.from_record(plan),
         where=where,
+        em_start=start_from(optional(record, "em_start", tuple[tuple[tuple[str, ...], ...], ...]) or ()),
     )
 
 

@@ -5,15 +5,26 @@ A table is an array with a column for each value, and a row for each configurati
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 
-from nbexplorer.core.basics.errors import UndefinedError
+from nbexplorer.core.basics.errors import InputError, UndefinedError
+from nbexplorer.core.basics.numbers import parse_count
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.graph import Parents
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.learning.expectation import IMPOSSIBLE, Expectation, log_joints
 from nbexplorer.core.models.learning.parameters import EntryLayout
+
+Start = tuple[tuple[tuple[Fraction, ...], ...], ...]  # the rows of each variable's table, as they were typed
+
+
+def start_from(texts: Sequence[Sequence[Sequence[str]]]) -> Start:
+    start = tuple(tuple(tuple(parse_count(text, "probability") for text in row) for row in rows) for rows in texts)
+    if any(sum(row) != 1 for rows in start for row in rows):
+        raise InputError("Each row of EM's starting values must add up to 1.")
+    return start
 
 
 @dataclass(frozen=True, eq=False)
