@@ -87,7 +87,8 @@ def _shown_rows(query: Query, listed: Sequence[Distribution]) -> list[Values]:
 
 def _summary(query: Query, answer: Answer | Independence, shown: Sequence[Values]) -> Summary:
     if isinstance(answer, Independence):
-        return Summary("Yes" if answer.holds else "No", str(answer), answer.reason, str(answer))
+        detail = "not guaranteed" if answer.is_by_graph and not answer.holds else str(answer)  # it must fit a tile
+        return Summary("Yes" if answer.holds else "No", detail, answer.reason, str(answer))
     if isinstance(answer, Undefined):
         return Summary(UNDEFINED, "", answer.reason, UNDEFINED)
     if isinstance(answer, Probability):

@@ -77,6 +77,13 @@ def test_the_joint_shows_two_probabilities_that_differ():
     assert note.startswith("P(Free=Y | Caps=Y, Spam=N) = 0.25, but P(Free=Y | Spam=N) = 0.01887.")  # 1/4 and 1/53
 
 
+def test_an_open_path_does_not_claim_a_dependence_that_the_numbers_lack():
+    study = Study.of(table_of("AB", [(key, 5) for key in ("ax", "ay", "bx", "by")]))
+    query = parse("A ⊥ B", study.schema)
+    assert solve(study.models["joint"], query).verdict == "So they are independent."
+    assert solve(study.models["naive_bayes"], query).verdict == "So they are possibly dependent."
+
+
 def test_impossible_evidence_is_undefined():
     study = asking("Free ⊥ Caps | Spam=N, Spam=Y")
     assert all(isinstance(each, Undefined) for each in answers(study.models, study.query).values())

@@ -27,7 +27,10 @@ class Independence:
     cases: KnownCases | None = None
 
     def __str__(self) -> str:
-        return "independent" if self.holds else "dependent"
+        """An open path only allows a link: the tables' numbers may still give none."""
+        if self.holds:
+            return "independent"
+        return "possibly dependent" if self.is_by_graph else "dependent"
 
 
 def by_graph(model: Model, query: Query) -> Independence:
