@@ -582,3 +582,12 @@ def test_a_deep_graph_is_stretched_to_give_its_names_room_until_it_is_seen_close
     assert canvas.picture.chosen is last
     user.press("V")
     assert canvas.transform().m11() == canvas.transform().m22()
+
+
+def test_from_afar_the_hint_does_not_ask_for_a_click_on_values_that_are_out_of_sight(user):
+    user.menu("Samples", "Burglar alarm")
+    view = user.counts.views.current
+    assert view.hint.text().startswith("Click a value")
+    view.canvas.setFocus()
+    user.press(*"-" * 4)
+    assert (view.canvas.zoom < DETAILED, view.hint.text()[:12]) == (True, "Double-click")

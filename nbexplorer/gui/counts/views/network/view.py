@@ -24,7 +24,7 @@ from nbexplorer.gui.counts.exports import network_file
 from nbexplorer.gui.counts.frequency_picture import FrequencyPicture
 from nbexplorer.gui.counts.probability_forms import ProbabilityForms
 from nbexplorer.gui.counts.views.network.canvas import EITHER_WAY, Canvas
-from nbexplorer.gui.counts.views.network.nodes import NodeItem
+from nbexplorer.gui.counts.views.network.nodes import DETAILED, NodeItem
 from nbexplorer.gui.counts.views.network.starting import fill_start_menu
 from nbexplorer.gui.counts.views.network.zooming import ZOOM_STEP
 from nbexplorer.gui.state.live import WORKING, Live
@@ -39,6 +39,7 @@ _PARTS = "beliefs", "reversal", "explanation", "groups", "arcs"  # of the graph'
 _FEW_VARIABLES = 8  # more than this need the worked solution's room
 _EASILY_FOUND = 20  # among more variables than this, there is a field to find one
 _CLICK, _DRAG = "Click a value to give it as evidence.", "Drag one variable onto another to add an arc."
+_FROM_AFAR = "Double-click a variable to see its values."
 _TOO_LARGE = (
     f"This network is too large to draw: the limit is {limits.DRAWN_VARIABLES:,} variables "
     f"and {limits.DRAWN_ARCS:,} arcs. It still answers queries, and Export lists its arcs."
@@ -95,6 +96,7 @@ class NetworkView(View):
         canvas.asked.connect(self._ask)
         canvas.table_wanted.connect(partial(document.select_node, to_type=True))
         canvas.choice_changed.connect(self._follow_choice)
+        canvas.zoomed.connect(self._show_hint)
         canvas.said.connect(document.said)
         self.frequencies.described.connect(self._describe_frequencies)
         self.search.textEdited.connect(self._find)
@@ -162,7 +164,7 @@ class NetworkView(View):
         self.canvas.choose(None)
         self._stack.setCurrentWidget(page)
         self._controls.hide()
-        self.hint.offer("")
+        self._show_hint()
         for part in _PARTS:
             self.offer(part, "")
 
@@ -269,10 +271,16 @@ class NetworkView(View):
         self.reverse.setVisible(edge is not None)
         self.delete.setVisible(edge is not None)
         self.search.setVisible(edge is None and len(self._picture.nodes) > _EASILY_FOUND)
-        if edge:
+        self._show_hint()
+
+    def _show_hint(self) -> None:
+        click = _CLICK if self.canvas.zoom >= DETAILED else _FROM_AFAR
+        if self._controls.isHidden():  # with the graph
+            self.hint.offer("")
+        elif edge := self._picture.chosen_arc:
             self.hint.offer(arc_edits.written(self._picture.names_of(edge)))
         else:
-            self.hint.offer(f"{_CLICK} {_DRAG}", _DRAG if self.start_from.isVisibleTo(self) else _CLICK, "")
+            self.hint.offer(f"{click} {_DRAG}", _DRAG if self.start_from.isVisibleTo(self) else click, "")
 
     def _find(self, text: str) -> None:
         needle = text.strip().casefold()

@@ -1,6 +1,6 @@
 """A view of the scene that can be zoomed and panned."""
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGraphicsView
 
@@ -16,6 +16,8 @@ _ROOM = 100_000  # around the network, to pan over
 
 class ZoomingView(QGraphicsView):
     """It keeps the whole network in sight until the user zooms or pans."""
+
+    zoomed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -99,3 +101,4 @@ class ZoomingView(QGraphicsView):
         across = max(zoom, min(zoom * _MOST_STRETCH, self._widest, 1))
         self.setTransform(QTransform.fromScale(across, zoom))
         self.picture.set_zoom(zoom)
+        self.zoomed.emit()
