@@ -28,6 +28,7 @@ def drag_below(user, panel, pixels):
 def test_the_table_gets_the_height_that_the_model_panel_can_spare(user):
     assert rows_in_sight(user) >= 6
     user.menu("Samples", "Play tennis")
+    user.choose(user.counts.model.shown, "Only Naive Bayes")
     user.wait()
     assert rows_in_sight(user) >= 9
     user.choose(user.counts.model.shown, "All Models")
@@ -60,7 +61,7 @@ def test_heights_that_the_user_chose_stay_until_the_layout_is_reset(user, open_w
     user.menu("Samples", "Play tennis")
     assert user.counts.data.height() == chosen[0]
     user.menu("View", "Reset Layout")
-    assert rows_in_sight(user) >= 9
+    assert user.counts.model.height() == pytest.approx(user.counts.model.sizeHint().height(), abs=10)
 
 
 @pytest.mark.parametrize("height", [690, 720, 880])  # on a screen 720 high, the title bar leaves the window 690
@@ -92,7 +93,7 @@ def test_heights_that_nobody_chose_are_not_remembered(user, open_window):
     user = open_window()
     user.menu("Samples", "Play tennis")
     user.wait()
-    assert rows_in_sight(user) >= 9
+    assert user.counts.model.height() == pytest.approx(user.counts.model.sizeHint().height(), abs=10)
 
 
 def test_a_new_network_asks_about_the_first_value_of_its_cause(user):

@@ -28,7 +28,7 @@ from nbexplorer.present.ticks import log_ticks
 
 _ONLY_BINS = "a bin is drawn by its area under the curve, and no number"
 _INVITATION = "Draw some samples or type the random numbers, and watch the estimate settle on the exact answer."
-_PLOT_HEIGHT = 110  # the least, under its title and legend
+_PLOT_HEIGHT = 116  # the least, under its title and legend
 _SAMPLERS = {sampler.capitalize(): sampler for sampler in Sampler}
 
 
@@ -119,6 +119,7 @@ class SimulateView(View):
     def _draw(self, found: Simulation) -> None:
         samples = found.samples
         self.bars.show_comparison(found.bars, log=False)
+        self.bars.setMinimumHeight(self.bars.heading.height + _PLOT_HEIGHT)
         self.simulation = found if len(samples) else None
         self.use.setEnabled(found.has_cases)
         if self.simulation is None:
@@ -126,8 +127,7 @@ class SimulateView(View):
             self.offer("simulation", _INVITATION)
             return
         self.tracks.show_chart(_chart(found))
-        for plot in (self.bars, self.tracks):
-            plot.setMinimumHeight(plot.heading.height + _PLOT_HEIGHT)
+        self.tracks.setMinimumHeight(self.tracks.heading.height + _PLOT_HEIGHT)
         notes = [*summary(samples), *samples.remarks, found.bars.selection, curve_note(samples.model, _ONLY_BINS)]
         self.offer(
             "simulation",
