@@ -40,23 +40,25 @@ def run(folder):
 def repaints(large_file):
     from PySide6.QtWidgets import QApplication
 
-    from nbexplorer.core.study.state import Study
+    from nbexplorer.core.study.first_look import first_study
     from nbexplorer.gui.app import application
     from nbexplorer.gui.plots.plot import pg
     from nbexplorer.io.tables import read
 
     app = QApplication([])
     application.prepare(app)
-    spam, large, plot, bars = (
+    spam, large, with_joint, plot, bars = (
+        application.new_window(),
         application.new_window(),
         application.new_window(),
         pg.PlotWidget(),
         pg.BarGraphItem(x=range(24), height=1, width=0.8),
     )
     application.guard(spam)
-    large.document.open(Study.of(read(large_file).table), "Large")
+    large.document.open(study := first_study(read(large_file).table), "Large")
+    with_joint.document.open(study.showing(study.available), "Large")
     plot.addItem(bars)
-    for each in (spam, large):
+    for each in (spam, large, with_joint):
         each.files.recovery.close()  # it copies later, on a thread of its own, and would spill into the next turn
         each.resize(1280, 720)
     heights = itertools.cycle([range(1, 25), range(24, 0, -1)])
@@ -83,6 +85,7 @@ def repaints(large_file):
 
     def measure(window):
         """A covered window isn't painted, so the bare plot stands beside it."""
+        window.counts.table.turn_to("Rows")  # where a count can be typed
         window.show()
         plot.resize(window.counts.compare.plot.size())
         plot.move(window.geometry().bottomLeft())
@@ -93,7 +96,9 @@ def repaints(large_file):
         window.shut_down()
         return seconds
 
-    small, big = measure(spam), measure(large)
+    small = measure(spam)
+    big = {"large table": measure(large), "large table with all models": measure(with_joint)}
     for act in ("Click", "Edit"):
         yield line(f"{act} to repainted window, spam", small[act], "a bare repaint", small["bare"], "ms")
-        yield line(f"{act} to repainted window, large table", big[act], "spam", small[act], "ms")
+        for name, seconds in big.items():
+            yield line(f"{act} to repainted window, {name}", seconds[act], "spam", small[act], "ms")

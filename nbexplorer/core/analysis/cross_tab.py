@@ -1,5 +1,6 @@
 """Two variables against each other, over all the cases and within each stratum of a third."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -170,7 +171,7 @@ def cross_tab(
     variables = [data.find(name) for name in names]
     if len(set(variables)) < len(variables):
         raise InputError("The rows, the columns and any strata must be different variables.")
-    everyone = marginal(data, variables)
+    everyone = _cases_by(data, variables)
     table = everyone.complete
     if not table.total:
         known = f" in which {labels.listing(everyone.names)} are known" if everyone.total else ""
@@ -205,6 +206,16 @@ def cross_tab(
         has_cases=data.has_sample_size,
         why_untested=why_untested,
     )
+
+
+def _cases_by(data: Data, variables: Sequence[int]) -> CountTable:
+    """Their counts. Where the table's own tally says all, that serves, so an edited count recounts no rows."""
+    table, sizes = data.table, [data.sizes[each] for each in variables]
+    if table.weighting or table.with_gaps.intersection(variables) or math.prod(sizes) > min(len(table), _MOST_CELLS):
+        return marginal(data, variables)
+    units = table.tally(variables[-1], *variables[:-1]).ravel()
+    chosen = tuple(data.variables[each] for each in variables)
+    return CountTable(chosen, tuple(configurations.every(sizes)), units, table.scale)
 
 
 def _values_with_cases(table: CountTable, column: int, most: int) -> tuple[Variable, Array]:

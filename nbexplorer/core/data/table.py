@@ -305,6 +305,7 @@ class CountTable(Data):
         changed = self.units.astype(units.dtype if units.max(initial=0) >= 2**63 else self.units.dtype)
         changed[rows] = units
         table = replace(self, units=changed)
+        vars(table)["with_gaps"] = self.with_gaps  # the cells are the same
         if 10 * len(rows) < len(self) and table.units.dtype == self.units.dtype:
             before, after = self.take(rows), table.take(rows)
             for key, totals in list(self._tallies.items()):

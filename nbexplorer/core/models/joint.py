@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, product
 from typing import Self
 
@@ -77,7 +77,7 @@ class Joint(Model):
         return self._others[known]
 
     def cases(self, boxes: Sequence[Box]) -> Cases:
-        return Cases(self.table, boxes, self.known)
+        return _cases(self.table, tuple(frozenset(box.items()) for box in boxes), self.known)
 
     @cached_property
     def known_cases(self) -> KnownCases | None:
@@ -278,6 +278,11 @@ class _GivenJoint(AsGiven):
         while some := list(islice(every, _LIST_EVERY_CELL)):
             for codes, p in zip(some, whole.probabilities(variables, list(np.array(some).T)), strict=True):
                 yield Entry.stated(point(variables, codes), {}, p, Basis.PROJECTED)
+
+
+@lru_cache(maxsize=1)  # a query's answer and its cards ask for the same rows
+def _cases(table: CountTable, boxes: tuple[frozenset[tuple[int, frozenset[int]]], ...], known: frozenset[int]) -> Cases:
+    return Cases(table, [dict(box) for box in boxes], known)
 
 
 class _JointWithin(Restriction):

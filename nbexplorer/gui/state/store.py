@@ -74,13 +74,13 @@ class Store(QObject, Generic[S]):
         self.history.push(_Command(self, step))
         if edits_to_keep:
             self._offer_for_redo(edits_to_keep)
-        self._limit_memory(step)
+        self._limit_memory()
 
     def apply_with(self, action: str, study: S, do: Callable[[], None], undo: Callable[[], None]) -> None:
         """Make `study` current in one step that also calls `do`, and `undo` when it is undone."""
         step = _Step(action, self.study, study, do=do, undo=undo)
         self.history.push(_Command(self, step))
-        self._limit_memory(step)
+        self._limit_memory()
 
     def attempt(self, work: Callable[[], object]) -> None:
         """Call `work`, and show any InputError in the status bar."""
@@ -102,18 +102,20 @@ class Store(QObject, Generic[S]):
         """Return the size of the large arrays that `before` has and `after` does not share."""
         return 0
 
-    def _steps(self, first: int = 0) -> list[_Step]:
-        return [cast(_Command, self.history.command(place)).step for place in range(first, self.history.count())]
+    def _commands(self, first: int, end: int) -> list["_Command"]:
+        return [cast(_Command, self.history.command(place)) for place in range(max(0, first), end)]
 
     def _undone_edits(self) -> list[_Step]:
-        return [step for step in self._steps(self.history.index()) if not step.is_question]
+        undone = self._commands(self.history.index(), self.history.count())
+        return [each.step for each in undone if not each.step.is_question]
 
-    def _limit_memory(self, latest: _Step) -> None:
+    def _limit_memory(self) -> None:
         """Forget the oldest steps while the history takes too much memory. The latest step always stays."""
-        if self.bytes_to_undo(latest.before, latest.after) <= _UNDO_BYTES / _UNDO_STEPS:
+        count = self.history.count()
+        if all(latest.size <= _UNDO_BYTES / _UNDO_STEPS for latest in self._commands(count - 1, count)):
             return
-        steps = self._steps()
-        totals = accumulate(self.bytes_to_undo(step.before, step.after) for step in reversed(steps))
+        commands = self._commands(0, count)
+        steps, totals = [each.step for each in commands], accumulate(each.size for each in reversed(commands))
         fitting = max(1, sum(total <= _UNDO_BYTES for total in totals))
         if fitting < len(steps):
             with self._rebuilding_history():
@@ -156,6 +158,7 @@ class _Command(QUndoCommand):
     def __init__(self, store: Store[Any], step: _Step) -> None:
         super().__init__(step.action)
         self._store, self.step = store, step
+        self.size = store.bytes_to_undo(step.before, step.after)
 
     def id(self) -> int:
         return 1 if self.step.merge else -1  # Qt never merges a command whose id is -1
@@ -164,6 +167,7 @@ class _Command(QUndoCommand):
         if not isinstance(other, _Command) or other.text() != self.text():
             return False
         self.step = replace(self.step, after=other.step.after)
+        self.size = self._store.bytes_to_undo(self.step.before, self.step.after)
         del other.step  # PySide never frees a command that has been merged, and its studies may be large
         self.setObsolete(self.step.after == self.step.before)
         return True

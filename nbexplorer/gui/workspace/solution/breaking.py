@@ -41,8 +41,10 @@ def lines_of(equation: Equation, font: QFont, width: float) -> list[list[Box]]:
     """
     lines: list[list[Box]] = []
     was_broken = False
-    fits = INDENT + length_of(equation, font) <= width
-    for side in _sides(_measured(equation, font, math.inf if fits else width - 3 * INDENT - _SIGNS_ROOM)):
+    boxes, widest = _measured(equation, font, math.inf), width - 3 * INDENT - _SIGNS_ROOM
+    if any(box.width > widest / 2 for box in boxes) and INDENT + _length(boxes) + 1 > width:
+        boxes = _measured(equation, font, widest)
+    for side in _sides(boxes):
         if not lines:
             lines.append([])
             left = float(INDENT)

@@ -175,6 +175,8 @@ class CardView(QFrame):
 
     def show_card(self, card: Card, is_grouped: bool) -> None:
         self._column = card.column
+        if not card.is_open and not self.head.is_open and (card.name, card.role) == (self.head.name, self.head.role):
+            return
         self.head.show_card(card)
         widgets.set_flag(self, "given", card.role is Role.GIVEN)
         self.measure.setVisible(card.can_be_measured)
@@ -201,7 +203,7 @@ class CardHead(QAbstractButton):
 
     def __init__(self) -> None:
         super().__init__()
-        self.name, self.is_open, self._role = "", True, Role.IGNORE
+        self.name, self.is_open, self.role = "", True, Role.IGNORE
         self.roles = widgets.Segments("Role", Role)
         self.roles.hide()
         self.setLayout(widgets.row(None, self.roles, margins=(0, 0, 20, 0)))
@@ -210,8 +212,8 @@ class CardHead(QAbstractButton):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def show_card(self, card: Card) -> None:
-        if (card.name, card.is_open, card.role) != (self.name, self.is_open, self._role):
-            self.name, self.is_open, self._role = card.name, card.is_open, card.role
+        if (card.name, card.is_open, card.role) != (self.name, self.is_open, self.role):
+            self.name, self.is_open, self.role = card.name, card.is_open, card.role
             self.setAccessibleName(f"{card.name}: {'fold' if card.is_open else 'open'}")
             self.setToolTip(widgets.tooltip(card.name))
             self.roles.rename(card.name)
@@ -219,7 +221,7 @@ class CardHead(QAbstractButton):
         self.roles.choose(card.role)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, word = theme.colours(), "" if self.roles.isVisible() else _ROLE_WORDS[self._role]
+        colours, word = theme.colours(), "" if self.roles.isVisible() else _ROLE_WORDS[self.role]
         has_chevron = self.roles.isVisible() or not self.is_open
         line = QRectF(self.rect()).adjusted(6, 0, -22 if has_chevron else -6, 0)
         taken = self.roles.width() if self.roles.isVisible() else painting.width(word, theme.font(12))

@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from functools import cache
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QRectF, Qt
@@ -19,7 +20,6 @@ from nbexplorer.present.cross_tab import Shown, TableLine
 from nbexplorer.present.sheet import Kind, from_rows
 
 _Role = Qt.ItemDataRole
-_BESIDE = _Role.UserRole  # the lesser number of a cell
 _ROOMY, _SNUG = 34, 24  # the heights of a row
 _WIDEST_NAMES = 150
 _LONGEST_CORNER = 24  # characters
@@ -37,6 +37,7 @@ class _Cells(QAbstractTableModel):
         self.shown = Shown.ROWS
         self.lines: list[TableLine] = []
         self.headings: list[str] = []
+        self.texts = cache(self._texts)  # a cell is asked for several times as it is painted
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.lines)
@@ -44,7 +45,7 @@ class _Cells(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.headings)
 
-    def texts(self, row: int, column: int) -> tuple[str, str]:
+    def _texts(self, row: int, column: int) -> tuple[str, str]:
         found, line, values = self.found, self.lines[row], len(self.found.columns)
         if column == 0:
             return cross_tab.line_label(found, line), ""
@@ -55,8 +56,8 @@ class _Cells(QAbstractTableModel):
         return cross_tab.brief_test(line.tally) if line.row is None else "", ""
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        if role in (_Role.DisplayRole, _BESIDE):
-            return self.texts(index.row(), index.column())[role == _BESIDE]
+        if role == _Role.DisplayRole:
+            return self.texts(index.row(), index.column())[0]
         (tally, row), column = self.lines[index.row()], index.column() - 1
         if row is not None and 0 <= column < len(self.found.columns):
             if role == _Role.BackgroundRole and (leaning := tally.leanings[row, column]):
@@ -89,6 +90,7 @@ class _CellPainter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, rect, found = theme.colours(), QRectF(option.rect), self._cells.found
         is_total = self._cells.lines[index.row()].row is None
+        text, beside = self._cells.texts(index.row(), index.column())
         is_selected = option.state & QStyle.StateFlag.State_Selected
         if is_total and index.row():
             painter.fillRect(QRectF(rect.left(), rect.top(), rect.width(), 1), QColor(colours.border))
@@ -98,14 +100,20 @@ class _CellPainter(QStyledItemDelegate):
         if index.column() == 0:
             inner.adjust(_INDENT if found.strata and not is_total else 0, 0, 0, 0)
             font, ink = theme.font(size, bold=is_total and bool(found.strata)), colours.text
-            painting.text(painter, inner, index.data(), font, ink, elide=Qt.TextElideMode.ElideMiddle)
+            painting.text(painter, inner, text, font, ink, elide=Qt.TextElideMode.ElideMiddle)
         elif index.column() <= len(found.columns):
-            beside = index.data(_BESIDE) if self._grid.beside_width else ""
-            painting.text(painter, inner, beside, theme.font(11, tabular=True), colours.muted, painting.RIGHT)
+            painting.text(
+                painter,
+                inner,
+                beside if self._grid.beside_width else "",
+                theme.font(11, tabular=True),
+                colours.muted,
+                painting.RIGHT,
+            )
             inner.adjust(0, 0, -self._grid.beside_width, 0)
-            painting.text(painter, inner, index.data(), theme.font(size, not is_total, True), None, painting.RIGHT)
+            painting.text(painter, inner, text, theme.font(size, not is_total, True), None, painting.RIGHT)
         else:
-            painting.text(painter, inner, index.data(), theme.font(size, tabular=True), None, painting.RIGHT)
+            painting.text(painter, inner, text, theme.font(size, tabular=True), None, painting.RIGHT)
         if option.state & QStyle.StateFlag.State_HasFocus:
             painting.box(painter, rect.adjusted(0, 0, -1, -1), 0, None, colours.accent)
 
@@ -126,6 +134,7 @@ class CrossTabGrid(Table):
         cells.beginResetModel()
         cells.found, cells.shown, cells.lines = found, shown, cross_tab.table_lines(found)
         cells.headings = _headings(found)
+        cells.texts.cache_clear()
         cells.endResetModel()
         self._fit_columns()
 
@@ -141,7 +150,8 @@ class CrossTabGrid(Table):
         rows, bar = max(1, len(self._cells.lines)), self.horizontalScrollBar()
         around = self.horizontalHeader().sizeHint().height() + (bar.sizeHint().height() if bar.maximum() else 0)
         self.row_height = min(_SNUG if widgets.is_short(self) else _ROOMY, max(_SNUG, (height - around) // rows))
-        self.verticalHeader().setDefaultSectionSize(self.row_height)
+        if self.row_height != self.verticalHeader().defaultSectionSize():  # or Qt would repaint every cell
+            self.verticalHeader().setDefaultSectionSize(self.row_height)
         fitting = max(3, (height - around) // self.row_height)
         self.setFixedHeight(around + self.row_height * (min(rows, fitting) if self._cells.lines else 3))
 
