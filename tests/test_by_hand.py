@@ -1,10 +1,14 @@
 """Simulation and the order of elimination, from the command line and from Python."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
 import nbexplorer
+from nbexplorer.core.explain.exact_method import ExactMethod, Inference
+from nbexplorer.io import project
+from nbexplorer.io.samples import samples
 from tests.test_cli import SPAM, run  # noqa: F401 (a fixture)
 
 ARCS = "Spam->Free, Free->Caps"
@@ -53,3 +57,18 @@ def test_an_order_is_followed_and_needs_a_network(printed, run):  # noqa: F811
     assert working.index("Sum out Free") < working.index("Sum out Spam")
     code, _, error = run("query", SPAM, "P(Caps)", "--order", "Free")
     assert (code, "There is no network" in error) == (1, True)
+
+
+def test_a_project_keeps_its_order_of_elimination_through_a_rename(printed, tmp_path):
+    study = replace(samples()["alarm"].study, method=ExactMethod(Inference.ELIMINATION, ("Alarm", "Earthquake")))
+    project.save(project.Project(study.with_variable_renamed(2, "Bell")), path := tmp_path / "work.nbx")
+    query = "P(Burglary | John=calls)"
+    working = nbexplorer.fit(path).explain(query)
+    assert "2. Sum out Bell" in working
+    assert json.dumps(working) in json.dumps(printed("query", path, query, "--explain"))
+    assert "2. Sum out Earthquake" in nbexplorer.fit(path).explain(query, order="E")
+
+
+def test_an_order_asks_for_the_networks_working_alone(run):  # noqa: F811
+    arguments = "query", samples()["alarm"].path, "P(B | J=calls)", "--order", "A,E", "--explain"
+    assert run(*arguments)[1].count("Sum out Alarm") == run(*arguments, "--json")[1].count("Sum out Alarm") == 1

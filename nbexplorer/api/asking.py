@@ -78,7 +78,8 @@ class Asking(Fitted):
         query, schema = self._parsed(text), self._models.schema
         names = names_in_order(order, schema) if isinstance(order, str) else names_in("order", order)
         if method is None and not names:
-            return solutions.as_text(solve(self._model(model), query, written))
+            saved = self._loaded.study.method if self._loaded.study else None
+            return solutions.as_text(solve(self._model(model), query, written, saved))
         if model not in (None, Network.key):
             raise InputError("Only the network has a choice of method and of order.")
         stated = ExactMethod.stated(method, names, schema, query)

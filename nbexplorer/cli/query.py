@@ -10,6 +10,7 @@ from nbexplorer.core.query import intervals
 from nbexplorer.core.query.answers import answers
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.io.export import printing
+from nbexplorer.io.loading import Loaded
 
 
 def run(arguments: list[str]) -> None:
@@ -22,13 +23,13 @@ def run(arguments: list[str]) -> None:
     add_interval_flag(parser)
     parser.add_argument("--json", action="store_true", help="print JSON")
     args = parser.parse_intermixed_args(arguments)
-    models, _ = load_models(args)
+    models, loaded = load_models(args)
     queries = [parsed(text, models.schema) for text in args.queries]
     records, texts = [], []
     for text, query in zip(args.queries, queries, strict=True):
         results = answers(models, query)
         bounds = intervals.of_answers(models, query, results, args.interval)
-        working = _working(models, query, args) if args.explain or args.method or args.order else {}
+        working = _working(models, query, args, loaded) if args.explain or args.method or args.order else {}
         if args.json:
             records.append({"query": text, **printing.answer_records(results, working, bounds)})
         else:
@@ -36,12 +37,14 @@ def run(arguments: list[str]) -> None:
     print(printing.json_text(records) if args.json else "\n\n".join(texts))
 
 
-def _working(models: Models, query: Query, args: argparse.Namespace) -> dict[str, str]:
+def _working(models: Models, query: Query, args: argparse.Namespace, loaded: Loaded) -> dict[str, str]:
     from nbexplorer.core.explain.exact_method import ExactMethod, names_in_order
     from nbexplorer.core.explain.solve import solve
     from nbexplorer.io.export.solutions import as_text
 
-    if args.method or args.order:
-        network_of(models)  # only a network has the choice
-    method = ExactMethod.stated(args.method, names_in_order(args.order, models.schema), models.schema, query)
-    return {key: as_text(solve(model, query, NOTATIONS.get(args.notation), method)) for key, model in models.items()}
+    method, worked = loaded.study.method if loaded.study else None, dict(models)
+    if args.method or args.order:  # only a network has the choice
+        network = network_of(models)
+        method = ExactMethod.stated(args.method, names_in_order(args.order, models.schema), models.schema, query)
+        worked = {network.key: network}
+    return {key: as_text(solve(model, query, NOTATIONS.get(args.notation), method)) for key, model in worked.items()}

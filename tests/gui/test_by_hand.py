@@ -64,6 +64,11 @@ def test_an_order_of_elimination_reaches_the_panel_the_lecture_the_handout_and_p
     assert "S R=t R=f - ---- ---- t 0.09 0.21 f 0.41 0.29" in working(panel)
     student.click(panel.unfold)
     assert "t t 0.5 · 0.1 · 0.8 + 0.5 · 0.5 · 0.2 = 0.09" in working(panel)
+    student.window.document.history.undo()
+    student.wait()
+    assert panel.method_button.text() == "Enumeration"
+    student.window.document.history.redo()
+    student.wait()
     assert "Sum out C" in in_lecture(student)
     assert "Sum out C" in "".join(exported(student, tmp_path))
     assert "1. Sum out C" in in_practice(student)

@@ -12,6 +12,7 @@ from nbexplorer.core.basics import limits, progress
 from nbexplorer.core.basics.ratios import Ratios
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.explain import sums
+from nbexplorer.core.explain.elimination import WorkedElimination
 from nbexplorer.core.explain.exact_method import ExactMethod, Inference
 from nbexplorer.core.explain.solution import (
     NEVER_FOLDED,
@@ -208,7 +209,7 @@ class Derivation:
         if len(self.eliminations) == _MOST_ELIMINATIONS:
             value = share(self._model, Ratios.of([self._model.restrict([box]).total]), Fraction(1))[0]
             return self._add(0, "Eliminate in the same way", name, [], value)
-        elimination = self._method.elimination(self._model, box)
+        elimination = WorkedElimination(self._model, self._method, box)
         last, value = elimination.multiplied(name)
         self.eliminations.append([*elimination.summing_out(name), last])
         return Worked(Number(value), 0)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from typing import Self
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from nbexplorer.core.basics import labels, progress
 from nbexplorer.core.basics.formats import size_text, subscript
 from nbexplorer.core.basics.ratios import Ratios
 from nbexplorer.core.data.schema import Box, only
+from nbexplorer.core.explain.exact_method import ExactMethod, fits_one_table, kept_in
 from nbexplorer.core.explain.factors import Codes, Factors, NamedFactor, SummingOut
 from nbexplorer.core.explain.solution import (
     Cell,
@@ -30,7 +32,8 @@ from nbexplorer.core.explain.sums import sigma, table_symbol
 from nbexplorer.core.explain.worked_fractions import fraction
 from nbexplorer.core.models.product_of_tables import ProductOfTables
 from nbexplorer.core.query.answers import share
-from nbexplorer.core.query.syntax import quoted
+from nbexplorer.core.query.boxes import boxes_of, enclosing_box
+from nbexplorer.core.query.syntax import Query, quoted
 
 _MOST_ENTRIES = 36  # of a factor that is listed
 _MOST_ROWS = 64  # of the last factor; of more, the most probable are listed
@@ -43,8 +46,16 @@ _NAMED = 8  # variables or factors in a row
 class WorkedElimination:
     """Writes the steps. Start with `summing_out`, and end with `multiplied` or `normalised`."""
 
-    def __init__(self, model: ProductOfTables, factors: Factors) -> None:
-        self._model, self._schema, self._factors = model, model.schema, factors
+    def __init__(self, model: ProductOfTables, method: ExactMethod, box: Box, kept: Sequence[int] = ()) -> None:
+        self._model, self._schema = model, model.schema
+        first = [model.schema.index[name] for name in method.order if name in model.schema.index]
+        self._factors = Factors(model.engine, box, kept, first)
+
+    @classmethod
+    def for_query(cls, model: ProductOfTables, method: ExactMethod, query: Query) -> Self:
+        """The one that answers the query or, if that would leave too large a table, the one for its evidence."""
+        kept = kept_in(model.schema, query) if fits_one_table(model.schema, query) else ()
+        return cls(model, method, enclosing_box(boxes_of(query.given, model.schema)), kept)
 
     @property
     def order(self) -> list[str]:

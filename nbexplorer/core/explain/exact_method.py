@@ -1,18 +1,15 @@
 """The choice between enumeration and elimination, and the order of an elimination."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Self
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.data.schema import Box, Schema
-from nbexplorer.core.explain.elimination import WorkedElimination
-from nbexplorer.core.explain.factors import Factors
+from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.explain.relevance import asked_in
-from nbexplorer.core.models.product_of_tables import ProductOfTables
 from nbexplorer.core.query.boxes import boxes_of, enclosing_box
 from nbexplorer.core.query.names import variable_named
 from nbexplorer.core.query.syntax import Query
@@ -52,14 +49,8 @@ class ExactMethod:
                 raise InputError(f"{variable} {role} in {query}, so it is not summed out. Take it out of the order.")
         return cls(Inference.ELIMINATION, tuple(schema.names[column] for column in columns))
 
-    def elimination(self, model: ProductOfTables, box: Box, kept: Sequence[int] = ()) -> WorkedElimination:
-        first = [model.schema.index[name] for name in self.order if name in model.schema.index]
-        return WorkedElimination(model, Factors(model.engine, box, kept, first))
-
-    def elimination_for(self, model: ProductOfTables, query: Query) -> WorkedElimination:
-        """The one that answers the query or, if that would leave too large a table, the one for its evidence."""
-        box = enclosing_box(boxes_of(query.given, model.schema))
-        return self.elimination(model, box, kept_in(model.schema, query) if fits_one_table(model.schema, query) else ())
+    def renamed(self, new: Callable[[str], str]) -> Self:
+        return replace(self, order=tuple(map(new, self.order)))
 
 
 def names_in_order(text: str, schema: Schema) -> list[str]:

@@ -144,7 +144,7 @@ def _solve(model: Model, query: Query, result: Answer, method: ExactMethod) -> S
     looked_up = [] if insists else _looked_up(model, derivation, targets, given)
     shortened, elimination = replace(query, given=given), None
     if not looked_up and isinstance(model, ProductOfTables) and _eliminates_once(model, shortened, targets, method):
-        elimination = method.elimination_for(model, shortened)
+        elimination = WorkedElimination.for_query(model, method, shortened)
         steps += _eliminated(model, shortened, targets, derivation, elimination)
     else:
         steps += looked_up or _worked_out(model, derivation, targets, given)

@@ -14,6 +14,7 @@ from nbexplorer.core.data import edits, graph
 from nbexplorer.core.data.graph import Arc
 from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.data.table import CountTable, Data
+from nbexplorer.core.explain.exact_method import ExactMethod
 from nbexplorer.core.models import DEFAULT, REGISTRY, Model, Models, Settings, declarations, first_model, fit
 from nbexplorer.core.models.gaussian import check_size_of_numbers
 from nbexplorer.core.models.learning.em_steps import Start
@@ -42,6 +43,7 @@ class Study:
     model: str = DEFAULT  # the key of the one that is chosen
     task: Task = Task.CONDITION  # not implied by the query: Condition may have no evidence yet
     query: Query = field(default_factory=Query)
+    method: ExactMethod = field(default_factory=ExactMethod)  # by which a network's answers are worked out
     kept: tuple[Query, ...] = ()
     unshown: frozenset[str] = frozenset()  # the keys of the models that are not shown
     positions: tuple[tuple[str, Point], ...] = ()  # of the variables that have been placed in the Network view
@@ -147,7 +149,7 @@ class Study:
 
     def with_question_of(self, other: Self) -> Self:
         """Asking what the other asks, and of the same models. A change to anything else is an edit."""
-        return replace(self.with_query_of(other), model=other.model, unshown=other.unshown)
+        return replace(self.with_query_of(other), model=other.model, unshown=other.unshown, method=other.method)
 
     def with_model(self, key: str) -> Self:
         return replace(self, model=key, unshown=self.unshown - {key})
@@ -234,6 +236,7 @@ class Study:
             runs=tuple(map(in_settings, self.runs)),
             query=renamed(self.query),
             kept=tuple(map(renamed, self.kept)),
+            method=self.method.renamed(new),
             where=renamed(Query(given=self.where)).given,
             positions=tuple((new(name), point) for name, point in self.positions),
             test_file=self.test_file and self.test_file.with_variable_renamed(self.schema, column, variable.name),

@@ -1,6 +1,7 @@
 """The study of counts or of given probabilities that the window shows."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import Signal
 
@@ -24,17 +25,15 @@ class Document(Store[Study]):
     node_selected = Signal(bool)  # whether its table is to take the cursor
 
     _node = 0
-    exact_method = ExactMethod()
     _sampling: Sampling | None = None
 
     @property
     def method(self) -> Method:
-        """How queries are worked out, on screen and on paper. It is a way of looking, and no step to undo."""
-        return self._sampling or self.exact_method
+        """How queries are worked out, on screen and on paper."""
+        return self._sampling or self.study.method
 
     def work_exactly_by(self, method: ExactMethod) -> None:
-        self.exact_method = method
-        self.method_changed.emit()
+        self.apply("choose method", replace(self.study, method=method))
 
     def work_by_sampling(self, sampling: Sampling | None) -> None:
         """While there are samples in sight, their working takes the place of the exact one."""
@@ -53,7 +52,7 @@ class Document(Store[Study]):
 
     def open(self, study: Study, title: str, note: str = "") -> None:
         self._node = study.schema.index[study.class_name]
-        self.exact_method, self._sampling = ExactMethod(), None
+        self._sampling = None
         super().open(study, title, note)
 
     @property

@@ -9,6 +9,7 @@ from nbexplorer.core.basics import limits
 from nbexplorer.core.data import spellings
 from nbexplorer.core.data.schema import Schema, Variable
 from nbexplorer.core.data.table import Data
+from nbexplorer.core.explain.exact_method import ExactMethod
 from nbexplorer.core.models import REGISTRY, Settings
 from nbexplorer.core.models.learning.em_steps import start_from
 from nbexplorer.core.query.boxes import check_names
@@ -73,6 +74,7 @@ def to_record(study: Study) -> Record:
         "model": study.model,
         "hidden": sorted(study.unshown),
         "task": study.task.lower(),
+        "method": asdict(study.method),
         "query": queries.to_record(study.query),
         "where": queries.events_to_record(study.where),
         "em_start": [[list(map(str, row)) for row in rows] for rows in study.em_start],
@@ -103,6 +105,7 @@ def from_record(record: Record, data: Data) -> Study:
         model=model,
         task=_TASKS[task],
         query=query,
+        method=optional(record, "method", ExactMethod) or ExactMethod(),
         kept=kept,
         unshown=unshown,
         positions=positions,

@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.explain.elimination import WorkedElimination
 from nbexplorer.core.explain.exact_method import ExactMethod, Inference, names_in_order
 from nbexplorer.core.explain.notation import Notation
 from nbexplorer.core.explain.solution import Solution, WorkedFraction
@@ -58,7 +59,7 @@ class QuerySolution(SolutionPanel):
         return partial(solve, study.chosen_model, study.query, Notation.BOTH, self._document.method)
 
     def _fill_methods(self, menu: QMenu) -> None:
-        chosen = self._document.exact_method
+        chosen = self._document.study.method
         for text, inference in _METHODS.items():
             method = ExactMethod(inference)
             action = widgets.action(menu, text, partial(self._document.work_exactly_by, method))
@@ -94,7 +95,9 @@ class OrderForm(dialogs.Form):
         prompt = widgets.label("Sum out the variables in this order, with commas between:", wrap=True)
         super().__init__(parent, "Order of Elimination", "Eliminate", self._choose, prompt, self.order, self.outcome)
         with suppress(InputError):
-            self.order.setText(", ".join(document.exact_method.elimination_for(network, self._query).order))
+            self.order.setText(
+                ", ".join(WorkedElimination.for_query(network, document.study.method, self._query).order)
+            )
         self.order.selectAll()
         self.order.textChanged.connect(self._preview)
         self._preview()
@@ -109,6 +112,7 @@ class OrderForm(dialogs.Form):
     def _preview(self) -> None:
         self.problem.hide()
         try:
-            self.outcome.setText(self._method().elimination_for(self._network, self._query).largest_factor())
+            elimination = WorkedElimination.for_query(self._network, self._method(), self._query)
+            self.outcome.setText(elimination.largest_factor())
         except InputError:  # as while a name is half typed. The button gives the reason
             self.outcome.setText("")
