@@ -7,6 +7,7 @@ import pytest
 
 from nbexplorer.core.analysis.grouping import Grouping
 from nbexplorer.core.data import edits
+from nbexplorer.core.explain.exact_method import ExactMethod, Inference
 from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.study.assignment_plan import AssignmentPlan
 from nbexplorer.core.study.state import Study
@@ -31,6 +32,11 @@ WORK = {
     "grouping": Grouping(("Spam", "Y"), ("Free", "Y")),
     "assignment": AssignmentPlan((SPAM.query,), "joint", "Title", "Story", ("Ann",), 1, 4, True, "1%"),
 }
+WAYS_OF_ASKING = {
+    "model": "joint",
+    "unshown": frozenset({"joint"}),
+    "method": ExactMethod(Inference.ELIMINATION, ("Free",)),
+}
 
 
 @pytest.fixture
@@ -41,7 +47,7 @@ def weather(tmp_path):
 
 @pytest.mark.parametrize("name", [each.name for each in fields(Study) if each.name not in ("data", "query", "task")])
 def test_every_part_of_a_study_is_saved_and_so_is_unsaved_work(name, tmp_path):
-    study = replace(SPAM, **{name: {**WORK, "model": "joint", "unshown": frozenset({"joint"})}[name]})
+    study = replace(SPAM, **{name: {**WORK, **WAYS_OF_ASKING}[name]})
     project.save(project.Project(study), path := tmp_path / "work.nbx")
     assert replace(project.load(path).study, data=study.data) == study
     assert Saved.in_project(path, SPAM, first_text().study).differs_from(study)
