@@ -1,13 +1,14 @@
 """Joint, independent and Naive Bayes models of count tables, and classifiers of text.
 
-The names in `__all__` are the public API, described in docs/api.md. Every submodule is internal.
+The names in `__all__` and `nbexplorer.sklearn` are the public API, described in docs/api.md. The rest is internal.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from nbexplorer.api.arguments import ReadingNotice
-    from nbexplorer.api.counts import Fit, fit
+    from nbexplorer.api.counts import Fit, fit, show
     from nbexplorer.api.reading import load_sample, read_counts
     from nbexplorer.api.text import TextFit, fit_text, read_corpus
     from nbexplorer.core.basics.errors import InputError
@@ -23,11 +24,14 @@ __all__ = [
     "load_sample",
     "read_corpus",
     "read_counts",
+    "show",
 ]
 
 
 def __getattr__(name: str) -> object:
     """Load the API on first use. It needs pandas, which the window and the command line start sooner without."""
+    if name == "sklearn":
+        return import_module("nbexplorer.sklearn")
     if name not in __all__:
         raise AttributeError(f"module 'nbexplorer' has no attribute {name!r}")
     from nbexplorer.api import arguments, counts, reading, text

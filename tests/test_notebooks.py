@@ -1,12 +1,23 @@
 """What notebooks use: the keywords of `fit`, what Jupyter shows, plots and the window."""
 
 import inspect
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
 
 import nbexplorer
 from nbexplorer import InputError
+from nbexplorer.api import window
+from nbexplorer.gui.counts import named_plots
+
+SPAM = nbexplorer.load_sample("spam")
+ALARM = Path(__file__).parents[1] / "sample_datasets" / "alarm.bif"
+ODD = pd.DataFrame({"A": ["R&D", "R&D", "<5", "<5"], "B": ["<i>y", "$n$", "$n$", "$n$"]})
 
 
 def test_fit_takes_every_keyword_of_read_counts():
@@ -24,3 +35,83 @@ def test_fit_reads_by_those_keywords():
     for function in (nbexplorer.fit, nbexplorer.read_counts):
         with pytest.raises(InputError, match=r"no keyword `leaveout`.*leave_out"):
             function(frame, leaveout="Town")
+
+
+def text_of(markup):
+    """What a browser would show. Markup that is not well formed fails."""
+    return "".join(ElementTree.fromstring(markup).itertext())
+
+
+def test_a_fit_shows_a_summary():
+    shown = text_of(nbexplorer.fit(ODD, records=True, alpha=1, learn="tan")._repr_html_())
+    for part in ("4 cases, in 2 variables", "The class is B: <i>y or $n$", "α = 1", "naive_bayes", "network"):
+        assert part in shown
+    assert "Probabilities, in 5 variables" in text_of(nbexplorer.fit(ALARM)._repr_html_())
+
+
+def test_a_worked_solution_is_a_string_that_is_typeset():
+    solution = nbexplorer.fit(SPAM).explain("P(Spam=Y | Free=Y, Caps=N)")
+    assert isinstance(solution, str)
+    assert "25/47" in solution
+    tree = ElementTree.fromstring(pickle.loads(pickle.dumps(solution))._repr_html_())
+    assert ["25", "47"] in [[part.text for part in span] for span in tree.iter("span")]
+    tables = nbexplorer.fit(ODD, records=True, arcs="A->B").explain("P(B)", method="elimination")._repr_html_()
+    assert "<table" in tables
+    assert "<i>y" in text_of(tables)
+
+
+@pytest.mark.slow
+def test_a_plot_is_the_windows_own_svg():
+    with pytest.warns(nbexplorer.ReadingNotice):
+        models = nbexplorer.fit(SPAM, where="Caps=N")
+    shown = text_of(models.plot("waterfall", "P(Spam=Y | Free=Y)")._repr_svg_())
+    assert "Free=Y" in shown
+    assert "Caps=N" in shown
+    with pytest.raises(InputError, match=r"^There is no network yet"):
+        models.plot("network")
+
+
+@pytest.mark.slow
+def test_every_named_plot_is_drawn(qapp):
+    berkeley = nbexplorer.fit(nbexplorer.load_sample("berkeley"), learn="tan", class_variable="Admitted")
+    study = window.study_of(berkeley._models, berkeley._loaded)
+    study = study.asking(berkeley._parsed("P(Admitted | Gender, Department)"))
+    pictures = {name: text_of(named_plots.svg_of(study, name)) for name in named_plots._PLOTS}
+    assert len(set(pictures.values())) == len(pictures)
+    assert "True positive rate" in pictures["roc"]
+
+
+@pytest.mark.slow
+def test_show_opens_the_window_in_another_process(monkeypatch, tmp_path):
+    """That process is the real one, but for a timer that writes down what its window holds, and ends it."""
+    script = f"""
+import os
+from nbexplorer.gui.app import application, for_python
+from PySide6.QtCore import QTimer
+
+def look(window):
+    if window.counts.store.title == "DataFrame":
+        study = window.counts.store.study
+        with open({str(tmp_path / "seen")!r}, "w") as file:
+            print(study.class_name, study.table.total, list(study.table.numbers), file=file)
+        os._exit(0)
+    QTimer.singleShot(10, lambda: look(window))
+
+application.guard = look
+for_python.main()
+"""
+    started, start = [], subprocess.Popen
+    monkeypatch.setattr(window, "_COMMAND", [sys.executable, "-c", script])
+    monkeypatch.setattr(
+        subprocess, "Popen", lambda *given, **named: started.append(start(*given, **named)) or started[0]
+    )
+    for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
+    cases = pd.DataFrame({"Ill": list("ynn") * 10, "Age": [0.5 + row * 7 % 30 for row in range(30)]})
+    try:
+        with pytest.warns(nbexplorer.ReadingNotice, match="Binned"):
+            nbexplorer.show(cases, class_variable="Ill", records=True)
+        assert started[0].wait(60) == 0
+    finally:
+        started[0].kill()
+    assert (tmp_path / "seen").read_text() == "Ill 30 [1]\n"

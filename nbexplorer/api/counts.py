@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from nbexplorer.api import window
 from nbexplorer.api.analysing import Analysing
 from nbexplorer.api.arguments import (
     Data,
@@ -14,11 +16,13 @@ from nbexplorer.api.arguments import (
 )
 from nbexplorer.api.asking import Asking
 from nbexplorer.api.class_types import class_examples
-from nbexplorer.api.reading import reading_options
+from nbexplorer.api.display import SvgText, summary_html
+from nbexplorer.api.reading import READING, reading_options
 from nbexplorer.api.settings import CostMatrix, Keywords, hidden_variables
 from nbexplorer.api.teaching import Teaching
 from nbexplorer.core import models
 from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models.declarations import Auto
 from nbexplorer.io import loading
 from nbexplorer.io.tables import Notice
@@ -64,6 +68,41 @@ class Fit(Asking, Analysing, Teaching):
 
     def __repr__(self) -> str:
         return f"<Fit of {labels.listing(self._models.schema.names)}; class {self._models.class_name}>"
+
+    def _repr_html_(self) -> str:
+        return summary_html(self._models)
+
+    def plot(self, name: str, query: str | None = None, *, model: str | None = None) -> str:
+        """One of the window's plots, as the text of an SVG file, which Jupyter shows as a picture.
+
+        These follow the `query`, which by default asks for the class: "compare", "waterfall", "observe_next",
+        "smoothing" and "network"; and "mosaic" and "forest", for a query by groups such as "P(Survived | Sex)".
+        The others are "dependence", "roc", "calibration", "costs" and "learning_curve".
+        """
+        study = replace(window.study_of(self._models, self._loaded), unshown=frozenset())
+        if query is not None:
+            study = study.asking(self._parsed(query))
+        if model is not None:
+            study = study.with_model(self._model(model).key)
+        return SvgText(window.plot_of(study, name))
+
+
+def show(data: "Data | Fit", *, class_variable: str | None = None, **keywords: Any) -> None:
+    """Open the window on a DataFrame, a file or a `Fit`, and return. The window has a copy, and outlives the notebook.
+
+    The keywords are those of `read_counts`.
+    """
+    if isinstance(data, Fit):
+        if keywords or class_variable is not None:
+            raise InputError("A Fit has its class and its table already, so `show` takes no keywords with it.")
+        window.open_window(window.study_of(data._models, data._loaded), "Fit")
+        return
+    source, options = source_of(data), reading_options(**READING.passed_on(keywords))
+    loading.check_options_apply(source, options)
+    stated = _KEYWORDS.options({"class_variable": class_variable}, None, None, None)
+    learned, loaded = loading.load_and_fit(source, replace(options, keep_numbers=True), stated)
+    warn(map(_notice_text, loaded.notices), depth=1)
+    window.open_window(window.study_of(learned, loaded), source.name if isinstance(source, Path) else "DataFrame")
 
 
 def _notice_text(notice: Notice) -> str:

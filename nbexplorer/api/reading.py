@@ -99,17 +99,17 @@ def reading_options(
     return _with_bins(options, bins)
 
 
-_KEYWORDS = Keywords(passing_on_to=reading_options)
+READING = Keywords(passing_on_to=reading_options)
 
 
-@_KEYWORDS.shown_in
+@READING.shown_in
 def read_counts(source: Data, **keywords: Any) -> pd.DataFrame:
     """A file or DataFrame as a count table: a categorical column for each variable, then the counts.
 
     The arguments override the reader's guesses, like the command line's flags of the same names. `bins=3` gives every
     measurement three bins, and `unfold={"Group": ["cases", "controls"]}` reads counts from several columns.
     """
-    options, origin = reading_options(**_KEYWORDS.passed_on(keywords)), source_of(source)
+    options, origin = reading_options(**READING.passed_on(keywords)), source_of(source)
     if project.is_project(origin):
         ignores_missing = keywords.get("ignore_missing", True)
         loading.check_options_apply(origin, options if ignores_missing else replace(options, missing_as_value=False))

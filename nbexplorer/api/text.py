@@ -24,6 +24,7 @@ from nbexplorer.api.arguments import (
     warn,
     wrong_type,
 )
+from nbexplorer.api.display import SolutionText
 from nbexplorer.api.settings import CostMatrix, Keywords
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
@@ -38,7 +39,6 @@ from nbexplorer.io import export, project
 from nbexplorer.io.cells.dialect import separator_named
 from nbexplorer.io.corpora import reader, scoring
 from nbexplorer.io.corpora.options import CorpusOptions, CorpusReading
-from nbexplorer.io.export import solutions
 from nbexplorer.present.documents import corpus_sheet, verdicts_sheet
 from nbexplorer.present.sheet import Sheet
 from nbexplorer.present.validation.costs import NO_PROBABILITIES
@@ -129,7 +129,7 @@ class TextFit:
         """The worked solution for one document, as plain text. With `logs`, Naive Bayes adds logarithms."""
         if not isinstance(text, str):
             raise wrong_type("text", text, "one string")
-        return solutions.as_text(solve(self._classifier, text, logs))
+        return SolutionText.of(solve(self._classifier, text, logs))
 
     def check(self, text: str, answer: str | float | Fraction, *, label: str | None = None) -> dict[str, Any]:
         """Like `Fit.check`, for P(label | text). With no label, the answer is the text's class."""

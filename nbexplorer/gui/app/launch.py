@@ -4,9 +4,15 @@ import ctypes
 import os
 import signal
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from nbexplorer.core.basics.errors import InputError
+
+if TYPE_CHECKING:
+    from nbexplorer.gui.app.window import Window
 
 LINUX_PACKAGES = (
     "libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 "
@@ -19,14 +25,22 @@ _NO_DISPLAY = (
 )
 
 
-def launch(path: Path | None) -> int:
+@contextmanager
+def needing_qt() -> Iterator[None]:
+    """Say what to install if an import fails."""
     try:
-        from PySide6 import QtCore
-
-        from nbexplorer.gui.app import application
+        yield
     except ImportError as error:
         advice = _INSTALL if sys.platform == "linux" else "Install nbexplorer again."
         raise InputError(f"Qt can't load: {error}. {advice}") from None
+
+
+def launch(path: Path | None, then: "Callable[[Window], object] | None" = None) -> int:
+    """Open the window on a file, or `then` do something else with it."""
+    with needing_qt():
+        from PySide6 import QtCore
+
+        from nbexplorer.gui.app import application
 
     def explain_failure(kind: QtCore.QtMsgType, _context: object, message: str) -> None:
         if kind is QtCore.QtMsgType.QtFatalMsg:
@@ -48,6 +62,8 @@ def launch(path: Path | None) -> int:
         window.files.offer_recovery()
         if path:
             window.open(path)
+        if then:
+            then(window)
         app.open_files_with(window.open)
 
     QtCore.QTimer.singleShot(0, window, begin)

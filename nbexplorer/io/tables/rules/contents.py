@@ -11,7 +11,7 @@ from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.data import dates
 from nbexplorer.io.cells import words
 from nbexplorer.io.cells.numerals import decimal_mark, floats, is_number
-from nbexplorer.io.cells.options import ColumnRole
+from nbexplorer.io.cells.options import ColumnRole, ReadOptions
 from nbexplorer.io.cells.rows import Cells, Rows
 from nbexplorer.io.tables.draft import Contents, Draft, TableLayout
 
@@ -89,6 +89,15 @@ def contents_of_records(draft: Draft, at: int, rows: Rows) -> Contents:
     if at in draft.declared.numeric and len(values) > draft.options.default_bins and not is_class:
         return Contents.MEASUREMENTS
     return _contents_by_variety(draft, values, filled)
+
+
+def contents_of_feature(values: list[str], filled: int, options: ReadOptions) -> Contents:
+    """Of a column that is known to be a feature. Neither its heading nor the order of its rows has a say."""
+    if max(map(len, values), default=0) > limits.LABEL_LENGTH:
+        return Contents.IDENTIFIERS
+    if len(values) > FEW and are_dates(values):
+        return Contents.DATES
+    return _contents_by_variety(Draft(options), values, filled)
 
 
 def are_dates(texts: Iterable[str]) -> bool:

@@ -1,0 +1,71 @@
+"""The window and its plots, from Python. Qt runs in a process of its own, so that it can't hold up a notebook."""
+
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+import threading
+from dataclasses import replace
+
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data import graph
+from nbexplorer.core.models import Models
+from nbexplorer.core.models.network import Network
+from nbexplorer.core.study.first_look import first_study
+from nbexplorer.core.study.state import Study
+from nbexplorer.io.loading import Loaded
+from nbexplorer.present.weights import filter_text
+
+_COMMAND = [sys.executable, "-P", "-m", "nbexplorer.gui.app.for_python"]
+
+
+def study_of(models: Models, loaded: Loaded) -> Study:
+    """The study that has these models. Under a filter, it has only their cases."""
+    data = models.data
+    study = loaded.study or replace(first_study(data, models.class_name), positions=tuple(loaded.positions.items()))
+    study = replace(study, data=data, settings=models.settings, where=())
+    if Network.key in models and data.has_whole_cases:
+        parents = [models[Network.key].parents(column) for column in range(len(data.variables))]
+        study = study.with_arcs(graph.arcs_of(parents, data), models.settings.learn)
+        return study if loaded.study else study.with_model(Network.key)
+    return study
+
+
+def plot_of(study: Study, name: str) -> str:
+    """One of the window's plots, as SVG."""
+    return _ask_the_window("plot", study, name, QT_QPA_PLATFORM="offscreen")
+
+
+def open_window(study: Study, title: str) -> None:
+    """Return as soon as it is open."""
+    _ask_the_window("show", study, title)
+
+
+def _ask_the_window(request: str, study: Study, name: str, **environment: str) -> str:
+    """The process answers with one pickled text. If it ends without, its last words say why."""
+    note = ""
+    if study.table.filter:  # which has done its work, and which the window could not take away
+        study, note = replace(study, data=replace(study.table, filter=None)), filter_text(study.table)
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), **environment}
+    with tempfile.TemporaryFile() as question, tempfile.TemporaryFile() as errors:
+        pickle.dump((request, study, name, note), question)
+        question.seek(0)
+        process = subprocess.Popen(  # in a session of its own, so that interrupting the notebook loses no work there
+            _COMMAND, stdin=question, stdout=subprocess.PIPE, stderr=errors, env=environment, start_new_session=True
+        )
+        assert process.stdout
+        try:
+            with process.stdout:
+                answer: str = pickle.load(process.stdout)
+        except EOFError:
+            process.wait()
+            errors.seek(0)
+            said = errors.read().decode(errors="replace").rpartition("nbexplorer: ")[2].strip()
+            raise InputError(said or "The window ended without a word.") from None
+        except KeyboardInterrupt:
+            process.kill()
+            raise
+        finally:
+            threading.Thread(target=process.wait, daemon=True).start()
+    return answer

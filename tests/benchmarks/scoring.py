@@ -1,0 +1,123 @@
+"""Scoring new records, and validating with normal curves or chosen features, beside scikit-learn."""
+
+import math
+import warnings
+
+import numpy as np
+import pandas as pd
+
+import nbexplorer
+from tests.benchmarks.measure import in_turn, line, process, records, records_file
+
+ROWS = 1_000_000
+SELECTION_ROWS, SELECTION_VARIABLES = 20_000, 8  # scikit-learn would take hours over the large table
+SCORES = ["accuracy", "neg_log_loss", "roc_auc"]
+COMMAND = "import sys\nfrom nbexplorer.cli import main\nassert main(sys.argv[1:]) == 0"
+
+
+def run(folder):
+    with warnings.catch_warnings(action="ignore", category=nbexplorer.ReadingNotice):
+        yield from in_memory(records(ROWS))
+        yield from files(folder)
+        yield curves()
+        yield chosen_features()
+
+
+def coded(cases):
+    """X and y as scikit-learn's classifier takes them. It is not timed for making them."""
+    codes = np.column_stack([cases[name].cat.codes for name in cases])
+    return codes[:, :-1], codes[:, -1]
+
+
+def folds(count):
+    from sklearn.model_selection import StratifiedKFold
+
+    return StratifiedKFold(count, shuffle=True, random_state=0)
+
+
+def in_memory(cases):
+    from sklearn.naive_bayes import CategoricalNB
+
+    from nbexplorer.sklearn import BayesClassifier
+
+    features, (X, y) = cases.iloc[:, :-1], coded(cases)
+    models, theirs = nbexplorer.fit(cases, alpha=1), CategoricalNB().fit(X, y)
+    estimator = BayesClassifier().fit(features, cases["label"])
+    works = {
+        "score": lambda: models.score(features),
+        "estimator": lambda: estimator.predict_proba(features),
+        "theirs": lambda: theirs.predict_proba(X),
+    }
+    seconds, results = in_turn(works, rounds=3)
+    assert np.allclose(results["score"].filter(like="naive_bayes:"), results["theirs"])
+    assert np.allclose(results["estimator"], results["theirs"])
+    yield line("`Fit.score` of the large table, three models", seconds["score"], "scikit-learn, one", seconds["theirs"])
+    yield line("`BayesClassifier.predict_proba` of it", seconds["estimator"], "scikit-learn", seconds["theirs"])
+    yield one_row(models, features, y)
+
+
+def one_row(models, features, y):
+    """A record of strings, which scikit-learn has to encode too."""
+    from sklearn.naive_bayes import CategoricalNB
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import OrdinalEncoder
+
+    row, theirs = features[:1].astype(str), make_pipeline(OrdinalEncoder(), CategoricalNB()).fit(features, y)
+    seconds, results = in_turn({"ours": lambda: models.score(row), "theirs": lambda: theirs.predict_proba(row)}, 200)
+    assert np.allclose(results["ours"].filter(like="naive_bayes:"), results["theirs"])
+    return line("`Fit.score` of one row, three models", seconds["ours"], "scikit-learn, one", seconds["theirs"], "ms")
+
+
+def files(folder):
+    """Whole processes. Scoring reads the file twice: as the table, and as the records."""
+    path, scored = records_file(folder, ROWS), folder / "scored.csv"
+    works = {
+        "ours": lambda: process(COMMAND, "score", path, path, "-o", scored),
+        "reading": lambda: process(COMMAND, "query", path, "P(label)"),
+    }
+    seconds, results = in_turn(works, rounds=2)
+    written = pd.read_csv(scored, usecols=["label", "Naive Bayes"])
+    assert len(written) == ROWS
+    assert (written["label"] == written["Naive Bayes"]).mean() > 0.7
+    yield line("`nbexplorer score`, CSV to CSV", seconds["ours"], "a query of the file", seconds["reading"])
+    yield line("Its peak memory", results["ours"][1], "a query of the file", results["reading"][1], "MiB")
+
+
+def curves():
+    from sklearn.model_selection import cross_validate
+    from sklearn.naive_bayes import GaussianNB
+
+    random = np.random.default_rng(0)
+    y = random.integers(0, 2, ROWS)
+    X = (random.normal(size=(ROWS, 5)) + 0.3 * y[:, None]).round(6)
+    models = nbexplorer.fit(pd.DataFrame(X).add_prefix("m").assign(label=np.array(["no", "yes"])[y]), gaussian="all")
+    works = {
+        "ours": lambda: models.cross_validate().loc["naive_bayes", "accuracy"],
+        "theirs": lambda: cross_validate(GaussianNB(), X, y, cv=folds(10), scoring=SCORES)["test_accuracy"].mean(),
+    }
+    seconds, results = in_turn(works, rounds=2)
+    assert math.isclose(results["ours"], results["theirs"], abs_tol=0.001)
+    return line(
+        "Validate with five normal curves, three models", seconds["ours"], "scikit-learn, one", seconds["theirs"]
+    )
+
+
+def chosen_features():
+    """Both sides choose by forward selection, in five folds within each of the ten."""
+    from sklearn.feature_selection import SequentialFeatureSelector
+    from sklearn.model_selection import cross_validate
+    from sklearn.naive_bayes import CategoricalNB
+    from sklearn.pipeline import make_pipeline
+
+    cases = records(SELECTION_ROWS, SELECTION_VARIABLES)
+    models = nbexplorer.fit(cases, alpha=1, features="auto")
+    selector = SequentialFeatureSelector(CategoricalNB(), tol=0.0007, scoring="neg_log_loss", cv=folds(5))
+    theirs = make_pipeline(selector, CategoricalNB())
+    works = {
+        "ours": lambda: models.cross_validate().loc["naive_bayes", "accuracy"],
+        "theirs": lambda: cross_validate(theirs, *coded(cases), cv=folds(10), scoring=SCORES)["test_accuracy"].mean(),
+    }
+    seconds, results = in_turn(works, rounds=1)
+    assert math.isclose(results["ours"], results["theirs"], abs_tol=0.02)
+    work = f"Validate with chosen features, {SELECTION_ROWS:,} × {SELECTION_VARIABLES}"
+    return line(work, seconds["ours"], "scikit-learn", seconds["theirs"])
