@@ -38,21 +38,20 @@ class TypedClasses:
         if isinstance(self._dtype, pd.CategoricalDtype) and not set(own.values()) <= set(self._dtype.categories):
             self._dtype = None
 
-    def take(self, codes: Array) -> "pd.Index[Any] | ExtensionArray":
+    def take(self, codes: Array) -> "pd.Index[Any]":
         """The classes with these codes. A higher code is a tie or an undefined answer, and is missing.
 
         That is NaN and never pd.NA, so that `==` is False there and an accuracy counts them as wrong.
         """
         codes = np.minimum(codes, len(self._cells))
-        if isinstance(self._dtype, pd.CategoricalDtype):
-            return self._categorical.take(codes)
-        if self._dtype is None or self._is_missing.take(codes).any():
-            return pd.Index([*self._cells, np.nan], tupleize_cols=False).take(codes)
+        if self._dtype is None or isinstance(self._dtype, pd.CategoricalDtype) or self._is_missing.take(codes).any():
+            return self._with_gaps.take(codes)
         return self._without_gaps.take(codes)
 
     @cached_property
-    def _categorical(self) -> ExtensionArray:
-        return pd.Categorical([*self._cells, np.nan], dtype=self._dtype)
+    def _with_gaps(self) -> "pd.Index[Any]":
+        dtype = self._dtype if isinstance(self._dtype, pd.CategoricalDtype) else None
+        return pd.Index([*self._cells, np.nan], dtype=dtype, tupleize_cols=False)
 
     @cached_property
     def _without_gaps(self) -> "pd.Index[Any]":

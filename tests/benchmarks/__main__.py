@@ -6,11 +6,12 @@ import tempfile
 from pathlib import Path
 
 import nbexplorer
-from tests.benchmarks import counts, em, exports, learning, networks, reading, sampling, scaling, text, window
+from tests.benchmarks import counts, em, exports, learning, networks, reading, sampling, scaling, scoring, text, window
 
 GROUPS = {
     "reading": reading.run,
     "counts": counts.run,
+    "scoring": scoring.run,
     "exports": exports.run,
     "learning": learning.run,
     "em": em.run,
