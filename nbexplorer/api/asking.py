@@ -15,6 +15,7 @@ from nbexplorer.api.arguments import (
     warn,
     wrong_type,
 )
+from nbexplorer.api.display import SolutionText
 from nbexplorer.api.fitted import Fitted
 from nbexplorer.api.reading import Names
 from nbexplorer.core import models
@@ -34,7 +35,6 @@ from nbexplorer.core.query.syntax import Condition, Events, Query
 from nbexplorer.core.sampling.plan import Sampler, Sampling, read_numbers
 from nbexplorer.core.sampling.samples import draw, model_to_sample
 from nbexplorer.io import export
-from nbexplorer.io.export import solutions
 from nbexplorer.io.export.simulation import estimate_record
 from nbexplorer.present.sheet import Sheet, value_columns
 from nbexplorer.present.simulation import sample_sheet
@@ -79,11 +79,11 @@ class Asking(Fitted):
         names = names_in_order(order, schema) if isinstance(order, str) else names_in("order", order)
         if method is None and not names:
             saved = self._loaded.study.method if self._loaded.study else None
-            return solutions.as_text(solve(self._model(model), query, written, saved))
+            return SolutionText.of(solve(self._model(model), query, written, saved))
         if model not in (None, Network.key):
             raise InputError("Only the network has a choice of method and of order.")
         stated = ExactMethod.stated(method, names, schema, query)
-        return solutions.as_text(solve(network_of(self._models), query, written, stated))
+        return SolutionText.of(solve(network_of(self._models), query, written, stated))
 
     def simulate(
         self,
@@ -108,7 +108,7 @@ class Asking(Fitted):
         warn(samples.remarks, depth=1)
         found = {"samples": export.to_frame(sample_sheet(samples, always_weighted=True)), **estimate_record(samples)}
         if true_or_false("explain", explain):
-            found["explanation"] = solutions.as_text(solve(chosen, asked, method=sampling))
+            found["explanation"] = SolutionText.of(solve(chosen, asked, method=sampling))
         return found
 
     def beliefs(self, evidence: Evidence = "", *, model: str | None = None) -> pd.DataFrame:
