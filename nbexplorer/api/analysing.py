@@ -64,7 +64,7 @@ class Analysing(Fitted):
         warn(notices, depth=1)
         examples = class_examples(source, learned.class_name)
         classes = self._classes if examples is None else TypedClasses(learned, examples)
-        columns = {}
+        columns: dict[str | None, Any] = {}
         for column in added:
             if column.key in REGISTRY and isinstance(column.cells, CodedCells):
                 columns[column.key] = classes.take(column.cells.codes)

@@ -1,6 +1,6 @@
 """Reading a frame of features and their classes, where nothing about the layout is left to guess."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -20,7 +20,7 @@ from nbexplorer.io.tables.rules.contents import MANY, contents_of_feature
 _ROLES = {Contents.VALUES: ColumnRole.VARIABLE, Contents.MEASUREMENTS: ColumnRole.BINNED}
 
 
-def as_names(cells: Sequence[object], taken: Sequence[str] = ()) -> list[str]:
+def as_names(cells: Iterable[object], taken: Sequence[str] = ()) -> list[str]:
     """Headings or labels of any type, as names that differ from each other and from those `taken`."""
     return labels.distinct([*taken, *(labels.clean(cell_text(cell)) or "(empty)" for cell in cells)])[len(taken) :]
 

@@ -28,7 +28,7 @@ from nbexplorer.io.tables.records import Records, encode_numbers, nearest, numbe
 class NewRecords:
     texts: Mapping[str, Cells]  # by heading
     cases: CountTable  # the same rows, in the models' variables
-    unseen: dict[str, tuple[Cells, Collection[str]]]  # by feature: its column, and the values that the models lack
+    unseen: Mapping[str, tuple[Cells, Collection[str]]]  # by feature: its column, and the values that the models lack
     notices: list[str]
     used: Collection[str]  # the headings of the variables' columns
     namings: list[Naming]
