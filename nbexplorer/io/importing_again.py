@@ -6,7 +6,8 @@ from uuid import uuid4
 
 import numpy as np
 
-from nbexplorer.core.data import bins, dates, edits, measurements
+from nbexplorer.core.basics import labels
+from nbexplorer.core.data import bins, dates, edits, gaps, measurements
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import Data
@@ -91,7 +92,15 @@ class TableEdits:
             for edit, name in self._counterparts(imported)
             if edit.as_edited and edit.is_renamed and name == edit.as_read.name and (to_columns or not edit.is_column)
         }
-        return _with_variables_renamed(data, renamed)
+        return self._with_hidden(_with_variables_renamed(data, renamed))
+
+    def _with_hidden(self, data: Data) -> Data:
+        """No file has a hidden variable, so each comes over from the edited table, with its classes' names."""
+        for variable in (self.edited.variables[column] for column in sorted(self.edited.hidden)):
+            if data.has_whole_cases and not labels.match(variable.name, data.names):
+                data = gaps.with_hidden(data.counts(), variable.name, len(variable))
+                data = data.with_variable(len(data.variables) - 1, variable)
+        return data
 
     def following_renames(self, study: Study, imported: Imported, data: Data) -> Study:
         """The study with its variables named as in the new `data`, so that queries and arcs keep their meaning."""

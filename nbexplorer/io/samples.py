@@ -8,8 +8,10 @@ from importlib import resources
 from pathlib import Path
 from typing import Any, TypeVar
 
+from nbexplorer.core.data.gaps import with_hidden
 from nbexplorer.core.data.measurements import as_measurement
 from nbexplorer.core.data.table import Data
+from nbexplorer.core.models.learning.em_steps import start_from
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.study.first_look import first_study
 from nbexplorer.core.study.state import Study
@@ -46,6 +48,8 @@ class TableSample(Sample):
     queries: list[str]
     shown: Sequence[str] = ()  # the keys of the models in sight, if not those that such data starts with
     gaussian: Sequence[str] = ()  # the measurements that get a normal curve
+    hidden_classes: int = 0  # if the class is hidden
+    em_start: Sequence[Sequence[Sequence[str]]] = ()
 
     @cached_property
     def study(self) -> Study:
@@ -53,14 +57,15 @@ class TableSample(Sample):
         data = self._read()
         first, *others = (parse(text, data) for text in self.queries)
         study = replace(first_study(data, self.class_variable).asking(first), kept=tuple(others))
-        study = replace(study, settings=replace(study.settings, gaussian=tuple(self.gaussian)))
+        settings = replace(study.settings, gaussian=tuple(self.gaussian))
+        study = replace(study, settings=settings, em_start=start_from(self.em_start))
         return study.showing(self.shown) if self.shown else study
 
     def _read(self) -> Data:
         table = read(self.path, ReadOptions(keep_numbers=True)).table
         for name in self.gaussian:
             table = as_measurement(table, table.index[name])
-        return table
+        return with_hidden(table, self.class_variable, self.hidden_classes) if self.hidden_classes else table
 
 
 @dataclass(frozen=True)

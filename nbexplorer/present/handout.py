@@ -73,10 +73,14 @@ def handout(
     queries: Sequence[Query] | None = None,
     detail: Detail = Detail.WORKING,
     method: Method | None = None,
+    em_steps: tuple[str | None, int] | None = None,
 ) -> Handout:
-    """The handout of a study, with every model that it shows. The queries default to all that it has."""
+    """The handout of a study, with every model that it shows. The queries default to all that it has.
+
+    With `em_steps`, a hidden variable and a number, so many steps of EM by hand come first.
+    """
     models = study.models
-    exercises = []
+    exercises = _em_questions(study, *em_steps, detail) if em_steps else []
     for query, result in progress.track(
         summarise_each(models, study.queries if queries is None else queries, study.model)
     ):
@@ -91,6 +95,23 @@ def handout(
     names = {key: ModelName(model.title, model.hue) for key, model in models.items()}
     settings, plotted = settings_text(models, list(models)), _plotted(comparison) if comparison else None
     return Handout(title, note, settings, printed_data(study.cases), names, exercises, detail, plotted)
+
+
+def _em_questions(study: Study, hidden: str | None, steps: int, detail: Detail) -> list[HandoutQuestion]:
+    from nbexplorer.core.analysis.em_by_hand import em_run
+    from nbexplorer.present import em_by_hand
+
+    run = em_run(study.models, hidden, study.em_start, steps)
+    if run.key not in study.models:
+        raise InputError(f"Tick {run.title}, whose steps of EM these are.")
+    questions = []
+    for number in range(1, steps + 1):
+        solution = em_by_hand.worked_step(run, number)
+        working = folded_if_long(solution) if detail is Detail.WORKING else None
+        answer = HandoutAnswer(em_by_hand.tables_text(run, number), working)
+        question = solution.question + (f", from {em_by_hand.start_text(run)}" if number == 1 else "")
+        questions.append(HandoutQuestion(question, {run.key: answer}))
+    return questions
 
 
 def folded_if_long(solution: Solution) -> Solution:

@@ -42,23 +42,55 @@ def classes_sheet(fits: Sequence[ClassFit]) -> Sheet:
 
 def remarks(fit: ClassFit) -> list[str]:
     """Sentences on how the fit was found, and on any reason to doubt it."""
-    em, classes = fit.em, f"{fit.classes} {'class' if fit.classes == 1 else 'classes'}"
-    sentences = [f"“{fit.name}” has {classes}, with log-likelihood {number_text(em.log_likelihood)}."]
-    if em.starts > 1:
-        doubt = ", so there may be a better one" if em.reached == 1 else ""
-        sentences.append(f"{em.reached} of {em.starts} random starts reached this fit{doubt}.")
+    return [*filter(None, [headline(fit), starts_text(fit)]), *doubts(fit)]
+
+
+def headline(fit: ClassFit) -> str:
+    return f"“{fit.name}” has {classes_text(fit)}, with log-likelihood {number_text(fit.em.log_likelihood)}."
+
+
+def classes_text(fit: ClassFit) -> str:
+    return f"{fit.classes} {'class' if fit.classes == 1 else 'classes'}"
+
+
+def starts_text(fit: ClassFit) -> str:
+    doubt = ", so there may be a better one" if fit.em.reached == 1 else ""
+    return f"{fit.em.reached} of {fit.em.starts} random starts reached this fit{doubt}." if fit.em.starts > 1 else ""
+
+
+def doubts(fit: ClassFit) -> list[str]:
+    sentences = []
     if not fit.is_identifiable:
         sentences.append(
             f"It has {labels.counted(fit.parameters, 'parameter')}, and this table can identify at most "
             f"{fit.identifiable:,}, so quite different classes would fit as well. Use fewer classes, or more variables."
         )
-    return sentences if em.has_converged else [*sentences, _STOPPED]
+    return sentences if fit.em.has_converged else [*sentences, _STOPPED]
+
+
+def what_bic_prefers(fits: Sequence[ClassFit], present: int) -> str:
+    best = hidden_classes.best_of(fits)
+    if best.classes == len(fits) >= hidden_classes.MOST_TRIED:
+        return f"BIC is still falling at {classes_text(best)}, and no more were tried."
+    return _how_chosen(best) if best.classes == present else f"BIC prefers {classes_text(best)}."
 
 
 def _how_chosen(best: ClassFit) -> str:
     if best.classes == hidden_classes.MOST_TRIED:
         return "BIC was still falling there, and no more classes were tried."
     return "BIC is lowest with that number of classes."
+
+
+def em_note(models: Models) -> str:
+    """A line on the models that learn from missing cells by EM, and on any that did not converge. This runs EM."""
+    sentences = []
+    for model in models.values():
+        if isinstance(model, ProductOfTables) and model.em:
+            if model.em.unknown - models.schema.hidden:
+                sentences.append(f"{model.title} is fitted by EM, as some cells are missing.")
+            with suppress(UndefinedError):  # its answers give the reason
+                sentences += [] if model.em.fit().has_converged else [f"{model.title}: {_STOPPED}"]
+    return " ".join(sentences)
 
 
 def em_notices(models: Models, by_bic: Collection[str] = ()) -> list[str]:

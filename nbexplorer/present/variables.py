@@ -1,15 +1,17 @@
 """Variables in words: their list, a first one to click, and the parameters that a model spends on them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from nbexplorer.core.analysis.variables import VariableSummary, summaries
 from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import size_text
 from nbexplorer.core.data import bins
 from nbexplorer.core.data.schema import Schema, VariableKind
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.models import Model
+from nbexplorer.core.models import Model, Models
 from nbexplorer.core.models.gaussian import GaussianTable
 from nbexplorer.core.models.probability_table import ProbabilityTable
 from nbexplorer.core.models.product_of_tables import ProductOfTables
@@ -31,9 +33,21 @@ def variable_lines(table: CountTable, class_name: str) -> list[VariableLine]:
     return [_line(table, summary, class_name) for summary in summaries(table, table.index[class_name])]
 
 
+def lines_with_hidden(models: Models) -> list[VariableLine]:
+    """The links with a hidden class are those of its expected counts. Where nothing learns it, there are none."""
+    from nbexplorer.core.analysis.hidden_classes import filled_in
+
+    table = models.table
+    with suppress(InputError):
+        table = filled_in(models, [models.class_name]).table
+    return variable_lines(table, models.class_name)
+
+
 def _line(schema: Schema, summary: VariableSummary, class_name: str) -> VariableLine:
     variable, about = schema.variables[summary.column], _kind_text(schema, summary.column)
-    if summary.missing:
+    if variable.is_hidden and (summary.missing == 1 or variable.name == class_name):
+        about = f"hidden, {about}"
+    elif summary.missing:
         about += f" · {_share_text(summary.missing)} missing"
     tip = f"{variable.name}: {labels.first_few(variable.values, _LISTED)}"
     if summary.link is not None:
@@ -66,6 +80,8 @@ def left_out_text(names: Sequence[str]) -> str:
 
 def first_click(study: Study) -> str:
     """A value for a newcomer to click: new evidence if there is any to give, or else another value of the last."""
+    if study.em_start:
+        return "Try it: press Step."
     schema = study.schema
     features = [at for at, name in enumerate(schema.names) if name != study.class_name and at not in schema.measured]
     unused = [at for at in features if schema.names[at] not in study.query.variables]

@@ -31,7 +31,9 @@ def kind_after_edit(before: DataKind, data: Data) -> DataKind:
 
 def is_too_wide_for_the_joint(data: Data) -> bool:
     """Whether the joint has more parameters than there are cases. In a few variables that is a lesson, not a fault."""
-    return _has_cases(data) and len(data.variables) > _FEW_VARIABLES and data.configuration_count - 1 > data.total
+    return (
+        _has_cases(data) and len(data.observable) > _FEW_VARIABLES and data.observable_configurations - 1 > data.total
+    )
 
 
 def first_study(data: Data, class_variable: str | None = None) -> Study:

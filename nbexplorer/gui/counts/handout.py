@@ -4,10 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from nbexplorer.core.basics import labels
 from nbexplorer.core.models import title_of
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
-from nbexplorer.gui.counts.document import Document
+from nbexplorer.gui.counts.document import Document, EmStep
 from nbexplorer.gui.counts.views.compare import CompareView
 from nbexplorer.gui.paper import pages
 from nbexplorer.gui.paper.form import Ticks, refusal, section
@@ -23,7 +24,9 @@ class CountsHandout(HandoutForm):
         self._document, self._compare = document, compare
         self.queries = Ticks("Queries", most_rows=6)
         self.plot = widgets.check("The comparison plot", True)
-        super().__init__(parent, document, [section("Queries"), self.queries], self.plot, None)
+        self.em = widgets.check("", True)
+        super().__init__(parent, document, [section("Queries"), self.queries, self.em], self.plot, None)
+        self.em.toggled.connect(self.live.refresh)
         self.queries.changed.connect(self.live.refresh)
         self.plot.toggled.connect(self.live.refresh)
 
@@ -31,7 +34,16 @@ class CountsHandout(HandoutForm):
         study = self.store.study
         self.queries.offer([str(query) for query in study.queries])
         self.models.offer([title_of(key) for key in study.available], [title_of(key) for key in study.models])
+        self.em.setVisible(self._em_steps is not None)
+        if self._em_steps:
+            self.em.setText(f"EM by hand: {labels.counted(self._em_steps.number, 'step')}")
         super().run()
+
+    @property
+    def _em_steps(self) -> EmStep | None:
+        """Those up to the step in sight, and at least one."""
+        step = self._document.em_step
+        return step._replace(number=max(1, step.number)) if step else None
 
     def request(self, study: Study) -> partial[Handout]:
         if not self.models.ticked:
@@ -41,7 +53,8 @@ class CountsHandout(HandoutForm):
         comparison = self._compare.request(study) if self.plot.isEnabled() and self.plot.isChecked() else None
         ticked = [study.queries[row] for row in self.queries.ticked]
         title, note = self.title.text(), self.store.note
-        return partial(handout, study, title, note, comparison, ticked, self.detail, self._document.method)
+        steps = self._em_steps if self.em.isChecked() else None
+        return partial(handout, study, title, note, comparison, ticked, self.detail, self._document.method, steps)
 
     def pages_of(self, handout: Handout) -> list[pages.Page]:
         return handout_pages(handout, self._compare.log.isChecked())

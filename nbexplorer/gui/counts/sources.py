@@ -177,7 +177,9 @@ class TableFiles(QObject):
     def _ask_again(self, origin: Origin, edits: TableEdits | None) -> None:
         def receive(imported: Imported, kept: TableEdits | None) -> None:
             data = kept.applied_to(imported) if kept else imported.data
-            self._receive_again(edits, imported, data, class_in(data, imported))
+            name = self._document.study.class_name
+            is_hidden = data.index.get(name) in data.hidden  # so the dialog could not show it
+            self._receive_again(edits, imported, data, name if is_hidden else class_in(data, imported))
 
         by_class = edits.imported.is_by_class if edits else not self._document.study.data.has_whole_cases
         self._importer.ask(origin, receive, by_class, edits)

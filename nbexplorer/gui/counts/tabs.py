@@ -8,12 +8,14 @@ from nbexplorer.core.study.state import Study
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.workspace.exporting import Exporter
 from nbexplorer.gui.workspace.view import View
+from nbexplorer.io.project import Origin
 from nbexplorer.io.tables import ReadOptions
 
 if TYPE_CHECKING:
+    from nbexplorer.gui.counts.views.classes.view import ClassesView
     from nbexplorer.gui.counts.views.cross_tab.view import CrossTabView
 
-NETWORK, CROSS_TAB = "Network", "Cross-tab"
+CLASSES, NETWORK, CROSS_TAB = "Classes", "Network", "Cross-tab"
 
 # From left to right. Of those that a study has, the first four are in sight, and the rest are under More.
 ORDER = {
@@ -22,13 +24,22 @@ ORDER = {
     DataKind.NETWORK: (NETWORK, "Tables", "Simulate", "Evidence", "Compare", "Fit", CROSS_TAB),
 }
 _ONLY_IF: dict[str, Callable[[Study], bool]] = {
+    CLASSES: lambda study: bool(study.schema.hidden),
     NETWORK: lambda study: study.has_network,
     "Validate": lambda study: study.data.has_whole_cases,
 }
 
 
 def titles(kind: DataKind, study: Study) -> list[str]:
-    return [title for title in ORDER[kind] if title not in _ONLY_IF or _ONLY_IF[title](study)]
+    offered = [title for title in (CLASSES, *ORDER[kind]) if title not in _ONLY_IF or _ONLY_IF[title](study)]
+    has_no_truth = study.schema.index[study.class_name] in study.schema.hidden  # so Validate can only say that
+    return sorted(offered, key=lambda title: has_no_truth and title == "Validate")
+
+
+def classes(document: Document, exporter: Exporter, origin: Callable[[], Origin | None]) -> "ClassesView":
+    from nbexplorer.gui.counts.views.classes.view import ClassesView
+
+    return ClassesView(document, exporter, origin)
 
 
 def network(document: Document) -> View:

@@ -57,6 +57,7 @@ class CountsWorkspace(Workspace):
         self.table = self.data.counts
         self.compare = CompareView(document)
         views: dict[str, Callable[[], View]] = {
+            tabs.CLASSES: self._classes_view,
             tabs.NETWORK: partial(tabs.network, document),
             "Compare": lambda: self.compare,
             "Tables": partial(tabs.tables, document),
@@ -92,7 +93,8 @@ class CountsWorkspace(Workspace):
         document.opened.connect(self._note_new_table)
         document.changed.connect(self._fit_panels)
         self.model.network_wanted.connect(partial(self.views.turn_to, tabs.NETWORK))
-        document.opened.connect(self._open_with_network)
+        self.model.classes_wanted.connect(partial(self.views.turn_to, tabs.CLASSES))
+        document.opened.connect(self._open_with_its_model)
         document.changed.connect(self._follow_study)
 
     def new_from_probabilities(self) -> None:
@@ -170,6 +172,12 @@ class CountsWorkspace(Workspace):
         view.rows_shown.connect(self.table.variables.go_to)
         return view
 
+    def _classes_view(self) -> View:
+        view = tabs.classes(self._document, self.exporter, lambda: self._files.origin)
+        view.page_turned.connect(self._follow_view)
+        view.cross_tab_wanted.connect(partial(self._show_cross_tab, within=None))
+        return view
+
     def _show_cross_tab(self, rows: str, columns: str, within: str | None) -> None:
         self.cross_tab.choose(rows, columns, within)
         self.views.turn_to(tabs.CROSS_TAB)
@@ -209,9 +217,9 @@ class CountsWorkspace(Workspace):
         if self.model.allow_graph(not shows_network):
             self._fit_model_panel()
 
-    def _open_with_network(self) -> None:
-        if self._document.study.has_network:
-            self.views.offer(self._titles(), tabs.NETWORK)
+    def _open_with_its_model(self) -> None:
+        if (titles := self._titles())[0] in (tabs.CLASSES, tabs.NETWORK):
+            self.views.offer(titles, titles[0])
 
     def _hint_at_class(self, reason: str) -> None:
         """Say in the banner why the class was guessed, until another is chosen. With no reason, say nothing."""
@@ -253,8 +261,9 @@ class CountsWorkspace(Workspace):
         self._is_table_new = False
 
     def _follow_model_panel(self) -> None:
-        """It needs another height when a model comes or goes, or its settings unfold."""
-        needs = list(self._document.study.models), self.model.settings_link.isChecked()
+        """It needs another height when a model or a note comes or goes, or its settings unfold."""
+        panel = self.model
+        needs = list(self._document.study.models), panel.settings_link.isChecked(), panel.missing_cells.in_sight
         if needs != self._model_needs:
             self._model_needs = needs
             self._fit_model_panel()

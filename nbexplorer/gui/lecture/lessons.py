@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from nbexplorer.core.analysis.em_by_hand import MOST_STEPS
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.explain.notation import Notation, with_short_names
 from nbexplorer.core.explain.solution import Solution, StatedNumber, WorkedFraction
@@ -22,7 +23,7 @@ from nbexplorer.core.text import solution as text_solution
 from nbexplorer.core.text.settings import LINEAR, TITLES
 from nbexplorer.core.text.step_solution import solve_step, training_steps
 from nbexplorer.core.text.study import TextStudy
-from nbexplorer.gui.counts.document import Document
+from nbexplorer.gui.counts.document import Document, EmStep
 from nbexplorer.gui.graph.fitted import MOST_VARIABLES
 from nbexplorer.gui.lecture.graph import LectureGraph
 from nbexplorer.gui.lecture.tables import LectureCorpus, LectureCounts, LectureProbabilities, LectureSheet
@@ -32,7 +33,7 @@ from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.text.panels.solution import MessageSolution
 from nbexplorer.gui.text.sheets import one_line
 from nbexplorer.gui.widgets.spreadsheet import Spreadsheet
-from nbexplorer.present import lecture
+from nbexplorer.present import em_by_hand, lecture
 
 Draw = Callable[[Solution], object]
 Blank = Callable[[str], object]
@@ -156,6 +157,38 @@ class CountsLesson(Lesson):
 
     def _request_plot(self, _: Study) -> partial[Any]:
         return partial(lecture.comparison, self._study, self.question)
+
+
+class EmLesson(Lesson):
+    """The questions are the steps of EM by hand, from the one in sight."""
+
+    store: Document
+
+    def __init__(self, document: Document, step: EmStep) -> None:
+        super().__init__()
+        self.store, self.table, self.model = document, LectureCounts(document), document.study.model
+        self.number, self._hidden = max(0, step.number - 1), step.hidden
+
+    def total(self) -> str:
+        return lecture.total_text(self.store.study)
+
+    def table_width(self, room: int) -> int:
+        return min(self.table.natural_width + 12, room * 3 // 8)
+
+    def questions(self) -> list[str]:
+        return [em_by_hand.step_title(number) for number in range(1, MOST_STEPS + 1)]
+
+    def models(self) -> dict[str, str]:
+        return {self.model: "EM by hand"}
+
+    def follow(self, widget: QWidget, draw: Draw, blank: Blank) -> Live:
+        def request(study: Study) -> partial[Solution]:
+            return partial(em_by_hand.solve_step, study.models, self._hidden, study.em_start, self.number + 1)
+
+        return Live(widget, self.store, request, draw, blank)
+
+    def light(self, fractions: Sequence[WorkedFraction]) -> None:
+        """Every row has a share in an expected count."""
 
 
 class _CorpusLesson(Lesson):

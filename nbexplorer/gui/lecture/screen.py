@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView, QLineEdit
 
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.lecture.lessons import Aside, CountsLesson, Lesson, TextLesson, TrainingLesson
+from nbexplorer.gui.lecture.lessons import Aside, CountsLesson, EmLesson, Lesson, TextLesson, TrainingLesson
 from nbexplorer.gui.lecture.slide import Slide
 from nbexplorer.gui.text.views.train import TrainView
 from nbexplorer.gui.text.workspace import TextWorkspace
@@ -112,4 +112,5 @@ def _lesson_of(workspace: Workspace) -> Lesson:
             return TrainingLesson(workspace.store, view.snapshot.steps, view.snapshot.planned_steps)
         return TextLesson(workspace.store, workspace.solution)
     assert isinstance(workspace.store, Document)
-    return CountsLesson(workspace.store)
+    step = workspace.store.em_step
+    return EmLesson(workspace.store, step) if step else CountsLesson(workspace.store)

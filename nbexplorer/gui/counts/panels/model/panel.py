@@ -25,7 +25,8 @@ from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.model.graph import ModelGraph
-from nbexplorer.gui.widgets import painting, theme
+from nbexplorer.gui.counts.panels.model.missing_cells import MissingCells
+from nbexplorer.gui.widgets import dialogs, painting, theme
 from nbexplorer.gui.widgets.refusal import Refusal
 from nbexplorer.gui.widgets.smoothing import SmoothingMethod, SmoothingSlider
 from nbexplorer.gui.workspace.controls import Controls
@@ -34,6 +35,7 @@ from nbexplorer.present.variables import parameters_counted
 
 class ModelPanel(widgets.Panel):
     network_wanted = Signal()  # the user has asked to see the editor
+    classes_wanted = Signal()
     refreshed = Signal()  # it may need another height
 
     def __init__(self, document: Document) -> None:
@@ -43,9 +45,11 @@ class ModelPanel(widgets.Panel):
         self.buttons = {key: ModelButton(kind) for key, kind in REGISTRY.items()}
         self.graph = ModelGraph(document.study)
         self.network_link = widgets.button("", self._add_or_remove_network, "link")
+        self.classes_link = widgets.button("Hidden classes…", self._find_or_change_classes, "link")
         self.class_choice = widgets.Choice("Class", characters=4)
         controls = Controls(self, document, "settings")
         self.smooth_prior = controls.check("smooth_prior")
+        self.missing_cells = MissingCells(self, document, controls)
         self.alpha = SmoothingMethod(self)
         self.beta = SmoothingSlider(self, declared(Settings)["joint_alpha"])
         self.no_smoothing = widgets.label("No smoothing: probabilities have no counts.", "muted")
@@ -76,8 +80,9 @@ class ModelPanel(widgets.Panel):
         title = widgets.row(widgets.label("Model", "title"), None, self.settings_link, self.shown, margins=(6, 0, 0, 2))
         self._form = widgets.holding(form)
         self._graph_row = graph = widgets.holding(widgets.row(self.graph, margins=(0, 6, 0, 2)))
-        link = widgets.row(self.network_link, None, margins=(29, 0, 0, 0))
-        parts: list[widgets.Item] = [title, *self.buttons.values(), link, graph, self._form, self._why]
+        link = widgets.row(self.network_link, None, self.classes_link, spacing=0, margins=(2, 0, 0, 0))
+        parts: list[widgets.Item] = [title, *self.buttons.values(), link, graph, self._form]
+        parts += [self.missing_cells, self._why]
         self._column = widgets.column(*parts, None, spacing=0, margins=(6, 9, 6, 9))
         self._column.setStretchFactor(graph, 100)
         self.setLayout(self._column)
@@ -91,6 +96,7 @@ class ModelPanel(widgets.Panel):
         self.alpha.chosen.connect(self._choose_smoothing)
         self.beta.changed.connect(lambda beta, merge: self._set("change β", merge, joint_alpha=beta))
         document.changed.connect(self._refresh)
+        self.missing_cells.changed.connect(self.refreshed)
 
     def fill_menu(self, menu: QMenu) -> None:
         """Add a tick for each model, set if it is shown, and commands to show one or all, and to add others."""
@@ -103,10 +109,38 @@ class ModelPanel(widgets.Panel):
         menu.addSeparator()
         widgets.action(menu, f"Only {study.chosen_model.title}", partial(self._show_only, {study.model}))
         widgets.action(menu, "All Models", partial(self._show_only, study.available))
+        menu.addSeparator()
         if self._is_compact:
-            menu.addSeparator()
             text = "Remove the Network" if study.has_network else "Add a Network"
             widgets.action(menu, text, self._add_or_remove_network)
+        if study.data.has_whole_cases:
+            self._add_hidden_commands(menu, study)
+
+    def _add_hidden_commands(self, menu: QMenu, study: Study) -> None:
+        hidden = [study.schema.names[column] for column in sorted(study.schema.hidden)]
+        if study.class_name not in hidden:
+            widgets.action(menu, "Find Hidden Classes…", self._ask_for_hidden)
+        if study.has_network:
+            widgets.action(menu, "Add a Hidden Variable to the Network…", partial(self._ask_for_hidden, as_node=True))
+        for name in hidden:
+            widgets.action(menu, f"Change {widgets.menu_text(name)}…", partial(self._ask_for_hidden, name))
+            widgets.action(menu, f"Remove {widgets.menu_text(name)}", partial(self._remove_hidden, name))
+
+    def _find_or_change_classes(self) -> None:
+        study = self._document.study
+        self._ask_for_hidden(study.class_name if study.models.class_column in study.schema.hidden else None)
+
+    def _ask_for_hidden(self, name: str | None = None, as_node: bool = False) -> None:
+        from nbexplorer.gui.counts.hidden_form import HiddenForm
+
+        if dialogs.run(HiddenForm(self, self._document, name, as_node)):
+            (self.network_wanted if as_node else self.classes_wanted).emit()
+
+    def _remove_hidden(self, name: str) -> None:
+        from nbexplorer.core.study.hidden_edits import without_hidden
+
+        document = self._document
+        document.attempt(lambda: document.apply("remove hidden classes", without_hidden(document.study, name)))
 
     def set_compact(self, is_compact: bool) -> None:
         self._is_compact = is_compact
@@ -162,7 +196,8 @@ class ModelPanel(widgets.Panel):
         if not self._is_compact:
             self.graph.show_study(study)
         self.network_link.setText("Remove the network" if study.has_network else "Add a network")
-        self.network_link.setVisible(study.data.has_whole_cases and not self._is_compact)  # given ones are a network
+        for link in (self.network_link, self.classes_link):  # both are learned from whole cases
+            link.setVisible(study.data.has_whole_cases and not self._is_compact)
         self.class_choice.offer(study.schema.names, study.class_name)
         self._show_smoothing(study)
         self._show_why_unshown(study)
@@ -201,7 +236,8 @@ def _assumption(study: Study, key: str) -> str:
     """Return what the model assumes or, if Naive Bayes leaves features out, how many it uses."""
     used, every = len(study.settings.feature_columns(study.schema)), len(study.schema.names) - 1
     if key == NaiveBayes.key and used < every:
-        return f"uses {used:,} of {labels.counted(every, 'feature')}; see Validate"
+        view = "Classes" if study.models.class_column in study.schema.hidden else "Validate"
+        return f"uses {used:,} of {labels.counted(every, 'feature')}; see {view}"
     return REGISTRY[key].assumption
 
 

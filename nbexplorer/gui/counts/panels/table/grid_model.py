@@ -67,6 +67,8 @@ class GridModel(SpreadsheetModel):
             return count_text(table.listed(row))
         if role == _Role.EditRole and is_count:
             return exact_text(table.listed(row))
+        if role == _Role.DisplayRole and index.column() in table.hidden:
+            return "?"
         if role in (_Role.DisplayRole, _Role.EditRole):
             return cell_text(table, row, index.column())
         if role == _Role.ToolTipRole and index.column() in table.numbers:
@@ -93,6 +95,7 @@ class GridModel(SpreadsheetModel):
             return f"{heading} ★" if is_class else heading
         if role == _Role.ToolTipRole:
             about = name if is_count else f"{name} ({self.table.kind_of(section)})"
+            about = f"{name} (hidden)" if section in self.table.hidden else about
             about += " is the class." if is_class else ""
             return widgets.tooltip(f"{about}\nClick to sort; right-click for more.")
         if role == _Role.TextAlignmentRole:

@@ -14,7 +14,7 @@ from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.widgets.tables import ROOT, Index
-from nbexplorer.present.variables import VariableLine, variable_lines
+from nbexplorer.present.variables import VariableLine, lines_with_hidden, variable_lines
 
 _Role = Qt.ItemDataRole
 _HEIGHT, _BAR, _DOTS = 42, 56, 26  # of a line; the widths of its bar and of its menu button
@@ -90,6 +90,8 @@ class VariableList(QListView):
 
 
 def _request(study: Study) -> partial[list[VariableLine]]:
+    if study.schema.hidden:
+        return partial(lines_with_hidden, study.models)
     return partial(variable_lines, study.cases.table, study.class_name)
 
 

@@ -96,7 +96,8 @@ class Scene(QGraphicsScene):
 
     def show_beliefs(self, beliefs: Sequence[Array] | None) -> None:
         for node in self.nodes:
-            node.beliefs, node.is_stale = None if beliefs is None else beliefs[node.column], False
+            is_defined = beliefs is not None and not np.isnan(beliefs[node.column]).any()  # unlike an unlearned one's
+            node.beliefs, node.is_stale = beliefs[node.column] if beliefs and is_defined else None, False
         self.update()
 
     def show_explanation(self, codes: Mapping[int, int]) -> None:

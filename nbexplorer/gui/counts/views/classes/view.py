@@ -1,0 +1,240 @@
+"""The Classes view: what each hidden class is like and how many there should be, or else EM by hand."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QRectF, Signal
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+
+from nbexplorer.core.analysis import hidden_classes
+from nbexplorer.core.analysis.class_profiles import ClassProfiles, class_profiles
+from nbexplorer.core.analysis.hidden_classes import ClassFit
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.formats import percent_text
+from nbexplorer.core.study import hidden_edits
+from nbexplorer.core.study.state import Study
+from nbexplorer.gui import widgets
+from nbexplorer.gui.counts.document import Document
+from nbexplorer.gui.counts.hidden_form import HiddenForm
+from nbexplorer.gui.counts.views.classes.by_hand import ByHandPage
+from nbexplorer.gui.plots.profiles import BicPlot, ProfilePlot, paint_key
+from nbexplorer.gui.state.live import Live
+from nbexplorer.gui.widgets import dialogs, keyboard, painting
+from nbexplorer.gui.widgets.refusal import Refusal
+from nbexplorer.gui.workspace.exporting import Export, Exporter, FileExport, PlotExport, TableExport
+from nbexplorer.gui.workspace.view import View
+from nbexplorer.io import export
+from nbexplorer.io.memberships import save_memberships
+from nbexplorer.io.project import Origin
+from nbexplorer.present import class_profiles as words
+from nbexplorer.present import hidden_classes as fit_words
+
+PROFILES, BY_HAND = "Profiles", "EM by hand"
+_MEMBERSHIP_FORMATS = {ending: export.FORMATS[ending] for ending in (".csv", ".xlsx")}
+_BIC_WIDTH, _BIC_HEIGHT = 200, 160
+
+
+class ClassesView(View):
+    page_turned = Signal()
+    cross_tab_wanted = Signal(str, str)  # a variable that was left out, and the hidden one
+
+    def __init__(self, document: Document, exporter: Exporter, origin: Callable[[], Origin | None]) -> None:
+        super().__init__("profiles", "fits")
+        self._document, self._exporter, self._origin = document, exporter, origin
+        self.profiles: ClassProfiles | None = None
+        self.page = widgets.Segments("Page", (PROFILES, BY_HAND))
+        self.which = widgets.Choice("Hidden variable")
+        self.change = widgets.button("Change…", self._change, "link", "The name, the number and the variables")
+        self.save = widgets.button("Save memberships…", self._save_memberships, tip="Each case with its class")
+        self.compare = widgets.menu_button("Cross-tab with a variable left out", self._fill_left_out, "link menu")
+        self.headline = widgets.Paragraph("title", most_lines=2, most_lines_if_short=2)
+        self.caution = widgets.Paragraph("error", most_lines=4, most_lines_if_short=4)
+        self.plot, self.bic = ProfilePlot(), BicPlot()
+        self.bic.setFixedSize(_BIC_WIDTH, _BIC_HEIGHT)
+        self.lines: list[ClassLine] = []
+        self._list = widgets.column(spacing=6)
+        self._refusal = Refusal(self)
+
+        classes = widgets.column(self._list, widgets.row(self.compare, None), None)
+        below = widgets.row(classes, widgets.column(self.bic, None), spacing=12)
+        sentences = widgets.column(self.headline, self.caption, self.caution, spacing=3)
+        body = widgets.column(sentences, self.plot, below, spacing=10)
+        body.setStretchFactor(self.plot, 100)
+        self._profiles_page, self.by_hand = widgets.ScrollsDown(body), ByHandPage(document, self._hidden_name)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._profiles_page)
+        self._pages.addWidget(self.by_hand)
+        controls = widgets.row(self.page, self.which, None, self.change, self.save, self.by_hand.buttons)
+        self.setLayout(widgets.column(controls, self._pages, spacing=8, margins=(12, 8, 12, 8)))
+
+        document.changed.connect(self._follow)  # before the results come
+        self._lives = [
+            Live(self.plot, document, self._request_profiles, self._draw_profiles, self._blank, slow=True),
+            Live(self.bic, document, self._request_fits, self._draw_fits, self._blank_fits, slow=True),
+            self.by_hand.live,
+        ]
+        self.page.chosen.connect(self.turn_to)
+        self.which.activated.connect(self._choose_variable)
+        self.bic.chosen.connect(self._choose_number)
+        document.opened.connect(self._open)
+        self._follow()
+        self._open()
+
+    @property
+    def exports(self) -> list[Export]:
+        return self.by_hand.exports if self.has_solution else super().exports
+
+    def turn_to(self, page: str) -> None:
+        self.page.choose(page)
+        self.has_solution = by_hand = page == BY_HAND
+        widgets.show_page(self._pages, self.by_hand if by_hand else self._profiles_page)
+        for widget in (self.change, self.save):
+            widget.setVisible(not by_hand)
+        self.by_hand.buttons.setVisible(by_hand)
+        self.by_hand.set_in_sight(by_hand and not self.isHidden())
+        self.page_turned.emit()
+
+    def setVisible(self, visible: bool) -> None:
+        """This comes with a change of tab, but not when Practice or a lecture covers the whole workspace."""
+        super().setVisible(visible)
+        self.by_hand.set_in_sight(visible and self.has_solution)
+
+    def _open(self) -> None:
+        """A study that has starting values opens ready to step."""
+        self.turn_to(BY_HAND if self._document.study.em_start else PROFILES)
+
+    def _hidden_name(self) -> str | None:
+        schema, name = self._document.study.schema, self.which.currentText()
+        return name if schema.index.get(name) in schema.hidden else None
+
+    def _follow(self) -> None:
+        """Have a line for each class, with the name that it has now."""
+        study = self._document.study
+        hidden = sorted(study.schema.hidden, key=lambda column: study.schema.names[column] != study.class_name)
+        self.which.offer([study.schema.names[column] for column in hidden])
+        self.which.setVisible(len(hidden) > 1)
+        if self.has_solution and not hidden:  # so that the next classes to be found start with their profiles
+            self.turn_to(PROFILES)
+        values = study.schema.variable(self.which.currentText()).values if hidden else ()
+        while len(self.lines) < len(values):
+            line = ClassLine(len(self.lines), self._rename)
+            self._list.addWidget(line)
+            keyboard.set_tab_order([self.lines[-1].name if self.lines else self.plot, line.name])
+            self.lines.append(line)
+        for code, line in enumerate(self.lines):
+            line.name.setText(values[code] if code < len(values) else "")
+            line.name.setCursorPosition(0)
+            line.setVisible(code < len(values))
+
+    def _choose_variable(self) -> None:
+        self._follow()
+        for live in self._lives:
+            live.refresh()
+
+    def _rename(self, code: int, text: str) -> None:
+        study = self._document.study
+        column = study.schema.index[self.which.currentText()]
+        self._refusal.hide()
+        try:
+            renamed = study.with_value_renamed(column, study.schema.variables[column].values[code], text)
+        except InputError as error:
+            self._refusal.show_at_focus(str(error))
+        else:
+            self._document.apply("rename class", renamed)
+        self._follow()
+
+    def _choose_number(self, classes: int) -> None:
+        study, name = self._document.study, self.which.currentText()
+        self._document.attempt(
+            lambda: self._document.apply("choose the number of classes", hidden_edits.with_hidden(study, name, classes))
+        )
+
+    def _change(self) -> None:
+        dialogs.run(HiddenForm(self, self._document, self._hidden_name()))
+
+    def _fill_left_out(self, menu: QMenu) -> None:
+        for name in self.profiles.left_out if self.profiles else ():
+            wanted = partial(self.cross_tab_wanted.emit, name, self.which.currentText())
+            widgets.action(menu, widgets.menu_text(name), wanted)
+
+    def _memberships(self) -> FileExport:
+        models, name, origin = self._document.study.models, self.which.currentText(), self._origin()
+        return FileExport("Memberships", _MEMBERSHIP_FORMATS, partial(save_memberships, models, name, origin))
+
+    def _save_memberships(self) -> None:
+        self._exporter.save(self._memberships(), ".csv", _MEMBERSHIP_FORMATS[".csv"])
+
+    def _request_profiles(self, study: Study) -> partial[ClassProfiles]:
+        return partial(class_profiles, study.models, self._hidden_name())
+
+    def _draw_profiles(self, profiles: ClassProfiles) -> None:
+        self.profiles = profiles
+        self.plot.show_profiles(profiles)
+        for code, share in enumerate(profiles.shares):
+            self.lines[code].show_class(f"{percent_text(share)} of the cases", words.what_sets_apart(profiles, code))
+        self._say(fit_words.headline(profiles.fit), " ".join(fit_words.doubts(profiles.fit)))
+        self.offer(
+            "profiles",
+            fit_words.starts_text(profiles.fit),
+            PlotExport("Profile Plot", self.plot),
+            TableExport("Profiles", partial(words.profiles_sheet, profiles)),
+            self._memberships(),
+        )
+
+    def _blank(self, reason: str) -> None:
+        self.profiles = None
+        self.plot.show_message(reason)
+        for line in self.lines:
+            line.show_class("", "")
+        self._say("", "")
+        self.offer("profiles", "")
+
+    def _say(self, headline: str, caution: str) -> None:
+        self.headline.setText(headline)
+        self.caution.setText(caution)
+        self.caution.setVisible(bool(caution))
+        self.compare.setVisible(bool(self.profiles and self.profiles.left_out))
+        self.save.setEnabled(self.profiles is not None)
+
+    def _request_fits(self, study: Study) -> partial[list[ClassFit]]:
+        return partial(hidden_classes.class_fits, study.models, self._hidden_name())
+
+    def _draw_fits(self, fits: Sequence[ClassFit]) -> None:
+        table = TableExport("Number of Classes", partial(fit_words.classes_sheet, fits))
+        if math.isnan(fits[0].bic):
+            self.bic.show_message("Probabilities have no BIC.")
+            self.offer("fits", "", table)
+            return
+        present = len(self._document.study.schema.variable(fits[0].name))
+        self.bic.show_fits(fits, present)
+        self.offer("fits", fit_words.what_bic_prefers(fits, present), PlotExport("BIC Plot", self.bic), table)
+
+    def _blank_fits(self, reason: str) -> None:
+        self.bic.show_message(" " if reason == self.plot.message else reason)
+        self.offer("fits", "")
+
+
+class ClassLine(QWidget):
+    """One class: its mark in the plot, a name to type over, its share, and what sets it apart."""
+
+    def __init__(self, code: int, rename: Callable[[int, str], None]) -> None:
+        super().__init__()
+        self._code = code
+        self.name = widgets.Field(f"Name of class {code + 1}")
+        self.name.setToolTip("Type a name for this class")
+        self.name.setFixedWidth(150)
+        self.name.editingFinished.connect(lambda: self.name.isModified() and rename(code, self.name.text()))
+        self.share = widgets.Line()
+        self.sentence = widgets.Paragraph("muted", most_lines=3, most_lines_if_short=2)
+        head = widgets.row(self.name, self.share, spacing=10)
+        self.setLayout(widgets.column(head, self.sentence, spacing=2, margins=(22, 0, 0, 0)))
+
+    def show_class(self, share: str, sentence: str) -> None:
+        self.share.setText(share)
+        self.sentence.setText(sentence)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with painting.smooth(self) as painter:
+            paint_key(painter, QRectF(0, self.name.y(), 16, self.name.height()), self._code)
