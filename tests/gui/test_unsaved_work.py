@@ -26,6 +26,7 @@ WORK = {
     "kept": (),
     "positions": (("Free", (1.0, 2.0)),),
     "interval": 0.9,
+    "em_start": (((Fraction(1, 3), Fraction(2, 3)),),),
     "where": SPAM.query.given,
     "runs": (SPAM.settings,),
     "test_file": HeldOutFile("new.csv", b"Spam\nY\n"),

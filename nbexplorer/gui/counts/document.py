@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 
@@ -18,6 +19,11 @@ from nbexplorer.core.study.state import Study, remarks
 from nbexplorer.gui.state.store import Store
 
 
+class EmStep(NamedTuple):
+    hidden: str | None  # the variable
+    number: int  # 0 is the start
+
+
 class Document(Store[Study]):
     pointed = Signal(object)  # which rows of the table to light up, or None
     pointed_at_entry = Signal(object)  # the box of a given probability to light up, its own variable first
@@ -26,6 +32,7 @@ class Document(Store[Study]):
 
     _node = 0
     _sampling: Sampling | None = None
+    em_step: EmStep | None = None
 
     @property
     def method(self) -> Method:
@@ -41,6 +48,12 @@ class Document(Store[Study]):
             self._sampling = sampling
             self.method_changed.emit()
 
+    def work_by_em(self, step: EmStep | None) -> None:
+        """While EM by hand is in sight, the working is that of one of its steps, and not of the query."""
+        if step != self.em_step:
+            self.em_step = step
+            self.method_changed.emit()
+
     @property
     def node(self) -> int:
         """The column of the network's variable whose table is shown. Selecting another is no step to undo."""
@@ -52,7 +65,7 @@ class Document(Store[Study]):
 
     def open(self, study: Study, title: str, note: str = "") -> None:
         self._node = study.schema.index[study.class_name]
-        self._sampling = None
+        self._sampling = self.em_step = None
         super().open(study, title, note)
 
     @property

@@ -173,7 +173,8 @@ class EmLesson(Lesson):
         return lecture.total_text(self.store.study)
 
     def table_width(self, room: int) -> int:
-        return min(self.table.natural_width + 12, room * 3 // 8)
+        """The E step lists the rows, and needs all the room."""
+        return 0
 
     def questions(self) -> list[str]:
         return [em_by_hand.step_title(number) for number in range(1, MOST_STEPS + 1)]

@@ -56,6 +56,10 @@ class QuerySolution(SolutionPanel):
         super().show_message(message)
 
     def _request(self, study: Study) -> partial[Solution]:
+        if step := self._document.em_step:
+            from nbexplorer.present.em_by_hand import solve_step
+
+            return partial(solve_step, study.models, step.hidden, study.em_start, step.number)
         return partial(solve, study.chosen_model, study.query, Notation.BOTH, self._document.method)
 
     def _fill_methods(self, menu: QMenu) -> None:
