@@ -14,7 +14,7 @@ from nbexplorer.present.sheet import CodedCells, Column, Sheet
 
 def save_memberships(models: Models, name: str, origin: Origin | None, path: Path) -> list[str]:
     """Write the file, and return notices. With no records to read again, the table's rows take their place."""
-    sheet, notices = None, []
+    sheet, notices = None, list[str]()
     if origin and not origin.options.crosstab:
         try:
             sheet, notices = _of_records(models, name, origin)

@@ -167,7 +167,9 @@ def _expected_counts(run: EmRun, found: EStep) -> Step:
     hidden = min(found.posteriors)
     shares = found.posteriors[hidden][:, 0]
     terms = _weighted_sum(run, lambda row: [_number(shares[row])])
-    example = chain([[Symbol(f"N({run.event(hidden, 0)})")], terms, [_count(_exact(run.cases.weights @ shares))]])
+    example = chain(
+        [[Symbol(f"N({run.event(hidden, 0)})")], terms, [_count(_exact(float(run.cases.weights @ shares)))]]
+    )
     counts = _tables(run, "N({})", lambda variable, row, code: (_count(_exact(found.counts[variable][row, code])),))
     return Step("Expected counts: add up the shares of the rows that have the value", (example, *counts))
 

@@ -47,7 +47,7 @@ def _paint_mark(painter: QPainter, at: QPointF, code: int) -> None:
     angles = np.radians(turned + np.linspace(0, 360, corners, endpoint=False))
     painter.setPen(QPen(_colour(code), 1.4))
     painter.setBrush(QColor(theme.colours().surface) if code % 2 else _colour(code))
-    painter.drawPolygon(QPolygonF([at + radius * QPointF(math.sin(angle), -math.cos(angle)) for angle in angles]))
+    painter.drawPolygon(QPolygonF([at + QPointF(math.sin(angle), -math.cos(angle)) * radius for angle in angles]))
 
 
 class ProfilePlot(Plot):

@@ -225,7 +225,7 @@ class ClassLine(QWidget):
         self.name = widgets.Field(f"Name of class {code + 1}")
         self.name.setToolTip("Type a name for this class")
         self.name.setFixedWidth(150)
-        self.name.editingFinished.connect(lambda: self.name.isModified() and rename(code, self.name.text()))
+        self.name.editingFinished.connect(lambda: rename(code, self.name.text()) if self.name.isModified() else None)
         self.share = widgets.Line()
         self.sentence = widgets.Paragraph("muted", most_lines=3, most_lines_if_short=2)
         head = widgets.row(self.name, self.share, spacing=10)
