@@ -12,7 +12,7 @@ from nbexplorer.core.analysis.goodness_of_fit import goodness
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data import edits
 from nbexplorer.core.models.learning import helpful_arcs
-from nbexplorer.core.study import arc_edits, measurement_edits
+from nbexplorer.core.study import arc_edits, hidden_edits, measurement_edits
 from nbexplorer.core.study.state import Study
 from nbexplorer.io import project
 from nbexplorer.io.tables import ReadOptions, read
@@ -120,6 +120,18 @@ def test_a_filter_follows_renames_and_ignores_new_bins(study):
 def test_an_edit_cannot_take_away_what_the_filter_names(study):
     with pytest.raises(InputError, match="Remove the filter first"):
         study.with_filter("Sex=f").with_table(edits.remove_variable(study.table, 0))
+
+
+def test_values_that_the_filter_tells_apart_are_not_merged(study):
+    east = study.with_filter("Town=east")
+    assert east.with_values_merged(1, ["north", "west"], "other").cases.total == east.cases.total
+    with pytest.raises(InputError, match="Remove the filter first"):
+        east.with_values_merged(1, ["east", "west"], "other")
+
+
+def test_a_hidden_class_is_no_filter(study):
+    with pytest.raises(InputError, match="is hidden"):
+        hidden_edits.with_hidden(study, "Type", 2).with_filter("Type=1 or Sex=f")
 
 
 def test_a_project_keeps_the_filter_and_every_case(study, people, tmp_path):

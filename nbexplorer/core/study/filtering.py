@@ -28,6 +28,8 @@ def parse_filter(text: str, data: Data) -> Events:
     if not data.has_sample_size:
         raise InputError(f"{NOT_COUNTS}, so there are no cases to filter. Give it as evidence in the query.")
     where = parse_events(text, data)
+    if hidden := [each.variable for each in conditions_in(where) if data.index[each.variable] in data.hidden]:
+        raise InputError(f"“{hidden[0]}” is hidden, so no case is known to have it. Give it as evidence in the query.")
     if not filtered(data, where).total:
         raise InputError(f"No case has {events_text(where)}.")
     return where
@@ -81,7 +83,17 @@ def check_still_applies(where: Events, data: Data) -> None:
         try:
             _truth(condition, data.table.take(slice(0)))
         except QueryError:
-            raise InputError(f"The filter {events_text(where)} needs {condition}. Remove the filter first.") from None
+            raise _outdated(where) from None
+
+
+def check_same_cases(where: Events, before: Data, after: Data) -> None:
+    """Refuse to merge values that the filter tells apart."""
+    if where and before.table.listed_total != after.table.listed_total:
+        raise _outdated(where)
+
+
+def _outdated(where: Events) -> InputError:
+    return InputError(f"The filter {events_text(where)} would no longer mean the same cases. Remove the filter first.")
 
 
 def _truth(event: Event, table: CountTable) -> tuple[Array, Array]:

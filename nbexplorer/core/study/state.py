@@ -253,7 +253,9 @@ class Study:
 
     def with_values_merged(self, column: int, values: Sequence[str], name: str) -> Self:
         table = edits.merge_values(self.table, column, values, name)
-        return self.with_queries_merged(column, values, name).with_table(table)
+        merged = self.with_queries_merged(column, values, name).with_table(table)
+        filtering.check_same_cases(self.where, self.cases, merged.cases)
+        return merged
 
     def with_queries_merged(self, column: int, values: Sequence[str], name: str) -> Self:
         """With `name` for any of these values in the queries, costs and test file, ready for the merged data."""
