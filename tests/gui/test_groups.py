@@ -95,12 +95,21 @@ def test_every_list_changes_the_study_and_undoes(user, view):
 
 
 @pytest.mark.slow
-def test_going_back_to_the_table_removes_the_comparison_and_keeps_its_variables(user, view):
+def test_the_comparison_outlives_other_tables_until_it_is_removed(user, view):
+    document = user.window.document
     pick(user, "Within", "Department")
+    pick(user, "Group value", "Gender=Female")
+    compared = document.study.grouping
     assert [each.name for each in view.exports] == ["Forest Plot", "Groups"]
     user.click(named(view, "Back to the table"))
-    assert user.window.document.study.grouping is None
     assert view.headline.text() == "Within Department, Admitted depends on Gender, clearly so only for Department=A."
+    pick(user, "Rows", "Department")
+    assert (view.exports[0].name, document.study.grouping) == ("Cross-tab", compared)
+    user.press("Ctrl+Z")
+    user.click(named(view, "Odds ratios"))
+    assert (view.groups.plot.isVisible(), document.study.grouping) == (True, compared)
+    user.click(named(view, "Remove"))
+    assert (view.grid.isVisible(), document.study.grouping) == (True, None)
     user.press("Ctrl+Z")
     assert view.groups.plot.isVisible()
 

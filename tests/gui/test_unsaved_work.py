@@ -21,6 +21,7 @@ from tests.test_saved_choices import TOOTHACHE
 
 SPAM = samples()["spam"].study
 WEATHER = "Sky,Wind,Play,Count\nsun,low,y,3\nsun,high,n,1\nrain,low,n,4\n"
+_NO_WORK = "data", "query", "task", "crossing"
 WORK = {
     "settings": replace(SPAM.settings, costs=Costs("Y")),
     "kept": (),
@@ -46,7 +47,7 @@ def weather(tmp_path):
     return path
 
 
-@pytest.mark.parametrize("name", [each.name for each in fields(Study) if each.name not in ("data", "query", "task")])
+@pytest.mark.parametrize("name", [each.name for each in fields(Study) if each.name not in _NO_WORK])
 def test_every_part_of_a_study_is_saved_and_so_is_unsaved_work(name, tmp_path):
     study = replace(SPAM, **{name: {**WORK, **WAYS_OF_ASKING}[name]})
     project.save(project.Project(study), path := tmp_path / "work.nbx")

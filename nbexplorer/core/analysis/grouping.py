@@ -1,7 +1,8 @@
-"""Which two groups are compared, and in what outcome. Everything is named, so that the choice outlives edits."""
+"""Which variables are cross-tabulated, and which groups compared. All are named, so that the choice outlives edits."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.schema import Schema
@@ -12,11 +13,30 @@ from nbexplorer.core.query.syntax import Condition, Query
 Named = tuple[str, str]  # a variable and one of its values
 
 
+class Crossing(NamedTuple):
+    """The variables of a cross-tab. None leaves the rows to the data, and the columns to the class."""
+
+    rows: str | None = None
+    columns: str | None = None
+    stratifier: str | None = None
+
+    def renamed(self, new: Callable[[str], str]) -> "Crossing":
+        return Crossing(*(name and new(name) for name in self))
+
+    def within(self, schema: Schema) -> "Crossing":
+        """What is left after an edit."""
+        return Crossing(*(name if name in schema.index else None for name in self))
+
+
 @dataclass(frozen=True)
 class Grouping:
     outcome: Named
     group: Named  # it is set against all the other values of its variable
     stratifier: str | None = None
+
+    @property
+    def crossing(self) -> Crossing:
+        return Crossing(self.group[0], self.outcome[0], self.stratifier)
 
     def between(self, schema: Schema, group: str, outcome: str, stratifier: str | None) -> "Grouping":
         """With these variables. One that was the group's or the outcome's already keeps its value."""

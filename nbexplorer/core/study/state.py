@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Self
 
-from nbexplorer.core.analysis.grouping import Grouping
+from nbexplorer.core.analysis.grouping import Crossing, Grouping
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError, QueryError
 from nbexplorer.core.basics.numbers import parse_number
@@ -54,6 +54,7 @@ class Study:
     assignment: AssignmentPlan | None = None
     where: Events = ()  # the filter
     em_start: Start = ()  # the tables that were typed for EM by hand
+    crossing: Crossing = field(default_factory=Crossing)  # like the query, it is saved but is no unsaved work
 
     def __post_init__(self) -> None:
         if REGISTRY[self.model].learn(self.data, self.settings) is None:  # as when the network has been removed
@@ -145,7 +146,7 @@ class Study:
         return replace(self, where=filtering.parse_filter(text, self.data))
 
     def with_query_of(self, other: Self) -> Self:
-        return replace(self, query=other.query, task=other.task)
+        return replace(self, query=other.query, task=other.task, crossing=other.crossing)
 
     def with_question_of(self, other: Self) -> Self:
         """Asking what the other asks, and of the same models. A change to anything else is an edit."""
@@ -241,6 +242,7 @@ class Study:
             positions=tuple((new(name), point) for name, point in self.positions),
             test_file=self.test_file and self.test_file.with_variable_renamed(self.schema, column, variable.name),
             grouping=self.grouping and self.grouping.renamed(new),
+            crossing=self.crossing.renamed(new),
             assignment=self.assignment and self.assignment.rewritten(renamed),
         )
 
@@ -283,6 +285,7 @@ class Study:
             query=query,
             positions=tuple((name, point) for name, point in self.positions if name in data.index),
             grouping=self.grouping and self.grouping.within(data),
+            crossing=self.crossing.within(data),
         )
 
     def _with_values_replaced(self, column: int, values: dict[str, str]) -> Self:

@@ -4,7 +4,7 @@ import math
 from base64 import b64decode, b64encode
 from dataclasses import asdict
 
-from nbexplorer.core.analysis.grouping import Grouping
+from nbexplorer.core.analysis.grouping import Crossing, Grouping
 from nbexplorer.core.basics import limits
 from nbexplorer.core.data import spellings
 from nbexplorer.core.data.schema import Schema, Variable
@@ -69,6 +69,7 @@ def to_record(study: Study) -> Record:
         **_validation_record(study),
         "interval": study.interval,
         "grouping": study.grouping and asdict(study.grouping),
+        "crossing": study.crossing,
         "assignment": study.assignment and assignment.to_record(study.assignment),
         "positions": study.positions,
         "model": study.model,
@@ -116,6 +117,7 @@ def from_record(record: Record, data: Data) -> Study:
         assignment=None if plan is None else assignment.from_record(plan),
         where=where,
         em_start=start_from(optional(record, "em_start", tuple[tuple[tuple[str, ...], ...], ...]) or ()),
+        crossing=Crossing(*optional(record, "crossing", tuple[str | None, str | None, str | None]) or ()),
     )
 
 

@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from nbexplorer.core.analysis.cross_tab import CrossTab, cross_tab, cross_tab_of
 from nbexplorer.core.analysis.cross_tab_solution import cross_tab_solution
-from nbexplorer.core.analysis.grouping import Grouping, grouping_asked
+from nbexplorer.core.analysis.grouping import Crossing, Grouping, grouping_asked
 from nbexplorer.core.explain.solution import Solution
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
@@ -23,32 +22,22 @@ from nbexplorer.gui.workspace.solution.panel import SolutionPanel
 from nbexplorer.gui.workspace.view import View
 from nbexplorer.present import cross_tab as words
 from nbexplorer.present.cross_tab import Shown
+from nbexplorer.present.weights import filter_text
 
 _NOTHING = "nothing"
 _LEAST_MOSAIC, _LEAST_WORKING = 130, 260
-
-
-class Crossing(NamedTuple):
-    """The variables of a cross-tab. None leaves the rows to the data, and the columns to the class."""
-
-    rows: str | None = None
-    columns: str | None = None
-    within: str | None = None
-
-    @classmethod
-    def of(cls, grouping: Grouping) -> "Crossing":
-        return cls(grouping.group[0], grouping.outcome[0], grouping.stratifier)
+_FEW_BARS, _UPRIGHT_NAMES = 6, 60  # with more bars, the mosaic gets more height for their names
 
 
 class CrossTabView(View):
-    """While the study has groups to compare, their odds ratios take the table's place."""
+    """It has two pages: the table, and the odds ratios of the groups that the study compares."""
 
     rows_shown = Signal(str)
 
     def __init__(self, document: Document, exporter: Exporter) -> None:
         super().__init__()
         self._document = document
-        self._chosen, self._names = Crossing(), document.study.schema.names
+        self._had_groups = self._shows_groups = False
         self._listed = Crossing()  # what the lists showed before the user's latest pick
         self._found: CrossTab | None = None
         self.rows, self.columns, self.within = (
@@ -63,6 +52,7 @@ class CrossTabView(View):
         self.working = SolutionPanel(exporter, "Cross-tab")
         self.working.switch.hide()  # statistics are always decimals
         self.odds_ratios = widgets.button("", self._switch_odds_ratios, "link")
+        self.remove_groups = widgets.button("Remove", self._remove_groups, "link", "From the project and its report")
         self.show_working = widgets.button("", self._arrange, "link")
         self.show_working.setCheckable(True)
 
@@ -83,7 +73,7 @@ class CrossTabView(View):
         self._controls.addLayout(self._variables, 0, 0)
         self._place_switch()
         self._controls.setColumnStretch(0, 1)
-        foot = widgets.row(self.groups.pages, None, self.odds_ratios, self.show_working, spacing=12)
+        foot = widgets.row(self.groups.pages, None, self.remove_groups, self.odds_ratios, self.show_working, spacing=12)
         layout = widgets.column(self._controls, self._table, self.groups, foot, spacing=8, margins=(12, 10, 12, 6))
         layout.setStretchFactor(self._table, 1)
         layout.setStretchFactor(self.groups, 1)
@@ -95,7 +85,7 @@ class CrossTabView(View):
         )
         self.rows.activated.connect(lambda: self._pick(rows=self.rows.currentText()))
         self.columns.activated.connect(lambda: self._pick(columns=self.columns.currentText()))
-        self.within.activated.connect(lambda place: self._pick(within=self.within.currentText() if place else None))
+        self.within.activated.connect(lambda place: self._pick(stratifier=self.within.currentText() if place else None))
         self.shown.chosen.connect(self._show_table)
         self.grid.horizontalScrollBar().rangeChanged.connect(self._share_height)
         for watched in (self, self._table, self._sentences):
@@ -104,7 +94,7 @@ class CrossTabView(View):
 
     @property
     def exports(self) -> list[Export]:
-        return self.groups.exports if self._document.study.grouping else super().exports
+        return self.groups.exports if self._shows_groups else super().exports
 
     @property
     def rows_name(self) -> str:
@@ -114,16 +104,15 @@ class CrossTabView(View):
         """Put a variable in the rows, against the class. The class itself stays in the columns."""
         class_name = self._document.study.class_name
         if name != class_name:
-            within = self._crossing.within
+            within = self._crossing.stratifier
             self.choose(name, None, None if within in (name, class_name) else within)
 
     def choose(self, rows: str | None, columns: str | None, within: str | None) -> None:
-        study = self._document.study
-        self._chosen = Crossing(rows, columns, within)
-        if study.grouping and rows:
-            grouping = study.grouping.between(study.schema, rows, columns or study.class_name, within)
-            self._document.apply("compare groups", replace(study, grouping=grouping))
-        self._live.refresh()
+        study = replace(self._document.study, crossing=Crossing(rows, columns, within))
+        if self._shows_groups and study.grouping and rows:
+            self._compare(study.grouping.between(study.schema, rows, columns or study.class_name, within))
+        else:
+            self._document.apply("choose the cross-tab", study)
 
     def fit_height(self) -> None:
         """In a short window the working takes the table's room too."""
@@ -137,14 +126,16 @@ class CrossTabView(View):
 
     @property
     def _crossing(self) -> Crossing:
-        """What the user has chosen or, until then, what a query about groups asks for."""
-        study, (rows, columns, within) = self._document.study, self._chosen
-        if self._chosen == Crossing() and (asked := grouping_asked(study.schema, study.query)):
-            return Crossing.of(asked)
+        """What the user has chosen or, until then, the groups that are compared or that the query asks about."""
+        study = self._document.study
+        rows, columns, within = chosen = study.crossing.within(study.schema)  # Redo keeps it through any edit
+        groups = study.grouping or grouping_asked(study.schema, study.query)
+        if groups and (self._shows_groups or chosen == Crossing()):
+            return groups.crossing
         columns = columns or study.class_name
         if rows == columns:  # it has become the class
             rows = None
-        return Crossing(rows, columns, within if rows and within != columns else None)
+        return Crossing(rows, columns, within if rows and within not in (rows, columns) else None)
 
     def _pick(self, **picked: str | None) -> None:
         """A variable that had another place changes places with the one that it replaces."""
@@ -154,24 +145,19 @@ class CrossTabView(View):
         self.choose(*Crossing(*swapped)._replace(**picked))
 
     def _forget(self) -> None:
-        self._chosen, self._names = Crossing(), self._document.study.schema.names
+        self._had_groups = False
 
     def _follow(self) -> None:
-        """Keep the choice through renames and removals, and in step with the groups, as when they are undone."""
-        study = self._document.study
-        before, self._names = self._names, study.schema.names
-        if self._names != before:
-            renamed = dict(zip(before, self._names, strict=True)) if len(before) == len(self._names) else {}
-            self._chosen = Crossing(
-                *(name if name in self._names else renamed.get(name or "") for name in self._chosen)
-            )
-        if study.grouping:
-            self._chosen = Crossing.of(study.grouping)
-            self._show_choices(self._chosen)
+        """Turn to the groups when they come, as with a project or by Undo, and away when they go."""
+        has_groups = self._document.study.grouping is not None
+        self._shows_groups = has_groups and (self._shows_groups or not self._had_groups)
+        self._had_groups = has_groups
+        if self._shows_groups:
+            self._show_choices(self._crossing)
         self._arrange()
 
     def _arrange(self) -> None:
-        has_groups = self._document.study.grouping is not None
+        has_groups = self._shows_groups
         self.odds_ratios.setText("Back to the table" if has_groups else "Odds ratios")
         self.show_working.setText("Hide the working" if self.show_working.isChecked() else "Show the working")
         found = self._found
@@ -182,6 +168,7 @@ class CrossTabView(View):
             self.shown: not has_groups,
             self.groups: has_groups,
             self.groups.pages: has_groups,
+            self.remove_groups: has_groups,
             self.odds_ratios: has_groups or can_compare,
             self.show_working: bool(found and found.test) and not has_groups,
             self.mosaic: bool(found) and not is_working,
@@ -200,16 +187,17 @@ class CrossTabView(View):
         self._controls.addWidget(self.shown, row, column, Qt.AlignmentFlag.AlignLeft)
 
     def _share_height(self) -> None:
-        below = _LEAST_MOSAIC if self.working.isHidden() else _LEAST_WORKING
+        below = self.mosaic.minimumHeight() if self.working.isHidden() else _LEAST_WORKING
         room = self._table.height() - self._sentences.sizeHint().height() - 24
         # Where both can't fit, the table has the room, and the rest is scrolled to.
         self.grid.take_at_most(room - below if room > below + 130 else room)
 
     def _show_choices(self, crossing: Crossing) -> None:
         rows, columns, within = self._listed = crossing
-        others = [name for name in self._names if name not in (rows, columns)]
-        self.rows.offer(self._names, rows)
-        self.columns.offer(self._names, columns)
+        names = self._document.study.schema.names
+        others = [name for name in names if name not in (rows, columns)]
+        self.rows.offer(names, rows)
+        self.columns.offer(names, columns)
         self.within.offer([_NOTHING, *others])
         self.within.setCurrentIndex([None, *others].index(within))
         for choice in (self.rows, self.columns, self.within):
@@ -221,7 +209,7 @@ class CrossTabView(View):
     def _request(self, study: Study) -> partial[CrossTab]:
         crossing = self._crossing
         self._show_choices(crossing._replace(rows=crossing.rows or self._found_rows(study)))
-        names = crossing.rows, crossing.columns or study.class_name, crossing.within
+        names = crossing.rows, crossing.columns or study.class_name, crossing.stratifier
         # Only a hidden variable's counts depend on the models, so otherwise a new setting recounts nothing.
         if study.schema.hidden:
             return partial(cross_tab_of, study.models, *names)
@@ -241,6 +229,8 @@ class CrossTabView(View):
         self.shown.buttons[Shown.RESIDUALS].setVisible(found.pooled.is_sample)
         if self.shown.current == Shown.RESIDUALS and not found.pooled.is_sample:
             self.shown.choose(Shown.ROWS)
+        has_many_bars = len(found.rows) * len(found.tallies) > _FEW_BARS
+        self.mosaic.setMinimumHeight(_LEAST_MOSAIC + (_UPRIGHT_NAMES if has_many_bars else 0))
         self.mosaic.show_cross_tab(found)
         self._show_table()
         self._arrange()
@@ -256,7 +246,8 @@ class CrossTabView(View):
             ]
             if not self.mosaic.message:
                 exports.append(PlotExport("Mosaic", self.mosaic))
-            self.offer("table", words.summary(found), *exports)
+            which = filter_text(self._document.study.cases.table)
+            self.offer("table", f"{words.summary(found)} {which}".strip(), *exports)
 
     def _request_working(self, _study: Study) -> partial[Solution]:
         assert self._found  # or the working would be out of sight
@@ -271,12 +262,22 @@ class CrossTabView(View):
         self._arrange()
 
     def _switch_odds_ratios(self) -> None:
+        """The groups keep the values that were chosen or asked for, if they are about the table's variables."""
         study = self._document.study
-        if study.grouping:
-            self._document.apply("remove the comparison of groups", replace(study, grouping=None))
+        if self._shows_groups:
+            self._shows_groups = False
+            self._arrange()
         elif found := self._found:
             first = Grouping((found.columns.name, found.columns.values[0]), (found.rows.name, found.rows.values[0]))
-            asked = grouping_asked(study.schema, study.query)
-            is_asked = asked and Crossing.of(asked)[:2] == Crossing.of(first)[:2]
-            grouping = replace(asked if asked and is_asked else first, stratifier=found.stratifier or None)
-            self._document.apply("compare groups", replace(study, grouping=grouping))
+            known = filter(None, [study.grouping, grouping_asked(study.schema, study.query)])
+            grouping = next((each for each in known if each.crossing[:2] == first.crossing[:2]), first)
+            self._shows_groups = True
+            self._compare(replace(grouping, stratifier=found.stratifier or None))
+            self._follow()  # the study may be as it was
+
+    def _compare(self, grouping: Grouping) -> None:
+        study = replace(self._document.study, grouping=grouping, crossing=grouping.crossing)
+        self._document.apply("compare groups", study)
+
+    def _remove_groups(self) -> None:
+        self._document.apply("remove the comparison of groups", replace(self._document.study, grouping=None))
