@@ -119,7 +119,7 @@ def _cases_text(found: CrossTab) -> str:
     count = found.pooled.head_count()
     cases = f"{count_text(count)} {noun}{'' if count == 1 else 's'}"
     if (known := found.known) is None or known.count == known.total:
-        return f"{cases}, none missing."
+        return f"{cases}." if found.is_filtered else f"{cases}, none missing."  # a filter leaves out gaps too
     lacking = labels.listing([shortened(name, 32) for name in known.names], "or")
     return f"{cases}, leaving out {count_text(known.total - known.count)} with no {lacking}."
 
@@ -240,7 +240,9 @@ def cross_tab_sheet(found: CrossTab, shown: Shown) -> Sheet:
     columns.append(Column(total_heading(found), totals, Kind.COUNT if found.is_weighted else kind))
     if found.strata and found.test:
         tests = [_test_cells(tally) if row is None else {} for tally, row in lines]
-        headings = [each for each in ("χ²", "df", "p", "Fisher's p", "V") if any(each in test for test in tests)]
+        headings = [
+            each for each in ("χ²", "df", "p", "Fisher's p", "Cramér's V") if any(each in test for test in tests)
+        ]
         columns += [Column(each, [test.get(each, "") for test in tests], Kind.NUMBER) for each in headings]
     notes = [_key(found, shown), summary(found), caution(found)]
     return Sheet(title(found), columns, footnote=" ".join(filter(None, notes)))
@@ -250,7 +252,12 @@ def _test_cells(tally: Tally) -> dict[str, str]:
     """A stratum's test, under the headings that it has in a sheet."""
     if (test := tally.test) is None:
         return {}
-    cells = {"χ²": _statistic_text(test), "df": _df_text(test), "p": _starred_p(test), "V": f"{tally.cramers_v:.2f}"}
+    cells = {
+        "χ²": _statistic_text(test),
+        "df": _df_text(test),
+        "p": _starred_p(test),
+        "Cramér's V": f"{tally.cramers_v:.2f}",
+    }
     if tally.fisher_p is not None:
         cells["Fisher's p"] = p_text(tally.fisher_p)
     return {heading: text.removeprefix("p ").removeprefix("= ") for heading, text in cells.items()}

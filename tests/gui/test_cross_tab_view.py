@@ -36,6 +36,7 @@ def test_whether_class_mattered_to_women(user, view, tmp_path):
     assert (chosen(view), shown(view.grid)[-1][-1]) == (["Sex", "Survived", "nothing"], "2,201")
     change(user, lambda study: study.with_filter("Sex=Female"))
     assert (view.headline.text(), shown(view.grid)[0][::3]) == ("Survived depends strongly on Class.", ["1st", "145"])
+    assert view.caption.text().endswith("Sex=Female are used: 470 of 2,201.")
     user.click(named(view, "Show: Counts"))
     assert sorted(shown(view.grid)[0][1:3]) == ["141", "4"]
     assert "Adjusted residual" in view.grid.model().index(0, 1).data(Qt.ItemDataRole.ToolTipRole)
@@ -44,7 +45,7 @@ def test_whether_class_mattered_to_women(user, view, tmp_path):
     user.counts.exporter.save(view.exports[0], ".md", "Markdown")
     lines = (tmp_path / "women.md").read_text("utf-8").splitlines()
     assert lines[0] == "**Class by Survived, where Sex=Female**"
-    assert lines[-1].endswith("470 cases, none missing. Only the cases with Sex=Female are used: 470 of 2,201.")
+    assert lines[-1].endswith("470 cases. Only the cases with Sex=Female are used: 470 of 2,201.")
     user.click(named(view, "Show the working"))
     assert "df = (4 − 1) · (2 − 1) = 3" in view.working.view.accessibleDescription()
     view.grid.setFocus()
@@ -71,11 +72,37 @@ def test_the_choice_changes_places_and_outlives_edits(user, view):
     assert (view.grid.when_empty[:31], view.exports) == ("A cross-tab needs two variables", [])
 
 
+def test_the_choice_is_saved_but_is_no_unsaved_work(user, tmp_path):
+    user.menu("Samples", "Titanic")
+    user.tab("Cross-tab")
+    pick(user, "Columns", "Age")
+    pick(user, "Within", "Survived")
+    picked = chosen(user.counts.cross_tab)
+    assert not user.window.isWindowModified()
+    user.will_choose(tmp_path / "ages.nbx")
+    user.menu("File", "Save As")
+    user.menu("Samples", "Spam")
+    user.open(tmp_path / "ages.nbx")
+    user.tab("Cross-tab")
+    assert chosen(user.counts.cross_tab) == picked == [picked[0], "Age", "Survived"]
+
+
 def test_the_mosaics_tiles_have_the_cells_shares(user, view):
     areas = [tile.width() * tile.height() for tile, _ in view.mosaic.spots]
     counts = view.mosaic.found.pooled.observed.ravel()
     assert [area / sum(areas) for area in areas] == pytest.approx(counts / counts.sum())
     assert view.mosaic.describe(0).startswith("Sex=Male, Survived=")
+
+
+def test_the_mosaic_has_a_key_to_each_colour_and_names_its_narrow_bars(user):
+    rows = [((f"Region {at}", said), 20 + 60 * (at == 0 and said == "y")) for at in range(16) for said in "yn"]
+    user.show(table_of(["Area", "Said"], rows))
+    user.tab("Cross-tab")
+    mosaic = user.counts.cross_tab.mosaic
+    assert [text for text, _ in mosaic.legend] == ["More than expected", "Fewer than expected", "About as expected"]
+    picture = mosaic.to_picture().to_bytes(".svg").decode()
+    assert [f">Region {at}<" in picture for at in range(16)] == [True] * 16
+    assert "(n = 700)" in picture
 
 
 def test_probabilities_have_no_test_to_work_out(user, view):

@@ -115,6 +115,7 @@ class CrossTab:
     stratifier: str = ""
     strata: Sequence[Tally] = ()
     known: KnownCases | None = None  # if some cases lack one of the variables
+    is_filtered: bool = False
     lumped: Sequence[str] = ()  # the variables whose rarest values were made one
     has_cases: bool = True  # or else it holds probabilities
     why_untested: str = ""  # if its tallies are no sample
@@ -202,6 +203,7 @@ def cross_tab(
         stratifier=strata.name,
         strata=[tally(value, slice(at, at + 1)) for at, value in parts],
         known=KnownCases.of(everyone, range(len(variables))) if everyone.with_gaps else None,
+        is_filtered=data.table.filter is not None,
         lumped=[table.names[side] for side in (0, 1) if np.count_nonzero(table.tally(side)) > MOST_VALUES],
         has_cases=data.has_sample_size,
         why_untested=why_untested,

@@ -5,14 +5,17 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from nbexplorer.core.analysis.cross_tab import CrossTab, Tally
+from nbexplorer.core.basics.formats import count_text
 from nbexplorer.gui.plots.plot import Plot
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.present.cross_tab import about_cell, value_label
 
 _MOST_TILES = 2_000
 _BETWEEN_BARS, _BETWEEN_STRATA, _BETWEEN_TILES = 6, 18, 2
-_LEGEND = 300  # its width
-_LEAST_NAME = 70  # of a name that is cut short
+_LEGEND = {1: "More than expected", -1: "Fewer than expected", 0: "About as expected"}
+_LOW = 240  # a plot under this height has one line for its heading
+_UPRIGHT = 11  # the least width of a bar that has its name upright
+_LEAST_NAME, _LEAST_TEXT = 70, 38  # the room for a bar's name that is cut short, and for any other text
 _LABEL = 17  # the height of a line of names
 
 
@@ -28,7 +31,9 @@ class Mosaic(Plot):
     def __init__(self) -> None:
         super().__init__("Mosaic")
         self._tiles: list[tuple[Tally, int, int]] = []  # the cell behind each spot
-        self._names: list[tuple[QRectF, str, str]] = []  # under the bars: each with a shorter form
+        self._names: list[str] = []  # of the bars
+        self._under_bars: list[QRectF] = []
+        self._are_upright = False
 
     def show_cross_tab(self, found: CrossTab) -> None:
         self.found = found
@@ -39,33 +44,47 @@ class Mosaic(Plot):
 
     def draw(self) -> None:
         found = self.found
-        self.title = f"{found.columns.name}, for each {found.rows.name}"
-        self.legend = [("More than independence predicts", leaning_colour(1, 0.5)), ("Fewer", leaning_colour(-1, 0.5))]
-        if painting.width(self.title, theme.font(12)) > self.width() - _LEGEND:
-            self.title = ""  # the table above says as much, and the legend needs the line
-        self.frame((0, 1), (0, 1), [], [], bottom=_LABEL * (2 if found.strata else 1), right=2)
-        self.area.setLeft(0)
-        self.spots, self._tiles, self._names = [], [], []
-        strata = _shared_out(0, self.area.width(), [each.observed.sum() for each in found.tallies], _BETWEEN_STRATA)
-        bars = sum(np.count_nonzero(each.observed.any(axis=1)) for each in found.tallies)
-        gap = min(_BETWEEN_BARS / (2 if found.strata else 1), self.area.width() / bars / 6)
-        for at, left, width in strata:
-            tally = found.tallies[at]
-            if tally.stratum:
-                place = QRectF(left, self.area.bottom() + 2 + _LABEL, width, _LABEL)
-                self._names.append((place, found.name_of(tally), tally.stratum))
-            for row, *bar in _shared_out(left, width, list(tally.observed.sum(axis=1)), gap):
-                self._add_bar(tally, row, *bar)
+        self._set_heading()
+        bars = self._bars()
+        self._names = _names_under(found, [(found.rows.values[row], width) for _, row, _, width in bars])
+        self._are_upright = any(
+            _UPRIGHT <= width < min(_LEAST_NAME, _width(name))
+            for name, (*_, width) in zip(self._names, bars, strict=True)
+        )
+        below = min(max(map(_width, self._names)) + 8, _LEAST_NAME) if self._are_upright else _LABEL
+        self.frame((0, 1), (0, 1), [], [], bottom=below + (_LABEL if found.strata else 0), right=2)
+        self._under_bars = [QRectF(left - 1, self.area.bottom() + 2, width + 2, below) for *_, left, width in bars]
+        self.spots, self._tiles = [], []
+        for tally, row, left, width in bars:
+            sizes = list(tally.observed[row])
+            for column, top, height in _shared_out(self.area.top(), self.area.height(), sizes, _BETWEEN_TILES):
+                self.spots.append((QRectF(left, top, max(1, width), max(1, height)), ""))
+                self._tiles.append((tally, row, column))
 
-    def _add_bar(self, tally: Tally, row: int, left: float, width: float) -> None:
-        name, value = self.found.rows.name, self.found.rows.values[row]
-        place = QRectF(left - 1, self.area.bottom() + 2, width + 2, _LABEL)
-        self._names.append((place, value if tally.stratum else value_label(name, value), value))
-        for column, top, height in _shared_out(
-            self.area.top(), self.area.height(), list(tally.observed[row]), _BETWEEN_TILES
-        ):
-            self.spots.append((QRectF(left, top, max(1, width), max(1, height)), ""))
-            self._tiles.append((tally, row, column))
+    def _set_heading(self) -> None:
+        found = self.found
+        cases = f" (n = {count_text(found.pooled.head_count())})" if found.pooled.is_sample else ""
+        self.title = f"{found.columns.name}, for each {found.rows.name}{cases}"
+        used = {leaning for each in found.tallies for leaning in each.leanings[each.observed > 0].tolist()}
+        self.legend = [(text, leaning_colour(leaning, 0.5)) for leaning, text in _LEGEND.items() if leaning in used]
+        if self.height() < _LOW and self.heading.height > 2 * _LABEL:
+            self.title = ""  # the table above says as much, and the legend needs the line
+
+    def _strata(self) -> list[tuple[Tally, float, float]]:
+        """Each with its left edge and its width."""
+        tallies = self.found.tallies
+        parts = _shared_out(0, self.viewport().width() - 2, [each.observed.sum() for each in tallies], _BETWEEN_STRATA)
+        return [(tallies[at], left, width) for at, left, width in parts]
+
+    def _bars(self) -> list[tuple[Tally, int, float, float]]:
+        """Each with its row, its left edge and its width."""
+        count = sum(np.count_nonzero(each.observed.any(axis=1)) for each in self.found.tallies)
+        gap = min(_BETWEEN_BARS / (2 if self.found.strata else 1), self.width() / count / 6)
+        return [
+            (tally, *bar)
+            for tally, left, width in self._strata()
+            for bar in _shared_out(left, width, list(tally.observed.sum(axis=1)), gap)
+        ]
 
     def region(self, rect: QRectF) -> QRectF:
         """The tiles are laid out in pixels already."""
@@ -80,15 +99,33 @@ class Mosaic(Plot):
             value = self.found.columns.values[column]
             if tile.height() >= 14:
                 _write(painter, tile, f"{value}: {tally.share_of_row(row, column):.0%}", value, theme.colours().text)
-        for place, name, shorter in self._names:
-            _write(painter, place, name, shorter, theme.colours().muted)
+        muted = theme.colours().muted
+        for place, name in zip(self._under_bars, self._names, strict=True):
+            if not self._are_upright:
+                _write(painter, place, name, name, muted)
+            elif place.width() >= _UPRIGHT:
+                painting.upright_text(painter, place, name, theme.font(11))
+        for tally, left, width in self._strata() if self.found.strata else ():
+            place = QRectF(left, self._under_bars[0].bottom(), width, _LABEL)
+            _write(painter, place, self.found.name_of(tally), tally.stratum, muted)
+
+
+def _names_under(found: CrossTab, bars: list[tuple[str, float]]) -> list[str]:
+    """For bars of these values and widths. All name their variable, or none does."""
+    named = [value_label(found.rows.name, value) for value, _ in bars]
+    fit = all(_width(name) + 4 <= width for name, (_, width) in zip(named, bars, strict=True))
+    return named if fit and not found.strata else [value for value, _ in bars]
+
+
+def _width(words: str) -> float:
+    return painting.width(words, theme.font(12))
 
 
 def _write(painter: QPainter, place: QRectF, words: str, shorter: str, colour: str) -> None:
     """Write the words, or else the shorter ones, or nothing where only a few letters would show."""
     font, room = theme.font(12), place.adjusted(1, 0, -1, 0)
     text = words if painting.width(words, font) + 4 <= room.width() else shorter
-    if room.width() >= min(_LEAST_NAME, painting.width(text, font)):
+    if room.width() >= min(_LEAST_TEXT, painting.width(text, font)):
         painting.text(painter, room, text, font, colour, painting.CENTRE)
 
 
