@@ -54,12 +54,13 @@ def test_the_cases_that_a_zero_count_decided_are_counted():
     values = [("a", "b", "c"), ("x", "y"), ("p", "q")]
     models = fit(table_of("ABC", [("axp", 5), ("byq", 5), ("cxp", 1), ("cyp", 1), ("cyq", 1)], values), Settings())
     harmless, harmed = [("axp", 4), ("cyq", 10)], [("bxp", 2), ("byp", 1)]
-    said = [
-        TableSheets(validate_on(models, table_of("ABC", rows, values))).on_zero_counts("naive_bayes")
-        for rows in (harmless, harmless + harmed)
-    ]
-    assert said == [
+    sheets = [TableSheets(validate_on(models, table_of("ABC", rows, values))) for rows in (harmless, harmless + harmed)]
+    assert [each.on_zero_counts("naive_bayes") for each in sheets] == [
         "",
-        "A zero count decided 7 of the 17 held-out cases for Naive Bayes. "
-        "Of those, 2 got no answer and 1 had the true class ruled out.",
+        "Zero counts cost Naive Bayes 3 of the 17 held-out cases: 2 got no answer and 1 had the true class ruled out. "
+        "They decided 7 in all.",
+    ]
+    assert [each.on_harmless_zero_counts("naive_bayes") for each in sheets] == [
+        "Zero counts ruled out a class for 4 of the 14 held-out cases, but never the true one.",
+        "",
     ]

@@ -544,7 +544,7 @@ def test_one_click_smooths_away_the_zero_counts_that_decided_cases(user, view):
     assert (view.smooth.isVisible(), "Features" in view.pages.buttons) == (False, True)
     user.show(table_of([*ROWS, ("c", "sick", 2), ("d", "well", 2)]).with_listed(np.array([8]), [Fraction(0)]))
     user.tab("Validate")
-    assert view.zeros.text().endswith("of the 103 held-out cases for Naive Bayes. Of those, 1 got no answer.")
+    assert view.zeros.text().startswith("Zero counts cost Naive Bayes 1 of the 103 held-out cases: 1 got no answer.")
     user.click(named(view, "Smooth: set α to 1"))
     assert (study(user).settings.alpha, score(view, "Undefined"), view.smooth.isVisible()) == (1, "0.0%", False)
 

@@ -153,6 +153,7 @@ class ValidateView(View):
         sentences = [*self._front.remarks(), validator.reason]
         if self._front.has_room_for_scores_caption and not validator.reason:
             sentences += [sheets.caption(level, study.model), sheets.on_rates(), *validator.remarks()]
+            sentences.append(sheets.on_harmless_zero_counts(study.model) if validator.smoothing else "")
         self.offer("scores", " ".join(filter(None, sentences)), *exports)
 
     def _switch_intervals(self, on: bool) -> None:

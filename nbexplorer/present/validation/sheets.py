@@ -154,19 +154,30 @@ class ValidationSheets(ABC, Generic[Cases]):
         return " ".join(filter(None, [*sentences, *self._remarks(chosen)]))
 
     def on_zero_counts(self, key: str) -> str:
-        """How many held-out cases a zero count decided for this model, or "" if it did no harm."""
+        """How many held-out cases a zero count cost this model, or "" if it did no harm."""
         each = self.found.predictions.get(key)
         if each is None or not each.are_probabilities or not (each.undefined or math.isinf(each.log_loss)):
             return ""
         some, true_class = each.zeros
-        heads, noun = (each.weights > 0, "respondents") if self.is_weighted else (each.weights, self.noun)
-        decided, unanswered, wrong = (f"{heads[among].sum():,.10g}" for among in (some, ~each.defined, true_class))
-        harms = [f"{unanswered} got no answer"] if each.undefined else []
-        harms += [f"{wrong} had the true class ruled out"] if true_class.any() else []
-        return (
-            f"A zero count decided {decided} of the {heads.sum():,.10g} held-out {noun} for {self.titles[key]}. "
-            f"Of those, {' and '.join(harms)}."
-        )
+        harms = [f"{self._heads(each, ~each.defined)} got no answer"] if each.undefined else []
+        harms += [f"{self._heads(each, true_class)} had the true class ruled out"] if true_class.any() else []
+        lost = self._share_of_heads(each, true_class | ~each.defined)
+        decided = f"They decided {self._heads(each, some)} in all."
+        return f"Zero counts cost {self.titles[key]} {lost}: {' and '.join(harms)}. {decided}"
+
+    def on_harmless_zero_counts(self, key: str) -> str:
+        each = self.found.predictions.get(key)
+        if each is None or not each.are_probabilities or self.on_zero_counts(key) or not each.zeros[0].any():
+            return ""
+        return f"Zero counts ruled out a class for {self._share_of_heads(each, each.zeros[0])}, but never the true one."
+
+    def _heads(self, predictions: Predictions, among: Array | slice) -> str:
+        heads = predictions.weights > 0 if self.is_weighted else predictions.weights
+        return f"{heads[among].sum():,.10g}"
+
+    def _share_of_heads(self, predictions: Predictions, among: Array) -> str:
+        noun = "respondents" if self.is_weighted else self.noun
+        return f"{self._heads(predictions, among)} of the {self._heads(predictions, slice(None))} held-out {noun}"
 
     def on_rates(self) -> str:
         """Which class the precision and recall on screen are for."""
