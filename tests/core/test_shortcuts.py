@@ -52,9 +52,10 @@ def test_a_long_or_is_one_box_for_each_variable():
 @pytest.mark.parametrize("bits", [1, 8])
 def test_the_joint_scores_alike_whichever_rows_are_sifted_out(bits, monkeypatch):
     table = random_table(variables=6, rows=400)
-    joint, asked = fit(table.take(slice(300)), Settings())["joint"], table.take(slice(250, None)).columns
-    whole = joint.log_scores(5, asked)
+    learned, asked = table.take(slice(300)), table.take(slice(250, None)).columns
+    whole = fit(learned, Settings())["joint"].log_scores(5, asked)
     monkeypatch.setattr("nbexplorer.core.basics.factorize._HASH_BITS", bits)
+    joint = fit(learned, Settings())["joint"]  # since a joint keeps its rows' hashes
     assert np.isfinite(whole).any()
     np.testing.assert_array_equal(joint.log_scores(5, asked), whole)
     for row in range(0, len(whole), 5):  # alone, it may match no row at all
