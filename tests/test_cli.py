@@ -157,7 +157,8 @@ def test_scores_are_not_written_over_the_records(run, tmp_path):
 
 def test_scoring_says_how_many_were_right(run, tmp_path):
     (path := tmp_path / "new.csv").write_text("Free,Caps,Spam\nY,N,y\nN,N,N\nY,Y,\n")
-    assert "of 2 records with a known class: Joint 2, Independent 1, Naive Bayes 2." in run("score", SPAM, path)[2]
+    right = "Joint gets 2 right, Independent gets 1 right and Naive Bayes gets 2 right"
+    assert f"Of 2 records with a known class, {right}." in run("score", SPAM, path)[2]
 
 
 def test_a_value_without_its_variable_gets_a_suggestion(run):

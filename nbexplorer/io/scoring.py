@@ -64,9 +64,9 @@ def _skipped(records: NewRecords) -> CodedCells:
 def _agreement(actual: Array, added: list[Column]) -> str:
     """How each model did on the records whose class is given. A tie is not counted as right."""
     predicted = {c.heading: c.cells.codes for c in added if c.key in REGISTRY and isinstance(c.cells, CodedCells)}
-    right = [f"{title} {np.count_nonzero(actual == codes):,}" for title, codes in predicted.items()]
+    right = [f"{title} gets {np.count_nonzero(actual == codes):,} right" for title, codes in predicted.items()]
     known = int(np.count_nonzero(actual != ABSENT))
-    return f"Right, of {labels.counted(known, 'record')} with a known class: {', '.join(right)}." if known else ""
+    return f"Of {labels.counted(known, 'record')} with a known class, {labels.listing(right)}." if known else ""
 
 
 def read_test_cases(models: Models, source: Source, options: ReadOptions) -> tuple[CountTable, list[str]]:

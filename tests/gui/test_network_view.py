@@ -399,7 +399,7 @@ def test_the_other_page_shows_natural_frequencies(alarm):
     view = alarm.view
     alarm.click_value("J", 0)
     for _ in range(2):
-        alarm.click(named(view, "Out of 10,000"))
+        alarm.click(named(view, "As frequencies"))
         assert view.caption.text() == frequencies_caption(view.frequencies.found)
         assert [each.name for each in view.exports] == ["Natural Frequencies"]
         alarm.click(named(view, "Graph"))

@@ -30,6 +30,20 @@ def test_records_for_a_renamed_table_that_had_no_header(user, tmp_path, records)
     assert scored == ["n"]
 
 
+def test_no_heading_of_the_scores_is_cut_short(user, tmp_path):
+    names = [f"A long heading, number {at}" for at in range(9)]
+    (tmp_path / "new.csv").write_text(f"{';'.join(names)};Free;Caps\n{'x;' * 9}Y;N\n")
+
+    def look(dialog):
+        view = named(dialog, "Scores")
+        assert min(map(view.columnWidth, range(9))) > view.fontMetrics().horizontalAdvance(names[0]) * 0.9
+        dialog.reject()
+
+    user.will_choose(tmp_path / "new.csv")
+    user.in_dialog(look)
+    user.menu("File", "Score a File")
+
+
 def test_reasons_are_shown_and_saved_on_request(user, tmp_path):
     (tmp_path / "new.csv").write_text("Free,Caps\nY,N\n")
 

@@ -229,5 +229,5 @@ def test_the_notice_on_gaps_comes_first_and_gives_the_worst_shares():
     ]
     source = Pasted("\n".join(["A survey", "Size,A,B,C,D,E,Class", *map(",".join, rows)]))
     for notices in (read(source).notices, import_table(Origin(source, ReadOptions())).notices):
-        assert "50% of “B”, 25% of “D”, 10% of “C” and no more in 2 other variables" in notices[0].text
+        assert "50% of “B”, 25% of “D”, 10% of “C” and some of 2 other variables" in notices[0].text
         assert any(notice.text.startswith("Binned") for notice in notices)

@@ -86,7 +86,7 @@ def untyped_entries(model: Model, query: Query) -> Step | None:
         for variable, is_used in _rows_behind(network, network.parents, query)
     }
     note = _note(network, used)
-    return Step("Mind the entries that were not given", (), note) if note else None
+    return Step("This answer uses probabilities that were not given", (), note) if note else None
 
 
 def _marks_that_count(network: GivenNetwork, variable: int, is_used: Array) -> str:

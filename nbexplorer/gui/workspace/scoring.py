@@ -44,6 +44,7 @@ class Scoring:
     def _show(self, path: Path, encoding: str | None, result: tuple[Sheet, list[str]]) -> None:
         sheet, notices = result
         view = SheetView("Scores", compact=True)
+        view.keeps_headings_whole = True
         view.show_sheet(sheet)
         view.setMinimumHeight(240)
         heading = widgets.label(f"{self.describe(len(sheet))} {sheet.note}", "strong", wrap=True)

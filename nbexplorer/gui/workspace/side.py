@@ -38,6 +38,13 @@ class Side(QWidget):
         self.strip.setToolTip(widgets.tooltip(f"Show {title} ({keys.name(self.key)})"))
         self.strip.update()
 
+    def set_remark(self, remark: str) -> None:
+        """Say on the strip what must not go unnoticed while the side is folded."""
+        if remark != self.strip.remark:
+            self.strip.remark = remark
+            self.strip.setAccessibleDescription(remark)
+            self.strip.update()
+
     def set_folded(self, folded: bool) -> None:
         if folded != self.is_folded:
             self.contents.setVisible(not folded)
@@ -49,7 +56,7 @@ class Side(QWidget):
 class _Strip(QAbstractButton):
     def __init__(self, arrow: str) -> None:
         super().__init__()
-        self.title, self._arrow = "", arrow
+        self.title, self.remark, self._arrow = "", "", arrow
         self.setFixedWidth(STRIP)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -66,4 +73,6 @@ class _Strip(QAbstractButton):
                 painter, QRectF(0, 6, STRIP, 22), self._arrow, theme.font(18), colours.accent, painting.CENTRE
             )
             below_arrow = QRectF(0, 32, STRIP, self.height() - 40)
-            painting.upright_text(painter, below_arrow, self.title, theme.font(13, bold=True))
+            painting.upright_text(
+                painter, below_arrow, " · ".join(filter(None, [self.remark, self.title])), theme.font(13, bold=True)
+            )

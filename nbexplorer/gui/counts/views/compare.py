@@ -17,12 +17,14 @@ from nbexplorer.present import bars
 from nbexplorer.present.bars import bars_caption, bars_sheet
 from nbexplorer.present.default_variables import nested, worth_plotting
 
+_ALONE = "Only {} is shown: bring in another model to compare it with."
+
 
 class CompareView(View):
     has_solution = True
 
     def __init__(self, document: Document) -> None:
-        super().__init__()
+        super().__init__("bars", "alone")
         self._chosen: list[str] = []  # none: follow the table and the query
         self._names = document.study.table.names
         self.plot = ComparisonPlot()
@@ -53,6 +55,7 @@ class CompareView(View):
         self._names = names
         chosen = nested(study.schema, [name for name in names if name in self._chosen]) or worth_plotting(study)
         self.variables.offer(names, chosen)
+        self.offer("alone", _ALONE.format(study.chosen_model.title) if len(study.models) == 1 else "")
         self.given.setEnabled(bool(evidence))
         given = self.given.isChecked() and bool(evidence)
         self.given.setChecked(given)

@@ -71,9 +71,10 @@ def notices_on_gaps(draft: Draft, table: CountTable) -> list[Notice]:
     worst = sorted(shares, key=lambda at: -shares[at])[:_WORST]
     parts = [f"{_percent(shares[at])} of “{table.names[at]}”" for at in worst]
     if rest := len(shares) - len(worst):
-        parts.append(f"no more in {labels.counted(rest, 'other variable')}")
+        parts.append(f"some of {labels.counted(rest, 'other variable')}")
     marks = labels.listing([f"“{mark}”" for mark in sorted(draft.missing_marks)])
-    text = f"Some cells are missing{f' ({marks})' if marks else ''}: {labels.listing(parts)}. The known cells count."
+    text = f"Some cells are missing{f' ({marks})' if marks else ''}: {labels.listing(parts)}."
+    text += " No case is dropped."
     return [Notice(text, missing_cells.setting, draft.layout is TableLayout.RECORDS, missing_cells.name)]
 
 

@@ -34,7 +34,7 @@ from nbexplorer.gui.workspace.exporting import Export, PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
 from nbexplorer.present import graph_layout, listings, network
 
-_GRAPH, _FREQUENCIES = "Graph", "Out of 10,000"
+_GRAPH, _FREQUENCIES = "Graph", "As frequencies"
 _PARTS = "beliefs", "reversal", "explanation", "groups", "arcs"  # of the graph's caption, in order
 _FEW_VARIABLES = 8  # more than this need the worked solution's room
 _EASILY_FOUND = 20  # among more variables than this, there is a field to find one
