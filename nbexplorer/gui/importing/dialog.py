@@ -21,8 +21,16 @@ from nbexplorer.gui.importing.part_settings import PartSettings
 from nbexplorer.gui.importing.value_settings import ValueSettings
 from nbexplorer.gui.state.worker import Worker
 from nbexplorer.gui.widgets.sheet_view import SheetView
-from nbexplorer.io.importing import PREVIEW_ROWS, FileColumn, Imported, file_columns, import_table, is_corpus
-from nbexplorer.io.importing_again import TableEdits, class_in, first_name
+from nbexplorer.io.importing import (
+    PREVIEW_ROWS,
+    FileColumn,
+    Imported,
+    file_columns,
+    first_name,
+    import_table,
+    is_corpus,
+)
+from nbexplorer.io.importing_again import TableEdits, class_in
 from nbexplorer.io.project import Origin
 from nbexplorer.io.tables import ColumnRole, Notice, Pasted, ReadError, ReadOptions
 from nbexplorer.present import listings
