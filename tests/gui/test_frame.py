@@ -235,3 +235,12 @@ def test_text_shows_the_linear_settings_only_while_that_model_is_in_use(user):
     assert not settings.isVisible()
     user.click(user.window.text.message.tiles["linear"])
     assert settings.isVisible()
+
+
+def test_a_folded_side_names_the_filter(user):
+    user.menu("Data", "Filter", "Free", "Y")
+    user.resize(1024, 600)
+    strip = user.counts.left.strip
+    assert (strip.isVisible(), strip.accessibleDescription()) == (True, "Filter: Free=Y")
+    user.press("Ctrl+Z")
+    assert strip.accessibleDescription() == ""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu
 
 from nbexplorer.core.basics import labels
+from nbexplorer.core.query.syntax import events_text
 from nbexplorer.core.study import arc_edits
 from nbexplorer.core.study.first_look import DataKind
 from nbexplorer.gui import widgets
@@ -203,6 +204,8 @@ class CountsWorkspace(Workspace):
         self._document.said.emit("Draw as many cases as you want, and then press Use as counts.")
 
     def _follow_study(self) -> None:
+        where = self._document.study.where
+        self.left.set_remark(f"Filter: {events_text(where)}" if where else "")  # its chip folds away with the side
         self.views.offer(self._titles(), self.views.current_title)
         self._follow_view()
 
