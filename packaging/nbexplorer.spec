@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
@@ -42,7 +42,7 @@ def program(name, console):
 
 found = Analysis(
     [str(HERE / "start.py")],
-    datas=collect_data_files("nbexplorer"),
+    datas=collect_data_files("nbexplorer") + copy_metadata("nbexplorer"),  # About reads the version there
     hiddenimports=collect_submodules("nbexplorer") + collect_submodules("pyreadstat"),  # some are imported by name
     excludes=unused.MODULES,
 )

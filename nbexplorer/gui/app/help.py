@@ -6,13 +6,10 @@ from functools import partial
 from PySide6.QtGui import QKeySequence, QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QDialog, QMessageBox, QPlainTextEdit, QTextBrowser, QWidget
 
-from nbexplorer import __version__
 from nbexplorer.gui import widgets
 from nbexplorer.gui.widgets import dialogs, keys, theme
 
-_ABOUT = f"""nbexplorer {__version__}
-
-An explorer for discrete probability models.
+_ABOUT = """An explorer for discrete probability models.
 
 It uses Qt and Qt for Python, © The Qt Company Ltd. and others, under the GNU Lesser General Public License (LGPL), \
 version 3. Plots are drawn with pyqtgraph, and the type is Inter."""
@@ -23,7 +20,10 @@ def show_help(parent: QWidget, page: str) -> None:
 
 
 def show_about(parent: QWidget) -> None:
-    box = QMessageBox(QMessageBox.Icon.NoIcon, "About nbexplorer", _ABOUT, dialogs.Button.Ok, parent)
+    from importlib.metadata import version
+
+    text = f"nbexplorer {version('nbexplorer')}\n\n{_ABOUT}"
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "About nbexplorer", text, dialogs.Button.Ok, parent)
     licences = box.addButton("&Licences", QMessageBox.ButtonRole.ActionRole)
     box.setDefaultButton(dialogs.Button.Ok)
     box.setEscapeButton(dialogs.Button.Ok)
