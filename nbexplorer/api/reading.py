@@ -192,7 +192,7 @@ def _number_of_bins(number: Any) -> int:
 
 
 def load_sample(name: str) -> pd.DataFrame:
-    """A count table (spam, tennis, titanic, berkeley, hair_eye, die, coins, xor, fruit) or a corpus
+    """A count table (spam, tennis, titanic, berkeley, hair_eye, die, coins, xor, fruit, sweets) or a corpus
     (subject_lines, five_notes), as `read_counts` or `read_corpus` would return it. A network (screening, alarm,
     sprinkler, monty_hall) comes as its joint distribution: a count table whose counts are probabilities.
     """
@@ -200,4 +200,4 @@ def load_sample(name: str) -> pd.DataFrame:
     if name in text_samples():
         return export.to_frame(corpus_sheet(text_samples()[name].study.corpus))
     data = samples()[name].study.data
-    return counts_frame(marginal(data, range(len(data.variables))))
+    return counts_frame(marginal(data, data.observable))

@@ -83,10 +83,10 @@ def test_from_a_file_to_named_classes_a_plot_and_memberships(survey, tmp_path):
     assert sum((row["Type"] == "Cool") == (row["Region"] == "south") for row in rows) > 290
     assert all((row["Type"] == "Cool") == (float(row["P(Type=Cool)"]) > 0.5) for row in rows)
 
-    (tmp_path / "survey.csv").unlink()
+    (tmp_path / "survey.csv").write_text("Id,A,B\np0,yes,no\n")
     user.in_dialog("OK")
     user.click(view.save)
-    assert "could not be read again" in user.messages[-1]
+    assert "could not be read again. They have no column for Region, C" in user.messages[-1]
     assert "Count" in (tmp_path / "members.csv").read_text()
 
     user.choose(view.compare, "Region")

@@ -196,8 +196,8 @@ def fire_every_export(tour):
             copy_menu.aboutToShow.emit()
             offered += tour.actions(copy_menu, ("Copy", "Worked Solution"))
         for path, action in offered:
-            if path[1] == "Report as PDF" and not window.document.study.table.total:
-                continue  # its form says that there are no cases, which test_report checks
+            if path[1] == "Report as PDF" and (not (table := window.document.study.table).total or table.hidden):
+                continue  # its form says that there are no cases, or no true class to score
             subject = (path[1], None if path[1] in everywhere else view)
             if (subject, path) not in fired and path[1] != "Assignment":  # which has tests of its own
                 fired.add((subject, path))

@@ -48,7 +48,7 @@ class ClassesView(View):
         self.which = widgets.Choice("Hidden variable")
         self.change = widgets.button("Change…", self._change, "link", "The name, the number and the variables")
         self.save = widgets.button("Save memberships…", self._save_memberships, tip="Each case with its class")
-        self.compare = widgets.menu_button("Cross-tab with a variable left out", self._fill_left_out, "link menu flush")
+        self.compare = widgets.menu_button("Cross-tab with a variable left out", self._fill_left_out, "link menu")
         self.headline = widgets.Paragraph("title", most_lines=2, most_lines_if_short=2)
         self.caution = widgets.Paragraph("error", most_lines=4, most_lines_if_short=4)
         self.plot, self.bic = ProfilePlot(), BicPlot()
@@ -59,7 +59,9 @@ class ClassesView(View):
 
         classes = widgets.column(self._list, None)
         below = widgets.row(classes, widgets.column(self.bic, None), spacing=12)
-        sentences = widgets.column(self.headline, self.caption, self.caution, widgets.row(self.compare, None), spacing=3)
+        sentences = widgets.column(
+            self.headline, self.caption, self.caution, widgets.row(self.compare, None), spacing=3
+        )
         body = widgets.column(sentences, self.plot, below, spacing=10)
         body.setStretchFactor(self.plot, 100)
         self._profiles_page, self.by_hand = widgets.ScrollsDown(body), ByHandPage(document, self._hidden_name)
