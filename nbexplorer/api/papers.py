@@ -30,6 +30,8 @@ def plan_as_stated(saved: Study | None, **stated: Any) -> AssignmentPlan:
     stated = {name: value for name, value in stated.items() if value is not None}
     if "students" in stated:
         stated["roster"] = ()
+    if stated.keys() & {"questions", "model", "seed", "multiple_choice"}:  # other sheets than the window's
+        stated["handed_out"] = ()
     return replace(saved.assignment if saved and saved.assignment else AssignmentPlan(), **stated)
 
 

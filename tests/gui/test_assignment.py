@@ -2,6 +2,8 @@
 
 import csv
 import zipfile
+from dataclasses import replace
+from fractions import Fraction
 from xml.etree import ElementTree
 
 import pytest
@@ -9,7 +11,9 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QAbstractButton, QApplication, QProgressDialog, QScrollArea
 
 import nbexplorer
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.gui.paper.pages import to_pdf
+from nbexplorer.io import project
 from nbexplorer.io.samples import samples
 from tests.gui.test_handout import tick
 from tests.gui.user import named, shown
@@ -228,3 +232,25 @@ def test_sheets_go_out_one_to_a_file_and_the_answers_come_back_marked(user, tmp_
     in_form(user, take_in)
     written = ["marks feedback 1 Ann.pdf", "marks feedback 2 Bo.pdf", "marks slips.png", "marks.xlsx"]
     assert sorted(path.name for path in tmp_path.glob("marks*")) == written
+
+
+@pytest.mark.slow
+def test_sheets_that_have_changed_since_they_went_out_are_not_marked(user, tmp_path):
+    def hand_out(form):
+        retype(user, form.roster, "Ann\nBo\nCy")
+        user.click(form.submit_button)
+
+    def marked(study, **stated):
+        project.save(project.Project(study), tmp_path / "work.nbx")
+        return nbexplorer.fit(tmp_path / "work.nbx").mark(tmp_path / "answers.csv", **stated)
+
+    user.will_choose(tmp_path / "week")
+    in_form(user, hand_out)
+    in_form(user, lambda form: retype(user, form.title, "Week 1"))
+    study = user.window.document.study
+    (tmp_path / "answers.csv").write_text("Name,Q1,Q2,Q3\nAnn,,,\nBo,,,\nCy,,,\n")
+    assert len(marked(study)) == len(marked(study, seed=5)) == 9
+    with pytest.raises(InputError, match="the key to sheet 1 was"):
+        marked(replace(study, settings=replace(study.settings, alpha=Fraction(1))))
+    with pytest.raises(InputError, match="Cy had sheet 3, and would now have sheet 2"):
+        marked(study, students=["Ann", "Cy"])

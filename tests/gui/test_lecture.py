@@ -89,7 +89,7 @@ def test_a_clicker_steps_through_the_kept_queries_and_back(user, tennis):
     whole = tennis.working
     user.press("PgDown")
     assert "Outlook=overcast" in tennis.slide.question.text()
-    assert (tennis.working, tennis.slide.place.text()) == ("", "Naive Bayes, 2 of 3")
+    assert (tennis.working, tennis.slide.place.text()) == ("", "2 of 3 · Naive Bayes")
     user.press("PgUp")
     assert tennis.working == whole
     user.press("PgUp")

@@ -15,8 +15,13 @@ from python_calamine import CalamineWorkbook
 
 import nbexplorer
 from nbexplorer.cli import main
+from nbexplorer.core.models import Settings, fit
+from nbexplorer.core.practice import marking
+from nbexplorer.core.practice.exercise import count_exercise
+from nbexplorer.core.query.parser import parse
 from nbexplorer.io.samples import samples
 from tests.paper import pages_of
+from tests.tables import table_of
 
 SPAM = str(samples()["spam"].path)
 QUERIES = ["P(Spam=Y | Free=Y, Caps=N)", "P(Spam=Y | Caps=Y)"]
@@ -203,6 +208,26 @@ def test_the_zero_that_a_spreadsheet_drops_costs_no_mark(mark):
     assert [f"{float(each):.2f}" for each in (right(0)[0], right(1)[1])] == ["0.84", "0.90"]
     grades, _ = mark([["Sheet", "Q1", "Q2"], [1, 0.8, 0.5], [2, 0.5, 0.9]], names=None, ending=".xlsx")
     assert (grades["1"][0], grades["2"][1]) == ("close", "right")
+
+
+def test_a_name_that_left_the_roster_costs_the_others_no_marks(mark):
+    rows = [["Name", "Q1", "Q2"], *([NAMES[place], *typed(place)] for place in (0, 2))]
+    grades, said = mark(rows, names=[NAMES[0], *NAMES[2:]])
+    assert list(grades.values()) == [RIGHT, UNMARKED, ABSENT]
+    assert "fit sheet 3, not 2" in said
+
+
+def test_accents_a_full_stop_and_the_querys_name_cost_no_mark(mark):
+    rows = [["Name", "Q1", "Q2"], ["Jose Garcia", f"{typed(0)[0]}.", f"{QUERIES[1]} = {typed(0)[1]}"]]
+    assert mark(rows, names=["José García"])[0] == {"José García": RIGHT}
+    assert mark(rows, names=["José García", "Jose García"])[0]["José García"] == ABSENT
+
+
+def test_a_dropped_zero_is_not_added_to_rounding_on_the_way():
+    table = table_of("AC", [("yy", 1), ("ny", 115), ("nn", 1)])
+    exercise = count_exercise(fit(table, Settings()), "naive_bayes", parse("P(A=y | C=y)", table))
+    assert exercise.check("0.0090").correct  # 1/116, with three decimals kept at each step
+    assert marking.mark(exercise, "0.009").grade == "close"
 
 
 def test_another_seed_is_suspected(mark):

@@ -3,14 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.practice.attempt import read_attempt
 from nbexplorer.core.practice.diagnosis import KINDS, Mistake
 from nbexplorer.core.practice.exercise import Exercise
 
-_ONE_DIGIT = re.compile(r"0?[.,]0*[1-9]")
+_DRESSING = re.compile(r"^P ?(\(.*\))? ?[=≈] ?|\.$", re.I)  # as in “P(A | B) = 0.18.”
+_ONE_DIGIT = re.compile(r"0?[.,]0{0,20}[1-9]")
 # What a spreadsheet makes of 3/4 or 3/47. Several of these would pass for sums.
 _DATE = re.compile(
     r"""\d{4}[-/.]\d\d?[-/.]\d\d?([ T].*)?            # 2027-03-04
@@ -34,7 +36,7 @@ class Grade(StrEnum):
 
 
 _GRADE_TITLES = {
-    Grade.CLOSE: "Rounding, or too few digits",
+    Grade.CLOSE: "Rounding, few digits or no % sign",
     Grade.WRONG: "Wrong, by no known slip",
     Grade.BLANK: "Left blank",
 }
@@ -60,6 +62,13 @@ class MarkedAnswer:
 
 
 def mark(exercise: Exercise, answer: str) -> MarkedAnswer:
+    marked = _as_typed(exercise, answer)
+    if marked.grade is Grade.UNMARKED and (bare := _DRESSING.sub("", answer)) not in ("", answer):
+        return replace(_as_typed(exercise, bare), answer=answer)
+    return marked
+
+
+def _as_typed(exercise: Exercise, answer: str) -> MarkedAnswer:
     if not answer:
         return MarkedAnswer(answer, Grade.BLANK, "No answer was given.")
     is_number = not exercise.question.best
@@ -67,7 +76,8 @@ def mark(exercise: Exercise, answer: str) -> MarkedAnswer:
         return MarkedAnswer(
             answer, Grade.UNMARKED, f"“{answer}” looks like a fraction that a spreadsheet turned into a date."
         )
-    if is_number and _ONE_DIGIT.fullmatch(answer) and _is_right(exercise, f"{answer}0"):
+    is_one_digit = is_number and _ONE_DIGIT.fullmatch(answer)
+    if is_one_digit and read_attempt(f"{answer}0").matches(exercise.probability):
         return MarkedAnswer(answer, Grade.RIGHT, "Right.")  # a spreadsheet turns 0.80 and 80% into 0.8
     try:
         feedback = exercise.check(answer)

@@ -29,6 +29,7 @@ class AssignmentPlan:
     tolerance: str = DEFAULT_TOLERANCE  # as it was typed
     paper: PaperSize = PaperSize.A4
     separate: bool = False  # a file for each student's questions, and for their feedback
+    handed_out: tuple[tuple[str, str], ...] = ()  # each sheet's student and answers, as they were last exported
 
     @property
     def sheets(self) -> int:

@@ -28,6 +28,7 @@ from nbexplorer.io.assignments.roster import parse_roster, read_roster
 
 _NUMERIC, _CHOICE = "Numeric", "Multiple choice"
 _TABLES = [".csv", ".txt", ".tsv", ".xlsx", ".xls", ".ods"]
+_FOR_STUDENTS = {Output.QUESTIONS, Output.MOODLE, Output.CANVAS}
 _OUTPUTS = {
     Output.QUESTIONS: ("Questions", "A PDF with a page for each student"),
     Output.KEY: ("Worked key", "A PDF of all the answers, and each student's working"),
@@ -73,7 +74,7 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
             *(section("Questions"), self.queries, widgets.row(self.model, self.students, self.seed)),
             *(section("Roster", widgets.button("Open a file…", self._open_roster, "link")), self.roster),
             section("Answers"),
-            widgets.row(self.kind, None, widgets.label("Tolerance"), self.tolerance),
+            widgets.row(self.kind, None, widgets.label("Quiz tolerance"), self.tolerance),
             widgets.row(self.paper, None, self.separate),
         ]
         above = widgets.row(self.shown, self.sheet, self._status, self.mark_button)
@@ -126,7 +127,8 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
         contents = Assignment.of(self._chosen(), ready)
         make, apart = partial(assignment_files, contents), contents.papers if contents.separate else []
         if export_all(self, self.store, "Assignment", self._ticked_outputs(), make, apart, self._roster_file):
-            self._keep(self._plan)
+            goes_out = bool(_FOR_STUDENTS.intersection(self._ticked_outputs()))
+            self._keep(replace(self._plan, handed_out=contents.answers_by_sheet) if goes_out else self._plan)
             self.done(self.DialogCode.Accepted)
 
     def _request(self, students: int, study: Study) -> partial[list[Worksheet]]:
@@ -150,7 +152,7 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
         self.tolerance.setText(plan.tolerance)
         self.paper.choose(plan.paper.title())
         self.separate.setChecked(plan.separate)
-        self._plan = self._chosen()
+        self._plan = replace(self._chosen(), handed_out=plan.handed_out)
 
     def _chosen(self) -> AssignmentPlan:
         try:
@@ -169,6 +171,7 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
             tolerance=self.tolerance.text() if self.kind.current == _NUMERIC else DEFAULT_TOLERANCE,
             paper=PaperSize(self.paper.current.lower()),
             separate=self.separate.isChecked(),
+            handed_out=self._plan.handed_out,
         )
 
     def _keep(self, plan: AssignmentPlan) -> None:

@@ -183,8 +183,8 @@ class Slide(QWidget):
     def _show(self) -> None:
         lesson, count = self.lesson, len(self.lesson.questions())
         self.question.setText(str(lesson.question))
-        place = f", {min(lesson.number + 1, count):,} of {count:,}" if count > 1 else ""
-        self.place.setText(lesson.models()[lesson.model] + place)
+        place = f"{min(lesson.number + 1, count):,} of {count:,} · " if count > 1 else ""
+        self.place.setText(place + lesson.models()[lesson.model])
         self.total.setText(lesson.total())
         self.working.show_solution(self._stage)
         self._point_at(None)

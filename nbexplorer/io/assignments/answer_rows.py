@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -45,7 +46,9 @@ class _Roster:
 
 
 def _words(name: str) -> str:
-    return " ".join(sorted(name.casefold().replace(",", " ").replace("’", "'").split()))
+    """In any order, and without accents."""
+    plain = "".join(each for each in unicodedata.normalize("NFD", name) if not "\u0300" <= each <= "\u036f")
+    return " ".join(sorted(plain.casefold().replace(",", " ").replace("’", "'").split()))
 
 
 def owners_of(table: AnswerTable, names: Sequence[str], sheets: int) -> Owners:

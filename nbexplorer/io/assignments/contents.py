@@ -79,11 +79,12 @@ class Assignment:
     tolerance: Tolerance
     paper_size: PaperSize = PaperSize.A4
     separate: bool = False  # a file for each student
+    handed_out: Sequence[tuple[str, str]] = ()
 
     @classmethod
     def of(cls, plan: AssignmentPlan, worksheets: Sequence[Worksheet]) -> "Assignment":
         tolerance = parse_tolerance(plan.tolerance)
-        choices = plan.multiple_choice, tolerance, plan.paper, plan.separate
+        choices = plan.multiple_choice, tolerance, plan.paper, plan.separate, plan.handed_out
         return cls(plan.title, plan.story, worksheets, plan.roster, plan.seed, *choices)
 
     def __post_init__(self) -> None:
@@ -99,6 +100,17 @@ class Assignment:
     @cached_property
     def papers(self) -> list[Paper]:
         return [self.paper(place) for place in range(len(self.worksheets))]
+
+    @property
+    def answers_by_sheet(self) -> tuple[tuple[str, str], ...]:
+        """Each sheet's student and answers, by which marking can tell whether these are the sheets that went out."""
+
+        def answers(paper: Paper) -> str:
+            return ", ".join(
+                f"{each.letter} {probability_text(each.task.probability)}".strip() for each in paper.questions
+            )
+
+        return tuple((paper.student, answers(paper)) for paper in self.papers)
 
     def paper(self, place: int) -> Paper:
         worksheet, random = self.worksheets[place], np.random.default_rng([self.seed, place])

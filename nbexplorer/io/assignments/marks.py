@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from nbexplorer.core.basics import labels, progress
+from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.practice.attempt import read_attempt
 from nbexplorer.core.practice.marking import Grade, MarkedAnswer, SlipCount, commonest_slips, mark
 from nbexplorer.io.assignments.answer_columns import check_columns, question_columns, read_answers
 from nbexplorer.io.assignments.answer_rows import owners_of
@@ -18,6 +20,7 @@ from nbexplorer.present.sheet import Column, Kind, Sheet
 
 _LETTER = re.compile(r"\(?([A-Za-z])(?:[.):] *(.*))?")  # B, (B) or B) 0.8011
 _NOT_POINTS = {Grade.UNMARKED: "?", Grade.ABSENT: ""}
+_NEAR = 5  # sheets before and after a student's own
 _LEAST_TO_DOUBT = 5  # answers to a question, none of which fits it
 
 
@@ -57,7 +60,10 @@ class ClassMarks:
         marked = f"Marked {len(points):,} of {labels.counted(len(self.papers), 'student')}."
         if not points:
             return marked
-        return f"{marked} The mean is {sum(points) / len(points):.1f} out of {len(self.papers[0].marks)}."
+        mean = f"{sum(points) / len(points):.1f} out of {len(self.papers[0].marks)}"
+        unread = sum(each.grade is Grade.UNMARKED for paper in self.papers for each in paper.marks if each.answer)
+        so_far = f", with {labels.counted(unread, 'answer')} still to be marked" if unread else ""
+        return f"{marked} The mean is {mean}{so_far}."
 
     def scores(self) -> Sheet:
         """Return a row for each student, with 1 or 0 for each question, or ? where the teacher has to look."""
@@ -117,29 +123,76 @@ class ClassMarks:
 
 
 def mark_class(assignment: Assignment, answers: Source) -> ClassMarks:
-    """Raises InputError if the students or the questions can't be told from the columns."""
+    """Raises InputError if the sheets have changed, or the students or questions can't be told from the columns."""
+    _check_sheets_are_those_handed_out(assignment)
     table, papers = read_answers(answers), assignment.papers
     owners = owners_of(table, assignment.names, len(papers))
     columns, how_read = question_columns(table, papers[0], assignment.worksheets[0].models.schema, owners.columns)
     check_columns(table, columns, [(papers[place], table.rows[at]) for place, at in owners.row_of.items()])
+    given = {place: [table.rows[at][column] for column in columns] for place, at in owners.row_of.items()}
+    doubts = owners.doubts | _of_other_sheets(given, papers)
     marked, problems = [], list(owners.problems)
     for place, paper in enumerate(progress.track(papers)):
-        if place in owners.row_of:
-            row = table.rows[owners.row_of[place]]
-            marks = [_mark(question, row[column]) for question, column in zip(paper.questions, columns, strict=True)]
-        elif place in owners.doubts:
-            marks = [MarkedAnswer("", Grade.UNMARKED, owners.doubts[place])] * len(columns)
+        if place in doubts:
+            marks = [MarkedAnswer("", Grade.UNMARKED, doubts[place])] * len(columns)
+        elif place in given:
+            marks = list(map(_mark, paper.questions, given[place]))
         else:
-            marks = [MarkedAnswer("", Grade.ABSENT, "No answers were found for this sheet.")] * len(columns)
+            marks = [MarkedAnswer("", Grade.ABSENT, "No answers could be matched to this sheet.")] * len(columns)
         marked.append(MarkedPaper(replace(paper, student=paper.student or owners.names.get(place, "")), marks))
-        if place in owners.doubts:
-            problems.append(f"{marked[-1].student} is not marked. {owners.doubts[place]}")
+        if place in doubts:
+            problems.append(f"{marked[-1].student} is not marked. {doubts[place]}")
         else:
             unread = [(number, each) for number, each in enumerate(marks, start=1) if each.grade is Grade.UNMARKED]
             problems += [f"{marked[-1].student}, question {number}: {each.comment}" for number, each in unread]
     if absent := [each.student for each in marked if each.marks[0].grade is Grade.ABSENT]:
-        problems.append(f"No answers from {labels.listing(absent)}.")
+        unless = ", unless they are in the rows above" if owners.problems else ""
+        problems.append(f"No answers from {labels.listing(absent)}{unless}.")
     return ClassMarks(assignment, marked, [*_doubt_about(marked), *filter(None, [how_read]), *table.notices, *problems])
+
+
+def _check_sheets_are_those_handed_out(assignment: Assignment) -> None:
+    """Sheets are drawn again for marking, so an edit since the export would have answers marked against others."""
+    sheet_of = {student: number for number, (student, _) in enumerate(assignment.handed_out, start=1) if student}
+    for number, (student, _) in enumerate(assignment.answers_by_sheet, start=1):
+        if sheet_of.get(student, number) != number:
+            raise InputError(
+                f"The roster has changed since the sheets were exported: {student} had sheet {sheet_of[student]}, and "
+                f"would now have sheet {number}. Put it back as it was, with anyone who has left."
+            )
+    both = zip(assignment.handed_out, assignment.answers_by_sheet, strict=False)
+    for number, ((_, then), (_, now)) in enumerate(both, start=1):
+        if then != now:
+            raise InputError(
+                f"These are not the sheets that were exported: the key to sheet {number} was {then}, and is now {now}. "
+                "Put the data, the settings, the questions and the seed back as they were."
+            )
+
+
+def _of_other_sheets(given: Mapping[int, Sequence[str]], papers: Sequence[Paper]) -> dict[int, str]:
+    """Return a sentence for each student whose answers fit a sheet near theirs, as when a name leaves the roster."""
+
+    def right(place: int, sheet: int) -> int:
+        pairs = zip(given[place], papers[sheet].questions, strict=True) if 0 <= sheet < len(papers) else ()
+        return sum(_is_to_three_digits(cell, question) for cell, question in pairs)
+
+    all_wrong = [place for place in given if not right(place, place)]
+    doubts = {}
+    for shift in progress.track([shift for shift in range(-_NEAR, _NEAR + 1) if shift]):
+        fitting = {place: count for place in all_wrong if (count := right(place, place + shift))}
+        is_a_pattern = len(fitting) >= max(2, len(all_wrong) / 5)  # one number alone may fit by chance
+        for place in (place for place, count in fitting.items() if count > 1 or is_a_pattern):
+            doubts[place] = f"The answers fit sheet {place + shift + 1}, not {place + 1}. Has the roster changed?"
+    return doubts
+
+
+def _is_to_three_digits(cell: str, question: PrintedQuestion) -> bool:
+    """Whether the cell is the question's probability, closely enough to tell one sheet from another."""
+    try:
+        attempt = read_attempt(cell)
+    except InputError:
+        return False
+    return not question.task.value and (attempt.digits or 3) >= 3 and attempt.matches(question.task.probability)
 
 
 def _mark(question: PrintedQuestion, cell: str) -> MarkedAnswer:
