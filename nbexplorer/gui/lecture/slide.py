@@ -195,7 +195,7 @@ class Slide(QWidget):
         self.foot.setText(f"{inline((fraction,))}: {fraction.about}" if fraction else self._keys())
 
     def _keys(self) -> str:
-        keys = ["Space", "← → point", "Tab edit"] if self._has_data else ["Space"]
+        keys = ["Space", "← →", "Tab edit"] if self._has_data else ["Space"]
         if len(self.lesson.models()) > 1:
             keys.append("M model")
         for aside, page in self.lesson.asides.items():
