@@ -76,6 +76,13 @@ def test_more_classes_than_distinct_rows_are_not_identifiable():
     assert [class_fit(classes(table, number)).is_identifiable for number in (4, 5)] == [True, False]
 
 
+def test_classes_that_smoothing_empties_are_said_to_be_empty():
+    assert class_fit(classes(ROLES, 2, alpha=Fraction(1))).empty == []
+    found = class_fit(classes(ROLES, 4, alpha=Fraction(5)))
+    assert found.empty == [2, 3]
+    assert "No case is in 2 of the classes" in " ".join(remarks(found))
+
+
 def test_very_many_classes_are_listed_without_fitting_every_number_below(monkeypatch):
     monkeypatch.setattr(hidden_classes, "MOST_TRIED", 2)
     assert [each.classes for each in class_fits(classes(ROLES, 4))] == [1, 2, 4]

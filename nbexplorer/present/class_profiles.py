@@ -32,6 +32,8 @@ def amount_text(trait: Trait, amount: float) -> str:
 def what_sets_apart(profiles: ClassProfiles, code: int) -> str:
     if len(profiles.classes) == 1:
         return "All the cases."
+    if code in profiles.fit.empty:
+        return "No case is in it."
     phrases: list[str] = []
     for trait in profiles.telling(code)[:_MOST_NAMED]:
         if abs(lead := profiles.lead(trait, code)) >= _LEAST_LEAD:

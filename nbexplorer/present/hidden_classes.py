@@ -9,7 +9,8 @@ from nbexplorer.core.analysis.hidden_classes import ClassFit
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.formats import UNDEFINED, number_text
-from nbexplorer.core.models import Models
+from nbexplorer.core.models import Model, Models
+from nbexplorer.core.models.expected import Em
 from nbexplorer.core.models.product_of_tables import ProductOfTables
 from nbexplorer.present.sheet import Kind, Sheet, from_rows
 
@@ -30,7 +31,11 @@ _STOPPED = "EM stopped before it had converged, so its numbers may be a little o
 def classes_sheet(fits: Sequence[ClassFit]) -> Sheet:
     def row(fit: ClassFit) -> list[object]:
         figures = [UNDEFINED if math.isnan(each) else each for each in (fit.bic, fit.aic, hidden_classes.entropy(fit))]
-        faults = {"not identifiable": not fit.is_identifiable, "not converged": not fit.em.has_converged}
+        faults = {
+            "not identifiable": not fit.is_identifiable,
+            "empty class": bool(fit.empty),
+            "not converged": not fit.em.has_converged,
+        }
         warning = "; ".join(fault for fault, is_there in faults.items() if is_there)
         return [fit.classes, fit.em.log_likelihood, fit.parameters, *figures, fit.em.starts, fit.em.reached, warning]
 
@@ -65,32 +70,26 @@ def doubts(fit: ClassFit) -> list[str]:
             f"It has {labels.counted(fit.parameters, 'parameter')}, and this table can identify at most "
             f"{fit.identifiable:,}, so quite different classes would fit as well. Use fewer classes, or more variables."
         )
+    if empty := fit.empty:
+        why = "Smoothing does that to classes that the cases don't need. " if fit.model.is_smoothed else ""
+        sentences.append(f"No case is in {len(empty)} of the classes. {why}Use fewer.")
     return sentences if fit.em.has_converged else [*sentences, _STOPPED]
 
 
 def what_bic_prefers(fits: Sequence[ClassFit], present: int) -> str:
     best = hidden_classes.best_of(fits)
-    if best.classes == len(fits) >= hidden_classes.MOST_TRIED:
+    if best.classes == hidden_classes.MOST_TRIED >= present:
         return f"BIC is still falling at {classes_text(best)}, and no more were tried."
-    return _how_chosen(best) if best.classes == present else f"BIC prefers {classes_text(best)}."
-
-
-def _how_chosen(best: ClassFit) -> str:
-    if best.classes == hidden_classes.MOST_TRIED:
-        return "BIC was still falling there, and no more classes were tried."
-    return "BIC is lowest with that number of classes."
+    if best.classes == present:
+        return "BIC is lowest with that number of classes."
+    return f"BIC prefers {classes_text(best)}."
 
 
 def em_note(models: Models) -> str:
     """A line on the models that learn from missing cells by EM, and on any that did not converge. This runs EM."""
-    sentences = []
-    for model in models.values():
-        if isinstance(model, ProductOfTables) and model.em:
-            if model.em.unknown - models.schema.hidden:
-                sentences.append(f"{model.title} is fitted by EM, as some cells are missing.")
-            with suppress(UndefinedError):  # its answers give the reason
-                sentences += [] if model.em.fit().has_converged else [f"{model.title}: {_STOPPED}"]
-    return " ".join(sentences)
+    with_gaps = [model for model, em in _fitted_by_em(models) if em.unknown - models.schema.hidden]
+    sentences = [f"{model.title} is fitted by EM, as some cells are missing." for model in with_gaps]
+    return " ".join([*sentences, *_not_converged(models)])
 
 
 def em_notices(models: Models, by_bic: Collection[str] = ()) -> list[str]:
@@ -102,11 +101,21 @@ def em_notices(models: Models, by_bic: Collection[str] = ()) -> list[str]:
         except UndefinedError as error:
             notices.append(str(error))
         else:
-            chosen = [_how_chosen(fit)] if labels.match(fit.name, list(by_bic)) else []
+            chosen = [what_bic_prefers([fit], fit.classes)] if labels.match(fit.name, list(by_bic)) else []
             notices.append(" ".join([*remarks(fit), *chosen]))
             remarked.add(fit.model.key)
-    for key, model in models.items() if models.data.table.with_gaps else ():
+    return [*notices, *_not_converged(models, but=remarked)]
+
+
+def _fitted_by_em(models: Models) -> list[tuple[Model, Em]]:
+    products = [model for model in models.values() if isinstance(model, ProductOfTables)]
+    return [(model, model.em) for model in products if model.em]
+
+
+def _not_converged(models: Models, but: Collection[str] = ()) -> list[str]:
+    sentences = []
+    for model, em in _fitted_by_em(models):
         with suppress(UndefinedError):  # its answers give the reason
-            if isinstance(model, ProductOfTables) and model.em and key not in remarked:
-                notices += [] if model.em.fit().has_converged else [f"{model.title}: {_STOPPED}"]
-    return notices
+            if model.key not in but and not em.fit().has_converged:
+                sentences.append(f"{model.title}: {_STOPPED}")
+    return sentences

@@ -25,6 +25,7 @@ from nbexplorer.core.models.product_of_tables import ProductOfTables
 
 _PAST_THE_BEST = 2  # numbers of classes that are tried after the one with the lowest BIC
 MOST_TRIED = 12
+_NO_SHARE = 1e-6
 _RANKED_CONFIGURATIONS = 512  # with more, the parameters are only counted against them
 
 
@@ -50,6 +51,13 @@ class ClassFit:
     @property
     def is_identifiable(self) -> bool:
         return self.identifiable >= self.parameters
+
+    @property
+    def empty(self) -> list[int]:
+        """The classes that no case is in."""
+        assert self.model.em
+        cases = self.em.counts[self.model.em.variables.index(self.variable)].sum(axis=0)
+        return np.flatnonzero(cases < _NO_SHARE * cases.sum()).tolist()
 
     @property
     def bic(self) -> float:
