@@ -210,7 +210,7 @@ def test_one_key_contrasts_the_models_and_others_show_their_tables_and_the_plot(
     assert "0.8011" in room.working
     assert ["P(Free=Y | Spam=Y)", "25/47", "0.5319"] in shown(room.slide.page)
     user.press("M")
-    assert room.slide.place.text().startswith("Joint")
+    assert room.slide.place.text().endswith("Joint")
     assert room.working.endswith("= 1")
     assert shown(room.slide.page)[0][1:] == ["20/100", "0.2"]
     assert room.slide.page.natural_width <= room.slide.page.width()
