@@ -20,6 +20,7 @@ ROOT = Path(__file__).resolve().parents[1]
 CASES = pd.DataFrame({"Wet": ["yes", "yes", "no", "no", "no"], "Sky": ["rain", "sun", "sun", "sun", "rain"]})
 QUERY, ANSWER = "P(Wet=yes | Sky=sun)", "1/3"
 SPAM, SPAM_QUERY, SPAM_ANSWER = ROOT / "sample_datasets" / "spam.csv", "P(Spam=Y | Free=Y, Caps=N)", "1325/1654"
+FONT = b"Inter-Regular"  # which a PDF names if its text is text, and not outlines
 VARIABLES = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
 VARIABLES |= {"PATH": "", "WINEPATH": "", "QT_QPA_PLATFORM": "offscreen"}
 
@@ -30,15 +31,15 @@ class Bundle:
         self.commands_run: set[str] = set()
 
     def run(self, *arguments: str | Path, prints: str = "", writes: bytes = b"") -> str:
-        """`writes` is what the file that is named last must then begin with."""
+        """`writes` is what the file that is named last must then hold."""
         done = subprocess.run(
             [self.program, *arguments], cwd=self.folder, env=VARIABLES, capture_output=True, encoding="utf-8"
         )
         line = " ".join(map(str, arguments))
         if done.returncode != 0 or prints not in done.stdout or "Traceback" in done.stderr:
             sys.exit(f"Failed: {line}\nWanted: {prints}\n{done.stdout}{done.stderr}")
-        if writes and not (self.folder / arguments[-1]).read_bytes().startswith(writes):
-            sys.exit(f"Failed: {line}\nThe file does not begin with {writes}.")
+        if writes and writes not in (self.folder / arguments[-1]).read_bytes():
+            sys.exit(f"Failed: {line}\nThe file does not hold {writes}.")
         print("Passed:", line, flush=True)
         self.commands_run.add(str(arguments[0]))
         return done.stdout
@@ -84,10 +85,10 @@ def check_commands(bundle: Bundle) -> None:
     bundle.run("crosstab", SPAM, "Free", "Spam", prints="47")
     bundle.run("groups", SPAM, "Spam=Y", "Free=Y", prints="26")
     bundle.run("export", SPAM, "parameters", "--hidden", "Type=2", prints="Type")
-    bundle.run("export", SPAM, "report", "-o", "report.pdf", writes=b"%PDF")
+    bundle.run("export", SPAM, "report", "-o", "report.pdf", writes=FONT)
     bundle.run("classify", "corpus.csv", "free prize", prints="spam")
     sheets = SPAM, SPAM_QUERY, "--students", "2"
-    bundle.run("exercises", *sheets, "-o", "sheets.pdf", writes=b"%PDF")
+    bundle.run("exercises", *sheets, "-o", "sheets.pdf", writes=FONT)
     bundle.run("mark", *sheets, "--answers", "answers.csv", "-o", "slips.png", writes=b"\x89PNG")
     listed = set(re.findall(r"^  nbexplorer (\w+)", bundle.run("--help", prints="  nbexplorer query"), re.MULTILINE))
     if untried := listed - bundle.commands_run:

@@ -78,7 +78,7 @@ class Application(QApplication):
 
     def __init__(self) -> None:
         # macOS also sends each argument of the process as a file to open, and Qt drops only those that it is given.
-        super().__init__(["nbexplorer", *sys.argv])
+        super().__init__([*theme.qt_arguments(), *sys.argv])
         self._wanted: Path | None = None
         self._open: Callable[[Path], object] | None = None
         self._retry = QTimer(self, interval=100)

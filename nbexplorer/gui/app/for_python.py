@@ -48,7 +48,7 @@ def _plot(study: Study, name: str, footnote: str) -> str:
         from nbexplorer.gui.counts.named_plots import svg_of
         from nbexplorer.gui.widgets import theme
     gc.disable()  # or the worker's thread might collect Qt's objects
-    theme.install(QApplication(["nbexplorer"]))
+    theme.install(QApplication(theme.qt_arguments()))
     theme.apply("Light")
     return svg_of(study, name, footnote)
 

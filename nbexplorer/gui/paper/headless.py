@@ -18,7 +18,7 @@ from nbexplorer.io.assignments.outputs import MarksOutput, Output
 from nbexplorer.present.report import Report
 
 # Off screen, Qt finds none of Windows's fonts, and could not set a script that Inter lacks.
-_PLATFORM = "windows" if sys.platform == "win32" else "offscreen"
+_PLATFORM = theme.ON_WINDOWS if sys.platform == "win32" else "offscreen"
 
 
 def assignment_without_window(assignment: Assignment, outputs: Mapping[Path, Output]) -> dict[Path, bytes]:

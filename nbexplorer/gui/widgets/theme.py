@@ -1,5 +1,7 @@
 """Colours and type, light and dark."""
 
+import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -16,6 +18,8 @@ from nbexplorer.core.models import REGISTRY
 
 ASSETS = Path(str(resources.files("nbexplorer.assets")))
 SCHEMES = ("System", "Light", "Dark")
+# With Windows's own font engine, a PDF gets outlines in place of Inter's letters, and can't be searched or read aloud.
+ON_WINDOWS = "windows:fontengine=freetype"
 
 
 @dataclass(frozen=True)
@@ -144,6 +148,12 @@ def font(size: int = 13, bold: bool = False, tabular: bool = False) -> QFont:
     result.setFeature(QFont.Tag("calt"), 0)  # Inter would turn a user's <= or -> into one symbol
     result.setFeature(QFont.Tag("tnum"), tabular)
     return result
+
+
+def qt_arguments() -> list[str]:
+    """Return what to start an application with, unless the user has chosen Qt's platform."""
+    is_ours_to_choose = sys.platform == "win32" and "QT_QPA_PLATFORM" not in os.environ
+    return ["nbexplorer", "-platform", ON_WINDOWS] if is_ours_to_choose else ["nbexplorer"]
 
 
 def install(app: QApplication) -> None:
