@@ -74,6 +74,8 @@ def fit_caption(results: Sequence[Goodness]) -> str:
     if (unseen := results[0].unseen_values) and results[0].has_sample_size:
         case = "complete case" if left_out else "case"
         sentences.append(f"No {case} has {labels.listing(unseen, 'or', most=3)}, which still adds to df and BIC.")
+    if results[0].model.data.table.filter:
+        sentences.append("A value that the filter leaves no case of counts as no parameter.")
     if any(each.model.curves for each in results):
         sentences.append("A model with normal curves is measured by their areas over the bins, and gets no p.")
     if any(each.is_doubtful for each in results):

@@ -108,6 +108,17 @@ def test_the_number_is_chosen_on_the_plot_and_classes_are_changed_and_removed(su
     assert document.study.settings.features is None
 
 
+def test_names_that_a_filter_has_put_on_other_classes_are_pointed_out(survey):
+    view, document = find(survey, 2, ["Region"]), survey.window.document
+    view.lines[0].name.setFocus()
+    view.lines[0].name.selectAll()
+    survey.type("Keen\n")
+    for where, has_moved in (("Region=north or A=no", False), ("Region=south or A=no", True), ("", False)):
+        document.apply("filter", document.study.with_filter(where))
+        survey.wait()
+        assert ("Name them again" in view.caution.text()) == has_moved
+
+
 def test_importing_again_keeps_the_classes(survey):
     find(survey, 2, ["Region"])
     before = survey.window.document.study

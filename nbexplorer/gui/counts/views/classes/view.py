@@ -44,6 +44,7 @@ class ClassesView(View):
         super().__init__("profiles", "fits")
         self._document, self._exporter, self._origin = document, exporter, origin
         self.profiles: ClassProfiles | None = None
+        self._as_named: ClassProfiles | None = None  # the classes as they were when they got their present names
         self.page = widgets.Segments("Page", (PROFILES, BY_HAND))
         self.which = widgets.Choice("Hidden variable")
         self.change = widgets.button("Change…", self._change, "link", "The name, the number and the variables")
@@ -105,6 +106,7 @@ class ClassesView(View):
 
     def _open(self) -> None:
         """A study that has starting values opens ready to step."""
+        self._as_named = None
         self.turn_to(BY_HAND if self._document.study.em_start else PROFILES)
 
     def _hidden_name(self) -> str | None:
@@ -176,7 +178,10 @@ class ClassesView(View):
         self.plot.show_profiles(profiles)
         for code, share in enumerate(profiles.shares):
             self.lines[code].show_class(f"{percent_text(share)} of the cases", words.what_sets_apart(profiles, code))
-        self._say(fit_words.headline(profiles.fit), " ".join(fit_words.doubts(profiles.fit)))
+        if self._as_named is None or self._as_named.classes != profiles.classes:
+            self._as_named = profiles
+        doubts = [*words.doubts_on_names(profiles, self._as_named), *fit_words.doubts(profiles.fit)]
+        self._say(fit_words.headline(profiles.fit), " ".join(doubts))
         self.offer(
             "profiles",
             fit_words.starts_text(profiles.fit),
