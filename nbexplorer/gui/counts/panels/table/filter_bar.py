@@ -36,7 +36,7 @@ class FilterBar(QWidget):
         widgets.action(menu, "&Type an Event…", self._type)
         menu.addSeparator()
         table = self._document.study.table
-        for variable in table.variables[:_MOST_LISTED]:
+        for variable in (table.variables[column] for column in table.observable[:_MOST_LISTED]):
             widgets.live_menu(menu.addMenu(widgets.menu_text(variable.name)), partial(self._fill_values, variable.name))
 
     def _fill_values(self, name: str, menu: QMenu) -> None:
