@@ -20,6 +20,7 @@ from nbexplorer.core.models.declarations import (
     PseudoCount,
     Setting,
     Switch,
+    Typed,
     Variables,
     declared,
 )
@@ -80,6 +81,8 @@ def _how_to_read(setting: Setting) -> dict[str, Any]:
             return {"type": int if whole else float, "metavar": "N" if whole else "X"}
         case OneOf(options=options):
             return {"type": str.lower, "choices": options}
+        case Typed(example=example):
+            return {"metavar": "TEXT", "help": f'For example, "{example}".'}
         case Measurements():
             return {"action": "append", "metavar": "NAME", "help": "It can be repeated, or be all."}
         case PseudoCount(may_be_auto=may_be_auto):

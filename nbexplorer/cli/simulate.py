@@ -4,6 +4,7 @@ from nbexplorer.cli.counts import load_models, parsed, table_parser
 from nbexplorer.cli.output import notify
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models import REGISTRY
+from nbexplorer.core.query.parser import parse_events
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.sampling.plan import USUAL_SIZE, Sampler, Sampling, read_numbers
 from nbexplorer.core.sampling.samples import draw, model_to_sample
@@ -19,11 +20,14 @@ def run(arguments: list[str]) -> None:
     add("--size", type=int, metavar="N", help=f"by default {USUAL_SIZE:,}, or as many samples as --numbers makes")
     add("--seed", dest="sampling_seed", type=int, default=0, metavar="S", help="the same seed gives the same samples")
     add("--numbers", default="", metavar="0.4,0.6,…", help="the random numbers to use")
+    add("--start", default="", metavar="A=x,B=y", help="the state that Gibbs starts from; by default one is drawn")
     add("--explain", action="store_true", help="print the working")
     add("--json", action="store_true", help="print JSON")
     args = parser.parse_intermixed_args(arguments)
-    sampling = Sampling(Sampler(args.method), args.size, args.sampling_seed, read_numbers(args.numbers))
+    numbers = read_numbers(args.numbers)
     models, _ = load_models(args)
+    start = parse_events(args.start, models.schema) if args.start else ()
+    sampling = Sampling(Sampler(args.method), args.size, args.sampling_seed, numbers, start)
     model = model_to_sample(models, args.model)
     query = Query() if args.query is None else parsed(args.query, models.schema)
     samples = draw(model, query, sampling)

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -14,8 +14,10 @@ from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.explain.solve import Method
 from nbexplorer.core.models import Models, fit, title_of
 from nbexplorer.core.practice.count_question import CountQuestion, posed
-from nbexplorer.core.practice.descent_exercise import StepExercise
-from nbexplorer.core.practice.exercise import Exercise, count_exercise, text_exercise
+from nbexplorer.core.practice.worked_exercise import WorkedExercise
+from nbexplorer.core.sampling.plan import Sampling
+from nbexplorer.core.text.step_solution import shown, solve_step, training_steps
+from nbexplorer.core.practice.exercise import Exercise, count_exercise, sampling_exercise, text_exercise
 from nbexplorer.core.practice.text_question import TextQuestion
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.query.syntax import Query
@@ -31,7 +33,7 @@ from nbexplorer.present.printed import settings_text
 from nbexplorer.present.training import training_text
 
 P = TypeVar("P")
-AnyExercise = Exercise | StepExercise
+AnyExercise = Exercise | WorkedExercise
 _EASILY_COUNTED = 10  # documents; of more, the student is told the totals
 _PROBABILITY_OF_A_CLASS = re.compile(r"P\((?P<label>[^|]+)\|(?P<message>.*)\)", re.IGNORECASE)
 _STEP = re.compile(r"step ([1-9]\d{0,8})", re.IGNORECASE)
@@ -41,7 +43,11 @@ class Subject(ABC, Generic[P]):
     """Some data and a model of it. A prompt, of type P, says what is asked, whichever the model."""
 
     example: str  # how to type a question
-    method: Method | None = None  # by which a query is to be worked
+
+    @property
+    @abstractmethod
+    def in_sight(self) -> Hashable:
+        """What the workspace was working out besides its study, such as a method or a step of training."""
 
     @abstractmethod
     def prompts(self) -> list[P]:
@@ -56,7 +62,8 @@ class Subject(ABC, Generic[P]):
         """Raises InputError, with the reason, if the prompt has no answer that can be worked out by hand."""
 
     @abstractmethod
-    def prompt_of(self, exercise: AnyExercise) -> P: ...
+    def another(self, prompt: P, seed: int, seen: Collection[str]) -> P:
+        """Return a prompt like this one, if possible one whose text is not in `seen`. Raises InputError."""
 
     @abstractmethod
     def value_wanted(self, prompt: P) -> str:
@@ -65,8 +72,8 @@ class Subject(ABC, Generic[P]):
     @abstractmethod
     def listing(self) -> Listing: ...
 
-    def listing_for(self, exercise: AnyExercise) -> Listing | None:
-        """Return the data of an exercise that has its own."""
+    def listing_for(self, prompt: P) -> Listing | None:
+        """Return the data of a prompt that has its own."""
         return None
 
     @abstractmethod
@@ -102,8 +109,13 @@ class CountSubject(Subject[Query]):
         """Hidden models too, since using another model is one of the slips."""
         return fit(self.study.cases, self.study.settings)
 
+    @property
+    def in_sight(self) -> Hashable:
+        return self.method
+
     def prompts(self) -> list[Query]:
-        return list(dict.fromkeys(map(self._posed, self.study.queries_to_set)))
+        queries = list(dict.fromkeys(map(self._posed, self.study.queries_to_set)))
+        return [Query()] if self._sampling and not queries else queries  # samples can be drawn with no query
 
     def read(self, text: str) -> list[Query]:
         query = parse(text, self.study.schema)
@@ -111,13 +123,20 @@ class CountSubject(Subject[Query]):
             raise InputError(f"That asks nothing yet. A question looks like {self.example}.")
         return [self._posed(query)]
 
-    def exercise(self, prompt: Query) -> Exercise:
-        return count_exercise(self._models, self.model, prompt, self.method)
+    def exercise(self, prompt: Query) -> AnyExercise:
+        if self._sampling and not prompt.top:
+            return sampling_exercise(self._models, self.model, prompt, self._sampling)
+        return count_exercise(self._models, self.model, prompt, None if isinstance(self.method, Sampling) else self.method)
 
-    def prompt_of(self, exercise: AnyExercise) -> Query:
-        return cast(CountQuestion, exercise.question).query
+    def another(self, prompt: Query, seed: int, seen: Collection[str]) -> Query:
+        if prompt.is_blank:
+            raise InputError("For other samples, type other random numbers in Explore.")
+        other = count_exercise(self._models, self.model, prompt).another(seed, seen)
+        return cast(CountQuestion, other.question).query
 
     def value_wanted(self, prompt: Query) -> str:
+        if prompt.is_blank:
+            return "A value"
         if len(prompt.asked) == 1:
             return f"A value of {prompt.asked[0]}"
         return f"Values of {', '.join(prompt.asked)}"
@@ -149,6 +168,11 @@ class CountSubject(Subject[Query]):
             settings = replace(settings, alpha=alpha, joint_alpha=alpha, m_estimate=None)
         return replace(self, study=replace(self.study, model=model, settings=settings))
 
+    @property
+    def _sampling(self) -> Sampling | None:
+        """A student can follow given numbers, but not a seed's."""
+        return self.method if isinstance(self.method, Sampling) and self.method.numbers else None
+
     def _posed(self, query: Query) -> Query:
         try:
             return posed(query, self.study.schema)
@@ -167,9 +191,10 @@ class Message(NamedTuple):
 @dataclass(frozen=True)
 class StepNumber:
     number: int
+    algorithm: str = "gradient descent"
 
     def __str__(self) -> str:
-        return f"Step {self.number:,} of gradient descent"
+        return f"Step {self.number:,} of {self.algorithm}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,10 +202,20 @@ class TextSubject(Subject[Message | StepNumber]):
     """Naive Bayes is practised on messages, and the linear classifier on the steps of its training."""
 
     study: TextStudy
+    step: int | None = None  # the one that the Train view shows, if it is open
     example = "A message to classify, or P(class | message)"
 
+    @classmethod
+    def in_training(cls, study: TextStudy, steps: int) -> Self:
+        """After so many steps in the Train view. Those of batches are not the ones that Practice takes."""
+        return cls(replace(study, model=LINEAR), max(1, steps) if study.training.batch_size == 1 else 1)
+
+    @property
+    def in_sight(self) -> Hashable:
+        return self.step
+
     def prompts(self) -> list[Message | StepNumber]:
-        return [StepNumber(1)] if self.model == LINEAR else self._about(labels.clean(self.study.message))
+        return [StepNumber(self.step or 1)] if self.model == LINEAR else self._about(labels.clean(self.study.message))
 
     def read(self, text: str) -> list[Message | StepNumber]:
         text, classes = labels.clean(text), self.study.corpus.classes
@@ -204,14 +239,20 @@ class TextSubject(Subject[Message | StepNumber]):
     def exercise(self, prompt: Message | StepNumber) -> AnyExercise:
         study = self.study
         if isinstance(prompt, StepNumber):
-            return StepExercise(self._one_at_a_time, prompt.number)
+            (step,) = training_steps(self._one_at_a_time, prompt.number, prompt.number)
+            method = f"Step {prompt.number:,} of SGD, {step.training.loss} loss, η = {shown(step.update.rate)}"
+            return WorkedExercise(solve_step(step), method)
         learned = classifier.fit(study.corpus, study.words, study.learner(study.model))
         return text_exercise(learned, prompt.text, prompt.label)
 
-    def prompt_of(self, exercise: AnyExercise) -> Message | StepNumber:
-        if isinstance(exercise, StepExercise):
-            return StepNumber(exercise.number)
-        question = cast(TextQuestion, exercise.question)
+    def another(self, prompt: Message | StepNumber, seed: int, seen: Collection[str]) -> Message | StepNumber:
+        if isinstance(prompt, StepNumber):
+            try:
+                training_steps(self._one_at_a_time, prompt.number + 1, prompt.number + 1)
+            except InputError:
+                raise InputError("That was the last step of training.") from None
+            return StepNumber(prompt.number + 1)
+        question = cast(TextQuestion, cast(Exercise, self.exercise(prompt)).another(seed, seen).question)
         return Message(question.message, None if question.label is None else question.data.classes[question.label])
 
     def value_wanted(self, prompt: Message | StepNumber) -> str:
@@ -220,8 +261,10 @@ class TextSubject(Subject[Message | StepNumber]):
     def listing(self) -> Listing:
         return CorpusListing(self.study.corpus)
 
-    def listing_for(self, exercise: AnyExercise) -> Listing | None:
-        return StepListing(exercise.question.step) if isinstance(exercise, StepExercise) else None
+    def listing_for(self, prompt: Message | StepNumber) -> Listing | None:
+        if isinstance(prompt, Message):
+            return None
+        return StepListing(*training_steps(self._one_at_a_time, prompt.number, prompt.number))
 
     def facts(self) -> str:
         if self.model == LINEAR:

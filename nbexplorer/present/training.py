@@ -8,12 +8,12 @@ import numpy as np
 from nbexplorer.core.basics import labels, progress
 from nbexplorer.core.basics.formats import number_text
 from nbexplorer.core.text.corpus import Corpus
-from nbexplorer.core.text.descent import GradientDescent, Update
+from nbexplorer.core.text.descent import BIAS, Update
 from nbexplorer.core.text.linear import Linear
 from nbexplorer.core.text.overfitting import Overfitting
 from nbexplorer.core.text.settings import Training, Trial, WordOptions
 from nbexplorer.core.text.split import TrainTestSplit
-from nbexplorer.core.text.step_solution import BIAS, TrainingStep, has_penalty
+from nbexplorer.core.text.step_solution import TrainingStep, has_penalty
 from nbexplorer.present.sheet import Column, Kind, Sheet, from_rows
 
 _OVERFITTING_LAYOUT = [
@@ -61,7 +61,7 @@ class TrainingRun:
 
     def __init__(self, corpus: Corpus, options: WordOptions, training: Training, trial: Trial) -> None:
         self._split = split = TrainTestSplit(corpus, options, trial)
-        self._descent = GradientDescent(split.x, split.y, len(split.classes), training)
+        self._descent = split.descent(training)
         self._losses: list[tuple[float, float, float]] = []
         self.stride = math.ceil(self._descent.planned_steps / _SNAPSHOTS)
         self.first = self.advance(0)
@@ -100,7 +100,8 @@ class TrainingRun:
         else:
             method = f"Minibatches of {size:,}"
         held = f"{len(split.held_y):,} more are held out" if split.holds_out else "too few to hold any out"
-        return f"{method} on {labels.counted(len(split.y), 'document')}; {held}. All weights start at 0."
+        start = "The weights start as typed" if self._descent.training.start_weights else "All weights start at 0"
+        return f"{method} on {labels.counted(len(split.y), 'document')}; {held}. {start}."
 
     def _outcome(self, model: Linear, loss: float, held_out: float) -> str:
         if self._descent.diverged:

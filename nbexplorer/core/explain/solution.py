@@ -18,6 +18,7 @@ from nbexplorer.core.basics.numbers import parse_number, significant
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.explain.results import MarkedResult
 from nbexplorer.core.models.entries import Entry
 from nbexplorer.core.models.estimate import Estimate
 from nbexplorer.core.query.syntax import quoted
@@ -184,6 +185,7 @@ class Step:
     lines: tuple[WorkedLine, ...]
     note: str = ""
     is_preamble: bool = False  # it only sets out what the next steps show anyway, so folding leaves it out
+    results: Sequence[MarkedResult] = field(default=(), compare=False)  # those that an exercise asks for
 
     @property
     def equations(self) -> list[Equation]:

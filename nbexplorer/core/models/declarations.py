@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any, Literal, TypeVar
 
 from nbexplorer.core.basics import labels, limits
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.data.schema import Schema
 
@@ -88,6 +89,19 @@ class OneOf(SettingType):
 
     def check(self, value: Any, noun: str) -> None:
         labels.check_choice(noun, value, self.options)
+
+
+@dataclass(frozen=True)
+class Typed(SettingType):
+    """Text in a form of its own. `read` raises InputError for any other."""
+
+    read: Callable[[str], object]
+    example: str
+
+    def check(self, value: Any, noun: str) -> None:
+        if not isinstance(value, str):
+            raise InputError(f"Give the {noun} as text, such as “{self.example}”.")
+        self.read(value)
 
 
 class OneVariable(SettingType):

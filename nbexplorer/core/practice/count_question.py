@@ -17,7 +17,9 @@ from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.data.counting import where_known
 from nbexplorer.core.data.schema import Box, Schema, Variable, only
 from nbexplorer.core.explain.solution import Solution
-from nbexplorer.core.explain.solve import Method, solve
+from nbexplorer.core.explain.solve import solve
+from nbexplorer.core.explain.exact_method import ExactMethod, Inference
+from nbexplorer.core.models.network import Network
 from nbexplorer.core.explain.worked_fractions import fraction
 from nbexplorer.core.models import Model, Models
 from nbexplorer.core.models.data import marginal
@@ -53,7 +55,7 @@ class CountQuestion(Question):
     models: Models
     key: str
     query: Query  # posed
-    worked_by: Method | None = None
+    worked_by: ExactMethod | None = None
 
     @property
     def model(self) -> Model:
@@ -76,7 +78,16 @@ class CountQuestion(Question):
         )
 
     @property
+    def follows_its_solution(self) -> bool:
+        eliminates = self.worked_by is not None and self.worked_by.inference is Inference.ELIMINATION
+        return eliminates and isinstance(self.model, Network)
+
+    @property
     def method(self) -> str:
+        return f"{self._model_text}. {self.solution().method}" if self.follows_its_solution else self._model_text
+
+    @property
+    def _model_text(self) -> str:
         model = self.model
         if not model.can_be_smoothed:
             return model.title

@@ -1,14 +1,19 @@
 """An exercise: a question whose answer can be checked, taken step by step, or asked afresh."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
-from nbexplorer.core.basics import labels, progress
+from nbexplorer.core.basics import labels, limits, progress
 from nbexplorer.core.basics.errors import InputError, UndefinedError
-from nbexplorer.core.explain.solve import Method
+from nbexplorer.core.explain.solve import solve
+from nbexplorer.core.explain.notation import Notation
+from nbexplorer.core.explain.exact_method import ExactMethod
+from nbexplorer.core.explain.results import MarkedResult
+from nbexplorer.core.basics.formats import stated_text
 from nbexplorer.core.models import REGISTRY, Models, title_of
 from nbexplorer.core.models.product_of_tables import ProductOfTables
 from nbexplorer.core.practice import count_slips, text_slips
@@ -17,15 +22,16 @@ from nbexplorer.core.practice.count_question import CountQuestion, posed
 from nbexplorer.core.practice.diagnosis import Diagnoser, Misreading
 from nbexplorer.core.practice.feedback import Feedback, Outcome, if_close, if_right, quote
 from nbexplorer.core.practice.question import Question
-from nbexplorer.core.practice.sampled_question import SampledQuestion
-from nbexplorer.core.practice.steps import PracticeStep, steps_of
+from nbexplorer.core.practice.worked_exercise import WorkedExercise, judged, marked_steps
+from nbexplorer.core.practice.steps import PracticeStep, answer_blank, steps_of
 from nbexplorer.core.practice.text_question import TextQuestion
-from nbexplorer.core.query.syntax import Query
+from nbexplorer.core.query.syntax import Query, events_text
 from nbexplorer.core.sampling.plan import Sampling
 from nbexplorer.core.text.classifier import Classifier
 
 _DRAWS = 120  # for another question; the second half are drawn freely
 _ALMOST_ONE = Fraction(9995, 10_000)  # from here on, an answer is 1.00 to three digits
+_MOST_NUMBERS = 200
 
 
 class Exercise:
@@ -70,7 +76,16 @@ class Exercise:
 
     @cached_property
     def steps(self) -> tuple[PracticeStep, ...]:
+        if self.question.follows_its_solution and (marked := marked_steps(solution := self.question.solution())):
+            answer = answer_blank(self.question, self._check_after_rounding)
+            return (*marked, PracticeStep(solution.steps[-1].rule, (answer,)))
         return steps_of(self.question, self.diagnoser, self.check)
+
+    def _check_after_rounding(self, text: str) -> Feedback:
+        """For an answer that comes from a solution's results, each of which may have been rounded."""
+        if not self.question.best and (feedback := judged(MarkedResult("", self.probability, ""), text)).correct:
+            return feedback
+        return self.check(text)
 
     @property
     def flaw(self) -> str | None:
@@ -101,8 +116,25 @@ class Exercise:
         return repeat
 
 
-def count_exercise(models: Models, key: str, query: Query, method: Method | None = None) -> Exercise:
+def count_exercise(models: Models, key: str, query: Query, method: ExactMethod | None = None) -> Exercise:
     """The exercise of answering a query with the model of this key. The other models serve to explain slips."""
+    _check_model(models, key)
+    return Exercise(CountQuestion(models, key, posed(query, models.schema), method), count_slips.MISREADINGS)
+
+
+def sampling_exercise(models: Models, key: str, query: Query, sampling: Sampling) -> WorkedExercise:
+    """The exercise of drawing samples with the given random numbers, and of estimating the query if there is one."""
+    _check_model(models, key)
+    limits.check(len(sampling.numbers), _MOST_NUMBERS, "random numbers for an exercise")
+    query = posed(query, models.schema)
+    solution = solve(models[key], query, Notation.BOTH, replace(sampling, size=None))  # the seed adds no samples
+    start = f" from {events_text(sampling.start)}" if sampling.start else ""
+    numbers = f"with the random numbers {', '.join(map(stated_text, sampling.numbers))}"
+    model = CountQuestion(models, key, query).method
+    return WorkedExercise(solution, f"{model}. {sampling.sampler.full_name}{start}, {numbers}")
+
+
+def _check_model(models: Models, key: str) -> None:
     if key in REGISTRY and key not in models:
         raise InputError(f"There is no {title_of(key).lower()} yet. Give it arcs, or a method to learn them.")
     labels.check_choice("model", key, models)
@@ -111,12 +143,6 @@ def count_exercise(models: Models, key: str, query: Query, method: Method | None
             f"The {model.title} model's tables are learned by EM here, so its answers can't be worked out from the "
             "counts by hand. Set the question on another model, or on its tables saved as a network file."
         )
-    query = posed(query, models.schema)
-    if isinstance(method, Sampling):
-        if method.numbers and not query.top:  # a student can follow given numbers, but not a seed's
-            return Exercise(SampledQuestion(models, key, query, method), ())
-        method = None
-    return Exercise(CountQuestion(models, key, query, method), count_slips.MISREADINGS)
 
 
 def text_exercise(classifier: Classifier, message: str, label: str | None = None) -> Exercise:

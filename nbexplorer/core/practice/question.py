@@ -96,6 +96,11 @@ class Question(ABC):
         """The values that answer a completion: several in a tie, and none if a probability is asked for."""
 
     @property
+    def follows_its_solution(self) -> bool:
+        """Whether its steps are the results that its solution marks, and not the factors of `calculation`."""
+        return False
+
+    @property
     def of_probability(self) -> Self:
         """The question that `calculation` answers: for a completion, the probability of the best value."""
         return self

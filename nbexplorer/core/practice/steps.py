@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
@@ -21,7 +21,7 @@ Lookalikes = Callable[[], Iterator[tuple[Fraction, Hint]]]
 @dataclass(frozen=True)
 class Blank:
     label: str  # such as P(Strong | No)
-    value: Fraction
+    value: Fraction | None  # None for a word
     shown: str  # what fills it when the student gives up, such as 3/5
     source: Source
     check: Check  # raises InputError for what is no number
@@ -41,11 +41,9 @@ def steps_of(question: Question, diagnoser: Diagnoser, check: Check) -> tuple[Pr
     if not question.best:  # in a completion, the order must not tell which is wanted
         scores.sort(key=lambda score: not score.in_numerator)
     steps = [_score_step(question, diagnoser, score) for score in scores if any(score.terms)]
-    value = calculation.value or Fraction(0)
-    answer = Blank(question.short_text, value, probability_text(value), Source("Combine the results above."), check)
+    answer = answer_blank(question, check)
     if question.best:
-        pick = replace(answer, shown=" or ".join(question.best), source=Source("Name the most probable value."))
-        return (*(steps if calculation.is_bayes_rule else []), PracticeStep("Pick the most probable", (pick,)))
+        return (*(steps if calculation.is_bayes_rule else []), PracticeStep("Pick the most probable", (answer,)))
     if calculation.is_bayes_rule:
         advice = f"Add {all_scores(calculation)}."
         total = _result("Sum of the scores", calculation.wanting(*calculation.scores).undivided(), advice)
@@ -53,6 +51,15 @@ def steps_of(question: Question, diagnoser: Diagnoser, check: Check) -> tuple[Pr
     if calculation.divides:
         return (*steps, PracticeStep("Divide by the probability of the evidence", (answer,)))
     return tuple(steps) if len(steps) == 1 else (*steps, PracticeStep("Add up the parts", (answer,)))
+
+
+def answer_blank(question: Question, check: Check) -> Blank:
+    value = question.calculation.value or Fraction(0)
+    if question.best:
+        shown, advice = " or ".join(question.best), "Name the most probable value."
+    else:
+        shown, advice = probability_text(value), "Combine the results above."
+    return Blank(question.short_text, value, shown, Source(advice), check)
 
 
 def _score_step(question: Question, diagnoser: Diagnoser, score: WorkedScore) -> PracticeStep:

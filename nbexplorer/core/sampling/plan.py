@@ -12,6 +12,7 @@ from nbexplorer.core.basics import limits
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.numbers import parse_number
 from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.query.syntax import Events
 
 # Random numbers and the ends of intervals are whole numbers of ticks, so that a typed 0.3 is just where 0.1 + 0.2 is.
 TICKS = 10**12
@@ -39,11 +40,18 @@ class Sampling:
     size: int | None = None  # None: as many samples as the numbers make or, with none, the usual size
     seed: int = 0
     numbers: tuple[Fraction, ...] = ()  # to use first, before any that come from the seed
+    start: Events = ()  # the first state of a Gibbs chain, if the first numbers are not to draw one
 
     def __post_init__(self) -> None:
         if self.size is not None:
             limits.check_range("size", self.size, 0, limits.ROWS, whole=True)
         limits.check_range("seed", self.seed, 0, limits.SETTING, whole=True)
+        if self.start and self.sampler is not Sampler.GIBBS:
+            raise InputError(f"A starting state is for Gibbs sampling. {self.sampler.full_name} starts each sample afresh.")
+
+    @property
+    def draws_a_start(self) -> bool:
+        return self.sampler is Sampler.GIBBS and not self.start
 
 
 def read_numbers(given: str | Iterable[str]) -> tuple[Fraction, ...]:

@@ -13,7 +13,8 @@ from nbexplorer.core.basics.blocks import rows_per_block
 from nbexplorer.core.basics.errors import InputError, LimitError
 from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data import configurations
-from nbexplorer.core.data.schema import Box, Schema
+from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.schema import Box, Schema, only
 from nbexplorer.core.data.spans import Span
 from nbexplorer.core.models import DEFAULT, Model, Models
 from nbexplorer.core.models.joint import Joint
@@ -25,7 +26,7 @@ from nbexplorer.core.query.boxes import boxes_of, check_names, enclosing_box, is
 from nbexplorer.core.query.names import value_named
 from nbexplorer.core.query.syntax import Condition, Events, Query
 from nbexplorer.core.sampling import gibbs
-from nbexplorer.core.sampling.forward import LISTED_ROWS, ByRow, ByVariable
+from nbexplorer.core.sampling.forward import LISTED_ROWS, ByRow, ByVariable, logs_within
 from nbexplorer.core.sampling.plan import USUAL_SIZE, RandomNumbers, Sampler, Sampling
 
 MOST_TARGETS = 10_000  # configurations of the asked variables
@@ -134,7 +135,7 @@ class Samples:
     def remarks(self) -> list[str]:
         """Sentences on typed numbers that were too many or too few, and on a trap."""
         typed = len(self.sampling.numbers)
-        used = (len(self) + (self.sampling.sampler is Sampler.GIBBS)) * self.source.numbers_each
+        used = (len(self) + self.sampling.draws_a_start) * self.source.numbers_each
         remark = ""
         if typed > used:
             remark = f"The samples use {used:,} of the {labels.counted(typed, 'given number')}."
@@ -159,7 +160,10 @@ def draw(model: Model, query: Query, sampling: Sampling) -> Samples:
     drawer: ByVariable | ByRow | gibbs.Chain = source
     start, trap = list[int](), ""
     if sampler is Sampler.GIBBS and isinstance(source, ByVariable):
-        start = _first_state(model, source, numbers, sampling)
+        if sampling.start:
+            start = _stated_state(model.schema, source, sampling.start)
+        else:
+            start = _first_state(model, source, numbers, sampling)
         drawer, trap = gibbs.Chain(source, start), gibbs.trap(source, start)
         drawer.check_time(size)
     block = min(_BLOCK, rows_per_block(len(model.schema.variables)))
@@ -219,12 +223,31 @@ def _size(sampling: Sampling, numbers_each: int) -> int:
         return sampling.size
     if not sampling.numbers:
         return USUAL_SIZE
-    for_start = numbers_each if sampling.sampler is Sampler.GIBBS else 0
+    for_start = numbers_each if sampling.draws_a_start else 0
     if (given := len(sampling.numbers)) < for_start + numbers_each:
         start = f"The first state takes {for_start:,}, and a" if for_start else "A"
         takes = f"{start} sample takes {labels.counted(numbers_each, 'random number')}"
         raise InputError(f"{takes}, but there {'is' if given == 1 else 'are'} only {given:,}.")
     return (len(sampling.numbers) - for_start) // numbers_each if numbers_each else 1
+
+
+def _stated_state(schema: Schema, source: ByVariable, start: Events) -> list[int]:
+    """The state with these values and the evidence's."""
+    boxes = boxes_of(_in_whole_bins(Query(given=start), schema).given, schema)
+    if len(boxes) != 1 or any(len(codes) != 1 for codes in boxes[0].values()):
+        raise InputError("A starting state gives each variable one value, with commas between.")
+    known = {variable: min(codes) for variable, codes in {**source.box, **boxes[0]}.items() if len(codes) == 1}
+    if lacking := [schema.names[variable] for variable in source.order if variable not in known]:
+        raise InputError(f"The starting state needs a value for {labels.listing(lacking, most=6)}.")
+    for variable in source.order:
+        table, value = source.tables[variable], schema.box_text({variable: only(known[variable])})
+        if known[variable] not in schema.allowed(source.box, variable):
+            raise InputError(f"The starting state has {value}, which the evidence rules out.")
+        parents = {parent: only(known[parent]) for parent in table.parents}
+        if not np.isfinite(logs_within(table, source.box)[table.row_of(parents), known[variable]]):
+            given = f" | {schema.box_text(parents)}" if parents else ""
+            raise InputError(f"The starting state is impossible, since P({value}{given}) is 0.")
+    return [known[variable] if variable in source.order else ABSENT for variable in range(len(schema.variables))]
 
 
 def _first_state(model: Model, source: ByVariable, numbers: RandomNumbers, sampling: Sampling) -> list[int]:

@@ -10,7 +10,7 @@ from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.text.bayes import MODELS, TextNaiveBayes
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.dataset import Dataset, dataset
-from nbexplorer.core.text.descent import train
+from nbexplorer.core.text.descent import Outset, train
 from nbexplorer.core.text.linear import Linear
 from nbexplorer.core.text.matrices import Matrix, class_counts
 from nbexplorer.core.text.settings import Learner, Training, WordOptions
@@ -69,10 +69,10 @@ def difference(weights: Array, rivals: Array) -> Array:
     return np.asarray(np.subtract(weights, rivals, out=np.zeros_like(weights), where=weights != rivals))
 
 
-def learn(x: Matrix, y: Array, classes: int, learner: Learner) -> Model:
-    """The model learned from the word counts `x` of documents whose classes are `y`."""
+def learn(x: Matrix, y: Array, classes: int, learner: Learner, data: Dataset | None = None) -> Model:
+    """The model learned from the word counts `x` of documents whose classes are `y`, which `data` names."""
     if isinstance(learner, Training):
-        return train(x, y, classes, learner)
+        return train(x, y, classes, learner, data and Outset.of(data, learner))
     kind = MODELS[learner.key]
     return kind(np.bincount(y, minlength=classes), class_counts(kind.inputs(x), y, classes), learner.alpha)
 
@@ -82,4 +82,4 @@ def fit(corpus: Corpus, options: WordOptions, learner: Learner) -> Classifier:
     data = dataset(corpus, options)
     data.check()
     ordered = data.in_fixed_order if isinstance(learner, Training) else data  # counting needs no order
-    return Classifier(data, learn(ordered.x, ordered.y, len(data.classes), learner))
+    return Classifier(data, learn(ordered.x, ordered.y, len(data.classes), learner, ordered))

@@ -7,22 +7,24 @@ from itertools import pairwise
 
 import numpy as np
 
-from nbexplorer.core.basics import factorize, progress
+from nbexplorer.core.basics import factorize, labels, progress
 from nbexplorer.core.basics.blocks import rows_per_block
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import number_text
 from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.text.dataset import Dataset
 from nbexplorer.core.text.linear import LOSS, Linear, gradient
 from nbexplorer.core.text.matrices import Matrix, SmallMatrix, matrix, unit_length
-from nbexplorer.core.text.settings import AUTO_EPOCHS, AUTO_STEPS, Training
+from nbexplorer.core.text.settings import AUTO_EPOCHS, AUTO_STEPS, Training, read_weights
 
 # Training has diverged if an epoch ends with this many times the starting loss. Early epochs may overshoot.
 _DIVERGED, _DIVERGED_AT_THE_END = 20, 2
 _SMALL_BATCH, _ENTRIES_PER_CALL = 16_000, 1_000  # entries times classes; the entries that take as long as starting does
 _FEW_WEIGHTS = 6_000  # shrinking so many takes less time than picking a batch's out
 _RUN_ENTRIES = 50_000  # a corpus with fewer is shuffled for several epochs at once
-_EVERY_WORD = slice(None)
+_ALL = slice(None)
 NOISE = 1e-12  # what floats may leave where the exact result is 0
+BIAS = "(bias)"
 
 # Its documents, the words that they use, and its matrix over those words alone.
 Batch = tuple[Array, Array | slice, "Matrix | SmallMatrix"]
@@ -46,6 +48,31 @@ class Update:
     after: Array
 
 
+@dataclass(frozen=True, eq=False)
+class Outset:
+    """What training needs besides the counts, if it follows the file's order or starts from typed weights."""
+
+    order: Array  # of the documents, as the file has them
+    weights: Array | None  # the words down, then the bias, and the classes across
+
+    @classmethod
+    def of(
+        cls, data: Dataset, training: Training, documents: Array | slice = _ALL, words: Array | slice = _ALL
+    ) -> "Outset":
+        """For training on these of the documents, with these of the words."""
+        order, typed = np.argsort(data.rows[documents]), read_weights(training.start_weights)
+        if not typed:
+            return cls(order, None)
+        weights, rows = np.zeros((len(data.words) + 1, len(data.classes))), {"bias": -1, BIAS: -1, **data.columns}
+        for name, word, value in typed:
+            label, row = labels.match(name, data.classes), rows.get(word, rows.get(word.lower()))
+            if label is None or row is None:
+                lacking = f"class “{name[:40]}”" if label is None else f"word “{word[:40]}”"
+                raise InputError(f"The starting weights name the {lacking}, which the documents don't have.")
+            weights[row, data.classes.index(label)] = value
+        return cls(order, np.vstack([weights[:-1][words], weights[-1]]))
+
+
 def batch_starts(documents: int, training: Training) -> list[int]:
     """How far into an epoch's documents each batch starts, and then where the last one ends."""
     starts = range(0, documents, training.batch_size or documents)
@@ -60,7 +87,7 @@ class GradientDescent:
     The penalty is applied lazily: a word outside the batch catches up on its shrinking when it is next needed.
     """
 
-    def __init__(self, x: Matrix, y: Array, classes: int, training: Training) -> None:
+    def __init__(self, x: Matrix, y: Array, classes: int, training: Training, outset: Outset | None = None) -> None:
         self.x, self.y, self.training = x, y, training
         self._starts = batch_starts(len(y), training)
         self.batch_size = int(np.diff(self._starts).max())
@@ -80,10 +107,14 @@ class GradientDescent:
         if training.unit_length and self._run_steps >= self.epoch_steps:  # there is room to scale it once and for all
             self.x, self._on_x = unit_length(x), replace(training, unit_length=False)
         self._takes_every_word = x.shape[1] * classes <= _FEW_WEIGHTS
-        self._batches = self._shuffled_batches()
+        outset = outset or Outset(np.arange(len(y)), None)
+        self._batches = self._every_batch(outset.order)
         # In a small corpus, working out the loss takes longer than an epoch does.
         self._epochs_per_check = 1 if training.stop_loss else math.ceil(self.epochs / AUTO_EPOCHS)
         self._first_loss = self._loss()
+        if outset.weights is not None:
+            self._weights, self._bias = outset.weights[:-1].copy(), outset.weights[-1].copy()
+            self._first_loss = max(self._first_loss, self._loss())  # to rise from a start near 0 is not to diverge
 
     def model(self) -> Linear:
         """The classifier as it stands after the steps so far."""
@@ -140,13 +171,13 @@ class GradientDescent:
     def _current_weights(self, words: Array) -> Array:
         return self._shrunk(self._weights.take(words, axis=0), self._shrinkage - self._applied.take(words)[:, None])
 
-    def _shuffled_batches(self) -> Iterator[Batch]:
-        """The batches of one epoch after another, each epoch in an order of its own."""
+    def _every_batch(self, in_file: Array) -> Iterator[Batch]:
+        """The batches of one epoch after another, each epoch in an order of its own or else in the file's."""
         random, size = np.random.default_rng(self.training.seed), len(self.y)
         epochs = range(min(self.epochs, 1 + _RUN_ENTRIES // (self.x.nnz + size)))
         starts = [*(epoch * size + start for epoch in epochs for start in self._starts[:-1]), len(epochs) * size]
         while True:
-            order = np.concatenate([random.permutation(size) for _ in epochs])
+            order = np.concatenate([random.permutation(size) if self.training.shuffle else in_file for _ in epochs])
             for first in range(0, len(starts) - 1, self._run_steps):
                 edges = starts[first : first + self._run_steps + 1]
                 run = self.x[order[edges[0] : edges[-1]]]
@@ -158,7 +189,7 @@ class GradientDescent:
         starts = run.indptr[first_row : first_row + len(documents) + 1]
         entries = slice(starts[0], starts[-1])
         values, indices = run.data[entries], run.indices[entries]
-        words, columns = (_EVERY_WORD, indices.astype(np.intp)) if self._takes_every_word else self._renumbered(indices)
+        words, columns = (_ALL, indices.astype(np.intp)) if self._takes_every_word else self._renumbered(indices)
         width = len(self._weights) if isinstance(words, slice) else len(words)
         if (len(values) + _ENTRIES_PER_CALL) * len(self._bias) > _SMALL_BATCH:
             return documents, words, matrix(values, columns, starts - starts[0], width)
@@ -195,9 +226,9 @@ class GradientDescent:
             self.ending = "Finished the last epoch."
 
 
-def train(x: Matrix, y: Array, classes: int, training: Training) -> Linear:
+def train(x: Matrix, y: Array, classes: int, training: Training, outset: Outset | None = None) -> Linear:
     """The classifier at the end of training. Raises InputError if training diverges."""
-    descent = GradientDescent(x, y, classes, training)
+    descent = GradientDescent(x, y, classes, training, outset)
     while not descent.ending:
         progress.report(descent.steps / descent.planned_steps)
         descent.step()

@@ -8,6 +8,7 @@ from nbexplorer.core.basics import progress
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.text.classifier import learn
 from nbexplorer.core.text.corpus import Corpus
+from nbexplorer.core.text.descent import train
 from nbexplorer.core.text.settings import BayesSettings, Training, Trial, WordOptions
 from nbexplorer.core.text.split import FEWEST, TrainTestSplit
 
@@ -40,7 +41,8 @@ def overfitting(
     classes, points = len(split.classes), []
     for done, strength in enumerate(_STRENGTHS):
         with progress.portion(done, len(_STRENGTHS)):
-            model = learn(split.x, split.y, classes, replace(training, penalty=penalty, strength=strength))
+            penalised = replace(training, penalty=penalty, strength=strength)
+            model = train(split.x, split.y, classes, penalised, split.outset(training))
         points.append(AtStrength(strength, 100 * split.training_accuracy(model), 100 * split.held_accuracy(model)))
     baselines = {other.key: 100 * split.held_accuracy(learn(split.x, split.y, classes, other)) for other in others}
     return Overfitting(penalty.upper(), points, baselines, trial.mislabelled > 0)

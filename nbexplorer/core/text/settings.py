@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 
 from nbexplorer.core.basics import limits
 from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.numbers import parse_number
 from nbexplorer.core.models import declarations
-from nbexplorer.core.models.declarations import Bounded, OneOf, Place, SettingType, Switch, setting
+from nbexplorer.core.models.declarations import Bounded, OneOf, Place, SettingType, Switch, Typed, setting
 
 MULTINOMIAL, BERNOULLI, LINEAR = "multinomial", "bernoulli", "linear"
 TITLES = {MULTINOMIAL: "Multinomial", BERNOULLI: "Bernoulli", LINEAR: "Linear"}
@@ -17,7 +18,8 @@ AUTO_EPOCHS, AUTO_STEPS = 50, 5_000  # the fewest of each, where the number of e
 HALVED_PENALTY = "L2 is ½λΣw². For the lecture's λΣw², double λ."
 # The lecture's algorithm, and then settings that suit it.
 _PLAIN: dict[str, Any] = {"batch_size": 1, "constant_rate": True, "unit_length": False, "bias_rate": 1.0}
-_SUITS_PLAIN: dict[str, Any] = {"penalty": "none", "learning_rate": 0.1, "epochs": 10}
+_SUITS_PLAIN: dict[str, Any] = {"penalty": "none", "learning_rate": 0.1, "epochs": 10, "shuffle": False}
+_WEIGHTS_EXAMPLE = "spam: win=0.5, bias=-1; ham: win=0.2"
 _ALPHAS = (Fraction(1, 10**12), 10**12)
 
 
@@ -25,6 +27,22 @@ def check_alpha(alpha: Fraction) -> None:
     """Refuse an α that floats would lose in scoring, or whose digits would swamp the exact worked solution."""
     if alpha and not _ALPHAS[0] <= alpha <= _ALPHAS[1]:
         raise InputError("For text, α must be 0, or between 1e-12 and 1e12.")
+
+
+def read_weights(text: str) -> list[tuple[str, str, float]]:
+    """The class, word and value of each weight that is typed."""
+    weights = []
+    for part in filter(str.strip, text.split(";")):
+        label, _, own = part.rpartition(":")
+        for each in own.split(","):
+            word, _, value = each.partition("=")
+            number = parse_number(value.strip().replace("−", "-"))
+            if not (label.strip() and word.strip()) or number is None:
+                raise InputError(f"Write starting weights as “{_WEIGHTS_EXAMPLE}”. “{part.strip()[:40]}” is not so.")
+            if abs(number) > limits.SETTING:
+                raise InputError(f"A starting weight is between −{limits.SETTING:,} and {limits.SETTING:,}.")
+            weights.append((label.strip(), word.strip(), float(number)))
+    return weights
 
 
 @dataclass(frozen=True)
@@ -117,6 +135,17 @@ class Training:
         "Share the documents evenly among an epoch's batches: 130 make 43, 43 and 44, not 64, 64 and 2.",
     )
     constant_rate: bool = setting(False, Switch(), "Constant rate", "Take every step at the same learning rate.")
+    shuffle: bool = setting(
+        True, Switch(), "Shuffle", "Take the documents in a new random order in each epoch, and not in the file's."
+    )
+    start_weights: str = setting(
+        "",
+        Typed(read_weights, _WEIGHTS_EXAMPLE),
+        "Start at",
+        "The weights before the first step, by class and word. Any other starts at 0.",
+        noun="starting weights",
+        places=Place.COMMANDS,
+    )
 
     def __post_init__(self) -> None:
         declarations.check(self)
@@ -146,7 +175,7 @@ class Algorithm:
         False,
         Switch(),
         "Plain SGD",
-        "The lecture's algorithm: one example at a time, a constant rate, no scaling and no penalty.",
+        "The lecture's algorithm: one example at a time in the file's order, a constant rate, no scaling and no penalty.",
         places=Place.COMMANDS,
     )
 

@@ -5,7 +5,8 @@ import numpy as np
 from nbexplorer.core.text.classifier import Model
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.dataset import dataset
-from nbexplorer.core.text.settings import Trial, WordOptions
+from nbexplorer.core.text.descent import GradientDescent, Outset
+from nbexplorer.core.text.settings import Training, Trial, WordOptions
 from nbexplorer.core.text.validation import folds_of, mislabel, predictions
 
 _PARTS = 5
@@ -25,6 +26,7 @@ class TrainTestSplit:
         x = data.x[training]
         known = np.flatnonzero(x.sum(axis=0) >= options.min_count)
 
+        self._data, self._documents, self._known = data, training, known
         self.classes = data.classes
         self.words = [data.words[column] for column in known.tolist()]
         self.rows = data.rows[training]  # of the corpus
@@ -32,6 +34,12 @@ class TrainTestSplit:
         self.true_y = data.y[training]
         self.x, self.y = x[:, known], mislabel(self.true_y, len(data.classes), trial)
         self.held_x, self.held_y = data.x[held][:, known], data.y[held]
+
+    def outset(self, training: Training) -> Outset:
+        return Outset.of(self._data, training, self._documents, self._known)
+
+    def descent(self, training: Training) -> GradientDescent:
+        return GradientDescent(self.x, self.y, len(self.classes), training, self.outset(training))
 
     def training_accuracy(self, model: Model) -> float:
         return predictions(model.scores(self.x), self.y).accuracy

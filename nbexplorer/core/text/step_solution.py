@@ -1,7 +1,7 @@
 """One step of gradient descent, as a worked solution. Its results are those of the step that training took."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
@@ -11,16 +11,17 @@ from nbexplorer.core.basics import labels, limits, progress
 from nbexplorer.core.basics.errors import InputError, LimitError
 from nbexplorer.core.basics.formats import number_text, subscript
 from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.explain.results import MarkedResult, Slip, deed
 from nbexplorer.core.explain.solution import Cell, Equation, Sign, Solution, Step, Symbol, Token, WorkedTable, chain
-from nbexplorer.core.text.descent import NOISE, GradientDescent, Update
+from nbexplorer.core.text.descent import BIAS, NOISE, Update
 from nbexplorer.core.text.linear import LOSS
 from nbexplorer.core.text.settings import HALVED_PENALTY, LINEAR, TITLES, Training
 from nbexplorer.core.text.split import TrainTestSplit
 from nbexplorer.core.text.study import TextStudy
 
 RULE = "Θ ← Θ − η·g, where g is the gradient of the loss"
-BIAS = "(bias)"
 _MOST_CLASSES = 8  # that fit across a table
+_FROM_FOUR_DIGITS = 0.0005  # how far a number that is printed with four may be off, as a share of it
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +80,7 @@ class TrainingStep:
 def training_steps(study: TextStudy, first: int, last: int) -> list[TrainingStep]:
     """These steps of the run that the Train view shows, counted from 1. Raises InputError if it ends before them."""
     split = TrainTestSplit(study.corpus, study.words, study.trial)
-    descent, steps = GradientDescent(split.x, split.y, len(split.classes), study.training), []
+    descent, steps = split.descent(study.training), []
     for number in progress.track(range(1, min(last, descent.planned_steps + 1) + 1)):
         if descent.ending:
             raise InputError(f"There is no step {last:,}: training took {descent.steps:,}. {descent.ending}")
@@ -93,8 +94,12 @@ def training_steps(study: TextStudy, first: int, last: int) -> list[TrainingStep
 def solve_step(step: TrainingStep) -> Solution:
     if step.why_too_large:
         raise LimitError(step.why_too_large)
-    losses = _hinge(step) if step.training.loss == "hinge" else _logistic(step)
-    steps = [_start(step), _scores(step), losses, *_gradient_and_update(step), *_penalty(step)]
+    scores, losses = _scores(step), _hinge(step) if step.training.loss == "hinge" else _logistic(step)
+    *moves, last = *_gradient_and_update(step), *_penalty(step)
+    if len(step.update.y) == 1:  # nobody works a batch by hand
+        scores, losses = replace(scores, results=_score_results(step)), replace(losses, results=_loss_results(step))
+        last = replace(last, results=_weight_results(step))
+    steps = [_start(step), scores, losses, *moves, last]
     title = f"Step {step.update.number:,} of gradient descent"
     return Solution(title, TITLES[LINEAR], tuple(steps), rule=RULE, verdict=_verdict(step))
 
@@ -103,12 +108,12 @@ def shown(number: float) -> str:
     return number_text(0.0 if abs(number) < NOISE else number)
 
 
-def is_shown_rounded(number: float) -> bool:
+def _is_shown_rounded(number: float) -> bool:
     return abs(float(f"{number:.4g}") - number) >= NOISE
 
 
 def _number(number: float, form: str = "{}") -> Symbol:
-    return Symbol(form.format(shown(number)), is_rounded=is_shown_rounded(number))
+    return Symbol(form.format(shown(number)), is_rounded=_is_shown_rounded(number))
 
 
 def _operand(number: float) -> Symbol:
@@ -238,7 +243,7 @@ def _worked(step: TrainingStep, heading: str, rows: list[list[Cell]], results: A
     return brief if is_wide else WorkedTable.of(brief.headings, rows)
 
 
-def penalty_rule(step: TrainingStep) -> str:
+def _penalty_rule(step: TrainingStep) -> str:
     if not has_penalty(step.training):
         return ""
     rate, strength = step.update.rate, step.training.strength
@@ -255,7 +260,7 @@ def _penalty(step: TrainingStep) -> list[Step]:
     note = "The words that are not listed shrink too, and the bias doesn't."
     if step.training.penalty == "l2":
         note += f" {HALVED_PENALTY}"
-    return [Step(penalty_rule(step), (step.weights("Θ", step.update.after),), note)]
+    return [Step(_penalty_rule(step), (step.weights("Θ", step.update.after),), note)]
 
 
 def _verdict(step: TrainingStep) -> str:
@@ -266,3 +271,55 @@ def _verdict(step: TrainingStep) -> str:
     after, _ = LOSS[step.training.loss](step.inputs @ update.after, update.y)
     whose = "This example's loss" if len(update.y) == 1 else "The batch's mean loss"
     return f"{whose} goes from {shown(update.losses.mean())} to {shown(after.mean())}."
+
+
+def _result(step: TrainingStep, heading: str, name: str, value: float, advice: str) -> MarkedResult:
+    """A student starts from the weights as they are printed."""
+    before = step.update.before
+    rounded = np.abs(before * np.vectorize(_is_shown_rounded)(before))
+    slack = _FROM_FOUR_DIGITS * float((step.inputs @ rounded).sum()) + NOISE
+    return MarkedResult(name, float(value), advice, heading=heading, slack=slack)
+
+
+def _score_results(step: TrainingStep) -> list[MarkedResult]:
+    return [
+        _result(step, "Score each class", f"s({name})", score, f"Multiply each weight of {name} by its x, and add.")
+        for name, score in zip(step.split.classes, step.update.scores[0], strict=True)
+    ]
+
+
+def _loss_results(step: TrainingStep) -> list[MarkedResult]:
+    update, true, heading = step.update, step.label(0), "Find the loss"
+    if step.training.loss == "hinge":
+        return [_result(step, heading, "loss", update.losses[0], f"max(0, 1 + the best wrong score − s({true})).")]
+    softmax = "Divide exp of its score by the sum of exp of all the scores."
+    return [
+        _result(step, heading, f"P({true})", update.slopes[0, update.y[0]] + 1, softmax),
+        _result(step, heading, "loss", update.losses[0], f"−ln P({true})."),
+    ]
+
+
+def _weight_results(step: TrainingStep) -> list[MarkedResult]:
+    """The gradient and new value of the weight that moves furthest: of a word if there is one, for the true class."""
+    update, label = step.update, int(step.update.y[0])
+    row = int(np.abs(update.gradient[:-1, label]).argmax()) if len(update.words) else -1
+    before, g, x, rate = update.before[row, label], update.gradient[row, label], step.inputs[0, row], step.rates[row]
+    weight, penalty = f"({step.words[row].strip('()')}, {step.label(0)})", _penalty_rule(step)
+    slope = "−x if the loss is above 0, and otherwise 0"
+    if step.training.loss == "logistic":
+        slope = f"(P({step.label(0)}) − 1)·x"
+    slips = [
+        deed(before + rate * g, "added η·g", "The gradient points uphill, so subtract it."),
+        deed(before - g, "left out the learning rate", f"Multiply g by η = {shown(rate)}."),
+        deed(before - rate * g / x, "left out x", f"The gradient has the factor x = {shown(x)}."),
+        Slip(-rate * g, "is only the change", f"Add it to the weight so far, {shown(before)}."),
+        Slip(before, "is the weight so far", "The loss is above 0, so the weight moves."),
+    ]
+    if not g:
+        slips = [Slip(before, "is the weight so far", f"{penalty}.")]
+    advice = f"Subtract η·g from the weight.{f' {penalty}.' if penalty else ''}"
+    new = _result(step, "Update", f"Θ{weight}", update.after[row, label], advice)
+    return [
+        _result(step, "Find the gradient", f"g{weight}", g, f"For the true class it is {slope}."),
+        replace(new, slips=slips, question=f"After {step.examples}, what is Θ{weight}?"),
+    ]

@@ -16,7 +16,7 @@ from nbexplorer.core.text.bayes import MODELS
 from nbexplorer.core.text.classifier import Classifier, Model, learn
 from nbexplorer.core.text.corpus import UNLABELLED, Corpus, HeldOutCorpus
 from nbexplorer.core.text.dataset import Dataset, dataset
-from nbexplorer.core.text.descent import train
+from nbexplorer.core.text.descent import Outset, train
 from nbexplorer.core.text.matrices import class_counts
 from nbexplorer.core.text.settings import BayesSettings, Learner, Trial, WordOptions
 from nbexplorer.core.text.wording import quoted
@@ -86,7 +86,7 @@ def cross_validate(corpus: Corpus, options: WordOptions, learner: Learner, trial
             model = kind(np.bincount(y[rest], minlength=classes), counts, learner.alpha)
         else:
             with progress.portion(fold, folds):
-                model = train(x[rest][:, known], y[rest], classes, learner)
+                model = train(x[rest][:, known], y[rest], classes, learner, Outset.of(data, learner, rest, known))
         scores[held] = model.scores(test)
         del model  # before the next is made
     held_out = {learner.key: predictions(scores, data.y, learner.gives_probabilities)}
@@ -102,7 +102,7 @@ def hold_out(
     data = dataset(corpus, options).in_fixed_order
     data.check()
     check_test(test, data.classes)
-    model = learn(data.x, mislabel(data.y, len(data.classes), trial), len(data.classes), learner)
+    model = learn(data.x, mislabel(data.y, len(data.classes), trial), len(data.classes), learner, data)
     found = evaluate(Classifier(data, model), test.corpus)
     assert found is not None
     return found

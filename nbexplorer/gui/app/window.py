@@ -173,9 +173,13 @@ class Window(QMainWindow):
         def count_subject(study: Study) -> CountSubject:
             return CountSubject(study, self.document.method)
 
+        def text_subject(study: TextStudy) -> TextSubject:
+            steps = self.text.steps_in_sight
+            return TextSubject(study) if steps is None else TextSubject.in_training(study, steps)
+
         name = self.current.name
         if name not in self._practice_pages:
-            subject = count_subject if self.current is self.counts else TextSubject
+            subject = count_subject if self.current is self.counts else text_subject
             self._practice_pages[name] = PracticePage(self.current.store, subject)
             self._stack.addWidget(self._practice_pages[name])
         return self._practice_pages[name]

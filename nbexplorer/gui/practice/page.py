@@ -149,7 +149,7 @@ class PracticePage(QWidget):
     def _follow_study(self) -> None:
         """Start afresh if the workspace has changed. Otherwise a student who comes back finds their work."""
         subject = self._subject_of(self._store.study)
-        if not self.isVisible() or (self._store.study is self._study and subject.method == self._subject.method):
+        if not self.isVisible() or (self._store.study is self._study and subject.in_sight == self._subject.in_sight):
             return
         self.data.title.setText(self._store.title)
         self._study = self._store.study
@@ -214,9 +214,9 @@ class PracticePage(QWidget):
     def _count(self) -> str:
         return f"Question {self._at + 1} of {len(self._prompts)}"
 
-    def _pose(self, prepared: tuple[AnyExercise, str, bool]) -> None:
-        exercise, method, is_completion = prepared
-        if listing := self._subject.listing_for(exercise):
+    def _pose(self, prepared: tuple[AnyExercise, str, bool, Listing | None]) -> None:
+        exercise, method, is_completion, listing = prepared
+        if listing:
             self._worker.drop((self, "data"))
             self._show_listing(listing)
         self.place.setText(f"{self._count()} · {method}")
@@ -249,15 +249,13 @@ class PracticePage(QWidget):
             self._turn_to(at)
 
     def _ask_another(self) -> None:
-        if exercise := self.work.exercise:
-            draw: Callable[[], AnyExercise] = partial(
-                exercise.another, random.getrandbits(32), seen=set(map(str, self._prompts))
-            )
+        if self.work.exercise:
+            seen = set(map(str, self._prompts))
             self._worker.start(
                 self,
                 "Making another question…",
-                draw,
-                lambda other: self._add([self._subject.prompt_of(other)]),
+                partial(self._subject.another, self._prompts[self._at], random.getrandbits(32), seen),
+                lambda other: self._add([other]),
                 lambda error: self.work.say(Mood.CALM, str(error)),
             )
 
@@ -271,7 +269,7 @@ class PracticePage(QWidget):
         self._worker.start(self.own, WORKING, partial(self._subject.read, text), self._add, self.own.refuse)
 
 
-def _prepared(subject: Subject[Any], prompt: Any) -> tuple[AnyExercise, str, bool]:
-    """Return the exercise, its method and whether it is a completion, all of which may take time."""
+def _prepared(subject: Subject[Any], prompt: Any) -> tuple[AnyExercise, str, bool, Listing | None]:
+    """Return the exercise, its method, whether it is a completion and its own data, all of which may take time."""
     exercise = subject.exercise(prompt)
-    return exercise, exercise.question.method, bool(exercise.question.best)
+    return exercise, exercise.question.method, bool(exercise.question.best), subject.listing_for(prompt)

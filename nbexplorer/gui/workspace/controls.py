@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QSizePolicy, QSpin
 
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.numbers import exact_text, parse_count
-from nbexplorer.core.models.declarations import Bounded, OneOf, Place, PseudoCount, Setting, Switch, declared
+from nbexplorer.core.models.declarations import Bounded, OneOf, Place, PseudoCount, Setting, Switch, Typed, declared
 from nbexplorer.gui import widgets
 from nbexplorer.gui.state.store import Store
 
@@ -63,6 +63,22 @@ class Controls(QObject):
         box.setSpecialValueText(setting.type.zero)
         self._bind(box, setting, box.setValue)
         return box
+
+    def field(self, name: str) -> widgets.Field:
+        setting = declared(self._class)[name]
+        assert isinstance(setting.type, Typed)
+        line = widgets.Field(setting.label, setting.type.example)
+
+        def typed() -> None:
+            try:
+                if line.isModified():
+                    self.set(name, line.text().strip())
+            except InputError as error:  # the text stays, to be mended
+                self.refused.emit(str(error))
+
+        line.editingFinished.connect(typed)
+        self._bind(line, setting, line.setText)
+        return line
 
     def set(self, name: str, value: Any, merge: bool = False) -> None:
         study = self._store.study

@@ -48,7 +48,9 @@ class LearningPanel(widgets.Panel):
         self.plain.clicked.connect(self._choose_plain)
         self._halved = widgets.label(HALVED_PENALTY, "muted")
         head = widgets.row(widgets.label("Linear classifier", "title"), None, self.plain)
-        self.linear = widgets.holding(widgets.column(head, training.form(strength=self._halved), spacing=5))
+        self.start_weights = training.field("start_weights")
+        self._start = widgets.holding(widgets.row(widgets.label(self.start_weights.accessibleName()), self.start_weights))
+        self.linear = widgets.holding(widgets.column(head, self._start, training.form(strength=self._halved), spacing=5))
         self._is_training = False
         settings = widgets.column(
             widgets.label("Naive Bayes", "title"),
@@ -82,9 +84,11 @@ class LearningPanel(widgets.Panel):
         self._store.apply("change the algorithm", replace(study, training=study.training.as_plain(plain)))
 
     def _refresh(self) -> None:
-        self.plain.setChecked(self._store.study.training.is_plain)
-        self._halved.setVisible(self._store.study.training.penalty == "l2")
+        training = self._store.study.training
+        self.plain.setChecked(training.is_plain)
+        self._start.setVisible(training.is_plain or bool(training.start_weights))
+        self._halved.setVisible(training.penalty == "l2")
         self.alpha.show_value(self._store.study.alpha)
         self.linear.setVisible(self._is_training or self._store.study.model == LINEAR)
-        self._strength.setEnabled(self._store.study.training.penalty != "none")
+        self._strength.setEnabled(training.penalty != "none")
         self.problem.hide()

@@ -44,7 +44,7 @@ class TrainView(View):
         self.step = widgets.button("Step", self._step, tip="Take one batch, and work out what it changes.")
         self.play = widgets.button("Run", lambda: self._set_running(not self.running))
         self.play.setMinimumWidth(62)
-        self.reset = widgets.button("Reset", self._reset, tip="Set all weights back to 0.")
+        self.reset = widgets.button("Reset", self._reset, tip="Go back to before the first step.")
         self.plot, self.step_title = LinePlot("Loss curves"), widgets.Line("section")
         self.batch, self.moved = TextSheet("The documents of the step"), TextSheet("The weights that moved")
         self._tables = tables = widgets.evenly(self.batch, self.moved, weights=(6, 7))

@@ -52,6 +52,7 @@ class SolutionPanel(widgets.Panel):
 
     def show_message(self, message: str) -> None:
         self._solution = None
+        self._model.setText("")
         self.unfold.hide()
         self.copy_button.setEnabled(False)
         self.view.show_message(message)
