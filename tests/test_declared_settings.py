@@ -22,6 +22,7 @@ from nbexplorer.core.models.declarations import (
     Place,
     PseudoCount,
     Switch,
+    Typed,
     Variables,
     declared,
 )
@@ -54,6 +55,8 @@ def other_value(setting):
             return Fraction(2, 3), "2/3"
         case OneOf(options=options):
             return (key := next(each for each in options if each != setting.default)), key
+        case Typed(example=example):
+            return example, example
         case OneVariable():
             return MEASUREMENT, MEASUREMENT
         case Variables():

@@ -12,9 +12,10 @@ from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.study.state import Study
 from nbexplorer.core.text.classifier import Classifier
 from nbexplorer.core.text.corpus import Corpus
+from nbexplorer.core.text.descent import BIAS
 from nbexplorer.core.text.linear import Linear
 from nbexplorer.core.text.solution import factors_of, known_words
-from nbexplorer.core.text.step_solution import BIAS, shown
+from nbexplorer.core.text.step_solution import shown
 from nbexplorer.present import bars, listings
 from nbexplorer.present.default_variables import worth_plotting
 from nbexplorer.present.sheet import Column, Kind, Sheet

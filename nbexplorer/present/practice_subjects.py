@@ -14,17 +14,17 @@ from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.explain.solve import Method
 from nbexplorer.core.models import Models, fit, title_of
 from nbexplorer.core.practice.count_question import CountQuestion, posed
-from nbexplorer.core.practice.worked_exercise import WorkedExercise
-from nbexplorer.core.sampling.plan import Sampling
-from nbexplorer.core.text.step_solution import shown, solve_step, training_steps
 from nbexplorer.core.practice.exercise import Exercise, count_exercise, sampling_exercise, text_exercise
 from nbexplorer.core.practice.text_question import TextQuestion
+from nbexplorer.core.practice.worked_exercise import WorkedExercise
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.query.syntax import Query
+from nbexplorer.core.sampling.plan import Sampling
 from nbexplorer.core.study.state import Study
 from nbexplorer.core.text import classifier
 from nbexplorer.core.text.dataset import Dataset, dataset
 from nbexplorer.core.text.settings import LINEAR, MULTINOMIAL, TITLES
+from nbexplorer.core.text.step_solution import shown, solve_step, training_steps
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.wording import question_about
 from nbexplorer.present import text_handout
@@ -126,7 +126,9 @@ class CountSubject(Subject[Query]):
     def exercise(self, prompt: Query) -> AnyExercise:
         if self._sampling and not prompt.top:
             return sampling_exercise(self._models, self.model, prompt, self._sampling)
-        return count_exercise(self._models, self.model, prompt, None if isinstance(self.method, Sampling) else self.method)
+        return count_exercise(
+            self._models, self.model, prompt, None if isinstance(self.method, Sampling) else self.method
+        )
 
     def another(self, prompt: Query, seed: int, seen: Collection[str]) -> Query:
         if prompt.is_blank:

@@ -12,12 +12,14 @@ import pytest
 import nbexplorer
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.explain.solution import parts, sides_of
-from nbexplorer.core.practice.descent_exercise import StepExercise
+from nbexplorer.core.practice.worked_exercise import WorkedExercise
 from nbexplorer.core.text.classifier import fit
 from nbexplorer.core.text.corpus import Corpus
+from nbexplorer.core.text.descent import BIAS
 from nbexplorer.core.text.settings import Training
-from nbexplorer.core.text.step_solution import BIAS, solve_step, training_steps
+from nbexplorer.core.text.step_solution import solve_step, training_steps
 from nbexplorer.core.text.study import TextStudy
+from nbexplorer.core.text.validation import cross_validate
 from nbexplorer.io.export import solutions
 from nbexplorer.present.handout import Detail, ModelName
 from nbexplorer.present.text_handout import text_handout
@@ -30,7 +32,7 @@ PLAIN = TextStudy(NOTES, training=Training().as_plain())
 @pytest.mark.parametrize("seed", range(4))
 def test_every_hinge_step_is_the_lectures_and_they_end_in_the_classifier(seed):
     """In floats, some of these margins would fall just short of 1."""
-    training = replace(PLAIN.training, seed=seed, learning_rate=0.05)
+    training = replace(PLAIN.training, seed=seed, learning_rate=0.05, shuffle=seed > 0)
     study, theta = replace(PLAIN, training=training), defaultdict(Fraction)
     for step in training_steps(study, 1, 50):
         x, true = Counter([*step.text(0).split(), BIAS]), step.label(0)
@@ -82,7 +84,8 @@ def test_a_step_reaches_latex_and_handouts():
 
 
 def test_an_exercise_on_a_step_names_its_slips():
-    exercise = StepExercise(replace(PLAIN, corpus=Corpus(("spam", "ham"), ("win win cash", "team team lunch"))), 1)
+    (step,) = training_steps(replace(PLAIN, corpus=Corpus(("spam", "ham"), ("win win cash", "team team lunch"))), 1, 1)
+    exercise = WorkedExercise(solve_step(step), "")
     assert all(exercise.check(answer).correct for answer in ("0.2", "1/5", "0 − 0.1 × (−2)"))
     for answer, hint in (("−0.2", "added η·g"), ("2", "left out the learning rate"), ("0.1", "left out x")):
         assert hint in exercise.check(answer).message
@@ -99,9 +102,12 @@ def test_every_step_is_in_the_letters_that_pdflatex_has():
 
 def weight_in(number, **training):
     """The exercise on a step, and its weight before and after."""
-    exercise = StepExercise(replace(PLAIN, training=replace(PLAIN.training, **training)), number)
-    update, at = exercise.question.step.update, (exercise.question.row, exercise.question.label)
-    return exercise, update.before[at], update.after[at]
+    study = replace(PLAIN, training=replace(PLAIN.training, shuffle=True, **training))
+    (step,) = training_steps(study, number, number)
+    exercise = WorkedExercise(solve_step(step), "")
+    word, label = exercise.steps[-1].blanks[-1].label[2:-1].split(", ")
+    at = step.words.index(word), step.split.classes.index(label)
+    return exercise, step.update.before[at], step.update.after[at]
 
 
 def test_a_small_step_must_still_be_taken_and_two_digits_will_do():
@@ -116,6 +122,7 @@ def test_a_small_step_must_still_be_taken_and_two_digits_will_do():
 
 def test_with_no_loss_only_the_penalty_moves_a_weight():
     exercise, before, after = weight_in(8, learning_rate=1, penalty="l2", strength=0.02)
+    assert [step.title for step in exercise.steps] == [step.title for step in weight_in(1)[0].steps]
     assert after == pytest.approx(before / 1.02)
     assert "L2 penalty" in exercise.check(f"{before:.4f}").message
 
@@ -124,5 +131,44 @@ def test_plain_sets_only_what_is_not_stated(tmp_path):
     (path := tmp_path / "notes.csv").write_text("label,text\n" + "\n".join(map("{},{}".format, NOTES.labels, TEXTS)))
     plain = nbexplorer.fit_text(path, model="linear", plain=True, learning_rate=1, epochs=1).predict("cash")
     stated = {"batch_size": 1, "constant_rate": True, "unit_length": False, "bias_rate": 1, "penalty": "none"}
+    stated["shuffle"] = False
     assert plain.equals(nbexplorer.fit_text(path, model="linear", learning_rate=1, epochs=1, **stated).predict("cash"))
     assert not plain.equals(nbexplorer.fit_text(path, model="linear", learning_rate=1, epochs=1).predict("cash"))
+
+
+def starting_at(weights, **training):
+    return replace(PLAIN, training=replace(PLAIN.training, start_weights=weights, **training))
+
+
+def test_plain_takes_the_files_order_in_every_epoch():
+    assert [step.text(0) for step in training_steps(PLAIN, 1, 10)] == [*TEXTS, *TEXTS]
+
+
+def test_training_starts_from_typed_weights():
+    study = starting_at("Spam: Win=0.5, bias=−1; ham: cash=1/4, team=3", epochs=1)
+    step, *_, last = training_steps(study, 1, 5)
+    assert dict(zip(step.split.classes, step.update.scores[0], strict=True)) == {"spam": -0.5, "ham": 0.25}
+    assert WorkedExercise(solve_step(step), "").steps[1].blanks[0].check("1.75").correct
+    learned = fit(NOTES, study.words, study.training)
+    team = learned.model.weights[learned.data.columns["team"]]
+    assert team.max() == 3
+    np.testing.assert_allclose(team, last.update.after[last.words.index("team")])
+
+
+def test_folds_start_from_the_weights_of_the_words_that_they_have():
+    study = starting_at("ham: win=50, cash=50; spam: lunch=50, team=200", epochs=1)
+    assert cross_validate(NOTES, study.words, study.training, study.trial).held_out["linear"].accuracy == 0
+
+
+def test_a_start_with_no_loss_does_not_count_as_diverging():
+    study = starting_at("spam: cash=1; ham: lunch=1, team=1", penalty="l2", strength=0.01)
+    assert fit(NOTES, study.words, study.training).model.weights.any()
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason"),
+    [("win=1", "Write starting"), ("spam: win=1e99", "between"), ("spam: wim=1", "word “wim”"), ("x: win=1", "class")],
+)
+def test_starting_weights_that_make_no_sense_are_refused(typed, reason):
+    with pytest.raises(InputError, match=reason):
+        training_steps(starting_at(typed), 1, 1)

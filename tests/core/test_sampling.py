@@ -12,8 +12,7 @@ from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models import Settings, fit
-from nbexplorer.core.practice.exercise import count_exercise
-from nbexplorer.core.query.parser import parse
+from nbexplorer.core.query.parser import parse, parse_events
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.sampling.plan import Sampler, Sampling, read_numbers
 from nbexplorer.core.sampling.samples import draw
@@ -60,7 +59,7 @@ def test_rejection_finishes_a_sample_before_judging_it():
     numbers = "0.3,0.6,0.5,0.95, 0.7,0.2,0.1,0.5, 0.7,0.4,0.9,0.3"
     samples, words, working = run(SPRINKLER, "P(R=t | S=t)", "rejection", numbers)
     assert (words, list(samples.weights)) == (["tftf", "fttt", "ftft"], [0, 1, 1])
-    assert "0.95 f Rejected: it lacks S=t." in working
+    assert "0.95 f Rejected: S is f." in working
     assert "Estimate of P(R=t | S=t) = 1 ÷ 2 = 0.5 The exact answer is 0.3." in working
 
 
@@ -170,11 +169,32 @@ def test_the_counted_joint_has_no_tables_to_weigh_by():
         run(sample("spam"), "P(Spam | Free=Y)", "weighting", key="joint")
 
 
-@pytest.mark.parametrize(("sampler", "right"), [("weighting", "0.1803"), ("gibbs", "0")])
-def test_given_numbers_make_an_exercise(sampler, right):
-    sampling = Sampling(Sampler(sampler), numbers=read_numbers("0.3 0.5 0.8 0.6"))
-    exercise = count_exercise(fit(SPRINKLER, Settings()), "network", parse("P(R | S=t, W=t)", SPRINKLER), sampling)
-    assert exercise.check(right).correct
-    assert not exercise.check("0.3204").correct  # the exact answer
-    assert exercise.steps[-1].blanks[-1].check(right).correct
-    assert exercise.question.solution().verdict == "The exact answer is 0.3204."
+def test_a_sample_that_does_not_count_says_what_it_has_instead():
+    _, _, working = run(SPRINKLER, "P(R | S=t, W=t)", numbers="0.4 0.6 0.7 0.5")
+    assert "Not counted: S is f." in working
+
+
+def gibbs_from(start, query="P(R=t | S=t, W=t)"):
+    return run(SPRINKLER, query, "gibbs", "0.44 0.8 0.45 0.22", start=parse_events(start, SPRINKLER))
+
+
+def test_gibbs_spends_no_number_on_a_stated_start():
+    """P(C=t | R=t, S=t) = 4/9, P(R=t | C=t, …) = 22/27, P(R=t | C=f, …) = 11/51."""
+    samples, words, working = gibbs_from("C=f, R=t")
+    assert (words, samples.remarks) == (["tttt", "ftft"], [])
+    assert "Start from the given state C=f, S=t, R=t, W=t" in working
+    assert gibbs_from("C=f, R=f, W=t")[1][0] == "ftft"
+
+
+@pytest.mark.parametrize(
+    ("start", "reason"),
+    [
+        ("C=t, R=t", "needs a value for S"),
+        ("C=t, S=t, R=t, W=f", "W=f, which the evidence rules out"),
+        ("C=t, S=f, R=f", r"P\(W=t \| S=f, R=f\) is 0"),
+        ("C=t, S=t or R=t", "one value"),
+    ],
+)
+def test_a_start_that_is_no_possible_state_is_refused(start, reason):
+    with pytest.raises(InputError, match=reason):
+        gibbs_from(start, "P(R | W=t)")

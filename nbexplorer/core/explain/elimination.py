@@ -1,5 +1,6 @@
 """Variable elimination as it is taught: a labelled table for each factor, and one division at the end."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -13,6 +14,7 @@ from nbexplorer.core.basics.ratios import Ratios
 from nbexplorer.core.data.schema import Box, only
 from nbexplorer.core.explain.exact_method import ExactMethod, fits_one_table, kept_in
 from nbexplorer.core.explain.factors import Codes, Factors, NamedFactor, SummingOut
+from nbexplorer.core.explain.results import MarkedResult, Slip
 from nbexplorer.core.explain.solution import (
     Cell,
     Equation,
@@ -22,11 +24,13 @@ from nbexplorer.core.explain.solution import (
     Symbol,
     Term,
     Token,
+    WorkedFraction,
     WorkedLine,
     WorkedTable,
     chain,
     equation,
     joined,
+    parts,
 )
 from nbexplorer.core.explain.sums import sigma, table_symbol
 from nbexplorer.core.explain.worked_fractions import fraction
@@ -94,7 +98,8 @@ class WorkedElimination:
         exact = factors.value(factors.product, {})
         value = share(self._model, Ratios.of([exact]), Fraction(1))[0]  # rounded as the answer is
         line = equation([name], self._symbols(factors.left), self._left_at({}), result=value, decimal=True)
-        return Step("Multiply the factors that are left", (line,)), value
+        marked = MarkedResult(name.text, value, f"Multiply {self._in_words(factors.left)}.")
+        return Step("Multiply the factors that are left", (line,), results=[marked]), value
 
     def normalised(
         self, name: Symbol, evidence: Sequence[Box], events: Sequence[tuple[Symbol, Sequence[Box]]]
@@ -116,12 +121,13 @@ class WorkedElimination:
 
         products = table(name.text, [self._left_at(rows[at]) for at in shown], values)
         lines = (chain([[name], self._symbols(factors.left)]), products)
-        steps = [Step("Multiply the factors that are left", lines, note)]
+        steps = [Step("Multiply the factors that are left", lines, note, results=self._marked_products(rows, evidence))]
         if list(evidence) != [{}]:
             divisions: list[list[Token]] = [[Number(values[at]), Sign.OVER, Number(total)] for at in shown]
             summed = equation([Symbol("P(evidence)")], _added(values), result=total)
             quotients = table(f"P({self._names(factors.kept)} | evidence)", divisions, shares)
-            steps.append(Step("Normalise", (summed, quotients)))
+            marked = MarkedResult("P(evidence)", total, "Add up the entries of the last factor.")
+            steps.append(Step("Normalise", (summed, quotients), results=[marked]))
         read: list[WorkedLine] = []
         for symbol, boxes in events:
             inside = self._inside(rows, boxes)
@@ -143,10 +149,44 @@ class WorkedElimination:
         rows = factors.rows(result.variables)
         values = [factors.value(result, row) for row in rows]
         sums = [self._sum_at(step, row) if size <= _SPELLED_ENTRIES else [] for row in rows]
+        marked = [self._marked_sum(step, row) for row in rows]
         if not result.variables:
-            return Step(rule, (equation(self._definition(step), sums[0], result=values[0]),))
+            return Step(rule, (equation(self._definition(step), sums[0], result=values[0]),), results=marked)
         table = self._table(result.variables, _letter(result), rows, sums, values)
-        return Step(rule, (self._definition(step), table))
+        return Step(rule, (self._definition(step), table), results=marked)
+
+    def _marked_sum(self, step: SummingOut, row: Codes) -> MarkedResult:
+        variable, name = self._schema.variables[step.variable], _letter(step.result)
+        advice = f"For each value of {variable.name}, take {self._in_words(step.factors)}. Then add."
+        slips, is_spelled = [], self._is_spelled(step) and self._factors.size(step.result) <= _SPELLED_ENTRIES
+        for code in self._factors.codes(step.variable) if is_spelled else ():
+            terms = self._product_at(step.factors, {**row, step.variable: code})
+            numbers = [term for term in terms if isinstance(term, Number | WorkedFraction)]
+            product = math.prod(term.value for term in numbers)
+            finding = f"is only the term for {labels.assignment(variable.name, variable.values[code])}"
+            slips.append(Slip(product, finding, f"Add the terms for all the values of {variable.name}."))
+        name += f"({self._values(row)})" if row else ""
+        return MarkedResult(name, self._factors.value(step.result, row), advice, slips)
+
+    def _marked_products(self, rows: Sequence[Codes], evidence: Sequence[Box]) -> list[MarkedResult]:
+        """The entries of the last factor, unless they are too many, or are just those of the one before."""
+        factors, rest = self._factors, "" if list(evidence) == [{}] else ", evidence"
+        if len(rows) > _MOST_ENTRIES or (len(factors.left) == 1 and factors.left[0].number):
+            return []
+        advice = f"Take {self._in_words(factors.left)} for these values."
+        return [
+            MarkedResult(f"P({self._values(row)}{rest})", factors.value(factors.product, row), advice) for row in rows
+        ]
+
+    def _values(self, row: Codes) -> str:
+        return self._schema.box_text({variable: only(code) for variable, code in row.items()})
+
+    def _in_words(self, factors: Sequence[NamedFactor]) -> str:
+        return " ".join(parts(token)[0] for token in self._symbols(factors))
+
+    def _is_spelled(self, step: SummingOut) -> bool:
+        terms = len(self._factors.codes(step.variable)) * len(step.factors)
+        return terms <= _SPELLED_TERMS and self._are_listed(step.factors)
 
     def _definition(self, step: SummingOut) -> Equation:
         """Such as f₁(B) = Σ_A P(A | B) · P(J=calls | A)."""
@@ -155,9 +195,9 @@ class WorkedElimination:
 
     def _sum_at(self, step: SummingOut, row: Codes) -> list[Token]:
         """Such as 0.94 · 0.9 + 0.06 · 0.05, or nothing if that would be long."""
-        codes = self._factors.codes(step.variable)
-        if len(codes) * len(step.factors) > _SPELLED_TERMS or not self._are_listed(step.factors):
+        if not self._is_spelled(step):
             return []
+        codes = self._factors.codes(step.variable)
         products = [self._product_at(step.factors, {**row, step.variable: code}) for code in codes]
         return [token for product in products for token in (Sign.PLUS, *product)][1:]
 

@@ -168,7 +168,9 @@ class _Draws:
         symbols = (table_symbol(self._schema, [table.variable, *table.parents], known) for table in tables)
         return chain([[Symbol(f"score({quoted(self._schema.names[variable])})")], joined(Sign.TIMES, symbols)])
 
-    def _redrawn(self, variable: int, state: Sequence[int], number: int) -> tuple[list[Sequence[Cell | Fraction]], list[MarkedResult]]:
+    def _redrawn(
+        self, variable: int, state: Sequence[int], number: int
+    ) -> tuple[list[Sequence[Cell | Fraction]], list[MarkedResult]]:
         """A row for each value. The random number stands in the row that it picks."""
         own, codes = self._schema.variables[variable], sorted(self._schema.allowed(self._source.box, variable))
         products = []
@@ -184,7 +186,10 @@ class _Draws:
             if is_picked or len(codes) <= _MOST_VALUES:
                 is_written = len(entries) <= _MOST_TERMS and all(entry.is_defined for entry in entries)
                 terms = joined(Sign.TIMES, (fraction(self._schema, entry) for entry in entries)) if is_written else []
-                value, score = labels.assignment(own.name, own.values[code]), equation(terms, result=product_of(entries))
+                value, score = (
+                    labels.assignment(own.name, own.values[code]),
+                    equation(terms, result=product_of(entries)),
+                )
                 rows.append([value, score, span[1] - span[0], _interval_text(span), written if is_picked else ""])
                 if code != codes[-1] and len(codes) <= _MOST_VALUES:  # the last share is what the others leave
                     results.append(marked.share(value, entries, span[1] - span[0]))
@@ -241,7 +246,10 @@ def _fate(samples: Samples, place: int) -> str:
         fate = "Not counted" if sampler is Sampler.FORWARD else "Rejected"
         schema, state = samples.model.schema, _state(samples, place)
         unmet = [event for event in samples.query.given if not has_events(schema, state, (event,))]
-        found = (f"{name} is {schema.variable(name).values[state[schema.index[name]]]}" for name in variables_in(tuple(unmet)))
+        found = (
+            f"{name} is {schema.variable(name).values[state[schema.index[name]]]}"
+            for name in variables_in(unmet)
+        )
         return f"{fate}: {labels.listing(list(found), most=4)}."
     return "Kept: it has the evidence." if sampler is Sampler.REJECTION else ""
 

@@ -13,8 +13,8 @@ from nbexplorer.core.explain.results import MarkedResult, Slip, deed
 from nbexplorer.core.explain.sums import table_symbol
 from nbexplorer.core.explain.worked_fractions import formula
 from nbexplorer.core.models.entries import Entry
-from nbexplorer.core.query.syntax import Events, events_text
 from nbexplorer.core.query.boxes import boxes_of
+from nbexplorer.core.query.syntax import Events, events_text
 from nbexplorer.core.sampling.plan import Sampler
 from nbexplorer.core.sampling.samples import Samples
 

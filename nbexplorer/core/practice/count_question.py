@@ -16,13 +16,13 @@ from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.data.counting import where_known
 from nbexplorer.core.data.schema import Box, Schema, Variable, only
+from nbexplorer.core.explain.exact_method import ExactMethod, Inference
 from nbexplorer.core.explain.solution import Solution
 from nbexplorer.core.explain.solve import solve
-from nbexplorer.core.explain.exact_method import ExactMethod, Inference
-from nbexplorer.core.models.network import Network
 from nbexplorer.core.explain.worked_fractions import fraction
 from nbexplorer.core.models import Model, Models
 from nbexplorer.core.models.data import marginal
+from nbexplorer.core.models.network import Network
 from nbexplorer.core.practice.calculation import Calculation, Multiplicand
 from nbexplorer.core.practice.count_working import calculation_of, comparison_of
 from nbexplorer.core.practice.question import CountedRows, Hint, Question, Source

@@ -9,11 +9,11 @@ import numpy as np
 
 from nbexplorer.core.basics import labels, limits, progress
 from nbexplorer.core.basics.errors import InputError, UndefinedError
-from nbexplorer.core.explain.solve import solve
-from nbexplorer.core.explain.notation import Notation
-from nbexplorer.core.explain.exact_method import ExactMethod
-from nbexplorer.core.explain.results import MarkedResult
 from nbexplorer.core.basics.formats import stated_text
+from nbexplorer.core.explain.exact_method import ExactMethod
+from nbexplorer.core.explain.notation import Notation
+from nbexplorer.core.explain.results import MarkedResult
+from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models import REGISTRY, Models, title_of
 from nbexplorer.core.models.product_of_tables import ProductOfTables
 from nbexplorer.core.practice import count_slips, text_slips
@@ -22,9 +22,9 @@ from nbexplorer.core.practice.count_question import CountQuestion, posed
 from nbexplorer.core.practice.diagnosis import Diagnoser, Misreading
 from nbexplorer.core.practice.feedback import Feedback, Outcome, if_close, if_right, quote
 from nbexplorer.core.practice.question import Question
-from nbexplorer.core.practice.worked_exercise import WorkedExercise, judged, marked_steps
 from nbexplorer.core.practice.steps import PracticeStep, answer_blank, steps_of
 from nbexplorer.core.practice.text_question import TextQuestion
+from nbexplorer.core.practice.worked_exercise import WorkedExercise, judged, marked_steps
 from nbexplorer.core.query.syntax import Query, events_text
 from nbexplorer.core.sampling.plan import Sampling
 from nbexplorer.core.text.classifier import Classifier
@@ -130,8 +130,7 @@ def sampling_exercise(models: Models, key: str, query: Query, sampling: Sampling
     solution = solve(models[key], query, Notation.BOTH, replace(sampling, size=None))  # the seed adds no samples
     start = f" from {events_text(sampling.start)}" if sampling.start else ""
     numbers = f"with the random numbers {', '.join(map(stated_text, sampling.numbers))}"
-    model = CountQuestion(models, key, query).method
-    return WorkedExercise(solution, f"{model}. {sampling.sampler.full_name}{start}, {numbers}")
+    return WorkedExercise(solution, f"{solution.model}. {sampling.sampler.full_name}{start}, {numbers}")
 
 
 def _check_model(models: Models, key: str) -> None:

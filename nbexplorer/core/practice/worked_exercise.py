@@ -47,7 +47,9 @@ class WorkedExercise:
         feedback = judged(self._answer, text)
         if feedback.outcome is Outcome.WRONG:
             return replace(feedback, message="Not yet. Go step by step.")
-        return replace(feedback, message=f"Not yet. {feedback.message}") if feedback.outcome is Outcome.SLIP else feedback
+        return (
+            replace(feedback, message=f"Not yet. {feedback.message}") if feedback.outcome is Outcome.SLIP else feedback
+        )
 
 
 def marked_steps(solution: Solution) -> tuple[PracticeStep, ...]:
@@ -56,7 +58,7 @@ def marked_steps(solution: Solution) -> tuple[PracticeStep, ...]:
 
 
 def judged(result: MarkedResult, text: str) -> Feedback:
-    """A number is right to three digits, since it may come from rounded ones. Raises InputError for what is no answer."""
+    """A number need only be right to three digits, since it may come from rounded ones. Raises InputError."""
     if isinstance(result.value, str):
         is_right = _choice(text, result.choices) == result.value
         return Feedback(Outcome.RIGHT, "Right.") if is_right else Feedback(Outcome.WRONG, result.advice)

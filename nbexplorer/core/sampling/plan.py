@@ -47,7 +47,9 @@ class Sampling:
             limits.check_range("size", self.size, 0, limits.ROWS, whole=True)
         limits.check_range("seed", self.seed, 0, limits.SETTING, whole=True)
         if self.start and self.sampler is not Sampler.GIBBS:
-            raise InputError(f"A starting state is for Gibbs sampling. {self.sampler.full_name} starts each sample afresh.")
+            raise InputError(
+                f"A starting state is for Gibbs sampling. {self.sampler.full_name} starts each sample afresh."
+            )
 
     @property
     def draws_a_start(self) -> bool:

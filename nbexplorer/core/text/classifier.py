@@ -72,7 +72,7 @@ def difference(weights: Array, rivals: Array) -> Array:
 def learn(x: Matrix, y: Array, classes: int, learner: Learner, data: Dataset | None = None) -> Model:
     """The model learned from the word counts `x` of documents whose classes are `y`, which `data` names."""
     if isinstance(learner, Training):
-        return train(x, y, classes, learner, data and Outset.of(data, learner))
+        return train(x, y, classes, learner, Outset.of(data, learner) if data else None)
     kind = MODELS[learner.key]
     return kind(np.bincount(y, minlength=classes), class_counts(kind.inputs(x), y, classes), learner.alpha)
 

@@ -175,7 +175,7 @@ class Algorithm:
         False,
         Switch(),
         "Plain SGD",
-        "The lecture's algorithm: one example at a time in the file's order, a constant rate, no scaling and no penalty.",
+        "The lecture's algorithm: one example at a time in order, a constant rate, no scaling and no penalty.",
         places=Place.COMMANDS,
     )
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.study.state import Study
+from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.workspace import CountsWorkspace

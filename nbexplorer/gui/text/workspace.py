@@ -146,6 +146,12 @@ class TextWorkspace(Workspace):
         menu.addSeparator()
         widgets.action(menu, "&Handout as PDF…", lambda: self._handout.run())
 
+    @property
+    def steps_in_sight(self) -> int | None:
+        """How many steps the Train view has taken, if that is the view in sight."""
+        view = self.views.current
+        return view.snapshot.steps if isinstance(view, TrainView) and view.snapshot else None
+
     @cached_property
     def _handout(self) -> TextHandout:
         return TextHandout(self, self._store)

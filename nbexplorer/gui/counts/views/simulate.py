@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent
 from nbexplorer.core.analysis.simulation import Simulation, simulate
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.query.parser import parse_events
 from nbexplorer.core.sampling.plan import Sampler, Sampling, read_numbers
 from nbexplorer.core.sampling.samples import most_samples
 from nbexplorer.core.study.state import Study
@@ -58,7 +59,11 @@ class SimulateView(View):
         plots.setStretch(1, 1)
         self.problem = widgets.label(role="error", wrap=True)
         self.problem.hide()
-        body = widgets.column(self.problem, plots)
+        self.start = widgets.Field("Starting state", "A=x, B=y. Left empty, the first numbers draw a state")
+        self.start.editingFinished.connect(self._use_start)
+        self._start_row = widgets.holding(widgets.row(widgets.label("Start from"), self.start))
+        self._start_row.hide()
+        body = widgets.column(self._start_row, self.problem, plots)
         body.setStretchFactor(plots, 1)
         reset = widgets.button("Reset", self._reset, "link")
         self.lay_out([self.sampler, *draws, self.numbers, self.seed], widgets.ScrollsDown(body), reset, self.use)
@@ -80,7 +85,21 @@ class SimulateView(View):
         self._document.work_by_sampling(self._sampling if has_samples else None)
 
     def _choose_sampler(self, name: str) -> None:
-        self._sample(replace(self._sampling, sampler=_SAMPLERS[name]))
+        self._start_row.setVisible(_SAMPLERS[name] is Sampler.GIBBS)
+        self._sample(replace(self._sampling, sampler=_SAMPLERS[name], start=()))
+        if self.start.text():
+            self._use_start()
+
+    def _use_start(self) -> None:
+        text = self.start.text().strip() if self._sampling.sampler is Sampler.GIBBS else ""
+        try:
+            start = parse_events(text, self._document.study.schema) if text else ()
+        except InputError as error:
+            widgets.show_text(self.problem, str(error))
+            return
+        self.problem.hide()
+        if start != self._sampling.start:
+            self._sample(replace(self._sampling, start=start))
 
     def _choose_seed(self) -> None:
         self._sample(replace(self._sampling, seed=self.seed.value()))
@@ -105,8 +124,9 @@ class SimulateView(View):
 
     def _reset(self) -> None:
         self.numbers.clear()
+        self.start.clear()
         self.problem.hide()
-        self._sample(replace(self._sampling, size=0, numbers=()))
+        self._sample(replace(self._sampling, size=0, numbers=(), start=()))
 
     def _use(self) -> None:
         if simulation := self.simulation:

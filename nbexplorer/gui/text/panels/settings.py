@@ -49,8 +49,12 @@ class LearningPanel(widgets.Panel):
         self._halved = widgets.label(HALVED_PENALTY, "muted")
         head = widgets.row(widgets.label("Linear classifier", "title"), None, self.plain)
         self.start_weights = training.field("start_weights")
-        self._start = widgets.holding(widgets.row(widgets.label(self.start_weights.accessibleName()), self.start_weights))
-        self.linear = widgets.holding(widgets.column(head, self._start, training.form(strength=self._halved), spacing=5))
+        self._start = widgets.holding(
+            widgets.row(widgets.label(self.start_weights.accessibleName()), self.start_weights)
+        )
+        self.linear = widgets.holding(
+            widgets.column(head, self._start, training.form(strength=self._halved), spacing=5)
+        )
         self._is_training = False
         settings = widgets.column(
             widgets.label("Naive Bayes", "title"),
