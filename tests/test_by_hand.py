@@ -72,3 +72,12 @@ def test_a_project_keeps_its_order_of_elimination_through_a_rename(printed, tmp_
 def test_an_order_asks_for_the_networks_working_alone(run):  # noqa: F811
     arguments = "query", samples()["alarm"].path, "P(B | J=calls)", "--order", "A,E", "--explain"
     assert run(*arguments)[1].count("Sum out Alarm") == run(*arguments, "--json")[1].count("Sum out Alarm") == 1
+
+
+def test_gibbs_starts_from_a_stated_state(printed, run):  # noqa: F811
+    arguments = "simulate", SPAM, "P(Free | Caps=Y)", "--method", "gibbs", "--numbers", "0.5,0.99,0.5,0.5"
+    by_command = printed(*arguments, "--start", "Spam=N, Free=Y")["samples"]
+    start = {"Spam": "N", "Free": "Y"}
+    by_api = nbexplorer.fit(SPAM).simulate("P(Free | Caps=Y)", method="gibbs", numbers="0.5,0.99,0.5,0.5", start=start)
+    assert [each["values"]["Free"] for each in by_command] == list(by_api["samples"]["Free"]) == ["N", "Y"]
+    assert "is for Gibbs" in run("simulate", SPAM, "--start", "Spam=N")[2]

@@ -94,15 +94,19 @@ class Asking(Fitted):
         size: int | None = None,
         seed: int = 0,
         numbers: str | Iterable[float | Fraction] = (),
+        start: Evidence = "",
         explain: bool = False,
     ) -> dict[str, Any]:
         """`samples`, a DataFrame with a `weight` for each, and for a query its `estimate` and the `exact` answer.
 
         `method` is "forward", "rejection", "weighting" or "gibbs", and `numbers` are random numbers to use. The model
         defaults to the network if there is one, or else to Naive Bayes. `explain` adds the `explanation`.
+        `start` is the state that Gibbs starts from, written as evidence is.
         """
         sampler = choose(method, {str(each): each for each in Sampler}, "method")
-        sampling = Sampling(sampler, size, seed, read_numbers(names_in("numbers", numbers)))
+        sampling = Sampling(
+            sampler, size, seed, read_numbers(names_in("numbers", numbers)), self._evidence(start, "start")
+        )
         chosen, asked = model_to_sample(self._models, model), Query() if query is None else self._parsed(query)
         samples = draw(chosen, asked, sampling)
         warn(samples.remarks, depth=1)
@@ -139,11 +143,11 @@ class Asking(Fitted):
     def _exact_models(self) -> models.Models:
         return self._models.without_rounding()
 
-    def _evidence(self, given: object) -> Events:
+    def _evidence(self, given: object, keyword: str = "given") -> Events:
         if isinstance(given, Mapping | pd.Series):
             return tuple(_condition(self._models.schema, name, values) for name, values in given.items())
         if given is not None and not isinstance(given, str):
-            raise wrong_type("given", given, 'text such as "Free=Y, Caps=N", or a dict')
+            raise wrong_type(keyword, given, 'text such as "Free=Y, Caps=N", or a dict')
         return parse_events(given, self._models.schema) if given else ()
 
 

@@ -157,7 +157,7 @@ def test_training_starts_from_typed_weights():
 
 def test_folds_start_from_the_weights_of_the_words_that_they_have():
     study = starting_at("ham: win=50, cash=50; spam: lunch=50, team=200", epochs=1)
-    assert cross_validate(NOTES, study.words, study.training, study.trial).held_out["linear"].accuracy == 0
+    assert cross_validate(NOTES, study.words, study.training, study.trial).predictions["linear"].accuracy == 0
 
 
 def test_a_start_with_no_loss_does_not_count_as_diverging():

@@ -3,7 +3,9 @@
 import pytest
 
 from nbexplorer.core.study.state import Study
+from nbexplorer.core.text.study import TextStudy
 from nbexplorer.io.export import solutions
+from tests.core.test_descent_by_hand import NOTES
 from tests.core.test_sampling import SPRINKLER
 from tests.gui.test_handout import exported
 from tests.gui.test_lecture import Room
@@ -99,3 +101,40 @@ def test_samples_go_on_from_the_typed_numbers_and_leave_other_views_alone(studen
     assert "t [0, 0.9), f [0.9, 1) 0.95 f 2. Sample 2" in working(student.counts.solution)
     student.tab("Tables")
     assert "Sample" not in working(student.counts.solution)
+
+
+@pytest.mark.slow
+def test_gibbs_from_a_stated_start_is_practised_number_by_number(student):
+    student.ask("P(R=t | S=t, W=t)")
+    view = type_numbers(student, "Gibbs", "0.44 0.8")
+    student.click(view.start)
+    student.type("C=f, R=t\n")
+    assert "Start from the given state" in working(student.counts.solution)
+    student.press("Ctrl+Shift+P")
+    student.press("Ctrl+G")
+    for answer in ("4/9", "t", "0.815", "t", "1"):
+        assert not student.window.practice.work.is_solved
+        student.type(f"{answer}\n")
+    assert student.window.practice.work.is_solved
+
+
+@pytest.mark.slow
+def test_practice_asks_for_the_step_in_sight_from_the_typed_weights(user):
+    user.switch_to("Text")
+    text = user.window.text
+    user.window.corpus.open(TextStudy(NOTES, message="win"), "Notes")
+    user.tab("Train")
+    assert not text.solution._model.text()
+    text.learning.plain.setFocus()
+    user.press("Space")
+    user.click(text.learning.start_weights)
+    user.type("spam: win=0.5, bias=-1\n")
+    user.press("F7")
+    user.press("F7")
+    user.press("Ctrl+Shift+P")
+    page = user.window.practice
+    assert page.heading.text() == "After “win win cash” (spam), what is Θ(win, spam)?"
+    user.type("0.8\n")
+    assert page.work.is_solved
+    user.type("\n")
+    assert "lunch now" in page.heading.text()

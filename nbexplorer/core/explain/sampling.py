@@ -246,10 +246,7 @@ def _fate(samples: Samples, place: int) -> str:
         fate = "Not counted" if sampler is Sampler.FORWARD else "Rejected"
         schema, state = samples.model.schema, _state(samples, place)
         unmet = [event for event in samples.query.given if not has_events(schema, state, (event,))]
-        found = (
-            f"{name} is {schema.variable(name).values[state[schema.index[name]]]}"
-            for name in variables_in(unmet)
-        )
+        found = (f"{name} is {schema.variable(name).values[state[schema.index[name]]]}" for name in variables_in(unmet))
         return f"{fate}: {labels.listing(list(found), most=4)}."
     return "Kept: it has the evidence." if sampler is Sampler.REJECTION else ""
 
