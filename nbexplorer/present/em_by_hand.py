@@ -12,6 +12,7 @@ from nbexplorer.core.basics.formats import UNDEFINED, stated_text, working_text
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import graph
 from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.explain.results import MarkedResult, Slip
 from nbexplorer.core.explain.solution import (
     Cell,
     Equation,
@@ -35,6 +36,7 @@ from nbexplorer.present.sheet import Column, Kind, Sheet
 
 _SETTLED = 5e-5  # a gain in log-likelihood that four decimals don't show
 _MOST_TERMS = 8  # in a sum that is written out
+_MOST_ASKED = 16  # rows whose posteriors an exercise asks for
 
 
 def free_entries(run: EmRun) -> list[tuple[int, int, int]]:
@@ -112,7 +114,7 @@ def worked_step(run: EmRun, number: int) -> Solution:
         Step(first.rule, listed, is_preamble=True),
         *(_posteriors(run, tables, found, hidden) for hidden in sorted(found.posteriors)),
         _expected_counts(run, found),
-        _new_tables(run, found),
+        replace(_new_tables(run, found), results=_marked_entries(run, number)),
         Step("The log-likelihood: add each row's count times the logarithm of its probability", heights, note),
     )
     gain = run.e_steps[number].log_likelihood - found.log_likelihood
@@ -146,7 +148,11 @@ def _posteriors(run: EmRun, tables: Sequence[Array], found: EStep, hidden: int) 
     rule = f"E step: share each row among the values of {cases.names[hidden]} (Bayes' rule)"
     first, last = len(headings) - 2 * len(classes), len(headings) - len(classes)  # the columns of P(class, row)
     brief = WorkedTable.of(headings[:first] + headings[last:], [row[:first] + row[last:] for row in rows])
-    return Step(rule, (*lines, replace(WorkedTable.of(headings, rows), brief=brief)))
+    return Step(
+        rule,
+        (*lines, replace(WorkedTable.of(headings, rows), brief=brief)),
+        results=_marked_posteriors(run, found, hidden),
+    )
 
 
 def _factors(run: EmRun, tables: Sequence[Array], hidden: int, code: int) -> list[Token]:
@@ -171,7 +177,11 @@ def _expected_counts(run: EmRun, found: EStep) -> Step:
         [[Symbol(f"N({run.event(hidden, 0)})")], terms, [_count(_exact(float(run.cases.weights @ shares)))]]
     )
     counts = _tables(run, "N({})", lambda variable, row, code: (_count(_exact(found.counts[variable][row, code])),))
-    return Step("Expected counts: add up the shares of the rows that have the value", (example, *counts))
+    return Step(
+        "Expected counts: add up the shares of the rows that have the value",
+        (example, *counts),
+        results=_marked_counts(run, found),
+    )
 
 
 def _new_tables(run: EmRun, found: EStep) -> Step:
@@ -184,6 +194,52 @@ def _new_tables(run: EmRun, found: EStep) -> Step:
         return chain([[WorkedFraction(estimate, about)], [Number(estimate.value, as_decimal=True)]])
 
     return Step("M step: divide each expected count by its total, as if it had been seen", _tables(run, "P({})", entry))
+
+
+def _marked_posteriors(run: EmRun, found: EStep, hidden: int) -> list[MarkedResult]:
+    """The last class's is what the others leave."""
+    cases, results = run.cases, []
+    advice = "Score each class by the product of its entries for this row, and divide by the sum of the scores."
+    for row, posteriors in enumerate(found.posteriors[hidden][:_MOST_ASKED]):
+        values = ", ".join(cases.value(row, at) or "?" for at in cases.observable)
+        for code, p in enumerate(posteriors[:-1]):
+            score = Slip(_exact(p * found.likelihoods[row]), "is only the score", "Divide it by the sum of the scores.")
+            results.append(MarkedResult(f"P({run.event(hidden, code)} | {values})", _exact(p), advice, [score]))
+    return results
+
+
+def _asked(run: EmRun, found: EStep) -> list[int]:
+    """The variables whose first entries stand for all the rest: a hidden one, and one that depends on it."""
+    hidden = min(found.posteriors)
+    return [hidden, *[variable for variable in run.variables if hidden in run.parents[variable]][:1]]
+
+
+def _marked_counts(run: EmRun, found: EStep) -> list[MarkedResult]:
+    advice = "Over the rows that fit, add up each one's count times its share."
+    return [
+        MarkedResult(
+            f"N({', '.join(filter(None, [run.event(variable, 0), run.givens(variable)[0]]))})",
+            _exact(found.counts[variable][0, 0]),
+            advice,
+        )
+        for variable in _asked(run, found)
+    ]
+
+
+def _marked_entries(run: EmRun, number: int) -> list[MarkedResult]:
+    found, results = run.e_steps[number - 1], []
+    for variable in _asked(run, found):
+        name, count = run.entry_text(variable, 0, 0), found.counts[variable][0, 0]
+        total = f"N({given})" if (given := run.givens(variable)[0]) else "the number of cases"
+        advice = f"Divide its expected count by {total}{', with the smoothing' if run.alphas[variable] else ''}."
+        slips = [
+            Slip(_exact(count), "is only the expected count", advice),
+            Slip(_exact(count / run.cases.weights.sum()), "is its expected count over all the cases", advice),
+            Slip(_exact(run.tables[number - 1][variable][0, 0]), "is the entry before the step", advice),
+        ]
+        value, question = _exact(run.tables[number][variable][0, 0]), f"After step {number} of EM, what is {name}?"
+        results.append(MarkedResult(name, value, advice, slips, question=question))
+    return results
 
 
 def _log_likelihood(run: EmRun, number: int, name: str) -> Equation:

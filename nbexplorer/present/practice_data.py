@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from nbexplorer.core.analysis.em_by_hand import EmRun
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.given import GivenNetwork
@@ -16,6 +17,7 @@ from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.solution import CorpusFraction
 from nbexplorer.core.text.step_solution import TrainingStep, shown
 from nbexplorer.present.documents import corpus_sheet
+from nbexplorer.present.em_by_hand import tables_text
 from nbexplorer.present.printed import printed_data
 from nbexplorer.present.probability_lines import ProbabilityLines
 from nbexplorer.present.sheet import Column, Kind, Sheet
@@ -35,6 +37,7 @@ class Light:
 class Listing:
     sheet: Sheet
     size: str  # such as "14 cases"
+    facts: str = ""  # what is given besides, where that differs from one question to the next
     headings: Collection[int] = ()  # the rows that head a table, where the sheet holds several
 
     def light_source(self, source: Source) -> Light | None:
@@ -53,11 +56,13 @@ class Listing:
 
 
 class CountListing(Listing):
-    def __init__(self, table: CountTable, class_name: str) -> None:
+    def __init__(self, table: CountTable, class_name: str | None) -> None:
         self._table = table
         (sheet,) = printed_data(table, most_cells=len(table) * (len(table.variables) + 1)).tables
-        columns, at = list(sheet.columns), table.index[class_name]
-        columns[at] = replace(columns[at], heading=f"{class_name} ★")
+        columns = list(sheet.columns)
+        if class_name is not None:
+            at = table.index[class_name]
+            columns[at] = replace(columns[at], heading=f"{class_name} ★")
         self.sheet = replace(sheet, columns=columns)
         if table.holds_probabilities:
             self.size = labels.counted(len(table), "row")
@@ -71,6 +76,14 @@ class CountListing(Listing):
     def _light_box(self, box: Box, caption: str) -> Light:
         rows = self._table.matching([box])
         return Light(rows, rows, caption)
+
+
+class EmListing(CountListing):
+    """The distinct rows, and the tables before a step of EM."""
+
+    def __init__(self, run: EmRun, number: int) -> None:
+        super().__init__(run.cases.select(run.cases.observable), None)
+        self.facts = f"Before this step, {tables_text(run, number - 1)}."
 
 
 class ProbabilityListing(Listing):

@@ -8,8 +8,10 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Generic, NamedTuple, Self, TypeVar, cast
 
-from nbexplorer.core.basics import labels
+from nbexplorer.core.analysis.em_by_hand import MOST_STEPS, EmRun, em_run
+from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.explain.solve import Method
 from nbexplorer.core.models import Models, fit, title_of
@@ -27,8 +29,15 @@ from nbexplorer.core.text.settings import LINEAR, MULTINOMIAL, TITLES
 from nbexplorer.core.text.step_solution import shown, solve_step, training_steps
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.core.text.wording import question_about
-from nbexplorer.present import text_handout
-from nbexplorer.present.practice_data import CorpusListing, CountListing, Listing, ProbabilityListing, StepListing
+from nbexplorer.present import em_by_hand, text_handout
+from nbexplorer.present.practice_data import (
+    CorpusListing,
+    CountListing,
+    EmListing,
+    Listing,
+    ProbabilityListing,
+    StepListing,
+)
 from nbexplorer.present.printed import settings_text
 from nbexplorer.present.training import training_text
 
@@ -197,6 +206,67 @@ class StepNumber:
 
     def __str__(self) -> str:
         return f"Step {self.number:,} of {self.algorithm}"
+
+
+@dataclass(frozen=True, eq=False)
+class EmSubject(Subject[StepNumber]):
+    """The steps of EM by hand, from the one in sight."""
+
+    study: Study
+    hidden: str | None
+    step: int
+    example = "step 3"
+
+    @property
+    def in_sight(self) -> Hashable:
+        return self.hidden, self.step
+
+    def prompts(self) -> list[StepNumber]:
+        return [StepNumber(max(1, self.step), "EM")]
+
+    def read(self, text: str) -> list[StepNumber]:
+        if step := _STEP.fullmatch(labels.clean(text)):
+            return [StepNumber(int(step[1]), "EM")]
+        raise InputError("Type a step of EM, such as “step 3”. For a query, leave EM by hand in Explore.")
+
+    def exercise(self, prompt: StepNumber) -> WorkedExercise:
+        run = self._run(prompt.number)
+        smoothing = f"smoothed with α = {count_text(max(run.alphas))}" if any(run.alphas) else "no smoothing"
+        return WorkedExercise(em_by_hand.worked_step(run, prompt.number), f"{run.title}, {smoothing}")
+
+    def another(self, prompt: StepNumber, seed: int, seen: Collection[str]) -> StepNumber:
+        return replace(prompt, number=prompt.number + 1)
+
+    def value_wanted(self, prompt: StepNumber) -> str:
+        return ""
+
+    def listing(self) -> Listing:
+        return EmListing(self._run(0), 1)
+
+    def listing_for(self, prompt: StepNumber) -> Listing:
+        return EmListing(self._run(prompt.number - 1), prompt.number)
+
+    def facts(self) -> str:
+        return ""
+
+    @property
+    def model(self) -> str:
+        return self.study.model
+
+    @property
+    def model_titles(self) -> Mapping[str, str]:
+        return {self.model: title_of(self.model)}
+
+    @property
+    def can_be_smoothed(self) -> bool:
+        return False
+
+    def using(self, model: str, alpha: Fraction | None) -> Self:
+        return self
+
+    def _run(self, steps: int) -> EmRun:
+        limits.check(steps, MOST_STEPS, "steps of EM by hand")
+        return em_run(self.study.models, self.hidden, self.study.em_start, steps)
 
 
 @dataclass(frozen=True, eq=False)

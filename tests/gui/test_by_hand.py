@@ -5,6 +5,7 @@ import pytest
 from nbexplorer.core.study.state import Study
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.io.export import solutions
+from tests.core.test_class_profiles import START, SWEETS, joints
 from tests.core.test_descent_by_hand import NOTES
 from tests.core.test_sampling import SPRINKLER
 from tests.gui.test_handout import exported
@@ -138,3 +139,23 @@ def test_practice_asks_for_the_step_in_sight_from_the_typed_weights(user):
     assert page.work.is_solved
     user.type("\n")
     assert "lunch now" in page.heading.text()
+
+
+@pytest.mark.slow
+def test_a_step_of_em_is_practised_from_its_posteriors_to_its_new_entries(user):
+    user.menu("Samples", "Two bags of sweets")
+    user.press("Ctrl+Shift+P")
+    page = user.window.practice
+    assert "P(Flavour=mint | Bag=1) = 0.8" in page.data.facts.text()
+    shares = {sweet: joints(*START, sweet)[0] / sum(joints(*START, sweet)) for sweet in SWEETS}
+    counts = [sum(SWEETS[sweet] * p for sweet, p in shares.items() if sweet[0] >= mint) for mint in (0, 1)]
+    user.press("Ctrl+G")
+    user.type("0.168\n")
+    assert "only the score" in page.work.steps.remark.text()
+    for number in (*shares.values(), *counts, counts[0] / 100, counts[1] / counts[0]):
+        assert not page.work.is_solved
+        user.type(f"{float(number):.3g}\n")
+    assert page.work.is_solved
+    user.type("\n")
+    assert page.heading.text() == "After step 2 of EM, what is P(Flavour=mint | Bag=1)?"
+    assert "P(Bag=1) = 0.4990" in page.data.facts.text()

@@ -169,9 +169,11 @@ class Window(QMainWindow):
     def _practice_page(self) -> "PracticePage":
         """Return the current workspace's page, which is built when it is first wanted."""
         from nbexplorer.gui.practice.page import PracticePage
-        from nbexplorer.present.practice_subjects import CountSubject, TextSubject
+        from nbexplorer.present.practice_subjects import CountSubject, EmSubject, TextSubject
 
-        def count_subject(study: Study) -> CountSubject:
+        def count_subject(study: Study) -> CountSubject | EmSubject:
+            if step := self.document.em_step:
+                return EmSubject(study, step.hidden, step.number)
             return CountSubject(study, self.document.method)
 
         def text_subject(study: TextStudy) -> TextSubject:

@@ -219,6 +219,9 @@ class PracticePage(QWidget):
         if listing:
             self._worker.drop((self, "data"))
             self._show_listing(listing)
+            if listing.facts:
+                self._worker.drop(self.data.facts)
+                self.data.facts.setText(listing.facts)
         self.place.setText(f"{self._count()} · {method}")
         self._head(exercise.question.short_text)
         prompt = self._prompts[self._at]
