@@ -18,7 +18,10 @@ from nbexplorer.core.basics.numbers import from_log
 from nbexplorer.core.basics.ratios import Ratios
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models import Settings
+from nbexplorer.core.validation import tuning
 from nbexplorer.io import export
+from nbexplorer.io.tables import read
 from nbexplorer.present.sheet import CodedCells, Column, Exponentials, Kind, Labels, Sheet
 from tests.benchmarks.measure import records
 
@@ -144,3 +147,29 @@ def test_the_moments_of_a_fold_are_those_of_its_own_cases(monkeypatch, held_out)
     assert found.cases.tolist() == (3 * rest.count()).tolist()
     assert found.means - 1e6 == pytest.approx(rest.mean().to_numpy() - 1e6)
     assert found.variances(of_a_sample=False) == pytest.approx(rest.var(ddof=0).to_numpy())
+
+
+def test_a_lone_record_with_a_gap_is_scored_as_it_is_among_many():
+    cases = records(400, 5)
+    models, new = nbexplorer.fit(cases), cases[:2].assign(v1=None)
+    pd.testing.assert_frame_equal(models.score(new[:1]), models.score(new)[:1])
+
+
+def test_a_long_frame_of_numbers_is_read_as_its_file_is(tmp_path):
+    numbers = np.random.default_rng(0).normal(size=21_000).round(6)
+    numbers[[5, 20_500]], numbers[20_600] = np.nan, 999
+    cases = pd.DataFrame({"x": numbers, "y": np.where(numbers > 0, "a", "b")})
+    cases.to_csv(tmp_path / "cases.csv", index=False)
+    counts = [nbexplorer.read_counts(source, missing=["999"]) for source in (cases, tmp_path / "cases.csv")]
+    pd.testing.assert_frame_equal(*counts)
+    assert cases["x"][20_600] == 999
+
+
+def test_features_are_chosen_on_a_sample_that_is_not_learned_from(monkeypatch):
+    monkeypatch.setattr(tuning, "_MANY_ROWS", 100)
+    monkeypatch.setattr(tuning, "_MOST_SCORED", 200)
+    table = read(records(1000, 8)).table
+    folds = tuning.folds_of(table, Settings(), 5)
+    assert [(learned.total, tested.total) for learned, tested in folds] == [(960, 40)] * 5
+    for learned, tested in folds:
+        assert (replace(learned).tally(6, 7) + tested.tally(6, 7) == table.tally(6, 7)).all()

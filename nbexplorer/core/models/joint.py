@@ -129,6 +129,9 @@ class Joint(Model):
         table = self.table.complete if self.settings.complete_cases else self.table
         if features and not any(configurations.has_gaps(columns[feature]) for feature in features):
             return self._log_counts(table, target, features, [columns[feature] for feature in features])
+        if len(columns[0]) == 1:  # a lone record's rows are quicker to pick out first
+            known = [feature for feature in features if columns[feature][0] != ABSENT]
+            table = table.take(table.matching([point(known, (columns[feature][0] for feature in known))]))
         logs = _logs(units_agreeing(table, target, features, columns), Fraction(0))
         if not self.beta:
             return logs

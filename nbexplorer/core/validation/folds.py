@@ -56,6 +56,12 @@ class WeightedCases:
             return 0
         return int(self.units[self.units != self.table.scale].sum()) / int(self.table.units.sum())
 
+    def sample(self, size: int, random: np.random.Generator) -> "WeightedCases":
+        """So many of the cases, as rows of the same table."""
+        counts = pick(self.counts, size, random)
+        groups = np.flatnonzero(counts)
+        return WeightedCases(self.table, self.rows[groups], counts[groups], self.units[groups])
+
     def table_of(self, counts: Array) -> CountTable:
         """The count table that has so many cases from each group. It lists only the rows that have any."""
         return self.part(counts)[1]

@@ -13,6 +13,7 @@ from nbexplorer.core.models import Model, Models
 from nbexplorer.core.validation.metrics import Predictions, log_posteriors
 
 _FEW_CLASSES = 16
+_CODES_PER_FLOAT = 4  # in the same memory
 _BYTES_PER_POSTERIOR = 9  # a float, and some room to work
 
 
@@ -38,7 +39,7 @@ def room_for(cases: int, classes: int) -> Array:
 
 def fill(logs: Array, model: Model, target: int, columns: Sequence[Array], numbers: Numbers) -> None:
     """Write the model's log posteriors of the target into `logs`, a block of cases at a time."""
-    for block in blocks(*logs.shape):
+    for block in blocks(len(logs), logs.shape[1] + len(columns) // _CODES_PER_FLOAT):
         some_numbers = {column: own[block] for column, own in numbers.items()}
         logs[block] = model.log_scores(target, configurations.take(columns, block), some_numbers)
         logs[block] = log_posteriors(logs[block])

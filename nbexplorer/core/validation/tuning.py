@@ -29,6 +29,7 @@ from nbexplorer.core.validation.metrics import Predictions, log_posteriors
 ALPHAS = [Fraction(text) for text in ("0.001", "0.01", "0.1", "0.5", "1", "2", "5", "10", "30")]
 _FOLDS = 5
 _LEAST_SCORED, _MOST_SCORED = 200, 30_000  # held-out cases
+_MANY_ROWS = 100_000  # which would take longer to put into folds than the choice itself
 _MOST_TERMS = 10_000_000  # cases times classes times features
 _BYTES_PER_TERM = 24
 _IN_CACHE = 30  # so many times fewer sets than fit in a block are tried at once, to stay in the cache
@@ -230,6 +231,8 @@ def folds_of(table: CountTable, settings: Settings, folds: int, seed: int = 0) -
     budget.check(remedy, memory=scored * terms_per_case * _BYTES_PER_TERM)
     folds = min(folds, int(cases.counts.sum()))
     most = max(1, scored // folds)
+    if len(cases.rows) > _MANY_ROWS and not settings.tuned_by_accuracy:
+        cases = cases.sample(scored, random)  # only those that are scored need be held out
     held_out = cases.stratified_folds(class_column, folds, random)
     return [(cases.table.without(*cases.part(held)), cases.table_of(pick(held, most, random))) for held in held_out]
 

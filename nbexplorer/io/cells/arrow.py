@@ -11,7 +11,6 @@ import numpy as np
 import pyarrow as pa
 
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.io.cells import words
 from nbexplorer.io.cells.frames import cell_text
 from nbexplorer.io.cells.results import ReadError
 from nbexplorer.io.cells.rows import Cells, PackedTexts
@@ -81,8 +80,7 @@ def split_cells(column: pa.Array) -> Cells:
     if column.null_count:
         is_valid = np.unpackbits(np.frombuffer(column.buffers()[0], np.uint8), bitorder="little")
         numbers[is_valid[column.offset : column.offset + len(column)] == 0] = np.nan
-    is_gap = np.isnan(numbers)
-    return Cells(is_gap.view(np.int8), [words.UNKEPT, ""][: 1 + bool(is_gap.any())], measures=numbers)
+    return Cells.of_measures(numbers)
 
 
 def typed_cells(column: pa.Array, decimal: str | None) -> Cells:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime, time
 from decimal import Decimal
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +14,7 @@ import numpy as np
 from nbexplorer.core.basics import labels, limits, progress
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.bins import float_text
-from nbexplorer.io.cells.content import Content, Declaration
+from nbexplorer.io.cells.content import Content, Declaration, Shortcuts
 from nbexplorer.io.cells.escaping import join_list
 from nbexplorer.io.cells.options import ReadOptions
 from nbexplorer.io.cells.results import Bearing, Notice, ReadError
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from pandas.api.extensions import ExtensionArray
 
 _BLOCK = 250_000  # rows
+_FIRST_BLOCK = 20_000  # enough to show which columns are measurements, whose numbers then need not become text
 
 
 def as_written(number: Any) -> float:
@@ -64,13 +66,20 @@ def open_frame(data: pd.DataFrame | pd.Series[Any], options: ReadOptions) -> Con
         )
     columns = _columns(data, keep_index=bool(options.crosstab))
 
-    def body(_start: int, _width: int) -> Iterator[Rows]:
-        for start in range(0, len(data), _BLOCK):
-            progress.report(start / len(data))
-            cells = [_cells(column.iloc[start : start + _BLOCK], options) for _, column in columns]
-            yield Rows.on(np.arange(len(cells[0].codes)) + start + 1, cells)
+    shortcuts = Shortcuts()
 
-    return Content(options, body, declared=_declaration(columns), notices=notices)
+    def cells(at: int, column: pd.Series[Any]) -> Cells:
+        if at in shortcuts.measured and (numbers := _numbers(column)) is not None:
+            return Cells.of_measures(numbers.copy())
+        return _cells(column, options)
+
+    def body(_start: int, _width: int) -> Iterator[Rows]:
+        for start, end in pairwise([0, *range(_FIRST_BLOCK, len(data), _BLOCK), len(data)] if len(data) else []):
+            progress.report(start / len(data))
+            block = [cells(at, column.iloc[start:end]) for at, (_, column) in enumerate(columns)]
+            yield Rows.on(np.arange(start, end) + 1, block)
+
+    return Content(options, body, declared=_declaration(columns), shortcuts=shortcuts, notices=notices)
 
 
 class FrameColumns(Mapping[str, Cells]):
@@ -100,14 +109,17 @@ class FrameColumns(Mapping[str, Cells]):
         return Cells(cells.codes, cells.texts).map(labels.clean)
 
     def numbers(self, heading: str) -> Array | None:
-        """The column as floats, with NaN for a gap, if it holds finite numbers and nothing else."""
-        column = self._columns[heading]
-        if column.dtype.kind not in "fiu":
-            return None
-        numbers = column.to_numpy(dtype=float, na_value=np.nan)
-        if column.dtype.kind == "f" and getattr(column.dtype, "itemsize", 8) < 8:  # see `as_written`
-            numbers = numbers.astype(np.float32).astype(str).astype(float)
-        return None if np.isinf(numbers).any() else numbers
+        return _numbers(self._columns[heading])
+
+
+def _numbers(column: pd.Series[Any]) -> Array | None:
+    """The column as floats, with NaN for a gap, if it holds finite numbers and nothing else."""
+    if column.dtype.kind not in "fiu":
+        return None
+    numbers = column.to_numpy(dtype=float, na_value=np.nan)
+    if column.dtype.kind == "f" and getattr(column.dtype, "itemsize", 8) < 8:  # see `as_written`
+        numbers = numbers.astype(np.float32).astype(str).astype(float)
+    return None if np.isinf(numbers).any() else numbers
 
 
 def _as_frame(data: pd.DataFrame | pd.Series[Any]) -> pd.DataFrame:

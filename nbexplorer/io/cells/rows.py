@@ -10,6 +10,7 @@ import numpy as np
 from nbexplorer.core.basics import factorize
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import configurations
+from nbexplorer.io.cells import words
 
 
 class PackedTexts(Sequence[str]):
@@ -37,6 +38,12 @@ class Cells:
     def of(cls, texts: Sequence[str]) -> Self:
         index = {text: code for code, text in enumerate(dict.fromkeys(texts))}
         return cls(np.fromiter(map(index.__getitem__, texts), np.int32, len(texts)), list(index))
+
+    @classmethod
+    def of_measures(cls, numbers: Array) -> Self:
+        """NaN is an empty cell."""
+        is_gap = np.isnan(numbers)
+        return cls(is_gap.view(np.int8), [words.UNKEPT, ""][: 1 + bool(is_gap.any())], measures=numbers)
 
     @classmethod
     def joined(cls, parts: Sequence["Cells"]) -> Self:

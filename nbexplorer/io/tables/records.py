@@ -1,5 +1,6 @@
 """New records, row by row, and their codes under an existing table's variables."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from nbexplorer.io.cells.results import Notice, in_order
 from nbexplorer.io.cells.rows import Cells
 from nbexplorer.io.tables.opening import open_table
 
+_PLAIN_NUMBERS = re.compile("[-.0-9]*")  # of which there may be a million, and none needs cleaning
 _NO_RECORDS = "There are no records to score."
 
 
@@ -45,7 +47,9 @@ def read_records(source: Source, options: ReadOptions = GUESS, *, preview: int |
             lines.append(rows.lines)
             limits.check(sum(map(len, lines)), limits.ROWS, "records")
             for at, own in parts.items():
-                own.append(rows.columns[at].map(draft.clean))
+                cells = rows.columns[at]
+                is_clean = not draft.declared.blanks and _PLAIN_NUMBERS.fullmatch("".join(cells.texts))
+                own.append(cells if is_clean else cells.map(draft.clean))
     if not lines:
         raise InputError(_NO_RECORDS)
     weights = next((Cells.joined(parts.pop(at)) for at in list(parts) if at == draft.declared.weight_column), None)
@@ -74,7 +78,9 @@ def encode(cells: Cells, variable: Variable, options: ReadOptions = GUESS) -> tu
     blanks = {"", *_stated_marks(cells.texts, options)}
     if options.missing_as_value is not True:
         blanks |= missing.usual_marks(cells.texts) - variable.codes.keys()
-    blank = np.array([text in blanks or bool(ranges and words.GAP.match(text)) for text in cells.texts], dtype=bool)
+    if ranges:
+        blanks.update(filter(words.GAP.match, (cells.texts[at] for at in np.flatnonzero(np.isnan(numbers)).tolist())))
+    blank = np.array([text in blanks for text in cells.texts], dtype=bool)
     codes[blank] = variable.codes.get(BLANK, ABSENT) if len(variable) > 1 else ABSENT  # alone, it only holds a place
     if NOT_TICKED in variable.codes and BLANK not in variable.codes and "" in cells.texts:
         codes[list(cells.texts).index("")] = variable.codes[NOT_TICKED]
@@ -94,7 +100,8 @@ def encode_numbers(numbers: Array, variable: Variable) -> Array:
 def numbers_in(cells: Cells, options: ReadOptions = GUESS) -> Array:
     """Each row as a number; NaN for one that is none, or that means "missing"."""
     marks = _stated_marks(cells.texts, options)
-    cells = cells.map(lambda text: "" if text in marks else text)
+    if marks:
+        cells = cells.map(lambda text: "" if text in marks else text)
     return np.asarray(floats(cells.texts, decimal_mark(cells.texts, options)[0])[cells.codes])
 
 
