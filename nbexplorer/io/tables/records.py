@@ -22,7 +22,7 @@ from nbexplorer.io.cells.results import Notice, in_order
 from nbexplorer.io.cells.rows import Cells
 from nbexplorer.io.tables.opening import open_table
 
-_PLAIN_NUMBERS = re.compile("[-.0-9]*")  # of which there may be a million, and none needs cleaning
+_PLAIN = re.compile("[-+.0-9A-Za-z]*")  # numbers and ids, of which there may be a million, and none needs cleaning
 _NO_RECORDS = "There are no records to score."
 
 
@@ -48,7 +48,7 @@ def read_records(source: Source, options: ReadOptions = GUESS, *, preview: int |
             limits.check(sum(map(len, lines)), limits.ROWS, "records")
             for at, own in parts.items():
                 cells = rows.columns[at]
-                is_clean = not draft.declared.blanks and _PLAIN_NUMBERS.fullmatch("".join(cells.texts))
+                is_clean = not draft.declared.blanks and _PLAIN.fullmatch("".join(cells.texts))
                 own.append(cells if is_clean else cells.map(draft.clean))
     if not lines:
         raise InputError(_NO_RECORDS)
