@@ -255,3 +255,16 @@ def test_documents_are_shown_whole_and_training_goes_on_step_by_step(user):
     assert room.lit[0][1] in in_the_panel.steps[0].rule
     user.press("Space")
     assert room.slide.question.text() == "Step 3 of gradient descent"
+
+
+@pytest.mark.slow
+def test_the_plot_of_a_simulation_is_its_estimate_settling(user):
+    user.tab("Simulate")
+    view = user.counts.views.current
+    user.click(named(view, "100"))
+    estimate = view.tracks.chart.curves[0].y[-1]
+    room = Room(user)
+    user.press("P")
+    assert [curve.y[-1] for curve in room.slide.page.chart.curves] == pytest.approx([estimate, 1325 / 1654])
+    user.press("M")
+    assert room.slide.page.chart.curves[1].y[-1] == 1  # the joint's

@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from nbexplorer.core.analysis.em_by_hand import MOST_STEPS
+from nbexplorer.core.analysis.simulation import simulate
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.explain.notation import Notation, with_short_names
 from nbexplorer.core.explain.solution import Solution, StatedNumber, WorkedFraction
@@ -18,16 +19,19 @@ from nbexplorer.core.models import Model, title_of
 from nbexplorer.core.models.naive_bayes import NaiveBayes
 from nbexplorer.core.query.boxes import check_names
 from nbexplorer.core.query.syntax import Query
+from nbexplorer.core.sampling.plan import Sampling
 from nbexplorer.core.study.state import Study
 from nbexplorer.core.text import solution as text_solution
 from nbexplorer.core.text.settings import LINEAR, TITLES
 from nbexplorer.core.text.step_solution import solve_step, training_steps
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui.counts.document import Document, EmStep
+from nbexplorer.gui.counts.views.simulate import convergence_chart
 from nbexplorer.gui.graph.fitted import MOST_VARIABLES
 from nbexplorer.gui.lecture.graph import LectureGraph
 from nbexplorer.gui.lecture.tables import LectureCorpus, LectureCounts, LectureProbabilities, LectureSheet
 from nbexplorer.gui.plots.bars import ComparisonPlot
+from nbexplorer.gui.plots.lines import Chart, LinePlot
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.text.panels.solution import MessageSolution
@@ -105,12 +109,16 @@ class CountsLesson(Lesson):
         super().__init__()
         self.store, self.model = document, document.study.model
         self.table = LectureCounts(document) if document.study.data.has_whole_cases else LectureProbabilities(document)
-        tables, plot = LectureSheet(), ComparisonPlot()
-        self.asides = {Aside.TABLES: tables, Aside.PLOT: plot}
-        self.lives = [
-            Live(tables, document, self._request_tables, tables.show_sheet, tables.show_message),
-            Live(plot, document, self._request_plot, partial(plot.show_comparison, log=False), plot.show_message),
-        ]
+        self.asides[Aside.TABLES] = tables = LectureSheet()
+        self.lives = [Live(tables, document, self._request_tables, tables.show_sheet, tables.show_message)]
+        if isinstance(document.method, Sampling):
+            self.asides[Aside.PLOT] = lines = LinePlot("The estimate as the sample grows")
+            request = partial(self._request_convergence, document.method)
+            self.lives.append(Live(lines, document, request, lines.show_chart, lines.show_message))
+        else:
+            self.asides[Aside.PLOT] = bars = ComparisonPlot()
+            draw = partial(bars.show_comparison, log=False)
+            self.lives.append(Live(bars, document, self._request_plot, draw, bars.show_message))
         self.graph: LectureGraph | None = None
         if len(document.study.schema.names) <= MOST_VARIABLES:
             self.graph = self.asides[Aside.GRAPH] = LectureGraph(document.study.chosen_model, self.question)
@@ -157,6 +165,9 @@ class CountsLesson(Lesson):
 
     def _request_plot(self, _: Study) -> partial[Any]:
         return partial(lecture.comparison, self._study, self.question)
+
+    def _request_convergence(self, sampling: Sampling, _: Study) -> partial[Chart]:
+        return partial(_convergence, self._study, self.question, sampling)
 
 
 class EmLesson(Lesson):
@@ -273,6 +284,11 @@ def _solve(model: Model, query: Query, method: Method) -> Solution:
     if isinstance(model, NaiveBayes):  # in a network's working, P(wet | yes) would leave the reader guessing
         return with_short_names(solution, model.schema)
     return solution
+
+
+def _convergence(study: Study, query: Query, sampling: Sampling) -> Chart:
+    study = study.asking(query)
+    return convergence_chart(simulate(study.models, study.model, [study.class_name], query, sampling))
 
 
 def _solve_step(study: TextStudy, number: int) -> tuple[Solution, Array]:

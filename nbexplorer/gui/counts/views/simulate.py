@@ -146,7 +146,7 @@ class SimulateView(View):
             self.tracks.show_message("No samples yet.")
             self.offer("simulation", _INVITATION)
             return
-        self.tracks.show_chart(_chart(found))
+        self.tracks.show_chart(convergence_chart(found))
         self.tracks.setMinimumHeight(self.tracks.heading.height + _PLOT_HEIGHT)
         notes = [*summary(samples), *samples.remarks, found.bars.selection, curve_note(samples.model, _ONLY_BINS)]
         self.offer(
@@ -166,7 +166,7 @@ class SimulateView(View):
         self.offer("simulation", "")
 
 
-def _chart(found: Simulation) -> Chart:
+def convergence_chart(found: Simulation) -> Chart:
     x, tracks = np.log10(found.sizes), found.tracks
     ends = np.array([0, max(1, math.ceil(x[-1]))])
     curves = [Curve(track.name, place, x, track.estimates) for place, track in enumerate(tracks)]
