@@ -83,6 +83,16 @@ def test_classes_that_smoothing_empties_are_said_to_be_empty():
     assert "No case is in 2 of the classes" in " ".join(remarks(found))
 
 
+@pytest.mark.slow
+def test_no_number_is_tried_after_one_that_is_no_better_and_did_not_converge(monkeypatch):
+    models = fit(survey(200, items=5, classes=1), Settings("Type"))
+    assert len(class_fits(models)) == 3
+    monkeypatch.setattr(em_fit, "_attempts", {})
+    monkeypatch.setattr(em_fit, "_CONVERGED", -1)
+    monkeypatch.setattr(em_fit, "_MOST_ROUNDS", 30)
+    assert len(class_fits(models)) == 2
+
+
 def test_very_many_classes_are_listed_without_fitting_every_number_below(monkeypatch):
     monkeypatch.setattr(hidden_classes, "MOST_TRIED", 2)
     assert [each.classes for each in class_fits(classes(ROLES, 4))] == [1, 2, 4]

@@ -122,7 +122,9 @@ def class_fits(models: Models, name: str | None = None) -> list[ClassFit]:
 def _is_worth_another(fits: Sequence[ClassFit]) -> bool:
     if math.isnan(fits[-1].bic) or not fits[-1].is_identifiable:
         return False
-    return len(fits) < min(best_of(fits).classes + _PAST_THE_BEST, MOST_TRIED)
+    # A fit that is no better and did not converge has found the likelihood flat. Another would be as slow, for nothing.
+    past_the_best = _PAST_THE_BEST if fits[-1].em.has_converged else 1
+    return len(fits) < min(best_of(fits).classes + past_the_best, MOST_TRIED)
 
 
 def best_of(fits: Sequence[ClassFit]) -> ClassFit:

@@ -42,10 +42,6 @@ class EntryLayout:
     def entries(self) -> int:
         return self.offsets[-1]
 
-    @property
-    def free_parameters(self) -> int:
-        return sum(rows * (columns - 1) for rows, columns in self.shapes)
-
     def table(self, entries: Array, variable: int) -> Array:
         """A view of one variable's table: rows down, columns across, and then any starts."""
         own = entries[self.offsets[variable] : self.offsets[variable + 1]]
