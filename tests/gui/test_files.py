@@ -155,7 +155,7 @@ def test_no_export_replaces_the_open_file(user, tmp_path, workspace, menu):
     (records := tmp_path / "records.csv").write_text(text := "Sky,Play\nsun,y\nsun,y\nrain,n\n")
     user.open(records)
     user.switch_to(workspace)
-    (link := tmp_path / "link.csv").symlink_to(records)
+    (link := tmp_path / "link.csv").hardlink_to(records)
     user.will_choose(link)
     user.in_dialog("OK")
     user.menu("Export", *menu)

@@ -89,7 +89,7 @@ def test_with_no_model_there_is_nothing_to_export(user):
 def test_a_handout_never_replaces_the_open_file(user, tmp_path):
     (records := tmp_path / "records.csv").write_text(text := "Sky,Play\nsun,y\nsun,y\nrain,n\n")
     user.open(records)
-    (link := tmp_path / "link.pdf").symlink_to(records)
+    (link := tmp_path / "link.pdf").hardlink_to(records)
     user.will_choose(link)
 
     def export(form):

@@ -1,5 +1,6 @@
 import re
 import stat
+import sys
 import zipfile
 from fractions import Fraction
 
@@ -96,7 +97,8 @@ def test_no_command_writes_over_what_it_reads(tmp_path, capsys):
     (table := tmp_path / "table.csv").write_text("A,B,Count\nx,y,1\nz,w,2\n")
     (link := tmp_path / "link.csv").hardlink_to(table)
     project.save(project.Project(Study.of(sample("die"))), work := tmp_path / "work.nbx")
-    (disguised := tmp_path / "work.csv").symlink_to(work)
+    disguised = tmp_path / "work.csv"
+    (disguised.hardlink_to if sys.platform == "win32" else disguised.symlink_to)(work)
     for label in ("ham", "spam"):
         (folder := tmp_path / "corpus" / label).mkdir(parents=True)
         (document := folder / "one.md").write_text(f"some {label}")
@@ -144,6 +146,7 @@ def test_a_write_that_fails_part_way_changes_nothing(tmp_path):
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such permissions, and a link takes an administrator")
 def test_saving_keeps_a_link_and_the_files_permissions(tmp_path):
     (real := tmp_path / "real.csv").write_text("old")
     real.chmod(0o640)

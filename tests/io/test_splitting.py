@@ -121,7 +121,7 @@ def test_a_query_imports_pyarrow_only_for_a_large_file_and_never_pandas(rows, tm
     (tmp_path / "a.csv").write_text("Mass,Sky,Walk\nNA,fog,no\n" + "".join(lines))
     script = "import sys; from nbexplorer.cli import main; main(sys.argv[1:]); print(*sys.modules)"
     command = [sys.executable, "-c", script, "query", tmp_path / "a.csv", "P(Walk=yes | Sky=sun)"]
-    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    printed = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout.split()
     assert "1/2" in printed
     assert {"pandas", "scipy", "PySide6", "pyarrow"} & set(printed) == ({"pyarrow"} if rows > 100 else set())
 
