@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from nbexplorer.core.models import Models
@@ -31,13 +31,14 @@ class MissingCells(QWidget):
         return not self.use_unlabelled.isHidden(), self.note.text()
 
     def _show(self, note: str) -> None:
-        study = self._document.study
+        study, before = self._document.study, self.in_sight
         lacks_class = study.models.class_column in study.table.with_gaps - study.schema.hidden
         self.use_unlabelled.setVisible(lacks_class)
         self.note.setText(note)
         self.note.setVisible(bool(note))
         self.setVisible(lacks_class or bool(note))
-        self.changed.emit()
+        if self.in_sight != before:  # the panel is measured only once its other parts have followed too
+            QTimer.singleShot(0, self, self.changed.emit)
 
     def _blank(self, reason: str) -> None:
         if reason != WORKING:  # or the panel would jump at each new fit
