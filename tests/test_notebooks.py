@@ -115,3 +115,10 @@ for_python.main()
     finally:
         started[0].kill()
     assert (tmp_path / "seen").read_text() == "Ill 30 [1]\n"
+
+
+@pytest.mark.slow
+def test_the_dots_of_an_exported_plot_are_shapes_and_no_bitmaps():
+    svg = str(nbexplorer.fit(nbexplorer.load_sample("titanic")).plot("calibration"))
+    assert "Predicted probability" in svg
+    assert "<image" not in svg

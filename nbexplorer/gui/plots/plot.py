@@ -214,7 +214,13 @@ class Plot(pg.GraphicsView):
         """Paint the plot elsewhere. It takes the light colours, because what is exported ends up on paper."""
         with theme.on_paper():
             self.redraw()
+            # On screen, dots are cut from one bitmap. An SVG would get the whole of it in the place of each.
+            dots = [item for item in self.scene().items() if isinstance(item, pg.ScatterPlotItem)]
+            for each in dots:
+                each.setExportMode(True)
             self.render(painter, target, self.viewport().rect())
+            for each in dots:
+                each.setExportMode(False)
         self.redraw()
 
     def lay_out_unseen(self, width: int, height: int) -> None:
