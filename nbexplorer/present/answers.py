@@ -13,7 +13,7 @@ from nbexplorer.core.basics.formats import (
 )
 from nbexplorer.core.basics.ratios import Ratios
 from nbexplorer.core.data import configurations
-from nbexplorer.core.models import Models, title_of
+from nbexplorer.core.models import REGISTRY, Models, title_of
 from nbexplorer.core.models.settings import Smoothing
 from nbexplorer.core.query import intervals
 from nbexplorer.core.query.answers import (
@@ -26,7 +26,9 @@ from nbexplorer.core.query.answers import (
     answer_each,
     answers,
     cutting_conditions,
+    is_filtered_out,
 )
+from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.independence import Independence
 from nbexplorer.core.query.intervals import Bounds, Intervals
 from nbexplorer.core.query.syntax import Query
@@ -34,6 +36,7 @@ from nbexplorer.present.sheet import Column, Kind, Sheet, from_rows, model_colum
 from nbexplorer.present.summary import MOST_ROWS, Summary, distributions, is_long_completion, short_text, summaries
 
 MORE_TIES = f"Others are just as probable as the last; only {MOST_TIES} such ties are listed."
+_MODELS_SIDE_BY_SIDE = 3  # whose values the Query panel has room to list
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ def report(models: Models, query: Query, lead: str) -> QueryReport:
     mendable = [models[key] for key, each in undefined.items() if each.smoothing_helps]
     remedies = list(dict.fromkeys(model.smoothing for model in mendable if not model.is_smoothed))
     cuts_bins = bool(undefined and cutting_conditions(query, models.schema))
+    cuts_bins = cuts_bins and not is_filtered_out(models.data, boxes_of(query.given, models.schema))
     brief, sheet = summaries(query, results, lead), _sheet(models, query, results, lead)
     notes = _notes(results, lead)
     return QueryReport(query, brief, notes, remedies, cuts_bins, sheet, _listed(query, results, sheet, lead))
@@ -70,12 +74,26 @@ def _listed(query: Query, results: Answers, sheet: Sheet, lead: str) -> Sheet | 
     if is_long_completion(query):
         best = {key: each.values(0) for key, each in results.items() if isinstance(each, Distribution)}
         columns = [Column(title_of(key), list(values), key=key) for key, values in best.items()]
+        if len(best) > _MODELS_SIDE_BY_SIDE and lead in best:
+            columns = [columns[list(best).index(lead)], Column("Other models", _differences(best, lead))]
         return Sheet(sheet.title, [Column("Variable", list(query.asked)), *columns])
     if query.top:
         return sheet if len(sheet) > 1 and (query.top > 1 or len(query.asked) > 1) else None
     if len(sheet) <= MOST_ROWS:
         return None
     return sheet if query.by else _most_probable_first(sheet, lead)
+
+
+def _differences(best: Mapping[str, Sequence[str]], lead: str) -> list[str]:
+    """For each variable, the values that are not the `lead` model's, each with the models that choose it."""
+    texts = []
+    for row, own in enumerate(best[lead]):
+        choosers: dict[str, list[str]] = {}
+        for key, values in best.items():
+            if values[row] != own:
+                choosers.setdefault(values[row], []).append(REGISTRY[key].short_title)
+        texts.append("; ".join(f"{value} ({', '.join(who)})" for value, who in choosers.items()) or "the same")
+    return texts
 
 
 def _most_probable_first(sheet: Sheet, lead: str) -> Sheet:

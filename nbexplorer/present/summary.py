@@ -86,6 +86,8 @@ def _shown_rows(query: Query, listed: Sequence[Distribution]) -> list[Values]:
 
 
 def _summary(query: Query, answer: Answer | Independence, shown: Sequence[Values]) -> Summary:
+    if isinstance(answer, Independence) and answer.holds_in_numbers_only:
+        return Summary("Only here", "not by graph", answer.reason, str(answer))
     if isinstance(answer, Independence):
         detail = "not guaranteed" if answer.is_by_graph and not answer.holds else str(answer)  # it must fit a tile
         return Summary("Yes" if answer.holds else "No", detail, answer.reason, str(answer))

@@ -15,7 +15,7 @@ from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.practice.exercise import count_exercise
 from nbexplorer.core.query.answers import Undefined, answers
 from nbexplorer.core.query.parser import parse
-from nbexplorer.core.study import clicks
+from nbexplorer.core.study import arc_edits, clicks
 from nbexplorer.core.study.state import Study
 from nbexplorer.io.project import queries
 from nbexplorer.present.answers import kept_sheet
@@ -81,7 +81,9 @@ def test_an_open_path_does_not_claim_a_dependence_that_the_numbers_lack():
     study = Study.of(table_of("AB", [(key, 5) for key in ("ax", "ay", "bx", "by")]))
     query = parse("A ⊥ B", study.schema)
     assert solve(study.models["joint"], query).verdict == "So they are independent."
-    assert solve(study.models["naive_bayes"], query).verdict == "So they are possibly dependent."
+    assert solve(study.models["naive_bayes"], query).verdict == "So they are independent only in these numbers."
+    study = asking("Free ⊥ Caps")
+    assert solve(study.models["naive_bayes"], study.query).verdict == "So they are possibly dependent."
 
 
 def test_impossible_evidence_is_undefined():
@@ -124,3 +126,13 @@ def test_the_most_probable_explanation_is_the_best_whole_configuration():
     calls = {x: p for x, p in distribution_of(BURGLARY).items() if x[3:] == ("y", "y")}
     study = asking("argmax P(* | J=y, M=y)", BURGLARY)
     assert answers(study.models, study.query)["network"].values(0) == max(calls, key=calls.get)[:3]
+
+
+def test_an_arc_that_changes_no_number_is_not_called_dependence():
+    study = arc_edits.add(Study.of(BURGLARY), ("B", "E"))
+    models, query = fit(study.data, Settings()), parse("B _|_ E", study.data)
+    found = answers(models, query)
+    assert (found["joint"].holds, found["network"].holds) == (True, False)
+    assert "the graph allows dependence, but these numbers have none" in found["network"].reason
+    assert solve(models["network"], query).verdict == "So they are independent only in these numbers."
+    assert not answers(models, parse("B _|_ A", study.data))["network"].holds_in_numbers_only

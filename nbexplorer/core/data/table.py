@@ -91,6 +91,7 @@ class Filter:
     text: str  # the event that they satisfy
     out_of: Fraction  # the other's cases, or its respondents
     rows_in: "Callable[[CountTable], Array]"  # which rows of any table of these variables satisfy it
+    boxes_in: Callable[[Schema], Sequence[Box]]  # the event, as boxes of these variables
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import ClassVar
@@ -16,13 +17,14 @@ from nbexplorer.core.data import bins, configurations
 from nbexplorer.core.data.counting import KnownCases
 from nbexplorer.core.data.schema import Box, Schema, Variable
 from nbexplorer.core.data.spans import Span
+from nbexplorer.core.data.table import Data
 from nbexplorer.core.models import Models
 from nbexplorer.core.models.base import Model
 from nbexplorer.core.models.inference.arithmetic import Logarithms
 from nbexplorer.core.models.joint import Joint
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.restriction import Restriction
-from nbexplorer.core.query.boxes import boxes_of, check_names, in_bins, sides_of
+from nbexplorer.core.query.boxes import boxes_of, check_names, in_bins, intersections, sides_of
 from nbexplorer.core.query.independence import Independence, by_graph, by_numbers
 from nbexplorer.core.query.syntax import Condition, Events, Query, conditions_in, variables_in
 
@@ -81,10 +83,31 @@ def about(model: Model, names: Iterable[str]) -> Model:
 
 def condition(model: Model, given: Sequence[Box]) -> Restriction:
     """The model within the evidence, whose probability is then safe to divide by."""
+    check_filter_allows(model, given)
     evidence = restricted(model, given)
     if not given or not evidence.total:
         raise _impossible(model, given)
     return evidence
+
+
+def is_filtered_out(data: Data, given: Sequence[Box]) -> bool:
+    """Whether no case could have both the evidence and what the filter asks for."""
+    filter_ = data.table.filter
+    if filter_ is None or not any(given):
+        return False
+    return next(intersections(given, filter_.boxes_in(data), data), None) is None
+
+
+def check_filter_allows(model: Model, given: Sequence[Box]) -> None:
+    """Smoothing would give such evidence an answer, but one that is made up: the model has seen no case like it."""
+    if is_filtered_out(model.data, given):
+        raise _filtered_out(model)
+
+
+def _filtered_out(model: Model) -> UndefinedError:
+    filter_ = model.data.table.filter
+    assert filter_ is not None
+    return UndefinedError(f"The filter {filter_.text} rules out this evidence. Remove the filter, or that evidence.")
 
 
 def restricted(model: Model, boxes: Sequence[Box]) -> Restriction:
@@ -153,14 +176,25 @@ def independence(model: Model, query: Query) -> Independence | Undefined:
         return Undefined(str(_impossible(model, question.given)))
     model = model.about(question.variables)
     try:
+        check_filter_allows(model, question.given)
         model.check_can_answer()
         if model.key != Joint.key:
-            return by_graph(model, query)
+            return _by_graph_and_numbers(model, query, question.given)
         return replace(by_numbers(model, query, condition(model, question.given)), cases=model.known_cases)
     except UndefinedError as error:
         return Undefined(str(error), error.smoothing_helps)
     except LimitError as error:  # the graphs still answer
         return Undefined(str(error))
+
+
+def _by_graph_and_numbers(model: Model, query: Query, given: Sequence[Box]) -> Independence:
+    """The graph's answer. An open path only allows dependence, so it is said if the tables' numbers have none."""
+    found = by_graph(model, query)
+    with suppress(UndefinedError, LimitError):
+        if not found.holds and (numbers := by_numbers(model, query, condition(model, given))).holds:
+            reason = f"{found.reason} So the graph allows dependence, but these numbers have none: {numbers.reason}"
+            return replace(found, reason=reason, holds_in_numbers_only=True)
+    return found
 
 
 @dataclass(frozen=True)
@@ -230,6 +264,7 @@ def beliefs(model: Model, given: Events) -> Array:
         sized = zip(each, model.schema.sizes, strict=True)
         return np.concatenate([np.full(size, np.nan) if own is None else own.floats() for own, size in sized])
     boxes = boxes_of(given, model.schema)
+    check_filter_allows(model, boxes)
     found = restricted(model, boxes).beliefs()
     if found is None:
         raise _impossible(model, boxes)
@@ -271,18 +306,31 @@ def _divided(model: Model, question: _Question, rows: Sequence[Array] | None) ->
 
 
 def _by_group(model: Model, question: _Question, both: Restriction, evidence: Restriction) -> Distribution:
-    """P(asked, event | group, given) for each group. A group that has probability 0 has no answer, and no row."""
+    """P(asked, event | group, given) for each group. One that is impossible, or filtered out, has no row."""
     listed = [*question.groups, *question.asked]
     columns = configurations.every([model.schema.sizes[column] for column in listed], "Use fewer groups.")
     wholes = evidence.probabilities(question.groups, columns[: len(question.groups)])
     rows = np.flatnonzero(wholes.numerators)
     limits.check(len(rows), limits.GROUPS, "rows of groups", "Use fewer groups.")
+    rows = _let_in_by_filter(model, question, columns, rows)
     columns = configurations.take(columns, rows)
     parts = both.probabilities(listed, columns)
     shares = [share(model, parts.take(slice(at, at + 1)), wholes[row])[0] for at, row in enumerate(rows.tolist())]
     if not model.is_exact:  # long denominators, one for each group, would have a huge common one
         shares = [p if p.denominator < SHORT_TERM else inexact(p) for p in shares]
     return Distribution(tuple(model.schema.variables[column] for column in listed), columns, Ratios.of(shares))
+
+
+def _let_in_by_filter(model: Model, question: _Question, columns: Sequence[Array], rows: Array) -> Array:
+    """Those of the rows whose group the filter allows, together with the evidence."""
+    if not (filter_ := model.data.table.filter):
+        return rows
+    allowed = intersections(question.given, filter_.boxes_in(model.schema), model.schema)
+    groups = dict(zip(question.groups, configurations.take(columns, rows), strict=False))
+    is_let_in = model.schema.inside(list(allowed), groups)
+    if not is_let_in.any():
+        raise _filtered_out(model)
+    return np.asarray(rows[is_let_in])
 
 
 def _best(candidates: Distribution, top: int) -> Distribution:

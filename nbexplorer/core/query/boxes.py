@@ -4,7 +4,7 @@ import bisect
 import math
 import operator
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -153,6 +153,16 @@ def enclosing_box(boxes: Sequence[Box]) -> Box:
     """The smallest box that holds them all."""
     shared = [column for column in (boxes[0] if boxes else ()) if all(column in box for box in boxes)]
     return {column: frozenset().union(*(box[column] for box in boxes)) for column in shared}
+
+
+def intersections(first: Sequence[Box], second: Sequence[Box], schema: Schema) -> Iterator[Box]:
+    """The boxes in which two events both hold."""
+    for a in first:
+        progress.report()
+        for b in second:
+            shared = {at: spans.common(a[at], b[at], schema.variables[at].values) for at in a.keys() & b.keys()}
+            if all(shared.values()):
+                yield {**a, **b, **shared}
 
 
 def column_of(name: str, schema: Schema) -> int:

@@ -25,11 +25,14 @@ class Independence:
     reason: str
     is_by_graph: bool
     cases: KnownCases | None = None
+    holds_in_numbers_only: bool = False  # the graph has an open path, which its tables happen not to use
 
     def __str__(self) -> str:
         """An open path only allows a link: the tables' numbers may still give none."""
         if self.holds:
             return "independent"
+        if self.holds_in_numbers_only:
+            return "independent only in these numbers"
         return "possibly dependent" if self.is_by_graph else "dependent"
 
 

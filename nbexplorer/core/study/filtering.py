@@ -1,5 +1,6 @@
 """A filter: an event that says which cases are learned from. It deletes nothing."""
 
+import math
 import operator
 from collections.abc import Iterable
 from dataclasses import replace
@@ -11,10 +12,11 @@ from nbexplorer.core.basics.errors import InputError, QueryError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import bins
 from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.schema import Box, Schema
 from nbexplorer.core.data.table import NOT_COUNTS, CountTable, Data, Filter
-from nbexplorer.core.query.boxes import allowed_codes, column_of
+from nbexplorer.core.query.boxes import allowed_codes, boxes_of, column_of
 from nbexplorer.core.query.parser import parse_events
-from nbexplorer.core.query.syntax import And, Condition, Event, Events, Not, conditions_in, events_text
+from nbexplorer.core.query.syntax import And, Condition, Event, Events, Not, Or, conditions_in, events_text
 
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
@@ -42,7 +44,7 @@ def filtered(data: Data, where: Events) -> Data:
 
 @lru_cache(maxsize=2)  # the same table until the data or the filter changes, so that views can tell that nothing did
 def _filtered(table: CountTable, where: Events) -> CountTable:
-    filter_ = Filter(events_text(where), table.head_count, partial(rows_where, where))
+    filter_ = Filter(events_text(where), table.head_count, partial(rows_where, where), partial(_boxes_where, where))
     return replace(table.take(filter_.rows_in(table)), filter=filter_).at_effective_size()
 
 
@@ -142,3 +144,40 @@ def _has_value(table: CountTable, column: int, value: str) -> Array:
     if (number := bins.number_in(value)) is not None:
         return np.asarray(numbers == number)
     return np.isin(table.columns[column], list(allowed_codes(Condition(variable.name, "in", (value,)), variable)))
+
+
+def _boxes_where(where: Events, schema: Schema) -> list[Box]:
+    return boxes_of(tuple(_by_numbers(event, schema) for event in where), schema)
+
+
+def _by_numbers(event: Event, schema: Schema) -> Event:
+    """The event with the bins that it names, which may be gone by now, as ranges of numbers."""
+    if isinstance(event, Not):
+        return Not(_by_numbers(event.part, schema))
+    if not isinstance(event, Condition):
+        return type(event)(tuple(_by_numbers(part, schema) for part in event.parts))
+    name, relation = event.variable, event.relation
+    if column_of(name, schema) not in schema.measured:
+        return event
+    if not event.is_comparison:
+        listed = Or(tuple(_value_by_numbers(name, value) for value in event.values))
+        return listed if relation == "in" else Not(listed)
+    if (bin_ := bins.interval(event.values[0])) is None:
+        return event
+    edge = bin_.low if relation in ("<", ">=") else bin_.high
+    return _range(name, -math.inf, edge) if "<" in relation else _range(name, edge, math.inf)
+
+
+def _value_by_numbers(name: str, value: str) -> Event:
+    if bin_ := bins.interval(value):
+        return _range(name, bin_.low, bin_.high)
+    if bins.number_in(value) is not None:
+        return And((Condition(name, ">=", (value,)), Condition(name, "<=", (value,))))
+    return Condition(name, "in", (value,))
+
+
+def _range(name: str, low: float, high: float) -> Event:
+    if low >= high:
+        return Or(())  # which never holds
+    ends = ((">=", low), ("<", high))
+    return And(tuple(Condition(name, sign, (bins.float_text(end),)) for sign, end in ends if math.isfinite(end)))
