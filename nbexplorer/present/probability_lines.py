@@ -20,14 +20,19 @@ HEADING = -1  # in place of a row's number
 SIGNS = {Provenance.COMPUTED: "*", Provenance.PLACEHOLDER: "?"}  # after an entry that was not given
 
 
-def source_of(network: GivenNetwork) -> str:
+def source_of(network: GivenNetwork, only: int | None = None) -> str:
+    """Where the entries came from: those of all the tables, or `only` of one variable's."""
     if network.has_sample_size:
         return f"{count_text(network.total)} cases"
-    return "not all given" if network.untyped else "as given"
+    return "not all given" if _untyped(network, only) else "as given"
 
 
-def legend_of(network: GivenNetwork) -> str:
-    return "    ".join(f"{SIGNS[kind]} {kind.name.lower()}" for kind in network.untyped)
+def legend_of(network: GivenNetwork, only: int | None = None) -> str:
+    return "    ".join(f"{SIGNS[kind]} {kind.name.lower()}" for kind in _untyped(network, only))
+
+
+def _untyped(network: GivenNetwork, only: int | None) -> list[Provenance]:
+    return [kind for kind in network.untyped if only is None or kind in network.marks[only]]
 
 
 class ProbabilityLines:

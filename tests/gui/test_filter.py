@@ -79,3 +79,12 @@ def test_every_view_exports_what_a_table_of_only_those_cases_gives(user, tmp_pat
     whole, expected = tables_of(document.study), tables_of(alone)
     assert tables_of(filtered) == {name: text.replace(", none missing", "") for name, text in expected.items()}
     assert sum(whole[key] != expected[key] for key in expected) > 8
+
+
+def test_the_data_menu_keeps_the_filter_and_smoothing_is_no_cure_for_it(user):
+    user.menu("Data", "Filter", "Free", "N")
+    assert next(each for each in user.counts.menu.actions() if each.text() == "&Filter").isVisible()
+    panel = user.counts.query
+    assert user.answers == ["undefined"] * 3
+    assert panel.reasons.text().startswith("The filter Free=N rules out this evidence.")
+    assert not any(button.isVisible() for button in (*panel.remedies.values(), user.counts.solution.remedy))

@@ -246,7 +246,7 @@ def test_learning_can_be_cancelled(counted, monkeypatch):
 
     monkeypatch.setattr(learning, "learn", learn_for_ever)
     before = counted.study
-    counted.in_dialog("Cancel")
+    counted.in_dialog("Cancel", waiting=True)
     counted.choose_from(counted.view.start_from, "Search")
     assert counted.study is before
 
@@ -331,7 +331,7 @@ def test_a_variable_is_added_and_its_table_typed_from_the_graph(alarm):
     alarm.click_at(alarm.head("E"))
     alarm.press("T")
     alarm.type("1/4\n")
-    assert (alarm.belief("E"), alarm.view.canvas.picture.chosen.name) == ("0.250", "A")
+    assert (alarm.belief("E"), alarm.view.canvas.picture.chosen.name) == ("0.250", "Radio")  # not all typed yet
 
 
 def arcs_behind_nodes(picture):
@@ -590,4 +590,4 @@ def test_from_afar_the_hint_does_not_ask_for_a_click_on_values_that_are_out_of_s
     assert view.hint.text().startswith("Click a value")
     view.canvas.setFocus()
     user.press(*"-" * 4)
-    assert (view.canvas.zoom < DETAILED, view.hint.text()[:12]) == (True, "Double-click")
+    assert (view.canvas.zoom < DETAILED, view.hint.text()[:12]) == (True, "Right-click ")

@@ -75,9 +75,8 @@ def test_the_medical_test_from_nothing(user):
     user.type("1%\n8/10\n.096\n")
     assert (user.labels[0], user.rows) == ("P(Test | Disease)", ["Disease pos neg", "yes 0.8 0.2", "no 0.096 0.904"])
     user.press("Shift+Return", "Shift+Return")
-    assert (user.labels[0], user.rows) == ("P(Disease)", ["yes no", "0.01 0.99"])
-    user.press("Tab", "Tab")
     assert user.labels[0] == "P(Test | Disease)"
+    assert user.table("Disease") == ["yes no", "0.01 0.99"]
     user.ask("P(Disease=yes | Test=pos)")
     assert user.answers == ["0.07764"]
     assert user.window.isWindowModified()

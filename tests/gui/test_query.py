@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QRect
 from PySide6.QtTest import QTest
 
 from tests.gui.user import SHIFT, named, shown
@@ -185,7 +185,7 @@ def test_a_network_is_explained_and_compared_in_a_click(user):
     user.click(named(panel, "Most probable explanation"))
     assert user.line == "argmax P(* | J=y, M=y)"
     user.click(named(panel, "Compare with the other models"))
-    assert [(row[0], row[-1]) for row in shown(panel.listing.table)] == [("B", "n"), ("E", "n"), ("A", "y")]
+    assert [(row[0], row[1]) for row in shown(panel.listing.table)] == [("B", "n"), ("E", "n"), ("A", "y")]
     user.click(named(panel, "Show the network alone"))
     user.tab("Tables")
     assert (len(user.answers), panel.cards.isVisible()) == (1, True)
@@ -236,3 +236,17 @@ def test_a_card_stays_open_when_its_value_is_taken_back(user):
     assert (user.line, card.head.is_open) == ("P(Class)", True)
     user.click(card.head, at=QPoint(10, 10))
     assert not card.rows
+
+
+def test_the_roles_leave_a_whole_word_behind(user):
+    head = user.card("Free").head
+    QTest.mouseMove(user.window.windowHandle(), user.value("Free", "N").mapTo(user.window, QPoint(20, 10)))
+    user.wait()
+    assert head.roles.isVisible()
+    user.wait()
+    QTest.mouseMove(user.window.windowHandle(), QPoint(1, 1))
+    user.wait()
+    user.wait()
+    place = QRect(head.mapTo(user.window, QPoint()), head.size())
+    on_screen = user.window.screen().grabWindow(user.window.winId()).copy(place).toImage()
+    assert on_screen == user.window.grab(place).toImage().convertToFormat(on_screen.format())

@@ -25,7 +25,7 @@ def test_every_view_of_every_sample_fits_1280_by_720(user, sample):
         assert not user.window.grab().isNull()
         assert user.window.width() == 1280
         assert user.window.minimumSizeHint().height() <= 680
-        assert view.caption.text() or title in ("Network", "Cross-tab")  # which say what they show in their own way
+        assert view.caption.text() or title in ("Network", "Cross-tab", "Classes")  # which have words of their own
 
 
 @pytest.mark.slow

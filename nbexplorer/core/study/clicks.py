@@ -73,9 +73,20 @@ def click(study: Study, column: int, code: int, rule_out: bool = False) -> Study
 
 
 def click_node(study: Study, column: int, code: int, rule_out: bool = False) -> Study:
-    """A click in the graph, whose bars show beliefs given the evidence, so that the task is never to evaluate."""
-    task = Task.CONDITION if study.task is Task.EVALUATE else study.task
-    return click(replace(study, task=task), column, code, rule_out)
+    """A click in the graph is always evidence. If that settles all that was asked, another variable is asked about."""
+    if study.task is Task.COMPLETE:
+        return click(study, column, code, rule_out)
+    query, names, name = study.query, study.schema.names, study.schema.names[column]
+    if role_of(query, name) is Role.ASK:
+        asked = tuple(other for other in (*query.asked, *query.independent_of) if other != name)
+        event = tuple(each for each in query.event if name not in variables_in([each]))
+        query = replace(query, asked=asked, event=event, independent_of=())
+    study = click(replace(study, task=Task.CONDITION, query=query), column, code, rule_out)
+    if study.query.asked or study.query.event:
+        return study
+    settled = {*study.query.by, *(other for other in names if _picked(_own(study.query.given, other)))}
+    still_open = tuple(other for other in (name, study.class_name, *reversed(names)) if other not in settled)
+    return replace(study, query=replace(study.query, asked=still_open[:1]))
 
 
 def ask_about(study: Study, column: int, also: bool = False) -> Study:

@@ -37,7 +37,7 @@ class DataPanel(widgets.Panel):
         layout.setStretchFactor(self.table, 1000)  # the rest goes below the caption only once every row is in sight
         layout.setStretchFactor(foot, 1)
         self.setLayout(layout)
-        self.setFocusProxy(self.table)
+        self.first_stop = self.table
 
     def show_listing(self, listing: Listing) -> None:
         self._listing = listing

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QFocusEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QBoxLayout,
@@ -139,12 +139,26 @@ class ScrollsDown(_ScrollArea):
 
 
 class Panel(QFrame):
-    """A rounded surface."""
+    """A rounded surface. It passes the focus on to its `first_stop`.
+
+    A focus proxy won't do: Tab skips the controls before it, and can't leave a panel whose first child is a menu.
+    """
+
+    first_stop: QWidget | None = None
 
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setObjectName("panel")
         self.setAccessibleName(name)
+
+    def follow_focus(self, focused: QWidget | None) -> None:
+        """While the first stop has the focus, a click on one of the panel's buttons leaves it there."""
+        if self.first_stop:
+            self.setFocusPolicy(Qt.FocusPolicy.ClickFocus if focused is self.first_stop else Qt.FocusPolicy.NoFocus)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if self.first_stop:
+            self.first_stop.setFocus(event.reason())
 
     def fit_height(self) -> None:
         """Adapt to a window that has become short, or is no longer short. Most panels have nothing to do."""

@@ -99,11 +99,9 @@ class Tile(QAbstractButton):
     def _paint_result(self, painter: QPainter) -> None:
         colours, room, headline, detail = theme.colours(), self._room, self.summary.headline, self.summary.detail
         ink, font = colours.error if headline == UNDEFINED else colours.text, _bold(self._size, self.summary)
-        if painting.width(headline, font) > room:  # two short lines; the tooltip has any more
-            font = theme.font(11, bold=True)
-        if headline == UNDEFINED and painting.width(headline, font) > room:
+        if headline == UNDEFINED and painting.width(headline, theme.font(11, bold=True)) > room:
             headline = "undef."
-        first, *rest = painting.wrapped(headline, font, room)
+        font, (first, *rest) = _fitted(headline, font, room)
         painting.text(painter, QRectF(self._margin, 26, room, 14 if rest else 26), first, font, ink)
         if rest:
             painting.text(painter, QRectF(self._margin, 39, room, 14), " ".join(rest), font, ink)
@@ -137,6 +135,13 @@ class Tile(QAbstractButton):
 
     def _small_font(self, text: str) -> QFont:
         return theme.font(next((size for size in (11, 10) if painting.width(text, theme.font(size)) <= self._room), 9))
+
+
+def _fitted(headline: str, font: QFont, room: float) -> tuple[QFont, list[str]]:
+    """Return a type and the lines in it. A number that is broken would read as two, so one word shrinks instead."""
+    fonts = [font, *(theme.font(size, bold=True) for size in ((11,) if " " in headline else (11, 10, 9, 8)))]
+    font = next((each for each in fonts if painting.width(headline, each) <= room), theme.font(11, bold=True))
+    return font, painting.wrapped(headline, font, room)
 
 
 def _bold(size: int, summary: Summary) -> QFont:

@@ -49,7 +49,7 @@ class Workspace(QWidget):
     grid: Spreadsheet  # where Cut, Copy and Paste go by default
     menu: QMenu  # Data
     view_commands: Sequence[QAction] = ()  # its own part of the View menu
-    panels: Sequence[QWidget]  # in the order that F6 visits them
+    panels: Sequence[widgets.Panel]  # in the order that F6 visits them
     views: ViewsPanel
     solution: SolutionPanel
 
@@ -233,6 +233,8 @@ class Workspace(QWidget):
 
     def _follow_focus(self, _before: QWidget | None, focused: QWidget | None) -> None:
         """A command that puts the cursor in a folded panel unfolds it."""
+        for panel in self.panels:
+            panel.follow_focus(focused)
         side = self._side_of(focused) if focused else None
         if side and side.is_folded:
             self.unfold(side)

@@ -33,7 +33,7 @@ class ViewsPanel(widgets.Panel):
         self.export = widgets.menu_button("E&xport", fill_export)
         head = widgets.row(self.tabs, None, self.export, spacing=0, margins=(5, 0, 8, 0))
         self.setLayout(widgets.column(head, widgets.rule(), self._stack, spacing=0))
-        self.setFocusProxy(self.tabs)
+        self.first_stop = self.tabs
         for at in range(_NUMBERED):
             widgets.action(self, f"View {at + 1}", partial(self._turn_to_number, at), _key(at))
         self.tabs.chosen.connect(self.turn_to)

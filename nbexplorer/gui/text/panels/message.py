@@ -49,7 +49,7 @@ class MessagePanel(widgets.Panel):
         layout = widgets.column(head, self.editor, tiles, self.bars, self.note, margins=(11, 9, 11, 9))
         layout.setStretchFactor(self.editor, 1)
         self.setLayout(layout)
-        self.setFocusProxy(self.editor)
+        self.first_stop = self.editor
         self.editor.textChanged.connect(self._typed)
         store.changed.connect(self._refresh)
         classifiers.changed.connect(self._refresh)

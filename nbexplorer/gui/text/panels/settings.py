@@ -25,7 +25,7 @@ class VocabularyPanel(widgets.Panel):
         self.total = widgets.label(role="muted")
         head = widgets.row(widgets.label("Vocabulary", "title"), None, self.total)
         self.setLayout(widgets.column(head, words.form(), margins=(11, 9, 11, 10)))
-        self.setFocusProxy(words.made["lowercase"])
+        self.first_stop = words.made["lowercase"]
         Live(
             self,
             store,
@@ -64,7 +64,7 @@ class LearningPanel(widgets.Panel):
             margins=(11, 5, 11, 5),
         )
         self.setLayout(widgets.column(widgets.ScrollsDown(settings), margins=(0, 4, 0, 4)))
-        self.setFocusProxy(self.alpha.slider)
+        self.first_stop = self.alpha.slider
         self._strength = training.made["strength"]
         self.alpha.changed.connect(self._smooth)
         for source in (self.alpha, training):

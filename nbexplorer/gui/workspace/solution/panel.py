@@ -36,7 +36,7 @@ class SolutionPanel(widgets.Panel):
         controls = (self.unfold, self.switch, self.copy_button)
         self.head = widgets.row(title, self._model, *controls, spacing=8, margins=(12, 5, 8, 1))
         self.setLayout(widgets.column(self.head, self.view, spacing=0, margins=(0, 0, 0, 3)))
-        self.setFocusProxy(self.view)
+        self.first_stop = self.view
         self.view.unfold_asked.connect(self.unfold.click)
 
     def notation_for(self, solution: Solution) -> Notation:

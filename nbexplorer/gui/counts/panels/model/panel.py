@@ -192,7 +192,7 @@ class ModelPanel(widgets.Panel):
             if key in study.models:
                 button.show_model(_assumption(study, key), study.models[key])
         self.buttons[study.model].setChecked(True)
-        self.setFocusProxy(self.buttons[study.model])
+        self.first_stop = self.buttons[study.model]
         if not self._is_compact:
             self.graph.show_study(study)
         self.network_link.setText("Remove the network" if study.has_network else "Add a network")

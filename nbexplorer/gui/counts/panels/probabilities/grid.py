@@ -26,7 +26,7 @@ from nbexplorer.present.probability_lines import HEADING, ProbabilityLines
 _GAP = 15  # above a heading; a title that is too long for its cell goes there
 _LEAST_NAME, _MOST_NAME = 96, 190  # the width of the first column, before it is given any spare room
 _LEAST_NUMBER, _MOST_VALUE = 40, 72  # the width of the text in another column
-_MEASURED = 300  # lines, and columns
+MEASURED = 300  # lines, and columns
 
 
 class ProbabilitiesGrid(Spreadsheet):
@@ -36,7 +36,7 @@ class ProbabilitiesGrid(Spreadsheet):
         self._model = ProbabilitiesModel(self._lines_of(document))
         super().__init__("Probability tables to type in", self._model)
         self._document = document
-        self._name_width, self._value_width = _LEAST_NAME, _LEAST_NUMBER
+        self._name_width, self._number_width, self._value_width = _LEAST_NAME, _LEAST_NUMBER, _LEAST_NUMBER
         self._lines_with_gap: list[int] = []
         self._has_tabbed = False  # along the current line
         self.setItemDelegate(ProbabilityCells(self, self._model))
@@ -217,17 +217,18 @@ class ProbabilitiesGrid(Spreadsheet):
         """Find the widths that the columns need, going by the lines around the cursor."""
         lines = self.lines
         names, numbers, values = {""}, {""}, {""}
-        start = max(0, self.currentIndex().row() - _MEASURED // 2)
-        for line in range(start, min(lines.height, start + _MEASURED)):
+        start = max(0, self.currentIndex().row() - MEASURED // 2)
+        for line in range(start, min(lines.height, start + MEASURED)):
             variable, row = lines.locate(line)
             names.add(lines.text(line, 0))
-            columns = range(1, min(lines.network.sizes[variable], _MEASURED) + 1)
+            columns = range(1, min(lines.network.sizes[variable], MEASURED) + 1)
             (values if row == HEADING else numbers).update(lines.text(line, column) for column in columns)
         widest_name = max(painting.width(name, theme.font(12, bold=True)) for name in names)
         widest_number = max(painting.width(number, theme.font(13, bold=True, tabular=True)) for number in numbers)
         widest_value = max(painting.width(value, theme.font(12)) for value in values)
         self._name_width = math.ceil(min(_MOST_NAME, max(_LEAST_NAME, widest_name + PADDING)))
-        self._value_width = math.ceil(max(_LEAST_NUMBER, widest_number, min(widest_value, _MOST_VALUE))) + PADDING + 4
+        self._number_width = math.ceil(max(_LEAST_NUMBER, widest_number)) + PADDING + 4
+        self._value_width = max(self._number_width, math.ceil(min(widest_value, _MOST_VALUE)) + PADDING + 4)
         self._fit_columns()
 
     def _fit_columns(self) -> None:
@@ -237,44 +238,3 @@ class ProbabilitiesGrid(Spreadsheet):
         if spare < _LEAST_NAME:  # it has to scroll, so keep two values in sight
             spare = min(self._name_width, self.viewport().width() - 2 * self._value_width)
         self.setColumnWidth(0, max(_LEAST_NAME, spare))
-
-
-class NodeGrid(ProbabilitiesGrid):
-    """It has the selected variable's table. Typing runs on into the next variable's, and selects that."""
-
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        document.node_selected.connect(self._follow_selection)
-
-    def go_to_table(self, variable: int) -> None:
-        self._document.select_node(variable)
-        super().go_to_table(variable)
-
-    def _lines_of(self, document: Document) -> ProbabilityLines:
-        return ProbabilityLines(document.probabilities, document.node)
-
-    def _follow_selection(self, to_type: bool) -> None:
-        if not self._document.study.data.is_network:
-            return
-        if self.lines.only != self._document.node:
-            self.reset()
-            self.refresh()
-            self.go_to(1, 1)
-        if to_type:
-            self.setFocus()
-            self.go_to(1, 1)
-
-    def _go_past_the_end(self, step: int) -> bool:
-        variable = self._document.node + step
-        if not 0 <= variable < len(self.lines.network.variables):
-            return False
-        self.go_to_table(variable)
-        if step < 0:
-            self.go_to(self.lines.height - 1, 1)
-        return True
-
-    def _light_entry(self, box: Box | None) -> None:
-        cells = self.lines.cells_of(box) if box else []
-        if cells and self.state() is not Spreadsheet.State.EditingState:
-            self._document.select_node(cells[0][0])
-        super()._light_entry(box if cells and cells[0][0] == self.lines.only else None)

@@ -23,6 +23,7 @@ class ProbabilitiesModel(SpreadsheetModel):
         super().__init__()
         self.lines = lines
         self.lit_cells: list[Cell] = []
+        self.has_names_above = False  # whether the grid writes each row's name over its numbers, and not beside them
 
     def show(self, lines: ProbabilityLines) -> None:
         self.lit_cells = []
@@ -80,7 +81,7 @@ class ProbabilityCells(QStyledItemDelegate):
         painter.fillRect(QRectF(rect.left(), rect.bottom() - 1, rect.width(), 1), theme.wash(colours.border, 0.55))
 
         text = lines.text(line, column)
-        if column == 0 and (row != HEADING or lines.only is not None):
+        if column == 0 and (row != HEADING or lines.only is not None) and not self._model.has_names_above:
             inner = rect.adjusted(PADDING, 0, 0, 0)
             font = theme.font(12) if row == HEADING else theme.font()
             painting.text(painter, inner, text, font, colours.muted, elide=Qt.TextElideMode.ElideMiddle)

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QStackedWidget
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.counts.panels.probabilities.grid import NodeGrid
 from nbexplorer.gui.counts.panels.probabilities.menu import ProbabilityMenu
+from nbexplorer.gui.counts.panels.probabilities.node_grid import NodeGrid
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.widgets import keyboard
 from nbexplorer.gui.widgets.sheet_view import SheetView
@@ -27,7 +27,7 @@ class NodePanel(widgets.Panel):
     def __init__(self, document: Document) -> None:
         super().__init__("Selected variable")
         self._document = document
-        self.heading, self._source = widgets.Line("title"), widgets.label(role="muted")
+        self.heading, self.source = widgets.Line("title"), widgets.label(role="muted")
         self.legend = widgets.Line("muted")
         self.estimates = SheetView("Estimated table", compact=True)
         self._tables = QStackedWidget()
@@ -37,7 +37,7 @@ class NodePanel(widgets.Panel):
         self._buttons = widgets.holding(widgets.row(add_value, rename, None, spacing=5, margins=(0, 6, 0, 0)))
         self.setLayout(
             widgets.column(
-                widgets.row(self.heading, self._source, margins=(10, 9, 10, 4)),
+                widgets.row(self.heading, self.source, margins=(10, 9, 10, 4)),
                 self._tables,
                 widgets.column(self.legend, self._buttons, spacing=0, margins=(10, 4, 10, 9)),
                 spacing=0,
@@ -80,12 +80,12 @@ class NodePanel(widgets.Panel):
         is_given = study.data.is_network
         table = self.grid if is_given else self.estimates
         self._tables.setCurrentWidget(table)
-        self.setFocusProxy(table)
+        self.first_stop = table
         self._buttons.setVisible(is_given)
         self.heading.setText(network.table_title(study, self._document.node))
         if is_given:
-            self._source.setText(source_of(self._document.probabilities))
-            self.legend.setText(legend_of(self._document.probabilities) or _TO_EDIT)
+            self.source.setText(source_of(self._document.probabilities, self._document.node))
+            self.legend.setText(legend_of(self._document.probabilities, self._document.node) or _TO_EDIT)
         else:
-            self._source.setText("estimated")
+            self.source.setText("estimated")
             self.legend.setText(_TO_READ)

@@ -36,7 +36,7 @@ class ProbabilitiesPanel(widgets.Panel):
                 spacing=0,
             )
         )
-        self.setFocusProxy(self.grid)
+        self.first_stop = self.grid
         document.changed.connect(self._refresh)
         self._refresh()
 

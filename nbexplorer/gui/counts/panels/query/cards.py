@@ -159,7 +159,10 @@ class CardView(QFrame):
     def show_roles(self) -> None:
         """Ask, Given and Ignore stand only on the card that has the pointer or the keyboard."""
         focused = QApplication.focusWidget()
-        self.roles.setVisible(self.underMouse() or (focused is not None and self.isAncestorOf(focused)))
+        are_wanted = self.underMouse() or (focused is not None and self.isAncestorOf(focused))
+        if are_wanted == self.roles.isHidden():
+            self.roles.setVisible(are_wanted)
+            self.head.update()  # Qt would repaint only what was under them, and leave half a word
 
     def _show_histogram(self, histogram: Histogram | None) -> None:
         if histogram is None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy
 
 from nbexplorer.core.basics import limits
 from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
+from nbexplorer.core.models.naive_bayes import NaiveBayes
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.settings import ALPHA, BETA, Smoothing
 from nbexplorer.core.query.syntax import Query
@@ -25,7 +26,7 @@ from nbexplorer.gui.state.live import WORKING, Live
 from nbexplorer.gui.widgets import keys
 from nbexplorer.present.answers import QueryReport, answered, level_text
 from nbexplorer.present.cards import FEW_VARIABLES, MOST_VALUES
-from nbexplorer.present.summary import Summary, is_long_completion
+from nbexplorer.present.summary import Summary
 
 _HINTS = {
     Task.EVALUATE: "Click a value to put it in the event",
@@ -38,7 +39,7 @@ _TASK_TIPS = {
     Task.COMPLETE: "Completion: the most probable values given the evidence",
 }
 _LEVELS = (0.5, 0.8, 0.9, 0.95, 0.99)
-_MOST_WANTED = 420  # of height, where the panel shares its column
+_MOST_WANTED, _MOST_IF_SHORT = 420, 310  # of height, where the panel shares its column
 
 
 class QueryPanel(widgets.Panel):
@@ -65,6 +66,8 @@ class QueryPanel(widgets.Panel):
         self.top = widgets.Spin("Number of completions", 1, limits.TOP, prefix="top ")
         self.top.setFixedWidth(84)
         self.others = widgets.button("", self._switch_models, "link flush")
+        self.class_note = widgets.label(role="muted", wrap=True)
+        self.class_note.setToolTip("To change it, select a variable and choose Data › Use as Class")
         self.search = widgets.Field("Search the cards", "Find a variable or value")
         self.cards = Cards(document, self.search)
         self.kept, self.kept_headings = KeptList(document), KeptHeadings(document)
@@ -108,7 +111,8 @@ class QueryPanel(widgets.Panel):
         hint = widgets.holding(widgets.row(self.explanation, self._hint, self.top, clear))
         hint.setFixedHeight(25)
         kept = widgets.column(self.kept_headings, self.kept, spacing=0)
-        middle = [self.listing, hint, widgets.row(self.others, None), self.search, self.cards, None, kept]
+        others = widgets.row(self.others, None)
+        middle = [self.class_note, self.listing, hint, others, self.search, self.cards, None, kept]
         self.area = widgets.ScrollsDown(widgets.column(*middle, spacing=3), least_height=25)
         self.area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         head = widgets.row(widgets.label("Query", "title"), None, self.tasks)
@@ -121,7 +125,7 @@ class QueryPanel(widgets.Panel):
         layout = widgets.column(head, self.line, self.tiles, self.message, self.area, foot, margins=(11, 7, 11, 6))
         layout.setStretchFactor(self.area, 1)
         self.setLayout(layout)
-        self.setFocusProxy(self.line)
+        self.first_stop = self.line
 
     def show_cards(self, wanted: bool) -> None:
         """A network's nodes are its cards, so there are none here while those are in sight."""
@@ -131,7 +135,11 @@ class QueryPanel(widgets.Panel):
             self._refresh()
 
     def sizeHint(self) -> QSize:
-        return super().sizeHint().boundedTo(QSize(self.maximumWidth(), _MOST_WANTED))
+        most = _MOST_IF_SHORT if widgets.is_short(self) else _MOST_WANTED
+        return super().sizeHint().boundedTo(QSize(self.maximumWidth(), most))
+
+    def fit_height(self) -> None:
+        self.updateGeometry()
 
     def _click(self, action: str, study: Study) -> None:
         """Apply a click on a card. If what is above the cards grows or shrinks, scroll to keep them where they were."""
@@ -206,6 +214,9 @@ class QueryPanel(widgets.Panel):
             self.top.setValue(study.query.top or 1)
         self.others.setText("Compare with the other models" if study.unshown else "Show the network alone")
         self.others.setVisible(study.data.is_network or (study.has_network and not has_cards))
+        # Beside a network, the Model panel and its class are folded away.
+        lacks_class = study.data.is_network and NaiveBayes.key in study.models
+        widgets.show_text(self.class_note, f"Naive Bayes takes {study.class_name} as the class." if lacks_class else "")
         crowded = len(study.schema.variables) > 2 * FEW_VARIABLES or max(study.schema.sizes) > MOST_VALUES
         self.search.setVisible(has_cards and (crowded or bool(self.search.text())))
         kept = len(study.kept)
@@ -236,8 +247,7 @@ class QueryPanel(widgets.Panel):
         if result == WORKING:
             self.listing.show_waiting()
             return
-        is_on_graph = not self._has_cards and len(study.models) == 1 and is_long_completion(study.query)
-        rest = found.listed if found and not is_on_graph else None
+        rest = found.listed if found else None
         self.listing.setVisible(rest is not None)
         if rest is not None:
             self.listing.show_sheet(rest, study.model)

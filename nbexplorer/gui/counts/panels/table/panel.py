@@ -111,7 +111,7 @@ class CountsPanel(widgets.Panel):
     def turn_to(self, page: str) -> None:
         self.page.choose(page)
         self._pages.setCurrentIndex(0 if self.shows_rows else 1)
-        self.setFocusProxy(self.grid if self.shows_rows else self.variables)
+        self.first_stop = self.grid if self.shows_rows else self.variables
         for command in self._row_commands:
             command.setVisible(self.shows_rows)
         self.refresh()
@@ -216,9 +216,8 @@ class CountsPanel(widgets.Panel):
         table, cases = study.cases.table, weights.cases_text(study.cases)
         if table.filter:
             cases = f"{count_text(table.head_count)} of {weights.cases_text(study.data)}"
-        has_filter_bar = self._holds_records or bool(study.where)
-        self.filter.setVisible(has_filter_bar)
-        self._filter_menu.menuAction().setVisible(not has_filter_bar and study.data.has_sample_size)
+        self.filter.setVisible(self._holds_records or bool(study.where))
+        self._filter_menu.menuAction().setVisible(study.data.has_sample_size)
         self.total.setText(count_text(table.listed_total))
         self._title.setText("Data" if self._holds_records else table.title)
         self._size.setText("not counts" if table.holds_probabilities else cases)

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
 from nbexplorer.core.study import arc_edits
+from nbexplorer.core.study.clicks import Mark
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.views.network.nodes import DETAILED, NodeItem
 from nbexplorer.gui.counts.views.network.zooming import ZOOM_STEP, ZoomingView
@@ -22,6 +24,7 @@ EITHER_WAY = "Hollow arrowheads: the data can't tell the direction."
 _DIRECTIONS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
 _STEP = 20  # of a node that is moved by keyboard
 _DOT_REACH = 9  # pixels
+_MOST_IN_MENU = 100  # values
 _VARIABLE_KEYS = (
     "Arrow keys choose a variable, and with Shift move it. "
     "V chooses a value, and Space picks it. Q asks, T types in the table, A adds an arc, and E chooses one."
@@ -63,6 +66,7 @@ class Canvas(ZoomingView):
         self.setMouseTracking(True)
         self._press: _Press | None = None
         self._source: NodeItem | None = None  # of the arc that is being drawn by keyboard
+        self.values_menu = QMenu(self)
 
     def choose(self, node: NodeItem | None, arc: Edge | None = None) -> None:
         """Choose a variable, an arc or neither, and say what the keys can do with it."""
@@ -144,6 +148,11 @@ class Canvas(ZoomingView):
             picture.settle(node, [(4 * across, 4 * down) for across, down in _DIRECTIONS.values()])
             self.moved.emit(False)
 
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        is_by_keyboard = event.reason() is QContextMenuEvent.Reason.Keyboard
+        if node := self.picture.chosen if is_by_keyboard else self.picture.node_at(self.mapToScene(event.pos())):
+            self._offer_values(node)
+
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)
 
@@ -161,7 +170,8 @@ class Canvas(ZoomingView):
             if node.has_tag_at(point):
                 return f"Ask about {node.name}. With Shift, ask about it together with the others."
             how = "Click a value to give it, and Shift-click to rule it out."
-            return f"{node.describe()}\n{how if self.zoom >= DETAILED else 'Double-click to see it closely.'}"
+            from_afar = "Click its bar, or right-click, to give a value. Double-click its name to see it closely."
+            return f"{node.describe()}\n{how if self.zoom >= DETAILED else from_afar}"
         if edge := picture.arc_at(point):
             written = arc_edits.written(picture.names_of(edge))
             return f"{written}\n{EITHER_WAY}" if picture.arcs[edge].is_hollow else written
@@ -220,6 +230,8 @@ class Canvas(ZoomingView):
             self.table_wanted.emit(node.column)
         elif key == Key.Key_Space and node.lit_row is not None:
             self.picked.emit(node.column, node.node.codes[node.lit_row], shift)
+        elif key == Key.Key_Space:
+            self._offer_values(node)
         else:
             event.ignore()
 
@@ -263,8 +275,26 @@ class Canvas(ZoomingView):
         elif node and node.has_tag_at(point):
             self.choose(node)
             self.asked.emit(node.column, shift)
+        elif node and node.has_unlisted_values_at(point):
+            self._offer_values(node)
         else:
             self.choose(node, None if node else self.picture.arc_at(point))
+
+    def _offer_values(self, node: NodeItem) -> None:
+        """Open a menu of the variable's values, with their beliefs, under its node."""
+        menu, values = self.values_menu, node.node.variable.values
+        self.choose(node)
+        menu.clear()
+        for code, value in enumerate(values[:_MOST_IN_MENU]):
+            give = partial(self.picked.emit, node.column, code, False)
+            tick = widgets.action(menu, f"{widgets.menu_text(value)}\t{node.belief(code)}", give)
+            tick.setCheckable(True)
+            tick.setChecked(node.node.marks[code] is Mark.OBSERVED)
+        if len(values) > _MOST_IN_MENU:
+            menu.addAction("Type any other value in the query").setEnabled(False)
+        menu.addSeparator()
+        widgets.action(menu, f"Ask About {widgets.menu_text(node.name)}", partial(self.asked.emit, node.column, False))
+        menu.popup(self.viewport().mapToGlobal(self.mapFromScene(node.frame.bottomLeft())))
 
     def _dot_at(self, at: QPoint) -> NodeItem | None:
         point = self.mapToScene(at)
@@ -275,16 +305,16 @@ class Canvas(ZoomingView):
         return None
 
     def _hover(self, at: QPoint | None) -> None:
-        picture, dot, node, row, arc, is_on_tag = self.picture, None, None, None, None, False
+        picture, dot, node, row, arc, is_on_link = self.picture, None, None, None, None, False
         if at is not None:
             point, dot = self.mapToScene(at), self._dot_at(at)
             node = dot or picture.node_at(point)
             row = node.row_at(point) if node and not dot else None
             arc = None if node else picture.arc_at(point)
-            is_on_tag = node is not None and node.has_tag_at(point)
+            is_on_link = node is not None and (node.has_tag_at(point) or node.has_unlisted_values_at(point))
         if dot:
             self.viewport().setCursor(Qt.CursorShape.CrossCursor)
-        elif arc or is_on_tag or row is not None:
+        elif arc or is_on_link or row is not None:
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         else:
             self.viewport().setCursor(Qt.CursorShape.SizeAllCursor if node else Qt.CursorShape.ArrowCursor)

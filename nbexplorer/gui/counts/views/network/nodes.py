@@ -22,6 +22,7 @@ _HEAD, _ROW, _FOOT, _PAD = 25, 17, 5, 9
 _LEAST_WIDTH, _MOST_WIDTH = 136, 240
 _LOW, _LESS_LOW = 64, 104  # the most height from afar, and from so far that a name would not fit in that
 _FAR = 0.34
+_BAR_SHARE = 0.4  # of the height from afar, in which a click is on the bar and not on the name
 _MOST_LABEL, _BAR, _NUMBER, _TAG = 96, 36, 42, 42  # the room for a value, its bar, its belief, and “given”
 _LEAST_BAR, _LEAST_TYPE = 16, 9  # pixels
 _DOT = 5  # its radius on screen
@@ -89,6 +90,12 @@ class NodeItem(QGraphicsItem):
 
     def has_tag_at(self, point: QPointF) -> bool:
         return self.zoom >= DETAILED and self.tag_rect.contains(point - self.pos())
+
+    def has_unlisted_values_at(self, point: QPointF) -> bool:
+        """Whether the point is on what stands for the values that have no room: the shared bar, or “and 3 more”."""
+        if self.zoom >= DETAILED:
+            return bool(self.node.hidden) and self.row_rect(len(self.node.codes)).contains(point - self.pos())
+        return self.frame.contains(point) and point.y() > self.frame.bottom() - _BAR_SHARE * self.frame.height()
 
     def belief(self, code: int) -> str:
         return network.belief(self.beliefs, code)

@@ -39,7 +39,7 @@ _PARTS = "beliefs", "reversal", "explanation", "groups", "arcs"  # of the graph'
 _FEW_VARIABLES = 8  # more than this need the worked solution's room
 _EASILY_FOUND = 20  # among more variables than this, there is a field to find one
 _CLICK, _DRAG = "Click a value to give it as evidence.", "Drag one variable onto another to add an arc."
-_FROM_AFAR = "Double-click a variable to see its values."
+_FROM_AFAR = "Right-click a variable to give a value."
 _TOO_LARGE = (
     f"This network is too large to draw: the limit is {limits.DRAWN_VARIABLES:,} variables "
     f"and {limits.DRAWN_ARCS:,} arcs. It still answers queries, and Export lists its arcs."

@@ -73,7 +73,7 @@ class CorpusPanel(widgets.Panel):
                 spacing=0,
             )
         )
-        self.setFocusProxy(grid)
+        self.first_stop = grid
         grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         grid.customContextMenuRequested.connect(lambda at: menu.popup(grid.viewport().mapToGlobal(at)))
         self.search.textChanged.connect(grid.search)
