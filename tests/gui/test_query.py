@@ -243,7 +243,7 @@ def test_the_roles_leave_a_whole_word_behind(user):
     QTest.mouseMove(user.window.windowHandle(), user.value("Free", "N").mapTo(user.window, QPoint(20, 10)))
     user.wait()
     assert head.roles.isVisible()
-    user.wait()
+    head.repaint()  # as when a click changes the role
     QTest.mouseMove(user.window.windowHandle(), QPoint(1, 1))
     user.wait()
     user.wait()
