@@ -74,7 +74,7 @@ def notices_on_gaps(draft: Draft, table: CountTable) -> list[Notice]:
         parts.append(f"some of {labels.counted(rest, 'other variable')}")
     marks = labels.listing([f"“{mark}”" for mark in sorted(draft.missing_marks)])
     text = f"Some cells are missing{f' ({marks})' if marks else ''}: {labels.listing(parts)}."
-    text += " No case is dropped."
+    text += " Their rows are kept."
     return [Notice(text, missing_cells.setting, draft.layout is TableLayout.RECORDS, missing_cells.name)]
 
 
