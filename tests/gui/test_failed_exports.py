@@ -4,18 +4,21 @@ import time
 
 import pytest
 
-from nbexplorer.gui.widgets import dialogs
-from nbexplorer.gui.workspace.exporting import Exporter
+from nbexplorer.core.basics import progress
+from nbexplorer.gui.counts import assignment
 from tests.gui.test_assignment import check_box, in_form, retype
 
 
 @pytest.mark.slow
 def test_a_quiz_that_is_refused_says_why_writes_nothing_and_keeps_the_form_open(user, tmp_path, monkeypatch):
-    def prepare_slowly(exporter, work, *rest):  # as on a busy machine, where a progress bar comes before the refusal
-        prepare(exporter, lambda: (time.sleep(dialogs._PATIENCE + 0.1), work())[1], *rest)
+    def slowly(*arguments):  # as on a busy machine, where a progress bar comes before the refusal
+        for share in (0.1, 0.2, 0.3, 0.4):
+            progress.report(share)
+            time.sleep(0.15)
+        return assignment_files(*arguments)
 
-    prepare = Exporter.prepare
-    monkeypatch.setattr(Exporter, "prepare", prepare_slowly)
+    assignment_files = assignment.assignment_files
+    monkeypatch.setattr(assignment, "assignment_files", slowly)
 
     def work(form):
         retype(user, form.students, "2\t")

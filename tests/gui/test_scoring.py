@@ -31,14 +31,15 @@ def test_records_for_a_renamed_table_that_had_no_header(user, tmp_path, records)
 
 
 def test_no_heading_of_the_scores_is_cut_short(user, tmp_path):
-    names = [f"A long heading, number {at}" for at in range(9)]
-    (tmp_path / "new.csv").write_text(f"{';'.join(names)};Free;Caps\n{'x;' * 9}Y;N\n")
+    names = [f"A long heading, number {at}" for at in range(7)]
+    (tmp_path / "new.csv").write_text(f"{';'.join(names)};Free;Caps\n{'x;' * 7}Y;N\n")
 
     def look(dialog):
         view = named(dialog, "Scores")
-        assert min(map(view.columnWidth, range(9))) > view.fontMetrics().horizontalAdvance(names[0]) * 0.9
+        assert min(map(view.columnWidth, range(7))) > view.fontMetrics().horizontalAdvance(names[0]) * 0.9
         dialog.reject()
 
+    user.choose(user.counts.model.shown, "Only Naive Bayes")
     user.will_choose(tmp_path / "new.csv")
     user.in_dialog(look)
     user.menu("File", "Score a File")

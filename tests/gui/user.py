@@ -6,7 +6,7 @@ from typing import ClassVar
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMenu, QMessageBox, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMenu, QMessageBox, QProgressDialog, QWidget
 
 from nbexplorer.core.study.state import Study
 
@@ -152,7 +152,7 @@ class User:
         def look():
             dialog = QApplication.activeModalWidget()
             # While work is awaited, the active dialog is the form that started it, and later one with a progress bar.
-            is_awaited = any(job.is_awaited for job in self.window.worker.jobs)
+            is_awaited = isinstance(dialog, QProgressDialog) or any(job.is_awaited for job in self.window.worker.jobs)
             if dialog is None or dialog in User._at_work_in or (is_awaited and not waiting):
                 return QTimer.singleShot(5, self.window, look)
             step = steps.pop(0)
