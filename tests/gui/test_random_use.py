@@ -64,6 +64,7 @@ def count_widgets(user):
         user.window.document.open(samples()[sample].study, sample)
         user.wait()
     user.window.counts.views.turn_to("Network")
+    assert user.window.counts.views["Classes"].isHidden()  # built, though these samples have no such tab
     user.window.document.open(samples()["spam"].study, "Spam")
     for workspace in (user.window.counts, user.window.text):
         views = workspace.views  # each is built on first use
