@@ -23,7 +23,9 @@ def filter_text(table: CountTable) -> str:
         return ""
     kept, out_of = table.head_count, table.filter.out_of
     event = labels.shortened(table.filter.text, _LONGEST_FILTER)
-    return f"Only the {cases_noun(table)} with {event} are used: {count_text(kept)} of {count_text(out_of)}."
+    text = f"Only the {cases_noun(table)} with {event} are used: {count_text(kept)} of {count_text(out_of)}."
+    undecided = table.filter.undecided
+    return f"{text} For {count_text(undecided)} of the others, it is not known." if undecided else text
 
 
 def saying_filter(sheet: Sheet, cases: CountTable) -> Sheet:

@@ -16,6 +16,7 @@ from nbexplorer.core.study import arc_edits, hidden_edits, measurement_edits
 from nbexplorer.core.study.state import Study
 from nbexplorer.io import project
 from nbexplorer.io.tables import ReadOptions, read
+from nbexplorer.present.weights import filter_text
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -140,3 +141,10 @@ def test_a_project_keeps_the_filter_and_every_case(study, people, tmp_path):
     assert project.load(path).study.table.total == len(people)
     for where, expected in ((None, 1), ("", (people.Sex == "f").mean()), ("Sex=m", 0)):
         assert nbexplorer.fit(path, where=where).query("P(Sex=f)").probability["joint"] == pytest.approx(expected)
+
+
+def test_cases_that_are_left_out_for_a_missing_cell_are_counted(people, study):
+    undecided = (people.Age.isna() & (people.Sex == "f")).sum()
+    said = filter_text(study.with_filter("Sex=f, Age < 18").cases.table)
+    assert said.endswith(f"of 300. For {undecided} of the others, it is not known.")
+    assert filter_text(study.with_filter("Sex=f").cases.table).endswith("of 300.")

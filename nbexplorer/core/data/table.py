@@ -90,6 +90,7 @@ class Filter:
 
     text: str  # the event that they satisfy
     out_of: Fraction  # the other's cases, or its respondents
+    undecided: Fraction  # those of them that are left out because a cell is missing
     rows_in: "Callable[[CountTable], Array]"  # which rows of any table of these variables satisfy it
     boxes_in: Callable[[Schema], Sequence[Box]]  # the event, as boxes of these variables
 

@@ -44,8 +44,10 @@ def filtered(data: Data, where: Events) -> Data:
 
 @lru_cache(maxsize=2)  # the same table until the data or the filter changes, so that views can tell that nothing did
 def _filtered(table: CountTable, where: Events) -> CountTable:
-    filter_ = Filter(events_text(where), table.head_count, partial(rows_where, where), partial(_boxes_where, where))
-    return replace(table.take(filter_.rows_in(table)), filter=filter_).at_effective_size()
+    holds, fails = _truth(And(where), table)
+    counts = table.head_count, table.take(~holds & ~fails).head_count
+    filter_ = Filter(events_text(where), *counts, partial(rows_where, where), partial(_boxes_where, where))
+    return replace(table.take(holds), filter=filter_).at_effective_size()
 
 
 def with_numbers_for(text: str, table: CountTable) -> CountTable:
