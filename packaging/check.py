@@ -83,7 +83,7 @@ def check_commands(bundle: Bundle) -> None:
     bundle.run("simulate", SPAM, SPAM_QUERY, "--size", "500", prints="0.8011")
     bundle.run("score", SPAM, SPAM, "--learn", "tan", "--json", prints='"network:Y"')
     bundle.run("crosstab", SPAM, "Free", "Spam", prints="47")
-    bundle.run("groups", SPAM, "Spam=Y", "Free=Y", prints="26")
+    bundle.run("groups", SPAM, "Spam=Y", "Free=Y", prints="0.9615")
     bundle.run("export", SPAM, "parameters", "--hidden", "Type=2", prints="Type")
     bundle.run("export", SPAM, "report", "-o", "report.pdf", writes=FONT)
     bundle.run("classify", "corpus.csv", "free prize", prints="spam")

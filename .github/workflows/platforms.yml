@@ -46,10 +46,9 @@ jobs:
       fail-fast: false
       matrix:
         # A Linux bundle runs on systems no older than the one that built it.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        os: [ubuntu-22.04, macos-latest]
     runs-on: ${{ matrix.os }}
     steps:
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - uses: ./.github/actions/prepare
       - run: python -m pip install ".[bundle]"
@@ -62,16 +61,6 @@ jobs:
           xvfb-run -a -s "-screen 0 1280x720x24" bash .ci/launch "$PWD/dist/nbexplorer/nbexplorer" "$RUNNER_TEMP"
           tar -czf dist/nbexplorer-linux.tar.gz -C dist nbexplorer
 
-      - name: Check and pack for Windows
-        if: runner.os == 'Windows'
-        shell: pwsh
-        run: |
-          $PSNativeCommandUseErrorActionPreference = $true
-          python packaging/check.py dist/nbexplorer/nbexplorer.exe
-          choco install innosetup --no-progress --yes
-          $version = python -c "import nbexplorer; print(nbexplorer.__version__)"
-          iscc "/DVersion=$version" packaging\windows\installer.iss
-
       - name: Check and pack for macOS
         if: runner.os == 'macOS'
         run: |
@@ -83,3 +72,32 @@ jobs:
           name: nbexplorer-${{ runner.os }}
           path: dist/nbexplorer-*
           if-no-files-found: error
+
+  bundle-under-wine:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - uses: astral-sh/setup-uv@v5
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq debootstrap debian-archive-keyring
+      - run: sudo env PATH="$PATH" packaging/windows/build "$RUNNER_TEMP/wine"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: nbexplorer-Windows
+          path: dist
+          if-no-files-found: error
+
+  bundle-on-windows:
+    needs: bundle-under-wine
+    runs-on: windows-latest
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/prepare
+      - run: python -m pip install .
+      - uses: actions/download-artifact@v4
+        with:
+          name: nbexplorer-Windows
+          path: dist
+      - run: python -m zipfile --extract dist/nbexplorer-windows.zip dist
+      - run: python packaging/check.py dist/nbexplorer/nbexplorer.exe
