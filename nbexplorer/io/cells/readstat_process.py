@@ -4,12 +4,14 @@ It runs as a process of its own because a damaged file can crash ReadStat, and t
 Its arguments are the path, the encoding or "", and the most cells to load.
 """
 
+import ctypes
 import pickle
 import sys
 import traceback
 from typing import Any
 
 BUNDLE_FLAG = "--readstat-process"  # a bundle has no Python to start, so it starts itself with this
+_NO_CRASH_BOX = 2  # Windows's SEM_NOGPFAULTERRORBOX
 
 
 def command() -> list[str]:
@@ -42,6 +44,8 @@ def load(path: str, encoding: str, most_cells: int) -> dict[str, Any]:
 
 
 def main(path: str, encoding: str, most_cells: str) -> None:
+    if sys.platform == "win32":  # or a crash could wait for someone to close the system's box
+        ctypes.windll.kernel32.SetErrorMode(_NO_CRASH_BOX)
     try:
         result = load(path, encoding, int(most_cells))
     except Exception:  # to be raised again in the program that started this one
