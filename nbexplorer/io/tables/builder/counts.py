@@ -1,5 +1,8 @@
 """Reading the counts exactly."""
 
+import math
+import re
+from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -14,6 +17,8 @@ from nbexplorer.io.cells.numerals import decimal_mark, is_number, plain
 from nbexplorer.io.cells.results import ReadError, flag
 from nbexplorer.io.tables.draft import Draft, TableLayout
 
+_PLAIN_DECIMAL = re.compile(r"[0-9]{1,30}(\.[0-9]{1,30})?")
+
 
 def exact_counts(draft: Draft) -> tuple[Array, int]:
     """The counts as integers over one denominator: row by row, and within a row one for each column of counts."""
@@ -23,12 +28,15 @@ def exact_counts(draft: Draft) -> tuple[Array, int]:
     if draft.new_variables:
         limits.check(len(rows) * len(draft.counts), limits.ROWS, "cells in a cross-tab")
     mark = _decimal_mark(draft)
-    counts: list[Fraction] = []
+    texts: list[str] = []
     codes = []
     for at in draft.counts:
-        codes.append(rows.columns[at].codes.astype(np.intp) + len(counts))
-        counts += _parse(draft, at, mark)
-    units, scale = to_units(counts)
+        codes.append(rows.columns[at].codes.astype(np.intp) + len(texts))
+        texts += rows.columns[at].texts
+    if mark == "." and all(map(_PLAIN_DECIMAL.fullmatch, texts)):
+        units, scale = _decimals_as_units(texts)
+    else:
+        units, scale = to_units([count for at in draft.counts for count in _parse(draft, at, mark)])
     if units.max() * int(rows.repeats.max()) < 2**63:
         units = units.astype(np.int64)
     cells = units[np.column_stack(codes)]
@@ -40,6 +48,15 @@ def exact_counts(draft: Draft) -> tuple[Array, int]:
     if is_percent and 99 * scale <= sum(units.tolist()) <= 101 * scale:  # probabilities, and not 100 cases
         scale *= 100
     return units, scale
+
+
+def _decimals_as_units(texts: Sequence[str]) -> tuple[Array, int]:
+    """Without a Fraction for each, which is slow where every respondent has a weight of their own."""
+    parts = [text.partition(".") for text in texts]
+    places = max(len(decimals) for _, _, decimals in parts)
+    units = [int(whole + decimals.ljust(places, "0")) for whole, _, decimals in parts]
+    common = math.gcd(10**places, *units)
+    return np.array(units, dtype=object) // common, 10**places // common
 
 
 def _check_failures(draft: Draft, failures: Array) -> None:
