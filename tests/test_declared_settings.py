@@ -91,7 +91,7 @@ def test_it_is_saved_and_opened(group, setting, tmp_path):
 def test_its_flag_and_its_keyword_state_the_same(group, setting):
     value, typed = other_value(setting)
     flag = setting.flag.replace("--", "--no-") if value is False else setting.flag
-    parser = counts_command.table_parser("query", "") if group is Settings else text_command._parser()
+    parser = counts_command.table_parser("query", "FILE", "") if group is Settings else text_command._parser()
     by_flag = model_flags.options(parser.parse_args(["file", *filter(None, [flag, typed])]), group).settings
     api, function = (counts_api, nbexplorer.fit) if group is Settings else (text_api, nbexplorer.fit_text)
     assert by_flag == api._KEYWORDS.options({setting.name: value}, None, None, None).settings == {setting.name: value}

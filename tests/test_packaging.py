@@ -16,7 +16,7 @@ from packaging.requirements import Requirement
 from packaging.version import Version
 
 from nbexplorer import ReadingNotice
-from nbexplorer.cli import main
+from nbexplorer.cli import _COMMANDS, main
 from nbexplorer.core.basics import budget, limits
 
 ROOT = Path(__file__).parents[1]
@@ -61,12 +61,33 @@ def test_only_the_projects_own_warnings_fail_a_test(category, module, fails):
     assert len(shown) == (0 if fails else 1)
 
 
+def leads_somewhere(link, page):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    if not (anchor and target.exists()):
+        return target.exists()
+    headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+    return anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere_and_examples_run(page):
     text = page.read_text("utf-8")
-    assert [link for link in re.findall(r"\]\(([^):#]+)[)#]", text) if not (page.parent / link).exists()] == []
+    assert [link for link in re.findall(r"\]\(([^):]+)\)", text) if not leads_somewhere(link, page)] == []
     examples = doctest.DocTestParser().get_doctest(text.replace("```", ""), {}, page.name, None, 0)
     assert doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples).failed == 0
+
+
+@pytest.mark.parametrize("command", _COMMANDS)
+def test_every_flag_is_in_the_manual_and_its_help_is_in_one_style(command, capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "1000")
+    with pytest.raises(SystemExit):
+        main([command, "--help"])
+    usage, _, _description, *lines = capsys.readouterr().out.splitlines()
+    assert len(usage) < 80
+    assert [line for line in lines if line.endswith(".")] == []
+    manual = set(re.findall(r"--(?:no-)?([a-z-]+)", " ".join(page.read_text("utf-8") for page in PAGES)))
+    assert set(re.findall(r"^  --([a-z-]+)", "\n".join(lines), re.M)) - manual == set()
 
 
 def test_every_limit_is_stated():

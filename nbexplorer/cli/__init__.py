@@ -79,13 +79,17 @@ def window_main() -> int:
 def _window(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(
         "nbexplorer",
-        description="Explore joint, independent and Naive Bayes models of a count table in a window.",
+        description="Explore Naive Bayes, Bayesian networks and other discrete probability models in a window.",
         epilog=_OVERVIEW,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="a table, a project, or a folder of documents"
+        "file",
+        nargs="?",
+        type=Path,
+        metavar="FILE",
+        help="a table, a network file, a project, or a folder of documents",
     )
     parser.add_argument("--version", action="version", version=f"nbexplorer {__version__}")
     if len(arguments) > 1 and not arguments[0].startswith("-") and not Path(arguments[0]).exists():

@@ -15,8 +15,8 @@ from nbexplorer.io import loading
 from nbexplorer.present.fit_notices import fit_notices
 
 
-def table_parser(command: str, description: str) -> argparse.ArgumentParser:
-    parser = flags.parser_for(command, description)
+def table_parser(command: str, operands: str, description: str) -> argparse.ArgumentParser:
+    parser = flags.parser_for(command, operands, description)
     parser.add_argument(
         "file", type=Path, metavar="FILE", help="a count table, one row per case, a network file or a project"
     )

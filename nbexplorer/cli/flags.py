@@ -11,9 +11,10 @@ from nbexplorer.io.cells.escaping import split_list
 from nbexplorer.io.tables import ColumnRole, ReadOptions
 
 
-def parser_for(command: str, description: str) -> argparse.ArgumentParser:
+def parser_for(command: str, operands: str, description: str) -> argparse.ArgumentParser:
+    usage = f"%(prog)s {operands} [options]"  # argparse's own lists some fifty flags above every error
     # No abbreviations: a flag added later would break them.
-    return argparse.ArgumentParser(f"nbexplorer {command}", description=description, allow_abbrev=False)
+    return argparse.ArgumentParser(f"nbexplorer {command}", usage, description, allow_abbrev=False)
 
 
 def given(args: argparse.Namespace, settings: Any) -> dict[str, Any]:

@@ -34,7 +34,7 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     settings = declared(Settings, Place.FLAG)
     add = parser.add_argument_group("models").add_argument
     add_settings(add, [each for name, each in settings.items() if name not in _OF_A_NETWORK])
-    hidden = "add a hidden variable with K values, as the class; with auto, BIC chooses K. It can be repeated"
+    hidden = "add a hidden variable with K values, as the class; with auto, BIC chooses K (repeatable)"
     add("--hidden", action="append", type=_hidden, metavar="NAME=K", help=hidden)
     add("--by-class", action="store_true", help="FILE has a row per class, with its size and each feature's count")
     add = parser.add_argument_group("a Bayesian network").add_mutually_exclusive_group().add_argument
@@ -45,10 +45,16 @@ def add_to(parser: argparse.ArgumentParser) -> None:
 def add_settings(add: Callable[..., object], settings: Iterable[Setting]) -> None:
     for setting in settings:
         how = _how_to_read(setting)
-        words = [setting.about, how.pop("help", "")]
+        words = _as_clauses(setting.about) + how.pop("help", "")
         if setting.default:
-            words.append(f"Default: {setting.type.text(setting.default)}.")
-        add(setting.flag, dest=setting.name, help=" ".join(filter(None, words)).replace("%", "%%"), **how)
+            words += f" (default: {setting.type.text(setting.default)})"
+        add(setting.flag, dest=setting.name, help=words.replace("%", "%%"), **how)
+
+
+def _as_clauses(sentences: str) -> str:
+    """A tooltip's sentences in the style of --help: no capitals, but for symbols such as L1, and no full stops."""
+    clauses = sentences.removesuffix(".").split(". ")
+    return "; ".join(each if each[1:2].isdigit() else each[:1].lower() + each[1:] for each in clauses)
 
 
 def add_cost_flags(parser: argparse.ArgumentParser) -> None:
@@ -82,9 +88,9 @@ def _how_to_read(setting: Setting) -> dict[str, Any]:
         case OneOf(options=options):
             return {"type": str.lower, "choices": options}
         case Typed(example=example):
-            return {"metavar": "TEXT", "help": f'For example, "{example}".'}
+            return {"metavar": "TEXT", "help": f'; for example, "{example}"'}
         case Measurements():
-            return {"action": "append", "metavar": "NAME", "help": "It can be repeated, or be all."}
+            return {"action": "append", "metavar": "NAME", "help": ", or to all (repeatable)"}
         case PseudoCount(may_be_auto=may_be_auto):
             return _or_auto(_pseudo_count, "X", may_be_auto)
         case Variables(may_be_auto=may_be_auto):
@@ -95,7 +101,7 @@ def _how_to_read(setting: Setting) -> dict[str, Any]:
 def _or_auto(read: Callable[[str], object], metavar: str, may_be_auto: bool) -> dict[str, Any]:
     if not may_be_auto:
         return {"type": read, "metavar": metavar}
-    about = "With auto, cross-validation chooses."
+    about = "; with auto, cross-validation chooses"
     return {"type": lambda text: AUTO if text == AUTO else read(text), "metavar": metavar, "help": about}
 
 

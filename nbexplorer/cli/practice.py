@@ -25,7 +25,7 @@ _FOR_A_FILE = ("title", "story", "multiple_choice", "tolerance", "paper", "separ
 
 
 def run_check(arguments: list[str]) -> None:
-    parser = _parser("check", "Check an answer to a query, and name the slip behind a wrong one.")
+    parser = _parser("check", "FILE QUERY ANSWER", "Check an answer to a query, and name the slip behind a wrong one.")
     parser.add_argument("query", metavar="QUERY", help='such as "P(Spam=Y | Free=Y)" or "argmax P(Spam | Free=Y)"')
     parser.add_argument(
         "answer", metavar="ANSWER", help="a decimal, a percentage, a fraction or a sum; for argmax, a value"
@@ -38,8 +38,9 @@ def run_check(arguments: list[str]) -> None:
 
 
 def run_exercises(arguments: list[str]) -> None:
+    description = "Give each student the same questions on other counts."
     endings = ".pdf for the questions, .csv for the answers, .xml for Moodle, .zip for Canvas"
-    parser = _assignment_parser("exercises", "Give each student the same questions on other counts.", endings)
+    parser = _assignment_parser("exercises", "FILE [QUERY...]", description, endings)
     args = parser.parse_intermixed_args(arguments)
     outputs = outputs_by_path(args.output, args.key)
     for path in outputs:
@@ -58,7 +59,7 @@ def run_exercises(arguments: list[str]) -> None:
 def run_mark(arguments: list[str]) -> None:
     description = "Mark a class's answers. Give the arguments that made the sheets, or the project that holds them."
     endings = ".xlsx or .csv for the gradebook, .pdf for each student's feedback, .png or .svg for the slips"
-    parser = _assignment_parser("mark", description, endings)
+    parser = _assignment_parser("mark", "FILE [QUERY...] --answers FILE", description, endings)
     answers = "a spreadsheet or a form's export: a row for each student, and a column for each question"
     parser.add_argument("--answers", type=Path, required=True, metavar="FILE", help=answers)
     args = parser.parse_intermixed_args(arguments)
@@ -85,8 +86,8 @@ def _assignment(parser: argparse.ArgumentParser, args: argparse.Namespace) -> As
     return drawn(models, plan)
 
 
-def _assignment_parser(command: str, description: str, endings: str) -> argparse.ArgumentParser:
-    parser = _parser(command, description)
+def _assignment_parser(command: str, operands: str, description: str, endings: str) -> argparse.ArgumentParser:
+    parser = _parser(command, operands, description)
     parser.add_argument(
         "queries", nargs="*", metavar="QUERY", help='such as "P(Spam=Y | Free=Y)"; a project may have its own'
     )
@@ -97,12 +98,12 @@ def _assignment_parser(command: str, description: str, endings: str) -> argparse
     add = parser.add_argument_group("files").add_argument
     add("-o", "--output", type=Path, action="append", default=[], metavar="OUT", help=f"{endings} (repeatable)")
     add("--key", type=Path, metavar="PDF", help="write the answers and the working too")
-    add("--title", metavar="TEXT", help=f"default: {DEFAULT_TITLE}")
+    add("--title", metavar="TEXT", help=f"the heading (default: {DEFAULT_TITLE})")
     add("--story", metavar="TEXT", help="what the data is about; it goes above each student's table")
     add("--multiple-choice", action="store_true", default=None, help="offer options, of which the wrong ones are slips")
     share = DEFAULT_TOLERANCE.replace("%", "%%")
     add("--tolerance", metavar="T", help=f"for Moodle and Canvas: a distance, or a share (default: {share})")
-    add("--paper", type=_paper, metavar="SIZE", help="a4 (the default) or letter")
+    add("--paper", type=_paper, metavar="SIZE", help="a4 or letter (default: a4)")
     add("--separate", action=argparse.BooleanOptionalAction, help="write a PDF for each student")
     return parser
 
@@ -113,11 +114,10 @@ def _paper(text: str) -> PaperSize:
     return PaperSize(text.lower())
 
 
-def _parser(command: str, description: str) -> argparse.ArgumentParser:
-    parser = table_parser(command, description)
-    parser.add_argument(
-        "--model", choices=REGISTRY, help=f"default: {DEFAULT}; for probabilities, the joint or the network"
-    )
+def _parser(command: str, operands: str, description: str) -> argparse.ArgumentParser:
+    parser = table_parser(command, operands, description)
+    model = f"the model that answers (default: {DEFAULT}; for probabilities, joint or network)"
+    parser.add_argument("--model", choices=REGISTRY, help=model)
     parser.add_argument("--json", action="store_true", help="print JSON")
     return parser
 

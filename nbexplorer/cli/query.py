@@ -14,7 +14,7 @@ from nbexplorer.io.loading import Loaded
 
 
 def run(arguments: list[str]) -> None:
-    parser = table_parser("query", "Answer queries with each model.")
+    parser = table_parser("query", "FILE QUERY...", "Answer queries with each model.")
     parser.add_argument("queries", nargs="+", metavar="QUERY", help='such as "P(Spam=Y | Free=Y)" or "argmax P(Spam)"')
     parser.add_argument("--explain", action="store_true", help="print each model's worked solution")
     parser.add_argument("--notation", choices=NOTATIONS, help="how worked solutions write their numbers")

@@ -15,10 +15,10 @@ _FLAGS = ("title", "model", "outcome", "group", "within")
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     flags = parser.add_argument_group("the report, a PDF of at most two pages")
-    flags.add_argument("--title", metavar="TEXT", help="by default the file's name")
-    flags.add_argument("--model", choices=list(REGISTRY), help="by default the network, or else Naive Bayes")
-    flags.add_argument("--outcome", metavar="NAME=VALUE", help="to compare between two groups")
-    flags.add_argument("--group", metavar="NAME=VALUE", help="which is set against the other cases")
+    flags.add_argument("--title", metavar="TEXT", help="the heading (default: the file's name)")
+    flags.add_argument("--model", choices=list(REGISTRY), help="its model (default: network, or else naive_bayes)")
+    flags.add_argument("--outcome", metavar="NAME=VALUE", help="the outcome to compare between two groups")
+    flags.add_argument("--group", metavar="NAME=VALUE", help="the group to set against the other cases")
     flags.add_argument("--within", metavar="NAME", help="the variable whose values are the strata")
 
 

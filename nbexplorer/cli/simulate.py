@@ -12,15 +12,16 @@ from nbexplorer.io.export import printing, simulation, solutions
 
 
 def run(arguments: list[str]) -> None:
-    parser = table_parser("simulate", "Draw samples from a model, and estimate a query from them.")
+    parser = table_parser("simulate", "FILE [QUERY]", "Draw samples from a model, and estimate a query from them.")
     add = parser.add_argument
     add("query", nargs="?", metavar="QUERY", help='to estimate, such as "P(Rain=yes | Grass=wet)"')
-    add("--model", choices=list(REGISTRY), help="by default the network, or else Naive Bayes")
-    add("--method", choices=list(map(str, Sampler)), default=Sampler.FORWARD, help="by default forward")
-    add("--size", type=int, metavar="N", help=f"by default {USUAL_SIZE:,}, or as many samples as --numbers makes")
+    add("--model", choices=list(REGISTRY), help="the model to draw from (default: network, or else naive_bayes)")
+    add("--method", choices=list(map(str, Sampler)), default=Sampler.FORWARD, help="how to draw (default: forward)")
+    size = f"the number of samples (default: {USUAL_SIZE:,}, or as many as --numbers makes)"
+    add("--size", type=int, metavar="N", help=size)
     add("--seed", dest="sampling_seed", type=int, default=0, metavar="S", help="the same seed gives the same samples")
     add("--numbers", default="", metavar="0.4,0.6,…", help="the random numbers to use")
-    add("--start", default="", metavar="A=x,B=y", help="the state that Gibbs starts from; by default one is drawn")
+    add("--start", default="", metavar="A=x,B=y", help="the state that Gibbs starts from (default: one is drawn)")
     add("--explain", action="store_true", help="print the working")
     add("--json", action="store_true", help="print JSON")
     args = parser.parse_intermixed_args(arguments)

@@ -27,7 +27,7 @@ _SHOWN = {shown.name.lower(): shown for shown in Shown}
 
 
 def run_export(arguments: list[str]) -> None:
-    parser = table_parser("export", "Write a table at full precision, the network as a network file, or the report.")
+    parser = table_parser("export", "FILE TABLE", "Write a table at full precision, a network file, or the report.")
     choices = [*catalog.NAMES, "network", report.NAME]
     parser.add_argument("table", choices=choices, metavar="TABLE", help=", ".join(choices))
     parser.add_argument("--test", dest="new", type=Path, metavar="RECORDS", help="validate on these, in place of folds")
@@ -59,12 +59,12 @@ def run_export(arguments: list[str]) -> None:
 
 
 def run_crosstab(arguments: list[str]) -> None:
-    parser = table_parser("crosstab", "Cross-tabulate two variables, and test whether they are independent.")
+    parser = table_parser("crosstab", "FILE ROWS COLUMNS", "Cross-tabulate two variables, and test their independence.")
     parser.add_argument("rows_variable", metavar="ROWS", help="the variable whose values go down")
     parser.add_argument("columns_variable", metavar="COLUMNS", help="the variable whose values go across")
     parser.add_argument("--within", metavar="NAME", help="the variable whose values are the strata")
     parser.add_argument(
-        "--show", choices=_SHOWN, default="rows", help="what the cells give; by default, row percentages"
+        "--show", choices=_SHOWN, default="rows", help="what the cells give (default: rows, their percentages)"
     )
     parser.add_argument("--explain", action="store_true", help="print the working of the test too")
     _add_output_flags(parser, "text")
@@ -89,8 +89,10 @@ def run_crosstab(arguments: list[str]) -> None:
 
 
 def run_groups(arguments: list[str]) -> None:
-    parser = table_parser("groups", "Compare an outcome between two groups, pooled and stratum by stratum.")
-    parser.add_argument("outcome", metavar="OUTCOME", help='such as "Admit=Admitted"')
+    parser = table_parser(
+        "groups", "FILE OUTCOME GROUP", "Compare an outcome between two groups, pooled and by strata."
+    )
+    parser.add_argument("outcome", metavar="OUTCOME", help='such as "Admitted=Yes"')
     parser.add_argument("group", metavar="GROUP", help='such as "Gender=Male", which is set against the other cases')
     parser.add_argument("--within", metavar="NAME", help="the variable whose values are the strata")
     add_interval_flag(parser)
@@ -106,7 +108,7 @@ def run_groups(arguments: list[str]) -> None:
 
 
 def run_score(arguments: list[str]) -> None:
-    parser = table_parser("score", "Write new records with each model's prediction and probabilities.")
+    parser = table_parser("score", "FILE RECORDS", "Write new records with each model's prediction and probabilities.")
     parser.add_argument("new", type=Path, metavar="RECORDS", help="a file with one record per row")
     reasons = "add the N values that count most for each prediction of the network, or else of Naive Bayes"
     parser.add_argument("--reasons", type=int, default=0, metavar="N", help=reasons)
@@ -120,5 +122,5 @@ def run_score(arguments: list[str]) -> None:
 
 
 def _add_output_flags(parser: argparse.ArgumentParser, printed: str = "CSV") -> None:
-    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help=f"a file: {', '.join(export.FORMATS)}")
-    parser.add_argument("--json", action="store_true", help=f"JSON instead of {printed}")
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help=f"write a file: {', '.join(export.FORMATS)}")
+    parser.add_argument("--json", action="store_true", help=f"print JSON in place of {printed}")

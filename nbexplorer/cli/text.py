@@ -99,14 +99,14 @@ def _classify(args: argparse.Namespace, study: TextStudy, reading: CorpusReading
 
 def _parser() -> argparse.ArgumentParser:
     about = "Learn from labelled documents, then classify new ones or measure the accuracy."
-    parser = flags.parser_for("classify", about)
+    parser = flags.parser_for("classify", "CORPUS [TEXT...]", about)
     add = parser.add_argument
     add("source", type=Path, metavar="CORPUS", help="a table, a project, or a folder with a sub-folder for each class")
     add("texts", nargs="*", default=[], metavar="TEXT", help="a document to classify")
     model_flags.add_settings(add, declared(TextStudy, Place.FLAG).values())
     trial = parser.add_mutually_exclusive_group().add_argument
     trial("--test", type=Path, metavar="FILE", help="classify these documents; if they are labelled, give the accuracy")
-    trial("--folds", type=int, metavar="K", help="cross-validate")
+    trial("--folds", type=int, metavar="K", help="cross-validate in this many folds")
     add("--seed", type=int, metavar="N", help="for the folds and the order of training (default: 0)")
     _add_settings(add, Trial)
     add("--interval", type=float, metavar="LEVEL", help="give the accuracy an interval at this level, such as 0.95")

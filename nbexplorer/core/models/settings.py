@@ -34,7 +34,7 @@ class Settings:
         None,
         OneVariable(),
         "Class",
-        "The variable to predict. By default the one that the file declares, or the last.",
+        "The variable to predict. By default the one that the file declares or names like a class, or the last.",
         places=Place.COMMANDS,
         alias="class",
         phrase="",
@@ -101,7 +101,14 @@ class Settings:
         places=Place.COMMANDS,
         phrase="unlabelled cases used",
     )
-    cut_by_class: tuple[str, ...] = setting((), Measurements(), "Cut by the class", places=Place.KEYWORD, phrase="")
+    cut_by_class: tuple[str, ...] = setting(
+        (),
+        Measurements(),
+        "Cut by the class",
+        "Choose the bins of these measurements by the class.",
+        places=Place.KEYWORD,
+        phrase="",
+    )
     cut_by_hand: tuple[str, ...] = setting((), Variables(), "Cut by hand", places=Place.NOWHERE, phrase="")
     arcs: tuple[Arc, ...] | None = setting(
         None, Arcs(), "Arcs", 'Add a network with these arcs, such as "A->B, B->C".', places=Place.COMMANDS
