@@ -1,18 +1,16 @@
 """Hidden classes in words and tables: what sets each apart, which traits to plot, and who belongs where."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from nbexplorer.core.analysis.class_profiles import ClassProfiles, Trait
-from nbexplorer.core.analysis.hidden_classes import ClassFit, class_fit, memberships
+from nbexplorer.core.analysis.hidden_classes import class_fit, memberships
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import UNDEFINED, number_text
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Models
-from nbexplorer.present.hidden_classes import classes_text
 from nbexplorer.present.sheet import Column, Kind, NumberCells, Sheet, case_columns
 from nbexplorer.present.weights import count_title
 
@@ -73,6 +71,33 @@ def _says_yes(trait: Trait) -> bool:
     return (trait.value or "").casefold() in _SAYS_YES
 
 
+def common_value(traits: Sequence[Trait]) -> str | None:
+    """The one value that all the probabilities are of, if there is one, as "yes" in a list of questions."""
+    values = {trait.value for trait in traits} - {None}
+    return values.pop() if len(values) == 1 else None
+
+
+def plot_title(traits: Sequence[Trait], every: Sequence[Trait], unplotted: int) -> str:
+    means, value = sum(trait.value is None for trait in traits), common_value(traits)
+    title = "P(value | class)" if value is None else f"P(variable = {labels.shortened(value, 24)} | class)"
+    if means:
+        title = "Mean in each class" + (f", and {title}" if means < len(traits) else "")
+    if len(traits) < (variables := len({trait.variable for trait in every})) and unplotted:
+        return f"{title}: the {len(traits)} of {variables:,} variables that differ most"
+    return f"{title}: each variable's most telling value" if unplotted else title
+
+
+def measurements_text(profiles: ClassProfiles) -> str:
+    """A mean is shown for any measurement, so it must be said whether the fit knows more of it than its bin."""
+    model = profiles.fit.model
+    measured = [trait.variable for trait in profiles.traits if trait.value is None]
+    binned = [labels.shortened(name) for name in measured if model.schema.index[name] not in model.curves]
+    if not binned:
+        return "Measurements are fitted as normal curves." if measured else ""
+    which = "Measurements are" if len(binned) == len(measured) else f"For {labels.listing(binned, most=3)}, numbers are"
+    return f"{which} fitted in bins, not as normal curves."
+
+
 def profiles_sheet(profiles: ClassProfiles) -> Sheet:
     traits, name = profiles.traits, profiles.fit.name
     columns = [
@@ -83,17 +108,6 @@ def profiles_sheet(profiles: ClassProfiles) -> Sheet:
         cells = [float(profiles.shares[code]), *(float(trait.by_class[code]) for trait in traits)]
         columns.append(Column(labels.assignment(name, value), cells, Kind.NUMBER))
     return Sheet("Class profiles", columns, "Each class's share, and the probability of each value within it.")
-
-
-def fit_text(fit: ClassFit) -> str:
-    """One number of classes, as the plot of BIC describes it."""
-    lines = [
-        classes_text(fit),
-        *([] if math.isnan(fit.bic) else [f"BIC {number_text(fit.bic)}"]),
-        f"Log-likelihood {number_text(fit.em.log_likelihood)}",
-        labels.counted(fit.parameters, "parameter") + ("" if fit.is_identifiable else ": not identifiable"),
-    ]
-    return "\n".join(lines)
 
 
 def membership_columns(models: Models, name: str, cases: CountTable) -> list[Column]:

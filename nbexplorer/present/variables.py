@@ -1,6 +1,6 @@
 """Variables in words: their list, a first one to click, and the parameters that a model spends on them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -29,8 +29,8 @@ class VariableLine:
     tip: str = ""
 
 
-def variable_lines(table: CountTable, class_name: str) -> list[VariableLine]:
-    return [_line(table, summary, class_name) for summary in summaries(table, table.index[class_name])]
+def variable_lines(table: CountTable, class_name: str, curves: Collection[str] = ()) -> list[VariableLine]:
+    return [_line(table, summary, class_name, curves) for summary in summaries(table, table.index[class_name])]
 
 
 def lines_with_hidden(models: Models) -> list[VariableLine]:
@@ -40,11 +40,13 @@ def lines_with_hidden(models: Models) -> list[VariableLine]:
     table = models.table
     with suppress(InputError):
         table = filled_in(models, [models.class_name]).table
-    return variable_lines(table, models.class_name)
+    return variable_lines(table, models.class_name, models.settings.gaussian)
 
 
-def _line(schema: Schema, summary: VariableSummary, class_name: str) -> VariableLine:
+def _line(schema: Schema, summary: VariableSummary, class_name: str, curves: Collection[str]) -> VariableLine:
     variable, about = schema.variables[summary.column], _kind_text(schema, summary.column)
+    if variable.name in curves and variable.name != class_name:
+        about = "numbers, normal curve"
     if variable.is_hidden and (summary.missing == 1 or variable.name == class_name):
         about = f"hidden, {about}"
     elif summary.missing:

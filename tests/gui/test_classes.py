@@ -11,6 +11,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from nbexplorer.core.basics import progress
+from nbexplorer.core.basics.formats import number_text
 from nbexplorer.core.data import edits
 from nbexplorer.core.models.expected import Em
 from nbexplorer.gui.lecture.screen import Lecture
@@ -42,7 +43,7 @@ def survey(user, tmp_path):
     return user
 
 
-def find(user, number=None, leave_out=(), command="Find Hidden Classes"):
+def find(user, number=None, leave_out=(), command="Find Hidden (Latent) Classes"):
     def fill(form):
         for name in leave_out:
             row = form.variables.item(user.window.document.study.schema.index[name])
@@ -75,7 +76,8 @@ def test_from_a_file_to_named_classes_a_plot_and_memberships(survey, tmp_path):
         user.type(f"{name}\n")
     user.will_choose(tmp_path / "plot.svg")
     user.menu("Export", "Profile Plot", "Save as SVG")
-    assert "&lt;b&gt;Keen (6" in (tmp_path / "plot.svg").read_text()
+    assert f"&lt;b&gt;Keen ({view.lines[0].share.text()})" in (tmp_path / "plot.svg").read_text()
+    assert "P(variable = yes | class)" in (tmp_path / "plot.svg").read_text()
     user.will_choose(tmp_path / "members.csv")
     user.click(view.save)
     rows = list(csv.DictReader((tmp_path / "members.csv").read_text("utf-8-sig").splitlines()))
@@ -98,12 +100,18 @@ def test_from_a_file_to_named_classes_a_plot_and_memberships(survey, tmp_path):
 def test_the_number_is_chosen_on_the_plot_and_classes_are_changed_and_removed(survey):
     user, document = survey, survey.window.document
     view = find(user, 2)
+    user.click(view.page.buttons["How many"])
+    rows, (one, two, *_) = shown(view.fits_table), view.bic.fits
+    assert rows[1][:5] == ["2", number_text(two.em.log_likelihood), "15", number_text(two.bic), number_text(two.aic)]
+    assert view.bic.point(1, one.bic).y() < view.bic.area.top()  # or it would flatten the rest
+    user.click(view.fits_table.viewport(), at=view.fits_table.visualRect(view.fits_table.model().index(3, 3)).center())
+    assert "has 4 classes" in view.headline.text()
     user.click(view.bic.viewport(), at=view.bic.region(view.bic.spots[2][0]).center().toPoint())
     assert "has 3 classes" in view.headline.text()
     assert "BIC prefers 2 classes" in view.caption.text()
-    find(user, 2, ["A", "B", "C", "D", "E"], "Change Type")
+    find(user, 2, ["A", "B", "C", "D", "E"], "Change Hidden Classes")
     assert "can identify at most 3" in view.caution.text()
-    user.choose(user.counts.model.shown, "Remove Type")
+    user.choose(user.counts.model.shown, "Remove Hidden Classes")
     assert not document.study.schema.hidden
     assert document.study.settings.features is None
 
@@ -117,6 +125,47 @@ def test_names_that_a_filter_has_put_on_other_classes_are_pointed_out(survey):
         document.apply("filter", document.study.with_filter(where))
         survey.wait()
         assert ("Name them again" in view.caution.text()) == has_moved
+
+
+def test_normal_curves_are_chosen_in_the_form_and_in_a_measurements_menu(user, tmp_path):
+    random, path = np.random.default_rng(2), tmp_path / "birds.csv"
+    birds = [(random.normal(40 + 10 * big), random.normal(3000 + 2000 * big, 200)) for big in [0, 0, 1] * 30]
+    path.write_text("Bill,Mass,Sex\n" + "".join(f"{b:.2f},{m:.0f},{random.choice(['f', 'm'])}\n" for b, m in birds))
+    user.in_dialog(lambda dialog: (user.wait(), user.click(dialog.submit_button)))
+    user.open(path)
+    document, variables = user.window.document, user.counts.table.variables
+    user.counts.table.show_records(True)
+    user.wait()
+    variables.go_to("Mass")
+    user.menu("Data", "Fit a Normal Curve")
+    assert document.study.settings.gaussian == ("Mass",)
+    assert [line.name for line in variables.lines if "normal curve" in line.about] == ["Mass"]
+
+    def choose(command, measurements):
+        def fill(form):
+            form.number.setCurrentText("2")
+            form.measurements.setCurrentText(measurements)
+            user.click(form.submit_button)
+
+        user.in_dialog(fill)
+        user.menu("Data", command)
+        return document.study.settings.gaussian, user.counts.views.current.caption.text().partition(". ")[0]
+
+    said = "For Bill, numbers are fitted in bins, not as normal curves"
+    assert choose("Find Hidden (Latent) Classes", "") == (("Mass",), said)
+    assert choose("Change Hidden Classes", "Bins") == ((), "Measurements are fitted in bins, not as normal curves")
+    said = "Measurements are fitted as normal curves"
+    assert choose("Change Hidden Classes", "Normal curves") == (("Bill", "Mass"), said)
+    assert ">4,000<" in user.counts.views.current.plot.to_picture().to_bytes(".svg").decode()  # in its own units
+
+
+def test_five_classes_and_a_step_by_hand_have_room(survey):
+    survey.window.resize(1366, 740)
+    view = find(survey, 5)
+    assert view.plot.area.height() > 180
+    assert view.lines[4].visibleRegion().boundingRect().height() == view.lines[4].height()
+    survey.click(view.page.buttons["EM by hand"])
+    assert survey.counts.solution.height() >= survey.counts.views.height() - 1
 
 
 def test_importing_again_keeps_the_classes(survey):

@@ -6,9 +6,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QTableView, QWidget
 
+from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.variable_forms import VariableForms
+
+
+def classes_command(study: Study) -> str:
+    """What the Data menu and the Model panel call the form for hidden classes."""
+    has_them = study.schema.index[study.class_name] in study.schema.hidden
+    return "Change Hidden Classes…" if has_them else "Find Hidden (Latent) Classes…"
 
 
 class TableMenu(QMenu):

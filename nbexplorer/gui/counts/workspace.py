@@ -95,6 +95,8 @@ class CountsWorkspace(Workspace):
         document.changed.connect(self._fit_panels)
         self.model.network_wanted.connect(partial(self.views.turn_to, tabs.NETWORK))
         self.model.classes_wanted.connect(partial(self.views.turn_to, tabs.CLASSES))
+        self.table.classes_wanted.connect(self.model.find_or_change_classes)
+        self.solution.unfold.toggled.connect(lambda: self.share_height())
         document.opened.connect(self._open_with_its_model)
         document.changed.connect(self._follow_study)
 
@@ -107,7 +109,9 @@ class CountsWorkspace(Workspace):
         self._document.point_at(None, "")
 
     def solution_height(self, room: int) -> int:
-        return max(_SOLUTION, room // 3)
+        if self.solution.unfold.isChecked():  # all that the view can spare
+            return room
+        return max(_SOLUTION, room // (2 if self.views.current_title == tabs.CLASSES else 3))
 
     def fit_height(self) -> None:
         super().fit_height()
@@ -153,7 +157,7 @@ class CountsWorkspace(Workspace):
             self._document.worker,
             self.exporter,
             lambda path, encoding: scoring.score(study.models, path, replace(options, encoding=encoding)),
-            lambda rows: f"{labels.counted(rows, 'case')}, with each model's prediction of {study.class_name}.",
+            lambda rows: f"{labels.counted(rows, 'case')}, with predictions of {study.class_name}.",
             lambda path, encoding: scoring.score(
                 study.models, path, replace(options, encoding=encoding), USUAL_REASONS
             ),
@@ -175,7 +179,7 @@ class CountsWorkspace(Workspace):
 
     def _classes_view(self) -> View:
         view = tabs.classes(self._document, self.exporter, lambda: self._files.origin)
-        view.page_turned.connect(self._follow_view)
+        view.page_turned.connect(self.turn_to_view)
         view.cross_tab_wanted.connect(partial(self._show_cross_tab, within=None))
         return view
 
@@ -227,7 +231,9 @@ class CountsWorkspace(Workspace):
     def _hint_at_class(self, reason: str) -> None:
         """Say in the banner why the class was guessed, until another is chosen. With no reason, say nothing."""
         self._guessed_class = name = self._document.study.class_name
-        how = "right-click a variable to change it" if self.data.kind is DataKind.RECORDS else "change it under Model"
+        how = "change it under Model"
+        if self.data.kind is DataKind.RECORDS:
+            how = "right-click a variable to change it, or to find hidden (latent) classes"
         self.banner.hint(f"The class is {name}, {reason}; {how}." if reason else "")
 
     def _drop_outdated_hint(self) -> None:

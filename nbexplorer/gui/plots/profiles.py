@@ -8,12 +8,14 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from nbexplorer.core.analysis.class_profiles import ClassProfiles, Trait
+from nbexplorer.core.analysis.class_profiles import ClassProfiles
 from nbexplorer.core.analysis.hidden_classes import ClassFit
 from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import number_text, percent_text
 from nbexplorer.gui.plots.plot import Plot
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.present import class_profiles as words
+from nbexplorer.present.hidden_classes import classes_text
 from nbexplorer.present.ticks import linear_ticks
 
 # A class has a colour, a shape and a dash, so that it can be told from the others in grey.
@@ -21,7 +23,8 @@ _HUES = ("blue", "red", "green", "purple", "orange", "grey")
 _SHAPES = ((24, 0, 4.2), (4, 45, 5.2), (3, 0, 5.8), (4, 0, 5.4), (3, 180, 5.8))  # corners, degrees turned, radius
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
 _LINE, _KEY, _LONGEST_NAME = 17, 34, 190  # pixels: a line of text, a sample of a class's line, and its name
-_SMALL, _ROW, _AROUND_ROWS = 11, 17, 76
+_SMALL, _ROW, _AROUND_ROWS = 11, 16, 76
+_OWN_AXIS = 0.9  # the rows that a mean's axis takes
 _LEAST_HEIGHT, _USUAL_WIDTH = 210, 620
 
 
@@ -51,7 +54,10 @@ def _paint_mark(painter: QPainter, at: QPointF, code: int) -> None:
 
 
 class ProfilePlot(Plot):
-    """A line for each class, across the variables. Where their names have no room for that, each gets a row."""
+    """A line for each class, across the variables. Where their names have no room for that, each gets a row.
+
+    So they do if there are means, each of which needs an axis in its own units.
+    """
 
     def __init__(self) -> None:
         super().__init__("Class profiles")
@@ -59,24 +65,29 @@ class ProfilePlot(Plot):
 
     def show_profiles(self, profiles: ClassProfiles) -> None:
         self.profiles = profiles
-        self.traits, self._unplotted = words.plotted(profiles)
+        traits, self._unplotted = words.plotted(profiles)
+        self.traits = sorted(traits, key=lambda trait: trait.value is not None)  # probabilities next to their axis
+        self._means = sum(trait.value is None for trait in traits)
         self._groups = [list(own) for _, own in groupby(range(len(self.traits)), lambda at: self.traits[at].variable)]
-        self.has_rows = not all(map(self._fits_across, self._groups))
-        self.setMinimumHeight(max(_LEAST_HEIGHT, _AROUND_ROWS + _ROW * len(self.traits) if self.has_rows else 0))
+        self._names_values = words.common_value(traits) is None  # or else the title does
+        self.has_rows = bool(self._means) or not all(map(self._fits_across, self._groups))
+        rows_height = _AROUND_ROWS + round(_ROW * self._depth(len(traits)))
+        self.setMinimumHeight(max(_LEAST_HEIGHT, rows_height if self.has_rows else 0))
         self.redraw()
 
     def draw(self) -> None:
-        self.title = _title(self.traits, self.profiles.traits, self._unplotted)
+        self.title = words.plot_title(self.traits, self.profiles.traits, self._unplotted)
         self._keys = self._wrapped_keys()
-        legend, last = _LINE * len(self._keys) + 4, len(self.traits) - 1
-        ticks = [(tick, f"{tick:g}") for tick in (0, 0.25, 0.5, 0.75, 1)]
+        legend, count = _LINE * len(self._keys) + 4, len(self.traits)
+        ticks = [(tick, f"{tick:g}") for tick in (0, 0.25, 0.5, 0.75, 1) if self._means < count]
         if self.has_rows:
             widest = max(painting.width(words.trait_text(trait), theme.font(12)) for trait in self.traits)
-            left = min(widest + 16, self.width() * 0.4)
-            self.frame((-0.03, 1.03), (-last - 0.5, 0.5), ticks, [], left=left, bottom=24 + legend)
+            left, bottom = min(widest + 16, self.width() * 0.4), legend + (24 if ticks else 4)
+            self.frame((-0.03, 1.03), (-self._depth(count), 0), ticks, [], left=left, bottom=bottom)
         else:
-            self.frame((-0.5, last + 0.5), (-0.04, 1.04), [], ticks, bottom=2 * _LINE + 4 + legend)
-        self.spots = [(self._band(at, at), "") for at in range(last + 1)]
+            bottom = (2 if self._names_values else 1) * _LINE + 4 + legend
+            self.frame((-0.5, count - 0.5), (-0.04, 1.04), [], ticks, bottom=bottom)
+        self.spots = [(self._band(at, at), "") for at in range(count)]
 
     def describe(self, spot: int) -> str:
         trait = self.traits[spot]
@@ -90,16 +101,19 @@ class ProfilePlot(Plot):
                 painter.fillRect(self.region(self._band(group[0], group[-1])), theme.wash(border, 0.3))
         painter.setPen(theme.wash(border, 0.7))
         for tick, _ in self._x_ticks:
-            x = round(self.point(tick, 0).x()) + 0.5
-            painter.drawLine(QLineF(x, self.area.top(), x, self.area.bottom()))
+            top = self.point(tick, -self._depth(self._means))
+            x = round(top.x()) + 0.5
+            painter.drawLine(QLineF(x, top.y(), x, self.area.bottom()))
+        for at in range(self._means):
+            self._paint_own_axis(painter, at)
 
     def paint_over(self, painter: QPainter) -> None:
         classes = len(self.profiles.classes)
         for code in range(classes):
             heights = [trait.heights[code] for trait in self.traits]
             if self.has_rows:  # a little apart, so that equal marks don't hide each other
-                shift = 0.4 * (code + 0.5) / classes - 0.2
-                points = [self.point(height, -at - shift) for at, height in enumerate(heights)]
+                shift = 0.4 * (code + 0.5) / classes + 0.3
+                points = [self.point(height, -self._depth(at) - shift) for at, height in enumerate(heights)]
             else:
                 points = [self.point(at, height) for at, height in enumerate(heights)]
                 for run in self._runs():
@@ -111,8 +125,27 @@ class ProfilePlot(Plot):
 
     def _band(self, first: int, last: int) -> QRectF:
         """The part of the plot that these traits take."""
-        size = last - first + 1
-        return QRectF(-0.03, -last - 0.5, 1.06, size) if self.has_rows else QRectF(first - 0.5, -0.04, size, 1.08)
+        if self.has_rows:
+            return QRectF(-0.03, -self._depth(last + 1), 1.06, self._depth(last + 1) - self._depth(first))
+        return QRectF(first - 0.5, -0.04, last - first + 1, 1.08)
+
+    def _depth(self, at: int) -> float:
+        """How many rows down a trait starts."""
+        return at + _OWN_AXIS * min(at, self._means)
+
+    def _paint_own_axis(self, painter: QPainter, at: int) -> None:
+        """It runs from the least measurement to the greatest."""
+        trait, colours, y = self.traits[at], theme.colours(), -self._depth(at) - 1
+        span = trait.high - trait.low
+        ticks = linear_ticks(trait.low, trait.high) if span else [(trait.low, number_text(trait.low))]
+        painter.setPen(QColor(colours.faint))
+        painter.drawLine(QLineF(self.point(0, y), self.point(1, y)))
+        for value, text in ticks:
+            tick = self.point((value - trait.low) / (span or 1), y)
+            painter.setPen(QColor(colours.faint))
+            painter.drawLine(QLineF(tick, tick - QPointF(0, 3)))
+            below = QRectF(tick.x() - 50, tick.y(), 100, 14)
+            painting.text(painter, below, text, theme.font(_SMALL), colours.muted, painting.CENTRE)
 
     def _runs(self) -> list[list[int]]:
         """A line joins the values of one variable, or neighbours that have one point each."""
@@ -125,7 +158,8 @@ class ProfilePlot(Plot):
     def _fits_across(self, group: Sequence[int]) -> bool:
         font, traits, room = theme.font(_SMALL), [self.traits[at] for at in group], _USUAL_WIDTH / len(self.traits)
         fits = painting.width(traits[0].variable, font) + 4 <= room * len(group)
-        return fits and all(painting.width(trait.value or "mean", font) + 4 <= room for trait in traits)
+        values = [trait.value or "" for trait in traits if self._names_values]
+        return fits and all(painting.width(value, font) + 4 <= room for value in values)
 
     def _paint_labels(self, painter: QPainter) -> None:
         font, top = theme.font(_SMALL), self.area.bottom() + 2
@@ -134,19 +168,19 @@ class ProfilePlot(Plot):
             if self.has_rows:
                 place = QRectF(4, band.top(), band.left() - 12, band.height())
                 painting.name(painter, place, words.trait_text(trait), theme.font(12))
-            else:
+            elif self._names_values:
                 place = QRectF(band.left(), top, band.width(), _LINE)
-                painting.text(painter, place, trait.value or "mean", font, theme.colours().muted, painting.CENTRE)
+                painting.text(painter, place, trait.value or "", font, theme.colours().muted, painting.CENTRE)
         for group in () if self.has_rows else self._groups:
             band = self.region(self._band(group[0], group[-1]))
-            place = QRectF(band.left(), top + _LINE - 2, band.width(), _LINE)
+            place = QRectF(band.left(), top + (_LINE - 2 if self._names_values else 0), band.width(), _LINE)
             painting.text(painter, place, self.traits[group[0]].variable, font, None, painting.CENTRE)
 
     def _wrapped_keys(self) -> list[list[tuple[int, str, float]]]:
         """The legend's lines, with each class's code, text and width."""
         lines: list[list[tuple[int, str, float]]] = [[]]
         for code, (name, share) in enumerate(zip(self.profiles.classes, self.profiles.shares, strict=True)):
-            text = f"{f'Class {name}' if name.isdecimal() else labels.shortened(name, 28)} ({share:.0%})"
+            text = f"{f'Class {name}' if name.isdecimal() else labels.shortened(name, 28)} ({percent_text(share)})"
             width = _KEY + min(painting.width(text, theme.font(12)), _LONGEST_NAME) + 16
             if lines[-1] and sum(each[2] for each in lines[-1]) + width > self.width():
                 lines.append([])
@@ -164,20 +198,11 @@ class ProfilePlot(Plot):
                 left += width
 
 
-def _title(traits: Sequence[Trait], every: Sequence[Trait], unplotted: int) -> str:
-    means = sum(trait.value is None for trait in traits)
-    title = "Probability in each class"
-    if means == len(traits):
-        title = "Mean in each class, from the least (0) to the greatest (1)"
-    elif means:
-        title += ", or mean from the least (0) to the greatest (1)"
-    if len(traits) < (variables := len({trait.variable for trait in every})) and unplotted:
-        return f"{title}: the {len(traits)} of {variables:,} variables that differ most"
-    return f"{title}: each variable's most telling value" if unplotted else title
-
-
 class BicPlot(Plot):
-    """The present number of classes is ringed. One that can't be identified is hollow."""
+    """The present number of classes is ringed. One that can't be identified is hollow.
+
+    One class often fits so badly that it would flatten the rest. It then stands above the scale, with its number.
+    """
 
     chosen = Signal(int)
 
@@ -191,26 +216,35 @@ class BicPlot(Plot):
 
     def draw(self) -> None:
         bics = [fit.bic for fit in self.fits]
-        margin = (max(bics) - min(bics)) * 0.12 or 1
-        low, high = min(bics) - margin, max(bics) + margin
+        rest = bics[1:]
+        self.is_first_off_scale = len(rest) > 1 and bics[0] - max(rest) > max(rest) - min(rest)
+        on_scale = rest if self.is_first_off_scale else bics
+        margin = (max(on_scale) - min(on_scale)) * 0.12 or 1
+        low, high = min(on_scale) - margin, max(on_scale) + margin * (3 if self.is_first_off_scale else 1)
+        self._heights = [min(bic, high) for bic in bics]
         self.title = "BIC (lower is better)"
-        every = math.ceil(len(bics) * 18 / max(1, self.width() - 50))
+        every = math.ceil(self.fits[-1].classes * 18 / max(1, self.width() - 50))
         x_ticks = [(float(fit.classes), str(fit.classes)) for fit in self.fits[::every]]
         y_ticks = linear_ticks(low, high, max(2, self.height() // 50))
-        self.frame((0.5, len(bics) + 0.5), (low, high), x_ticks, y_ticks, bottom=38)
+        self.frame((0.5, self.fits[-1].classes + 0.5), (low, high), x_ticks, y_ticks, bottom=38)
         self.spots = [
-            (QRectF(fit.classes - 0.5, low, 1, high - low), f"{words.fit_text(fit)}\nClick to choose it.")
-            for fit in self.fits
+            (QRectF(fit.classes - 0.5, low, 1, high - low), f"Click for {classes_text(fit)}.") for fit in self.fits
         ]
 
     def chose(self, spot: int) -> None:
         self.chosen.emit(self.fits[spot].classes)
 
     def paint_over(self, painter: QPainter) -> None:
-        colours, points = theme.colours(), [self.point(fit.classes, fit.bic) for fit in self.fits]
+        colours = theme.colours()
+        points = [self.point(fit.classes, height) for fit, height in zip(self.fits, self._heights, strict=True)]
+        first = int(self.is_first_off_scale)
+        if self.is_first_off_scale:
+            above = QRectF(points[0].x() - 40, points[0].y(), 80, 16)
+            ink = colours.accent if self._present == 1 else colours.muted
+            painting.text(painter, above, f"↑ {number_text(self.fits[0].bic)}", theme.font(12), ink, painting.CENTRE)
         painter.setPen(QPen(QColor(colours.faint), 1.5))
-        painter.drawLines([QLineF(*pair) for pair in pairwise(points)])
-        for fit, point in zip(self.fits, points, strict=True):
+        painter.drawLines([QLineF(*pair) for pair in pairwise(points[first:])])
+        for fit, point in zip(self.fits[first:], points[first:], strict=True):
             ink = colours.accent if fit.classes == self._present else colours.muted
             dot = QRectF(point.x() - 4, point.y() - 4, 8, 8)
             painting.box(painter, dot, 4, ink if fit.is_identifiable else colours.surface, ink, 1.4)

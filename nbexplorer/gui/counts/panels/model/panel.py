@@ -26,6 +26,7 @@ from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.model.graph import ModelGraph
 from nbexplorer.gui.counts.panels.model.missing_cells import MissingCells
+from nbexplorer.gui.counts.table_menu import classes_command
 from nbexplorer.gui.widgets import dialogs, painting, theme
 from nbexplorer.gui.widgets.refusal import Refusal
 from nbexplorer.gui.widgets.smoothing import SmoothingMethod, SmoothingSlider
@@ -45,7 +46,7 @@ class ModelPanel(widgets.Panel):
         self.buttons = {key: ModelButton(kind) for key, kind in REGISTRY.items()}
         self.graph = ModelGraph(document.study)
         self.network_link = widgets.button("", self._add_or_remove_network, "link")
-        self.classes_link = widgets.button("Hidden classes…", self._find_or_change_classes, "link")
+        self.classes_link = widgets.button("Hidden classes…", self.find_or_change_classes, "link")
         self.class_choice = widgets.Choice("Class", characters=4)
         controls = Controls(self, document, "settings")
         self.smooth_prior = controls.check("smooth_prior")
@@ -118,15 +119,18 @@ class ModelPanel(widgets.Panel):
 
     def _add_hidden_commands(self, menu: QMenu, study: Study) -> None:
         hidden = [study.schema.names[column] for column in sorted(study.schema.hidden)]
-        if study.class_name not in hidden:
-            widgets.action(menu, "Find Hidden Classes…", self._ask_for_hidden)
+        widgets.action(menu, classes_command(study), self.find_or_change_classes)
+        if study.class_name in hidden:
+            widgets.action(menu, "Remove Hidden Classes", partial(self._remove_hidden, study.class_name))
+            hidden.remove(study.class_name)
         if study.has_network:
             widgets.action(menu, "Add a Hidden Variable to the Network…", partial(self._ask_for_hidden, as_node=True))
         for name in hidden:
-            widgets.action(menu, f"Change {widgets.menu_text(name)}…", partial(self._ask_for_hidden, name))
-            widgets.action(menu, f"Remove {widgets.menu_text(name)}", partial(self._remove_hidden, name))
+            variable = f"Hidden Variable “{widgets.menu_text(name)}”"
+            widgets.action(menu, f"Change {variable}…", partial(self._ask_for_hidden, name))
+            widgets.action(menu, f"Remove {variable}", partial(self._remove_hidden, name))
 
-    def _find_or_change_classes(self) -> None:
+    def find_or_change_classes(self) -> None:
         study = self._document.study
         self._ask_for_hidden(study.class_name if study.models.class_column in study.schema.hidden else None)
 

@@ -10,12 +10,13 @@ from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.data import dates, edits, gaps
 from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.study.measurement_edits import with_curves
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.table.filter_bar import FilterBar
 from nbexplorer.gui.counts.panels.table.grid import CountsGrid
 from nbexplorer.gui.counts.panels.table.variable_list import VariableList
-from nbexplorer.gui.counts.table_menu import TableMenu
+from nbexplorer.gui.counts.table_menu import TableMenu, classes_command
 from nbexplorer.gui.counts.variable_forms import ONLY_UNDO, VariableForms
 from nbexplorer.present import weights
 from nbexplorer.present.variables import left_out_text
@@ -37,6 +38,7 @@ class ImportedFile(Protocol):
 
 class CountsPanel(widgets.Panel):
     page_turned = Signal()
+    classes_wanted = Signal()
 
     def __init__(self, document: Document, sources: ImportedFile) -> None:
         super().__init__("Counts")
@@ -118,19 +120,26 @@ class CountsPanel(widgets.Panel):
         self.page_turned.emit()
 
     def follow_cursor(self) -> None:
-        """Have the menu offer what the variable under the cursor has: bins, or a date."""
-        schema, column = self._document.study.schema, self._cursor()[0]
+        """Have the menu offer what the variable under the cursor has: bins and a curve, or a date."""
+        study, column = self._document.study, self._cursor()[0]
+        schema = study.schema
+        self._classes.setText(classes_command(study))
         self._change_bins.setVisible(column in schema.measured)
+        self._curve.setVisible(column in schema.measured and schema.names[column] != study.class_name)
+        self._curve.setChecked(schema.names[column] in study.settings.gaussian)
         self._date_parts.menuAction().setVisible(self._sources.date_part_of(schema.variables[column]) is not None)
 
     def _make_menu(self) -> None:
         forms = self._forms
         self.menu = menu = TableMenu(self, self.grid, self._document, self._cursor)
         menu.add_use_as_class()
+        self._classes = widgets.action(menu, classes_command(self._document.study), self.classes_wanted.emit)
         menu.add_at_cursor("Leave Out Varia&ble…", lambda column, _: forms.remove_variable(column, self._way_back))
         menu.add_at_cursor("Re&name Variable…", forms.rename_variable)
         menu.add_at_cursor("Change &Kind…", forms.change_kind)
         self._change_bins = menu.add_at_cursor("C&hange Bins…", forms.change_bins)
+        self._curve = menu.add_at_cursor("Fit a Normal Curve", self._fit_or_drop_curve)
+        self._curve.setCheckable(True)
         self._date_parts = widgets.live_menu(menu.addMenu("&Part of the Date"), self._fill_date_menu)
         self._add_variable = widgets.action(menu, "Add &Variable…", forms.add_variable)
         self._add_value = menu.add_value_commands(forms)
@@ -192,6 +201,14 @@ class CountsPanel(widgets.Panel):
                 self.grid.go_to(before, len(self._document.study.table.variables))
             else:
                 self._document.said.emit("Every combination of values already has a row.")
+
+    def _fit_or_drop_curve(self, column: int, _value: str) -> None:
+        document, study = self._document, self._document.study
+        is_wanted = study.schema.names[column] not in study.settings.gaussian
+        if is_wanted:
+            document.said.emit("Naive Bayes and the independent model use a curve. The others keep to the bins.")
+        action = "fit a normal curve" if is_wanted else "count bins"
+        document.attempt(lambda: document.apply(action, with_curves(study, [column], is_wanted)))
 
     def _count_missing(self, column: int, _value: str) -> None:
         self.grid.change("count missing as a value", lambda table: gaps.missing_as_value(table, column))

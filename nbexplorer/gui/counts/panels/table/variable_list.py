@@ -92,7 +92,7 @@ class VariableList(QListView):
 def _request(study: Study) -> partial[list[VariableLine]]:
     if study.schema.hidden:
         return partial(lines_with_hidden, study.models)
-    return partial(variable_lines, study.cases.table, study.class_name)
+    return partial(variable_lines, study.cases.table, study.class_name, study.settings.gaussian)
 
 
 class _Lines(QAbstractListModel):

@@ -172,7 +172,7 @@ class _StepsTable(Spreadsheet):
     def __init__(self, cells: _Steps) -> None:
         super().__init__("Steps of EM", cells)
         self._steps = cells
-        self.row_height = 22
+        self.row_height = 20
         self.verticalHeader().setDefaultSectionSize(self.row_height)
 
     def copy(self) -> None:

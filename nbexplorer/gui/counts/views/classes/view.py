@@ -1,7 +1,8 @@
 """The Classes view: what each hidden class is like and how many there should be, or else EM by hand."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRectF, Signal
@@ -13,6 +14,7 @@ from nbexplorer.core.analysis.class_profiles import ClassProfiles, class_profile
 from nbexplorer.core.analysis.hidden_classes import ClassFit
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import percent_text
+from nbexplorer.core.models import Models
 from nbexplorer.core.study import hidden_edits
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
@@ -21,8 +23,9 @@ from nbexplorer.gui.counts.hidden_form import HiddenForm
 from nbexplorer.gui.counts.views.classes.by_hand import ByHandPage
 from nbexplorer.gui.plots.profiles import BicPlot, ProfilePlot, paint_key
 from nbexplorer.gui.state.live import Live
-from nbexplorer.gui.widgets import dialogs, keyboard, painting
+from nbexplorer.gui.widgets import dialogs, keyboard, painting, theme
 from nbexplorer.gui.widgets.refusal import Refusal
+from nbexplorer.gui.widgets.sheet_view import SheetView
 from nbexplorer.gui.workspace.exporting import Export, Exporter, FileExport, PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
 from nbexplorer.io import export
@@ -30,10 +33,11 @@ from nbexplorer.io.memberships import save_memberships
 from nbexplorer.io.project import Origin
 from nbexplorer.present import class_profiles as words
 from nbexplorer.present import hidden_classes as fit_words
+from nbexplorer.present.sheet import Sheet
 
-PROFILES, BY_HAND = "Profiles", "EM by hand"
+PROFILES, HOW_MANY, BY_HAND = "Profiles", "How many", "EM by hand"
 _MEMBERSHIP_FORMATS = {ending: export.FORMATS[ending] for ending in (".csv", ".xlsx")}
-_BIC_WIDTH, _BIC_HEIGHT = 200, 160
+_LEAST_BIC_HEIGHT = 170
 
 
 class ClassesView(View):
@@ -45,26 +49,32 @@ class ClassesView(View):
         self._document, self._exporter, self._origin = document, exporter, origin
         self.profiles: ClassProfiles | None = None
         self._as_named: ClassProfiles | None = None  # the classes as they were when they got their present names
-        self.page = widgets.Segments("Page", (PROFILES, BY_HAND))
+        self.page = widgets.Segments("Page", (PROFILES, HOW_MANY, BY_HAND))
         self.which = widgets.Choice("Hidden variable")
         self.change = widgets.button("Change…", self._change, "link", "The name, the number and the variables")
         self.save = widgets.button("Save memberships…", self._save_memberships, tip="Each case with its class")
-        self.compare = widgets.menu_button("Cross-tab with a variable left out", self._fill_left_out, "link menu")
+        self.compare = widgets.menu_button("Cross-tab with one left out", self._fill_left_out, "link menu")
         self.headline = widgets.Paragraph("title", most_lines=2, most_lines_if_short=2)
         self.caution = widgets.Paragraph("error", most_lines=4, most_lines_if_short=4)
         self.plot, self.bic = ProfilePlot(), BicPlot()
-        self.bic.setFixedSize(_BIC_WIDTH, _BIC_HEIGHT)
+        self.bic.setMinimumHeight(_LEAST_BIC_HEIGHT)
+        self.fits_table = SheetView("Each number of classes", compact=True)
+        self.fits_table.show_every_row()
+        self.fits_table.setSelectionMode(SheetView.SelectionMode.NoSelection)
         self.lines: list[ClassLine] = []
-        self._list = widgets.column(spacing=6)
+        self._list = widgets.column(spacing=4)
         self._refusal = Refusal(self)
 
-        classes = widgets.column(self._list, None)
-        below = widgets.row(classes, widgets.column(self.bic, None), spacing=12)
-        sentences = widgets.column(
-            self.headline, self.caption, self.caution, widgets.row(self.compare, None), spacing=3
-        )
-        body = widgets.column(sentences, self.plot, below, spacing=10)
-        body.setStretchFactor(self.plot, 100)
+        classes = widgets.column(self.plot, self._list, spacing=6)
+        classes.setStretchFactor(self.plot, 1)
+        numbers = widgets.column(self.bic, self.fits_table)
+        self._classes, self._numbers = widgets.holding(classes), widgets.holding(numbers)
+        head = widgets.row(self.headline, self.compare)
+        head.setStretchFactor(self.headline, 1)
+        sentences = widgets.holding(widgets.column(head, self.caption, self.caution, spacing=3))
+        body = widgets.column(sentences, self._classes, self._numbers)
+        for part in (self._classes, self._numbers):
+            body.setStretchFactor(part, 1)
         self._profiles_page, self.by_hand = widgets.ScrollsDown(body), ByHandPage(document, self._hidden_name)
         self._pages = QStackedWidget()
         self._pages.addWidget(self._profiles_page)
@@ -74,25 +84,30 @@ class ClassesView(View):
 
         document.changed.connect(self._follow)  # before the results come
         self._lives = [
-            Live(self.plot, document, self._request_profiles, self._draw_profiles, self._blank, slow=True),
-            Live(self.bic, document, self._request_fits, self._draw_fits, self._blank_fits, slow=True),
+            Live(sentences, document, self._request_profiles, self._draw_profiles, self._blank, slow=True),
+            Live(sentences, document, self._request_fits, self._draw_fits, self._blank_fits, slow=True),
             self.by_hand.live,
         ]
         self.page.chosen.connect(self.turn_to)
         self.which.activated.connect(self._choose_variable)
         self.bic.chosen.connect(self._choose_number)
+        self.fits_table.clicked.connect(lambda at: self._choose_number(int(at.siblingAtColumn(0).data())))
         document.opened.connect(self._open)
         self._follow()
         self._open()
 
     @property
     def exports(self) -> list[Export]:
-        return self.by_hand.exports if self.has_solution else super().exports
+        if self.has_solution:
+            return self.by_hand.exports
+        return [each for each in super().exports if not isinstance(each, PlotExport) or each.plot.isVisibleTo(self)]
 
     def turn_to(self, page: str) -> None:
         self.page.choose(page)
         self.has_solution = by_hand = page == BY_HAND
         widgets.show_page(self._pages, self.by_hand if by_hand else self._profiles_page)
+        self._classes.setVisible(page != HOW_MANY)
+        self._numbers.setVisible(page == HOW_MANY)
         for widget in (self.change, self.save):
             widget.setVisible(not by_hand)
         self.by_hand.buttons.setVisible(by_hand)
@@ -177,14 +192,14 @@ class ClassesView(View):
         self.profiles = profiles
         self.plot.show_profiles(profiles)
         for code, share in enumerate(profiles.shares):
-            self.lines[code].show_class(f"{percent_text(share)} of the cases", words.what_sets_apart(profiles, code))
+            self.lines[code].show_class(percent_text(share), words.what_sets_apart(profiles, code))
         if self._as_named is None or self._as_named.classes != profiles.classes:
             self._as_named = profiles
         doubts = [*words.doubts_on_names(profiles, self._as_named), *fit_words.doubts(profiles.fit)]
         self._say(fit_words.headline(profiles.fit), " ".join(doubts))
         self.offer(
             "profiles",
-            fit_words.starts_text(profiles.fit),
+            f"{words.measurements_text(profiles)} {fit_words.starts_text(profiles.fit)}".strip(),
             PlotExport("Profile Plot", self.plot),
             TableExport("Profiles", partial(words.profiles_sheet, profiles)),
             self._memberships(),
@@ -205,22 +220,32 @@ class ClassesView(View):
         self.compare.setVisible(bool(self.profiles and self.profiles.left_out))
         self.save.setEnabled(self.profiles is not None)
 
-    def _request_fits(self, study: Study) -> partial[list[ClassFit]]:
-        return partial(hidden_classes.class_fits, study.models, self._hidden_name())
+    def _request_fits(self, study: Study) -> partial[tuple[list[ClassFit], Sheet]]:
+        return partial(_fits_and_table, study.models, self._hidden_name())
 
-    def _draw_fits(self, fits: Sequence[ClassFit]) -> None:
-        table = TableExport("Number of Classes", partial(fit_words.classes_sheet, fits))
+    def _draw_fits(self, found: tuple[list[ClassFit], Sheet]) -> None:
+        fits, sheet = found
+        present = len(self._document.study.schema.variable(fits[0].name))
+        chosen = theme.wash(theme.colours().accent, 0.12)
+        self.fits_table.fill_cells(lambda row, _: chosen if fits[row].classes == present else None)
+        self.fits_table.show_sheet(replace(sheet, columns=[each for each in sheet.columns if any(each.cells)]))
+        table = TableExport("Number of Classes", lambda: sheet)
         if math.isnan(fits[0].bic):
             self.bic.show_message("Probabilities have no BIC.")
             self.offer("fits", "", table)
             return
-        present = len(self._document.study.schema.variable(fits[0].name))
         self.bic.show_fits(fits, present)
         self.offer("fits", fit_words.what_bic_prefers(fits, present), PlotExport("BIC Plot", self.bic), table)
 
     def _blank_fits(self, reason: str) -> None:
-        self.bic.show_message(" " if reason == self.plot.message else reason)
+        self.bic.show_message(reason)
+        self.fits_table.show_sheet(None)
         self.offer("fits", "")
+
+
+def _fits_and_table(models: Models, name: str | None) -> tuple[list[ClassFit], Sheet]:
+    fits = hidden_classes.class_fits(models, name)
+    return fits, fit_words.classes_sheet(fits)
 
 
 class ClassLine(QWidget):
@@ -231,12 +256,15 @@ class ClassLine(QWidget):
         self._code = code
         self.name = widgets.Field(f"Name of class {code + 1}")
         self.name.setToolTip("Type a name for this class")
-        self.name.setFixedWidth(150)
+        self.name.setFixedWidth(110)
         self.name.editingFinished.connect(lambda: rename(code, self.name.text()) if self.name.isModified() else None)
-        self.share = widgets.Line()
+        self.share = widgets.label()
+        self.share.setToolTip("Its share of the cases")
+        self.share.setMinimumWidth(42)
         self.sentence = widgets.Paragraph("muted", most_lines=4, most_lines_if_short=4)
-        head = widgets.row(self.name, self.share, spacing=10)
-        self.setLayout(widgets.column(head, self.sentence, spacing=2, margins=(22, 0, 0, 0)))
+        line = widgets.row(self.name, self.share, self.sentence, spacing=8, margins=(22, 0, 0, 0))
+        line.setStretchFactor(self.sentence, 1)
+        self.setLayout(line)
 
     def show_class(self, share: str, sentence: str) -> None:
         self.share.setText(share)
