@@ -28,8 +28,8 @@ from nbexplorer.core.study import hidden_edits
 from nbexplorer.core.study.state import Study
 from nbexplorer.io import project, scoring
 from nbexplorer.io.export import catalog
-from nbexplorer.io.tables import ReadOptions
-from nbexplorer.present.hidden_classes import remarks
+from nbexplorer.io.tables import ReadOptions, read
+from nbexplorer.present.hidden_classes import em_note, em_notices, remarks
 from tests.gaps import frame_of, log_likelihood, survey
 from tests.tables import table_of
 
@@ -201,6 +201,47 @@ def test_edits_names_and_saving_fit_nothing_again(monkeypatch, tmp_path):
     assert hidden_edits.without_hidden(opened, "Kind").table.same_as(ROLES)
 
 
+def named(study, column=4):
+    """With the class that is likelier to say yes called “keen”, and the other “cool”."""
+    for old, new in zip("12", ["cool", "keen"], strict=True):
+        study = hidden_edits.with_class_renamed(study, column, old, new)
+    return study
+
+
+def test_a_name_follows_its_class_when_the_sizes_change_places(tmp_path):
+    study = named(hidden_edits.with_hidden(Study.of(ROLES), "Type", 2))
+    study = study.with_variable_renamed(1, "Second").with_value_renamed(2, "y", "yes")
+    project.save(project.Project(study.with_table(edits.set_cells(study.table, [0], {5: ["400"]}))), tmp_path / "a.nbx")
+    for each, share in ((study, 0.28), (project.load(tmp_path / "a.nbx").study, 0.72)):
+        assert float(ask(each.models, "P(Type=keen)")["naive_bayes"].value) == pytest.approx(share, abs=0.1)
+        assert ask(each.models, "P(Second=y | Type=keen)")["naive_bayes"].value > 0.9
+    assert "named" not in " ".join(remarks(class_fit(study.models)))
+
+
+def test_a_name_follows_its_normal_curve():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": random.normal([0] * 60 + [9] * 40).round(2), "half": ["a", "b", "b"] * 20 + ["a"] * 40})
+    study = Study.of(read(frame, ReadOptions(keep_numbers=True)).table)
+    study = hidden_edits.with_hidden(study, "Type", 2, features=["x"])
+    study = named(replace(study, settings=replace(study.settings, gaussian=("x",))), column=2).with_filter("half=a")
+    assert study.chosen_model.tables[0].curves.means == pytest.approx([0, 9], abs=0.5)
+    assert "leave out half" in " ".join(remarks(class_fit(study.models)))
+
+
+def test_names_that_no_longer_suit_are_doubted_until_they_are_given_again():
+    study = named(hidden_edits.with_hidden(Study.of(ROLES), "Type", 2)).with_filter("B=n, C=n or D=n")
+    assert "“keen” may no longer suit" in " ".join(em_notices(study.models))
+    assert "“keen” may no longer suit" in em_note(study.models)
+    assert not em_note(hidden_edits.with_class_renamed(study, 4, "keen", "mild").models).startswith("The classes")
+
+
+def test_names_come_back_with_their_number_of_classes():
+    study = named(hidden_edits.with_hidden(Study.of(ROLES), "Type", 2))
+    three = hidden_edits.with_hidden(study, "Type", 3)
+    assert three.schema.variables[4].values == ("1", "2", "3")
+    assert hidden_edits.with_hidden(three, "Type", 2).schema.variables == study.schema.variables
+
+
 def test_editing_the_table_keeps_it_hidden():
     table = with_hidden(ROLES.take(slice(15)), "Type", 2)
     for edit in (edits.add_row, edits.list_missing_combinations):
@@ -260,3 +301,8 @@ def test_the_command(tmp_path, capsys):
 def test_refusals(keywords, message):
     with pytest.raises((InputError, TypeError), match=message):
         nbexplorer.fit(frame_of(ROLES), **keywords)
+
+
+def test_an_item_called_f_is_not_said_to_hold_counts():
+    ratings = pd.DataFrame(np.random.default_rng(0).integers(1, 3, (118, 7)), columns=list("ABCDEFG"))
+    assert not any("may hold counts" in notice.text for notice in read(ratings, ReadOptions()).notices)

@@ -14,6 +14,7 @@ from nbexplorer.core.basics.formats import (
 from nbexplorer.core.basics.ratios import Ratios
 from nbexplorer.core.data import configurations
 from nbexplorer.core.models import REGISTRY, Models, title_of
+from nbexplorer.core.models.naive_bayes import NaiveBayes
 from nbexplorer.core.models.settings import Smoothing
 from nbexplorer.core.query import intervals
 from nbexplorer.core.query.answers import (
@@ -63,7 +64,7 @@ def report(models: Models, query: Query, lead: str) -> QueryReport:
     cuts_bins = bool(undefined and cutting_conditions(query, models.schema))
     cuts_bins = cuts_bins and not is_filtered_out(models.data, boxes_of(query.given, models.schema))
     brief, sheet = summaries(query, results, lead), _sheet(models, query, results, lead)
-    notes = _notes(results, lead)
+    notes = "\n".join(filter(None, [_notes(results, lead), left_out_note(models, query)]))
     return QueryReport(query, brief, notes, remedies, cuts_bins, sheet, _listed(query, results, sheet, lead))
 
 
@@ -130,6 +131,17 @@ def kept_sheet(models: Models, queries: Sequence[Query], lead: str) -> Sheet:
             rows.append([str(query), *texts])
     layout = [(title_of(key), key, Kind.PROBABILITY) for key in models]
     return from_rows("Kept queries", [("Query", "query", Kind.TEXT), *layout], rows)
+
+
+def left_out_note(models: Models, query: Query) -> str:
+    """Says so, if the question relates a variable that is no feature of Naive Bayes to another."""
+    if NaiveBayes.key not in models or len(query.variables) < 2:
+        return ""
+    used = {models.class_column, *models.settings.feature_columns(models.schema), *models.schema.hidden}
+    if not (names := [name for name in query.variables if models.schema.index[name] not in used]):
+        return ""
+    subject = f"{labels.listing(names, most=3)} {'is' if len(names) == 1 else 'are'}"
+    return f"{subject} left out of Naive Bayes, and so unrelated to anything there. A cross-tab shows the real link."
 
 
 def _notes(results: Answers, lead: str) -> str:

@@ -47,11 +47,19 @@ def classes_sheet(fits: Sequence[ClassFit]) -> Sheet:
 
 def remarks(fit: ClassFit) -> list[str]:
     """Sentences on how the fit was found, and on any reason to doubt it."""
-    return [*filter(None, [headline(fit), starts_text(fit)]), *doubts(fit)]
+    return [*filter(None, [headline(fit), starts_text(fit), left_out_text(fit)]), *doubts(fit)]
 
 
 def headline(fit: ClassFit) -> str:
     return f"“{fit.name}” has {classes_text(fit)}, with log-likelihood {number_text(fit.em.log_likelihood)}."
+
+
+def left_out_text(fit: ClassFit) -> str:
+    """Why its figures are not those of the whole model."""
+    schema, used = fit.model.schema, fit.model.em.variables if fit.model.em else []
+    if not (names := [schema.names[column] for column in schema.observable if column not in used]):
+        return ""
+    return f"These figures leave out {labels.listing(names, most=3)}, which the model's own parameters and BIC count."
 
 
 def classes_text(fit: ClassFit) -> str:
@@ -64,7 +72,7 @@ def starts_text(fit: ClassFit) -> str:
 
 
 def doubts(fit: ClassFit) -> list[str]:
-    sentences = []
+    sentences = _doubts_on_names(fit.model.em)
     if not fit.is_identifiable:
         sentences.append(
             f"It has {labels.counted(fit.parameters, 'parameter')}, and this table can identify at most "
@@ -74,6 +82,13 @@ def doubts(fit: ClassFit) -> list[str]:
         why = "Smoothing does that to classes that the cases don't need. " if fit.model.is_smoothed else ""
         sentences.append(f"No case is in {len(empty)} of the classes. {why}Use fewer.")
     return sentences if fit.em.has_converged else [*sentences, _STOPPED]
+
+
+def _doubts_on_names(em: Em | None) -> list[str]:
+    names = [f"“{name}”" for own in em.doubtful_names.values() for name in own] if em else []
+    if not names:
+        return []
+    return [f"The classes have changed since they were named, and {labels.listing(names)} may no longer suit."]
 
 
 def what_bic_prefers(fits: Sequence[ClassFit], present: int) -> str:
@@ -89,7 +104,9 @@ def em_note(models: Models) -> str:
     """A line on the models that learn from missing cells by EM, and on any that did not converge. This runs EM."""
     with_gaps = [model for model, em in _fitted_by_em(models) if em.unknown - models.schema.hidden]
     sentences = [f"{model.title} is fitted by EM, as some cells are missing." for model in with_gaps]
-    return " ".join([*sentences, *_not_converged(models)])
+    sentences += _not_converged(models)
+    sentences += [each for _, em in _fitted_by_em(models) for each in _doubts_on_names(em)]
+    return " ".join(dict.fromkeys(sentences))
 
 
 def em_notices(models: Models, by_bic: Collection[str] = ()) -> list[str]:

@@ -100,16 +100,6 @@ def test_profiles_in_a_network_are_its_answers():
         assert trait.by_class[1] == pytest.approx(float(answer(study.models["network"], query).value))
 
 
-def test_a_new_fit_can_move_the_classes_under_their_names():
-    study = samples()["sweets"].study
-    first, smoothed = (
-        class_profiles(each.models) for each in (study, replace(study, settings=replace(study.settings, alpha=F(1))))
-    )
-    more_toffee = study.with_table(edits.set_cells(study.table, [7], {4: ["170"]}))
-    assert smoothed.is_in_order_of(first)
-    assert not class_profiles(more_toffee.models).is_in_order_of(first)
-
-
 def test_a_measurement_has_a_mean_and_the_sentence_names_it():
     study = with_hidden(samples()["fruit"].study, "Type", 2, features=["Weight", "Skin"])
     profiles = class_profiles(study.models)

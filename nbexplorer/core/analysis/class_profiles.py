@@ -60,17 +60,6 @@ class ClassProfiles:
             best.setdefault(trait.variable, trait)
         return list(best.values())
 
-    def is_in_order_of(self, earlier: "ClassProfiles") -> bool:
-        """Whether each class is most like the one in its place in an earlier fit, by the traits that both have."""
-        before = {(trait.variable, trait.value): trait.heights for trait in earlier.traits}
-        gaps = [
-            trait.heights[:, None] - before[key]
-            for trait in self.traits
-            if (key := (trait.variable, trait.value)) in before
-        ]
-        distances = np.square(gaps).sum(axis=0)
-        return not gaps or bool(np.allclose(distances.diagonal(), distances.min(axis=1)))
-
 
 def class_profiles(models: Models, name: str | None = None) -> ClassProfiles:
     fit = class_fit(models, name)

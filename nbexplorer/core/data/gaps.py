@@ -13,7 +13,10 @@ from nbexplorer.core.data.table import CountTable
 
 
 def with_hidden(table: CountTable, name: str, classes: int) -> CountTable:
-    """With a hidden variable whose values are 1 to `classes`. It comes last, or in place of its namesake."""
+    """With a hidden variable whose values are 1 to `classes`, or the names that so many classes had before.
+
+    It comes last, or in place of its namesake.
+    """
     limits.check_range("number of hidden classes", classes, 1, limits.HIDDEN_CLASSES, whole=True)
     values = tuple(str(number) for number in range(1, classes + 1))
     if (known := labels.match(name, table.names)) is None:
@@ -24,7 +27,10 @@ def with_hidden(table: CountTable, name: str, classes: int) -> CountTable:
         raise InputError(f"The table has a variable “{known}” already. Give the hidden one another name.")
     if table.sizes[column] == classes:
         return table
-    return table.with_variable(column, Variable(known, values, stated_kind=VariableKind.NOMINAL, is_hidden=True))
+    named = table.variables[column].named_classes
+    values = next((each.names for each in named if len(each.names) == classes), values)
+    resized = Variable(known, values, stated_kind=VariableKind.NOMINAL, is_hidden=True, named_classes=named)
+    return table.with_variable(column, resized)
 
 
 def check_has_truth(schema: Schema, class_column: int) -> None:

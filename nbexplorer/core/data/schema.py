@@ -35,6 +35,14 @@ class VariableKind(StrEnum):
 
 
 @dataclass(frozen=True)
+class NamedClasses:
+    """The names that were given to a hidden variable's classes, and what each class was like then."""
+
+    names: tuple[str, ...]
+    profiles: tuple[tuple[str, str, tuple[float, ...]], ...]  # a variable, a value, and its share of each class
+
+
+@dataclass(frozen=True)
 class Variable:
     name: str
     values: tuple[str, ...]
@@ -47,6 +55,7 @@ class Variable:
     stated_kind: VariableKind | None = None  # by the file or the user, where the values suggest another
     written_as: str = field(default="", compare=False)  # the column that it is part of: "day first", or a separator
     is_hidden: bool = False  # no case is meant to have it, and its values are learned by EM
+    named_classes: tuple[NamedClasses, ...] = ()  # for each number of classes that has been named
 
     def __post_init__(self) -> None:
         if not self.values:

@@ -12,9 +12,10 @@ from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import graph
 from nbexplorer.core.data.schema import Box, Schema
 from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models.class_names import Profiles, match_names, names_given, profiles_of
 from nbexplorer.core.models.entries import Basis, Entry
 from nbexplorer.core.models.gaussian import GaussianTable, NormalCurves, check_size_of_numbers
-from nbexplorer.core.models.learning.em import scale_for, to_whole_units
+from nbexplorer.core.models.learning.em import EmRows, scale_for, to_whole_units
 from nbexplorer.core.models.learning.em_fit import EmFit, fit_by_em
 from nbexplorer.core.models.probability_table import CountedTable, ProbabilityTable, UniformWhereEmpty
 from nbexplorer.core.models.settings import Settings
@@ -31,7 +32,9 @@ class Em:
         self.unknown = cases.with_gaps & with_children
         self._tables = [table for table in learned if table.parents or table.variable in with_children]
         self.variables = [table.variable for table in self._tables]
+        self._alphas = [float(table.alpha) for table in self._tables]
         self._fit: EmFit | None = None
+        self.doubtful_names: dict[int, Sequence[str]] = {}  # by hidden variable, once it is fitted
 
     @property
     def parents(self) -> graph.Parents:
@@ -49,14 +52,30 @@ class Em:
 
     def fit(self) -> EmFit:
         if self._fit is None:
-            cases, alphas = self.cases.select(self.variables), [float(table.alpha) for table in self._tables]
+            cases = self.cases.select(self.variables)
             for variable in self.curves:
                 check_size_of_numbers(cases, variable)
             try:
-                self._fit = fit_by_em(cases, self.parents, alphas, self.curves, self._settings.seed)
+                found = fit_by_em(cases, self.parents, self._alphas, self.curves, self._settings.seed)
             except LimitError as error:  # the other models can still answer
                 raise UndefinedError(str(error)) from None
+            self._fit = self._in_order_of_names(found)
         return self._fit
+
+    def profiles(self, fit: EmFit, column: int) -> Profiles:
+        """What the classes of a hidden variable are like in this fit."""
+        cases = self.cases.select(self.variables)
+        rows = EmRows.of(cases, self.parents, self._alphas, self.curves)
+        return profiles_of(cases, rows, fit, self.variables.index(column))
+
+    def _in_order_of_names(self, fit: EmFit) -> EmFit:
+        """Classes come largest first until they are named. From then on, each name goes to the class most like it."""
+        for column in self.cases.hidden.intersection(self.variables):
+            if named := names_given(self.cases.variables[column]):
+                match = match_names(named, self.profiles(fit, column))
+                fit = fit.reordered(self.parents, self.variables.index(column), match.order)
+                self.doubtful_names[column] = match.doubtful
+        return fit
 
     def in_place_of(self, table: ProbabilityTable) -> ProbabilityTable:
         """The table that EM finds, or the counted one where that is the same."""

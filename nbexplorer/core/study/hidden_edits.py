@@ -4,8 +4,9 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from nbexplorer.core.analysis import hidden_classes
-from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.data import gaps
+from nbexplorer.core.data.schema import NamedClasses
 from nbexplorer.core.models import DEFAULT
 from nbexplorer.core.models.declarations import Auto
 from nbexplorer.core.query.syntax import Query
@@ -38,6 +39,24 @@ def _with_features(study: Study, features: Collection[str]) -> Study:
     known = [study.schema.names[column] for column in study.schema.observable]
     chosen = tuple(name for name in known if name in features)
     return replace(study, settings=replace(study.settings, features=chosen if len(chosen) < len(known) else None))
+
+
+def with_class_renamed(study: Study, column: int, old: str, new: str) -> Study:
+    """With a value renamed. A hidden class's name is tied to what the class is like now, so this may run EM."""
+    renamed = study.with_value_renamed(column, old, new)
+    if column not in study.schema.hidden:
+        return renamed
+    try:
+        model = hidden_classes.learner(study.models, column)
+    except UndefinedError:  # there are no classes yet to tie it to
+        return renamed
+    assert model.em
+    found = model.em.profiles(model.em.fit(), column)
+    variable = renamed.schema.variables[column]
+    profiles = tuple((name, value, tuple(shares.round(6).tolist())) for (name, value), shares in found.items())
+    others = (each for each in variable.named_classes if len(each.names) != len(variable))
+    variable = replace(variable, named_classes=(*others, NamedClasses(variable.values, profiles)))
+    return replace(renamed, data=renamed.data.with_variable(column, variable))
 
 
 def without_hidden(study: Study, name: str) -> Study:

@@ -1,12 +1,14 @@
 """The forms that change a table's variables and values."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QFormLayout, QListWidget, QWidget
 
 from nbexplorer.core.data import bins, edits, gaps
 from nbexplorer.core.data.schema import Variable, VariableKind
 from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.study.hidden_edits import with_class_renamed
 from nbexplorer.core.study.measurement_edits import with_kind, with_typed_edges
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
@@ -116,8 +118,9 @@ class VariableForms:
         follow(old, lambda: name.setText(old.currentText()))
 
         def rename() -> None:
-            study = self._document.study.with_value_renamed(variable.currentIndex(), old.currentText(), name.text())
-            self._document.apply("rename value", study)
+            document = self._document
+            work = partial(with_class_renamed, document.study, variable.currentIndex(), old.currentText(), name.text())
+            document.apply("rename value", dialogs.wait_for(name, document.worker, "Renaming…", work))
 
         self._run("Rename value", rename, _RENAME_HINT, variable, old, name)
 

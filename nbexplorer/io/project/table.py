@@ -100,6 +100,9 @@ def variables_from(record: Record) -> tuple[Variable, ...]:
     for variable in variables:
         _check_names(variable.values, "values")
         check(variable.stated_kind is not VariableKind.MEASUREMENT, "stated_kind")
+        for named in variable.named_classes:
+            _check_names(named.names, "named_classes")
+            check(all(len(shares) == len(named.names) for _, _, shares in named.profiles), "named_classes")
     return variables
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from threading import Lock
 
 import numpy as np
@@ -14,7 +14,6 @@ from nbexplorer.core.data.graph import Parents
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models.gaussian import NormalCurves
 from nbexplorer.core.models.learning.em import SAME_FIT, Ascent, EmRows, climb
-from nbexplorer.core.models.learning.parameters import EntryLayout
 
 # Gains of log-likelihood, in nats per case
 _CONVERGED = 1e-11  # a round that gains less is the last
@@ -44,6 +43,17 @@ class EmFit:
     has_converged: bool
     starts: int
     reached: int  # how many of the starts came to this fit
+
+    def reordered(self, parents: Parents, variable: int, order: Array) -> "EmFit":
+        """With a hidden variable's values in this order. No order fits better than another."""
+        counts, curves = list(self.counts), dict(self.curves)
+        for child, own in enumerate(parents):
+            if variable in (family := [*own, child]):
+                by_value = counts[child].reshape([self.counts[member].shape[1] for member in family])
+                counts[child] = by_value.take(order, axis=family.index(variable)).reshape(counts[child].shape)
+                if child in curves:  # its only parent is the class
+                    curves[child] = NormalCurves(*(each[order] for each in astuple(curves[child])))
+        return replace(self, counts=counts, curves=curves)
 
 
 @dataclass(eq=False)
@@ -113,7 +123,7 @@ def _fit(rows: EmRows, hidden: Collection[int], seed: int, ascents: Ascents) -> 
             counts, starts, reached = _best_start(rows, counts, rounds // _FINALISTS, seed, ascents)
     with progress.portion(1, 2):
         top = climb(rows, ascents.setdefault("best", Ascent(counts)), _CONVERGED, rounds)
-    counts = _largest_first(layout, top.counts[:, 0].copy(), hidden)
+    counts = top.counts[:, 0]
     log_likelihood = float(rows.e_step(layout.m_step(counts[:, None]))[1][0])
     curves = {}
     for variable, (origin, unit) in rows.scales.items():
@@ -122,7 +132,10 @@ def _fit(rows: EmRows, hidden: Collection[int], seed: int, ascents: Ascents) -> 
         curves[variable] = NormalCurves(cases, origin + unit * means, unit**2 * variances, floored)
         log_likelihood -= float(cases.sum()) * math.log(unit)
     tables = [layout.table(counts, variable) for variable in range(len(layout.sizes))]
-    return EmFit(tables, curves, log_likelihood, bool(top.has_converged[0]), starts, reached)
+    fit = EmFit(tables, curves, log_likelihood, bool(top.has_converged[0]), starts, reached)
+    for variable in hidden:
+        fit = fit.reordered(layout.parents, variable, np.argsort(-fit.counts[variable].sum(axis=0), kind="stable"))
+    return fit
 
 
 def _even_counts(rows: EmRows) -> Array:
@@ -179,14 +192,3 @@ def _random_tables(rows: EmRows, even: Array, starts: int, random: np.random.Gen
         means = random.choice(known if len(known) else [0.0], size=own[:, 0].shape)
         own[:] = np.stack([np.ones_like(means), means, 1 + means**2], axis=1)
     return layout.m_step(counts)
-
-
-def _largest_first(layout: EntryLayout, counts: Array, hidden: Collection[int]) -> Array:
-    """The counts, with each hidden variable's values in order of size. No order fits better than another."""
-    for variable in hidden:
-        order = np.argsort(-layout.table(counts, variable).sum(axis=0), kind="stable")
-        for child, parents in enumerate(layout.parents):
-            if variable in (family := [*parents, child]):
-                own = layout.table(counts, child).reshape(*(layout.sizes[parent] for parent in parents), -1)
-                own[:] = own.take(order, axis=family.index(variable))
-    return counts

@@ -6,7 +6,7 @@ from nbexplorer.io.cells import words
 from nbexplorer.io.cells.results import flag
 from nbexplorer.io.tables.draft import Contents, Draft, TableLayout, rule
 from nbexplorer.io.tables.rules.contents import contents_of_records
-from nbexplorer.io.tables.rules.counts import MANY_COLUMNS, named_like_counts
+from nbexplorer.io.tables.rules.counts import MANY_COLUMNS, is_next_letter, named_like_counts
 from nbexplorer.io.tables.rules.sample import FirstRows
 
 
@@ -36,6 +36,8 @@ def records(draft: Draft, sample: FirstRows) -> None:
 def _may_count(sample: FirstRows, at: int) -> bool:
     """In wide records, "Number of loans" is just one more thing that is known of each."""
     others = sample.beside(at)
+    if is_next_letter(sample, at) and sample.distinctness(others) < 1:  # an item, as in A to G
+        return False
     if words.POSSIBLE_COUNT.match(sample.headings[at]) and len(others) >= MANY_COLUMNS:
         return not sample.are_records(others)
     return not sample.is_share(at)

@@ -184,14 +184,18 @@ def _holds_counts(sample: FirstRows, at: int) -> bool:
     return not _describes_rows(sample, at, others) and _is_crossing(sample, at, others)
 
 
+def is_next_letter(sample: FirstRows, at: int) -> bool:
+    """Whether the heading is a letter, and another column has the one before it."""
+    heading, others = sample.headings[at].lower(), [sample.headings[other].lower() for other in sample.beside(at)]
+    return len(heading) == 1 and chr(ord(heading) - 1) in others
+
+
 def _is_frequency(sample: FirstRows, at: int, others: Sequence[int]) -> bool:
     """Whether "n" or "f" means a count, and is not a letter of a series such as M,F or D,E,F or P,K,N."""
     heading = sample.headings[at]
-    letters = [sample.headings[other].lower() for other in others if len(sample.headings[other]) == 1]
-    if len(heading) == 1 and letters:
-        in_crosstab = sample.is_crosstab and at > min(others)
-        if in_crosstab or chr(ord(heading.lower()) - 1) in letters:
-            return False
+    letters = [other for other in others if len(sample.headings[other]) == 1]
+    if is_next_letter(sample, at) or (len(heading) == 1 and letters and sample.is_crosstab and at > min(others)):
+        return False
     trusted = at > max(others) and not (letters and heading.isupper())
     return sample.distinctness([*others, at]) > 0.5 and (trusted or not sample.are_records(others))
 
