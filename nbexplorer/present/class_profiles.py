@@ -41,13 +41,6 @@ def what_sets_apart(profiles: ClassProfiles, code: int) -> str:
     return f"Set apart by {labels.listing(phrases)}." if phrases else "Nothing sets it apart from the rest."
 
 
-def doubts_on_names(profiles: ClassProfiles, as_named: ClassProfiles) -> list[str]:
-    """A name stays with its place in the order of size, which another fit may give to another class."""
-    if all(map(str.isdecimal, profiles.classes)) or profiles.is_in_order_of(as_named):
-        return []
-    return ["The classes have changed, or changed places, since they were named. Name them again."]
-
-
 def plotted(profiles: ClassProfiles) -> tuple[list[Trait], int]:
     """The traits to plot, and how many others had no room. Of a variable's two values, one says it all.
 

@@ -14,6 +14,7 @@ from nbexplorer.core.basics import progress
 from nbexplorer.core.basics.formats import number_text
 from nbexplorer.core.data import edits
 from nbexplorer.core.models.expected import Em
+from nbexplorer.core.query.parser import parse
 from nbexplorer.gui.lecture.screen import Lecture
 from nbexplorer.io import project
 from nbexplorer.io.samples import samples
@@ -116,15 +117,19 @@ def test_the_number_is_chosen_on_the_plot_and_classes_are_changed_and_removed(su
     assert document.study.settings.features is None
 
 
-def test_names_that_a_filter_has_put_on_other_classes_are_pointed_out(survey):
+def test_a_name_follows_its_class_through_a_filter_and_a_variable_left_out_is_said_to_be(survey):
     view, document = find(survey, 2, ["Region"]), survey.window.document
     view.lines[0].name.setFocus()
     view.lines[0].name.selectAll()
     survey.type("Keen\n")
-    for where, has_moved in (("Region=north or A=no", False), ("Region=south or A=no", True), ("", False)):
-        document.apply("filter", document.study.with_filter(where))
-        survey.wait()
-        assert ("Name them again" in view.caution.text()) == has_moved
+    study = document.study.with_filter("Region=south or A=no or B=no")
+    document.apply("filter", study.asking(parse("P(Type | Region=north)", study.schema)))
+    survey.wait()
+    assert view.profiles.shares[0] < 0.5
+    assert (view.lines[0].name.text(), view.caution.text()) == ("Keen", "")
+    assert "=yes" in view.lines[0].sentence.text()
+    assert "These figures leave out Region" in view.caption.text()
+    assert "Region is left out" in survey.counts.query.reasons.text()
 
 
 def test_normal_curves_are_chosen_in_the_form_and_in_a_measurements_menu(user, tmp_path):

@@ -48,7 +48,6 @@ class ClassesView(View):
         super().__init__("profiles", "fits")
         self._document, self._exporter, self._origin = document, exporter, origin
         self.profiles: ClassProfiles | None = None
-        self._as_named: ClassProfiles | None = None  # the classes as they were when they got their present names
         self.page = widgets.Segments("Page", (PROFILES, HOW_MANY, BY_HAND))
         self.which = widgets.Choice("Hidden variable")
         self.change = widgets.button("Change…", self._change, "link", "The name, the number and the variables")
@@ -121,7 +120,6 @@ class ClassesView(View):
 
     def _open(self) -> None:
         """A study that has starting values opens ready to step."""
-        self._as_named = None
         self.turn_to(BY_HAND if self._document.study.em_start else PROFILES)
 
     def _hidden_name(self) -> str | None:
@@ -156,8 +154,10 @@ class ClassesView(View):
         study = self._document.study
         column = study.schema.index[self.which.currentText()]
         self._refusal.hide()
+        old = study.schema.variables[column].values[code]
+        work = partial(hidden_edits.with_class_renamed, study, column, old, text)
         try:
-            renamed = study.with_value_renamed(column, study.schema.variables[column].values[code], text)
+            renamed = dialogs.wait_for(self, self._document.worker, "Renaming…", work)
         except InputError as error:
             self._refusal.show_at_focus(str(error))
         else:
@@ -193,10 +193,7 @@ class ClassesView(View):
         self.plot.show_profiles(profiles)
         for code, share in enumerate(profiles.shares):
             self.lines[code].show_class(percent_text(share), words.what_sets_apart(profiles, code))
-        if self._as_named is None or self._as_named.classes != profiles.classes:
-            self._as_named = profiles
-        doubts = [*words.doubts_on_names(profiles, self._as_named), *fit_words.doubts(profiles.fit)]
-        self._say(fit_words.headline(profiles.fit), " ".join(doubts))
+        self._say(fit_words.headline(profiles.fit), " ".join(fit_words.doubts(profiles.fit)))
         self.offer(
             "profiles",
             f"{words.measurements_text(profiles)} {fit_words.starts_text(profiles.fit)}".strip(),
@@ -235,7 +232,8 @@ class ClassesView(View):
             self.offer("fits", "", table)
             return
         self.bic.show_fits(fits, present)
-        self.offer("fits", fit_words.what_bic_prefers(fits, present), PlotExport("BIC Plot", self.bic), table)
+        caption = f"{fit_words.what_bic_prefers(fits, present)} {fit_words.left_out_text(fits[-1])}".strip()
+        self.offer("fits", caption, PlotExport("BIC Plot", self.bic), table)
 
     def _blank_fits(self, reason: str) -> None:
         self.bic.show_message(reason)
