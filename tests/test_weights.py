@@ -22,6 +22,8 @@ from nbexplorer.core.data import edits
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Settings, fit
+from nbexplorer.core.query.answers import Probability
+from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.text import validation as text_validation
 from nbexplorer.core.text.corpus import Corpus
 from nbexplorer.core.text.split import TrainTestSplit
@@ -30,6 +32,7 @@ from nbexplorer.core.validation import tuning
 from nbexplorer.core.validation.cross_validation import cross_validate, validate_on
 from nbexplorer.core.validation.learning_curve import learning_curve
 from nbexplorer.io import export, scoring
+from nbexplorer.io.export import printing
 from nbexplorer.io.project import table as saved_table
 from nbexplorer.io.project import text as saved_text
 from nbexplorer.io.project.upgrades import upgraded_text
@@ -91,6 +94,13 @@ def test_which_column_holds_weights(text, flags, weight):
     assert (result.table.weighting and result.table.weighting.column) == weight
     assert [column.name for column in result.columns if column.role is ColumnRole.WEIGHT] == [weight] * bool(weight)
     assert reading(text, **vars(result.options)).table.same_as(result.table)
+
+
+@pytest.mark.parametrize(("fraction", "is_printed"), [("5789/124550", True), ("1784847231/5401240429", False)])
+def test_a_fraction_that_nobody_would_write_is_given_only_in_json(fraction, is_printed):
+    answers = {"joint": Probability(Fraction(fraction))}
+    assert (fraction in printing.answers_text(Query(), answers, {})) == is_printed
+    assert printing.answer_records(answers, {}, {})["joint"]["fraction"] == fraction
 
 
 def test_a_bare_weight_gets_a_notice():

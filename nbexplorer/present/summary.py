@@ -7,7 +7,14 @@ from fractions import Fraction
 import numpy as np
 
 from nbexplorer.core.basics import labels
-from nbexplorer.core.basics.formats import UNDEFINED, belief_text, count_text, probability_in_full, probability_text
+from nbexplorer.core.basics.formats import (
+    UNDEFINED,
+    belief_text,
+    count_text,
+    fraction_beside,
+    probability_in_full,
+    probability_text,
+)
 from nbexplorer.core.data.counting import KnownCases
 from nbexplorer.core.query.answers import Answer, Answers, Distribution, Probability, Undefined
 from nbexplorer.core.query.independence import Independence
@@ -18,7 +25,6 @@ _LEADING_ROWS = 3  # of a longer one
 _NAMED_VALUES = 3  # more make a completion too long for a headline
 _NAMED_TIES = 8
 _LISTED_GROUPS = 24  # in a tooltip
-_LONGEST_DENOMINATOR = 10**5  # nobody reads a longer fraction
 _MOST_CASES = 10**7  # larger totals come from weights
 
 Values = tuple[str, ...]
@@ -108,7 +114,7 @@ def _fraction(answer: Probability) -> str:
     """The cases, as in 5/5, or else the fraction in lowest terms, if someone might write it."""
     if answer.counts and all(count.denominator == 1 and count < _MOST_CASES for count in answer.counts):
         return "/".join(map(count_text, answer.counts))
-    return str(answer.value) if 1 < answer.value.denominator < _LONGEST_DENOMINATOR else ""
+    return fraction_beside(answer.value)
 
 
 def _distribution(query: Query, answer: Distribution, shown: Sequence[Values]) -> Summary:

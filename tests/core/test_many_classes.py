@@ -11,7 +11,7 @@ import pytest
 import nbexplorer
 from nbexplorer.core.basics import budget
 from nbexplorer.core.basics.errors import LimitError
-from nbexplorer.core.basics.formats import fraction_text
+from nbexplorer.core.basics.formats import long_fraction_text
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.query.answers import Probability, Undefined, answer, answers, condition, marginals
@@ -83,7 +83,7 @@ def assert_close(found, exact):
     """To 11 digits however small, with 0 and 1 kept and no other fraction that could be written out."""
     for p, truth in zip(found, exact, strict=True):
         assert p == truth if truth in (0, 1) else abs(p - truth) * 10**11 < truth
-        assert p in (0, 1) or fraction_text(p) is None
+        assert p in (0, 1) or long_fraction_text(p) is None
 
 
 def assert_answers_agree(table, alpha, texts):

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from nbexplorer.core.basics.formats import fraction_text
+from nbexplorer.core.basics.formats import long_fraction_text
 from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.query.answers import answer, marginals
@@ -50,7 +50,7 @@ def test_a_float_that_lands_on_a_half_is_not_given_as_a_fraction():
         marginals(model, [0], ())[0][0],
     ]
     assert found == pytest.approx([0.5] * 4)
-    assert [fraction_text(each) for each in found] == [None] * 4
+    assert [long_fraction_text(each) for each in found] == [None] * 4
 
 
 def long_chain(row):

@@ -3,9 +3,10 @@
 import math
 from fractions import Fraction
 
-from nbexplorer.core.basics.numbers import SHORT_TERM, exact_text, significant
+from nbexplorer.core.basics.numbers import LONG_TERM, exact_text, significant
 
 UNDEFINED = "undefined"  # in place of a number that would divide by zero
+_BY_HAND = 10**6  # nobody would write a fraction that has a term this large
 
 
 def count_text(count: Fraction) -> str:
@@ -64,13 +65,23 @@ def p_text(p: float) -> str:
 
 
 def fraction_text(p: Fraction) -> str | None:
-    """The fraction in lowest terms, when it is short enough to read."""
-    return str(p) if max(abs(p.numerator), p.denominator) < SHORT_TERM else None
+    """The fraction in lowest terms, if someone might write it by hand."""
+    return str(p) if max(abs(p.numerator), p.denominator) < _BY_HAND else None
+
+
+def long_fraction_text(p: Fraction) -> str | None:
+    """The same up to twelve digits, for a program, or for someone who has asked for fractions."""
+    return str(p) if max(abs(p.numerator), p.denominator) < LONG_TERM else None
+
+
+def fraction_beside(p: Fraction) -> str:
+    """The fraction to show beside a decimal, or "" where it would add nothing."""
+    return (fraction_text(p) or "") if p.denominator > 1 else ""
 
 
 def probability_in_full(p: Fraction) -> str:
-    """A probability with its fraction and twelve digits: “1325/1654 = 0.801088270859”."""
-    fraction = fraction_text(p) if p.denominator > 1 else None
+    """A probability with any short fraction and twelve digits: “1325/1654 = 0.801088270859”."""
+    fraction = fraction_beside(p)
     return f"{fraction} = {probability_text(p, 12)}" if fraction else probability_text(p, 12)
 
 

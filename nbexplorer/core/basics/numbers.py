@@ -14,7 +14,7 @@ _SMALLEST, _LARGEST = Fraction(1, 10**330), 10**300
 _FLOAT_LOG = -700
 _FLOAT_BITS = 1_020
 
-SHORT_TERM = 10**12  # a fraction is written out if both its terms are under this
+LONG_TERM = 10**12  # a fraction with a term this large may come from rounding, and is never written out
 
 
 def parse_number(text: str) -> Fraction | None:

@@ -9,6 +9,7 @@ from functools import cached_property
 from nbexplorer.core.basics.formats import (
     count_text,
     fraction_text,
+    long_fraction_text,
     probability_text,
     size_text,
     stated_text,
@@ -27,7 +28,6 @@ _FOLD_LINES = 4
 _FOLD_TERMS = 8
 _FOLD_ROWS = 12
 NEVER_FOLDED = _FOLD_LINES + 1  # lines in a step
-_BY_HAND = 1_000_000  # nobody would write a fraction that has a term this large
 _COUNT_DIGITS = 5  # of a weighted count
 
 
@@ -73,7 +73,7 @@ class Number:
     def texts(self) -> tuple[str, ...]:
         if self.as_decimal:
             return (working_text(self.value),)
-        fraction = fraction_text(self.value) if self.as_fraction or _is_short(self.value) else None
+        fraction = long_fraction_text(self.value) if self.as_fraction else fraction_text(self.value)
         return tuple((fraction or probability_text(self.value, 6)).split("/"))
 
 
@@ -227,7 +227,7 @@ def joined(sign: Sign, terms: Iterable[Term]) -> list[Token]:
 def equation(*sides: Sequence[Token], result: Fraction, decimal: bool = False) -> Equation:
     """The sides and their result, equal to each other. With `decimal`, the result is given in decimals too."""
     results: list[list[Token]] = [[Number(result)]]
-    if decimal and _is_short(result):
+    if decimal and fraction_text(result):
         results.append([Number(result, as_decimal=True)])
     return chain([*sides, *results])
 
@@ -292,10 +292,6 @@ def _shortened_count(count: Fraction) -> Fraction:
     if count.denominator == 1:
         return count
     return Fraction(round(count) if count >= 10**_COUNT_DIGITS else significant(count, _COUNT_DIGITS))
-
-
-def _is_short(value: Fraction) -> bool:
-    return max(abs(value.numerator), value.denominator) < _BY_HAND
 
 
 def _plain(count: Fraction) -> str:

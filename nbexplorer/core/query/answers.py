@@ -11,7 +11,7 @@ import numpy as np
 
 from nbexplorer.core.basics import labels, limits, progress
 from nbexplorer.core.basics.errors import InputError, LimitError, QueryError, UndefinedError
-from nbexplorer.core.basics.numbers import SHORT_TERM, log10
+from nbexplorer.core.basics.numbers import LONG_TERM, log10
 from nbexplorer.core.basics.ratios import Array, Ratios, inexact
 from nbexplorer.core.data import bins, configurations
 from nbexplorer.core.data.counting import KnownCases
@@ -317,7 +317,7 @@ def _by_group(model: Model, question: _Question, both: Restriction, evidence: Re
     parts = both.probabilities(listed, columns)
     shares = [share(model, parts.take(slice(at, at + 1)), wholes[row])[0] for at, row in enumerate(rows.tolist())]
     if not model.is_exact:  # long denominators, one for each group, would have a huge common one
-        shares = [p if p.denominator < SHORT_TERM else inexact(p) for p in shares]
+        shares = [p if p.denominator < LONG_TERM else inexact(p) for p in shares]
     return Distribution(tuple(model.schema.variables[column] for column in listed), columns, Ratios.of(shares))
 
 

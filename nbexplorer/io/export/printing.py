@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from nbexplorer.core.basics import labels
-from nbexplorer.core.basics.formats import fraction_text, probability_text
+from nbexplorer.core.basics.formats import fraction_beside, long_fraction_text, probability_text
 from nbexplorer.core.basics.numbers import full_precision, log10
 from nbexplorer.core.models import title_of
 from nbexplorer.core.query.answers import Answer, Answers, Distribution, Probability, Undefined
@@ -22,9 +22,8 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 def answers_text(query: Query, answers: Answers, intervals: Intervals) -> str:
     def number(key: str, row: int, p: Fraction) -> str:
-        fraction = fraction_text(p) if p.denominator > 1 else None
         between = f"{intervals[key].text(row):<22}" if key in intervals else ""
-        return f"{probability_text(p, 6):<12}{between}{fraction or ''}".rstrip()
+        return f"{probability_text(p, 6):<12}{between}{fraction_beside(p)}".rstrip()
 
     lines = [str(query)]
     for key, answer in answers.items():
@@ -91,7 +90,7 @@ def json_text(data: Any) -> str:
 
 def probability_record(p: Fraction) -> dict[str, Any]:
     record: dict[str, Any] = {"probability": full_precision(p.numerator, p.denominator)}
-    if fraction_text(p):
+    if long_fraction_text(p):
         record["fraction"] = f"{p.numerator}/{p.denominator}"
     if isinstance(record["probability"], Decimal):  # most parsers will read that as 0
         record["log10"] = log10(p)
