@@ -5,6 +5,7 @@ from typing import Any, Self
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import count_text, size_text
+from nbexplorer.core.data.counting import cases_noun
 from nbexplorer.core.explain.solution import Solution
 from nbexplorer.core.models import Model, Models
 from nbexplorer.core.models.declarations import phrases
@@ -41,8 +42,7 @@ class SvgText(str):
 
 def summary_html(models: Models) -> str:
     data, target = models.data, models.schema.variables[models.class_column]
-    cases = f"{count_text(data.table.head_count if data.has_whole_cases else data.total)} "
-    cases += "respondents" if data.table.weighting else "cases"
+    cases = f"{count_text(data.table.head_count if data.has_whole_cases else data.total)} {cases_noun(data.table)}"
     if data.table.filter:
         cases += f" with {data.table.filter.text}"
     size = f"{cases if data.has_sample_size else 'Probabilities'}, in {labels.counted(len(data.names), 'variable')}"

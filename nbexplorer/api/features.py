@@ -15,9 +15,7 @@ from nbexplorer.io import loading
 from nbexplorer.io.cells.frames import cell_text, elements
 from nbexplorer.io.tables import ColumnRole, Notice, ReadOptions
 from nbexplorer.io.tables.draft import Contents
-from nbexplorer.io.tables.rules.contents import MANY, contents_of_feature
-
-_ROLES = {Contents.VALUES: ColumnRole.VARIABLE, Contents.MEASUREMENTS: ColumnRole.BINNED}
+from nbexplorer.io.tables.rules.contents import MANY, ROLES, contents_of_feature
 
 
 def as_names(cells: Iterable[object], taken: Sequence[str] = ()) -> list[str]:
@@ -65,8 +63,8 @@ def _roles(
     roles, notices = [], []
     for heading in (heading for heading in headings if heading not in settled):
         contents = _contents(features[heading], counts, options)
-        roles.append((heading, _ROLES.get(contents, ColumnRole.LEFT_OUT)))
-        if contents not in _ROLES:
+        roles.append((heading, ROLES.get(contents, ColumnRole.LEFT_OUT)))
+        if contents not in ROLES:
             notices.append(Notice(f"Left out “{heading}”: {contents.value}.", ""))
     return roles, notices
 

@@ -14,7 +14,7 @@ from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text, percent_text
 from nbexplorer.core.basics.labels import shortened
 from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
-from nbexplorer.core.data.counting import KnownCases, where_known
+from nbexplorer.core.data.counting import KnownCases, cases_noun, where_known
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import DEFAULT, Models
 from nbexplorer.core.models.cost_matrix import Costs
@@ -25,7 +25,7 @@ from nbexplorer.present.caveats import amount_text, caveats, class_text, names_t
 from nbexplorer.present.groups import groups_caption
 from nbexplorer.present.sheet import Kind, Sheet, from_rows
 from nbexplorer.present.validation.features import how_they_were_chosen
-from nbexplorer.present.weights import cases_noun, filter_text, weighting_text
+from nbexplorer.present.weights import filter_text, weighting_text
 
 _MOST_CLASSES = 4
 _MOST_DRIVERS = 5

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text
+from nbexplorer.core.data.counting import cases_noun
 from nbexplorer.core.data.table import CountTable, Data
 from nbexplorer.present.sheet import Sheet
 
@@ -34,10 +35,6 @@ def saying_filter(sheet: Sheet, cases: CountTable) -> Sheet:
         return sheet
     title = f"{sheet.title}, where {labels.shortened(cases.filter.text, _LONGEST_FILTER)}"
     return replace(sheet, title=title, footnote=sheet.footnote and f"{sheet.footnote} {filter_text(cases)}")
-
-
-def cases_noun(table: CountTable) -> str:
-    return "respondents" if table.weighting else "cases"
 
 
 def count_title(table: CountTable) -> str:

@@ -16,7 +16,7 @@ from nbexplorer.core.basics import labels, limits, progress
 from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import configurations
-from nbexplorer.core.data.counting import KnownCases
+from nbexplorer.core.data.counting import KnownCases, where_known
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import NOT_COUNTS, CountTable, Data
 from nbexplorer.core.models import Models
@@ -175,7 +175,7 @@ def cross_tab(
     everyone = _cases_by(data, variables)
     table = everyone.complete
     if not table.total:
-        known = f" in which {labels.listing(everyone.names)} are known" if everyone.total else ""
+        known = f" {where_known(everyone.names)}" if everyone.total else ""
         raise UndefinedError(f"There are no cases{known}.")
     (down, row_of), (across, column_of) = (_values_with_cases(table, side, MOST_VALUES) for side in (0, 1))
     strata, stratum_of = Variable("", ("",)), np.zeros(len(table), dtype=int)

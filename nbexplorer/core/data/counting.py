@@ -35,14 +35,17 @@ class KnownCases:
     def of(cls, table: CountTable, variables: Iterable[int]) -> Self:
         gappy = sorted(table.with_gaps.intersection(variables))
         cases, names = Cases(table, [{}], gappy), tuple(table.names[variable] for variable in gappy)
-        if table.weighting:
-            return cls(Fraction(int(np.count_nonzero(cases.units))), Fraction(table.respondents), names, "respondents")
-        return cls(cases.count, table.total, names, "cases")
+        count = Fraction(int(np.count_nonzero(cases.units))) if table.weighting else cases.count
+        return cls(count, table.head_count, names, cases_noun(table))
 
     def __str__(self) -> str:
         if not self.names:
             return f"all {count_text(self.total)} {self.noun}"
         return f"the {count_text(self.count)} of {count_text(self.total)} {self.noun} {where_known(self.names)}"
+
+
+def cases_noun(table: CountTable) -> str:
+    return "respondents" if table.weighting else "cases"
 
 
 def where_known(names: Sequence[str]) -> str:

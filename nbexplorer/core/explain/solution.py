@@ -257,6 +257,11 @@ def sides_of(tokens: Equation) -> list[list[Token]]:
     return sides
 
 
+def space_before(tokens: Equation, at: int) -> str:
+    """A space, except at the start of a line and just inside brackets."""
+    return "" if at == 0 or tokens[at] is Sign.CLOSE or tokens[at - 1] is Sign.OPEN else " "
+
+
 def parts(token: Token) -> tuple[str, ...]:
     """The token's text, or its numerator's and denominator's."""
     if isinstance(token, Sign):

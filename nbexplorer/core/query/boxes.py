@@ -2,7 +2,6 @@
 
 import bisect
 import math
-import operator
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -14,9 +13,19 @@ from nbexplorer.core.basics.numbers import parse_number
 from nbexplorer.core.data import bins, ranges, spans
 from nbexplorer.core.data.schema import Box, Schema, Variable, VariableKind, only
 from nbexplorer.core.query.names import value_named
-from nbexplorer.core.query.syntax import And, Condition, Event, Events, Not, Or, Query, combined, conditions_in
+from nbexplorer.core.query.syntax import (
+    COMPARISONS,
+    And,
+    Condition,
+    Event,
+    Events,
+    Not,
+    Or,
+    Query,
+    combined,
+    conditions_in,
+)
 
-_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _FEW_ALTERNATIVES = 20  # up to here each part of an "or" gets its own term in the working
 
 _BYTES_PER_CONDITION = 80  # in a box, and in the copies that splitting it makes
@@ -35,7 +44,7 @@ def allowed_codes(condition: Condition, variable: Variable) -> frozenset[int]:
 
 def _compared(condition: Condition, variable: Variable) -> frozenset[int]:
     """Numbers and ranges compare by size, and other ordered values by their place. A blank is on neither side."""
-    holds, text = _COMPARISONS[condition.relation], condition.values[0]
+    holds, text = COMPARISONS[condition.relation], condition.values[0]
     bound = parse_number(text)
     if bound is not None and variable.numbers:
         return _by_size(variable.numbers, variable.alphabetical.tolist(), condition.relation, bound)
@@ -91,7 +100,7 @@ def _whole_bins(condition: Condition, variable: Variable, edges: Sequence[float]
         more_edges = f"{variable.name}={','.join(map(bins.float_text, sorted({*edges, bound})))}"
         cure = f"Records can be read with an edge there: --bins {shlex.quote(more_edges)}"
         raise QueryError(f"{cut} Use < or >= with an edge of the bins ({listed}), as in {example}. {cure}")
-    holds = _COMPARISONS[condition.relation]
+    holds = COMPARISONS[condition.relation]
     return frozenset(code for code, numbers in bins.intervals(variable.values).items() if holds(numbers.low, bound))
 
 

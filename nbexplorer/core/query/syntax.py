@@ -1,11 +1,13 @@
 """Queries as data, and their text. They hold names, not codes, so they outlive edits to the table."""
 
+import operator
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 _BARE = re.compile(r"[\w.+-]+")
 KEYWORDS = ("and", "or", "not", "in")
+COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
 @dataclass(frozen=True)

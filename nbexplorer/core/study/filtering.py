@@ -1,7 +1,6 @@
 """A filter: an event that says which cases are learned from. It deletes nothing."""
 
 import math
-import operator
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -16,9 +15,7 @@ from nbexplorer.core.data.schema import Box, Schema
 from nbexplorer.core.data.table import NOT_COUNTS, CountTable, Data, Filter
 from nbexplorer.core.query.boxes import allowed_codes, boxes_of, column_of
 from nbexplorer.core.query.parser import parse_events
-from nbexplorer.core.query.syntax import And, Condition, Event, Events, Not, Or, conditions_in, events_text
-
-_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+from nbexplorer.core.query.syntax import COMPARISONS, And, Condition, Event, Events, Not, Or, conditions_in, events_text
 
 
 def parse_filter(text: str, data: Data) -> Events:
@@ -132,11 +129,16 @@ def _truth_of_condition(condition: Condition, table: CountTable) -> tuple[Array,
 def _compared(numbers: Array, condition: Condition) -> Array:
     relation, text = condition.relation, condition.values[0]
     if (bound := bins.number_in(text)) is not None:
-        return np.asarray(_COMPARISONS[relation](numbers, bound))
+        return np.asarray(COMPARISONS[relation](numbers, bound))
     if (bin_ := bins.interval(text)) is None:
         raise QueryError(f"“{relation}” needs a number, not “{text}”.")
-    edge = bin_.low if relation in ("<", ">=") else bin_.high
+    edge = _edge(bin_, relation)
     return numbers < edge if "<" in relation else numbers >= edge
+
+
+def _edge(bin_: bins.Interval, relation: str) -> float:
+    """Where a comparison with a whole bin cuts the numbers."""
+    return bin_.low if relation in ("<", ">=") else bin_.high
 
 
 def _has_value(table: CountTable, column: int, value: str) -> Array:
@@ -166,7 +168,7 @@ def _by_numbers(event: Event, schema: Schema) -> Event:
         return listed if relation == "in" else Not(listed)
     if (bin_ := bins.interval(event.values[0])) is None:
         return event
-    edge = bin_.low if relation in ("<", ">=") else bin_.high
+    edge = _edge(bin_, relation)
     return _range(name, -math.inf, edge) if "<" in relation else _range(name, edge, math.inf)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from fractions import Fraction
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
@@ -13,6 +14,7 @@ from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.explain.exact_method import ExactMethod
 from nbexplorer.core.explain.solution import WorkedFraction
 from nbexplorer.core.explain.solve import Method
+from nbexplorer.core.models.settings import Smoothing
 from nbexplorer.core.query.boxes import check_names
 from nbexplorer.core.sampling.plan import Sampling
 from nbexplorer.core.study.state import Study, remarks
@@ -38,6 +40,11 @@ class Document(Store[Study]):
     def method(self) -> Method:
         """How queries are worked out, on screen and on paper."""
         return self._sampling or self.study.method
+
+    def smooth(self, smoothing: Smoothing) -> None:
+        """Set α or β to 1, the remedy for a zero count."""
+        settings = smoothing.set_to(self.study.settings, Fraction(1))
+        self.apply(f"change {smoothing.symbol}", replace(self.study, settings=settings))
 
     def work_exactly_by(self, method: ExactMethod) -> None:
         self.apply("choose method", replace(self.study, method=method))

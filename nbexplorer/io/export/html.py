@@ -3,7 +3,16 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from nbexplorer.core.explain.solution import Cell, Equation, Sign, Solution, Token, WorkedTable, is_zero, parts
+from nbexplorer.core.explain.solution import (
+    Cell,
+    Equation,
+    Solution,
+    Token,
+    WorkedTable,
+    is_zero,
+    parts,
+    space_before,
+)
 
 # Jupyter would otherwise typeset whatever stands between two dollar signs in users' text.
 _BLOCK = '<div class="tex2jax_ignore mathjax_ignore">{}</div>'
@@ -55,8 +64,7 @@ def _equation(tokens: Equation, mark_zeros: bool = False) -> str:
     words = []
     for at, token in enumerate(tokens):
         word = _THE_ZERO.format(_term(token)) if mark_zeros and is_zero(token) else _term(token)
-        is_tight = at == 0 or token is Sign.CLOSE or tokens[at - 1] is Sign.OPEN
-        words.append(word if is_tight else f" {word}")
+        words.append(space_before(tokens, at) + word)
     return "".join(words)
 
 

@@ -17,6 +17,7 @@ from nbexplorer.core.explain.solution import (
     WorkedTable,
     is_zero,
     parts,
+    space_before,
 )
 from nbexplorer.io.export import latex, markup
 
@@ -91,8 +92,7 @@ def inline(tokens: Equation, mark_zeros: bool = False) -> str:
                 word = f"({word})"
         if mark_zeros and is_zero(token):
             word += " [the zero]"
-        is_tight = at == 0 or token is Sign.CLOSE or tokens[at - 1] is Sign.OPEN
-        words.append(word if is_tight else f" {word}")
+        words.append(space_before(tokens, at) + word)
     return "".join(words)
 
 

@@ -1,10 +1,10 @@
 """Queries as JSON. Unlike a query's text, its record can be unfinished, or name something that is now gone."""
 
 from nbexplorer.core.basics import limits
-from nbexplorer.core.query.syntax import And, Condition, Event, Events, Not, Or, Query
+from nbexplorer.core.query.syntax import COMPARISONS, And, Condition, Event, Events, Not, Or, Query
 from nbexplorer.io.project.records import Record, check, optional, required
 
-_RELATIONS = ("in", "not in", "<", "<=", ">", ">=")
+_RELATIONS = ("in", "not in", *COMPARISONS)
 _DEEPEST = 3 * limits.QUERY_DEPTH + 3  # a level of brackets can hold an "or" of "and"s of "not"s
 
 

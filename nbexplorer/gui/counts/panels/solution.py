@@ -1,8 +1,6 @@
 """The worked solution of the current query, tied to the rows of the count table."""
 
 from contextlib import suppress
-from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
@@ -32,7 +30,7 @@ class QuerySolution(SolutionPanel):
     def __init__(self, document: Document, exporter: Exporter) -> None:
         super().__init__(exporter, "Counts")
         self._document = document
-        self.remedy = widgets.button(f"Set {ALPHA.symbol} to 1", self._smooth, "link")
+        self.remedy = widgets.button(f"Set {ALPHA.symbol} to 1", partial(document.smooth, ALPHA), "link")
         self.head.insertWidget(self.head.indexOf(self.unfold), self.remedy)
         self.remedy.hide()
         self.method_button = widgets.menu_button("Enumeration", self._fill_methods)
@@ -76,11 +74,6 @@ class QuerySolution(SolutionPanel):
     def _ask_for_order(self) -> None:
         if isinstance(model := self._document.study.chosen_model, Network):
             dialogs.run(OrderForm(self, self._document, model))
-
-    def _smooth(self) -> None:
-        study = self._document.study
-        settings = ALPHA.set_to(study.settings, Fraction(1))
-        self._document.apply(f"change {ALPHA.symbol}", replace(study, settings=settings))
 
     def _light_rows(self, counted: WorkedFraction | None) -> None:
         if counted is None:

@@ -20,7 +20,7 @@ _MANY_NUMBERS = 1_000
 _DATES_TRIED = 50
 _PADDED = re.compile(r"0\d+")
 _NUMBERED = re.compile(r"(\D{0,20}?)(\d{1,18})(?:\.0*|[)\]:])?")
-_ROLES = {Contents.VALUES: ColumnRole.VARIABLE, Contents.MEASUREMENTS: ColumnRole.BINNED}  # the others are left out
+ROLES = {Contents.VALUES: ColumnRole.VARIABLE, Contents.MEASUREMENTS: ColumnRole.BINNED}  # the others are left out
 
 
 def contents_of(draft: Draft, at: int) -> Contents:
@@ -67,7 +67,7 @@ def _early_role(draft: Draft, at: int, sample: Rows, crowded: bool) -> ColumnRol
         contents = _contents_beside_counts(draft, at, sample)
     if crowded:
         draft.contents[at] = contents
-    return _ROLES.get(contents, ColumnRole.LEFT_OUT)
+    return ROLES.get(contents, ColumnRole.LEFT_OUT)
 
 
 def contents_of_records(draft: Draft, at: int, rows: Rows) -> Contents:

@@ -1,7 +1,6 @@
 """The Query panel."""
 
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
@@ -11,7 +10,7 @@ from nbexplorer.core.basics import limits
 from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
 from nbexplorer.core.models.naive_bayes import NaiveBayes
 from nbexplorer.core.models.network import Network
-from nbexplorer.core.models.settings import ALPHA, BETA, Smoothing
+from nbexplorer.core.models.settings import ALPHA, BETA
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.study import clicks, measurement_edits
 from nbexplorer.core.study.state import Study, Task
@@ -73,7 +72,7 @@ class QueryPanel(widgets.Panel):
         self.kept, self.kept_headings = KeptList(document), KeptHeadings(document)
         self.reasons = widgets.Paragraph("note", most_lines=8, most_lines_if_short=4)
         self.remedies = {
-            smoothing: widgets.button(f"Set {smoothing.symbol} to 1", partial(self._smooth, smoothing), "link flush")
+            smoothing: widgets.button(f"Set {smoothing.symbol} to 1", partial(document.smooth, smoothing), "link flush")
             for smoothing in (BETA, ALPHA)
         }
         self.cut = widgets.button("Cut the bins there", self._cut_bins, "link flush")
@@ -179,11 +178,6 @@ class QueryPanel(widgets.Panel):
     def _set_level(self, level: float | None) -> None:
         self._document.apply("change intervals", replace(self._document.study, interval=level))
         self._refresh()  # choosing the level that is set has unticked it
-
-    def _smooth(self, smoothing: Smoothing) -> None:
-        study = self._document.study
-        settings = smoothing.set_to(study.settings, Fraction(1))
-        self._document.apply(f"change {smoothing.symbol}", replace(study, settings=settings))
 
     def _cut_bins(self) -> None:
         document = self._document
