@@ -188,7 +188,10 @@ def test_a_reversal_that_could_not_be_held_or_saved_is_refused():
         (lambda n: edits.merge_values(n, 1, ["+", "?"], "odd"), "gg cgcg ccgg"),
         (lambda n: edits.reorder_values(edits.add_value(n, 0, "x"), 0, ["x", "no", "yes"]), "pgg pppgggggg gggggg"),
         (lambda n: edits.reorder_variables(edits.with_arcs(n, ARCS[1:]), [1, 2, 0]), "ccc gggggg gg"),
-        (lambda n: edits.rename_value(entry_edits.make_uniform(n, [(2, 1)]), 2, "y", "sent"), "gg gggggg ggppgg"),
+        (
+            lambda n: Study(entry_edits.make_uniform(n, [(2, 1)])).with_value_renamed(2, "y", "sent").data,
+            "gg gggggg ggppgg",
+        ),
     ],
 )
 def test_what_was_not_typed_is_marked(clinic, edit, marks):
@@ -237,11 +240,10 @@ def test_removing_and_merging_values(clinic):
 
 
 def test_names_are_checked(clinic):
-    assert edits.rename_value(edits.rename_variable(clinic, 0, "Flu"), 0, "no", "well").variables[0] == Variable(
-        "Flu", ("yes", "well")
-    )
+    renamed = Study(clinic).with_variable_renamed(0, "Flu").with_value_renamed(0, "no", "well")
+    assert renamed.schema.variables[0] == Variable("Flu", ("yes", "well"))
     with pytest.raises(InputError):
-        edits.rename_variable(clinic, 0, "Test")
+        Study(clinic).with_variable_renamed(0, "Test")
     with pytest.raises(InputError):
         edits.add_value(clinic, 0, "yes")
 

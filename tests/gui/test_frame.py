@@ -106,10 +106,10 @@ def test_wide_records_open_on_their_variables_with_naive_bayes_alone(analyst, tm
 
     analyst.tab("Evidence")
     click_variable(analyst, "Region")
-    assert (counts.views.current_title, counts.cross_tab.rows_name) == ("Cross-tab", "Region")
+    assert (counts.views.current_title, counts.cross_tab.rows.currentText()) == ("Cross-tab", "Region")
     counts.table.variables.setFocus()
     analyst.type("De\n")
-    assert counts.cross_tab.rows_name == "Device"
+    assert counts.cross_tab.rows.currentText() == "Device"
 
     assert "more parameters than there are cases" in counts.model.why_unshown.text()
     analyst.click(named(analyst.window, "Show them"))

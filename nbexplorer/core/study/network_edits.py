@@ -92,10 +92,6 @@ def add_variable(network: GivenNetwork, variable: Variable, parents: Sequence[in
     return network.with_tables({len(network.variables): rows}, variables=variables, parents=all_parents)
 
 
-def rename_variable(network: GivenNetwork, column: int, name: str) -> GivenNetwork:
-    return network.with_variable(column, edits.rename_variable(network.table, column, name).variables[column])
-
-
 def remove_variable(network: GivenNetwork, column: int) -> GivenNetwork:
     """Remove a variable, and average it out of its children's tables."""
     if len(network.variables) == 1:
@@ -124,10 +120,6 @@ def add_value(network: GivenNetwork, column: int, value: str) -> GivenNetwork:
     variable = network.variables[column]
     values = (*variable.values, labels.checked(value, "value", variable.codes))
     return _recoded(network, column, replace(variable, values=values), [*([code] for code in range(len(variable))), []])
-
-
-def rename_value(network: GivenNetwork, column: int, old: str, new: str) -> GivenNetwork:
-    return network.with_variable(column, edits.rename_value(network.table, column, old, new).variables[column])
 
 
 def remove_value(network: GivenNetwork, column: int, value: str) -> GivenNetwork:

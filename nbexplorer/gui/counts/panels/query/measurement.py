@@ -224,7 +224,7 @@ class MeasurementWindow(QDialog):
 
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent, Qt.WindowType.Tool)
-        self._document, self._name = document, ""
+        self._name = ""
         self.measurement = LargeMeasurement(document)
         self.setLayout(widgets.column(self.measurement))
         self.resize(620, 470)

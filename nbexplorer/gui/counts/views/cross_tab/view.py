@@ -79,7 +79,7 @@ class CrossTabView(View):
         layout.setStretchFactor(self.groups, 1)
         self.setLayout(layout)
 
-        self._live = Live(self._table, document, self._request, self._draw, self._blank)
+        Live(self._table, document, self._request, self._draw, self._blank)
         self._working = Live(
             self.working, document, self._request_working, self.working.show_solution, self.working.show_message
         )
@@ -95,10 +95,6 @@ class CrossTabView(View):
     @property
     def exports(self) -> list[Export]:
         return self.groups.exports if self._shows_groups else super().exports
-
-    @property
-    def rows_name(self) -> str:
-        return self.rows.currentText()
 
     def choose_rows(self, name: str) -> None:
         """Put a variable in the rows, against the class. The class itself stays in the columns."""
