@@ -169,7 +169,8 @@ class Window(QMainWindow):
     def _practice_page(self) -> "PracticePage":
         """Return the current workspace's page, which is built when it is first wanted."""
         from nbexplorer.gui.practice.page import PracticePage
-        from nbexplorer.present.practice_subjects import CountSubject, EmSubject, TextSubject
+        from nbexplorer.present.practice_subjects import CountSubject, EmSubject
+        from nbexplorer.present.text_subject import TextSubject
 
         def count_subject(study: Study) -> CountSubject | EmSubject:
             if step := self.document.em_step:
