@@ -44,7 +44,7 @@ def views(path):
         folds = StratifiedKFold(10, shuffle=True, random_state=0)
         return cross_val_score(CategoricalNB(alpha=1e-10), cases[:, :-1], cases[:, -1], cv=folds).mean()
 
-    seconds, results = in_turn({"open": partial(read, path), "fit": fit_view, "ours": ours, "theirs": theirs}, rounds=3)
+    seconds, results = in_turn({"open": partial(read, path), "fit": fit_view, "ours": ours, "theirs": theirs}, rounds=2)
     joint = results["fit"][0][0]
     assert math.isclose(joint.log_likelihood, table.weights @ np.log(table.weights / len(cases)))
     assert math.isclose(results["ours"], results["theirs"], abs_tol=0.001)

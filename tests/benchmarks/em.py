@@ -5,7 +5,7 @@ import pandas as pd
 
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.models.learning import em_fit
-from tests.benchmarks.measure import in_turn, line, process
+from tests.benchmarks.measure import line, once, process
 from tests.gaps import (
     frame_of,
     from_network,
@@ -46,7 +46,7 @@ def latent_classes():
     answers = pd.DataFrame(np.column_stack(table.columns[:-1])).replace(ABSENT, np.nan)
     theirs = StepMix(3, measurement="categorical_nan", n_init=20, random_state=0, progress_bar=0)
     works = {"ours": lambda: afresh(table, naive_bayes_parents(table)), "theirs": lambda: theirs.fit(answers)}
-    seconds, results = in_turn(works, 1)
+    seconds, results = once(works)
     assert results["ours"].starts >= 20
     assert results["ours"].log_likelihood >= theirs.score(answers) * len(answers) - 1e-3
     return line("3 hidden classes in 1,785 rows of 12 items with gaps", seconds["ours"], "StepMix", seconds["theirs"])
@@ -57,6 +57,6 @@ def network():
     table = with_gaps(from_network([3] * 8, parents, 5_000, seed=0), 0.1)
     frame = frame_of(table)
     works = {"ours": lambda: afresh(table, parents), "theirs": lambda: learned_by_pyagrum(table, parents, frame, 1e-6)}
-    seconds, results = in_turn(works, 1)
+    seconds, results = once(works)
     assert results["ours"].log_likelihood >= log_likelihood(table, parents, results["theirs"]) - 1e-3
     return line("A network from 5,000 rows of 8 variables, 10% gaps", seconds["ours"], "pyAgrum", seconds["theirs"])

@@ -42,13 +42,22 @@ def documents(count):
 
 def in_turn(works, rounds):
     """For each piece of work, its median seconds and its last result. They take turns, after a round to warm up."""
-    seconds, results = {name: [] for name in works}, {}
-    for _ in range(rounds + 1):
-        for name, work in works.items():
-            start = time.perf_counter()
-            results[name] = work()
-            seconds[name].append(time.perf_counter() - start)
-    return {name: median(each[1:]) for name, each in seconds.items()}, results
+    once(works)
+    times = []
+    for _ in range(rounds):
+        seconds, results = once(works)
+        times.append(seconds)
+    return {name: median(each[name] for each in times) for name in works}, results
+
+
+def once(works):
+    """The seconds and the result of each. That is enough for work so long that warming up would not show."""
+    seconds, results = {}, {}
+    for name, work in works.items():
+        start = time.perf_counter()
+        results[name] = work()
+        seconds[name] = time.perf_counter() - start
+    return seconds, results
 
 
 def process(script, *arguments):

@@ -94,7 +94,7 @@ KINDS = {
 }
 
 
-def run(folder, rows=1_000_000, rounds=5):
+def run(folder, rows=1_000_000, rounds=3):
     path = folder / "reading.csv"
     for kind, write in KINDS.items():
         write(path, rows)

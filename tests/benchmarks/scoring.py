@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 import nbexplorer
-from tests.benchmarks.measure import in_turn, line, process, records, records_file
+from nbexplorer.core.models import Models
+from nbexplorer.core.validation import cross_validation
+from tests.benchmarks.measure import in_turn, line, once, process, records, records_file
 
 ROWS = 1_000_000
 SELECTION_ROWS, SELECTION_VARIABLES = 20_000, 8  # scikit-learn would take hours over the large table
@@ -19,7 +21,7 @@ def run(folder):
     with warnings.catch_warnings(action="ignore", category=nbexplorer.ReadingNotice):
         yield from in_memory(records(ROWS))
         yield from files(folder)
-        yield curves()
+        yield from curves()
         yield chosen_features()
 
 
@@ -91,15 +93,17 @@ def curves():
     y = random.integers(0, 2, ROWS)
     X = (random.normal(size=(ROWS, 5)) + 0.3 * y[:, None]).round(6)
     models = nbexplorer.fit(pd.DataFrame(X).add_prefix("m").assign(label=np.array(["no", "yes"])[y]), gaussian="all")
+    alone = Models(models._models.data, models._models.settings, ["naive_bayes"])
     works = {
+        "alone": lambda: cross_validation.cross_validate(alone).only.accuracy,
         "ours": lambda: models.cross_validate().loc["naive_bayes", "accuracy"],
         "theirs": lambda: cross_validate(GaussianNB(), X, y, cv=folds(10), scoring=SCORES)["test_accuracy"].mean(),
     }
     seconds, results = in_turn(works, rounds=2)
     assert math.isclose(results["ours"], results["theirs"], abs_tol=0.001)
-    return line(
-        "Validate with five normal curves, three models", seconds["ours"], "scikit-learn, one", seconds["theirs"]
-    )
+    assert math.isclose(results["alone"], results["ours"])
+    yield line("Validate Naive Bayes with five normal curves", seconds["alone"], "scikit-learn", seconds["theirs"])
+    yield line("The same, three models", seconds["ours"], "scikit-learn, one", seconds["theirs"])
 
 
 def chosen_features():
@@ -117,7 +121,7 @@ def chosen_features():
         "ours": lambda: models.cross_validate().loc["naive_bayes", "accuracy"],
         "theirs": lambda: cross_validate(theirs, *coded(cases), cv=folds(10), scoring=SCORES)["test_accuracy"].mean(),
     }
-    seconds, results = in_turn(works, rounds=1)
+    seconds, results = once(works)
     assert math.isclose(results["ours"], results["theirs"], abs_tol=0.02)
     work = f"Validate with chosen features, {SELECTION_ROWS:,} × {SELECTION_VARIABLES}"
     return line(work, seconds["ours"], "scikit-learn", seconds["theirs"])
