@@ -15,7 +15,9 @@ _INVISIBLE = re.compile("[\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 
 def clean(text: str) -> str:
     """One line with no spaces around it and accents composed, so that what looks the same is the same."""
-    return unicodedata.normalize("NFC", _BREAKS.sub(" ", _INVISIBLE.sub("", text))).strip()
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _BREAKS.sub(" ", _INVISIBLE.sub("", text)))
+    return text.strip()
 
 
 def loosely(text: str) -> str:

@@ -82,7 +82,7 @@ class Cells:
 
     def recoded(self, lookup: Array) -> Array:
         """Each row's entry in `lookup`, which has one for each text."""
-        same = np.array_equal(lookup, np.arange(len(lookup)))
+        same = len(self) > len(lookup) and np.array_equal(lookup, np.arange(len(lookup)))
         return self.codes.astype(lookup.dtype, copy=False) if same else lookup.take(self.codes)
 
     def where(self, test: Callable[[str], object]) -> Array:

@@ -18,7 +18,7 @@ from nbexplorer.io.tables.draft import Draft
 _MANY_EDGES = 12
 
 
-def binned(draft: Draft, at: int) -> tuple[Cells, tuple[float, ...]]:
+def binned(draft: Draft, at: int, weights: Array) -> tuple[Cells, tuple[float, ...]]:
     """The column with bins in place of its numbers, and the bins' inner edges."""
     name, blanks = draft.names[at], marks_among_numbers(draft.rows.columns[at].texts, draft.options)
     cells = draft.rows.columns[at].map(lambda text: "" if text in blanks else text)
@@ -30,7 +30,7 @@ def binned(draft: Draft, at: int) -> tuple[Cells, tuple[float, ...]]:
     if draft.options.keep_numbers and not draft.new_variables:
         draft.numbers[draft.stub_names.get(at, name)] = numbers
     rows = slice(None) if known.all() else known  # a slice copies nothing
-    edges = _edges(draft, at, numbers[rows], draft.weights()[rows])
+    edges = _edges(draft, at, numbers[rows], weights[rows])
     if doubt and (mark == ",") != ("," in doubt):
         draft.note(f"Read “{doubt}” ({draft.place(at, doubt)}) as {plain(doubt, mark)}.", "--decimal MARK")
     rest = replace(cells, declared=False).take(~known)

@@ -27,13 +27,14 @@ def exact_counts(draft: Draft) -> tuple[Array, int]:
         return rows.repeats, 1
     if draft.new_variables:
         limits.check(len(rows) * len(draft.counts), limits.ROWS, "cells in a cross-tab")
-    mark = _decimal_mark(draft)
     texts: list[str] = []
     codes = []
     for at in draft.counts:
         codes.append(rows.columns[at].codes.astype(np.intp) + len(texts))
         texts += rows.columns[at].texts
-    if mark == "." and all(map(_PLAIN_DECIMAL.fullmatch, texts)):
+    are_plain = all(map(_PLAIN_DECIMAL.fullmatch, texts))
+    mark = _decimal_mark(draft, are_plain)
+    if mark == "." and are_plain:
         units, scale = _decimals_as_units(texts)
     else:
         units, scale = to_units([count for at in draft.counts for count in _parse(draft, at, mark)])
@@ -66,13 +67,14 @@ def _check_failures(draft: Draft, failures: Array) -> None:
         raise ReadError(f"On {draft.unit} {draft.rows.lines[row]}, {successes} is more than {trials}.", "--out-of NAME")
 
 
-def _decimal_mark(draft: Draft) -> str:
+def _decimal_mark(draft: Draft, are_plain: bool) -> str:
     """The decimal mark of the counts, with a notice if it matters."""
     if draft.declared.records:
         return "."
     columns = {text: at for at in reversed(draft.counts) for text in draft.rows.columns[at].texts}
     mark, doubt = decimal_mark(list(columns), draft.options)
-    example = doubt or next((text for text in columns if plain(text, mark) not in (None, text)), None)
+    suspects = () if are_plain and mark == "." else columns
+    example = doubt or next((text for text in suspects if plain(text, mark) not in (None, text)), None)
     if not example or draft.options.decimal or (draft.as_typed and plain(example, mark) == example):
         return mark
     _note_decimal_mark(draft, columns[example], example, mark, doubtful=doubt is not None)

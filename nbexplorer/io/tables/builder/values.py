@@ -1,6 +1,7 @@
 """Turning columns of text into variables, and those into the table."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -22,11 +23,11 @@ _EARLY = 2_000  # rows, which usually show every value
 
 def make_variables(draft: Draft) -> dict[int, tuple[float, ...]]:
     """Fill in the draft's variables, still as text, with "" for a blank. Returns the edges of each binned column."""
-    edges = {}
+    edges, weights = {}, cache(draft.weights)
     for at, role in sorted(draft.roles.items()):
         name = draft.stub_names.get(at, draft.names[at])
         if role is ColumnRole.BINNED:
-            draft.variables[name], edges[at] = binned(draft, at)
+            draft.variables[name], edges[at] = binned(draft, at, weights())
         elif role is ColumnRole.VARIABLE:
             draft.variables[name] = _with_declared_values(draft, at)
     if draft.new_variables:
