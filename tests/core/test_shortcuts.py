@@ -11,10 +11,13 @@ from nbexplorer.core.analysis.dependence import dependence
 from nbexplorer.core.analysis.goodness_of_fit import goodness
 from nbexplorer.core.basics import factorize
 from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.schema import Variable
+from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.query.answers import answers
 from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.parser import parse
+from nbexplorer.core.validation.folds import WeightedCases
 from tests.tables import random_table, table_of
 
 
@@ -88,3 +91,37 @@ def test_far_apart_keys_are_numbered_in_order_of_appearance(repeats, monkeypatch
     numbers, first = factorize.number(keys)
     assert numbers.tolist() == [distinct.index(key) for key in keys]
     assert first.tolist() == [keys.tolist().index(key) for key in distinct]
+
+
+def test_a_lone_record_with_gaps_scores_as_it_does_among_others():
+    random = np.random.default_rng(0)
+    variables = tuple(Variable(f"V{at}", ("a", "b")) for at in range(10))
+    table = CountTable(variables, tuple(random.choice([0, 0, 0, 1, ABSENT], (10, 2_000))), random.integers(0, 4, 2_000))
+    joint, records = fit(table, Settings())["joint"], table.take(slice(30)).columns
+    alone = [joint.log_scores(9, [column[[row]] for column in records])[0] for row in range(30)]
+    np.testing.assert_array_equal(alone, joint.log_scores(9, records))
+
+
+def respondents(size=200):
+    """With two measurements, which often tie and are sometimes missing."""
+    random = np.random.default_rng(0)
+    variables = (Variable("A", ("<9", "≥9")), Variable("B", ("<9", "≥9")), Variable("Class", ("x", "y")))
+    numbers = {at: random.choice([1, 2, 3, np.nan], size) for at in (0, 1)}
+    columns = (*(np.where(np.isnan(own), ABSENT, 0) for own in numbers.values()), random.integers(0, 2, size))
+    return CountTable(variables, columns, random.integers(1, 5, size), 1, numbers).as_weights("weight")
+
+
+def test_ties_among_cases_go_by_each_measurement_and_then_by_weight():
+    table = respondents()
+    ordered = WeightedCases.of(table, 2, keep_numbers=True).table
+    expected = table.take(np.lexsort([table.units, table.numbers[0], table.numbers[1], table.columns[2]]))
+    assert ordered.same_as(expected)
+
+
+def test_respondents_less_a_fold_are_tallied_by_subtraction_but_keep_their_own_scale(monkeypatch):
+    monkeypatch.setattr("nbexplorer.core.data.table._MANY_ROWS", 0)
+    whole, rows = respondents(), np.arange(50)
+    rest, counted = whole.without(rows, whole.take(rows)).at_effective_size(), whole.take(slice(50, None))
+    np.testing.assert_allclose(rest.moments(0, 2).cases, counted.at_effective_size().moments(0, 2).cases)
+    np.testing.assert_array_equal(rest.tally(0, 2), counted.tally(0, 2))
+    assert (0, 2) in whole._tallies

@@ -19,7 +19,7 @@ class Moments:
     @classmethod
     def of(cls, numbers: Array, weights: Array, groups: Array, size: int) -> "Moments":
         """A case counts unless its number is NaN or its group is negative."""
-        largest = float(np.nanmax(np.abs(numbers), initial=0))
+        largest = float(np.fmax.reduce(np.abs(numbers), initial=0))
         known = ~np.isnan(numbers) & (weights > 0) & (groups >= 0)
         if not known.all():
             numbers, weights, groups = numbers[known], weights[known], groups[known]

@@ -205,12 +205,16 @@ class CountTable(Data):
             return self
         largest = int(self.units.max())
         shares = np.asarray(self.units / largest, dtype=float)
-        scale, finer = largest * Fraction(math.fsum(shares**2) / math.fsum(shares)), 1
+        scale, finer = largest * Fraction(math.fsum((shares**2).data) / math.fsum(shares.data)), 1
         while scale * finer < _FINE_SCALE:
             finer *= 10
         units = self.units if finer == 1 else self.units.astype(object) * finer
         weighting = replace(self.weighting, scale=self.weighting.scale * finer)
-        return replace(self, units=units, scale=round(scale * finer), weighting=weighting)
+        table = replace(self, units=units, scale=round(scale * finer), weighting=weighting)
+        if finer == 1:  # tallies are in units, which are the same
+            table._tallies.update(self._tallies)
+            object.__setattr__(table, "_difference", self._difference)
+        return table
 
     @property
     def has_one_case_per_row(self) -> bool:
@@ -259,7 +263,7 @@ class CountTable(Data):
         key = variable, parent
         if key not in self._moments and self._difference and len(self) >= _MANY_ROWS:
             whole, part = self._difference
-            if rest := whole.moments(*key).less(part.moments(*key)):
+            if self.scale == whole.scale and (rest := whole.moments(*key).less(part.moments(*key))):
                 self._moments[key] = rest
         if key not in self._moments:
             groups = np.zeros(len(self), np.intp) if parent is None else self.columns[parent].astype(np.intp)
@@ -310,6 +314,7 @@ class CountTable(Data):
         vars(table)["with_gaps"] = self.with_gaps  # the cells are the same
         if 10 * len(rows) < len(self) and table.units.dtype == self.units.dtype:
             before, after = self.take(rows), table.take(rows)
+            vars(table)["total"] = self.total - before.total + after.total
             for key, totals in list(self._tallies.items()):
                 table._tallies[key] = totals - before.tally(*key) + after.tally(*key)
         return table

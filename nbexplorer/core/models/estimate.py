@@ -18,11 +18,11 @@ class Estimate:
 
     @property
     def pseudo_count(self) -> Fraction:
-        return self.alpha * self.cells
+        return self.alpha and self.alpha * self.cells
 
     @property
     def pseudo_total(self) -> Fraction:
-        return self.alpha * self.all_cells
+        return self.alpha and self.alpha * self.all_cells
 
     @property
     def numerator(self) -> Fraction:

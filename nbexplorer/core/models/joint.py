@@ -1,7 +1,7 @@
 """The joint model: one probability per configuration, stored only for the rows that are listed."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -18,7 +18,7 @@ from nbexplorer.core.data import configurations
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.counting import Cases, KnownCases, units_agreeing, where_known
 from nbexplorer.core.data.given import BY_CLASS
-from nbexplorer.core.data.schema import Box, point
+from nbexplorer.core.data.schema import Box, only, point
 from nbexplorer.core.data.table import NO_NUMBERS, CountTable, Data, Numbers
 from nbexplorer.core.models.base import NO_DATA, Model
 from nbexplorer.core.models.entries import Basis, Entry, Product, Recipe, Sum
@@ -30,6 +30,7 @@ from nbexplorer.core.models.settings import BETA, Settings
 _LIST_EVERY_CELL = 1_000  # with more configurations, a listing has only those that occur
 _SORTED_CELLS = 5_000_000  # at once
 _MOST_TALLIED = 50_000  # configurations, for records to be looked up in a tally of them all
+_FIRST_COMPARED = 6  # of a record's values
 _EVERY_TERM = 8  # with more, a sum leaves out its zeros
 _MOST_TERMS = 16  # with more, a sum is stated as one count
 
@@ -129,10 +130,11 @@ class Joint(Model):
         table = self.table.complete if self.settings.complete_cases else self.table
         if features and not any(configurations.has_gaps(columns[feature]) for feature in features):
             return self._log_counts(table, target, features, [columns[feature] for feature in features])
-        if len(columns[0]) == 1:  # a lone record's rows are quicker to pick out first
-            known = [feature for feature in features if columns[feature][0] != ABSENT]
-            table = table.take(table.matching([point(known, (columns[feature][0] for feature in known))]))
-        logs = _logs(units_agreeing(table, target, features, columns), Fraction(0))
+        if len(columns[0]) == 1:  # a lone record's rows are quicker to pick out
+            units = _rows_like(table, {feature: columns[feature][0] for feature in features}).tally(target)
+        else:
+            units = units_agreeing(table, target, features, columns)
+        logs = _logs(units, Fraction(0))
         if not self.beta:
             return logs
         # A record gets the pseudo-counts of every configuration that its missing cells could be.
@@ -159,9 +161,8 @@ class Joint(Model):
             return
         if len(seen) < self.schema.observable_configurations:
             yield self._entry({}, Fraction(0), cells=1)
-        for row in range(len(seen)):
-            box = point(variables, (seen.columns[at][row] for at in variables))
-            yield self._entry(box, seen.count(row), cells=1)
+        for row, values in enumerate(zip(*(map(only, seen.columns[at].tolist()) for at in variables), strict=True)):
+            yield self._entry(dict(zip(variables, values, strict=True)), seen.count(row), cells=1)
 
     def derive(self, box: Box, asked: Collection[int]) -> Recipe:
         cases = self.cases([box])
@@ -230,6 +231,14 @@ class Joint(Model):
             found, units = _units_by_class(table.take(listed), target, features, configurations.take(columns, asked))
             scores[asked] = _logs(units, pseudo)[found]
         return scores
+
+
+def _rows_like(table: CountTable, record: Mapping[int, int]) -> CountTable:
+    """The rows that have all the values that a record has. The first few of those rule out most."""
+    known = [feature for feature, code in record.items() if code != ABSENT]
+    for some in (known[:_FIRST_COMPARED], known[_FIRST_COMPARED:]):
+        table = table.take(table.matching([point(some, (record[feature] for feature in some))]))
+    return table
 
 
 def _logs(units: Array, pseudo: Fraction) -> Array:

@@ -1,6 +1,6 @@
 """Splitting a table's cases into stratified folds, and picking some at random."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -117,15 +117,26 @@ def _in_order(table: CountTable, keep_numbers: bool) -> CountTable:
     if not keep_numbers:
         table = replace(table, numbers={})
     by_name = spellings.variable_order(table)[::-1]
-    measured = [column for column in by_name if column in table.numbers]
-    ranks = [_ranks(table, column) for column in by_name]
-    ranks += [np.unique(table.numbers[column], return_inverse=True)[1] for column in measured]
-    keys = configurations.packed(ranks, [*(table.sizes[column] for column in by_name), *[len(table)] * len(measured)])
+    keys = configurations.packed([_ranks(table, column) for column in by_name], [table.sizes[at] for at in by_name])
+    numbers = [table.numbers[column] for column in by_name if column in table.numbers]
     if table.weighting:  # respondents who answered alike stay apart
-        return table.take(np.lexsort([table.weights, keys]))
-    order = np.argsort(keys)
-    starts = np.flatnonzero(factorize.starts_a_run(keys[order]))
+        return table.take(_sorted_rows(keys, [*numbers, table.weights])[0])
+    order, is_new = _sorted_rows(keys, numbers)
+    starts = np.flatnonzero(is_new)
     return replace(table.take(order[starts]), units=np.add.reduceat(table.units[order], starts))
+
+
+def _sorted_rows(keys: Array, tie_breakers: Sequence[Array]) -> tuple[Array, Array]:
+    """The rows in order, and which of those differ from the one before. Only rows that still tie are sorted again."""
+    order = np.argsort(keys)
+    is_new = factorize.starts_a_run(keys[order])
+    for numbers in tie_breakers:
+        tied = np.flatnonzero(~(is_new & np.append(is_new[1:], True)))
+        rows = order[tied]
+        keys = np.cumsum(is_new[tied]) * len(tied) + np.unique(numbers[rows], return_inverse=True)[1]
+        among_tied = np.argsort(keys)
+        order[tied], is_new[tied] = rows[among_tied], factorize.starts_a_run(keys[among_tied])
+    return order, is_new
 
 
 def _ranks(table: CountTable, column: int) -> Array:
