@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QFormLayout, QListWidget, QWidget
 from nbexplorer.core.data import bins, edits, gaps
 from nbexplorer.core.data.schema import Variable, VariableKind
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.study.hidden_edits import with_class_renamed
 from nbexplorer.core.study.measurement_edits import with_kind, with_typed_edges
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
@@ -118,6 +117,8 @@ class VariableForms:
         follow(old, lambda: name.setText(old.currentText()))
 
         def rename() -> None:
+            from nbexplorer.core.study.hidden_edits import with_class_renamed  # the window opens sooner without it
+
             document = self._document
             work = partial(with_class_renamed, document.study, variable.currentIndex(), old.currentText(), name.text())
             document.apply("rename value", dialogs.wait_for(name, document.worker, "Renaming…", work))
