@@ -42,7 +42,6 @@ _MODELS_SIDE_BY_SIDE = 3  # whose values the Query panel has room to list
 
 @dataclass(frozen=True)
 class QueryReport:
-    query: Query
     summaries: Mapping[str, Summary]  # by model key
     notes: str  # why a model has no answer, or an incomplete one
     remedies: Sequence[Smoothing]  # the smoothing that would give it one
@@ -65,7 +64,7 @@ def report(models: Models, query: Query, lead: str) -> QueryReport:
     cuts_bins = cuts_bins and not is_filtered_out(models.data, boxes_of(query.given, models.schema))
     brief, sheet = summaries(query, results, lead), _sheet(models, query, results, lead)
     notes = "\n".join(filter(None, [_notes(results, lead), left_out_note(models, query)]))
-    return QueryReport(query, brief, notes, remedies, cuts_bins, sheet, _listed(query, results, sheet, lead))
+    return QueryReport(brief, notes, remedies, cuts_bins, sheet, _listed(query, results, sheet, lead))
 
 
 def _listed(query: Query, results: Answers, sheet: Sheet, lead: str) -> Sheet | None:

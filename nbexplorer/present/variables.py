@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from nbexplorer.core.analysis.variables import VariableSummary, summaries
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.basics.formats import size_text
+from nbexplorer.core.basics.formats import size_text, whole_percent_text
 from nbexplorer.core.data import bins
 from nbexplorer.core.data.schema import Schema, VariableKind
 from nbexplorer.core.data.table import CountTable
@@ -50,7 +50,7 @@ def _line(schema: Schema, summary: VariableSummary, class_name: str, curves: Col
     if variable.is_hidden and (summary.missing == 1 or variable.name == class_name):
         about = f"hidden, {about}"
     elif summary.missing:
-        about += f" · {_share_text(summary.missing)} missing"
+        about += f" · {whole_percent_text(summary.missing)} missing"
     tip = f"{variable.name}: {labels.first_few(variable.values, _LISTED)}"
     if summary.link is not None:
         tip += f"\nLink with {class_name}: Cramér's V = {summary.link:.2f}"
@@ -67,13 +67,6 @@ def _kind_text(schema: Schema, column: int) -> str:
         case VariableKind.ORDERED if len(values) > 2:
             return f"{len(values):,} values, ordered"
     return labels.counted(len(values), "value")
-
-
-def _share_text(share: float) -> str:
-    """Rounding must not make a few missing cells look like none, or nearly all like all."""
-    if share < 0.01:
-        return "under 1%"
-    return "over 99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
 def left_out_text(names: Sequence[str]) -> str:

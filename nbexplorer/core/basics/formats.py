@@ -59,6 +59,13 @@ def percent_text(share: float) -> str:
     return f"{share:.{places}%}"
 
 
+def whole_percent_text(share: float) -> str:
+    """A percentage without decimals. A few must not look like none, nor nearly all like all."""
+    if 0 < share < 0.01:
+        return "under 1%"
+    return "over 99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
 def p_text(p: float) -> str:
     """A p-value as papers give it."""
     return f"p = {p:#.2g}" if p >= 0.001 else "p < 0.001"

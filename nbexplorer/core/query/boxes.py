@@ -133,17 +133,22 @@ def is_a_number(condition: Condition, schema: Schema) -> bool:
     return value not in schema.variable(condition.variable).codes and bins.number_in(value) is not None
 
 
-def in_bins(query: Query, schema: Schema) -> Query:
-    """An exact number has a density but no probability. So unless it is plain evidence, it stands for its bin."""
+def all_in_bins(query: Query, schema: Schema) -> Query:
+    """With each exact number of a measurement replaced by its bin."""
 
     def binned(condition: Condition) -> Condition:
         if condition.variable not in schema.index or not is_a_number(condition, schema):
             return condition
         return replace(condition, values=(value_named(condition.values[0], schema.variable(condition.variable)),))
 
+    return query.rewritten(binned)
+
+
+def in_bins(query: Query, schema: Schema) -> Query:
+    """An exact number has a density but no probability. So unless it is plain evidence, it stands for its bin."""
     if not schema.measured:
         return query
-    rewritten = query.rewritten(binned)
+    rewritten = all_in_bins(query, schema)
     plain = [own if isinstance(own, Condition) else new for own, new in zip(query.given, rewritten.given, strict=True)]
     return replace(rewritten, given=tuple(plain))
 

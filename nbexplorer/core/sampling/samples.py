@@ -22,8 +22,7 @@ from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.product_of_tables import ProductOfTables
 from nbexplorer.core.models.registry import network_of
 from nbexplorer.core.query import answers
-from nbexplorer.core.query.boxes import boxes_of, check_names, enclosing_box, is_a_number
-from nbexplorer.core.query.names import value_named
+from nbexplorer.core.query.boxes import all_in_bins, boxes_of, check_names, enclosing_box
 from nbexplorer.core.query.syntax import Condition, Events, Query
 from nbexplorer.core.sampling import gibbs
 from nbexplorer.core.sampling.forward import LISTED_ROWS, ByRow, ByVariable, logs_within
@@ -184,13 +183,7 @@ def _in_whole_bins(query: Query, schema: Schema) -> Query:
         raise InputError(f"Samples estimate one group at a time. Give {labels.listing(query.by)} a value.")
     targets = math.prod(len(schema.variable(name)) for name in query.asked)
     limits.check(targets, MOST_TARGETS, "configurations to estimate", "Ask about fewer variables.")
-
-    def binned(condition: Condition) -> Condition:
-        if not is_a_number(condition, schema):
-            return condition
-        return replace(condition, values=(value_named(condition.values[0], schema.variable(condition.variable)),))
-
-    query = replace(query.rewritten(binned), top=None)
+    query = replace(all_in_bins(query, schema), top=None)
     for box in (*boxes_of(query.event, schema), *boxes_of(query.given, schema)):
         for column, codes in box.items():
             if isinstance(codes, Span):

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.formats import whole_percent_text
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.gaps import missing_as_value
@@ -69,16 +70,10 @@ def notices_on_gaps(draft: Draft, table: CountTable) -> list[Notice]:
     cases = _cases(table)
     shares = {at: cases[table.columns[at] == ABSENT].sum() / (cases.sum() or 1) for at in sorted(table.with_gaps)}
     worst = sorted(shares, key=lambda at: -shares[at])[:_WORST]
-    parts = [f"{_percent(shares[at])} of “{table.names[at]}”" for at in worst]
+    parts = [f"{whole_percent_text(shares[at])} of “{table.names[at]}”" for at in worst]
     if rest := len(shares) - len(worst):
         parts.append(f"some of {labels.counted(rest, 'other variable')}")
     marks = labels.listing([f"“{mark}”" for mark in sorted(draft.missing_marks)])
     text = f"Some cells are missing{f' ({marks})' if marks else ''}: {labels.listing(parts)}."
     text += " Their rows are kept."
     return [Notice(text, missing_cells.setting, draft.layout is TableLayout.RECORDS, missing_cells.name)]
-
-
-def _percent(share: float) -> str:
-    if 0 < share < 0.01:
-        return "under 1%"
-    return "over 99%" if 0.99 < share < 1 else f"{share:.0%}"
