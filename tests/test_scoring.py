@@ -103,13 +103,24 @@ def test_the_reasons_of_naive_bayes_are_its_likelihood_ratios():
     outlook, _, humidity, wind = TENNIS.columns[:4]
     assert scored.filter(regex=r"^reason_\d$").to_numpy().tolist() == [
         [f"{outlook}=sunny", f"{humidity}=high", f"{wind}=strong", ""],
-        [f"{outlook}=overcast", "", "", ""],
+        [f"{outlook}=overcast (rules out no)", "", "", ""],
     ]
     ratios = [Fraction(3, 5) / Fraction(2, 9), Fraction(4, 5) / Fraction(3, 9), Fraction(3, 5) / Fraction(3, 9)]
-    bits = [[*(round(math.log2(ratio), 2) for ratio in ratios), np.nan], [np.inf, np.nan, np.nan, np.nan]]
+    bits = [[*(round(math.log2(ratio), 2) for ratio in ratios), np.nan], [np.nan] * 4]
     np.testing.assert_array_equal(scored.filter(like="_bits"), bits)
     with pytest.raises(nbexplorer.InputError, match="number of reasons"):
         nbexplorer.fit(TENNIS).score(new, reasons=-1)
+
+
+@pytest.mark.filterwarnings("ignore::nbexplorer.ReadingNotice")
+def test_reasons_come_with_one_model_and_the_likeliest_decisive_value_first():
+    cases = pd.DataFrame({"Rare": list("abbbcc"), "Age": [70, 71, 72, 73, 30, 31], "C": list("yyyynn")})
+    scored = nbexplorer.fit(cases, records=True, bins={"Age": [18, 65]}).score(cases[:5:4], reasons=2)
+    assert not scored.filter(regex="joint|independent").columns.size
+    assert scored[["reason_1", "reason_2"]].to_numpy().tolist() == [
+        ["Age ≥65 (rules out n)", "Rare=a (rules out n)"],
+        ["Rare=c (rules out y)", "Age 18 to <65 (rules out y)"],
+    ]
 
 
 def test_a_reason_of_a_network_is_what_the_odds_lose_without_it():

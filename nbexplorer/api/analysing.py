@@ -51,7 +51,7 @@ class Analysing(Fitted):
     def score(self, records: Data, *, reasons: int | bool = 0) -> pd.DataFrame:
         """New records with each model's prediction and probabilities. Unseen values are skipped, with a warning.
 
-        `reasons=3` adds the three values that count most for each prediction of the network, or else of Naive Bayes.
+        `reasons=3` keeps to the network, or else Naive Bayes, and adds the three values that count most for each row.
         """
         source, learned = source_of(records), self._models
         reasons = USUAL_REASONS if reasons is True else reasons or 0

@@ -110,7 +110,7 @@ def run_groups(arguments: list[str]) -> None:
 def run_score(arguments: list[str]) -> None:
     parser = table_parser("score", "FILE RECORDS", "Write new records with each model's prediction and probabilities.")
     parser.add_argument("new", type=Path, metavar="RECORDS", help="a file with one record per row")
-    reasons = "add the N values that count most for each prediction of the network, or else of Naive Bayes"
+    reasons = "keep to the network, or else Naive Bayes, and add the N values that count most for each prediction"
     parser.add_argument("--reasons", type=int, default=0, metavar="N", help=reasons)
     _add_output_flags(parser)
     args = parser.parse_intermixed_args(arguments)

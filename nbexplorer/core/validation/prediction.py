@@ -19,9 +19,15 @@ from nbexplorer.core.validation.costs import choices
 from nbexplorer.core.validation.cross_validation import learned_thresholds
 from nbexplorer.core.validation.metrics import TIE
 
+_IMPOSSIBLE = 1e12  # stands for −ln 0, so that infinite weights can still be put in order
+
 
 def predict(
-    models: Models, codes: Sequence[Array], numbers: Numbers, thresholds: Mapping[str, float] | None = None
+    models: Models,
+    codes: Sequence[Array],
+    numbers: Numbers,
+    thresholds: Mapping[str, float] | None = None,
+    only_one: bool = False,
 ) -> Iterator[tuple[Model, Array, Array]]:
     """Each model, with its log posteriors and the classes that it predicts. ABSENT cells are summed out.
 
@@ -32,8 +38,9 @@ def predict(
     bytes_per_record = 4 * len(codes) + 8 * (len(models) + 2)  # its texts and codes, and the verdicts on it
     posteriors.check_room(models, len(codes[0]), len(codes[0]) * bytes_per_record, "Score fewer records at once.")
     thresholds = learned_thresholds(models) if thresholds is None else thresholds
-    able = [model for model in models.values() if target not in model.unlearned]
-    for model in progress.track(able or list(models.values())):
+    able = [key for key, model in models.items() if target not in model.unlearned] or list(models)
+    for key in progress.track([classifier_among(able)] if only_one else able):
+        model = models[key]
         model.about([target]).check_can_answer()
         logs = posteriors.room_for(len(codes[0]), len(classes))
         posteriors.fill(logs, model, target, codes, numbers)
@@ -50,7 +57,8 @@ class Reasons:
     """Records down, and each one's reasons across, the strongest first."""
 
     features: Array  # ABSENT where a record has no more reasons
-    bits: Array
+    bits: Array  # infinite where the value rules out the record's rival
+    rivals: Array  # for each record, the likeliest class that was not predicted
 
 
 def strongest_reasons(
@@ -59,26 +67,29 @@ def strongest_reasons(
     """The values that most raise the odds of each record's predicted class against the likeliest other class.
 
     A value's weight is how far those odds would fall if it alone were missing. A tie has no reasons.
+    Of values that rule the other class out, the likeliest comes first, as it would with a trace of smoothing.
     """
     target = model.settings.class_column(model.schema)
     features = np.array([column for column in model.schema.observable if column != target])
-    found = Reasons(np.full((len(logs), most), ABSENT, dtype=np.int16), np.zeros((len(logs), most)))
+    shape = len(logs), most
+    found = Reasons(np.full(shape, ABSENT, dtype=np.int16), np.zeros(shape), np.zeros(len(logs), dtype=np.int32))
     if not len(features):
         return found
     for block in progress.track(list(blocks(len(logs), len(features) + logs.shape[1]))):
         some_codes, some_numbers = configurations.take(codes, block), {at: own[block] for at, own in numbers.items()}
         predicted = chosen[block].argmax(axis=1)
-        rivals = _likeliest_other(logs[block], predicted)
+        found.rivals[block] = rivals = _likeliest_other(logs[block], predicted)
         rows, weights = np.arange(len(predicted)), np.zeros((len(predicted), len(features)))
         with np.errstate(invalid="ignore"):
             for at, feature in enumerate(features):
                 own = _log_likelihoods(model, target, feature, some_codes, some_numbers, logs[block])
-                weights[:, at] = own[rows, predicted] - own[rows, rivals]
+                weights[:, at] = own[rows, predicted] - np.maximum(own[rows, rivals], -_IMPOSSIBLE)
         weights[~(weights > TIE) | (chosen[block].sum(axis=1, keepdims=True) != 1)] = 0
         for rank in range(min(most, len(features))):
             best = weights.argmax(axis=1)
             found.features[block, rank] = np.where(weights[rows, best] > 0, features[best], ABSENT)
-            found.bits[block, rank] = weights[rows, best] / np.log(2)
+            nats = weights[rows, best]
+            found.bits[block, rank] = np.where(nats > _IMPOSSIBLE / 2, np.inf, nats / np.log(2))
             weights[rows, best] = 0
     return found
 
