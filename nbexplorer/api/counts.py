@@ -67,7 +67,9 @@ class Fit(Asking, Analysing, Teaching):
     """The models of one table. Get one from `fit`."""
 
     def __repr__(self) -> str:
-        return f"<Fit of {labels.listing(self._models.schema.names)}; class {self._models.class_name}>"
+        schema = self._models.schema
+        kind = "hidden class" if self._models.class_column in schema.hidden else "class"
+        return f"<Fit of {labels.listing(schema.names)}; {kind} {self._models.class_name}>"
 
     def _repr_html_(self) -> str:
         return summary_html(self._models)
@@ -77,7 +79,8 @@ class Fit(Asking, Analysing, Teaching):
 
         These follow the `query`, which by default asks for the class: "compare", "waterfall", "observe_next",
         "smoothing" and "network"; and "mosaic" and "forest", for a query by groups such as "P(Survived | Sex)".
-        The others are "dependence", "roc", "calibration", "costs" and "learning_curve".
+        The others are "dependence", "roc", "calibration", "costs" and "learning_curve"; and, for hidden classes,
+        "profiles" and "bic".
         """
         study = replace(window.study_of(self._models, self._loaded), unshown=frozenset())
         if query is not None:

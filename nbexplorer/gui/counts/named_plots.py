@@ -9,6 +9,7 @@ import shiboken6
 from PySide6.QtWidgets import QApplication, QWidget
 
 from nbexplorer.core.analysis.grouping import grouping_asked
+from nbexplorer.core.analysis.hidden_classes import hidden_column
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models.registry import network_of
@@ -16,6 +17,7 @@ from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts import tabs
 from nbexplorer.gui.counts.document import Document
+from nbexplorer.gui.counts.views.classes.view import HOW_MANY, PROFILES, ClassesView
 from nbexplorer.gui.counts.views.compare import CompareView
 from nbexplorer.gui.plots.plot import Plot
 from nbexplorer.gui.state.worker import Worker
@@ -31,7 +33,7 @@ _SIZE = 800, 560
 class _Place(NamedTuple):
     view: Callable[[Document], View]
     export: str  # as the view's Export menu calls it
-    page: str = ""  # of the Validate view
+    page: str = ""  # of the Validate or Classes view
 
 
 def _fit(document: Document) -> View:
@@ -59,6 +61,11 @@ def _network(document: Document) -> View:
     return tabs.network(document)
 
 
+def _classes(document: Document) -> View:
+    hidden_column(document.study.models)  # which says so if there is none
+    return tabs.classes(document, Exporter(QWidget(), document), lambda: None)
+
+
 _PLOTS = {
     "compare": _Place(CompareView, "Comparison Plot"),
     "waterfall": _Place(tabs.evidence, "Waterfall"),
@@ -72,6 +79,8 @@ _PLOTS = {
     "calibration": _Place(_validate, "Calibration Plot", "ROC and calibration"),
     "costs": _Place(_validate, "Cost Plot", "Costs"),
     "learning_curve": _Place(_validate, "Learning Curves", "Learning curves"),
+    "profiles": _Place(_classes, "Profile Plot", PROFILES),
+    "bic": _Place(_classes, "BIC Plot", HOW_MANY),
 }
 
 
@@ -95,6 +104,8 @@ def _picture(view: View, document: Document, name: str) -> Picture:
     place = _PLOTS[name]
     if isinstance(view, ValidateView):
         view.pages.chosen.emit(place.page)
+    elif isinstance(view, ClassesView):
+        view.turn_to(place.page)
     QApplication.processEvents()
     while document.worker.jobs:
         time.sleep(0.005)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from nbexplorer.core.analysis import goodness_of_fit, hidden_classes
+from nbexplorer.core.analysis.class_profiles import class_profiles
 from nbexplorer.core.analysis.dependence import MOST_EXPORTED, dependence
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
@@ -12,6 +13,7 @@ from nbexplorer.core.query.intervals import check_level
 from nbexplorer.core.validation.cross_validation import cross_validate, validate_on
 from nbexplorer.io.export import counts_sheet
 from nbexplorer.present import listings
+from nbexplorer.present.class_profiles import profiles_sheet
 from nbexplorer.present.fit import dependence_sheet, fit_sheet
 from nbexplorer.present.hidden_classes import classes_sheet
 from nbexplorer.present.sheet import Sheet
@@ -30,6 +32,7 @@ TABLES: dict[str, Callable[[Models], Sheet]] = {
         dependence(hidden_classes.filled_in(models), models.class_column, MOST_EXPORTED)
     ),
     "classes": lambda models: classes_sheet(hidden_classes.class_fits(models)),
+    "profiles": lambda models: profiles_sheet(class_profiles(models)),
     "arcs": listings.arcs,
     "curves": listings.curves,
     "features": features.worth,
