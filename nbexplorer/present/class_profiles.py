@@ -11,7 +11,7 @@ from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import UNDEFINED, number_text
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Models
-from nbexplorer.present.sheet import Column, Kind, NumberCells, Sheet, case_columns
+from nbexplorer.present.sheet import Column, Kind, NumberCells, Sheet, case_columns, from_rows
 from nbexplorer.present.weights import count_title
 
 _MOST_NAMED, _LEAST_LEAD = 3, 0.05
@@ -101,6 +101,21 @@ def profiles_sheet(profiles: ClassProfiles) -> Sheet:
         cells = [float(profiles.shares[code]), *(float(trait.by_class[code]) for trait in traits)]
         columns.append(Column(labels.assignment(name, value), cells, Kind.NUMBER))
     return Sheet("Class profiles", columns, "Each class's share, and the probability of each value within it.")
+
+
+def main_figures(fits: Sheet) -> Sheet:
+    """Of the table of each number of classes, what a screen or a page has room for. Warnings only if there are any."""
+    return Sheet("", [each for each in fits.columns if each.key not in ("starts", "reached") and any(each.cells)])
+
+
+def classes_described(profiles: ClassProfiles) -> Sheet:
+    """A row for each class."""
+    rows = [
+        [labels.shortened(name), 100 * float(share), what_sets_apart(profiles, code)]
+        for code, (name, share) in enumerate(zip(profiles.classes, profiles.shares, strict=True))
+    ]
+    layout = [("Class", "class", Kind.TEXT), ("Share", "share", Kind.PERCENT), ("Profile", "text", Kind.TEXT)]
+    return from_rows("", layout, rows)
 
 
 def membership_columns(models: Models, name: str, cases: CountTable) -> list[Column]:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRectF, Signal
@@ -225,7 +224,7 @@ class ClassesView(View):
         present = len(self._document.study.schema.variable(fits[0].name))
         chosen = theme.wash(theme.colours().accent, 0.12)
         self.fits_table.fill_cells(lambda row, _: chosen if fits[row].classes == present else None)
-        self.fits_table.show_sheet(replace(sheet, columns=[each for each in sheet.columns if any(each.cells)]))
+        self.fits_table.show_sheet(words.main_figures(sheet))
         table = TableExport("Number of Classes", lambda: sheet)
         if math.isnan(fits[0].bic):
             self.bic.show_message("Probabilities have no BIC.")
