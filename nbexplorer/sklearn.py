@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -49,7 +50,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]  # 
     has to answer. An array's columns are called x0, x1, …, and the class has the name of y, or else "class".
 
     Once fitted it has `classes_`, the `notices_` on how X was read, and `models_`, a `nbexplorer.Fit` that can
-    `explain` and `plot`.
+    `explain` and `plot`. Of a notice that matters, only the first fit to meet it warns.
     """
 
     alpha: float | Auto = 1
@@ -108,7 +109,9 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]  # 
         self._prior = log_posteriors(self._model.log_scores(learned.class_column, nothing_known))[0]
         self.models_ = Fit(learned, self._options, loaded, None)
         self.notices_ = [each.text for each in loaded.notices_about(learned, fit_notices(self._models, stated))]
-        warn((each.text for each in loaded.notices if not (each.routine or each.bearing is Bearing.BIN_EDGES)), depth=1)
+        for notice in loaded.notices:
+            if not (notice.routine or notice.bearing is Bearing.BIN_EDGES):
+                _warn_once(notice.text)
         return self
 
     def predict(self, X: Any) -> Array:
@@ -148,6 +151,12 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]  # 
     def _headed(self, features: pd.DataFrame) -> pd.DataFrame:
         """An index is no feature, even if it has a name."""
         return features.set_axis(self._headings, axis="columns").reset_index(drop=True)
+
+
+@cache
+def _warn_once(text: str) -> None:
+    """A search fits many times over, and scikit-learn makes Python forget which warnings it has shown."""
+    warn([text], depth=2)
 
 
 def _as_frame(X: Any) -> pd.DataFrame:

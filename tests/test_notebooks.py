@@ -14,6 +14,8 @@ import nbexplorer
 from nbexplorer import InputError
 from nbexplorer.api import window
 from nbexplorer.gui.counts import named_plots
+from nbexplorer.io.samples import samples
+from nbexplorer.present.report import report
 
 SPAM = nbexplorer.load_sample("spam")
 ALARM = Path(__file__).parents[1] / "sample_datasets" / "alarm.bif"
@@ -49,6 +51,18 @@ def test_a_fit_shows_a_summary():
     assert "Probabilities, in 5 variables" in text_of(nbexplorer.fit(ALARM)._repr_html_())
 
 
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::nbexplorer.ReadingNotice")
+def test_hidden_classes_are_in_the_summary_a_table_and_the_report():
+    fit = nbexplorer.fit(nbexplorer.load_sample("sweets"), hidden={"Bag": 2})
+    share, bic = fit.query("P(Bag=1)").loc["naive_bayes", "probability"], fit.table("classes")["bic"][1]
+    assert fit.table("profiles")["Bag=1"][0] == pytest.approx(share, abs=1e-4)
+    for part in ("Bag is hidden", f"{share:.1%}", f"BIC is {bic:.1f}", "Set apart by"):
+        assert part in text_of(fit._repr_html_())
+    _, classes, tried = report(fit._models).sections
+    assert (classes.figure.columns[1].text(0), tried.figure.columns[3].cells[1]) == (f"{share:.1%}", bic)
+
+
 def test_a_worked_solution_is_a_string_that_is_typeset():
     solution = nbexplorer.fit(SPAM).explain("P(Spam=Y | Free=Y, Caps=N)")
     assert isinstance(solution, str)
@@ -76,7 +90,14 @@ def test_every_named_plot_is_drawn(qapp):
     berkeley = nbexplorer.fit(nbexplorer.load_sample("berkeley"), learn="tan", class_variable="Admitted")
     study = window.study_of(berkeley._models, berkeley._loaded)
     study = study.asking(berkeley._parsed("P(Admitted | Gender, Department)"))
-    pictures = {name: text_of(named_plots.svg_of(study, name)) for name in named_plots._PLOTS}
+    studies = dict.fromkeys(named_plots._PLOTS, study) | dict.fromkeys(["profiles", "bic"], samples()["sweets"].study)
+    pictures = {name: text_of(named_plots.svg_of(each, name)) for name, each in studies.items()}
+    assert "| class)" in pictures["profiles"]
+    assert "Number of classes" in pictures["bic"]
+    with pytest.raises(InputError, match="no hidden class"):
+        named_plots.svg_of(study, "profiles")
+    with pytest.raises(InputError, match=r"Choose from compare, .* profiles or bic\."):
+        named_plots.svg_of(study, "zzz")
     assert len(set(pictures.values())) == len(pictures)
     assert "True positive rate" in pictures["roc"]
 

@@ -13,7 +13,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import nbexplorer
 from nbexplorer import InputError, ReadingNotice
-from nbexplorer.sklearn import BayesClassifier
+from nbexplorer.sklearn import BayesClassifier, _warn_once
 
 RANDOM = np.random.default_rng(0)
 Y = RANDOM.integers(0, 3, 120)
@@ -27,6 +27,11 @@ RAW = pd.DataFrame(
     },
     index=pd.Index(np.arange(120)[::-1], name="person"),
 )
+
+
+@pytest.fixture(autouse=True)
+def nothing_warned_of_yet():
+    _warn_once.cache_clear()
 
 
 @pytest.mark.slow
@@ -89,6 +94,16 @@ def test_names_are_left_out_and_unseen_values_skipped_with_a_warning():
     assert (unseen == ours.predict_proba(RAW.assign(Town=None, Name="q"))).all()
     with pytest.raises(InputError, match="missing labels"):
         ours.fit(RAW, [None, *"a" * 119])
+
+
+def test_an_id_is_left_out_of_any_fold_and_warned_of_once():
+    with_ids = RAW.assign(PassengerId=RANDOM.permutation(900)[:120])
+    with pytest.warns(ReadingNotice) as caught:
+        fits = [BayesClassifier().fit(with_ids[start:], Y[start:]) for start in (0, 20, 40)]
+    assert [str(each.message).partition(":")[0] for each in caught] == ["Left out “PassengerId”"]
+    assert caught[0].filename == __file__
+    assert all("PassengerId" in fit.notices_[0] for fit in fits)
+    assert (fits[0].predict_proba(with_ids) == BayesClassifier().fit(RAW, Y).predict_proba(RAW)).all()
 
 
 def test_an_impossible_row_gets_the_prior_and_a_threshold_moves_the_answer():

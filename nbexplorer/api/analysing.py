@@ -130,7 +130,8 @@ class Analysing(Fitted):
         """
         target = path_of("path", path)
         check_report_path(target)
-        heading = optional_string("title", title) or f"Predicting {self._models.class_name}"
+        subject = "The classes of" if self._models.class_column in self._models.schema.hidden else "Predicting"
+        heading = optional_string("title", title) or f"{subject} {self._models.class_name}"
         named = optional_string("outcome", outcome), optional_string("group", group), name_of(within)
         grouping = optional_grouping(self._models.schema, *named)
         report = report_of(self._models, self._loaded.study, model, grouping, interval, self._test_cases(test))

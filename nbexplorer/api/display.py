@@ -1,15 +1,19 @@
 """What a notebook shows: text that is typeset there, pictures, and the summary of a fit."""
 
+import math
 from typing import Any, Self
 
+from nbexplorer.core.analysis.class_profiles import class_profiles
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.basics.formats import count_text, size_text
+from nbexplorer.core.basics.formats import count_text, number_text, size_text
 from nbexplorer.core.data.counting import cases_noun
 from nbexplorer.core.explain.solution import Solution
 from nbexplorer.core.models import Model, Models
 from nbexplorer.core.models.declarations import phrases
 from nbexplorer.io.export import html, solutions
+from nbexplorer.present.class_profiles import classes_described, measurements_text
+from nbexplorer.present.hidden_classes import remarks
 
 _MOST_NAMES = 12
 
@@ -54,8 +58,22 @@ def summary_html(models: Models) -> str:
             html.paragraph(f"The class is {target.name}: {labels.listing(target.values, 'or', most=_MOST_NAMES)}."),
             html.paragraph(settings and f"Settings: {settings}."),
             html.table(("Model", "Key", "Assumes", "Parameters"), rows, (False, False, False, True)),
+            *(_hidden_html(models, models.schema.names[column]) for column in sorted(models.schema.hidden)),
         ]
     )
+
+
+def _hidden_html(models: Models, name: str) -> str:
+    try:
+        profiles = class_profiles(models, name)
+    except InputError as error:  # as when nothing depends on it
+        return html.paragraph(str(error))
+    fit, sheet = profiles.fit, classes_described(profiles)
+    bic = "" if math.isnan(fit.bic) else f"Its BIC is {number_text(fit.bic)}."
+    sentences = filter(None, [*remarks(fit), bic, measurements_text(profiles)])
+    rows = [[column.text(row) for column in sheet.columns] for row in range(len(sheet))]
+    table = html.table([column.heading for column in sheet.columns], rows, (False, True, False))
+    return html.paragraph(" ".join(sentences), opening=f"{name} is hidden. ") + table
 
 
 def _parameters(model: Model) -> str:

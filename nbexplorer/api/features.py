@@ -15,7 +15,7 @@ from nbexplorer.io import loading
 from nbexplorer.io.cells.frames import cell_text, elements
 from nbexplorer.io.tables import ColumnRole, Notice, ReadOptions
 from nbexplorer.io.tables.draft import Contents
-from nbexplorer.io.tables.rules.contents import MANY, ROLES, contents_of_feature
+from nbexplorer.io.tables.rules.contents import MANY, ROLES, contents_of_feature, is_an_id
 
 
 def as_names(cells: Iterable[object], taken: Sequence[str] = ()) -> list[str]:
@@ -76,9 +76,11 @@ def _contents(column: "pd.Series[Any]", counts: Array | None, options: ReadOptio
         distinct = column.array.unique().dropna()
     except TypeError:  # lists, which the reader will refuse in its own words
         return Contents.VALUES
+    is_filled = column.notna().to_numpy()
+    if is_an_id(str(column.name), len(distinct), int(np.count_nonzero(is_filled))):
+        return Contents.IDENTIFIERS
     if column.dtype.kind in "fiu" and len(distinct) > MANY:
         return Contents.MEASUREMENTS
-    is_filled = column.notna().to_numpy()
     cases = np.count_nonzero(is_filled) if counts is None else np.maximum(counts[is_filled], 1).sum()
     texts = dict.fromkeys(labels.clean(cell_text(value)) for value in elements(distinct))
     return contents_of_feature([text for text in texts if text not in options.blanks], int(cases), options)

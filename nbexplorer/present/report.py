@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nbexplorer.core.analysis.class_profiles import class_profiles
 from nbexplorer.core.analysis.drivers import Driver
 from nbexplorer.core.analysis.grouping import Grouping
 from nbexplorer.core.analysis.groups import Groups, compare_groups
+from nbexplorer.core.analysis.hidden_classes import class_fits
 from nbexplorer.core.analysis.two_by_two import Effect
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.formats import count_text, percent_text
@@ -21,7 +23,9 @@ from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.models.network import Network
 from nbexplorer.core.query.intervals import check_level
 from nbexplorer.core.validation.findings import Findings
+from nbexplorer.present import hidden_classes as fit_words
 from nbexplorer.present.caveats import amount_text, caveats, class_text, names_text
+from nbexplorer.present.class_profiles import classes_described, main_figures, measurements_text
 from nbexplorer.present.groups import groups_caption
 from nbexplorer.present.sheet import Kind, Sheet, from_rows
 from nbexplorer.present.validation.features import how_they_were_chosen
@@ -29,6 +33,11 @@ from nbexplorer.present.weights import filter_text, weighting_text
 
 _MOST_CLASSES = 4
 _MOST_DRIVERS = 5
+_MOST_HIDDEN_CLASSES = 12
+_NOT_OBSERVED = (
+    "Not observed. Nobody recorded these classes, so they can't be checked against the truth. They are the groups that "
+    "best explain how the variables go together, and need not be real kinds."
+)
 
 
 @dataclass(frozen=True)
@@ -63,18 +72,47 @@ def report(
 ) -> Report:
     """The report on one model: by default the network if there is one, and otherwise Naive Bayes.
 
-    It is scored on the `test` cases if there are any, or else in folds.
+    It is scored on the `test` cases if there are any, or else in folds. Hidden classes are described instead.
     """
     level = USUAL_LEVEL if level is None else level
     check_level(level)
-    findings = Findings.of(models, key or (Network.key if Network.key in models else DEFAULT), level, test)
     groups = compare_groups(models.data, grouping, level) if grouping else None
+    if models.class_column in models.schema.hidden and test is None:
+        return _on_hidden_classes(models, groups)
+    findings = Findings.of(models, key or (Network.key if Network.key in models else DEFAULT), level, test)
     sections = [_data(findings), _performance(findings), _drivers(findings)]
     if models.settings.costs:
         sections.append(_decision(findings, models.settings.costs))
     if groups:
         sections.append(_comparison(groups))
     return Report(_summary(findings, groups), sections, caveats(findings, groups))
+
+
+def _on_hidden_classes(models: Models, groups: Groups | None) -> Report:
+    profiles, fits = class_profiles(models), class_fits(models)
+    fit, classes = profiles.fit, classes_described(profiles)
+    used = list(dict.fromkeys(trait.variable for trait in profiles.traits))
+    data = (
+        f"{_cases(models.table)} The classes are found by EM in {labels.counted(len(used), 'variable')}, with "
+        f"{fit.model.title} as the model: {names_text(used, most=6)}. {measurements_text(profiles)}"
+    )
+    shown = np.arange(min(len(classes), _MOST_HIDDEN_CLASSES))
+    which = f"These are the first {len(shown)}." if len(shown) < len(classes) else "Each has its share of the cases."
+    tried = fit_words.classes_sheet(fits)
+    note = "A lower BIC is better. Entropy is 1 if each case is sure of its class, and 0 if any class is as likely."
+    sections = [
+        Section("The data", data.strip()),
+        Section("The classes", f"{which} {fit_words.starts_text(fit)}".strip(), classes.part(shown, range(3))),
+        Section("How many classes", tried.note, main_figures(tried), note),
+        *([_comparison(groups)] if groups else []),
+    ]
+    verdict = "" if math.isnan(fit.bic) else f" {fit_words.what_bic_prefers(fits, fit.classes)}"
+    doubts = [f"The fit. {doubt}" for doubt in fit_words.doubts(fit)]
+    return Report(fit_words.headline(fit) + verdict, sections, [*doubts, _NOT_OBSERVED])
+
+
+def _cases(table: CountTable) -> str:
+    return f"{filter_text(table)} {weighting_text(table)}".strip() or f"There are {count_text(table.total)} cases."
 
 
 def _summary(findings: Findings, groups: Groups | None) -> str:
@@ -135,7 +173,7 @@ def _data(findings: Findings) -> Section:
     ]
     used, others = [table.names[column] for column in findings.features], len(table.variables) - 1
     sentences = [
-        f"{filter_text(table)} {weighting_text(table)}".strip() or f"There are {count_text(table.total)} cases.",
+        _cases(table),
         f"What is predicted is “{shortened(target.name, 120)}”, "
         f"whose classes are {labels.listing(classes, most=_MOST_CLASSES + 1)}.",
     ]

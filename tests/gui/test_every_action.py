@@ -196,8 +196,8 @@ def fire_every_export(tour):
             copy_menu.aboutToShow.emit()
             offered += tour.actions(copy_menu, ("Copy", "Worked Solution"))
         for path, action in offered:
-            if path[1] == "Report as PDF" and (not (table := window.document.study.table).total or table.hidden):
-                continue  # its form says that there are no cases, or no true class to score
+            if path[1] == "Report as PDF" and not window.document.study.table.total:
+                continue  # its form says that there are no cases
             subject = (path[1], None if path[1] in everywhere else view)
             if (subject, path) not in fired and path[1] != "Assignment":  # which has tests of its own
                 fired.add((subject, path))
@@ -215,6 +215,7 @@ def fire_every_command(tour, workspace, sample):
     skipped = {"Samples", "Quit", "Open Recent"}  # the test fires the first two; a recent file is Open
     if sample.name != "spam":
         skipped |= {"Appearance", "Zoom Out"}  # restyling the window is slow, and does not depend on the sample
+        skipped.add("Find Hidden (Latent) Classes")  # as is trying each number of them
     commands = [(path, action) for path, action in tour.actions() if not skipped.intersection(path)]
     assert len(commands) > 25
     cases = sample.path

@@ -47,7 +47,7 @@ def match(text: str, labels: Sequence[str]) -> str | None:
     return alike[0] if len(alike) == 1 else None
 
 
-def suggestion(text: str, labels: Sequence[str]) -> str:
+def suggestion(text: str, labels: Sequence[str], most: int = 8) -> str:
     """A sentence that offers the nearest label, or else lists some."""
     folded = text.casefold()
     alike = [label for label in labels if label.casefold() == folded]
@@ -55,12 +55,13 @@ def suggestion(text: str, labels: Sequence[str]) -> str:
         return f"Letter case matters here: {listing(alike, 'or')}."
     by_fold = {label.casefold(): label for label in labels}
     nearest = difflib.get_close_matches(folded[: limits.LABEL_LENGTH], by_fold, n=1)
-    return f"Did you mean “{by_fold[nearest[0]]}”?" if nearest else f"Choose from {listing(labels, 'or')}."
+    return f"Did you mean “{by_fold[nearest[0]]}”?" if nearest else f"Choose from {listing(labels, 'or', most)}."
 
 
 def check_choice(what: str, name: object, choices: Collection[str]) -> None:
+    """The choices are the program's own names, which can't be seen in the data, so the error lists them all."""
     if not (isinstance(name, str) and name in choices):
-        raise InputError(f"There is no {what} “{name}”. {suggestion(str(name), list(choices))}")
+        raise InputError(f"There is no {what} “{name}”. {suggestion(str(name), list(choices), len(choices))}")
 
 
 def listing(items: Sequence[str], word: str = "and", most: int = 8) -> str:

@@ -20,10 +20,12 @@ _ADVICE = (
     "be wary of.\n\nCosts that are set in Validate add the threshold and what it costs. Odds ratios, in Cross-tab, add "
     "two groups compared.\n\nThe model is scored as in Validate: in the same folds, or on the test file."
 )
+_ON_HIDDEN_CLASSES = "The report says what sets each hidden class apart, and how well other numbers of classes fit."
 
 
 def _report_of(study: Study) -> Report:
-    test = cases_in(study.test_file, study.models)[0] if study.test_file else None
+    can_test = study.models.class_column not in study.schema.hidden
+    test = cases_in(study.test_file, study.models)[0] if study.test_file and can_test else None
     return report(study.models, study.model, study.grouping, study.interval, test)
 
 
@@ -41,7 +43,8 @@ class ReportForm(PaperForm[Report]):
     def __init__(self, parent: QWidget, document: Document) -> None:
         self.model = widgets.Choice("Model")
         self.groups = widgets.check("The comparison of groups", True)
-        advice = widgets.column(widgets.label(_ADVICE, "muted", wrap=True), margins=(0, 8, 0, 0))
+        self._advice = widgets.label("", "muted", wrap=True)
+        advice = widgets.column(self._advice, margins=(0, 8, 0, 0))
         self.other_class = widgets.label("", wrap=True)
         options = section("Model"), self.model, self.groups, self.other_class
         super().__init__(parent, document, "Report", [*options, advice, None])
@@ -52,6 +55,9 @@ class ReportForm(PaperForm[Report]):
     def run(self) -> None:
         study = self.store.study
         self.model.offer([title_of(key) for key in study.available], title_of(study.model))
+        is_hidden = study.models.class_column in study.schema.hidden
+        self.model.setEnabled(not is_hidden)
+        self._advice.setText(_ON_HIDDEN_CLASSES if is_hidden else _ADVICE)
         self.groups.setVisible(study.grouping is not None)
         widgets.show_text(self.other_class, _about_the_class(study))
         super().run()

@@ -84,15 +84,22 @@ def contents_of_records(draft: Draft, at: int, rows: Rows) -> Contents:
     is_filled = slice(None) if len(values) == len(cells.texts) else cells.among(set(values))
     filled = int(rows.repeats[is_filled].sum())
     if words.IDENTIFIER.match(heading) or words.ROW_NAMES.match(heading):
-        return _contents_under_identifier_heading(heading, values, filled)
+        return _contents_under_identifier_heading(heading, len(values), filled)
     is_class = labels.match(draft.options.class_variable or "", [draft.names[at]])
     if at in draft.declared.numeric and len(values) > draft.options.default_bins and not is_class:
         return Contents.MEASUREMENTS
     return _contents_by_variety(draft, values, filled)
 
 
+def is_an_id(heading: str, distinct: int, filled: int) -> bool:
+    """Whether a column is headed as one that tells the records apart, and has the values to do so."""
+    if distinct <= FEW or not (words.IDENTIFIER.match(heading) or words.ROW_NAMES.match(heading)):
+        return False
+    return _contents_under_identifier_heading(heading, distinct, filled) is Contents.IDENTIFIERS
+
+
 def contents_of_feature(values: list[str], filled: int, options: ReadOptions) -> Contents:
-    """Of a column that is known to be a feature. Neither its heading nor the order of its rows has a say."""
+    """Of a column that is offered as a feature, and is no id. The order of its rows has no say."""
     if max(map(len, values), default=0) > limits.LABEL_LENGTH:
         return Contents.IDENTIFIERS
     if len(values) > FEW and are_dates(values):
@@ -106,9 +113,9 @@ def are_dates(texts: Iterable[str]) -> bool:
     return sum(map(dates.is_date, sample)) > 0.9 * len(sample)
 
 
-def _contents_under_identifier_heading(heading: str, values: list[str], filled: int) -> Contents:
-    never_repeats = len(values) == filled and filled > (2 if heading.lower().endswith("id") else FEW)
-    if never_repeats or len(values) > min(limits.VALUES, max(MANY, filled / 10)):
+def _contents_under_identifier_heading(heading: str, distinct: int, filled: int) -> Contents:
+    never_repeats = distinct == filled and filled > (2 if heading.lower().endswith("id") else FEW)
+    if never_repeats or distinct > min(limits.VALUES, max(MANY, filled / 10)):
         return Contents.IDENTIFIERS
     return Contents.VALUES
 

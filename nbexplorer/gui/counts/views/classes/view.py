@@ -98,7 +98,8 @@ class ClassesView(View):
     def exports(self) -> list[Export]:
         if self.has_solution:
             return self.by_hand.exports
-        return [each for each in super().exports if not isinstance(each, PlotExport) or each.plot.isVisibleTo(self)]
+        unseen = self.plot if self.page.current == HOW_MANY else self.bic
+        return [each for each in super().exports if not (isinstance(each, PlotExport) and each.plot is unseen)]
 
     def turn_to(self, page: str) -> None:
         self.page.choose(page)
