@@ -8,8 +8,7 @@ MODULES = [
     *("IPython", "PIL", "matplotlib", "setuptools", "sklearn", "sqlite3", "tkinter"),
     "readline",  # which is under the GPL
     *(f"PySide6.Qt{part}" for part in ("DBus", "Network", "Test")),
-    *(f"scipy.{part}" for part in ("fft", "integrate", "interpolate", "linalg", "ndimage", "optimize", "signal")),
-    *(f"scipy.{part}" for part in ("spatial", "stats", "sparse.csgraph", "sparse.linalg")),
+    *(f"scipy.{part}" for part in ("integrate", "interpolate", "ndimage", "signal", "stats")),
     *(f"pyarrow.{part}" for part in ("acero", "dataset", "feather", "flight", "json", "orc", "substrait")),
     *(f"pyarrow._{part}" for part in ("acero", "dataset", "feather", "flight", "json", "orc", "substrait")),
     *(f"pyarrow._{part}" for part in ("dataset_orc", "dataset_parquet", "dataset_parquet_encryption")),
