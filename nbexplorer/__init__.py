@@ -1,4 +1,4 @@
-"""Joint, independent and Naive Bayes models of count tables, and classifiers of text.
+"""Discrete probability models, from the joint to Naive Bayes and any network between, and classifiers of text.
 
 The names in `__all__` and `nbexplorer.sklearn` are the public API, described in docs/api.md. The rest is internal.
 """

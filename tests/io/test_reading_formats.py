@@ -519,6 +519,6 @@ def test_a_fault_in_the_program_is_not_blamed_on_a_text_or_a_frame(tmp_path, mon
     monkeypatch.setattr("nbexplorer.io.tables.builder.tally", lambda *_: "é".encode("ascii"))
     with pytest.raises(UnicodeEncodeError):
         read(tmp_path / "a.csv")
-    monkeypatch.setattr(pd, "factorize", raising(TypeError()))
+    monkeypatch.setattr("nbexplorer.io.cells.frames.cell_text", raising(TypeError()))
     with pytest.raises(TypeError):
         read(SURVEY)

@@ -78,7 +78,7 @@ class Joint(Model):
         return self._others[known]
 
     def cases(self, boxes: Sequence[Box]) -> Cases:
-        return _cases(self.table, tuple(frozenset(box.items()) for box in boxes), self.known)
+        return _cases(self.table, tuple(tuple(box.items()) for box in boxes), self.known)
 
     @cached_property
     def known_cases(self) -> KnownCases | None:
@@ -217,9 +217,10 @@ class Joint(Model):
         """ln(count + β) of each class, for each configuration of all the features."""
         pseudo, sizes = self.beta * table.scale, [table.sizes[feature] for feature in features]
         if math.prod(sizes) * table.sizes[target] <= min(len(table), _MOST_TALLIED):
-            return np.asarray(
-                _logs(table.tally(target, *features), pseudo)[np.ravel_multi_index(tuple(columns), sizes)]
-            )
+            rows = np.zeros(len(columns[0]), dtype=np.intp)  # NumPy's own way to number them stops at 64 variables
+            for column, size in zip(columns, sizes, strict=True):
+                rows = rows * size + column
+            return np.asarray(_logs(table.tally(target, *features), pseudo)[rows])
         # Most of a large table is not asked about, and most of what is asked is not in it. Neither need be sorted.
         if target not in self._hashes:
             self._hashes[target] = factorize.hashes([table.columns[feature] for feature in features])
@@ -293,7 +294,9 @@ class _GivenJoint(AsGiven):
 
 
 @lru_cache(maxsize=1)  # a query's answer and its cards ask for the same rows
-def _cases(table: CountTable, boxes: tuple[frozenset[tuple[int, frozenset[int]]], ...], known: frozenset[int]) -> Cases:
+def _cases(
+    table: CountTable, boxes: tuple[tuple[tuple[int, frozenset[int]], ...], ...], known: frozenset[int]
+) -> Cases:
     return Cases(table, [dict(box) for box in boxes], known)
 
 
