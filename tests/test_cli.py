@@ -77,7 +77,13 @@ def test_errors(run, arguments, code, says):
 @pytest.mark.slow
 @pytest.mark.parametrize("table", [name for name in NAMES if name != "curves"])
 def test_every_table_exports(run, table, tmp_path):
-    run = partial(run, "export", SPAM, table, *(["--hidden", "Type=2"] if table == "classes" else ["--learn", "tan"]))
+    run = partial(
+        run,
+        "export",
+        SPAM,
+        table,
+        *(["--hidden", "Type=2"] if table in ("classes", "profiles") else ["--learn", "tan"]),
+    )
     rows = json.loads(run("--json")[1])
     assert len(run()[1].splitlines()) == len(rows) + 1 > 1
     for ending in (".xlsx", ".md", ".tex"):

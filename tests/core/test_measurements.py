@@ -18,6 +18,8 @@ from nbexplorer.core.data import edits, measurements
 from nbexplorer.core.data.binning import edges_by_class
 from nbexplorer.core.query.answers import answers
 from nbexplorer.core.query.parser import parse
+from nbexplorer.core.study import measurement_edits
+from nbexplorer.io.samples import samples
 from tests.tables import table_of
 
 IRIS = pd.DataFrame(load_iris().data, columns=list("abcd")).assign(kind=[f"k{k}" for k in load_iris().target])
@@ -168,3 +170,8 @@ def test_a_huge_number_under_a_curve_is_named():
     edited = models.learned_from(edits.set_cells(models.table, [0], {0: ["1e200"]}))
     found = answers(edited, parse("P(kind | a=5)", edited.schema))
     assert "reaches 1e+200" in found["naive_bayes"].reason
+
+
+def test_only_a_measurement_takes_a_normal_curve():
+    with pytest.raises(InputError, match="“Free” is not a measurement"):
+        measurement_edits.with_curves(samples()["spam"].study, [0], True)

@@ -112,6 +112,8 @@ def with_curves(study: Study, columns: Collection[int], wanted: bool) -> Study:
     names, curved = _features_among(study, columns), set(study.settings.gaussian)
     if wanted:
         for name in names:
+            if study.table.index[name] not in study.table.numbers:
+                raise InputError(f"“{name}” is not a measurement, so it can't have a normal curve.")
             check_size_of_numbers(study.table, study.table.index[name])
     gaussian = _in_table_order(curved | names if wanted else curved - names, study)
     return replace(study, settings=replace(study.settings, gaussian=gaussian))
