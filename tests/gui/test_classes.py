@@ -10,11 +10,13 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from nbexplorer.core.analysis.class_profiles import class_profiles
 from nbexplorer.core.basics import progress
 from nbexplorer.core.basics.formats import number_text
 from nbexplorer.core.data import edits
 from nbexplorer.core.models.expected import Em
 from nbexplorer.core.query.parser import parse
+from nbexplorer.core.study import hidden_edits
 from nbexplorer.gui.lecture.screen import Lecture
 from nbexplorer.io import project
 from nbexplorer.io.samples import samples
@@ -274,3 +276,11 @@ def test_em_by_hand_is_typed_stepped_shown_and_saved(user, tmp_path):
     user.tab("Compare")
     assert "EM" in working()
     assert "E step" not in working()
+
+
+def test_profiles_can_arrive_before_the_view_has_heard_of_their_classes(user):
+    """The tab is shown during the change that brings it, and a remembered fit is drawn at once."""
+    view = user.counts.views["Classes"]
+    study = hidden_edits.with_hidden(user.window.document.study, "Type", 2)
+    view._draw_profiles(class_profiles(study.models, "Type"))
+    assert len(view.lines) == 2

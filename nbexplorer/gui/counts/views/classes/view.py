@@ -135,15 +135,18 @@ class ClassesView(View):
         if self.has_solution and not hidden:  # so that the next classes to be found start with their profiles
             self.turn_to(PROFILES)
         values = study.schema.variable(self.which.currentText()).values if hidden else ()
-        while len(self.lines) < len(values):
-            line = ClassLine(len(self.lines), self._rename)
-            self._list.addWidget(line)
-            keyboard.set_tab_order([self.lines[-1].name if self.lines else self.plot, line.name])
-            self.lines.append(line)
+        self._add_lines(len(values))
         for code, line in enumerate(self.lines):
             line.name.setText(values[code] if code < len(values) else "")
             line.name.setCursorPosition(0)
             line.setVisible(code < len(values))
+
+    def _add_lines(self, classes: int) -> None:
+        while len(self.lines) < classes:
+            line = ClassLine(len(self.lines), self._rename)
+            self._list.addWidget(line)
+            keyboard.set_tab_order([self.lines[-1].name if self.lines else self.plot, line.name])
+            self.lines.append(line)
 
     def _choose_variable(self) -> None:
         self._follow()
@@ -191,6 +194,7 @@ class ClassesView(View):
     def _draw_profiles(self, profiles: ClassProfiles) -> None:
         self.profiles = profiles
         self.plot.show_profiles(profiles)
+        self._add_lines(len(profiles.shares))  # the tab can be shown, and drawn, before `_follow` hears of the change
         for code, share in enumerate(profiles.shares):
             self.lines[code].show_class(percent_text(share), words.what_sets_apart(profiles, code))
         self._say(fit_words.headline(profiles.fit), " ".join(fit_words.doubts(profiles.fit)))
