@@ -3,6 +3,7 @@
 import csv
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -282,5 +283,6 @@ def test_profiles_can_arrive_before_the_view_has_heard_of_their_classes(user):
     """The tab is shown during the change that brings it, and a remembered fit is drawn at once."""
     view = user.counts.views["Classes"]
     study = hidden_edits.with_hidden(user.window.document.study, "Type", 2)
-    view._draw_profiles(class_profiles(study.models, "Type"))
+    with ThreadPoolExecutor() as worker:
+        view._draw_profiles(worker.submit(class_profiles, study.models, "Type").result())
     assert len(view.lines) == 2

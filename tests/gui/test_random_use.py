@@ -83,7 +83,8 @@ def count_widgets(user):
     user.window.set_mode("Explore")
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     inside = [widget for widget in user.window.findChildren(QWidget) if widget.window() is user.window]
-    return Counter(map(place_of, inside))
+    lines = user.window.counts.views["Classes"].lines  # which are kept, as many as there have been classes at once
+    return Counter(place_of(each) for each in inside if not any(line.isAncestorOf(each) for line in lines))
 
 
 @pytest.mark.slow
