@@ -25,6 +25,16 @@ def every(sizes: Sequence[int], remedy: str = "") -> list[Array]:
     return columns
 
 
+def places(columns: Sequence[Array], sizes: Sequence[int]) -> Array:
+    """Where each configuration stands among `every` one. It means nothing for one that has an ABSENT cell."""
+    is_narrow = math.prod(sizes) < 2**15  # narrow integers are much quicker
+    found: Array = np.zeros(len(columns[0]), dtype=CODE if is_narrow else np.intp)
+    for column, size in zip(columns, sizes, strict=True):  # NumPy's own way stops at 64 variables
+        found *= size
+        found += column
+    return found
+
+
 def group(columns: Sequence[Array], sizes: Sequence[int]) -> tuple[Array, Array]:
     """Number the distinct configurations in order of appearance: (each row's number, each number's first row)."""
     return factorize.number(packed(columns, sizes))

@@ -93,9 +93,7 @@ class Cases:
     def _tally(self, variables: Sequence[int]) -> Array:
         """The units in every configuration of variables that have few between them, with an axis for each."""
         sizes = [self.table.sizes[variable] for variable in variables]
-        keys = self.table.columns[variables[0]]
-        for variable, size in zip(variables[1:], sizes[1:], strict=True):
-            keys = keys * size + self.table.columns[variable]
+        keys = configurations.places([self.table.columns[variable] for variable in variables], sizes)
         return configurations.add_up(keys[self.rows], self.units, math.prod(sizes)).reshape(sizes)
 
 

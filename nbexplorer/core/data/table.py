@@ -281,11 +281,8 @@ class CountTable(Data):
 
     def _count(self, variables: Sequence[int]) -> Array:
         """The units in every configuration of the variables, as one flat array."""
-        size = math.prod(self.sizes[variable] for variable in variables)
-        cells: Array = np.zeros(len(self), dtype=CODE if size < 2**15 else np.intp)  # narrow integers are much quicker
-        for variable in variables:
-            cells *= self.sizes[variable]
-            cells += self.columns[variable]
+        sizes = [self.sizes[variable] for variable in variables]
+        size, cells = math.prod(sizes), configurations.places([self.columns[variable] for variable in variables], sizes)
         for variable in self.with_gaps.intersection(variables):
             cells[self.columns[variable] == ABSENT] = size  # one more cell, which is dropped
         return configurations.add_up(cells, self.units, size + 1)[:size]

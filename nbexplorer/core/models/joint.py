@@ -217,10 +217,7 @@ class Joint(Model):
         """ln(count + β) of each class, for each configuration of all the features."""
         pseudo, sizes = self.beta * table.scale, [table.sizes[feature] for feature in features]
         if math.prod(sizes) * table.sizes[target] <= min(len(table), _MOST_TALLIED):
-            rows = np.zeros(len(columns[0]), dtype=np.intp)  # NumPy's own way to number them stops at 64 variables
-            for column, size in zip(columns, sizes, strict=True):
-                rows = rows * size + column
-            return np.asarray(_logs(table.tally(target, *features), pseudo)[rows])
+            return np.asarray(_logs(table.tally(target, *features), pseudo)[configurations.places(columns, sizes)])
         # Most of a large table is not asked about, and most of what is asked is not in it. Neither need be sorted.
         if target not in self._hashes:
             self._hashes[target] = factorize.hashes([table.columns[feature] for feature in features])
