@@ -326,8 +326,8 @@ def test_gzip(tmp_path, monkeypatch):
     ("name", "data", "message"),
     [
         ("a.csv.gz", b"A,B\nx,y\n", "not a gzip file"),
-        ("a.csv.gz", gzip.compress(b"A,B\nx,y\n")[:-9], "damaged"),
-        ("a.xlsx.gz", gzip.compress(b"PK"), "Unpack"),
+        ("a.csv.gz", gzip.compress(b"A,B\nx,y\n", mtime=0)[:-9], "damaged"),
+        ("a.xlsx.gz", gzip.compress(b"PK", mtime=0), "Unpack"),
         ("a.sav", b"A,B\n", "not an SPSS file"),
         ("a.dta", b"A,B\n", "not a Stata file"),
         ("a.ods", b"A,B\n", "not a workbook"),
