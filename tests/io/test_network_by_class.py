@@ -150,6 +150,8 @@ def test_counts_may_have_their_percentages_beside_them():
 def test_a_column_can_be_left_out():
     text = "No,Pet,Furry,Note,Loud,Total\n1,Cat,45,soft,10,50\n2,Dog,24,,27,30\n3,Fish,0,wet,1,20"
     assert_is_pets(read(text, roles=[("No", "left out"), ("note", "left out")]).network)
+    with pytest.raises(InputError, match="See --leave-out Note"):
+        read(text, roles=[("No", "left out")])
     with pytest.raises(InputError, match="Did you mean “Loud”"):
         read(PETS, roles=[("Lout", "left out")])
 
@@ -157,6 +159,8 @@ def test_a_column_can_be_left_out():
 def test_a_setting_for_another_layout_is_refused():
     with pytest.raises(InputError, match="can't be read with --no-header or --names"):
         read(PETS, header=False, names=("a", "b", "c", "d"))
+    with pytest.raises(InputError, match="can't be read with --weight"):
+        read(PETS, weight="Total")
 
 
 def test_counts_by_class_say_why_they_have_no_network(tmp_path):

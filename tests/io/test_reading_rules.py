@@ -4,7 +4,6 @@ import argparse
 import shlex
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 
@@ -282,14 +281,15 @@ def test_the_guessed_settings_give_the_same_table_again(name):
     assert reading(case.text, **vars(result.options)).table.same_as(result.table)
 
 
-def test_every_rule_is_tested_and_documented_in_order():
+@pytest.mark.parametrize("name", [name for name, case in CASES.items() if case.override])
+def test_a_notice_names_the_flag_that_overrides_its_rule(name):
+    case = CASES[name]
+    flags = [notice.flag for notice in reading(case.text, case.flags).notices if notice.rule == rule_of(name)]
+    assert case.override.split()[0] in " ".join(flags).split()
+
+
+def test_every_rule_is_tested():
     assert sorted(rule.name for rule in RULES) == sorted({*map(rule_of, CASES), *SILENT, *WEIGHTS})
-    page = (Path(__file__).parents[2] / "docs" / "files.md").read_text("utf-8")
-    table = page.partition("\n## Rules\n")[2].partition("\n## ")[0]
-    rows = [line.split(" | ") for line in table.splitlines() if line.startswith("| ") and not line.startswith("| Rule")]
-    assert [row[0].removeprefix("| ") for row in rows] == [rule.name for rule in RULES]
-    for row, rule in zip(rows, RULES, strict=True):
-        assert rule.setting.partition(" ")[0] in row[-1], rule.name
 
 
 # Row numbers

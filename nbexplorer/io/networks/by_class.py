@@ -70,7 +70,7 @@ def _feature_name(column: ClassColumn) -> str:
 
 
 def _take_sizes(table: ClassTable, opposites: dict[str, ClassColumn], options: ReadOptions) -> ClassColumn:
-    """Remove and return the column of the classes' sizes. A pair of opposite columns can stand in for it."""
+    """Remove and return the classes' sizes: named so, or the sum of a pair of opposites, or the largest column."""
     unpaired = [column for column in table.columns if column.name not in opposites]
     sizes = table.find(options.count) if options.count else _named_like_sizes(unpaired)
     if sizes is None and opposites:

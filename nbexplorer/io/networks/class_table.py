@@ -9,6 +9,7 @@ from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.numbers import parse_count
 from nbexplorer.io.cells import numerals
+from nbexplorer.io.cells.results import flag
 from nbexplorer.io.cells.rows import Rows
 from nbexplorer.io.cells.sources import is_blank, open_source
 from nbexplorer.io.networks.description import quoted
@@ -75,6 +76,11 @@ def _check_settings(options: ReadOptions) -> None:
         "--no-header": options.header is False,
         "--names": options.names,
         "--bins": options.bins,
+        "--weight": options.weight,
+        "--total": options.totals,
+        "--date": options.dates,
+        "--split": options.split,
+        "--ordered": options.ordered,
     }
     if given := [flag for flag, value in settings.items() if value]:
         raise ReadError(f"A table by class can't be read with {labels.listing(given, 'or')}.")
@@ -136,7 +142,8 @@ def _column(name: str, texts: Sequence[str], classes: Sequence[str], mark: str) 
         try:
             number = parse_count(numerals.plain(digits, mark) or digits)
         except InputError as error:
-            raise ReadError(f"In the row {quoted(class_name)}, column {quoted(name)}: {error}") from None
+            fault = f"In the row {quoted(class_name)}, column {quoted(name)}: {error}"
+            raise ReadError(fault, flag("--leave-out", name)) from None
         if percentages and number and not text.endswith("%"):
             raise ReadError(f"The column {quoted(name)} mixes percentages with {quoted(text)}.")
         numbers.append(number / 100 if percentages else number)

@@ -34,7 +34,7 @@ class ChosenClass:
 
 
 def choose_class(reading: Reading, stated: str | None) -> ChosenClass:
-    """The one that is stated; else declared by the file; else named like a class; else the last that could be one."""
+    """The one stated; else declared, or asked about, by the file; else named like one; else the last that could be."""
     table, last = reading.table, reading.table.names[-1]
     if stated is not None or len(table.variables) == 1:
         return ChosenClass(last if stated is None else table.names[table.find(stated)])

@@ -25,8 +25,8 @@ from nbexplorer.io.tables.parts import Part
 class Rule:
     """One guess. `apply` looks for its evidence and, on finding it, changes the draft and leaves a notice."""
 
-    name: str  # as in docs/files.md
-    setting: str  # the flag that overrides it
+    name: str
+    setting: str  # the flag that overrides it; empty where the file can be read in no other way
     apply: Callable[..., None]
 
 

@@ -1,7 +1,8 @@
 """The second stage of reading: every guess about what the cells mean, as small named rules in a fixed order.
 
-docs/files.md lists them for users, and tests/io/test_reading_rules.py has a table for each on which it fires and one
-on which it must not.
+Four ideas hold in any language: totals are arithmetic, counts are a shape, a table is one block, and no record is lost
+to a guess. A word (`cells/words.py`) decides only where those can't. Each rule is declared with the flag that overrides
+it, and tests/io/test_reading_rules.py has a table for each on which it fires and one on which it must not.
 """
 
 from collections.abc import Callable

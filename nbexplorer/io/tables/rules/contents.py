@@ -71,6 +71,7 @@ def _early_role(draft: Draft, at: int, sample: Rows, crowded: bool) -> ColumnRol
 
 
 def contents_of_records(draft: Draft, at: int, rows: Rows) -> Contents:
+    """The first that fits: declared values, row numbers, long texts or a form's fields, dates, ids, and the rest."""
     cells, heading = rows.columns[at], draft.headings[at]
     if at in draft.declared.values:
         return Contents.VALUES
@@ -114,6 +115,7 @@ def are_dates(texts: Iterable[str]) -> bool:
 
 
 def _contents_under_identifier_heading(heading: str, distinct: int, filled: int) -> Contents:
+    """Such a heading asks less: that the values never repeat, or that many of them occur under ten times each."""
     never_repeats = distinct == filled and filled > (2 if heading.lower().endswith("id") else FEW)
     if never_repeats or distinct > min(limits.VALUES, max(MANY, filled / 10)):
         return Contents.IDENTIFIERS
@@ -121,7 +123,7 @@ def _contents_under_identifier_heading(heading: str, distinct: int, filled: int)
 
 
 def _contents_by_variety(draft: Draft, values: list[str], filled: int) -> Contents:
-    """Judged by the distinct `values` of the `filled` rows."""
+    """Texts identify the `filled` rows if over FEW never repeat, or over MANY occur on average less than twice."""
     if len(values) <= FEW:
         return Contents.VALUES
     values = [text for text in values if not words.GAP.match(text) and text not in draft.error_texts]
@@ -133,6 +135,7 @@ def _contents_by_variety(draft: Draft, values: list[str], filled: int) -> Conten
 
 
 def _are_measurements(draft: Draft, values: list[str], filled: int) -> bool:
+    """Over MANY distinct numbers, or over FEW that have fractions or seldom repeat. Codes such as 007 are none."""
     numbers = floats(values, decimal_mark(values, draft.options)[0])
     if np.isnan(numbers).sum() > 0.1 * len(values) or any(map(_PADDED.fullmatch, values)):
         return False

@@ -19,11 +19,19 @@ _WIDEST_FREQUENCY_TABLE = 8  # columns
 _FULL_CROSSING = 8  # rows; fewer records may happen to have every combination once
 _PANDAS_SIZE = "0"  # the heading that groupby().size() is saved under
 _FEW_CASES = 10  # with fewer, a column may be another's running total by chance
+_LARGEST_RATING = 5
+_FIRST_YEAR, _LAST_YEAR = 1900, 2100
 
 
 @rule("Counts", "--count NAME or --records")
 def counts(draft: Draft, sample: FirstRows) -> None:
-    """Numbers beside labels that list each combination once are counts. A heading such as "Count" or "n" asks less."""
+    """The counts are the first of these:
+
+    1. A column headed "Count" or the like, unless it is one more thing that is known of each record.
+    2. One whose running total, or product with x, follows.
+    3. Numbers under a heading such as "n", "Total" or "Percent", if the other columns seldom repeat and name no one.
+    4. Under any heading, whole numbers beside labels that list each combination once.
+    """
     if draft.declared.weighted_by and sample.weights:
         return
     named = named_like_counts(draft, sample)
@@ -134,7 +142,8 @@ def _could_count(sample: FirstRows, at: int) -> bool:
     if at == sample.numbering or is_identifier or words.CLASS.match(heading) or sample.is_share(at):
         return False
     varied = sample.is_scattered(at) or 2 * len(numbers) > len(sample.rows) or len(numbers) > FEW
-    return bool(varied and numbers.max() > 5 and not 1900 <= numbers.min() <= numbers.max() <= 2100)
+    are_years = _FIRST_YEAR <= numbers.min() <= numbers.max() <= _LAST_YEAR
+    return bool(varied and numbers.max() > _LARGEST_RATING and not are_years)
 
 
 def _worked_on(draft: Draft, sample: FirstRows) -> int | None:

@@ -125,7 +125,10 @@ def _describes_columns(rows: Rows, labelled: list[Cells], row: int) -> bool:
 
 @rule("Blank counts", "--keep-totals")
 def blank_counts(draft: Draft) -> None:
-    """A row with no weight, or with nothing, goes. Among columns of counts a blank is 0, as is a proven dash."""
+    """A row with no weight, or with nothing, goes. Among columns of counts a blank is 0, as is a proven dash.
+
+    Only the row with nothing can be kept: the others would have no number to count by.
+    """
     if draft.weight:
         cells = draft.rows.columns[draft.counts[0]]
         lacking = cells.among(missing.marks_among_numbers(cells.texts, draft.options))
