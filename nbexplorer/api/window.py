@@ -24,7 +24,7 @@ def study_of(models: Models, loaded: Loaded) -> Study:
     """The study that has these models. Under a filter, it has only their cases."""
     data = models.data
     study = loaded.study or replace(first_study(data, models.class_name), positions=tuple(loaded.positions.items()))
-    study = replace(study, data=data, settings=models.settings, where=())
+    study = replace(replace(study, where=()).with_data(data), data=data, settings=models.settings)
     if Network.key in models and data.has_whole_cases:
         parents = [models[Network.key].parents(column) for column in range(len(data.variables))]
         study = study.with_arcs(graph.arcs_of(parents, data), models.settings.learn)

@@ -19,7 +19,6 @@ FEW_VARIABLES = 6  # with more, cards are folded
 _OPEN_AT_FIRST = 2
 MOST_CARDS = 24
 MOST_VALUES = 12
-_FEW_NUMBERS = 6  # more than these, as a variable's values, are worth offering a histogram for
 
 
 # Ranking the variables of a large network takes a while, and no click changes it.
@@ -89,18 +88,14 @@ def _open_cards(study: Study, columns: list[int], found: Mapping[int, list[int]]
         for code in _values_with_room(study, column, found[column], marked, needle, defined):
             own = {key: defined[key][code] if key in defined else None for key in beliefs}
             values.append(CardValue(code, variable.values[code], marked[code], own))
-        role, is_numeric = role_of(study.query, variable.name), _can_be_measured(study, column)
+        role = role_of(study.query, variable.name)
+        is_numeric = study.data.has_whole_cases and measurements.could_be_measured(variable)
         result.append(Card(column, variable.name, role, tuple(values), len(variable) - len(values), is_numeric))
 
     if measured := tuple(column for column in columns if column in study.schema.measured):
         drawn = histograms(study.cases.table, study.settings, measured)
         result = [_with_histogram(study, card, drawn[card.column]) if card.column in drawn else card for card in result]
     return result
-
-
-def _can_be_measured(study: Study, column: int) -> bool:
-    values = study.schema.variables[column].values
-    return study.data.has_whole_cases and len(values) > _FEW_NUMBERS and measurements.is_numeric(values)
 
 
 def _with_histogram(study: Study, card: Card, histogram: Histogram) -> Card:

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -13,12 +14,15 @@ from sklearn.metrics import log_loss
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
 import nbexplorer
+from nbexplorer.core.analysis.grouping import Grouping
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data import edits, measurements
 from nbexplorer.core.data.binning import edges_by_class
 from nbexplorer.core.query.answers import answers
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.study import measurement_edits
+from nbexplorer.core.study.assignment_plan import AssignmentPlan
+from nbexplorer.core.study.state import Study
 from nbexplorer.io.samples import samples
 from tests.tables import table_of
 
@@ -173,5 +177,78 @@ def test_a_huge_number_under_a_curve_is_named():
 
 
 def test_only_a_measurement_takes_a_normal_curve():
-    with pytest.raises(InputError, match="“Free” is not a measurement"):
+    with pytest.raises(InputError, match="“Free” holds no numbers"):
         measurement_edits.with_curves(samples()["spam"].study, [0], True)
+
+
+def test_all_means_the_same_measurements_in_the_api_and_in_the_window():
+    rows = np.arange(30)
+    columns = {
+        "mass": rows * 1.5,
+        "year": 2007 + rows % 3,
+        "size": 36 + rows % 8,
+        "dose": rows % 3 / 2,
+        "zip": rows % 9,
+    }
+    data = pd.DataFrame(columns).assign(kind=["a", "b"] * 15)
+    assert fit(data, gaussian="all", nominal=["zip"])._models.settings.gaussian == ("mass", "size", "dose")
+    assert fit(data, gaussian="year")._models.settings.gaussian == ("year",)
+    study = Study.of(fit(data, gaussian="mass", nominal=["zip"])._models.table)
+    curved = measurement_edits.with_curves(study, measurements.numeric_columns(study.table), wanted=True)
+    assert curved.settings.gaussian == ("mass", "size", "dose")
+
+
+def fruit_cut_at(*edges):
+    return measurement_edits.with_edges(samples()["fruit"].study, 0, edges)
+
+
+@pytest.mark.parametrize(
+    ("values", "left"),
+    [
+        (["<140", "140 to <160"], ("<160", "160 to <180", "≥180")),
+        (["160 to <180", "140 to <160"], ("<140", "140 to <180", "≥180")),
+        (["<140", "140 to <160", "160 to <180", "≥180"], ("any number",)),
+    ],
+)
+def test_merging_neighbouring_bins_keeps_the_numbers_the_curve_and_the_filtered_cases(values, left):
+    study = fruit_cut_at(140, 160, 180).with_filter('Weight="140 to <160"')
+    study = study.asking(parse('P(Fruit | Weight="140 to <160")', study.schema))
+    merged = measurement_edits.with_bins_merged(study, 0, values)
+    assert (merged.schema.variables[0].values, merged.settings.gaussian) == (left, study.settings.gaussian)
+    assert np.array_equal(merged.cases.numbers[0], study.cases.numbers[0])
+    assert merged.query.given[0].values == tuple(set(left) - set(study.schema.variables[0].values))
+
+
+def test_no_merge_drops_a_measurements_numbers():
+    study = fruit_cut_at(140, 160, 180)
+    with pytest.raises(InputError, match="next to each other"):
+        measurement_edits.with_bins_merged(study, 0, ["<140", "≥180"])
+    with pytest.raises(InputError, match="is a bin of the measurement"):
+        study.with_values_merged(0, ["<140", "≥180"], "odd")
+    worded = edits.add_value(edits.add_value(study.table, 0, "lost"), 0, "eaten")
+    assert 0 in edits.merge_values(worded, 0, ["lost", "eaten"], "gone").measured
+
+
+@pytest.mark.parametrize(
+    ("edges", "before", "after"),
+    [
+        ([140, 160], 'Weight="140 to <160"', "Weight >= 140, Weight < 160"),
+        ([140, 160], 'Weight != "<140"', "not Weight < 140"),
+        ([140, 160], 'Weight in {"<140", "≥160"}', "Weight < 140 or Weight >= 160"),
+        ([140, 160], 'Weight > "140 to <160"', "Weight >= 160"),
+        ([], 'Weight="any number"', 'Weight in {"<150", "≥150"}'),
+    ],
+)
+def test_whatever_names_a_bin_that_goes_keeps_its_meaning(edges, before, after):
+    study = fruit_cut_at(*edges).with_filter(before)
+    query = parse(f"P(Fruit | {before})", study.schema)
+    study = replace(study, query=query, kept=(query,), assignment=AssignmentPlan((query,)))
+    cut = study.with_table(measurements.with_edges(study.table, 0, [150]))
+    assert {cut.query, *cut.kept, *cut.assignment.questions} == {parse(f"P(Fruit | {after})", cut.schema)}
+    assert (cut.where, cut.cases.total) == (cut.with_filter(after).where, study.cases.total)
+
+
+@pytest.mark.parametrize(("gone", "taken"), [("<140", "<145"), ("140 to <160", "≥145"), ("≥160", "≥145")])
+def test_a_compared_group_goes_over_to_the_nearest_bin(gone, taken):
+    study = replace(fruit_cut_at(140, 160), grouping=Grouping(("Fruit", "apple"), ("Weight", gone)))
+    assert measurement_edits.with_edges(study, 0, [145]).grouping.group == ("Weight", taken)

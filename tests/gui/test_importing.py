@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from nbexplorer.core.data import edits
+from nbexplorer.core.study.measurement_edits import as_bins
 from nbexplorer.gui.files import recent
 from nbexplorer.gui.importing.layouts import LayoutChoice
 from nbexplorer.io import networks
@@ -389,7 +390,7 @@ def test_a_name_for_merged_bins_goes_when_one_of_them_does(user, file):
 
     open_with(user, file(SURVEY), edges("30, 40, 50"))
     document = user.window.document
-    study = document.study.with_values_merged(1, ["<30", "30 to <40"], "young")
+    study = as_bins(document.study, 1).with_values_merged(1, ["<30", "30 to <40"], "young")
     document.apply("merge", study.with_value_renamed(1, "≥50", "old"))
     import_again(user, edges("30, 35, 50"))
     assert document.study.table.variables[1].values == ("<30", "30 to <35", "35 to <50", "old")

@@ -313,3 +313,29 @@ def test_a_range_that_cuts_a_bin_is_answered_after_one_click(user, weight, typed
     within = {fruit: sum(map(holds, own)) for fruit, own in WEIGHTS.items()}
     assert user.counts.query.tiles.shown[0].summary.detail == f"{within['orange']}/{sum(within.values())}"
     assert not user.counts.query.cut.isVisible()
+
+
+@pytest.mark.slow
+def test_merging_bins_removes_the_edge_between_them(user, weight):
+    before = user.window.document.study
+    _, second, third, *rest = before.schema.variables[0].values
+
+    def merge(form):
+        def pick(row):
+            values = named(form, "Values")
+            user.click(values.viewport(), at=values.visualItemRect(values.item(row)).center())
+
+        pick(0), pick(2)
+        user.click(form.submit_button)
+        assert form.isVisible()  # they are no neighbours
+        pick(2), pick(1)
+        assert named(form, "New name").text() == second.partition(" to ")[2]
+        user.click(form.submit_button)
+
+    user.cell(0, 0)
+    user.in_dialog(merge)
+    user.menu("Data", "Merge Values")
+    after = user.window.document.study
+    assert after.schema.variables[0].values == (second.partition(" to ")[2], third, *rest)
+    assert (after.settings.gaussian, after.query) == (before.settings.gaussian, before.query)
+    assert after.table.numbers[0] is before.table.numbers[0]

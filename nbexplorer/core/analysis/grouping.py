@@ -4,7 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.data import bins
 from nbexplorer.core.data.schema import Schema
 from nbexplorer.core.query.boxes import boxes_of
 from nbexplorer.core.query.parser import parse_events
@@ -58,10 +61,21 @@ class Grouping:
 
     def within(self, schema: Schema) -> "Grouping | None":
         """What is left after an edit: nothing if the outcome or the group is gone."""
-        for name, value in (self.outcome, self.group):
-            if name not in schema.index or value not in schema.variable(name).codes:
-                return None
-        return self if self.stratifier in schema.index else replace(self, stratifier=None)
+        outcome, group = _surviving(self.outcome, schema), _surviving(self.group, schema)
+        if outcome is None or group is None:
+            return None
+        return Grouping(outcome, group, self.stratifier if self.stratifier in schema.index else None)
+
+
+def _surviving(named: Named, schema: Schema) -> Named | None:
+    """A bin that a measurement no longer has gives way to the one that holds its middle, or to that at the same end."""
+    name, value = named
+    if name not in schema.index:
+        return None
+    variable = schema.variable(name)
+    if value not in variable.codes and schema.index[name] in schema.measured and (gone := bins.interval(value)):
+        value = bins.holding(float(np.nan_to_num((gone.low + gone.high) / 2)), variable.values) or value
+    return (name, value) if value in variable.codes else None
 
 
 def first_value(schema: Schema, name: str) -> Named:

@@ -24,6 +24,10 @@ class Interval(NamedTuple):
     def holds(self, number: float) -> bool:
         return self.low <= number < self.high
 
+    @property
+    def label(self) -> str:
+        return labels_for([end for end in self if math.isfinite(end)])[math.isfinite(self.low)]
+
 
 def float_text(number: float) -> str:
     """The shortest text that reads back as this number."""
@@ -59,6 +63,14 @@ def interval(label: str) -> Interval | None:
 def intervals(values: Sequence[str]) -> dict[int, Interval]:
     """The bins among a variable's values, by code. Other values, such as "(blank)", are left out."""
     return {code: found for code, value in enumerate(values) if (found := interval(value))}
+
+
+def joined(values: Sequence[str]) -> Interval | None:
+    """The one bin that these make together. None unless they are all bins, with no gap between them."""
+    ordered = sorted(intervals(values).values())
+    if not values or len(ordered) < len(values) or any(lower.high != upper.low for lower, upper in pairwise(ordered)):
+        return None
+    return Interval(ordered[0].low, ordered[-1].high)
 
 
 def holding(number: float, values: Sequence[str]) -> str | None:

@@ -179,10 +179,11 @@ def merge_values(table: CountTable, column: int, values: Sequence[str], name: st
     check_not_hidden(table, column)
     if len(values) < 2:
         raise InputError("Choose at least two values to merge.")
+    for value in values:
+        measurements.check_not_a_bin(table, column, value)
     name = labels.checked(name, "value", variable.codes.keys() - set(values))
     merged = spellings.with_values_renamed(variable, dict.fromkeys(values, name))
     new_codes = [merged.codes[name if value in values else value] for value in variable.values]
-    table = measurements.without_numbers(table, column)
     return table.with_variable(column, merged, _translated(table.columns[column], new_codes)).merged(keep_numbers=True)
 
 

@@ -12,22 +12,26 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import binning, bins
 from nbexplorer.core.data.configurations import ABSENT, CODE
+from nbexplorer.core.data.schema import Variable, VariableKind
 from nbexplorer.core.data.table import CountTable
 
 _BINS = 4
+_FEW_WHOLE_NUMBERS = 6
 _MOST_WORDS = 2  # such as a blank and "NA", among the values of a variable that still counts as numeric
 
 
 @lru_cache(maxsize=64)  # the cards ask after every click
-def is_numeric(values: tuple[str, ...]) -> bool:
-    """Whether nearly all of a variable's values are numbers, and over two are."""
-    numbers = sum(bins.number_in(value) is not None for value in values)
-    return numbers > 2 and len(values) - numbers <= _MOST_WORDS
+def could_be_measured(variable: Variable) -> bool:
+    """Whether nearly all of its values are numbers, and those are neither codes nor a few whole ones, such as years."""
+    numbers = [number for number in map(bins.number_in, variable.values) if number is not None]
+    if variable.stated_kind is VariableKind.NOMINAL or len(variable) - len(numbers) > _MOST_WORDS:
+        return False
+    return len(numbers) > (_FEW_WHOLE_NUMBERS if all(number.is_integer() for number in numbers) else 2)
 
 
 def numeric_columns(table: CountTable) -> list[int]:
-    """The variables that are measurements, or could be."""
-    return [at for at, each in enumerate(table.variables) if at in table.numbers or is_numeric(each.values)]
+    """What “all measurements” means: the variables that are measurements, or could be."""
+    return [at for at, each in enumerate(table.variables) if at in table.numbers or could_be_measured(each)]
 
 
 def as_measurement(table: CountTable, column: int) -> CountTable:

@@ -119,7 +119,7 @@ class Query:
         asked, by, others = (tuple(map(new, names)) for names in (self.asked, self.by, self.independent_of))
         return replace(query, asked=asked, by=by, independent_of=others)
 
-    def rewritten(self, change: Callable[[Condition], Condition | None]) -> "Query":
+    def rewritten(self, change: Callable[[Condition], Event | None]) -> "Query":
         """With each condition changed, or dropped where `change` gives None."""
         return replace(self, event=_rewrite_all(self.event, change), given=_rewrite_all(self.given, change))
 
@@ -167,11 +167,11 @@ def _terms(events: Events, alone: bool) -> list[str]:
     return [f"({event})" if isinstance(event, Or) and not bare else str(event) for event in events]
 
 
-def _rewrite_all(events: Events, change: Callable[[Condition], Condition | None]) -> Events:
+def _rewrite_all(events: Events, change: Callable[[Condition], Event | None]) -> Events:
     return flattened(And, filter(None, (_rewrite(event, change) for event in events)))
 
 
-def _rewrite(event: Event, change: Callable[[Condition], Condition | None]) -> Event | None:
+def _rewrite(event: Event, change: Callable[[Condition], Event | None]) -> Event | None:
     if isinstance(event, Condition):
         return change(event)
     if isinstance(event, Not):

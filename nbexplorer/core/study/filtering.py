@@ -15,7 +15,18 @@ from nbexplorer.core.data.schema import Box, Schema
 from nbexplorer.core.data.table import NOT_COUNTS, CountTable, Data, Filter
 from nbexplorer.core.query.boxes import allowed_codes, boxes_of, column_of
 from nbexplorer.core.query.parser import parse_events
-from nbexplorer.core.query.syntax import COMPARISONS, And, Condition, Event, Events, Not, Or, conditions_in, events_text
+from nbexplorer.core.query.syntax import (
+    COMPARISONS,
+    And,
+    Condition,
+    Event,
+    Events,
+    Not,
+    Or,
+    Query,
+    conditions_in,
+    events_text,
+)
 
 
 def parse_filter(text: str, data: Data) -> Events:
@@ -148,6 +159,23 @@ def _has_value(table: CountTable, column: int, value: str) -> Array:
     if (number := bins.number_in(value)) is not None:
         return np.asarray(numbers == number)
     return np.isin(table.columns[column], list(allowed_codes(Condition(variable.name, "in", (value,)), variable)))
+
+
+def outliving_bins(query: Query, schema: Schema) -> Query:
+    """With any bin that a measurement no longer has put as a range of numbers, so that the query means what it did."""
+
+    def restated(condition: Condition) -> Event:
+        if schema.index.get(condition.variable) not in schema.measured:
+            return condition
+        variable = schema.variable(condition.variable)
+        if all(value in variable.codes or not bins.interval(value) for value in condition.values):
+            return condition
+        if bins.EVERY_NUMBER in condition.values and not condition.is_comparison:  # which no range can say
+            words = (value for value in condition.values if not bins.interval(value))
+            return replace(condition, values=(*bins.labels_for(bins.edges_of(variable.values)), *words))
+        return _by_numbers(condition, schema)
+
+    return query.rewritten(restated).rewritten(lambda condition: condition)  # the second drops needless brackets
 
 
 def _boxes_where(where: Events, schema: Schema) -> list[Box]:

@@ -1,6 +1,6 @@
 """Changes to kinds and to measurements. Each returns a new study, or raises InputError with the reason."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
 from nbexplorer.core.basics.errors import InputError
@@ -52,17 +52,27 @@ def with_edges(study: Study, column: int, edges: Sequence[float]) -> Study:
     old, new = (bins.labels_for(bins.edges_of(each.values)) for each in (before, table.variables[column]))
     if old == new:
         return study
-    moved = dict(zip(old, new, strict=True)) if len(old) == len(new) else {}
-
-    def followed(condition: Condition) -> Condition:
-        if condition.variable != name:
-            return condition
-        return replace(condition, values=tuple(moved.get(value, value) for value in condition.values))
-
+    if len(old) == len(new):
+        study = _with_bins_replaced(study, name, dict(zip(old, new, strict=True)))
     by_class = tuple(other for other in study.settings.cut_by_class if other != name)
     by_hand = _in_table_order({*study.settings.cut_by_hand, name}, study)
-    study = replace(study, settings=replace(study.settings, cut_by_class=by_class, cut_by_hand=by_hand))
-    return _with_queries_rewritten(study, followed).with_table(table)
+    settings = replace(study.settings, cut_by_class=by_class, cut_by_hand=by_hand)
+    return replace(study, settings=settings).with_table(table)
+
+
+def with_bins_merged(study: Study, column: int, values: Sequence[str]) -> Study:
+    """Without the edges between neighbouring bins. The numbers stay, and a query on one of the bins is on them all."""
+    variable = study.table.variables[column]
+    merged, name = bins.joined(values), variable.name
+    if len(values) < 2:
+        raise InputError("Choose at least two values to merge.")
+    if merged is None:
+        raise InputError(
+            f"Only bins that are next to each other can be merged while {name} keeps its numbers. "
+            "To merge others, first make it ordered with Data › Change Kind."
+        )
+    edges = [edge for edge in bins.edges_of(variable.values) if not merged.low < edge < merged.high]
+    return with_edges(_with_bins_replaced(study, name, dict.fromkeys(values, merged.label)), column, edges)
 
 
 def cut_for_query(study: Study) -> Study:
@@ -98,8 +108,9 @@ def with_typed_edges(study: Study, column: int, text: str) -> Study:
 
 def cut_by_class(study: Study, columns: Collection[int]) -> Study:
     """With edges where they tell the classes apart. The settings remember it, so that each fold can cut for itself."""
-    cases, class_column = study.cases.table, study.settings.class_column(study.table)
     names = _features_among(study, columns)
+    study = _as_measurements(study, names)
+    cases, class_column = study.cases.table, study.settings.class_column(study.table)
     for name in names:
         cases = measurements.cut_by_class(cases, cases.index[name], class_column)
     table = measurements.binned_like(study.table, cases)
@@ -111,9 +122,8 @@ def with_curves(study: Study, columns: Collection[int], wanted: bool) -> Study:
     """With normal curves for these measurements, or without."""
     names, curved = _features_among(study, columns), set(study.settings.gaussian)
     if wanted:
+        study = _as_measurements(study, names)
         for name in names:
-            if study.table.index[name] not in study.table.numbers:
-                raise InputError(f"“{name}” is not a measurement, so it can't have a normal curve.")
             check_size_of_numbers(study.table, study.table.index[name])
     gaussian = _in_table_order(curved | names if wanted else curved - names, study)
     return replace(study, settings=replace(study.settings, gaussian=gaussian))
@@ -123,9 +133,23 @@ def with_sample_variance(study: Study, wanted: bool) -> Study:
     return replace(study, settings=replace(study.settings, sample_variance=wanted))
 
 
+def _with_bins_replaced(study: Study, name: str, new: Mapping[str, str]) -> Study:
+    def followed(condition: Condition) -> Condition:
+        values = tuple(dict.fromkeys(new.get(value, value) for value in condition.values))
+        return replace(condition, values=values) if condition.variable == name else condition
+
+    return _with_queries_rewritten(study, followed)
+
+
 def _with_queries_rewritten(study: Study, change: Callable[[Condition], Condition]) -> Study:
     kept = tuple(query.rewritten(change) for query in study.kept)
     return replace(study, query=study.query.rewritten(change), kept=kept)
+
+
+def _as_measurements(study: Study, names: Collection[str]) -> Study:
+    for name in names:
+        study = as_measurement(study, study.table.index[name])
+    return study
 
 
 def _features_among(study: Study, columns: Collection[int]) -> set[str]:

@@ -144,7 +144,7 @@ def _measurements_named(names: Sequence[str], data: Data, class_column: int) -> 
     if ALL in names:
         found |= {data.names[each] for each in measurements.numeric_columns(data.counts()) if each != class_column}
         if not found:
-            raise InputError("None of the features is a measurement: they have no numbers, or only two.")
+            raise InputError("None of the features is a measurement. Name any with a few numbers that is to be one.")
     return tuple(name for name in data.names if name in found)
 
 

@@ -1,6 +1,6 @@
 """Everything that the window shows about one table or network, as one immutable value."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import lru_cache
@@ -231,19 +231,15 @@ class Study:
         if variable.name == old:
             return self
         return replace(
-            self,
+            self._with_events_rewritten(renamed),
             data=self.data.with_variable(column, variable),
             settings=in_settings(self.settings),
             runs=tuple(map(in_settings, self.runs)),
-            query=renamed(self.query),
-            kept=tuple(map(renamed, self.kept)),
             method=self.method.renamed(new),
-            where=renamed(Query(given=self.where)).given,
             positions=tuple((new(name), point) for name, point in self.positions),
             test_file=self.test_file and self.test_file.with_variable_renamed(self.schema, column, variable.name),
             grouping=self.grouping and self.grouping.renamed(new),
             crossing=self.crossing.renamed(new),
-            assignment=self.assignment and self.assignment.rewritten(renamed),
         )
 
     def with_value_renamed(self, column: int, old: str, new: str) -> Self:
@@ -267,7 +263,8 @@ class Study:
         """The query and the arcs lose what is gone. Kept queries stay as written, and say what they lack."""
         filtering.check_still_applies(self.where, data)
         class_name = self.class_name if self.class_name in data.index else data.names[-1]
-        query = self.query.rewritten(lambda condition: _surviving(condition, data))
+        study = self._with_events_rewritten(lambda query: filtering.outliving_bins(query, data))
+        query = study.query.rewritten(lambda condition: _surviving(condition, data))
         sides = (query.asked, query.by, query.independent_of)
         asked, by, others = (tuple(name for name in names if name in data.index) for names in sides)
         query = replace(query, asked=asked, by=by, independent_of=others if asked else ())
@@ -278,7 +275,7 @@ class Study:
         for name in settings.gaussian:
             check_size_of_numbers(data.counts(), data.index[name])
         return replace(
-            self,
+            study,
             data=data,
             settings=settings,
             runs=tuple(declarations.within(run, data) for run in self.runs if run.class_variable in data.index),
@@ -303,11 +300,18 @@ class Study:
 
         file = self.test_file and self.test_file.with_values_renamed(self.schema, column, values)
         study = replace(self, settings=in_costs(self.settings), runs=tuple(map(in_costs, self.runs)), test_file=file)
-        kept = tuple(query.rewritten(renamed) for query in self.kept)
         grouping = self.grouping and self.grouping.with_values_replaced(self.schema.names[column], values)
-        plan = self.assignment and self.assignment.rewritten(lambda question: question.rewritten(renamed))
-        study = replace(study, where=Query(given=self.where).rewritten(renamed).given)
-        return replace(study, query=self.query.rewritten(renamed), kept=kept, grouping=grouping, assignment=plan)
+        return replace(study, grouping=grouping)._with_events_rewritten(lambda query: query.rewritten(renamed))
+
+    def _with_events_rewritten(self, change: Callable[[Query], Query]) -> Self:
+        """With a change to every query, to an assignment's questions, and to the filter."""
+        return replace(
+            self,
+            query=change(self.query),
+            kept=tuple(map(change, self.kept)),
+            where=change(Query(given=self.where)).given,
+            assignment=self.assignment and self.assignment.rewritten(change),
+        )
 
 
 def _surviving(condition: Condition, schema: Schema) -> Condition | None:
@@ -342,6 +346,8 @@ def remarks(before: Study, after: Study) -> str:
         sentences.append(f"The query was {before.query}, and has changed to match the table.")
     if before.grouping and not after.grouping:
         sentences.append("The comparison of groups is gone, with the value that it was about.")
+    elif before.grouping and after.grouping and before.grouping.within(after.schema) != before.grouping:
+        sentences.append("The comparison of groups has changed to match the table.")
     return " ".join(sentences)
 
 

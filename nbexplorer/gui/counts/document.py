@@ -99,11 +99,11 @@ class Document(Store[Study]):
 
     def edit(self, action: str, change: Callable[[CountTable], CountTable], merge: bool = False) -> None:
         """Edit the table; an InputError leaves it as it was."""
-        self._apply_edit(action, self.study.with_table(change(self.study.table)), merge)
+        self.apply_edit(action, self.study.with_table(change(self.study.table)), merge)
 
     def edit_probabilities(self, action: str, change: Callable[[GivenNetwork], GivenNetwork]) -> None:
         """Edit the given probabilities; an InputError leaves them as they were."""
-        self._apply_edit(action, self.study.with_data(change(self.probabilities)))
+        self.apply_edit(action, self.study.with_data(change(self.probabilities)))
 
     @property
     def filtered_cases(self) -> CountTable | None:
@@ -120,7 +120,8 @@ class Document(Store[Study]):
         shared = {id(array) for array in _arrays(after.table)}
         return sum(array.nbytes for array in _arrays(before.table) if id(array) not in shared)
 
-    def _apply_edit(self, action: str, edited: Study, merge: bool = False) -> None:
+    def apply_edit(self, action: str, edited: Study, merge: bool = False) -> None:
+        """Apply it, and say what else it did that is easy to miss."""
         before = self.study
         self.apply(action, edited, merge)
         self.said.emit(remarks(before, self.study))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFormLayout, QListWidget, QWidget
 from nbexplorer.core.data import bins, edits, gaps
 from nbexplorer.core.data.schema import Variable, VariableKind
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.study.measurement_edits import with_kind, with_typed_edges
+from nbexplorer.core.study.measurement_edits import with_bins_merged, with_kind, with_typed_edges
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.new_table import VALUES_HINT
@@ -17,10 +17,9 @@ from nbexplorer.io.cells.escaping import split_list
 
 ONLY_UNDO = "Only Undo brings it back."
 _RENAME_HINT = "Your queries will use the new name too."
-_KIND_HINT = (
-    "Ordered values take < and >, in the order that they are listed in. A measurement is counted in bins, and as "
-    "any other kind it keeps only those."
-)
+_KIND_HINT = "Ordered values take < and >, in the order that they are listed in. A measurement is counted in bins."
+
+_NUMBERS_WILL_GO = "It will keep only its bins. Its numbers go, with any curve, and its edges can no longer be moved."
 
 
 class VariableForms:
@@ -63,14 +62,22 @@ class VariableForms:
 
     def change_kind(self, column: int, _value: str) -> None:
         variable, kind = self._variable(column), Choice("Kind", [each.capitalize() for each in VariableKind])
-        study = self._document.study
-        follow(variable, lambda: kind.setCurrentText(study.schema.kind_of(variable.currentIndex()).capitalize()))
+        schema, loss = self._document.study.schema, widgets.label(wrap=True)
+
+        def chosen() -> VariableKind:
+            return VariableKind(kind.currentText().lower())
+
+        def show_loss() -> None:
+            is_lossy = variable.currentIndex() in schema.measured and chosen() is not VariableKind.MEASUREMENT
+            loss.setText(_NUMBERS_WILL_GO if is_lossy else "")
 
         def change() -> None:
-            changed = with_kind(study, variable.currentIndex(), VariableKind(kind.currentText().lower()))
-            self._document.apply("change kind", changed)
+            self._document.apply_edit("change kind", with_kind(self._document.study, variable.currentIndex(), chosen()))
 
-        self._run("Change kind", change, _KIND_HINT, variable, kind)
+        follow(variable, lambda: kind.setCurrentText(schema.kind_of(variable.currentIndex()).capitalize()))
+        follow(kind, show_loss)
+        follow(variable, show_loss)
+        self._run("Change kind", change, _KIND_HINT, variable, kind, loss)
 
     def change_bins(self, column: int, _value: str) -> None:
         study, edges = self._document.study, Field("Edges", "18, 40, 65")
@@ -141,11 +148,21 @@ class VariableForms:
         def chosen() -> list[str]:
             return [item.text() for item in sorted(values.selectedItems(), key=values.row)]
 
+        def has_bins() -> bool:
+            return variable.currentIndex() in self._document.study.schema.measured and bool(bins.intervals(chosen()))
+
         def merge() -> None:
-            self._merge_values(variable.currentIndex(), chosen(), name.text())
+            document, column = self._document, variable.currentIndex()
+            if has_bins():
+                document.apply("merge bins", with_bins_merged(document.study, column, chosen()))
+            else:
+                self._merge_values(column, chosen(), name.text())
 
         def suggest_name() -> None:
-            if not name.isModified():
+            name.setEnabled(not has_bins())  # a bin is named by its edges
+            if has_bins():
+                name.setText(merged.label if (merged := bins.joined(chosen())) else "")
+            elif not name.isModified():
                 name.setText("/".join(chosen())[:100])
 
         values.itemSelectionChanged.connect(suggest_name)

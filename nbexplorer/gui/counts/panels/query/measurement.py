@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
 from nbexplorer.core.analysis.histogram import Histogram, histograms
-from nbexplorer.core.data import bins
+from nbexplorer.core.data import bins, measurements
 from nbexplorer.core.study import clicks, measurement_edits
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
@@ -159,7 +159,7 @@ class SmallMeasurement(Measurement):
 
     def _change_all(self, action: str, change: Callable[[Study, list[int]], Study]) -> None:
         document, study = self._document, self._document.study
-        document.attempt(lambda: document.apply(action, change(study, list(study.schema.measured))))
+        document.attempt(lambda: document.apply(action, change(study, measurements.numeric_columns(study.table))))
 
 
 class LargeMeasurement(Measurement):
