@@ -30,6 +30,7 @@ from nbexplorer.core.practice.slips import MOST_RIVALS
 from nbexplorer.core.practice.wording import in_words, short_events
 from nbexplorer.core.query.answers import Distribution, Undefined, about, answer, check_asks_probability
 from nbexplorer.core.query.boxes import check_names
+from nbexplorer.core.query.names import value_meant
 from nbexplorer.core.query.syntax import Condition, Events, Query
 
 
@@ -238,9 +239,9 @@ def _in_order(parts: Sequence[str], names: Sequence[str]) -> list[str]:
 def _value_named(text: str, variable: Variable) -> str:
     """The value in “No” or “Play=No”."""
     name, _, rest = text.partition("=")
-    value = labels.match(text, variable.values)
+    value = value_meant(text, variable)
     if value is None and labels.match(name, [variable.name]):
-        value = labels.match(rest.strip().strip('"'), variable.values)
+        value = value_meant(rest.strip().strip('"'), variable)
     if value is None:
         advice = labels.suggestion(text.strip(), variable.values)
         raise InputError(f"The answer is a value of {variable.name}, which “{text.strip()[:60]}” is not. {advice}")

@@ -11,10 +11,12 @@ import numpy as np
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError, UndefinedError
 from nbexplorer.core.basics.formats import count_text
+from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.explain.solution import Number, Solution, WorkedFraction
 from nbexplorer.core.models.estimate import Estimate
 from nbexplorer.core.practice.calculation import Calculation, Multiplicand, WorkedScore
 from nbexplorer.core.practice.question import CountedRows, Hint, Question, Source
+from nbexplorer.core.query.names import value_meant
 from nbexplorer.core.text.bayes import Multinomial, TextNaiveBayes
 from nbexplorer.core.text.classifier import Classifier
 from nbexplorer.core.text.dataset import Dataset
@@ -144,7 +146,7 @@ class TextQuestion(Question):
 
 
 def _class_named(text: str, data: Dataset) -> str:
-    name = labels.match(text, data.classes)
+    name = value_meant(text, Variable("class", tuple(data.classes)))
     if name is None:
         raise InputError(f"There is no class “{text.strip()[:60]}”. {labels.suggestion(text, data.classes)}")
     return name

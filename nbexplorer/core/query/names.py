@@ -8,6 +8,7 @@ from nbexplorer.core.data.schema import Schema, Variable
 from nbexplorer.core.query.syntax import Condition
 
 _YES, _NO = {"yes", "y", "true", "t", "1"}, {"no", "n", "false", "f", "0"}
+_LEAST_START = 3  # letters. Fewer may be an option's letter, or a word such as “no”
 
 
 def fitting(text: str, schema: Schema) -> list[str]:
@@ -65,6 +66,20 @@ def yes_of(variable: Variable) -> str | None:
     yes = [value for value in variable.values if value.casefold() in _YES]
     no = [value for value in variable.values if value.casefold() in _NO]
     return yes[0] if len(yes) == len(no) == 1 and len(variable) == 2 else None
+
+
+def value_meant(answer: str, variable: Variable) -> str | None:
+    """The one value that an answer can mean: in any spelling, as another word for yes or no, or by how it starts."""
+    if value := variable.value_like(answer):
+        return value
+    word = labels.loosely(labels.clean(answer))
+    if not word.isalpha():  # 1 may be a probability, and 10 is not the start of 100
+        return None
+    yes, no = ([value for value in variable.values if value.casefold() in words] for words in (_YES, _NO))
+    if word in _YES | _NO and len(yes) == len(no) == 1 and (len(variable) == 2 or yes[0].isalpha()):
+        return yes[0] if word in _YES else no[0]
+    starting = [value for value in variable.values if value.casefold().startswith(word)]
+    return starting[0] if len(starting) == 1 and len(word) >= _LEAST_START else None
 
 
 def with_value(text: str, schema: Schema) -> list[Condition]:

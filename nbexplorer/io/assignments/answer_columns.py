@@ -134,10 +134,14 @@ def _holds_answers(cells: Sequence[str], paper: Paper) -> bool:
     """Return whether half of the filled cells are probabilities or options, unlike times, addresses and comments."""
     options = [option for question in paper.questions for option in question.options]
     choices = {text.casefold() for option in options for text in (option.letter, option.text)}
+    completions = [question.task.exercise.question for question in paper.questions if question.task.value]
 
     def is_answer(cell: str) -> bool:
         with suppress(InputError):
             return 0 <= read_attempt(cell).value <= 1
+        for question in completions:
+            with suppress(InputError):
+                return bool(question.read_value(cell))
         return cell.rpartition("=")[2].strip("(). ").casefold() in choices
 
     filled = list(filter(None, cells))
