@@ -11,8 +11,7 @@ from nbexplorer.api.arguments import choose, path_of, true_or_false, wrong_type
 from nbexplorer.core.analysis.grouping import Grouping
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.models import Models, first_model
-from nbexplorer.core.practice.assignment import assignment
+from nbexplorer.core.models import Models
 from nbexplorer.core.study.assignment_plan import AssignmentPlan, PaperSize
 from nbexplorer.core.study.state import Study
 from nbexplorer.io import export
@@ -22,22 +21,29 @@ from nbexplorer.io.assignments.outputs import WRITERS, MarksOutput, Output, mark
 from nbexplorer.io.assignments.roster import checked_names
 from nbexplorer.io.cells.options import Source
 from nbexplorer.io.files import check_target, write_all
+from nbexplorer.io.loading import Loaded
 from nbexplorer.present.report import Report, report
 
+_ASK_FOR_OTHER_SHEETS = {"questions", "model", "seed", "multiple_choice"}
+_AS_EXPORTED = (
+    "These are the sheets that the project last exported, without its later changes. "
+    "For new sheets, give a seed or export them from the window."
+)
 
-def plan_as_stated(saved: Study | None, **stated: Any) -> AssignmentPlan:
-    """A project's own assignment, if it has one, with the choices that are not None in place of its own."""
+
+def sheets_as_stated(models: Models, loaded: Loaded, **stated: Any) -> tuple[Models, AssignmentPlan, list[str]]:
+    """What to draw sheets from, and notices. The choices that are not None take the place of a project's own.
+
+    A project gives the sheets that it exported, however it has been edited since, unless others are asked for.
+    """
     stated = {name: value for name, value in stated.items() if value is not None}
     if "students" in stated:
         stated["roster"] = ()
-    if stated.keys() & {"questions", "model", "seed", "multiple_choice"}:  # other sheets than the window's
-        stated["handed_out"] = ()
-    return replace(saved.assignment if saved and saved.assignment else AssignmentPlan(), **stated)
-
-
-def drawn(models: Models, plan: AssignmentPlan) -> Assignment:
-    sheets = assignment(models, plan.model or first_model(models.data), plan.questions, plan.sheets, plan.seed)
-    return Assignment.of(plan, sheets)
+    own = loaded.study.assignment if loaded.study and loaded.study.assignment else AssignmentPlan()
+    if own.exported is None or loaded.is_overridden or stated.keys() & _ASK_FOR_OTHER_SHEETS:
+        return models, replace(own, **stated), []
+    notices = [] if own.exported.are_drawn_by(models, own) else [_AS_EXPORTED]
+    return own.exported.models, replace(own.as_exported(), **stated), notices
 
 
 def save_assignment(assignment: Assignment, outputs: Mapping[Path, Output]) -> None:

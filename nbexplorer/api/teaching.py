@@ -19,16 +19,15 @@ from nbexplorer.api.arguments import (
 from nbexplorer.api.fitted import Fitted
 from nbexplorer.api.papers import (
     count_or_roster,
-    drawn,
     marked,
     marks_outputs,
-    plan_as_stated,
     printing_as_stated,
     save_assignment,
+    sheets_as_stated,
 )
 from nbexplorer.core import models
 from nbexplorer.core.practice.exercise import count_exercise
-from nbexplorer.io.assignments.contents import Assignment
+from nbexplorer.io.assignments.contents import Assignment, drawn
 from nbexplorer.io.assignments.outputs import outputs_by_path
 from nbexplorer.io.export.practice import worksheet_record
 
@@ -126,4 +125,6 @@ class Teaching(Fitted):
     def _assignment(self, queries: Queries | None, **stated: Any) -> Assignment:
         texts = queries if isinstance(queries, list | tuple | pd.Series) else [queries]
         questions = None if queries is None else tuple(map(self._parsed, texts))
-        return drawn(self._models, plan_as_stated(self._loaded.study, questions=questions, **stated))
+        fitted, plan, notices = sheets_as_stated(self._models, self._loaded, questions=questions, **stated)
+        warn(notices, depth=2)
+        return drawn(fitted, plan)

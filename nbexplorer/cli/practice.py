@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from nbexplorer.api.papers import drawn, marked, plan_as_stated, save_assignment
+from nbexplorer.api.papers import marked, save_assignment, sheets_as_stated
 from nbexplorer.cli import flags
 from nbexplorer.cli.counts import load_models, parsed, table_parser
 from nbexplorer.cli.output import notify
@@ -14,7 +14,7 @@ from nbexplorer.core.practice.count_question import posed
 from nbexplorer.core.practice.exercise import count_exercise
 from nbexplorer.core.query.syntax import Query
 from nbexplorer.core.study.assignment_plan import DEFAULT_TOLERANCE, AssignmentPlan, PaperSize
-from nbexplorer.io.assignments.contents import DEFAULT_TITLE, Assignment
+from nbexplorer.io.assignments.contents import DEFAULT_TITLE, Assignment, drawn
 from nbexplorer.io.assignments.outputs import marks_outputs_by_path, outputs_by_path
 from nbexplorer.io.assignments.roster import read_roster
 from nbexplorer.io.export import printing
@@ -78,9 +78,9 @@ def _assignment(parser: argparse.ArgumentParser, args: argparse.Namespace) -> As
     roster = tuple(read_roster(args.roster)) if args.roster else None
     models, loaded = load_models(args)
     questions = tuple(_query(text, models) for text in args.queries) or None
-    plan = plan_as_stated(
-        loaded.study, **{**flags.given(args, AssignmentPlan), "questions": questions, "roster": roster}
-    )
+    stated = {**flags.given(args, AssignmentPlan), "questions": questions, "roster": roster}
+    models, plan, notices = sheets_as_stated(models, loaded, **stated)
+    notify(notices)
     if not plan.questions:
         parser.error("give a QUERY, or a project that has an assignment")
     return drawn(models, plan)

@@ -28,6 +28,7 @@ class Loaded:
     notices: list[Notice] = field(default_factory=list)
     positions: networks.Positions = field(default_factory=dict)
     study: "Study | None" = None  # a project's, with the choices that are no settings of the models
+    is_overridden: bool = False  # whether settings were stated in place of a project's own
 
     def notices_about(self, models: Models, remarks: Sequence[str] = ()) -> list[Notice]:
         """The reader's notices with these on the fit, but for those on bins that cuts by the class have replaced."""
@@ -50,6 +51,7 @@ def load_and_fit(
     """A project brings its own settings and filter, which those that are stated override."""
     loaded = load(source, options_for_fitting(options, stated), by_class)
     if loaded.study:
+        loaded = replace(loaded, is_overridden=stated != FitOptions())
         return fit_with_options(loaded.data, loaded.settings, stated, loaded.study.where), loaded
     data = loaded.data
     if stated.where and data.measured and not stated.measurements:  # they were read only in case the filter needs them

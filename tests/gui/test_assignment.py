@@ -1,6 +1,7 @@
 """Export › Assignment, worked with clicks and keys."""
 
 import csv
+import json
 import zipfile
 from dataclasses import replace
 from fractions import Fraction
@@ -11,9 +12,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QAbstractButton, QApplication, QProgressDialog, QScrollArea
 
 import nbexplorer
-from nbexplorer.core.basics.errors import InputError
+from nbexplorer.cli import main
 from nbexplorer.gui.paper.pages import to_pdf
-from nbexplorer.io import project
 from nbexplorer.io.samples import samples
 from tests.gui.test_handout import tick
 from tests.gui.user import named, shown
@@ -235,22 +235,54 @@ def test_sheets_go_out_one_to_a_file_and_the_answers_come_back_marked(user, tmp_
 
 
 @pytest.mark.slow
-def test_sheets_that_have_changed_since_they_went_out_are_not_marked(user, tmp_path):
+def test_the_sheets_that_went_out_are_marked_whatever_is_edited_afterwards(user, tmp_path, capsys):
     def hand_out(form):
-        retype(user, form.roster, "Ann\nBo\nCy")
+        retype(user, form.roster, "Ann\nBo")
+        check_box(user, form, "Worked key")
+        check_box(user, form, "Answers (CSV)")
         user.click(form.submit_button)
 
-    def marked(study, **stated):
-        project.save(project.Project(study), tmp_path / "work.nbx")
-        return nbexplorer.fit(tmp_path / "work.nbx").mark(tmp_path / "answers.csv", **stated)
+    def look_at_marks(marks):
+        assert shown(marks.scores) == [["Ann", "1", "3", "1", "1", "1"], ["Bo", "2", "3", "1", "1", "1"]]
+        marks.reject()
 
+    def change_and_mark(form):
+        assert "not the sheets that you last exported" in form.remark.text()
+        retype(user, form.roster, "Bo")
+        for row in range(3):
+            tick(user, form.queries, row)
+        user.will_choose(answers)
+        user.in_dialog(look_at_marks)
+        user.click(form.mark_button)
+
+    def rights(*flags):
+        assert main(["mark", str(tmp_path / "work.nbx"), "--answers", str(answers), "--json", *flags]) == 0
+        return sum(each["correct"] for each in json.loads(capsys.readouterr().out))
+
+    document, answers = user.window.document, tmp_path / "answers.csv"
+    document.apply("filter", document.study.with_filter("Free=Y or Caps=Y or Spam=N"))
     user.will_choose(tmp_path / "week")
     in_form(user, hand_out)
-    in_form(user, lambda form: retype(user, form.title, "Week 1"))
-    study = user.window.document.study
-    (tmp_path / "answers.csv").write_text("Name,Q1,Q2,Q3\nAnn,,,\nBo,,,\nCy,,,\n")
-    assert len(marked(study)) == len(marked(study, seed=5)) == 9
-    with pytest.raises(InputError, match="the key to sheet 1 was"):
-        marked(replace(study, settings=replace(study.settings, alpha=Fraction(1))))
-    with pytest.raises(InputError, match="Cy had sheet 3, and would now have sheet 2"):
-        marked(study, students=["Ann", "Cy"])
+    in_form(user, lambda form: user.messages.append(form.remark.text()))
+    assert user.messages == [""]
+    key = list(csv.DictReader((tmp_path / "week answers.csv").read_text("utf-8-sig").splitlines()))
+    cells = [row["Value"] or f"{float(row['Probability']):.4f}" for row in key]
+    answers.write_text(f"Name,Q1,Q2,Q3\nAnn,{','.join(cells[:3])}\nBo,{','.join(cells[3:])}\n")
+    user.cell(0, 3)
+    user.type("70\n")
+    study = document.study.with_filter("").with_variable_renamed(0, "Gratis")
+    document.apply("edit", replace(study, settings=replace(study.settings, alpha=Fraction(1))))
+    in_form(user, change_and_mark)
+
+    user.will_choose(tmp_path / "work.nbx")
+    user.menu("File", "Save")
+    assert rights() == 6
+    (tmp_path / "roster.txt").write_text("Ann\nBo\n")
+    assert rights(*(row["Query"].replace("Free", "Gratis") for row in key[:3]), f"--roster={tmp_path}/roster.txt") < 3
+    user.will_choose(tmp_path / "practice.nbx")
+    user.in_dialog("Save")
+    user.menu("File", "Save for Practice")
+    with zipfile.ZipFile(tmp_path / "practice.nbx") as archive:
+        assert not [
+            word for word in ("exported", "Ann") if word in f"{archive.namelist()}{archive.read('project.json')}"
+        ]

@@ -4,6 +4,7 @@ import csv
 import datetime
 import json
 import math
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 
@@ -19,6 +20,9 @@ from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.practice import marking
 from nbexplorer.core.practice.exercise import count_exercise
 from nbexplorer.core.query.parser import parse
+from nbexplorer.core.study.assignment_plan import AssignmentPlan, ExportedSheets
+from nbexplorer.io import project
+from nbexplorer.io.project.assignment import from_record
 from nbexplorer.io.samples import samples
 from tests.paper import pages_of
 from tests.tables import table_of
@@ -228,6 +232,50 @@ def test_a_dropped_zero_is_not_added_to_rounding_on_the_way():
     exercise = count_exercise(fit(table, Settings()), "naive_bayes", parse("P(A=y | C=y)", table))
     assert exercise.check("0.0090").correct  # 1/116, with three decimals kept at each step
     assert marking.mark(exercise, "0.009").grade == "close"
+
+
+def test_a_project_keeps_the_network_that_its_sheets_were_drawn_from(tmp_path):
+    network, path = samples()["sprinkler"].study, tmp_path / "week.nbx"
+    plan = AssignmentPlan((parse("P(Rain=yes | Grass=wet)", network.schema),), students=1, seed=7)
+    plan = replace(plan, seed=8, exported=ExportedSheets.of(network.models, plan))
+    project.save(project.Project(replace(samples()["spam"].study, assignment=plan)), path)
+    answers = pd.DataFrame({"Sheet": [1], "Q1": ["0.6555"]})
+    with pytest.warns(nbexplorer.ReadingNotice, match="without its later changes"):
+        assert nbexplorer.fit(path).mark(answers)[0]["correct"]
+    with pytest.raises(nbexplorer.InputError, match="Rain"):  # a stated setting asks for sheets of the present data
+        nbexplorer.fit(path, alpha=1).mark(answers)
+
+
+def test_a_project_that_kept_only_the_sheets_answers_opens():
+    assert from_record({"questions": [], "seed": 3, "handed_out": [["Ann", "0.5"]]}) == AssignmentPlan(seed=3)
+
+
+@pytest.mark.parametrize(
+    ("values", "answer", "grade"),
+    [
+        (["Y", "N"], "yes", "right"),
+        (["Y", "N"], "C = No.", "wrong"),
+        (["T", "F"], "True", "right"),
+        (["0", "1"], "no", "right"),
+        (["No", "Yes", "Maybe"], "n", "right"),
+        (["Sunny", "Rain"], "sun", "right"),
+        (["Sunny", "Sunless"], "sun", "unmarked"),
+        (["F", "M"], "false", "unmarked"),
+        (["Normal", "High"], "no", "unmarked"),
+        (["1", "0", "2"], "yes", "unmarked"),
+        (["Y", "N"], "1", "unmarked"),
+        (["N", "Y"], "no idea", "unmarked"),
+    ],
+)
+def test_an_answer_is_read_if_it_can_only_mean_one_value(values, answer, grade):
+    table = table_of("C", [((value,), 9 - place) for place, value in enumerate(values)])
+    exercise = count_exercise(fit(table, Settings()), "joint", parse("argmax P(C)", table))
+    assert marking.mark(exercise, answer).grade == grade
+
+
+def test_a_column_of_yes_and_no_holds_answers(mark):
+    grades, _ = mark([["Name", "Spam?"], ["Ann Lee", "yes"], ["Bo Wu", "No"]], queries=["argmax P(Spam | Caps=Y)"])
+    assert (grades["Ann Lee"], grades["Bo Wu"]) == (["right"], ["wrong"])
 
 
 def test_another_seed_is_suspected(mark):

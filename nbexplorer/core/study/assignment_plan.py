@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Self
 
+from nbexplorer.core.data.table import Data
+from nbexplorer.core.models import Models, Settings, fit
 from nbexplorer.core.query.syntax import Query
 
 # Any answer that is rounded to three significant digits is within this, and no wrong option is.
 DEFAULT_TOLERANCE = "0.5%"
+_DECIDE_THE_SHEETS = ("questions", "model", "roster", "students", "seed", "multiple_choice")
 
 
 class PaperSize(StrEnum):
@@ -29,7 +32,7 @@ class AssignmentPlan:
     tolerance: str = DEFAULT_TOLERANCE  # as it was typed
     paper: PaperSize = PaperSize.A4
     separate: bool = False  # a file for each student's questions, and for their feedback
-    handed_out: tuple[tuple[str, str], ...] = ()  # each sheet's student and answers, as they were last exported
+    exported: "ExportedSheets | None" = None  # the last that were written for students
 
     @property
     def sheets(self) -> int:
@@ -37,3 +40,32 @@ class AssignmentPlan:
 
     def rewritten(self, change: Callable[[Query], Query]) -> Self:
         return replace(self, questions=tuple(map(change, self.questions)))
+
+    def as_exported(self) -> Self:
+        """With the choices that decided the exported sheets' questions and numbers. Words and paper stay as they are."""
+        if self.exported is None:
+            return self
+        return replace(self, **{name: getattr(self.exported.plan, name) for name in _DECIDE_THE_SHEETS})
+
+
+@dataclass(frozen=True)
+class ExportedSheets:
+    """All that some sheets were drawn from. No later edit touches it, so the same sheets can be drawn for marking."""
+
+    data: Data
+    settings: Settings
+    plan: AssignmentPlan
+
+    @classmethod
+    def of(cls, models: Models, plan: AssignmentPlan) -> Self:
+        data = replace(models.table, filter=None) if models.data.table.filter else models.data  # it has done its work
+        return cls(data, models.settings, replace(plan, exported=None))
+
+    @property
+    def models(self) -> Models:
+        return fit(self.data, self.settings)
+
+    def are_drawn_by(self, models: Models, plan: AssignmentPlan) -> bool:
+        """Whether these would give each student the same questions and numbers again."""
+        is_same_plan = all(getattr(plan, name) == getattr(self.plan, name) for name in _DECIDE_THE_SHEETS)
+        return is_same_plan and models.settings == self.settings and models.data.same_as(self.data)

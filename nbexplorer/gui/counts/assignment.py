@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.models import fit, title_of
+from nbexplorer.core.models import Models, fit, title_of
 from nbexplorer.core.practice.assignment import Worksheet, assignment
 from nbexplorer.core.query.syntax import Query
-from nbexplorer.core.study.assignment_plan import DEFAULT_TOLERANCE, AssignmentPlan, PaperSize
+from nbexplorer.core.study.assignment_plan import DEFAULT_TOLERANCE, AssignmentPlan, ExportedSheets, PaperSize
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
@@ -21,14 +21,15 @@ from nbexplorer.gui.paper.assignment import assignment_files, paper_pages
 from nbexplorer.gui.paper.form import PaperForm, Ticks, refusal, section, text_box
 from nbexplorer.gui.state.live import WORKING, Live
 from nbexplorer.gui.widgets import dialogs
-from nbexplorer.io.assignments.contents import Assignment
-from nbexplorer.io.assignments.marks import mark_class
+from nbexplorer.io.assignments.contents import Assignment, drawn
+from nbexplorer.io.assignments.marks import ClassMarks, mark_class
 from nbexplorer.io.assignments.outputs import Output
 from nbexplorer.io.assignments.roster import parse_roster, read_roster
 
 _NUMERIC, _CHOICE = "Numeric", "Multiple choice"
 _TABLES = [".csv", ".txt", ".tsv", ".xlsx", ".xls", ".ods"]
 _FOR_STUDENTS = {Output.QUESTIONS, Output.MOODLE, Output.CANVAS}
+_OTHER_SHEETS = "These are not the sheets that you last exported. Mark answers uses those, until you export these."
 _OUTPUTS = {
     Output.QUESTIONS: ("Questions", "A PDF with a page for each student"),
     Output.KEY: ("Worked key", "A PDF of all the answers, and each student's working"),
@@ -77,8 +78,9 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
             widgets.row(self.kind, None, widgets.label("Quiz tolerance"), self.tolerance),
             widgets.row(self.paper, None, self.separate),
         ]
+        self.remark = widgets.label(role="muted", wrap=True)
         above = widgets.row(self.shown, self.sheet, self._status, self.mark_button)
-        super().__init__(parent, document, "Assignment", choices, above)
+        super().__init__(parent, document, "Assignment", choices, above, self.remark)
         self.cancel_button.setText("Close")  # what was typed stays
         self.put_beside_buttons(widgets.label("Write", "section"), *self.outputs.values())
         self._models = fit(document.study.cases, document.study.settings)
@@ -128,7 +130,8 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
         make, apart = partial(assignment_files, contents), contents.papers if contents.separate else []
         if export_all(self, self.store, "Assignment", self._ticked_outputs(), make, apart, self._roster_file):
             goes_out = bool(_FOR_STUDENTS.intersection(self._ticked_outputs()))
-            self._keep(replace(self._plan, handed_out=contents.answers_by_sheet) if goes_out else self._plan)
+            exported = ExportedSheets.of(self._models, self._plan) if goes_out else self._plan.exported
+            self._keep(replace(self._plan, exported=exported))
             self.done(self.DialogCode.Accepted)
 
     def _request(self, students: int, study: Study) -> partial[list[Worksheet]]:
@@ -152,7 +155,7 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
         self.tolerance.setText(plan.tolerance)
         self.paper.choose(plan.paper.title())
         self.separate.setChecked(plan.separate)
-        self._plan = replace(self._chosen(), handed_out=plan.handed_out)
+        self._plan = replace(self._chosen(), exported=plan.exported)
 
     def _chosen(self) -> AssignmentPlan:
         try:
@@ -171,7 +174,7 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
             tolerance=self.tolerance.text() if self.kind.current == _NUMERIC else DEFAULT_TOLERANCE,
             paper=PaperSize(self.paper.current.lower()),
             separate=self.separate.isChecked(),
-            handed_out=self._plan.handed_out,
+            exported=self._plan.exported,
         )
 
     def _keep(self, plan: AssignmentPlan) -> None:
@@ -209,7 +212,10 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
                 problem = str(error)
         widgets.show_text(self.problem, problem)
         self.submit_button.setEnabled(bool(self.ready and self._ticked_outputs() and not problem))
-        self.mark_button.setEnabled(bool(self.ready and not problem))
+        exported = self._plan.exported
+        self.mark_button.setEnabled(bool(exported or (self.ready and not problem)))
+        have_changed = exported and not exported.are_drawn_by(self._models, self._plan)
+        widgets.show_text(self.remark, _OTHER_SHEETS if have_changed else "")
         if self.ready:
             self._status.setText(labels.counted(len(self.ready), "different sheet"))
         else:
@@ -234,13 +240,17 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
                 self.roster.setPlainText("\n".join(names))
 
     def _mark(self) -> None:
-        if not self.ready or not (path := dialogs.choose_to_open(self, "Open the Class's Answers", _TABLES)):
+        if not (path := dialogs.choose_to_open(self, "Open the Class's Answers", _TABLES)):
             return
         self._keep(self._plan)
         try:
-            work = partial(mark_class, Assignment.of(self._chosen(), self.ready), path)
+            work = partial(_marked, self._models, self._plan, path)
             marks = dialogs.wait_for(self, self.store.worker, "Marking…", work)
         except InputError as error:
             dialogs.report(self, "Mark Answers", error)
         else:
             dialogs.run(MarksForm(self, self.store, marks, path, self._roster_file))
+
+
+def _marked(models: Models, plan: AssignmentPlan, answers: Path) -> ClassMarks:
+    return mark_class(drawn(plan.exported.models if plan.exported else models, plan.as_exported()), answers)

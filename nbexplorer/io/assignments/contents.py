@@ -12,8 +12,9 @@ import numpy as np
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.formats import probability_text
 from nbexplorer.core.explain.solution import Solution
+from nbexplorer.core.models import Models, first_model
 from nbexplorer.core.models.network import AsGiven, Network
-from nbexplorer.core.practice.assignment import SheetQuestion, Worksheet
+from nbexplorer.core.practice.assignment import SheetQuestion, Worksheet, assignment
 from nbexplorer.core.study.assignment_plan import AssignmentPlan, PaperSize
 from nbexplorer.io.assignments.tolerance import Tolerance, parse_tolerance
 from nbexplorer.present import diagram
@@ -79,12 +80,11 @@ class Assignment:
     tolerance: Tolerance
     paper_size: PaperSize = PaperSize.A4
     separate: bool = False  # a file for each student
-    handed_out: Sequence[tuple[str, str]] = ()
 
     @classmethod
     def of(cls, plan: AssignmentPlan, worksheets: Sequence[Worksheet]) -> "Assignment":
         tolerance = parse_tolerance(plan.tolerance)
-        choices = plan.multiple_choice, tolerance, plan.paper, plan.separate, plan.handed_out
+        choices = plan.multiple_choice, tolerance, plan.paper, plan.separate
         return cls(plan.title, plan.story, worksheets, plan.roster, plan.seed, *choices)
 
     def __post_init__(self) -> None:
@@ -100,17 +100,6 @@ class Assignment:
     @cached_property
     def papers(self) -> list[Paper]:
         return [self.paper(place) for place in range(len(self.worksheets))]
-
-    @property
-    def answers_by_sheet(self) -> tuple[tuple[str, str], ...]:
-        """Each sheet's student and answers, by which marking can tell whether these are the sheets that went out."""
-
-        def answers(paper: Paper) -> str:
-            return ", ".join(
-                f"{each.letter} {probability_text(each.task.probability)}".strip() for each in paper.questions
-            )
-
-        return tuple((paper.student, answers(paper)) for paper in self.papers)
 
     def paper(self, place: int) -> Paper:
         worksheet, random = self.worksheets[place], np.random.default_rng([self.seed, place])
@@ -136,6 +125,11 @@ class Assignment:
         shuffled = [texts[place] for place in random.permutation(len(texts))]
         lettered = zip(ascii_uppercase, shuffled, strict=False)
         return [Option(letter, text, text == answer, hints.get(text, "")) for letter, text in lettered]
+
+
+def drawn(models: Models, plan: AssignmentPlan) -> Assignment:
+    sheets = assignment(models, plan.model or first_model(models.data), plan.questions, plan.sheets, plan.seed)
+    return Assignment.of(plan, sheets)
 
 
 def _answer(task: SheetQuestion) -> str:

@@ -123,8 +123,7 @@ class ClassMarks:
 
 
 def mark_class(assignment: Assignment, answers: Source) -> ClassMarks:
-    """Raises InputError if the sheets have changed, or the students or questions can't be told from the columns."""
-    _check_sheets_are_those_handed_out(assignment)
+    """Raises InputError if the students or questions can't be told from the columns."""
     table, papers = read_answers(answers), assignment.papers
     owners = owners_of(table, assignment.names, len(papers))
     columns, how_read = question_columns(table, papers[0], assignment.worksheets[0].models.schema, owners.columns)
@@ -149,24 +148,6 @@ def mark_class(assignment: Assignment, answers: Source) -> ClassMarks:
         unless = ", unless they are in the rows above" if owners.problems else ""
         problems.append(f"No answers from {labels.listing(absent)}{unless}.")
     return ClassMarks(assignment, marked, [*_doubt_about(marked), *filter(None, [how_read]), *table.notices, *problems])
-
-
-def _check_sheets_are_those_handed_out(assignment: Assignment) -> None:
-    """Sheets are drawn again for marking, so an edit since the export would have answers marked against others."""
-    sheet_of = {student: number for number, (student, _) in enumerate(assignment.handed_out, start=1) if student}
-    for number, (student, _) in enumerate(assignment.answers_by_sheet, start=1):
-        if sheet_of.get(student, number) != number:
-            raise InputError(
-                f"The roster has changed since the sheets were exported: {student} had sheet {sheet_of[student]}, and "
-                f"would now have sheet {number}. Put it back as it was, with anyone who has left."
-            )
-    both = zip(assignment.handed_out, assignment.answers_by_sheet, strict=False)
-    for number, ((_, then), (_, now)) in enumerate(both, start=1):
-        if then != now:
-            raise InputError(
-                f"These are not the sheets that were exported: the key to sheet {number} was {then}, and is now {now}. "
-                "Put the data, the settings, the questions and the seed back as they were."
-            )
 
 
 def _of_other_sheets(given: Mapping[int, Sequence[str]], papers: Sequence[Paper]) -> dict[int, str]:

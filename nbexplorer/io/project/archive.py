@@ -14,16 +14,29 @@ from pathlib import Path
 from nbexplorer.core.basics.errors import InputError, LimitError
 from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.data.table import Data
+from nbexplorer.core.study.assignment_plan import ExportedSheets
 from nbexplorer.core.study.state import Study
 from nbexplorer.core.text.study import TextStudy
 from nbexplorer.io.files import cause
-from nbexplorer.io.project import documents, members, origin, probabilities, study, table, text, upgrades
+from nbexplorer.io.project import (
+    assignment,
+    documents,
+    members,
+    origin,
+    probabilities,
+    settings,
+    study,
+    table,
+    text,
+    upgrades,
+)
 from nbexplorer.io.project.origin import Origin
 from nbexplorer.io.project.records import Record, check, optional, required
 from nbexplorer.io.project.text import TextPart
 
 VERSION = 3
 _FORMAT = "nbexplorer project"
+_EXPORTED = "exported/"  # the folder for the data of an assignment's exported sheets
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 _CONTENT_ERRORS = (ValueError, LookupError, TypeError, OverflowError)
 
@@ -48,11 +61,16 @@ def save(project: Project, path: Path) -> None:
         "workspace": "text" if project.in_text else "counts",
         "study": study.to_record(project.study),
     }
-    data = project.study.data
-    if isinstance(data, GivenNetwork):
-        record["probabilities"], contents = probabilities.to_record(data), probabilities.to_members(data)
-    else:
-        record["table"], contents = table.to_record(data.counts()), table.to_members(data.counts())
+    data_section, contents = _packed(project.study.data)
+    record.update(data_section)
+    if project.study.assignment and (sheets := project.study.assignment.exported):
+        data_section, data_members = _packed(sheets.data)
+        record["exported"] = {
+            **data_section,
+            "settings": settings.to_record(sheets.settings, sheets.data),
+            "assignment": assignment.to_record(sheets.plan),
+        }
+        contents.update({_EXPORTED + name: pieces for name, pieces in data_members.items()})
     if project.in_practice:
         record["practice"] = True
     if project.origin:
@@ -104,7 +122,7 @@ def _from_record(record: Record, contents: Mapping[str, bytes], folder: Path) ->
     origin_record = optional(record, "origin", dict)
     text_record = optional(record, "text", dict)
     return Project(
-        study=study.from_record(required(record, "study", dict), _data_from(record, contents)),
+        study=_study_from(record, contents),
         title=required(record, "title", str),
         note=required(record, "note", str),
         origin=None if origin_record is None else origin.from_record(origin_record, folder),
@@ -112,6 +130,28 @@ def _from_record(record: Record, contents: Mapping[str, bytes], folder: Path) ->
         in_text=required(record, "workspace", str) == "text",
         in_practice=bool(optional(record, "practice", bool)),
     )
+
+
+def _study_from(record: Record, contents: Mapping[str, bytes]) -> Study:
+    found = study.from_record(required(record, "study", dict), _data_from(record, contents))
+    exported = optional(record, "exported", dict)
+    if found.assignment is None or exported is None:
+        return found
+    own = {name.removeprefix(_EXPORTED): content for name, content in contents.items() if name.startswith(_EXPORTED)}
+    data = _data_from(exported, own)
+    sheets = ExportedSheets(
+        data,
+        settings.from_record(required(exported, "settings", dict), data),
+        assignment.from_record(required(exported, "assignment", dict)),
+    )
+    return replace(found, assignment=replace(found.assignment, exported=sheets))
+
+
+def _packed(data: Data) -> tuple[Record, dict[str, members.Pieces]]:
+    """Return the data's section under its key, and its members."""
+    if isinstance(data, GivenNetwork):
+        return {"probabilities": probabilities.to_record(data)}, probabilities.to_members(data)
+    return {"table": table.to_record(data.counts())}, table.to_members(data.counts())
 
 
 def _data_from(record: Record, contents: Mapping[str, bytes]) -> Data:
