@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QAbstractButton, QApplication, QProgressDialog, QScrollArea
+from python_calamine import CalamineWorkbook
 
 import nbexplorer
 from nbexplorer.cli import main
@@ -286,3 +287,49 @@ def test_the_sheets_that_went_out_are_marked_whatever_is_edited_afterwards(user,
         assert not [
             word for word in ("exported", "Ann") if word in f"{archive.namelist()}{archive.read('project.json')}"
         ]
+
+
+@pytest.mark.slow
+def test_doubts_are_settled_in_the_marks_window_and_the_exports_follow(user, tmp_path):
+    def click_cell(marks, row, column):
+        user.click(
+            marks.scores.viewport(), at=marks.scores.visualRect(marks.scores.model().index(row, column)).center()
+        )
+
+    def settle(marks):
+        assert [row[3] for row in shown(marks.scores)] == ["?", "", "?", ""]
+        click_cell(marks, 0, 3)
+        user.type(f"{ann}\n")
+        click_cell(marks, 1, 0)  # whose name was misspelt
+        user.type("\t")
+        user.press("Down")
+        click_cell(marks, 2, 3)  # who handed in twice
+        assert [marks.answers.row.itemText(at) for at in (1, 2)] == ["Row 4: Cy · 0.5", f"Row 5: Cy · {cy}"]
+        user.press("Down", "Down")
+        user.click(named(marks, "Preview: Class"))
+        assert previewed(marks, tmp_path).partition("To check")[2].startswith(" No answers from Di.")
+        click_cell(marks, 3, 0)  # who answered on paper
+        user.type(f"\t\t{di}")
+        user.in_dialog("Cancel")
+        user.click(marks.cancel_button)
+        user.will_choose(tmp_path / "marks")
+        user.click(marks.submit_button)
+
+    def take_in(form):
+        retype(user, form.roster, "Ann\nBo\nCy\nDi")
+        for row in (1, 2):
+            tick(user, form.queries, row)
+        user.will_choose(tmp_path / "answers.csv")
+        user.in_dialog(settle)
+        user.click(form.mark_button)
+
+    sheets = nbexplorer.fit(samples()["spam"].path).exercises("P(Spam=Y | Free=Y, Caps=N)", students=4)
+    ann, bo, cy, di = (f"{sheet['questions'][0]['answer']['probability']:.3f}" for sheet in sheets)
+    (tmp_path / "answers.csv").write_text(f"Name,Q1\nAnn,about {ann}\nBob,{bo}\nCy,0.5\nCy,{cy}\n")
+    in_form(user, take_in)
+    assert user.messages == ["What you have settled here is not exported yet. Discard it?"]
+    rows = (
+        CalamineWorkbook.from_path(tmp_path / "marks.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()
+    )
+    assert [row[2] for row in rows[1:]] == [1] * 4
+    assert all("1 out of 1" in page for page in pages_of(tmp_path / "marks feedback.pdf"))

@@ -42,7 +42,7 @@ class AssignmentPlan:
         return replace(self, questions=tuple(map(change, self.questions)))
 
     def as_exported(self) -> Self:
-        """With the choices that decided the exported sheets' questions and numbers. Words and paper stay as they are."""
+        """With the choices that decided the exported sheets' questions and numbers. Its wording stays as it is."""
         if self.exported is None:
             return self
         return replace(self, **{name: getattr(self.exported.plan, name) for name in _DECIDE_THE_SHEETS})

@@ -6,27 +6,30 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QProgressDialog, QTableView, QWidget
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QFormLayout, QProgressDialog, QTableView, QWidget
 
 from nbexplorer.core.basics import labels, progress
 from nbexplorer.core.basics.errors import InputError
+from nbexplorer.core.practice.marking import Grade
 from nbexplorer.gui import widgets
 from nbexplorer.gui.paper.marks import class_pages, feedback_pages, marks_files
 from nbexplorer.gui.paper.preview import Preview
 from nbexplorer.gui.state.store import Store
-from nbexplorer.gui.widgets import dialogs, theme
+from nbexplorer.gui.widgets import dialogs, keyboard, theme
 from nbexplorer.gui.widgets.sheet_view import InOneInk, SheetView
 from nbexplorer.gui.workspace.exporting import Exporter
 from nbexplorer.io.assignments.contents import Paper
-from nbexplorer.io.assignments.marks import ClassMarks
+from nbexplorer.io.assignments.marks import AnswerRow, ClassMarks
 from nbexplorer.io.assignments.outputs import MarksOutput, Output, student_path
 from nbexplorer.io.files import check_target, write_all
 
 AnyOutput = TypeVar("AnyOutput", Output, MarksOutput)
 _CLASS, _STUDENT = "Class", "Student"
-_SCORES_WIDTH = 372
+_SCORES_WIDTH, _ANSWERS_HEIGHT = 372, 230
+_HINT = "Click a student to see their feedback, to retype an answer, or to say which row of the file is theirs."
+_NOT_EXPORTED = "What you have settled here is not exported yet. Discard it?"
 _OUTPUTS = {
     MarksOutput.GRADEBOOK: ("Gradebook", "A workbook with each student's points, answers and slips"),
     MarksOutput.FEEDBACK: ("Feedback", "A PDF with a page for each student"),
@@ -94,22 +97,85 @@ def _with_progress(form: QWidget, make: Callable[[], dict[Path, bytes]]) -> dict
         waiting.deleteLater()
 
 
+class StudentAnswers(QWidget):
+    """One student's answers, where the teacher settles a doubt: by choosing their row of the file, or by retyping."""
+
+    settled = Signal(object)  # the class's marks
+
+    def __init__(self, marks: ClassMarks) -> None:
+        super().__init__()
+        self._marks, self._place = marks, 0
+        self._rows: list[AnswerRow | None] = []  # on offer
+        self.name = widgets.Line("section")
+        self.row = widgets.Choice("Row of the file")
+        self.row.activated.connect(self._choose_row)
+        self.fields = [widgets.Field(f"Q{number}") for number in range(1, len(marks.papers[0].marks) + 1)]
+        form = QFormLayout()
+        form.setContentsMargins(0, 0, 0, 0)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        form.addRow("From", self.row)
+        for question, field in enumerate(self.fields):
+            field.editingFinished.connect(partial(self._retype, question))
+            form.addRow(field.accessibleName(), field)
+        self._scroller = widgets.ScrollsDown(form)
+        self.setLayout(widgets.column(self.name, self._scroller))
+        self.setMaximumHeight(_ANSWERS_HEIGHT)
+
+    def show_student(self, marks: ClassMarks, place: int) -> None:
+        self._marks, self._place = marks, place
+        paper = marks.papers[place]
+        self.name.setText(f"Answers of {paper.student}")
+        self._rows = [None, *sorted(filter(None, [paper.row, *marks.spare_rows]), key=lambda row: row.line)]
+        texts = [_row_text(row) if row else "Choose their row…" if paper.doubt else "No row" for row in self._rows]
+        self.row.offer(texts, texts[self._rows.index(paper.row)])
+        for field, mark in zip(self.fields, paper.marks, strict=True):
+            field.setText(mark.answer)
+
+    def start_retyping(self, question: int) -> None:
+        self.fields[question].setFocus()
+        self.fields[question].selectAll()
+        self._scroller.ensureWidgetVisible(self.fields[question])
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):  # which ends an answer, and must not export
+            super().keyPressEvent(event)
+
+    def _choose_row(self, at: int) -> None:
+        if self._rows[at] != self._marks.papers[self._place].row:
+            self.settled.emit(self._marks.with_row(self._place, self._rows[at]))
+
+    def _retype(self, question: int) -> None:
+        if self.fields[question].isModified():
+            self.settled.emit(self._marks.with_answer(self._place, question, self.fields[question].text()))
+
+
+def _row_text(row: AnswerRow) -> str:
+    return labels.shortened(f"Row {row.line}: {' · '.join(filter(None, [row.name, *row.answers]))}", 80)
+
+
 class MarksForm(dialogs.Form):
-    """The scores on the left, and on the right the class's slips or the chosen student's feedback."""
+    """The scores and the chosen student's answers on the left, and on the right the class's slips or their feedback."""
 
     def __init__(self, parent: QWidget, store: Store[Any], marks: ClassMarks, *sources: Path | None) -> None:
         """No export may replace one of the `sources`."""
         self.marks, self._store, self._sources = marks, store, sources
+        self._as_read = marks
         self.scores, self.preview = SheetView("Scores", compact=True, model=InOneInk()), Preview()
-        self.scores.setFixedWidth(_SCORES_WIDTH)
         self.scores.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.scores.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.scores.fill_cells(self._fill)
         self.scores.show_sheet(marks.scores())
+        self.answers = StudentAnswers(marks)
+        self.answers.hide()
+        self._hint = widgets.label(_HINT, "muted", wrap=True)
+        left = widgets.column(self.scores, self._hint, self.answers, spacing=10)
+        left.setStretchFactor(self.scores, 1)
+        holder = widgets.holding(left)
+        holder.setFixedWidth(_SCORES_WIDTH)
         self.shown = widgets.Segments("Preview", (_CLASS, _STUDENT))
         self.outputs = {output: widgets.check(_OUTPUTS[output][0], True) for output in MarksOutput}
         right = widgets.column(widgets.row(self.shown, None), self.preview)
-        super().__init__(parent, "Marks", "Export…", lambda: None, widgets.row(self.scores, right, spacing=12))
+        super().__init__(parent, "Marks", "Export…", lambda: None, widgets.row(holder, right, spacing=12))
         self.cancel_button.setText("Close")
         self.put_beside_buttons(widgets.label("Write", "section"), *self.outputs.values())
         for output, box in self.outputs.items():
@@ -117,10 +183,19 @@ class MarksForm(dialogs.Form):
             box.toggled.connect(lambda: self.submit_button.setEnabled(bool(self._ticked())))
         self.shown.chosen.connect(self._show)
         self.scores.selectionModel().selectionChanged.connect(self._show_student)
+        self.scores.clicked.connect(self._retype_if_doubtful)
+        self.answers.settled.connect(self._take_settled)
         self.resize(parent.size())
         self._show()
 
+    def reject(self) -> None:
+        keyboard.commit_typing()
+        buttons = dialogs.Button.Discard | dialogs.Button.Cancel
+        if self.marks is self._as_read or dialogs.ask(self, "Marks", _NOT_EXPORTED, buttons) == dialogs.Button.Discard:
+            super().reject()
+
     def accept(self) -> None:
+        keyboard.commit_typing()
         marks = self.marks
         apart = [each.paper for each in marks.papers] if marks.assignment.separate else []
         if export_all(self, self._store, "Marks", self._ticked(), partial(marks_files, marks), apart, *self._sources):
@@ -138,7 +213,25 @@ class MarksForm(dialogs.Form):
         fill = {1: colours.success_wash, 0: colours.error_wash, "?": colours.highlight}.get(cells.cells[row])
         return QColor(fill) if fill else None
 
+    def _take_settled(self, marks: ClassMarks) -> None:
+        self.marks, chosen = marks, self.scores.currentIndex()
+        row, column = chosen.row(), chosen.column()
+        self.scores.show_sheet(marks.scores())
+        model = self.scores.model()  # which gains or loses the column of names if there is no roster
+        self.scores.setCurrentIndex(model.index(row, min(column, model.columnCount() - 1)))
+
+    def _retype_if_doubtful(self, cell: QModelIndex) -> None:
+        paper = self.marks.papers[cell.row()]
+        question = cell.column() - (self.scores.model().columnCount() - len(paper.marks))
+        if paper.doubt:
+            self.answers.row.setFocus()
+        elif question >= 0 and paper.marks[question].grade is Grade.UNMARKED:
+            self.answers.start_retyping(question)
+
     def _show_student(self) -> None:
+        self.answers.show_student(self.marks, max(0, self.scores.currentIndex().row()))
+        self._hint.hide()
+        self.answers.show()
         self.shown.choose(_STUDENT)
         self._show()
 

@@ -23,10 +23,10 @@ class Owners:
     """Students are known by their place among the sheets, and rows by their place in the table."""
 
     columns: list[int]  # that say whose a row is
+    names: list[str]  # as each row gives it
     row_of: dict[int, int] = field(default_factory=dict)
-    names: dict[int, str] = field(default_factory=dict)  # as the rows give them
     doubts: dict[int, str] = field(default_factory=dict)  # why a student who may have answered is not marked
-    problems: list[str] = field(default_factory=list)
+    unowned: dict[int, str] = field(default_factory=dict)  # why a row is nobody's
 
 
 class _Roster:
@@ -63,13 +63,14 @@ def owners_of(table: AnswerTable, names: Sequence[str], sheets: int) -> Owners:
         raise InputError(f"{by_name}, and no column of sheet numbers is headed “Sheet”.")
     if roster.places(_name_in(table.headings, name_columns)):
         raise InputError("The first row of the answers is a student's. Put headings above it, such as Name, Q1, Q2.")
-    owners = Owners([*name_columns, *([] if sheet_column is None else [sheet_column])])
+    columns = [*name_columns, *([] if sheet_column is None else [sheet_column])]
+    owners = Owners(columns, ["" if _SHEET_NUMBER.fullmatch(name) else name for name in written])
     claims: dict[int, list[int]] = defaultdict(list)
     for at, (row, name) in enumerate(zip(table.rows, written, strict=True)):
         try:
             claims[_owner(name, "" if sheet_column is None else row[sheet_column], roster, sheets)].append(at)
         except InputError as error:
-            owners.problems.append(f"Row {table.lines[at]} is not marked: {error}")
+            owners.unowned[at] = str(error)
     for place, rows in claims.items():
         lines = labels.listing([str(table.lines[at]) for at in rows])
         if len(rows) > 1:
@@ -78,14 +79,10 @@ def owners_of(table: AnswerTable, names: Sequence[str], sheets: int) -> Owners:
             owners.doubts[place] = f"Row {lines} seems to have too many cells, perhaps from a decimal comma."
         else:
             owners.row_of[place] = rows[0]
-            if not _SHEET_NUMBER.fullmatch(written[rows[0]]):
-                owners.names[place] = written[rows[0]]
-    if not names:
-        owners.problems += _names_on_several_sheets(owners.names)
     return owners
 
 
-def _names_on_several_sheets(names: Mapping[int, str]) -> list[str]:
+def names_on_several_sheets(names: Mapping[int, str]) -> list[str]:
     """With no roster they may be namesakes, so each sheet is marked."""
     places: dict[str, list[int]] = defaultdict(list)
     for place, name in sorted(names.items()):

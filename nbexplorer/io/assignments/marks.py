@@ -13,7 +13,7 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.practice.attempt import read_attempt
 from nbexplorer.core.practice.marking import Grade, MarkedAnswer, SlipCount, commonest_slips, mark
 from nbexplorer.io.assignments.answer_columns import check_columns, question_columns, read_answers
-from nbexplorer.io.assignments.answer_rows import owners_of
+from nbexplorer.io.assignments.answer_rows import names_on_several_sheets, owners_of
 from nbexplorer.io.assignments.contents import Assignment, Paper, PrintedQuestion
 from nbexplorer.io.cells.options import Source
 from nbexplorer.present.sheet import Column, Kind, Sheet
@@ -25,9 +25,21 @@ _LEAST_TO_DOUBT = 5  # answers to a question, none of which fits it
 
 
 @dataclass(frozen=True)
+class AnswerRow:
+    """A row of the class's file."""
+
+    line: int  # as a spreadsheet numbers it
+    name: str
+    answers: tuple[str, ...]
+    problem: str  # why the file does not say whose it is
+
+
+@dataclass(frozen=True)
 class MarkedPaper:
     paper: Paper  # with the name that the answers give, where there is no roster
     marks: Sequence[MarkedAnswer]
+    row: AnswerRow | None = None  # that the answers came from
+    doubt: str = ""  # why none is marked, though the student may have answered
 
     @property
     def student(self) -> str:
@@ -48,7 +60,50 @@ class MarkedPaper:
 class ClassMarks:
     assignment: Assignment
     papers: Sequence[MarkedPaper]
-    problems: Sequence[str]  # what was not marked, and whatever else the teacher should check
+    rows: Sequence[AnswerRow]
+    notices: Sequence[str]  # on how the file was read
+
+    @cached_property
+    def problems(self) -> list[str]:
+        """What was not marked, and whatever else the teacher should check."""
+        unowned = [f"Row {row.line} is not marked: {row.problem}" for row in self.spare_rows if row.problem]
+        problems = [*_doubt_about(self.papers), *self.notices, *unowned]
+        if not self.assignment.names:
+            problems += names_on_several_sheets({place: each.paper.student for place, each in enumerate(self.papers)})
+        for paper in self.papers:
+            if paper.doubt:
+                problems.append(f"{paper.student} is not marked. {paper.doubt}")
+                continue
+            for number, each in enumerate(paper.marks, start=1):
+                if each.grade is Grade.UNMARKED:
+                    problems.append(f"{paper.student}, question {number}: {each.comment}")
+        if absent := [each.student for each in self.papers if each.marks[0].grade is Grade.ABSENT]:
+            unless = ", unless they are in the rows above" if unowned else ""
+            problems.append(f"No answers from {labels.listing(absent)}{unless}.")
+        return problems
+
+    @cached_property
+    def spare_rows(self) -> list[AnswerRow]:
+        """Those that are marked as nobody's."""
+        taken = {paper.row for paper in self.papers}
+        return [row for row in self.rows if row not in taken]
+
+    def with_row(self, place: int, row: AnswerRow | None) -> ClassMarks:
+        """The teacher says which row is a student's, or that none is."""
+        return self._with_paper(place, _marked_row(self.assignment.papers[place], row))
+
+    def with_answer(self, place: int, question: int, answer: str) -> ClassMarks:
+        """The teacher retypes one of a student's answers."""
+        marked = self.papers[place]
+        answers = [each.answer for each in marked.marks]
+        answers[question] = labels.clean(answer)
+        if marked.row is None and not any(answers):
+            return self.with_row(place, None)
+        marks = list(map(_mark, marked.paper.questions, answers))
+        return self._with_paper(place, MarkedPaper(marked.paper, marks, marked.row))
+
+    def _with_paper(self, place: int, paper: MarkedPaper) -> ClassMarks:
+        return replace(self, papers=[*self.papers[:place], paper, *self.papers[place + 1 :]])
 
     @cached_property
     def slips(self) -> list[SlipCount]:
@@ -128,26 +183,28 @@ def mark_class(assignment: Assignment, answers: Source) -> ClassMarks:
     owners = owners_of(table, assignment.names, len(papers))
     columns, how_read = question_columns(table, papers[0], assignment.worksheets[0].models.schema, owners.columns)
     check_columns(table, columns, [(papers[place], table.rows[at]) for place, at in owners.row_of.items()])
-    given = {place: [table.rows[at][column] for column in columns] for place, at in owners.row_of.items()}
-    doubts = owners.doubts | _of_other_sheets(given, papers)
-    marked, problems = [], list(owners.problems)
-    for place, paper in enumerate(progress.track(papers)):
-        if place in doubts:
-            marks = [MarkedAnswer("", Grade.UNMARKED, doubts[place])] * len(columns)
-        elif place in given:
-            marks = list(map(_mark, paper.questions, given[place]))
-        else:
-            marks = [MarkedAnswer("", Grade.ABSENT, "No answers could be matched to this sheet.")] * len(columns)
-        marked.append(MarkedPaper(replace(paper, student=paper.student or owners.names.get(place, "")), marks))
-        if place in doubts:
-            problems.append(f"{marked[-1].student} is not marked. {doubts[place]}")
-        else:
-            unread = [(number, each) for number, each in enumerate(marks, start=1) if each.grade is Grade.UNMARKED]
-            problems += [f"{marked[-1].student}, question {number}: {each.comment}" for number, each in unread]
-    if absent := [each.student for each in marked if each.marks[0].grade is Grade.ABSENT]:
-        unless = ", unless they are in the rows above" if owners.problems else ""
-        problems.append(f"No answers from {labels.listing(absent)}{unless}.")
-    return ClassMarks(assignment, marked, [*_doubt_about(marked), *filter(None, [how_read]), *table.notices, *problems])
+    rows = [
+        AnswerRow(line, name, tuple(cells[column] for column in columns), owners.unowned.get(at, ""))
+        for at, (line, name, cells) in enumerate(zip(table.lines, owners.names, table.rows, strict=True))
+    ]
+    given = {place: rows[at] for place, at in owners.row_of.items()}
+    doubts = owners.doubts | _of_other_sheets({place: row.answers for place, row in given.items()}, papers)
+    marked = [
+        _marked_row(paper, given.get(place), doubts.get(place, ""))
+        for place, paper in enumerate(progress.track(papers))
+    ]
+    return ClassMarks(assignment, marked, rows, [*filter(None, [how_read]), *table.notices])
+
+
+def _marked_row(paper: Paper, row: AnswerRow | None, doubt: str = "") -> MarkedPaper:
+    if row:
+        paper = replace(paper, student=paper.student or row.name)
+    if doubt:
+        return MarkedPaper(paper, [MarkedAnswer("", Grade.UNMARKED, doubt)] * len(paper.questions), doubt=doubt)
+    if row is None:
+        absent = MarkedAnswer("", Grade.ABSENT, "No answers could be matched to this sheet.")
+        return MarkedPaper(paper, [absent] * len(paper.questions))
+    return MarkedPaper(paper, list(map(_mark, paper.questions, row.answers)), row)
 
 
 def _of_other_sheets(given: Mapping[int, Sequence[str]], papers: Sequence[Paper]) -> dict[int, str]:
