@@ -51,7 +51,10 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     add("--only-empty-missing", action="store_true", help="NA, N/A, NULL and ? are values, and there are no tick boxes")
     gaps = group.add_mutually_exclusive_group().add_argument
     gaps("--ignore-missing", action="store_true", help="count only the known cells (the default)")
-    gaps("--missing-as-value", action="store_true", help="an empty cell is the value (blank), and NA or ? is a value")
+    as_value = "an empty cell is the value (blank), and NA or ? is a value"
+    gaps("--missing-as-value", action="store_const", const=True, help=as_value)
+    in_one = "the same, in this variable only (repeatable)"
+    gaps("--missing-as-value-in", dest="missing_as_value", action="append", metavar="NAME", help=in_one)
     add("--keep-totals", action="store_true", help="keep rows that look like totals, units, footnotes or a question")
     add(
         "--total", dest="totals", action="append", default=[], metavar="LABEL", help="leave out this total (repeatable)"

@@ -198,8 +198,15 @@ def test_a_question_that_one_class_was_not_asked_has_the_gap_as_an_answer():
     assert (result.table.variables[1].values, result.table.with_gaps) == (("moved", "price", "(blank)"), frozenset())
     notice = result.notices[0]
     assert "“reason” is missing wherever “churn” is “stay”" in notice.text
-    assert "give the class away" in notice.text
+    assert "give “churn” away" in notice.text
     assert encode(Cells.of([""]), result.table.variables[1])[0].tolist() == [2]
+
+
+@pytest.mark.parametrize("header", ["plan,reason,churn", "class,reason,stayed"])
+def test_the_table_is_the_same_whichever_class_is_chosen(header):
+    source = leavers(header=header)
+    for name in header.split(","):
+        assert read(source, ReadOptions(class_variable=name)).table.same_as(read(source).table)
 
 
 def test_measurements_that_one_class_lacks_get_a_value_beside_their_bins():
@@ -213,8 +220,7 @@ def test_measurements_that_one_class_lacks_get_a_value_beside_their_bins():
     [
         (leavers(stayed=2), {}),
         (leavers(stayed=6, reasons=["moved", "price", *[""] * 18]), {}),
-        (leavers(), {"class_variable": "plan"}),
-        (leavers(), {"class_variable": "reason"}),
+        (leavers(header="class,reason,stayed"), {}),
         (leavers(), {"only_empty_missing": True}),
     ],
 )

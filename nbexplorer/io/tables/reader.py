@@ -109,8 +109,7 @@ def _interpret(draft: Draft, blocks: Iterator[Rows]) -> Reading:
     question = _question(draft, table)
     declared = _variable_at(draft, table, draft.declared.class_column)
     reading = Reading(table, (), columns, options, draft.partial, declared, question)
-    stated = labels.match(options.class_variable, table.names) if options.class_variable else None
-    rules.TABLE.apply(draft, choose_class(reading, stated).name)
+    rules.TABLE.apply(draft, choose_class(reading, stated=None).name)
     notices = in_order([*notices_on_gaps(draft, draft.table), *draft.notices])
     return replace(reading, table=draft.table, notices=tuple(notices))
 

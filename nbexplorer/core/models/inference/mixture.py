@@ -167,7 +167,8 @@ class Mixture(Restriction):
         table = self._tables[variable]
         if table.has_empty_row and self._prior[table.denominators == 0].any():
             scope = "" if self._class_column is None else " of one class"
-            raise UndefinedError(f"“{self.schema.names[variable]}” is missing in every case{scope}. {ALPHA.remedy}.")
+            cause = f"“{self.schema.names[variable]}” is missing in every case{scope}."
+            raise UndefinedError(f"{cause} {ALPHA.remedy}, or count its missing cells as a value.")
 
 
 class ExactMixture(Mixture):

@@ -123,7 +123,7 @@ PARTS = RuleStep([kinds.parts_of_columns, kinds.several_answers])
 # Which texts are no value, and which are the same value?
 VALUES = RuleStep([values.tick_boxes, values.missing_cells, values.decimal_commas, values.spellings])
 
-# What does the table show, once its class is known?
+# What does the table show, given the class that it suggests?
 TABLE = RuleStep([gaps.gaps_by_class])
 
 STEPS = (HEADER, HEADINGS, END, BLOCK, REPORT, COUNTS, WEIGHTS, ROWS, COLUMNS, PARTS, VALUES, TABLE)

@@ -11,7 +11,7 @@ from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.gaps import missing_as_value
 from nbexplorer.core.data.schema import BLANK
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.io.cells.results import Notice
+from nbexplorer.io.cells.results import Notice, flag
 from nbexplorer.io.tables.draft import Draft, TableLayout, rule
 from nbexplorer.io.tables.rules.values import missing_cells
 
@@ -22,7 +22,11 @@ _WORST = 3  # variables whose shares are given
 
 @rule("Gaps by class", "--only-empty-missing")
 def gaps_by_class(draft: Draft, class_name: str) -> None:
-    """A question that a whole class was not asked has the gap as an answer. Else that class could not be scored."""
+    """A question that a whole class was not asked has the gap as an answer. Else that class could not be scored.
+
+    This goes by the class that the file itself suggests, so that the table is the same whichever class is then chosen.
+    Going by every variable would turn each follow-up question of a survey into one that all were asked.
+    """
     table = draft.table
     if table is None or not table.with_gaps or draft.as_typed or draft.options.only_empty_missing:
         return
@@ -33,7 +37,7 @@ def gaps_by_class(draft: Draft, class_name: str) -> None:
             classes = labels.listing([f"“{value}”" for value in unasked], "or")
             draft.note(
                 f"“{table.names[column]}” is missing wherever “{class_name}” is {classes}, so a gap counts as a value, "
-                f"“{BLANK}”. It may give the class away: leave it out unless it is known before the class is."
+                f"“{BLANK}”. It may give “{class_name}” away: to predict that, leave it out unless it is known first."
             )
 
 
@@ -76,4 +80,5 @@ def notices_on_gaps(draft: Draft, table: CountTable) -> list[Notice]:
     marks = labels.listing([f"“{mark}”" for mark in sorted(draft.missing_marks)])
     text = f"Some cells are missing{f' ({marks})' if marks else ''}: {labels.listing(parts)}."
     text += " Their rows are kept."
-    return [Notice(text, missing_cells.setting, draft.layout is TableLayout.RECORDS, missing_cells.name)]
+    remedy = f"{missing_cells.setting} or {flag('--missing-as-value-in', table.names[worst[0]])}"
+    return [Notice(text, remedy, draft.layout is TableLayout.RECORDS, missing_cells.name)]
