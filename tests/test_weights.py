@@ -103,6 +103,16 @@ def test_a_fraction_that_nobody_would_write_is_given_only_in_json(fraction, is_p
     assert printing.answer_records(answers, {}, {})["joint"]["fraction"] == fraction
 
 
+def test_stated_counts_stay_counts_where_the_rows_could_be_a_table_of_them():
+    rows = "".join(f" / {','.join(f'{number * 13:09b}')},{number % 4}.5" for number in range(35))
+    text = f"A,B,C,D,E,F,G,H,I,Count{rows}"
+    guessed, stated = reading(text), reading(text, "--count Count")
+    assert (guessed.table.respondents, stated.table.weighting, stated.table.total) == (35, None, 68.5)
+    assert guessed.table.weighting
+    flags = [notice.flag for each in (guessed, stated) for notice in each.notices if notice.rule == "Weights"]
+    assert flags == ["--count Count", "--weight Count"]
+
+
 def test_a_bare_weight_gets_a_notice():
     (notice,) = [each for each in reading(f"A,B,weight / {PEOPLE}").notices if each.rule == "Weights"]
     assert notice.flag == "--weight weight"

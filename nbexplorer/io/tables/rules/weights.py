@@ -49,7 +49,7 @@ def weights(draft: Draft, sample: FirstRows) -> None:
 
 def _take_named(draft: Draft, sample: FirstRows, at: int, *others: int) -> None:
     name, is_headed = draft.names[at], means_weight(draft.headings[at])
-    if not is_headed and sample.is_whole(at) and not _are_individuals(sample, at):
+    if not is_headed and sample.is_whole(at) and not (_are_individuals(sample, at) or _are_few_of_many(sample, at)):
         draft.take_counts(at)  # SPSS has no other way to hold a table of counts
         draft.note(f"Took “{name}”, by which the file is weighted, for the counts.", routine=True)
         return
@@ -63,15 +63,27 @@ def _take_named(draft: Draft, sample: FirstRows, at: int, *others: int) -> None:
 
 
 def _check_counts(draft: Draft, sample: FirstRows, at: int) -> None:
+    """Counts that the user names stay counts, unless their heading or their rows belong to no table of counts.
+
+    Then they are weights by another name. As counts, one respondent would be many cases, and in several folds.
+    """
+    name = draft.names[at]
     has_fractions = at in sample.numbers and not sample.is_whole(at) and not sample.is_share(at)
-    if means_weight(draft.headings[at]) or (has_fractions and _are_individuals(sample, at)):
+    are_sure = means_weight(draft.headings[at]) or (has_fractions and _are_individuals(sample, at))
+    are_likely = has_fractions and _are_few_of_many(sample, at)
+    if are_sure or (are_likely and at not in draft.chosen):
         take_weights(draft, at)
-        text = f"Took “{draft.names[at]}” for survey weights, and each row for one respondent."
-        draft.note(f"{text} If it does hold counts, head it “{words.AS_TYPED}” and put it last.", "")
+        text = f"Took “{name}” for survey weights, and each row for one respondent."
+        if are_sure:
+            draft.note(f"{text} If it does hold counts, head it “{words.AS_TYPED}” and put it last.", "")
+        else:
+            draft.note(text, flag("--count", name))
+    elif are_likely:
+        draft.note(f"Kept “{name}” as the counts, though they may be a survey's weights.", flag("--weight", name))
 
 
 def _are_individuals(sample: FirstRows, count: int) -> bool:
-    """Whether the rows repeat, have ids or measurements, or are a few of very many combinations.
+    """Whether the rows repeat, or have ids or measurements.
 
     Columns that are left out have a say: a table of counts repeats itself without one of its variables.
     """
@@ -79,8 +91,17 @@ def _are_individuals(sample: FirstRows, count: int) -> bool:
     every = [at for at in range(len(rows.columns)) if at != count]
     if len(rows) - rows.distinct(every) > _STRAY_REPEATS:
         return True
-    if not labelling or np.isclose(sample.amounts(count).sum(), 1, rtol=0.01):  # probabilities
+    if not labelling or _are_probabilities(sample, count):
         return False
-    if any(words.IDENTIFIER.match(sample.headings[at]) for at in labelling) and sample.are_records(labelling):
-        return True
-    return len(rows) > _LONGEST_TYPED and (sample.are_records(labelling) or sample.density(labelling) < _SPARSE)
+    has_ids = any(words.IDENTIFIER.match(sample.headings[at]) for at in labelling)
+    return (has_ids or len(rows) > _LONGEST_TYPED) and sample.are_records(labelling)
+
+
+def _are_few_of_many(sample: FirstRows, count: int) -> bool:
+    """Whether the rows are a few of very many combinations, as respondents are. A table of counts may be so too."""
+    is_sparse = len(sample.rows) > _LONGEST_TYPED and sample.density(sample.beside(count)) < _SPARSE
+    return is_sparse and not _are_probabilities(sample, count)
+
+
+def _are_probabilities(sample: FirstRows, at: int) -> bool:
+    return bool(np.isclose(sample.amounts(at).sum(), 1, rtol=0.01))
