@@ -210,3 +210,25 @@ def test_an_unknown_command_is_called_that(capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["validate", SPAM])
     assert "no command “validate”" in capsys.readouterr().err
+
+
+def test_missing_cells_count_as_a_value_in_the_variables_that_are_named(run, tmp_path):
+    (path := tmp_path / "gaps.csv").write_text("A,B,C\ny,y,u\nn,n,v\n,,u\n,,v\n")
+
+    def shares(*flags):
+        out = run("query", *flags, path, "P(A=y)", "P(B=y)", "--json")[1]
+        return [each["independent"]["fraction"] for each in json.loads(out)]
+
+    assert shares("--missing-as-value-in", "a") == ["1/4", "1/2"]
+    assert shares("--missing-as-value") == shares("--missing-as-value-in=A", "--missing-as-value-in=B") == ["1/4"] * 2
+    assert "--missing-as-value-in A" in run("query", path, "P(A=y)")[2]
+
+
+@pytest.mark.parametrize("arguments", [("groups", SPAM, "Spam=Y", "Free=Y"), ("crosstab", SPAM, "Spam", "Free")])
+def test_a_command_that_only_counts_lists_no_flags_of_models_but_takes_them(run, arguments):
+    shown = run(arguments[0], "--help")[1]
+    assert [flag for flag in ("--alpha", "--arcs", "--costs", "--class", "--where") if flag in shown] == [
+        "--class",
+        "--where",
+    ]
+    assert run(*arguments, "--alpha", "1", "--learn", "tan") == run(*arguments)

@@ -1,6 +1,7 @@
 """What the commands for count tables share: their flags, the models that those ask for, and queries."""
 
 import argparse
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,13 +16,16 @@ from nbexplorer.io import loading
 from nbexplorer.present.fit_notices import fit_notices
 
 
-def table_parser(command: str, operands: str, description: str) -> argparse.ArgumentParser:
+def table_parser(
+    command: str, operands: str, description: str, listed: Collection[str] | None = None
+) -> argparse.ArgumentParser:
+    """A command that uses only the counts has just the `listed` flags of the models in its --help."""
     parser = flags.parser_for(command, operands, description)
     parser.add_argument(
         "file", type=Path, metavar="FILE", help="a count table, one row per case, a network file or a project"
     )
     parser.add_argument("--where", metavar="EVENT", help='use only these cases, such as "Sex=female, Age < 18"')
-    model_flags.add_to(parser)
+    model_flags.add_to(parser, listed)
     flags.add_reading_flags(parser)
     return parser
 

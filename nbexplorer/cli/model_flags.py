@@ -1,7 +1,7 @@
 """The flags that say how models are learned: one for each declared setting, and three for costs."""
 
 import argparse
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -30,16 +30,24 @@ from nbexplorer.io.cells.escaping import split_list
 _OF_A_NETWORK = ("arcs", "learn")
 
 
-def add_to(parser: argparse.ArgumentParser) -> None:
+def add_to(parser: argparse.ArgumentParser, listed: Collection[str] | None = None) -> None:
+    """Add the flags. A command on which most have no effect takes them all, and its --help has those `listed`."""
+
+    def adding_to(group: Any) -> Callable[..., object]:
+        def add(flag: str, *, help: str, **how: Any) -> None:
+            group.add_argument(flag, help=help if listed is None or flag in listed else argparse.SUPPRESS, **how)
+
+        return add
+
     settings = declared(Settings, Place.FLAG)
-    add = parser.add_argument_group("models").add_argument
+    add = adding_to(parser.add_argument_group("models"))
     add_settings(add, [each for name, each in settings.items() if name not in _OF_A_NETWORK])
     hidden = "add a hidden variable with K values, as the class; with auto, BIC chooses K (repeatable)"
     add("--hidden", action="append", type=_hidden, metavar="NAME=K", help=hidden)
     add("--by-class", action="store_true", help="FILE has a row per class, with its size and each feature's count")
-    add = parser.add_argument_group("a Bayesian network").add_mutually_exclusive_group().add_argument
+    add = adding_to(parser.add_argument_group("a Bayesian network").add_mutually_exclusive_group())
     add_settings(add, [settings[name] for name in _OF_A_NETWORK])
-    add_cost_flags(parser)
+    add_cost_flags(adding_to(parser.add_argument_group("decisions")))
 
 
 def add_settings(add: Callable[..., object], settings: Iterable[Setting]) -> None:
@@ -57,8 +65,7 @@ def _as_clauses(sentences: str) -> str:
     return "; ".join(each if each[1:2].isdigit() else each[:1].lower() + each[1:] for each in clauses)
 
 
-def add_cost_flags(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("decisions").add_argument
+def add_cost_flags(add: Callable[..., object]) -> None:
     add("--positive", metavar="VALUE", help="the class that the costs and the threshold are about")
     costs = 'of a miss and of a false alarm, as in 5,1; or a row for each actual class, as in "0,1,2;1,0,1;2,1,0"'
     add("--costs", dest="mistakes", type=_costs, metavar="COSTS", help=costs)

@@ -59,7 +59,8 @@ def run_export(arguments: list[str]) -> None:
 
 
 def run_crosstab(arguments: list[str]) -> None:
-    parser = table_parser("crosstab", "FILE ROWS COLUMNS", "Cross-tabulate two variables, and test their independence.")
+    about = "Cross-tabulate two variables, and test their independence. A hidden one is learned with query's flags."
+    parser = table_parser("crosstab", "FILE ROWS COLUMNS", about, listed=["--class", "--hidden", "--by-class"])
     parser.add_argument("rows_variable", metavar="ROWS", help="the variable whose values go down")
     parser.add_argument("columns_variable", metavar="COLUMNS", help="the variable whose values go across")
     parser.add_argument("--within", metavar="NAME", help="the variable whose values are the strata")
@@ -89,9 +90,8 @@ def run_crosstab(arguments: list[str]) -> None:
 
 
 def run_groups(arguments: list[str]) -> None:
-    parser = table_parser(
-        "groups", "FILE OUTCOME GROUP", "Compare an outcome between two groups, pooled and by strata."
-    )
+    about = "Compare an outcome between two groups, pooled and by strata."
+    parser = table_parser("groups", "FILE OUTCOME GROUP", about, listed=["--class"])  # by which bins may be cut
     parser.add_argument("outcome", metavar="OUTCOME", help='such as "Admitted=Yes"')
     parser.add_argument("group", metavar="GROUP", help='such as "Gender=Male", which is set against the other cases')
     parser.add_argument("--within", metavar="NAME", help="the variable whose values are the strata")

@@ -122,7 +122,7 @@ def _parser() -> argparse.ArgumentParser:
         help=f"write the predictions or the table: {', '.join(export.FORMATS)}",
     )
 
-    model_flags.add_cost_flags(parser)
+    model_flags.add_cost_flags(parser.add_argument_group("decisions").add_argument)
 
     _add_settings(parser.add_argument_group("words").add_argument, WordOptions)
     add = parser.add_argument_group("the linear classifier").add_argument
