@@ -113,9 +113,8 @@ def file_columns(source: Path | Pasted, options: ReadOptions) -> list[FileColumn
             texts = [draft.clean(text) for text in draft.rows.columns[at].texts[:SAMPLE] if text.strip()]
             is_numeric = bool(texts) and all(map(is_amount, texts))
             has_decimals = any(map(_DECIMAL_MARK.search, texts))
-            columns.append(
-                FileColumn(draft.names[at], is_numeric, has_decimals, are_dates(texts), lists_answers(texts))
-            )
+            holds_dates = are_dates(texts, draft.headings[at])
+            columns.append(FileColumn(draft.names[at], is_numeric, has_decimals, holds_dates, lists_answers(texts)))
         return columns
 
 

@@ -249,3 +249,13 @@ def test_a_format_2_project_keeps_its_figures_on_a_test_file_with_unseen_values(
     """The release saved it, skipping 9 calls and the labels “a.” and “no.”, and gave these figures."""
     found = nbexplorer.fit(Path(__file__).parent / "projects" / "unseen-values-2.nbx").table("validation").iloc[-1]
     assert (found.accuracy, found.log_loss) == pytest.approx((2 / 3, 0.501359132258758))
+
+
+@pytest.mark.parametrize("heading", ["Date", "Start date", "OrderDate"])
+def test_a_spreadsheets_serial_numbers_are_dates_under_such_a_heading(heading):
+    columns = {heading: [45000, 45016.75, 45017, 45351], "Pay to date": [45000, 31000] * 2, "Ill": list("yynn")}
+    assert read(pd.DataFrame(columns)).table.names == ("Pay to date", "Ill")
+    fitted = fit({"dates": {heading: "month"}}, **columns)
+    assert fitted.table("counts")[f"{heading}_month"].tolist() == ["Mar", "Mar", "Apr", "Feb"]
+    scored = fitted.score(pd.DataFrame({heading: [45001, 45020]}))
+    assert list(scored.naive_bayes) == ["y", "n"]

@@ -315,3 +315,19 @@ def test_polars_counts_under_len():
 def test_counts_too_small_to_have_a_shape_are_known_by_their_heading(heading, tmp_path):
     (path := tmp_path / "small.csv").write_text(f"Colour,Kind,{heading}\nred,a,3\nred,b,1\nblue,a,2\nblue,b,5\n")
     assert read(path).table.total == 11
+
+
+@pytest.mark.parametrize("heading", ["Weight", "Score", "Age (years)", "Mean income"])
+def test_a_measurement_is_no_count_where_a_few_records_happen_to_differ(heading):
+    rows = " / m,yes,81 / m,no,74 / f,yes,58 / f,no,66"
+    result = reading(f"Sex,Smokes,{heading}{rows}")
+    assert summary(result) == f"Sex Smokes {heading}: 4"
+    assert any(notice.flag.startswith("--count") for notice in asked(result))
+    assert summary(reading(f"Sex,Smokes,Count of {heading}{rows}")) == "Sex Smokes: 279"
+
+
+@pytest.mark.parametrize(
+    ("rows", "cases"), [(f"-,-,- / {WALKS}", 6), (f"–,,– / {WALKS}", 6), ("-,-,-" + " / +,+,+" * 6, 7)]
+)
+def test_dashes_in_place_of_units_are_no_case(rows, cases):
+    assert reading(f"Sky,Heat,Walk / {rows}").table.total == cases

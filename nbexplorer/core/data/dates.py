@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
@@ -23,10 +23,18 @@ _FORMS = [
     )
 ]
 _FIRST_SHORT_YEAR = 1969  # as in POSIX: 68 is 2068
+_SERIAL = re.compile(r"([1-6]\d{4})([.,]\d+)?", re.ASCII)  # from 1927 to 2091; the fraction is the time of day
+_SERIAL_ZERO = date(1899, 12, 30)
 
 
 def without_time(text: str) -> str:
     return _TIME.sub("", text)
+
+
+def from_serial(text: str) -> str:
+    """“2023-03-15” for 45000, as a spreadsheet numbers the days. Any other text stays as it is."""
+    serial = _SERIAL.fullmatch(text)
+    return str(_SERIAL_ZERO + timedelta(days=int(serial[1]))) if serial else text
 
 
 def parse(text: str, day_first: bool) -> date | None:

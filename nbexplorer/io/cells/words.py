@@ -28,6 +28,13 @@ _WEIGHT = r"[ _.-]?(weights?|wgt|wght|wt)"
 WEIGHT = _any(rf"(survey|svy|sampling|design|raking|post.?strat(ification)?){_WEIGHT}|weight \(as typed\).*")
 POSSIBLE_WEIGHT = _any(rf"(sample|final|fnl|case|person|respondent|household|hh|per|psp|an|[dp])?{_WEIGHT}")
 SURVEY_DESIGN = _any(r"(sdmv|[vx_])?(strat(um|a)?|stra|psu|cluster)[ _.]?(id)?")
+# In a few rows, these numbers have just the shape of counts.
+MEASUREMENT = _any(
+    r"((mean|average|avg|median|body|exam|test|final)[ _.])?"
+    r"(weight|mass|height|length|age|score|mark|grade|rating|price|cost|salary|income|temperature|speed|time|duration)"
+    r"([ _.(].*)?"
+)
+DATE = _any(r"(?!(.*[ _.-])?to.date)((.*[ _.-])?(date|datetime|datum|fecha|dob)([ _.(-].*)?|(?-i:.*[a-z]Date))")
 CLASS = _any(r"class|label|target|outcome")
 ROW_NAMES = _any(r"|row[ _.]?names?|unnamed: 0|\.\.\.1")
 IDENTIFIER = _any(

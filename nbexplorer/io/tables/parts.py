@@ -113,7 +113,7 @@ def from_new_records(variable: Variable, records: Mapping[str, Cells], options: 
     for name in filter(None, (variable.former_name, variable.name)):
         column, _, part = name.rpartition("_")
         if part in dates.PARTS and (heading := labels.match(column, list(records))):
-            cells = records[heading]
+            cells = records[heading].map(dates.from_serial)
             found = date_part(heading, Cells.of(cells.texts), part, options, variable.written_as).cells
             by_text = dict(zip(cells.texts, found, strict=True))
             return cells.map(lambda text: by_text[text] or text)  # noqa: B023

@@ -80,7 +80,7 @@ def contents_of_records(draft: Draft, at: int, rows: Rows) -> Contents:
     values = [text for text in cells.texts if text and text not in draft.options.missing]
     if max(map(len, values), default=0) > limits.LABEL_LENGTH or words.FORM_FIELD.match(heading):
         return Contents.IDENTIFIERS
-    if are_dates(values):
+    if are_dates(values, heading):
         return Contents.DATES
     is_filled = slice(None) if len(values) == len(cells.texts) else cells.among(set(values))
     filled = int(rows.repeats[is_filled].sum())
@@ -108,9 +108,11 @@ def contents_of_feature(values: list[str], filled: int, options: ReadOptions) ->
     return _contents_by_variety(Draft(options), values, filled)
 
 
-def are_dates(texts: Iterable[str]) -> bool:
-    """Whether nearly all of the first texts that are no gaps are dates."""
+def are_dates(texts: Iterable[str], heading: str = "") -> bool:
+    """Whether nearly all of the first texts that are no gaps are dates. Serial numbers need a heading that says so."""
     sample = list(islice((text for text in map(str.strip, texts) if not words.GAP.match(text)), _DATES_TRIED))
+    if words.DATE.match(heading):
+        sample = list(map(dates.from_serial, sample))
     return sum(map(dates.is_date, sample)) > 0.9 * len(sample)
 
 
@@ -148,7 +150,7 @@ def _contents_beside_counts(draft: Draft, at: int, rows: Rows) -> Contents:
     cells = rows.columns[at]
     if _is_named_row_numbers(draft.headings[at], cells, rows):
         return Contents.ROW_NUMBERS
-    if len(cells.texts) > MANY and at not in draft.declared.values and are_dates(cells.texts):
+    if len(cells.texts) > MANY and at not in draft.declared.values and are_dates(cells.texts, draft.headings[at]):
         return Contents.DATES
     if at != draft.present[0] or len(rows) < 3 or not counts_up(cells):
         return Contents.VALUES

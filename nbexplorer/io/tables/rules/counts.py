@@ -30,7 +30,7 @@ def counts(draft: Draft, sample: FirstRows) -> None:
     1. A column headed "Count" or the like, unless it is one more thing that is known of each record.
     2. One whose running total, or product with x, follows.
     3. Numbers under a heading such as "n", "Total" or "Percent", if the other columns seldom repeat and name no one.
-    4. Under any heading, whole numbers beside labels that list each combination once.
+    4. Under any heading but a measurement's, whole numbers beside labels that list each combination once.
     """
     if draft.declared.weighted_by and sample.weights:
         return
@@ -132,14 +132,17 @@ def _varies_freely(sample: FirstRows, at: int, key: Sequence[int]) -> bool:
 
 
 def _could_count(sample: FirstRows, at: int) -> bool:
-    """Whether the column's whole numbers are unlike codes, ratings, years and row numbers."""
+    """Whether the column's whole numbers are unlike codes, ratings, years, measurements and row numbers."""
     numbers, heading = sample.numbers[at], sample.headings[at]
     if not sample.is_whole(at) or not all(is_number(text) and text[0].isdecimal() for text in sample.columns[at].texts):
         return False
     if heading == _PANDAS_SIZE:
         return bool(at)
     is_identifier = words.IDENTIFIER.match(heading) and len(heading.split()) < 3  # a pivot table has "Count of ID"
-    if at == sample.numbering or is_identifier or words.CLASS.match(heading) or sample.is_share(at):
+    is_named = any(word.match(heading) for word in (words.CLASS, words.MEASUREMENT, words.DATE))
+    if at == sample.numbering or is_identifier or sample.is_share(at):
+        return False
+    if is_named and not words.ANY_COUNT.match(heading):
         return False
     varied = sample.is_scattered(at) or 2 * len(numbers) > len(sample.rows) or len(numbers) > FEW
     are_years = _FIRST_YEAR <= numbers.min() <= numbers.max() <= _LAST_YEAR

@@ -18,8 +18,12 @@ def without_times(draft: Draft, blocks: Iterator[Rows]) -> Iterator[Rows]:
     columns = {draft.find(name) for name, _ in draft.options.dates}
     for rows in blocks:
         for at in columns:
-            rows = rows.with_column(at, rows.columns[at].map(lambda text: dates.without_time(text.strip())))
+            rows = rows.with_column(at, rows.columns[at].map(_day))
         yield rows
+
+
+def _day(text: str) -> str:
+    return dates.from_serial(dates.without_time(text.strip()))
 
 
 @rule("Parts of a column", "--date NAME=PART")

@@ -109,8 +109,16 @@ def units(draft: Draft) -> None:
             break
         if not all(occurs_once(rows, cells, row) for cells in labelled):
             break
-        found[: row + 1] |= _describes_columns(rows, labelled, row)
+        found[: row + 1] |= _describes_columns(rows, labelled, row) or _has_only_dashes(rows, row)
     draft.drop_rows(found, "the units or descriptions")
+
+
+def _has_only_dashes(rows: Rows, row: int) -> bool:
+    """Whether the row says that no column has a unit. Beside "+", or in other rows too, a dash is a value."""
+    filled = [cells for cells in rows.columns if cells[row]]
+    return len(filled) > 1 and all(
+        cells[row] in _DASHES and "+" not in cells.texts and occurs_once(rows, cells, row) for cells in filled
+    )
 
 
 def _describes_columns(rows: Rows, labelled: list[Cells], row: int) -> bool:
