@@ -50,7 +50,8 @@ class Asking(Fitted):
         underflows), the exact `fraction`, and `undefined`, which holds the reason where a model has no answer.
         Where cells are missing, `cases` is the number that the joint answers from.
         An `interval` such as 0.95 adds `low` and `high`. With thousands of classes, `exact=False` is much quicker:
-        with over 100, Naive Bayes' `fraction` is then as exact as a float.
+        with over 100, Naive Bayes' `fraction` is then only as exact as a float. From normal curves or a large network
+        it always is. A question of independence has the columns `independent` and `reason`.
         """
         learned = self._exact_models if true_or_false("exact", exact) else self._models
         if not isinstance(text, list | tuple | pd.Series):

@@ -51,6 +51,7 @@ def fit(
     be "auto", and `gaussian` and `cut_by_class` may be "all". `weight` names a column of survey weights.
     `where` is a filter, such as "Sex=female, Age < 18". `hidden` adds a hidden class, as in {"Type": 3} or, for BIC to
     choose the number of classes, {"Type": "auto"}.
+    `arcs` may also be pairs of names. A project's folds, test file and assignment are the defaults of the methods.
     The keywords for reading a table, such as `bins` and `leave_out`, are those of `read_counts`.
     """
     stated, reading = _KEYWORDS.options(keywords, positive, costs, threshold), _KEYWORDS.passed_on(keywords)

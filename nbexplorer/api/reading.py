@@ -107,7 +107,11 @@ def read_counts(source: Data, **keywords: Any) -> pd.DataFrame:
     """A file or DataFrame as a count table: a categorical column for each variable, then the counts.
 
     The arguments override the reader's guesses, like the command line's flags of the same names. `bins=3` gives every
-    measurement three bins, and `unfold={"Group": ["cases", "controls"]}` reads counts from several columns.
+    measurement three bins, and `unfold={"Group": ["cases", "controls"]}` reads counts from several columns. Likewise
+    `crosstab=("Sky", "Wind")`, `dates={"Joined": ["month"]}` and `ordered={"Size": ["S", "M", "L"]}`.
+    `missing_as_value` is a list of variables, or True for all, as is `ignore_missing=False`. For a header below the
+    first row, give `skip`. A frame's index is a column if it is named or not of integers. Of a project, only
+    the data is read.
     """
     options, origin = reading_options(**READING.passed_on(keywords)), source_of(source)
     if project.is_project(origin):

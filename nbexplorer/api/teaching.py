@@ -52,7 +52,10 @@ class Teaching(Fitted):
         seed: int | None = None,
         model: str | None = None,
     ) -> list[dict[str, Any]]:
-        """For each student, other `counts` and the `questions` with their answers, solutions and distractors."""
+        """For each student, other `counts` and the `questions` with their answers, solutions and distractors.
+
+        `students` is their number, by default 30, or their names. The default `seed` is 0.
+        """
         contents = self._assignment(queries, students=students, seed=seed, model=model)
         return list(map(worksheet_record, contents.worksheets))
 

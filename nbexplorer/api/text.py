@@ -64,7 +64,8 @@ def read_corpus(
 ) -> pd.DataFrame:
     """A file, a folder with a sub-folder for each class, or a DataFrame, as the columns `label` and `text`.
 
-    The arguments override the reader's guesses, like the command line's flags of the same names.
+    The arguments override the reader's guesses, like the command line's flags of the same names. With `header=None`,
+    the default, it guesses whether there is one. A Series holds texts, indexed by their labels.
     """
     separator = optional_string("separator", separator)
     options = CorpusOptions(
@@ -117,7 +118,10 @@ class TextFit:
         return f"<TextFit of {labels.listing(self._study.corpus.classes)}; {self._study.model}>"
 
     def predict(self, texts: str | Iterable[str]) -> pd.DataFrame:
-        """A row for each text: `text`, `prediction`, and for each class `P(class)`, or `score(class)` for hinge."""
+        """A row for each text: `text`, `prediction`, and for each class `P(class)`, or `score(class)` for hinge.
+
+        A prediction reads "a or b" in a tie, and "undefined" where there is none.
+        """
         if isinstance(texts, pd.DataFrame | bytes) or not isinstance(texts, Iterable):
             raise wrong_type("texts", texts, "a string or several (for a file or a DataFrame, use `score`)")
         cells = pd.Series([texts] if isinstance(texts, str) else list(texts), dtype=object)
@@ -188,9 +192,9 @@ class TextFit:
     def cross_validate(
         self, folds: int | None = None, *, seed: int | None = None, interval: float | None = None
     ) -> pd.DataFrame:
-        """Indexed by model: held-out `accuracy`, the classes' mean `precision`, `recall` and `f1`, and the share
-        left `undefined`. With a positive class, the three rates are its own, and there is a `cost`. An `interval`
-        such as 0.95 adds the accuracy's `low` and `high`.
+        """Indexed by model: held-out `accuracy`, the classes' mean `precision`, `recall` and `f1`, the share
+        left `undefined`, and `auc`. With a positive class, the three rates are its own, and there is a `cost`. An
+        `interval` such as 0.95 adds the accuracy's `low` and `high`. By default there are ten folds with seed 0.
         """
         study = self._in_folds(folds, seed, interval)
         scores = score_record(validate(study, [study.model]), study.interval)

@@ -2,7 +2,10 @@
 
 
 class InputError(ValueError):
-    """A file, table, query or setting can't be used. The message says why, in the user's terms."""
+    """A file, table, query or setting can't be used. The message says why, in the user's terms.
+
+    For an argument of the wrong type, it is a `TypeError` too.
+    """
 
 
 class LimitError(InputError):

@@ -1,4 +1,9 @@
-"""Gradient descent on batches of any size. The cost of a step depends on its batch, not on the vocabulary."""
+"""Gradient descent on batches of any size. The cost of a step depends on its batch, not on the vocabulary.
+
+docs/performance.md says how far above the optimum it ends. That optimum is `LogisticRegression`'s; for hinge loss with
+L2, it is that of `SVC(kernel="linear", C=2 / (λn))` or, with more classes or 20,000 documents, of `LinearSVC`. More
+epochs close the gap slowly: 5,000 bring hinge loss on 200 manual pages from 10% above to 3.6%.
+"""
 
 import math
 from collections.abc import Iterator

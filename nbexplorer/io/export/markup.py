@@ -74,7 +74,10 @@ def _as_symbols(letters: re.Match[str]) -> str:
 
 
 def _right_to_left(words: re.Match[str]) -> str:
-    r"""Commands are named through \csname, so that one that is not defined does nothing."""
+    r"""A Hebrew or Arabic name, running right to left in a formula that runs left to right.
+
+    Commands are named through \csname, so that one that is not defined does nothing.
+    """
     font = r"\csname arabicfont\endcsname" if _ARABIC.match(words[0]) else ""
     return rf"{{{font}\csname beginR\endcsname{{}}{words[0]}\csname endR\endcsname}}"
 

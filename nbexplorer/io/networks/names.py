@@ -1,4 +1,8 @@
-"""Changing the names that a format can't hold, and getting them back."""
+"""Changing the names that a format can't hold, and getting them back.
+
+What a format can hold is what pgmpy, pyAgrum and bnlearn read rightly. So BIF and NET keep to ASCII: pyAgrum refuses or
+drops other letters.
+"""
 
 import re
 import unicodedata

@@ -73,7 +73,7 @@ def caution(outline: Outline) -> str | None:
 
 
 def _use_agrums_order(description: Description) -> None:
-    """In aGrUM's XDSL the first parent changes fastest, and not the last as in GeNIe's."""
+    """In aGrUM's XDSL the first parent changes fastest, and not the last as in GeNIe's. Seen in 2.3.0 and 3.3.1."""
     for table in description.tables:
         table.parents = table.parents[::-1]
     if names := _with_several_parents(description.tables):

@@ -1,4 +1,4 @@
-"""Saving and opening a project, section by section. docs/projects.md describes the format. Opening runs nothing.
+"""Saving and opening a project, section by section. `__init__` describes the format. Opening runs nothing.
 
 To add an optional section, give it a module with `to_record` and `from_record`, as `origin` has, a field in
 `Project`, and a line in each of `save` and `_from_record`. A project without the section reads as None.

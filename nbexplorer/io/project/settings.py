@@ -1,4 +1,18 @@
-"""Declared settings as JSON."""
+"""Declared settings as JSON. Each has the key that its declaration gives it, as a rule its name.
+
+For a study they are the fields of `Settings`, such as:
+
+    alpha, joint_alpha, m_estimate    exact numbers
+    smooth_prior, sample_variance     booleans
+    features                          the names of those in use, or null for all
+    gaussian, cut_by_class,           the names of the measurements that have a normal curve, that are cut by the
+    cut_by_hand                       class, and whose edges were moved
+    arcs, learn                       [from, to] names; the method that found them
+    tuned                             which of "features" and "alpha" are chosen from the data
+    folds, seed                       of cross-validation
+    costs                             {"positive", "mistakes": [[actual, predicted, cost]], "threshold",
+                                      "is_threshold_learned"}
+"""
 
 import math
 from dataclasses import replace

@@ -1,4 +1,23 @@
-"""The "study" section of a project: the settings and queries of the Counts workspace."""
+"""The "study" section of a project: the settings and queries of the Counts workspace.
+
+The first five keys are required:
+
+    class, model    a variable's name; "joint", "independent", "naive_bayes" or "network"
+    task            "evaluate", "condition" or "complete"
+    query, kept     a query, and a list of them (queries.py)
+    alpha, …        the other settings of the models (settings.py)
+    where           the filter, as a list of events. The table holds every case
+    interval        the level of the intervals that are shown
+    hidden          the models that the window does not show
+    positions       [name, [x, y]] for each node that has been placed
+    method          {"inference": "enumeration", "elimination" or null, "order": [names]}, for a network's working
+    em_start        the tables that EM by hand starts from, as rows of strings
+    grouping        the groups that are compared: {"outcome": [name, value], "group": [name, value], "stratifier"}
+    crossing        the cross-tab's [rows, columns, stratifier], each a name or null
+    runs            Validate's earlier runs, the latest first, each with the keys of settings.py
+    test_file       the fields of `HeldOutFile`: its `name`, its `content` in Base64, and how it is read
+    assignment      the fields of `AssignmentPlan`
+"""
 
 import math
 from base64 import b64decode, b64encode

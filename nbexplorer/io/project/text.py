@@ -1,4 +1,9 @@
-"""The "text" section of a project: the corpus and settings of the Text workspace."""
+"""The "text" section of a project: the corpus and settings of the Text workspace.
+
+It has `title`, `note`, `message`, `model`, `alpha` and `distinct_labels` (documents.py), and the objects `words`,
+`training`, `trial` and `features`, whose keys are the settings' names. `costs` and `interval`, as in "study", are
+optional. So is `test`, with the `name`, `labels` and `texts` of the test documents.
+"""
 
 from dataclasses import asdict, dataclass
 
