@@ -1,6 +1,13 @@
 """A student who makes each slip, by code that shares nothing with the product's.
 
 `python -m tests.slips` measures how often a slip is named, and how often a random number is taken for one.
+
+The tables are 60 random ones of two to four features, half of them smoothed. In percent:
+
+    Digits typed   One slip is named   A pair is named   A random number gets a diagnosis   or passes as rounding
+    2              87.9                13.6              10.2, worded as a guess            1.2
+    3              96.6                68.6               4.4                               0.7
+    4              99.1                97.7               1.3                               0.1
 """
 
 import math

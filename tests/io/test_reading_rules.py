@@ -4,6 +4,7 @@ import argparse
 import shlex
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -288,8 +289,11 @@ def test_a_notice_names_the_flag_that_overrides_its_rule(name):
     assert case.override.split()[0] in " ".join(flags).split()
 
 
-def test_every_rule_is_tested():
+def test_every_rule_is_tested_and_documented_in_order():
     assert sorted(rule.name for rule in RULES) == sorted({*map(rule_of, CASES), *SILENT, *WEIGHTS})
+    page = (Path(__file__).parents[2] / "docs" / "files.md").read_text("utf-8")
+    _headings, *rows = [line for line in page.partition("\n## Rules\n")[2].splitlines() if line.startswith("| ")]
+    assert [row.split("|")[1].strip() for row in rows] == [rule.name for rule in RULES]
 
 
 # Row numbers

@@ -1,4 +1,8 @@
-"""Storing a corpus's documents outside the JSON, where a character could take up to twelve bytes."""
+"""Storing a corpus's documents outside the JSON, where a character could take up to twelve bytes.
+
+texts.txt      the documents end to end, in UTF-8
+documents.bin  two 32-bit integers for each: its label's index in `distinct_labels`, and its length in code points
+"""
 
 import io
 from collections.abc import Mapping

@@ -1,4 +1,9 @@
-"""The "probabilities" section of a project, which stands in for "table". The tables are in a member of their own."""
+"""The "probabilities" section of a project, which stands in for "table". The tables are in a member of their own.
+
+`probabilities.txt` has each variable's table in turn, a line for each row, the last parent changing fastest. A row is
+integers with a space between them, to be divided by their sum. `parents` are indices into `variables`. `marks` has a
+letter of `Provenance` for each entry; without it, all are given. `cases` is the total of counts by class.
+"""
 
 import math
 from collections.abc import Mapping

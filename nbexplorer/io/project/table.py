@@ -1,4 +1,11 @@
-"""The "table" section of a project. The variables are in the record; the rows are in members of their own."""
+"""The "table" section of a project. The variables are in the record; the rows are in members of their own.
+
+    codes.bin    one variable after another, each row's index into its `values`: 16 bits, −1 for a missing cell
+    counts.txt   an integer for each row, a line each. The row's count is that divided by `scale`
+    numbers.bin  one of the `measured` variables after another, each row's number: a 64-bit float, NaN for none
+
+A variable's keys are the fields of `Variable`. `weight` is the heading of the survey weights, if the counts are those.
+"""
 
 import io
 from collections.abc import Iterator, Mapping, Sequence
