@@ -85,7 +85,7 @@ def report_of(
     """A project's study brings its chosen model, groups and level, wherever none is stated."""
     if saved:
         own, now = saved.settings, models.settings
-        has_other_network = (own.arcs, own.learn) != (now.arcs, now.learn)
+        has_other_network = own.learn != now.learn or (not now.learn and own.arcs != now.arcs)
         key = key or (None if has_other_network else saved.model)
         grouping = grouping or (saved.grouping and saved.grouping.within(models.schema))
         level = saved.interval if level is None else level

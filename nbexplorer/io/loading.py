@@ -16,6 +16,7 @@ from nbexplorer.io.cells.results import Bearing, in_order
 from nbexplorer.io.files import is_project
 from nbexplorer.io.tables import ColumnRole, Notice, ReadOptions, Source, choose_class, read
 from nbexplorer.io.tables.class_choice import one_class_notices
+from nbexplorer.present.fit_notices import chosen_again
 
 if TYPE_CHECKING:
     from nbexplorer.core.study.state import Study
@@ -36,7 +37,8 @@ class Loaded:
         kept = [each for each in self.notices if not (each.bearing is Bearing.BIN_EDGES and each.column in cut)]
         if models.class_column in models.schema.hidden:  # the reader's choice of class has been set aside
             kept = [each for each in kept if not each.flag.startswith("--class")]
-        return in_order([*kept, *(Notice(text, "") for text in remarks)])
+        followed = chosen_again(self.study, models.data, models.settings) if self.study else []
+        return in_order([*kept, *(Notice(text, "") for text in dict.fromkeys([*remarks, *followed]))])
 
     def test_cases(self, models: Models) -> tuple[CountTable | None, list[str]]:
         """The cases of a project's own test file, if it has one, and notices on them."""

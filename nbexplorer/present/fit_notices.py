@@ -1,14 +1,18 @@
-"""What a command or a call says about the models that it has fitted."""
+"""What a command, a call or the status bar says about the models that have been fitted."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
 
 from nbexplorer.core.basics import labels
+from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import NOT_COUNTS, Data
 from nbexplorer.core.models import Models, Settings
 from nbexplorer.core.models.declarations import AUTO
 from nbexplorer.core.study.options import FitOptions
 from nbexplorer.present.weights import filter_text
+
+if TYPE_CHECKING:
+    from nbexplorer.core.study.state import Study
 
 
 def fit_notices(models: Models, options: FitOptions) -> list[str]:
@@ -17,14 +21,33 @@ def fit_notices(models: Models, options: FitOptions) -> list[str]:
     notices = [filter_text(data.table)] if data.table.filter else []
     notices += _smoothing_notices(data, settings, options.settings) + _choices(data, settings, options.settings)
     if options.automatic:
-        from nbexplorer.present.validation import features  # a plain query starts sooner without it
-
-        notices += [features.what_was_chosen(settings, what) for what in sorted(options.automatic)]
+        notices += _tuning_notices(settings, options.automatic)
     if data.hidden or (data.table.with_gaps and (settings.has_network or settings.use_unlabelled)):
         from nbexplorer.present.hidden_classes import em_notices
 
         notices += em_notices(models, [name for name, classes in options.hidden.items() if classes == AUTO])
     return notices
+
+
+def chosen_again(before: "Study", data: Data, settings: Settings) -> list[str]:
+    """Notices on the automatic choices that have come out otherwise than they were."""
+    own, cut = before.settings, map(data.variable, settings.cut_by_class)
+    notices = [_cut_notice(variable) for variable in cut if variable not in before.schema.variables]
+    if changed := [what for what in sorted(settings.tuned) if getattr(settings, what) != getattr(own, what)]:
+        notices += _tuning_notices(settings, changed)
+    if own.learn and settings.learn and settings.arcs != own.arcs:
+        notices.append("The network's arcs were learned again.")
+    return notices
+
+
+def _cut_notice(variable: Variable) -> str:
+    return f"Cut “{variable.name}” by the class: {labels.first_few(variable.values, 12)}."
+
+
+def _tuning_notices(settings: Settings, tuned: Iterable[str]) -> list[str]:
+    from nbexplorer.present.validation import features  # a plain query starts sooner without it
+
+    return [features.what_was_chosen(settings, what) for what in sorted(tuned)]
 
 
 def _smoothing_notices(data: Data, settings: Settings, stated: Mapping[str, Any]) -> list[str]:
@@ -40,8 +63,7 @@ def _smoothing_notices(data: Data, settings: Settings, stated: Mapping[str, Any]
 def _choices(data: Data, settings: Settings, stated: Mapping[str, Any]) -> list[str]:
     notices = []
     if stated.get("cut_by_class"):
-        for name in settings.cut_by_class:
-            notices.append(f"Cut “{name}” by the class: {labels.first_few(data.variable(name).values, 12)}.")
+        notices += [_cut_notice(data.variable(name)) for name in settings.cut_by_class]
     if stated.get("gaussian"):
         notices.append(
             f"The independent model and Naive Bayes fit normal curves to {labels.listing(settings.gaussian)}. "

@@ -46,7 +46,7 @@ def cut_note(histogram: Histogram) -> str:
     if not histogram.edges:
         return f"No cut of {histogram.name} tells enough about the class to pay for itself, so it has one bin."
     edges = labels.listing(list(map(bins.float_text, histogram.edges)))
-    return f"The class cut {histogram.name} at {edges}; Validate cuts it afresh in each fold."
+    return f"The class cut {histogram.name} at {edges}. The cuts follow the cases, until you move one."
 
 
 def histogram_sheet(histogram: Histogram) -> Sheet:

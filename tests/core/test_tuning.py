@@ -12,9 +12,10 @@ from sklearn.naive_bayes import CategoricalNB
 
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.models.cost_matrix import Costs
+from nbexplorer.core.study.automatic_edits import with_tuned
 from nbexplorer.core.study.options import FitOptions, fit_with_options
 from nbexplorer.core.study.state import Study
-from nbexplorer.core.validation import features, tuning
+from nbexplorer.core.validation import tuning
 from nbexplorer.core.validation.cross_validation import cross_validate, validate_on
 from nbexplorer.io import project
 from nbexplorer.present.fit_notices import fit_notices
@@ -32,7 +33,7 @@ DEAR_MISSES = Costs.of_one_class("y", "yn", 15, 1)
 
 
 def chosen(table, what="features", **settings):
-    return features.chosen(fit(table, Settings(**settings)), what)
+    return with_tuned(Study(table, Settings(**settings)), what).settings
 
 
 def column(sheet, key):
@@ -145,7 +146,7 @@ def test_a_project_that_was_tuned_by_accuracy_gives_the_figures_of_the_release(t
 
 def test_choosing_afresh_ends_the_choice_by_accuracy():
     study = saved_by_the_release()
-    never_saved = features.chosen(fit(study.table, replace(study.settings, tuned_by_accuracy=False)), "alpha")
+    never_saved = with_tuned(Study(study.table, replace(study.settings, tuned_by_accuracy=False)), "alpha").settings
     by_flag = fit_with_options(study.data, study.settings, FitOptions({"alpha": "auto"})).settings
-    assert features.chosen(study.models, "alpha") == by_flag == never_saved != study.settings
+    assert with_tuned(study, "alpha").settings == by_flag == never_saved != study.settings
     assert tuning.criterion(by_flag) == "cost"

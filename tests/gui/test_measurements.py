@@ -224,7 +224,7 @@ def test_the_enlarged_histogram(user, weight, qtbot, tmp_path):
     assert weight.plot.edges == [150, 200]
     user.click(large.cut)
     assert large.edges.text() == "162.5"
-    assert "each fold" in large.caption.text()
+    assert "follow the cases" in large.caption.text()
     user.press("Ctrl+Z")
     assert large.edges.text() == "150, 200"
     choose(user, named(large, "Export"), "Histogram Table", "Copy as CSV")

@@ -499,10 +499,9 @@ def test_validate_says_whether_the_arcs_have_seen_the_held_out_cases(counted):
     assert "chosen with all the data in view" in caption()
     counted.choose_from(counted.view.start_from, "Best tree")
     assert "learned afresh in each fold" in caption()
-    arcs = counted.arcs
     counted.window.document.apply("choose class", counted.study.with_class("A"))
-    assert "chosen with all the data in view" in caption()
-    assert counted.arcs == arcs == set(counted.study.settings.forgetting_what_was_learned().arcs)
+    assert "learned afresh in each fold" in caption()
+    assert "A" not in {target for _, target in counted.arcs}  # a tree points away from the class
 
 
 def test_exports(editor, tmp_path):

@@ -21,7 +21,7 @@ from tests.test_saved_choices import TOOTHACHE
 
 SPAM = samples()["spam"].study
 WEATHER = "Sky,Wind,Play,Count\nsun,low,y,3\nsun,high,n,1\nrain,low,n,4\n"
-_NO_WORK = "data", "query", "task", "crossing"
+_NO_WORK = "data", "query", "task", "crossing", "chosen_on"
 WORK = {
     "settings": replace(SPAM.settings, costs=Costs("Y")),
     "kept": (),

@@ -52,6 +52,10 @@ def study(user):
     return user.window.document.study
 
 
+def trying(before, **settings):
+    return replace(before, settings=replace(before.settings, **settings)).keeping_run_of(before)
+
+
 def turn_to(user, view, page):
     if page in view.pages.buttons:
         user.click(view.pages.buttons[page])
@@ -262,11 +266,26 @@ def test_earlier_runs_are_compared_and_returned_to_in_one_step(user, view):
     assert study(user).settings.features is None
     user.click(page.forget)
     assert len(shown(page.table)) == 1
-    user.click(page.keep)
-    document = user.window.document
-    document.apply("smooth", replace(study(user), settings=replace(study(user).settings, alpha=Fraction(2))))
-    user.wait()
-    assert [row[-1] for row in shown(page.table)] == ["all features, α = 2", "all features, α = 0"]
+
+
+@pytest.mark.slow
+def test_any_change_keeps_a_run_that_was_seen_and_a_slider_keeps_one(user, view):
+    def runs():
+        return [(run.alpha, run.smooth_prior, run.has_network) for run in study(user).earlier_runs]
+
+    model = user.counts.model
+    model.alpha.slider.setFocus()
+    user.press("Right", "Right", "Right")
+    assert runs() == [(0, False, False)]
+    type_in(user, view.seed, "3")
+    type_in(user, model.alpha.number, "2")
+    user.tab("Compare")
+    user.window.document.apply("rename", study(user).with_variable_renamed(2, "State"))
+    user.click(model.smooth_prior)
+    user.click(named(user.window, "Add a network"))  # the run before this was never seen
+    assert runs() == [(2, False, False), (Fraction(1, 20), False, False), (0, False, False)]
+    user.press("Ctrl+Z", "Ctrl+Z")
+    assert len(study(user).runs) == 2
 
 
 def choose_test_file(user, view, path, text):
@@ -302,7 +321,7 @@ def test_runs_costs_and_the_test_file_follow_renames_and_are_saved(user, view, t
     (tmp_path / "new.csv").unlink()
     before = study(user)
     costs = Costs.of_one_class("sick", ("sick", "well"), 2, 1)
-    tried = before.trying(replace(before.settings, features=("Sign",), costs=costs)).trying(before.settings)
+    tried = trying(trying(before, features=("Sign",), costs=costs), features=None, costs=None)
     renamed = (
         tried.with_variable_renamed(0, "Rash").with_variable_renamed(2, "State").with_value_renamed(2, "sick", "ill")
     )
@@ -316,7 +335,7 @@ def test_runs_costs_and_the_test_file_follow_renames_and_are_saved(user, view, t
 
 def test_another_class_starts_afresh_and_keeps_the_old_one_s_runs(user, view):
     before = study(user)
-    tried = before.trying(replace(before.settings, features=("Sign",), costs=Costs("sick")))
+    tried = trying(before, features=("Sign",), costs=Costs("sick"))
     other = tried.with_class("Sign")
     assert (other.settings.features, other.settings.costs, other.earlier_runs) == (None, None, ())
     assert other.with_class("Health").runs == (before.settings,)
@@ -338,7 +357,7 @@ def test_a_mistake_with_a_normal_curve_is_asked_about_by_its_number(user, view):
     numbers = np.array([1.5, 7.25] * 4)
     table = replace(table, variables=(table.variables[0], sizes, table.variables[2]), numbers={1: numbers})
     user.show(table)
-    user.window.document.apply("fit", study(user).trying(replace(study(user).settings, gaussian=("Size",))))
+    user.window.document.apply("fit", trying(study(user), gaussian=("Size",)))
     turn_to(user, view, "Errors")
     size = shown(view.mistakes.table)[0][5]
     click_cell(user, view.mistakes.table, 0, 1, twice=True)
@@ -380,7 +399,7 @@ def test_long_classes_leave_room_for_the_confusion_matrix_s_row_names(user, view
 @pytest.mark.slow
 def test_learned_arcs_follow_the_features_and_drawn_ones_stay(user, view):
     arcs = (("Health", "Sign"), ("Health", "Noise"))
-    user.window.document.apply("learn", study(user).with_arcs(arcs, learn="tan"))
+    user.window.document.open(study(user).with_arcs(arcs, learn="tan"), "Learned")
     user.tab("Validate")
     turn_to(user, view, "Features")
     said = []
@@ -398,7 +417,7 @@ def test_learned_arcs_follow_the_features_and_drawn_ones_stay(user, view):
 
 
 def test_errors_lists_last_and_marks_the_features_that_the_model_does_not_use(user, view):
-    user.window.document.apply("pick", study(user).trying(replace(study(user).settings, features=("Noise",))))
+    user.window.document.apply("pick", trying(study(user), features=("Noise",)))
     turn_to(user, view, "Errors")
     assert [column.heading for column in view.mistakes.table.sheet.columns[4:]] == ["Noise", "Sign (unused)"]
 

@@ -168,13 +168,13 @@ class Settings:
         arcs = None if self.learn else self.arcs
         return replace(self, arcs=arcs, features=None if "features" in self.tuned else self.features)
 
+    def apart_from_bins_and_folds(self) -> "Settings":
+        """To compare two ways of learning by. The bins belong to the table, and the folds to validation."""
+        return replace(self, cut_by_class=(), cut_by_hand=(), folds=Settings.folds, seed=Settings.seed)
+
     def for_another_class(self, name: str) -> "Settings":
-        """With this class, and without what was chosen for the old one."""
-        settings = replace(self, class_variable=name, features=None, tuned=frozenset(), costs=None)
-        ignores_class = self.learn == "search" and self.features is None
-        if self.arcs is not None and not ignores_class:  # the arcs stay, but the method would now find others
-            return replace(settings, learn=None)
-        return settings
+        """With this class, and without the features and costs of the old one."""
+        return replace(self, class_variable=name, features=None, costs=None)
 
     @property
     def needs_numbers(self) -> bool:

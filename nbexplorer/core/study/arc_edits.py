@@ -9,10 +9,9 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data import graph
 from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.data.graph import Arc
-from nbexplorer.core.models.base import Model
-from nbexplorer.core.models.network import Network
 from nbexplorer.core.models.registry import network_of
 from nbexplorer.core.study import network_edits
+from nbexplorer.core.study.automatic_edits import up_to_date
 from nbexplorer.core.study.state import Study
 
 _TIE = 0.01  # of BIC: more than EM leaves unsettled, and far less than any evidence
@@ -31,10 +30,7 @@ def parents_in(study: Study) -> Graph:
         return study.data.parents
     if not study.has_network:
         return graph.parents_from(naive_bayes_arcs(study), study.schema)
-    return _parents_of(network_of(study.models))
-
-
-def _parents_of(network: Model) -> Graph:
+    network = network_of(study.models)
     return tuple(tuple(network.parents(variable)) for variable in range(len(network.schema.variables)))
 
 
@@ -51,8 +47,8 @@ def with_arcs(study: Study, arcs: Iterable[Arc]) -> Study:
 
 def with_learned_arcs(study: Study, method: str) -> Study:
     """With the arcs that a learning method finds in the counts, as a validation fold does. It can take a while."""
-    network = Network(study.cases.counts(), replace(study.settings, arcs=None, learn=method))
-    return study.with_arcs(graph.arcs_of(_parents_of(network), study.schema), learn=method)
+    started = study.with_arcs(())
+    return up_to_date(replace(started, settings=replace(started.settings, arcs=None, learn=method)))
 
 
 def add(study: Study, arc: Arc) -> Study:

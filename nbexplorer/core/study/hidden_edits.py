@@ -27,9 +27,7 @@ def with_hidden(
     table = gaps.with_hidden(study.data.counts(), name, classes)
     resized = study.with_table(table)
     if len(table.variables) > len(study.schema.variables) and as_class:
-        resized = resized.with_class(table.names[-1]).asking(Query(asked=table.names[-1:]))
-        # The bins stay, but there is no class to cut by any more.
-        resized = replace(resized, settings=replace(resized.settings, cut_by_class=())).with_model(DEFAULT)
+        resized = resized.with_class(table.names[-1]).asking(Query(asked=table.names[-1:])).with_model(DEFAULT)
     return resized if features is None else _with_features(resized, features)
 
 

@@ -4,13 +4,14 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.data import bins, kinds, measurements
+from nbexplorer.core.data import bins, gaps, kinds, measurements
 from nbexplorer.core.data.schema import VariableKind
 from nbexplorer.core.models.gaussian import check_size_of_numbers
 from nbexplorer.core.query.answers import cutting_conditions
 from nbexplorer.core.query.boxes import in_bins, is_a_number
 from nbexplorer.core.query.names import value_named
 from nbexplorer.core.query.syntax import Condition
+from nbexplorer.core.study.automatic_edits import chosen_afresh
 from nbexplorer.core.study.state import Study
 
 
@@ -107,15 +108,12 @@ def with_typed_edges(study: Study, column: int, text: str) -> Study:
 
 
 def cut_by_class(study: Study, columns: Collection[int]) -> Study:
-    """With edges where they tell the classes apart. The settings remember it, so that each fold can cut for itself."""
+    """With edges where they tell the classes apart, from now until one is moved by hand."""
     names = _features_among(study, columns)
+    gaps.check_has_truth(study.schema, study.schema.index[study.class_name])
     study = _as_measurements(study, names)
-    cases, class_column = study.cases.table, study.settings.class_column(study.table)
-    for name in names:
-        cases = measurements.cut_by_class(cases, cases.index[name], class_column)
-    table = measurements.binned_like(study.table, cases)
     by_class = _in_table_order({*study.settings.cut_by_class, *names}, study)
-    return replace(study, settings=replace(study.settings, cut_by_class=by_class)).with_table(table)
+    return chosen_afresh(replace(study, settings=replace(study.settings, cut_by_class=by_class)))
 
 
 def with_curves(study: Study, columns: Collection[int], wanted: bool) -> Study:

@@ -25,7 +25,8 @@ from nbexplorer.core.models.declarations import (
 from nbexplorer.core.models.gaussian import check_size_of_numbers
 from nbexplorer.core.query.names import value_named
 from nbexplorer.core.query.syntax import Events
-from nbexplorer.core.study.filtering import filtered, parse_filter
+from nbexplorer.core.study.automatic import Grounds, chosen
+from nbexplorer.core.study.filtering import parse_filter
 
 LabelledCosts = Mapping[str, Mapping[str, float]]  # by the actual class, and then by the predicted one
 
@@ -66,8 +67,8 @@ class FitOptions:
 
 
 def fit_with_options(data: Data, own: Settings, options: FitOptions, own_filter: Events = ()) -> Models:
-    """The models, with the cuts, α, features and hidden classes that the options leave to the data chosen from it."""
-    stated, before = options.settings, data
+    """The models, with whatever the options leave to the data chosen from it. So is what they outdate of `own`."""
+    stated, before, earlier = options.settings, data, Grounds.of(data, own_filter, own)
     for name, classes in options.hidden.items():
         data = gaps.with_hidden(data.counts(), name, 2 if isinstance(classes, str) else classes)
     if len(data.variables) > len(before.variables):
@@ -84,12 +85,13 @@ def fit_with_options(data: Data, own: Settings, options: FitOptions, own_filter:
     settings = replace(settings, costs=costs_with_options(settings.costs, options, data.variables[class_column]))
     if options.measurements:
         data = _with_measurements(data.counts(), values)
-    data = filtered(data, own_filter if options.where is None else parse_filter(options.where, data))
+    where = own_filter if options.where is None else parse_filter(options.where, data)
     if stated.get("cut_by_class") or options.automatic:
-        gaps.check_has_truth(data, class_column)
-        from nbexplorer.core.validation import tuning  # a plain query starts sooner without it
-
-        data, settings = tuning.settled(data.counts(), tuning.afresh(settings) if options.automatic else settings)
+        gaps.check_has_truth(data.counts(), class_column)
+        earlier = None
+    if options.automatic:  # a new choice never goes by accuracy
+        settings = replace(settings, tuned_by_accuracy=False)
+    data, settings = chosen(data, where, settings, earlier)
     for name in (name for name, classes in options.hidden.items() if classes == AUTO):
         from nbexplorer.core.analysis.hidden_classes import best_of, class_fits
 
@@ -113,8 +115,6 @@ def _giving_way(own: Settings, stated: Mapping[str, Any], data: Data) -> Setting
         if not data.has_whole_cases:
             raise InputError("Given probabilities come with their own arcs. Other arcs need a table of counts.")
         own = replace(own, arcs=None, learn=None)
-    if "features" in stated and own.learn:  # its arcs were learned from other features
-        own = replace(own, arcs=None)
     return own
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from fractions import Fraction
 from functools import lru_cache
 from typing import Self
 
@@ -23,6 +24,7 @@ from nbexplorer.core.query.boxes import check_names, is_a_number, sides_of
 from nbexplorer.core.query.syntax import Condition, Events, Query, conditions_in
 from nbexplorer.core.study import filtering
 from nbexplorer.core.study.assignment_plan import AssignmentPlan
+from nbexplorer.core.study.automatic import Grounds
 from nbexplorer.core.validation.held_out_file import HeldOutFile
 
 # The same objects until the table or the settings change, so that views can tell that nothing did.
@@ -55,6 +57,7 @@ class Study:
     where: Events = ()  # the filter
     em_start: Start = ()  # the tables that were typed for EM by hand
     crossing: Crossing = field(default_factory=Crossing)  # like the query, it is saved but is no unsaved work
+    chosen_on: Grounds | None = field(default=None, compare=False)  # of its automatic choices; it is not saved
 
     def __post_init__(self) -> None:
         if REGISTRY[self.model].learn(self.data, self.settings) is None:  # as when the network has been removed
@@ -116,22 +119,25 @@ class Study:
         return [query for query in self.queries if not query.independent_of]
 
     @property
+    def run(self) -> Settings:
+        return replace(self.settings, class_variable=self.class_name)
+
+    @property
     def earlier_runs(self) -> tuple[Settings, ...]:
         """The runs to compare the present one with. To be fair, each has the present bins and folds."""
-        now = self.settings
-        runs = (
+        now = self.run
+        return tuple(
             replace(run, cut_by_class=now.cut_by_class, cut_by_hand=now.cut_by_hand, folds=now.folds, seed=now.seed)
-            for run in self.runs
+            for run in _distinct([now, *self.runs])[1:]
+            if run.class_variable == self.class_name
         )
-        return tuple(run for run in dict.fromkeys(runs) if run != now and run.class_variable == self.class_name)
 
-    def keeping_this_run(self) -> Self:
-        run = replace(self.settings, class_variable=self.class_name)
-        return replace(self, runs=tuple(dict.fromkeys((run, *self.runs)))[: limits.RUNS])
-
-    def trying(self, settings: Settings) -> Self:
-        """With these settings, and the present ones as an earlier run."""
-        return self if settings == self.settings else replace(self.keeping_this_run(), settings=settings)
+    def keeping_run_of(self, before: Self) -> Self:
+        """With the run that this one replaces, unless an edit has taken away or renamed something that it names."""
+        run, target = before.run, before.schema.variable(before.class_name)
+        if run != declarations.within(run, self.data) or target not in self.schema.variables:
+            return self
+        return replace(self, runs=_distinct([run, *self.runs])[: limits.RUNS])
 
     def asking(self, query: Query) -> Self:
         """With this query, and the task that suits it. Raises QueryError for a kept query that names what is gone."""
@@ -314,6 +320,19 @@ class Study:
         )
 
 
+def way_of_learning(run: Settings) -> Settings:
+    """What tells one run from another. What the program chose does not, as each fold chooses for itself."""
+    way = run.forgetting_what_was_learned().apart_from_bins_and_folds()
+    return replace(way, alpha=Fraction(0)) if "alpha" in run.tuned else way
+
+
+def _distinct(runs: Iterable[Settings]) -> tuple[Settings, ...]:
+    first: dict[Settings, Settings] = {}
+    for run in runs:
+        first.setdefault(way_of_learning(run), run)
+    return tuple(first.values())
+
+
 def _surviving(condition: Condition, schema: Schema) -> Condition | None:
     """What is left of a condition after an edit, if anything."""
     if condition.variable not in schema.index:
@@ -334,8 +353,8 @@ def remarks(before: Study, after: Study) -> str:
     old = dict(zip(before.table.names, before.table.variables, strict=True))
     fresh = [
         labels.assignment(variable.name, value)
-        for variable in after.table.variables
-        if old.get(variable.name, variable) is not variable
+        for column, variable in enumerate(after.table.variables)
+        if old.get(variable.name, variable) is not variable and column not in after.table.measured
         for value in variable.values
         if value not in old[variable.name].codes
     ]

@@ -30,12 +30,6 @@ def picked(settings: Settings, schema: Schema, names: Collection[str]) -> Settin
     return replace(settings, features=None if len(used) == len(every) else used, tuned=settings.tuned - {"features"})
 
 
-def chosen(models: Models, what: str) -> Settings:
-    """With "features" or "alpha" chosen by cross-validation, as it will be again in each fold."""
-    settings = tuning.afresh(models.settings)
-    return tuning.settled(models.table, replace(settings, tuned=settings.tuned | {what}))[1]
-
-
 def worth(models: Models) -> list[FeatureWorth]:
     """The most informative feature comes first."""
     table, settings = models.table, models.settings

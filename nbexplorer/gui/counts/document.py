@@ -1,11 +1,14 @@
 """The study of counts or of given probabilities that the window shows."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
 
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.ratios import Array
@@ -14,11 +17,17 @@ from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.explain.exact_method import ExactMethod
 from nbexplorer.core.explain.solution import WorkedFraction
 from nbexplorer.core.explain.solve import Method
-from nbexplorer.core.models.settings import Smoothing
+from nbexplorer.core.models.settings import Settings, Smoothing
 from nbexplorer.core.query.boxes import check_names
 from nbexplorer.core.sampling.plan import Sampling
-from nbexplorer.core.study.state import Study, remarks
+from nbexplorer.core.study import automatic_edits
+from nbexplorer.core.study.state import Study, remarks, way_of_learning
 from nbexplorer.gui.state.store import Store
+from nbexplorer.gui.state.worker import Worker
+from nbexplorer.gui.widgets import dialogs, keyboard
+from nbexplorer.present.fit_notices import chosen_again
+
+_CHOOSING = "Making the automatic choices again…"
 
 
 class EmStep(NamedTuple):
@@ -35,6 +44,37 @@ class Document(Store[Study]):
     _node = 0
     _sampling: Sampling | None = None
     em_step: EmStep | None = None
+    is_catching_up = False  # the change under way is only of automatic choices, which have taken a while
+
+    def __init__(self, parent: QObject, worker: Worker, study: Study) -> None:
+        super().__init__(parent, worker, automatic_edits.taken_as_chosen(study))
+        self._seen_runs: set[Settings] = set()  # as ways of learning
+        self._choosing_for: object = None  # what the worker is making the automatic choices for
+        self._remark = ""  # on the latest change
+        self.changed.connect(self._choose_again)  # before any view, so that a quick choice is all that they draw
+
+    def apply(self, action: str, study: Study, merge: bool = False) -> None:
+        """A run that has been seen is kept when the models are learned another way, once for each step of Undo."""
+        before = self.study
+        if study.settings != before.settings and (old := way_of_learning(before.run)) in self._seen_runs:
+            new = way_of_learning(study.run)
+            if new != old and not (merge and self._goes_on_with(action)):
+                study = study.keeping_run_of(before)
+            if study.schema.names != before.schema.names:  # it is the same run, in other words
+                self._seen_runs.add(new)
+        super().apply(action, study, merge)
+
+    def note_run_as_seen(self) -> None:
+        self._seen_runs.add(way_of_learning(self.study.run))
+
+    def finish_choosing(self, parent: QWidget) -> None:
+        """Wait for any choices that are being made again, as a project must not be saved without them."""
+        if self.worker.drop(self._choose_again):
+            try:
+                work = partial(automatic_edits.up_to_date, self.study)
+                self._take_choices(dialogs.wait_for(parent, self.worker, _CHOOSING, work))
+            except InputError as error:
+                self._leave_choices(error)
 
     @property
     def method(self) -> Method:
@@ -73,7 +113,8 @@ class Document(Store[Study]):
     def open(self, study: Study, title: str, note: str = "") -> None:
         self._node = study.schema.index[study.class_name]
         self._sampling = self.em_step = None
-        super().open(study, title, note)
+        self._seen_runs.clear()
+        super().open(automatic_edits.taken_as_chosen(study), title, note)
 
     @property
     def probabilities(self) -> GivenNetwork:
@@ -124,7 +165,48 @@ class Document(Store[Study]):
         """Apply it, and say what else it did that is easy to miss."""
         before = self.study
         self.apply(action, edited, merge)
-        self.said.emit(remarks(before, self.study))
+        self._remark = remarks(before, edited)
+        self.said.emit(self._remark)
+
+    def _goes_on_with(self, action: str) -> bool:
+        """Whether a change would be merged into the latest step, as when a slider is dragged on."""
+        latest = self._commands(self.history.index() - 1, self.history.index())
+        return not self.history.isClean() and any(each.step.merge and each.step.action == action for each in latest)
+
+    def _choose_again(self) -> None:
+        """Have the automatic choices follow a change. That is no step of its own: Redo just leads to it again."""
+        study, self._remark = self.study, ""
+        wanted = study.data, study.where, study.settings
+        if wanted == self._choosing_for:
+            return
+        self.worker.drop(self._choose_again)
+        self._choosing_for = None
+        if automatic_edits.is_outdated(study):
+            work, take, leave = partial(automatic_edits.up_to_date, study), self._take_choices, self._leave_choices
+            if not self.worker.start(self._choose_again, _CHOOSING, work, take, leave, slow=True):
+                self._choosing_for = wanted
+
+    def _take_choices(self, chosen: Study) -> None:
+        before, remark, is_late = self.study, self._remark, self._choosing_for is not None
+        self.study, self._choosing_for = automatic_edits.with_choices_of(before, chosen), None
+        if self.study == before:
+            return
+        self.is_catching_up = is_late and self.study.query == before.query
+        with keyboard.typing_kept() if is_late else nullcontext():
+            self.changed.emit()
+        self.is_catching_up = False
+        notices = chosen_again(before, self.study.data, self.study.settings)
+        self._say_later(remark, *notices, remarks(before, self.study))
+
+    def _leave_choices(self, error: InputError) -> None:
+        self.study, self._choosing_for = automatic_edits.taken_as_chosen(self.study), None
+        self._say_later(f"{error} The automatic choices stay as they were until the next change.")
+
+    def _say_later(self, *sentences: str) -> None:
+        """The change that is under way clears the status bar, and may yet have a remark of its own."""
+        QTimer.singleShot(
+            0, self, lambda: self.said.emit(" ".join(filter(None, dict.fromkeys([self._remark, *sentences]))))
+        )
 
 
 def _arrays(table: CountTable) -> list[Array]:

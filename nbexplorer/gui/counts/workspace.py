@@ -99,6 +99,7 @@ class CountsWorkspace(Workspace):
         self.solution.unfold.toggled.connect(lambda: self.share_height())
         document.opened.connect(self._open_with_its_model)
         document.changed.connect(self._follow_study)
+        files.about_to_save.connect(partial(document.finish_choosing, self))
 
     def new_from_probabilities(self) -> None:
         start_new(self, self._document, self._files, FROM_PROBABILITIES)

@@ -35,6 +35,7 @@ _ABOUT_PRACTICE = (
 
 
 class Files(QObject):
+    about_to_save = Signal()
     saved = Signal()
     workspace_wanted = Signal(str)
     practice_wanted = Signal()
@@ -142,6 +143,7 @@ class Files(QObject):
         path = dialogs.choose_to_save(self._parent, "Save for Practice", name, _PROJECT)
         if path is None:
             return
+        self.about_to_save.emit()
         work = self._project()
         copy = replace(work, study=replace(work.study, assignment=None), in_practice=True)
 
@@ -225,6 +227,7 @@ class Files(QObject):
         return Project(document.study, document.title, document.note, self.origin, text, self.in_text)
 
     def _write(self, path: Path, for_practice: bool = False) -> bool:
+        self.about_to_save.emit()
         work, text = replace(self._project(), in_practice=for_practice and is_project(path)), self._corpus.study
 
         def write() -> None:

@@ -16,6 +16,7 @@ from nbexplorer.gui.validation.cost_matrix import CostMatrix
 from nbexplorer.gui.validation.cost_plot import CostPlot
 from nbexplorer.gui.validation.pages import ResultsPage
 from nbexplorer.gui.validation.validator import Validator
+from nbexplorer.gui.widgets import keyboard
 from nbexplorer.gui.widgets.refusal import Refusal
 from nbexplorer.gui.workspace.exporting import Export, PlotExport, TableExport
 from nbexplorer.present.validation.costs import cost_curve_caption, cost_curve_sheet, cost_sheet, how_costs_are_followed
@@ -122,6 +123,7 @@ class CostsPage(ResultsPage):
             exports = (*exports, TableExport("Costs of Mistakes", partial(cost_sheet, self._costs, self._classes)))
         self.offer(" ".join([caption, *how_costs_are_followed(sheets.found)]), *exports)
 
+    @keyboard.typing_kept()
     def _show_numbers(self) -> None:
         costs = self._costs
         miss, false_alarm = costs.miss_and_false_alarm(self._classes)

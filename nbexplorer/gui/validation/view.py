@@ -95,6 +95,7 @@ class ValidateView(View):
 
     def showEvent(self, event: QShowEvent) -> None:
         """The chosen model, or the level of the intervals, may have changed while another view was in front."""
+        self._store.history.setClean()  # so that a slider's next move is a step of its own, and keeps this run
         self._show_all()
 
     @property

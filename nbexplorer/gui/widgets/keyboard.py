@@ -1,11 +1,13 @@
 """Where keys go: the order of Tab, Undo in a text field, and what is half typed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QApplication,
     QLineEdit,
     QWidget,
@@ -21,6 +23,22 @@ def commit_typing() -> None:
         while heir and not heir.isVisible():  # a cell's editor has closed by now
             heir = heir.parentWidget()
         (heir or field).setFocus()
+
+
+@contextmanager
+def typing_kept() -> Iterator[None]:
+    """Put back what is half typed in a cell or field, after a result that came late has redrawn it."""
+    field = QApplication.focusWidget()
+    if isinstance(field, QAbstractSpinBox):
+        field = field.findChild(QLineEdit)
+    if not (isinstance(field, QLineEdit) and field.isModified()):
+        yield
+        return
+    text, place = field.text(), field.cursorPosition()
+    yield
+    field.setText(text)
+    field.setCursorPosition(place)
+    field.setModified(True)
 
 
 def tab_stops(top: QWidget) -> list[QWidget]:

@@ -94,6 +94,8 @@ class ModelPanel(widgets.Panel):
         self.class_choice.textActivated.connect(document.choose_class)
         controls.refused.connect(self.problem.show_at_focus)
         self.alpha.changed.connect(self._smooth)
+        for control in (self.alpha, self.beta):  # Qt merges no step into a clean one, so each drag is its own
+            control.slider.sliderPressed.connect(document.history.setClean)
         self.alpha.chosen.connect(self._choose_smoothing)
         self.beta.changed.connect(lambda beta, merge: self._set("change β", merge, joint_alpha=beta))
         document.changed.connect(self._refresh)

@@ -149,8 +149,8 @@ class QueryLine(QPlainTextEdit):
         self._mark(None)
 
     def _follow(self) -> None:
-        """Show the study's query, unless it has just come from here."""
-        if self._typing:
+        """Show the study's query, unless it has just come from here, or is being typed as a late choice arrives."""
+        if self._typing or (self.hasFocus() and self._document.is_catching_up):
             return
         text = str(self._document.study.query)
         if text != self.toPlainText():

@@ -1,16 +1,16 @@
 """The Features page: which features Naive Bayes uses, and choosing those and α by cross-validation."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtGui import QColor
 
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.models import Settings
-from nbexplorer.core.study import arc_edits
+from nbexplorer.core.study.automatic_edits import with_tuned
 from nbexplorer.core.study.state import Study
 from nbexplorer.core.validation import tuning
-from nbexplorer.core.validation.features import chosen, picked
+from nbexplorer.core.validation.features import picked
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.views.validate.feature_list import FeatureList
@@ -95,40 +95,19 @@ class FeaturesPage(ValidatePage):
 
     def _use(self, action: str, names: Collection[str]) -> None:
         study = self._document.study
-        self._try(action, picked(study.settings, study.schema, names))
-
-    def _try(self, action: str, settings: Settings, remark: str = "") -> None:
-        """Take up the settings. Learned arcs link only the features in use, so they are learned again with them."""
-        before = self._document.study
-        study = before.trying(settings)
-        if settings.learn and settings.features != before.settings.features:
-            work = partial(arc_edits.with_learned_arcs, study, settings.learn)
-            try:
-                study = dialogs.wait_for(self, self._document.worker, "Learning the arcs…", work)
-            except InputError as error:
-                self._follow()  # the ticks go back
-                self._say(error)
-                return
-            remark += " The network's arcs were learned again from the features in use."
-        self._document.apply(action, study)
-        self._document.said.emit(remark.strip())
+        self._document.apply(action, replace(study, settings=picked(study.settings, study.schema, names)))
 
     def _choose(self, what: str) -> None:
-        study = self._document.study
-        work, done = partial(chosen, study.models, what), partial(self._adopt, study, what)
-        self._document.worker.start(self, "Choosing…", work, done, self._say, urgent=True)
-
-    def _adopt(self, asked: Study, what: str, settings: Settings) -> None:
-        study = self._document.study
-        if study.cases is not asked.cases or study.settings != asked.settings:
-            self._document.said.emit("The table or its settings changed meanwhile, so nothing was chosen.")
+        document = self._document
+        try:
+            study = dialogs.wait_for(self, document.worker, "Choosing…", partial(with_tuned, document.study, what))
+        except InputError as error:
+            document.said.emit(str(error))
             return
         self._tuned = what
-        self._try(_ACTIONS[what], settings, features.what_was_chosen(settings, what))
+        document.apply(_ACTIONS[what], study)
+        document.said.emit(features.what_was_chosen(study.settings, what))
         self._live_steps.refresh()
-
-    def _say(self, error: InputError) -> None:
-        self._document.said.emit(str(error))
 
     def _request_worth(self, study: Study) -> partial[Sheet]:
         return partial(features.worth, study.models)

@@ -18,7 +18,7 @@ from nbexplorer.gui.workspace.exporting import TableExport
 from nbexplorer.present.sheet import Sheet
 from nbexplorer.present.validation.sheets import in_percent
 
-_HOW = "A change of features or costs keeps the run before it. Before any other change, press Keep this run."
+_HOW = "Change how the models are learned, and the run that you saw is kept here."
 
 
 class _RunsTable(SheetView):
@@ -42,12 +42,9 @@ class RunsPage(ValidatePage):
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.table.fill_cells(self._fill)
         self.go_back = widgets.button("Return to it", self._return, tip="Take up the chosen run's settings again.")
-        self.keep = widgets.button("Keep this run", self._keep, tip="Keep the present settings, to compare with later.")
         self.forget = widgets.button("Forget all", self._forget, "link")
         self.in_full = widgets.Paragraph("", most_lines=3, most_lines_if_short=2)  # the table cuts settings short
-        self.setLayout(
-            widgets.column(widgets.row(self.go_back, self.keep, None, self.forget), self.table, self.in_full)
-        )
+        self.setLayout(widgets.column(widgets.row(self.go_back, None, self.forget), self.table, self.in_full))
 
         Live(self, document, self._request, self._draw, self._blank, slow=True)
         self.table.selectionModel().currentChanged.connect(self._follow)
@@ -78,17 +75,12 @@ class RunsPage(ValidatePage):
             text = ": ".join(column.text(max(row, 0)) for column in (sheet.columns[0], sheet.columns[-1]))
         self.in_full.setText(text)
         self.go_back.setEnabled(row > 0)
-        self.keep.setEnabled(study.settings not in study.runs)
         self.forget.setEnabled(bool(study.runs))
 
     def _return(self) -> None:
         study, row = self._document.study, self.table.currentIndex().row()
         if row > 0:
-            self._document.apply("return to an earlier run", study.trying(study.earlier_runs[row - 1]))
-
-    def _keep(self) -> None:
-        self._document.apply("keep this run", self._document.study.keeping_this_run())
-        self._document.said.emit("Kept. It is listed as soon as the settings are different.")
+            self._document.apply("return to an earlier run", replace(study, settings=study.earlier_runs[row - 1]))
 
     def _forget(self) -> None:
         self._document.apply("forget the earlier runs", replace(self._document.study, runs=()))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
@@ -71,9 +70,7 @@ class TableValidator(Validator[CountTable]):
         return "" if model.is_smoothed else model.smoothing.symbol_in(model.settings)
 
     def smooth(self) -> None:
-        study = self._document.study
-        settings = study.chosen_model.smoothing.set_to(study.settings, Fraction(1))
-        self._document.apply(f"change {self.smoothing}", study.trying(settings))
+        self._document.smooth(self._document.study.chosen_model.smoothing)
 
     def dim(self, scores: SheetView) -> None:
         scores.dim_models(self._document.study.models)
@@ -100,7 +97,7 @@ class TableValidator(Validator[CountTable]):
 
     def set_costs(self, action: str, costs: Costs | None) -> None:
         study = self._document.study
-        self._document.apply(action, study.trying(replace(study.settings, costs=costs)))
+        self._document.apply(action, replace(study, settings=replace(study.settings, costs=costs)))
 
     def learning_threshold(self, key: str) -> Callable[[], float | None]:
         models = self._document.study.models
@@ -140,6 +137,7 @@ class TableValidator(Validator[CountTable]):
             self._document.said.emit("Here the model has learned from every case, so it may differ from the fold's.")
 
     def _request(self, study: Study) -> partial[tuple[Validation[CountTable], list[str]]]:
+        self._document.note_run_as_seen()  # it is requested only while the view is in sight
         return partial(self._trials.validate, ValidationRequest.of(study))
 
     def _keep(self, result: tuple[Validation[CountTable], list[str]]) -> None:

@@ -1,0 +1,107 @@
+"""Automatic choices in the window: they follow each change, out of the way of typing, Undo and Save."""
+
+import time
+from threading import Event
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from nbexplorer.core.basics import progress
+from nbexplorer.core.study import automatic_edits
+from nbexplorer.io import project
+from tests.test_automatic import AUTOMATIC, all_automatic, choices, fitted, saved, shoppers
+
+pytestmark = pytest.mark.slow
+
+
+def in_the(region):
+    return choices(fitted(shoppers(), where=f"Region={region}", **AUTOMATIC))
+
+
+def shown_choices(user):
+    return choices(user.window.document.study.models)
+
+
+@pytest.fixture
+def path(user, tmp_path):
+    user.open(path := saved(all_automatic(), tmp_path))
+    return path
+
+
+@pytest.fixture
+def may_choose(user, monkeypatch):
+    """Choosing takes until this is set, as on a large table. The user does not wait for it."""
+    event, choose, wait = Event(), automatic_edits.up_to_date, user.wait
+
+    def slowly(study):
+        while not event.wait(0.002):
+            progress.report()
+        return choose(study)
+
+    monkeypatch.setattr(automatic_edits, "up_to_date", slowly)
+    monkeypatch.setattr(user, "wait", lambda: wait() if event.is_set() else QApplication.processEvents())
+    return event
+
+
+def filter_by(user, region):
+    user.choose(user.counts.table.filter.link, "Region", region)
+
+
+def test_a_filter_and_what_follows_from_it_are_one_step(user, path):
+    document, before = user.window.document, shown_choices(user)
+    edge = document.study.schema.variables[0].values[0]
+    user.ask(f'P(Buys | Age="{edge}")')
+    steps = document.history.count()
+    filter_by(user, "south")
+    user.wait()
+    assert (shown_choices(user), document.history.count()) == (in_the("south"), steps + 1)
+    assert user.line == f"P(Buys | Age < {edge[1:]})"
+    assert "Chose one feature, “Card”" in user.window.status.message.text()
+    user.press("Ctrl+Z")
+    assert (shown_choices(user), user.line) == (before, f'P(Buys | Age="{edge}")')
+    assert not user.window.files.is_modified
+    user.ask("P(Buys)")
+    user.press("Ctrl+Shift+Z")
+    assert shown_choices(user) == in_the("south")
+
+
+def test_a_project_opens_with_the_choices_that_it_was_saved_with(user, tmp_path):
+    study = all_automatic()
+    user.open(saved(study.with_filter("Region=south"), tmp_path))
+    user.ask("P(Buys | Card=y)")
+    assert (shown_choices(user), user.window.files.is_modified) == (choices(study.models), False)
+
+
+@pytest.mark.parametrize("place", ["cell", "query"])
+def test_a_late_choice_leaves_what_is_being_typed(user, path, may_choose, place):
+    filter_by(user, "south")
+    user.cell(0, 0) if place == "cell" else user.press("Ctrl+L")
+    user.type("4" if place == "cell" else "P(Drives ")
+    assert shown_choices(user) != in_the("south")
+    may_choose.set()
+    user.wait()
+    assert shown_choices(user) == in_the("south")
+    user.type("7\n" if place == "cell" else ")")
+    assert user.rows[0].startswith("47 ") if place == "cell" else user.line == "P(Drives )"
+
+
+def test_saving_waits_for_the_choices(user, path, may_choose, monkeypatch):
+    filter_by(user, "north")
+    monkeypatch.setattr(time, "sleep", lambda _: may_choose.set())  # which waiting does
+    user.press("Ctrl+S")
+    assert choices(project.load(path).study.models) == in_the("north")
+    assert not user.window.files.is_modified
+
+
+def test_cancelled_choices_stay_until_the_next_change(user, path, may_choose, qtbot):
+    before, status = shown_choices(user), user.window.status
+    filter_by(user, "north")
+    qtbot.waitUntil(status.cancel.isVisible)
+    user.click(status.cancel)
+    qtbot.waitUntil(lambda: "stay as they were" in status.message.text())
+    may_choose.set()
+    user.ask("P(Buys | Card=y)")
+    assert shown_choices(user) == before
+    filter_by(user, "north")
+    filter_by(user, "south")
+    assert shown_choices(user) == in_the("south")
