@@ -53,8 +53,8 @@ def load_and_fit(
     """A project brings its own settings and filter, which those that are stated override."""
     loaded = load(source, options_for_fitting(options, stated), by_class)
     if loaded.study:
-        loaded = replace(loaded, is_overridden=stated != FitOptions())
-        return fit_with_options(loaded.data, loaded.settings, stated, loaded.study.where), loaded
+        models = fit_with_options(loaded.data, loaded.settings, stated, loaded.study.where)
+        return models, replace(loaded, is_overridden=stated != FitOptions())
     data = loaded.data
     if stated.where and data.measured and not stated.measurements:  # they were read only in case the filter needs them
         data = filtering.with_numbers_for(stated.where, data.counts())
