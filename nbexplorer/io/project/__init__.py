@@ -12,7 +12,7 @@ The keys at the top of `project.json`:
     origin            optional: the file that the table was imported from (origin.py)
     text              optional: the Text workspace (text.py, documents.py)
 
-Each module's `to_record` lists its keys, and its `from_record` says which are required. An optional key may be absent
+Those modules give each section's keys, as in `help("nbexplorer.io.project.study")`. An optional key may be absent
 or null, and an absent setting takes its default. Exact numbers are strings, such as "0.5" and "1/3". Numbers in `.bin`
 members are little-endian. upgrades.py has the older formats, and tests/io/projects keeps a saved example of each.
 """

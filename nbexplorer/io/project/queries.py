@@ -1,4 +1,9 @@
-"""Queries as JSON. Unlike a query's text, its record can be unfinished, or name something that is now gone."""
+"""Queries as JSON. Unlike a query's text, its record can be unfinished, or name something that is now gone.
+
+A query is {"asked": [names], "event": [events], "given": [events], "top": k or null}. It may have "by": [names] for a
+row for each group, "independent_of": [names], and "star": true for `*`. An event is {"variable", "relation", "values"},
+{"not": event}, {"and": [events]} or {"or": [events]}. A relation is "in", "not in", "<", "<=", ">" or ">=".
+"""
 
 from nbexplorer.core.basics import limits
 from nbexplorer.core.query.syntax import COMPARISONS, And, Condition, Event, Events, Not, Or, Query

@@ -4,7 +4,9 @@
     counts.txt   an integer for each row, a line each. The row's count is that divided by `scale`
     numbers.bin  one of the `measured` variables after another, each row's number: a 64-bit float, NaN for none
 
-A variable's keys are the fields of `Variable`. `weight` is the heading of the survey weights, if the counts are those.
+The keys are `variables`, the number of `rows`, `scale` as a string, and optionally `measured` (indices into
+`variables`) and `weight` (the heading of the survey weights, if the counts are those). A variable has a `name`,
+its `values`, and any other field of `Variable`, such as `former_name` and `former_values`.
 """
 
 import io
