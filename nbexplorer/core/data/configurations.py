@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, takewhile
+from operator import mul
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from nbexplorer.core.basics.ratios import Array
 
 CODE = np.int16
 ABSENT = -1  # a missing cell that the models skip
-_FEW_ROWS = 10  # which are quicker to compare one by one than to look up
+_MOST_KEYS = 2**62
 _BATCH, _BATCH_CELLS = 8, 4_096  # variables, and their configurations
 
 
@@ -44,7 +46,7 @@ def packed(columns: Sequence[Array], sizes: Sequence[int]) -> Array:
     """One integer for each configuration. They are ordered as the configurations are, by the first variable first."""
     keys, span = np.zeros(len(columns[0]), dtype=np.int64), 1
     for column, size in zip(columns, sizes, strict=True):
-        if span * (size + 1) >= 2**62:  # close the gaps between the keys before they overflow
+        if span * (size + 1) >= _MOST_KEYS:  # close the gaps between the keys before they overflow
             keys[:], span = factorize.ranks(keys)
         keys *= size + 1  # one more, for ABSENT
         keys += column
@@ -52,12 +54,10 @@ def packed(columns: Sequence[Array], sizes: Sequence[int]) -> Array:
     return keys
 
 
-def might_match(own: Array, others: Array) -> tuple[Array, Array]:
-    """The rows of each list of hashes that share one with the other: all that are in both, and a few more."""
-    if len(own) <= _FEW_ROWS:
-        return np.arange(len(own)), np.flatnonzero(np.isin(others, own, kind="sort"))
-    rows = np.flatnonzero(factorize.is_among(others, own))
-    return np.flatnonzero(factorize.is_among(own, others[rows])), rows
+def how_many_pack(sizes: Sequence[int]) -> int:
+    """How many of the first variables `packed` takes with no gaps closed, so that a key means the same in any table."""
+    spans = accumulate((size + 1 for size in sizes), mul)
+    return len(list(takewhile(lambda span: span < _MOST_KEYS, spans)))
 
 
 def distinct(columns: Sequence[Array], sizes: Sequence[int]) -> list[Array]:

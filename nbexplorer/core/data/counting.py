@@ -14,12 +14,12 @@ from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.core.data import configurations
 from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.row_index import places_among
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.data.table import CountTable
 
 _MOST_AGREEING = 500_000  # rows that are followed at once
 _BLOCKS, _FEW_PAIRS = 6, 10**8  # of features; of a record and a row
-_LOOKED_UP = 50  # cells of an array that take as long to fill as one binary search
 
 
 @dataclass(frozen=True)
@@ -136,9 +136,12 @@ def _candidates(
 ) -> Iterator[tuple[Array, Array]]:
     """Sets of records, each with the rows that might agree with one of them.
 
-    The features of a wide table are cut into a few blocks. Most records have no gap in most blocks, and a hash of
-    those rules out nearly every row.
+    A value that all the records have, as a lone one does, rules out the rows without it. The features of a wide table
+    are cut into a few blocks. Most records have no gap in most blocks, and a hash of those rules out nearly every row.
     """
+    for feature in features:
+        if records[feature].min() == (code := records[feature].max()) != ABSENT:
+            is_wanted = is_wanted & (table.columns[feature] == code)
     if len(features) < 2 * _BLOCKS or len(table) * len(records[0]) < _FEW_PAIRS:
         yield np.arange(len(records[0])), np.flatnonzero(is_wanted)
         return
@@ -155,16 +158,6 @@ def _candidates(
             own = factorize.hashes([of_records[block][some] for block in whole])
             is_candidate = is_wanted & factorize.is_among(factorize.hashes([of_rows[block] for block in whole]), own)
         yield some, np.flatnonzero(is_candidate)
-
-
-def _places_among(keys: Array, wanted: Array) -> Array:
-    """Where each wanted number is among the sorted keys, or −1. None is negative."""
-    if (span := max(keys[-1], wanted.max(initial=0)) + 1) <= _LOOKED_UP * len(wanted):
-        places = np.full(span, -1)
-        places[keys] = np.arange(len(keys))
-        return np.asarray(places[wanted])
-    places = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
-    return np.where(keys[places] == wanted, places, -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,7 +178,7 @@ class _Agreement:
         has_value = codes != ABSENT
         wanted = np.concatenate([(start + codes)[has_value], start + ABSENT])
         rows = np.concatenate([self.rows[has_value], self.rows])
-        places = _places_among(keys, wanted)
+        places = places_among(keys, wanted)
         agrees = np.flatnonzero(places >= 0)
         return _Agreement(self.features + 1, self.records, groups, rows[agrees], places[agrees])
 

@@ -17,6 +17,7 @@ from nbexplorer.core.data import configurations
 from nbexplorer.core.data.configurations import ABSENT, CODE
 from nbexplorer.core.data.graph import Arc
 from nbexplorer.core.data.moments import Moments
+from nbexplorer.core.data.row_index import RowIndex
 from nbexplorer.core.data.schema import Box, Schema, Variable
 
 Numbers = Mapping[int, Array]  # by column: each row's measurement, or NaN where it has none
@@ -116,6 +117,7 @@ class CountTable(Data):
     filter: Filter | None = None
     _tallies: dict[tuple[int, ...], Array] = field(default_factory=dict, init=False, repr=False)
     _moments: dict[tuple[int, int | None], Moments] = field(default_factory=dict, init=False, repr=False)
+    _indexes: dict[tuple[int, ...], RowIndex] = field(default_factory=dict, init=False, repr=False)
     _difference: "tuple[CountTable, CountTable] | None" = field(default=None, init=False, repr=False)  # see `without`
 
     def __post_init__(self) -> None:
@@ -270,6 +272,16 @@ class CountTable(Data):
             size = 1 if parent is None else self.sizes[parent]
             self._moments[key] = Moments.of(self.numbers[variable], self.weights, groups, size)
         return self._moments[key]
+
+    def units_of(self, records: Sequence[Array], target: int, features: Sequence[int]) -> Array:
+        """For each record down, which has all the features, the units of each value of the target across."""
+        if self._difference:
+            whole, part = self._difference
+            return np.asarray(whole.units_of(records, target, features) - part.units_of(records, target, features))
+        if (order := (*features, target)) not in self._indexes:
+            listed = self.select(order)
+            self._indexes[order] = RowIndex(listed.columns, listed.sizes, listed.units)
+        return self._indexes[order].units_of([records[variable] for variable in order])
 
     def _counted_along_with(self, variable: int, parents: Sequence[int]) -> list[int]:
         """In a large table, the next few variables, which a model will want too. One pass counts them all."""

@@ -1,7 +1,7 @@
 """The joint model: one probability per configuration, stored only for the rows that are listed."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from nbexplorer.core.basics import factorize, progress
+from nbexplorer.core.basics import progress
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.ratios import Array, Ratios, ln
 from nbexplorer.core.basics.uncertainty import jeffreys
@@ -29,8 +29,6 @@ from nbexplorer.core.models.settings import BETA, Settings
 
 _LIST_EVERY_CELL = 1_000  # with more configurations, a listing has only those that occur
 _SORTED_CELLS = 5_000_000  # at once
-_MOST_TALLIED = 50_000  # configurations, for records to be looked up in a tally of them all
-_FIRST_COMPARED = 6  # of a record's values
 _EVERY_TERM = 8  # with more, a sum leaves out its zeros
 _MOST_TERMS = 16  # with more, a sum is stated as one count
 
@@ -56,7 +54,6 @@ class Joint(Model):
         self._gappy = self.table.with_gaps - self.table.hidden
         self.known = self._gappy if known is None else known  # of the variables that have missing cells
         self._others: dict[frozenset[int], Self] = {}
-        self._hashes: dict[int, Array] = {}  # of each row's features, by the target
 
     @classmethod
     def learn(cls, data: Data, settings: Settings) -> Model:
@@ -128,20 +125,16 @@ class Joint(Model):
     def log_scores(self, target: int, columns: Sequence[Array], numbers: Numbers = NO_NUMBERS) -> Array:
         features = [column for column in self.schema.observable if column != target]
         table = self.table.complete if self.settings.complete_cases else self.table
-        if features and not any(configurations.has_gaps(columns[feature]) for feature in features):
-            return self._log_counts(table, target, features, [columns[feature] for feature in features])
-        if len(columns[0]) == 1:  # a lone record's rows are quicker to pick out
-            units = _rows_like(table, {feature: columns[feature][0] for feature in features}).tally(target)
-        else:
-            units = units_agreeing(table, target, features, columns)
-        logs = _logs(units, Fraction(0))
-        if not self.beta:
-            return logs
-        # A record gets the pseudo-counts of every configuration that its missing cells could be.
-        pseudo = np.full(len(logs), math.log(self.beta.numerator * table.scale) - math.log(self.beta.denominator))
+        has_gap = np.zeros(len(columns[0]), dtype=bool)
         for feature in features:
-            pseudo[columns[feature] == ABSENT] += math.log(table.sizes[feature])
-        return np.asarray(np.logaddexp(logs, pseudo[:, None]))
+            has_gap |= columns[feature] == ABSENT
+        if not has_gap.any():
+            return _logs(table.units_of(columns, target, features), self.beta * table.scale)
+        scores = np.empty((len(has_gap), table.sizes[target]))
+        scores[has_gap] = self._summing_out_gaps(table, target, features, configurations.take(columns, has_gap))
+        if not has_gap.all():
+            scores[~has_gap] = self.log_scores(target, configurations.take(columns, ~has_gap))
+        return scores
 
     def log_fitted(self, seen: CountTable) -> Array:
         log_total = math.log(self.denominator.numerator) - math.log(self.denominator.denominator)
@@ -213,30 +206,17 @@ class Joint(Model):
         numbers = count, self.sample_size, self.beta, cells, self.schema.observable_configurations
         return Entry(*numbers, event=box, given={}, origin=origin, known=self.known)
 
-    def _log_counts(self, table: CountTable, target: int, features: Sequence[int], columns: Sequence[Array]) -> Array:
-        """ln(count + β) of each class, for each configuration of all the features."""
-        pseudo, sizes = self.beta * table.scale, [table.sizes[feature] for feature in features]
-        if math.prod(sizes) * table.sizes[target] <= min(len(table), _MOST_TALLIED):
-            return np.asarray(_logs(table.tally(target, *features), pseudo)[configurations.places(columns, sizes)])
-        # Most of a large table is not asked about, and most of what is asked is not in it. Neither need be sorted.
-        if target not in self._hashes:
-            self._hashes[target] = factorize.hashes([table.columns[feature] for feature in features])
-        asked, listed = configurations.might_match(factorize.hashes(columns), self._hashes[target])
-        has_class = table.columns[target][listed] != ABSENT  # and a row that lacks a feature matches nothing
-        listed = listed[has_class & (table.units[listed] > 0)]
-        scores = np.full((len(columns[0]), table.sizes[target]), _logs(np.zeros(1, dtype=int), pseudo))
-        if len(listed):
-            found, units = _units_by_class(table.take(listed), target, features, configurations.take(columns, asked))
-            scores[asked] = _logs(units, pseudo)[found]
-        return scores
-
-
-def _rows_like(table: CountTable, record: Mapping[int, int]) -> CountTable:
-    """The rows that have all the values that a record has. The first few of those rule out most."""
-    known = [feature for feature, code in record.items() if code != ABSENT]
-    for some in (known[:_FIRST_COMPARED], known[_FIRST_COMPARED:]):
-        table = table.take(table.matching([point(some, (record[feature] for feature in some))]))
-    return table
+    def _summing_out_gaps(
+        self, table: CountTable, target: int, features: Sequence[int], columns: Sequence[Array]
+    ) -> Array:
+        """A record gets the counts and the pseudo-counts of every configuration that its missing cells could be."""
+        logs = _logs(units_agreeing(table, target, features, columns), Fraction(0))
+        if not self.beta:
+            return logs
+        pseudo = np.full(len(logs), math.log(self.beta.numerator * table.scale) - math.log(self.beta.denominator))
+        for feature in features:
+            pseudo[columns[feature] == ABSENT] += math.log(table.sizes[feature])
+        return np.asarray(np.logaddexp(logs, pseudo[:, None]))
 
 
 def _logs(units: Array, pseudo: Fraction) -> Array:
@@ -244,19 +224,6 @@ def _logs(units: Array, pseudo: Fraction) -> Array:
     distinct = np.unique(np.append(0, units[units > 0]))  # with many classes, most are 0
     logs = ln(distinct.astype(object) * pseudo.denominator + pseudo.numerator)
     return np.asarray(logs[np.searchsorted(distinct, units)])
-
-
-def _units_by_class(
-    table: CountTable, target: int, known: Sequence[int], columns: Sequence[Array]
-) -> tuple[Array, Array]:
-    """For each configuration of the known features, its row in a matrix that has the units of each class across."""
-    both = configurations.join(columns, [table.columns[feature] for feature in known])
-    numbers, _ = configurations.group(both, [table.sizes[feature] for feature in known])
-    asked, listed = np.split(numbers, [len(columns[0])])
-    distinct, classes = asked.max(initial=-1) + 1, table.sizes[target]
-    wanted = listed < distinct  # those that are asked about came first, so they have the lowest numbers
-    cells = listed[wanted] * classes + table.columns[target][wanted]
-    return asked, configurations.add_up(cells, table.units[wanted], distinct * classes).reshape(distinct, classes)
 
 
 class _UnknownJoint(Joint):
