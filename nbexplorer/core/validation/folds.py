@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -34,12 +35,14 @@ class WeightedCases:
         """The table's cases that have a class."""
         gaps.check_has_truth(table, class_column)
         is_case = (table.columns[class_column] != ABSENT) & (table.units > 0)
-        table = _in_order(table if is_case.all() else table.take(is_case), keep_numbers)
+        table = _in_order(table, np.flatnonzero(is_case), keep_numbers)
         if table.weighting:
             table = _in_machine_integers(table).at_effective_size()
             return cls(table, np.arange(len(table)), np.ones(len(table), dtype=np.int64), table.units)
         limits.check(int(table.total), 10**18, "cases to validate on")
-        units = table.units if table.scale == 1 else table.units.astype(object)
+        if table.scale == 1:
+            return cls(table, np.arange(len(table)), table.units.astype(np.int64), np.ones_like(table.units))
+        units = table.units.astype(object)
         whole, part = units // table.scale, units % table.scale
         full, partial = np.flatnonzero(whole), np.flatnonzero(part)
         return cls(
@@ -112,31 +115,43 @@ def _in_machine_integers(table: CountTable) -> CountTable:
     return replace(table, units=units, weighting=replace(weighting, scale=weighting.scale // divisor))
 
 
-def _in_order(table: CountTable, keep_numbers: bool) -> CountTable:
-    """The distinct rows, sorted by their values and then by any numbers, with the last name in the alphabet first."""
+def _in_order(table: CountTable, rows: Array, keep_numbers: bool) -> CountTable:
+    """The distinct ones of these rows, sorted by their values and then by any numbers, with the last name first."""
     if not keep_numbers:
         table = replace(table, numbers={})
     by_name = spellings.variable_order(table)[::-1]
     keys = configurations.packed([_ranks(table, column) for column in by_name], [table.sizes[at] for at in by_name])
     numbers = [table.numbers[column] for column in by_name if column in table.numbers]
     if table.weighting:  # respondents who answered alike stay apart
-        return table.take(_sorted_rows(keys, [*numbers, table.weights])[0])
-    order, is_new = _sorted_rows(keys, numbers)
+        return table.take(_sorted_rows(rows, keys, [*numbers, table.weights])[0])
+    order, is_new = _sorted_rows(rows, keys, numbers)
+    if is_new.all():
+        return table.take(order)
     starts = np.flatnonzero(is_new)
     return replace(table.take(order[starts]), units=np.add.reduceat(table.units[order], starts))
 
 
-def _sorted_rows(keys: Array, tie_breakers: Sequence[Array]) -> tuple[Array, Array]:
+def _sorted_rows(rows: Array, keys: Array, tie_breakers: Sequence[Array]) -> tuple[Array, Array]:
     """The rows in order, and which of those differ from the one before. Only rows that still tie are sorted again."""
-    order = np.argsort(keys)
+    order = rows[_order_of(keys[rows])]
     is_new = factorize.starts_a_run(keys[order])
     for numbers in tie_breakers:
         tied = np.flatnonzero(~(is_new & np.append(is_new[1:], True)))
-        rows = order[tied]
-        keys = np.cumsum(is_new[tied]) * len(tied) + np.unique(numbers[rows], return_inverse=True)[1]
-        among_tied = np.argsort(keys)
-        order[tied], is_new[tied] = rows[among_tied], factorize.starts_a_run(keys[among_tied])
+        own = np.nan_to_num(numbers[order[tied]], nan=np.inf)  # so that two gaps are equal
+        by_number = np.argsort(own)
+        among_tied = by_number[_order_of(np.cumsum(is_new[tied])[by_number], "stable")]
+        order[tied] = order[tied[among_tied]]
+        is_new[tied] |= factorize.starts_a_run(own[among_tied])
     return order, is_new
+
+
+def _order_of(keys: Array, kind: Literal["stable"] | None = None) -> Array:
+    """`argsort`, which is quick for keys that are in order already, as a fold's are, or that span little."""
+    if (keys[1:] >= keys[:-1]).all():
+        return np.arange(len(keys))
+    if keys.max() - keys.min() < 2**16:  # NumPy sorts these by counting
+        return np.argsort((keys - keys.min()).astype(np.uint16), kind="stable")
+    return np.argsort(keys, kind=kind)
 
 
 def _ranks(table: CountTable, column: int) -> Array:

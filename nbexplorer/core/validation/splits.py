@@ -90,5 +90,5 @@ def _has_enough_to_choose_by(table: CountTable) -> bool:
     """Whether there are two whole cases to hold out, and whole cases make up most of the weight."""
     if table.weighting:
         return table.respondents >= 2
-    whole_cases = int((table.units.astype(object) // table.scale).sum())
+    whole_cases = table.total if table.scale == 1 else int((table.units.astype(object) // table.scale).sum())
     return whole_cases >= 2 and 2 * whole_cases >= table.total
