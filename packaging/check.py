@@ -1,7 +1,7 @@
 """Check that a bundle works with no Python on the path. Usage: python packaging/check.py PROGRAM
 
 Every command is run, and every kind of file is read, since each may need something that the bundle lacks: a grammar, a
-compiled library, a second process or Qt.
+compiled library, a second process or Qt. Then the window is opened, off screen.
 """
 
 import os

@@ -1,4 +1,15 @@
-"""PyInstaller's recipe for a bundle that needs no Python. docs/installing.md says how to run it."""
+"""PyInstaller's recipe for a bundle that needs no Python. For Windows, run windows/build, which uses it.
+
+A bundle is for the system and processor that built it, and on Linux for that release or a newer one. Build the Linux
+one on Debian or Ubuntu. From the project's folder, in a new virtual environment with Python 3.11 to 3.13, without -e:
+
+    pip install ".[bundle]"
+    pyinstaller --noconfirm packaging/nbexplorer.spec
+    python packaging/check.py dist/nbexplorer/nbexplorer
+
+On macOS, where this has never been run, the bundle is dist/nbexplorer.app and the program to check is its
+Contents/MacOS/nbexplorer. unused.py lists what is left out, and notices.py gathers the licences.
+"""
 
 import shutil
 import sys

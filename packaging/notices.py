@@ -1,4 +1,8 @@
-"""The licences of whatever goes into a bundle, gathered into one text file."""
+"""The licences of whatever goes into a bundle, gathered into LICENCES.txt, which Help › About › Licences shows.
+
+The file is in the bundle's folder _internal, or on macOS in Contents/Resources. The build stops if a Python package or
+a crate has no text. The folder licences has those that no wheel brings. The samples' credits are in samples.toml.
+"""
 
 import json
 import platform
@@ -15,6 +19,9 @@ from nbexplorer.io import licences
 from nbexplorer.io.licences import Licence, read
 
 _TEXTS = Path(__file__).parent / "licences"
+_ON_CRATES = """The versions and terms above are from python-calamine's own list, which has no licence texts.
+Those below were gathered separately, and some are from earlier releases of the same crates.
+The source of each release has its own copyright notice."""
 
 
 def write(folder: Path, shipped: list[Path]) -> Path:
@@ -73,7 +80,7 @@ def crates(package: metadata.Distribution) -> str:
                 raise SystemExit(f"The crate {name} is under {terms}. Copy its licence to {path}.")
             texts.append(f"{name}\n{'-' * len(name)}\n\n{read([path])}")
     apache = "Each crate that offers the Apache License 2.0 is used under it:\n" + read([_TEXTS / "Apache-2.0.txt"])
-    return "\n\n".join(["\n".join(listed), *texts, apache])
+    return "\n\n".join(["\n".join(listed), _ON_CRATES, *texts, apache])
 
 
 def _system_libraries(shipped: list[Path]) -> Iterator[Licence]:

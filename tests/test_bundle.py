@@ -5,6 +5,7 @@ import runpy
 import subprocess
 import sys
 from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,8 @@ def imported_by(path):
             yield from (each.name for each in node.names)
         elif isinstance(node, ast.ImportFrom):
             yield node.module
+            if node.module in ("PySide6", "pyarrow", "scipy"):  # of which a bundle has some parts, and not others
+                yield from (name for each in node.names if find_spec(name := f"{node.module}.{each.name}"))
 
 
 @pytest.mark.slow
@@ -39,5 +42,5 @@ def test_all_that_the_program_imports_loads_without_what_a_bundle_leaves_out():
 
 def test_each_crate_in_calamine_has_its_licence():
     text = script("notices.py")["crates"](metadata.distribution("python-calamine"))
-    for part in ("  quick-xml ", "Copyright (c) 2016 Johann Tuffe", "WHATWG", "TERMS AND CONDITIONS FOR USE"):
+    for part in ("  quick-xml ", "Copyright (c) 2016 Johann Tuffe", "UNICODE LICENSE V3", "CONDITIONS FOR USE"):
         assert part in text
