@@ -80,6 +80,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]  # 
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from every row. One whose `sample_weight` is 2 counts as two cases."""
+        vars(self).pop("models_", None)  # or a fit that fails would leave the old model with the new labels
         features = _as_frame(X)
         validate_data(self, features, y, skip_check_array=True)
         self.classes_, classes = _classes(y)
@@ -95,9 +96,10 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]  # 
         if self.m_estimate is not None:
             del keywords["alpha"]
         positive, costs, threshold = (keywords.pop(each) for each in ("positive", "costs", "threshold"))
-        is_a_label = positive is not None and positive in self.classes_.tolist()
-        positive = target.values[self.classes_.tolist().index(positive)] if is_a_label else positive
-        stated = _KEYWORDS.options(keywords, positive, costs, threshold)
+        names = dict(zip(self.classes_.tolist(), target.values, strict=True))
+        if isinstance(costs, pd.DataFrame):
+            costs = costs.rename(index=names, columns=names)
+        stated = _KEYWORDS.options(keywords, names.get(positive, positive), costs, threshold)
         options = reading_options(**_KEYWORDS.passed_on(keywords))
         loaded = load_features(self._headed(features), target, classes, counts, options, stated)
         learned = fit_with_options(loaded.data, loaded.settings, stated)
@@ -169,6 +171,7 @@ def _as_frame(X: Any) -> pd.DataFrame:
 
 def _classes(y: Any) -> tuple[Array, Array]:
     """The distinct labels in order, and each row's place among them."""
+    y = y.to_numpy() if isinstance(y, pd.Series) else y  # scikit-learn would make floats of Int64 and boolean
     y = column_or_1d(y, warn=True)
     if pd.isna(y).any():
         raise InputError("y has missing labels, such as NaN. Leave those rows out, or give them a label.")

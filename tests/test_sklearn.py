@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.compose import make_column_transformer
+from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.pipeline import make_pipeline
@@ -111,6 +112,23 @@ def test_an_impossible_row_gets_the_prior_and_a_threshold_moves_the_answer():
     assert BayesClassifier(alpha=0).fit(X, y).predict_proba([["a", "q"]])[0] == pytest.approx([2 / 3, 1 / 3])
     assert BayesClassifier().fit(X, y).predict([["a", "p"]]).tolist() == [0]
     assert BayesClassifier(positive=1, threshold=0.05).fit(X, y).predict([["a", "p"]]).tolist() == [1]
+
+
+@pytest.mark.parametrize("dtype", ["float64", "Int64", "boolean"])
+def test_costs_and_predictions_have_the_callers_labels(dtype):
+    y = pd.Series([0, 0, 1]).astype(dtype)
+    no, yes = y.unique().tolist()
+    costs = pd.DataFrame([[0, 99], [1, 0]], index=[yes, no], columns=[yes, no])
+    (predicted,) = BayesClassifier(costs=costs).fit([["a"], ["a"], ["b"]], y).predict([["a"]]).tolist()
+    assert repr(predicted) == repr(yes)
+
+
+def test_a_fit_that_fails_leaves_nothing_to_predict_with():
+    ours = BayesClassifier().fit([["a"], ["b"]], [0, 1])
+    with pytest.raises(InputError):
+        ours.set_params(gaussian="none such").fit([["a"], ["b"]], ["y", "n"])
+    with pytest.raises(NotFittedError):
+        ours.predict([["a"]])
 
 
 @pytest.mark.slow
