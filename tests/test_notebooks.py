@@ -2,7 +2,6 @@
 
 import inspect
 import pickle
-import subprocess
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -72,13 +71,23 @@ def test_a_worked_solution_is_a_string_that_is_typeset():
     tables = nbexplorer.fit(ODD, records=True, arcs="A->B").explain("P(B)", method="elimination")._repr_html_()
     assert "<table" in tables
     assert "<i>y" in text_of(tables)
+    assert "Σ<sub>A</sub>" in tables
+
+
+def test_a_typeset_equation_breaks_only_before_a_sign():
+    tree = ElementTree.fromstring(nbexplorer.fit(SPAM).explain("P(Spam=Y | Free=Y)")._repr_html_())
+    sides = [["".join(term.itertext()) for term in side] for side in tree.find("ol/li/div")]
+    assert sides[:2] == [["P(Spam=Y)", "· P(Free=Y | Spam=Y)"], ["= 47100", "· 2547"]]
 
 
 @pytest.mark.slow
-def test_a_plot_is_the_windows_own_svg():
+def test_a_plot_is_the_windows_own_svg(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "path", [*sys.path, tmp_path])  # a Path, as notebooks often add
     with pytest.warns(nbexplorer.ReadingNotice):
         models = nbexplorer.fit(SPAM, where="Caps=N")
-    shown = text_of(models.plot("waterfall", "P(Spam=Y | Free=Y)")._repr_svg_())
+    svg = models.plot("waterfall", "P(Spam=Y | Free=Y)")._repr_svg_()
+    assert int(ElementTree.fromstring(svg).get("viewBox").split()[3]) < 250  # as tall as its three rows need
+    shown = text_of(svg)
     assert "Free=Y" in shown
     assert "Caps=N" in shown
     with pytest.raises(InputError, match=r"^There is no network yet"):
@@ -103,43 +112,38 @@ def test_every_named_plot_is_drawn(qapp):
 
 
 @pytest.mark.slow
-def test_show_opens_the_window_in_another_process(monkeypatch, tmp_path):
+def test_show_opens_the_window_in_another_process(monkeypatch, qtbot, tmp_path):
     """That process is the real one, but for a timer that writes down what its window holds, and ends it."""
+    seen = tmp_path / "seen"
     script = f"""
 import os
 from nbexplorer.gui.app import application, for_python
 from PySide6.QtCore import QTimer
 
 def look(window):
-    if window.counts.store.title == "DataFrame":
-        study = window.counts.store.study
-        with open({str(tmp_path / "seen")!r}, "w") as file:
-            print(study.class_name, study.table.total, list(study.table.numbers), file=file)
-        os._exit(0)
-    QTimer.singleShot(10, lambda: look(window))
+    if window.counts.store.title != "DataFrame":
+        return QTimer.singleShot(10, lambda: look(window))
+    study = window.counts.store.study
+    with open({str(seen)!r}, "w") as file:
+        print(window.counts.store.title, study.class_name, study.table.total, list(study.table.numbers), file=file)
+    os._exit(0)
 
 application.guard = look
 for_python.main()
 """
-    started, start = [], subprocess.Popen
-    monkeypatch.setattr(window, "_COMMAND", [sys.executable, "-c", script])
-    monkeypatch.setattr(
-        subprocess, "Popen", lambda *given, **named: started.append(start(*given, **named)) or started[0]
-    )
     for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.setattr(window, "_COMMAND", [sys.executable, "-c", script])
     cases = pd.DataFrame({"Ill": list("ynn") * 10, "Age": [0.5 + row * 7 % 30 for row in range(30)]})
-    try:
-        with pytest.warns(nbexplorer.ReadingNotice, match="Binned"):
-            nbexplorer.show(cases, class_variable="Ill", records=True)
-        assert started[0].wait(60) == 0
-    finally:
-        started[0].kill()
-    assert (tmp_path / "seen").read_text() == "Ill 30 [1]\n"
+    with pytest.warns(nbexplorer.ReadingNotice, match="Binned"):
+        nbexplorer.show(cases, class_variable="Ill", records=True)
+    qtbot.waitUntil(lambda: seen.exists() and seen.read_text() == "DataFrame Ill 30 [1]\n", timeout=60_000)
 
 
 @pytest.mark.slow
-def test_the_dots_of_an_exported_plot_are_shapes_and_no_bitmaps():
+def test_in_an_exported_plot_dots_are_shapes_and_texts_have_their_widths():
     svg = str(nbexplorer.fit(nbexplorer.load_sample("titanic")).plot("calibration"))
     assert "Predicted probability" in svg
     assert "<image" not in svg
+    widths = {each.text: each.get("textLength") for each in ElementTree.fromstring(svg).iterfind(".//{*}text")}
+    assert 100 < float(widths["Predicted probability"]) < 120  # in whatever font the browser has

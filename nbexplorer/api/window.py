@@ -18,6 +18,9 @@ from nbexplorer.io.loading import Loaded
 from nbexplorer.present.weights import filter_text
 
 _COMMAND = [sys.executable, "-P", "-m", "nbexplorer.gui.app.for_python"]
+# On Windows, a kernel that restarts ends all its descendants. It can't find those of a process that has ended.
+_START_AND_END = "import subprocess, sys; subprocess.Popen(sys.argv[1:], stdin=0, stdout=1, stderr=2)"
+_GO_BETWEEN = [sys.executable, "-I", "-c", _START_AND_END] if sys.platform == "win32" else []
 
 
 def study_of(models: Models, loaded: Loaded) -> Study:
@@ -34,25 +37,31 @@ def study_of(models: Models, loaded: Loaded) -> Study:
 
 def plot_of(study: Study, name: str) -> str:
     """One of the window's plots, as SVG."""
-    return _ask_the_window("plot", study, name, QT_QPA_PLATFORM="offscreen")
+    return _ask_the_window(_COMMAND, "plot", study, name, QT_QPA_PLATFORM="offscreen")
 
 
 def open_window(study: Study, title: str) -> None:
     """Return as soon as it is open."""
-    _ask_the_window("show", study, title)
+    _ask_the_window([*_GO_BETWEEN, *_COMMAND], "show", study, title)
 
 
-def _ask_the_window(request: str, study: Study, name: str, **environment: str) -> str:
+def _ask_the_window(command: list[str], request: str, study: Study, name: str, **environment: str) -> str:
     """The process answers with one pickled text. If it ends without, its last words say why."""
     note = ""
     if study.table.filter:  # which has done its work, and which the window could not take away
         study, note = replace(study, data=replace(study.table, filter=None)), filter_text(study.table)
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), **environment}
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path)), **environment}
     with tempfile.TemporaryFile() as question, tempfile.TemporaryFile() as errors:
         pickle.dump((request, study, name, note), question)
         question.seek(0)
-        process = subprocess.Popen(  # in a session of its own, so that interrupting the notebook loses no work there
-            _COMMAND, stdin=question, stdout=subprocess.PIPE, stderr=errors, env=environment, start_new_session=True
+        process = subprocess.Popen(
+            command,
+            stdin=question,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            env=environment,
+            start_new_session=True,  # so that interrupting the notebook loses no work in the window
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),  # the same on Windows: a console of its own
         )
         assert process.stdout
         try:

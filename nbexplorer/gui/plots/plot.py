@@ -59,6 +59,10 @@ class Plot(pg.GraphicsView):
     def draw(self) -> None:
         """Set the items, frame and spots from the data. Called again when the theme or the size changes."""
 
+    def height_used(self, offered: int) -> int:
+        """A plot of a few rows leaves the rest empty, which a picture can do without."""
+        return offered
+
     def paint_behind(self, painter: QPainter) -> None: ...
 
     def paint_over(self, painter: QPainter) -> None: ...
@@ -112,6 +116,7 @@ class Plot(pg.GraphicsView):
         """The plot is enlarged while it is painted, because in a small window it drops labels that it should have."""
         on_screen = self.size()
         enlarged = on_screen.expandedTo(_EXPORT_SIZE)
+        enlarged.setHeight(max(self.minimumHeight(), self.height_used(enlarged.height())))
 
         def paint(painter: QPainter, target: QRectF) -> None:
             self.resize(enlarged)

@@ -11,7 +11,7 @@ from nbexplorer.gui.plots.plot import Bars, Plot
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.present.short_names import told_apart
 
-_ROW = 20
+_ROW, _TALLEST_ROW = 20, 30
 _LEAST_BAR = 74  # the room for the longest bar
 
 
@@ -35,11 +35,14 @@ class RankingPlot(Plot):
         right = max(painting.width(number_text(size), theme.font(11)) for size in sizes) + 10
         most_left = min(self.width() * 0.48, self.width() - right - _LEAST_BAR)
         left = min(most_left, max(painting.width(name, theme.font(12)) for name in self._names) + 14)
-        depth, longest = max(len(rows), room / (1.5 * _ROW)), max(sizes) or 1
+        depth, longest = max(len(rows), room / _TALLEST_ROW), max(sizes) or 1
         self.frame((0, longest), (0.5 - depth, 0.5), [], [], left=left, right=right)
         self.spots = [
             (QRectF(0, -row - 0.5, longest, 1), f"{name}: {size:.6g}") for row, (name, size) in enumerate(self._shown)
         ]
+
+    def height_used(self, offered: int) -> int:
+        return min(offered, self.heading.height + _TALLEST_ROW * len(self._ranking))
 
     def paint_over(self, painter: QPainter) -> None:
         for row, (_, size) in enumerate(self._shown):

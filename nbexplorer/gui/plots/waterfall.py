@@ -85,6 +85,9 @@ class WaterfallPlot(Plot):
             for at, row in enumerate(rows)
         ]
 
+    def height_used(self, offered: int) -> int:
+        return min(offered, self.heading.height + _AXIS + _TALLEST_ROW * len(self._rows))
+
     def paint_behind(self, painter: QPainter) -> None:
         painter.setPen(QColor(theme.colours().border))
         painter.drawLine(QLineF(self.point(0, 0).x(), self.area.top(), self.point(0, 0).x(), self.area.bottom()))

@@ -1,16 +1,19 @@
 """Turning something that can be painted into an image, or into a PNG or SVG file."""
 
+import html
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QBuffer, QRect, QRectF, QSize
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QRawFont
 from PySide6.QtSvg import QSvgGenerator
 
 from nbexplorer.gui.widgets import bidi, painting, theme
 
 _LONGEST_IMAGE = 8_000  # pixels
 _FOOTNOTE, _MARGIN = 24, 10
+_SVG_TEXT = re.compile(r'<text (?=[^>]*"Inter" font-size="(\d+)" font-weight="(\d+)"[^>]*>([^<]+)<)')
 
 
 @dataclass(frozen=True)
@@ -59,5 +62,15 @@ class Picture:
         with painting.smooth(generator) as painter:
             self.paint(painter, QRectF(whole))
         # Each run of text has its place already, so the isolates can go. Few computers have Inter.
-        svg = bidi.plain(bytes(buffer.data().data()).decode())
+        svg = _SVG_TEXT.sub(_with_its_width, bidi.plain(bytes(buffer.data().data()).decode()))
         return svg.replace('font-family="Inter"', 'font-family="Inter, Helvetica, Arial, sans-serif"').encode()
+
+
+def _with_its_width(tag: re.Match[str]) -> str:
+    """Have any other font fill the same room, or a wider one would run over its neighbours and off the edge."""
+    size, weight, words = tag.groups()
+    font, words = theme.font(int(size), bold=int(weight) > 400), html.unescape(words)
+    inter = QRawFont.fromFont(font)
+    if not all(inter.supportsCharacter(ord(letter)) for letter in words):  # then only the viewer knows its width
+        return tag[0]
+    return f'<text textLength="{painting.width(words, font):.1f}" lengthAdjust="spacingAndGlyphs" '
