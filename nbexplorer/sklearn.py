@@ -49,6 +49,9 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]  # 
     but for `alpha`. That is 1, since without smoothing a row can have probability 0 in every class, and a classifier
     has to answer. An array's columns are called x0, x1, …, and the class has the name of y, or else "class".
 
+    No column is taken for counts, totals or weights. Ids, dates and text that hardly repeats are left out, with a
+    warning, unless `variables` or `dates` names them. With `alpha=0`, a row that no class can have gets the prior.
+
     Once fitted it has `classes_`, the `notices_` on how X was read, and `models_`, a `nbexplorer.Fit` that can
     `explain` and `plot`. Of a notice that matters, only the first fit to meet it warns.
     """
@@ -79,7 +82,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]  # 
     nominal: Names = ()
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Learn from every row. One whose `sample_weight` is 2 counts as two cases."""
+        """Learn from every row. One whose `sample_weight` is 2 counts as two cases: it is no survey weight."""
         vars(self).pop("models_", None)  # or a fit that fails would leave the old model with the new labels
         features = _as_frame(X)
         validate_data(self, features, y, skip_check_array=True)
