@@ -20,7 +20,9 @@ from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.io import export
 from nbexplorer.io.export import solutions
-from nbexplorer.present.cross_tab import Shown, caution, cells_sheet, cross_tab_sheet, headline, summary
+from nbexplorer.present.cross_tab.records import cells_sheet
+from nbexplorer.present.cross_tab.sentences import caution, headline, summary
+from nbexplorer.present.cross_tab.table import Shown, cross_tab_sheet
 from tests.tables import sample, table_of
 
 WOMEN = [[3, 91], [6, 70], [72, 72]]  # of the Titanic: who died and who lived, in each class

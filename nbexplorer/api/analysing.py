@@ -39,7 +39,7 @@ from nbexplorer.io import export, networks, scoring
 from nbexplorer.io.export import catalog
 from nbexplorer.io.export.sheets import frame_column
 from nbexplorer.io.new_records import read_new_records
-from nbexplorer.present.cross_tab import cross_tab_record
+from nbexplorer.present.cross_tab.records import cross_tab_record
 from nbexplorer.present.groups import groups_sheet
 from nbexplorer.present.sheet import CodedCells
 from nbexplorer.present.validation.counts import TableSheets

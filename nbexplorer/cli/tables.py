@@ -18,7 +18,8 @@ from nbexplorer.io import export, networks, scoring
 from nbexplorer.io.export import catalog, solutions
 from nbexplorer.io.export.printing import json_text
 from nbexplorer.io.files import check_target, replacing
-from nbexplorer.present.cross_tab import Shown, cross_tab_record, cross_tab_sheet, cross_tab_text
+from nbexplorer.present.cross_tab.records import cross_tab_record
+from nbexplorer.present.cross_tab.table import Shown, cross_tab_sheet, cross_tab_text
 from nbexplorer.present.groups import groups_sheet
 from nbexplorer.present.validation.sheets import HELD_OUT_TABLES
 from nbexplorer.present.weights import saying_filter

@@ -30,7 +30,7 @@ from nbexplorer.core.sampling.plan import Sampler, Sampling
 from nbexplorer.core.validation.cross_validation import cross_validate
 from nbexplorer.core.validation.prediction import predict
 from nbexplorer.io.export import printing, solutions
-from nbexplorer.present.cross_tab import summary
+from nbexplorer.present.cross_tab.sentences import summary
 from nbexplorer.present.groups import groups_caption
 from nbexplorer.present.report import report
 

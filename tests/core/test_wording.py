@@ -14,7 +14,7 @@ from nbexplorer.core.query.parser import parse
 from nbexplorer.core.validation.cross_validation import cross_validate
 from nbexplorer.io.export import cell_values
 from nbexplorer.present import answers, listings
-from nbexplorer.present.cross_tab import Shown, cross_tab_sheet
+from nbexplorer.present.cross_tab.table import Shown, cross_tab_sheet
 from nbexplorer.present.fit import fit_caption
 from nbexplorer.present.report import report
 from nbexplorer.present.validation.counts import TableSheets

@@ -8,7 +8,8 @@ from nbexplorer.core.analysis.cross_tab import CrossTab, Tally
 from nbexplorer.core.basics.formats import count_text
 from nbexplorer.gui.plots.plot import Plot
 from nbexplorer.gui.widgets import painting, theme
-from nbexplorer.present.cross_tab import about_cell, value_label
+from nbexplorer.present.cross_tab.sentences import about_cell
+from nbexplorer.present.cross_tab.table import value_label
 
 _MOST_TILES = 2_000
 _BETWEEN_BARS, _BETWEEN_STRATA, _BETWEEN_TILES = 6, 18, 2

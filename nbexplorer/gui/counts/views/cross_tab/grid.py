@@ -15,8 +15,17 @@ from nbexplorer.gui import widgets
 from nbexplorer.gui.plots.mosaic import leaning_colour
 from nbexplorer.gui.widgets import bidi, painting, theme
 from nbexplorer.gui.widgets.tables import ROOT, Index, Table
-from nbexplorer.present import cross_tab
-from nbexplorer.present.cross_tab import Shown, TableLine
+from nbexplorer.present.cross_tab.sentences import about_cell, about_test, brief_test
+from nbexplorer.present.cross_tab.table import (
+    Shown,
+    TableLine,
+    cell_texts,
+    line_label,
+    table_lines,
+    total_heading,
+    total_text,
+    value_label,
+)
 from nbexplorer.present.sheet import Kind, from_rows
 
 _Role = Qt.ItemDataRole
@@ -48,12 +57,12 @@ class _Cells(QAbstractTableModel):
     def _texts(self, row: int, column: int) -> tuple[str, str]:
         found, line, values = self.found, self.lines[row], len(self.found.columns)
         if column == 0:
-            return cross_tab.line_label(found, line), ""
+            return line_label(found, line), ""
         if column <= values:
-            return cross_tab.cell_texts(found, line, column - 1, self.shown)
+            return cell_texts(found, line, column - 1, self.shown)
         if column == values + 1:
-            return cross_tab.total_text(found, line), ""
-        return cross_tab.brief_test(line.tally) if line.row is None else "", ""
+            return total_text(found, line), ""
+        return brief_test(line.tally) if line.row is None else "", ""
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         if role == _Role.DisplayRole:
@@ -63,9 +72,9 @@ class _Cells(QAbstractTableModel):
             if role == _Role.BackgroundRole and (leaning := tally.leanings[row, column]):
                 return leaning_colour(leaning, 0.2)
             if role == _Role.ToolTipRole:
-                return widgets.tooltip(cross_tab.about_cell(self.found, tally, row, column))
+                return widgets.tooltip(about_cell(self.found, tally, row, column))
         elif role == _Role.ToolTipRole:
-            return widgets.tooltip(cross_tab.about_test(tally) if row is None and column >= 0 else index.data())
+            return widgets.tooltip(about_test(tally) if row is None and column >= 0 else index.data())
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
@@ -132,7 +141,7 @@ class CrossTabGrid(Table):
     def show_cross_tab(self, found: CrossTab, shown: Shown) -> None:
         cells = self._cells
         cells.beginResetModel()
-        cells.found, cells.shown, cells.lines = found, shown, cross_tab.table_lines(found)
+        cells.found, cells.shown, cells.lines = found, shown, table_lines(found)
         cells.headings = _headings(found)
         cells.texts.cache_clear()
         cells.endResetModel()
@@ -200,7 +209,7 @@ def _room_for(width: float) -> str:
 
 def _headings(found: CrossTab) -> list[str]:
     rows, columns = found.rows.name, found.columns.name
-    values = [cross_tab.value_label(columns, value) for value in found.columns.values]
+    values = [value_label(columns, value) for value in found.columns.values]
     if len(values) >= _MANY_COLUMNS or values == list(found.columns.values):
         rows, values = f"{rows} \\ {columns}", list(found.columns.values)
     tests = ["Test"] if found.strata and found.test else []
@@ -209,4 +218,4 @@ def _headings(found: CrossTab) -> list[str]:
     else:
         values = [shortened(value, 24) for value in values]
     corner = rows if len(rows) <= _LONGEST_CORNER else ""  # the lists above name the variables too
-    return [corner, *values, cross_tab.total_heading(found), *tests]
+    return [corner, *values, total_heading(found), *tests]

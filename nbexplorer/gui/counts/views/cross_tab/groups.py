@@ -20,7 +20,7 @@ from nbexplorer.gui.widgets.sheet_view import InOneInk, SheetView
 from nbexplorer.gui.widgets.tables import Index
 from nbexplorer.gui.workspace.exporting import PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
-from nbexplorer.present.cross_tab import value_label
+from nbexplorer.present.cross_tab.table import value_label
 from nbexplorer.present.groups import (
     brief_groups_sheet,
     contrast_text,

@@ -20,8 +20,9 @@ from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.workspace.exporting import Export, Exporter, PlotExport, TableExport
 from nbexplorer.gui.workspace.solution.panel import SolutionPanel
 from nbexplorer.gui.workspace.view import View
-from nbexplorer.present import cross_tab as words
-from nbexplorer.present.cross_tab import Shown
+from nbexplorer.present.cross_tab.records import cells_sheet
+from nbexplorer.present.cross_tab.sentences import caution, headline, summary
+from nbexplorer.present.cross_tab.table import Shown, cross_tab_sheet
 from nbexplorer.present.weights import filter_text
 
 _NOTHING = "nothing"
@@ -219,8 +220,8 @@ class CrossTabView(View):
     def _draw(self, found: CrossTab) -> None:
         self._found = found
         self._show_choices(Crossing(found.rows.name, found.columns.name, found.stratifier or None))
-        self.headline.setText(words.headline(found))
-        self.caution.setText(words.caution(found))
+        self.headline.setText(headline(found))
+        self.caution.setText(caution(found))
         self.caution.setVisible(bool(self.caution.text()))
         self.shown.buttons[Shown.RESIDUALS].setVisible(found.pooled.is_sample)
         if self.shown.current == Shown.RESIDUALS and not found.pooled.is_sample:
@@ -237,13 +238,13 @@ class CrossTabView(View):
             shown = Shown(self.shown.current)
             self.grid.show_cross_tab(found, shown)
             exports: list[Export] = [
-                TableExport("Cross-tab", partial(words.cross_tab_sheet, found, shown)),
-                TableExport("Cells", partial(words.cells_sheet, found)),
+                TableExport("Cross-tab", partial(cross_tab_sheet, found, shown)),
+                TableExport("Cells", partial(cells_sheet, found)),
             ]
             if not self.mosaic.message:
                 exports.append(PlotExport("Mosaic", self.mosaic))
             which = filter_text(self._document.study.cases.table)
-            self.offer("table", f"{words.summary(found)} {which}".strip(), *exports)
+            self.offer("table", f"{summary(found)} {which}".strip(), *exports)
 
     def _request_working(self, _study: Study) -> partial[Solution]:
         assert self._found  # or the working would be out of sight
