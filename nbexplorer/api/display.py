@@ -6,14 +6,14 @@ from typing import Any, Self
 from nbexplorer.core.analysis.class_profiles import class_profiles
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
-from nbexplorer.core.basics.formats import count_text, number_text, size_text
-from nbexplorer.core.data.counting import cases_noun
+from nbexplorer.core.basics.formats import number_text, size_text
 from nbexplorer.core.explain.solution import Solution
 from nbexplorer.core.models import Model, Models
 from nbexplorer.core.models.declarations import phrases
 from nbexplorer.io.export import html, solutions
 from nbexplorer.present.class_profiles import classes_described, measurements_text
 from nbexplorer.present.hidden_classes import remarks
+from nbexplorer.present.weights import cases_text
 
 _MOST_NAMES = 12
 
@@ -46,7 +46,7 @@ class SvgText(str):
 
 def summary_html(models: Models) -> str:
     data, target = models.data, models.schema.variables[models.class_column]
-    cases = f"{count_text(data.table.head_count if data.has_whole_cases else data.total)} {cases_noun(data.table)}"
+    cases = cases_text(data)
     if data.table.filter:
         cases += f" with {data.table.filter.text}"
     size = f"{cases if data.has_sample_size else 'Probabilities'}, in {labels.counted(len(data.names), 'variable')}"

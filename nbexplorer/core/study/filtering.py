@@ -24,6 +24,7 @@ from nbexplorer.core.query.syntax import (
     Not,
     Or,
     Query,
+    combined,
     conditions_in,
     events_text,
 )
@@ -126,38 +127,38 @@ def _truth_of_condition(condition: Condition, table: CountTable) -> tuple[Array,
     codes, known = table.columns[column], table.columns[column] != ABSENT
     if column not in table.numbers:
         holds = np.isin(codes, list(allowed_codes(condition, table.variables[column])))
-    elif condition.is_comparison:
-        holds, known = _compared(table.numbers[column], condition), ~np.isnan(table.numbers[column])
     else:
-        is_listed = np.logical_or.reduce([_has_value(table, column, value) for value in condition.values])
-        holds = is_listed if condition.relation == "in" else ~is_listed
+        is_listed = np.logical_or.reduce(
+            [_rows_with(table, column, condition.relation, each) for each in condition.values]
+        )
+        holds = ~is_listed if condition.relation == "not in" else is_listed
+        known = ~np.isnan(table.numbers[column]) if condition.is_comparison else known
     return holds & known, ~holds & known
 
 
 # A measurement is judged by its numbers, so that moving the edges of its bins lets no case in or out.
 
 
-def _compared(numbers: Array, condition: Condition) -> Array:
-    relation, text = condition.relation, condition.values[0]
-    if (bound := bins.number_in(text)) is not None:
-        return np.asarray(COMPARISONS[relation](numbers, bound))
-    if (bin_ := bins.interval(text)) is None:
-        raise QueryError(f"“{relation}” needs a number, not “{text}”.")
-    edge = _edge(bin_, relation)
-    return numbers < edge if "<" in relation else numbers >= edge
+def _bounds(relation: str, value: str) -> list[tuple[str, float]]:
+    """The comparisons that a number must pass to be a value, or on one side of it. A word has none."""
+    number, bin_ = bins.number_in(value), bins.interval(value)
+    if relation in ("in", "not in"):
+        if bin_:
+            return [(">=", bin_.low), ("<", bin_.high)]
+        return [] if number is None else [(">=", number), ("<=", number)]
+    if bin_:
+        return [("<" if "<" in relation else ">=", bin_.low if relation in ("<", ">=") else bin_.high)]
+    if number is None:
+        raise QueryError(f"“{relation}” needs a number, not “{value}”.")
+    return [(relation, number)]
 
 
-def _edge(bin_: bins.Interval, relation: str) -> float:
-    """Where a comparison with a whole bin cuts the numbers."""
-    return bin_.low if relation in ("<", ">=") else bin_.high
-
-
-def _has_value(table: CountTable, column: int, value: str) -> Array:
-    numbers, variable = table.numbers[column], table.variables[column]
-    if bin_ := bins.interval(value):
-        return (bin_.low <= numbers) & (numbers < bin_.high)
-    if (number := bins.number_in(value)) is not None:
-        return np.asarray(numbers == number)
+def _rows_with(table: CountTable, column: int, relation: str, value: str) -> Array:
+    if bounds := _bounds(relation, value):
+        return np.asarray(
+            np.logical_and.reduce([COMPARISONS[sign](table.numbers[column], end) for sign, end in bounds])
+        )
+    variable = table.variables[column]
     return np.isin(table.columns[column], list(allowed_codes(Condition(variable.name, "in", (value,)), variable)))
 
 
@@ -188,28 +189,15 @@ def _by_numbers(event: Event, schema: Schema) -> Event:
         return Not(_by_numbers(event.part, schema))
     if not isinstance(event, Condition):
         return type(event)(tuple(_by_numbers(part, schema) for part in event.parts))
-    name, relation = event.variable, event.relation
-    if column_of(name, schema) not in schema.measured:
+    if column_of(event.variable, schema) not in schema.measured:
         return event
-    if not event.is_comparison:
-        listed = Or(tuple(_value_by_numbers(name, value) for value in event.values))
-        return listed if relation == "in" else Not(listed)
-    if (bin_ := bins.interval(event.values[0])) is None:
-        return event
-    edge = _edge(bin_, relation)
-    return _range(name, -math.inf, edge) if "<" in relation else _range(name, edge, math.inf)
+    listed = combined(Or, (_value_by_numbers(event.variable, event.relation, value) for value in event.values))
+    return Not(listed) if event.relation == "not in" else listed
 
 
-def _value_by_numbers(name: str, value: str) -> Event:
-    if bin_ := bins.interval(value):
-        return _range(name, bin_.low, bin_.high)
-    if bins.number_in(value) is not None:
-        return And((Condition(name, ">=", (value,)), Condition(name, "<=", (value,))))
-    return Condition(name, "in", (value,))
-
-
-def _range(name: str, low: float, high: float) -> Event:
-    if low >= high:
+def _value_by_numbers(name: str, relation: str, value: str) -> Event:
+    if not (bounds := _bounds(relation, value)):
+        return Condition(name, "in", (value,))
+    if ("<", -math.inf) in bounds or (">=", math.inf) in bounds:
         return Or(())  # which never holds
-    ends = ((">=", low), ("<", high))
-    return And(tuple(Condition(name, sign, (bins.float_text(end),)) for sign, end in ends if math.isfinite(end)))
+    return And(tuple(Condition(name, sign, (bins.float_text(end),)) for sign, end in bounds if math.isfinite(end)))
