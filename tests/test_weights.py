@@ -73,7 +73,8 @@ PEOPLE = "a,x,1.5 / a,x,2 / a,x,1 / b,y,3 / b,y,0.5"
     ("text", "flags", "weight"),
     [
         (f"A,B,w / {PEOPLE}", "--weight w", "w"),
-        (f"A,B,w / {PEOPLE}", "--count w", "w"),
+        (f"A,B,w / {PEOPLE}", "--count w", None),
+        ("A,B,w" + f" / {PEOPLE}" * 8, "--count w", "w"),
         (f"A,B,Count / {PEOPLE}", "", "Count"),
         (f"A,B,Sampling Weight / {PEOPLE}", "", "Sampling Weight"),
         (f"A,B,survey_weight / {PEOPLE}", "--records", "survey_weight"),

@@ -63,14 +63,15 @@ def _take_named(draft: Draft, sample: FirstRows, at: int, *others: int) -> None:
 
 
 def _check_counts(draft: Draft, sample: FirstRows, at: int) -> None:
-    """Counts that the user names stay counts, unless their heading or their rows belong to no table of counts.
+    """Counts that the user names stay counts, unless headed as weights, or fractions beside many individuals.
 
     Then they are weights by another name. As counts, one respondent would be many cases, and in several folds.
     """
     name = draft.names[at]
     has_fractions = at in sample.numbers and not sample.is_whole(at) and not sample.is_share(at)
-    are_sure = means_weight(draft.headings[at]) or (has_fractions and _are_individuals(sample, at))
-    are_likely = has_fractions and _are_few_of_many(sample, at)
+    are_individuals = has_fractions and _are_individuals(sample, at)
+    are_sure = means_weight(draft.headings[at]) or (are_individuals and len(sample.rows) > _LONGEST_TYPED)
+    are_likely = are_individuals or (has_fractions and _are_few_of_many(sample, at))
     if are_sure or (are_likely and at not in draft.chosen):
         take_weights(draft, at)
         text = f"Took “{name}” for survey weights, and each row for one respondent."
