@@ -9,7 +9,6 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.table import CountTable, Data
 from nbexplorer.core.models import Models, Settings
 from nbexplorer.core.models.declarations import ALL
-from nbexplorer.core.study import filtering
 from nbexplorer.core.study.options import FitOptions, fit_with_options
 from nbexplorer.io import networks
 from nbexplorer.io.cells.results import Bearing, in_order
@@ -55,10 +54,8 @@ def load_and_fit(
     if loaded.study:
         models = fit_with_options(loaded.data, loaded.settings, stated, loaded.study.where)
         return models, replace(loaded, is_overridden=stated != FitOptions())
-    data = loaded.data
-    if stated.where and data.measured and not stated.measurements:  # they were read only in case the filter needs them
-        data = filtering.with_numbers_for(stated.where, data.counts())
-    return fit_with_options(data, loaded.settings, stated), loaded
+    spare_numbers = bool(stated.where) and not stated.measurements
+    return fit_with_options(loaded.data, loaded.settings, stated, spare_numbers=spare_numbers), loaded
 
 
 def load(source: Source, options: ReadOptions, by_class: bool = False) -> Loaded:

@@ -12,7 +12,7 @@ from nbexplorer.core.analysis.goodness_of_fit import goodness
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data import edits
 from nbexplorer.core.models.learning import helpful_arcs
-from nbexplorer.core.study import arc_edits, hidden_edits, measurement_edits
+from nbexplorer.core.study import arc_edits, filtering, hidden_edits, measurement_edits
 from nbexplorer.core.study.state import Study
 from nbexplorer.io import project
 from nbexplorer.io.tables import ReadOptions, read
@@ -148,3 +148,11 @@ def test_cases_that_are_left_out_for_a_missing_cell_are_counted(people, study):
     said = filter_text(study.with_filter("Sex=f, Age < 18").cases.table)
     assert said.endswith(f"of 300. For {undecided} of the others, it is not known.")
     assert filter_text(study.with_filter("Sex=f").cases.table).endswith("of 300.")
+
+
+def test_a_stated_filter_is_applied_once_and_refused_if_it_leaves_nothing(people):
+    filtering._filtered.cache_clear()
+    nbexplorer.fit(people, where="Sex=f")
+    assert filtering._filtered.cache_info().misses == 1
+    with pytest.raises(InputError, match="No case has Age > 200"):
+        nbexplorer.fit(people, where="Age > 200")

@@ -41,9 +41,12 @@ def parse_filter(text: str, data: Data) -> Events:
     where = parse_events(text, data)
     if hidden := [each.variable for each in conditions_in(where) if data.index[each.variable] in data.hidden]:
         raise InputError(f"“{hidden[0]}” is hidden, so no case is known to have it. Give it as evidence in the query.")
-    if not filtered(data, where).total:
-        raise InputError(f"No case has {events_text(where)}.")
     return where
+
+
+def check_leaves_cases(where: Events, data: Data) -> None:
+    if where and not filtered(data, where).total:
+        raise InputError(f"No case has {events_text(where)}.")
 
 
 def filtered(data: Data, where: Events) -> Data:
@@ -57,13 +60,6 @@ def _filtered(table: CountTable, where: Events) -> CountTable:
     counts = table.head_count, table.take(~holds & ~fails).head_count
     filter_ = Filter(events_text(where), *counts, partial(rows_where, where), partial(_boxes_where, where))
     return replace(table.take(holds), filter=filter_).at_effective_size()
-
-
-def with_numbers_for(text: str, table: CountTable) -> CountTable:
-    """With only the bins of any measurement that the filter does not name."""
-    named = {condition.variable for condition in conditions_in(parse_filter(text, table))}
-    numbers = {column: own for column, own in table.numbers.items() if table.names[column] in named}
-    return replace(table, numbers=numbers).merged(keep_numbers=True)
 
 
 def chosen_values(where: Events, name: str) -> tuple[str, ...]:

@@ -24,9 +24,9 @@ from nbexplorer.core.models.declarations import (
 )
 from nbexplorer.core.models.gaussian import check_size_of_numbers
 from nbexplorer.core.query.names import value_named
-from nbexplorer.core.query.syntax import Events
+from nbexplorer.core.query.syntax import Events, variables_in
 from nbexplorer.core.study.automatic import Grounds, chosen
-from nbexplorer.core.study.filtering import parse_filter
+from nbexplorer.core.study.filtering import check_leaves_cases, parse_filter
 
 LabelledCosts = Mapping[str, Mapping[str, float]]  # by the actual class, and then by the predicted one
 
@@ -66,8 +66,13 @@ class FitOptions:
         return [name for name in stated if declared(Settings)[name].type.may_be_auto]  # a variable may be called auto
 
 
-def fit_with_options(data: Data, own: Settings, options: FitOptions, own_filter: Events = ()) -> Models:
-    """The models, with whatever the options leave to the data chosen from it. So is what they outdate of `own`."""
+def fit_with_options(
+    data: Data, own: Settings, options: FitOptions, own_filter: Events = (), spare_numbers: bool = False
+) -> Models:
+    """The models, with whatever the options leave to the data chosen from it. So is what they outdate of `own`.
+
+    `spare_numbers` says that the measurements' numbers were read only in case the filter needs them.
+    """
     stated, before, earlier = options.settings, data, Grounds.of(data, own_filter, own)
     for name, classes in options.hidden.items():
         data = gaps.with_hidden(data.counts(), name, 2 if isinstance(classes, str) else classes)
@@ -85,7 +90,12 @@ def fit_with_options(data: Data, own: Settings, options: FitOptions, own_filter:
     settings = replace(settings, costs=costs_with_options(settings.costs, options, data.variables[class_column]))
     if options.measurements:
         data = _with_measurements(data.counts(), values)
-    where = own_filter if options.where is None else parse_filter(options.where, data)
+    where = own_filter
+    if options.where is not None:
+        where = parse_filter(options.where, data)
+        if spare_numbers and data.measured:
+            data = _with_numbers_of(variables_in(where), data.counts())
+        check_leaves_cases(where, data)
     if stated.get("cut_by_class") or options.automatic:
         gaps.check_has_truth(data.counts(), class_column)
         earlier = None
@@ -154,6 +164,12 @@ def _with_measurements(table: CountTable, values: Mapping[str, Any]) -> CountTab
     for name in values.get("gaussian", ()):
         check_size_of_numbers(table, table.index[name])
     return table
+
+
+def _with_numbers_of(names: Collection[str], table: CountTable) -> CountTable:
+    """With only the bins of any other measurement."""
+    numbers = {column: own for column, own in table.numbers.items() if table.names[column] in names}
+    return replace(table, numbers=numbers).merged(keep_numbers=True)
 
 
 def costs_with_options(own: Costs | None, options: FitOptions, classes: Variable) -> Costs | None:

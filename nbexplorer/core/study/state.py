@@ -149,7 +149,9 @@ class Study:
 
     def with_filter(self, text: str) -> Self:
         """With the filter that the text means, or with none if it is empty."""
-        return replace(self, where=filtering.parse_filter(text, self.data))
+        where = filtering.parse_filter(text, self.data)
+        filtering.check_leaves_cases(where, self.data)
+        return replace(self, where=where)
 
     def with_query_of(self, other: Self) -> Self:
         return replace(self, query=other.query, task=other.task, crossing=other.crossing)
