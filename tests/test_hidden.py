@@ -9,11 +9,13 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats.contingency import association
 from sklearn.mixture import GaussianMixture
 
 import nbexplorer
 from nbexplorer import cli
 from nbexplorer.core.analysis import hidden_classes
+from nbexplorer.core.analysis.cross_tab import cross_tab_of
 from nbexplorer.core.analysis.goodness_of_fit import goodness
 from nbexplorer.core.analysis.hidden_classes import class_fit, class_fits, entropy, filled_in
 from nbexplorer.core.analysis.simulation import draw_sample
@@ -30,6 +32,7 @@ from nbexplorer.io import project, scoring
 from nbexplorer.io.export import catalog
 from nbexplorer.io.tables import ReadOptions, read
 from nbexplorer.present.hidden_classes import em_note, em_notices, remarks
+from nbexplorer.present.variables import lines_with_hidden
 from tests.gaps import frame_of, log_likelihood, survey
 from tests.tables import table_of
 
@@ -176,15 +179,35 @@ def test_starts_on_a_sample_find_the_fit_of_the_whole_table(monkeypatch):
     assert class_fit(fit(table, Settings("Type", seed=1))).bic == pytest.approx(whole.bic, abs=0.01)
 
 
-def test_a_variable_that_is_left_out_is_set_against_the_classes_by_expected_counts():
+def test_a_variable_is_set_against_the_classes_by_expected_counts():
     table = survey(200, items=5, classes=2)
     models = fit(table, Settings("Type", features=table.names[:4]))
     scored = nbexplorer.fit(frame := frame_of(table.select(range(4))), hidden={"Type": 2}).score(frame)
     p = scored[["naive_bayes:1", "naive_bayes:2"]].to_numpy(dtype=float)
-    filled = filled_in(models, ["V4", "Type"])
-    assert filled.tally(5, 4) / filled.scale == pytest.approx((table.columns[4] == np.c_[:4]) @ p, abs=0.01)
+    filled = filled_in(models, ["V3", "Type"])
+    assert filled.tally(5, 3) / filled.scale == pytest.approx((table.columns[3] == np.c_[:4]) @ p, abs=0.01)
     assert filled_in(models, ["V4", "V0"]) is table
     assert entropy(class_fit(models)) == pytest.approx(1 + (p * np.log2(p + 1e-300)).sum() / 200, abs=1e-3)
+
+
+@pytest.mark.parametrize("churn", [(0.1, 0.6), (0.3, 0.3)])
+def test_the_link_with_a_variable_that_was_left_out_is_not_blurred(churn):
+    # Exact counts of a population, whose four items tell its two kinds apart only roughly.
+    kinds = [(6_000_000, 0.3, churn[0]), (4_000_000, 0.7, churn[1])]
+    rows = [
+        (row, round(sum(size * chance(row[:4], yes) * chance(row[4:], rate) for size, yes, rate in kinds)))
+        for row in product("yn", repeat=5)
+    ]
+    table = with_hidden(table_of(["A", "B", "C", "D", "Churn"], rows), "Type", 2)
+    models = fit(table, Settings("Type", features=tuple("ABCD")))
+    counts = cross_tab_of(models, "Type", "Churn").pooled.observed
+    assert counts[:, 0] / counts.sum(axis=1) == pytest.approx(churn, abs=0.002)
+    link = {line.name: line.link for line in lines_with_hidden(models)}["Churn"]
+    assert link == pytest.approx(association(counts.round().astype(int)), abs=1e-4)
+
+
+def chance(answers, of_yes):
+    return math.prod(of_yes if answer == "y" else 1 - of_yes for answer in answers)
 
 
 def test_edits_names_and_saving_fit_nothing_again(monkeypatch, tmp_path):

@@ -1,10 +1,9 @@
 """Variables in words: their list, a first one to click, and the parameters that a model spends on them."""
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
-from nbexplorer.core.analysis.variables import VariableSummary, summaries
+from nbexplorer.core.analysis.variables import VariableSummary, summaries, summaries_with_hidden
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import size_text, whole_percent_text
@@ -34,13 +33,11 @@ def variable_lines(table: CountTable, class_name: str, curves: Collection[str] =
 
 
 def lines_with_hidden(models: Models) -> list[VariableLine]:
-    """The links with a hidden class are those of its expected counts. Where nothing learns it, there are none."""
-    from nbexplorer.core.analysis.hidden_classes import filled_in
-
-    table = models.table
-    with suppress(InputError):
-        table = filled_in(models, [models.class_name]).table
-    return variable_lines(table, models.class_name, models.settings.gaussian)
+    try:
+        found = summaries_with_hidden(models)
+    except InputError:  # nothing learns the hidden class, so it has no links
+        found = summaries(models.table, models.class_column)
+    return [_line(models.schema, summary, models.class_name, models.settings.gaussian) for summary in found]
 
 
 def _line(schema: Schema, summary: VariableSummary, class_name: str, curves: Collection[str]) -> VariableLine:

@@ -159,7 +159,7 @@ def cross_tab_of(models: Models, rows: str | None, columns: str, within: str | N
     if not hidden:
         return cross_tab(models.data, rows, columns, within)
     reason = f"{labels.listing(hidden)} is hidden, so these are expected counts, and are not tested."
-    return cross_tab(filled_in(models, hidden), rows, columns, within, reason)
+    return cross_tab(filled_in(models, [schema.names[column] for column in named]), rows, columns, within, reason)
 
 
 def cross_tab(

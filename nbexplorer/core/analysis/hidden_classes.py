@@ -26,6 +26,7 @@ from nbexplorer.core.models.product_of_tables import ProductOfTables
 _PAST_THE_BEST = 2  # numbers of classes that are tried after the one with the lowest BIC
 MOST_TRIED = 12
 _NO_SHARE = 1e-6
+_MOST_STEPS, _SETTLED = 1_000, 1e-7  # of EM for variables that were left out; the gain in nats per case that ends it
 _RANKED_CONFIGURATIONS = 512  # with more, the parameters are only counted against them
 
 
@@ -158,7 +159,7 @@ def memberships(model: ProductOfTables, column: int, cases: CountTable) -> Array
 def filled_in(models: Models, names: Collection[str] | None = None) -> Data:
     """The data, with each row split among the values of any hidden variable in `names` by its expected counts.
 
-    So the classes can be cross-tabulated like any variable, even against one that was left out of the fit.
+    So the classes can be cross-tabulated like any variable, even against one in `names` that was left out of the fit.
     """
     wanted = [at for at in sorted(models.schema.hidden) if names is None or models.schema.names[at] in names]
     if not wanted:
@@ -167,13 +168,44 @@ def filled_in(models: Models, names: Collection[str] | None = None) -> Data:
     for column in wanted:
         classes = cases.sizes[column]
         limits.check(len(cases) * classes, limits.ROWS, "rows times hidden classes")
-        counts = cases.weights[:, None] * memberships(learner(models, column), column, cases)
+        model = learner(models, column)
+        counts = cases.weights[:, None] * memberships(model, column, cases)
+        if others := [at for at in left_out(model) if models.schema.names[at] in (names or ())]:
+            groups, _ = configurations.group([cases.columns[at] for at in others], [cases.sizes[at] for at in others])
+            counts = _allowing_for(groups, counts)
         codes = np.tile(np.arange(classes), len(cases))
         split = cases.take(np.repeat(np.arange(len(cases)), classes))
         split = replace(split, units=to_whole_units(counts.ravel(), scale), scale=scale)
         cases = split.with_variable(column, cases.variables[column], codes)
         cases = cases.take(cases.units > 0)
     return cases
+
+
+def left_out(model: ProductOfTables) -> list[int]:
+    """The known variables that had no part in the fit."""
+    assert model.em
+    return [at for at in range(len(model.schema.names)) if at not in {*model.em.variables, *model.schema.hidden}]
+
+
+def _allowing_for(groups: Array, counts: Array) -> Array:
+    """Each row's expected counts in the classes, once its group is evidence too (Bakk and Kuha's two steps).
+
+    Adding up memberships that ignore the group would blur the classes together, and so understate their link with it.
+    So EM learns P(group | class), while the classes themselves stay as they were fitted.
+    """
+    weights = counts.sum(axis=1)
+    belief, now, before = (counts / weights[:, None]).T.copy(), counts.T, -math.inf
+    for _ in range(_MOST_STEPS):
+        progress.report()
+        by_group = np.array([np.bincount(groups, each) for each in now])
+        in_class = by_group.sum(axis=1, keepdims=True)
+        scores = belief * (by_group / np.where(in_class > 0, in_class, 1))[:, groups]
+        evidence = scores.sum(axis=0)
+        now, height = scores * (weights / evidence), np.average(np.log(evidence), weights=weights)
+        if height - before < _SETTLED:
+            break
+        before = height
+    return now.T
 
 
 def _distinct(table: CountTable) -> CountTable:

@@ -1,11 +1,12 @@
 """Each variable at a glance: how much of it is missing, and how strongly it goes with the class."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nbexplorer.core.analysis.chi_squared import cramers_v
 from nbexplorer.core.analysis.dependence import shares
 from nbexplorer.core.basics import progress
 from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.models import Models
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,29 @@ def summaries(table: CountTable, class_column: int) -> list[VariableSummary]:
     """The class, and then the other variables from the strongest link down."""
     found = []
     for column in progress.track(range(len(table.variables))):
-        link = None if column == class_column else cramers_v(shares(table.tally(column, class_column)))
+        link = None if column == class_column else _link(table, column, class_column)
         found.append(VariableSummary(column, _share_missing(table, column), link))
+    return _in_order(found, class_column)
+
+
+def summaries_with_hidden(models: Models) -> list[VariableSummary]:
+    """The links with a hidden class are those of its expected counts, as in a cross-tab."""
+    from nbexplorer.core.analysis.hidden_classes import filled_in, learner, left_out
+
+    target, names = models.class_column, models.schema.names
+    found = {each.column: each for each in summaries(filled_in(models, [names[target]]).table, target)}
+    if target in models.schema.hidden:
+        for column in left_out(learner(models, target)):
+            table = filled_in(models, [names[target], names[column]]).table
+            found[column] = replace(found[column], link=_link(table, column, target))
+    return _in_order(list(found.values()), target)
+
+
+def _link(table: CountTable, column: int, class_column: int) -> float | None:
+    return cramers_v(shares(table.tally(column, class_column)))
+
+
+def _in_order(found: list[VariableSummary], class_column: int) -> list[VariableSummary]:
     return sorted(found, key=lambda each: (each.column != class_column, -(each.link or 0)))
 
 
