@@ -40,6 +40,20 @@ def chosen_again(before: "Study", data: Data, settings: Settings) -> list[str]:
     return notices
 
 
+def chosen_again_in_brief(before: "Study", after: "Study") -> str:
+    """The same in one short sentence, for the status bar."""
+    own, now = before.settings, after.settings
+    cut = [name for name in now.cut_by_class if after.schema.variable(name) not in before.schema.variables]
+    changes = {
+        f"the bins of {labels.listing(cut, most=3)}": bool(cut),
+        "α": own.alpha != now.alpha,
+        "the features": own.feature_columns(before.schema) != now.feature_columns(after.schema),
+        "the arcs": own.arcs != now.arcs,
+    }
+    changed = [what for what, has_changed in changes.items() if has_changed]
+    return f"Chose again: {'; '.join(changed)}." if changed else ""
+
+
 def _cut_notice(variable: Variable) -> str:
     return f"Cut “{variable.name}” by the class: {labels.first_few(variable.values, 12)}."
 

@@ -7,8 +7,9 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from nbexplorer.core.basics import progress
-from nbexplorer.core.study import automatic_edits
+from nbexplorer.core.study import automatic_edits, measurement_edits
 from nbexplorer.io import project
+from tests.gui.test_importing import fill, import_again, open_with, select
 from tests.test_automatic import AUTOMATIC, all_automatic, choices, fitted, saved, shoppers
 
 pytestmark = pytest.mark.slow
@@ -56,7 +57,7 @@ def test_a_filter_and_what_follows_from_it_are_one_step(user, path):
     user.wait()
     assert (shown_choices(user), document.history.count()) == (in_the("south"), steps + 1)
     assert user.line == f"P(Buys | Age < {edge[1:]})"
-    assert "Chose one feature, “Card”" in user.window.status.message.text()
+    assert user.window.status.message.text().startswith("Chose again: the bins of Age; ")
     user.press("Ctrl+Z")
     assert (shown_choices(user), user.line) == (before, f'P(Buys | Age="{edge}")')
     assert not user.window.files.is_modified
@@ -105,3 +106,12 @@ def test_cancelled_choices_stay_until_the_next_change(user, path, may_choose, qt
     filter_by(user, "north")
     filter_by(user, "south")
     assert shown_choices(user) == in_the("south")
+
+
+def test_edges_that_are_typed_in_the_import_settings_are_set_by_hand(user, tmp_path):
+    shoppers().to_csv(path := tmp_path / "shoppers.csv", index=False)
+    open_with(user, path, lambda dialog: None)
+    document = user.window.document
+    document.apply("cut", measurement_edits.cut_by_class(document.study, [0]))
+    import_again(user, lambda dialog: (select(user, dialog, 0), fill(user, dialog, "Edges of the bins", "33")))
+    assert (document.study.schema.variables[0].values, document.study.settings.cut_by_class) == (("<33", "≥33"), ())

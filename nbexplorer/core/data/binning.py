@@ -71,7 +71,7 @@ def _roundest(low: float, ideal: float, high: float) -> float:
 def edges_by_class(numbers: Array, classes: Array, weights: Array) -> tuple[float, ...]:
     """Fayyad and Irani's cuts: halve a range where that tells most about the class, while it pays by MDL."""
     values, places = np.unique(numbers, return_inverse=True)
-    counts = np.zeros((len(values), classes.max(initial=0) + 1))
+    counts = np.zeros((len(values), classes.max(initial=0) + 1), order="F")  # sums over the classes are quicker so
     np.add.at(counts, (places, classes), weights)
     edges, ranges = [], [(0, len(values))]
     while ranges:

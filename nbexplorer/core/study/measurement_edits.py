@@ -55,10 +55,14 @@ def with_edges(study: Study, column: int, edges: Sequence[float]) -> Study:
         return study
     if len(old) == len(new):
         study = _with_bins_replaced(study, name, dict(zip(old, new, strict=True)))
-    by_class = tuple(other for other in study.settings.cut_by_class if other != name)
-    by_hand = _in_table_order({*study.settings.cut_by_hand, name}, study)
-    settings = replace(study.settings, cut_by_class=by_class, cut_by_hand=by_hand)
-    return replace(study, settings=settings).with_table(table)
+    return as_cut_by_hand(study, [name]).with_table(table)
+
+
+def as_cut_by_hand(study: Study, names: Collection[str]) -> Study:
+    """With the edges of these measurements no longer left to the class."""
+    by_class = tuple(other for other in study.settings.cut_by_class if other not in names)
+    by_hand = _in_table_order({*study.settings.cut_by_hand, *names}, study)
+    return replace(study, settings=replace(study.settings, cut_by_class=by_class, cut_by_hand=by_hand))
 
 
 def with_bins_merged(study: Study, column: int, values: Sequence[str]) -> Study:

@@ -25,7 +25,7 @@ from nbexplorer.core.study.state import Study, remarks, way_of_learning
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.state.worker import Worker
 from nbexplorer.gui.widgets import dialogs, keyboard
-from nbexplorer.present.fit_notices import chosen_again
+from nbexplorer.present.fit_notices import chosen_again_in_brief
 
 _CHOOSING = "Making the automatic choices again…"
 
@@ -195,8 +195,7 @@ class Document(Store[Study]):
         with keyboard.typing_kept() if is_late else nullcontext():
             self.changed.emit()
         self.is_catching_up = False
-        notices = chosen_again(before, self.study.data, self.study.settings)
-        self._say_later(remark, *notices, remarks(before, self.study))
+        self._say_later(remark, chosen_again_in_brief(before, self.study), remarks(before, self.study))
 
     def _leave_choices(self, error: InputError) -> None:
         self.study, self._choosing_for = automatic_edits.taken_as_chosen(self.study), None

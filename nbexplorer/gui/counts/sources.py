@@ -14,6 +14,7 @@ from nbexplorer.core.basics.errors import InputError, QueryError
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable, Data
 from nbexplorer.core.study.first_look import first_study
+from nbexplorer.core.study.measurement_edits import as_cut_by_hand
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.new_table import start_new
 from nbexplorer.gui.counts.note import NoteFollower
@@ -210,6 +211,8 @@ class TableFiles(QObject):
         except InputError as error:  # as when the filter names a variable that would go
             dialogs.report(self._parent, "Import", error)
             return
+        newly_binned = set(imported.origin.options.bins) - set(files.origin.options.bins if files.origin else ())
+        study = as_cut_by_hand(study, [name for name, _ in newly_binned if name in study.settings.cut_by_class])
         files.stop_saving_to(imported.origin.source)  # the file now holds more than the table does
         if imported.question and not (edits and edits.imported.question):
             with suppress(QueryError):  # it may name a value that has been renamed
