@@ -181,6 +181,11 @@ def test_only_a_measurement_takes_a_normal_curve():
         measurement_edits.with_curves(samples()["spam"].study, [0], True)
 
 
+def test_only_a_measurement_takes_edges():
+    with pytest.raises(InputError, match="“Free” is not a measurement"):
+        measurement_edits.with_typed_edges(samples()["spam"].study, 0, "1")
+
+
 def test_all_means_the_same_measurements_in_the_api_and_in_the_window():
     rows = np.arange(30)
     columns = {

@@ -34,8 +34,7 @@ def as_measurement(study: Study, column: int) -> Study:
 def as_bins(study: Study, column: int) -> Study:
     """With a measurement's numbers dropped, so that its bins are ordinary values. A number in the query is its bin."""
     variable = study.table.variables[column]
-    if column not in study.table.numbers:
-        raise InputError(f"“{variable.name}” is not a measurement.")
+    _check_is_measured(study, column)
 
     def binned(condition: Condition) -> Condition:
         if condition.variable == variable.name and is_a_number(condition, study.schema):
@@ -48,6 +47,7 @@ def as_bins(study: Study, column: int) -> Study:
 
 def with_edges(study: Study, column: int, edges: Sequence[float]) -> Study:
     """With edges chosen by hand. If there are as many as before, a query that names a bin follows it."""
+    _check_is_measured(study, column)
     before, name = study.table.variables[column], study.table.names[column]
     table = measurements.with_edges(study.table, column, edges)
     old, new = (bins.labels_for(bins.edges_of(each.values)) for each in (before, table.variables[column]))
@@ -133,6 +133,11 @@ def with_curves(study: Study, columns: Collection[int], wanted: bool) -> Study:
 
 def with_sample_variance(study: Study, wanted: bool) -> Study:
     return replace(study, settings=replace(study.settings, sample_variance=wanted))
+
+
+def _check_is_measured(study: Study, column: int) -> None:
+    if column not in study.table.numbers:
+        raise InputError(f"“{study.table.names[column]}” is not a measurement.")
 
 
 def _with_bins_replaced(study: Study, name: str, new: Mapping[str, str]) -> Study:
