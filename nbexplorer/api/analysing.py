@@ -60,8 +60,9 @@ class Analysing(Fitted):
             warn(notices, depth=1)
             return export.to_frame(sheet)
         new = read_new_records(learned, _rows_of(source), self._options)
-        added, notices = scoring.added_columns(learned, new, reasons, self._thresholds)
-        warn(notices, depth=1)
+        scorer = scoring.Scorer(learned, reasons, self._thresholds)
+        added = scorer.added_columns(new)
+        warn(scorer.notices, depth=1)
         examples = class_examples(source, learned.class_name)
         classes = self._classes if examples is None else TypedClasses(learned, examples)
         columns: dict[str | None, Any] = {}

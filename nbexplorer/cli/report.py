@@ -2,7 +2,6 @@
 
 import argparse
 
-from nbexplorer.api.papers import check_report_path, report_of, save_report
 from nbexplorer.core.analysis.grouping import optional_grouping
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.table import CountTable
@@ -30,10 +29,14 @@ def check_flags(args: argparse.Namespace) -> None:
     elif args.output is None or args.json:
         raise InputError("The report is a PDF. Name its file with -o, as in -o report.pdf.")
     else:
+        from nbexplorer.api.papers import check_report_path  # which loads pandas, as no table needs to
+
         check_report_path(args.output)
 
 
 def write(args: argparse.Namespace, models: Models, test: CountTable | None, saved: Study | None) -> None:
+    from nbexplorer.api.papers import report_of, save_report
+
     grouping = optional_grouping(models.schema, args.outcome, args.group, args.within)
     report = report_of(models, saved, args.model, grouping, args.interval, test)
     save_report(report, args.title or args.file.stem, args.output)

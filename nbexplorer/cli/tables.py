@@ -18,6 +18,7 @@ from nbexplorer.io import export, networks, scoring
 from nbexplorer.io.export import catalog, solutions
 from nbexplorer.io.export.printing import json_text
 from nbexplorer.io.files import check_target, replacing
+from nbexplorer.io.new_records import new_records_in_blocks
 from nbexplorer.present.cross_tab.records import cross_tab_record
 from nbexplorer.present.cross_tab.table import Shown, cross_tab_sheet, cross_tab_text
 from nbexplorer.present.groups import groups_sheet
@@ -117,9 +118,10 @@ def run_score(arguments: list[str]) -> None:
     args = parser.parse_intermixed_args(arguments)
     check_target(args.output, args.file, args.new)
     models, _ = load_models(args)
-    sheet, notices = scoring.score(models, args.new, flags.reading_options(args).for_new_records(), args.reasons)
-    notify([*notices, *filter(None, [sheet.note])])
-    write_sheet(sheet, args)
+    scorer, options = scoring.Scorer(models, args.reasons), flags.reading_options(args).for_new_records()
+    sheets = map(scorer.sheet, new_records_in_blocks(models, args.new, options))
+    write_sheet(next(sheets), args, more=sheets)
+    notify([*scorer.notices, *filter(None, [scorer.note])])
 
 
 def _add_output_flags(parser: argparse.ArgumentParser, printed: str = "CSV") -> None:

@@ -36,9 +36,10 @@ def possible_headings(schema: Schema, cells: Iterable[str], original: bool = Fal
     """By the original or the present names. A variable that finds no column tries its other name."""
     headings = list(cells)
     found = _matches(schema, headings, original)
-    for name, heading in _matches(schema, headings, not original).items():
-        if heading not in found.values():
-            found.setdefault(name, heading)
+    if any(variable.former_name for variable in schema.variables):
+        for name, heading in _matches(schema, headings, not original).items():
+            if heading not in found.values():
+                found.setdefault(name, heading)
     return {name: found[name] for name in schema.names if name in found}
 
 

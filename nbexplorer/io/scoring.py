@@ -1,5 +1,6 @@
 """New records: scoring a file of them, and reading a test file in the variables that the table has now."""
 
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -10,17 +11,16 @@ import numpy as np
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.numbers import parse_count
-from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.table import CountTable, to_units
 from nbexplorer.core.models import REGISTRY, Models
-from nbexplorer.core.validation.cross_validation import labelled_cases
+from nbexplorer.core.validation.cross_validation import labelled_cases, learned_thresholds
 from nbexplorer.core.validation.held_out_file import HeldOutFile, namings_for
 from nbexplorer.io.cells import words
 from nbexplorer.io.cells.missing import marks_among_numbers
 from nbexplorer.io.cells.numerals import decimal_mark, plain
 from nbexplorer.io.cells.rows import Cells
-from nbexplorer.io.new_records import NewRecords, expects_header, read_new_records
+from nbexplorer.io.new_records import NewRecords, expects_header, read_new_records, stray_notices
 from nbexplorer.io.tables import ReadOptions, Source
 from nbexplorer.io.tables.rules.weights import means_weight
 from nbexplorer.present.sheet import CodedCells, Column, Sheet
@@ -29,23 +29,56 @@ from nbexplorer.present.validation.predictions import predictions
 
 def score(models: Models, source: Source, options: ReadOptions, reasons: int = 0) -> tuple[Sheet, list[str]]:
     """The scored records, whose note says how many were right, and notices on what was guessed or skipped."""
-    records = read_new_records(models, source, options)
-    added, notices = added_columns(models, records, reasons)
-    own = [Column(heading, CodedCells(cells.texts, cells.codes)) for heading, cells in records.texts.items()]
-    note = _agreement(records.cases.columns[models.class_column], added)
-    return Sheet("Scored records", [*own, *added], note), notices
+    scorer = Scorer(models, reasons)
+    sheet = scorer.sheet(read_new_records(models, source, options))
+    return replace(sheet, note=scorer.note), scorer.notices
 
 
-def added_columns(
-    models: Models, records: NewRecords, reasons: int, thresholds: Mapping[str, float] | None = None
-) -> tuple[list[Column], list[str]]:
-    """What scoring adds to the records' own columns, and the notices."""
-    cases, notices = records.cases, records.notices
-    predicted = predictions(models, cases.columns, cases.numbers, reasons, thresholds)
-    if (filter_ := models.data.table.filter) and (outside := int(np.count_nonzero(~filter_.rows_in(cases)))):
-        others = labels.counted(outside, "record")
-        notices = [f"The models learned only from cases with {filter_.text}, unlike {others} here.", *notices]
-    return [*predicted, Column("Skipped", _skipped(records), key="skipped")], notices
+class Scorer:
+    """Scores one block of records after another, and keeps count of what there is to say about them all."""
+
+    def __init__(self, models: Models, reasons: int, thresholds: Mapping[str, float] | None = None) -> None:
+        self._models, self._reasons, self._thresholds = models, reasons, thresholds
+        self._guesses = list[str]()
+        self._strays: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+        self._outside = self._known = 0  # records outside the filter, and records with a known class
+        self._right = Counter[str]()  # by the model's title
+
+    def added_columns(self, records: NewRecords) -> list[Column]:
+        """What scoring adds to the records' own columns."""
+        models, cases = self._models, records.cases
+        if self._thresholds is None:
+            self._thresholds = learned_thresholds(models)
+        self._guesses = records.guesses
+        for name, strays in records.strays.items():
+            self._strays[name].update(strays)
+        if filter_ := models.data.table.filter:
+            self._outside += int(np.count_nonzero(~filter_.rows_in(cases)))
+        predicted = predictions(models, cases.columns, cases.numbers, self._reasons, self._thresholds)
+        return [*predicted, Column("Skipped", _skipped(records), key="skipped")]
+
+    def sheet(self, records: NewRecords) -> Sheet:
+        added, actual = self.added_columns(records), records.cases.columns[self._models.class_column]
+        self._known += int(np.count_nonzero(actual != ABSENT))
+        for column in added:
+            if column.key in REGISTRY and isinstance(column.cells, CodedCells):
+                self._right[column.heading] += int(np.count_nonzero(actual == column.cells.codes))
+        own = [Column(heading, CodedCells(list(cells.texts), cells.codes)) for heading, cells in records.texts.items()]
+        return Sheet("Scored records", [*own, *added])
+
+    @property
+    def notices(self) -> list[str]:
+        notices = [*self._guesses, *stray_notices(self._models.schema, self._strays)]
+        if self._outside and (filter_ := self._models.data.table.filter):
+            others = labels.counted(self._outside, "record")
+            notices.insert(0, f"The models learned only from cases with {filter_.text}, unlike {others} here.")
+        return notices
+
+    @property
+    def note(self) -> str:
+        """How each model did on the sheets' records whose class is given. A tie is not counted as right."""
+        right = labels.listing([f"{title} gets {count:,} right" for title, count in self._right.items()])
+        return f"Of {labels.counted(self._known, 'record')} with a known class, {right}." if self._known else ""
 
 
 def _skipped(records: NewRecords) -> CodedCells:
@@ -59,14 +92,6 @@ def _skipped(records: NewRecords) -> CodedCells:
         texts[rows] += separators + f"{name}=" + np.array(cells.texts, dtype=object)[cells.codes[rows]]
     coded = Cells.of(texts.tolist())
     return CodedCells(coded.texts, coded.codes)
-
-
-def _agreement(actual: Array, added: list[Column]) -> str:
-    """How each model did on the records whose class is given. A tie is not counted as right."""
-    predicted = {c.heading: c.cells.codes for c in added if c.key in REGISTRY and isinstance(c.cells, CodedCells)}
-    right = [f"{title} gets {np.count_nonzero(actual == codes):,} right" for title, codes in predicted.items()]
-    known = int(np.count_nonzero(actual != ABSENT))
-    return f"Of {labels.counted(known, 'record')} with a known class, {labels.listing(right)}." if known else ""
 
 
 def read_test_cases(models: Models, source: Source, options: ReadOptions) -> tuple[CountTable, list[str]]:

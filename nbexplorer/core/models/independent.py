@@ -1,6 +1,7 @@
 """The fully independent model: no variable says anything about another."""
 
 from collections.abc import Collection, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -35,10 +36,15 @@ class Independent(OneParent):
     def log_scores(self, target: int, columns: Sequence[Array], numbers: Numbers = NO_NUMBERS) -> Array:
         # The other variables favour no class, but a value that has probability 0 makes the row undefined.
         scores = np.tile(self.tables[target].logs[0, :-1], (len(columns[0]), 1))
-        for table, column in zip(self.tables, columns, strict=True):
-            if table.variable != target and table.variable not in self.curves and not np.isfinite(table.logs).all():
-                scores += table.log_likelihoods(column, None)
+        for table in self._with_zeros:
+            if table.variable != target:
+                scores += table.log_likelihoods(columns[table.variable], None)
         return scores
+
+    @cached_property
+    def _with_zeros(self) -> list[ProbabilityTable]:
+        counted = (table for table in self.tables if table.variable not in self.curves)
+        return [table for table in counted if not np.isfinite(table.logs).all()]
 
     def derive(self, box: Box, asked: Collection[int]) -> Recipe:
         factors = [self.tables[column].entry(codes, {}) for column, codes in box.items()]

@@ -125,9 +125,7 @@ class Joint(Model):
     def log_scores(self, target: int, columns: Sequence[Array], numbers: Numbers = NO_NUMBERS) -> Array:
         features = [column for column in self.schema.observable if column != target]
         table = self.table.complete if self.settings.complete_cases else self.table
-        has_gap = np.zeros(len(columns[0]), dtype=bool)
-        for feature in features:
-            has_gap |= columns[feature] == ABSENT
+        has_gap = np.min([np.zeros_like(columns[0]), *(columns[feature] for feature in features)], axis=0) == ABSENT
         if not has_gap.any():
             return _logs(table.units_of(columns, target, features), self.beta * table.scale)
         scores = np.empty((len(has_gap), table.sizes[target]))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -60,6 +60,20 @@ class _ArrowTexts(PackedTexts):
         numbers = np.full(len(self), np.nan)
         numbers[as_numpy(is_plain.cast(pa.int8()), np.bool_)] = as_numpy(plain, np.float64)
         return numbers
+
+    @staticmethod
+    def coded(lists: Sequence[Sequence[str]]) -> Cells:
+        arrays = [texts._texts if isinstance(texts, _ArrowTexts) else _strings(texts) for texts in lists]
+        if sum(array.nbytes for array in arrays) >= 2**31:  # more than one of Arrow's arrays holds
+            return Cells.of([text for texts in lists for text in texts])
+        return text_cells(pa.concat_arrays(arrays).dictionary_encode())
+
+
+def _strings(texts: Sequence[str]) -> pa.StringArray:
+    """What `pa.array` gives, which would import pandas."""
+    encoded = [text.encode(errors="replace") for text in texts]
+    ends = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    return pa.StringArray.from_buffers(len(texts), pa.py_buffer(ends), pa.py_buffer(b"".join(encoded)))
 
 
 def text_cells(column: pa.DictionaryArray) -> Cells:

@@ -3,11 +3,12 @@
 import csv
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from nbexplorer.core.basics import progress
 
 _FORMULA = re.compile(r"'*(?:[=@]|[+-](?!\d*\.?\d+(?:[eE][+-]?\d+)?$).)")
+_FORMULA_ON_A_LINE = re.compile("\n" + _FORMULA.pattern, re.MULTILINE)
 # Excel puts a cell in quotes, and doubles its own quotes, only if it has a tab or a line break.
 # Other spreadsheets do so too if it has a quote. Any other quotes are part of the text.
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"(?=[\t\n])')
@@ -18,6 +19,11 @@ _PLAIN_CELL = re.compile(r"[^\t\n]*")
 def escape(text: str) -> str:
     """Put an apostrophe before text that would start a formula. A signed number or a lone sign needs none."""
     return f"'{text}" if _FORMULA.match(text) else text
+
+
+def may_need_escaping(texts: Iterable[str]) -> bool:
+    """False if `escape` would change none of the texts, which is far quicker to find for them all at once."""
+    return bool(_FORMULA_ON_A_LINE.search("\n" + "\n".join(texts)))
 
 
 def unescape(text: str) -> str:

@@ -64,7 +64,8 @@ def open_frame(data: pd.DataFrame | pd.Series[Any], options: ReadOptions) -> Con
         notices.append(
             Notice(f"Unfolded a cross-tab of “{down}” by “{across}”.", "--records", routine=True, bearing=Bearing.FORM)
         )
-    columns = _columns(data, keep_index=bool(options.crosstab))
+    names, levels = _names_and_levels(data, keep_index=bool(options.crosstab))
+    columns = list(zip(names, [*levels, *(column for _, column in data.items())], strict=True))
 
     shortcuts = Shortcuts()
 
@@ -86,30 +87,34 @@ class FrameColumns(Mapping[str, Cells]):
     """A DataFrame's columns, by heading. Each is made into cleaned text only when it is first asked for."""
 
     def __init__(self, data: pd.DataFrame | pd.Series[Any], options: ReadOptions) -> None:
-        names, columns = zip(*_columns(_as_frame(data), keep_index=False), strict=True)
-        headings = (labels.clean(cell_text(name)) or f"V{number}" for number, name in enumerate(names, 1))
-        self._columns: dict[str, pd.Series[Any]] = dict(zip(labels.distinct(headings), columns, strict=True))
-        self._options, self._cells = options, dict[str, Cells]()
+        self._data, self._options, self._cells = _as_frame(data), options, dict[str, Cells]()
+        names, self._levels = _names_and_levels(self._data, keep_index=False)
+        headings = labels.distinct(labels.clean(cell_text(name)) or f"V{at}" for at, name in enumerate(names, 1))
+        self._places = {heading: at for at, heading in enumerate(headings)}
+        if len(data) == 1:  # pandas gives a lone record's strings sooner as a row than column by column
+            for heading, cell in zip(headings[len(self._levels) :], self._data.iloc[0].tolist(), strict=True):
+                if isinstance(cell, str):
+                    self._cells[heading] = Cells(np.zeros(1, dtype=np.int8), [labels.clean(cell)])
 
     def __len__(self) -> int:
-        return len(self._columns)
+        return len(self._places)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._columns)
+        return iter(self._places)
 
     def __getitem__(self, heading: str) -> Cells:
         if heading not in self._cells:
-            self._cells[heading] = self._cleaned(self._columns[heading])
+            cells = _cells(self._column(heading), self._options)
+            self._cells[heading] = Cells(cells.codes, cells.texts).map(labels.clean)
         return self._cells[heading]
 
-    def _cleaned(self, column: pd.Series[Any]) -> Cells:
-        if len(array := column.array) == 1 and isinstance(text := array[0], str):  # a lone record should be quick
-            return Cells(np.zeros(1, dtype=np.int8), [labels.clean(text)])
-        cells = _cells(column, self._options)
-        return Cells(cells.codes, cells.texts).map(labels.clean)
-
     def numbers(self, heading: str) -> Array | None:
-        return _numbers(self._columns[heading])
+        """None for a column that is no numbers, or has been made into text already."""
+        return None if heading in self._cells else _numbers(self._column(heading))
+
+    def _column(self, heading: str) -> pd.Series[Any]:
+        at = self._places[heading]
+        return self._levels[at] if at < len(self._levels) else self._data.iloc[:, at - len(self._levels)]
 
 
 def _numbers(column: pd.Series[Any]) -> Array | None:
@@ -148,20 +153,20 @@ def _declaration(columns: list[tuple[Any, pd.Series[Any]]]) -> Declaration:
     )
 
 
-def _columns(data: pd.DataFrame, keep_index: bool) -> list[tuple[Any, pd.Series[Any]]]:
-    """Each column with its name, led by the levels of an index that holds more than row numbers."""
+def _names_and_levels(data: pd.DataFrame, keep_index: bool) -> tuple[list[Any], list[pd.Series[Any]]]:
+    """The columns' names, and the first columns, which are the levels of an index that holds more than row numbers."""
     import pandas as pd
 
-    columns = list(zip(elements(data.columns), (column for _, column in data.items()), strict=True))
-    if len(columns) > 1 and columns[-1][0] == 0 and all(isinstance(name, str) for name, _ in columns[:-1]):
-        columns[-1] = ("count", columns[-1][1])  # `size().reset_index()`
-    index = data.index
+    names, index, levels = list(elements(data.columns)), data.index, []
+    if len(names) > 1 and names[-1] == 0 and all(isinstance(name, str) for name in names[:-1]):
+        names[-1] = "count"  # `size().reset_index()`
     if keep_index or any(index.names) or index.dtype.kind not in "iu":
-        levels = [(name, pd.Series(index.get_level_values(at))) for at, name in enumerate(index.names)]
-        columns[:0] = [(name or "", level) for name, level in levels if name not in list(data.columns)]
-    if not columns:
+        own = [at for at, name in enumerate(index.names) if name not in list(data.columns)]
+        names[:0] = [index.names[at] or "" for at in own]
+        levels = [pd.Series(index.get_level_values(at)) for at in own]
+    if not names:
         raise ReadError("There is no table here: the DataFrame is empty.")
-    return columns
+    return names, levels
 
 
 def _cells(column: pd.Series[Any], options: ReadOptions) -> Cells:

@@ -52,9 +52,9 @@ def decimal_mark(texts: Sequence[str], options: ReadOptions) -> tuple[str, str |
     """A column's decimal mark and, where nothing settles it, a text such as 1,234 that could be read both ways."""
     if options.decimal:
         return options.decimal, None
-    marked = list(filter(_MARK.search, texts))
-    if "," not in "".join(marked) and any(map(_ONLY_DECIMAL.fullmatch, marked)):  # the usual case, quickly
+    if "," not in "".join(texts) and any(map(_ONLY_DECIMAL.fullmatch, texts)):  # the usual case, quickly
         return ".", None
+    marked = list(filter(_MARK.search, texts))
     readable = {mark: sum(plain(text, mark) is not None for text in marked[:_SAMPLE]) for mark in ".,"}
     if readable["."] != readable[","]:
         return max(readable, key=readable.__getitem__), None

@@ -24,6 +24,11 @@ class PackedTexts(Sequence[str]):
     def plain_numbers(self, mark: str) -> Array:
         """Each text's number, or NaN unless it is written in the plainest way, with this decimal mark."""
 
+    @staticmethod
+    @abstractmethod
+    def coded(lists: Sequence[Sequence[str]]) -> "Cells":
+        """The texts of one list after another, packed or not, as one column."""
+
 
 @dataclass(frozen=True)
 class Cells:
@@ -48,7 +53,9 @@ class Cells:
     @classmethod
     def joined(cls, parts: Sequence["Cells"]) -> Self:
         """The texts of one part after another, in the narrowest codes that will do."""
-        every = cls.of([text for part in parts for text in part.texts])
+        lists = [part.texts for part in parts]
+        packed = next((texts for texts in lists if isinstance(texts, PackedTexts)), None)
+        every = packed.coded(lists) if packed else cls.of([text for texts in lists for text in texts])
         lookup = every.codes.astype(np.min_scalar_type(-len(every.texts)))
         lookups = np.split(lookup, np.cumsum([len(part.texts) for part in parts[:-1]]).astype(int))
         return cls(
@@ -69,10 +76,13 @@ class Cells:
             return str(self.measures[row])
         return self.texts[int(self.codes[row])]
 
+    def all_text(self) -> str:
+        """The distinct texts, with nothing between."""
+        return self.texts.joined() if isinstance(self.texts, PackedTexts) else "".join(self.texts)
+
     def texts_with(self, part: str) -> list[str]:
         """The texts that have this in them. It is quick if none has."""
-        joined = self.texts.joined() if isinstance(self.texts, PackedTexts) else "".join(self.texts)
-        return [text for text in self.texts if part in text] if part in joined else []
+        return [text for text in self.texts if part in text] if part in self.all_text() else []
 
     def map(self, change: Callable[[str], str]) -> "Cells":
         """Each text changed, and those that become equal merged."""

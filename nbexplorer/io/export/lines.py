@@ -1,9 +1,9 @@
 """A sheet's rows as lines of text, made a block of rows at a time. A cell that repeats is written out only once."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from nbexplorer.core.basics.ratios import Array, Ratios
 from nbexplorer.io.export import cell_values
 from nbexplorer.present.sheet import CodedCells, Column, Entries, Exponentials, Kind, Labels, Sheet
 
-Encode = Callable[[Any], str]  # writes one of `cell_values.values`
+Encode = Callable[[list[Any]], list[str]]  # writes some of `cell_values.values`
 _BLOCK_CELLS = 500_000
 _ROWS_PER_TEXT = 16  # two pieces are joined beforehand if that makes no more texts than one for so many rows
 _MANY_FLOATS = 10_000  # which make up for loading pyarrow
@@ -30,8 +30,12 @@ class _Piece:
         return _Piece(np.add.outer(self.texts, other.texts).ravel(), self.codes * len(other.texts) + other.codes)
 
 
-def blocks_of_lines(sheet: Sheet, encode: Encode, joints: Sequence[str]) -> Iterator[str]:
+def blocks_of_lines(sheets: Iterable[Sheet], encode: Encode, joints: Sequence[str]) -> Iterator[str]:
     """Yield the text of all the rows. The `joints` stand before each cell of a row, and after its last."""
+    return chain.from_iterable(_blocks_of(sheet, encode, joints) for sheet in sheets)
+
+
+def _blocks_of(sheet: Sheet, encode: Encode, joints: Sequence[str]) -> Iterator[str]:
     size = max(1, _BLOCK_CELLS // len(sheet.columns))
     columns = [_pieces(column, encode, size) for column in sheet.columns]
     for start in range(0, len(sheet), size):
@@ -53,8 +57,7 @@ def blocks_of_lines(sheet: Sheet, encode: Encode, joints: Sequence[str]) -> Iter
 def _pieces(column: Column, encode: Encode, size: int) -> Iterator[_Piece]:
     """Yield the column's cells as text, so many rows at a time."""
     for distinct, codes in _distinct_cells(column, size):
-        cells = list(cell_values.values(replace(column, cells=distinct)))
-        yield _Piece(_encoded(cells, encode), codes.astype(np.int32, copy=False))
+        yield _Piece(_encoded(replace(column, cells=distinct), encode), codes.astype(np.int32, copy=False))
 
 
 def _distinct_cells(column: Column, size: int) -> Iterator[tuple[Entries, Array]]:
@@ -86,7 +89,7 @@ def _in_use(distinct: Sequence[Any], codes: Array) -> tuple[Entries, Array]:
     if len(distinct) * _ROWS_PER_TEXT <= len(codes):
         return distinct, codes
     used, places = np.unique(codes, return_inverse=True)
-    return [distinct[code] for code in used.tolist()], places
+    return list(map(distinct.__getitem__, used.tolist())), places
 
 
 def _distinct_ratios(ratios: Ratios) -> tuple[Entries, Array]:
@@ -96,16 +99,23 @@ def _distinct_ratios(ratios: Ratios) -> tuple[Entries, Array]:
     return ratios, np.arange(len(ratios))
 
 
-def _encoded(cells: list[Any], encode: Encode) -> Array:
-    """Return each cell as text. Of many floats, Arrow writes those that it spells as every format does."""
-    if len(cells) < _MANY_FLOATS or not any(type(cell) is float for cell in cells):
-        return np.array(list(map(encode, cells)), dtype=object)
+def _encoded(column: Column, encode: Encode) -> Array:
+    """Return each cell as text."""
+    if isinstance(column.cells, Exponentials) and len(logs := column.cells.logs) >= _MANY_FLOATS:
+        return _float_texts(column.cells.floats(), lambda rows: encode(list(Exponentials(logs[rows]))))
+    cells = list(cell_values.values(column))
+    if len(cells) < _MANY_FLOATS or float not in map(type, cells):
+        return np.array(encode(cells), dtype=object)
+    numbers = np.array([cell if type(cell) is float else 0.0 for cell in cells])
+    return _float_texts(numbers, lambda rows: encode([cells[row] for row in rows.tolist()]))
+
+
+def _float_texts(numbers: Array, encode_rows: Callable[[Array], list[str]]) -> Array:
+    """Arrow writes the numbers that it spells as every format does, and leaves the other rows to `encode_rows`."""
     import pyarrow as pa
 
-    numbers = np.array([cell if type(cell) is float else 0.0 for cell in cells])
-    is_plain = (np.abs(numbers) >= 1e-4) & (np.abs(numbers) < 1e10) & (numbers != np.rint(numbers))
     floats = pa.Array.from_buffers(pa.float64(), len(numbers), [None, pa.py_buffer(numbers)])  # `array` loads pandas
-    texts = floats.cast(pa.string()).to_pylist()
-    for at in np.flatnonzero(~is_plain).tolist():
-        texts[at] = encode(cells[at])
-    return np.array(texts, dtype=object)
+    texts = np.fromiter(floats.cast(pa.string()).to_pylist(), object, len(numbers))
+    is_plain = (np.abs(numbers) >= 1e-4) & (np.abs(numbers) < 1e10) & (numbers != np.rint(numbers))
+    texts[~is_plain] = encode_rows(np.flatnonzero(~is_plain))
+    return texts

@@ -5,20 +5,21 @@ from __future__ import annotations
 import io
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TextIO
 
-from nbexplorer.core.basics import labels
+from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.numbers import exact_text, full_precision
 from nbexplorer.core.data import edits
 from nbexplorer.core.data.schema import VariableKind
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.io.cells.escaping import escape
+from nbexplorer.io.cells.escaping import escape, may_need_escaping
 from nbexplorer.io.export import cell_values, latex, markup, workbook
 from nbexplorer.io.export.lines import blocks_of_lines
 from nbexplorer.io.export.printing import json_text
@@ -47,13 +48,13 @@ def counts_sheet(table: CountTable) -> Sheet:
     return listings.listed_counts(written, count_heading(written))
 
 
-def save(sheet: Sheet, path: Path) -> None:
-    """Write the format that the path's ending names."""
+def save(sheet: Sheet, path: Path, more: Iterable[Sheet] = ()) -> None:
+    """Write the format that the path's ending names. The rows of any `more` sheets follow, under the same headings."""
     ending = path.suffix.lower()
     if ending not in FORMATS:
         raise InputError(f"Can't tell the format of {path.name}. End it in {labels.listing(list(FORMATS), 'or')}.")
     with replacing(path) as stream:
-        _write_file(sheet, ending, stream)
+        _write_file(sheet, ending, stream, more)
 
 
 def as_bytes(sheet: Sheet, ending: str) -> bytes:
@@ -63,14 +64,14 @@ def as_bytes(sheet: Sheet, ending: str) -> bytes:
     return stream.getvalue()
 
 
-def _write_file(sheet: Sheet, ending: str, stream: BinaryIO) -> None:
+def _write_file(sheet: Sheet, ending: str, stream: BinaryIO, more: Iterable[Sheet] = ()) -> None:
     if ending == ".xlsx":
-        workbook.write(sheet, stream)
+        workbook.write(_joined(sheet, more), stream)
         return
     # Excel takes a file for UTF-8 only if it starts with a byte order mark.
     text = io.TextIOWrapper(stream, "utf-8-sig" if ending in (".csv", ".tsv") else "utf-8", newline="")
     try:
-        write(sheet, ending, text)
+        write(sheet, ending, text, more)
     finally:
         text.detach()
 
@@ -85,16 +86,16 @@ def as_text(sheet: Sheet, ending: str) -> str:
     return text.getvalue()
 
 
-def write(sheet: Sheet, ending: str, out: TextIO) -> None:
+def write(sheet: Sheet, ending: str, out: TextIO, more: Iterable[Sheet] = ()) -> None:
     """Write the text format that `ending` names."""
     if ending == ".json":
-        _write_json(sheet, out)
+        _write_json(sheet, more, out)
     elif ending == ".md":
-        _write_markdown(sheet, out)
+        _write_markdown(sheet, more, out)
     elif ending == ".tex":
-        out.write(latex.tables(sheet))
+        out.write(latex.tables(_joined(sheet, more)))
     else:
-        _write_delimited(sheet, "\t" if ending == ".tsv" else ",", out)
+        _write_delimited(sheet, more, "\t" if ending == ".tsv" else ",", out)
 
 
 def to_frame(sheet: Sheet) -> pd.DataFrame:
@@ -104,43 +105,66 @@ def to_frame(sheet: Sheet) -> pd.DataFrame:
     return pd.DataFrame(dict(zip(_keys(sheet), map(frame_column, sheet.columns), strict=True)))
 
 
-def _write_delimited(sheet: Sheet, separator: str, out: TextIO) -> None:
+def _joined(sheet: Sheet, more: Iterable[Sheet]) -> Sheet:
+    """Return all the rows as one sheet, for a format that is laid out whole."""
+    sheets = [sheet]
+    for each in more:
+        sheets.append(each)
+        limits.check(sum(map(len, sheets)), limits.EXCEL_ROWS, "rows for Excel or LaTeX", "Export CSV instead.")
+    if len(sheets) == 1:
+        return sheet
+    columns = [
+        replace(column, cells=[cell for each in sheets for cell in each.columns[at].cells])
+        for at, column in enumerate(sheet.columns)
+    ]
+    return replace(sheet, columns=columns)
+
+
+def _write_delimited(sheet: Sheet, more: Iterable[Sheet], separator: str, out: TextIO) -> None:
     needs_quotes = re.compile(f'[{separator}"\r\n]' + ("|^$" if len(sheet.columns) == 1 else ""))  # or a blank line
 
     def field(text: str) -> str:
         text = escape(text)
         return '"' + text.replace('"', '""') + '"' if needs_quotes.search(text) else text
 
+    def fields(texts: list[str]) -> list[str]:
+        are_plain = len(sheet.columns) > 1 and not (needs_quotes.search("".join(texts)) or may_need_escaping(texts))
+        return texts if are_plain else list(map(field, texts))
+
     out.write(separator.join(map(field, cell_values.headings(sheet))) + "\n")
-    out.writelines(_text_lines(sheet, field, "", separator, "\n"))
+    out.writelines(_text_lines(sheet, more, fields, "", separator, "\n"))
     if sheet.footnote:
         out.write(f"\n{field(sheet.footnote)}\n")
 
 
-def _write_markdown(sheet: Sheet, out: TextIO) -> None:
+def _write_markdown(sheet: Sheet, more: Iterable[Sheet], out: TextIO) -> None:
     alignments = [":--" if column.kind is Kind.TEXT else "--:" for column in sheet.columns]
     out.write(f"**{markup.markdown(sheet.title)}**\n\n")
     out.write(f"| {' | '.join(map(markup.markdown, cell_values.headings(sheet)))} |\n")
     out.write(f"|{'|'.join(alignments)}|\n")
-    out.writelines(_text_lines(sheet, markup.markdown, "| ", " | ", " |\n"))
+    out.writelines(_text_lines(sheet, more, lambda texts: list(map(markup.markdown, texts)), "| ", " | ", " |\n"))
     if sheet.footnote:
         out.write(f"\n{markup.markdown(sheet.footnote)}\n")
 
 
-def _text_lines(sheet: Sheet, protect: Callable[[str], str], start: str, separator: str, end: str) -> Iterator[str]:
-    """Yield the rows as text. Users' text goes through `protect`."""
+def _text_lines(
+    sheet: Sheet, more: Iterable[Sheet], protect: Callable[[list[str]], list[str]], start: str, separator: str, end: str
+) -> Iterator[str]:
+    """Yield the rows as text. Users' texts go through `protect`."""
 
-    def text(cell: Any) -> str:
-        return protect(cell) if isinstance(cell, str) else cell_values.number_text(cell)
+    def texts(cells: list[Any]) -> list[str]:
+        if set(map(type, cells)) == {str}:
+            return protect(cells)
+        return [protect([cell])[0] if isinstance(cell, str) else cell_values.number_text(cell) for cell in cells]
 
-    return blocks_of_lines(sheet, text, [start, *[separator] * (len(sheet.columns) - 1), end])
+    return blocks_of_lines(chain([sheet], more), texts, [start, *[separator] * (len(sheet.columns) - 1), end])
 
 
-def _write_json(sheet: Sheet, out: TextIO) -> None:
+def _write_json(sheet: Sheet, more: Iterable[Sheet], out: TextIO) -> None:
     """Write a list of objects, with one on each line."""
     first, *others = (f"{json_text(key)}: " for key in _keys(sheet))
     joints = [f",\n {{{first}", *(f", {key}" for key in others), "}"]
-    blocks = blocks_of_lines(sheet, lambda cell: json_text(_json_cell(cell)), joints)
+    blocks = blocks_of_lines(chain([sheet], more), lambda cells: list(map(json_text, map(_json_cell, cells))), joints)
     out.write("[" + next(blocks, "").removeprefix(",\n "))
     out.writelines(blocks)
     out.write("]\n")
@@ -164,7 +188,7 @@ def frame_column(column: Column) -> Any:
         return pd.Categorical.from_codes(column.cells.codes, pd.Index(variable.values), is_ordered)
     if isinstance(column.cells, Exponentials):
         return column.cells.floats()
-    if isinstance(column.cells, CodedCells):
+    if isinstance(column.cells, CodedCells) and len(column.cells) != 1:  # a lone cell is quicker in a list
         distinct = frame_column(replace(column, cells=column.cells.distinct))
         return pd.Index(distinct).array.take(column.cells.codes)
     if column.kind is Kind.TEXT:

@@ -1,9 +1,11 @@
 """New records, row by row, and their codes under an existing table's variables."""
 
+import math
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -20,9 +22,11 @@ from nbexplorer.io.cells.numerals import decimal_mark, floats
 from nbexplorer.io.cells.options import GUESS, Pasted, ReadOptions, Source
 from nbexplorer.io.cells.results import Notice, in_order
 from nbexplorer.io.cells.rows import Cells
+from nbexplorer.io.tables.draft import Draft
 from nbexplorer.io.tables.opening import open_table
 
-_PLAIN = re.compile("[-+.0-9A-Za-z]*")  # numbers and ids, of which there may be a million, and none needs cleaning
+_PLAIN = re.compile("[!-&(-~]*")  # ASCII with no space or apostrophe, as numbers and ids are: it needs no cleaning
+_SAMPLE = 2_000  # texts, from a block of one column
 _NO_RECORDS = "There are no records to score."
 
 
@@ -32,29 +36,57 @@ class Records:
     lines: Array
     notices: list[Notice]
     weights: Cells | None  # that the format gives the rows, as ARFF does
+    is_whole: bool = True  # or else they are one block of several
 
 
 def read_records(source: Source, options: ReadOptions = GUESS, *, preview: int | None = None) -> Records:
     """The data rows in order, as cleaned text. Every row of a DataFrame is one."""
+    (records,) = records_in_blocks(source, options, math.inf, preview)
+    return records
+
+
+def records_in_blocks(
+    source: Source, options: ReadOptions, size: float, preview: int | None = None
+) -> Iterator[Records]:
+    """The same rows, in blocks of about `size` cells or more. The last block has all the notices."""
     if not isinstance(source, Path | Pasted):
         if not len(source):
             raise InputError(_NO_RECORDS)
-        return Records(FrameColumns(source, options), np.arange(1, len(source) + 1), [], None)
+        yield Records(FrameColumns(source, options), np.arange(1, len(source) + 1), [], None)
+        return
     with open_table(source, options, preview) as (draft, blocks):
-        parts: dict[int, list[Cells]] = {at: [] for at in draft.present}
-        lines = []
+        parts: dict[int, list[Cells]] = defaultdict(list)
+        lines, is_whole = list[Array](), True
         for rows in blocks:
+            if sum(map(len, lines)) * len(parts) >= size:
+                yield _taken_from(parts, lines, draft, is_whole=False)
+                lines, is_whole = [], False
             lines.append(rows.lines)
             limits.check(sum(map(len, lines)), limits.ROWS, "records")
-            for at, own in parts.items():
+            for at in draft.present:
                 cells = rows.columns[at]
-                is_clean = not draft.declared.blanks and _PLAIN.fullmatch("".join(cells.texts))
-                own.append(cells if is_clean else cells.map(draft.clean))
+                is_clean = not draft.declared.blanks and _PLAIN.fullmatch(cells.all_text())
+                parts[at].append(cells if is_clean else cells.map(draft.clean))
     if not lines:
         raise InputError(_NO_RECORDS)
+    yield _taken_from(parts, lines, draft, is_whole)
+
+
+def _taken_from(parts: dict[int, list[Cells]], lines: list[Array], draft: Draft, is_whole: bool) -> Records:
+    """Each column's parts are let go as soon as they are joined."""
     weights = next((Cells.joined(parts.pop(at)) for at in list(parts) if at == draft.declared.weight_column), None)
     columns = {draft.names[at]: Cells.joined(parts.pop(at)) for at in list(parts)}
-    return Records(columns, np.concatenate(lines), in_order(draft.notices), weights)
+    return Records(columns, np.concatenate(lines), in_order(draft.notices), weights, is_whole)
+
+
+def sample_of(blocks: Iterable[Records]) -> dict[str, Cells]:
+    """By heading, a column's distinct texts or, where those are many, some from all over it."""
+    found: dict[str, list[str]] = defaultdict(list)
+    for records in blocks:
+        for heading, cells in records.columns.items():
+            used = np.flatnonzero(np.bincount(cells.codes))
+            found[heading] += [cells.texts[code] for code in used[:: 1 + len(used) // _SAMPLE].tolist()]
+    return {heading: Cells.of(list(dict.fromkeys(texts))) for heading, texts in found.items()}
 
 
 def encode(cells: Cells, variable: Variable, options: ReadOptions = GUESS) -> tuple[Array, Counter[str]]:
@@ -80,7 +112,7 @@ def encode(cells: Cells, variable: Variable, options: ReadOptions = GUESS) -> tu
         blanks |= missing.usual_marks(cells.texts) - variable.codes.keys()
     if ranges:
         blanks.update(filter(words.GAP.match, (cells.texts[at] for at in np.flatnonzero(np.isnan(numbers)).tolist())))
-    blank = np.array([text in blanks for text in cells.texts], dtype=bool)
+    blank = np.fromiter(map(blanks.__contains__, cells.texts), bool)
     codes[blank] = variable.codes.get(BLANK, ABSENT) if len(variable) > 1 else ABSENT  # alone, it only holds a place
     if NOT_TICKED in variable.codes and BLANK not in variable.codes and "" in cells.texts:
         codes[list(cells.texts).index("")] = variable.codes[NOT_TICKED]
@@ -126,7 +158,7 @@ def _stated_marks(texts: Sequence[str], options: ReadOptions) -> set[str]:
 
 def _codes_by_text(texts: Sequence[str], variable: Variable, numbers: Array, options: ReadOptions) -> Array:
     """Each text's code, in any spelling that is unambiguous. Numbers, which may be a million, must be the same text."""
-    codes = np.array([variable.codes.get(text, ABSENT) for text in texts], CODE)
+    codes = np.fromiter(map(variable.codes.get, texts, repeat(ABSENT)), CODE)
     for at in np.flatnonzero((codes == ABSENT) & np.isnan(numbers)).tolist():
         text = texts[at]
         value = labels.match(text, variable.alike(text)) if options.keep_case else variable.value_like(text)
