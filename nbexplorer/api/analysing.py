@@ -52,6 +52,7 @@ class Analysing(Fitted):
         """New records with each model's prediction and probabilities. Unseen values are skipped, with a warning.
 
         `reasons=3` keeps to the network, or else Naive Bayes, and adds the three values that count most for each row.
+        For a DataFrame, predictions have the type of its class column, or else of the fitted frame's.
         """
         source, learned = source_of(records), self._models
         reasons = USUAL_REASONS if reasons is True else reasons or 0
@@ -77,7 +78,10 @@ class Analysing(Fitted):
     def cross_validate(
         self, folds: int | None = None, *, seed: int | None = None, interval: float | None = None
     ) -> pd.DataFrame:
-        """Indexed by model: held-out `accuracy`, `log_loss`, the share left `undefined`, and `auc`."""
+        """Indexed by model: held-out `accuracy`, `log_loss`, the share left `undefined`, and `auc`.
+
+        By default there are ten folds with seed 0. An `interval` such as 0.95 adds the accuracy's `low` and `high`.
+        """
         stated = {name: value for name, value in (("folds", folds), ("seed", seed)) if value is not None}
         settings = with_stated(self._models.settings, stated)
         if interval is not None:
@@ -86,7 +90,10 @@ class Analysing(Fitted):
         return export.to_frame(TableSheets(found).scores(interval)).set_index("model")
 
     def table(self, name: str, *, interval: float | None = None, test: Data | None = None) -> pd.DataFrame:
-        """One of the tables that `nbexplorer export` writes, with its JSON keys as the columns."""
+        """One of the tables that `nbexplorer export` writes, with its JSON keys as the columns.
+
+        Only `counts` has its headings, as from `read_counts`. Any `test` cases take the place of folds.
+        """
         if name == "counts":  # headed so that it reads back unchanged
             return counts_frame(self._models.table)
         labels.check_choice("table", name, catalog.NAMES)
