@@ -21,12 +21,7 @@ SAMPLES = [
     *(pytest.param("Counts", sample, id=name) for name, sample in samples().items()),
     *(pytest.param("Text", sample, id=name) for name, sample in text_samples().items()),
 ]
-NOTICES = (
-    "nbexplorer ",
-    "This copy will open in Practice",
-    "Exported ",
-    "The zoom will be",
-)  # messages that are no complaint
+NOTICES = ("nbexplorer ", "This copy will open in Practice", "Exported ")  # messages that are no complaint
 STARTERS = ("100", "Step")  # buttons without which Simulate and Train have little to export
 
 
@@ -214,7 +209,7 @@ def fire_every_command(tour, workspace, sample):
     window, current = tour.window, tour.window.current
     skipped = {"Samples", "Quit", "Open Recent"}  # the test fires the first two; a recent file is Open
     if sample.name != "spam":
-        skipped |= {"Appearance", "Zoom Out"}  # restyling the window is slow, and does not depend on the sample
+        skipped |= {"Appearance"}  # restyling the window is slow, and does not depend on the sample
         skipped.add("Find Hidden (Latent) Classes")  # as is trying each number of them
     commands = [(path, action) for path, action in tour.actions() if not skipped.intersection(path)]
     assert len(commands) > 25

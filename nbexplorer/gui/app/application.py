@@ -13,12 +13,24 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from nbexplorer.gui.app import menus, zoom
 from nbexplorer.gui.app.window import Window
-from nbexplorer.gui.widgets import dialogs, theme
+from nbexplorer.gui.widgets import dialogs, painting, theme
 
 
-def start() -> "Application":
+def start(percent: int | None = None) -> "Application":
     _name_the_settings()  # the zoom is read from them before there is an application
-    return zoom.start(Application)
+    return zoom.start(Application, percent)
+
+
+def end(app: QApplication, window: Window) -> None:
+    """Take the window and the application apart, so that others can be made."""
+    sys.excepthook = sys.__excepthook__  # the guard's has no window now
+    window.deleteLater()
+    app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    painting.forget_fonts()
+    theme.font.cache_clear()
+    gc.unfreeze()
+    gc.collect()
+    app.shutdown()
 
 
 def _name_the_settings() -> None:

@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,29 +37,14 @@ def needing_qt() -> Iterator[None]:
 
 
 def launch(path: Path | None, then: "Callable[[Window], object] | None" = None) -> int:
-    """Open the window on a file, or `then` do something else with it."""
+    """Open the window on a file, or `then` do something else with it. Each new zoom has a window of its own."""
     with needing_qt():
-        from PySide6 import QtCore
+        from PySide6.QtCore import QTimer
 
         from nbexplorer.gui.app import application
+        from nbexplorer.gui.app.zoom import Zoom
 
-    def explain_failure(kind: QtCore.QtMsgType, _context: object, message: str) -> None:
-        if kind is QtCore.QtMsgType.QtFatalMsg:
-            plugins = Path(QtCore.QLibraryInfo.path(QtCore.QLibraryInfo.LibraryPath.PluginsPath))
-            print(f"nbexplorer: {_diagnosis(plugins, message)}", file=sys.stderr, flush=True)
-            os._exit(1)  # Qt aborts as soon as this returns
-
-    QtCore.qInstallMessageHandler(explain_failure)
-    app = application.start()
-    QtCore.qInstallMessageHandler(None)
-
-    application.prepare(app)
-    window = application.new_window()
-    application.guard(window)
-    signal.signal(signal.SIGINT, lambda *_: window.close())
-    window.show()
-
-    def begin() -> None:
+    def begin(window: "Window") -> None:
         window.files.offer_recovery()
         if path:
             window.open(path)
@@ -66,8 +52,48 @@ def launch(path: Path | None, then: "Callable[[Window], object] | None" = None) 
             then(window)
         app.open_files_with(window.open)
 
-    QtCore.QTimer.singleShot(0, window, begin)
-    return app.exec()
+    handover = None
+    while True:
+        with _explaining_failure():
+            app = application.start(handover.zoom if handover else None)
+        application.prepare(app)
+        window = application.new_window()
+        (zoom,) = window.findChildren(Zoom)
+        if handover:
+            handover.give_to(window)
+            app.open_files_with(window.open)
+            QTimer.singleShot(0, window, zoom.remember)  # only now, so that a zoom that fails is not tried again
+        else:
+            QTimer.singleShot(0, window, partial(begin, window))
+        application.guard(window)
+        _close_on_interrupt(window)
+        window.show()
+        if handover:
+            window.activateWindow()
+        status, handover = app.exec(), zoom.handover
+        if handover is None:
+            return status
+        application.end(app, window)
+
+
+def _close_on_interrupt(window: "Window") -> None:
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+
+
+@contextmanager
+def _explaining_failure() -> Iterator[None]:
+    """Qt aborts if it can't make an application."""
+    from PySide6 import QtCore
+
+    def explain(kind: QtCore.QtMsgType, _context: object, message: str) -> None:
+        if kind is QtCore.QtMsgType.QtFatalMsg:
+            plugins = Path(QtCore.QLibraryInfo.path(QtCore.QLibraryInfo.LibraryPath.PluginsPath))
+            print(f"nbexplorer: {_diagnosis(plugins, message)}", file=sys.stderr, flush=True)
+            os._exit(1)  # Qt aborts as soon as this returns
+
+    QtCore.qInstallMessageHandler(explain)
+    yield
+    QtCore.qInstallMessageHandler(None)
 
 
 def _diagnosis(plugins: Path, message: str) -> str:

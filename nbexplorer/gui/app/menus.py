@@ -172,7 +172,7 @@ def _fill_view_menu(window: Window, menu: QMenu) -> None:
     _add_sides(window, menu)
     menu.addSeparator()
     action(menu, "&Lecture Mode", partial(_lecture, window), "F11")
-    zoom.add_commands(window, menu)
+    zoom.Zoom(window, menu)
     menu.addSeparator()
     schemes, group = menu.addMenu("&Appearance"), QActionGroup(menu)
     for scheme in theme.SCHEMES:

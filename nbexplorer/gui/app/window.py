@@ -48,7 +48,7 @@ class Window(QMainWindow):
         self.switch = widgets.Segments("Workspace", ("Counts", "Text"))
         self.mode = widgets.Segments("Mode", (EXPLORE, PRACTICE))
         self.practice: PracticePage | None = None  # the page that stands in for the current workspace
-        self._practice_pages: dict[str, PracticePage] = {}
+        self.practice_pages: dict[str, PracticePage] = {}
         self.status = StatusBar(self.document, self.corpus)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.counts)
@@ -86,8 +86,11 @@ class Window(QMainWindow):
         workspace.restore_layout()
         return workspace
 
+    def workspace(self, name: str) -> Workspace:
+        return self.counts if name == self.counts.name else self.text
+
     def switch_to(self, name: str) -> None:
-        self.current = self.counts if name == self.counts.name else self.text
+        self.current = self.workspace(name)
         self.files.in_text = self.current is not self.counts
         self.switch.choose(name)
         self._show_page()
@@ -163,11 +166,11 @@ class Window(QMainWindow):
         self.text.sources.open(path, encoding)
 
     def _show_page(self) -> None:
-        self.practice = self._practice_page() if self.mode.current == PRACTICE else None
+        self.practice = self.practice_page(self.current.name) if self.mode.current == PRACTICE else None
         widgets.show_page(self._stack, self.practice or self.current)
 
-    def _practice_page(self) -> "PracticePage":
-        """Return the current workspace's page, which is built when it is first wanted."""
+    def practice_page(self, name: str) -> "PracticePage":
+        """Return a workspace's page, which is built when it is first wanted."""
         from nbexplorer.gui.practice.page import PracticePage
         from nbexplorer.present.practice_subjects import CountSubject, EmSubject
         from nbexplorer.present.text_subject import TextSubject
@@ -181,12 +184,11 @@ class Window(QMainWindow):
             steps = self.text.steps_in_sight
             return TextSubject(study) if steps is None else TextSubject.in_training(study, steps)
 
-        name = self.current.name
-        if name not in self._practice_pages:
-            subject = count_subject if self.current is self.counts else text_subject
-            self._practice_pages[name] = PracticePage(self.current.store, subject)
-            self._stack.addWidget(self._practice_pages[name])
-        return self._practice_pages[name]
+        if name not in self.practice_pages:
+            subject = count_subject if name == self.counts.name else text_subject
+            self.practice_pages[name] = PracticePage(self.workspace(name).store, subject)
+            self._stack.addWidget(self.practice_pages[name])
+        return self.practice_pages[name]
 
     def _follow_system(self) -> None:
         theme.apply(self.scheme)

@@ -1,29 +1,37 @@
-"""Zooming the whole window, through QT_SCALE_FACTOR. Qt reads that once, so a new zoom waits for the next start.
+"""Zooming the whole window, through QT_SCALE_FACTOR.
 
-The window does not restart itself, which would lose the undo history and any half-worked exercise.
+Qt reads that only when an application is made, and has no public way to change its scale. So a new zoom ends the
+application, and `launch` makes another in the same process, whose window takes over the work.
 """
 
 import os
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QObject, QSettings, QThread, QTimer
 from PySide6.QtGui import QKeySequence, QScreen
 from PySide6.QtWidgets import QApplication, QMenu
 
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.gui.app.window import SMALLEST, Window
-from nbexplorer.gui.widgets import action, dialogs, keys
+from nbexplorer.gui.widgets import action, dialogs, keyboard, keys
+
+if TYPE_CHECKING:
+    from nbexplorer.gui.app.handover import Handover
 
 A = TypeVar("A", bound=QApplication)
 
 _STEPS = (80, 90, 100, 110, 125, 150, 175, 200, 250, 300)  # per cent
 _ACTUAL = 100
 _VARIABLE = "QT_SCALE_FACTOR"
+_PAUSE = 500  # milliseconds to wait for another press
 _in_force = _ACTUAL
 
 
-def start(make_application: Callable[[], A]) -> A:
-    """Make the application at the zoom that was last chosen, as far as the screen has room."""
+def start(make_application: Callable[[], A], percent: int | None) -> A:
+    """Make the application at this zoom, or else at the one that was last chosen, as far as the screen has room."""
+    if percent:
+        return _start_at(percent, make_application)
     app = _start_at(_remembered(), make_application)
     fitting = _fitting(_in_force, app.primaryScreen())  # only a running application can measure the screen
     if fitting != _in_force:
@@ -32,10 +40,66 @@ def start(make_application: Callable[[], A]) -> A:
     return app
 
 
-def add_commands(window: Window, menu: QMenu) -> None:
-    action(menu, "Zoom &In", lambda: _step(window, 1), QKeySequence.StandardKey.ZoomIn, "Ctrl+=")
-    action(menu, "Zoom &Out", lambda: _step(window, -1), QKeySequence.StandardKey.ZoomOut)
-    action(menu, "Actual Si&ze", lambda: _choose(window, _ACTUAL), "Ctrl+0")
+class Zoom(QObject):
+    """A window's zoom commands. Once they have ended the application, `handover` is for the next window."""
+
+    def __init__(self, window: Window, menu: QMenu) -> None:
+        super().__init__(window)
+        self._window, self._wanted = window, _in_force
+        self.handover: Handover | None = None
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
+        self._pause.timeout.connect(self._hand_over)
+        action(menu, "Zoom &In", lambda: self._step(1), QKeySequence.StandardKey.ZoomIn, "Ctrl+=")
+        action(menu, "Zoom &Out", lambda: self._step(-1), QKeySequence.StandardKey.ZoomOut)
+        action(menu, "Actual Si&ze", lambda: self._choose(_ACTUAL), "Ctrl+0")
+
+    def remember(self) -> None:
+        QSettings().setValue("zoom", self._wanted)
+        self._say(f"The zoom is {self._wanted}%.")
+
+    def _step(self, direction: int) -> None:
+        place = _STEPS.index(self._wanted) + direction
+        percent = _STEPS[max(0, min(place, len(_STEPS) - 1))]
+        if direction < 0 or _fitting(percent, self._window.screen()) == percent:
+            self._choose(percent)
+        else:
+            advice = f"{keys.name('F11')} shows the working large."
+            self._say(f"Above {self._wanted}%, the window would not fit on this screen. {advice}")
+
+    def _choose(self, percent: int) -> None:
+        self._wanted = percent
+        if percent == _in_force:
+            self._pause.stop()
+            self.remember()
+        else:
+            self._pause.start()
+            self._say(f"Zooming to {percent}%…")
+
+    def _hand_over(self) -> None:
+        from nbexplorer.gui.app.handover import Handover  # here, so that the window opens sooner
+
+        if not self._window.isVisible():  # it has been closed since
+            return
+        if self._is_busy():
+            self._pause.start()
+            return
+        keyboard.commit_typing()
+        try:
+            self.handover = Handover.take_from(self._window, self._wanted, _in_force / self._wanted)
+        except InputError as error:
+            self._wanted = _in_force
+            self._say("")
+            dialogs.ask(self._window, "Zoom", f"Save your work before you zoom, as no copy of it can be kept. {error}")
+        else:
+            QApplication.exit()  # unlike quit, this closes no window, so nothing is asked
+
+    def _is_busy(self) -> bool:
+        """Whether a dialog, a menu or a lecture is open, or a file is being read or written."""
+        is_covered = QApplication.activeModalWidget() or QApplication.activePopupWidget()
+        return bool(is_covered) or QThread.currentThread().loopLevel() > 1 or self._window.worker.has_urgent_work
+
+    def _say(self, text: str) -> None:
+        self._window.current.store.said.emit(text)
 
 
 def _start_at(percent: int, make_application: Callable[[], A]) -> A:
@@ -69,36 +133,3 @@ def _fitting(percent: int, screen: QScreen) -> int:
     room = screen.availableSize()
     most = _in_force * min(room.width() / SMALLEST.width(), room.height() / SMALLEST.height())
     return max(step for step in _STEPS if step <= min(percent, max(most, _ACTUAL)))
-
-
-def _at_next_start(window: Window) -> int:
-    return _fitting(_remembered(), window.screen())
-
-
-def _step(window: Window, direction: int) -> None:
-    place = _STEPS.index(_at_next_start(window)) + direction
-    percent = _STEPS[max(0, min(place, len(_STEPS) - 1))]
-    if _fitting(percent, window.screen()) == percent:
-        _choose(window, percent)
-    else:
-        refusal = f"Any larger, and the window would not fit on this screen. {_advice()}"
-        window.current.store.said.emit(f"{_state(window)} {refusal}")
-
-
-def _choose(window: Window, percent: int) -> None:
-    is_first_change = _at_next_start(window) == _in_force != percent
-    QSettings().setValue("zoom", percent)
-    window.current.store.said.emit(_state(window))
-    if is_first_change:  # nothing else on screen has changed, and the status bar is easily missed
-        dialogs.ask(window, "Zoom", f"{_state(window)} Quit and open it again to see that.\n\n{_advice()}")
-
-
-def _state(window: Window) -> str:
-    percent = _at_next_start(window)
-    if percent == _in_force:
-        return f"The zoom is {percent}%."
-    return f"The zoom will be {percent}% when nbexplorer next starts."
-
-
-def _advice() -> str:
-    return f"{keys.name('F11')} shows the working large at once."

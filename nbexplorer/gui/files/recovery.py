@@ -52,6 +52,14 @@ class Recovery(QObject):
         self._lock.tryLock(0)
         self._writer.submit(orphan.replace, self.path).result()
 
+    def hand_over(self) -> Path | None:
+        """Bring the copy up to date and leave it for another window to adopt. Raises InputError if that fails."""
+        if work := self._unsaved():
+            self._write(work).result()
+            self._lock.unlock()
+        self.close()
+        return self.path if work else None
+
     def close(self) -> None:
         """Stop copying and remove the copy, once the work has been saved or knowingly discarded."""
         self._timer.stop()
@@ -67,13 +75,16 @@ class Recovery(QObject):
             return
         work = self._unsaved()
         if work:
-            with suppress(OSError):  # the write will report it
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._lock.tryLock(0)
-            self._latest = self._writer.submit(project.save, work, self.path)
+            self._latest = self._write(work)
             self._watch(self._latest)
         elif self._lock.isLocked():
             self._latest = self._writer.submit(self.path.unlink, missing_ok=True)
+
+    def _write(self, work: Project) -> Future[None]:
+        with suppress(OSError):  # the write will report it
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        self._lock.tryLock(0)
+        return self._writer.submit(project.save, work, self.path)
 
     def _watch(self, copy: Future[None]) -> None:
         if not copy.done():

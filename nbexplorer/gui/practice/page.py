@@ -1,7 +1,8 @@
 """The Practice page: the data, and one question after another. It never changes the workspace's state."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -14,7 +15,7 @@ from nbexplorer.gui import widgets
 from nbexplorer.gui.practice.data import DataPanel
 from nbexplorer.gui.practice.own_question import OwnQuestion
 from nbexplorer.gui.practice.verdict import Mood
-from nbexplorer.gui.practice.work import Work
+from nbexplorer.gui.practice.work import Progress, Work
 from nbexplorer.gui.state.live import WORKING
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.workspace.frame import GAP
@@ -24,6 +25,19 @@ from nbexplorer.present.practice_subjects import AnyExercise, Subject
 _SMOOTHINGS = {"Smoothing as in Explore": None, "No Smoothing": Fraction(0), "Laplace Smoothing (α = 1)": Fraction(1)}
 _LEAST_DATA, _LEAST_QUESTION = 260, 600  # widths
 _SHORT_QUESTION = 56  # characters; a longer one is set in smaller type
+
+
+@dataclass(frozen=True)
+class PracticeProgress:
+    """How far a student has got with all the questions, for the page of another window to take up."""
+
+    study: object
+    subject: Subject[Any]
+    alpha: Fraction | None
+    prompts: list[Any]
+    at: int
+    answered: set[Any]
+    work: dict[Hashable, Progress]
 
 
 class PracticePage(QWidget):
@@ -36,6 +50,7 @@ class PracticePage(QWidget):
         self._prompts: list[Any] = []
         self._at = 0
         self._answered: set[Any] = set()
+        self._is_drawn = False
 
         self.data = DataPanel(self._worker)
         self.place = widgets.Paragraph("place", most_lines=2, most_lines_if_short=2)
@@ -68,6 +83,16 @@ class PracticePage(QWidget):
             self.work.take_focus()
         else:
             (self.next if self.next.isEnabled() else self.own_button).setFocus()
+
+    def progress(self) -> PracticeProgress:
+        self.work.clear()
+        questions = self._prompts, self._at, self._answered
+        return PracticeProgress(self._study, self._subject, self._alpha, *questions, self.work.put_aside)
+
+    def resume(self, progress: PracticeProgress) -> None:
+        self._study, self._subject, self._alpha = progress.study, progress.subject, progress.alpha
+        self._prompts, self._at, self._answered = progress.prompts, progress.at, progress.answered
+        self.work.put_aside = progress.work
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow_study()
@@ -148,17 +173,20 @@ class PracticePage(QWidget):
 
     def _follow_study(self) -> None:
         """Start afresh if the workspace has changed. Otherwise a student who comes back finds their work."""
-        subject = self._subject_of(self._store.study)
-        if not self.isVisible() or (self._store.study is self._study and subject.in_sight == self._subject.in_sight):
+        if not self.isVisible():
             return
+        subject = self._subject_of(self._store.study)
+        if self._store.study is not self._study or subject.in_sight != self._subject.in_sight:
+            self._study, self._subject, self._alpha = self._store.study, subject, None
+            self._prompts, self._at, self._answered = subject.prompts(), 0, set()
+            self.work.forget()
+        elif self._is_drawn:
+            return
+        self._is_drawn = True
         self.data.title.setText(self._store.title)
-        self._study = self._store.study
-        self._subject, self._alpha = subject, None
-        self._prompts, self._answered = self._subject.prompts(), set()
-        self.work.forget()
         self._list_data()
         self._state_facts()
-        self._turn_to(0)
+        self._turn_to(self._at)
 
     def _list_data(self) -> None:
         self.data.show_message(WORKING)

@@ -20,7 +20,8 @@ class StepsView(QWidget):
     def __init__(self, steps: Sequence[PracticeStep], label_width: int) -> None:
         """A label that is wider than `label_width` wraps."""
         super().__init__()
-        self._label_width = label_width
+        self.steps, self._label_width = steps, label_width
+        self.filled: list[str | None] = []  # what each blank was answered with, or None if it was shown
         self._ahead = [(at, blank) for at, step in enumerate(steps) for blank in step.blanks]
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -43,6 +44,7 @@ class StepsView(QWidget):
         self._remark(reason, "wrong")
 
     def accept(self, text: str) -> None:
+        self.filled.append(text)
         self._remark("✓ right", "right")
         self.close_blank(text)
 
@@ -52,8 +54,17 @@ class StepsView(QWidget):
 
     def reveal(self) -> None:
         assert self.blank
+        self.filled.append(None)
         self._remark(self.blank.source.about or self.blank.source.advice, "shown")
         self.close_blank(self.blank.shown)
+
+    def fill_again(self, filled: Sequence[str | None]) -> None:
+        for text in filled:
+            if text is None:
+                self.reveal()
+            else:
+                self.accept(text)
+            self.advance()
 
     def advance(self) -> None:
         """Add the next blank, under its step's title."""

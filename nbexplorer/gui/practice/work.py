@@ -1,6 +1,6 @@
 """The work on one exercise: the answer's box, the verdict, and under them the steps or the worked solution."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
@@ -34,8 +34,11 @@ class Progress:
 
     tries: list[str]
     verdict: tuple[Mood, str, list[str]] | None
-    answer: str | None  # the accepted one
-    steps: StepsView | None
+    answer: str  # that was in the box
+    is_solved: bool
+    steps: Sequence[PracticeStep] = ()  # if they were open
+    filled: Sequence[str | None] = ()
+    in_blank: str = ""
 
 
 class Work(QWidget):
@@ -52,7 +55,7 @@ class Work(QWidget):
         self._tries: list[str] = []  # what was said of each wrong one, the latest first
         self._said: tuple[Mood, str, list[str]] | None = None  # the verdict that is in sight
         self._prompt: Hashable = None  # what the exercise was made from
-        self._put_aside: dict[Hashable, Progress] = {}  # by prompt
+        self.put_aside: dict[Hashable, Progress] = {}  # by prompt
         self.box = AnswerBox("Your answer", "answer")
         self.box.setFixedWidth(_BOX_WIDTH)
         self.box.entered.connect(self._enter)
@@ -80,10 +83,11 @@ class Work(QWidget):
         """Put the exercise aside with the work on it. The box stays, so that typing need not wait for the next."""
         self._worker.drop(self)
         if self.exercise:
-            answer = self.box.text() if self.is_solved else None
-            self._put_aside[self._prompt] = Progress(self._tries, self._said, answer, self.steps)
+            steps = (self.steps.steps, self.steps.filled, self.steps.box.text()) if self.steps else ()
+            self.put_aside[self._prompt] = Progress(self._tries, self._said, self.box.text(), self.is_solved, *steps)
         if self.steps:
             self.steps.hide()
+            self.steps.deleteLater()
         self.exercise, self.is_solved, self.steps = None, False, None
         self._tries, self._said = [], None
         self._hide_solution()
@@ -96,16 +100,13 @@ class Work(QWidget):
     def forget(self) -> None:
         """Drop the work on every question, whose answer may now be another."""
         self.clear()
-        for progress in self._put_aside.values():
-            if progress.steps:
-                progress.steps.deleteLater()
-        self._put_aside.clear()
+        self.put_aside.clear()
 
     def begin(self, prompt: Hashable, exercise: AnyExercise, value_wanted: str) -> None:
         """Start on an exercise, or take it up where it was left."""
         self._prompt, self.exercise = prompt, exercise
         self.box.setPlaceholderText(value_wanted or _A_NUMBER)
-        if progress := self._put_aside.pop(prompt, None):
+        if progress := self.put_aside.pop(prompt, None):
             self._resume(progress)
         self._refresh()
 
@@ -143,14 +144,20 @@ class Work(QWidget):
             self._run("Working it out…", self.exercise.question.solution, self._show_solution)
 
     def _resume(self, progress: Progress) -> None:
-        self._tries, self._said, self.steps = progress.tries, progress.verdict, progress.steps
+        self._tries, self._said, self.is_solved = progress.tries, progress.verdict, progress.is_solved
         if progress.verdict:
             self.verdict.say(*progress.verdict)
-        if progress.answer is not None:
-            self.is_solved = True
+        if self.is_solved:
             self.box.close_with(progress.answer)
-        if self.steps:
-            self.steps.show()
+        elif not self.box.text():  # typing need not wait for the exercise
+            self.box.setText(progress.answer)
+            self.box.selectAll()
+        if progress.steps:
+            steps = self._add_steps(progress.steps)
+            steps.fill_again(progress.filled)
+            steps.box.setText(progress.in_blank)
+            if self.is_solved:
+                steps.close_blank(progress.in_blank)
             self._turn_to_blank()
 
     def _run(self, title: str, work: Callable[[], T], done: Callable[[T], object]) -> None:
@@ -191,11 +198,15 @@ class Work(QWidget):
         elif exercise:
             self._run("Working it out…", lambda: exercise.steps, self._show_steps)
 
-    def _show_steps(self, steps: tuple[PracticeStep, ...]) -> None:
+    def _add_steps(self, steps: Sequence[PracticeStep]) -> StepsView:
         self.steps = StepsView(steps, label_width=self.width() * 2 // 5)
         self.steps.entered.connect(self._check_blank)
         self._steps_layout.insertWidget(0, self.steps)
         self.steps.show()
+        return self.steps
+
+    def _show_steps(self, steps: tuple[PracticeStep, ...]) -> None:
+        self._add_steps(steps)
         self._hide_solution()
         self._turn_to_blank()
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
@@ -34,6 +34,17 @@ class _Step:
         return self.do is None and bool(self.before.with_question_of(self.after) == self.after)
 
 
+@dataclass(frozen=True)
+class History(Generic[S]):
+    """All that a store holds, for another to take over."""
+
+    study: S
+    title: str
+    note: str
+    done: list[_Step]  # the latest first
+    undone: list[_Step]  # the next first
+
+
 class Store(QObject, Generic[S]):
     changed = Signal()
     opened = Signal()  # other data altogether; `changed` follows
@@ -57,6 +68,19 @@ class Store(QObject, Generic[S]):
         self.annotate(note)
         self.opened.emit()
         self.changed.emit()
+
+    def whole_history(self) -> History[S]:
+        """It stops at any step that also changes something outside the study, since that acts on this window."""
+        steps, at = [each.step for each in self._commands(0, self.history.count())], self.history.index()
+        done, undone = (list(takewhile(lambda step: not step.do, part)) for part in (steps[:at][::-1], steps[at:]))
+        return History(self.study, self.title, self.note, done, undone)
+
+    def resume(self, history: History[S]) -> None:
+        self.open(history.study, history.title, history.note)
+        with self._rebuilding_history():
+            for step in [*reversed(history.done), *history.undone]:
+                self.history.push(_Command(self, replace(step, merge=False)))
+            self.history.setIndex(len(history.done))
 
     def annotate(self, note: str) -> None:
         self.note = note

@@ -60,6 +60,10 @@ class Worker(QObject):
     def jobs(self) -> list[Job]:
         return list(self._jobs.values())
 
+    @property
+    def has_urgent_work(self) -> bool:
+        return any(job.lane is self._lanes["urgent"] for job in self.jobs)
+
     def start(
         self,
         owner: object,

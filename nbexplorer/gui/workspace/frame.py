@@ -1,7 +1,9 @@
 """What the Counts and Text workspaces share: three columns of panels around one store."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -36,6 +38,16 @@ class Sources(Protocol):
     def new(self) -> None: ...
     def open(self, path: Path) -> None: ...
     def import_again(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """What a workspace has in sight, for another window to take over."""
+
+    view: str
+    progress: dict[str, object]  # of the views
+    closed: tuple[bool, bool]  # whether the user has folded the left side, and the right
+    prefers_left: bool
 
 
 class Workspace(QWidget):
@@ -191,6 +203,18 @@ class Workspace(QWidget):
         title = str(settings.value(f"{self.name}/view"))
         if title in self.views.titles:
             self.views.turn_to(title)
+
+    def arrangement(self) -> Arrangement:
+        self.save_layout()  # which has the sizes
+        closed = self.left in self._closed, self.right in self._closed
+        return Arrangement(self.views.current_title, self.views.progress(), closed, self._preferred is self.left)
+
+    def resume(self, arrangement: Arrangement) -> None:
+        self.views.turn_to(arrangement.view)
+        for title, progress in arrangement.progress.items():
+            self.views[title].resume(progress)
+        self._closed = set(compress((self.left, self.right), arrangement.closed))
+        self._preferred = self.left if arrangement.prefers_left else self.right
 
     def reset_layout(self) -> None:
         QSettings().remove(self.name)

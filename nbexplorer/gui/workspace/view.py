@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
@@ -50,6 +51,13 @@ class View(QWidget):
 
     def fit_height(self) -> None:
         """Adapt to a window that has become short, or is no longer short. Most views have nothing to do."""
+
+    def progress(self) -> Any:
+        """Return any work that is done in the view and is no part of the study, such as typed random numbers."""
+        return None
+
+    def resume(self, progress: Any) -> None:
+        """Take up the `progress` of this view in an earlier window."""
 
     def lay_out(self, controls: list[widgets.Item], body: QWidget, *beside_caption: QWidget) -> None:
         foot = widgets.row(self.caption, *beside_caption)

@@ -65,6 +65,10 @@ class ViewsPanel(widgets.Panel):
         if self.current_title != before[1]:
             self.turned.emit()
 
+    def progress(self) -> dict[str, object]:
+        """Return that of each view that has any, by its title."""
+        return {title: progress for title, view in self._built.items() if (progress := view.progress())}
+
     def fit_height(self) -> None:
         for view in self._built.values():
             view.fit_height()

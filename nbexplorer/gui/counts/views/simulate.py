@@ -75,6 +75,17 @@ class SimulateView(View):
             self._offer_working()
         return super().event(event)
 
+    def progress(self) -> tuple[Sampling, str, str]:
+        return self._sampling, self.numbers.text(), self.start.text()
+
+    def resume(self, progress: tuple[Sampling, str, str]) -> None:
+        sampling, numbers, start = progress
+        self.sampler.setCurrentIndex(list(Sampler).index(sampling.sampler))
+        self.seed.setValue(sampling.seed)
+        self.numbers.setText(numbers)
+        self.start.setText(start)
+        self._sample(sampling)
+
     def _sample(self, sampling: Sampling) -> None:
         self._sampling = sampling
         self._live.refresh()

@@ -40,6 +40,7 @@ class TrainView(View):
         self._store = store
         self._run: TrainingRun | None = None
         self.snapshot: Snapshot | None = None
+        self._steps_to_retake = 0
         self.running = False
         self.step = widgets.button("Step", self._step, tip="Take one batch, and work out what it changes.")
         self.play = widgets.button("Run", lambda: self._set_running(not self.running))
@@ -65,6 +66,12 @@ class TrainView(View):
     def showEvent(self, event: QShowEvent) -> None:
         self._offer_step()
 
+    def progress(self) -> Snapshot | None:
+        return self.snapshot
+
+    def resume(self, progress: Snapshot) -> None:
+        self.snapshot, self._steps_to_retake = progress, progress.steps
+
     def _offer_step(self) -> None:
         step = self.snapshot.step.numbers if self.snapshot and not self.running else None
         self.step_shown.emit((step or _NO_STEP) if self.isVisible() else None)
@@ -73,6 +80,9 @@ class TrainView(View):
         self._blank("")
         self._run = run
         self._draw(run.first)
+        steps, self._steps_to_retake = self._steps_to_retake, 0
+        if steps:
+            self._advance(steps)
 
     def _blank(self, reason: str) -> None:
         self._run = self.snapshot = None

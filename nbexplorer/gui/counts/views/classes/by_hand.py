@@ -31,7 +31,7 @@ class ByHandPage(QWidget):
     def __init__(self, document: Document, hidden_name: Callable[[], str | None]) -> None:
         super().__init__()
         self._document, self._hidden_name = document, hidden_name
-        self.taken, self._shown, self._is_in_sight = 0, 0, False
+        self.taken, self.shown, self._is_in_sight = 0, 0, False
         self._cells = _Steps()
         self.table = _StepsTable(self._cells)
         self.caption = widgets.Paragraph("muted", most_lines=2, most_lines_if_short=2)
@@ -53,23 +53,23 @@ class ByHandPage(QWidget):
         self._offer_working()
 
     def _offer_working(self) -> None:
-        step = EmStep(self._hidden_name(), self._shown)
+        step = EmStep(self._hidden_name(), self.shown)
         self._document.work_by_em(step if self._is_in_sight else None)
 
     def _take(self, steps: int) -> None:
         if self.taken + steps > MOST_STEPS:
             self._document.said.emit(f"EM by hand stops after {MOST_STEPS} steps.")
-        self.taken = self._shown = min(self.taken + steps, MOST_STEPS)
+        self.taken = self.shown = min(self.taken + steps, MOST_STEPS)
         self.live.refresh()
 
     def _reset(self) -> None:
-        self.taken = self._shown = 0
+        self.taken = self.shown = 0
         if self.isVisible():
             self.live.refresh()
 
     def _show_step(self, number: int) -> None:
         if 0 <= number <= self.taken:
-            self._shown = self._cells.shown = number
+            self.shown = self._cells.shown = number
             self.table.viewport().update()
             self._offer_working()
 
@@ -88,12 +88,12 @@ class ByHandPage(QWidget):
         return partial(em_run, study.models, self._hidden_name(), study.em_start, self.taken)
 
     def _draw(self, run: EmRun) -> None:
-        self._cells.show(run, self._shown)
+        self._cells.show(run, self.shown)
         self.table.when_empty = ""
         names = [self._cells.index(row, 0).data() for row in range(self._cells.rowCount())]
         numbers = [words.cell_text(run, 0, None), "0.0000"]
         self.table.fit_columns([names, *[numbers] * (self._cells.columnCount() - 1)])
-        self.table.scrollTo(self._cells.index(max(0, self.table.rowAt(0)), _START + self._shown))
+        self.table.scrollTo(self._cells.index(max(0, self.table.rowAt(0)), _START + self.shown))
         self.caption.setText(words.run_caption(run))
         self.buttons.setEnabled(True)
 

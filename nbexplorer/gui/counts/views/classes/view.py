@@ -113,6 +113,15 @@ class ClassesView(View):
         self.by_hand.set_in_sight(by_hand and not self.isHidden())
         self.page_turned.emit()
 
+    def progress(self) -> tuple[str, int, int, int]:
+        return self.page.current, self.which.currentIndex(), self.by_hand.taken, self.by_hand.shown
+
+    def resume(self, progress: tuple[str, int, int, int]) -> None:
+        page, variable, self.by_hand.taken, self.by_hand.shown = progress
+        self.which.setCurrentIndex(variable)
+        self.turn_to(page)
+        self._choose_variable()
+
     def setVisible(self, visible: bool) -> None:
         """This comes with a change of tab, but not when Practice or a lecture covers the whole workspace."""
         super().setVisible(visible)
