@@ -80,7 +80,7 @@ def test_an_order_of_elimination_reaches_the_panel_the_lecture_the_handout_and_p
 @pytest.mark.slow
 def test_given_numbers_reach_the_panel_the_lecture_the_handout_and_practice(student, tmp_path):
     student.ask("P(R=t | S=t, W=t)")
-    view = type_numbers(student, "Weighting", "0.3, 0.5, 0.8, 0.6")
+    view = type_numbers(student, "Likelihood weighting", "0.3, 0.5, 0.8, 0.6")
     assert view.caption.text() == "2 samples. P(R=t | S=t, W=t) is estimated at 0.1803, and is exactly 0.3204."
     assert [curve.y[-1] for curve in view.tracks.chart.curves] == pytest.approx([0.099 / 0.549, 0.3204], abs=1e-4)
     assert not view.use.isEnabled()

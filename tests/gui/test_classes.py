@@ -145,7 +145,7 @@ def test_normal_curves_are_chosen_in_the_form_and_in_a_measurements_menu(user, t
     user.counts.table.show_records(True)
     user.wait()
     variables.go_to("Mass")
-    user.menu("Data", "Fit a Normal Curve")
+    user.menu("Data", "Use a Normal Curve")
     assert document.study.settings.gaussian == ("Mass",)
     assert [line.name for line in variables.lines if "normal curve" in line.about] == ["Mass"]
 

@@ -95,9 +95,11 @@ def test_adding_variables_and_values(user):
         user.type("?\n")
 
     user.in_dialog(add_value)
-    user.menu("Data", "Add Value")
+    user.click(named(user.window, "+ Value"))
+    user._activate(user.window)
     user.in_dialog(lambda _: user.type("Link\tno, yes\n"))
-    user.menu("Data", "Add Variable")
+    user.click(named(user.window, "+ Variable"))
+    user._activate(user.window)
     assert (len(user.rows), user.rows[0], user.counts.table.total.text()) == (24, "Y Y no Y 20", "100")
     user.cell(8, 0)
     user.in_dialog("Remove")

@@ -185,7 +185,7 @@ def test_headings_rename_in_place(user):
 def test_variables_come_and_go(screening):
     user = screening
     user.in_dialog(lambda _: user.type("Retest\t\tDisease\n"))
-    user.menu("Data", "Add Variable")
+    user.click(named(user.window, "+ Variable"))
     user._activate(user.window)
     user.type("0.7\n")
     assert user.rows == ["Disease yes no", "yes 0.7 0.3", "no 0.5 0.5"]
@@ -280,7 +280,7 @@ def test_making_counts_keeps_the_arcs_and_can_be_undone(screening):
     assert (user.study.data.total, user.study.settings.arcs) == (1_000_000, (("Disease", "Test"),))
     assert float(user.answers[-1]) == pytest.approx(0.0776, abs=0.004)
     assert "Validate" in user.counts.views.titles
-    user.menu("Data", "Add Row")
+    user.click(named(user.window, "+ Row"))
     user.press("Ctrl+Z", "Ctrl+Z")
     assert user.table("Test")[1] == "yes 0.8 0.2"
 

@@ -84,5 +84,5 @@ def test_commands_and_highlights_find_the_right_document(user):
     user.click_cell(user.grid, 1, 1)
     user.menu("Data", "Classify This Document")
     assert user.text.store.study.message == "lunch now"
-    user.menu("Data", "Add Document")
+    user.press("Ctrl+Shift+R")
     assert (len(found(user)), user.grid.currentIndex().row(), user.text.corpus.search.text()) == (6, 5, "")

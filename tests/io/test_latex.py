@@ -8,7 +8,7 @@ import pytest
 from nbexplorer.core.explain.solution import Number, Sign, Solution, Step, Symbol, WorkedFraction
 from nbexplorer.core.models.estimate import Estimate
 from nbexplorer.io import export
-from nbexplorer.io.export import markup, solutions
+from nbexplorer.io.export import latex, markup, solutions
 from nbexplorer.present.sheet import Column, Kind, Sheet
 
 DIGITS_ACROSS = 81  # 345 pt, at 4.25 pt for a digit or an average letter of \footnotesize
@@ -110,3 +110,10 @@ def test_a_long_equation_breaks_before_each_equals_sign(factors, lines):
     printed = [line for line in source.splitlines() if line.endswith(r"\par}") and "textbf" not in line]
     assert len(printed) == lines
     assert all(r"\quad $=$" in line for line in printed[1:])
+
+
+def test_a_table_of_draws_breaks_between_intervals_and_not_within_one():
+    intervals = ["1st [0, 0.08188)", "2nd [0.08188, 0.194)", "3rd [0.194, 0.5483)", "Crew [0.5483, 1)"]
+    row = ["P(Class | Survived=No)", ", ".join(intervals), "0.2697", "3rd"]
+    source = latex.table_in_a_list(["Draw from", "Intervals", "Number", "Value"], [row])
+    assert [text for text in [row[0], *intervals] if markup.latex(text) not in source] == []

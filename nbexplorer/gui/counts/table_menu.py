@@ -35,16 +35,14 @@ class TableMenu(QMenu):
     def add_use_as_class(self) -> None:
         self.add_at_cursor("Use as &Class", self._use_as_class)
 
-    def add_value_commands(self, forms: VariableForms) -> QAction:
-        """Add the commands for values, as a section of their own, and return Add Value."""
+    def add_value_commands(self, forms: VariableForms) -> None:
+        """Add the commands for values, as a section of their own."""
         self.addSeparator()
-        add_value = self.add_at_cursor("&Add Value…", forms.add_value)
         self.add_at_cursor("Rename Val&ue…", forms.rename_value)
         self.add_at_cursor("Mer&ge Values…", forms.merge_values)
         self.add_at_cursor("R&eorder Values…", forms.reorder_values)
         self.add_at_cursor("Rem&ove Value…", forms.remove_value)
         self.addSeparator()
-        return add_value
 
     def _use_as_class(self, column: int, _value: str) -> None:
         self._document.choose_class(self._document.study.schema.names[column])

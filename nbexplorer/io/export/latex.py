@@ -7,7 +7,7 @@ columns, and each part is cut into pages.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from nbexplorer.core.basics import progress
 from nbexplorer.io.export import cell_values, markup
@@ -18,10 +18,16 @@ from nbexplorer.present.sheet import Column, Kind, Sheet
 _PAGE_WIDTHS = {"small": 36.5, "footnotesize": 39.5}
 _PAGE_LINES = 38
 _GAP = 1.0  # between two columns
-_WRAP_WIDTHS = (30.0, 26.0, 22.0, 18.0, 15.0, 12.0, 10.0, 8.0)  # tried in turn until the columns fit side by side
+_WRAP_WIDTHS = [half / 2 for half in range(60, 15, -1)]  # tried in turn until the columns fit side by side
 _WRAP_WIDTH_IN_PARTS = 15.0
 _NARROWEST_HEADING = 6.0
 _LIST_INDENT = 3.0
+_BREAKS = (  # where a text may break, the best first
+    re.compile(r"(?= [=≈|] )"),
+    re.compile(r"(?= · )|(?<=\D,)(?= )"),  # between factors or the items of a list, but not within an interval
+    re.compile(r"(?<=\S)(?=\s)"),
+    re.compile(r"(?<=.)(?=.)"),
+)
 _NUMBER = re.compile(r"[−-]?[\d.,/]+(e[+-]?\d+)?")
 
 Line = tuple[str, ...]  # one printed line of a table, as LaTeX for each column
@@ -96,10 +102,14 @@ def _shown(heading: str, column: Column) -> _Column:
 
 def _layout(columns: list[_Column], indent: float) -> tuple[list[list[_Column]], str, float]:
     """Return the columns in parts that each fit across the page, the size of type, and the width to wrap text at."""
-    for size in _PAGE_WIDTHS:
-        for wrap_at in _WRAP_WIDTHS:
-            if _fits(columns, _PAGE_WIDTHS[size] - indent, wrap_at):
-                return [columns], size, wrap_at
+    fitting = [
+        (wrap_at, size)
+        for size, room in _PAGE_WIDTHS.items()
+        for wrap_at in islice((each for each in _WRAP_WIDTHS if _fits(columns, room - indent, each)), 1)
+    ]
+    if fitting:
+        wrap_at, size = max(fitting, key=lambda each: each[0])  # the smaller type only if it wraps less
+        return [columns], size, wrap_at
     # Each part numbers its rows, so that a reader can follow a row from one part to the next.
     row_numbers = _shown("Row", Column("Row", range(1, len(columns[0].texts) + 1), Kind.COUNT))
     parts = [[row_numbers, columns[0]]]
@@ -161,11 +171,16 @@ def _wrapped(text: str, width: float) -> list[str]:
     lines: list[str] = []
     for paragraph in markup.LINE_BREAK.split(text):
         lines.append("")
-        for word in re.findall(r"\s*\S+", paragraph):
-            is_too_long = printed_width(word.lstrip()) > width
-            for piece in list(word) if is_too_long else [word]:  # a word that no line holds breaks anywhere
-                if lines[-1] and printed_width(lines[-1] + piece) > width:
-                    lines.append("")
-                lines[-1] = (lines[-1] + piece).lstrip()
+        for piece in _pieces(paragraph.rstrip(), width, _BREAKS):
+            if lines[-1] and printed_width(lines[-1] + piece) > width:
+                lines.append("")
+            lines[-1] = (lines[-1] + piece).lstrip()
     first, *others = map(markup.latex, lines)
     return [first, *(f"\\enspace {line}" for line in others)]
+
+
+def _pieces(text: str, width: float, breaks: Sequence[re.Pattern[str]]) -> list[str]:
+    """Return the text in pieces that each fit on a line, cut at the best kind of break that will do."""
+    if not breaks or printed_width(text.lstrip()) <= width:
+        return [text]
+    return [piece for part in breaks[0].split(text) for piece in _pieces(part, width, breaks[1:])]

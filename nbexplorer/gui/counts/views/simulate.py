@@ -30,7 +30,7 @@ from nbexplorer.present.ticks import log_ticks
 _ONLY_BINS = "a bin is drawn by its area under the curve, and no number"
 _INVITATION = "Draw some samples or type the random numbers, and watch the estimate settle on the exact answer."
 _PLOT_HEIGHT = 116  # the least, under its title and legend
-_SAMPLERS = {sampler.capitalize(): sampler for sampler in Sampler}
+_SAMPLERS = {sampler.full_name: sampler for sampler in Sampler}
 
 
 class SimulateView(View):
@@ -43,6 +43,7 @@ class SimulateView(View):
         self.simulation: Simulation | None = None
         self._live = Live(self, document, self._request, self._draw, self._blank, slow=True)
         self.sampler = widgets.Choice("Sampling method", list(_SAMPLERS))
+        self.sampler.setSizeAdjustPolicy(widgets.Choice.SizeAdjustPolicy.AdjustToContents)
         self.sampler.currentTextChanged.connect(self._choose_sampler)
         draws = [
             widgets.button(text, partial(self._draw_more, size), tip=f"Draw {labels.counted(size, 'more sample')}")
@@ -59,14 +60,14 @@ class SimulateView(View):
         plots.setStretch(1, 1)
         self.problem = widgets.label(role="error", wrap=True)
         self.problem.hide()
-        self.start = widgets.Field("Starting state", "A=x, B=y. Left empty, the first numbers draw a state")
+        self.start = widgets.Field("First state", "A=x, B=y. Left empty, the first numbers draw a state")
         self.start.editingFinished.connect(self._use_start)
-        self._start_row = widgets.holding(widgets.row(widgets.label("Start from"), self.start))
+        self._start_row = widgets.holding(widgets.row(widgets.label("First state"), self.start))
         self._start_row.hide()
         body = widgets.column(self._start_row, self.problem, plots)
         body.setStretchFactor(plots, 1)
         reset = widgets.button("Reset", self._reset, "link")
-        self.lay_out([self.sampler, *draws, self.numbers, self.seed], widgets.ScrollsDown(body), reset, self.use)
+        self.lay_out([self.sampler, *draws, self.numbers], widgets.ScrollsDown(body), self.seed, reset, self.use)
         document.opened.connect(self._reset)
 
     def event(self, event: QEvent) -> bool:

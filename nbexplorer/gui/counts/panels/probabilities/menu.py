@@ -20,16 +20,15 @@ class ProbabilityMenu(TableMenu):
         super().__init__(panel, grid, document, self._at_cursor)
         self._grid = grid
         self._forms = forms = ProbabilityForms(panel, document)
-        self.add_variable = widgets.action(self, "Add &Variable…", self._add_variable)
-        self.rename = self.add_at_cursor("Re&name Variable…", forms.rename_variable)
+        self.add_at_cursor("Re&name Variable…", forms.rename_variable)
         self.add_at_cursor("Remove Varia&ble…", lambda column, _: forms.remove_variable(column))
         if document.study.data.is_network:
             self.add_at_cursor("Choose &Parents…", forms.choose_parents)
         widgets.action(self, "Move Va&riable Up", partial(self._move_variable, -1))
         widgets.action(self, "Move Variable &Down", partial(self._move_variable, 1))
         self.add_use_as_class()
-        self.add_value = self.add_value_commands(forms)
-        self.make_counts = widgets.action(self, "&Make Counts", make_counts)
+        self.add_value_commands(forms)
+        widgets.action(self, "&Make Counts", make_counts)
 
     def _at_cursor(self) -> tuple[int, str]:
         """Return the variable under the cursor, and the value or else ""."""
@@ -37,7 +36,10 @@ class ProbabilityMenu(TableMenu):
         variable = lines.locate(max(0, cursor.row()))[0]
         return variable, lines.text(lines.heading_of(variable), cursor.column()) if cursor.column() > 0 else ""
 
-    def _add_variable(self) -> None:
+    def add_value(self) -> None:
+        self._forms.add_value(*self._at_cursor())
+
+    def add_variable(self) -> None:
         before = len(self._document.probabilities.variables)
         self._forms.add_variable()
         if len(self._document.probabilities.variables) > before:

@@ -32,9 +32,8 @@ class NodePanel(widgets.Panel):
         self.estimates = SheetView("Estimated table", compact=True)
         self._tables = QStackedWidget()
         self._tables.addWidget(self.estimates)
-        add_value = widgets.button("+ Value", lambda: self.menu.add_value.trigger())
-        rename = widgets.button("Rename", lambda: self.menu.rename.trigger())
-        self._buttons = widgets.holding(widgets.row(add_value, rename, None, spacing=5, margins=(0, 6, 0, 0)))
+        add_value = widgets.button("+ Value", lambda: self.menu.add_value())
+        self._buttons = widgets.holding(widgets.row(add_value, None, margins=(0, 6, 0, 0)))
         self.setLayout(
             widgets.column(
                 widgets.row(self.heading, self.source, margins=(10, 9, 10, 4)),

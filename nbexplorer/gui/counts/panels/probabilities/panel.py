@@ -20,13 +20,7 @@ class ProbabilitiesPanel(widgets.Panel):
         self.legend = widgets.label(role="muted")
         self.legend.setToolTip(widgets.tooltip("These entries were not typed. Type over one to clear its mark."))
         self.menu = menu = ProbabilityMenu(self, self.grid, document, self.counts_wanted.emit)
-        buttons = (
-            widgets.button("+ Variable", menu.add_variable.trigger),
-            widgets.button("+ Value", menu.add_value.trigger),
-            widgets.button(
-                "Make counts", menu.make_counts.trigger, tip="Draw cases from these probabilities, in Simulate"
-            ),
-        )
+        buttons = widgets.button("+ Variable", menu.add_variable), widgets.button("+ Value", menu.add_value)
         self.setLayout(
             widgets.column(
                 widgets.row(self._title, None, self._source, margins=(10, 9, 10, 0)),

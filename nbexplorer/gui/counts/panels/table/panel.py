@@ -18,10 +18,12 @@ from nbexplorer.gui.counts.panels.table.grid import CountsGrid
 from nbexplorer.gui.counts.panels.table.variable_list import VariableList
 from nbexplorer.gui.counts.table_menu import TableMenu, classes_command
 from nbexplorer.gui.counts.variable_forms import ONLY_UNDO, VariableForms
+from nbexplorer.gui.widgets import keys
 from nbexplorer.present import weights
 from nbexplorer.present.variables import left_out_text
 
 VARIABLES, ROWS = "Variables", "Rows"
+_ADD_ROW = "Ctrl+Shift+R"
 _MOST_TO_BRING_BACK = 20  # in the menu
 
 
@@ -61,14 +63,15 @@ class CountsPanel(widgets.Panel):
         self._left_out_row = widgets.holding(left_out)
         self._forms = VariableForms(self, document)
         self._make_menu()
+        self._add_row_key = widgets.action(self, "Add Row", self._add_row, _ADD_ROW)
 
         self._pages = QStackedWidget()
         self._pages.addWidget(self.grid)
         self._pages.addWidget(widgets.holding(widgets.row(self.variables, margins=(3, 0, 3, 0))))
         buttons = (
-            widgets.button("+ Row", self._row_commands[0].trigger),
-            widgets.button("+ Variable", self._add_variable.trigger),
-            widgets.button("+ Value", self._add_value.trigger),
+            widgets.button("+ Row", self._add_row_key.trigger, tip=keys.name(_ADD_ROW)),
+            widgets.button("+ Variable", self._forms.add_variable),
+            widgets.button("+ Value", lambda: self._forms.add_value(*self._cursor())),
         )
         self._total_row = widgets.holding(
             widgets.row(widgets.label("Total", "strong"), None, self.total, margins=(10, 5, 10, 0))
@@ -106,7 +109,7 @@ class CountsPanel(widgets.Panel):
         self.setAccessibleName("Data" if holds_records else "Counts")
         for part in (self.page, self._summary_row):
             part.setVisible(holds_records)
-        for part in (self._size, self._total_row, self._buttons):
+        for part in (self._size, self._total_row):
             part.setVisible(not holds_records)
         self.turn_to(VARIABLES if holds_records else ROWS)
 
@@ -114,7 +117,8 @@ class CountsPanel(widgets.Panel):
         self.page.choose(page)
         self._pages.setCurrentIndex(0 if self.shows_rows else 1)
         self.first_stop = self.grid if self.shows_rows else self.variables
-        for command in self._row_commands:
+        self._buttons.setVisible(self.shows_rows)
+        for command in (self._add_row_key, *self._row_commands):
             command.setVisible(self.shows_rows)
         self.refresh()
         self.page_turned.emit()
@@ -138,17 +142,15 @@ class CountsPanel(widgets.Panel):
         menu.add_at_cursor("Re&name Variable…", forms.rename_variable)
         menu.add_at_cursor("Change &Kind…", forms.change_kind)
         self._change_bins = menu.add_at_cursor("C&hange Bins…", forms.change_bins)
-        self._curve = menu.add_at_cursor("Fit a Normal Curve", self._fit_or_drop_curve)
+        self._curve = menu.add_at_cursor("Use a Normal Curve", self._fit_or_drop_curve)
         self._curve.setCheckable(True)
         self._date_parts = widgets.live_menu(menu.addMenu("&Part of the Date"), self._fill_date_menu)
-        self._add_variable = widgets.action(menu, "Add &Variable…", forms.add_variable)
-        self._add_value = menu.add_value_commands(forms)
+        menu.add_value_commands(forms)
         menu.add_at_cursor("Count Miss&ing as a Value", self._count_missing)
         menu.add_at_cursor("&Treat Value as Missing", self._make_missing)
         menu.addSeparator()
         self._filter_menu = widgets.live_menu(menu.addMenu("&Filter"), self.filter.fill)
         self._row_commands = [
-            widgets.action(menu, "Add &Row", self._add_row, "Ctrl+Shift+R"),
             widgets.action(menu, "Re&move Rows", self.grid.remove_rows, "Ctrl+Shift+Backspace"),
             widgets.action(menu, "&List Missing Combinations", self._list_missing),
             widgets.action(menu, "&Sort Ascending", lambda: self._sort(descending=False)),
@@ -207,7 +209,7 @@ class CountsPanel(widgets.Panel):
         is_wanted = study.schema.names[column] not in study.settings.gaussian
         if is_wanted:
             document.said.emit("Naive Bayes and the independent model use a curve. The others keep to the bins.")
-        action = "fit a normal curve" if is_wanted else "count bins"
+        action = "use a normal curve" if is_wanted else "count bins"
         document.attempt(lambda: document.apply(action, with_curves(study, [column], is_wanted)))
 
     def _count_missing(self, column: int, _value: str) -> None:

@@ -137,7 +137,7 @@ class NetworkView(View):
         for text, name, key, command in (
             ("−", "Zoom out", "−", partial(self.canvas.zoom_by, 1 / ZOOM_STEP)),
             ("+", "Zoom in", "+", partial(self.canvas.zoom_by, ZOOM_STEP)),
-            ("Fit", "Show the whole network", "0", self.canvas.fit),
+            ("Whole", "Show the whole network", "0", self.canvas.fit),
         ):
             zooming.append(widgets.button(text, command, "link", f"{name} ({key})"))
             zooming[-1].setAccessibleName(name)

@@ -14,7 +14,9 @@ from nbexplorer.core.text.study import TextStudy
 from nbexplorer.gui import widgets
 from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.text.panels.corpus.grid import CorpusGrid
-from nbexplorer.gui.widgets import keyboard
+from nbexplorer.gui.widgets import keyboard, keys
+
+_ADD = "Ctrl+Shift+R"
 
 
 class _SearchField(widgets.Field):
@@ -50,7 +52,6 @@ class CorpusPanel(widgets.Panel):
         self.problem = widgets.label(role="note", wrap=True)
 
         self.menu = menu = QMenu("&Data", self)
-        widgets.action(menu, "&Add Document", grid.add_row, "Ctrl+Shift+R")
         widgets.action(menu, "Re&move Documents", grid.remove_rows, "Ctrl+Shift+Backspace")
         widgets.action(menu, "Classif&y This Document", self._classify)
         widgets.action(menu, "&Search Documents", self._start_search, "Ctrl+F")
@@ -61,8 +62,11 @@ class CorpusPanel(widgets.Panel):
                 menu, f"Sort by {name}", partial(grid.change, "sort", partial(Corpus.sorted_by, column=column))
             )
 
+        widgets.action(self, "Add Document", grid.add_row, _ADD)
         buttons = widgets.row(
-            widgets.button("+ Document", grid.add_row), None, widgets.button("Search", self._start_search, "link")
+            widgets.button("+ Document", grid.add_row, tip=keys.name(_ADD)),
+            None,
+            widgets.button("Search", self._start_search, "link"),
         )
         self.setLayout(
             widgets.column(
