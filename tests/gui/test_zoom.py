@@ -1,4 +1,4 @@
-"""Zooming: chosen with the keys in one run, and taken up by the next."""
+"""Zooming: it acts at once, loses nothing, and is taken up by the next start."""
 
 import json
 import os
@@ -7,6 +7,8 @@ import sys
 
 import pytest
 from PySide6.QtCore import QSettings
+
+from nbexplorer.io import project
 
 START = """
 import os, sys
@@ -30,22 +32,44 @@ sys.exit(cli.window_main())
 """
 
 
-def test_a_new_zoom_is_announced_and_leaves_the_work_alone(user):
-    user.cell(0, 3)
-    user.type("7\n")
-    user.in_dialog(lambda box: box.accept())
-    user.menu("View", "Zoom Out")
-    user.press("Ctrl+-", "Ctrl+-")
-    (text,) = user.messages
-    assert text.startswith("The zoom will be 90% when nbexplorer next starts.")
-    assert user.window.status.message.text() == "The zoom will be 80% when nbexplorer next starts."
-    assert QSettings().value("zoom") == 80
-    user.press("Ctrl+0")
-    assert user.window.status.message.text() == "The zoom is 100%."
+def zoomed(folder, *arguments):
+    """Run tests/gui/zooming.py, which needs a process of its own as it goes through several applications."""
+    (folder / "screen.json").write_text(json.dumps({"screens": [{"width": 1920, "height": 1080}]}))
+    variables = {**os.environ, "QT_QPA_PLATFORM": "offscreen:configfile=screen.json"}
+    variables["PYTHONPATH"] = os.pathsep.join(sys.path)
+    command = [sys.executable, "-P", "-m", "tests.gui.zooming", *arguments]
+    return subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True, timeout=120)
+
+
+@pytest.mark.slow
+def test_a_new_zoom_acts_at_once_and_the_work_goes_on(tmp_path):
+    done = zoomed(tmp_path)
+    assert (done.returncode, done.stdout.split()) == (0, ["1.0", "1.25", "1.0"]), done.stderr
+    assert not list((tmp_path / "recovery").iterdir())
+
+
+@pytest.mark.slow
+def test_if_the_new_window_never_opens_the_work_is_there_to_recover(tmp_path):
+    assert zoomed(tmp_path, "crash").returncode == 9
+    (copy,) = (tmp_path / "recovery").glob("*.nbx")
+    assert project.load(copy).study.table.total == 87
+    assert not QSettings(str(tmp_path / "nbexplorer" / "nbexplorer.ini"), QSettings.Format.IniFormat).value("zoom")
+
+
+@pytest.mark.slow
+def test_there_is_no_zoom_without_room_for_the_window_or_for_a_copy_of_the_work(user, qtbot, tmp_path):
     user.press("Ctrl+=")  # the tests' screen is small
     assert "would not fit" in user.window.status.message.text()
-    assert QSettings().value("zoom") == 100
-    assert (user.rows[0], user.window.isWindowModified()) == ("Y Y Y 7", True)
+    (tmp_path / "recovery").write_text("a file in the folder's place")
+    user.cell(0, 3)
+    user.type("7\n")
+    user.in_dialog("OK")
+    user.menu("View", "Zoom Out")
+    qtbot.waitUntil(lambda: bool(user.messages))
+    assert user.messages[0].startswith("Save your work before you zoom")
+    user._activate(user.window)
+    user.type("8\n")
+    assert (user.rows[:2], QSettings().value("zoom")) == (["Y Y Y 7", "Y Y N 8"], None)
 
 
 @pytest.mark.slow

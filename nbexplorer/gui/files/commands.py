@@ -1,7 +1,7 @@
 """Saving, and replacing what the window holds. Nothing unsaved is dropped without asking."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -34,6 +34,16 @@ _ABOUT_PRACTICE = (
 )
 
 
+@dataclass(frozen=True)
+class Whereabouts:
+    """Where the work came from and is saved, for another window to take over."""
+
+    saved: Saved
+    is_for_practice: bool
+    origin: Origin | None
+    corpus_source: Path | None
+
+
 class Files(QObject):
     about_to_save = Signal()
     saved = Signal()
@@ -63,6 +73,14 @@ class Files(QObject):
         """Return the files that the two workspaces were read from or are saved to."""
         sources = (self._saved.path, self.origin.source if self.origin else None, self._corpus_source)
         return [source for source in sources if isinstance(source, Path)]
+
+    def whereabouts(self) -> Whereabouts:
+        return Whereabouts(self._saved, self._is_for_practice, self.origin, self._corpus_source)
+
+    def resume(self, found: Whereabouts) -> None:
+        self._saved, self._is_for_practice = found.saved, found.is_for_practice
+        self.origin, self._corpus_source = found.origin, found.corpus_source
+        self.saved.emit()
 
     def may_discard(self, counts: bool = True, text: bool = True) -> bool:
         """Offer to save these workspaces if they have changed. Return whether they may now be replaced."""
