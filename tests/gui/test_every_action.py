@@ -208,6 +208,7 @@ def fire_every_command(tour, workspace, sample):
     """Each starts from the sample, with one cell selected."""
     window, current = tour.window, tour.window.current
     skipped = {"Samples", "Quit", "Open Recent"}  # the test fires the first two; a recent file is Open
+    skipped.add("Zoom Out")  # which ends the application
     if sample.name != "spam":
         skipped |= {"Appearance"}  # restyling the window is slow, and does not depend on the sample
         skipped.add("Find Hidden (Latent) Classes")  # as is trying each number of them

@@ -44,6 +44,7 @@ class Handover:
     place: Place
     counts: History[Any]
     text: History[Any]
+    node: int  # the network's variable whose table is shown
     files: Whereabouts
     recovery_copy: Path | None  # of any unsaved work, which the next start offers if the new window never opens
     arrangements: dict[str, Arrangement]  # by the names of the workspaces that were built
@@ -61,6 +62,7 @@ class Handover:
             Place.of(window, scale),
             window.document.whole_history(),
             window.corpus.whole_history(),
+            window.document.node,
             window.files.whereabouts(),
             recovery_copy,
             {workspace.name: workspace.arrangement() for workspace in window.findChildren(Workspace)},
@@ -72,6 +74,7 @@ class Handover:
     def give_to(self, window: Window) -> None:
         """This comes before the window is shown, so that Practice never lets an answer be seen."""
         window.document.resume(self.counts)
+        window.document.select_node(self.node)
         window.corpus.resume(self.text)
         window.files.resume(self.files)
         for name, arrangement in self.arrangements.items():

@@ -76,7 +76,7 @@ class Store(QObject, Generic[S]):
         return History(self.study, self.title, self.note, done, undone)
 
     def resume(self, history: History[S]) -> None:
-        self.open(history.study, history.title, history.note)
+        Store.open(self, history.study, history.title, history.note)  # the very study, which no subclass prepares again
         with self._rebuilding_history():
             for step in [*reversed(history.done), *history.undone]:
                 self.history.push(_Command(self, replace(step, merge=False)))
