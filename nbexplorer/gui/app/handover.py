@@ -11,11 +11,11 @@ from nbexplorer.gui.app.window import SMALLEST, Window
 from nbexplorer.gui.files.commands import Whereabouts
 from nbexplorer.gui.practice.page import PracticeProgress
 from nbexplorer.gui.state.store import History
-from nbexplorer.gui.workspace.frame import Arrangement, Workspace
+from nbexplorer.gui.workspace.frame import Workspace, WorkspaceLayout
 
 
 @dataclass(frozen=True)
-class Place:
+class WindowPlace:
     screen: str  # its name
     frame: QRect  # from the screen's corner, in pixels of the zoom to come
     state: Qt.WindowState
@@ -41,13 +41,13 @@ class Place:
 @dataclass(frozen=True)
 class Handover:
     zoom: int
-    place: Place
+    place: WindowPlace
     counts: History[Any]
     text: History[Any]
     node: int  # the network's variable whose table is shown
     files: Whereabouts
     recovery_copy: Path | None  # of any unsaved work, which the next start offers if the new window never opens
-    arrangements: dict[str, Arrangement]  # by the names of the workspaces that were built
+    arrangements: dict[str, WorkspaceLayout]  # by the names of the workspaces that were built
     practice: dict[str, PracticeProgress]
     workspace: str
     mode: str
@@ -59,7 +59,7 @@ class Handover:
         window.worker.shut_down()
         return cls(
             zoom,
-            Place.of(window, scale),
+            WindowPlace.of(window, scale),
             window.document.whole_history(),
             window.corpus.whole_history(),
             window.document.node,

@@ -41,7 +41,7 @@ class Sources(Protocol):
 
 
 @dataclass(frozen=True)
-class Arrangement:
+class WorkspaceLayout:
     """What a workspace has in sight, for another window to take over."""
 
     view: str
@@ -204,12 +204,12 @@ class Workspace(QWidget):
         if title in self.views.titles:
             self.views.turn_to(title)
 
-    def arrangement(self) -> Arrangement:
+    def arrangement(self) -> WorkspaceLayout:
         self.save_layout()  # which has the sizes
         closed = self.left in self._closed, self.right in self._closed
-        return Arrangement(self.views.current_title, self.views.progress(), closed, self._preferred is self.left)
+        return WorkspaceLayout(self.views.current_title, self.views.progress(), closed, self._preferred is self.left)
 
-    def resume(self, arrangement: Arrangement) -> None:
+    def resume(self, arrangement: WorkspaceLayout) -> None:
         self.views.turn_to(arrangement.view)
         for title, progress in arrangement.progress.items():
             self.views[title].resume(progress)
