@@ -147,7 +147,7 @@ def test_the_command_gives_the_same_reasons_and_a_tie_has_none(tmp_path, capsys)
 
 @pytest.mark.parametrize("held_out", [1e6, 1e15], ids=["usual", "all the spread"])
 def test_the_moments_of_a_fold_are_those_of_its_own_cases(monkeypatch, held_out):
-    monkeypatch.setattr("nbexplorer.core.data.table._MANY_ROWS", 10)
+    monkeypatch.setattr("nbexplorer.core.data.tallies.MANY_ROWS", 10)
     numbers, classes = np.random.default_rng(0).normal(1e6, size=60), np.arange(60) % 2
     numbers[0], numbers[30] = held_out, np.nan
     variables = Variable("x", ("any number",)), Variable("y", ("a", "b"))

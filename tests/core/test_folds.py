@@ -13,7 +13,7 @@ from nbexplorer.core.basics import budget, progress
 from nbexplorer.core.basics.errors import LimitError
 from nbexplorer.core.data import measurements
 from nbexplorer.core.data.configurations import ABSENT
-from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.data.tallies import Tallies
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.validation import differences
@@ -63,14 +63,14 @@ def test_subtracting_a_fold_is_the_same_as_counting_the_others(settings):
 
 
 def test_each_row_is_counted_twice_however_many_folds_there_are(monkeypatch):
-    table, counted, count = random_table(variables=12, rows=500).merged(), [], CountTable._count
+    table, counted, count = random_table(variables=12, rows=500).merged(), [], Tallies._count
 
     def counting(self, variables):
         if tuple(variables) == (11, 0):
-            counted.append(int(self.units.sum()))
+            counted.append(int(self._units.sum()))
         return count(self, variables)
 
-    monkeypatch.setattr(CountTable, "_count", counting)
+    monkeypatch.setattr(Tallies, "_count", counting)
     cross_validate(fit(table, Settings(folds=20)))
     assert sum(counted) == 2 * table.total  # once in the whole, and once in its fold
 

@@ -11,8 +11,10 @@ from nbexplorer.core.analysis.dependence import dependence
 from nbexplorer.core.analysis.goodness_of_fit import goodness
 from nbexplorer.core.basics import factorize
 from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.counting import Cases
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable
+from nbexplorer.core.data.tallies import Tallies
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.query.answers import answers
 from nbexplorer.core.query.boxes import boxes_of
@@ -67,7 +69,7 @@ def test_the_joint_scores_alike_whichever_rows_are_sifted_out(bits, monkeypatch)
 
 @pytest.mark.parametrize("parents", [(), (2,), (3,), (9,)])
 def test_variables_counted_in_one_pass_have_their_own_counts(parents, monkeypatch):
-    monkeypatch.setattr("nbexplorer.core.data.table._MANY_ROWS", 0)
+    monkeypatch.setattr("nbexplorer.core.data.tallies.MANY_ROWS", 0)
     table = random_table(variables=10, rows=300)
     columns = list(table.columns)
     columns[3] = np.where(np.arange(len(table)) % 5, columns[3], ABSENT)
@@ -119,9 +121,44 @@ def test_ties_among_cases_go_by_each_measurement_and_then_by_weight():
 
 
 def test_respondents_less_a_fold_are_tallied_by_subtraction_but_keep_their_own_scale(monkeypatch):
-    monkeypatch.setattr("nbexplorer.core.data.table._MANY_ROWS", 0)
+    monkeypatch.setattr("nbexplorer.core.data.tallies.MANY_ROWS", 0)
     whole, rows = respondents(), np.arange(50)
     rest, counted = whole.without(rows, whole.take(rows)).at_effective_size(), whole.take(slice(50, None))
     np.testing.assert_allclose(rest.moments(0, 2).cases, counted.at_effective_size().moments(0, 2).cases)
     np.testing.assert_array_equal(rest.tally(0, 2), counted.tally(0, 2))
     assert (0, 2) in whole._tallies
+
+
+@pytest.mark.parametrize(
+    "event", ["{0}=v0", "{0}=v0 or {2}!=v1", "{1}=v1", "{1}=v1 or {2}=v0", "{0}=v1, {1}!=v0", "{0}=v0, {0}=v1"]
+)
+@pytest.mark.parametrize("known", [(), (1,)])
+def test_cases_from_a_tally_are_those_of_the_rows(event, known, monkeypatch):
+    table = random_table(variables=4, rows=300)
+    columns = list(table.columns)
+    columns[1] = np.where(np.arange(len(table)) % 5, columns[1], ABSENT)
+    table = replace(table, columns=tuple(columns))
+    boxes = boxes_of(parse(f"P({event.format(*table.names)})", table).event, table)
+
+    def counted(table):
+        cases, both = Cases(table, boxes, known), [np.array([0, 1, 1]), np.array([1, 0, 1])]
+        return cases.count, list(cases.counts([3, 0], both)), list(map(list, cases.counts_of_each([3, 2])))
+
+    def edited():
+        return table.with_listed(np.array([5, 6, 7]), [Fraction(40), Fraction(0), Fraction(9)])
+
+    expected = counted(table), counted(edited())
+    monkeypatch.setattr("nbexplorer.core.data.tallies.MANY_ROWS", 0)
+    assert (counted(table), counted(edited())) == expected
+
+
+def test_after_an_edited_count_the_joint_searches_and_counts_no_rows(monkeypatch):
+    monkeypatch.setattr("nbexplorer.core.data.tallies.MANY_ROWS", 0)
+    table = random_table(variables=4, rows=300)
+    query = parse(f"P({table.names[3]} | {table.names[0]}=v0)", table)
+    answers(fit(table, Settings()), query)
+    edited = table.with_listed(np.array([5]), [Fraction(40)])
+    expected = answers(fit(edited.take(slice(None)), Settings()), query)["joint"]
+    monkeypatch.delattr(CountTable, "matching")
+    monkeypatch.delattr(Tallies, "_count")
+    assert list(answers(fit(edited, Settings()), query)["joint"].probabilities) == list(expected.probabilities)

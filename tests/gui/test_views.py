@@ -13,7 +13,7 @@ from tests.tables import random_table, table_of
 
 
 def heights(plot):
-    return [list(bars.opts["height"]) for bars in plot.bars]
+    return [[bar.height() for bar in bars] for bars in plot.bars.values()]
 
 
 def test_bars_hover_zeros_and_evidence(user):

@@ -33,7 +33,8 @@ def test_dark_reaches_the_plot_and_the_layout_is_remembered(open_window):
     first = open_window()
     first.menu("View", "Appearance", "Dark")
     assert first.counts.compare.plot.grab().toImage().pixelColor(2, 2).lightness() < 60
-    assert first.counts.compare.plot.bars[0].opts["brush"].name() == "#3d9fe0"
+    plot = first.counts.compare.plot
+    assert plot.grab().toImage().pixelColor(plot.region(plot.bars["joint"][0]).center().toPoint()).name() == "#3d9fe0"
     first.press("Ctrl+2")
     first.press("Ctrl+Q")
     assert not first.window.isVisible()

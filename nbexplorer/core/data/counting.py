@@ -12,12 +12,13 @@ import numpy as np
 from nbexplorer.core.basics import factorize, labels, progress
 from nbexplorer.core.basics.formats import count_text
 from nbexplorer.core.basics.ratios import Array, Ratios
-from nbexplorer.core.data import configurations
+from nbexplorer.core.data import configurations, tallies
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.row_index import places_among
 from nbexplorer.core.data.schema import Box
 from nbexplorer.core.data.table import CountTable
 
+_FEW_CELLS = 4_096  # in a tally that the table keeps
 _MOST_AGREEING = 500_000  # rows that are followed at once
 _BLOCKS, _FEW_PAIRS = 6, 10**8  # of features; of a record and a row
 
@@ -57,18 +58,25 @@ class Cases:
     """The rows of a table that lie in any of the boxes, and in which the variables of `known` are not missing."""
 
     def __init__(self, table: CountTable, boxes: Sequence[Box], known: Collection[int] = ()) -> None:
-        self.table = table
-        self.rows: Array | slice = slice(None)
-        if known or boxes != [{}]:
-            is_wanted = table.matching(boxes)
-            for variable in known:
-                is_wanted = is_wanted & (table.columns[variable] != ABSENT)
-            self.rows = np.flatnonzero(is_wanted)
-        self.units = self.table.units[self.rows]
+        self.table, self._boxes, self._known = table, boxes, known
+
+    @cached_property
+    def rows(self) -> Array | slice:
+        if not self._known and self._boxes == [{}]:
+            return slice(None)
+        is_wanted = self.table.matching(self._boxes)
+        for variable in self._known:
+            is_wanted = is_wanted & (self.table.columns[variable] != ABSENT)
+        return np.flatnonzero(is_wanted)
+
+    @cached_property
+    def units(self) -> Array:
+        return self.table.units[self.rows]
 
     @cached_property
     def count(self) -> Fraction:
-        return Fraction(int(self.units.sum()), self.table.scale)
+        tallied = self._from_a_tally([])
+        return Fraction(int((self.units if tallied is None else tallied).sum()), self.table.scale)
 
     def counts(self, variables: Sequence[int], columns: Sequence[Array]) -> Ratios:
         """How many of the cases have each of these configurations of the variables, which must be known."""
@@ -93,8 +101,28 @@ class Cases:
     def _tally(self, variables: Sequence[int]) -> Array:
         """The units in every configuration of variables that have few between them, with an axis for each."""
         sizes = [self.table.sizes[variable] for variable in variables]
+        if (tallied := self._from_a_tally(variables)) is not None:
+            return tallied.reshape(sizes)
         keys = configurations.places([self.table.columns[variable] for variable in variables], sizes)
         return configurations.add_up(keys[self.rows], self.units, math.prod(sizes)).reshape(sizes)
+
+    def _from_a_tally(self, variables: Sequence[int]) -> Array | None:
+        """The same, flat, from a large table's own tally if that says all. Then an edited count recounts no rows."""
+        table = self.table
+        if len(table) < tallies.MANY_ROWS:
+            return None
+        family = sorted({*variables, *self._known}.union(*self._boxes))
+        sizes = [table.sizes[each] for each in family]
+        lacks_rows = table.with_gaps.intersection(family).difference(self._known)
+        if not family or lacks_rows or math.prod(sizes) > _FEW_CELLS:
+            return None
+        columns = dict(zip(family, configurations.every(sizes), strict=True))
+        units = table.tally(family[-1], *family[:-1]).ravel() * table.inside(self._boxes, columns)
+        if not variables:
+            return units
+        wanted = [table.sizes[variable] for variable in variables]
+        keys = configurations.places([columns[variable] for variable in variables], wanted)
+        return configurations.add_up(keys, units, math.prod(wanted))
 
 
 def _fit_in_codes(sizes: Sequence[int]) -> bool:

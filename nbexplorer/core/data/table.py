@@ -13,7 +13,7 @@ import numpy as np
 
 from nbexplorer.core.basics import limits
 from nbexplorer.core.basics.ratios import Array
-from nbexplorer.core.data import configurations
+from nbexplorer.core.data import configurations, tallies
 from nbexplorer.core.data.configurations import ABSENT, CODE
 from nbexplorer.core.data.graph import Arc
 from nbexplorer.core.data.moments import Moments
@@ -23,7 +23,6 @@ from nbexplorer.core.data.schema import Box, Schema, Variable
 Numbers = Mapping[int, Array]  # by column: each row's measurement, or NaN where it has none
 NO_NUMBERS: Numbers = MappingProxyType({})
 NOT_COUNTS = "These are probabilities, not counts"
-_MANY_ROWS = 50_000
 _FINE_SCALE = 10**8  # from here on, rounding a scale to a whole number does not show
 
 
@@ -115,7 +114,7 @@ class CountTable(Data):
     numbers: Numbers = field(default_factory=dict)
     weighting: Weighting | None = None
     filter: Filter | None = None
-    _tallies: dict[tuple[int, ...], Array] = field(default_factory=dict, init=False, repr=False)
+    _tallies: tallies.Tallies = field(init=False, repr=False)
     _moments: dict[tuple[int, int | None], Moments] = field(default_factory=dict, init=False, repr=False)
     _indexes: dict[tuple[int, ...], RowIndex] = field(default_factory=dict, init=False, repr=False)
     _difference: "tuple[CountTable, CountTable] | None" = field(default=None, init=False, repr=False)  # see `without`
@@ -128,6 +127,7 @@ class CountTable(Data):
         object.__setattr__(self, "units", _summable(self.units))
         for array in (*self.columns, self.units):
             array.flags.writeable = False
+        object.__setattr__(self, "_tallies", tallies.Tallies(self.columns, self.sizes, self.units))
 
     @classmethod
     def from_counts(cls, variables: Iterable[Variable], columns: Iterable[Array], counts: Sequence[Fraction]) -> Self:
@@ -166,7 +166,7 @@ class CountTable(Data):
     @cached_property
     def total(self) -> Fraction:
         """N, the sum of the counts."""
-        return Fraction(int(self.units.sum()), self.scale)
+        return Fraction(self._tallies.total(), self.scale)
 
     @cached_property
     def holds_probabilities(self) -> bool:
@@ -214,7 +214,7 @@ class CountTable(Data):
         weighting = replace(self.weighting, scale=self.weighting.scale * finer)
         table = replace(self, units=units, scale=round(scale * finer), weighting=weighting)
         if finer == 1:  # tallies are in units, which are the same
-            table._tallies.update(self._tallies)
+            table._tallies.take_over(self._tallies)
             object.__setattr__(table, "_difference", self._difference)
         return table
 
@@ -253,17 +253,12 @@ class CountTable(Data):
         if family not in self._tallies and self._difference:
             whole, part = self._difference
             self._tallies[family] = whole.tally(*family) - part.tally(*family)
-        elif family not in self._tallies:
-            together = [variable, *self._counted_along_with(variable, parents)]
-            units = self._count((*parents, *together)).reshape(-1, *(self.sizes[each] for each in together))
-            for each, own in zip(together, configurations.margins(units), strict=True):
-                self._tallies[each, *parents] = own
         return self._tallies[family]
 
     def moments(self, variable: int, parent: int | None = None) -> Moments:
         """Of a measurement: in all the cases, or in those with each value of a parent. Each is found once."""
         key = variable, parent
-        if key not in self._moments and self._difference and len(self) >= _MANY_ROWS:
+        if key not in self._moments and self._difference and len(self) >= tallies.MANY_ROWS:
             whole, part = self._difference
             if self.scale == whole.scale and (rest := whole.moments(*key).less(part.moments(*key))):
                 self._moments[key] = rest
@@ -283,26 +278,10 @@ class CountTable(Data):
             self._indexes[order] = RowIndex(listed.columns, listed.sizes, listed.units)
         return self._indexes[order].units_of([records[variable] for variable in order])
 
-    def _counted_along_with(self, variable: int, parents: Sequence[int]) -> list[int]:
-        """In a large table, the next few variables, which a model will want too. One pass counts them all."""
-        if len(self) < _MANY_ROWS or len(parents) > 1 or variable in self.with_gaps:
-            return []
-        following = range(variable + 1, len(self.variables))
-        whole = (each for each in following if each not in parents and each not in self.with_gaps)
-        return configurations.first_batch([*parents, variable, *whole], self.sizes)[len(parents) + 1 :]
-
-    def _count(self, variables: Sequence[int]) -> Array:
-        """The units in every configuration of the variables, as one flat array."""
-        sizes = [self.sizes[variable] for variable in variables]
-        size, cells = math.prod(sizes), configurations.places([self.columns[variable] for variable in variables], sizes)
-        for variable in self.with_gaps.intersection(variables):
-            cells[self.columns[variable] == ABSENT] = size  # one more cell, which is dropped
-        return configurations.add_up(cells, self.units, size + 1)[:size]
-
     @cached_property
     def with_gaps(self) -> frozenset[int]:
         """The variables that are ABSENT in some row."""
-        return frozenset(at for at, column in enumerate(self.columns) if configurations.has_gaps(column))
+        return frozenset(filter(self._tallies.has_gaps, range(len(self.columns))))
 
     def with_listed(self, rows: Array, counts: Sequence[Fraction]) -> "CountTable":
         """With other counts, or other survey weights, in these distinct rows."""
@@ -320,12 +299,8 @@ class CountTable(Data):
         changed = self.units.astype(units.dtype if units.max(initial=0) >= 2**63 else self.units.dtype)
         changed[rows] = units
         table = replace(self, units=changed)
-        vars(table)["with_gaps"] = self.with_gaps  # the cells are the same
         if 10 * len(rows) < len(self) and table.units.dtype == self.units.dtype:
-            before, after = self.take(rows), table.take(rows)
-            vars(table)["total"] = self.total - before.total + after.total
-            for key, totals in list(self._tallies.items()):
-                table._tallies[key] = totals - before.tally(*key) + after.tally(*key)
+            table._tallies.take_over_corrected(self._tallies, rows)
         return table
 
     def without(self, rows: Array, part: "CountTable") -> "CountTable":
@@ -341,7 +316,7 @@ class CountTable(Data):
         variables, columns = list(self.variables), list(self.columns)
         variables[column], columns[column] = variable, columns[column] if codes is None else codes
         table = replace(self, variables=tuple(variables), columns=tuple(columns))
-        table._tallies.update({key: totals for key, totals in list(self._tallies.items()) if column not in key})
+        table._tallies.take_over(self._tallies, but=column)
         return table
 
     def take(self, rows: Array | slice) -> "CountTable":
@@ -376,11 +351,11 @@ class CountTable(Data):
             return table
         return replace(table.take(first), units=configurations.add_up(groups, self.units, len(first)))
 
-    def recounted_since(self, before: "CountTable") -> Array | None:
-        """The rows whose counts differ, if nothing else does."""
-        alike = (self.variables, self.scale, self.weighting) == (before.variables, before.scale, before.weighting)
-        shared = alike and all(a is b for a, b in zip(self.columns, before.columns, strict=True))
-        return np.flatnonzero(self.units != before.units) if shared and self._same_numbers(before) else None
+    def has_cells_of(self, other: "CountTable") -> bool:
+        """Whether the two share all but their counts, as after an edit to those."""
+        alike = (self.variables, self.listed_scale) == (other.variables, other.listed_scale)
+        shared = alike and all(a is b for a, b in zip(self.columns, other.columns, strict=True))
+        return shared and self._same_numbers(other)
 
     def same_as(self, other: object) -> bool:
         """Whether the two have the same variables, rows and counts, in the same order."""

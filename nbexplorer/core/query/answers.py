@@ -293,7 +293,7 @@ def _divided(model: Model, question: _Question, rows: Sequence[Array] | None) ->
         sizes = [len(variable) for variable in variables]
         if rows:
             columns = rows
-        elif question.top:
+        elif question.top and len(sizes) > 1:  # one variable's values are quicker to list than to search
             columns = configurations.distinct(both.candidates(question.asked, question.top, MOST_TIES + 1), sizes)
         else:
             columns = configurations.every(sizes, "Ask for fewer variables, or for the top few.")

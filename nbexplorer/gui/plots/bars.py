@@ -1,7 +1,7 @@
 """Grouped bars of distributions over the same configurations."""
 
 import math
-from itertools import groupby, zip_longest
+from itertools import groupby
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
@@ -10,11 +10,12 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from nbexplorer.core.analysis.comparison import Comparison
 from nbexplorer.core.basics.formats import UNDEFINED, probability_text
 from nbexplorer.gui.plots.nested_labels import NestedLabels
-from nbexplorer.gui.plots.plot import Bars, Plot
+from nbexplorer.gui.plots.plot import Plot
 from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.present.ticks import linear_ticks, log_ticks
 
 _GROUP = 0.78  # of the room that a configuration has
+_BAR = 0.92  # of its share of that
 _LABELLED_HEIGHT = 90  # in a lower plot, the label of the band would cover the bars
 _MATCHES = "matches the evidence"
 
@@ -22,7 +23,7 @@ _MATCHES = "matches the evidence"
 class ComparisonPlot(Plot):
     def __init__(self) -> None:
         super().__init__("Bar chart of probabilities")
-        self.bars = list[Bars]()
+        self.bars: dict[str, list[QRectF]] = {}  # of each series, in the data's coordinates
         self.comparison: Comparison
         self._log = False
         self.whiskers: list[QRectF] = []  # in the data's coordinates: each from its low to its high
@@ -59,18 +60,16 @@ class ComparisonPlot(Plot):
         else:
             low, top = 0, 10**highest * 1.12
             ticks = linear_ticks(0, min(top, 1), min(6, most_ticks))
-        self.zeros, self.whiskers = [], []
+        self.bars, self.zeros, self.whiskers = {}, [], []
         series, width = comparison.series, _GROUP / len(comparison.series)
-        while len(self.bars) < len(series):
-            self.bars.append(Bars(self, x=[0], height=[0], width=1))
-        for place, (bars, key) in enumerate(zip_longest(self.bars, series)):
-            bars.setVisible(key in defined)
+        for place, key in enumerate(series):
             if key in defined:
                 x, is_zero = groups + (place - (len(series) - 1) / 2) * width, np.isinf(logs[key])
                 heights = np.maximum(logs[key] - low, 0) if log else 10 ** logs[key]
                 heights = np.where(is_zero, 0, np.maximum(heights, (top - low) / 250))  # tiny must not look like 0
                 hue = series[key].hue
-                bars.setOpts(x=x, y0=low, height=heights, width=width * 0.92, brush=theme.series_colour(hue))
+                shapes = zip((x - width * _BAR / 2).tolist(), heights.tolist(), strict=True)
+                self.bars[key] = [QRectF(left, low, width * _BAR, height) for left, height in shapes]
                 self.zeros += [(float(at), hue) for at in x[is_zero]]
                 if bounds := comparison.whiskers.get(key):
                     ends = np.array([bounds.low, bounds.high])
@@ -88,6 +87,10 @@ class ComparisonPlot(Plot):
 
     def paint_over(self, painter: QPainter) -> None:
         area, font = self.area, theme.font(11)
+        for key, bars in self.bars.items():
+            colour = theme.series_colour(self.comparison.series[key].hue)
+            for bar in bars:
+                painter.fillRect(self.region(bar), colour)
         self.labels.paint(painter, area)
         painter.setPen(QPen(QColor(theme.colours().text), 1))
         for whisker in map(self.region, self.whiskers):

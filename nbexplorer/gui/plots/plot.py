@@ -42,7 +42,7 @@ class Plot(pg.GraphicsView):
         self.area = QRectF()  # where the data is drawn
         self._x_ticks: Ticks = []
         self._y_ticks: Ticks = []
-        self._to_scene = QTransform()
+        self._ranges, self._to_scene = QRectF(0, 0, 1, 1), QTransform()
         self.canvas = pg.ViewBox(enableMouse=False, enableMenu=False)
         self.canvas.disableAutoRange()
         self.canvas.hide()
@@ -81,8 +81,12 @@ class Plot(pg.GraphicsView):
 
     def redraw(self) -> None:
         self.message, self.spot = "", None
-        self.canvas.show()
         self.draw()
+        if self.canvas.childGroup.childItems():  # most plots paint everything themselves
+            self.canvas.show()
+            self.canvas.setGeometry(self.area)
+            self.canvas.setRange(self._ranges, padding=0)
+            self.canvas.updateMatrix()  # left to the paint, it would ask for a second one
         self.viewport().update()
 
     def frame(
@@ -101,10 +105,9 @@ class Plot(pg.GraphicsView):
         left, bottom = max(left, widest + 14) + 2, max(bottom, 22 if x_ticks else 1) + 2
         top, whole = self.heading.height, self.viewport().size()
         self.area = QRectF(left, top, max(1, whole.width() - left - right), max(1, whole.height() - top - bottom))
-        self.canvas.setGeometry(self.area)
-        self.canvas.setRange(xRange=x, yRange=y, padding=0)
-        self.canvas.updateMatrix()  # left to the paint, it would ask for a second one
-        self._to_scene = self.canvas.childGroup.sceneTransform()
+        self._ranges = QRectF(x[0], y[0], x[1] - x[0] or 1, y[1] - y[0] or 1)
+        across, up = self.area.width() / self._ranges.width(), self.area.height() / self._ranges.height()
+        self._to_scene = QTransform(across, 0, 0, -up, left - x[0] * across, self.area.bottom() + y[0] * up)
 
     def point(self, x: float, y: float) -> QPointF:
         return self._to_scene.map(QPointF(x, y))

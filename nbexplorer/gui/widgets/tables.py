@@ -116,6 +116,11 @@ class Table(QTableView):
         """The least width at which the table does not scroll sideways."""
         return round(sum(self._least) + 2 * _TIGHT * len(self._least))
 
+    @property
+    def rows_in_sight(self) -> range:
+        last = self.rowAt(self.viewport().height())  # past the last row, Qt says −1
+        return range(max(0, self.rowAt(0)), last + 1 or self.model().rowCount())
+
     def selected(self) -> tuple[Array, list[int]]:
         """Return the rows and the columns that the selection touches."""
         rows = np.zeros(self.model().rowCount(), dtype=bool)

@@ -46,7 +46,8 @@ class Tile(QAbstractButton):
         room = self._room if self.isVisible() else 83
         texts = [row.text for row in summary.rows] or [summary.headline]
         sizes = [size for size in _SIZES if (size <= _LARGEST_IN_ROWS if summary.rows else size >= _LEAST_HEADLINE)]
-        fitting = (size for size in sizes if all(painting.width(t, _bold(size, summary)) <= room for t in texts))
+        widest = max(texts, key=lambda text: painting.width(text, _bold(sizes[0], summary)))
+        fitting = (size for size in sizes if painting.width(widest, _bold(size, summary)) <= room)
         return next(fitting, sizes[-1])
 
     def show_summary(self, summary: Summary, size: int, chosen: bool) -> None:

@@ -1,6 +1,8 @@
 """A worked solution on screen. Its fractions can be pointed at, or reached with the arrow keys."""
 
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from itertools import zip_longest
+
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
@@ -44,11 +46,10 @@ class SolutionView(QAbstractScrollArea):
         return piece.rect.center() + self._origin
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        top = self.verticalScrollBar().value()
         with painting.smooth(self.viewport()) as painter:
             painter.translate(self._origin)
-            for row in self._rows:
-                if top - row.height <= row.top <= top + self.height():
+            for row in self._rows_in_sight(self._rows):
+                if event.region().intersects(self._band_of(row)):
                     typeset.paint(painter, row, self._lit.token if self._lit else None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -89,10 +90,20 @@ class SolutionView(QAbstractScrollArea):
 
     def _lay_out(self) -> None:
         self._width = self.width()
-        self._rows = typeset.lay_out(self.solution, self._width - 2 * _MARGIN)
+        before, self._rows = self._rows, typeset.lay_out(self.solution, self._width - 2 * _MARGIN)
         self.targets = [piece for row in self._rows for piece in row.pieces if isinstance(piece.token, POINTABLE)]
         self._fit_scroll_bar()
-        self.viewport().update()
+        for old, new in zip_longest(self._rows_in_sight(before), self._rows_in_sight(self._rows)):
+            if not (old and new and old.looks_like(new)):  # an edit changes the numbers, and leaves the words
+                for row in filter(None, (old, new)):
+                    self.viewport().update(self._band_of(row))
+
+    def _rows_in_sight(self, rows: list[TypesetRow]) -> list[TypesetRow]:
+        top, height = self.verticalScrollBar().value(), self.height()
+        return [row for row in rows if top - row.height <= row.top <= top + height]
+
+    def _band_of(self, row: TypesetRow) -> QRect:
+        return QRectF(0, row.top + self._origin.y(), self.width(), row.height).toAlignedRect()
 
     def _fit_scroll_bar(self) -> None:
         height = self._rows[-1].top + self._rows[-1].height if self._rows else 0

@@ -21,6 +21,8 @@ from nbexplorer.io.cells.escaping import split_block
 from nbexplorer.io.tables import count_heading
 from nbexplorer.present import listings
 
+_MEASURED_ROWS = 40
+
 
 class CountsGrid(Spreadsheet):
     when_empty = "No rows. Add one, or paste some."
@@ -138,6 +140,7 @@ class CountsGrid(Spreadsheet):
     def _show_new_table(self) -> None:
         self.reset()
         self._refresh()
+        self._fit_columns()
         self.scrollToTop()
         if self._model.table is self._document.study.data and not self._model.table.total:  # it waits for its counts
             self.setFocus()
@@ -153,14 +156,29 @@ class CountsGrid(Spreadsheet):
         self.refusal.hide()
         if not self._sorting:
             self._model.arrows = {}
-        self._model.show(table, study.class_name, study.cases.table.filter)
-        self.verticalHeader().viewport().update()
+        widest_before = self._widest_count()
+        recounted = self._model.show(table, study.class_name, study.cases.table.filter, self.rows_in_sight)
+        if recounted is None:
+            self.verticalHeader().viewport().update()
+        for each in recounted or ():
+            self.verticalHeader().updateSection(each)
         if row >= 0 and not self.currentIndex().isValid():
             self.go_to(row, column)
         if not self._sorting and self.horizontalHeader().sortIndicatorSection() >= 0:
             with QSignalBlocker(self.horizontalHeader()):
                 self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        first_rows = range(min(len(table), 40))
+        if recounted is None or self._widest_count() != widest_before:
+            self._fit_columns()
+
+    def _widest_count(self) -> int:
+        """In characters. No whole count is longer than their total."""
+        table = self._model.table
+        rows = range(min(len(table), _MEASURED_ROWS) if table.listed_scale > 1 else 0)
+        return max(len(count_text(count)) for count in (table.listed_total, *map(table.listed, rows)))
+
+    def _fit_columns(self) -> None:
+        table = self._model.table
+        first_rows = range(min(len(table), _MEASURED_ROWS))
         texts: list[Sequence[str]] = [variable.values for variable in table.variables]
         for measured in table.numbers:
             texts[measured] = [measurements.cell_text(table, row, measured) for row in first_rows]

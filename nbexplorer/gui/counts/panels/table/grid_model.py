@@ -31,8 +31,8 @@ class GridModel(SpreadsheetModel):
         self._headings: object = None
         self.arrows: dict[int, str] = {}  # on the column that the rows were just sorted by
 
-    def show(self, table: CountTable, class_name: str, filter_: Filter | None) -> None:
-        """Show another table, and have Qt repaint as little as it can."""
+    def show(self, table: CountTable, class_name: str, filter_: Filter | None, in_sight: range) -> list[int] | None:
+        """Have Qt repaint as little as it can. If only counts have changed, return the rows in sight that have."""
         before, was_marked = self.table, self.lit is not None or self._in_use is not None
         self._in_use = filter_.rows_in(table) if filter_ else None
         headings = (table.names, class_name, self.arrows, count_title(table))
@@ -42,18 +42,20 @@ class GridModel(SpreadsheetModel):
             self.beginResetModel()
             self.table, self._class_name, self.lit = table, class_name, None
             self.endResetModel()
-            return
+            return None
 
         self.table, self._class_name, self.lit = table, class_name, None
         count_column = len(table.variables)
-        recounted = None if was_marked or filter_ else table.recounted_since(before)
-        if recounted is not None and len(recounted) == 1:  # Qt repaints every cell in sight for a wider change
-            cell = self.index(int(recounted[0]), count_column)
-            self.dataChanged.emit(cell, cell)
-        elif len(table):
+        if not (was_marked or filter_ or headings_changed) and table.has_cells_of(before):
+            recounted = [row for row in in_sight if table.units[row] != before.units[row]]
+            for row in recounted:  # one by one, as Qt repaints every cell in sight for a wider change
+                self.dataChanged.emit(self.index(row, count_column), self.index(row, count_column))
+            return recounted
+        if len(table):
             self.dataChanged.emit(self.index(0, 0), self.index(len(table) - 1, count_column))
         if headings_changed:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, count_column)
+        return None
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.table)

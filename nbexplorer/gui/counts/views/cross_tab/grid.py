@@ -2,7 +2,9 @@
 
 import math
 import textwrap
+from collections.abc import Iterator
 from functools import cache
+from itertools import product
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QRectF, Qt
@@ -33,6 +35,7 @@ _ROOMY, _SNUG = 34, 24  # the heights of a row
 _WIDEST_NAMES = 150
 _LONGEST_CORNER = 24  # characters
 _INDENT = 12  # of the rows under a stratum
+_ZEROS = str.maketrans("123456789", "0" * 9)  # all digits are equally wide
 _MANY_COLUMNS = 4  # from here on, the columns' variable is named once, in the corner, and its values wrap
 
 
@@ -64,12 +67,19 @@ class _Cells(QAbstractTableModel):
             return total_text(found, line), ""
         return brief_test(line.tally) if line.row is None else "", ""
 
+    def look_of(self, row: int, column: int) -> tuple[tuple[str, str], float]:
+        return self.texts(row, column), self._leaning(row, column)
+
+    def _leaning(self, row: int, column: int) -> float:
+        tally, value = self.lines[row]
+        return tally.leanings[value, column - 1] if value is not None and 0 < column <= len(self.found.columns) else 0
+
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         if role == _Role.DisplayRole:
             return self.texts(index.row(), index.column())[0]
         (tally, row), column = self.lines[index.row()], index.column() - 1
         if row is not None and 0 <= column < len(self.found.columns):
-            if role == _Role.BackgroundRole and (leaning := tally.leanings[row, column]):
+            if role == _Role.BackgroundRole and (leaning := self._leaning(index.row(), index.column())):
                 return leaning_colour(leaning, 0.2)
             if role == _Role.ToolTipRole:
                 return widgets.tooltip(about_cell(self.found, tally, row, column))
@@ -137,14 +147,23 @@ class CrossTabGrid(Table):
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)  # Qt would cut a heading of two lines
         self.beside_width = 0.0
         self._fitted_to = 0  # a width
+        self._samples: list[list[tuple[str, str]]] = []  # of each column's texts, with all digits alike
 
     def show_cross_tab(self, found: CrossTab, shown: Shown) -> None:
-        cells = self._cells
-        cells.beginResetModel()
-        cells.found, cells.shown, cells.lines = found, shown, table_lines(found)
-        cells.headings = _headings(found)
+        cells, lines, headings = self._cells, table_lines(found), _headings(found)
+        is_alike = bool(cells.lines) and (_layout_of(lines), headings) == (_layout_of(cells.lines), cells.headings)
+        before = {cell: cells.look_of(*cell) for cell in self._cells_in_sight()} if is_alike else {}
+        if not is_alike:
+            cells.beginResetModel()
+        cells.found, cells.shown, cells.lines, cells.headings = found, shown, lines, headings
         cells.texts.cache_clear()
-        cells.endResetModel()
+        if not is_alike:
+            cells.endResetModel()
+            self._samples = []
+        for cell, look in before.items():  # an edit of one count among many leaves most cells as they were
+            if cells.look_of(*cell) != look:
+                cells.dataChanged.emit(cells.index(*cell), cells.index(*cell))
+        self.verticalHeader().viewport().update()
         self._fit_columns()
 
     def show_message(self, message: str) -> None:
@@ -179,12 +198,20 @@ class CrossTabGrid(Table):
         if self._cells.lines and self.width() != self._fitted_to:
             self._fit_columns()
 
+    def _cells_in_sight(self) -> Iterator[tuple[int, int]]:
+        right = self.columnAt(self.viewport().width()) % len(self._cells.headings)  # past the last, Qt says −1
+        return product(self.rows_in_sight, range(max(0, self.columnAt(0)), right + 1))
+
     def _fit_columns(self) -> None:
         """Short of room, the lesser numbers go. If it must still scroll, the rows' names stay put, in the header."""
-        cells, self._fitted_to = self._cells, self.width()
+        cells, before = self._cells, (self._fitted_to, self._samples)
         totals = cells.lines.index(TableLine(cells.found.pooled, None))  # which have the longest numbers
         some = [*range(0, len(cells.lines), 1 + len(cells.lines) // 40), totals]
         names, *numbers = ([cells.texts(row, column) for row in some] for column in range(len(cells.headings)))
+        numbers = [[(text.translate(_ZEROS), beside.translate(_ZEROS)) for text, beside in own] for own in numbers]
+        self._fitted_to, self._samples = self.width(), [names, *numbers]
+        if (self._fitted_to, self._samples) == before:
+            return
         longest = max((beside for column in numbers for _, beside in column), key=len)
         room = self.width() - self.verticalScrollBar().sizeHint().width()
         for_names = min(_WIDEST_NAMES, round(max(painting.width(name, theme.font(12, True)) for name, _ in names)) + 16)
@@ -200,6 +227,10 @@ class CrossTabGrid(Table):
         self.verticalHeader().setFixedWidth(for_names)
         self.verticalHeader().setVisible(scrolls)
         self.setColumnHidden(0, scrolls)
+
+
+def _layout_of(lines: list[TableLine]) -> list[int | None]:
+    return [line.row for line in lines]
 
 
 def _room_for(width: float) -> str:

@@ -181,7 +181,8 @@ class CrossTabView(View):
         wanted = sum(each.maximumWidth() for each in (self.rows, self.columns, self.within)) + 110
         is_beside = wanted + self.shown.sizeHint().width() <= self.width()
         row, column = (0, 1) if is_beside else (1, 0)
-        self._controls.addWidget(self.shown, row, column, Qt.AlignmentFlag.AlignLeft)
+        if (there := self._controls.itemAtPosition(row, column)) is None or there.widget() is not self.shown:
+            self._controls.addWidget(self.shown, row, column, Qt.AlignmentFlag.AlignLeft)  # lays the window out again
 
     def _share_height(self) -> None:
         below = self.mosaic.minimumHeight() if self.working.isHidden() else _LEAST_WORKING
