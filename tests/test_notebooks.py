@@ -113,22 +113,19 @@ def test_every_named_plot_is_drawn(qapp):
 
 @pytest.mark.slow
 def test_show_opens_the_window_in_another_process(monkeypatch, qtbot, tmp_path):
-    """That process is the real one, but for a timer that writes down what its window holds, and ends it."""
+    """That process is the real one, but it writes down what its window holds in place of offering to recover work."""
     seen = tmp_path / "seen"
     script = f"""
 import os
 from nbexplorer.gui.app import application, for_python
-from PySide6.QtCore import QTimer
 
 def look(window):
-    if window.counts.store.title != "DataFrame":
-        return QTimer.singleShot(10, lambda: look(window))
     study = window.counts.store.study
     with open({str(seen)!r}, "w") as file:
         print(window.counts.store.title, study.class_name, study.table.total, list(study.table.numbers), file=file)
     os._exit(0)
 
-application.guard = look
+application.guard = lambda window: setattr(window.files, "offer_recovery", lambda: look(window))
 for_python.main()
 """
     for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):

@@ -45,11 +45,11 @@ def launch(path: Path | None, then: "Callable[[Window], object] | None" = None) 
         from nbexplorer.gui.app.zoom import Zoom
 
     def begin(window: "Window") -> None:
+        if then:  # first, since a notebook waits for it, and must not wait for the user too
+            then(window)
         window.files.offer_recovery()
         if path:
             window.open(path)
-        if then:
-            then(window)
         app.open_files_with(window.open)
 
     handover = None
