@@ -8,7 +8,6 @@ Going through the sums gives the likelihood, and going back through them shares 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -21,12 +20,11 @@ from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.table import NO_NUMBERS, Numbers
 from nbexplorer.core.models.inference import ordering
 from nbexplorer.core.models.learning.parameters import POWERS, EntryLayout
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+from nbexplorer.core.models.learning.sparse_sums import Addends, SparseSums, sparse_matrix
 
 _BYTES_PER_TERM = 32
 IMPOSSIBLE = -1e200  # a logarithm that, unlike −∞, can be taken from itself
+_UNDERFLOW = -746  # e to a lower power is 0, which `exp` is slow to find
 _REMEDY = "To learn from the missing cells, remove some arcs, or leave out the variables with the most gaps."
 
 
@@ -53,7 +51,7 @@ class _SumOver:
 
     variable: int
     inputs: Array  # the places of some numbers, with the variable's values across
-    products: "csr_array"  # which of those go into each sum
+    products: SparseSums  # which of those go into each sum
     result: _RowFactor
     outputs: slice
 
@@ -80,9 +78,10 @@ class Expectation:
             else:
                 self._put(factor)
         self._sums = [self._sum_out(variable) for variable in self._turns]
-        self._by_row = _matrix([(f.rows, f.places, f.times) for f in self._left], (len(columns[0]), self._size))
+        left = [Addends(factor.rows, factor.places, factor.times) for factor in self._left]
+        self._by_row = sparse_matrix(left, (len(columns[0]), self._size))
         del self._left
-        self.cells = self._size + sum(each.products.shape[0] * each.inputs.shape[1] for each in self._sums)
+        self.cells = self._size + sum(each.products.count * each.inputs.shape[1] for each in self._sums)
 
     def log_likelihoods(self, logs: Array) -> Array:
         """ln P(the cells that a row has), with rows down and starts across. An entry may be 0, or 0/0."""
@@ -100,7 +99,7 @@ class Expectation:
         log_likelihoods = np.einsum("ij,ij->j", counts, values)
         for step, posterior in zip(reversed(self._sums), reversed(posteriors), strict=True):
             posterior *= counts[step.outputs, None]
-            shared_out = step.products.T @ posterior.reshape(len(posterior), -1)
+            shared_out = step.products.shared_out(posterior.reshape(len(posterior), -1))
             counts[step.inputs] += shared_out.reshape(*step.inputs.shape, -1)
         return counts[: self.layout.entries], log_likelihoods
 
@@ -124,11 +123,12 @@ class Expectation:
         values, posteriors = np.empty((self._size, logs.shape[1])), []
         values[: len(logs)] = logs
         for step in self._sums:
-            terms = step.products @ values[step.inputs].reshape(len(step.inputs), -1)
+            terms = step.products.of(values[step.inputs].reshape(len(step.inputs), -1))
             terms = terms.reshape(-1, step.inputs.shape[1], logs.shape[1])
             largest = _over_values(np.maximum, terms)
             terms -= largest[:, None]
-            totals = _over_values(np.add, np.exp(terms, out=terms))
+            np.exp(terms, out=terms, where=terms > _UNDERFLOW)
+            totals = _over_values(np.add, np.maximum(terms, 0, out=terms))
             terms /= totals[:, None]
             values[step.outputs] = largest + np.log(totals)
             posteriors.append(terms)
@@ -188,12 +188,12 @@ class Expectation:
             numbered, examples = factorize.number(places)
             times = None if factor.times is None else factor.times[which]
             numbered += sum(map(len, inputs))
-            parts.append(((firsts[own][which] + nth).astype(np.int32), numbered.astype(np.int32), times))
+            parts.append(Addends((firsts[own][which] + nth).astype(np.int32), numbered.astype(np.int32), times))
             inputs.append(places[examples, None] + int(factor.strides[variable][0]) * np.arange(sizes[variable]))
         outputs = slice(self._size, self._size + int(spans.sum()))
         result, self._size = _RowFactor(rows, outputs.start + firsts, strides), outputs.stop
         self._put(result)
-        products = _matrix(parts, (int(spans.sum()), sum(map(len, inputs))))
+        products = SparseSums(parts, int(spans.sum()), sum(map(len, inputs)))
         return _SumOver(variable, np.concatenate(inputs), products, result, outputs)
 
 
@@ -214,16 +214,6 @@ def _needed(layout: EntryLayout, columns: Sequence[Array], numbers: Numbers) -> 
         for parent in layout.parents[variable]:
             needed[parent] |= needed[variable]
     return needed
-
-
-def _matrix(parts: Sequence[tuple[Array, Array, Array | None]], shape: tuple[int, int]) -> "csr_array":
-    """The sparse matrix that has, for each part, these numbers or else ones in these rows and columns."""
-    from scipy.sparse import csr_array
-
-    rows = np.concatenate([own for own, _, _ in parts], dtype=np.int32)
-    columns = np.concatenate([own for _, own, _ in parts], dtype=np.int32)
-    numbers = np.concatenate([np.ones(len(own)) if times is None else times for own, _, times in parts])
-    return csr_array((numbers, (rows, columns)), shape=shape)
 
 
 def _over_values(combine: np.ufunc, terms: Array) -> Array:
