@@ -23,6 +23,7 @@ from nbexplorer.core.models.learning.parameters import POWERS, EntryLayout
 from nbexplorer.core.models.learning.sparse_sums import Addends, SparseSums, sparse_matrix
 
 _BYTES_PER_TERM = 32
+_CACHED = 8  # terms that fill only one such part of a block stay in the processor's cache
 IMPOSSIBLE = -1e200  # a logarithm that, unlike −∞, can be taken from itself
 _UNDERFLOW = -746  # e to a lower power is 0, which `exp` is slow to find
 _REMEDY = "To learn from the missing cells, remove some arcs, or leave out the variables with the most gaps."
@@ -81,7 +82,8 @@ class Expectation:
         left = [Addends(factor.rows, factor.places, factor.times) for factor in self._left]
         self._by_row = sparse_matrix(left, (len(columns[0]), self._size))
         del self._left
-        self.cells = self._size + sum(each.products.count * each.inputs.shape[1] for each in self._sums)
+        widths = [each.products.count * each.inputs.shape[1] for each in self._sums]
+        self.cells = max(self._size + sum(widths), _CACHED * max(widths, default=0))  # a start's share of a block
 
     def log_likelihoods(self, logs: Array) -> Array:
         """ln P(the cells that a row has), with rows down and starts across. An entry may be 0, or 0/0."""
@@ -98,8 +100,8 @@ class Expectation:
         counts = np.broadcast_to(weighted, values.shape).copy()
         log_likelihoods = np.einsum("ij,ij->j", counts, values)
         for step, posterior in zip(reversed(self._sums), reversed(posteriors), strict=True):
-            posterior *= counts[step.outputs, None]
-            shared_out = step.products.shared_out(posterior.reshape(len(posterior), -1))
+            posterior *= counts[step.outputs].T.copy()
+            shared_out = step.products.shared_out(posterior.reshape(-1, step.products.count).T)
             counts[step.inputs] += shared_out.reshape(*step.inputs.shape, -1)
         return counts[: self.layout.entries], log_likelihoods
 
@@ -109,7 +111,7 @@ class Expectation:
         for step, posterior in reversed(list(zip(self._sums, self._forward(logs)[1], strict=True))):
             result = step.result
             places = result.places + sum(own * columns[other][result.rows] for other, own in result.strides.items())
-            columns[step.variable][result.rows] = _draw(posterior[places - step.outputs.start, :, 0], random)
+            columns[step.variable][result.rows] = _draw(posterior[:, 0, places - step.outputs.start].T, random)
         for variable in graph.parents_first(self.layout.parents):  # those with nothing known below them
             rows = np.flatnonzero(columns[variable] == ABSENT)
             table_rows = np.zeros(len(rows), dtype=int)
@@ -119,19 +121,19 @@ class Expectation:
         return columns
 
     def _forward(self, logs: Array) -> tuple[Array, list[Array]]:
-        """The logarithms of the tables and of all the sums, and the share that each term has in its sum."""
+        """The logarithms of the tables and of all the sums, and each term's share in its sum: by value, start and sum."""
         values, posteriors = np.empty((self._size, logs.shape[1])), []
         values[: len(logs)] = logs
         for step in self._sums:
             terms = step.products.of(values[step.inputs].reshape(len(step.inputs), -1))
-            terms = terms.reshape(-1, step.inputs.shape[1], logs.shape[1])
-            largest = _over_values(np.maximum, terms)
-            terms -= largest[:, None]
-            np.exp(terms, out=terms, where=terms > _UNDERFLOW)
-            totals = _over_values(np.add, np.maximum(terms, 0, out=terms))
-            terms /= totals[:, None]
-            values[step.outputs] = largest + np.log(totals)
-            posteriors.append(terms)
+            terms = terms.T.copy().reshape(step.inputs.shape[1], logs.shape[1], -1)  # NumPy wants the long axis last
+            largest = terms.max(axis=0)
+            terms -= largest
+            shares = np.exp(terms, out=np.zeros(terms.shape), where=terms > _UNDERFLOW)
+            totals = shares.sum(axis=0)
+            shares /= totals
+            values[step.outputs] = (largest + np.log(totals)).T
+            posteriors.append(shares)
         return values, posteriors
 
     def _elimination_order(self) -> Sequence[int]:
@@ -214,14 +216,6 @@ def _needed(layout: EntryLayout, columns: Sequence[Array], numbers: Numbers) -> 
         for parent in layout.parents[variable]:
             needed[parent] |= needed[variable]
     return needed
-
-
-def _over_values(combine: np.ufunc, terms: Array) -> Array:
-    """`combine.reduce(terms, axis=1)`, which is several times slower along so short an axis."""
-    result = terms[:, 0].copy()
-    for value in range(1, terms.shape[1]):
-        combine(result, terms[:, value], out=result)
-    return result
 
 
 def _draw(probabilities: Array, random: np.random.Generator) -> Array:
