@@ -12,7 +12,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from nbexplorer.core.basics import factorize, labels, progress
+from nbexplorer.core.basics import labels, progress
 from nbexplorer.core.basics.blocks import rows_per_block
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.formats import number_text
@@ -187,25 +187,27 @@ class GradientDescent:
                 edges = starts[first : first + self._run_steps + 1]
                 run = self.x[order[edges[0] : edges[-1]]]
                 run = unit_length(run) if self._on_x.unit_length else run
-                for start, end in pairwise(edges):
-                    yield self._batch(order[start:end], run, start - edges[0])
+                yield from self._batches_of(run, order[edges[0] : edges[-1]], np.subtract(edges, edges[0]))
 
-    def _batch(self, documents: Array, run: Matrix, first_row: int) -> Batch:
-        starts = run.indptr[first_row : first_row + len(documents) + 1]
-        entries = slice(starts[0], starts[-1])
-        values, indices = run.data[entries], run.indices[entries]
-        words, columns = (_ALL, indices.astype(np.intp)) if self._takes_every_word else self._renumbered(indices)
-        width = len(self._weights) if isinstance(words, slice) else len(words)
-        if (len(values) + _ENTRIES_PER_CALL) * len(self._bias) > _SMALL_BATCH:
-            return documents, words, matrix(values, columns, starts - starts[0], width)
-        rows = np.arange(len(documents)).repeat(starts[1:] - starts[:-1])
-        return documents, words, SmallMatrix(values, rows, columns, (len(documents), width))
+    def _batches_of(self, run: Matrix, documents: Array, edges: Array) -> Iterator[Batch]:
+        """The run's documents, from each edge to the next."""
+        in_batch = np.arange(len(documents)) - edges[:-1].repeat(np.diff(edges))
+        rows, indices = in_batch.repeat(np.diff(run.indptr)), run.indices.astype(np.intp)
+        for (start, end), (low, high) in zip(pairwise(edges.tolist()), pairwise(run.indptr[edges].tolist()), strict=True):
+            values, columns = run.data[low:high], indices[low:high]
+            words, columns = (_ALL, columns) if self._takes_every_word else self._renumbered(columns)
+            width = len(self._weights) if isinstance(words, slice) else len(words)
+            if (len(values) + _ENTRIES_PER_CALL) * len(self._bias) > _SMALL_BATCH:
+                yield documents[start:end], words, matrix(values, columns, run.indptr[start : end + 1] - low, width)
+            else:
+                yield documents[start:end], words, SmallMatrix(values, rows[low:high], columns, (end - start, width))
 
     def _renumbered(self, columns: Array) -> tuple[Array, Array]:
-        """The distinct columns in order, and the place of each column among them. Quicker than `np.unique`."""
-        ordered = np.sort(columns)
-        distinct = ordered[factorize.starts_a_run(ordered)].astype(np.intp)
-        self._places[distinct] = np.arange(len(distinct))
+        """The distinct columns in any order, and the place of each column among them. Quicker than `np.unique`."""
+        numbers = np.arange(len(columns))
+        self._places[columns] = numbers  # a column that is repeated keeps just one of its numbers
+        distinct = columns.compress(self._places.take(columns) == numbers)
+        self._places[distinct] = numbers[: len(distinct)]
         return distinct, self._places.take(columns)
 
     def _shrunk(self, weights: Array, amount: Array | float) -> Array:

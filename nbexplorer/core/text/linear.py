@@ -12,14 +12,14 @@ from nbexplorer.core.text.settings import LINEAR, Training
 
 def hinge(scores: Array, y: Array) -> tuple[Array, Array]:
     """max(0, 1 + the best wrong score − the true score) for each document, and its derivative by each score."""
-    rows, wrong = np.arange(len(y)), scores.copy()
-    wrong[rows, y] = -np.inf
-    rivals = wrong.argmax(axis=1)
-    losses = np.maximum(0, 1 + wrong[rows, rivals] - scores[rows, y])
-    slopes = np.zeros(scores.shape)
-    if len(violating := losses.nonzero()[0]):
-        slopes[violating, rivals[violating]] = 1
-        slopes[violating, y[violating]] = -1
+    firsts, wrong = np.arange(0, scores.size, scores.shape[1]), scores.copy()
+    own = firsts + y  # places among all the scores, which are quicker to reach than rows and columns
+    wrong.put(own, -np.inf)
+    rivals = firsts + wrong.argmax(axis=1)
+    losses = np.maximum(0.0, 1.0 + wrong.take(rivals) - scores.take(own))
+    slopes, is_violating = np.zeros(scores.shape), losses != 0
+    slopes.put(rivals[is_violating], 1.0)
+    slopes.put(own[is_violating], -1.0)
     return losses, slopes
 
 

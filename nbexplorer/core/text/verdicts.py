@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -135,6 +136,6 @@ def judge(classifier: Classifier, texts: Sequence[str]) -> list[Verdict]:
     x, classes = classifier.data.vectorize(texts), classifier.data.classes
     scores = classifier.scores(x)
     logs = log_posteriors(scores)
-    best = ([classes[label] for label in np.flatnonzero(row)] for row in classifier.choices(logs))
+    best = (list(compress(classes, row.tolist())) for row in classifier.choices(logs))
     known = (np.diff(x.indptr) > 0).tolist()
     return [Verdict(classifier, *each) for each in zip(texts, scores, logs, best, known, strict=True)]
