@@ -19,6 +19,7 @@ from nbexplorer.core.explain.solve import solve
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.models.learning import em, em_fit, helpful_arcs, learn
 from nbexplorer.core.models.learning.em_steps import e_step, m_step
+from nbexplorer.core.models.learning.sparse_sums import Addends, SparseSums
 from nbexplorer.core.query.answers import answer
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.study import arc_edits
@@ -295,3 +296,17 @@ def test_ruling_rows_out_by_a_hash_loses_none_that_agree(monkeypatch):
     expected = agrees.astype(int) @ (cells[:, :1] == [0, 1])
     assert expected.any()
     assert (counting.units_agreeing(table, 0, range(1, 14), records) == expected).all()
+
+
+def test_sums_through_shared_subtotals_equal_those_of_a_plain_matrix():
+    random, sums, numbers = np.random.default_rng(0), 3_000, 400
+    parts, plain = [], np.zeros((sums, numbers))
+    for share, values in [(1, 3), (0.9, 4), (0.2, 2), (1, 5), (1, 400), (0.7, 3), (1, 2), (1, 4)]:
+        rows = np.flatnonzero(random.random(sums) < share)
+        places = random.choice(random.permutation(numbers)[:values], len(rows))
+        parts.append(Addends(rows, places, random.random(len(rows)) if values == 5 else None))
+        plain[rows, places] += parts[-1].times if values == 5 else 1
+    sparse, x, y = SparseSums(parts, sums, numbers), random.random((numbers, 2)), random.random((sums, 2))
+    assert sum(matrix.nnz for matrix in sparse._matrices) < np.count_nonzero(plain)
+    assert sparse.of(x) == pytest.approx(plain @ x, rel=1e-12)
+    assert sparse.shared_out(y) == pytest.approx(plain.T @ y, rel=1e-12)

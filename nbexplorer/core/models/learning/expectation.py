@@ -121,7 +121,7 @@ class Expectation:
         return columns
 
     def _forward(self, logs: Array) -> tuple[Array, list[Array]]:
-        """The logarithms of the tables and of all the sums, and each term's share in its sum: by value, start and sum."""
+        """The logarithms of the tables and of all the sums, and the terms' shares, by value, start and sum."""
         values, posteriors = np.empty((self._size, logs.shape[1])), []
         values[: len(logs)] = logs
         for step in self._sums:
