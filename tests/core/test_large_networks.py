@@ -125,7 +125,9 @@ def test_boxes_that_share_their_first_steps_each_get_their_own_result():
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_marginals_and_dependence_from_the_tree_equal_brute_force(in_floats, seed):
+def test_marginals_and_dependence_from_the_tree_equal_brute_force(in_floats, seed, monkeypatch):
+    if seed % 2:  # a feature at a time, in ever smaller networks
+        monkeypatch.setattr("nbexplorer.core.analysis.dependence._QUICK_STEPS", 0)
     network = random_network(seed, 6)
     joint = np.array(list(distribution_of(network).values()), dtype=float).reshape(network.sizes)
 

@@ -3,14 +3,15 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import combinations, compress
+from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 
 from nbexplorer.core.basics import progress
 from nbexplorer.core.basics.errors import LimitError, UndefinedError
 from nbexplorer.core.basics.ratios import Array
+from nbexplorer.core.data import graph
 from nbexplorer.core.data.given import GivenNetwork
 from nbexplorer.core.data.schema import point
 from nbexplorer.core.data.table import CountTable, Data
@@ -19,12 +20,15 @@ from nbexplorer.core.models.data import engine_of, marginal, pairs_with
 from nbexplorer.core.models.inference.elimination import check_sums
 from nbexplorer.core.models.inference.engine import Engine
 from nbexplorer.core.models.learning.pairwise import pairwise
+from nbexplorer.core.models.probability_table import GivenTable
 
 MOST_EXPORTED = 200  # variables
 _MOST_SHOWN = 24  # variables in a heat map
 _NOTHING = 1e-12  # bits: rounding error
 _FEW_ROWS = 1_000  # up to here each of a heat map's pairs is summed on its own, which rounds least
 _TREE_STEPS = 1_000_000_000  # boxes times the cells of the junction tree
+_QUICK_STEPS = 30_000_000  # up to here, compiling a smaller tree would not pay
+_SHARE_AT_ONCE = 0.1  # of the features that are left, until the rest are quick
 _HELD_CELLS = 20_000_000  # in the tables of all the pairs
 
 
@@ -105,18 +109,10 @@ def _suits_the_tree(engine: Engine, columns: Sequence[int]) -> bool:
 
 
 def _over_the_tree(network: GivenNetwork, columns: Sequence[int]) -> tuple[Array, Array]:
-    """With a class and one feature's value as evidence, a network's beliefs hold that value's part of every pair."""
+    """From one array that has the distribution of every pair with the class."""
     *features, class_column = columns
-    values = [(feature, code) for feature in features for code in range(network.sizes[feature])]
-    places = np.array([network.starts[feature] + code for feature, code in values])
-    is_last = np.array([code == network.sizes[feature] - 1 for feature, code in values])
-    p = np.zeros((network.sizes[class_column], len(values), len(values)))  # P(c, a, b)
+    p = _pairs_with_class(network, features, class_column)
     starts = np.cumsum([0, *(network.sizes[feature] for feature in features[:-1])])
-    for c, own in enumerate(p):
-        boxes = [point([class_column, feature], [c, code]) for feature, code in compress(values, ~is_last)]
-        joints = np.exp(engine_of(network).log_joints([point([class_column], [c]), *boxes], places))
-        own[~is_last] = joints[1:]
-        own[is_last] = joints[0] - np.add.reduceat(own, starts, axis=0)  # what the others leave, which saves a pass
 
     def entropies(joint: Array) -> Array:
         """H(A, B) for every pair of features, from P(a, b). The diagonal has H(A)."""
@@ -131,6 +127,43 @@ def _over_the_tree(network: GivenNetwork, columns: Sequence[int]) -> tuple[Array
     bits[1, :-1, :-1] = h_ac[:, None] + h_ac - h_abc - h_c
     bits[bits <= _NOTHING] = 0
     return _mirrored(bits[0]), _mirrored(bits[1])
+
+
+def _pairs_with_class(network: GivenNetwork, features: Sequence[int], class_column: int) -> Array:
+    """P(c, a, b), where a and b each run through the values of all the features.
+
+    With c and a as evidence, the beliefs have every b. Features with many ancestors go first, since the network
+    that the others need is often far less dense.
+    """
+    engine, sizes = engine_of(network), [network.sizes[feature] for feature in features]
+    owners, codes = np.repeat(features, sizes), np.concatenate([np.arange(size) for size in sizes])
+    places, is_last = np.take(network.starts, owners) + codes, codes == np.repeat(sizes, sizes) - 1
+    p = np.zeros((network.sizes[class_column], len(owners), len(owners)))
+    left = sorted(features, key=lambda feature: -len(engine.relevant([], [feature, class_column])))
+    while left:
+        is_quick = len(p) * np.isin(owners, left).sum() * engine.tree_cells <= _QUICK_STEPS
+        some = left if is_quick else left[: math.ceil(len(left) * _SHARE_AT_ONCE)]
+        a, b = np.flatnonzero(np.isin(owners, some)), np.flatnonzero(np.isin(owners, left))
+        asked = a[~is_last[a]]  # a last value has what the others leave, which saves a pass
+        for c, own in enumerate(p):
+            boxes = [point([class_column, owners[at].item()], [c, codes[at]]) for at in asked]
+            joints = np.exp(engine.log_joints([point([class_column], [c]), *boxes], places[b]))
+            rows = np.zeros((len(a), len(b)))
+            rows[~is_last[a]] = joints[1:]
+            rows[is_last[a]] = joints[0] - np.add.reduceat(rows, np.flatnonzero(codes[a] == 0), axis=0)
+            own[np.ix_(b, a)], own[np.ix_(a, b)] = rows.T, rows
+        if left := left[len(some) :]:
+            engine = min(engine, _engine_for(network, [*left, class_column]), key=lambda each: each.tree_cells)
+    return p
+
+
+def _engine_for(network: GivenNetwork, variables: Sequence[int]) -> Engine:
+    """One that is right about these variables. Any that is not their ancestor has lost its arcs."""
+    needed = graph.ancestors(network.parents, variables)
+    parents = tuple(own if at in needed else () for at, own in enumerate(network.parents))
+    tables = tuple(rows if at in needed else rows[:1] for at, rows in enumerate(network.tables))
+    part = replace(network, parents=parents, tables=tables, marks=())
+    return Engine(part, [GivenTable(part, at) for at in range(len(tables))])
 
 
 def _mirrored(square: Array) -> Array:
