@@ -114,9 +114,10 @@ def test_scoring_skips_and_reports_unseen_values(run, tmp_path):
 
 
 @pytest.mark.slow
-def test_neither_the_commands_nor_the_api_load_qt():
+def test_the_commands_load_neither_qt_nor_pandas():
     command = f"nbexplorer.cli.main(['export', {SPAM!r}, 'fit'])"
-    script = f"import sys, nbexplorer.cli; sys.exit({command} or 'PySide6' in sys.modules)"
+    loaded = "{'PySide6', 'pandas'} & set(sys.modules)"
+    script = f"import sys, nbexplorer.cli.practice; sys.exit({command} or bool({loaded}))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120).returncode == 0
 
 

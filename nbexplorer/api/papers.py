@@ -1,24 +1,21 @@
 """Writing an assignment's files and the report, for the API and the command line."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from nbexplorer.api.arguments import choose, path_of, true_or_false, wrong_type
 from nbexplorer.core.analysis.grouping import Grouping
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Models
-from nbexplorer.core.study.assignment_plan import AssignmentPlan, PaperSize
+from nbexplorer.core.study.assignment_plan import AssignmentPlan
 from nbexplorer.core.study.state import Study
 from nbexplorer.io import export
 from nbexplorer.io.assignments.contents import Assignment
 from nbexplorer.io.assignments.marks import ClassMarks, mark_class
-from nbexplorer.io.assignments.outputs import WRITERS, MarksOutput, Output, marks_outputs_by_path
-from nbexplorer.io.assignments.roster import checked_names
+from nbexplorer.io.assignments.outputs import WRITERS, MarksOutput, Output
 from nbexplorer.io.cells.options import Source
 from nbexplorer.io.files import check_target, write_all
 from nbexplorer.io.loading import Loaded
@@ -69,11 +66,6 @@ def marked(assignment: Assignment, answers: Source, outputs: Mapping[Path, Marks
     return marks
 
 
-def marks_outputs(save: object) -> dict[Path, MarksOutput]:
-    paths = save if isinstance(save, Iterable) and not isinstance(save, str) else [save]
-    return marks_outputs_by_path([path_of("save", path) for path in paths])
-
-
 def report_of(
     models: Models,
     saved: Study | None,
@@ -101,27 +93,6 @@ def save_report(report: Report, title: str, path: Path) -> None:
 def check_report_path(path: Path) -> None:
     if path.suffix.lower() != ".pdf":
         raise InputError(f"The report is a PDF, so its name must end in .pdf, which {path.name} doesn't.")
-
-
-def count_or_roster(students: object) -> dict[str, Any]:
-    """Return the `students` or the `roster` of a plan."""
-    if students is None:
-        return {}
-    if isinstance(students, Integral) and not isinstance(students, bool):
-        return {"students": int(students)}
-    if isinstance(students, str | bytes | bool) or not isinstance(students, Iterable):
-        raise wrong_type("students", students, "a number, or a list of names")
-    names = tuple(checked_names([str(name) for name in students]))
-    return {"roster": names} if names else {"students": 0}
-
-
-def printing_as_stated(paper: object, separate: object) -> dict[str, Any]:
-    """Return the `paper` and `separate` of a plan."""
-    sizes = {str(size): size for size in PaperSize}
-    return {
-        "paper": None if paper is None else choose(str(paper).lower(), sizes, "paper"),
-        "separate": None if separate is None else true_or_false("separate", separate),
-    }
 
 
 @contextmanager

@@ -3,6 +3,8 @@
 import os
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from numbers import Integral
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -10,25 +12,22 @@ import pandas as pd
 from nbexplorer.api.answers import checked
 from nbexplorer.api.arguments import (
     Data,
+    choose,
     optional_string,
     path_of,
     source_of,
     true_or_false,
     warn,
+    wrong_type,
 )
 from nbexplorer.api.fitted import Fitted
-from nbexplorer.api.papers import (
-    count_or_roster,
-    marked,
-    marks_outputs,
-    printing_as_stated,
-    save_assignment,
-    sheets_as_stated,
-)
+from nbexplorer.api.papers import marked, save_assignment, sheets_as_stated
 from nbexplorer.core import models
 from nbexplorer.core.practice.exercise import count_exercise
+from nbexplorer.core.study.assignment_plan import PaperSize
 from nbexplorer.io.assignments.contents import Assignment, drawn
-from nbexplorer.io.assignments.outputs import outputs_by_path
+from nbexplorer.io.assignments.outputs import MarksOutput, marks_outputs_by_path, outputs_by_path
+from nbexplorer.io.assignments.roster import checked_names
 from nbexplorer.io.export.practice import worksheet_record
 
 Queries = str | Sequence[str]
@@ -83,14 +82,14 @@ class Teaching(Fitted):
         outputs = outputs_by_path([path_of("path", path)], None if key is None else path_of("key", key))
         contents = self._assignment(
             queries,
-            **count_or_roster(students),
+            **_count_or_roster(students),
             seed=seed,
             model=model,
             title=optional_string("title", title),
             story=optional_string("story", story),
             multiple_choice=None if multiple_choice is None else true_or_false("multiple_choice", multiple_choice),
             tolerance=None if tolerance is None else str(tolerance),
-            **printing_as_stated(paper, separate),
+            **_printing_as_stated(paper, separate),
         )
         save_assignment(contents, outputs)
 
@@ -114,14 +113,14 @@ class Teaching(Fitted):
         """
         contents = self._assignment(
             queries,
-            **count_or_roster(students),
+            **_count_or_roster(students),
             seed=seed,
             model=model,
             title=optional_string("title", title),
             multiple_choice=None if multiple_choice is None else true_or_false("multiple_choice", multiple_choice),
-            **printing_as_stated(paper, separate),
+            **_printing_as_stated(paper, separate),
         )
-        marks = marked(contents, source_of(answers), marks_outputs(save))
+        marks = marked(contents, source_of(answers), _marks_outputs(save))
         warn(marks.problems, depth=1)
         return marks.records()
 
@@ -131,3 +130,29 @@ class Teaching(Fitted):
         fitted, plan, notices = sheets_as_stated(self._models, self._loaded, questions=questions, **stated)
         warn(notices, depth=2)
         return drawn(fitted, plan)
+
+
+def _count_or_roster(students: object) -> dict[str, Any]:
+    """Return the `students` or the `roster` of a plan."""
+    if students is None:
+        return {}
+    if isinstance(students, Integral) and not isinstance(students, bool):
+        return {"students": int(students)}
+    if isinstance(students, str | bytes | bool) or not isinstance(students, Iterable):
+        raise wrong_type("students", students, "a number, or a list of names")
+    names = tuple(checked_names([str(name) for name in students]))
+    return {"roster": names} if names else {"students": 0}
+
+
+def _printing_as_stated(paper: object, separate: object) -> dict[str, Any]:
+    """Return the `paper` and `separate` of a plan."""
+    sizes = {str(size): size for size in PaperSize}
+    return {
+        "paper": None if paper is None else choose(str(paper).lower(), sizes, "paper"),
+        "separate": None if separate is None else true_or_false("separate", separate),
+    }
+
+
+def _marks_outputs(save: object) -> dict[Path, MarksOutput]:
+    paths = save if isinstance(save, Iterable) and not isinstance(save, str) else [save]
+    return marks_outputs_by_path([path_of("save", path) for path in paths])
