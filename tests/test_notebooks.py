@@ -1,6 +1,7 @@
 """What notebooks use: the keywords of `fit`, what Jupyter shows, plots and the window."""
 
 import inspect
+import os
 import pickle
 import sys
 from pathlib import Path
@@ -92,6 +93,13 @@ def test_a_plot_is_the_windows_own_svg(monkeypatch, tmp_path):
     assert "Caps=N" in shown
     with pytest.raises(InputError, match=r"^There is no network yet"):
         models.plot("network")
+
+    painter = window._painters[os.getpid()]
+    roc = models.plot("roc")
+    assert window._painters[os.getpid()] is painter  # a refusal doesn't end it
+    painter._process.kill()
+    painter._process.wait()
+    assert models.plot("roc") == roc  # from a new process, which has drawn nothing before
 
 
 @pytest.mark.slow

@@ -6,7 +6,10 @@ import subprocess
 import sys
 import tempfile
 import threading
+import weakref
+from contextlib import closing, suppress
 from dataclasses import replace
+from typing import IO
 
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data import graph
@@ -36,45 +39,77 @@ def study_of(models: Models, loaded: Loaded) -> Study:
 
 
 def plot_of(study: Study, name: str) -> str:
-    """One of the window's plots, as SVG."""
-    return _ask_the_window(_COMMAND, "plot", study, name, QT_QPA_PLATFORM="offscreen")
+    """One of the window's plots, as SVG. Qt takes longer to start than to draw, so one process draws them all."""
+    with _turn:
+        painter = _painters.get(os.getpid())
+        if painter is None or painter.has_ended:
+            painter = _painters[os.getpid()] = _QtProcess(_COMMAND, QT_QPA_PLATFORM="offscreen")
+        return painter.ask("plot", study, name)
 
 
 def open_window(study: Study, title: str) -> None:
     """Return as soon as it is open."""
-    _ask_the_window([*_GO_BETWEEN, *_COMMAND], "show", study, title)
+    with closing(_QtProcess([*_GO_BETWEEN, *_COMMAND])) as process:
+        process.ask("show", study, title)
 
 
-def _ask_the_window(command: list[str], request: str, study: Study, name: str, **environment: str) -> str:
-    """The process answers with one pickled text. If it ends without, its last words say why."""
-    note = ""
-    if study.table.filter:  # which has done its work, and which the window could not take away
-        study, note = replace(study, data=replace(study.table, filter=None)), filter_text(study.table)
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path)), **environment}
-    with tempfile.TemporaryFile() as question, tempfile.TemporaryFile() as errors:
-        pickle.dump((request, study, name, note), question)
-        question.seek(0)
-        process = subprocess.Popen(
+class _QtProcess:
+    """It answers each pickled request with a pickled text or error. If it ends without, its last words say why."""
+
+    def __init__(self, command: list[str], **environment: str) -> None:
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        self._process = subprocess.Popen(
             command,
-            stdin=question,
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=errors,
-            env=environment,
+            stderr=self._errors,
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path)), **environment},
             start_new_session=True,  # so that interrupting the notebook loses no work in the window
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),  # the same on Windows: a console of its own
         )
-        assert process.stdout
+        assert self._process.stdin
+        assert self._process.stdout
+        self._requests, self._answers = self._process.stdin, self._process.stdout
+        self.close = weakref.finalize(
+            self, _close, self._requests, self._answers, self._errors
+        )  # at exit, if not before
+        threading.Thread(target=self._process.wait, daemon=True).start()
+
+    @property
+    def has_ended(self) -> bool:
+        return not self.close.alive or self._process.returncode is not None
+
+    def ask(self, request: str, study: Study, name: str) -> str:
+        note = ""
+        if study.table.filter:  # which has done its work, and which the window could not take away
+            study, note = replace(study, data=replace(study.table, filter=None)), filter_text(study.table)
         try:
-            with process.stdout:
-                answer: str = pickle.load(process.stdout)
+            with suppress(OSError):  # it has ended, which reading shows too
+                pickle.dump((request, study, name, note), self._requests)
+                self._requests.flush()
+            answer: str | InputError = pickle.load(self._answers)
         except EOFError:
-            process.wait()
-            errors.seek(0)
-            said = errors.read().decode(errors="replace").rpartition("nbexplorer: ")[2].strip()
-            raise InputError(said or "The window ended without a word.") from None
-        except KeyboardInterrupt:
-            process.kill()
+            answer = InputError(self._last_words() or "The window ended without a word.")
+            self.close()
+        except BaseException:  # such as an interrupt. Its late answer would be taken for that of the next request
+            self._process.kill()
+            self.close()
             raise
-        finally:
-            threading.Thread(target=process.wait, daemon=True).start()
-    return answer
+        if isinstance(answer, InputError):
+            raise answer
+        return answer
+
+    def _last_words(self) -> str:
+        self._process.wait()
+        self._errors.seek(0)
+        return self._errors.read().decode(errors="replace").rpartition("nbexplorer: ")[2].strip()
+
+
+def _close(*streams: IO[bytes]) -> None:
+    for stream in streams:
+        with suppress(OSError):  # part of a request may be left, with no one to read it
+            stream.close()
+
+
+_painters: dict[int, _QtProcess] = {}  # by the id of the process that asks, as a fork can't share its parent's
+_turn = threading.Lock()

@@ -193,7 +193,9 @@ class GradientDescent:
         """The run's documents, from each edge to the next."""
         in_batch = np.arange(len(documents)) - edges[:-1].repeat(np.diff(edges))
         rows, indices = in_batch.repeat(np.diff(run.indptr)), run.indices.astype(np.intp)
-        for (start, end), (low, high) in zip(pairwise(edges.tolist()), pairwise(run.indptr[edges].tolist()), strict=True):
+        for (start, end), (low, high) in zip(
+            pairwise(edges.tolist()), pairwise(run.indptr[edges].tolist()), strict=True
+        ):
             values, columns = run.data[low:high], indices[low:high]
             words, columns = (_ALL, columns) if self._takes_every_word else self._renumbered(columns)
             width = len(self._weights) if isinstance(words, slice) else len(words)

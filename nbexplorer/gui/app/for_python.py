@@ -1,4 +1,4 @@
-"""The process that `Fit.plot` and `nbexplorer.show` start. It reads a pickled request, and writes a pickled answer."""
+"""The process that `Fit.plot` and `nbexplorer.show` start. It reads pickled requests, and writes pickled answers."""
 
 import gc
 import io
@@ -22,9 +22,9 @@ def main() -> int:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that nothing that a library prints is taken for the answer
 
-    def answer(text: str) -> None:
-        with answers:
-            pickle.dump(text, answers)
+    def answer(result: str | InputError) -> None:
+        pickle.dump(result, answers)
+        answers.flush()
 
     request, study, name, note = pickle.load(sys.stdin.buffer)
 
@@ -35,22 +35,36 @@ def main() -> int:
     try:
         if request == "show":
             return launch(None, then=show)
-        answer(_plot(study, name, note))
+        _start_qt()
+        while True:
+            answer(_plot(study, name, note))
+            del study
+            gc.collect()
+            _, study, name, note = pickle.load(sys.stdin.buffer)
     except InputError as error:
         print(f"nbexplorer: {error}", file=sys.stderr, flush=True)
+    except EOFError:  # the program that asked has ended
+        pass
     os._exit(0)  # there is nothing to save, and Qt's objects need not be taken apart in order
 
 
-def _plot(study: Study, name: str, footnote: str) -> str:
+def _start_qt() -> None:
     with needing_qt():
         from PySide6.QtWidgets import QApplication
 
-        from nbexplorer.gui.counts.named_plots import svg_of
         from nbexplorer.gui.widgets import theme
     gc.disable()  # or the worker's thread might collect Qt's objects
     theme.install(QApplication(theme.qt_arguments()))
     theme.apply("Light")
-    return svg_of(study, name, footnote)
+
+
+def _plot(study: Study, name: str, footnote: str) -> str | InputError:
+    with needing_qt():
+        from nbexplorer.gui.counts.named_plots import svg_of
+    try:
+        return svg_of(study, name, footnote)
+    except InputError as error:
+        return InputError(str(error))
 
 
 if __name__ == "__main__":
