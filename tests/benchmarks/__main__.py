@@ -6,7 +6,20 @@ import tempfile
 from pathlib import Path
 
 import nbexplorer
-from tests.benchmarks import counts, em, exports, learning, networks, reading, sampling, scaling, scoring, text, window
+from tests.benchmarks import (
+    counts,
+    em,
+    exports,
+    learning,
+    networks,
+    reading,
+    sampling,
+    scaling,
+    scoring,
+    text,
+    views,
+    window,
+)
 
 GROUPS = {
     "reading": reading.run,
@@ -18,6 +31,7 @@ GROUPS = {
     "networks": networks.run,
     "sampling": sampling.run,
     "window": window.run,
+    "views": views.run,
     "text": text.run,
     "scaling": scaling.run,
 }

@@ -12,6 +12,7 @@ from nbexplorer.core.study.measurement_edits import as_bins
 from nbexplorer.gui.files import recent
 from nbexplorer.gui.importing.layouts import LayoutChoice
 from nbexplorer.io import networks
+from nbexplorer.io.tables import read
 from nbexplorer.present.listings import listed_counts
 from tests.gui.user import LEFT, named, shown
 from tests.io.network_samples import ENDINGS, entries, random_network
@@ -566,3 +567,14 @@ def test_many_notices_are_all_in_sight(user, file):
 
     importing(user, steps)
     user.open(file("A,B,C,D,E,F,G,H\n" + "\n".join(",".join([text] * 8) for text in ("yes", "Yes", "no", "no"))))
+
+
+def test_the_dialog_starts_from_the_reading_that_raised_the_doubt(user, tmp_path, monkeypatch):
+    readings = []
+    monkeypatch.setattr(
+        "nbexplorer.io.importing.read", lambda *what, **how: readings.append(what) or read(*what, **how)
+    )
+    (path := tmp_path / "doubtful.csv").write_text("1,2,1\n2,2,1\n1,1,2\n2,1,2\n")
+    user.in_dialog("Import")
+    user.open(path)
+    assert (user.window.document.title, len(readings)) == ("doubtful.csv", 1)

@@ -89,12 +89,12 @@ class Tally:
         return Fraction(int(self._all_respondents[_place(row, column)]))
 
     def share_of_row(self, row: int | None, column: int) -> float | None:
-        whole = self.count(row, None)
-        return float(self.count(row, column) / whole) if whole else None
+        whole = self._all_units[_place(row, None)]
+        return self._all_units[_place(row, column)] / whole if whole else None
 
     def share_of_column(self, row: int | None, column: int) -> float | None:
-        whole = self.count(None, column)
-        return float(self.count(row, column) / whole) if whole else None
+        whole = self._all_units[_place(None, column)]
+        return self._all_units[_place(row, column)] / whole if whole else None
 
     @cached_property
     def _all_units(self) -> Array:

@@ -54,8 +54,10 @@ class ImportDialog(PreviewDialog):
         by_class: bool = False,
         edits: TableEdits | None = None,
         late_error: InputError | None = None,
+        already_read: Imported | None = None,
     ) -> None:
         self._origin, self._edits, self._late_error = origin, edits, late_error
+        self._already_read = already_read  # with the settings as they start
         self.imported: Imported | None = None
         self.wants_text = False  # whether the dialog was closed to open the file as a corpus
         self._has_adopted_columns = False
@@ -140,7 +142,10 @@ class ImportDialog(PreviewDialog):
             options = self.columns.applied_to(options, list(filter(self.layouts.holds_counts, headings)))
             options = self.parts.applied_to(options, self.columns.name_of)
             options = replace(options, class_variable=self._chosen_class and self.columns.name_of(self._chosen_class))
-        work = partial(_preview, Origin(self._origin.source, options), self._is_by_class, self.kept_edits)
+        work = partial(
+            _preview, Origin(self._origin.source, options), self._is_by_class, self.kept_edits, self._already_read
+        )
+        self._already_read = None
         self.start(work, lambda result: self._show(*result))
         if isinstance(source := self._origin.source, Path):
             self._look_for_messages(source, options.encoding)
@@ -254,8 +259,11 @@ def _columns_if_any(source: Path | Pasted, options: ReadOptions) -> list[FileCol
         return []
 
 
-def _preview(origin: Origin, by_class: bool, edits: TableEdits | None) -> tuple[Imported, Data]:
-    imported = import_table(origin, by_class, PREVIEW_ROWS)
+def _preview(
+    origin: Origin, by_class: bool, edits: TableEdits | None, imported: Imported | None
+) -> tuple[Imported, Data]:
+    if imported is None or by_class or imported.origin.options != origin.options:
+        imported = import_table(origin, by_class, PREVIEW_ROWS)
     return imported, edits.applied_to(imported) if edits else imported.data
 
 

@@ -47,8 +47,9 @@ class Importer(QObject):
         by_class: bool = False,
         edits: TableEdits | None = None,
         late_error: InputError | None = None,
+        already_read: Imported | None = None,
     ) -> None:
-        dialog = ImportDialog(self._parent, self._worker, origin, by_class, edits, late_error)
+        dialog = ImportDialog(self._parent, self._worker, origin, by_class, edits, late_error, already_read)
         is_accepted = dialogs.run(dialog)
         imported, kept_edits = dialog.imported, dialog.kept_edits
         if dialog.wants_text:
@@ -76,7 +77,7 @@ class Importer(QObject):
     def _read(self, origin: Origin, receive: Receiver, preview: int | None) -> None:
         def done(imported: Imported) -> None:
             if imported.is_doubtful:
-                self.ask(origin, receive)
+                self.ask(origin, receive, already_read=imported)
             elif imported.is_partial:
                 self._read(origin, receive, None)
             else:

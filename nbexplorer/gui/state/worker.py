@@ -109,15 +109,14 @@ class Worker(QObject):
             lane.shutdown(cancel_futures=True)
 
     def _collect(self) -> None:
-        """Deliver one finished job. The next tick is booked first, as a delivery may open a dialog that needs it."""
+        """Deliver the finished jobs. The next tick is booked first, as a delivery may open a dialog that needs it."""
         self._booked = False
         if self._jobs:
             self._book()
         try:
-            for owner, job in self._jobs.items():
-                if job.future and job.future.done():
+            for owner, job in list(self._jobs.items()):
+                if self._jobs.get(owner) is job and job.future and job.future.done():  # a delivery may replace others
                     self._deliver(owner)
-                    break
         finally:
             self.progressed.emit()
 

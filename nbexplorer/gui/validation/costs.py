@@ -204,6 +204,7 @@ def _curves_and_threshold(
 ) -> tuple[CostCurves, float | None]:
     """The cost curves, and any threshold that one model has learned for new cases."""
     curves = found.cost_curves()
+    _ = curves.thresholds  # searched for here, so that the window need not wait
     if not (found.costs and found.costs.is_threshold_learned and key in curves.curves):
         return curves, None
     return curves, curves.curves[key].best if found.folds > 1 else for_test_file()

@@ -11,6 +11,7 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 Colour = QColor | str
+_SURELY_FITS = 0.9  # of the room: words side by side are as wide as the line that they make, but for kerning
 
 
 def smooth(device: QPaintDevice) -> QPainter:
@@ -120,15 +121,17 @@ def wrapped(words: str, font: QFont, room: float) -> list[str]:
     """Return lines that fit the room, broken at spaces. A word that is wider than the room is broken too."""
     if width(words, font) <= room:
         return [words]
-    lines = [""]
+    lines, roughly = [""], 0.0
     for word in words.split(" "):
         longer = f"{lines[-1]} {word}" if lines[-1] else word
-        if width(longer, font) <= room:
+        roughly += width(f" {word}", font)  # words recur, so measuring them is quicker than measuring each longer line
+        if roughly <= _SURELY_FITS * room or width(longer, font) <= room:
             lines[-1] = longer
             continue
         if not lines[-1]:
             lines.pop()
         lines += _pieces(word, font, room)
+        roughly = width(lines[-1], font)
     return lines
 
 

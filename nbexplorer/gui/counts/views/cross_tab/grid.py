@@ -227,6 +227,7 @@ class CrossTabGrid(Table):
         self.verticalHeader().setFixedWidth(for_names)
         self.verticalHeader().setVisible(scrolls)
         self.setColumnHidden(0, scrolls)
+        self.viewport().update()
 
 
 def _layout_of(lines: list[TableLine]) -> list[int | None]:

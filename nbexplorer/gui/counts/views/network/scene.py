@@ -62,7 +62,7 @@ class Scene(QGraphicsScene):
         return self.nodes[edge[0]].name, self.nodes[edge[1]].name
 
     def show_nodes(self, nodes: Sequence[NodeWithValues]) -> bool:
-        """Return whether the variables are others than before, in which case `show_graph` must follow."""
+        """Return whether the variables are others than before, in which case they must be placed, and get arcs."""
         if [item.node.variable for item in self.nodes] == [node.variable for node in nodes]:
             for item, node in zip(self.nodes, nodes, strict=True):
                 item.node = node
@@ -76,9 +76,8 @@ class Scene(QGraphicsScene):
             self.addItem(item)
         return True
 
-    def show_graph(
-        self, diagram: Diagram[Node], positions: Positions, reversible: Collection[Edge], room: Point
-    ) -> None:
+    def place_nodes(self, diagram: Diagram[Node], positions: Positions, room: Point) -> None:
+        """The arcs are taken away, until `show_arcs`."""
         given = dict(positions)
         placed = {node.column: given[node.name] for node in self.nodes if node.name in given}
         sizes = [(node.rect.width(), node.rect.height()) for node in self.nodes]
@@ -86,6 +85,9 @@ class Scene(QGraphicsScene):
             node.setPos(*centre)
         for arc in self.arcs.values():
             self.removeItem(arc)
+        self.arcs = {}
+
+    def show_arcs(self, diagram: Diagram[Node], reversible: Collection[Edge]) -> None:
         self.arcs = {edge: ArcItem(edge in reversible) for edge in diagram.arcs}
         for arc in self.arcs.values():
             arc.zoom = self._zoom

@@ -211,9 +211,12 @@ class NetworkView(View):
         if is_new or self._drawn != (parents, positions, is_counted):
             self._drawn, before = (parents, positions, is_counted), self._picture.positions
             room = graph_layout.ROOM_BESIDE_DATA if is_counted else graph_layout.ROOM
-            self._picture.show_graph(diagram, positions, learning.reversible_arcs(parents) if is_counted else (), room)
+            self._picture.place_nodes(diagram, positions, room)
             has_moved = self._picture.positions != before
-            if is_new or (has_moved and (not positions or self.canvas.is_fitted)):
+            if is_to_fit := is_new or (has_moved and (not positions or self.canvas.is_fitted)):
+                self.canvas.fit()  # this settles the nodes' shapes, so that the arcs are routed round them only once
+            self._picture.show_arcs(diagram, learning.reversible_arcs(parents) if is_counted else ())
+            if is_to_fit:
                 self.canvas.fit()
 
     def _request_beliefs(self, study: Study) -> partial[list[Array]]:
