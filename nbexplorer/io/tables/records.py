@@ -21,7 +21,7 @@ from nbexplorer.io.cells.frames import FrameColumns
 from nbexplorer.io.cells.numerals import decimal_mark, floats
 from nbexplorer.io.cells.options import GUESS, Pasted, ReadOptions, Source
 from nbexplorer.io.cells.results import Notice, in_order
-from nbexplorer.io.cells.rows import Cells
+from nbexplorer.io.cells.rows import Cells, PackedTexts
 from nbexplorer.io.tables.draft import Draft
 from nbexplorer.io.tables.opening import open_table
 
@@ -67,6 +67,8 @@ def records_in_blocks(
                 cells = rows.columns[at]
                 is_clean = not draft.declared.blanks and _PLAIN.fullmatch(cells.all_text())
                 parts[at].append(cells if is_clean else cells.map(draft.clean))
+                if isinstance(cells.texts, PackedTexts) and 2 * len(cells.texts) > len(cells):
+                    draft.shortcuts.left_out.add(at)  # the few repeats are found when the parts are joined
     if not lines:
         raise InputError(_NO_RECORDS)
     yield _taken_from(parts, lines, draft, is_whole)
