@@ -138,23 +138,29 @@ def units_agreeing(table: CountTable, target: int, features: Sequence[int], reco
     """
     classes = table.sizes[target]
     units = np.zeros((len(records[target]), classes), dtype=table.units.dtype)
+    is_wanted, varying = (table.units > 0) & (table.columns[target] != ABSENT), []
+    for feature in features:
+        if records[feature].min() != (code := records[feature].max()):
+            varying.append(feature)
+        elif code != ABSENT:  # the records are all one group, as a lone one is
+            is_wanted &= table.columns[feature] == code
     waiting = [
         _Agreement(0, some, np.zeros_like(some), rows, np.zeros_like(rows))
-        for some, rows in _candidates(table, (table.units > 0) & (table.columns[target] != ABSENT), features, records)
+        for some, rows in _candidates(table, is_wanted, features, records)
     ]
     while waiting:
         progress.report()
         found = waiting.pop()
         if not len(found.rows) or not len(found.records):
             continue
-        if found.features == len(features):
+        if found.features == len(varying):
             cells = found.row_groups * classes + table.columns[target][found.rows]
             totals = configurations.add_up(cells, table.units[found.rows], (found.groups.max() + 1) * classes)
             units[found.records] = totals.reshape(-1, classes)[found.groups]
         elif len(found.rows) > _MOST_AGREEING and found.groups.min() < found.groups.max():
             waiting += found.halves()
         else:
-            feature = features[found.features]
+            feature = varying[found.features]
             waiting.append(found.also_on(records[feature], table.columns[feature], table.sizes[feature]))
     return units
 
@@ -164,12 +170,9 @@ def _candidates(
 ) -> Iterator[tuple[Array, Array]]:
     """Sets of records, each with the rows that might agree with one of them.
 
-    A value that all the records have, as a lone one does, rules out the rows without it. The features of a wide table
-    are cut into a few blocks. Most records have no gap in most blocks, and a hash of those rules out nearly every row.
+    The features of a wide table are cut into a few blocks. Most records have no gap in most blocks, and a hash of
+    those rules out nearly every row.
     """
-    for feature in features:
-        if records[feature].min() == (code := records[feature].max()) != ABSENT:
-            is_wanted = is_wanted & (table.columns[feature] == code)
     if len(features) < 2 * _BLOCKS or len(table) * len(records[0]) < _FEW_PAIRS:
         yield np.arange(len(records[0])), np.flatnonzero(is_wanted)
         return
