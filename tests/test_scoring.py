@@ -84,7 +84,7 @@ def test_a_column_of_numbers_is_scored_as_its_text_would_be(dtype, keywords):
     pd.testing.assert_frame_equal(models.score(numbers).iloc[:, 1:], models.score(texts).iloc[:, 1:])
 
 
-@pytest.mark.parametrize("variables", [3, 9], ids=["tallied", "hashed"])
+@pytest.mark.parametrize("variables", [3, 9])
 def test_one_record_is_scored_as_it_is_among_many(variables):
     cases = records(400, variables)
     models = nbexplorer.fit(cases[:300], alpha=1)
@@ -93,6 +93,12 @@ def test_one_record_is_scored_as_it_is_among_many(variables):
         pd.testing.assert_frame_equal(models.score(cases[row : row + 1]), scored[row : row + 1])
     alike = cases[:300][(cases[:300].iloc[:, :-1] == cases.iloc[7, :-1]).all(axis=1)]
     assert scored["joint:alpha"][7] == pytest.approx((alike["label"] == "alpha").mean())
+
+
+def test_the_costs_of_three_classes_are_refused_before_any_fold_is_drawn(monkeypatch):
+    monkeypatch.delattr("nbexplorer.core.validation.cross_validation.Splits")
+    with pytest.raises(nbexplorer.InputError, match="two values"):
+        nbexplorer.fit(TENNIS, class_variable=TENNIS.columns[0]).table("costs")
 
 
 def test_the_reasons_of_naive_bayes_are_its_likelihood_ratios():

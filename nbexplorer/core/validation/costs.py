@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from nbexplorer.core.basics.blocks import blocks
+from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.validation.metrics import TIE, Predictions, winners
@@ -80,6 +81,11 @@ def case_costs(logs: Array, actual: Array, classes: Sequence[str], costs: Costs)
     shared = np.einsum("ij,ij->j", matrix.T.take(actual, axis=1), chosen) / np.maximum(ties, 1)
     shared[ties == 0] = matrix.max(axis=1)[actual[ties == 0]]
     return np.asarray(shared)
+
+
+def check_two_classes(classes: Sequence[str]) -> None:
+    if len(classes) != 2:
+        raise InputError("A threshold needs a class with two values.")
 
 
 class CostCurve:

@@ -13,7 +13,7 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.models.cost_matrix import Costs, with_positive_class
-from nbexplorer.core.validation.costs import CostCurve, CostCurves, choices, decided, total_cost
+from nbexplorer.core.validation.costs import CostCurve, CostCurves, check_two_classes, choices, decided, total_cost
 from nbexplorer.core.validation.differences import accuracy_interval
 from nbexplorer.core.validation.metrics import Predictions, mean_roc
 
@@ -144,8 +144,7 @@ class Validation(Generic[Cases]):
     def cost_curves(self) -> CostCurves:
         """The cost against the threshold, for the models that give probabilities."""
         classes = self.target.values
-        if len(classes) != 2:
-            raise InputError("A threshold needs a class with two values.")
+        check_two_classes(classes)
         self.check_can_rank()
         costs = with_positive_class(self.costs, classes)
         curves = {

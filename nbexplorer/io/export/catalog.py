@@ -10,6 +10,7 @@ from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import DEFAULT, Models
 from nbexplorer.core.query.intervals import check_level
+from nbexplorer.core.validation.costs import check_two_classes
 from nbexplorer.core.validation.cross_validation import cross_validate, validate_on
 from nbexplorer.io.export import counts_sheet
 from nbexplorer.present import listings
@@ -47,6 +48,8 @@ def table_named(name: str, models: Models, level: float | None = None, test: Cou
     labels.check_choice("table", name, NAMES)
     if level is not None:
         check_level(level)
+    if name == "costs":  # refused before the work of validating
+        check_two_classes(models.schema.variables[models.class_column].values)
     if name in HELD_OUT_TABLES:
         found = cross_validate(models) if test is None else validate_on(models, test)
         return HELD_OUT_TABLES[name](TableSheets(found), DEFAULT, level)
