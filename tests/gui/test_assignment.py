@@ -315,12 +315,18 @@ def test_doubts_are_settled_in_the_marks_window_and_the_exports_follow(user, tmp
         user.will_choose(tmp_path / "marks")
         user.click(marks.submit_button)
 
+    def settle_and_close(marks):
+        try:
+            settle(marks)
+        finally:
+            marks.reject = marks.hide  # after a failure, nobody would answer Close's question
+
     def take_in(form):
         retype(user, form.roster, "Ann\nBo\nCy\nDi")
         for row in (1, 2):
             tick(user, form.queries, row)
         user.will_choose(tmp_path / "answers.csv")
-        user.in_dialog(settle)
+        user.in_dialog(settle_and_close)
         user.click(form.mark_button)
 
     sheets = nbexplorer.fit(samples()["spam"].path).exercises("P(Spam=Y | Free=Y, Caps=N)", students=4)
