@@ -15,7 +15,7 @@ import pytest
 import nbexplorer
 from nbexplorer.cli import main
 from nbexplorer.core.basics.numbers import from_log
-from nbexplorer.core.basics.ratios import Ratios
+from nbexplorer.core.basics.ratios import Ratios, ln
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Settings
@@ -36,6 +36,12 @@ def test_probabilities_are_rounded_all_at_once_as_they_are_one_by_one():
     assert all(p == float(f"{p:.15g}") for p in Exponentials(logs))
     odd = list(Exponentials(np.tile([-np.inf, np.nan, -2000.0, math.log(0.47)], 50)))
     assert odd[:4] == [0, "undefined", Decimal("2.57653587296e-869"), 0.47]
+
+
+@pytest.mark.parametrize("largest", [10**30, 10**400], ids=["fits a float", "does not"])
+def test_the_logarithms_of_many_integers_are_those_of_each(largest):
+    integers = np.array([0, *range(1, 20_000), largest], dtype=object)
+    assert np.allclose(ln(integers), [-math.inf, *map(math.log, integers[1:])], rtol=1e-14)
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -16,11 +17,15 @@ from nbexplorer.core.basics.numbers import full_precision
 
 Array = NDArray[Any]
 
+_MANY = 10_000  # integers, whose logarithms are much quicker to take as floats
 _MARK = 64  # a binary digit this far down is past those of any float, and of any fraction that is written out
 
 
 def ln(integers: Array) -> Array:
     """Natural logarithms of integers of any size; −∞ for 0."""
+    if integers.size >= _MANY:
+        with suppress(OverflowError), np.errstate(divide="ignore"):
+            return np.asarray(np.log(integers.astype(float)))
     logs = (math.log(integer) if integer else -math.inf for integer in integers.flat)
     return np.fromiter(logs, float, integers.size).reshape(integers.shape)
 
