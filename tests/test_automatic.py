@@ -12,6 +12,7 @@ import nbexplorer
 from nbexplorer.cli import main
 from nbexplorer.core.data import graph
 from nbexplorer.core.models.cost_matrix import Costs
+from nbexplorer.core.query.parser import parse
 from nbexplorer.core.study import arc_edits, hidden_edits, measurement_edits
 from nbexplorer.core.study.automatic_edits import is_outdated, up_to_date, with_tuned
 from nbexplorer.core.study.state import Study
@@ -78,8 +79,34 @@ def test_a_command_says_what_it_chose_again(study, tmp_path, capsys):
 
 def test_a_project_keeps_choices_that_would_not_be_made_today_until_their_grounds_change(study, tmp_path):
     stale = study.with_filter("Region=north")
-    for keywords in ({}, {"where": "Region=north", "class_variable": "buys", "joint_alpha": 1}):
+    same = {"where": "Region=north", "class_variable": "buys"}
+    beside_the_point = {"joint_alpha": 1, "positive": "y", "sample_variance": True, "use_unlabelled": True}
+    for keywords in ({}, same, beside_the_point):
         assert choices(fitted(saved(stale, tmp_path), **keywords)) == choices(study.models)
+    by_accuracy = replace(stale, settings=replace(stale.settings, tuned_by_accuracy=True))
+    assert choices(fitted(saved(by_accuracy, tmp_path), positive="y", costs=(9, 1))) == choices(study.models)
+
+
+def test_a_setting_that_bears_only_on_the_features_leaves_the_cuts(study, tmp_path):
+    stale = study.with_filter("Region=south")
+    assert choices(fitted(saved(stale, tmp_path), alpha=3))[0] == choices(study.models)[0]
+
+
+@pytest.mark.parametrize(
+    ("edges", "gone", "nearest"),
+    [
+        ([30], "<30", ["<51"]),
+        ([30], "≥30", ["≥51"]),
+        ([20, 30], "20 to <30", ["<51"]),
+        ([], "any number", ["<51", "≥51"]),
+    ],
+)
+def test_the_query_follows_a_cut_that_moves_and_a_kept_one_keeps_its_meaning(study, edges, gone, nearest):
+    north = measurement_edits.with_edges(study.with_filter("Region=north"), 0, edges)
+    query = parse(f'P(Buys | Age="{gone}")', north.schema)
+    cut = measurement_edits.cut_by_class(replace(north, query=query, kept=(query,)), [0])
+    assert list(cut.query.given[0].values) == nearest
+    assert ("30" in str(cut.kept[0])) == bool(edges)
 
 
 def test_only_what_bears_on_a_choice_outdates_it(study):

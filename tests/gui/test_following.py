@@ -1,6 +1,9 @@
 """Automatic choices in the window: they follow each change, out of the way of typing, Undo and Save."""
 
+import shutil
 import time
+from dataclasses import replace
+from fractions import Fraction
 from threading import Event
 
 import pytest
@@ -56,7 +59,7 @@ def test_a_filter_and_what_follows_from_it_are_one_step(user, path):
     filter_by(user, "south")
     user.wait()
     assert (shown_choices(user), document.history.count()) == (in_the("south"), steps + 1)
-    assert user.line == f"P(Buys | Age < {edge[1:]})"
+    assert user.line == 'P(Buys | Age="any number")'
     assert user.window.status.message.text().startswith("Chose again: the bins of Age; ")
     user.press("Ctrl+Z")
     assert (shown_choices(user), user.line) == (before, f'P(Buys | Age="{edge}")')
@@ -106,6 +109,65 @@ def test_cancelled_choices_stay_until_the_next_change(user, path, may_choose, qt
     filter_by(user, "north")
     filter_by(user, "south")
     assert shown_choices(user) == in_the("south")
+
+
+def test_what_has_no_bearing_neither_starts_a_choice_again_nor_is_lost_to_it(user, path, may_choose):
+    document = user.window.document
+    filter_by(user, "north")
+    job = document.worker.job_of(document._choose_again)
+    document.apply(
+        "smooth", replace(document.study, settings=replace(document.study.settings, joint_alpha=Fraction(2)))
+    )
+    assert job in document.worker.jobs
+    may_choose.set()
+    user.wait()
+    assert (shown_choices(user), document.study.settings.joint_alpha) == (in_the("north"), 2)
+    may_choose.clear()
+    user.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z")  # through two studies that were still waiting for it
+    assert (shown_choices(user), document.is_choosing) == (in_the("north"), False)
+
+
+def test_no_table_or_plot_is_exported_with_the_old_choices(user, path, may_choose):
+    def offered():
+        menu = user.counts.views.export.menu()
+        menu.aboutToShow.emit()
+        return [action.text() for action in menu.actions() if action.isEnabled() and action.text()]
+
+    filter_by(user, "north")
+    assert offered() == ["&Handout as PDF…", "&Assignment…", "&Report as PDF…"]
+    may_choose.set()
+    user.wait()
+    assert "Answer" in offered()
+
+
+@pytest.mark.parametrize(
+    "begin",
+    [
+        lambda user: (user.in_dialog("Close"), user.menu("Export", "Assignment")),
+        lambda user: (user.will_choose(""), user.menu("File", "Score a File")),
+        lambda user: user.press("Ctrl+Shift+P"),
+        lambda user: user.press("F11"),
+    ],
+    ids=["printing", "scoring", "practice", "lecture"],
+)
+def test_whatever_works_from_the_study_waits_for_the_choices(user, path, may_choose, monkeypatch, begin):
+    filter_by(user, "north")
+    monkeypatch.setattr(time, "sleep", lambda _: may_choose.set())  # which waiting does
+    begin(user)
+    assert shown_choices(user) == in_the("north")
+
+
+def test_recovered_work_gets_the_choices_that_it_was_waiting_for(user, path, may_choose, open_window, qtbot):
+    filter_by(user, "north")
+    copy = user.window.files.recovery.path
+    qtbot.waitUntil(copy.exists)
+    shutil.copy(copy, copy.with_stem("dead"))  # a copy that no window holds a lock on
+    may_choose.set()
+    after = open_window()
+    after.in_dialog("Open")
+    after.window.files.offer_recovery()
+    after.wait()
+    assert shown_choices(after) == in_the("north")
 
 
 def test_edges_that_are_typed_in_the_import_settings_are_set_by_hand(user, tmp_path):

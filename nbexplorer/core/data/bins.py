@@ -79,6 +79,20 @@ def holding(number: float, values: Sequence[str]) -> str | None:
     return found[0] if len(found) == 1 else None
 
 
+def nearest(label: str, values: Sequence[str]) -> list[str]:
+    """The bins among these that are most like another: those between the edges nearest its ends, or else the one
+    around it. Any other text stays as it is.
+    """
+    other, edges = interval(label), edges_of(values)
+    if other is None:
+        return [label]
+    if not edges:
+        return [EVERY_NUMBER]
+    low, high = (min(edges, key=lambda edge: abs(edge - end)) if math.isfinite(end) else end for end in other)
+    between = [values[code] for code, each in intervals(values).items() if low <= each.low and each.high <= high]
+    return between or [holding((other.low + other.high) / 2, values) or label]
+
+
 def edges_of(values: Sequence[str]) -> list[float]:
     """The inner edges of a variable's bins. There are none unless every number lies in exactly one bin."""
     ordered = sorted(intervals(values).values())

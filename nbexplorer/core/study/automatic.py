@@ -28,16 +28,29 @@ class Grounds:
             return None
         return cls(
             (data, where, settings.class_column(data), settings.cut_by_class),
-            _for_naive_bayes(settings) if settings.tuned else None,
-            (settings.learn, settings.arcs, settings.feature_columns(data)) if settings.learn else None,
+            _bearing_on_tuning(data, settings) if settings.tuned else None,
+            _bearing_on_arcs(data, settings) if settings.learn else None,
         )
 
 
-def _for_naive_bayes(settings: Settings) -> Settings:
-    """Without what has no bearing on its α and features, which are chosen in folds of their own."""
+def _bearing_on_tuning(data: Data, settings: Settings) -> Settings:
+    """Without what has no bearing on Naive Bayes's α and features, which are chosen in folds of their own."""
+    from nbexplorer.core.validation import tuning  # a plain query starts sooner without it
+
     return replace(
-        settings.apart_from_bins_and_folds(), class_variable=None, arcs=None, learn=None, joint_alpha=Fraction(0)
+        settings.apart_from_bins_and_folds(),
+        class_variable=None,
+        arcs=None,
+        learn=None,
+        joint_alpha=Fraction(0),
+        costs=settings.costs if tuning.criterion(settings) == "cost" else None,
+        sample_variance=settings.sample_variance and bool(settings.gaussian),
+        use_unlabelled=settings.use_unlabelled and settings.class_column(data) in data.table.with_gaps,
     )
+
+
+def _bearing_on_arcs(data: Data, settings: Settings) -> tuple[object, ...]:
+    return settings.learn, settings.arcs, *settings.feature_columns(data)
 
 
 def chosen(data: Data, where: Events, settings: Settings, earlier: Grounds | None) -> tuple[Data, Settings]:
@@ -52,11 +65,13 @@ def chosen(data: Data, where: Events, settings: Settings, earlier: Grounds | Non
         settings = replace(settings, cut_by_class=(), tuned=frozenset())
     if earlier and earlier.of_all != now.of_all:
         earlier = None
-    if (settings.cut_by_class or settings.tuned) and (not earlier or earlier.of_tuning != now.of_tuning):
-        from nbexplorer.core.validation import tuning  # a plain query starts sooner without it
+    if settings.cut_by_class or settings.tuned:
+        from nbexplorer.core.validation import tuning
 
-        cases, settings = tuning.settled(cases.counts(), settings)
-        now = Grounds.of(data, where, settings) or now
-    if settings.learn and (not earlier or earlier.of_arcs != now.of_arcs or cases.variables != data.variables):
+        if not earlier:
+            cases = tuning.with_cuts(cases.counts(), settings)
+        if not earlier or earlier.of_tuning != now.of_tuning:
+            settings = tuning.tuned(cases.counts(), settings)
+    if settings.learn and (not earlier or earlier.of_arcs != _bearing_on_arcs(data, settings)):
         settings = replace(settings, arcs=None)
     return cases, settings

@@ -41,6 +41,11 @@ _CLEARLY = 3  # standard errors. Two would be too few for the cheapest of many s
 def settled(table: CountTable, settings: Settings) -> tuple[CountTable, Settings]:
     """The table and the settings, with all that is to be chosen from the class chosen from these cases."""
     table = with_cuts(table, settings)
+    return table, tuned(table, settings)
+
+
+def tuned(table: CountTable, settings: Settings) -> Settings:
+    """With α and then the features chosen in the table's own bins, if they are left to cross-validation."""
     if "alpha" in settings.tuned:
         among = replace(settings, features=None) if "features" in settings.tuned else settings
         columns, by_accuracy = among.feature_columns(table), criterion(settings) == "accuracy"
@@ -50,7 +55,7 @@ def settled(table: CountTable, settings: Settings) -> tuple[CountTable, Settings
         settings = replace(settings, alpha=min(scores, key=scores.__getitem__), m_estimate=None)
     if "features" in settings.tuned:
         settings = replace(settings, features=tuple(table.names[column] for column in ranked_features(table, settings)))
-    return table, settings
+    return settings
 
 
 def with_cuts(table: CountTable, settings: Settings) -> CountTable:

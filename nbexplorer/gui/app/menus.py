@@ -164,6 +164,7 @@ def _add_sides(window: Window, menu: QMenu) -> None:
 def _lecture(window: Window) -> None:
     from nbexplorer.gui.lecture.screen import Lecture  # here, so that the window opens sooner
 
+    window.current.store.finish_choosing(window)
     Lecture(window.current).begin()
 
 

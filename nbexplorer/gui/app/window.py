@@ -102,6 +102,8 @@ class Window(QMainWindow):
     def set_mode(self, mode: str) -> None:
         """Practice hides the workspace and changes nothing in it, so Explore finds it as it was."""
         keyboard.commit_typing()
+        if mode == PRACTICE:  # a late choice would take away the student's work
+            self.document.finish_choosing(self)
         self.mode.choose(mode)
         self.status.message.setText("")
         self._show_page()

@@ -21,13 +21,12 @@ from nbexplorer.core.models.settings import Settings, Smoothing
 from nbexplorer.core.query.boxes import check_names
 from nbexplorer.core.sampling.plan import Sampling
 from nbexplorer.core.study import automatic_edits
+from nbexplorer.core.study.automatic import Grounds
 from nbexplorer.core.study.state import Study, remarks, way_of_learning
-from nbexplorer.gui.state.store import Store
+from nbexplorer.gui.state.store import CHOOSING, Store
 from nbexplorer.gui.state.worker import Worker
 from nbexplorer.gui.widgets import dialogs, keyboard
 from nbexplorer.present.fit_notices import chosen_again_in_brief
-
-_CHOOSING = "Making the automatic choices again…"
 
 
 class EmStep(NamedTuple):
@@ -49,7 +48,8 @@ class Document(Store[Study]):
     def __init__(self, parent: QObject, worker: Worker, study: Study) -> None:
         super().__init__(parent, worker, automatic_edits.taken_as_chosen(study))
         self._seen_runs: set[Settings] = set()  # as ways of learning
-        self._choosing_for: object = None  # what the worker is making the automatic choices for
+        self._choosing_on: Grounds | None = None  # of the choices that are taking a while, or were given up
+        self._made: dict[Grounds | None, Study] = {}  # the latest choices, to which Undo or Redo may lead again
         self._remark = ""  # on the latest change
         self.changed.connect(self._choose_again)  # before any view, so that a quick choice is all that they draw
 
@@ -67,14 +67,21 @@ class Document(Store[Study]):
     def note_run_as_seen(self) -> None:
         self._seen_runs.add(way_of_learning(self.study.run))
 
+    @property
+    def is_choosing(self) -> bool:
+        return self.worker.job_of(self._choose_again) is not None
+
     def finish_choosing(self, parent: QWidget) -> None:
-        """Wait for any choices that are being made again, as a project must not be saved without them."""
         if self.worker.drop(self._choose_again):
             try:
                 work = partial(automatic_edits.up_to_date, self.study)
-                self._take_choices(dialogs.wait_for(parent, self.worker, _CHOOSING, work))
+                self._take_choices(dialogs.wait_for(parent, self.worker, CHOOSING, work))
             except InputError as error:
                 self._leave_choices(error)
+
+    def choose_afresh(self) -> None:
+        self.study = replace(self.study, chosen_on=None)
+        self._choose_again()
 
     @property
     def method(self) -> Method:
@@ -114,6 +121,7 @@ class Document(Store[Study]):
         self._node = study.schema.index[study.class_name]
         self._sampling = self.em_step = None
         self._seen_runs.clear()
+        self._made.clear()
         super().open(automatic_edits.taken_as_chosen(study), title, note)
 
     @property
@@ -176,19 +184,24 @@ class Document(Store[Study]):
     def _choose_again(self) -> None:
         """Have the automatic choices follow a change. That is no step of its own: Redo just leads to it again."""
         study, self._remark = self.study, ""
-        wanted = study.data, study.where, study.settings
-        if wanted == self._choosing_for:
+        grounds = automatic_edits.grounds_of(study)
+        if grounds == self._choosing_on:
             return
         self.worker.drop(self._choose_again)
-        self._choosing_for = None
-        if automatic_edits.is_outdated(study):
-            work, take, leave = partial(automatic_edits.up_to_date, study), self._take_choices, self._leave_choices
-            if not self.worker.start(self._choose_again, _CHOOSING, work, take, leave, slow=True):
-                self._choosing_for = wanted
+        self._choosing_on = None
+        if not automatic_edits.is_outdated(study):
+            return
+        if grounds in self._made:
+            self._take_choices(self._made[grounds])
+            return
+        work, take, leave = partial(automatic_edits.up_to_date, study), self._take_choices, self._leave_choices
+        if not self.worker.start(self._choose_again, CHOOSING, work, take, leave, slow=True):
+            self._choosing_on = grounds
 
     def _take_choices(self, chosen: Study) -> None:
-        before, remark, is_late = self.study, self._remark, self._choosing_for is not None
-        self.study, self._choosing_for = automatic_edits.with_choices_of(before, chosen), None
+        before, remark, is_late = self.study, self._remark, self._choosing_on is not None
+        self._made = {automatic_edits.grounds_of(before): chosen}
+        self.study, self._choosing_on = automatic_edits.with_choices_of(before, chosen), None
         if self.study == before:
             return
         self.is_catching_up = is_late and self.study.query == before.query
@@ -198,7 +211,7 @@ class Document(Store[Study]):
         self._say_later(remark, chosen_again_in_brief(before, self.study), remarks(before, self.study))
 
     def _leave_choices(self, error: InputError) -> None:
-        self.study, self._choosing_for = automatic_edits.taken_as_chosen(self.study), None
+        self._choosing_on = automatic_edits.grounds_of(self.study)
         self._say_later(f"{error} The automatic choices stay as they were until the next change.")
 
     def _say_later(self, *sentences: str) -> None:

@@ -99,7 +99,7 @@ class CountsWorkspace(Workspace):
         self.solution.unfold.toggled.connect(lambda: self.share_height())
         document.opened.connect(self._open_with_its_model)
         document.changed.connect(self._follow_study)
-        files.about_to_save.connect(partial(document.finish_choosing, self))
+        files.choices_wanted.connect(document.choose_afresh)
 
     def new_from_probabilities(self) -> None:
         start_new(self, self._document, self._files, FROM_PROBABILITIES)
@@ -143,15 +143,16 @@ class CountsWorkspace(Workspace):
     def fill_export_menu(self, menu: QMenu) -> None:
         super().fill_export_menu(menu)
         menu.addSeparator()
-        widgets.action(menu, "&Handout as PDF…", lambda: self._handout.run())
-        widgets.action(menu, "&Assignment…", lambda: self._assignment.run())
-        widgets.action(menu, "&Report as PDF…", lambda: self._report.run())
+        widgets.action(menu, "&Handout as PDF…", lambda: self._print(self._handout))
+        widgets.action(menu, "&Assignment…", lambda: self._print(self._assignment))
+        widgets.action(menu, "&Report as PDF…", lambda: self._print(self._report))
 
     def score_file(self) -> None:
         from nbexplorer.gui.workspace.scoring import Scoring
         from nbexplorer.io import scoring
         from nbexplorer.present.validation.predictions import USUAL_REASONS
 
+        self._document.finish_choosing(self)
         study, options = self._document.study, self._shared_options()
         Scoring(
             self,
@@ -163,6 +164,10 @@ class CountsWorkspace(Workspace):
                 study.models, path, replace(options, encoding=encoding), USUAL_REASONS
             ),
         ).start(SUFFIXES, options.encoding)
+
+    def _print(self, form: "CountsHandout | AssignmentForm | ReportForm") -> None:
+        self._document.finish_choosing(self)
+        form.run()
 
     def _shared_options(self) -> ReadOptions:
         """Return the table's import settings that hold for new records too."""

@@ -45,10 +45,10 @@ class Whereabouts:
 
 
 class Files(QObject):
-    about_to_save = Signal()
     saved = Signal()
     workspace_wanted = Signal(str)
     practice_wanted = Signal()
+    choices_wanted = Signal()  # the automatic ones, which recovered work was waiting for
 
     def __init__(self, parent: QWidget, document: Store[Study], corpus: Store[TextStudy]) -> None:
         super().__init__(parent)
@@ -161,7 +161,7 @@ class Files(QObject):
         path = dialogs.choose_to_save(self._parent, "Save for Practice", name, _PROJECT)
         if path is None:
             return
-        self.about_to_save.emit()
+        self._document.finish_choosing(self._parent)
         work = self._project()
         copy = replace(work, study=replace(work.study, assignment=None), in_practice=True)
 
@@ -195,6 +195,8 @@ class Files(QObject):
                 self._saved = Saved(text=None if found.text else first_text().study)
                 self._show_project(found)
                 self.recovery.adopt(path)
+                if found.is_choosing:
+                    self.choices_wanted.emit()
                 return
 
     def unsaved(self, counts: bool, text: bool) -> list[str]:
@@ -242,10 +244,11 @@ class Files(QObject):
     def _project(self) -> Project:
         document, corpus = self._document, self._corpus
         text = None if corpus.study == first_text().study else TextPart(corpus.study, corpus.title, corpus.note)
-        return Project(document.study, document.title, document.note, self.origin, text, self.in_text)
+        work = Project(document.study, document.title, document.note, self.origin, text, self.in_text)
+        return replace(work, is_choosing=document.is_choosing)
 
     def _write(self, path: Path, for_practice: bool = False) -> bool:
-        self.about_to_save.emit()
+        self._document.finish_choosing(self._parent)
         work, text = replace(self._project(), in_practice=for_practice and is_project(path)), self._corpus.study
 
         def write() -> None:

@@ -9,12 +9,14 @@ from typing import Any, Generic, TypeVar, cast
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtWidgets import QWidget
 
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.gui.state.worker import Worker
 
 S = TypeVar("S")
+CHOOSING = "Making the automatic choices again…"
 _UNDO_STEPS, _UNDO_BYTES = 500, 500_000_000
 
 
@@ -117,6 +119,14 @@ class Store(QObject, Generic[S]):
     def filtered_cases(self) -> CountTable | None:
         """The cases that a filter has chosen, if there is one. Whatever is exported says so."""
         return None
+
+    @property
+    def is_choosing(self) -> bool:
+        """Whether automatic choices are being made again, so that the study's are about to be replaced."""
+        return False
+
+    def finish_choosing(self, parent: QWidget) -> None:
+        """Wait for those, before the study is saved, printed or taught from."""
 
     def has_valid_question(self, study: S) -> bool:
         """Return whether the study's question names only what its data has."""

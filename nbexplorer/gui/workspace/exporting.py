@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.gui import widgets
-from nbexplorer.gui.state.store import Store
+from nbexplorer.gui.state.store import CHOOSING, Store
 from nbexplorer.gui.state.worker import Cancelled
 from nbexplorer.gui.widgets import dialogs
 from nbexplorer.gui.widgets.pictures import Picture
@@ -71,8 +71,12 @@ class Exporter:
 
     def fill(self, menu: QMenu, exports: Sequence[Export]) -> None:
         """Add a submenu for each table or plot, with each format that it can be saved or copied in."""
+        is_outdated = self._document.is_choosing
+        if is_outdated and menu.isEmpty():
+            menu.addAction(CHOOSING).setEnabled(False)
         for each in exports:
             submenu = menu.addMenu(widgets.menu_text(each.name))
+            submenu.setEnabled(not is_outdated)
             formats = _formats_of(each)
             for ending, name in formats.items():
                 widgets.action(submenu, f"Save as {name}…", partial(self.save, each, ending, name))

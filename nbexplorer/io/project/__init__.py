@@ -6,6 +6,7 @@ The keys at the top of `project.json`:
     title, note       what the title bar and the banner show
     workspace         "counts" or "text": the one that it opens in
     practice          optional: true if it opens in Practice
+    choosing          optional: true in a recovery copy whose automatic choices were being made again
     table             the variables and rows (table.py); or else
     probabilities     a given network (probabilities.py)
     study             the settings and queries (study.py, settings.py, queries.py, assignment.py)

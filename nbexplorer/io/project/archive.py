@@ -50,6 +50,7 @@ class Project:
     text: TextPart | None = None
     in_text: bool = False  # whether it opens in the Text workspace
     in_practice: bool = False  # whether it opens with its answers hidden
+    is_choosing: bool = False  # a recovery copy can't wait for automatic choices that are being made again
 
 
 def save(project: Project, path: Path) -> None:
@@ -73,6 +74,8 @@ def save(project: Project, path: Path) -> None:
         contents.update({_EXPORTED + name: pieces for name, pieces in data_members.items()})
     if project.in_practice:
         record["practice"] = True
+    if project.is_choosing:
+        record["choosing"] = True
     if project.origin:
         record["origin"] = origin.to_record(project.origin)
     if project.text:
@@ -129,6 +132,7 @@ def _from_record(record: Record, contents: Mapping[str, bytes], folder: Path) ->
         text=None if text_record is None else text.from_record(text_record),
         in_text=required(record, "workspace", str) == "text",
         in_practice=bool(optional(record, "practice", bool)),
+        is_choosing=bool(optional(record, "choosing", bool)),
     )
 
 
