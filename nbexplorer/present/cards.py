@@ -89,7 +89,7 @@ def _open_cards(study: Study, columns: list[int], found: Mapping[int, list[int]]
             own = {key: defined[key][code] if key in defined else None for key in beliefs}
             values.append(CardValue(code, variable.values[code], marked[code], own))
         role = role_of(study.query, variable.name)
-        is_numeric = study.data.has_whole_cases and measurements.could_be_measured(variable)
+        is_numeric = study.data.has_whole_cases and measurements.could_be_measured(variable, study.table.head_count)
         result.append(Card(column, variable.name, role, tuple(values), len(variable) - len(values), is_numeric))
 
     if measured := tuple(column for column in columns if column in study.schema.measured):

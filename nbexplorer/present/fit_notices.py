@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from nbexplorer.core.basics import labels
+from nbexplorer.core.data import gaps
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import NOT_COUNTS, Data
 from nbexplorer.core.models import Models, Settings
@@ -52,6 +53,15 @@ def chosen_again_in_brief(before: "Study", after: "Study") -> str:
     }
     changed = [what for what, has_changed in changes.items() if has_changed]
     return f"Chose again: {'; '.join(changed)}." if changed else ""
+
+
+def not_asked_notice(models: Models) -> str:
+    """On a feature that a whole class lacks, if there is one. Smoothing would make up how that class answers it."""
+    features = models.settings.feature_columns(models.schema)
+    for column, cause in gaps.not_asked(models.table, models.class_column).items():
+        if column in features:
+            return f"{cause}, so Naive Bayes can't weigh it. Use Data › Count Missing as a Value, or leave it out."
+    return ""
 
 
 def _cut_notice(variable: Variable) -> str:

@@ -203,6 +203,11 @@ def test_all_means_the_same_measurements_in_the_api_and_in_the_window():
     assert curved.settings.gaussian == ("mass", "size", "dose")
 
 
+def test_all_takes_in_the_whole_numbers_of_a_textbooks_short_table():
+    people = pd.DataFrame({"pounds": [180, 190, 170, 100, 150, 130], "foot": [12, 11, 12, 6, 8, 7], "sex": [*"mmmfff"]})
+    assert fit(people, gaussian="all")._models.settings.gaussian == ("pounds", "foot")
+
+
 def fruit_cut_at(*edges):
     return measurement_edits.with_edges(samples()["fruit"].study, 0, edges)
 

@@ -12,7 +12,9 @@ from PySide6.QtWidgets import QApplication
 from nbexplorer.core.basics import progress
 from nbexplorer.core.study import automatic_edits, measurement_edits
 from nbexplorer.io import project
+from nbexplorer.io.tables import read
 from tests.gui.test_importing import fill, import_again, open_with, select
+from tests.io.test_missing_cells import leavers
 from tests.test_automatic import AUTOMATIC, all_automatic, choices, fitted, saved, shoppers
 
 pytestmark = pytest.mark.slow
@@ -168,6 +170,16 @@ def test_recovered_work_gets_the_choices_that_it_was_waiting_for(user, path, may
     after.window.files.offer_recovery()
     after.wait()
     assert shown_choices(after) == in_the("north")
+
+
+def test_the_model_panel_names_a_feature_that_a_new_class_wholly_lacks(user):
+    user.show(read(leavers(header="class,reason,stayed")).table.select([2, 1, 0]))
+    note = user.counts.model.missing_cells.note
+    assert not note.isVisible()
+    user.cell(0, 0)
+    user.menu("Data", "Use as Class")
+    assert note.isVisible()
+    assert note.text().startswith("“reason” is missing wherever “stayed” is “stay”, so Naive Bayes can't")
 
 
 def test_edges_that_are_typed_in_the_import_settings_are_set_by_hand(user, tmp_path):

@@ -202,11 +202,16 @@ def test_a_question_that_one_class_was_not_asked_has_the_gap_as_an_answer():
     assert encode(Cells.of([""]), result.table.variables[1])[0].tolist() == [2]
 
 
-@pytest.mark.parametrize("header", ["plan,reason,churn", "class,reason,stayed"])
-def test_the_table_is_the_same_whichever_class_is_chosen(header):
-    source = leavers(header=header)
-    for name in header.split(","):
-        assert read(source, ReadOptions(class_variable=name)).table.same_as(read(source).table)
+@pytest.mark.parametrize(
+    ("header", "stated", "with_gaps"),
+    [
+        ("plan,reason,churn", "plan", set()),  # as for the class that the file suggests
+        ("class,reason,stayed", "stayed", set()),
+        ("plan,reason,churn", "reason", {1}),
+    ],
+)
+def test_a_stated_class_has_a_say_too_and_gains_no_blank_value(header, stated, with_gaps):
+    assert read(leavers(header=header), ReadOptions(class_variable=stated)).table.with_gaps == with_gaps
 
 
 def test_measurements_that_one_class_lacks_get_a_value_beside_their_bins():

@@ -1,15 +1,20 @@
 """Turning a variable's missing cells into a value, a value into missing cells, and adding a hidden variable."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError, UndefinedError
+from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import edits, measurements
 from nbexplorer.core.data.configurations import ABSENT, CODE
 from nbexplorer.core.data.schema import BLANK, Schema, Variable, VariableKind
 from nbexplorer.core.data.table import CountTable
+
+_FEWEST_CASES = 5  # in a class whose gaps are to mean something
+_ACCIDENT = 0.01  # the chance, over all classes, below which gaps are no accident
 
 
 def with_hidden(table: CountTable, name: str, classes: int) -> CountTable:
@@ -40,6 +45,39 @@ def check_has_truth(schema: Schema, class_column: int) -> None:
             f"“{schema.names[class_column]}” is hidden, so there is no true class to score a prediction against. "
             "Judge hidden classes by BIC, or choose a class that is known."
         )
+
+
+def not_asked(table: CountTable, class_column: int) -> dict[int, str]:
+    """The variables that some classes lack in every case, and not by accident, each with a clause that says so."""
+    target, classes, cases = table.variables[class_column], table.columns[class_column], rough_cases(table)
+    has_class, found = classes != ABSENT, {}
+    sizes = np.bincount(classes[has_class], cases[has_class], len(target))
+    for column in sorted(table.with_gaps - {class_column, *table.hidden}):
+        is_known = has_class & (table.columns[column] != ABSENT)
+        known = np.bincount(classes[is_known], cases[is_known], len(target))
+        lacking = [
+            f"“{target.values[code]}”"
+            for code in np.flatnonzero((known == 0) & (sizes >= _FEWEST_CASES)).tolist()
+            if _log_chance_of_none(sizes[code], known.sum(), sizes.sum()) < math.log(_ACCIDENT / len(target))
+        ]
+        if lacking:
+            wherever = f"wherever “{target.name}” is {labels.listing(lacking, 'or')}"
+            found[column] = f"“{table.names[column]}” is missing {wherever}"
+    return found
+
+
+def _log_chance_of_none(size: float, known: float, total: float) -> float:
+    """That a class of this size gets none of the known cells if they fall at random, as in Fisher's exact test."""
+    others = total - size
+    spare = max(0, others - known)
+    return math.lgamma(others + 1) - math.lgamma(spare + 1) + math.lgamma(spare + size + 1) - math.lgamma(total + 1)
+
+
+def rough_cases(table: CountTable) -> Array:
+    """Roughly how many cases each row stands for. A respondent is one, whatever the weight."""
+    if table.weighting:
+        return np.ones(len(table))
+    return np.asarray(table.units if table.scale == 1 else table.units.astype(object) / table.scale, dtype=float)
 
 
 def missing_as_value(table: CountTable, column: int) -> CountTable:

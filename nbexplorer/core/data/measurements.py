@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
@@ -17,21 +18,25 @@ from nbexplorer.core.data.table import CountTable
 
 _BINS = 4
 _FEW_WHOLE_NUMBERS = 6
+_FEW_REPEATS = 3  # cases to a number; codes have more
 _MOST_WORDS = 2  # such as a blank and "NA", among the values of a variable that still counts as numeric
 
 
 @lru_cache(maxsize=64)  # the cards ask after every click
-def could_be_measured(variable: Variable) -> bool:
-    """Whether nearly all of its values are numbers, and those are neither codes nor a few whole ones, such as years."""
+def could_be_measured(variable: Variable, cases: Fraction) -> bool:
+    """Whether nearly all of its values are numbers, and not a few whole ones that recur, as codes and years do."""
     numbers = [number for number in map(bins.number_in, variable.values) if number is not None]
     if variable.stated_kind is VariableKind.NOMINAL or len(variable) - len(numbers) > _MOST_WORDS:
         return False
-    return len(numbers) > (_FEW_WHOLE_NUMBERS if all(number.is_integer() for number in numbers) else 2)
+    hardly_repeat = len(numbers) <= cases <= _FEW_REPEATS * len(numbers)  # as in a textbook's short table
+    could_be_codes = all(number.is_integer() for number in numbers) and not hardly_repeat
+    return len(numbers) > (_FEW_WHOLE_NUMBERS if could_be_codes else 2)
 
 
 def numeric_columns(table: CountTable) -> list[int]:
     """What “all measurements” means: the variables that are measurements, or could be."""
-    return [at for at, each in enumerate(table.variables) if at in table.numbers or could_be_measured(each)]
+    cases = table.head_count
+    return [at for at, each in enumerate(table.variables) if at in table.numbers or could_be_measured(each, cases)]
 
 
 def as_measurement(table: CountTable, column: int) -> CountTable:

@@ -1,4 +1,4 @@
-"""The part of the Model panel that is there only for missing cells: which models learn from them by EM."""
+"""The part of the Model panel that is there only for missing cells: how the models learn in spite of them."""
 
 from functools import partial
 
@@ -11,6 +11,7 @@ from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.state.live import WORKING, Live
 from nbexplorer.gui.workspace.controls import Controls
+from nbexplorer.present.fit_notices import not_asked_notice
 
 
 class MissingCells(QWidget):
@@ -52,4 +53,4 @@ def _request(study: Study) -> partial[str]:
 def _note(models: Models) -> str:
     from nbexplorer.present.hidden_classes import em_note  # the window opens sooner without it
 
-    return em_note(models)
+    return f"{not_asked_notice(models)} {em_note(models)}".strip()
