@@ -18,6 +18,7 @@ from nbexplorer.core.analysis.grouping import Grouping
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data import edits, measurements
 from nbexplorer.core.data.binning import edges_by_class
+from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.query.answers import answers
 from nbexplorer.core.query.parser import parse
 from nbexplorer.core.study import measurement_edits
@@ -206,6 +207,18 @@ def test_all_means_the_same_measurements_in_the_api_and_in_the_window():
 def test_all_takes_in_the_whole_numbers_of_a_textbooks_short_table():
     people = pd.DataFrame({"pounds": [180, 190, 170, 100, 150, 130], "foot": [12, 11, 12, 6, 8, 7], "sex": [*"mmmfff"]})
     assert fit(people, gaussian="all")._models.settings.gaussian == ("pounds", "foot")
+
+
+def test_an_assignment_and_the_costs_follow_a_bin_that_is_merged_or_moved():
+    study = fruit_cut_at(140, 160, 180)
+    name, values = study.schema.names[0], study.schema.variables[0].values
+    query = parse(f'P({name}="<140")', study.schema)
+    settings = replace(study.settings, class_variable=name, costs=Costs.of_one_class("<140", values, 9, 1))
+    study = replace(study, settings=settings, kept=(query,), assignment=AssignmentPlan((query,)))
+    merged = measurement_edits.with_bins_merged(study, 0, values[:2])
+    for edited in (merged, measurement_edits.with_edges(study, 0, (150, 160, 180))):
+        assert edited.assignment.questions == edited.kept
+        assert edited.settings.costs.matrix(edited.schema.variables[0].values)[0, 1] == 9
 
 
 def fruit_cut_at(*edges):

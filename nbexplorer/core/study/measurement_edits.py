@@ -1,6 +1,6 @@
 """Changes to kinds and to measurements. Each returns a new study, or raises InputError with the reason."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from nbexplorer.core.basics.errors import InputError
@@ -42,7 +42,8 @@ def as_bins(study: Study, column: int) -> Study:
         return condition
 
     table = measurements.without_numbers(study.table, column).merged(keep_numbers=True)
-    return _with_queries_rewritten(study, binned).with_table(table)
+    kept = tuple(query.rewritten(binned) for query in study.kept)
+    return replace(study, query=study.query.rewritten(binned), kept=kept).with_table(table)
 
 
 def with_edges(study: Study, column: int, edges: Sequence[float]) -> Study:
@@ -54,7 +55,7 @@ def with_edges(study: Study, column: int, edges: Sequence[float]) -> Study:
     if old == new:
         return study
     if len(old) == len(new):
-        study = _with_bins_replaced(study, name, dict(zip(old, new, strict=True)))
+        study = study.with_bins_replaced(column, dict(zip(old, new, strict=True)))
     return as_cut_by_hand(study, [name]).with_table(table)
 
 
@@ -77,7 +78,7 @@ def with_bins_merged(study: Study, column: int, values: Sequence[str]) -> Study:
             "To merge others, first make it ordered with Data › Change Kind."
         )
     edges = [edge for edge in bins.edges_of(variable.values) if not merged.low < edge < merged.high]
-    return with_edges(_with_bins_replaced(study, name, dict.fromkeys(values, merged.label)), column, edges)
+    return with_edges(study.with_bins_replaced(column, dict.fromkeys(values, merged.label)), column, edges)
 
 
 def cut_for_query(study: Study) -> Study:
@@ -138,19 +139,6 @@ def with_sample_variance(study: Study, wanted: bool) -> Study:
 def _check_is_measured(study: Study, column: int) -> None:
     if column not in study.table.numbers:
         raise InputError(f"“{study.table.names[column]}” is not a measurement.")
-
-
-def _with_bins_replaced(study: Study, name: str, new: Mapping[str, str]) -> Study:
-    def followed(condition: Condition) -> Condition:
-        values = tuple(dict.fromkeys(new.get(value, value) for value in condition.values))
-        return replace(condition, values=values) if condition.variable == name else condition
-
-    return _with_queries_rewritten(study, followed)
-
-
-def _with_queries_rewritten(study: Study, change: Callable[[Condition], Condition]) -> Study:
-    kept = tuple(query.rewritten(change) for query in study.kept)
-    return replace(study, query=study.query.rewritten(change), kept=kept)
 
 
 def _as_measurements(study: Study, names: Collection[str]) -> Study:

@@ -267,6 +267,10 @@ class Study:
         """With `name` for any of these values in the queries, costs and test file, ready for the merged data."""
         return self._with_values_replaced(column, dict.fromkeys(values, labels.clean(name)))
 
+    def with_bins_replaced(self, column: int, new: dict[str, str]) -> Self:
+        """With other bins in the queries and costs, ready for new edges. The filter and test file go by numbers."""
+        return replace(self._with_values_replaced(column, new), where=self.where, test_file=self.test_file)
+
     def _adapted_to(self, data: Data) -> Self:
         """The query and the arcs lose what is gone. Kept queries stay as written, and say what they lack."""
         filtering.check_still_applies(self.where, data)
