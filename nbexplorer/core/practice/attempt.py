@@ -51,7 +51,14 @@ class Attempt:
         return abs(self.value - number) <= _place(min(self.value, number), self.digits) / 2 + number * _FLOAT_ERROR
 
     def matches(self, number: Fraction) -> bool:
-        return self.equals(number) or (self.is_rounded and self.rounds_from(number))
+        low, high = self._neighbourhood
+        return low <= number <= high and (self.equals(number) or (self.is_rounded and self.rounds_from(number)))
+
+    @cached_property
+    def _neighbourhood(self) -> tuple[Fraction, Fraction]:
+        """No number outside it can match, which rules most out with no arithmetic."""
+        reach = self.last_place + 2 * abs(self.value) * _FLOAT_ERROR
+        return self.value - reach, self.value + reach
 
 
 def _place(number: Fraction, digits: int) -> Fraction:
