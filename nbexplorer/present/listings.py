@@ -1,6 +1,7 @@
 """The counts, the models' parameters and the full distribution, as sheets."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 from itertools import islice
 
 import numpy as np
@@ -19,6 +20,7 @@ from nbexplorer.core.models.entries import Basis, Entry
 from nbexplorer.core.models.joint import Joint
 from nbexplorer.core.models.registry import network_of
 from nbexplorer.present.sheet import (
+    CodedCells,
     Column,
     Entries,
     Kind,
@@ -80,17 +82,44 @@ def observed(models: Models, most: int | None = None) -> Sheet:
 
 def parameters(models: Iterable[Model]) -> Sheet:
     """Every entry of the models' probability tables, for programs. A joint that is too large gets one row to say so."""
-    rows, left_out = [], []
-    for model in models:
-        if _is_too_large_a_joint(model):
-            left_out.append([model.key, "", _TOO_MANY, "", *[""] * len(_NUMBERS)])
-            continue
-        for entry in _entries(model, None):
-            names, values = _spelled(model.schema, entry.event)
-            given = ", ".join(map("{}={}".format, *_spelled(model.schema, entry.given)))
-            variables = ", ".join(names or [model.schema.names[variable] for variable in model.schema.observable])
-            rows.append([model.key, variables, ", ".join(values) or _UNLISTED, given, *_numbers(entry)])
-    return from_rows("Parameters", [*_NAMES, *_NUMBERS], rows + left_out)
+    rows: list[list[object]] = []  # a joint's configurations that have the same count share one
+    places: list[int] = []  # of each entry's row
+    values: list[str] = []
+    for model in sorted(models, key=_is_too_large_a_joint):
+        own_values, own_rows, own_places = _parameter_rows(model)
+        values += own_values
+        places += (len(rows) + own_places).tolist()
+        rows += own_rows
+    layout, codes = [each for each in [*_NAMES, *_NUMBERS] if each[1] != "value"], np.array(places, dtype=np.intp)
+    columns = [
+        Column(heading, CodedCells([row[at] for row in rows], codes), kind, key)
+        for at, (heading, key, kind) in enumerate(layout)
+    ]
+    return Sheet("Parameters", [*columns[:2], Column("Value", values, key="value"), *columns[2:]])
+
+
+def _parameter_rows(model: Model) -> tuple[list[str], list[list[object]], Array]:
+    """Each entry's value, the rows that have all its other cells, and the place of its own among those."""
+    schema, values, rows = model.schema, [], list[list[object]]()
+    if _is_too_large_a_joint(model):
+        return [_TOO_MANY], [[model.key, "", "", *[""] * len(_NUMBERS)]], np.arange(1)
+    if isinstance(model, Joint) and model.data.has_whole_cases and not model.lists_every_cell:
+        seen = model.table.complete.merged().select(schema.observable)
+        by_variable = [variable.labels(codes) for variable, codes in zip(seen.variables, seen.columns, strict=True)]
+        values, units = list(map(", ".join, zip(*by_variable, strict=True))), seen.units
+        if len(seen) < schema.observable_configurations:
+            values, units = [_UNLISTED, *values], np.insert(units, 0, 0)
+        distinct, places = np.unique(units, return_inverse=True)
+        names = ", ".join(seen.names)
+        for count in progress.track(distinct.tolist()):
+            rows.append([model.key, names, "", *_numbers(model.entry_counting(Fraction(count, seen.scale)))])
+        return values, rows, places
+    for entry in _entries(model, None):
+        variables, spelled = _spelled(schema, entry.event)
+        given = ", ".join(map("{}={}".format, *_spelled(schema, entry.given)))
+        values.append(", ".join(spelled))
+        rows.append([model.key, ", ".join(variables), given, *_numbers(entry)])
+    return values, rows, np.arange(len(rows))
 
 
 def probability_tables(model: Model, most: int | None = None) -> Sheet:

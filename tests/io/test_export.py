@@ -153,3 +153,14 @@ def test_saving_keeps_a_link_and_the_files_permissions(tmp_path):
     (link := tmp_path / "link.csv").symlink_to(real)
     export.save(export.counts_sheet(sample("die")), link)
     assert (link.is_symlink(), stat.S_IMODE(real.stat().st_mode), read(real).table.total) == (True, 0o640, 6)
+
+
+@pytest.mark.parametrize("beta", [0, Fraction(1, 3)])
+def test_the_parameters_of_a_large_joint_are_its_entries(beta):
+    joint = fit(random_table(variables=11, rows=60), Settings(joint_alpha=Fraction(beta)))["joint"]
+    assert not joint.lists_every_cell
+    frame, entries = export.to_frame(listings.parameters([joint])), list(joint.entries())
+    spelled = [[joint.schema.variables[at].values[code] for at, (code,) in each.event.items()] for each in entries]
+    assert frame["value"].tolist() == ["each configuration not listed", *map(", ".join, spelled[1:])]
+    assert frame["count"].tolist() == [float(each.count) for each in entries]
+    assert frame["probability"].tolist() == [float(each.value) for each in entries]

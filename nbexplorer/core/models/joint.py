@@ -147,13 +147,21 @@ class Joint(Model):
         """In a large table, one entry with no event stands for each configuration that is not listed."""
         seen = self.table.complete.merged()
         variables = self.schema.observable
-        if self.schema.observable_configurations <= _LIST_EVERY_CELL:
+        if self.lists_every_cell:
             yield from self._cells(Cases(seen, [{}]), configurations.every([seen.sizes[at] for at in variables]))
             return
         if len(seen) < self.schema.observable_configurations:
-            yield self._entry({}, Fraction(0), cells=1)
+            yield self.entry_counting(Fraction(0))
         for row, values in enumerate(zip(*(map(only, seen.columns[at].tolist()) for at in variables), strict=True)):
             yield self._entry(dict(zip(variables, values, strict=True)), seen.count(row), cells=1)
+
+    @property
+    def lists_every_cell(self) -> bool:
+        return self.schema.observable_configurations <= _LIST_EVERY_CELL
+
+    def entry_counting(self, cases: Fraction) -> Entry:
+        """The numbers of any one configuration that has so many cases."""
+        return self._entry({}, cases, cells=1)
 
     def derive(self, box: Box, asked: Collection[int]) -> Recipe:
         cases = self.cases([box])

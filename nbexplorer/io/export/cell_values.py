@@ -23,10 +23,10 @@ def values(column: Column) -> Iterable[Any]:
     if column.kind is Kind.TEXT:
         return cells
     if isinstance(cells, Ratios):  # these two ways spare making a Fraction for every row
-        if column.kind is Kind.PROBABILITY:
-            return cells.decimals()
-        if cells.denominator == 1:
+        if cells.denominator == 1 and column.kind is not Kind.PROBABILITY:
             return cells.numerators
+        if column.kind is not Kind.COUNT:
+            return cells.decimals()
     return map(_count if column.kind is Kind.COUNT else _real, cells)
 
 

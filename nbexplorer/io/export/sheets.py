@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, TextIO
 from nbexplorer.core.basics import labels, limits
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.numbers import exact_text, full_precision
+from nbexplorer.core.basics.ratios import Ratios
 from nbexplorer.core.data import edits
 from nbexplorer.core.data.schema import VariableKind
 from nbexplorer.core.data.table import CountTable
@@ -39,7 +40,7 @@ FORMATS = {
     ".tsv": "Tab-separated",
     ".json": "JSON",
 }
-_LARGEST_FLOAT = 1e300
+_LARGEST_FLOAT = 10**300  # as an int, with which a Fraction is quickly compared
 
 
 def counts_sheet(table: CountTable) -> Sheet:
@@ -193,7 +194,15 @@ def frame_column(column: Column) -> Any:
         return pd.Index(distinct).array.take(column.cells.codes)
     if column.kind is Kind.TEXT:
         return list(column.cells)
+    if isinstance(column.cells, Ratios) and _are_floats(column.cells):
+        return column.cells.floats()
     return [_frame_number(cell) for cell in cell_values.values(column)]
+
+
+def _are_floats(ratios: Ratios) -> bool:
+    """Return False where all are whole, or where one is a count with more digits than a float has."""
+    tops, bottom = ratios.numerators, ratios.denominator
+    return any(top % bottom for top in tops) and bool(tops.max() < 2**53 * bottom)
 
 
 def _frame_number(cell: Any) -> Any:
