@@ -128,7 +128,7 @@ class Terms:
         return replace(parts[0], prior=prior, features=features, actual=actual, weights=weights)
 
     def total(self, columns: Sequence[int]) -> Array:
-        return np.asarray(self.prior + self.features[list(columns)].sum(axis=0))
+        return np.asarray(self.prior + sum(self.features[column] for column in columns))
 
     def accuracy(self, columns: Sequence[int]) -> float:
         """Of the most probable class, whatever the costs."""
