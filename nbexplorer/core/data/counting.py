@@ -20,7 +20,8 @@ from nbexplorer.core.data.table import CountTable
 
 _FEW_CELLS = 4_096  # in a tally that the table keeps
 _MOST_AGREEING = 500_000  # rows that are followed at once
-_BLOCKS, _FEW_PAIRS = 6, 10**8  # of features; of a record and a row
+_LEAST_BLOCKS, _MOST_BLOCKS = 5, 6  # of two features or more
+_FEW_PAIRS = 10**8  # of a record and a row
 
 
 @dataclass(frozen=True)
@@ -173,16 +174,17 @@ def _candidates(
     The features of a wide table are cut into a few blocks. Most records have no gap in most blocks, and a hash of
     those rules out nearly every row.
     """
-    if len(features) < 2 * _BLOCKS or len(table) * len(records[0]) < _FEW_PAIRS:
+    count = min(len(features) // 2, _MOST_BLOCKS)
+    if count < _LEAST_BLOCKS or len(table) * len(records[0]) < _FEW_PAIRS:
         yield np.arange(len(records[0])), np.flatnonzero(is_wanted)
         return
-    blocks = np.array_split(features, _BLOCKS)
+    blocks = np.array_split(features, count)
     least = [np.minimum.reduce([records[feature] for feature in block]) for block in blocks]
     of_records, of_rows = (
         [factorize.hashes([columns[feature] for feature in block]) for block in blocks]
         for columns in (records, table.columns)
     )
-    for some, whole in configurations.by_gaps(least, range(_BLOCKS)):
+    for some, whole in configurations.by_gaps(least, range(count)):
         progress.report()
         is_candidate = is_wanted
         if whole:
