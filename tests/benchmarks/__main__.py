@@ -11,6 +11,7 @@ from tests.benchmarks import (
     em,
     exports,
     learning,
+    methods,
     networks,
     reading,
     sampling,
@@ -34,6 +35,7 @@ GROUPS = {
     "views": views.run,
     "text": text.run,
     "scaling": scaling.run,
+    "methods": methods.run,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)
