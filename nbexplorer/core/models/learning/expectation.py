@@ -25,7 +25,8 @@ from nbexplorer.core.models.learning.sparse_sums import Addends, SparseSums, spa
 _BYTES_PER_TERM = 32
 _CACHED = 8  # terms that fill only one such part of a block stay in the processor's cache
 IMPOSSIBLE = -1e200  # a logarithm that, unlike −∞, can be taken from itself
-_UNDERFLOW = -746  # e to a lower power is 0, which `exp` is slow to find
+_MANY_STARTS = 12
+_UNDERFLOW = -746  # e to a lower power is 0 in floats
 _REMEDY = "To learn from the missing cells, remove some arcs, or leave out the variables with the most gaps."
 
 
@@ -100,7 +101,7 @@ class Expectation:
         counts = np.broadcast_to(weighted, values.shape).copy()
         log_likelihoods = np.einsum("ij,ij->j", counts, values)
         for step, posterior in zip(reversed(self._sums), reversed(posteriors), strict=True):
-            posterior *= counts[step.outputs].T.copy()
+            posterior *= _across(counts[step.outputs], logs.shape[1])
             shared_out = step.products.shared_out(posterior.reshape(-1, step.products.count).T)
             counts[step.inputs] += shared_out.reshape(*step.inputs.shape, -1)
         return counts[: self.layout.entries], log_likelihoods
@@ -126,10 +127,10 @@ class Expectation:
         values[: len(logs)] = logs
         for step in self._sums:
             terms = step.products.of(values[step.inputs].reshape(len(step.inputs), -1))
-            terms = terms.T.copy().reshape(step.inputs.shape[1], logs.shape[1], -1)  # NumPy wants the long axis last
+            terms = _across(terms, logs.shape[1]).reshape(step.inputs.shape[1], logs.shape[1], -1)
             largest = terms.max(axis=0)
             terms -= largest
-            shares = np.exp(terms, out=np.zeros(terms.shape), where=terms > _UNDERFLOW)
+            shares = _exp(terms)
             totals = shares.sum(axis=0)
             shares /= totals
             values[step.outputs] = (largest + np.log(totals)).T
@@ -216,6 +217,18 @@ def _needed(layout: EntryLayout, columns: Sequence[Array], numbers: Numbers) -> 
         for parent in layout.parents[variable]:
             needed[parent] |= needed[variable]
     return needed
+
+
+def _across(numbers: Array, starts: int) -> Array:
+    """The transpose. NumPy is slow where a short axis changes fastest in memory, so with few starts it is a copy."""
+    return numbers.T.copy() if starts < _MANY_STARTS else numbers.T
+
+
+def _exp(logs: Array) -> Array:
+    """`np.exp`, which may overwrite the logarithms. It is slow to find that a result is 0, so it is spared those."""
+    if logs.min() > _UNDERFLOW:
+        return np.asarray(np.exp(logs, out=logs))
+    return np.asarray(np.exp(logs, out=np.zeros_like(logs), where=logs > _UNDERFLOW))
 
 
 def _draw(probabilities: Array, random: np.random.Generator) -> Array:

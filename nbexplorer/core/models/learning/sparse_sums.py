@@ -11,8 +11,8 @@ from nbexplorer.core.basics.ratios import Array
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_MANY_SUMS = 2_000  # with fewer, a second matrix costs more than it saves
-_SHARING = 16  # the sums that a subtotal has to serve, on average
+_MANY_SUMS = 500  # with fewer, a second matrix costs more than it saves
+_SHARING = 8  # the sums that a subtotal has to serve, on average
 
 
 class Addends(NamedTuple):
@@ -59,10 +59,13 @@ def sparse_matrix(parts: Sequence[Addends], shape: tuple[int, int]) -> "csr_arra
 
 def _through_subtotals(parts: Sequence[Addends], sums: int, numbers: int) -> list["csr_array"]:
     """One matrix that gives the numbers followed by some subtotals, and one that makes the sums from those."""
-    first, second, size = [Addends(np.arange(numbers), np.arange(numbers))], [], numbers
-    shared = []
+    first, size = [Addends(np.arange(numbers), np.arange(numbers))], numbers
+    second, shared = list[Addends](), list[Addends]()
     for part in parts:
-        (shared if part.times is None and 2 * len(part.sums) > sums else second).append(part)
+        if part.times is None and 2 * len(part.sums) > sums:
+            shared.append(part)
+        else:
+            second.append(part)
     for group, subtotal_of in _groups(shared, sums):
         if len(group) == 1:
             second += group
