@@ -47,8 +47,8 @@ def stated_text(p: Fraction) -> str:
 
 def belief_text(p: Fraction) -> str:
     """A probability to three decimals, to line up in a column, unless that would pass for 0 or 1."""
-    thousandths = int(p * 1000 + Fraction(1, 2))
-    if p in (0, 1) or 0 < thousandths < 1000:
+    thousandths = (2000 * p.numerator + p.denominator) // (2 * p.denominator)
+    if 0 < thousandths < 1000 or p in (0, 1):
         return f"{thousandths / 1000:.3f}"
     return ">0.999" if thousandths else f"{significant(p, 2):e}"
 

@@ -35,7 +35,7 @@ class StatusBar(QStatusBar):
         self._timer.timeout.connect(self.message.clear)
         for store in stores:
             store.said.connect(self._say)
-            store.changed.connect(lambda: self.message.setText(""))  # `clear` would lay the window out again
+            store.changed.connect(self.message.clear)
         self._worker.progressed.connect(self._show_progress)
 
     def _say(self, text: str) -> None:

@@ -67,9 +67,6 @@ class TypesetRow:
     def bottom(self) -> float:
         return self.top + self.height
 
-    def looks_like(self, other: "TypesetRow") -> bool:
-        return (self.pieces, self.rules) == (other.pieces, other.rules)
-
 
 def lay_out(solution: Solution, width: float) -> list[TypesetRow]:
     page = _Typesetter(0, 0, width, solution.undefined)

@@ -93,10 +93,11 @@ class SolutionView(QAbstractScrollArea):
         before, self._rows = self._rows, typeset.lay_out(self.solution, self._width - 2 * _MARGIN)
         self.targets = [piece for row in self._rows for piece in row.pieces if isinstance(piece.token, POINTABLE)]
         self._fit_scroll_bar()
-        for old, new in zip_longest(self._rows_in_sight(before), self._rows_in_sight(self._rows)):
-            if not (old and new and old.looks_like(new)):  # an edit changes the numbers, and leaves the words
-                for row in filter(None, (old, new)):
-                    self.viewport().update(self._band_of(row))
+        nothing = TypesetRow(0, 0, ())
+        for old, new in zip_longest(self._rows_in_sight(before), self._rows_in_sight(self._rows), fillvalue=nothing):
+            if (old.pieces, old.rules) != (new.pieces, new.rules):  # an edit changes the numbers, and leaves the words
+                self.viewport().update(self._band_of(old))
+                self.viewport().update(self._band_of(new))
 
     def _rows_in_sight(self, rows: list[TypesetRow]) -> list[TypesetRow]:
         top, height = self.verticalScrollBar().value(), self.height()

@@ -193,10 +193,11 @@ class ModelPanel(widgets.Panel):
 
     def _refresh(self) -> None:
         study = self._document.study
+        models = study.models
         for key, button in self.buttons.items():
-            button.setVisible(key in study.models)
-            if key in study.models:
-                button.show_model(_assumption(study, key), study.models[key])
+            button.setVisible(key in models)
+            if key in models:
+                button.show_model(_assumption(study, key), models[key])
         self.buttons[study.model].setChecked(True)
         self.first_stop = self.buttons[study.model]
         if not self._is_compact:

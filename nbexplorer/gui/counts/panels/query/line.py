@@ -158,7 +158,7 @@ class QueryLine(QPlainTextEdit):
                 self.setPlainText(bidi.isolated(text))
                 self.moveCursor(QTextCursor.MoveOperation.End)
                 self.verticalScrollBar().setValue(0)
-        self._fit_height()
+            self._fit_height()
         self._mark(None)
 
     def _underline(self) -> None:

@@ -18,7 +18,7 @@ from nbexplorer.gui.counts.panels.table.grid import CountsGrid
 from nbexplorer.gui.counts.panels.table.variable_list import VariableList
 from nbexplorer.gui.counts.table_menu import TableMenu, classes_command
 from nbexplorer.gui.counts.variable_forms import ONLY_UNDO, VariableForms
-from nbexplorer.gui.widgets import keys
+from nbexplorer.gui.widgets import keys, painting
 from nbexplorer.present import weights
 from nbexplorer.present.variables import left_out_text
 
@@ -49,8 +49,10 @@ class CountsPanel(widgets.Panel):
         self.grid, self.variables = CountsGrid(document), VariableList(document)
         self.filter = FilterBar(document)
         self.page = widgets.Segments("Data", (VARIABLES, ROWS))
-        self.total = widgets.label(role="strong")
-        self._title, self._size = widgets.label("Counts", "title"), widgets.label(role="muted")
+        self._title = widgets.label("Counts", "title")
+        self.total, self._size = widgets.Line("strong"), widgets.Line("muted")
+        for number in (self.total, self._size):
+            number.setAlignment(painting.RIGHT)
         self.summary = widgets.Line("muted")  # of records
         self.effective_size = widgets.label(role="muted")
         self._effective_row = widgets.holding(
@@ -74,13 +76,13 @@ class CountsPanel(widgets.Panel):
             widgets.button("+ Value", lambda: self._forms.add_value(*self._cursor())),
         )
         self._total_row = widgets.holding(
-            widgets.row(widgets.label("Total", "strong"), None, self.total, margins=(10, 5, 10, 0))
+            widgets.row(widgets.label("Total", "strong"), self.total, margins=(10, 5, 10, 0))
         )
         self._buttons = widgets.holding(widgets.row(*buttons, None, spacing=5, margins=(10, 6, 10, 0)))
         self._summary_row = widgets.holding(widgets.row(self.summary, margins=(10, 4, 10, 4)))
         self.setLayout(
             widgets.column(
-                widgets.row(self._title, None, self._size, self.page, margins=(10, 9, 10, 2)),
+                widgets.row(self._title, self._size, self.page, margins=(10, 9, 10, 2)),
                 self.filter,
                 self._summary_row,
                 self._pages,
@@ -109,8 +111,7 @@ class CountsPanel(widgets.Panel):
         self.setAccessibleName("Data" if holds_records else "Counts")
         for part in (self.page, self._summary_row):
             part.setVisible(holds_records)
-        for part in (self._size, self._total_row):
-            part.setVisible(not holds_records)
+        self._total_row.setVisible(not holds_records)
         self.turn_to(VARIABLES if holds_records else ROWS)
 
     def turn_to(self, page: str) -> None:
@@ -239,7 +240,8 @@ class CountsPanel(widgets.Panel):
         self._filter_menu.menuAction().setVisible(study.data.has_sample_size)
         self.total.setText(count_text(table.listed_total))
         self._title.setText("Data" if self._holds_records else table.title)
-        self._size.setText("not counts" if table.holds_probabilities else cases)
+        size = "not counts" if table.holds_probabilities else cases
+        self._size.setText("" if self._holds_records else size)
         self.summary.setText(cases if self.shows_rows else f"{cases}. Bars: link with the class")
         left_out = self._sources.left_out if not self.shows_rows else []
         self.left_out.setText(left_out_text(left_out))
