@@ -67,7 +67,7 @@ def test_each_row_is_counted_twice_however_many_folds_there_are(monkeypatch):
 
     def counting(self, variables):
         if tuple(variables) == (11, 0):
-            counted.append(int(self._units.sum()))
+            counted.append(int(self._units.array.sum()))
         return count(self, variables)
 
     monkeypatch.setattr(Tallies, "_count", counting)

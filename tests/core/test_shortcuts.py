@@ -1,5 +1,6 @@
 """Each quicker way for large input gives what the plain way gives."""
 
+import tracemalloc
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
@@ -162,3 +163,28 @@ def test_after_an_edited_count_the_joint_searches_and_counts_no_rows(monkeypatch
     monkeypatch.delattr(CountTable, "matching")
     monkeypatch.delattr(Tallies, "_count")
     assert list(answers(fit(edited, Settings()), query)["joint"].probabilities) == list(expected.probabilities)
+
+
+def test_counts_edited_one_by_one_are_those_of_a_plain_list(monkeypatch):
+    monkeypatch.setattr("nbexplorer.core.data.units._FEW_EDITS", 3)
+    table = random_table(variables=4, rows=300)
+    counts, history = table.units.tolist(), []
+    for row, count in [(5, 40), (6, 0), (5, 7), (7, 2), (8, 3), (9, 2**62), (1, 10**30), (1, 1), (9, 1), (2, 6)]:
+        table, counts = table.with_listed(np.array([row]), [Fraction(count)]), counts.copy()
+        counts[row] = count
+        assert ([table.listed(at) for at in range(len(table))], table.total) == (counts, sum(counts))
+        history.append((table, counts))
+    for table, counts in history:
+        assert (table.units.tolist(), table.units.flags.writeable) == (counts, False)
+        assert sum(table.tally(0).ravel().tolist()) == sum(counts)
+
+
+def test_an_edited_count_copies_no_others():
+    table = random_table(variables=12, rows=20_000)
+    table.tally(0, 11)
+    tracemalloc.start()
+    edited = table.with_listed(np.array([5]), [Fraction(40)])
+    assert (edited.listed(5), edited.tally(0, 11).sum(), edited.same_as(table)) == (40, edited.total, False)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < table.units.nbytes / 4

@@ -19,6 +19,7 @@ from nbexplorer.core.data.graph import Arc
 from nbexplorer.core.data.moments import Moments
 from nbexplorer.core.data.row_index import RowIndex
 from nbexplorer.core.data.schema import Box, Schema, Variable
+from nbexplorer.core.data.units import RowUnits, UnitsField
 
 Numbers = Mapping[int, Array]  # by column: each row's measurement, or NaN where it has none
 NO_NUMBERS: Numbers = MappingProxyType({})
@@ -109,11 +110,12 @@ class CountTable(Data):
     has_whole_cases = True
 
     columns: tuple[Array, ...]
-    units: Array
+    units: UnitsField = UnitsField()  # noqa: RUF009 (a descriptor, and no default)
     scale: int = 1
     numbers: Numbers = field(default_factory=dict)
     weighting: Weighting | None = None
     filter: Filter | None = None
+    row_units: RowUnits = field(init=False, repr=False)  # the same, to read a row at a time
     _tallies: tallies.Tallies = field(init=False, repr=False)
     _moments: dict[tuple[int, int | None], Moments] = field(default_factory=dict, init=False, repr=False)
     _indexes: dict[tuple[int, ...], RowIndex] = field(default_factory=dict, init=False, repr=False)
@@ -121,20 +123,19 @@ class CountTable(Data):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        limits.check(len(self.units), limits.ROWS, "distinct rows")
-        limits.check(len(self.units) * len(self.columns), limits.CELLS, "distinct rows times variables")
+        limits.check(len(self), limits.ROWS, "distinct rows")
+        limits.check(len(self) * len(self.columns), limits.CELLS, "distinct rows times variables")
         object.__setattr__(self, "columns", tuple(np.asarray(column, dtype=CODE) for column in self.columns))
-        object.__setattr__(self, "units", _summable(self.units))
-        for array in (*self.columns, self.units):
-            array.flags.writeable = False
-        object.__setattr__(self, "_tallies", tallies.Tallies(self.columns, self.sizes, self.units))
+        for column in self.columns:
+            column.flags.writeable = False
+        object.__setattr__(self, "_tallies", tallies.Tallies(self.columns, self.sizes, self.row_units))
 
     @classmethod
     def from_counts(cls, variables: Iterable[Variable], columns: Iterable[Array], counts: Sequence[Fraction]) -> Self:
         return cls(tuple(variables), tuple(columns), *to_units(counts))
 
     def __len__(self) -> int:
-        return len(self.units)
+        return len(self.row_units)
 
     def counts(self) -> Self:
         return self
@@ -195,7 +196,7 @@ class CountTable(Data):
         return self.total * self.scale / self.listed_scale
 
     def listed(self, row: int) -> Fraction:
-        return Fraction(int(self.units[row]), self.listed_scale)
+        return Fraction(self.row_units[row], self.listed_scale)
 
     def as_weights(self, column: str) -> "CountTable":
         """The same rows, each as one respondent whose weight is the row's count."""
@@ -234,7 +235,7 @@ class CountTable(Data):
         return self.take(~np.logical_or.reduce(gaps))
 
     def count(self, row: int) -> Fraction:
-        return Fraction(int(self.units[row]), self.scale)
+        return Fraction(self.row_units[row], self.scale)
 
     def value(self, row: int, column: int) -> str:
         code = int(self.columns[column][row])
@@ -296,10 +297,8 @@ class CountTable(Data):
 
     def with_units(self, rows: Array, units: Array) -> "CountTable":
         """With other counts in these distinct rows. What has been tallied is corrected, not counted again."""
-        changed = self.units.astype(units.dtype if units.max(initial=0) >= 2**63 else self.units.dtype)
-        changed[rows] = units
-        table = replace(self, units=changed)
-        if 10 * len(rows) < len(self) and table.units.dtype == self.units.dtype:
+        table = replace(self, units=self.row_units.with_rows(rows, units))
+        if 10 * len(rows) < len(self) and table.row_units.are_64_bit == self.row_units.are_64_bit:
             table._tallies.take_over_corrected(self._tallies, rows)
         return table
 
@@ -387,9 +386,3 @@ def to_units(counts: Sequence[Fraction], scale: int = 1) -> tuple[Array, int]:
         scale = math.lcm(scale, denominator)
         limits.check(scale.bit_length(), 4_000, "bits in the counts' common denominator", "Write them as decimals.")
     return np.array([count.numerator * (scale // count.denominator) for count in counts], dtype=object), scale
-
-
-def _summable(units: Array) -> Array:
-    """The units as 64-bit integers if no sum of them can overflow, or else as Python's."""
-    fits = int(units.max(initial=0)) * len(units) < 2**63
-    return np.asarray(units, dtype=np.int64 if fits else object)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import configurations
 from nbexplorer.core.data.configurations import ABSENT
+from nbexplorer.core.data.units import RowUnits
 
 Family = tuple[int, ...]  # a variable, and then its parents
 MANY_ROWS = 50_000  # from here on, it pays to save a pass over them
@@ -14,7 +15,7 @@ MANY_ROWS = 50_000  # from here on, it pays to save a pass over them
 class Tallies:
     """Each tally is made once. Those of a table that is made from another come from the other's where they can."""
 
-    def __init__(self, columns: Sequence[Array], sizes: Sequence[int], units: Array) -> None:
+    def __init__(self, columns: Sequence[Array], sizes: Sequence[int], units: RowUnits) -> None:
         self._columns, self._sizes, self._units = columns, sizes, units
         self._made: dict[Family, Array] = {}
         self._has_gaps: dict[int, bool] = {}
@@ -38,7 +39,7 @@ class Tallies:
 
     def total(self) -> int:
         if self._total is None:
-            self._total = int(self._units.sum())
+            self._total = int(self._units.array.sum())
         return self._total
 
     def has_gaps(self, variable: int) -> bool:
@@ -52,7 +53,7 @@ class Tallies:
 
     def take_over_corrected(self, before: "Tallies", rows: Array) -> None:
         """From a table with the same cells, and other counts in these distinct rows."""
-        gained = self._units[rows] - before._units[rows]
+        gained = RowUnits(self._units.take(rows) - before._units.take(rows), {})
         change = Tallies(configurations.take(self._columns, rows), self._sizes, gained)
         self._total = before.total() + change.total()
         self._has_gaps.update(before._has_gaps)
@@ -74,4 +75,4 @@ class Tallies:
         size, cells = math.prod(sizes), configurations.places([self._columns[each] for each in variables], sizes)
         for variable in filter(self.has_gaps, variables):
             cells[self._columns[variable] == ABSENT] = size  # one more cell, which is dropped
-        return configurations.add_up(cells, self._units, size + 1)[:size]
+        return configurations.add_up(cells, self._units.array, size + 1)[:size]

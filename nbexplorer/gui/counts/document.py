@@ -167,7 +167,8 @@ class Document(Store[Study]):
 
     def bytes_to_undo(self, before: Study, after: Study) -> int:
         shared = {id(array) for array in _arrays(after.table)}
-        return sum(array.nbytes for array in _arrays(before.table) if id(array) not in shared)
+        of_cells = sum(array.nbytes for array in _arrays(before.table) if id(array) not in shared)
+        return of_cells + before.table.row_units.bytes_apart_from(after.table.row_units)
 
     def apply_edit(self, action: str, edited: Study, merge: bool = False) -> None:
         """Apply it, and say what else it did that is easy to miss."""
@@ -222,4 +223,4 @@ class Document(Store[Study]):
 
 
 def _arrays(table: CountTable) -> list[Array]:
-    return [*table.columns, table.units, *table.numbers.values()]
+    return [*table.columns, *table.numbers.values()]

@@ -195,12 +195,15 @@ def _rule_lines(rule: str, width: float) -> list[str]:
     return lines
 
 
-def paint(painter: QPainter, row: TypesetRow, lit: Token | None = None) -> None:
+def paint(painter: QPainter, row: TypesetRow, lit: Token | None = None, left: float = -math.inf) -> None:
+    """Paint the pieces that reach beyond `left`."""
     colours = theme.colours()
     for rule in row.rules:
         painter.setPen(QColor(colours.outline))
         painter.drawLine(rule)
     for token, texts, rect, style, is_culprit in row.pieces:
+        if rect.right() < left:
+            continue
         font, ink = style.font, colours.muted if style in (Style.PROSE, Style.HEADING) else colours.text
         if isinstance(token, POINTABLE):
             ink = colours.error if is_zero(token) else colours.accent

@@ -1,6 +1,7 @@
 """A worked solution on screen. Its fractions can be pointed at, or reached with the arrow keys."""
 
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
+from operator import eq
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent
@@ -49,8 +50,9 @@ class SolutionView(QAbstractScrollArea):
         with painting.smooth(self.viewport()) as painter:
             painter.translate(self._origin)
             for row in self._rows_in_sight(self._rows):
-                if event.region().intersects(self._band_of(row)):
-                    typeset.paint(painter, row, self._lit.token if self._lit else None)
+                wanted = event.region().intersected(self._band_of(row)).boundingRect()
+                if not wanted.isEmpty():
+                    typeset.paint(painter, row, self._lit.token if self._lit else None, wanted.left() - 2 * _MARGIN)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.width() == self._width:  # as when the scroll bar comes or goes
@@ -95,16 +97,19 @@ class SolutionView(QAbstractScrollArea):
         self._fit_scroll_bar()
         nothing = TypesetRow(0, 0, ())
         for old, new in zip_longest(self._rows_in_sight(before), self._rows_in_sight(self._rows), fillvalue=nothing):
-            if (old.pieces, old.rules) != (new.pieces, new.rules):  # an edit changes the numbers, and leaves the words
-                self.viewport().update(self._band_of(old))
-                self.viewport().update(self._band_of(new))
+            # An edit changes the numbers, and leaves the words before them.
+            alike = sum(takewhile(bool, map(eq, old.pieces, new.pieces))) if old.rules == new.rules else 0
+            for row in (old, new):
+                self.viewport().update(self._band_of(row, alike))
 
     def _rows_in_sight(self, rows: list[TypesetRow]) -> list[TypesetRow]:
         top, height = self.verticalScrollBar().value(), self.height()
         return [row for row in rows if top - row.height <= row.top <= top + height]
 
-    def _band_of(self, row: TypesetRow) -> QRect:
-        return QRectF(0, row.top + self._origin.y(), self.width(), row.height).toAlignedRect()
+    def _band_of(self, row: TypesetRow, skipped: int = 0) -> QRect:
+        """The row on screen or, without its first few pieces, from just left of the rest."""
+        left = min((piece.rect.left() for piece in row.pieces[skipped:]), default=self.width()) if skipped else 0
+        return QRectF(left, row.top + self._origin.y(), self.width(), row.height).toAlignedRect()
 
     def _fit_scroll_bar(self) -> None:
         height = self._rows[-1].top + self._rows[-1].height if self._rows else 0

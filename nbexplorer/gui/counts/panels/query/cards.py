@@ -258,6 +258,7 @@ class ValueRow(QAbstractButton):
     def show_value(self, name: str, value: CardValue, pill_width: float) -> None:
         if not self._stale and (name, value, pill_width) == (self._name, self.value, self._pill_width):
             return
+        keeps_pill = (value.label, value.mark, pill_width) == (self.value.label, self.value.mark, self._pill_width)
         self._name, self.value, self._pill_width, self._stale = name, value, pill_width, False
         beliefs = "\n".join(
             f"{title_of(key)}: {UNDEFINED if p is None else probability_in_full(p)}" for key, p in value.beliefs.items()
@@ -266,7 +267,11 @@ class ValueRow(QAbstractButton):
         self.setAccessibleDescription(beliefs)
         self.setToolTip(widgets.tooltip(f"{self.accessibleName()}\n{beliefs}"))
         self.setFixedHeight(_SLIM_HEIGHT if self._is_slim else max(_LEAST_HEIGHT, 6 + _BAR_PITCH * len(value.beliefs)))
-        self.update()
+        self.update(self.rect().adjusted(self._bars_left if keeps_pill else 0, 0, 0, 0))
+
+    @property
+    def _bars_left(self) -> int:
+        return int(self._pill_width) + 12
 
     @property
     def _is_slim(self) -> bool:
@@ -298,7 +303,8 @@ class ValueRow(QAbstractButton):
             if self.underMouse() or self.hasFocus():
                 outline = colours.accent if self.hasFocus() else None
                 painting.box(painter, QRectF(self.rect()), 5, theme.wash(colours.accent, 0.07), outline)
-            self._paint_pill(painter)
+            if event.rect().left() < self._bars_left:
+                self._paint_pill(painter)
             painter.setOpacity(0.3 if self._stale else 1)
             certain = mark is Mark.OBSERVED and set(self.value.beliefs.values()) <= {1, None}
             if certain:

@@ -47,7 +47,7 @@ class GridModel(SpreadsheetModel):
         self.table, self._class_name, self.lit = table, class_name, None
         count_column = len(table.variables)
         if not (was_marked or filter_ or headings_changed) and table.has_cells_of(before):
-            recounted = [row for row in in_sight if table.units[row] != before.units[row]]
+            recounted = [row for row in in_sight if table.row_units[row] != before.row_units[row]]
             for row in recounted:  # one by one, as Qt repaints every cell in sight for a wider change
                 self.dataChanged.emit(self.index(row, count_column), self.index(row, count_column))
             return recounted
@@ -81,7 +81,7 @@ class GridModel(SpreadsheetModel):
             return widgets.tooltip(text)
         if self._in_use is not None and not self._in_use[row]:  # such a row is never lit, as nothing counts it
             return QColor(theme.colours().faint) if role == _Role.ForegroundRole else None
-        if role == _Role.ForegroundRole and is_count and not table.units[row]:
+        if role == _Role.ForegroundRole and is_count and not table.row_units[row]:
             return QColor(theme.colours().error)
         return super().data(index, role)
 
