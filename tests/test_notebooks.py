@@ -75,6 +75,12 @@ def test_a_worked_solution_is_a_string_that_is_typeset():
     assert "Σ<sub>A</sub>" in tables
 
 
+def test_right_to_left_names_keep_their_sides_of_the_bar():
+    solution = nbexplorer.fit(SPAM.rename(columns={"Spam": "זבל"})).explain("P(זבל | Free=Y)")
+    assert "P(\u2067זבל\u2069 | Free=Y)" in text_of(solution._repr_html_())
+    assert "\u2067" not in solution
+
+
 def test_a_typeset_equation_breaks_only_before_a_sign():
     tree = ElementTree.fromstring(nbexplorer.fit(SPAM).explain("P(Spam=Y | Free=Y)")._repr_html_())
     sides = [["".join(term.itertext()) for term in side] for side in tree.find("ol/li/div")]

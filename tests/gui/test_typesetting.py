@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QApplication, QLabel, QStyleOptionViewItem
 from nbexplorer.core.explain.solution import Sigma, Sign, Symbol, WorkedFraction, equation, joined
 from nbexplorer.core.models.estimate import Estimate
 from nbexplorer.gui import widgets
-from nbexplorer.gui.widgets import bidi, painting, theme
+from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.workspace.solution import breaking
+from nbexplorer.present import bidi
 
 HEBREW, ARABIC = ("משחק", "כן", "מזג", "שמש"), ("لعب", "نعم", "طقس", "مشمس")
 FORMULA = "P({}={} | {}={})"

@@ -15,10 +15,11 @@ from nbexplorer.gui import widgets
 from nbexplorer.gui.importing.file_settings import FileSettings
 from nbexplorer.gui.importing.form import SettingsForm
 from nbexplorer.gui.state.worker import Worker
-from nbexplorer.gui.widgets import bidi, dialogs
+from nbexplorer.gui.widgets import dialogs
 from nbexplorer.gui.widgets.sheet_view import SheetView
 from nbexplorer.io.cells.results import Bearing, in_order
 from nbexplorer.io.tables import Notice, Pasted, reason, sheet_names
+from nbexplorer.present import bidi
 from nbexplorer.present.sheet import Sheet
 
 T = TypeVar("T")

@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from nbexplorer.core.basics.errors import InputError, LimitError
 from nbexplorer.gui.importing.dialog import ImportDialog
 from nbexplorer.gui.state.worker import Cancelled, Worker
-from nbexplorer.gui.widgets import bidi, dialogs
+from nbexplorer.gui.widgets import dialogs
 from nbexplorer.io.importing import PREVIEW_ROWS, Imported, import_table, is_corpus
 from nbexplorer.io.importing_again import TableEdits
 from nbexplorer.io.project import Origin
+from nbexplorer.present import bidi
 
 T = TypeVar("T")
 Receiver = Callable[[Imported, TableEdits | None], object]  # the whole table, and the edits to make to it again

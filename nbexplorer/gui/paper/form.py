@@ -23,9 +23,10 @@ from nbexplorer.gui import widgets
 from nbexplorer.gui.paper.preview import Preview
 from nbexplorer.gui.state.live import Live
 from nbexplorer.gui.state.store import Store
-from nbexplorer.gui.widgets import bidi, dialogs
+from nbexplorer.gui.widgets import dialogs
 from nbexplorer.gui.workspace.exporting import Exporter
 from nbexplorer.io.files import write_all
+from nbexplorer.present import bidi
 
 T = TypeVar("T")
 _CHOICES_WIDTH = 372

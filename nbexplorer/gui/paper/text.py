@@ -9,8 +9,9 @@ from PySide6.QtGui import QColor, QFont, QPainter
 
 from nbexplorer.core.explain.solution import Solution
 from nbexplorer.gui.paper.strips import Strip, indented, kept_with_next, side_by_side, spaced
-from nbexplorer.gui.widgets import bidi, painting, theme
+from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.workspace.solution import typeset
+from nbexplorer.present import bidi
 
 INK = theme.LIGHT
 NUMBER_WIDTH = 24  # of the margin in which a question's number hangs

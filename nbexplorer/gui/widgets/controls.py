@@ -22,8 +22,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nbexplorer.gui.widgets import bidi, keyboard, keys, painting
+from nbexplorer.gui.widgets import keyboard, keys, painting
 from nbexplorer.gui.widgets.layout import row
+from nbexplorer.present import bidi
 
 
 def tooltip(text: str) -> str:

@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.gui import widgets
 from nbexplorer.gui.state.worker import Cancelled, Worker
-from nbexplorer.gui.widgets import bidi
 from nbexplorer.io.tables import reason
+from nbexplorer.present import bidi
 
 T = TypeVar("T")
 _PATIENCE = 0.5  # seconds

@@ -4,9 +4,10 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
-from nbexplorer.gui.widgets import bidi, painting
+from nbexplorer.gui.widgets import painting
 from nbexplorer.gui.widgets.controls import tooltip
 from nbexplorer.gui.widgets.layout import is_short
+from nbexplorer.present import bidi
 
 _LEAST_WIDTH = 100
 

@@ -9,7 +9,8 @@ from PySide6.QtCore import QBuffer, QRect, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter, QRawFont
 from PySide6.QtSvg import QSvgGenerator
 
-from nbexplorer.gui.widgets import bidi, painting, theme
+from nbexplorer.gui.widgets import painting, theme
+from nbexplorer.present import bidi
 
 _LONGEST_IMAGE = 8_000  # pixels
 _FOOTNOTE, _MARGIN = 24, 10

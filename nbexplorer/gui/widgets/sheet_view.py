@@ -14,8 +14,9 @@ from PySide6.QtWidgets import QSizePolicy
 
 from nbexplorer.core.models import REGISTRY
 from nbexplorer.gui import widgets
-from nbexplorer.gui.widgets import bidi, painting, theme
+from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.widgets.tables import ROOT, Index, Table
+from nbexplorer.present import bidi
 from nbexplorer.present.sheet import Column, Kind, Sheet
 
 _Role = Qt.ItemDataRole

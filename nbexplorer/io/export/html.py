@@ -16,6 +16,7 @@ from nbexplorer.core.explain.solution import (
     parts,
     space_before,
 )
+from nbexplorer.present import bidi
 
 # Jupyter would otherwise typeset whatever stands between two dollar signs in users' text.
 _BLOCK = '<div class="tex2jax_ignore mathjax_ignore">{}</div>'
@@ -36,13 +37,13 @@ def block(pieces: Iterable[str]) -> str:
 
 def paragraph(text: str, opening: str = "") -> str:
     """Return the text after an `opening` in bold, or nothing if there is neither."""
-    bold = f"<b>{escape(opening)}</b>" if opening else ""
-    return _LINE.format(bold + escape(text)) if text or opening else ""
+    bold = f"<b>{_text(opening)}</b>" if opening else ""
+    return _LINE.format(bold + _text(text)) if text or opening else ""
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[Cell]], to_the_right: Sequence[bool]) -> str:
     def row(cells: Sequence[Cell], tag: str) -> str:
-        texts = (escape(cell) if isinstance(cell, str) else _equation(cell) for cell in cells)
+        texts = (_text(cell) if isinstance(cell, str) else _equation(cell) for cell in cells)
         sides = ("right" if is_right else "left" for is_right in to_the_right)
         tagged = (f'<{tag} style="text-align:{side}">{text}</{tag}>' for side, text in zip(sides, texts, strict=True))
         return f"<tr>{''.join(tagged)}</tr>"
@@ -60,7 +61,7 @@ def solution_html(solution: Solution) -> str:
             else _EQUATION.format(_equation(line, solution.undefined))
             for line in step.lines
         ]
-        steps.append(f"<li>{escape(step.rule)}{''.join(lines)}{paragraph(step.note)}</li>")
+        steps.append(f"<li>{_text(step.rule)}{''.join(lines)}{paragraph(step.note)}</li>")
     title = paragraph(f", by the {solution.model} model", opening=solution.question)
     return block([title, paragraph(solution.rule), "<ol>", *steps, "</ol>", paragraph("", opening=solution.verdict)])
 
@@ -86,6 +87,10 @@ def _split(tokens: Equation, before: Container[Token]) -> list[Equation]:
 
 def _token(token: Token) -> str:
     if isinstance(token, Sigma):
-        return f"Σ<sub>{escape(token.variable)}</sub>"
-    texts = list(map(escape, parts(token)))
+        return f"Σ<sub>{_text(token.variable)}</sub>"
+    texts = list(map(_text, parts(token)))
     return _FRACTION.format(*texts) if len(texts) > 1 else texts[0]
+
+
+def _text(words: str) -> str:
+    return escape(bidi.for_display(words))

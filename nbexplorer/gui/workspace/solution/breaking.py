@@ -9,7 +9,8 @@ from PySide6.QtGui import QFont
 
 from nbexplorer.core.explain.solution import Equation, Gap, Sigma, Sign, Token, parts
 from nbexplorer.core.text.solution import LOG
-from nbexplorer.gui.widgets import bidi, painting, theme
+from nbexplorer.gui.widgets import painting, theme
+from nbexplorer.present import bidi
 
 INDENT = 16
 _SPACE, _BESIDE_DOT, _INSIDE_BRACKET = 4, 2, 1

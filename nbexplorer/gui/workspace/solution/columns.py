@@ -8,8 +8,9 @@ from itertools import zip_longest
 from PySide6.QtGui import QFont
 
 from nbexplorer.core.explain.solution import Cell, Symbol, WorkedTable
-from nbexplorer.gui.widgets import bidi, painting
+from nbexplorer.gui.widgets import painting
 from nbexplorer.gui.workspace.solution.breaking import INDENT, Box, length_of, lines_of
+from nbexplorer.present import bidi
 
 _BETWEEN = 14  # two columns
 _WRAP_WIDTHS = (480, 400, 320, 260, 210, 170, 140, 115, 95)  # tried in turn until the columns fit side by side

@@ -22,9 +22,10 @@ from nbexplorer.core.explain.solution import (
     WorkedTable,
     is_zero,
 )
-from nbexplorer.gui.widgets import bidi, painting, theme
+from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.workspace.solution import columns
 from nbexplorer.gui.workspace.solution.breaking import INDENT, SUBSCRIPT_SIZE, Box, length_of, lines_of
+from nbexplorer.present import bidi
 
 _TEXT_ROW, _PLAIN_ROW, _STACKED_ROW = 17, 20, 32
 _BETWEEN_STEPS = 28  # that stand side by side

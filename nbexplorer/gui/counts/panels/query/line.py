@@ -9,7 +9,8 @@ from nbexplorer.core.query.completion import suggestions
 from nbexplorer.core.query.parser import parse
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
-from nbexplorer.gui.widgets import bidi, keyboard, keys, theme
+from nbexplorer.gui.widgets import keyboard, keys, theme
+from nbexplorer.present import bidi
 
 
 class QueryLine(QPlainTextEdit):

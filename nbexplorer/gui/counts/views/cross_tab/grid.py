@@ -15,8 +15,9 @@ from nbexplorer.core.analysis.cross_tab import CrossTab
 from nbexplorer.core.basics.labels import shortened
 from nbexplorer.gui import widgets
 from nbexplorer.gui.plots.mosaic import leaning_colour
-from nbexplorer.gui.widgets import bidi, painting, theme
+from nbexplorer.gui.widgets import painting, theme
 from nbexplorer.gui.widgets.tables import ROOT, Index, Table
+from nbexplorer.present import bidi
 from nbexplorer.present.cross_tab.sentences import about_cell, about_test, brief_test
 from nbexplorer.present.cross_tab.table import (
     Shown,
