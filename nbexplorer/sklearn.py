@@ -83,7 +83,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]  # 
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from every row. One whose `sample_weight` is 2 counts as two cases: it is no survey weight."""
-        vars(self).pop("models_", None)  # or a fit that fails would leave the old model with the new labels
+        self.__dict__.pop("models_", None)  # or a fit that fails would leave the old model with the new labels
         features = _as_frame(X)
         validate_data(self, features, y, skip_check_array=True)
         self.classes_, classes = _classes(y)
