@@ -73,7 +73,7 @@ def test_nothing_unsaved_is_dropped_without_asking(user, change):
 
 
 def test_a_failed_save_leaves_the_old_file_whole(user, weather, monkeypatch):
-    def fill_the_disk(sheet, ending, out):
+    def fill_the_disk(sheet, ending, out, more):
         out.write("Sky,Pl")
         raise OSError(28, "No space left on device")
 

@@ -406,7 +406,7 @@ def test_learned_arcs_follow_the_features_and_drawn_ones_stay(user, view):
     user.window.document.said.connect(said.append)
     click_cell(user, view.page["Features"].list, 1, 0)
     assert (study(user).settings.arcs, study(user).settings.learn) == (arcs[:1], "tan")
-    assert "arcs were learned again" in said[-1]
+    assert said[-1] == "Chose again: the arcs."
     user.press("Ctrl+Z")
     assert (study(user).settings.arcs, study(user).settings.features) == (arcs, None)
 
