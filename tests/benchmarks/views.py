@@ -23,7 +23,7 @@ _ANSWERS = np.array([*(f"{how} with this statement" for how in ("Disagree", "Can
 def run(folder):
     os.environ.update(XDG_CONFIG_HOME=str(folder), XDG_DATA_HOME=str(folder))
     small, large = {}, {}
-    for times, part in ((small, 10), (large, 1)):
+    for times, part in ((large, 1), (small, 10)):  # in this order, so that no import flatters a ratio
         times |= timed(records_steps, survey_file(folder, ROWS // part))
         times |= timed(text_steps, corpus_file(folder, DOCUMENTS // part))
     for measure, what in enumerate(("to the result", "blocked")):

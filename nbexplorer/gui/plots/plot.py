@@ -20,7 +20,7 @@ _EXPORT_SIZE = QSize(720, 420)
 class Plot(pg.GraphicsView):
     """pyqtgraph's labels, titles and legends are HTML and its axes are slow, so all text is painted here instead.
 
-    Subclasses add items to `canvas` and set them in `draw`, paint in scene coordinates in `paint_behind` and
+    Subclasses may add items to `canvas` and set them in `draw`, paint in scene coordinates in `paint_behind` and
     `paint_over`, and list in `spots` what can be pointed at.
     """
 
@@ -82,7 +82,7 @@ class Plot(pg.GraphicsView):
     def redraw(self) -> None:
         self.message, self.spot = "", None
         self.draw()
-        if self.canvas.childGroup.childItems():  # most plots paint everything themselves
+        if not self.message and self.canvas.childGroup.childItems():  # most plots paint everything themselves
             self.canvas.show()
             self.canvas.setGeometry(self.area)
             self.canvas.setRange(self._ranges, padding=0)
