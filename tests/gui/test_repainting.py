@@ -27,11 +27,13 @@ def set_count(user, row, text):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("is_records", [False, True], ids=["worked solution", "cross-tab"])
-def test_edits_leave_nothing_stale(user, is_records):
+def test_edits_leave_nothing_stale(user, is_records, monkeypatch):
+    monkeypatch.setattr("nbexplorer.gui.state.worker._PATIENCE", 30)  # or “Working…” could clear a view in between
     if is_records:
         user.show(random_table(variables=9, rows=300))
         user.counts.table.turn_to("Rows")
-    for row, text in ((0, "21"), (1, "0"), (2, "7654321"), (3, "0.125")):
+    user.counts.query.line.clearFocus()  # its cursor blinks
+    for row, text in ((0, "21"), (0, "60"), (1, "0"), (2, "7654321"), (3, "0.125")):
         user.wait()
         set_count(user, row, text)
         assert_nothing_is_stale(user)
