@@ -16,7 +16,7 @@ import pandas as pd
 
 from tests.benchmarks.measure import documents, line
 
-ROWS, DOCUMENTS, LISTED = 100_000, 2_000, 4
+ROWS, DOCUMENTS, LISTED = 50_000, 1_000, 4
 _ANSWERS = np.array([*(f"{how} with this statement" for how in ("Disagree", "Can live", "Agree", "Delighted")), None])
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
 
 from tests.tables import random_table
 
@@ -16,7 +17,9 @@ def assert_nothing_is_stale(user):
     user.wait()
     user.wait()  # for the paint that the last result asked for
     before = on_screen(user.window)
-    user.window.repaint()
+    for widget in user.window.findChildren(QWidget):  # the window's own repaint would pass over the opaque ones
+        widget.update()
+    user.wait()
     assert np.argwhere(before != on_screen(user.window)).tolist()[::50] == []
 
 
