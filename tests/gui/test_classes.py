@@ -262,7 +262,7 @@ def test_em_by_hand_is_typed_stepped_shown_and_saved(user, tmp_path):
     user.press("Right")
     assert "0.5575" in working()  # 0.25 · 0.9 · 0.7 · 0.6, over that and 0.75 · 0.4 · 0.5 · 0.5
 
-    handout = user.counts._handout
+    handout = user.counts.form("Handout")
     user.in_dialog(lambda form: (user.wait(), form.reject()))
     user.menu("Export", "Handout as PDF")
     assert handout.ready.exercises[0].question.startswith("Step 1 of EM, from P(Bag=1) = 0.25")

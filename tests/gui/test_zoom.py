@@ -8,6 +8,7 @@ import sys
 import pytest
 from PySide6.QtCore import QSettings
 
+from nbexplorer.gui.state.worker import Worker
 from nbexplorer.io import project
 
 START = """
@@ -49,11 +50,26 @@ def test_a_new_zoom_acts_at_once_and_the_work_goes_on(tmp_path):
 
 
 @pytest.mark.slow
+def test_nothing_typed_is_lost_and_no_view_keeps_a_qt_object_for_the_next_application(tmp_path):
+    done = zoomed(tmp_path, "typing")
+    assert (done.returncode, done.stdout.split(), "Traceback" in done.stderr) == (0, ["1.0", "1.1", "1.0"], False), (
+        done.stderr
+    )
+
+
+@pytest.mark.slow
 def test_if_the_new_window_never_opens_the_work_is_there_to_recover(tmp_path):
     assert zoomed(tmp_path, "crash").returncode == 9
     (copy,) = (tmp_path / "recovery").glob("*.nbx")
     assert project.load(copy).study.table.total == 87
     assert not QSettings(str(tmp_path / "nbexplorer" / "nbexplorer.ini"), QSettings.Format.IniFormat).value("zoom")
+
+
+def test_a_timer_that_fires_as_the_window_goes_starts_no_work(qapp):
+    worker, results = Worker(qapp), []
+    worker.shut_down()
+    assert not worker.start(worker, "Training…", int, results.append, results.append)
+    assert (worker.jobs, results) == ([], [])
 
 
 @pytest.mark.slow

@@ -1,11 +1,13 @@
 """What holds for the whole process: its identity, its garbage collection, and its last resort for errors."""
 
 import gc
+import signal
 import sys
 import traceback
 from collections.abc import Callable
 from pathlib import Path
 from types import TracebackType
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QFileOpenEvent
@@ -15,16 +17,45 @@ from nbexplorer.gui.app import menus, zoom
 from nbexplorer.gui.app.window import Window
 from nbexplorer.gui.widgets import dialogs, painting, theme
 
+if TYPE_CHECKING:
+    from nbexplorer.gui.app.handover import Handover
+
 
 def start(percent: int | None = None) -> "Application":
     _name_the_settings()  # the zoom is read from them before there is an application
     return zoom.start(Application, percent)
 
 
-def end(app: QApplication, window: Window) -> None:
-    """Take the window and the application apart, so that others can be made."""
-    sys.excepthook = sys.__excepthook__  # the guard's has no window now
-    window.deleteLater()
+def open_window(app: "Application", work: "Handover | Callable[[Window], object]") -> zoom.Zoom:
+    """Show a window that takes over an earlier one's work, or else is passed to `work` once it is in sight."""
+    prepare(app)
+    window = new_window()
+    (zooming,) = window.findChildren(zoom.Zoom)
+
+    def begin() -> None:
+        if callable(work):
+            work(window)
+        else:
+            zooming.remember()  # only now, so that a zoom that fails is not tried again
+        app.open_files_with(window.open)
+
+    if not callable(work):
+        work.give_to(window)
+    QTimer.singleShot(0, window, begin)
+    guard(window)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    window.show()
+    if not callable(work):
+        window.activateWindow()
+    return zooming
+
+
+def end(app: "Application") -> None:
+    """Take the window and the application apart. A font or a picture that outlived them could crash the next."""
+    sys.excepthook = sys.__excepthook__  # this and the next two hold the window
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    app.open_files_with(None)
+    next(each for each in app.topLevelWidgets() if isinstance(each, Window)).deleteLater()
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     painting.forget_fonts()
     theme.font.cache_clear()
@@ -96,7 +127,7 @@ class Application(QApplication):
         self._retry = QTimer(self, interval=100)
         self._retry.timeout.connect(self._open_if_free)
 
-    def open_files_with(self, open_file: Callable[[Path], object]) -> None:
+    def open_files_with(self, open_file: Callable[[Path], object] | None) -> None:
         self._open = open_file
 
     def event(self, event: QEvent) -> bool:

@@ -1,12 +1,14 @@
 """What a window hands to the one that takes its place at another zoom. None of it belongs to Qt's application."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
+from nbexplorer.gui.app import help
 from nbexplorer.gui.app.window import SMALLEST, Window
 from nbexplorer.gui.files.commands import Whereabouts
 from nbexplorer.gui.practice.page import PracticeProgress
@@ -51,12 +53,15 @@ class Handover:
     practice: dict[str, PracticeProgress]
     workspace: str
     mode: str
+    help_pages: list[str]  # that are open
+    copied: str  # under X11 and Wayland, what an application has put on the clipboard goes with it
 
     @classmethod
     def take_from(cls, window: Window, zoom: int, scale: float) -> Self:
         """The window is of no use afterwards. Raises InputError, and takes nothing, if unsaved work can't be copied."""
         recovery_copy = window.files.recovery.hand_over()
         window.worker.shut_down()
+        clipboard = QGuiApplication.clipboard()
         return cls(
             zoom,
             WindowPlace.of(window, scale),
@@ -69,6 +74,8 @@ class Handover:
             {name: page.progress() for name, page in window.practice_pages.items()},
             window.current.name,
             window.mode.current,
+            help.open_pages(window),
+            clipboard.text() if clipboard.ownsClipboard() else "",
         )
 
     def give_to(self, window: Window) -> None:
@@ -86,3 +93,7 @@ class Handover:
         self.place.give_to(window)
         if self.recovery_copy:
             window.files.recovery.adopt(self.recovery_copy)
+        for page in self.help_pages:
+            QTimer.singleShot(0, window, partial(help.show_help, window, page))  # once there is a window to be over
+        if self.copied and not QGuiApplication.clipboard().text():
+            QGuiApplication.clipboard().setText(self.copied)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QMessageBox, QPlainTextEdit, QTextBrowser
 from nbexplorer.gui import widgets
 from nbexplorer.gui.widgets import dialogs, keys, theme
 
+_HELP = "nbexplorer help"
 _ABOUT = """An explorer for discrete probability models.
 
 It uses Qt and Qt for Python, © The Qt Company Ltd. and others, under the GNU Lesser General Public License (LGPL), \
@@ -16,7 +17,12 @@ version 3. Plots are drawn with pyqtgraph, and the type is Inter."""
 
 
 def show_help(parent: QWidget, page: str) -> None:
-    _show(parent, page, "nbexplorer help", partial(_help_page, page))
+    _show(parent, page, _HELP, partial(_help_page, page))
+
+
+def open_pages(parent: QWidget) -> list[str]:
+    dialogs_in_sight = filter(QDialog.isVisible, parent.findChildren(QDialog))
+    return [dialog.objectName() for dialog in dialogs_in_sight if dialog.windowTitle() == _HELP]
 
 
 def show_about(parent: QWidget) -> None:

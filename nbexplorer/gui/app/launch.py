@@ -2,11 +2,9 @@
 
 import ctypes
 import os
-import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,10 +37,7 @@ def needing_qt() -> Iterator[None]:
 def launch(path: Path | None, then: "Callable[[Window], object] | None" = None) -> int:
     """Open the window on a file, or `then` do something else with it. Each new zoom has a window of its own."""
     with needing_qt():
-        from PySide6.QtCore import QTimer
-
         from nbexplorer.gui.app import application
-        from nbexplorer.gui.app.zoom import Zoom
 
     def begin(window: "Window") -> None:
         if then:  # first, since a notebook waits for it, and must not wait for the user too
@@ -50,34 +45,18 @@ def launch(path: Path | None, then: "Callable[[Window], object] | None" = None) 
         window.files.offer_recovery()
         if path:
             window.open(path)
-        app.open_files_with(window.open)
 
     handover = None
     while True:
         with _explaining_failure():
             app = application.start(handover.zoom if handover else None)
-        application.prepare(app)
-        window = application.new_window()
-        (zoom,) = window.findChildren(Zoom)
-        if handover:
-            handover.give_to(window)
-            app.open_files_with(window.open)
-            QTimer.singleShot(0, window, zoom.remember)  # only now, so that a zoom that fails is not tried again
-        else:
-            QTimer.singleShot(0, window, partial(begin, window))
-        application.guard(window)
-        _close_on_interrupt(window)
-        window.show()
-        if handover:
-            window.activateWindow()
+        zoom = application.open_window(app, handover or begin)
+        del handover  # or its data would stay in memory when other data is opened
         status, handover = app.exec(), zoom.handover
         if handover is None:
             return status
-        application.end(app, window)
-
-
-def _close_on_interrupt(window: "Window") -> None:
-    signal.signal(signal.SIGINT, lambda *_: window.close())
+        del zoom  # which holds the window
+        application.end(app)
 
 
 @contextmanager

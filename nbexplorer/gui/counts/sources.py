@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -44,6 +44,15 @@ _EDITS_WILL_GO = (
 )
 
 
+@dataclass(frozen=True)
+class _Provenance:
+    """What Import Settings changes besides the study."""
+
+    origin: Origin | None
+    imported: Imported | None
+    note: str
+
+
 class TableFiles(QObject):
     class_guessed = Signal(str)  # why that variable was taken for the class; "" if it was no guess
     click_suggested = Signal(str)  # a first thing to try in a sample
@@ -54,10 +63,10 @@ class TableFiles(QObject):
         super().__init__(parent)
         self._parent, self._document, self._files = parent, document, files
         self.samples = samples().values()
-        self._imported: Imported | None = None  # the data as it was read from its origin
         self._importer = Importer(parent, document.worker)
         self._importer.text_wanted.connect(self.text_wanted)
-        document.opened.connect(self._forget)
+        document.opened.connect(self._importer.stop)  # a file still being read must not replace what was opened since
+        document.source_changed.connect(self._adopt)
         NoteFollower(self, document, is_imported=lambda: files.origin is not None)
 
     def new(self) -> None:
@@ -105,8 +114,9 @@ class TableFiles(QObject):
             else:
                 self._read_unasked(partial(import_with_column, name=name), origin, edits)
 
-        if self._imported and name in self._imported.data.index:  # so the file is not needed
-            go_on(self._imported.origin, TableEdits(self._imported, self._document.study.data))
+        imported = self._files.imported
+        if imported and name in imported.data.index:  # so the file is not needed
+            go_on(imported.origin, TableEdits(imported, self._document.study.data))
         else:
             self._with_earlier_import(go_on)
 
@@ -140,8 +150,8 @@ class TableFiles(QObject):
             if found is None:
                 return
             origin = replace(origin, source=found)
-        if self._imported:
-            go_on(origin, self._imported)
+        if self._files.imported:
+            go_on(origin, self._files.imported)
         else:  # a project keeps only the edited table, so the file has to show what the edits were
             work = partial(_import_if_possible, origin, by_class=not self._document.study.data.has_whole_cases)
             self._importer.run(name_of(origin), work, partial(go_on, origin))
@@ -153,9 +163,9 @@ class TableFiles(QObject):
                 return path
         return dialogs.choose_to_open(self._parent, f"Find {name}", list(SUFFIXES))
 
-    def _forget(self) -> None:
-        self._importer.stop()  # a file still being read must not replace what was opened since
-        self._imported = None
+    def _adopt(self, source: _Provenance) -> None:
+        self._files.origin, self._files.imported = source.origin, source.imported
+        self._document.annotate(source.note)
 
     def _receive(self, imported: Imported, _edits: TableEdits | None) -> None:
         origin, note = imported.origin, _note(imported.notices)
@@ -168,7 +178,7 @@ class TableFiles(QObject):
         saves_to = file if opens_like_this and not imported.guesses and file and file.suffix.lower() == ".csv" else None
         if not self._files.replace_counts(Project(study, name_of(origin), note, origin), saves_to, opens_like_this):
             return
-        self._imported = imported
+        self._files.imported = imported
         self.received.emit()
         if note or imported.class_choice.could_surprise or imported.class_name != imported.data.names[-1]:
             self.class_guessed.emit(imported.class_choice.reason)
@@ -217,14 +227,8 @@ class TableFiles(QObject):
         if imported.question and not (edits and edits.imported.question):
             with suppress(QueryError):  # it may name a value that has been renamed
                 study = study.asking(imported.question)
-
-        def adopt(origin: Origin | None, note: str, source: Imported | None) -> None:
-            files.origin, self._imported = origin, source
-            document.annotate(note)
-
-        do = partial(adopt, imported.origin, _note(imported.notices), imported)
-        undo = partial(adopt, files.origin, document.note, self._imported)
-        document.apply_with("import again", study, do, undo)
+        source = _Provenance(imported.origin, imported, _note(imported.notices))
+        document.apply_from("import again", study, source, _Provenance(files.origin, files.imported, document.note))
         self.class_guessed.emit("")  # the dialog showed the class
 
 

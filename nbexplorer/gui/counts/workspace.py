@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from nbexplorer.core.basics import labels
 from nbexplorer.core.query.syntax import events_text
@@ -32,9 +32,6 @@ from nbexplorer.io.tables import SUFFIXES, ReadOptions
 from nbexplorer.present import graph_layout
 
 if TYPE_CHECKING:
-    from nbexplorer.gui.counts.assignment import AssignmentForm
-    from nbexplorer.gui.counts.handout import CountsHandout
-    from nbexplorer.gui.counts.report import ReportForm
     from nbexplorer.gui.counts.views.cross_tab.view import CrossTabView
 
 _SOLUTION = 266  # high enough for the spam example
@@ -143,9 +140,18 @@ class CountsWorkspace(Workspace):
     def fill_export_menu(self, menu: QMenu) -> None:
         super().fill_export_menu(menu)
         menu.addSeparator()
-        widgets.action(menu, "&Handout as PDF…", lambda: self._print(self._handout))
-        widgets.action(menu, "&Assignment…", lambda: self._print(self._assignment))
-        widgets.action(menu, "&Report as PDF…", lambda: self._print(self._report))
+        widgets.action(menu, "&Handout as PDF…", lambda: self._print("Handout"))
+        widgets.action(menu, "&Assignment…", lambda: self._print("Assignment"))
+        widgets.action(menu, "&Report as PDF…", lambda: self._print("Report"))
+
+    def make_form(self, title: str) -> QWidget:
+        from nbexplorer.gui.counts.assignment import AssignmentForm
+        from nbexplorer.gui.counts.handout import CountsHandout
+        from nbexplorer.gui.counts.report import ReportForm
+
+        if title == "Handout":
+            return CountsHandout(self, self._document, self.compare)
+        return (AssignmentForm if title == "Assignment" else ReportForm)(self, self._document)
 
     def score_file(self) -> None:
         from nbexplorer.gui.workspace.scoring import Scoring
@@ -165,9 +171,9 @@ class CountsWorkspace(Workspace):
             ),
         ).start(SUFFIXES, options.encoding)
 
-    def _print(self, form: "CountsHandout | AssignmentForm | ReportForm") -> None:
+    def _print(self, title: str) -> None:
         self._document.finish_choosing(self)
-        form.run()
+        self.form(title).run()
 
     def _shared_options(self) -> ReadOptions:
         """Return the table's import settings that hold for new records too."""
@@ -245,24 +251,6 @@ class CountsWorkspace(Workspace):
     def _drop_outdated_hint(self) -> None:
         if self._guessed_class != self._document.study.class_name:
             self._hint_at_class("")
-
-    @cached_property
-    def _handout(self) -> "CountsHandout":
-        from nbexplorer.gui.counts.handout import CountsHandout
-
-        return CountsHandout(self, self._document, self.compare)
-
-    @cached_property
-    def _assignment(self) -> "AssignmentForm":
-        from nbexplorer.gui.counts.assignment import AssignmentForm
-
-        return AssignmentForm(self, self._document)
-
-    @cached_property
-    def _report(self) -> "ReportForm":
-        from nbexplorer.gui.counts.report import ReportForm
-
-        return ReportForm(self, self._document)
 
     def _note_new_table(self) -> None:
         self._is_table_new = True

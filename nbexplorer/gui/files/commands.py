@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -24,6 +25,10 @@ from nbexplorer.io.project.saved import Saved
 from nbexplorer.io.project.text import TextPart
 from nbexplorer.io.samples import first_text
 
+if TYPE_CHECKING:
+    from nbexplorer.io.corpora.options import CorpusReading
+    from nbexplorer.io.importing import Imported
+
 _PROJECT = {project.SUFFIX: "Project: everything in the window"}
 _COUNTS = {".csv": "Counts only, as CSV"}
 _ABOUT_PRACTICE = (
@@ -41,7 +46,9 @@ class Whereabouts:
     saved: Saved
     is_for_practice: bool
     origin: Origin | None
+    imported: "Imported | None"
     corpus_source: Path | None
+    corpus_reading: "CorpusReading | None"
 
 
 class Files(QObject):
@@ -56,7 +63,9 @@ class Files(QObject):
         self.in_text = False  # whether that workspace is the current one
         self._is_for_practice = False  # the file that Save writes
         self.origin: Origin | None = None
-        self._corpus_source: Path | None = None
+        self.imported: Imported | None = None  # the table as it was read from its origin
+        self.corpus_source: Path | None = None
+        self.corpus_reading: CorpusReading | None = None  # how the corpus was read from its source
         self._saved = Saved(document.study, corpus.study)
         document.open_files = corpus.open_files = self.open_files
         corpus.title, corpus.note = first_text().title, first_text().note
@@ -71,15 +80,17 @@ class Files(QObject):
 
     def open_files(self) -> list[Path]:
         """Return the files that the two workspaces were read from or are saved to."""
-        sources = (self._saved.path, self.origin.source if self.origin else None, self._corpus_source)
+        sources = (self._saved.path, self.origin.source if self.origin else None, self.corpus_source)
         return [source for source in sources if isinstance(source, Path)]
 
     def whereabouts(self) -> Whereabouts:
-        return Whereabouts(self._saved, self._is_for_practice, self.origin, self._corpus_source)
+        sources = self.origin, self.imported, self.corpus_source, self.corpus_reading
+        return Whereabouts(self._saved, self._is_for_practice, *sources)
 
     def resume(self, found: Whereabouts) -> None:
         self._saved, self._is_for_practice = found.saved, found.is_for_practice
-        self.origin, self._corpus_source = found.origin, found.corpus_source
+        self.origin, self.imported = found.origin, found.imported
+        self.corpus_source, self.corpus_reading = found.corpus_source, found.corpus_reading
         self.saved.emit()
 
     def may_discard(self, counts: bool = True, text: bool = True) -> bool:
@@ -105,12 +116,14 @@ class Files(QObject):
         self._show_counts(opened)
         return True
 
-    def replace_text(self, opened: TextPart, source: Path | None = None) -> bool:
+    def replace_text(
+        self, opened: TextPart, source: Path | None = None, reading: "CorpusReading | None" = None
+    ) -> bool:
         """Show another corpus unless the user cancels. `source` is the file or folder that it was read from."""
         if not self.may_discard(counts=False):
             return False
         self._saved = self._saved.with_new_text(opened.study)
-        self._corpus_source = source
+        self.corpus_source, self.corpus_reading = source, reading
         self._corpus.open(opened.study, opened.title, opened.note)
         return True
 
@@ -231,12 +244,12 @@ class Files(QObject):
         return not saved_over_source  # what was read from it would be out of date
 
     def _show_counts(self, opened: Project) -> None:
-        self.origin = opened.origin
+        self.origin, self.imported = opened.origin, None
         self._document.open(opened.study, opened.title, opened.note)
 
     def _show_project(self, opened: Project) -> None:
         text = opened.text or first_text()
-        self._corpus_source = None
+        self.corpus_source = self.corpus_reading = None
         self._corpus.open(text.study, text.title, text.note)
         self._show_counts(opened)
         self.workspace_wanted.emit("Text" if opened.in_text else "Counts")
@@ -255,7 +268,7 @@ class Files(QObject):
             if is_project(path):
                 project.save(work, path)
             else:
-                check_target(path, self._corpus_source)
+                check_target(path, self.corpus_source)
                 export.save(export.counts_sheet(work.study.data.counts()), path)
 
         if not self._finishes(write, path):

@@ -38,6 +38,7 @@ class PracticeProgress:
     at: int
     answered: set[Any]
     work: dict[Hashable, Progress]
+    own_question: str  # that is being typed
 
 
 class PracticePage(QWidget):
@@ -51,6 +52,7 @@ class PracticePage(QWidget):
         self._at = 0
         self._answered: set[Any] = set()
         self._is_drawn = False
+        self._unfinished_question = ""  # from an earlier window
 
         self.data = DataPanel(self._worker)
         self.place = widgets.Paragraph("place", most_lines=2, most_lines_if_short=2)
@@ -87,12 +89,13 @@ class PracticePage(QWidget):
     def progress(self) -> PracticeProgress:
         self.work.clear()
         questions = self._prompts, self._at, self._answered
-        return PracticeProgress(self._study, self._subject, self._alpha, *questions, self.work.put_aside)
+        own = "" if self.own.isHidden() else self.own.line.text()
+        return PracticeProgress(self._study, self._subject, self._alpha, *questions, self.work.put_aside, own)
 
     def resume(self, progress: PracticeProgress) -> None:
         self._study, self._subject, self._alpha = progress.study, progress.subject, progress.alpha
         self._prompts, self._at, self._answered = progress.prompts, progress.at, progress.answered
-        self.work.put_aside = progress.work
+        self.work.put_aside, self._unfinished_question = progress.work, progress.own_question
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow_study()
@@ -187,6 +190,10 @@ class PracticePage(QWidget):
         self._list_data()
         self._state_facts()
         self._turn_to(self._at)
+        if self._unfinished_question:
+            self.own.open()
+            self.own.line.setText(self._unfinished_question)
+            self._unfinished_question = ""
 
     def _list_data(self) -> None:
         self.data.show_message(WORKING)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import accumulate, takewhile
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
@@ -28,12 +28,12 @@ class _Step:
     before: Any
     after: Any
     merge: bool = False
-    do: Callable[[], None] | None = None  # for what the step changes outside the study
-    undo: Callable[[], None] | None = None
+    source_before: object = None  # where the data came from, if the step changes that
+    source_after: object = None
 
     @property
     def is_question(self) -> bool:
-        return self.do is None and bool(self.before.with_question_of(self.after) == self.after)
+        return self.source_after is None and bool(self.before.with_question_of(self.after) == self.after)
 
 
 @dataclass(frozen=True)
@@ -43,13 +43,14 @@ class History(Generic[S]):
     study: S
     title: str
     note: str
-    done: list[_Step]  # the latest first
-    undone: list[_Step]  # the next first
+    steps: list[_Step]
+    done: int  # how many of them; the rest are for Redo
 
 
 class Store(QObject, Generic[S]):
     changed = Signal()
     opened = Signal()  # other data altogether; `changed` follows
+    source_changed = Signal(object)  # by a step of `apply_from`, or by undoing one; `changed` follows
     annotated = Signal()
     said = Signal(str)  # for the status bar
 
@@ -72,17 +73,15 @@ class Store(QObject, Generic[S]):
         self.changed.emit()
 
     def whole_history(self) -> History[S]:
-        """It stops at any step that also changes something outside the study, since that acts on this window."""
-        steps, at = [each.step for each in self._commands(0, self.history.count())], self.history.index()
-        done, undone = (list(takewhile(lambda step: not step.do, part)) for part in (steps[:at][::-1], steps[at:]))
-        return History(self.study, self.title, self.note, done, undone)
+        steps = [each.step for each in self._commands(0, self.history.count())]
+        return History(self.study, self.title, self.note, steps, self.history.index())
 
     def resume(self, history: History[S]) -> None:
         Store.open(self, history.study, history.title, history.note)  # the very study, which no subclass prepares again
         with self._rebuilding_history():
-            for step in [*reversed(history.done), *history.undone]:
+            for step in history.steps:
                 self.history.push(_Command(self, replace(step, merge=False)))
-            self.history.setIndex(len(history.done))
+            self.history.setIndex(history.done)
 
     def annotate(self, note: str) -> None:
         self.note = note
@@ -102,9 +101,9 @@ class Store(QObject, Generic[S]):
             self._offer_for_redo(edits_to_keep)
         self._limit_memory()
 
-    def apply_with(self, action: str, study: S, do: Callable[[], None], undo: Callable[[], None]) -> None:
-        """Make `study` current in one step that also calls `do`, and `undo` when it is undone."""
-        step = _Step(action, self.study, study, do=do, undo=undo)
+    def apply_from(self, action: str, study: S, source: object, source_before: object) -> None:
+        """Make `study` current, in one step with the change of its source."""
+        step = _Step(action, self.study, study, source_before=source_before, source_after=source)
         self.history.push(_Command(self, step))
         self._limit_memory()
 
@@ -179,11 +178,11 @@ class Store(QObject, Generic[S]):
                 before = after
             self.history.setIndex(self.history.count() - len(edits))
 
-    def _show(self, study: S, alongside: Callable[[], None] | None) -> None:
+    def _show(self, study: S, source: object) -> None:
         if self._is_rebuilding_history:
             return
-        if alongside:
-            alongside()
+        if source is not None:
+            self.source_changed.emit(source)
         self.study = study
         self.changed.emit()
 
@@ -207,7 +206,7 @@ class _Command(QUndoCommand):
         return True
 
     def redo(self) -> None:
-        self._store._show(self.step.after, self.step.do)
+        self._store._show(self.step.after, self.step.source_after)
 
     def undo(self) -> None:
-        self._store._show(self.step.before, self.step.undo)
+        self._store._show(self.step.before, self.step.source_before)

@@ -54,7 +54,7 @@ class Worker(QObject):
         super().__init__(parent)
         self._lanes = {lane: ThreadPoolExecutor(1, "nbexplorer") for lane in ("quick", "slow", "urgent")}
         self._jobs: dict[object, Job] = {}
-        self._booked = False
+        self._booked = self._is_shut_down = False
 
     @property
     def jobs(self) -> list[Job]:
@@ -75,6 +75,8 @@ class Worker(QObject):
         urgent: bool = False,
     ) -> bool:
         """Replace the owner's earlier job, if any. Returns whether the new one has already been delivered."""
+        if self._is_shut_down:  # a timer may still fire before the window is gone
+            return False
         self.drop(owner)
         lane = self._lanes["slow" if slow else "quick"]
         if urgent:
@@ -103,6 +105,7 @@ class Worker(QObject):
             job.stopped = True
 
     def shut_down(self) -> None:
+        self._is_shut_down = True
         for owner in list(self._jobs):
             self.drop(owner)
         for lane in self._lanes.values():

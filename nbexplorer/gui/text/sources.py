@@ -31,14 +31,13 @@ class CorpusFiles(QObject):
         super().__init__(parent)
         self._parent, self._store, self._files = parent, store, files
         self.samples = text_samples().values()
-        self._origin: tuple[Path, CorpusReading] | None = None
-        store.opened.connect(self._forget)
+        store.opened.connect(self._stop_reading)
 
     @property
     def reading(self) -> CorpusReading:
         """The corpus as it is now, with how it was read, if it was."""
-        corpus = self._store.study.corpus
-        return replace(self._origin[1], corpus=corpus) if self._origin else CorpusReading(corpus, (), CorpusOptions())
+        corpus, reading = self._store.study.corpus, self._files.corpus_reading
+        return replace(reading, corpus=corpus) if reading else CorpusReading(corpus, (), CorpusOptions())
 
     def new(self) -> None:
         note = "Type a label, Tab, and the text; Tab again starts the next document. Or paste from a spreadsheet."
@@ -49,8 +48,8 @@ class CorpusFiles(QObject):
         self._files.replace_text(sample.part)
 
     def import_again(self) -> None:
-        if self._origin:
-            path, reading = self._origin
+        path, reading = self._files.corpus_source, self._files.corpus_reading
+        if path and reading:
             self._ask(path, reading.chosen)
         elif chosen := dialogs.choose_to_open(self._parent, "Open with settings", []):
             self._ask(chosen, CorpusOptions())
@@ -85,11 +84,9 @@ class CorpusFiles(QObject):
 
     def _show(self, reading: CorpusReading, path: Path) -> None:
         note = "\n".join(notice.text for notice in reading.notices)
-        if self._files.replace_text(TextPart(TextStudy(reading.corpus), path.name, note), source=path):
-            self._origin = path, reading
+        if self._files.replace_text(TextPart(TextStudy(reading.corpus), path.name, note), path, reading):
             recent.remember(path, in_text=True)
             self.imported.emit()
 
-    def _forget(self) -> None:
-        self._origin = None
+    def _stop_reading(self) -> None:
         self._store.worker.drop(self)  # a file still being read must not replace what was opened since

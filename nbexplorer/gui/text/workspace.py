@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from typing import cast
@@ -144,7 +144,7 @@ class TextWorkspace(Workspace):
     def fill_export_menu(self, menu: QMenu) -> None:
         super().fill_export_menu(menu)
         menu.addSeparator()
-        widgets.action(menu, "&Handout as PDF…", lambda: self._handout.run())
+        widgets.action(menu, "&Handout as PDF…", lambda: self.form("Handout").run())
 
     @property
     def steps_in_sight(self) -> int | None:
@@ -152,8 +152,7 @@ class TextWorkspace(Workspace):
         view = self.views.current
         return view.snapshot.steps if isinstance(view, TrainView) and view.snapshot else None
 
-    @cached_property
-    def _handout(self) -> TextHandout:
+    def make_form(self, title: str) -> TextHandout:
         return TextHandout(self, self._store)
 
     def _train_view(self) -> View:

@@ -1,6 +1,6 @@
 """Where keys go: the order of Tab, Undo in a text field, and what is half typed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import pairwise
 
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QLineEdit,
+    QPlainTextEdit,
     QWidget,
 )
 
@@ -39,6 +40,33 @@ def typing_kept() -> Iterator[None]:
     field.setText(text)
     field.setCursorPosition(place)
     field.setModified(True)
+
+
+def typed_in(top: QWidget) -> dict[str, str]:
+    """Return the text of each box that has been typed in, by the box's name."""
+    typed = {}
+    for name, box in _text_boxes(top).items():
+        if isinstance(box, QPlainTextEdit):
+            typed[name] = box.toPlainText()
+        elif box.isModified():
+            typed[name] = box.text()
+    return typed
+
+
+def type_again(top: QWidget, typed: Mapping[str, str]) -> None:
+    """Put the text into the boxes of these names, as typing it would."""
+    for name, box in _text_boxes(top).items():
+        text = box.toPlainText() if isinstance(box, QPlainTextEdit) else box.text()
+        if typed.get(name, text) != text:
+            box.selectAll()
+            insert = box.insertPlainText if isinstance(box, QPlainTextEdit) else box.insert
+            insert(typed[name])
+
+
+def _text_boxes(top: QWidget) -> dict[str, QLineEdit | QPlainTextEdit]:
+    """Those with names, and not those of its dialogs."""
+    boxes: list[QLineEdit | QPlainTextEdit] = [*top.findChildren(QLineEdit), *top.findChildren(QPlainTextEdit)]
+    return {box.accessibleName(): box for box in boxes if box.accessibleName() and box.window() is top.window()}
 
 
 def tab_stops(top: QWidget) -> list[QWidget]:

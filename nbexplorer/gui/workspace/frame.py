@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QSplitter, QWidget
 
 from nbexplorer.gui import widgets
 from nbexplorer.gui.state.store import Store
+from nbexplorer.gui.widgets import keyboard
 from nbexplorer.gui.widgets.spreadsheet import Spreadsheet
 from nbexplorer.gui.workspace.exporting import Export, Exporter
 from nbexplorer.gui.workspace.side import Side
@@ -46,6 +47,8 @@ class WorkspaceLayout:
 
     view: str
     progress: dict[str, object]  # of the views
+    typed: dict[str, str]  # such as a search, or half of a query
+    typed_in_forms: dict[str, dict[str, str]]
     closed: tuple[bool, bool]  # whether the user has folded the left side, and the right
     prefers_left: bool
 
@@ -72,6 +75,7 @@ class Workspace(QWidget):
         self._preferred = self.right  # the side that stays open in a narrow window
         self._own_widths: dict[Side, int] = {}  # of the sides that the user has resized
         self._was_short: bool | None = None
+        self._forms: dict[str, Any] = {}
         self._middle = Splitter(f"{self.name}/solution height", self.views, self.solution, GAP)
         self._middle.resized.connect(self.share_height)
         self._across = QSplitter(childrenCollapsible=False, handleWidth=GAP)
@@ -206,13 +210,22 @@ class Workspace(QWidget):
 
     def arrangement(self) -> WorkspaceLayout:
         self.save_layout()  # which has the sizes
-        closed = self.left in self._closed, self.right in self._closed
-        return WorkspaceLayout(self.views.current_title, self.views.progress(), closed, self._preferred is self.left)
+        return WorkspaceLayout(
+            self.views.current_title,
+            self.views.progress(),
+            keyboard.typed_in(self),
+            {title: keyboard.typed_in(form) for title, form in self._forms.items()},
+            (self.left in self._closed, self.right in self._closed),
+            self._preferred is self.left,
+        )
 
     def resume(self, arrangement: WorkspaceLayout) -> None:
         self.views.turn_to(arrangement.view)
         for title, progress in arrangement.progress.items():
             self.views[title].resume(progress)
+        keyboard.type_again(self, arrangement.typed)
+        for title, typed in arrangement.typed_in_forms.items():
+            keyboard.type_again(self.form(title), typed)
         self._closed = set(compress((self.left, self.right), arrangement.closed))
         self._preferred = self.left if arrangement.prefers_left else self.right
 
@@ -233,6 +246,15 @@ class Workspace(QWidget):
             menu.addSeparator()
         listed = {each.name for each in shown}
         self.exporter.fill(menu, [each for each in self.exports() if each.name not in listed])
+
+    def form(self, title: str) -> Any:
+        """Return a dialog that prints. It is kept between uses, with what was typed into it."""
+        if title not in self._forms:
+            self._forms[title] = self.make_form(title)
+        return self._forms[title]
+
+    def make_form(self, title: str) -> QWidget:
+        raise NotImplementedError
 
     def take_focus(self) -> None:
         raise NotImplementedError

@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import cached_property
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QRectF
@@ -39,7 +38,7 @@ class Style(Enum):
     HEADING = auto()  # of a table's column
     VERDICT = auto()
 
-    @cached_property
+    @property
     def font(self) -> QFont:
         return theme.font(12 if self is Style.PROSE else 13, bold=self is Style.VERDICT)
 
