@@ -21,10 +21,14 @@ from nbexplorer.io.files import check_target, write_all
 from nbexplorer.io.loading import Loaded
 from nbexplorer.present.report import Report, report
 
-_ASK_FOR_OTHER_SHEETS = {"questions", "model", "seed", "multiple_choice"}
+_ASK_FOR_OTHER_SHEETS = ("questions", "model", "seed", "multiple_choice")
 _AS_EXPORTED = (
     "These are the sheets that the project last exported, without its later changes. "
-    "For new sheets, give a seed or export them from the window."
+    "For new sheets, give another seed or export them from the window."
+)
+_NOT_AS_EXPORTED = (
+    "These are not the sheets that the project last exported. "
+    "For those, give no query, model, seed, kind of answer, setting or filter."
 )
 
 
@@ -37,10 +41,15 @@ def sheets_as_stated(models: Models, loaded: Loaded, **stated: Any) -> tuple[Mod
     if "students" in stated:
         stated["roster"] = ()
     own = loaded.study.assignment if loaded.study and loaded.study.assignment else AssignmentPlan()
-    if own.exported is None or loaded.is_overridden or stated.keys() & _ASK_FOR_OTHER_SHEETS:
-        return models, replace(own, **stated), []
-    notices = [] if own.exported.are_drawn_by(models, own) else [_AS_EXPORTED]
-    return own.exported.models, replace(own.as_exported(), **stated), notices
+    plan, exported = replace(own, **stated), own.exported
+    if exported is None:
+        return models, plan, []
+    went_out = own.as_exported()
+    as_exported = replace(went_out, **stated)
+    asks_for_others = any(getattr(as_exported, name) != getattr(went_out, name) for name in _ASK_FOR_OTHER_SHEETS)
+    if asks_for_others or loaded.is_overridden:
+        return models, plan, [] if exported.are_drawn_by(models, plan) else [_NOT_AS_EXPORTED]
+    return exported.models, as_exported, [] if exported.are_drawn_by(models, own) else [_AS_EXPORTED]
 
 
 def save_assignment(assignment: Assignment, outputs: Mapping[Path, Output]) -> None:

@@ -256,6 +256,12 @@ def test_the_sheets_that_went_out_are_marked_whatever_is_edited_afterwards(user,
         user.in_dialog(look_at_marks)
         user.click(form.mark_button)
 
+    def write_the_key(form):
+        check_box(user, form, "Questions")
+        user.will_choose(tmp_path / "again")
+        user.in_dialog("Yes")
+        user.click(form.submit_button)
+
     def rights(*flags):
         assert main(["mark", str(tmp_path / "work.nbx"), "--answers", str(answers), "--json", *flags]) == 0
         return sum(each["correct"] for each in json.loads(capsys.readouterr().out))
@@ -273,6 +279,8 @@ def test_the_sheets_that_went_out_are_marked_whatever_is_edited_afterwards(user,
     user.type("70\n")
     study = document.study.with_filter("").with_variable_renamed(0, "Gratis")
     document.apply("edit", replace(study, settings=replace(study.settings, alpha=Fraction(1))))
+    in_form(user, write_the_key)
+    assert (tmp_path / "again.csv").read_bytes() == (tmp_path / "week answers.csv").read_bytes()
     in_form(user, change_and_mark)
 
     user.will_choose(tmp_path / "work.nbx")

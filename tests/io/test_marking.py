@@ -242,8 +242,13 @@ def test_a_project_keeps_the_network_that_its_sheets_were_drawn_from(tmp_path):
     answers = pd.DataFrame({"Sheet": [1], "Q1": ["0.6555"]})
     with pytest.warns(nbexplorer.ReadingNotice, match="without its later changes"):
         assert nbexplorer.fit(path).mark(answers)[0]["correct"]
-    with pytest.raises(nbexplorer.InputError, match="Rain"):  # a stated setting asks for sheets of the present data
-        nbexplorer.fit(path, alpha=1).mark(answers)
+    with pytest.warns(nbexplorer.ReadingNotice, match="without its later changes"):
+        assert nbexplorer.fit(path).mark(answers, seed=7, multiple_choice=False)[0]["correct"]  # as they were exported
+    with (
+        pytest.warns(nbexplorer.ReadingNotice, match="not the sheets"),
+        pytest.raises(nbexplorer.InputError, match="Rain"),
+    ):
+        nbexplorer.fit(path, alpha=1).mark(answers)  # a stated setting asks for sheets of the present data
 
 
 def test_a_project_that_kept_only_the_sheets_answers_opens():
@@ -265,6 +270,12 @@ def test_a_project_that_kept_only_the_sheets_answers_opens():
         (["1", "0", "2"], "yes", "unmarked"),
         (["Y", "N"], "1", "unmarked"),
         (["N", "Y"], "no idea", "unmarked"),
+        (["False", "True", "Neutral"], "N", "unmarked"),
+        (["No", "Yes", "Fair"], "F", "unmarked"),
+        (["No", "Yes", "Normal"], "N", "unmarked"),
+        (["T", "A", "C", "G", "N"], "Y", "unmarked"),
+        (["Young", "Old"], "yes", "unmarked"),
+        (["Agree strongly", "Somewhat agree"], "agree", "unmarked"),
     ],
 )
 def test_an_answer_is_read_if_it_can_only_mean_one_value(values, answer, grade):

@@ -1,5 +1,7 @@
 """What a name or a value in a query refers to."""
 
+import re
+
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.numbers import parse_number
@@ -75,11 +77,12 @@ def value_meant(answer: str, variable: Variable) -> str | None:
     word = labels.loosely(labels.clean(answer))
     if not word.isalpha():  # 1 may be a probability, and 10 is not the start of 100
         return None
-    yes, no = ([value for value in variable.values if value.casefold() in words] for words in (_YES, _NO))
-    if word in _YES | _NO and len(yes) == len(no) == 1 and (len(variable) == 2 or yes[0].isalpha()):
-        return yes[0] if word in _YES else no[0]
-    starting = [value for value in variable.values if value.casefold().startswith(word)]
-    return starting[0] if len(starting) == 1 and len(word) >= _LEAST_START else None
+    if (yes := yes_of(variable)) and word in _YES | _NO:  # among more values, N may be Neutral and F may be Fair
+        return yes if word in _YES else next(value for value in variable.values if value != yes)
+    meant = [value for value in variable.values if re.search(rf"\b{word}", value.casefold())]
+    if len(meant) != 1 or not meant[0].casefold().startswith(word):  # “agree” may mean “Somewhat agree” too
+        return None
+    return meant[0] if len(word) >= _LEAST_START or meant[0].casefold() in _YES | _NO else None
 
 
 def with_value(text: str, schema: Schema) -> list[Condition]:

@@ -21,6 +21,7 @@ from nbexplorer.gui.paper.assignment import assignment_files, paper_pages
 from nbexplorer.gui.paper.form import PaperForm, Ticks, refusal, section, text_box
 from nbexplorer.gui.state.live import WORKING, Live
 from nbexplorer.gui.widgets import dialogs
+from nbexplorer.gui.widgets.dialogs import Button
 from nbexplorer.io.assignments.contents import Assignment, drawn
 from nbexplorer.io.assignments.marks import ClassMarks, mark_class
 from nbexplorer.io.assignments.outputs import Output
@@ -30,6 +31,10 @@ _NUMERIC, _CHOICE = "Numeric", "Multiple choice"
 _TABLES = [".csv", ".txt", ".tsv", ".xlsx", ".xls", ".ods"]
 _FOR_STUDENTS = {Output.QUESTIONS, Output.MOODLE, Output.CANVAS}
 _OTHER_SHEETS = "These are not the sheets that you last exported. Mark answers uses those, until you export these."
+_WHICH_KEY = (
+    "The sheets have changed since you exported the questions. Write the answers to the sheets that you exported?\n\n"
+    "No writes the answers to those in the preview, which no student has."
+)
 _OUTPUTS = {
     Output.QUESTIONS: ("Questions", "A PDF with a page for each student"),
     Output.KEY: ("Worked key", "A PDF of all the answers, and each student's working"),
@@ -126,13 +131,25 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
         self._show()
 
     def export(self, ready: list[Worksheet]) -> None:
-        contents = Assignment.of(self._chosen(), ready)
+        contents, goes_out = Assignment.of(self._chosen(), ready), _FOR_STUDENTS.intersection(self._ticked_outputs())
+        if self._has_other_sheets and not goes_out:
+            choice = dialogs.ask(self, "Assignment", _WHICH_KEY, Button.Yes | Button.No | Button.Cancel)
+            if choice == Button.Cancel:
+                return
+            if choice == Button.Yes:
+                work = partial(_as_exported, self._models, self._plan)
+                contents = dialogs.wait_for(self, self.store.worker, "Drawing the sheets…", work)
         make, apart = partial(assignment_files, contents), contents.papers if contents.separate else []
         if export_all(self, self.store, "Assignment", self._ticked_outputs(), make, apart, self._roster_file):
-            goes_out = bool(_FOR_STUDENTS.intersection(self._ticked_outputs()))
             exported = ExportedSheets.of(self._models, self._plan) if goes_out else self._plan.exported
             self._keep(replace(self._plan, exported=exported))
             self.done(self.DialogCode.Accepted)
+
+    @property
+    def _has_other_sheets(self) -> bool:
+        """Whether some sheets have been exported, and those in the preview differ."""
+        exported = self._plan.exported
+        return exported is not None and not exported.are_drawn_by(self._models, self._plan)
 
     def _request(self, students: int, study: Study) -> partial[list[Worksheet]]:
         plan = self._chosen()
@@ -212,10 +229,8 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
                 problem = str(error)
         widgets.show_text(self.problem, problem)
         self.submit_button.setEnabled(bool(self.ready and self._ticked_outputs() and not problem))
-        exported = self._plan.exported
-        self.mark_button.setEnabled(bool(exported or (self.ready and not problem)))
-        have_changed = exported and not exported.are_drawn_by(self._models, self._plan)
-        widgets.show_text(self.remark, _OTHER_SHEETS if have_changed else "")
+        self.mark_button.setEnabled(bool(self._plan.exported or (self.ready and not problem)))
+        widgets.show_text(self.remark, _OTHER_SHEETS if self._has_other_sheets else "")
         if self.ready:
             self._status.setText(labels.counted(len(self.ready), "different sheet"))
         else:
@@ -252,5 +267,10 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
             dialogs.run(MarksForm(self, self.store, marks, path, self._roster_file))
 
 
+def _as_exported(models: Models, plan: AssignmentPlan) -> Assignment:
+    """The present sheets stand in if none have been exported."""
+    return drawn(plan.exported.models if plan.exported else models, plan.as_exported())
+
+
 def _marked(models: Models, plan: AssignmentPlan, answers: Path) -> ClassMarks:
-    return mark_class(drawn(plan.exported.models if plan.exported else models, plan.as_exported()), answers)
+    return mark_class(_as_exported(models, plan), answers)
