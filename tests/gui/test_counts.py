@@ -5,6 +5,8 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QLabel
 
+from nbexplorer.core.study.state import Study
+from nbexplorer.io.samples import samples
 from tests.gui.user import SHIFT, named
 from tests.tables import table_of
 
@@ -264,3 +266,20 @@ def test_tab_leaves_the_table_after_its_last_cell(user):
 def test_every_column_of_the_tennis_sample_is_in_sight(user):
     user.menu("Samples", "Play tennis")
     assert user.grid.horizontalScrollBar().maximum() == 0
+
+
+@pytest.mark.slow
+def test_keys_add_a_variable_and_a_value_to_every_kind_of_data(user):
+    def opened_by(key):
+        user.in_dialog(lambda form: (user.messages.append(form.windowTitle()), form.reject()))
+        user.press(key)
+        user._activate(user.window)
+        return user.messages.pop().lower()
+
+    spam, network = samples()["spam"].study, samples()["sprinkler"].study
+    records = table_of("ABCDEFGH", [(f"{case:08b}", 1) for case in range(100)])
+    for study, panel in ((spam, "Counts"), (Study.of(records), "Data"), (network, "Selected variable")):
+        user.window.document.open(study, "Test")
+        user.wait()
+        assert user.counts.data.current.accessibleName() == panel
+        assert ("variable" in opened_by("Ctrl+Shift+B"), "value" in opened_by("Ctrl+Shift+M")) == (True, True)

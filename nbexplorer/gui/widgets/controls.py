@@ -78,6 +78,13 @@ def button(text: str, clicked: Callable[[], object] | None = None, role: str = "
     return result
 
 
+def keyed_button(text: str, clicked: Callable[[], object], key: str, role: str = "") -> QPushButton:
+    """Return a button that a key presses while it is in sight. Tab would take long to get to it across a table."""
+    result = button(text, clicked, role, keys.name(key))
+    action(result, text, clicked, key)
+    return result
+
+
 def toggle(text: str, toggled: Callable[[], object], tip: str = "") -> QPushButton:
     result = button(text, toggled, tip=tip)
     result.setCheckable(True)

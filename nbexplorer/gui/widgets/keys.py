@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence
 
 Shortcut = QKeySequence.StandardKey | str
 
+ADD_ROW, ADD_VARIABLE, ADD_VALUE = "Ctrl+Shift+R", "Ctrl+Shift+B", "Ctrl+Shift+M"  # in any table that has them
 _INSTEAD_ON_MACOS = {"F11": "Ctrl+Alt+P"}  # macOS keeps F11 for showing the desktop
 _BOLD_SHORTCUT = re.compile(r"(?<=\*\*)(?:(?:Ctrl\+|Shift\+|Alt\+)+\w+|F\d+)(?=\*\*)")
 

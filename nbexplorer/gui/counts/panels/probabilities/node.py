@@ -11,7 +11,7 @@ from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.probabilities.menu import ProbabilityMenu
 from nbexplorer.gui.counts.panels.probabilities.node_grid import NodeGrid
 from nbexplorer.gui.state.live import Live
-from nbexplorer.gui.widgets import keyboard
+from nbexplorer.gui.widgets import keyboard, keys
 from nbexplorer.gui.widgets.sheet_view import SheetView
 from nbexplorer.present import network
 from nbexplorer.present.probability_lines import legend_of, source_of
@@ -32,7 +32,7 @@ class NodePanel(widgets.Panel):
         self.estimates = SheetView("Estimated table", compact=True)
         self._tables = QStackedWidget()
         self._tables.addWidget(self.estimates)
-        add_value = widgets.button("+ Value", lambda: self.menu.add_value())
+        add_value = widgets.keyed_button("+ Value", lambda: self.menu.add_value(), keys.ADD_VALUE)
         self._buttons = widgets.holding(widgets.row(add_value, None, margins=(0, 6, 0, 0)))
         self.setLayout(
             widgets.column(

@@ -6,6 +6,7 @@ from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
 from nbexplorer.gui.counts.panels.probabilities.grid import ProbabilitiesGrid
 from nbexplorer.gui.counts.panels.probabilities.menu import ProbabilityMenu
+from nbexplorer.gui.widgets import keys
 from nbexplorer.present.probability_lines import legend_of, source_of
 
 
@@ -20,7 +21,10 @@ class ProbabilitiesPanel(widgets.Panel):
         self.legend = widgets.label(role="muted")
         self.legend.setToolTip(widgets.tooltip("These entries were not typed. Type over one to clear its mark."))
         self.menu = menu = ProbabilityMenu(self, self.grid, document, self.counts_wanted.emit)
-        buttons = widgets.button("+ Variable", menu.add_variable), widgets.button("+ Value", menu.add_value)
+        buttons = (
+            widgets.keyed_button("+ Variable", menu.add_variable, keys.ADD_VARIABLE),
+            widgets.keyed_button("+ Value", menu.add_value, keys.ADD_VALUE),
+        )
         self.setLayout(
             widgets.column(
                 widgets.row(self._title, None, self._source, margins=(10, 9, 10, 0)),

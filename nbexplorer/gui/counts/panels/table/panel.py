@@ -23,7 +23,6 @@ from nbexplorer.present import weights
 from nbexplorer.present.variables import left_out_text
 
 VARIABLES, ROWS = "Variables", "Rows"
-_ADD_ROW = "Ctrl+Shift+R"
 _MOST_TO_BRING_BACK = 20  # in the menu
 
 
@@ -65,16 +64,17 @@ class CountsPanel(widgets.Panel):
         self._left_out_row = widgets.holding(left_out)
         self._forms = VariableForms(self, document)
         self._make_menu()
-        self._add_row_key = widgets.action(self, "Add Row", self._add_row, _ADD_ROW)
 
         self._pages = QStackedWidget()
         self._pages.addWidget(self.grid)
         self._pages.addWidget(widgets.holding(widgets.row(self.variables, margins=(3, 0, 3, 0))))
         buttons = (
-            widgets.button("+ Row", self._add_row_key.trigger, tip=keys.name(_ADD_ROW)),
-            widgets.button("+ Variable", self._forms.add_variable),
-            widgets.button("+ Value", lambda: self._forms.add_value(*self._cursor())),
+            widgets.keyed_button("+ Row", self._add_row, keys.ADD_ROW),
+            widgets.keyed_button("+ Variable", self._forms.add_variable, keys.ADD_VARIABLE),
+            widgets.keyed_button("+ Value", lambda: self._forms.add_value(*self._cursor()), keys.ADD_VALUE),
         )
+        for button in buttons[1:]:  # their keys work in the list of variables too
+            self.variables.addActions(button.actions())
         self._total_row = widgets.holding(
             widgets.row(widgets.label("Total", "strong"), self.total, margins=(10, 5, 10, 0))
         )
@@ -119,7 +119,7 @@ class CountsPanel(widgets.Panel):
         self._pages.setCurrentIndex(0 if self.shows_rows else 1)
         self.first_stop = self.grid if self.shows_rows else self.variables
         self._buttons.setVisible(self.shows_rows)
-        for command in (self._add_row_key, *self._row_commands):
+        for command in self._row_commands:
             command.setVisible(self.shows_rows)
         self.refresh()
         self.page_turned.emit()

@@ -28,7 +28,7 @@ from nbexplorer.gui.counts.views.network.nodes import DETAILED, NodeItem
 from nbexplorer.gui.counts.views.network.starting import fill_start_menu
 from nbexplorer.gui.counts.views.network.zooming import ZOOM_STEP
 from nbexplorer.gui.state.live import WORKING, Live
-from nbexplorer.gui.widgets import dialogs, painting
+from nbexplorer.gui.widgets import dialogs, keys, painting
 from nbexplorer.gui.widgets.refusal import Refusal
 from nbexplorer.gui.workspace.exporting import Export, PlotExport, TableExport
 from nbexplorer.gui.workspace.view import View
@@ -129,7 +129,7 @@ class NetworkView(View):
         self.delete = widgets.button("Delete", self._delete, "link", "Remove the chosen arc (Delete)")
         self.search = widgets.Field("Find a variable in the graph", "Find")
         self.search.setFixedWidth(90)
-        self.add_variable = widgets.button("+ Variable", self._add_variable, "link")
+        self.add_variable = widgets.keyed_button("+ Variable", self._add_variable, keys.ADD_VARIABLE, "link")
         self.start_from = widgets.menu_button("Start from", partial(fill_start_menu, self, self._document), "link menu")
         arrange = widgets.button("Arrange", self._arrange, "link", "Lay the variables out in layers")
         self.other_page = widgets.button(_FREQUENCIES, self._turn_page, "link")

@@ -16,8 +16,6 @@ from nbexplorer.gui.state.store import Store
 from nbexplorer.gui.text.panels.corpus.grid import CorpusGrid
 from nbexplorer.gui.widgets import keyboard, keys
 
-_ADD = "Ctrl+Shift+R"
-
 
 class _SearchField(widgets.Field):
     entered = Signal()  # the user moves on to the documents that were found
@@ -62,9 +60,8 @@ class CorpusPanel(widgets.Panel):
                 menu, f"Sort by {name}", partial(grid.change, "sort", partial(Corpus.sorted_by, column=column))
             )
 
-        widgets.action(self, "Add Document", grid.add_row, _ADD)
         buttons = widgets.row(
-            widgets.button("+ Document", grid.add_row, tip=keys.name(_ADD)),
+            widgets.keyed_button("+ Document", grid.add_row, keys.ADD_ROW),
             None,
             widgets.button("Search", self._start_search, "link"),
         )
