@@ -43,6 +43,10 @@ def check_box(user, form, text):
     user.click(next(box for box in form.outputs.values() if box.text() == text), at=QPoint(8, 8))
 
 
+def click_cell(user, marks, row, column):
+    user.click(marks.scores.viewport(), at=marks.scores.visualRect(marks.scores.model().index(row, column)).center())
+
+
 def previewed(form, tmp_path):
     (path := tmp_path / "preview.pdf").write_bytes(to_pdf(form.preview.pages, ""))
     return " ".join(pages_of(path))
@@ -298,25 +302,43 @@ def test_the_sheets_that_went_out_are_marked_whatever_is_edited_afterwards(user,
 
 
 @pytest.mark.slow
-def test_doubts_are_settled_in_the_marks_window_and_the_exports_follow(user, tmp_path):
-    def click_cell(marks, row, column):
-        user.click(
-            marks.scores.viewport(), at=marks.scores.visualRect(marks.scores.model().index(row, column)).center()
-        )
+def test_a_click_that_ends_retyping_chooses_the_student_under_the_pointer(user, tmp_path):
+    def settle(marks):
+        click_cell(user, marks, 0, 2)
+        user.type("0.11")
+        marks.scores.scrollToBottom()
+        click_cell(user, marks, 39, 0)
+        user.messages += [marks.marks.papers[0].marks[0].answer, marks.answers.name.text()]
+        marks.done(0)
 
+    def take_in(form):
+        retype(user, form.students, "40\t")
+        for row in (1, 2):
+            tick(user, form.queries, row)
+        user.will_choose(tmp_path / "answers.csv")
+        user.in_dialog(settle)
+        user.click(form.mark_button)
+
+    (tmp_path / "answers.csv").write_text("Sheet,Q1\n1,unsure\n2,0.5\n")
+    in_form(user, take_in)
+    assert user.messages == ["0.11", "Answers of Sheet 40"]
+
+
+@pytest.mark.slow
+def test_doubts_are_settled_in_the_marks_window_and_the_exports_follow(user, tmp_path):
     def settle(marks):
         assert [row[3] for row in shown(marks.scores)] == ["?", "", "?", ""]
-        click_cell(marks, 0, 3)
+        click_cell(user, marks, 0, 3)
         user.type(f"{ann}\n")
-        click_cell(marks, 1, 0)  # whose name was misspelt
+        click_cell(user, marks, 1, 0)  # whose name was misspelt
         user.type("\t")
         user.press("Down")
-        click_cell(marks, 2, 3)  # who handed in twice
+        click_cell(user, marks, 2, 3)  # who handed in twice
         assert [marks.answers.row.itemText(at) for at in (1, 2)] == ["Row 4: Cy · 0.5", f"Row 5: Cy · {cy}"]
         user.press("Down", "Down")
         user.click(named(marks, "Preview: Class"))
         assert previewed(marks, tmp_path).partition("To check")[2].startswith(" No answers from Di.")
-        click_cell(marks, 3, 0)  # who answered on paper
+        click_cell(user, marks, 3, 0)  # who answered on paper
         user.type(f"\t\t{di}")
         user.in_dialog("Cancel")
         user.click(marks.cancel_button)

@@ -218,7 +218,9 @@ class MarksForm(dialogs.Form):
         row, column = chosen.row(), chosen.column()
         self.scores.show_sheet(marks.scores())
         model = self.scores.model()  # which gains or loses the column of names if there is no roster
+        self.scores.setAutoScroll(False)  # a click on another student may be under way
         self.scores.setCurrentIndex(model.index(row, min(column, model.columnCount() - 1)))
+        self.scores.setAutoScroll(True)
 
     def _retype_if_doubtful(self, cell: QModelIndex) -> None:
         paper = self.marks.papers[cell.row()]
