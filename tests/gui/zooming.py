@@ -28,6 +28,7 @@ FILE = Path("week.nbx").absolute()
 MAY_OUTLIVE_THE_APPLICATION = {
     *("QColor", "QPainterPath", "QPointF", "QRect", "QRectF", "QSize", "QSizeF", "QTransform", "QModelIndex"),
     *("QLocale", "QMetaObject", "QMutex", "QOperatingSystemVersion", "QOperatingSystemVersionBase"),
+    "QTimer",  # PySide never frees that of a `singleShot` that was still waiting
 }
 
 
