@@ -1,6 +1,7 @@
 """The command scores a file block by block, and gives what scoring all of it at once does."""
 
 import io
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -37,7 +38,9 @@ def files(tmp_path):
 
 
 def contents(path):
-    return load_workbook(path).get_sheet_by_index(0).to_python() if path.suffix == ".xlsx" else path.read_bytes()
+    if path.suffix != ".xlsx":
+        return path.read_bytes()
+    return load_workbook(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
 
 
 @pytest.mark.parametrize(
@@ -88,18 +91,38 @@ def dated():
     return study_of("A,Play\n1/22/2020,y\n1/23/2020,y\n2/24/2020,n\n", dates=(("A", "month"),))
 
 
+def by_month():
+    return replace(dated(), settings=Settings("A_month", Fraction(1)))
+
+
+def graded():
+    return study_of("A,Play\n1,y\n2,y\n3,n\n", records=True)
+
+
 @pytest.mark.parametrize(
     ("study", "doubtful", "telling"),
-    [(renamed, "q", "r"), (measured, "1.234", "0,5"), (dated, "1/2/2021", "25/1/2021")],
+    [
+        (renamed, "q", "r"),
+        (measured, "1.234", "0,5"),
+        (graded, "1,234", "2,5"),
+        (dated, "1/2/2021", "25/1/2021"),
+        (by_month, "1/2/2021", "25/1/2021"),
+    ],
 )
 @pytest.mark.parametrize("order", [1, -1], ids=["told last", "told first"])
 def test_one_row_settles_how_every_block_is_read(study, doubtful, telling, order, tmp_path):
-    rows = [f"{doubtful}\tx\n"] * 1000 + [f"{telling}\tx\n"]
-    (path := tmp_path / "new.tsv").write_text("A\tB\n" + "".join(rows[::order]))
+    rows = [f"{doubtful}\ty\n"] * 1000 + [f"{telling}\ty\n"]
+    (path := tmp_path / "new.tsv").write_text("A\tPlay\n" + "".join(rows[::order]))
     models, options = study().models, ReadOptions(header=True)
     scorer, text = Scorer(models, reasons=0), io.StringIO()
     first, *more = map(scorer.sheet, new_records.new_records_in_blocks(models, path, options))
     assert max(map(len, [first, *more])) < 500
     export.write(first, ".csv", text, more)
     whole, notices = score(models, path, options)
-    assert (text.getvalue(), scorer.notices) == (export.as_text(whole, ".csv"), notices)
+    assert (scorer.notices, scorer.note) == (notices, whole.note)
+    assert text.getvalue() == export.as_text(whole, ".csv")
+
+
+def test_a_number_that_the_table_lacks_has_the_decimal_mark_of_its_column():
+    _, notices = score(graded().models, Pasted("A\tPlay\n2,0\ty\n1,234\ty\n"), ReadOptions(header=True))
+    assert notices[-1] == "Counted A as the nearest value in the table in 1 record: 1,234 as 1."

@@ -24,7 +24,7 @@ from nbexplorer.io.cells.rows import Cells
 from nbexplorer.io.cells.streams import as_read_error
 from nbexplorer.io.file_names import NameChooser, possible_headings, settled_headings
 from nbexplorer.io.tables import Pasted, ReadOptions, Source, encode, read_records
-from nbexplorer.io.tables.parts import from_new_records
+from nbexplorer.io.tables.parts import from_new_records, may_be_a_part
 from nbexplorer.io.tables.records import Records, encode_numbers, nearest, numbers_in, records_in_blocks, sample_of
 
 _BLOCK_CELLS = 3_000_000  # in smaller blocks, a large joint would be searched more often for the records with gaps
@@ -77,8 +77,8 @@ def _is_in_doubt(models: Models, records: Mapping[str, Cells], options: ReadOpti
     headings = possible_headings(models.schema, records)
     if any(variable.former_name or variable.former_values for variable in models.schema.variables):
         return True
-    if {models.schema.names[column] for column in models.schema.observable} - {*headings, models.class_name}:
-        return True  # a feature may be part of some column
+    if any(may_be_a_part(name) for name in models.schema.names if name not in headings):
+        return True
     as_text = replace(options, separator=",")  # in which 1.234 is never taken for granted
     return any(decimal_mark(records[heading].texts, as_text)[1] for heading in headings.values())
 
@@ -198,7 +198,7 @@ def _read_values(
         return codes, {}
     if variable.stated_kind is VariableKind.NOMINAL:
         return codes, {(text, ""): rows for text, rows in unseen.items()}
-    found = nearest(list(unseen), _in_numbers(meanings, cells), options)
+    found = nearest(list(unseen), _in_numbers(meanings, cells), decimal_mark(cells.texts, options)[0])
     placed = {text: meanings[name] for text, (name, is_held) in found.items() if is_held or is_feature}
     by_text = np.array([variable.codes.get(placed.get(text, ""), ABSENT) for text in cells.texts], dtype=CODE)
     codes = np.where(codes == ABSENT, by_text[cells.codes], codes)

@@ -108,6 +108,10 @@ def _listing(cells: Cells, values: Sequence[str]) -> Cells:
     return replace(every, codes=cells.recoded(every.codes[len(values) :]), declared=True)
 
 
+def may_be_a_part(name: str) -> bool:
+    return name.rpartition("_")[2] in dates.PARTS or ": " in name
+
+
 def from_new_records(variable: Variable, records: Mapping[str, Cells], options: ReadOptions) -> Cells | None:
     """The variable's cells, if it is part of one of the records' columns. What is no date stays as it is."""
     for name in filter(None, (variable.former_name, variable.name)):
