@@ -3,6 +3,7 @@
 import inspect
 import os
 import pickle
+import subprocess
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -104,8 +105,42 @@ def test_a_plot_is_the_windows_own_svg(monkeypatch, tmp_path):
     roc = models.plot("roc")
     assert window._painters[os.getpid()] is painter  # a refusal doesn't end it
     painter._process.kill()
-    painter._process.wait()
     assert models.plot("roc") == roc  # from a new process, which has drawn nothing before
+
+
+FORK_DURING_A_PLOT = """
+import os, signal, sys, threading, time
+from nbexplorer.api import window
+from nbexplorer.io.samples import samples
+
+window._COMMAND = [sys.executable, "-c", '''
+import os, pickle, sys, time
+name = pickle.load(sys.stdin.buffer)[2]
+open(name, "w").close()
+while name == "slow" and not os.path.exists("forked"):
+    time.sleep(0.01)
+pickle.dump(name, sys.stdout.buffer)
+''']
+study = samples()["spam"].study
+(drawing := threading.Thread(target=lambda: print(window.plot_of(study, "slow")))).start()
+while not os.path.exists("slow"):
+    time.sleep(0.01)
+if os.fork():
+    print(os.wait()[1])
+    open("forked", "w").close()
+else:
+    signal.alarm(10)
+    print(window.plot_of(study, "quick"))
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows has no fork")
+def test_a_fork_draws_and_ends_while_its_parent_waits_for_a_plot(tmp_path):
+    paths = {"PYTHONPATH": os.pathsep.join(sys.path)}
+    command = [sys.executable, "-c", FORK_DURING_A_PLOT]
+    ran = subprocess.run(command, cwd=tmp_path, env=os.environ | paths, capture_output=True, text=True, check=True)
+    assert ran.stdout.split() == ["quick", "0", "slow"]
 
 
 @pytest.mark.slow

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import threading
 import weakref
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from dataclasses import replace
 from typing import IO
@@ -40,11 +41,16 @@ def study_of(models: Models, loaded: Loaded) -> Study:
 
 def plot_of(study: Study, name: str) -> str:
     """One of the window's plots, as SVG. Qt takes longer to start than to draw, so one process draws them all."""
-    with _turn:
-        painter = _painters.get(os.getpid())
-        if painter is None or painter.has_ended:
-            painter = _painters[os.getpid()] = _QtProcess(_COMMAND, QT_QPA_PLATFORM="offscreen")
-        return painter.ask("plot", study, name)
+    asker = os.getpid()
+    with _turns.setdefault(asker, threading.Lock()):
+        if (painter := _painters.get(asker)) and painter.is_open:
+            try:
+                return painter.ask("plot", study, name)
+            except InputError:
+                if painter.is_open:  # or else it has died since the last plot, and a new one may do better
+                    raise
+        _painters[asker] = _QtProcess(_COMMAND, QT_QPA_PLATFORM="offscreen")
+        return _painters[asker].ask("plot", study, name)
 
 
 def open_window(study: Study, title: str) -> None:
@@ -70,14 +76,13 @@ class _QtProcess:
         assert self._process.stdin
         assert self._process.stdout
         self._requests, self._answers = self._process.stdin, self._process.stdout
-        self.close = weakref.finalize(
-            self, _close, self._requests, self._answers, self._errors
-        )  # at exit, if not before
+        streams = self._requests, self._answers, self._errors
+        self.close = weakref.finalize(self, _close, os.getpid(), streams)  # at exit, if not before
         threading.Thread(target=self._process.wait, daemon=True).start()
 
     @property
-    def has_ended(self) -> bool:
-        return not self.close.alive or self._process.returncode is not None
+    def is_open(self) -> bool:
+        return self.close.alive
 
     def ask(self, request: str, study: Study, name: str) -> str:
         note = ""
@@ -88,7 +93,7 @@ class _QtProcess:
                 pickle.dump((request, study, name, note), self._requests)
                 self._requests.flush()
             answer: str | InputError = pickle.load(self._answers)
-        except EOFError:
+        except (EOFError, pickle.UnpicklingError):  # it ended before its answer, or half way through
             answer = InputError(self._last_words() or "The window ended without a word.")
             self.close()
         except BaseException:  # such as an interrupt. Its late answer would be taken for that of the next request
@@ -105,11 +110,14 @@ class _QtProcess:
         return self._errors.read().decode(errors="replace").rpartition("nbexplorer: ")[2].strip()
 
 
-def _close(*streams: IO[bytes]) -> None:
+def _close(owner: int, streams: Iterable[IO[bytes]]) -> None:
+    if owner != os.getpid():  # a fork would wait for ever for a stream that one of its parent's threads was using
+        return
     for stream in streams:
         with suppress(OSError):  # part of a request may be left, with no one to read it
             stream.close()
 
 
-_painters: dict[int, _QtProcess] = {}  # by the id of the process that asks, as a fork can't share its parent's
-_turn = threading.Lock()
+# By the id of the process that asks, as a fork can't share its parent's.
+_painters: dict[int, _QtProcess] = {}
+_turns: dict[int, threading.Lock] = {}
