@@ -19,7 +19,7 @@ from nbexplorer.core.models.cost_matrix import Costs
 from nbexplorer.core.validation import differences
 from nbexplorer.core.validation.cross_validation import cross_validate
 from nbexplorer.core.validation.folds import WeightedCases, pick
-from nbexplorer.core.validation.posteriors import predictions_for
+from nbexplorer.core.validation.posteriors import predictions_for, weight_right
 from nbexplorer.core.validation.splits import Splits
 from nbexplorer.io.tables import Pasted, read
 from nbexplorer.present.validation.counts import TableSheets
@@ -60,6 +60,15 @@ def test_subtracting_a_fold_is_the_same_as_counting_the_others(settings):
             own = each.take(found.fold_of == fold)
             np.testing.assert_allclose(own.logs, afresh[key].logs, atol=1e-12)
             np.testing.assert_array_equal(own.weights, afresh[key].weights)
+
+
+def test_the_learning_curve_counts_ties_and_undefined_cases_as_accuracy_does():
+    models = fit(table_of("AC", [("xp", 1), ("xq", 1), ("yp", 2), ("zq", 0)]), Settings())
+    cases = replace(models.table, units=np.array([1, 2, 4, 8]), scale=2)
+    found = predictions_for(models, cases)
+    assert weight_right(models["joint"], 1, cases) == (1 / 2 + 2 / 2 + 4) / 2
+    for key, model in models.items():
+        assert weight_right(model, models.class_column, cases) == pytest.approx(found[key].accuracy * cases.total)
 
 
 def test_each_row_is_counted_twice_however_many_folds_there_are(monkeypatch):

@@ -11,7 +11,7 @@ from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import measurements
 from nbexplorer.core.models import Models
 from nbexplorer.core.validation.folds import pick
-from nbexplorer.core.validation.posteriors import predictions_for
+from nbexplorer.core.validation.posteriors import weight_right
 from nbexplorer.core.validation.splits import Splits
 
 _SIZES = 9
@@ -47,12 +47,13 @@ def learning_curve(models: Models) -> LearningCurve:
     right, total = {key: np.zeros(len(sizes)) for key in models}, 0.0
     for held in progress.track(held_out):
         scored = cases.table_of(pick(held, _MOST_SCORED, random))
-        weight, others = float(scored.total), cases.counts - held
+        others = cases.counts - held
         for place, size in enumerate(sizes.tolist()):
             progress.report()
             learned = splits.learn(cases.table_of(pick(others, size, random)))
-            for key, each in predictions_for(learned, measurements.binned_like(scored, learned.table)).items():
-                right[key][place] += each.accuracy * weight
-        total += weight
+            binned = measurements.binned_like(scored, learned.table)
+            for key, model in learned.items():
+                right[key][place] += weight_right(model, learned.class_column, binned)
+        total += float(scored.total)
     largest = max(models, key=lambda key: models[key].free_parameters)
     return LearningCurve(sizes, {key: own / total for key, own in right.items()}, total, largest)

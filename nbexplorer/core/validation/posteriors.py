@@ -1,6 +1,6 @@
 """The probability of each class for many cases, in floats."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import configurations
 from nbexplorer.core.data.table import CountTable, Numbers
 from nbexplorer.core.models import Model, Models
-from nbexplorer.core.validation.metrics import Predictions, log_posteriors
+from nbexplorer.core.validation.metrics import TIE, Predictions, log_posteriors, winners
 
 _FEW_CLASSES = 16
 _CODES_PER_FLOAT = 4  # in the same memory
@@ -39,10 +39,25 @@ def room_for(cases: int, classes: int) -> Array:
 
 def fill(logs: Array, model: Model, target: int, columns: Sequence[Array], numbers: Numbers) -> None:
     """Write the model's log posteriors of the target into `logs`, a block of cases at a time."""
-    for block in blocks(len(logs), logs.shape[1] + len(columns) // _CODES_PER_FLOAT):
-        some_numbers = {column: own[block] for column, own in numbers.items()}
-        logs[block] = model.log_scores(target, configurations.take(columns, block), some_numbers)
+    for block, scores in _log_scores(model, target, columns, numbers):
+        logs[block] = scores
         logs[block] = log_posteriors(logs[block])
+
+
+def weight_right(model: Model, target: int, cases: CountTable) -> float:
+    """How many cases have their own class as the likeliest, which needs no posteriors. A tie is shared equally."""
+    actual, shares = cases.columns[target], np.zeros(len(cases))
+    for block, scores in _log_scores(model, target, cases.columns, cases.numbers):
+        own = scores[np.arange(len(scores)), actual[block]]
+        right = np.flatnonzero(np.isfinite(own) & (own >= scores.max(axis=1) - TIE))
+        shares[block.start + right] = 1 / winners(scores[right]).sum(axis=1)
+    return float(shares @ cases.weights)
+
+
+def _log_scores(model: Model, target: int, columns: Sequence[Array], numbers: Numbers) -> Iterator[tuple[slice, Array]]:
+    for block in blocks(len(columns[0]), model.schema.sizes[target] + len(columns) // _CODES_PER_FLOAT):
+        some_numbers = {column: own[block] for column, own in numbers.items()}
+        yield block, model.log_scores(target, configurations.take(columns, block), some_numbers)
 
 
 def predictions_for(models: Models, cases: CountTable) -> dict[str, Predictions]:
