@@ -124,5 +124,6 @@ def test_one_row_settles_how_every_block_is_read(study, doubtful, telling, order
 
 
 def test_a_number_that_the_table_lacks_has_the_decimal_mark_of_its_column():
-    _, notices = score(graded().models, Pasted("A\tPlay\n2,0\ty\n1,234\ty\n"), ReadOptions(header=True))
-    assert notices[-1] == "Counted A as the nearest value in the table in 1 record: 1,234 as 1."
+    records = Pasted("A\tPlay\n2,0\ty\n3,0\ty\n1,234\ty\n2.9\ty\n")
+    _, notices = score(graded().models, records, ReadOptions(header=True))
+    assert notices[-1] == "Counted A as the nearest value in the table in 2 records: 1,234 as 1 and 2.9 as 3."

@@ -198,7 +198,7 @@ def _read_values(
         return codes, {}
     if variable.stated_kind is VariableKind.NOMINAL:
         return codes, {(text, ""): rows for text, rows in unseen.items()}
-    found = nearest(list(unseen), _in_numbers(meanings, cells), decimal_mark(cells.texts, options)[0])
+    found = nearest(list(unseen), _in_numbers(meanings, cells), decimal_mark(cells.texts, options)[0], options)
     placed = {text: meanings[name] for text, (name, is_held) in found.items() if is_held or is_feature}
     by_text = np.array([variable.codes.get(placed.get(text, ""), ABSENT) for text in cells.texts], dtype=CODE)
     codes = np.where(codes == ABSENT, by_text[cells.codes], codes)

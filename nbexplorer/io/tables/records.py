@@ -139,11 +139,13 @@ def numbers_in(cells: Cells, options: ReadOptions = GUESS) -> Array:
     return np.asarray(floats(cells.texts, decimal_mark(cells.texts, options)[0])[cells.codes])
 
 
-def nearest(texts: Sequence[str], variable: Variable, mark: str) -> dict[str, tuple[str, bool]]:
+def nearest(texts: Sequence[str], variable: Variable, mark: str, options: ReadOptions) -> dict[str, tuple[str, bool]]:
     """For each text that is a number, the nearest number or range, or the lower of two; and whether that holds it."""
     if not variable.ranges:
         return {}
-    numbers = floats(texts, mark)
+    numbers = floats(texts, mark)  # that of the whole column
+    if not options.decimal:  # 2.5 can mean only one thing, even among decimal commas
+        numbers = np.where(np.isnan(numbers), floats(texts, "," if mark == "." else "."), numbers)
     lows, highs = np.array(list(variable.ranges.values())).T
     below = (np.searchsorted(lows, numbers, side="right") - 1).clip(0)
     above = (below + 1).clip(max=len(lows) - 1)
