@@ -101,8 +101,14 @@ def test_a_plot_is_the_windows_own_svg(monkeypatch, tmp_path):
     with pytest.raises(InputError, match=r"^There is no network yet"):
         models.plot("network")
 
+    with pytest.raises(InputError, match=r"^A mosaic needs a query by groups"):
+        models.plot("mosaic", "P(Spam=Y | Free=Y)")
+    with pytest.raises(InputError, match=r"two classes, and Class has 4"):
+        nbexplorer.fit(nbexplorer.load_sample("titanic"), class_variable="Class").plot("costs")
+
     painter = window._painters[os.getpid()]
     roc = models.plot("roc")
+    assert "True positive rate of Spam=N" in text_of(roc)
     assert window._painters[os.getpid()] is painter  # a refusal doesn't end it
     painter._process.kill()
     assert models.plot("roc") == roc  # from a new process, which has drawn nothing before
@@ -184,6 +190,15 @@ for_python.main()
     with pytest.warns(nbexplorer.ReadingNotice, match="Binned"):
         nbexplorer.show(cases, class_variable="Ill", records=True)
     qtbot.waitUntil(lambda: seen.exists() and seen.read_text() == "DataFrame Ill 30 [1]\n", timeout=60_000)
+
+
+@pytest.mark.filterwarnings("ignore::nbexplorer.ReadingNotice")
+def test_true_means_every_measurement():
+    fruit = nbexplorer.load_sample("fruit")
+    curves = {given: nbexplorer.fit(fruit, gaussian=given).table("parameters") for given in ("all", True, (), False)}
+    assert curves[True].equals(curves["all"])
+    assert curves[False].equals(curves[()])
+    assert not curves[True].equals(curves[False])
 
 
 @pytest.mark.slow

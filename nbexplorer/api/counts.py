@@ -21,6 +21,7 @@ from nbexplorer.api.reading import READING, reading_options
 from nbexplorer.api.settings import CostMatrix, Keywords, hidden_variables
 from nbexplorer.api.teaching import Teaching
 from nbexplorer.core import models
+from nbexplorer.core.analysis.grouping import Crossing, grouping_asked
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.models.declarations import Auto
@@ -84,8 +85,10 @@ class Fit(Asking, Analysing, Teaching):
         "profiles" and "bic".
         """
         study = replace(window.study_of(self._models, self._loaded), unshown=frozenset())
-        if query is not None:
-            study = study.asking(self._parsed(query))
+        if query is not None:  # it takes the place of whatever a project compares
+            study = replace(study.asking(self._parsed(query)), grouping=None, crossing=Crossing())
+            if name == "mosaic" and not grouping_asked(study.schema, study.query):
+                raise InputError('A mosaic needs a query by groups, such as "P(Admitted | Gender, Department)".')
         if model is not None:
             study = study.with_model(self._model(model).key)
         return SvgText(window.plot_of(study, name))

@@ -16,6 +16,7 @@ from nbexplorer.core.models.declarations import (
     AUTO,
     Arcs,
     Auto,
+    Measurements,
     OneOf,
     OneVariable,
     Place,
@@ -104,6 +105,8 @@ def _read(setting: Setting, value: object) -> Any:
             return str(value).lower()
         case OneVariable():
             return name_of(value)
+        case Measurements() if isinstance(value, bool):
+            return ("all",) if value else ()
         case Variables():
             return names_in(setting.name, value)
         case Arcs():

@@ -56,6 +56,13 @@ def _validate(document: Document) -> View:
     return tabs.validate(document, ReadOptions, lambda: None)
 
 
+def _costs(document: Document) -> View:
+    study = document.study
+    if (classes := len(study.schema.variable(study.class_name))) != 2:
+        raise InputError(f"The cost plot is of a threshold between two classes, and {study.class_name} has {classes}.")
+    return _validate(document)
+
+
 def _network(document: Document) -> View:
     network_of(document.study.models)  # which says so if there is none
     return tabs.network(document)
@@ -77,7 +84,7 @@ _PLOTS = {
     "forest": _Place(_odds_ratios, "Forest Plot"),
     "roc": _Place(_validate, "ROC Plot", "ROC and calibration"),
     "calibration": _Place(_validate, "Calibration Plot", "ROC and calibration"),
-    "costs": _Place(_validate, "Cost Plot", "Costs"),
+    "costs": _Place(_costs, "Cost Plot", "Costs"),
     "learning_curve": _Place(_validate, "Learning Curves", "Learning curves"),
     "profiles": _Place(_classes, "Profile Plot", PROFILES),
     "bic": _Place(_classes, "BIC Plot", HOW_MANY),

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from nbexplorer.core.basics import labels
 from nbexplorer.core.models.cost_matrix import with_positive_class
 from nbexplorer.core.validation.results import RocCurves
 from nbexplorer.gui import widgets
@@ -62,9 +63,10 @@ class RocPage(ResultsPage):
         titles, hues = sheets.titles, self._validator.hues
         rocs = [Curve(titles[key], hues[key], x, y) for key, (x, y) in found.rocs.items()]
         points = [Curve(titles[key], hues[key], x, y, dotted=True) for key, (x, y, _) in found.calibrations.items()]
+        name = labels.shortened(self.positive.itemText(positive), 24)  # an exported plot has no chooser beside it
         for plot, title, x_label, curves in (
-            (self.roc, "True positive rate", "False positive rate", rocs),
-            (self.calibration, "How often it came true", "Predicted probability", points),
+            (self.roc, f"True positive rate of {name}", "False positive rate", rocs),
+            (self.calibration, f"How often {name} came true", "Predicted probability", points),
         ):
             plot.show_chart(Chart(title, x_label, [*curves, _DIAGONAL], (0, 1), y_range=(0, 1)))
         exports: list[Export] = []
