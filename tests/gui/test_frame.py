@@ -237,6 +237,13 @@ def test_text_shows_the_linear_settings_only_while_that_model_is_in_use(user):
     assert settings.isVisible()
 
 
+def test_the_answers_stay_in_sight_when_the_window_narrows(user):
+    user.press("F8", "F8")
+    user.cell(0, 3)
+    user.resize(1092, 590)
+    assert user.counts.query.tiles.isVisible()
+
+
 def test_a_folded_side_names_the_filter(user):
     user.menu("Data", "Filter", "Free", "Y")
     user.resize(1024, 600)

@@ -41,6 +41,7 @@ class Waiter:
 def work_and_zoom_in(user):
     user.will_choose(FILE)
     user.menu("File", "Save")
+    user.press("F8", "F8")
     user.cell(0, 3)
     user.type("7\n9\n")
     user.press("Ctrl+Z")
@@ -67,6 +68,7 @@ def go_on_and_zoom_out(user):
     assert (window.practice.work.steps.filled, window.practice.work.steps.box.text()) == ([None], "1/")
     user.press("Ctrl+Shift+P")
     assert user.counts.views.current_title == "Tables"
+    assert user.counts.query.tiles.isVisible()
     user.tab("Simulate")
     assert len(user.counts.views.current.simulation.samples) == 1
     user.switch_to("Text")

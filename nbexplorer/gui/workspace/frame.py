@@ -50,7 +50,6 @@ class WorkspaceLayout:
     typed: dict[str, str]  # such as a search, or half of a query
     typed_in_forms: dict[str, dict[str, str]]
     closed: tuple[bool, bool]  # whether the user has folded the left side, and the right
-    prefers_left: bool
 
 
 class Workspace(QWidget):
@@ -132,7 +131,9 @@ class Workspace(QWidget):
     def share_width(self) -> None:
         """Fold the sides that have no room, and give the others the width they want, as far as the views can spare."""
         sides = [side for side in (self.right, self.left) if side not in self._closed]
-        if self.width() < NARROW and len(sides) > 1:
+        if self.width() >= NARROW:  # so that the answers stay in sight when the window narrows
+            self._preferred = self.right
+        elif len(sides) > 1:
             sides = [self._preferred]
         for side in (self.left, self.right):
             if side not in sides:
@@ -216,7 +217,6 @@ class Workspace(QWidget):
             keyboard.typed_in(self),
             {title: keyboard.typed_in(form) for title, form in self._forms.items()},
             (self.left in self._closed, self.right in self._closed),
-            self._preferred is self.left,
         )
 
     def resume(self, arrangement: WorkspaceLayout) -> None:
@@ -227,7 +227,6 @@ class Workspace(QWidget):
         for title, typed in arrangement.typed_in_forms.items():
             keyboard.type_again(self.form(title), typed)
         self._closed = set(compress((self.left, self.right), arrangement.closed))
-        self._preferred = self.left if arrangement.prefers_left else self.right
 
     def reset_layout(self) -> None:
         QSettings().remove(self.name)
