@@ -116,6 +116,7 @@ def test_counts_stay_editable_and_the_working_follows(user, tennis):
     user.type("3\n")
     assert "7/16 · 5/7 · 1/7 · 6/7 · 3/7" in tennis.working
     assert len(tennis.lit) == 5
+    user.press("Tab")
     user.type("9")
     user.press("Esc")  # which gives up the entry, and not the lecture
     assert "7/16" in tennis.working
@@ -126,6 +127,23 @@ def test_counts_stay_editable_and_the_working_follows(user, tennis):
     assert "10/17" in tennis.working
     user.press("Ctrl+Z", "Ctrl+Z")
     assert "5/14" in tennis.working
+
+
+@pytest.mark.slow
+def test_the_foot_offers_only_keys_that_work_and_enter_ends_an_edit(user):
+    room = Room(user)
+    user.press("Tab")
+    assert "T tables" not in room.slide.foot.text()
+    user.type("25")
+    user.press("Down")
+    user.type("x\n3")  # a refused entry keeps the cursor
+    assert "Enter" in room.slide.foot.text()
+    user.type("\nt")
+    assert (user.rows[:2], room.table.isVisible()) == (["Y Y Y 25", "Y Y N 3"], False)
+    user.press("T")
+    assert "T tables" in room.slide.foot.text()
+    room.click(room.table.viewport(), room.table.visualRect(room.table.model().index(3, 3)).center())
+    assert "Enter" in room.slide.foot.text()
 
 
 @pytest.mark.parametrize("key", ["Esc", "F11"])

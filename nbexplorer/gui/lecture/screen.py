@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QPainter, QResizeEvent, QTransform
-from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView, QLineEdit
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QResizeEvent, QTransform
+from PySide6.QtWidgets import QAbstractItemDelegate, QFrame, QGraphicsScene, QGraphicsView, QLineEdit, QWidget
 
 from nbexplorer.gui import widgets
 from nbexplorer.gui.counts.document import Document
@@ -16,6 +16,7 @@ from nbexplorer.gui.text.workspace import TextWorkspace
 from nbexplorer.gui.workspace.frame import Workspace
 
 _Key = Qt.Key
+_ENTER = (_Key.Key_Return, _Key.Key_Enter)
 _WIDTH, _HEIGHT = 640, 360  # of the slide, so that its 12-pixel text is 24 pixels at 1280 × 720
 
 
@@ -68,12 +69,24 @@ class Lecture(QGraphicsView):
         self._main_window.activateWindow()
 
     def event(self, event: QEvent) -> bool:
-        is_key_press = event.type() is QEvent.Type.KeyPress
-        if is_key_press and isinstance(event, QKeyEvent) and (command := self._command_for(event.key())):
-            self._leave_table()
-            command()
+        if event.type() is not QEvent.Type.KeyPress or not isinstance(event, QKeyEvent):
+            return super().event(event)
+        key = event.key()
+        # From a cell's editor, the scene would hand an arrow to the table twice.
+        if key in (*_ENTER, _Key.Key_Up, _Key.Key_Down) and not self._take_entry():
             return True
-        return super().event(event)
+        command = self._command_for(key)
+        if not command and key not in _ENTER:
+            return super().event(event)
+        self._leave_table()
+        if command:
+            command()
+        self.slide.show_keys(is_editing=bool(self._focused))
+        return True
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        self.slide.show_keys(is_editing=bool(self._focused))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         scale = min(self.width() / _WIDTH, self.height() / _HEIGHT)
@@ -81,21 +94,35 @@ class Lecture(QGraphicsView):
         self.setSceneRect(self.slide.rect())
         self.setTransform(QTransform.fromScale(scale, scale))
 
+    @property
+    def _focused(self) -> QWidget | None:
+        """The table or a cell's editor, while it has the keys."""
+        return self.slide.focusWidget() if self._proxy.hasFocus() else None
+
     def _command_for(self, key: int) -> Callable[[], object] | None:
         """Return what the key does, unless it belongs to the table or to a cell that is being typed in."""
-        focused = self.slide.focusWidget() if self._proxy.hasFocus() else None
+        focused = self._focused
         if isinstance(focused, QLineEdit) and key in (_Key.Key_Space, _Key.Key_Escape):
             return None
         if focused:
             return self._keys.get(key)
         return self._keys.get(key) or self._keys_outside_the_table.get(key)
 
+    def _take_entry(self) -> bool:
+        """Commit what is being typed, if anything. Return False if the table refuses it."""
+        table = self.slide.lesson.table
+        if not isinstance(editor := self._focused, QLineEdit):
+            return True
+        table.commitData(editor)
+        table.closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
+        return not table.refusal.isVisible()
+
     def _leave_table(self) -> None:
         """Commit what is being typed, and put the cursor away."""
-        table = self.slide.lesson.table
-        if isinstance(editor := self.slide.focusWidget(), QLineEdit):
-            table.commitData(editor)
-        table.selectionModel().clear()
+        self._take_entry()
+        self.slide.lesson.table.selectionModel().clear()
+        if last_focused := self.slide.focusWidget():  # or it would take the keys again when its page is swapped
+            last_focused.clearFocus()
         self._proxy.clearFocus()
 
     def _undo(self) -> None:

@@ -58,6 +58,7 @@ class Slide(QWidget):
         self._stages = [Solution("", "", ())]
         self._revealed = 0
         self._is_waiting = True
+        self._is_editing = False
         self.question = widgets.Paragraph("title", most_lines=3, most_lines_if_short=3)
         self.working = Working()
         self.foot, self.place, self.total = (
@@ -134,6 +135,12 @@ class Slide(QWidget):
         table.setFocus()
         self.lesson.go_to_first_entry()
 
+    def show_keys(self, is_editing: bool) -> None:
+        """The foot offers only the keys that work, and in the table a letter is typed."""
+        if is_editing != self._is_editing:
+            self._is_editing = is_editing
+            self.foot.setText(self._keys())
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_page(self.page)
 
@@ -195,6 +202,8 @@ class Slide(QWidget):
         self.foot.setText(f"{inline((fraction,))}: {fraction.about}" if fraction else self._keys())
 
     def _keys(self) -> str:
+        if self._is_editing:
+            return "Type to change a cell · ↑ ↓ move · Enter finishes"
         keys = ["Space", "← →", "Tab edit"] if self._has_data else ["Space"]
         if len(self.lesson.models()) > 1:
             keys.append("M model")
