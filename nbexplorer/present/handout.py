@@ -82,7 +82,7 @@ def handout(
     models = study.models
     exercises = _em_questions(study, *em_steps, detail) if em_steps else []
     for query, result in progress.track(
-        summarise_each(models, study.queries if queries is None else queries, study.model)
+        summarise_each(models, study.queries_to_print if queries is None else queries, study.model)
     ):
         if isinstance(result, str):
             exercises.append(HandoutQuestion(str(query), {}, result))

@@ -217,7 +217,7 @@ def test_sheets_go_out_one_to_a_file_and_the_answers_come_back_marked(user, tmp_
 
     def look_at_marks(marks):
         assert shown(marks.scores) == [["Ann", "1", "0", "0"], ["Bo", "2", "1", "1"]]
-        assert "“Cy” is not on the roster" in previewed(marks, tmp_path)
+        assert "“Cy” is not on the roster" in marks.doubts.item(0).text()
         user.click(marks.scores.viewport(), at=QPoint(20, 8))
         assert "is for Spam=N" in previewed(marks, tmp_path)
         user.will_choose(tmp_path / "marks")
@@ -252,7 +252,7 @@ def test_the_sheets_that_went_out_are_marked_whatever_is_edited_afterwards(user,
         marks.reject()
 
     def change_and_mark(form):
-        assert "not the sheets that you last exported" in form.remark.text()
+        assert "not the sheets that you exported" in form.remark.text()
         retype(user, form.roster, "Bo")
         for row in range(3):
             tick(user, form.queries, row)
@@ -263,7 +263,7 @@ def test_the_sheets_that_went_out_are_marked_whatever_is_edited_afterwards(user,
     def write_the_key(form):
         check_box(user, form, "Questions")
         user.will_choose(tmp_path / "again")
-        user.in_dialog("Yes")
+        user.in_dialog("Keep the Sheets")
         user.click(form.submit_button)
 
     def rights(*flags):
@@ -327,17 +327,15 @@ def test_a_click_that_ends_retyping_chooses_the_student_under_the_pointer(user, 
 @pytest.mark.slow
 def test_doubts_are_settled_in_the_marks_window_and_the_exports_follow(user, tmp_path):
     def settle(marks):
-        assert [row[3] for row in shown(marks.scores)] == ["?", "", "?", ""]
+        assert [row[3] for row in shown(marks.scores)] == ["?", "?", "?", ""]
         click_cell(user, marks, 0, 3)
         user.type(f"{ann}\n")
         click_cell(user, marks, 1, 0)  # whose name was misspelt
-        user.type("\t")
         user.press("Down")
         click_cell(user, marks, 2, 3)  # who handed in twice
         assert [marks.answers.row.itemText(at) for at in (1, 2)] == ["Row 4: Cy · 0.5", f"Row 5: Cy · {cy}"]
         user.press("Down", "Down")
-        user.click(named(marks, "Preview: Class"))
-        assert previewed(marks, tmp_path).partition("To check")[2].startswith(" No answers from Di.")
+        assert (marks.doubts.count(), marks.doubts.item(0).text()) == (1, "No answers from Di.")
         click_cell(user, marks, 3, 0)  # who answered on paper
         user.type(f"\t\t{di}")
         user.in_dialog("Cancel")
@@ -369,3 +367,88 @@ def test_doubts_are_settled_in_the_marks_window_and_the_exports_follow(user, tmp
     )
     assert [row[2] for row in rows[1:]] == [1] * 4
     assert all("1 out of 1" in page for page in pages_of(tmp_path / "marks feedback.pdf"))
+
+
+@pytest.mark.slow
+def test_exported_sheets_are_replaced_only_by_choice_and_undo_leaves_their_record(user, tmp_path):
+    def export(name, roster, answer=None):
+        def work(form):
+            retype(user, form.roster, roster)
+            for box in form.outputs.values():
+                if box.isChecked() != (box.text() in ("Answers (CSV)", "Moodle XML")):
+                    check_box(user, form, box.text())
+            if answer:
+                user.in_dialog(answer)
+            user.click(form.submit_button)
+
+        user.will_choose(path := tmp_path / f"{name}.csv")
+        in_form(user, work)
+        rows = csv.DictReader(path.read_text("utf-8-sig").splitlines()) if path.exists() else ()
+        return {row["Student"]: (row["Sheet"], row["Probability"]) for row in rows if row["Question"] == "1"}
+
+    first = export("first", "Ann\nBo Wuu")
+    assert first.items() < export("late", "Ann\nBo Wuu\nCy").items()  # which asks nothing
+    user._activate(user.window)
+    user.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    user.cell(0, 3)
+    user.type("70\n")
+    assert export("none", "Ann\nAl\nBo Wuu", "Cancel") == {}
+    kept = export("kept", "Ann\nBo Wu\nAl", "Keep the Sheets")
+    assert list(kept) == ["Ann", "Bo Wu", "Cy", "Al"]
+    assert (kept["Ann"], kept["Bo Wu"]) == (first["Ann"], first["Bo Wuu"])
+    new = export("new", "Ann", "Replace Them")
+    assert new["Ann"] != first["Ann"]
+    assert export("again", "Ann") == new
+
+
+@pytest.mark.slow
+def test_a_line_to_check_leads_to_its_student_and_the_gradebook_keeps_what_was_settled(user, tmp_path):
+    def settle(marks):
+        assert [row[3] for row in shown(marks.scores)] == ["?", "?", "?", ""]
+        tick(user, marks.doubts, 2)
+        user.type(ann)
+        tick(user, marks.doubts, 0)
+        assert marks.answers.name.text() == "Answers of Bo"
+        user.press("Down")
+        user.will_choose(tmp_path / "marks")
+        user.click(marks.submit_button)
+
+    def go_on(marks):
+        assert [row[3] for row in shown(marks.scores)] == ["1", "1", "?", ""]
+        marks.doubts.setFocus()
+        user.press("Home", "Return", "Down")
+        assert [row[3] for row in shown(marks.scores)] == ["1", "1", "1", ""]
+        marks.done(0)
+
+    def take_in(form):
+        retype(user, form.roster, "Ann\nBo\nCy\nDi")
+        for row in (1, 2):
+            tick(user, form.queries, row)
+        for name, step in (("answers.csv", settle), ("marks.xlsx", go_on)):
+            user.will_choose(tmp_path / name)
+            user.in_dialog(step)
+            user.click(form.mark_button)
+
+    sheets = nbexplorer.fit(samples()["spam"].path).exercises("P(Spam=Y | Free=Y, Caps=N)", students=4)
+    ann, bo, cy, _ = (f"{sheet['questions'][0]['answer']['probability']:.3f}" for sheet in sheets)
+    (tmp_path / "answers.csv").write_text(f"Name,Q1\nAnn,a half?\nBob,{bo}\nCyn,{cy}\n")
+    in_form(user, take_in)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", ["Assignment", "Handout as PDF"])
+def test_kept_queries_are_printed_in_their_own_order(user, tmp_path, command):
+    def look(form):
+        user.wait()
+        text = previewed(form, tmp_path)
+        assert [form.queries.item(row).text() for row in range(2)] == queries
+        assert text.index(queries[0]) < text.index(queries[1])
+        form.reject()
+
+    queries = ["P(Spam=Y | Caps=Y)", "P(Spam=N | Free=N)"]
+    user.show(samples()["spam"].study.table)
+    for query in queries:
+        user.ask(query)
+        user.press("Return", "Ctrl+K")
+    user.in_dialog(look)
+    user.menu("Export", command)

@@ -329,6 +329,20 @@ def test_the_gradebook_the_feedback_and_the_plot(tmp_path):
     assert "Did not divide by P(evidence)" in paths[3].read_text("utf-8")
 
 
+@pytest.mark.parametrize("ending", [".xlsx", ".csv"])
+@pytest.mark.parametrize("names", [NAMES, None])
+@pytest.mark.parametrize(
+    "last", [[["Di Ray", 4, "0", "801"]], [["", 4, 0.1, 0.2], ["", 4, *"12"]], [["Who", "", *"12"]]]
+)
+def test_a_gradebook_is_marked_as_the_answers_were_with_the_same_doubts(mark, tmp_path, ending, names, last):
+    rows = [["Name", "Sheet", "Q1", "Q2"], [NAMES[2], 3, right(2)[0], "4-Mar"], ["Bo Wu", 2, "", ""], *last]
+    first, again = tmp_path / f"first{ending}", tmp_path / f"again{ending}"
+    grades, said = mark(rows, "-o", first, names=names)
+    for source, flags in ((first, ["-o", again]), (again, [])):
+        grades_now, said_now = mark(rows, "--answers", source, *flags, names=names)
+        assert (grades_now, said_now.count("notice")) == (grades, said.count("notice"))
+
+
 def test_the_answers_are_never_replaced(mark, tmp_path):
     assert "being read" in mark([["Name", "Q1", "Q2"], ["Bo Wu", *typed(1)]], "-o", tmp_path / "answers.csv")[1]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from enum import StrEnum
 from typing import Self
 
@@ -64,6 +65,26 @@ class ExportedSheets:
     @property
     def models(self) -> Models:
         return fit(self.data, self.settings)
+
+    def extended_for(self, plan: AssignmentPlan) -> Self:
+        """With further sheets for the plan's students who have none. Everybody else keeps theirs."""
+        roster, students = list(self.plan.roster), max(self.plan.sheets, plan.sheets)
+        if roster:
+            newcomers = [name for name in plan.roster if name not in roster]
+            for place, name in enumerate(plan.roster[: len(roster)]):
+                was = roster[place]
+                if name in newcomers and was not in plan.roster and get_close_matches(name, [was], cutoff=0.75):
+                    roster[place] = name  # only its spelling was mended
+                    newcomers.remove(name)
+            roster += newcomers
+        elif len(plan.roster) == students:  # numbered sheets get names
+            roster = list(plan.roster)
+        return replace(self, plan=replace(self.plan, roster=tuple(roster), students=len(roster) or students))
+
+    def are_kept_by(self, models: Models, plan: AssignmentPlan) -> bool:
+        """Whether these would give the same sheets again, and at most add some."""
+        is_roster_kept = plan.roster[: len(self.plan.roster)] == self.plan.roster
+        return is_roster_kept and self.extended_for(plan).are_drawn_by(models, plan)
 
     def are_drawn_by(self, models: Models, plan: AssignmentPlan) -> bool:
         """Whether these would give each student the same questions and numbers again."""

@@ -23,7 +23,7 @@ from nbexplorer.core.models.network import Network
 from nbexplorer.core.query.boxes import check_names, is_a_number, sides_of
 from nbexplorer.core.query.syntax import Condition, Events, Query, conditions_in
 from nbexplorer.core.study import filtering
-from nbexplorer.core.study.assignment_plan import AssignmentPlan
+from nbexplorer.core.study.assignment_plan import AssignmentPlan, ExportedSheets
 from nbexplorer.core.study.automatic import Grounds
 from nbexplorer.core.validation.held_out_file import HeldOutFile
 
@@ -114,6 +114,11 @@ class Study:
         return [query for query in dict.fromkeys([self.query, *self.kept]) if not query.is_blank]
 
     @property
+    def queries_to_print(self) -> list[Query]:
+        """The same, but a current query that has been kept stays in its place among the kept ones."""
+        return list(dict.fromkeys(self.kept)) if self.query in self.kept else self.queries
+
+    @property
     def queries_to_set(self) -> list[Query]:
         """Those that can be exercises, which ask for a probability or a completion."""
         return [query for query in self.queries if not query.independent_of]
@@ -159,6 +164,10 @@ class Study:
     def with_question_of(self, other: Self) -> Self:
         """Asking what the other asks, and of the same models. A change to anything else is an edit."""
         return replace(self.with_query_of(other), model=other.model, unshown=other.unshown, method=other.method)
+
+    def with_exported(self, sheets: ExportedSheets) -> Self:
+        plan = self.assignment or sheets.plan
+        return self if plan.exported is sheets else replace(self, assignment=replace(plan, exported=sheets))
 
     def with_model(self, key: str) -> Self:
         return replace(self, model=key, unshown=self.unshown - {key})

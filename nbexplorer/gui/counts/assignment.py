@@ -21,7 +21,6 @@ from nbexplorer.gui.paper.assignment import assignment_files, paper_pages
 from nbexplorer.gui.paper.form import PaperForm, Ticks, refusal, section, text_box
 from nbexplorer.gui.state.live import WORKING, Live
 from nbexplorer.gui.widgets import dialogs
-from nbexplorer.gui.widgets.dialogs import Button
 from nbexplorer.io.assignments.contents import Assignment, drawn
 from nbexplorer.io.assignments.marks import ClassMarks, mark_class
 from nbexplorer.io.assignments.outputs import Output
@@ -30,10 +29,12 @@ from nbexplorer.io.assignments.roster import parse_roster, read_roster
 _NUMERIC, _CHOICE = "Numeric", "Multiple choice"
 _TABLES = [".csv", ".txt", ".tsv", ".xlsx", ".xls", ".ods"]
 _FOR_STUDENTS = {Output.QUESTIONS, Output.MOODLE, Output.CANVAS}
-_OTHER_SHEETS = "These are not the sheets that you last exported. Mark answers uses those, until you export these."
-_WHICH_KEY = (
-    "The sheets have changed since you exported the questions. Write the answers to the sheets that you exported?\n\n"
-    "No writes the answers to those in the preview, which no student has."
+_OTHER_SHEETS = "These are not the sheets that you exported. Mark answers uses those, and Export asks which you mean."
+_KEEP, _REPLACE = "Keep the Sheets", "Replace Them"
+_WHICH_SHEETS = (
+    "The preview's sheets differ from those that you exported, which students may have.\n\n"
+    "Keep the sheets to write those again, with one more for each new student.\n\n"
+    "Replace them to write the preview's. Answers to the old sheets can then no longer be marked."
 )
 _OUTPUTS = {
     Output.QUESTIONS: ("Questions", "A PDF with a page for each student"),
@@ -53,6 +54,7 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
     is_slow = True
 
     def __init__(self, parent: QWidget, document: Document) -> None:
+        self._document = document
         self.story = text_box("Story", "What the data is about. Each student's numbers are printed with it.")
         self.queries = Ticks("Questions", most_rows=3)
         self.model = widgets.Choice("Model", characters=6)
@@ -108,7 +110,7 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
     def run(self) -> None:
         study = self.store.study
         self._models = fit(study.cases, study.settings)  # even those out of sight, as using one is a slip
-        self._fill_in(study.assignment or AssignmentPlan(tuple(study.queries_to_set), title=self.default_title), study)
+        self._fill_in(study.assignment or AssignmentPlan(tuple(_on_offer(study)), title=self.default_title), study)
         super().run()
 
     def request(self, study: Study) -> partial[list[Worksheet]]:
@@ -130,26 +132,42 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
         self._failure = "" if reason == WORKING else reason
         self._show()
 
-    def export(self, ready: list[Worksheet]) -> None:
-        contents, goes_out = Assignment.of(self._chosen(), ready), _FOR_STUDENTS.intersection(self._ticked_outputs())
-        if self._has_other_sheets and not goes_out:
-            choice = dialogs.ask(self, "Assignment", _WHICH_KEY, Button.Yes | Button.No | Button.Cancel)
-            if choice == Button.Cancel:
-                return
-            if choice == Button.Yes:
-                work = partial(_as_exported, self._models, self._plan)
-                contents = dialogs.wait_for(self, self.store.worker, "Drawing the sheets…", work)
+    def accept(self) -> None:
+        """The exported sheets can be written again even while the present data gives none."""
+        try:
+            if sheets := self._sheets_to_export():
+                self._write_sheets(sheets)
+        except InputError as error:  # the form stays open, for other choices
+            dialogs.report(self, "Export", error)
+
+    def _sheets_to_export(self) -> ExportedSheets | None:
+        self._names()  # which refuses a faulty roster
+        present, exported = ExportedSheets.of(self._models, self._plan), self._plan.exported
+        if exported is None or not self._has_other_sheets:
+            return present
+        answer = dialogs.choose(self, "Assignment", _WHICH_SHEETS, _KEEP, _REPLACE)
+        return {_KEEP: exported.extended_for(self._plan), _REPLACE: present}.get(answer or "")
+
+    def _write_sheets(self, sheets: ExportedSheets) -> None:
+        plan, outputs = replace(self._plan, exported=sheets), self._ticked_outputs()
+        if self.ready and len(self.ready) == plan.sheets and sheets.are_drawn_by(self._models, plan):
+            contents = Assignment.of(plan, self.ready)
+        else:
+            work = partial(_as_exported, self._models, plan)
+            contents = dialogs.wait_for(self, self.store.worker, "Drawing the sheets…", work)
         make, apart = partial(assignment_files, contents), contents.papers if contents.separate else []
-        if export_all(self, self.store, "Assignment", self._ticked_outputs(), make, apart, self._roster_file):
-            exported = ExportedSheets.of(self._models, self._plan) if goes_out else self._plan.exported
-            self._keep(replace(self._plan, exported=exported))
+        if export_all(self, self.store, "Assignment", outputs, make, apart, self._roster_file):
+            roster = sheets.plan.roster or self._plan.roster  # in the order of the sheets
+            self._keep(replace(self._plan, roster=roster, students=len(roster) or sheets.plan.students))
+            if self._plan.exported or _FOR_STUDENTS.intersection(outputs):
+                self._document.record_export(sheets)
             self.done(self.DialogCode.Accepted)
 
     @property
     def _has_other_sheets(self) -> bool:
-        """Whether some sheets have been exported, and those in the preview differ."""
+        """Whether some sheets have been exported, and the preview would change one of them."""
         exported = self._plan.exported
-        return exported is not None and not exported.are_drawn_by(self._models, self._plan)
+        return exported is not None and not exported.are_kept_by(self._models, self._plan)
 
     def _request(self, students: int, study: Study) -> partial[list[Worksheet]]:
         plan = self._chosen()
@@ -158,9 +176,9 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
         return partial(assignment, self._models, plan.model, plan.questions, students, plan.seed)
 
     def _fill_in(self, plan: AssignmentPlan, study: Study) -> None:
-        self._offered = study.queries_to_set
+        self._offered = _on_offer(study)
         if tuple(query for query in self._offered if query in plan.questions) != plan.questions:
-            self._offered = list(dict.fromkeys([*plan.questions, *study.queries_to_set]))  # the sheets keep their order
+            self._offered = list(dict.fromkeys([*plan.questions, *self._offered]))  # the sheets keep their order
         self.queries.offer([str(query) for query in self._offered], [str(query) for query in plan.questions])
         self.model.offer([title_of(key) for key in self._models], title_of(plan.model or study.model))
         self.title.setText(plan.title)
@@ -228,8 +246,9 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
             except InputError as error:
                 problem = str(error)
         widgets.show_text(self.problem, problem)
-        self.submit_button.setEnabled(bool(self.ready and self._ticked_outputs() and not problem))
-        self.mark_button.setEnabled(bool(self._plan.exported or (self.ready and not problem)))
+        has_sheets = bool(self._plan.exported or (self.ready and not problem))
+        self.submit_button.setEnabled(has_sheets and bool(self._ticked_outputs()))
+        self.mark_button.setEnabled(has_sheets)
         widgets.show_text(self.remark, _OTHER_SHEETS if self._has_other_sheets else "")
         if self.ready:
             self._status.setText(labels.counted(len(self.ready), "different sheet"))
@@ -265,6 +284,10 @@ class AssignmentForm(PaperForm[list[Worksheet]]):
             dialogs.report(self, "Mark Answers", error)
         else:
             dialogs.run(MarksForm(self, self.store, marks, path, self._roster_file))
+
+
+def _on_offer(study: Study) -> list[Query]:
+    return [query for query in study.queries_to_print if query in study.queries_to_set]
 
 
 def _as_exported(models: Models, plan: AssignmentPlan) -> Assignment:

@@ -21,6 +21,7 @@ from nbexplorer.core.models.settings import Settings, Smoothing
 from nbexplorer.core.query.boxes import check_names
 from nbexplorer.core.sampling.plan import Sampling
 from nbexplorer.core.study import automatic_edits
+from nbexplorer.core.study.assignment_plan import ExportedSheets
 from nbexplorer.core.study.automatic import Grounds
 from nbexplorer.core.study.state import Study, remarks, way_of_learning
 from nbexplorer.gui.state.store import CHOOSING, Store
@@ -63,6 +64,11 @@ class Document(Store[Study]):
             if study.schema.names != before.schema.names:  # it is the same run, in other words
                 self._seen_runs.add(new)
         super().apply(action, study, merge)
+
+    def record_export(self, sheets: ExportedSheets) -> None:
+        """It is no step, since Undo can't call sheets back from the students."""
+        self.study = self.study.with_exported(sheets)
+        self.changed.emit()
 
     def note_run_as_seen(self) -> None:
         self._seen_runs.add(way_of_learning(self.study.run))
@@ -176,6 +182,11 @@ class Document(Store[Study]):
         self.apply(action, edited, merge)
         self._remark = remarks(before, edited)
         self.said.emit(self._remark)
+
+    def _show(self, study: Study, source: object) -> None:
+        """The record of an export outlasts every step, done or undone."""
+        sheets = self.study.assignment.exported if self.study.assignment else None
+        super()._show(study.with_exported(sheets) if sheets else study, source)
 
     def _goes_on_with(self, action: str) -> bool:
         """Whether a change would be merged into the latest step, as when a slider is dragged on."""

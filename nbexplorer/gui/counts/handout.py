@@ -32,7 +32,7 @@ class CountsHandout(HandoutForm):
 
     def run(self) -> None:
         study = self.store.study
-        self.queries.offer([str(query) for query in study.queries])
+        self.queries.offer([str(query) for query in study.queries_to_print])
         self.models.offer([title_of(key) for key in study.available], [title_of(key) for key in study.models])
         self.em.setVisible(self._em_steps is not None)
         if self._em_steps:
@@ -51,7 +51,7 @@ class CountsHandout(HandoutForm):
         study = study.showing([study.available[row] for row in self.models.ticked])
         self.plot.setEnabled(self.detail is not Detail.QUESTIONS)  # its bars may be the answers
         comparison = self._compare.request(study) if self.plot.isEnabled() and self.plot.isChecked() else None
-        ticked = [study.queries[row] for row in self.queries.ticked]
+        ticked = [study.queries_to_print[row] for row in self.queries.ticked]
         title, note = self.title.text(), self.store.note
         steps = self._em_steps if self.em.isChecked() else None
         return partial(handout, study, title, note, comparison, ticked, self.detail, self._document.method, steps)

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import QFormLayout, QProgressDialog, QTableView, QWidget
+from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QFormLayout, QListWidget, QProgressDialog, QTableView, QWidget
 
 from nbexplorer.core.basics import labels, progress
 from nbexplorer.core.basics.errors import InputError
@@ -21,14 +21,16 @@ from nbexplorer.gui.widgets import dialogs, keyboard, theme
 from nbexplorer.gui.widgets.sheet_view import InOneInk, SheetView
 from nbexplorer.gui.workspace.exporting import Exporter
 from nbexplorer.io.assignments.contents import Paper
-from nbexplorer.io.assignments.marks import AnswerRow, ClassMarks
+from nbexplorer.io.assignments.marks import AnswerRow, ClassMarks, Doubt
 from nbexplorer.io.assignments.outputs import MarksOutput, Output, student_path
 from nbexplorer.io.files import check_target, write_all
+from nbexplorer.present import bidi
 
 AnyOutput = TypeVar("AnyOutput", Output, MarksOutput)
 _CLASS, _STUDENT = "Class", "Student"
-_SCORES_WIDTH, _ANSWERS_HEIGHT = 372, 230
+_SCORES_WIDTH, _ANSWERS_HEIGHT, _DOUBTS_HEIGHT = 372, 230, 150
 _HINT = "Click a student to see their feedback, to retype an answer, or to say which row of the file is theirs."
+_KEPT = "The gradebook keeps what you settle. To go on later, mark the gradebook."
 _NOT_EXPORTED = "What you have settled here is not exported yet. Discard it?"
 _OUTPUTS = {
     MarksOutput.GRADEBOOK: ("Gradebook", "A workbook with each student's points, answers and slips"),
@@ -126,7 +128,8 @@ class StudentAnswers(QWidget):
         paper = marks.papers[place]
         self.name.setText(f"Answers of {paper.student}")
         self._rows = [None, *sorted(filter(None, [paper.row, *marks.spare_rows]), key=lambda row: row.line)]
-        texts = [_row_text(row) if row else "Choose their row…" if paper.doubt else "No row" for row in self._rows]
+        no_row = "Choose their row…" if place in marks.unmatched else "No row"
+        texts = [_row_text(row) if row else no_row for row in self._rows]
         self.row.offer(texts, texts[self._rows.index(paper.row)])
         for field, mark in zip(self.fields, paper.marks, strict=True):
             field.setText(mark.answer)
@@ -153,6 +156,45 @@ def _row_text(row: AnswerRow) -> str:
     return labels.shortened(f"Row {row.line}: {' · '.join(filter(None, [row.name, *row.answers]))}", 80)
 
 
+class DoubtList(QListWidget):
+    """What there is to check. A click on a line, or Enter, chooses it."""
+
+    chosen = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("To check")
+        self.setWordWrap(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setStyleSheet("QListView { border-radius: 6px; padding: 3px; }")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # or a press would end some retyping, and change the lines
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self._doubts: Sequence[Doubt] = ()
+        self.clicked.connect(lambda line: self.chosen.emit(self._doubts[line.row()]))
+
+    def show_doubts(self, doubts: Sequence[Doubt]) -> None:
+        self._doubts, scrolled = doubts, self.verticalScrollBar().value()
+        self.clear()
+        self.addItems([bidi.for_display(doubt.text) for doubt in doubts])
+        self.verticalScrollBar().setValue(scrolled)
+        self._fit_height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_height()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif self.currentRow() >= 0:
+            self.chosen.emit(self._doubts[self.currentRow()])
+
+    def _fit_height(self) -> None:
+        self.doItemsLayout()
+        needed = sum(self.visualItemRect(self.item(row)).height() for row in range(self.count()))
+        self.setFixedHeight(min(2 * self.frameWidth() + needed, _DOUBTS_HEIGHT))
+
+
 class MarksForm(dialogs.Form):
     """The scores and the chosen student's answers on the left, and on the right the class's slips or their feedback."""
 
@@ -174,7 +216,12 @@ class MarksForm(dialogs.Form):
         holder.setFixedWidth(_SCORES_WIDTH)
         self.shown = widgets.Segments("Preview", (_CLASS, _STUDENT))
         self.outputs = {output: widgets.check(_OUTPUTS[output][0], True) for output in MarksOutput}
-        right = widgets.column(widgets.row(self.shown, None), self.preview)
+        self.doubts = DoubtList()
+        self._to_check = widgets.holding(widgets.column(widgets.label("To check", "section"), self.doubts))
+        above = widgets.row(self.shown, widgets.label(_KEPT, "muted", wrap=True), spacing=12)
+        above.setStretch(1, 1)
+        right = widgets.column(self._to_check, above, self.preview)
+        right.setStretchFactor(self.preview, 1)
         super().__init__(parent, "Marks", "Export…", lambda: None, widgets.row(holder, right, spacing=12))
         self.cancel_button.setText("Close")
         self.put_beside_buttons(widgets.label("Write", "section"), *self.outputs.values())
@@ -185,7 +232,9 @@ class MarksForm(dialogs.Form):
         self.scores.selectionModel().selectionChanged.connect(self._show_student)
         self.scores.clicked.connect(self._retype_if_doubtful)
         self.answers.settled.connect(self._take_settled)
+        self.doubts.chosen.connect(self._go_to)
         self.resize(parent.size())
+        self._show_doubts()
         self._show()
 
     def reject(self) -> None:
@@ -221,11 +270,27 @@ class MarksForm(dialogs.Form):
         self.scores.setAutoScroll(False)  # a click on another student may be under way
         self.scores.setCurrentIndex(model.index(row, min(column, model.columnCount() - 1)))
         self.scores.setAutoScroll(True)
+        self._show_doubts()
+
+    def _show_doubts(self) -> None:
+        self.doubts.show_doubts(self.marks.doubts)
+        self._to_check.setVisible(bool(self.marks.doubts))
+
+    def _go_to(self, doubt: Doubt) -> None:
+        keyboard.commit_typing()
+        if doubt.place is None:  # it is about the whole file
+            return
+        self.scores.setCurrentIndex(self.scores.model().index(doubt.place, 0))
+        self._show_student()
+        if doubt.question is None:
+            self.answers.row.setFocus()
+        else:
+            self.answers.start_retyping(doubt.question)
 
     def _retype_if_doubtful(self, cell: QModelIndex) -> None:
         paper = self.marks.papers[cell.row()]
         question = cell.column() - (self.scores.model().columnCount() - len(paper.marks))
-        if paper.doubt:
+        if cell.row() in self.marks.unmatched:
             self.answers.row.setFocus()
         elif question >= 0 and paper.marks[question].grade is Grade.UNMARKED:
             self.answers.start_retyping(question)

@@ -50,13 +50,8 @@ def feedback_pages(marks: ClassMarks, place: int) -> list[Page]:
 
 
 def class_pages(marks: ClassMarks) -> list[Page]:
-    """Return what the teacher looks at first: the slips, and what is left to check."""
     flow = Flow(1.15, marks.assignment.paper_size)
     flow.add(_slips_plot(marks, flow.width))
-    if marks.problems:
-        flow.add(text.heading("To check", flow.width))
-    for problem in marks.problems:
-        flow.add(spaced(text.prose(problem, flow.width), 5))
     return flow.pages(marks.assignment.title)
 
 

@@ -39,6 +39,16 @@ def ask(parent: QWidget | None, title: str, text: str, buttons: Button = Button.
     return Button(run(box))
 
 
+def choose(parent: QWidget, title: str, text: str, *answers: str) -> str | None:
+    """Return the answer that was clicked, or None for Cancel. Enter gives the first."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, bidi.for_display(text), Button.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    buttons = {answer: box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers}
+    box.setDefaultButton(buttons[answers[0]])
+    run(box)
+    return next((answer for answer, button in buttons.items() if button is box.clickedButton()), None)
+
+
 def report(parent: QWidget, title: str, error: InputError) -> None:
     """Show an error in a message box, unless it is only that the user cancelled."""
     if not isinstance(error, Cancelled):

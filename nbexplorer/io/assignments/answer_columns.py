@@ -37,6 +37,7 @@ class AnswerTable:
     rows: list[list[str]]  # none is shorter than the headings
     lines: list[int]  # each row's number, as a spreadsheet shows it
     notices: list[str]
+    unsettled: Collection[int] = ()  # the places of the rows that an earlier marking left as nobody's
 
     def column(self, at: int) -> list[str]:
         return [row[at] for row in self.rows]
@@ -66,7 +67,27 @@ def read_answers(source: Source) -> AnswerTable:
     headings, *rows = ([labels.clean(cell).removeprefix("'") for cell in cells] for _, cells in lines)
     rows = [row + [""] * (len(headings) - len(row)) for row in rows]
     notices = [notice.text for notice in content.notices if not notice.routine]
-    return AnswerTable(headings, rows, [line for line, _ in lines[1:]], notices)
+    table = AnswerTable(headings, rows, [line for line, _ in lines[1:]], notices)
+    return _answers_in_gradebook(table) if {"Sheet", "Total", "Q1 answer", "Q1 key"} <= set(headings) else table
+
+
+def _answers_in_gradebook(book: AnswerTable) -> AnswerTable:
+    """Return the answers as they were settled. A row with no key is one that was still nobody's."""
+    headings = [heading for heading in book.headings if re.fullmatch(r"Student|Sheet|Q\d+ answer", heading)]
+    rows: list[list[str]] = []
+    lines, unsettled = [], set()
+    for line, cells in zip(book.lines, book.rows, strict=True):
+        row = dict(zip(book.headings, cells, strict=False))
+        answers = {name: row[name].removeprefix("“").removesuffix("”") for name in headings if name.startswith("Q")}
+        if not row["Q1 key"]:
+            unsettled.add(len(rows))
+        elif not any(answers.values()) and row["Total"] in ("", "?"):  # and not a sheet that was handed in blank
+            continue
+        rows.append([answers.get(name, row[name]) for name in headings])
+        lines.append(line)
+    if not rows:
+        raise InputError("This gradebook has no answers in it.")
+    return AnswerTable(headings, rows, lines, book.notices, unsettled)
 
 
 def question_columns(table: AnswerTable, paper: Paper, schema: Schema, taken: Collection[int]) -> tuple[list[int], str]:

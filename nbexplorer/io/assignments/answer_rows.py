@@ -27,6 +27,7 @@ class Owners:
     row_of: dict[int, int] = field(default_factory=dict)
     doubts: dict[int, str] = field(default_factory=dict)  # why a student who may have answered is not marked
     unowned: dict[int, str] = field(default_factory=dict)  # why a row is nobody's
+    likely: dict[int, int] = field(default_factory=dict)  # whose each row is, or seems to be
 
 
 class _Roster:
@@ -43,6 +44,9 @@ class _Roster:
     def places(self, name: str) -> set[int]:
         """Return who goes by this name. “Lee, Ann” is Ann Lee, unless someone is called just that."""
         return self._by_name.get(" ".join(name.casefold().split())) or self._by_words.get(_words(name), set())
+
+    def nearest(self, name: str) -> str | None:
+        return next(iter(difflib.get_close_matches(name[:200], self.names, n=1)), None)
 
 
 def _words(name: str) -> str:
@@ -71,10 +75,16 @@ def owners_of(table: AnswerTable, names: Sequence[str], sheets: int) -> Owners:
             claims[_owner(name, "" if sheet_column is None else row[sheet_column], roster, sheets)].append(at)
         except InputError as error:
             owners.unowned[at] = str(error)
-    for place, rows in claims.items():
+            if nearest := roster.nearest(name):
+                owners.likely[at] = names.index(nearest)
+    for place, claimed in claims.items():
+        owners.likely |= dict.fromkeys(claimed, place)
+        rows = [at for at in claimed if at not in table.unsettled] or claimed
         lines = labels.listing([str(table.lines[at]) for at in rows])
         if len(rows) > 1:
             owners.doubts[place] = f"The answers were handed in more than once, in rows {lines}."
+        elif rows[0] in table.unsettled:
+            owners.doubts[place] = f"Row {lines} was left in doubt when the gradebook was written."
         elif _is_shifted(table.rows[rows[0]], len(table.headings), owners.columns):
             owners.doubts[place] = f"Row {lines} seems to have too many cells, perhaps from a decimal comma."
         else:
@@ -82,16 +92,16 @@ def owners_of(table: AnswerTable, names: Sequence[str], sheets: int) -> Owners:
     return owners
 
 
-def names_on_several_sheets(names: Mapping[int, str]) -> list[str]:
-    """With no roster they may be namesakes, so each sheet is marked."""
+def names_on_several_sheets(names: Mapping[int, str]) -> dict[int, str]:
+    """Return a sentence by the first of the sheets. With no roster they may be namesakes, so each is marked."""
     places: dict[str, list[int]] = defaultdict(list)
     for place, name in sorted(names.items()):
         places[_words(name)].append(place)
-    return [
-        f"“{labels.shortened(names[own[0]])}” handed in sheets {labels.listing([str(place + 1) for place in own])}."
-        for words, own in places.items()
-        if words and len(own) > 1
-    ]
+    sheets = {own[0]: [str(place + 1) for place in own] for words, own in places.items() if words and len(own) > 1}
+    return {
+        first: f"“{labels.shortened(names[first])}” handed in sheets {labels.listing(numbers)}."
+        for first, numbers in sheets.items()
+    }
 
 
 def _is_shifted(row: Sequence[str], width: int, student_columns: Sequence[int]) -> bool:
@@ -149,8 +159,8 @@ def _owner(name: str, sheet: str, roster: _Roster, sheets: int) -> int:
     if not by_name and not sheet and _SHEET_NUMBER.fullmatch(name) and not (roster.is_of_numbers and name.isdigit()):
         name, sheet = "", name
     if name and roster.names and not by_name:
-        nearest = difflib.get_close_matches(name[:200], roster.names, n=1)
-        guess = f" The nearest name is “{nearest[0]}”." if nearest else ""
+        nearest = roster.nearest(name)
+        guess = f" The nearest name is “{nearest}”." if nearest else ""
         raise InputError(f"“{labels.shortened(name)}” is not on the roster.{guess}")
     if sheet:
         number = _SHEET_NUMBER.fullmatch(sheet)

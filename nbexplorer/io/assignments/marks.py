@@ -32,6 +32,16 @@ class AnswerRow:
     name: str
     answers: tuple[str, ...]
     problem: str  # why the file does not say whose it is
+    likely: int | None  # the place of the student whose it is, or seems to be
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Something for the teacher to check, and where it can be settled."""
+
+    text: str
+    place: int | None = None  # of a student
+    question: int | None = None  # None: it is about which row is theirs
 
 
 @dataclass(frozen=True)
@@ -64,23 +74,46 @@ class ClassMarks:
     notices: Sequence[str]  # on how the file was read
 
     @cached_property
-    def problems(self) -> list[str]:
+    def doubts(self) -> list[Doubt]:
         """What was not marked, and whatever else the teacher should check."""
-        unowned = [f"Row {row.line} is not marked: {row.problem}" for row in self.spare_rows if row.problem]
-        problems = [*_doubt_about(self.papers), *self.notices, *unowned]
+        unowned = [
+            Doubt(f"Row {row.line} is not marked: {row.problem}", next(iter(self._may_own(row)), row.likely or 0))
+            for row in self.spare_rows
+            if row.problem
+        ]
+        doubts = [*map(Doubt, [*_doubt_about(self.papers), *self.notices]), *unowned]
         if not self.assignment.names:
-            problems += names_on_several_sheets({place: each.paper.student for place, each in enumerate(self.papers)})
-        for paper in self.papers:
+            names = {place: each.paper.student for place, each in enumerate(self.papers)}
+            doubts += [Doubt(text, place) for place, text in names_on_several_sheets(names).items()]
+        for place, paper in enumerate(self.papers):
             if paper.doubt:
-                problems.append(f"{paper.student} is not marked. {paper.doubt}")
+                doubts.append(Doubt(f"{paper.student} is not marked. {paper.doubt}", place))
                 continue
-            for number, each in enumerate(paper.marks, start=1):
+            for question, each in enumerate(paper.marks):
                 if each.grade is Grade.UNMARKED:
-                    problems.append(f"{paper.student}, question {number}: {each.comment}")
-        if absent := [each.student for each in self.papers if each.marks[0].grade is Grade.ABSENT]:
+                    doubts.append(Doubt(f"{paper.student}, question {question + 1}: {each.comment}", place, question))
+        if self._absent:
+            absent = labels.listing([self.papers[place].student for place in self._absent])
             unless = ", unless they are in the rows above" if unowned else ""
-            problems.append(f"No answers from {labels.listing(absent)}{unless}.")
-        return problems
+            doubts.append(Doubt(f"No answers from {absent}{unless}.", self._absent[0]))
+        return doubts
+
+    @property
+    def problems(self) -> list[str]:
+        return [doubt.text for doubt in self.doubts]
+
+    @cached_property
+    def unmatched(self) -> set[int]:
+        """The students who may have answered in a row that is nobody's yet."""
+        in_doubt = {place for place, paper in enumerate(self.papers) if paper.doubt}
+        return in_doubt.union(*(self._may_own(row) for row in self.spare_rows if row.problem))
+
+    @cached_property
+    def _absent(self) -> list[int]:
+        return [place for place, paper in enumerate(self.papers) if paper.marks[0].grade is Grade.ABSENT]
+
+    def _may_own(self, row: AnswerRow) -> list[int]:
+        return [row.likely] if row.likely is not None and row.likely in self._absent else self._absent
 
     @cached_property
     def spare_rows(self) -> list[AnswerRow]:
@@ -125,25 +158,33 @@ class ClassMarks:
         columns = [Column("Sheet", [each.paper.number for each in self.papers], Kind.COUNT)]
         if any(each.paper.student for each in self.papers):
             columns.insert(0, Column("Student", [each.paper.student for each in self.papers]))
-        columns.append(Column("Total", [each.total for each in self.papers], Kind.COUNT))
+        points: dict[str, list[int | str]] = {"Total": [each.total for each in self.papers]}
         for number, marks in self._by_question():
-            points = [_NOT_POINTS.get(each.grade, int(each.correct)) for each in marks]
-            columns.append(Column(f"Q{number}", points, Kind.COUNT))
+            points[f"Q{number}"] = [_NOT_POINTS.get(each.grade, int(each.correct)) for each in marks]
+        for heading, cells in points.items():
+            shown = ["?" if place in self.unmatched else cell for place, cell in enumerate(cells)]
+            columns.append(Column(heading, shown, Kind.COUNT))
         return Sheet("Gradebook", columns)
 
     def gradebook(self) -> Sheet:
-        """Return the scores, and then each question's answers and slips."""
+        """Return the scores, and then each question's answers and slips. `read_answers` reads it back.
+
+        The rows that are still in doubt come last, so that marking can go on from the gradebook alone.
+        """
         columns = list(self.scores().columns)
         for number, marks in self._by_question():
-            # In quotes, or a spreadsheet that opens the CSV would make a date of 3/47.
-            answers = [f"“{each.answer}”" if each.answer else "" for each in marks]
+            answers = [_quoted(each.answer) for each in marks]
             keys = [each.paper.questions[number - 1].answer for each in self.papers]
             slips = ["; ".join(each.slips) or ("" if each.correct else each.comment) for each in marks]
             columns += [
                 Column(f"Q{number} {name}", cells)
                 for name, cells in (("answer", answers), ("key", keys), ("slip", slips))
             ]
-        return Sheet("Gradebook", columns)
+        last = [_unsettled_cells(row) for row in self.spare_rows if row.problem or row.likely in self.unmatched]
+        return Sheet(
+            "Gradebook",
+            [replace(each, cells=[*each.cells, *(row.get(each.heading, "") for row in last)]) for each in columns],
+        )
 
     def records(self) -> list[dict[str, Any]]:
         """Return a record for each student and question, as the command line and the API give them."""
@@ -183,10 +224,10 @@ def mark_class(assignment: Assignment, answers: Source) -> ClassMarks:
     owners = owners_of(table, assignment.names, len(papers))
     columns, how_read = question_columns(table, papers[0], assignment.worksheets[0].models.schema, owners.columns)
     check_columns(table, columns, [(papers[place], table.rows[at]) for place, at in owners.row_of.items()])
-    rows = [
-        AnswerRow(line, name, tuple(cells[column] for column in columns), owners.unowned.get(at, ""))
-        for at, (line, name, cells) in enumerate(zip(table.lines, owners.names, table.rows, strict=True))
-    ]
+    rows = []
+    for at, (line, name, cells) in enumerate(zip(table.lines, owners.names, table.rows, strict=True)):
+        written = tuple(cells[column] for column in columns)
+        rows.append(AnswerRow(line, name, written, owners.unowned.get(at, ""), owners.likely.get(at)))
     given = {place: rows[at] for place, at in owners.row_of.items()}
     doubts = owners.doubts | _of_other_sheets({place: row.answers for place, row in given.items()}, papers)
     marked = [
@@ -194,6 +235,18 @@ def mark_class(assignment: Assignment, answers: Source) -> ClassMarks:
         for place, paper in enumerate(progress.track(papers))
     ]
     return ClassMarks(assignment, marked, rows, [*filter(None, [how_read]), *table.notices])
+
+
+def _quoted(answer: str) -> str:
+    """Or a spreadsheet that opens the CSV would make a date of 3/47."""
+    return f"“{answer}”" if answer else ""
+
+
+def _unsettled_cells(row: AnswerRow) -> dict[str, int | str]:
+    """By the gradebook's headings."""
+    sheet = "" if row.problem or row.likely is None else row.likely + 1
+    answers = {f"Q{number} answer": _quoted(answer) for number, answer in enumerate(row.answers, start=1)}
+    return {"Student": row.name, "Sheet": sheet, "Total": "?", **answers}
 
 
 def _marked_row(paper: Paper, row: AnswerRow | None, doubt: str = "") -> MarkedPaper:
