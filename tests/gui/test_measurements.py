@@ -2,6 +2,7 @@
 
 import csv
 import statistics
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from nbexplorer.core.data import measurements
 from nbexplorer.core.data.schema import Variable
 from nbexplorer.core.data.table import CountTable
 from nbexplorer.core.models import Settings
+from nbexplorer.gui.plots.histogram import HistogramPlot
 from nbexplorer.io.samples import samples
 from tests.gui.test_variables import change_kind
 from tests.gui.user import LEFT, NONE, SHIFT, named, shown
@@ -339,3 +341,16 @@ def test_merging_bins_removes_the_edge_between_them(user, weight):
     assert after.schema.variables[0].values == (second.partition(" to ")[2], third, *rest)
     assert (after.settings.gaussian, after.query) == (before.settings.gaussian, before.query)
     assert after.table.numbers[0] is before.table.numbers[0]
+
+
+def test_edges_that_are_close_together_all_have_their_numbers(user):
+    plot = HistogramPlot(has_scale=False)
+    plot.resize(290, 80)
+    study = samples()["fruit"].study
+    column = study.schema.index["Weight"]
+    plot.show_histogram(histograms(study.table, study.settings, (column,))[column], None)
+    middle, gap = (plot.histogram.low + plot.histogram.high) / 2, (plot.histogram.high - plot.histogram.low) / 20
+    plot.edges = [round(middle + step * gap) + 0.25 for step in (-1, 0, 1)]
+    labels = plot.edge_labels(plot.area)
+    assert list(labels) == [0, 1, 2]
+    assert not any(a.intersects(b) for a, b in combinations(labels.values(), 2))

@@ -261,18 +261,33 @@ class HistogramPlot(QWidget):
         painter.setPen(QPen(colour, 1) if self.histogram.curves is None else QPen(Qt.PenStyle.NoPen))
         painter.drawPolygon(QPolygonF([*corners, area.bottomRight()]))
 
+    def edge_labels(self, area: QRectF) -> dict[int, QRectF]:
+        """Where each edge's number has room: to the right of its handle, to the left, or else on its line."""
+        places, top = [self.x_of(edge, area) for edge in self.edges], area.top() - _HANDLES
+        handles = [QRectF(x - 4, top, 8, _HANDLES) for x in places]
+        labels: dict[int, QRectF] = {}
+        for index, x in enumerate(places):
+            width = painting.width(float_text(self.edges[index]), theme.font(10)) + 1
+            for left, y in ((x + 5, top), (x - 5 - width, top), (x - width / 2, area.top() + 1)):
+                room = QRectF(left, y, width, _HANDLES)
+                is_inside = area.left() - 8 <= left and room.right() <= area.right() + 11
+                if is_inside and not any(map(room.adjusted(-1, 0, 1, 0).intersects, [*handles, *labels.values()])):
+                    labels[index] = room
+                    break
+        return labels
+
     def _paint_edges(self, painter: QPainter, area: QRectF, held: int | None) -> None:
-        """Each edge is a dashed line under a handle, with its number beside that if there is room."""
-        colours, font = theme.colours(), theme.font(10)
-        places = [self.x_of(edge, area) for edge in self.edges]
-        for index, (x, next_x) in enumerate(pairwise([*places, area.right() + 14])):
-            colour = QColor(colours.accent if index == held else colours.muted)
-            painter.setPen(QPen(colour, 1, Qt.PenStyle.DashLine))
+        """Each edge is a dashed line under a handle, with its number if there is room."""
+        colours = theme.colours()
+        inks = [QColor(colours.accent if index == held else colours.muted) for index in range(len(self.edges))]
+        for edge, ink in zip(self.edges, inks, strict=True):
+            x = self.x_of(edge, area)
+            painter.setPen(QPen(ink, 1, Qt.PenStyle.DashLine))
             painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
-            painting.box(painter, QRectF(x - 3, area.top() - _HANDLES + 1, 6, _HANDLES - 1), 2, colour)
-            text = float_text(self.edges[index])
-            if painting.width(text, font) + 9 <= next_x - x:
-                painting.text(painter, QRectF(x + 5, area.top() - _HANDLES, next_x - x, _HANDLES), text, font, colour)
+            painting.box(painter, QRectF(x - 3, area.top() - _HANDLES + 1, 6, _HANDLES - 1), 2, ink)
+        for index, room in self.edge_labels(area).items():
+            painting.box(painter, room, 2, colours.surface)
+            painting.text(painter, room, float_text(self.edges[index]), theme.font(10), inks[index])
 
     def _paint_marker(self, painter: QPainter, area: QRectF, number: float) -> None:
         colours, x = theme.colours(), self.x_of(number, area)
