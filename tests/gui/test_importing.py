@@ -560,6 +560,16 @@ def test_a_total_in_doubt_can_be_left_out(user, file):
     assert rows == ["F 310", "M 363"]
 
 
+def test_the_notices_never_get_a_negative_height(user, file):
+    def steps(dialog):
+        dialog.notices.viewport().resize(600, 480)  # as it is until the dialog is first laid out
+        dialog._fit_notices()
+        assert dialog.notices.minimumHeight() > dialog.notices.fontMetrics().height()
+
+    importing(user, steps)
+    user.open(file(SURVEY))
+
+
 def test_many_notices_are_all_in_sight(user, file):
     def steps(dialog):
         assert dialog.notices.document().blockCount() > 7

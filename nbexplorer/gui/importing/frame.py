@@ -123,7 +123,7 @@ class PreviewDialog(dialogs.Form):
         text = self.notices.document()
         blocks = map(text.findBlockByNumber, range(text.blockCount()))
         needed = sum(text.documentLayout().blockBoundingRect(block).height() for block in blocks)
-        needed += 2 * text.documentMargin() + self.notices.height() - self.notices.viewport().height()
+        needed += 2 * text.documentMargin() + self.notices.height() - self.notices.contentsRect().height()
         self.notices.setFixedHeight(math.ceil(min(needed, _NOTICES_SHARE * self.height())))
 
     def _offer_sheets(self, names: Sequence[str]) -> None:
