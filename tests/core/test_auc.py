@@ -57,8 +57,7 @@ def test_the_cases_that_a_zero_count_decided_are_counted():
     sheets = [TableSheets(validate_on(models, table_of("ABC", rows, values))) for rows in (harmless, harmless + harmed)]
     assert [each.on_zero_counts("naive_bayes") for each in sheets] == [
         "",
-        "Zero counts cost Naive Bayes 3 of the 17 held-out cases: 2 got no answer and 1 had the true class ruled out. "
-        "They decided 7 in all.",
+        "Zero counts cost Naive Bayes 3 of the 17 held-out cases: 2 got no answer and 1 had the true class ruled out.",
     ]
     assert [each.on_harmless_zero_counts("naive_bayes") for each in sheets] == [
         "Zero counts ruled out a class for 4 of the 14 held-out cases, but never the true one.",

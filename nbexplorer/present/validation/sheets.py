@@ -158,12 +158,11 @@ class ValidationSheets(ABC, Generic[Cases]):
         each = self.found.predictions.get(key)
         if each is None or not each.are_probabilities or not (each.undefined or math.isinf(each.log_loss)):
             return ""
-        some, true_class = each.zeros
+        _, true_class = each.zeros
         harms = [f"{self._heads(each, ~each.defined)} got no answer"] if each.undefined else []
         harms += [f"{self._heads(each, true_class)} had the true class ruled out"] if true_class.any() else []
         lost = self._share_of_heads(each, true_class | ~each.defined)
-        decided = f"They decided {self._heads(each, some)} in all."
-        return f"Zero counts cost {self.titles[key]} {lost}: {' and '.join(harms)}. {decided}"
+        return f"Zero counts cost {self.titles[key]} {lost}: {' and '.join(harms)}."
 
     def on_harmless_zero_counts(self, key: str) -> str:
         each = self.found.predictions.get(key)

@@ -18,7 +18,7 @@ from nbexplorer.gui.workspace.exporting import TableExport
 from nbexplorer.present.sheet import Sheet
 from nbexplorer.present.validation.sheets import in_percent
 
-_HOW = "Change how the models are learned, and the run that you saw is kept here."
+_HOW = "A run keeps its settings, not its scores: all are scored again in the present bins, cases and folds."
 
 
 class _RunsTable(SheetView):
