@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats.contingency import association
+from sklearn.metrics import mutual_info_score
 from sklearn.mixture import GaussianMixture
 
 import nbexplorer
@@ -18,6 +19,7 @@ from nbexplorer.core.analysis import hidden_classes
 from nbexplorer.core.analysis.cross_tab import cross_tab_of
 from nbexplorer.core.analysis.goodness_of_fit import goodness
 from nbexplorer.core.analysis.hidden_classes import class_fit, class_fits, entropy, filled_in
+from nbexplorer.core.analysis.histogram import histograms
 from nbexplorer.core.analysis.simulation import draw_sample
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data import edits
@@ -204,6 +206,30 @@ def test_the_link_with_a_variable_that_was_left_out_is_not_blurred(churn):
     assert counts[:, 0] / counts.sum(axis=1) == pytest.approx(churn, abs=0.002)
     link = {line.name: line.link for line in lines_with_hidden(models)}["Churn"]
     assert link == pytest.approx(association(counts.round().astype(int)), abs=1e-4)
+    found = hidden_classes.dependence_with_hidden(models)
+    assert found.overall[4, 5] == found.overall[5, 4] == pytest.approx(bits_in(counts), abs=1e-4)
+    assert found.within_class[4, :4] == pytest.approx(0, abs=1e-5)  # Churn goes with the items only through the kind
+
+
+def bits_in(counts):
+    return mutual_info_score(None, None, contingency=counts.round().astype(int)) / math.log(2)
+
+
+@pytest.mark.parametrize("curves", [(), ("Length",)])
+def test_a_histogram_shows_the_hidden_classes(curves):
+    random = np.random.default_rng(0)
+    kind = np.repeat([0, 1], [90, 30])
+    frame = pd.DataFrame({name: 10 * kind + random.normal(size=120) for name in ("Length", "Width", "Depth")})
+    table = nbexplorer.fit(frame.assign(Tag=np.where(kind, "b", "a")), gaussian="all")._models.table
+    table = with_hidden(table, "Type", 2)
+    settings = Settings("Type", features=("Length", "Width", "Tag"), gaussian=curves)
+    drawn = histograms(table, settings, (0, 2))
+    for each in drawn.values():
+        assert [layer.counts.sum() for layer in each.layers] == pytest.approx([90, 30], abs=0.1)
+    if curves:
+        assert drawn[0].curves.means == pytest.approx(frame["Length"].groupby(kind).mean(), abs=0.01)
+    (everyone,) = histograms(table, replace(settings, features=()), (0,))[0].layers
+    assert everyone.counts.sum() == 120
 
 
 def chance(answers, of_yes):

@@ -23,7 +23,7 @@ from nbexplorer.core.models.learning.pairwise import pairwise
 from nbexplorer.core.models.probability_table import GivenTable
 
 MOST_EXPORTED = 200  # variables
-_MOST_SHOWN = 24  # variables in a heat map
+MOST_SHOWN = 24  # variables in a heat map
 _NOTHING = 1e-12  # bits: rounding error
 _FEW_ROWS = 1_000  # up to here each of a heat map's pairs is summed on its own, which rounds least
 _TREE_STEPS = 1_000_000_000  # boxes times the cells of the junction tree
@@ -70,7 +70,7 @@ class Dependence:
         return (int(a), int(b)) if bits[a, b] > _NOTHING else None
 
 
-def dependence(data: Data, class_column: int, most: int = _MOST_SHOWN) -> Dependence:
+def dependence(data: Data, class_column: int, most: int = MOST_SHOWN) -> Dependence:
     """Between every pair of variables or, past `most` of them, of those that say most about the class."""
     if not data.total:
         raise UndefinedError(NO_DATA)
@@ -82,7 +82,7 @@ def dependence(data: Data, class_column: int, most: int = _MOST_SHOWN) -> Depend
 def _information(data: Data, columns: Sequence[int]) -> tuple[Array, Array]:
     """The information overall and within the class, which is the last of the columns, by the quickest way."""
     if data.has_whole_cases:
-        if len(data.counts()) > _FEW_ROWS or len(columns) > _MOST_SHOWN:
+        if len(data.counts()) > _FEW_ROWS or len(columns) > MOST_SHOWN:
             with suppress(LimitError):  # too much to work out at once, though not a pair at a time
                 return _all_at_once(data.counts(), columns)
     elif isinstance(data, GivenNetwork) and data.is_network:

@@ -1,11 +1,12 @@
 """A hidden variable: how many values to give it, and how the cases are shared among those. Any of this may run EM."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from nbexplorer.core.analysis.dependence import MOST_SHOWN, Dependence, dependence
 from nbexplorer.core.basics import limits, progress
 from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.ratios import Array
@@ -179,6 +180,33 @@ def filled_in(models: Models, names: Collection[str] | None = None) -> Data:
         cases = split.with_variable(column, cases.variables[column], codes)
         cases = cases.take(cases.units > 0)
     return cases
+
+
+def against_the_class(models: Models, columns: Collection[int]) -> Iterator[tuple[int, CountTable]]:
+    """Each of these variables, with the cases shared among the hidden classes as in its cross-tab with them."""
+    names, outside = models.schema.names, left_out(learner(models, models.class_column))
+    if inside := [column for column in columns if column not in outside]:
+        table = filled_in(models, [models.class_name]).table
+        yield from ((column, table) for column in inside)
+    for column in progress.track([column for column in columns if column in outside]):
+        yield column, filled_in(models, [models.class_name, names[column]]).table
+
+
+def dependence_with_hidden(models: Models, most: int = MOST_SHOWN) -> Dependence:
+    """A variable that was left out of the fit is set against the class, and those in the fit, as in a cross-tab."""
+    schema, target = models.schema, models.class_column
+    found = dependence(filled_in(models), target, most)
+    if target not in schema.hidden:
+        return found
+    place = {schema.index[name]: at for at, name in enumerate(found.names)}
+    outside = [column for column in left_out(learner(models, target)) if column in place]
+    inside = [column for column in place if column not in outside and column not in schema.hidden]
+    others = [place[column] for column in (*inside, target)]
+    for column, table in against_the_class(models, outside):
+        own = dependence(table.select([column, *inside, target]), len(others), most)
+        for bits, own_bits in ((found.overall, own.overall), (found.within_class, own.within_class)):
+            bits[place[column], others] = bits[others, place[column]] = own_bits[0, 1:]
+    return found
 
 
 def left_out(model: ProductOfTables) -> list[int]:

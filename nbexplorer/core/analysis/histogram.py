@@ -8,11 +8,12 @@ from functools import lru_cache
 import numpy as np
 
 from nbexplorer.core.basics import labels
+from nbexplorer.core.basics.errors import LimitError, UndefinedError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import bins
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.table import CountTable
-from nbexplorer.core.models import Settings
+from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.models.gaussian import GaussianTable, NormalCurves
 
 MOST_CLASSES = 4  # that get a colour of their own
@@ -73,7 +74,19 @@ class Histogram:
 @lru_cache(maxsize=2)  # the cards', and an enlarged one. Dragging a marker changes neither
 def histograms(table: CountTable, settings: Settings, columns: tuple[int, ...]) -> dict[int, Histogram]:
     """The histogram of each of these variables that is a measurement, by column."""
-    return {column: _histogram(table, settings, column) for column in columns if column in table.numbers}
+    measured = [column for column in columns if column in table.numbers]
+    by_class = _among_hidden_classes(table, settings, measured) if settings.class_column(table) in table.hidden else {}
+    return {column: _histogram(by_class.get(column, table), settings, column) for column in measured}
+
+
+def _among_hidden_classes(table: CountTable, settings: Settings, columns: Sequence[int]) -> dict[int, CountTable]:
+    """For each measurement, the cases shared among the classes as in a cross-tab. Empty if they can't be."""
+    from nbexplorer.core.analysis.hidden_classes import against_the_class
+
+    try:
+        return dict(against_the_class(fit(table, settings), columns))
+    except (UndefinedError, LimitError):
+        return {}
 
 
 def _histogram(table: CountTable, settings: Settings, column: int) -> Histogram:
@@ -93,7 +106,7 @@ def _histogram(table: CountTable, settings: Settings, column: int) -> Histogram:
         classes=table.variables[class_column].values,
         curves=curves,
         is_sample_variance=settings.sample_variance,
-        is_cut_by_class=name in settings.cut_by_class,
+        is_cut_by_class=name in settings.cut_by_class and not table.variables[class_column].is_hidden,
     )
 
 
@@ -121,7 +134,7 @@ def _bars(cases: _Cases) -> tuple[Array, float, list[Layer]]:
     weights = np.asarray(units if cases.scale == 1 else units.astype(object) / cases.scale, dtype=float)
     bounds, step = _bounds_for(numbers)
     bars, bar_count = np.searchsorted(bounds[1:-1], numbers, side="right"), len(bounds) - 1
-    if cases.codes is None:
+    if cases.codes is None or (cases.codes[known] == ABSENT).all():
         return bounds, step, [Layer("All cases", None, np.bincount(bars, weights, bar_count))]
     return bounds, step, _layers(bars, bar_count, weights, cases.codes[known], cases.classes)
 

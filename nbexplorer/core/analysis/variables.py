@@ -27,13 +27,12 @@ def summaries(table: CountTable, class_column: int) -> list[VariableSummary]:
 
 def summaries_with_hidden(models: Models) -> list[VariableSummary]:
     """The links with a hidden class are those of its expected counts, as in a cross-tab."""
-    from nbexplorer.core.analysis.hidden_classes import filled_in, learner, left_out
+    from nbexplorer.core.analysis.hidden_classes import against_the_class, filled_in, learner, left_out
 
-    target, names = models.class_column, models.schema.names
-    found = {each.column: each for each in summaries(filled_in(models, [names[target]]).table, target)}
+    target = models.class_column
+    found = {each.column: each for each in summaries(filled_in(models, [models.class_name]).table, target)}
     if target in models.schema.hidden:
-        for column in left_out(learner(models, target)):
-            table = filled_in(models, [names[target], names[column]]).table
+        for column, table in against_the_class(models, left_out(learner(models, target))):
             found[column] = replace(found[column], link=_link(table, column, target))
     return _in_order(list(found.values()), target)
 

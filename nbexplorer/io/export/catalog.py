@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from nbexplorer.core.analysis import goodness_of_fit, hidden_classes
 from nbexplorer.core.analysis.class_profiles import class_profiles
-from nbexplorer.core.analysis.dependence import MOST_EXPORTED, dependence
+from nbexplorer.core.analysis.dependence import MOST_EXPORTED
 from nbexplorer.core.basics import labels
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data.table import CountTable
@@ -29,9 +29,7 @@ TABLES: dict[str, Callable[[Models], Sheet]] = {
     "observed": listings.observed,
     "parameters": lambda models: listings.parameters(models.values()),
     "fit": lambda models: fit_sheet(goodness_of_fit.goodness(models)),
-    "dependence": lambda models: dependence_sheet(
-        dependence(hidden_classes.filled_in(models), models.class_column, MOST_EXPORTED)
-    ),
+    "dependence": lambda models: dependence_sheet(hidden_classes.dependence_with_hidden(models, MOST_EXPORTED)),
     "classes": lambda models: classes_sheet(hidden_classes.class_fits(models)),
     "profiles": lambda models: profiles_sheet(class_profiles(models)),
     "arcs": listings.arcs,

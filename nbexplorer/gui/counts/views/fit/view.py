@@ -8,9 +8,8 @@ from PySide6.QtGui import QResizeEvent
 
 from nbexplorer.core.analysis import goodness_of_fit
 from nbexplorer.core.analysis.dependence import Dependence, dependence
-from nbexplorer.core.analysis.hidden_classes import filled_in
+from nbexplorer.core.analysis.hidden_classes import dependence_with_hidden
 from nbexplorer.core.basics import labels
-from nbexplorer.core.models import Models
 from nbexplorer.core.study import arc_edits
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
@@ -147,7 +146,7 @@ class FitView(View):
 
     def _request_dependence(self, study: Study) -> partial[Dependence]:
         if study.schema.hidden:
-            return partial(_dependence_with_hidden, study.models)
+            return partial(dependence_with_hidden, study.models)
         return partial(dependence, study.cases, study.schema.index[study.class_name])
 
     def _draw_dependence(self, found: Dependence) -> None:
@@ -178,10 +177,6 @@ class FitView(View):
         assert self._found
         self.heat_map.show_dependence(self._found, self._cell)
         self._follow()
-
-
-def _dependence_with_hidden(models: Models) -> Dependence:
-    return dependence(filled_in(models), models.class_column)
 
 
 def _most_related(found: Dependence) -> HeatCell:
