@@ -16,6 +16,7 @@ from nbexplorer.core.query.parser import parse
 from nbexplorer.core.study import arc_edits, hidden_edits, measurement_edits
 from nbexplorer.core.study.automatic_edits import is_outdated, up_to_date, with_tuned
 from nbexplorer.core.study.state import Study
+from nbexplorer.core.validation.features import worth
 from nbexplorer.io import project
 
 AUTOMATIC = {"cut_by_class": "Age", "alpha": "auto", "features": "auto", "learn": "tan"}
@@ -73,7 +74,7 @@ def test_a_command_says_what_it_chose_again(study, tmp_path, capsys):
     assert main(["query", str(saved(study, tmp_path)), "P(Drives)", "--class", "Drives"]) == 0
     said = capsys.readouterr().err
     assert all(
-        words in said for words in ("Cut “Age” by the class: <30.5", "feature, “Age”", "arcs were learned again")
+        words in said for words in ("Cut “Age” by the class: <30.5", "features “Age”", "arcs were learned again")
     )
 
 
@@ -124,6 +125,27 @@ def test_what_is_set_by_hand_stays(study):
     assert found == (("<40", "≥40"), 7, ("Card",), (("Card", "Buys"),))
 
 
-def test_nothing_is_cut_or_tuned_by_a_hidden_class(study):
-    hidden = up_to_date(hidden_edits.with_hidden(study.without_network(), "Type", 2))
-    assert (hidden.schema.variables[0], hidden.settings.tuned) == (study.schema.variables[0], frozenset())
+def test_a_hidden_class_and_a_known_one_each_keep_their_own_choices(study, tmp_path):
+    known, fitted_to = up_to_date(study.without_network()), ("Age", "Card", "Drives")
+    hidden = up_to_date(hidden_edits.with_hidden(known, "Type", 2, features=fitted_to))
+    assert (hidden.schema.variables[0], hidden.settings.alpha) == (known.schema.variables[0], known.settings.alpha)
+    back = up_to_date(hidden.with_class("Buys"))
+    assert replace(back.settings, former_features=()) == known.settings
+    path = saved(back.with_variable_renamed(2, "Member"), tmp_path)
+    again = up_to_date(project.load(path).study.with_class("Type"))
+    assert again.settings.features == ("Age", "Member", "Drives")
+    assert fitted(path, class_variable="type").settings == again.settings
+
+
+def test_features_that_were_picked_by_hand_come_back_with_their_class():
+    study = Study.of(fitted(shoppers()).table)
+    picked = replace(study, settings=replace(study.settings, features=("Card",)))
+    other = with_tuned(hidden_edits.with_hidden(picked, "Type", 2).with_class("Drives"), "features")
+    back = up_to_date(other.with_class("Buys"))
+    assert (back.settings.features, back.settings.tuned) == (("Card",), frozenset())
+    assert up_to_date(back.with_class("Drives")).settings == other.settings
+
+
+def test_a_hidden_variable_is_no_feature():
+    study = hidden_edits.with_hidden(Study.of(fitted(shoppers()).table), "Type", 2).with_class("Buys")
+    assert {each.name for each in worth(study.models)} == {"Age", "Region", "Card", "Drives"}

@@ -37,6 +37,7 @@ FRUIT = replace(samples()["fruit"].study, settings=Settings(samples()["fruit"].c
 MEASUREMENT = FRUIT.schema.names[min(FRUIT.schema.measured)]
 TEXT_GROUPS = {WordOptions: "words", Training: "training", Trial: "trial", Features: "features"}
 WORKED_OUT = {"tuned": frozenset({"alpha"}), "costs": Costs("x", threshold=0.2), "words": ("a",), "positive": "ham"}
+WORKED_OUT["former_features"] = ((FRUIT.class_name, (MEASUREMENT,)), (MEASUREMENT, None))
 
 
 def every(*groups, place=Place.NOWHERE):

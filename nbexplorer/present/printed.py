@@ -132,7 +132,7 @@ def _features_text(naive_bayes: Model) -> list[str]:
     """Sentences on the features that are left out, and on those that follow a normal curve."""
     names, settings, sentences = naive_bayes.schema.names, naive_bayes.settings, []
     used = [names[column] for column in settings.feature_columns(naive_bayes.schema)]
-    if len(used) < len(names) - 1:
+    if len(used) < len(settings.possible_features(naive_bayes.schema)):
         which = f"only {labels.listing(used, most=_MOST_NAMES)}" if used else "no feature"
         sentences.append(f"Naive Bayes uses {which}.")
     if curves := [names[column] for column in naive_bayes.curves]:

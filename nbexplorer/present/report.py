@@ -171,7 +171,8 @@ def _data(findings: Findings) -> Section:
         for code in np.argsort(-sizes, kind="stable")
         if sizes[code]
     ]
-    used, others = [table.names[column] for column in findings.features], len(table.variables) - 1
+    used = [table.names[column] for column in findings.features]
+    others = len(findings.models.settings.possible_features(table))
     sentences = [
         _cases(table),
         f"What is predicted is “{shortened(target.name, 120)}”, "

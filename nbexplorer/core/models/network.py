@@ -36,7 +36,7 @@ class Network(ProductOfTables):
         """The arcs of the settings or, where there are none yet, those that their method learns."""
         if self.settings.arcs is None and self.settings.learn:
             class_column = self.settings.class_column(self.schema)
-            chosen = sorted({class_column, *set(self.settings.feature_columns(self.schema)) - self.schema.hidden})
+            chosen = sorted({class_column, *self.settings.feature_columns(self.schema)})
             table = self.data.counts()
             table = table if len(chosen) == len(table.variables) else table.select(chosen)
             if self.settings.learn == "search" and not self.learns_from_gaps:

@@ -17,6 +17,7 @@ from nbexplorer.core.models.declarations import (
     OneVariable,
     Place,
     PseudoCount,
+    Rename,
     SettingType,
     Switch,
     Variables,
@@ -24,6 +25,15 @@ from nbexplorer.core.models.declarations import (
 )
 
 METHODS = {"tree": "Best tree (Chow–Liu)", "tan": "Tree-augmented Naive Bayes", "search": "Search by BIC"}
+FeaturesByClass = tuple[tuple[str, tuple[str, ...] | None], ...]  # None where they are chosen automatically
+
+
+class _ByClass(SettingType):
+    def renamed(self, value: FeaturesByClass, new: Rename) -> FeaturesByClass:
+        return tuple((new(name), own and Variables().renamed(own, new)) for name, own in value)
+
+    def within(self, value: FeaturesByClass, schema: Schema) -> FeaturesByClass:
+        return tuple((name, own and Variables().within(own, schema)) for name, own in value if name in schema.index)
 
 
 @dataclass(frozen=True)
@@ -77,6 +87,8 @@ class Settings:
         "Those that Naive Bayes uses, and that learned arcs may link. By default all.",
         places=Place.COMMANDS,
     )
+    # Those of the variables that were the class before, unless they had all, for when they are the class again.
+    former_features: FeaturesByClass = setting((), _ByClass(), "Former features", places=Place.NOWHERE, phrase="")
     gaussian: tuple[str, ...] = setting(
         (),
         Measurements(),
@@ -170,20 +182,38 @@ class Settings:
 
     def apart_from_bins_and_folds(self) -> "Settings":
         """To compare two ways of learning by. The bins belong to the table, and the folds to validation."""
-        return replace(self, cut_by_class=(), cut_by_hand=(), folds=Settings.folds, seed=Settings.seed)
+        return self.in_bins_and_folds_of(Settings())
 
-    def for_another_class(self, name: str) -> "Settings":
-        """With this class, and without the features and costs of the old one."""
-        return replace(self, class_variable=name, features=None, costs=None)
+    def in_bins_and_folds_of(self, other: "Settings") -> "Settings":
+        """With all that is no part of this class's way of learning taken from the other."""
+        binned = replace(self, cut_by_class=other.cut_by_class, cut_by_hand=other.cut_by_hand)
+        return replace(binned, folds=other.folds, seed=other.seed, former_features=other.former_features)
+
+    def for_another_class(self, name: str, schema: Schema) -> "Settings":
+        """With this class and any features that it had before. The old one's are set aside, and its costs dropped."""
+        former, is_automatic = dict(self.former_features), "features" in self.tuned
+        if is_automatic or self.features is not None:
+            former[self.class_variable or schema.names[-1]] = None if is_automatic else self.features
+        if name in former:
+            is_automatic = former[name] is None
+        features, tuned = former.pop(name, None), self.tuned - {"features"}
+        if is_automatic and schema.index[name] not in schema.hidden:
+            tuned |= {"features"}
+        own = replace(self, class_variable=name, features=features, tuned=tuned, costs=None)
+        return replace(own, former_features=tuple(former.items()))
 
     @property
     def needs_numbers(self) -> bool:
         return bool(self.gaussian or self.cut_by_class)
 
     def feature_columns(self, schema: Schema) -> list[int]:
-        class_column = self.class_column(schema)
         names = set(schema.names if self.features is None else self.features)
-        return [column for column, name in enumerate(schema.names) if name in names and column != class_column]
+        return [column for column in self.possible_features(schema) if schema.names[column] in names]
+
+    def possible_features(self, schema: Schema) -> list[int]:
+        """No case has a value of a hidden variable, so it is no evidence about the class."""
+        class_column = self.class_column(schema)
+        return [column for column in schema.observable if column != class_column]
 
     def class_column(self, schema: Schema) -> int:
         return len(schema.variables) - 1 if self.class_variable is None else schema.find(self.class_variable)

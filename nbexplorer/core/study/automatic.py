@@ -61,11 +61,10 @@ def chosen(data: Data, where: Events, settings: Settings, earlier: Grounds | Non
     cases, now = filtered(data, where), Grounds.of(data, where, settings)
     if now is None:
         return cases, settings
-    if settings.class_column(data) in data.hidden:  # no case has a class to go by
-        settings = replace(settings, cut_by_class=(), tuned=frozenset())
     if earlier and earlier.of_all != now.of_all:
         earlier = None
-    if settings.cut_by_class or settings.tuned:
+    # Under a hidden class, which no case has, the cuts and α stay as they are until a known one is back.
+    if (settings.cut_by_class or settings.tuned) and settings.class_column(data) not in data.hidden:
         from nbexplorer.core.validation import tuning
 
         if not earlier:

@@ -116,7 +116,7 @@ def _giving_way(own: Settings, stated: Mapping[str, Any], data: Data) -> Setting
     if "arcs" in stated and "learn" in stated:
         raise InputError("Give the network either its arcs or a method to learn them, not both.")
     if "class_variable" in stated and data.find(stated["class_variable"]) != own.class_column(data):
-        own = own.for_another_class(stated["class_variable"])
+        own = own.for_another_class(data.names[data.find(stated["class_variable"])], data)
     if "m_estimate" in stated:
         own = replace(own, tuned=own.tuned - {"alpha"})
     elif stated.get("alpha", AUTO) != AUTO:

@@ -132,7 +132,7 @@ class Study:
         """The runs to compare the present one with. To be fair, each has the present bins and folds."""
         now = self.run
         return tuple(
-            replace(run, cut_by_class=now.cut_by_class, cut_by_hand=now.cut_by_hand, folds=now.folds, seed=now.seed)
+            run.in_bins_and_folds_of(now)
             for run in _distinct([now, *self.runs])[1:]
             if run.class_variable == self.class_name
         )
@@ -196,11 +196,11 @@ class Study:
         is_about_class = query.asked == (self.class_name,) and not (query.event or query.independent_of)
         if is_about_class and name not in query.variables:
             query = replace(query, asked=(name,))
-        return replace(self, settings=self._settings_for(name), query=query)
+        return replace(self, settings=self._settings_for(name, self.schema), query=query)
 
-    def _settings_for(self, class_name: str) -> Settings:
+    def _settings_for(self, class_name: str, schema: Schema) -> Settings:
         if class_name != self.class_name:
-            return self.settings.for_another_class(class_name)
+            return self.run.for_another_class(class_name, schema)
         return replace(self.settings, class_variable=class_name)
 
     def with_table(self, table: CountTable) -> Self:
@@ -292,7 +292,7 @@ class Study:
         if query.is_blank and not self.query.is_blank:
             were_asked = replace(self.query, given=(), by=()).variables
             query = replace(query, asked=tuple(name for name in were_asked if name in data.index) or (class_name,))
-        settings = declarations.within(self._settings_for(class_name), data)
+        settings = declarations.within(self._settings_for(class_name, data), data)
         for name in settings.gaussian:
             check_size_of_numbers(data.counts(), data.index[name])
         return replace(

@@ -5,6 +5,7 @@ For a study they are the fields of `Settings`, such as:
     alpha, joint_alpha, m_estimate    exact numbers
     smooth_prior, sample_variance     booleans
     features                          the names of those in use, or null for all
+    former_features                   [class, names] for each former class; null names where they are automatic
     gaussian, cut_by_class,           the names of the measurements that have a normal curve, that are cut by the
     cut_by_hand                       class, and whose edges were moved
     arcs, learn                       [from, to] names; the method that found them

@@ -241,7 +241,7 @@ class ModelPanel(widgets.Panel):
 
 def _assumption(study: Study, key: str) -> str:
     """Return what the model assumes or, if Naive Bayes leaves features out, how many it uses."""
-    used, every = len(study.settings.feature_columns(study.schema)), len(study.schema.names) - 1
+    used, every = len(study.settings.feature_columns(study.schema)), len(study.settings.possible_features(study.schema))
     if key == NaiveBayes.key and used < every:
         view = "Classes" if study.models.class_column in study.schema.hidden else "Validate"
         return f"uses {used:,} of {labels.counted(every, 'feature')}; see {view}"
