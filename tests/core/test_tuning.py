@@ -21,7 +21,7 @@ from nbexplorer.io import project
 from nbexplorer.present.fit_notices import fit_notices
 from nbexplorer.present.report import report
 from nbexplorer.present.validation.counts import TableSheets
-from nbexplorer.present.validation.features import selection, smoothing
+from nbexplorer.present.validation.features import in_brief, selection, smoothing
 from tests.core import test_measurements
 from tests.tables import random_table, table_of
 
@@ -150,3 +150,33 @@ def test_choosing_afresh_ends_the_choice_by_accuracy():
     by_flag = fit_with_options(study.data, study.settings, FitOptions({"alpha": "auto"})).settings
     assert with_tuned(study, "alpha").settings == by_flag == never_saved != study.settings
     assert tuning.criterion(by_flag) == "cost"
+
+
+def measured_noise(seed):
+    """Sign tells the class, and of twelve measurements some have a lucky cut."""
+    random = np.random.default_rng(seed)
+    label = np.arange(40) % 2 == 0
+    noise = pd.DataFrame(random.normal(size=(40, 12))).add_prefix("x")
+    return noise.assign(Sign=np.where(label ^ (np.arange(40) < 8), "y", "n"), c=np.where(label, "y", "n"))
+
+
+@pytest.mark.slow
+def test_features_are_chosen_in_bins_that_the_held_out_cases_had_no_part_in():
+    models = test_measurements.fit(measured_noise(2), cut_by_class="all", features="auto", alpha=1)._models
+    assert any(size > 1 for size in models.schema.sizes[:12])
+    assert models.settings.features == ("Sign",)
+
+
+def test_each_step_that_is_kept_lowers_the_log_loss_in_its_table():
+    models = fit(table := random_table(12, 150), settings := chosen(table, folds=3))
+    steps = selection(models)
+    losses = column(steps, "log_loss")
+    assert tuple(column(steps, "added")) == settings.features
+    assert len(losses) > 2
+    assert losses == sorted(losses, reverse=True)
+
+
+def test_with_costs_the_steps_in_brief_have_the_log_loss_that_may_have_decided():
+    settings = chosen(ALARMS, costs=DEAR_MISSES, folds=2)
+    brief = in_brief(selection(fit(ALARMS, settings)), settings)
+    assert [each.key for each in brief.columns] == ["added", "log_loss", "cost"]

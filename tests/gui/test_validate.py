@@ -121,7 +121,8 @@ def test_automatic_choices_show_their_steps_and_give_way_to_a_tick(user, view):
     assert not page.steps.isVisible()
     user.click(page.best_set)
     assert (study(user).settings.features, study(user).settings.tuned) == (("Sign",), {"features"})
-    assert shown(page.steps) == [["1", "Sign", "0.4939"]]
+    assert shown(page.steps) == [["1", "Sign", "0.5054"]]
+    assert "which flatter it" in view.caption.text()
     assert "Each fold chooses its own features by log loss" in view.caption.text()
     assert len(exported(view, "Forward Selection")) == 1
     user.click(page.best_alpha)
@@ -572,3 +573,8 @@ def test_validation_keeps_to_the_filter(user, view):
     user.window.document.apply("filter", study(user).with_filter("Noise=x"))
     user.wait()
     assert view.validator.sheets.found.cases.total == 50
+
+
+def test_earlier_runs_say_that_they_are_scored_again(user, view):
+    turn_to(user, view, "Earlier runs")
+    assert "keeps its settings, not its scores" in view.caption.text()

@@ -25,7 +25,7 @@ class FeatureWorth:
 
 def picked(settings: Settings, schema: Schema, names: Collection[str]) -> Settings:
     """With the features that a person has picked, which every fold then uses as they are."""
-    every = [schema.names[column] for column in replace(settings, features=None).feature_columns(schema)]
+    every = [schema.names[column] for column in settings.possible_features(schema)]
     used = tuple(name for name in every if name in names)
     return replace(settings, features=None if len(used) == len(every) else used, tuned=settings.tuned - {"features"})
 
@@ -33,13 +33,10 @@ def picked(settings: Settings, schema: Schema, names: Collection[str]) -> Settin
 def worth(models: Models) -> list[FeatureWorth]:
     """The most informative feature comes first."""
     table, settings = models.table, models.settings
-    pairs = [
-        (tuning.with_cuts(learned, settings), tested)
-        for learned, tested in tuning.folds_of(table, settings, settings.folds, settings.seed)
-    ]
+    pairs = tuning.cut_folds(table, settings, settings.folds, settings.seed)
     terms, used = tuning.held_out_terms(pairs, settings), set(settings.feature_columns(table))
     now, features = _figures(terms, sorted(used), models), []
-    for column in progress.track(replace(settings, features=None).feature_columns(table)):
+    for column in progress.track(settings.possible_features(table)):
         bits = mutual_information(shares(table.tally(column, models.class_column)))
         switched = _figures(terms, sorted(used ^ {column}), models)
         changes = {key: _change(now[key], switched[key]) for key in now}
@@ -50,19 +47,29 @@ def worth(models: Models) -> list[FeatureWorth]:
 def selection(models: Models) -> dict[str, Figures]:
     """Forward selection: each feature in the order that it is added, with the scores once it is.
 
-    The features are those chosen from all the cases. Each score is what so many features are worth when they are
-    chosen again inside each fold, so that no case has helped to choose the features that it is scored with.
+    The log loss and any cost are those that the choice went by. The accuracy is a check on it: that of so many
+    features when each fold chooses its own, so that no case has helped to choose the features that it is scored with.
     """
     table, settings = models.table, models.settings
-    path = tuning.ranked_features(table, settings)
-    parts = []
-    for learned, tested in progress.track(tuning.folds_of(table, settings, settings.folds, settings.seed)):
+    terms = tuning.feature_terms(table, settings)
+    path = tuning.ranked_features(terms, table, settings)
+    in_turn = _chosen_in_each_fold(models, len(path))
+    return {
+        table.names[column]: _figures(terms, path[:step], models) | {"accuracy": in_turn.accuracy(range(step))}
+        for step, column in enumerate(path, 1)
+    }
+
+
+def _chosen_in_each_fold(models: Models, steps: int) -> Terms:
+    """The terms of each fold's own first feature, second feature and so on."""
+    settings, parts = models.settings, []
+    for learned, tested in progress.track(tuning.folds_of(models.table, settings, settings.folds, settings.seed)):
         learned, own = tuning.settled(learned, replace(settings, tuned=settings.tuned - {"features"}, features=None))
-        own_path = tuning.ranked_features(learned, replace(own, tuned=settings.tuned), len(path))
+        own = replace(own, tuned=settings.tuned)
+        path = tuning.ranked_features(tuning.feature_terms(learned, own), learned, own, steps)
         terms = Terms.of(learned, tested, own)
-        parts.append(replace(terms, features=terms.features[own_path]))
-    in_turn = Terms.joined(parts)
-    return {table.names[column]: _figures(in_turn, range(step), models) for step, column in enumerate(path, 1)}
+        parts.append(replace(terms, features=terms.features[path]))
+    return Terms.joined(parts)
 
 
 def smoothing(models: Models) -> dict[Fraction, Figures]:

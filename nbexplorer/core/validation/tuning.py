@@ -54,7 +54,8 @@ def tuned(table: CountTable, settings: Settings) -> Settings:
         }
         settings = replace(settings, alpha=min(scores, key=scores.__getitem__), m_estimate=None)
     if "features" in settings.tuned:
-        settings = replace(settings, features=tuple(table.names[column] for column in ranked_features(table, settings)))
+        columns = ranked_features(feature_terms(table, settings), table, settings)
+        settings = replace(settings, features=tuple(table.names[column] for column in columns))
     return settings
 
 
@@ -246,10 +247,20 @@ def held_out_terms(folds: Sequence[tuple[CountTable, CountTable]], settings: Set
     return Terms.joined([Terms.of(learned, tested, settings) for learned, tested in progress.track(folds)])
 
 
-def ranked_features(table: CountTable, settings: Settings, steps: int | None = None) -> list[int]:
+def cut_folds(table: CountTable, settings: Settings, folds: int, seed: int = 0) -> list[tuple[CountTable, CountTable]]:
+    """With any cuts by the class made again in each fold. Bins that had seen the held-out cases would flatter them."""
+    return [(with_cuts(learned, settings), tested) for learned, tested in folds_of(table, settings, folds, seed)]
+
+
+def feature_terms(table: CountTable, settings: Settings) -> Terms:
+    """What the features are chosen by. Very many cases would give each fold much the same cuts, and slowly."""
+    keeps_bins = len(table) > _MANY_ROWS or criterion(settings) == "accuracy"
+    return held_out_terms((folds_of if keeps_bins else cut_folds)(table, settings, _FOLDS), settings)
+
+
+def ranked_features(terms: Terms, table: CountTable, settings: Settings, steps: int | None = None) -> list[int]:
     """The features in the order that forward selection adds them: for so many steps, or up to the best score."""
-    terms = held_out_terms(folds_of(table, settings, _FOLDS), settings)
-    every = replace(settings, features=None).feature_columns(table)
+    every = settings.possible_features(table)
     if criterion(settings) == "accuracy":
         terms = replace(terms, by_accuracy=True)
         chosen = terms.most_accurate_set(every)
@@ -267,6 +278,6 @@ def ranked_features(table: CountTable, settings: Settings, steps: int | None = N
 
 
 def alpha_terms(table: CountTable, settings: Settings) -> Iterator[tuple[Fraction, Terms]]:
-    folds = [(with_cuts(learned, settings), tested) for learned, tested in folds_of(table, settings, _FOLDS)]
+    folds = cut_folds(table, settings, _FOLDS)
     for alpha in ALPHAS:
         yield alpha, held_out_terms(folds, replace(settings, alpha=alpha, m_estimate=None))

@@ -75,8 +75,9 @@ def selection(models: Models) -> Sheet:
     settings, steps = models.settings, features.selection(models)
     layout = [("Step", "step", Kind.COUNT), ("Added", "added", Kind.TEXT), *_layout(settings)]
     rows = [[step, name, *steps[name].values()] for step, name in enumerate(steps, 1)]
-    how = f"Each fold chose its own features by {criterion(settings)}, without its held-out cases."
-    note = _sentences(how, on_close_costs(settings), _on_hindsight(settings))
+    how = f"The features were chosen by {criterion(settings)}."
+    check = "For the accuracy each fold chose its own, without its held-out cases. The other scores flatter the choice."
+    note = _sentences(how, on_close_costs(settings), check, _on_hindsight(settings))
     return from_rows("Forward selection", layout, rows, note)
 
 
@@ -89,8 +90,10 @@ def smoothing(models: Models) -> Sheet:
 
 
 def in_brief(steps: Sheet, settings: Settings) -> Sheet:
-    """A table from `selection` or `smoothing` for a narrow place: of its scores, only the criterion."""
+    """A table from `selection` or `smoothing` for a narrow place: of its scores, only those that decide."""
     others = {key for heading, key, _ in _layout(settings) if heading.lower() != criterion(settings)}
+    if on_close_costs(settings) and steps.columns[0].key == "step":
+        others = {"step", "accuracy"}
     return replace(steps, columns=[column for column in steps.columns if column.key not in others])
 
 

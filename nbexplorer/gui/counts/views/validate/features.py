@@ -80,7 +80,7 @@ class FeaturesPage(ValidatePage):
         tip = f"Add whichever feature helps most, while {score} falls. {features.on_close_costs(afresh)}"
         self.best_set.setToolTip(widgets.tooltip(tip.strip()))
         self.best_alpha.setToolTip(widgets.tooltip(f"Use the smoothing with the least {score}."))
-        self._count.setText(f"{len(used):,} of {len(study.schema.names) - 1:,}")
+        self._count.setText(f"{len(used):,} of {len(study.settings.possible_features(study.schema)):,}")
         self.all.setEnabled(study.settings.features is not None)
         self.none.setEnabled(bool(used))
         if study.settings.tuned and self._tuned not in study.settings.tuned:
@@ -157,4 +157,7 @@ class FeaturesPage(ValidatePage):
         caption = features.caption(settings)
         if self._tuned == "alpha" and settings.tuned >= {"features", "alpha"}:
             caption += " Each α is scored with all the features."
+        elif self._tuned == "features" and settings.tuned and not settings.tuned_by_accuracy:
+            caption += " The steps have the scores that the choice went by, which flatter it."
+            caption = f"{caption} {features.on_close_costs(settings)}".strip()
         self.offer(caption, *exports)
