@@ -9,7 +9,6 @@ import pandas as pd
 import nbexplorer
 from nbexplorer.core.models import Models
 from nbexplorer.core.validation import cross_validation
-from nbexplorer.core.validation.folds import WeightedCases
 from tests.benchmarks.measure import in_turn, line, once, process, records, records_file
 from tests.benchmarks.reading import measurements
 
@@ -105,9 +104,7 @@ def curves():
     X = (random.normal(size=(ROWS, 5)) + 0.3 * y[:, None]).round(6)
     models = nbexplorer.fit(pd.DataFrame(X).add_prefix("m").assign(label=np.array(["no", "yes"])[y]), gaussian="all")
     alone = Models(models._models.data, models._models.settings, ["naive_bayes"])
-    cases = WeightedCases.of(alone.table, alone.class_column, keep_numbers=True)
     works = {
-        "folds": lambda: cases.stratified_folds(alone.class_column, 10, np.random.default_rng(0)),
         "alone": lambda: cross_validation.cross_validate(alone).only.accuracy,
         "ours": lambda: models.cross_validate().loc["naive_bayes", "accuracy"],
         "theirs": lambda: cross_validate(GaussianNB(), X, y, cv=folds(10), scoring=SCORES)["test_accuracy"].mean(),
@@ -117,7 +114,6 @@ def curves():
     assert math.isclose(results["alone"], results["ours"])
     yield line("Validate Naive Bayes with five normal curves", seconds["alone"], "scikit-learn", seconds["theirs"])
     yield line("The same, three models", seconds["ours"], "scikit-learn, one", seconds["theirs"])
-    yield line("Only drawing its seeded folds", seconds["folds"], "scikit-learn, in all", seconds["theirs"])
 
 
 def four_features():

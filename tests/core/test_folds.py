@@ -1,7 +1,5 @@
 """Folds that come from subtracting counts, beside folds that are counted afresh."""
 
-import threading
-import time
 import tracemalloc
 from dataclasses import replace
 from fractions import Fraction
@@ -9,18 +7,20 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from nbexplorer.core.basics import budget, progress
+from nbexplorer.core.basics import budget
 from nbexplorer.core.basics.errors import LimitError
 from nbexplorer.core.data import measurements
 from nbexplorer.core.data.configurations import ABSENT
 from nbexplorer.core.data.tallies import Tallies
 from nbexplorer.core.models import Settings, fit
 from nbexplorer.core.models.cost_matrix import Costs
+from nbexplorer.core.study.state import Study
 from nbexplorer.core.validation import differences
 from nbexplorer.core.validation.cross_validation import cross_validate
 from nbexplorer.core.validation.folds import WeightedCases, pick
 from nbexplorer.core.validation.posteriors import predictions_for, weight_right
 from nbexplorer.core.validation.splits import Splits
+from nbexplorer.io.project import upgrades
 from nbexplorer.io.tables import Pasted, read
 from nbexplorer.present.validation.counts import TableSheets
 from nbexplorer.present.validation.predictions import predictions
@@ -144,7 +144,7 @@ def test_too_many_predictions_to_rank_still_have_their_scores(monkeypatch):
 
 @pytest.mark.parametrize("many", [0, 100])
 def test_every_case_is_as_likely_to_be_picked(many, monkeypatch):
-    monkeypatch.setattr("nbexplorer.core.validation.folds._MANY_GROUPS", many)
+    monkeypatch.setattr("nbexplorer.core.validation.folds.MANY_GROUPS", many)
     counts, random = np.array([1, 0, 6, 3], dtype=np.int8), np.random.default_rng(0)
     picks = np.array([pick(counts, 4, random) for _ in range(2_000)])
     assert (picks.sum(axis=1) == 4).all()
@@ -152,26 +152,21 @@ def test_every_case_is_as_likely_to_be_picked(many, monkeypatch):
     assert picks.mean(axis=0) == pytest.approx(0.4 * counts, abs=0.06)
 
 
-def test_a_seed_gives_the_folds_of_the_first_release(monkeypatch):
-    monkeypatch.setattr("nbexplorer.core.validation.folds._MANY_GROUPS", 0)
+def test_a_seed_gives_the_folds_of_the_first_release():
     found = cross_validate(fit(sample("titanic"), Settings("Survived", folds=7, seed=5)))
     assert found.predictions["naive_bayes"].log_loss == pytest.approx(0.5201628458090284, rel=1e-12)
 
 
-def test_cancelling_stops_the_drawing_of_folds(monkeypatch):
-    draws = []
+def test_a_large_table_is_dealt_as_evenly_and_an_old_project_keeps_its_folds(monkeypatch):
+    study = Study(sample("titanic"), Settings("Survived", folds=7, seed=5))
+    released = cross_validate(study.models).predictions["naive_bayes"].log_loss
+    monkeypatch.setattr("nbexplorer.core.validation.folds.MANY_GROUPS", 0)
+    monkeypatch.setattr(upgrades, "MANY_GROUPS", 0)
+    assert cross_validate(upgrades.upgraded_study(study).models).predictions["naive_bayes"].log_loss == released
 
-    def slow(counts, size, random):
-        draws.append(time.sleep(0.02))
-        return random.multivariate_hypergeometric(counts, size)
-
-    def cancel(_share):
-        if draws:
-            raise KeyError
-
-    monkeypatch.setattr("nbexplorer.core.validation.folds._group_by_group", slow)
-    threads = threading.active_count()
-    with progress.listening(cancel), pytest.raises(KeyError):
-        cross_validate(fit(sample("titanic"), Settings(folds=100)))
-    assert threading.active_count() == threads
-    assert len(draws) < 99  # which the first class alone would take
+    found = cross_validate(study.models)
+    each = found.predictions["naive_bayes"]
+    assert each.log_loss != released
+    for code, cases in enumerate(study.table.tally(study.models.class_column)[0]):
+        sizes = np.bincount(found.fold_of, each.weights * (each.actual == code))
+        assert (sizes.sum(), np.ptp(sizes) <= 1) == (cases, True)

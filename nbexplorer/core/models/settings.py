@@ -141,6 +141,8 @@ class Settings:
     # In projects of formats 1 and 2, the joint, Fit and BIC use only the cases that have no missing value at all, and
     # a network counts without EM.
     complete_cases: bool = setting(False, Switch(), "Complete cases", places=Place.NOWHERE, phrase="")
+    # Projects of formats 1 and 2 keep their scores by drawing even a very large table's folds group by group.
+    folds_by_group: bool = setting(False, Switch(), "Folds by group", places=Place.NOWHERE, phrase="")
     costs: Costs | None = setting(None, SettingType(), "Costs", places=Place.NOWHERE, phrase="")
     folds: int = setting(
         10,
@@ -187,7 +189,8 @@ class Settings:
     def in_bins_and_folds_of(self, other: "Settings") -> "Settings":
         """With all that is no part of this class's way of learning taken from the other."""
         binned = replace(self, cut_by_class=other.cut_by_class, cut_by_hand=other.cut_by_hand)
-        return replace(binned, folds=other.folds, seed=other.seed, former_features=other.former_features)
+        dealt = replace(binned, folds=other.folds, seed=other.seed, folds_by_group=other.folds_by_group)
+        return replace(dealt, former_features=other.former_features)
 
     def for_another_class(self, name: str, schema: Schema) -> "Settings":
         """With this class and any features that it had before. The old one's are set aside, and its costs dropped."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from nbexplorer.core.basics import progress
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.data import gaps, measurements
 from nbexplorer.core.data.configurations import ABSENT
@@ -19,8 +20,8 @@ def cross_validate(models: Models) -> Validation[CountTable]:
     whole = splits.cases.table
     logs = {key: posteriors.room_for(splits.most_predictions, whole.sizes[target]) for key in models}
     rows, weights, fold_of = (np.empty(splits.most_predictions, dtype) for dtype in (np.int32, float, np.int8))
-    done = 0
-    for fold, held in splits.stratified_folds():
+    done, held_out = 0, splits.stratified_folds(np.random.default_rng(models.settings.seed))
+    for fold, held in enumerate(progress.track(held_out)):
         held_rows, tested = splits.cases.part(held)
         place = slice(done, done + len(tested))
         rows[place], weights[place], fold_of[place], done = held_rows, tested.weights, fold, place.stop

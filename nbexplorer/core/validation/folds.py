@@ -1,6 +1,6 @@
 """Splitting a table's cases into stratified folds, and picking some at random."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -13,7 +13,7 @@ from nbexplorer.core.data.configurations import ABSENT, CODE
 from nbexplorer.core.data.table import CountTable
 
 _URN = 10**9  # numpy draws without replacement from fewer than this
-_MANY_GROUPS = 50_000
+MANY_GROUPS = 50_000
 _MOST_LISTED = 20_000_000  # cases
 
 
@@ -78,29 +78,27 @@ class WeightedCases:
             units = configurations.add_up(places, units, len(rows))
         return rows, replace(self.table.take(rows), units=units)
 
-    def stratified_folds(self, class_column: int, folds: int, random: np.random.Generator) -> list[Array]:
-        """For each fold, its cases from each group. Each class is spread as evenly as it can be."""
-        by_number = dict(self.fold_by_fold(class_column, folds, random))
-        return [by_number[fold] for fold in range(folds)]
+    def stratified_folds(
+        self, class_column: int, folds: int, random: np.random.Generator, by_group: bool = True
+    ) -> list[Array]:
+        """For each fold, its cases from each group. Each class is spread as evenly as it can be.
 
-    def fold_by_fold(self, class_column: int, folds: int, random: np.random.Generator) -> Iterator[tuple[int, Array]]:
-        """Each fold's number and its cases, as soon as it has had its share of the last class."""
+        Unless `by_group`, a class of many groups is drawn from a list of its cases, which is far quicker.
+        """
         narrowest = np.min_scalar_type(-1 - int(self.counts.max()))  # negative, so that the type is signed
         in_fold = np.zeros((folds, len(self.rows)), dtype=narrowest)
         classes, first_fold = self.table.columns[class_column][self.rows], 0
-        codes = spellings.value_order(self.table.variables[class_column])
-        for code in codes:
+        draw = _group_by_group if by_group else pick
+        for code in spellings.value_order(self.table.variables[class_column]):
             groups = np.flatnonzero(classes == code)
             left = self.counts[groups]
             share, extra = divmod(int(left.sum()), folds)
             for turn in range(folds):
                 progress.report()
-                fold = (first_fold + turn) % folds
-                taken = _group_by_group(left, share + (turn < extra), random) if turn < folds - 1 else left
-                in_fold[fold, groups], left = taken, left - taken
-                if code == codes[-1]:
-                    yield fold, in_fold[fold]
+                taken = draw(left, share + (turn < extra), random) if turn < folds - 1 else left
+                in_fold[(first_fold + turn) % folds, groups], left = taken, left - taken
             first_fold += extra  # so that the odd ones out don't all land in the first folds
+        return list(in_fold)
 
 
 def _in_machine_integers(table: CountTable) -> CountTable:
@@ -166,13 +164,12 @@ def _ranks(table: CountTable, column: int) -> Array:
 def pick(counts: Array, size: int, random: np.random.Generator) -> Array:
     """`size` cases from the groups, without replacement; from a billion or more, about that many."""
     total = int(counts.sum())
-    if len(counts) > _MANY_GROUPS and size < total <= _MOST_LISTED:  # listing the cases is then far quicker
+    if len(counts) > MANY_GROUPS and size < total <= _MOST_LISTED:  # listing the cases is then far quicker
         return random.multivariate_hypergeometric(counts, size, method="count")
     return _group_by_group(counts, size, random)
 
 
 def _group_by_group(counts: Array, size: int, random: np.random.Generator) -> Array:
-    """Folds are always drawn this way, so that a seed gives the same scores in every release."""
     total = int(counts.sum())
     if size >= total or not size:
         return counts.copy() if size else np.zeros_like(counts)

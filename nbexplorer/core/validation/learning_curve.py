@@ -41,7 +41,7 @@ class LearningCurve:
 def learning_curve(models: Models) -> LearningCurve:
     """Each fold is scored by models learned from random parts of the other folds."""
     splits, random = Splits(models), np.random.default_rng(models.settings.seed)
-    cases, held_out = splits.cases, splits.cases.stratified_folds(models.class_column, splits.folds, random)
+    cases, held_out = splits.cases, splits.stratified_folds(random)
     most = min(int((cases.counts - held).sum()) for held in held_out)
     sizes = np.unique(np.geomspace(min(2, most), most, _SIZES).round().astype(np.int64))
     right, total = {key: np.zeros(len(sizes)) for key in models}, 0.0

@@ -1,12 +1,10 @@
 """Holding some cases out, and learning the models from the others."""
 
-from collections.abc import Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from dataclasses import replace
 
 import numpy as np
 
-from nbexplorer.core.basics import budget, progress
+from nbexplorer.core.basics import budget
 from nbexplorer.core.basics.errors import InputError
 from nbexplorer.core.basics.ratios import Array
 from nbexplorer.core.data import configurations
@@ -16,7 +14,6 @@ from nbexplorer.core.models import Models
 from nbexplorer.core.validation import posteriors, tuning
 from nbexplorer.core.validation.folds import WeightedCases
 
-_PATIENCE = 0.05  # seconds between the chances to cancel
 _SECONDS_PER_ROW = 0.25e-6  # in each fold
 
 
@@ -38,27 +35,9 @@ class Splits:
         budget.check("Use fewer folds.", seconds=self.folds * len(counts) * _SECONDS_PER_ROW)
         posteriors.check_room_to_validate(models, self.most_predictions, "Use fewer folds, or fewer classes.")
 
-    def stratified_folds(self) -> Iterator[tuple[int, Array]]:
-        """Each fold's number and its cases. Drawing them is half the work, so it goes on while the first are used."""
-        random, is_wanted = np.random.default_rng(self._models.settings.seed), True
-
-        def stop_if_unwanted(_share: float | None) -> None:
-            if not is_wanted:
-                raise CancelledError
-
-        def next_fold() -> tuple[int, Array]:
-            with progress.listening(stop_if_unwanted):
-                return next(folds)
-
-        folds = self.cases.fold_by_fold(self._models.class_column, self.folds, random)
-        with ThreadPoolExecutor(1) as thread:
-            try:
-                for fold in progress.track([thread.submit(next_fold) for _ in range(self.folds)]):
-                    while wait([fold], _PATIENCE).not_done:
-                        progress.report()
-                    yield fold.result()
-            finally:
-                is_wanted = False
+    def stratified_folds(self, random: np.random.Generator) -> list[Array]:
+        models = self._models
+        return self.cases.stratified_folds(models.class_column, self.folds, random, models.settings.folds_by_group)
 
     def learn(self, training: CountTable) -> Models:
         """The models, with everything that is chosen from the data chosen again from these cases."""

@@ -11,6 +11,7 @@ For a study they are the fields of `Settings`, such as:
     arcs, learn                       [from, to] names; the method that found them
     tuned                             which of "features" and "alpha" are chosen from the data
     folds, seed                       of cross-validation
+    folds_by_group                    true where a large table keeps the folds of format 1 or 2
     costs                             {"positive", "mistakes": [[actual, predicted, cost]], "threshold",
                                       "is_threshold_learned"}
 """

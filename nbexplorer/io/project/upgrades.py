@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from nbexplorer.core.study.state import Study
+from nbexplorer.core.validation.folds import MANY_GROUPS
 from nbexplorer.io.project.records import Record, optional, required
 from nbexplorer.io.project.text import TextPart
 
@@ -30,10 +31,12 @@ def upgraded_record(record: Record, version: int) -> Record:
 
 
 def upgraded_study(study: Study) -> Study:
-    """The joint of a table with missing cells learned only from the rows that had none."""
-    if not study.table.with_gaps:
-        return study
-    settings, *runs = (replace(each, complete_cases=True) for each in (study.settings, *study.runs))
+    """The joint learned only from the rows that had no missing cell, and all folds were drawn group by group."""
+    has_gaps = bool(study.table.with_gaps)
+    is_large = 2 * len(study.table) > MANY_GROUPS  # a row may be two groups. With fewer, the folds are the same
+    settings, *runs = (
+        replace(each, complete_cases=has_gaps, folds_by_group=is_large) for each in (study.settings, *study.runs)
+    )
     return replace(study, settings=settings, runs=tuple(runs))
 
 
