@@ -10,6 +10,8 @@ The keys at the top of `project.json`:
     table             the variables and rows (table.py); or else
     probabilities     a given network (probabilities.py)
     study             the settings and queries (study.py, settings.py, queries.py, assignment.py)
+    exported          optional: what an assignment's sheets were drawn from: `table` or `probabilities` (whose members
+                      are under exported/), `settings` and `assignment`
     origin            optional: the file that the table was imported from (origin.py)
     text              optional: the Text workspace (text.py, documents.py)
 
