@@ -14,7 +14,7 @@ from statsmodels.stats.contingency_tables import StratifiedTable, Table2x2
 from nbexplorer.core.analysis.grouping import Grouping
 from nbexplorer.core.study.state import Study
 from tests.gui.user import named, shown
-from tests.tables import table_of
+from tests.tables import random_table, table_of
 
 # For each department: men admitted and rejected, then women.
 BERKELEY = np.array(
@@ -191,3 +191,11 @@ def test_in_a_small_window_the_rates_fit_and_a_tooltip_has_their_intervals(user)
     assert "62.1% (58.7% to 65.3%)" in table.model().index(1, 1).data(Qt.ItemDataRole.ToolTipRole)
     user.resize(1700, 900)
     assert shown(table)[1][:3] == ["Department=A", "933", "62.1% (58.7% to 65.3%)"]
+
+
+def test_records_open_on_their_cross_tab_though_the_last_data_had_groups(user, view):
+    user.tab("Compare")
+    user.window.document.open(Study.of(random_table(variables=9, rows=300)), "Records")
+    user.wait()
+    assert user.counts.views.current is view
+    assert not view.groups.isVisible()

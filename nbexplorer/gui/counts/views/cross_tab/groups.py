@@ -9,6 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from nbexplorer.core.analysis.groups import Groups, compare_groups
+from nbexplorer.core.basics.errors import UndefinedError
 from nbexplorer.core.basics.uncertainty import USUAL_LEVEL
 from nbexplorer.core.study.state import Study
 from nbexplorer.gui import widgets
@@ -38,6 +39,10 @@ def fit_to_its_text(choice: widgets.Choice) -> None:
     width = round(painting.width(choice.currentText(), choice.font())) + 42
     choice.setMaximumWidth(min(_WIDEST_CHOICE, max(choice.minimumSizeHint().width(), width)))
     choice.setToolTip(widgets.tooltip(choice.currentText()))
+
+
+def _no_groups() -> Groups:
+    raise UndefinedError("No groups are compared.")
 
 
 class _Rates(InOneInk):
@@ -95,7 +100,8 @@ class GroupsPage(View):
         self._document.apply("compare groups", replace(study, grouping=grouping))
 
     def _request(self, study: Study) -> partial[Groups]:
-        assert study.grouping
+        if not study.grouping:  # new data can bring the view into sight before it has turned from this page
+            return partial(_no_groups)
         for (name, value), choice in ((study.grouping.outcome, self.outcome), (study.grouping.group, self.group)):
             choice.offer(
                 [value_label(name, each) for each in study.schema.variable(name).values], value_label(name, value)
