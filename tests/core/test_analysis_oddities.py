@@ -87,7 +87,8 @@ def test_the_scores_of_each_alpha_use_no_cut_that_a_held_out_case_chose():
 def test_another_class_takes_over_no_costs_or_features():
     table = table_from(pd.DataFrame({"ill": ["y", "n", "y"], "old": ["y", "n", "n"], "fat": ["n", "y", "n"]}))
     own = Settings("ill", Fraction(1), features=("old",), costs=Costs.of_one_class("y", "yn", 5, 1))
-    assert fit_with_options(table, own, FitOptions({"class_variable": "old"})).settings == Settings("old", Fraction(1))
+    set_aside = Settings("old", Fraction(1), former_features=(("ill", ("old",)),))
+    assert fit_with_options(table, own, FitOptions({"class_variable": "old"})).settings == set_aside
     assert fit_with_options(table, own, FitOptions({"class_variable": "ILL"})).settings == own
     assert Study(table, own).with_table(table.select([1, 2])).settings == Settings("fat", Fraction(1))
 

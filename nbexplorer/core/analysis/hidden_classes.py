@@ -114,7 +114,7 @@ def class_fits(models: Models, name: str | None = None) -> list[ClassFit]:
     """The fit with 1 class, 2 classes and so on until BIC has stopped falling, and with the present number.
 
     Too many classes are the slow case, since the likelihood is then almost flat. On 100,000 rows of 20 variables, the
-    right number takes about a second, and this search about 15.
+    right number takes about a second, and this search about ten.
     """
     column = hidden_column(models, name)
     name, present = models.schema.names[column], models.schema.sizes[column]
