@@ -153,19 +153,18 @@ def show_text(target: QLabel, text: str) -> None:
     target.setVisible(bool(text))
 
 
-class Line(QLabel):
-    """One line of plain text that is elided where it has no room, and then shown whole in a tooltip."""
+class PaintedLabel(QLabel):
+    """A label that keeps its text and paints it itself. QLabel's own text would have the window laid out again."""
 
-    def __init__(self, role: str = "") -> None:
+    def __init__(self, role: str) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setProperty("role", role)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._text = ""
 
     def setText(self, text: str) -> None:
         if text != self._text:
             self._text = text
-            self.setAccessibleName(text)  # QLabel's own text would have the whole window laid out again
+            self.setAccessibleName(text)
             self.update()
 
     def text(self) -> str:
@@ -173,6 +172,14 @@ class Line(QLabel):
 
     def clear(self) -> None:
         self.setText("")
+
+
+class Line(PaintedLabel):
+    """One line of plain text that is elided where it has no room, and then shown whole in a tooltip."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(role)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(20, self.fontMetrics().height())

@@ -1,40 +1,33 @@
 """Wrapped text that can't crowd out what it describes."""
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from nbexplorer.gui.widgets import painting
-from nbexplorer.gui.widgets.controls import tooltip
+from nbexplorer.gui.widgets.controls import PaintedLabel, tooltip
 from nbexplorer.gui.widgets.layout import is_short
 from nbexplorer.present import bidi
 
 _LEAST_WIDTH = 100
 
 
-class Paragraph(QLabel):
+class Paragraph(PaintedLabel):
     """Plain text of a limited number of lines. If it needs more, it ends in dots and a tooltip has all of it."""
 
     def __init__(self, role: str, most_lines: int, most_lines_if_short: int) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText)
-        self.setProperty("role", role)
+        super().__init__(role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._most_lines, self._most_lines_if_short = most_lines, most_lines_if_short
-        self._text = self._in_full = ""
+        self._in_full = ""
         self.lines: list[str] = []
 
     def setText(self, text: str, in_full: str = "") -> None:
         """`in_full` is a longer version for the tooltip."""
         if (text, in_full) != (self._text, self._in_full):
-            self._text, self._in_full = text, in_full
-            self.setAccessibleName(text)  # QLabel's own text would have the whole window laid out again
+            self._in_full = in_full
+            super().setText(text)
             self.wrap()
-
-    def text(self) -> str:
-        return self._text
-
-    def clear(self) -> None:
-        self.setText("")
 
     def wrap(self) -> None:
         """Break the text into lines for the present width, and take the height that they need."""
