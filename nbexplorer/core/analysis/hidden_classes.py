@@ -212,7 +212,8 @@ def dependence_with_hidden(models: Models, most: int = MOST_SHOWN) -> Dependence
 def left_out(model: ProductOfTables) -> list[int]:
     """The known variables that had no part in the fit."""
     assert model.em
-    return [at for at in range(len(model.schema.names)) if at not in {*model.em.variables, *model.schema.hidden}]
+    fitted = set(model.em.variables)
+    return [column for column in model.schema.observable if column not in fitted]
 
 
 def _allowing_for(groups: Array, counts: Array) -> Array:
